@@ -1,0 +1,62 @@
+import { type GenericSchema, type InferInput, safeParse } from "valibot";
+import { FastlogitError, quote } from "./error.js";
+
+/** One option. Its check, its command-line flag and its help text all come from here. */
+export interface Declaration {
+  schema: GenericSchema;
+  help: string;
+  /** What the option takes, for a refusal, where the schema's own account would be cryptic. */
+  takes?: string;
+}
+
+/** The options object that a set of declarations allows. */
+export type OptionsOf<T extends Record<string, Declaration>> = {
+  [Name in keyof T]?: InferInput<T[Name]["schema"]> | undefined;
+};
+
+/** Refuses unknown options and bad values. Returns a copy without the options that are `undefined`. */
+export function checkOptions<T extends Record<string, Declaration>>(declarations: T, given: unknown): OptionsOf<T> {
+  if (given === undefined) return {};
+  if (typeof given !== "object" || given === null || Array.isArray(given)) {
+    throw new FastlogitError("invalid-option", `The options are ${quote(given)}; give an object of named options.`);
+  }
+  const checked: Record<string, unknown> = {};
+  for (const [name, value] of Object.entries(given)) {
+    if (!Object.hasOwn(declarations, name)) {
+      const suggestion = nearest(name, Object.keys(declarations));
+      throw new FastlogitError("invalid-option", `Unknown option ${quote(name)}. Did you mean "${suggestion}"?`);
+    }
+    if (value === undefined) continue;
+    const { schema, help, takes } = declarations[name];
+    const issue = safeParse(schema, value).issues?.[0];
+    if (issue) {
+      const place = [name, ...(issue.path ?? []).map((step) => step.key)].join(".");
+      const wanted = takes ?? issue.expected ?? "another value";
+      throw new FastlogitError(
+        "invalid-option",
+        `Option ${quote(place)} cannot be ${quote(issue.input)}; ${name} takes ${wanted}. ${help}`,
+      );
+    }
+    checked[name] = value;
+  }
+  return checked as OptionsOf<T>;
+}
+
+/** The candidate that the fewest edits of single letters turn `name` into, whatever the letter case. */
+export function nearest(name: string, candidates: readonly string[]): string {
+  const from = name.slice(0, 100).toLowerCase();
+  const distances = candidates.map((candidate) => editDistance(from, candidate.slice(0, 100).toLowerCase()));
+  return candidates[distances.indexOf(distances.reduce((a, b) => Math.min(a, b), Infinity))];
+}
+
+function editDistance(from: string, to: string): number {
+  let row = Array.from({ length: to.length + 1 }, (_, j) => j);
+  for (let i = 0; i < from.length; i++) {
+    const next = [i + 1];
+    for (let j = 0; j < to.length; j++) {
+      next.push(Math.min(next[j] + 1, row[j + 1] + 1, row[j] + (from[i] === to[j] ? 0 : 1)));
+    }
+    row = next;
+  }
+  return row[to.length];
+}
