@@ -1,0 +1,52 @@
+import { type Dataset, type DenseMatrix, type Matrix, mean, rowOf, rowProduct } from "./matrix.js";
+import type { Random } from "./random.js";
+
+/** A centred linear predictor with the standard deviation `spread`, from normal slopes on `terms` random columns. */
+export function trueScores(random: Random, x: Matrix, spread: number, terms = x.columns): Float64Array {
+  const slopes = new Float64Array(x.columns);
+  for (const column of random.permutation(x.columns).subarray(0, terms)) slopes[column] = random.normal();
+  const scores = new Float64Array(x.rows).map((_, row) => rowProduct(x, row, slopes));
+  const centre = mean(scores);
+  const deviation = Math.sqrt(mean(scores.map((score) => (score - centre) ** 2)));
+  return scores.map((score) => (spread * (score - centre)) / deviation);
+}
+
+export function binaryOutcome(random: Random, scores: Float64Array): Float64Array {
+  return scores.map((score) => Number(score + random.logistic() > 0));
+}
+
+export function linearOutcome(random: Random, scores: Float64Array): Float64Array {
+  return scores.map((score) => score + random.normal());
+}
+
+/** Five levels of about equal size, from the proportional-odds model. */
+export function ordinalOutcome(random: Random, scores: Float64Array): Float64Array {
+  const latent = scores.map((score) => score + random.logistic());
+  const thresholds = quantiles(latent, [0.2, 0.4, 0.6, 0.8]);
+  return latent.map((value) => thresholds.filter((threshold) => value >= threshold).length);
+}
+
+/** The class whose score is largest after Gumbel noise, which is a draw from the softmax of the scores. */
+export function multinomialOutcome(random: Random, x: Matrix, classes: number, spread: number): Float64Array {
+  const scores = Array.from({ length: classes }, () => trueScores(random, x, spread));
+  return new Float64Array(x.rows).map((_, row) => {
+    const utilities = scores.map((ofClass) => ofClass[row] + random.gumbel());
+    return utilities.indexOf(Math.max(...utilities));
+  });
+}
+
+/** Binary data with `share` of events, all in the last rows, where a sample of the first rows would miss them. */
+export function sortedRareEvents(random: Random, x: DenseMatrix, scores: Float64Array, share: number): Dataset {
+  const latent = scores.map((score) => score + random.logistic());
+  const [threshold] = quantiles(latent, [1 - share]);
+  const y = latent.map((value) => Number(value >= threshold));
+  const order = Array.from(y.keys()).sort((first, second) => y[first] - y[second]);
+  const sorted = { ...x, data: new Float64Array(x.data.length) };
+  for (const [row, source] of order.entries()) rowOf(sorted, row).set(rowOf(x, source));
+  return { x: sorted, y: y.sort() };
+}
+
+function quantiles(values: Float64Array, shares: number[]): number[] {
+  const sorted = values.slice().sort();
+  return shares.map((share) => sorted[Math.floor(share * sorted.length)]);
+}

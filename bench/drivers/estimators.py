@@ -1,0 +1,36 @@
+"""The fits that scikit-learn and Intel's build of it share. `library` is either one's linear_model module."""
+
+from math import inf
+
+from protocol import answer, dataset, tolerance
+
+# High enough that the tolerance, and not this, ends a fit.
+MAX_ITERATIONS = 10_000
+
+
+def fitting(estimator, x, y):
+    return lambda: estimator.fit(x, y), lambda fitted: answer(fitted.coef_, fitted.intercept_)
+
+
+def logistic(library, request):
+    x, y = dataset(request)
+    penalty = request.get("l1") or request.get("l2")
+    estimator = library.LogisticRegression(
+        C=1 / (len(y) * penalty) if penalty else inf,
+        max_iter=MAX_ITERATIONS,
+        random_state=0,
+        **({"l1_ratio": 1} if "l1" in request else {}),
+        **tolerance(request),
+        **request["options"],
+    )
+    return fitting(estimator, x, y)
+
+
+def ridge(library, request):
+    x, y = dataset(request)
+    return fitting(library.Ridge(alpha=len(y) * request["l2"]), x, y)
+
+
+def lasso(library, request):
+    x, y = dataset(request)
+    return fitting(library.Lasso(alpha=request["l1"], max_iter=MAX_ITERATIONS, **tolerance(request)), x, y)

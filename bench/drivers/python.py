@@ -1,0 +1,92 @@
+"""The driver of scikit-learn, glum and statsmodels. A task imports what only it needs, to keep the start short."""
+
+from functools import partial
+
+import numpy as np
+from sklearn import linear_model
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+from estimators import MAX_ITERATIONS, fitting, lasso, logistic, ridge
+from protocol import answer, dataset, serve, tolerance
+
+
+def nothing(_value):
+    return None
+
+
+def read_table(path):
+    import pandas
+
+    return pandas.read_csv(path, keep_default_na=False)
+
+
+def glum(request):
+    from glum import GeneralizedLinearRegressor
+
+    estimator = GeneralizedLinearRegressor(
+        family="binomial", alpha=request["l2"], l1_ratio=0, **tolerance(request, "gradient_tol")
+    )
+    return fitting(estimator, *dataset(request))
+
+
+def statsmodels(request):
+    from statsmodels.discrete.discrete_model import Logit
+
+    x, y = dataset(request)
+    design = np.column_stack([np.ones(len(y)), x])
+
+    def call():
+        fitted = Logit(y, design).fit(disp=False, **tolerance(request))
+        return fitted.params, fitted.bse
+
+    return call, lambda value: answer(value[0][1:], value[0][0])
+
+
+def probabilities(request):
+    x, _ = dataset(request)
+    model = logistic(linear_model, request)[0]()
+    return lambda: model.predict_proba(x), nothing
+
+
+def one_row(request):
+    row = dataset(request)[0][:1]
+    model = logistic(linear_model, request)[0]()
+    return lambda: model.predict(row), nothing
+
+
+def sgd(request):
+    estimator = linear_model.SGDClassifier(loss="log_loss", alpha=request["l2"], max_iter=1, tol=None, random_state=0)
+    return fitting(estimator, *dataset(request))
+
+
+def text(request):
+    table = read_table(request["data"])
+    estimator = linear_model.LogisticRegression(C=1 / (len(table) * request["l2"]), max_iter=MAX_ITERATIONS)
+    return lambda: estimator.fit(TfidfVectorizer().fit_transform(table["body"]), table["topic"]), nothing
+
+
+def tuned_text(request):
+    train, test = read_table(request["data"]), read_table(request["options"]["test"])
+    vectorizer = TfidfVectorizer(ngram_range=(1, request["options"]["longestPhrase"]), sublinear_tf=True)
+    estimator = linear_model.LogisticRegressionCV(Cs=np.logspace(0, 4, 9), cv=5, solver="newton-cg", scoring="accuracy")
+
+    def error_rate(fitted):
+        return float(np.mean(fitted.predict(vectorizer.transform(test["body"])) != test["topic"]))
+
+    return lambda: estimator.fit(vectorizer.fit_transform(train["body"]), train["topic"]), error_rate
+
+
+serve(
+    {
+        "logistic": partial(logistic, linear_model),
+        "ridge": partial(ridge, linear_model),
+        "lasso": partial(lasso, linear_model),
+        "glum": glum,
+        "statsmodels": statsmodels,
+        "probabilities": probabilities,
+        "one-row": one_row,
+        "sgd": sgd,
+        "text": text,
+        "tuned-text": tuned_text,
+    }
+)

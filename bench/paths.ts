@@ -1,0 +1,25 @@
+import { execFileSync } from "node:child_process";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const benchFolder = dirname(fileURLToPath(import.meta.url));
+export const packageFolder = dirname(benchFolder);
+export const cacheFolder = join(benchFolder, ".cache");
+export const commandPath = join(packageFolder, "dist", "cli.js");
+
+/** The folder that an environment variable names, or else the one where a Debian package put `file`. */
+export function debianFolder(debianPackage: string, file: string, variable: string): string {
+  const folder = process.env[variable];
+  if (folder) return folder;
+  const path = installedFiles(debianPackage).find((installed) => installed.endsWith(`/${file}`));
+  if (path) return dirname(path);
+  throw new Error(`Run "apt-get install ${debianPackage}", or set ${variable} to a folder that holds ${file}.`);
+}
+
+function installedFiles(debianPackage: string): string[] {
+  try {
+    return execFileSync("dpkg", ["-L", debianPackage], { encoding: "utf8", stdio: "pipe" }).split("\n");
+  } catch {
+    return [];
+  }
+}

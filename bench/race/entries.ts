@@ -1,0 +1,57 @@
+import { join } from "node:path";
+import { readJson, writeJson } from "../cache.js";
+import { runFolder } from "../data/datasets.js";
+import type { Settings } from "../settings.js";
+
+/** What one side achieved. Times are in milliseconds. */
+export interface Figures {
+  best: number;
+  first?: number;
+  tolerance?: number;
+  gap?: number;
+  /** The side was not accurate enough, so its time does not count. */
+  missed?: boolean;
+  /** Other evidence of the answer's quality, by name. */
+  checks?: Record<string, number>;
+}
+
+export interface Entry extends Figures {
+  name: string;
+  /** The figures come from an earlier run. */
+  earlier?: boolean;
+}
+
+/** Reports a failure and lets the run go on, to end with status 1. */
+export async function attempt<T>(label: string, action: () => Promise<T>): Promise<T | undefined> {
+  try {
+    return await action();
+  } catch (error) {
+    console.error(`${label}: ${error instanceof Error ? error.message : error}`);
+    process.exitCode = 1;
+    return undefined;
+  }
+}
+
+export function ourEntry(work: string, measure: () => Promise<Figures>): Promise<Entry | undefined> {
+  return attempt(`${work}, fastlogit`, async () => ({ name: "fastlogit", ...(await measure()) }));
+}
+
+/** Measures a peer and keeps its figures. A peer that the command line leaves out gives its kept figures, if any. */
+export async function peerEntries(
+  work: string,
+  name: string,
+  settings: Settings,
+  measure: (earlier?: Figures) => Promise<Figures>,
+): Promise<Entry[]> {
+  const file = `${work} ${name}`.replace(/\W+/g, "-");
+  const path = join(runFolder(settings), `threads-${settings.threads ?? "all"}`, `${file}.json`);
+  const earlier = readJson<Figures>(path);
+  if (settings.peers && !settings.peers.some((start) => name.startsWith(start))) {
+    return earlier ? [{ name, ...earlier, earlier: true }] : [];
+  }
+  if (process.stderr.isTTY) console.error(`${work}: ${name}`);
+  const figures = await attempt(`${work}, ${name}`, () => measure(earlier));
+  if (!figures) return [];
+  writeJson(path, figures);
+  return [{ name, ...figures }];
+}

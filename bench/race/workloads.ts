@@ -1,0 +1,167 @@
+import type { DatasetName } from "../data/datasets.js";
+import type { Dataset } from "../data/matrix.js";
+import type { Side } from "./driver.js";
+import { largestUsefulPenalty, type Problem } from "./objective.js";
+import { fastglm, glum, intel, sklearn, statsmodels, systemR } from "./sides.js";
+
+/** A peer, and the tolerance at which the search for its loosest one starts. A direct solver has none. */
+export type Entrant = [peer: Side, tolerance?: number];
+
+export interface Workload {
+  data: DatasetName;
+  problem(dataset: Dataset): Problem;
+  /** The most that (objective - optimum) / optimum may be. */
+  gap: number;
+  /** Whether the fit includes standard errors. */
+  errors?: boolean;
+  /** The least that the fastest peer's time over ours should be. */
+  target: number;
+  peers: Entrant[];
+  /** The tight run that finds the optimum, in f64. */
+  reference: Entrant;
+}
+
+const lbfgs = sklearn("logistic", { solver: "lbfgs" });
+const cholesky = sklearn("logistic", { solver: "newton-cholesky" });
+const newtonCg = sklearn("logistic", { solver: "newton-cg" });
+// liblinear penalises the intercept. A larger constant column weakens that, but slows the solver.
+const liblinear = (dual: boolean) => sklearn("logistic", { solver: "liblinear", dual, intercept_scaling: 1 });
+
+export const workloads = {
+  tall: {
+    data: "tall",
+    problem: () => ({ model: "binary", l2: 1e-6 }),
+    gap: 1e-6,
+    target: 3,
+    peers: [
+      [intel("logistic"), 100],
+      [lbfgs, 1e-4],
+    ],
+    reference: [cholesky, 1e-10],
+  },
+  raw: {
+    data: "raw",
+    problem: () => ({ model: "binary" }),
+    gap: 1e-10,
+    errors: true,
+    target: 5,
+    peers: [
+      [cholesky, 3e-2],
+      [fastglm, 1e-3],
+    ],
+    reference: [fastglm, 1e-13],
+  },
+  rare: {
+    data: "rare",
+    problem: () => ({ model: "binary", l2: 2e-6 }),
+    gap: 1e-6,
+    target: 6,
+    peers: [
+      [glum, 1e-4],
+      [cholesky, 1e-6],
+    ],
+    reference: [cholesky, 1e-11],
+  },
+  embeddings: {
+    data: "embeddings",
+    problem: () => ({ model: "binary", l2: 1e-6 }),
+    gap: 1e-6,
+    target: 3,
+    peers: [
+      [intel("logistic"), 0.3],
+      [cholesky, 1e-5],
+    ],
+    reference: [cholesky, 1e-10],
+  },
+  text: {
+    data: "text",
+    problem: () => ({ model: "binary", l2: 1e-6 }),
+    gap: 1e-6,
+    target: 8,
+    peers: [
+      [liblinear(true), 0.1],
+      [newtonCg, 1e-6],
+    ],
+    reference: [newtonCg, 1e-11],
+  },
+  "text-l1": {
+    data: "text",
+    problem: () => ({ model: "binary", l1: 1e-5 }),
+    gap: 1e-6,
+    target: 2,
+    peers: [
+      [systemR("glmnet"), 1e-4],
+      [liblinear(false), 1e-3],
+    ],
+    reference: [systemR("glmnet"), 1e-13],
+  },
+  softmax: {
+    data: "softmax",
+    problem: () => ({ model: "multinomial", l2: 5e-6 }),
+    gap: 1e-6,
+    target: 3,
+    peers: [
+      [intel("logistic"), 10],
+      [lbfgs, 1e-4],
+    ],
+    reference: [newtonCg, 1e-9],
+  },
+  fashion: {
+    data: "fashion",
+    problem: () => ({ model: "multinomial", l2: 1e-3 }),
+    gap: 1e-4,
+    target: 6,
+    peers: [
+      [intel("logistic"), 3],
+      [newtonCg, 1e-4],
+    ],
+    reference: [newtonCg, 1e-6],
+  },
+  ordinal: {
+    data: "ordinal",
+    problem: () => ({ model: "ordinal" }),
+    gap: 1e-10,
+    errors: true,
+    target: 40,
+    peers: [
+      [systemR("clm"), 1],
+      [systemR("orm"), 1],
+    ],
+    reference: [systemR("clm"), 1e-7],
+  },
+  "least-squares": {
+    data: "least-squares",
+    problem: () => ({ model: "linear", l2: 1e-6 }),
+    gap: 1e-6,
+    target: 2,
+    peers: [[intel("ridge")], [sklearn("ridge")]],
+    reference: [sklearn("ridge")],
+  },
+  lasso: {
+    data: "lasso",
+    problem: (dataset) => ({ model: "linear", l1: largestUsefulPenalty(dataset) / 20 }),
+    gap: 1e-6,
+    target: 3,
+    peers: [
+      [intel("lasso-fallback"), 3e-4],
+      [sklearn("lasso"), 1e-4],
+    ],
+    reference: [sklearn("lasso"), 1e-11],
+  },
+  small: {
+    data: "small",
+    problem: () => ({ model: "binary" }),
+    gap: 1e-10,
+    errors: true,
+    target: 3,
+    peers: [
+      [fastglm, 1e-3],
+      [statsmodels, 1e-2],
+    ],
+    reference: [statsmodels, 1e-12],
+  },
+} satisfies Record<string, Workload>;
+
+export type WorkloadName = keyof typeof workloads;
+
+export const workloadNames = Object.keys(workloads) as WorkloadName[];

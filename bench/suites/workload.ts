@@ -1,0 +1,23 @@
+import { prepareCourse } from "../race/course.js";
+import { type Entry, type Figures, ourEntry, peerEntries } from "../race/entries.js";
+import { raceAt, raceLoosest } from "../race/race.js";
+import type { WorkloadName } from "../race/workloads.js";
+import type { Suite } from "./suite.js";
+
+/** Races one workload at equal accuracy. */
+export function workloadSuite(work: WorkloadName): Suite {
+  return async function* (settings) {
+    const course = await prepareCourse(work, settings);
+    const { gap, target } = course.workload;
+    const ours = await ourEntry(work, () => raceAt(course, course.ours, gap, gap, settings));
+    const peers: Entry[] = [];
+    for (const [peer, hint] of course.workload.peers) {
+      const race = (earlier?: Figures) =>
+        hint === undefined
+          ? raceAt(course, peer, undefined, gap, settings)
+          : raceLoosest(course, peer, (earlier?.missed ? undefined : earlier?.tolerance) ?? hint, settings);
+      peers.push(...(await peerEntries(work, peer.name, settings, race)));
+    }
+    yield { work, ours, peers, target, note: course.confirmed ? undefined : "no peer has confirmed the optimum" };
+  };
+}
