@@ -35,6 +35,12 @@ function columnsOf({ data, rows, columns }: DenseMatrix): Record<string, Float64
   return Object.fromEntries(Array.from({ length: columns }, (_, j) => [`x${j + 1}`, column(j)]));
 }
 
+/** On Linux `maxRSS` starts at the parent's peak, so the kernel's mark for this program is read instead. */
+function peakBytes(): number {
+  if (process.platform !== "linux") return 1024 * process.resourceUsage().maxRSS;
+  return 1024 * Number(/VmHWM:\s*(\d+)/.exec(readFileSync("/proc/self/status", "utf8"))?.[1]);
+}
+
 await serve({
   fit: (request) => timed(fitting(request), answerOf),
 
@@ -88,7 +94,7 @@ await serve({
   "extra-memory"(request) {
     const { x, y } = dataset(request);
     const before = process.memoryUsage.rss();
-    const shareOfInput = () => (1024 * process.resourceUsage().maxRSS - before) / (x.data.byteLength + y.byteLength);
+    const shareOfInput = () => (peakBytes() - before) / (x.data.byteLength + y.byteLength);
     return timed(fitting(request), shareOfInput);
   },
 });

@@ -56,7 +56,11 @@ export async function prepareCourse(name: WorkloadName, settings: Settings): Pro
 
   const optimum = Math.min(...Object.values(tight).filter(Number.isFinite));
   if (optimum === Infinity) throw new Error("No tight run gave an optimum.");
-  const gapOf = (answer: Answer) => (objectiveOf(answer) - optimum) / optimum;
+  const gapOf = (answer: Answer) => {
+    const gap = (objectiveOf(answer) - optimum) / optimum;
+    if (gap < -workload.gap / 10) throw new Error("The answer beats the tight runs, so the optimum is not known.");
+    return gap;
+  };
   return { workload, dataset, request, ours, gapOf, confirmed: reference.name in tight };
 }
 

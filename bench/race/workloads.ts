@@ -24,8 +24,9 @@ export interface Workload {
 const lbfgs = sklearn("logistic", { solver: "lbfgs" });
 const cholesky = sklearn("logistic", { solver: "newton-cholesky" });
 const newtonCg = sklearn("logistic", { solver: "newton-cg" });
-// liblinear penalises the intercept. A larger constant column weakens that, but slows the solver.
-const liblinear = (dual: boolean) => sklearn("logistic", { solver: "liblinear", dual, intercept_scaling: 1 });
+// liblinear penalises the intercept. Here that is small and costs far less than the gap, whereas a larger
+// `intercept_scaling` would slow the dual solver several times.
+const liblinear = (dual: boolean) => sklearn("logistic", { solver: "liblinear", dual });
 
 export const workloads = {
   tall: {
@@ -46,8 +47,8 @@ export const workloads = {
     errors: true,
     target: 5,
     peers: [
-      [cholesky, 3e-2],
-      [fastglm, 1e-3],
+      [cholesky, 1e-2],
+      [fastglm, 1e-4],
     ],
     reference: [fastglm, 1e-13],
   },
@@ -57,8 +58,8 @@ export const workloads = {
     gap: 1e-6,
     target: 6,
     peers: [
-      [glum, 1e-4],
-      [cholesky, 1e-6],
+      [glum, 3e-5],
+      [cholesky, 1e-4],
     ],
     reference: [cholesky, 1e-11],
   },
@@ -68,8 +69,8 @@ export const workloads = {
     gap: 1e-6,
     target: 3,
     peers: [
-      [intel("logistic"), 0.3],
-      [cholesky, 1e-5],
+      [intel("logistic"), 0.1],
+      [cholesky, 1e-3],
     ],
     reference: [cholesky, 1e-10],
   },
@@ -79,7 +80,7 @@ export const workloads = {
     gap: 1e-6,
     target: 8,
     peers: [
-      [liblinear(true), 0.1],
+      [liblinear(true), 3],
       [newtonCg, 1e-6],
     ],
     reference: [newtonCg, 1e-11],
@@ -90,7 +91,7 @@ export const workloads = {
     gap: 1e-6,
     target: 2,
     peers: [
-      [systemR("glmnet"), 1e-4],
+      [systemR("glmnet"), 3e4],
       [liblinear(false), 1e-3],
     ],
     reference: [systemR("glmnet"), 1e-13],
@@ -124,8 +125,8 @@ export const workloads = {
     errors: true,
     target: 40,
     peers: [
-      [systemR("clm"), 1],
-      [systemR("orm"), 1],
+      [systemR("clm"), 10],
+      [systemR("orm"), 100],
     ],
     reference: [systemR("clm"), 1e-7],
   },
@@ -155,8 +156,8 @@ export const workloads = {
     errors: true,
     target: 3,
     peers: [
-      [fastglm, 1e-3],
-      [statsmodels, 1e-2],
+      [fastglm, 1e-4],
+      [statsmodels, 3e-2],
     ],
     reference: [statsmodels, 1e-12],
   },
