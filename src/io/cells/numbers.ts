@@ -1,0 +1,89 @@
+/** What stands between the whole part of a number and its fraction. */
+export type DecimalMark = "." | ",";
+
+/** A cell read as a number. */
+export interface Quantity {
+  value: number;
+  unit?: string;
+  /** The cell is a whole number that a double cannot hold. */
+  rounded?: boolean;
+}
+
+const powersOfTen = [1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+const scientific = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
+const unitPattern = String.raw`[A-Z]{0,2}\p{Sc}|%|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|kr\.?|zł|Kč|元|円`;
+const decorated = new RegExp(
+  String.raw`^([+-]?)(?:(${unitPattern}) ?)?([+-]?)([\d.,](?:[\d.,' ]*[\d.,])?)([eE][+-]?\d+)?(?: ?(${unitPattern}))?$`,
+  "u",
+);
+// Groups of three, or the Indian groups of two before a last three.
+const grouped = /^[1-9]\d{0,2}(?:([.,' ])\d{3}(?:\1\d{3})*|(?:,\d\d)+,\d{3})$/;
+
+/**
+ * A finite number with no grouping, unit or loss of whole digits; `NaN` for anything else.
+ * Without a mark, only whole numbers pass. This is the hot path of every text format.
+ */
+export function readPlainNumber(text: string, mark: DecimalMark | undefined): number {
+  const markCode = mark === undefined ? -1 : mark.charCodeAt(0);
+  const start = text.charCodeAt(0) === 45 ? 1 : 0;
+  let digits = 0;
+  let markAt = -1;
+  let at = start;
+  for (; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code >= 48 && code <= 57) digits = digits * 10 + (code - 48);
+    else if (code === markCode && markAt < 0) markAt = at;
+    else break;
+  }
+  const count = at - start - (markAt < 0 ? 0 : 1);
+  if (at === text.length && count > 0 && count <= 15) {
+    // Both operands are exact, so the one division rounds correctly (Clinger 1990).
+    const size = markAt < 0 ? digits : digits / powersOfTen[at - markAt - 1];
+    return start === 1 ? -size : size;
+  }
+  if (mark !== "." && text.includes(".")) return Number.NaN;
+  const standard = mark === "," ? text.replace(",", ".") : text;
+  if (at < text.length ? !scientific.test(standard) : count === 0) return Number.NaN;
+  const value = Number(standard);
+  return Number.isFinite(value) && !isRounded(standard, value) ? value : Number.NaN;
+}
+
+/** A number as people write it: with thousands marks, a currency or per cent sign, or brackets for a loss. */
+export function readQuantity(cell: string, mark: DecimalMark): Quantity | undefined {
+  const plain = readPlainNumber(cell, mark);
+  if (!Number.isNaN(plain)) return { value: plain };
+  // No number is longer than the largest double written out, and the bound keeps the patterns quick.
+  if (cell.length > 500) return undefined;
+  const text = cell
+    .replace(/[\uff01-\uff5e]/g, (wide) => wide.normalize("NFKC"))
+    .replace(/\s+/g, " ")
+    .replace(/^[−–]/, "-")
+    .replaceAll("’", "'")
+    .replace(/^(\p{Sc}?) ?\((.+)\)$/u, "-$1$2");
+  if (/^[+-]?(?:inf|infinity|∞)$/i.test(text)) return { value: Number.POSITIVE_INFINITY };
+  const match = decorated.exec(text);
+  if (!match) return undefined;
+  const [, outerSign, prefix, innerSign, body, exponent = "", suffix] = match;
+  const [whole, ...fractions] = body.split(mark);
+  if ((prefix && suffix) || !(/^\d*$/.test(whole) || grouped.test(whole))) return undefined;
+  const standard = outerSign + innerSign + [whole.replace(/\D/g, ""), ...fractions].join(".") + exponent;
+  if (!scientific.test(standard)) return undefined;
+  const value = Number(standard);
+  return { value, unit: prefix ?? suffix, rounded: isRounded(standard, value) };
+}
+
+function isRounded(standard: string, value: number): boolean {
+  if (Math.abs(value) <= Number.MAX_SAFE_INTEGER || !Number.isFinite(value)) return false;
+  return /^[+-]?\d+$/.test(standard) && BigInt(standard) !== BigInt(value);
+}
+
+/** The decimal mark that a file's clear cells, such as `0,25`, show. A point outranks a comma, which lists use too. */
+export function shownMark(cells: readonly unknown[]): DecimalMark | undefined {
+  const shows = (mark: DecimalMark, other: DecimalMark): boolean =>
+    cells.some((cell) => {
+      const text = typeof cell === "string" ? cell.trim() : "";
+      return text.includes(mark) && readQuantity(text, mark) && !readQuantity(text, other);
+    });
+  if (shows(".", ",")) return ".";
+  return shows(",", ".") ? "," : undefined;
+}

@@ -1,0 +1,54 @@
+import { FastlogitError, quote } from "../../core/error.js";
+import { cellText, type RawCell } from "../cells/cell.js";
+import { checkShape } from "../limits.js";
+import { type Grid, isBlank, isWord } from "./grid.js";
+import type { Layout } from "./layout.js";
+
+/** Visits the rows of data, each with a cell for every column. Refuses ragged rows, and skips notes under the table. */
+export function scanBody(grid: Grid, layout: Layout, visit: (cells: RawCell[], line: number) => void): void {
+  const { top, names, headerless } = layout;
+  const width = names.length;
+  // Separators after the last name make no column, so a row may leave them out.
+  const needed = (headerless ? top.cells : names).findLastIndex((cell) => cell !== "") + 1;
+  let rows = 0;
+  const accept = (cells: RawCell[], line: number): void => {
+    if (cells.length !== width) {
+      if (cells.length < needed || !cells.slice(width).every(isBlank)) throw ragged(grid, layout, cells, line);
+      while (cells.length < width) cells.push(null);
+    }
+    checkShape(++rows, width);
+    visit(cells, line);
+  };
+
+  // Lone texts after an empty line are notes if no data follow them, so they wait here.
+  const notes: [RawCell[], number][] = [];
+  let previousLine = top.line;
+  grid.scan((cells, line) => {
+    if (line < top.line || (line === top.line && !headerless)) return false;
+    const isApart = notes.length > 0 || line > previousLine + 1;
+    previousLine = line;
+    if (isApart && rows > 0 && needed > 1 && isNote(cells)) notes.push([cells, line]);
+    else {
+      if (notes.length > 0) for (const note of notes.splice(0)) accept(...note);
+      accept(cells, line);
+    }
+    return false;
+  });
+}
+
+function isNote(cells: RawCell[]): boolean {
+  const texts = cells.filter((cell) => !isBlank(cell)).map(cellText);
+  return texts.length === 1 && isWord(texts[0]) && /\s/.test(texts[0]);
+}
+
+function ragged({ place, separator }: Grid, { top }: Layout, cells: RawCell[], line: number): FastlogitError {
+  const count = `${cells.length} ${cells.length === 1 ? "cell" : "cells"}`;
+  const advice = separator
+    ? ` Put quotes around a cell that holds ${separator === "\t" ? "a tab" : quote(separator)}, or name another separator with --separator.`
+    : "";
+  return new FastlogitError(
+    "invalid-file",
+    `The file has ${count} in ${place} ${line}, but ${top.cells.length} in ${place} ${top.line}. ` +
+      `Give every row one cell for each column.${advice}`,
+  );
+}

@@ -1,0 +1,43 @@
+import { FastlogitError, quoteList } from "../../core/error.js";
+import { isGap } from "../cells/readings.js";
+import { isWord, type SampleRow } from "./grid.js";
+
+/** Whether the first row names the columns. Refuses a row that could as well be names as data. */
+export function isHeader(first: SampleRow, below: readonly string[][], place: string): boolean {
+  const verdict = judge(first.cells, below);
+  if (verdict !== "doubtful") return verdict === "names";
+  throw new FastlogitError(
+    "ambiguous-file",
+    `Cannot tell whether ${place} ${first.line} (${quoteList(first.cells)}) holds column names or data. ` +
+      "Give --header or --no-header.",
+  );
+}
+
+function judge(top: readonly string[], below: readonly string[][]): "names" | "data" | "doubtful" {
+  const columns = top
+    .map((cell, index) => ({ cell, under: below.map((row) => row[index] ?? "").filter((text) => !isGap(text)) }))
+    .filter(({ cell }) => !isGap(cell));
+  const words = columns.filter(({ cell }) => isWord(cell));
+  const values = columns.filter(({ cell }) => !isWord(cell));
+  const isOverValues = ({ under }: { under: string[] }): boolean => 2 * under.filter(isWord).length < under.length;
+  const recurs = ({ cell, under }: { cell: string; under: string[] }): boolean => under.includes(cell);
+  if (values.length === 0) {
+    if (words.length === 0) return "data";
+    return !words.some(isOverValues) && words.every(recurs) ? "doubtful" : "names";
+  }
+  const numbers = values.map(({ cell }) => (/^\d+$/.test(cell) ? Number(cell) : Number.NaN));
+  const rises = numbers.every((number, index) => number > (numbers[index - 1] ?? -1));
+  if (words.some(isOverValues)) {
+    // Names such as "id,2019,2020", unless the row is data with a stray word.
+    const mostlyWords = words.filter(isOverValues).length > values.length;
+    return mostlyWords || (rises && (values.length > 1 || !recurs(values[0]))) ? "names" : "doubtful";
+  }
+  if (words.length > 0) return words.some(recurs) || !rises || values.every(recurs) ? "data" : "doubtful";
+  if (values.some((column) => column.under.length > 1 && column.under.every(isWord))) return "doubtful";
+  if (!rises || numbers.length < 2) return "data";
+  // Pandas numbers its columns from 0; years and items count up too; wavelengths rise over columns of fractions.
+  const counts = numbers.every((number, index) => number === numbers[0] + index);
+  if (counts && (numbers[0] === 0 || numbers.length > 2)) return "doubtful";
+  const overFractions = values.filter(({ under }) => under.length > 0 && under.every((text) => /[.,]/.test(text)));
+  return overFractions.length >= Math.max(2, values.length - 1) ? "doubtful" : "data";
+}

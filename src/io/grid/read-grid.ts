@@ -1,0 +1,73 @@
+import { CellCollector, type Collector, NumberCollector } from "../cells/collectors.js";
+import { type FileContext, finishColumn } from "../cells/column.js";
+import { GrowingArray } from "../growing-array.js";
+import { forcedType, type ReadOptions } from "../options.js";
+import { checkNames, createTable, type FileTable } from "../table.js";
+import { scanBody } from "./body.js";
+import { type Grid, isWord } from "./grid.js";
+import { findLayout, type Layout } from "./layout.js";
+
+/** The table within a grid. */
+export function readGrid(grid: Grid, options: ReadOptions): FileTable {
+  const layout = findLayout(grid, options);
+  const { headerless, mark, top } = layout;
+  const names = layout.names.map((name, index) => (headerless ? `x${index + 1}` : name || `column${index + 1}`));
+  checkNames(names, `${grid.place} ${top.line}`);
+  // Which column of a headerless file is `y` shows only at the end, so all keep their text if `y` must.
+  const keepsText = (name: string): boolean =>
+    forcedType(options, name) === "text" || (headerless && forcedType(options, "y") === "text");
+  const { collectors, lines } = collect(grid, layout, names.map(keepsText));
+
+  let kept = names.map((_, index) => index);
+  if (headerless) {
+    kept = kept.slice(0, collectors.findLastIndex((collector) => !isEmpty(collector)) + 1);
+    names[Math.max(0, kept.length - 1)] = "y";
+  } else {
+    const isFiller = (index: number): boolean => isEmpty(collectors[index]) || (index === 0 && isIndex(collectors[0]));
+    kept = kept.filter((index) => layout.names[index] !== "" || !isFiller(index));
+  }
+  const context: FileContext = { options, mark, locate: (row) => `${grid.place} ${lines[row]}` };
+  const columns = kept.map((index) => finishColumn(names[index], collectors[index], context));
+  return createTable(columns, lines, headerless);
+}
+
+/**
+ * Takes each column for plain numbers, whose text need not be kept, until a cell shows otherwise.
+ * If that cell is not the first, the column's earlier text is gone, and a second pass collects it.
+ */
+function collect(grid: Grid, layout: Layout, keepsText: boolean[]): { collectors: Collector[]; lines: Uint32Array } {
+  const collectors = keepsText.map((keeps) => (keeps ? new CellCollector() : new NumberCollector(layout.mark)));
+  const lines = new GrowingArray(Uint32Array);
+  const isLate = new Uint8Array(collectors.length);
+  scanBody(grid, layout, (cells, line) => {
+    for (let index = 0; index < collectors.length; index++) {
+      if (isLate[index] || collectors[index].add(cells[index])) continue;
+      collectors[index] = new CellCollector();
+      if (lines.length === 0) collectors[index].add(cells[index]);
+      else isLate[index] = 1;
+    }
+    lines.push(line);
+  });
+  const late = [...isLate.keys()].filter((index) => isLate[index]);
+  if (late.length > 0) {
+    scanBody(grid, layout, (cells) => {
+      for (const index of late) collectors[index].add(cells[index]);
+    });
+  }
+  return { collectors, lines: lines.view() };
+}
+
+function isEmpty(collector: Collector): boolean {
+  if (collector instanceof NumberCollector) return collector.numbers.view().every(Number.isNaN);
+  return collector.cells.every((cell) => cell === null);
+}
+
+/** Row numbers or row names, as R and pandas write them: all different, and whole numbers or words. */
+function isIndex(collector: Collector): boolean {
+  if (collector instanceof NumberCollector) {
+    const sorted = collector.numbers.view().toSorted();
+    return sorted.every((value, row) => Number.isInteger(value) && value !== sorted[row - 1]);
+  }
+  const texts = collector.cells.map((cell) => String(cell ?? ""));
+  return texts.length === collector.codes.length && texts.every((text) => /^\d+$/.test(text) || isWord(text));
+}

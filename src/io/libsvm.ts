@@ -1,0 +1,98 @@
+import type { SparseMatrix } from "../core/data.js";
+import { FastlogitError, quote } from "../core/error.js";
+import { readPlainNumber } from "./cells/numbers.js";
+import { GrowingArray } from "./growing-array.js";
+import { checkLimit } from "./limits.js";
+import { noRows } from "./refusals.js";
+
+const [newline, carriageReturn, space, hash, colon] = [10, 13, 32, 35, 58];
+const lenient = new TextDecoder();
+
+/** Whether a file begins like LIBSVM text: lines of a label and `index:value` pairs. */
+export function isLibsvm(bytes: Uint8Array): boolean {
+  const sampleLength = 65_536;
+  const head = lenient.decode(bytes.subarray(0, sampleLength));
+  const lines = head
+    .split(/[\r\n]+/, 1000)
+    .map((line) => line.split("#", 1)[0].trim().split(/\s+/))
+    .filter(([label]) => label !== "");
+  // The sample may end within a pair.
+  if (bytes.length > sampleLength) lines.at(-1)?.pop();
+  const first = lines.findIndex((tokens) => tokens.length > 1);
+  if (first < 0) return false;
+  const hasLabel = ([label]: string[]): boolean => /^[+-]?[\d.][\d.,e+-]*$/i.test(label);
+  const isPair = (token: string): boolean => /^(?:\d+|qid):[^:,;]+$/.test(token);
+  return lines.slice(0, first + 1).every(hasLabel) && lines[first].slice(1).every(isPair);
+}
+
+/** Reads LIBSVM text. Index k is column k - 1, and there are as many columns as the largest index. */
+export function readLibsvm(bytes: Uint8Array): { x: SparseMatrix; y: Float64Array } {
+  checkLimit("bytes in a file", bytes.length);
+  const labels = new GrowingArray(Float64Array);
+  const data = new GrowingArray(Float64Array);
+  const indices = new GrowingArray(Int32Array);
+  const indptr = new GrowingArray(Int32Array);
+  let columns = 0;
+  let line = 1;
+  let hasLabel = false;
+  let at = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0;
+  while (at < bytes.length) {
+    const byte = bytes[at];
+    if (byte === hash) {
+      while (at < bytes.length && bytes[at] !== newline && bytes[at] !== carriageReturn) at++;
+    } else if (byte <= space) {
+      at++;
+      if (byte === newline || (byte === carriageReturn && bytes[at] !== newline)) {
+        line++;
+        hasLabel = false;
+      }
+    } else {
+      const start = at;
+      let middle = start;
+      for (; at < bytes.length && bytes[at] > space && bytes[at] !== hash; at++) if (bytes[at] === colon) middle = at;
+      if (!hasLabel) {
+        const label = readNumber(bytes, start, at);
+        if (Number.isNaN(label))
+          throw refuse(bytes.subarray(start, at), line, "Start each line with one number, its label.");
+        checkLimit("rows", labels.length + 1);
+        labels.push(label);
+        indptr.push(data.length);
+        hasLabel = true;
+        continue;
+      }
+      const index = readNumber(bytes, start, middle);
+      const value = readNumber(bytes, middle + 1, at);
+      if (!Number.isInteger(index) || index < 1 || Number.isNaN(value)) {
+        if (lenient.decode(bytes.subarray(start, middle)) === "qid") continue;
+        throw refuse(bytes.subarray(start, at), line, index === 0 ? zeroAdvice : pairAdvice);
+      }
+      if (index > columns) {
+        checkLimit("LIBSVM columns", index);
+        columns = index;
+      }
+      indices.push(index - 1);
+      data.push(value);
+    }
+  }
+  if (labels.length === 0) throw noRows();
+  indptr.push(data.length);
+  const x = { data: data.view(), indices: indices.view(), indptr: indptr.view(), rows: labels.length, columns };
+  return { x, y: labels.view() };
+}
+
+const pairAdvice = "Write index:value, with a whole index from 1 and a finite value.";
+// Guessing the base for each file would shift the columns of a test file that happens to lack index 0.
+const zeroAdvice = "Indices count from 1; add 1 to each, or save with zero_based=False in scikit-learn.";
+
+function readNumber(bytes: Uint8Array, start: number, end: number): number {
+  // No double needs more characters, and the bound keeps a binary file from building one huge string.
+  if (end - start > 400) return Number.NaN;
+  let text = "";
+  for (let at = start; at < end; at++) text += String.fromCharCode(bytes[at]);
+  return readPlainNumber(text, ".");
+}
+
+function refuse(token: Uint8Array, line: number, advice: string): FastlogitError {
+  const text = quote(lenient.decode(token.subarray(0, 100)));
+  return new FastlogitError("invalid-file", `The LIBSVM file has ${text} in line ${line}. ${advice}`);
+}

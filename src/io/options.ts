@@ -1,0 +1,40 @@
+import * as v from "valibot";
+import type { Declaration, OptionsOf } from "../core/options.js";
+
+/** The options of `readTable`. The command line makes its flags from these. */
+export const readOptions = {
+  header: { schema: v.boolean(), help: "Whether the first row holds the column names." },
+  separator: {
+    schema: v.pipe(v.string(), v.regex(/^(?:[^"\r\n\ufeff]|tab|space|\\t)$/)),
+    takes: 'one character, "tab" or "space"',
+    help: 'What stands between cells: one character, "tab", or "space" for runs of spaces.',
+  },
+  decimal: {
+    schema: v.picklist([".", ","]),
+    help: "The decimal mark of a number that reads two ways, such as 1,234; the other mark groups thousands.",
+  },
+  dateOrder: {
+    schema: v.picklist(["dmy", "mdy", "ymd"]),
+    help: "The order of day, month and year in a date that reads two ways, such as 01/02/2024.",
+  },
+  encoding: { schema: v.string(), help: "The encoding of text that is not Unicode, such as windows-1252 or gbk." },
+  sheet: {
+    schema: v.union([v.string(), v.pipe(v.number(), v.integer(), v.minValue(1))]),
+    takes: "a name, or a number from 1",
+    help: "The Excel sheet to read, by name or by number from 1.",
+  },
+  types: {
+    schema: v.union([v.literal("text"), v.record(v.string(), v.picklist(["text", "number"]))]),
+    takes: '"text", or "text" or "number" for each column that it names',
+    help: 'Forces the type of a column, as in zip=text or dose=number; "text" alone covers every column.',
+  },
+} satisfies Record<string, Declaration>;
+
+/** The options of `readTable`, as an object. */
+export type ReadOptions = OptionsOf<typeof readOptions>;
+
+/** The type that the options force on a column, if any. */
+export function forcedType({ types }: ReadOptions, name: string): "text" | "number" | undefined {
+  if (typeof types !== "object") return types;
+  return Object.hasOwn(types, name) ? types[name] : undefined;
+}

@@ -1,0 +1,25 @@
+import { FastlogitError, printable } from "../core/error.js";
+
+/** The refusal of a file that breaks the rules of its format. */
+export function damaged(format: string, reason: string, cause?: unknown): FastlogitError {
+  const message = `The ${format} file is damaged or cut short (${printable(reason.slice(0, 200))}). Save it again.`;
+  return new FastlogitError("invalid-file", message, { cause });
+}
+
+/** Runs a reader, and turns whatever its library throws at a broken file into a refusal. */
+export async function refusingDamage<T>(format: string, read: () => T | Promise<T>): Promise<T> {
+  try {
+    return await read();
+  } catch (error) {
+    if (error instanceof FastlogitError) throw error;
+    throw damaged(format, error instanceof Error ? error.message : String(error), error);
+  }
+}
+
+/** The refusal of a file without data. */
+export function noRows(): FastlogitError {
+  return new FastlogitError(
+    "invalid-file",
+    "The file is empty: it has no rows of data. Give a file with at least one.",
+  );
+}

@@ -1,0 +1,56 @@
+import { FastlogitError } from "../core/error.js";
+import { delimitedGrid } from "./delimited.js";
+import { commonest, isWord } from "./grid/grid.js";
+
+// The earlier wins a tie: commas and spaces also turn up inside cells, tabs hardly ever.
+const candidates = ["\t", ";", "|", ",", " "];
+const spelledOut = new Map([
+  ["tab", "\t"],
+  ["\\t", "\t"],
+  ["space", " "],
+]);
+const sampleLines = 100;
+
+/** The separator of delimited text: as given, as in Excel's `sep=` line, or the one that fits. That line is emptied. */
+export function findSeparator(original: string, given?: string): { text: string; separator: string } {
+  const declaration = /^"?sep=([^"\n])"?[,;\t ]*$/im.exec(original.split("\n", 1)[0]);
+  const text = declaration?.index === 0 ? original.slice(declaration[0].length) : original;
+  const named = given ?? declaration?.[1];
+  if (named !== undefined) return { text, separator: spelledOut.get(named) ?? named };
+  const head = leadingLines(text);
+  const scores = candidates.map((candidate) => (head.includes(candidate) ? score(head, candidate) : 0));
+  const best = Math.max(...scores);
+  return { text, separator: best > 0 ? candidates[scores.indexOf(best)] : "," };
+}
+
+function leadingLines(text: string): string {
+  let end = Math.max(0, text.search(/\S/));
+  for (let line = 0; line < sampleLines && (line < 5 || end < 200_000); line++) {
+    end = text.indexOf("\n", end + 1);
+    if (end < 0) return text;
+  }
+  return text.slice(0, end);
+}
+
+/** Each row of the usual length earns 1, and up to 1 more as its cells are free of other separators. */
+function score(head: string, separator: string): number {
+  const rows: string[][] = [];
+  try {
+    delimitedGrid(head, separator).scan((cells) => rows.push(cells as string[]) === sampleLines);
+  } catch (error) {
+    // Quotes break under the wrong separator, and where the sample ends within a cell. The rows before still count.
+    if (!(error instanceof FastlogitError)) throw error;
+  }
+  const length = commonest(rows.map((cells) => cells.length).filter((count) => count > 1));
+  const regular = rows.filter((cells) => cells.length === length).map((cells) => cells.slice(0, 50));
+  if (separator === " " && !isSpaceSeparated(head, rows, regular)) return 0;
+  const isClean = (cell: string): boolean => !/[\t;|,]/.test(cell) || !isWord(cell.trim());
+  return regular.reduce((sum, cells) => sum + 1 + cells.filter(isClean).length / cells.length, 0);
+}
+
+/** One column of phrases, such as "New York", has spaces too, but neither numbers nor even rows. */
+function isSpaceSeparated(head: string, rows: string[][], regular: string[][]): boolean {
+  if (regular.length === rows.length || head.includes('" "')) return true;
+  const withValues = rows.filter((cells) => cells.length > 1 && 2 * cells.filter(isWord).length <= cells.length);
+  return 2 * Math.max(withValues.length, regular.filter((cells) => !cells.every(isWord)).length) > rows.length;
+}

@@ -1,0 +1,40 @@
+import { FastlogitError, printable, quote } from "../core/error.js";
+import { checkLimit } from "./limits.js";
+
+/** A file: a `Blob` or `File`, its bytes, or its path where there is a file system. */
+export type Source = Blob | Uint8Array | ArrayBuffer | string;
+
+const reasons: Record<string, string> = {
+  ENOENT: "there is no such file",
+  EISDIR: "it is a folder",
+  EACCES: "permission is denied",
+};
+
+/** The bytes of a source: a view, not a copy, if it is in memory already. */
+export async function readBytes(source: Source): Promise<Uint8Array> {
+  if (typeof source === "string") return readPath(source);
+  if (ArrayBuffer.isView(source)) return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
+  if (source instanceof ArrayBuffer) return new Uint8Array(source);
+  if (typeof source?.arrayBuffer !== "function") {
+    throw new FastlogitError("invalid-file", `Cannot read ${quote(source)}; give a Blob, bytes or a path.`);
+  }
+  checkLimit("bytes in a file", source.size);
+  return new Uint8Array(await source.arrayBuffer());
+}
+
+async function readPath(path: string): Promise<Uint8Array> {
+  const files = globalThis.process?.getBuiltinModule?.("node:fs/promises");
+  if (!files || path.includes("\n")) {
+    const message = `Cannot open ${quote(path)} as a path. Give bytes or a Blob, such as new Blob([text]).`;
+    throw new FastlogitError("invalid-file", message);
+  }
+  try {
+    checkLimit("bytes in a file", (await files.stat(path)).size);
+    return await readBytes(await files.readFile(path));
+  } catch (cause) {
+    if (cause instanceof FastlogitError) throw cause;
+    const { code = "" } = cause as { code?: string };
+    const message = `Cannot read "${printable(path.slice(0, 500))}": ${reasons[code] ?? code}. Check the path.`;
+    throw new FastlogitError("invalid-file", message, { cause });
+  }
+}

@@ -1,0 +1,40 @@
+import { getBOMEncoding, normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
+import { FastlogitError, quote } from "../core/error.js";
+import { checkLimit } from "./limits.js";
+
+/** A strict decoder for an encoding. */
+export async function createDecoder(encoding: string): Promise<InstanceType<typeof TextDecoder>> {
+  const name = normalizeEncoding(encoding);
+  if (name === null || name === "replacement") {
+    const message = `Unknown encoding ${quote(encoding)}. Give --encoding a name such as windows-1252, gbk or shift_jis.`;
+    throw new FastlogitError("invalid-option", message);
+  }
+  // The tables of the East Asian encodings are large, so Unicode does without them.
+  const library = name.startsWith("utf-") ? { TextDecoder } : await import("@exodus/bytes/encoding.js");
+  return new library.TextDecoder(name, { fatal: true });
+}
+
+/** The refusal of bytes that are not text in an encoding. */
+export function wrongEncoding(encoding: string): FastlogitError {
+  return new FastlogitError(
+    "invalid-file",
+    `The file's text is not ${encoding.toUpperCase()}. Name its encoding, as in --encoding windows-1252, ` +
+      "--encoding gbk or --encoding utf-16le, or save it as UTF-8.",
+  );
+}
+
+/** The text of a file, with every line ending as `\n`. A byte-order mark outranks the given encoding. */
+export async function decodeText(bytes: Uint8Array, encoding = "utf-8"): Promise<string> {
+  checkLimit("bytes of text", bytes.length);
+  const decoder = await createDecoder(getBOMEncoding(bytes) ?? encoding);
+  let text: string;
+  try {
+    text = decoder.decode(bytes);
+  } catch {
+    throw wrongEncoding(decoder.encoding);
+  }
+  if (text.includes("\0")) throw wrongEncoding(decoder.encoding);
+  // DOS programs end a file with Control-Z.
+  if (text.endsWith("\x1a")) text = text.slice(0, -1);
+  return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
+}
