@@ -1,18 +1,52 @@
+import { FastlogitError } from "../core/error.js";
 import { checkOptions } from "../core/options.js";
 import { delimitedGrid } from "./delimited.js";
+import { type BinaryFormat, findBinaryFormat } from "./format.js";
 import { readGrid } from "./grid/read-grid.js";
+import { isJson, readJson } from "./json.js";
+import { isLibsvm } from "./libsvm.js";
 import { type ReadOptions, readOptions } from "./options.js";
+import { refusingDamage } from "./refusals.js";
 import { findSeparator } from "./separator.js";
 import { readBytes, type Source } from "./source.js";
 import type { FileTable } from "./table.js";
 import { decodeText } from "./text.js";
 
-/** Reads a data file into a table. */
-export async function readTable(source: Source, given?: ReadOptions): Promise<FileTable> {
-  const options = checkOptions(readOptions, given);
-  const { text, separator } = findSeparator(
-    await decodeText(await readBytes(source), options.encoding),
-    options.separator,
-  );
+type Reader = (bytes: Uint8Array, options: ReadOptions) => FileTable | Promise<FileTable>;
+
+// Loaded on demand, so that reading CSV does not wait for their libraries.
+const binaryReaders: Record<BinaryFormat, () => Promise<Reader>> = {
+  Excel: async () => (await import("./xlsx.js")).readXlsx,
+  SPSS: async () => (await import("./spss/read-sav.js")).readSav,
+  Arrow: async () => (await import("./arrow.js")).readArrow,
+  Parquet: async () => (await import("./parquet.js")).readParquet,
+};
+
+/**
+ * Reads delimited text, JSON, JSON Lines, `.xlsx`, SPSS, Arrow or Parquet; the content shows which.
+ * A fault within one column does not fail the read: that column stays text, and `info[name].problem` says why.
+ */
+export async function readTable(source: Source, options?: ReadOptions): Promise<FileTable> {
+  const checked = checkOptions(readOptions, options);
+  const bytes = await readBytes(source);
+  const format = findBinaryFormat(bytes);
+  if (!format) return readText(bytes, checked);
+  const read = await binaryReaders[format]();
+  return refusingDamage(format, () => read(bytes, checked));
+}
+
+async function readText(bytes: Uint8Array, options: ReadOptions): Promise<FileTable> {
+  const decoded = await decodeText(bytes, options.encoding);
+  if (options.separator === undefined) {
+    if (isJson(decoded)) return refusingDamage("JSON", () => readJson(decoded, options));
+    if (isLibsvm(bytes)) {
+      throw new FastlogitError(
+        "invalid-file",
+        "The file is in LIBSVM format, which has no named columns. Fit it without a formula; in code, read it with " +
+          "readLibsvm. If it is a table after all, give --separator space.",
+      );
+    }
+  }
+  const { text, separator } = findSeparator(decoded, options.separator);
   return readGrid(delimitedGrid(text, separator), options);
 }

@@ -19,6 +19,14 @@ export interface SampleRow {
   line: number;
 }
 
+/** The grid of rows that are all at hand. They count from 1, unless `lines` says where each stands. */
+export function arrayGrid(rows: readonly RawCell[][], lines?: ArrayLike<number>): Grid {
+  return {
+    place: lines ? "line" : "row",
+    scan: (visit) => void rows.some((cells, row) => !cells.every(isBlank) && visit(cells, lines?.[row] ?? row + 1)),
+  };
+}
+
 /** The first rows of a grid: `most` of them, or fewer if they are very wide. */
 export function sampleRows(grid: Grid, most: number): SampleRow[] {
   const rows: SampleRow[] = [];

@@ -1,0 +1,51 @@
+import { type Column as ArrowColumn, CompressionType, setCompressionCodec, tableFromIPC } from "@uwdata/flechette";
+import { decompress as decompressZstd } from "fzstd";
+import { decompressFrame as decompressLz4 } from "lz4js";
+import { cellText, toRawCell } from "./cells/cell.js";
+import { checkShape } from "./limits.js";
+import type { ReadOptions } from "./options.js";
+import { type Column, createTable, type FileTable } from "./table.js";
+import { isDataColumn, readTypedColumn } from "./typed-column.js";
+import { createUnpackBudget } from "./unpack.js";
+
+/** Reads an Arrow IPC file (Feather 2) or stream. */
+export function readArrow(bytes: Uint8Array, options: ReadOptions): FileTable {
+  // The codecs are global, but decoding is synchronous, so no other file can spend this budget.
+  registerCodecs(createUnpackBudget());
+  // Typed arrays over the file need their alignment.
+  const aligned = bytes.byteOffset % 8 === 0 ? bytes : bytes.slice();
+  const table = tableFromIPC(aligned, { useDate: true, useBigInt: true });
+  checkShape(table.numRows, table.numCols);
+  const columns = table.schema.fields.flatMap(({ name }, index) => {
+    const source = table.getChildAt(index);
+    if (source.length !== table.numRows) throw new Error("its columns differ in length");
+    return isDataColumn(name) ? [withOrder(readTypedColumn(name, [...source], options), source)] : [];
+  });
+  return createTable(columns);
+}
+
+function registerCodecs(spend: (size: number) => void): void {
+  const register = (type: 0 | 1, fill: (packed: Uint8Array, output: Uint8Array) => number): void =>
+    setCompressionCodec(type, {
+      encode: (bytes) => bytes,
+      decode(packed, size) {
+        spend(size);
+        const output = new Uint8Array(size);
+        if (fill(packed, output) !== size) throw new Error("a part does not unpack to its stated size");
+        return output;
+      },
+    });
+  register(CompressionType.LZ4_FRAME, decompressLz4);
+  register(CompressionType.ZSTD, (packed, output) => decompressZstd(packed, output).length);
+}
+
+function withOrder(column: Column, source: ArrowColumn<unknown>): Column {
+  if (!("ordered" in source.type && source.type.ordered) || column.values instanceof Float64Array) return column;
+  const batches = source.data as unknown as { dictionary: Iterable<unknown> }[];
+  const dictionaries = new Set(batches.map(({ dictionary }) => dictionary));
+  const levels = [...dictionaries].flatMap((dictionary) =>
+    Array.from(dictionary, (level) => cellText(toRawCell(level))),
+  );
+  const present = new Set(column.values);
+  return { ...column, info: { ...column.info, order: [...new Set(levels)].filter((level) => present.has(level)) } };
+}

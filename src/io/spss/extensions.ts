@@ -1,0 +1,97 @@
+import { damaged } from "../refusals.js";
+import type { Cursor } from "./cursor.js";
+import type { Dictionary, Variable } from "./dictionary.js";
+
+/** A variable under its full name, with the segments that together hold a text of more than 255 bytes. */
+export interface NamedVariable extends Variable {
+  name: string;
+  segments: Variable[];
+}
+
+/** Turns the padded bytes of a name, label or cell into text. */
+export type Decode = (bytes: Uint8Array) => string;
+
+const subtype = { machine: 3, longNames: 13, longTexts: 14, encoding: 20, textLabels: 21, textMissing: 22 };
+const codePages: Record<number, string> = {
+  932: "shift_jis",
+  936: "gbk",
+  949: "euc-kr",
+  950: "big5",
+  20127: "windows-1252",
+  28591: "windows-1252",
+  28592: "iso-8859-2",
+  28605: "iso-8859-15",
+};
+
+/** The encoding that the file declares, by name or by Windows code page; otherwise UTF-8. */
+export function declaredEncoding({ extensions }: Dictionary, cursor: Cursor): string {
+  const name = new TextDecoder().decode(extensions.get(subtype.encoding)).trim();
+  const machine = extensions.get(subtype.machine);
+  if (name !== "" && !/^(?:cp|windows-)\d+$/i.test(name)) return name;
+  const page = name === "" ? machine && cursor.over(machine.subarray(28)).int32() : Number(name.replace(/\D/g, ""));
+  if (page === 874 || (page && page >= 1250 && page <= 1258)) return `windows-${page}`;
+  return codePages[page ?? 0] ?? "utf-8";
+}
+
+/** The variables that the user sees: long names applied, long texts joined, and their labels and missing values added. */
+export function nameVariables({ variables, extensions }: Dictionary, cursor: Cursor, decode: Decode): NamedVariable[] {
+  const body = (type: number): Uint8Array => extensions.get(type) ?? new Uint8Array();
+  const longNames = readPairs(body(subtype.longNames));
+  const longWidths = readPairs(body(subtype.longTexts));
+  const named: NamedVariable[] = [];
+  for (let index = 0; index < variables.length; ) {
+    const variable = variables[index];
+    const key = toKey(variable.shortName);
+    const longWidth = longWidths.get(key);
+    const width = longWidth && variable.width > 0 ? Number(toKey(longWidth)) : variable.width;
+    // A segment holds 255 bytes, but the file makes one for every 252.
+    const count = width > 255 ? Math.ceil(width / 252) : 1;
+    if (!(width >= variable.width) || index + count > variables.length)
+      throw damaged("SPSS", "a long text is malformed");
+    const name = decode(longNames.get(key) ?? variable.shortName);
+    named.push({ ...variable, width, name, segments: variables.slice(index, index + count) });
+    index += count;
+  }
+  const texts = new Map(
+    named.filter(({ width }) => width > 0).map((variable) => [variable.name.toUpperCase(), variable]),
+  );
+  const nextVariable = (from: Cursor): Partial<Variable> => texts.get(decode(from.takeCounted()).toUpperCase()) ?? {};
+  for (const from = cursor.over(body(subtype.textLabels)); from.remaining > 0; ) {
+    const variable = nextVariable(from);
+    from.skip(4);
+    variable.labels = [];
+    for (let left = from.int32(); left > 0; left--) variable.labels.push([from.takeCounted(), from.takeCounted()]);
+  }
+  for (const from = cursor.over(body(subtype.textMissing)); from.remaining > 0; ) {
+    const variable = nextVariable(from);
+    const count = from.byte();
+    const length = from.int32();
+    variable.missing = Array.from({ length: count }, (_, index) => {
+      // Some writers repeat the length before each value.
+      if (index > 0 && cursor.over(from.bytes.subarray(from.position)).int32() === length) from.skip(4);
+      return from.take(length);
+    });
+  }
+  return named;
+}
+
+/** Short names are matched as bytes, since the cut at 8 may fall within a character. */
+function toKey(bytes: Uint8Array): string {
+  return String.fromCharCode(...bytes.subarray(0, 64))
+    .replaceAll("\0", " ")
+    .replace(/ +$/, "");
+}
+
+/** The `key=value` pairs, between tabs, of an extension record. */
+function readPairs(bytes: Uint8Array): Map<string, Uint8Array> {
+  const [tab, equals] = [9, 61];
+  const pairs = new Map<string, Uint8Array>();
+  for (let start = 0; start < bytes.length; ) {
+    const next = bytes.indexOf(tab, start);
+    const pair = bytes.subarray(start, next < 0 ? bytes.length : next);
+    const middle = pair.indexOf(equals);
+    if (middle > 0) pairs.set(toKey(pair.subarray(0, middle)), pair.subarray(middle + 1));
+    start += pair.length + 1;
+  }
+  return pairs;
+}
