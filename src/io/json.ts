@@ -15,9 +15,11 @@ type JsonObject = Record<string, unknown>;
 const fragileValue = String.raw`(?<=[:,[]\s{0,200})(?:NaN|-?Infinity|-?\d{16,})(?=\s*[,\]}])`;
 const deepestNesting = 10;
 
-/** Whether text begins like JSON, and not like a header such as `[mg],[ml]`. */
+/** Whether text begins like JSON, even under a comment, and not like a header such as `[mg],[ml]`. */
 export function isJson(text: string): boolean {
-  return /^\s*(?:\{\s*["}']|\[\s*(?:[[{\]"]|(?:-?\d[\d.eE+-]*|null|true|false)\s*,))/.test(text);
+  return /^\s*(?:(?:\/\/|```).*\n\s*)?(?:\{\s*["}']|\[\s*(?:[[{\]"]|(?:-?\d[\d.eE+-]*|null|true|false)\s*,))/.test(
+    text,
+  );
 }
 
 /** Reads JSON or JSON Lines: rows as objects or arrays, or an object of columns. */
@@ -110,28 +112,34 @@ function fromRows(rows: unknown[], options: ReadOptions, lines?: Uint32Array): F
     const cells = (rows as unknown[][]).map((row) => row.map(toRawCell));
     return readGrid(arrayGrid(cells, lines), options);
   }
-  const columns = new Map<string, unknown[]>();
-  const addCells = (object: JsonObject, prefix: string, row: number, depth: number): void => {
-    for (const key of Object.keys(object)) {
-      const [name, value] = [prefix + key.trim(), object[key]];
-      if (isObject(value) && depth < deepestNesting) {
-        addCells(value, `${name}.`, row, depth + 1);
-        continue;
-      }
-      if (!columns.has(name)) {
-        checkShape(rows.length, columns.size + 1);
-        columns.set(name, new Array(rows.length));
-      }
+  const objects = rows as JsonObject[];
+  // The fullest row sets the order, so that a key absent from the first row does not become the last column.
+  const sizes = objects.map((object) => Object.keys(object).length);
+  const fullest = sizes.reduce((best, size, row) => (size > sizes[best] ? row : best), 0);
+  const names = new Set<string>();
+  for (const object of [objects[fullest] ?? {}, ...objects]) visitCells(object, (name) => names.add(name));
+  checkShape(rows.length, names.size);
+  const columns = new Map(Array.from(names, (name) => [name, new Array<unknown>(rows.length)]));
+  objects.forEach((object, row) => {
+    visitCells(object, (name, value) => {
       const column = columns.get(name) as unknown[];
       if (column[row] !== undefined) {
         const message = `Two values are named ${quote(name)} in ${place} ${lines?.[row] ?? row + 1}. Rename one.`;
         throw new FastlogitError("invalid-file", message);
       }
       column[row] = value;
-    }
-  };
-  for (let row = 0; row < rows.length; row++) addCells(rows[row] as JsonObject, "", row, 0);
+    });
+  });
   return fromColumns([...columns], options, lines);
+}
+
+/** Visits the values of a row. Those of a nested object get names such as `address.city`. */
+function visitCells(object: JsonObject, visit: (name: string, value: unknown) => void, prefix = "", depth = 0): void {
+  for (const key of Object.keys(object)) {
+    const value = object[key];
+    if (isObject(value) && depth < deepestNesting) visitCells(value, visit, `${prefix}${key.trim()}.`, depth + 1);
+    else visit(prefix + key.trim(), value);
+  }
 }
 
 function fromColumns(columns: [string, unknown[]][], options: ReadOptions, lines?: Uint32Array): FileTable {

@@ -20,7 +20,8 @@ export function isLibsvm(bytes: Uint8Array): boolean {
   if (bytes.length > sampleLength) lines.at(-1)?.pop();
   const first = lines.findIndex((tokens) => tokens.length > 1);
   if (first < 0) return false;
-  const hasLabel = ([label]: string[]): boolean => /^[+-]?[\d.][\d.,e+-]*$/i.test(label);
+  // A list of labels counts too, so that `readLibsvm` can say what is wrong with it.
+  const hasLabel = ([label]: string[]): boolean => /^[+-]?[\d.][\d.,]*(?:e[+-]?\d+)?$/i.test(label);
   const isPair = (token: string): boolean => /^(?:\d+|qid):[^:,;]+$/.test(token);
   return lines.slice(0, first + 1).every(hasLabel) && lines[first].slice(1).every(isPair);
 }

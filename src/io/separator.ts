@@ -10,6 +10,7 @@ const spelledOut = new Map([
   ["space", " "],
 ]);
 const sampleLines = 100;
+const misfit = { length: 0, score: 0 };
 
 /** The separator of delimited text: as given, as in Excel's `sep=` line, or the one that fits. That line is emptied. */
 export function findSeparator(original: string, given?: string): { text: string; separator: string } {
@@ -18,7 +19,10 @@ export function findSeparator(original: string, given?: string): { text: string;
   const named = given ?? declaration?.[1];
   if (named !== undefined) return { text, separator: spelledOut.get(named) ?? named };
   const head = leadingLines(text);
-  const scores = candidates.map((candidate) => (head.includes(candidate) ? score(head, candidate) : 0));
+  const fits = candidates.map((candidate) => (head.includes(candidate) ? trySeparator(head, candidate) : misfit));
+  // Runs of spaces include tabs. Where both give as many columns, the spaces add only a title's words.
+  if (fits[0].length === fits[4].length && 2 * fits[0].score > fits[4].score) fits[4] = misfit;
+  const scores = fits.map(({ score }) => score);
   const best = Math.max(...scores);
   return { text, separator: best > 0 ? candidates[scores.indexOf(best)] : "," };
 }
@@ -33,7 +37,7 @@ function leadingLines(text: string): string {
 }
 
 /** Each row of the usual length earns 1, and up to 1 more as its cells are free of other separators. */
-function score(head: string, separator: string): number {
+function trySeparator(head: string, separator: string): { length: number; score: number } {
   const rows: string[][] = [];
   try {
     delimitedGrid(head, separator).scan((cells) => rows.push(cells as string[]) === sampleLines);
@@ -43,9 +47,9 @@ function score(head: string, separator: string): number {
   }
   const length = commonest(rows.map((cells) => cells.length).filter((count) => count > 1));
   const regular = rows.filter((cells) => cells.length === length).map((cells) => cells.slice(0, 50));
-  if (separator === " " && !isSpaceSeparated(head, rows, regular)) return 0;
+  if (separator === " " && !isSpaceSeparated(head, rows, regular)) return misfit;
   const isClean = (cell: string): boolean => !/[\t;|,]/.test(cell) || !isWord(cell.trim());
-  return regular.reduce((sum, cells) => sum + 1 + cells.filter(isClean).length / cells.length, 0);
+  return { length, score: regular.reduce((sum, cells) => sum + 1 + cells.filter(isClean).length / cells.length, 0) };
 }
 
 /** One column of phrases, such as "New York", has spaces too, but neither numbers nor even rows. */

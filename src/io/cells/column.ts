@@ -60,7 +60,11 @@ function textColumn(name: string, collector: CellCollector): Column {
 
 /** Numbers fill half the rows, or there are more different numbers than texts, as when most cells say "<0.5". */
 function isMeantAsNumbers(cells: readonly RawCell[], codes: Uint32Array): boolean {
-  const votes = Int8Array.from(cells, (cell) => (isGap(cell) ? 0 : isQuantity(cell) ? 1 : -1));
+  // Among very many different cells, as in a column of names or times, a spread of thousands decides as well as all.
+  const step = 2 * Math.floor(cells.length / 20_000) + 1;
+  const votes = Int8Array.from(cells, (cell, index) =>
+    index % step > 0 || isGap(cell) ? 0 : isQuantity(cell) ? 1 : -1,
+  );
   if (!votes.includes(1)) return cells.every((cell) => cell === null);
   return votes.reduce((sum, vote) => sum + vote, 0) > 0 || codes.reduce((sum, code) => sum + votes[code], 0) >= 0;
 }

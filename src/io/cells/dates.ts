@@ -36,7 +36,7 @@ export function readDate(text: string, order: DateOrder): Quantity | undefined {
   const sinceMidnight = time ? readTime(time) : 0;
   if (date.getUTCMonth() !== month - 1 || date.getUTCDate() !== day || sinceMidnight === undefined) return undefined;
   const unit = short ? `${dateUnit}, with two-digit years in 1969 to 2068` : dateUnit;
-  return { value: toDays(date.getTime() + sinceMidnight), unit };
+  return { value: toDays(date.getTime() + sinceMidnight), unit, anyOrder: /^\d{4}/.test(text) };
 }
 
 function splitDate(text: string, order: DateOrder): [year: string, month: number, day: number] | undefined {

@@ -7,6 +7,8 @@ export interface Quantity {
   unit?: string;
   /** The cell is a whole number that a double cannot hold. */
   rounded?: boolean;
+  /** The cell is a date that reads the same in every order. */
+  anyOrder?: boolean;
 }
 
 const powersOfTen = [1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
@@ -54,12 +56,7 @@ export function readQuantity(cell: string, mark: DecimalMark): Quantity | undefi
   if (!Number.isNaN(plain)) return { value: plain };
   // No number is longer than the largest double written out, and the bound keeps the patterns quick.
   if (cell.length > 500) return undefined;
-  const text = cell
-    .replace(/[\uff01-\uff5e]/g, (wide) => wide.normalize("NFKC"))
-    .replace(/\s+/g, " ")
-    .replace(/^[−–]/, "-")
-    .replaceAll("’", "'")
-    .replace(/^(\p{Sc}?) ?\((.+)\)$/u, "-$1$2");
+  const text = /[^\w.,$%]/.test(cell) ? toUsualSigns(cell) : cell;
   if (/^[+-]?(?:inf|infinity|∞)$/i.test(text)) return { value: Number.POSITIVE_INFINITY };
   const match = decorated.exec(text);
   if (!match) return undefined;
@@ -70,6 +67,17 @@ export function readQuantity(cell: string, mark: DecimalMark): Quantity | undefi
   if (!scientific.test(standard)) return undefined;
   const value = Number(standard);
   return { value, unit: prefix ?? suffix, rounded: isRounded(standard, value) };
+}
+
+function toUsualSigns(cell: string): string {
+  const text = cell
+    .replace(/[\uff01-\uff5e]/g, (wide) => wide.normalize("NFKC"))
+    .replace(/\s+/g, " ")
+    .replace(/^[−–]/, "-")
+    .replaceAll("’", "'")
+    .replace(/^(\p{Sc}?) ?\((.+)\)$/u, "-$1$2");
+  // Ledgers put the sign last. Without a fraction it may as well be a grade, such as "2-".
+  return text.replace(/^(\d.*[.,]\d+)-$/, "-$1");
 }
 
 function isRounded(standard: string, value: number): boolean {

@@ -31,7 +31,8 @@ const gap: Quantity = { value: Number.NaN };
 /** Reads the cells as numbers or dates, if exactly one reading fits them all. */
 export function readNumeric(request: NumericRequest): NumericResult {
   const { cells } = request;
-  const attempts = readings.map((reading) => attempt(reading, cells));
+  const attempts: Attempt[] = [];
+  for (const reading of readings) attempts.push(attempt(reading, cells, attempts.at(-1)));
   const fitting = attempts.filter(({ quantities }) => quantities.length === cells.length);
   if (fitting.length === 0) return misfit(request, attempts);
   const chosen = fitting.find(({ reading }) => isPreferred(reading, request));
@@ -49,10 +50,11 @@ export function readNumeric(request: NumericRequest): NumericResult {
   return problem(request, disputed, `which may be ${choices.join(" or ")}. Give the flag that is right.`);
 }
 
-function attempt(reading: Reading, cells: readonly RawCell[]): Attempt {
+function attempt(reading: Reading, cells: readonly RawCell[], previous?: Attempt): Attempt {
   const quantities: Quantity[] = [];
   for (const cell of cells) {
-    const quantity = isGap(cell) ? gap : reading.read(cell);
+    const known = previous?.quantities[quantities.length];
+    const quantity = known?.anyOrder ? known : isGap(cell) ? gap : reading.read(cell);
     if (!quantity) break;
     quantities.push(quantity);
   }

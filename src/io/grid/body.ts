@@ -22,18 +22,26 @@ export function scanBody(grid: Grid, layout: Layout, visit: (cells: RawCell[], l
 
   // Lone texts after an empty line are notes if no data follow them, so they wait here.
   const notes: [RawCell[], number][] = [];
+  let previous: RawCell[] = [];
   let previousLine = top.line;
+  const followsGap = (line: number): boolean =>
+    line > previousLine + 1 && line > previousLine + previous.join("").split("\n").length;
+  const acceptNotes = (): void => {
+    for (const note of notes.splice(0)) accept(...note);
+  };
   grid.scan((cells, line) => {
     if (line < top.line || (line === top.line && !headerless)) return false;
-    const isApart = notes.length > 0 || line > previousLine + 1;
-    previousLine = line;
-    if (isApart && rows > 0 && needed > 1 && isNote(cells)) notes.push([cells, line]);
+    if ((notes.length > 0 || followsGap(line)) && needed > 1 && isNote(cells)) notes.push([cells, line]);
     else {
-      if (notes.length > 0) for (const note of notes.splice(0)) accept(...note);
+      if (notes.length > 0) acceptNotes();
       accept(cells, line);
     }
+    previous = cells;
+    previousLine = line;
     return false;
   });
+  // More notes than rows are data after all.
+  if (notes.length > rows) acceptNotes();
 }
 
 function isNote(cells: RawCell[]): boolean {

@@ -23,7 +23,7 @@ function judge(top: readonly string[], below: readonly string[][]): "names" | "d
   const recurs = ({ cell, under }: { cell: string; under: string[] }): boolean => under.includes(cell);
   if (values.length === 0) {
     if (words.length === 0) return "data";
-    return !words.some(isOverValues) && words.every(recurs) ? "doubtful" : "names";
+    return !words.some(isOverValues) && words.some(recurs) ? "doubtful" : "names";
   }
   const numbers = values.map(({ cell }) => (/^\d+$/.test(cell) ? Number(cell) : Number.NaN));
   const rises = numbers.every((number, index) => number > (numbers[index - 1] ?? -1));

@@ -1,8 +1,9 @@
+import { FastlogitError } from "../../core/error.js";
 import { CellCollector, type Collector, NumberCollector } from "../cells/collectors.js";
 import { type FileContext, finishColumn } from "../cells/column.js";
 import { GrowingArray } from "../growing-array.js";
 import { forcedType, type ReadOptions } from "../options.js";
-import { checkNames, createTable, type FileTable } from "../table.js";
+import { type Column, checkNames, createTable, type FileTable } from "../table.js";
 import { scanBody } from "./body.js";
 import { type Grid, isWord } from "./grid.js";
 import { findLayout, type Layout } from "./layout.js";
@@ -21,14 +22,32 @@ export function readGrid(grid: Grid, options: ReadOptions): FileTable {
   let kept = names.map((_, index) => index);
   if (headerless) {
     kept = kept.slice(0, collectors.findLastIndex((collector) => !isEmpty(collector)) + 1);
-    names[Math.max(0, kept.length - 1)] = "y";
+    // A model's types may name the last column as a predictor: the file then has no outcome.
+    const last = Math.max(0, kept.length - 1);
+    if (typeof options.types !== "object" || !forcedType(options, names[last])) names[last] = "y";
   } else {
     const isFiller = (index: number): boolean => isEmpty(collectors[index]) || (index === 0 && isIndex(collectors[0]));
     kept = kept.filter((index) => layout.names[index] !== "" || !isFiller(index));
   }
   const context: FileContext = { options, mark, locate: (row) => `${grid.place} ${lines[row]}` };
   const columns = kept.map((index) => finishColumn(names[index], collectors[index], context));
+  if (endsInTotals(columns)) {
+    const message = `The file has totals in ${context.locate(lines.length - 1)}, which would count as a case. Remove that row.`;
+    throw new FastlogitError("invalid-file", message);
+  }
   return createTable(columns, lines, headerless);
+}
+
+/** The last row is labelled as a total, and some column bears that out. */
+function endsInTotals(columns: Column[]): boolean {
+  const isLabel = /^(?:(?:grand )?totals?|sum|summe|gesamt|合计|总计|合計):?$/i;
+  if (!columns.some(({ values }) => isLabel.test(String(values.at(-1))))) return false;
+  return columns.some(({ values }) => {
+    if (!(values instanceof Float64Array) || values.length < 3) return false;
+    const sum = values.subarray(0, -1).reduce((total, value) => total + (value || 0), 0);
+    // Totals are often rounded for show.
+    return Math.abs(sum - values[values.length - 1]) < 1e-4 * Math.abs(sum);
+  });
 }
 
 /**

@@ -1,0 +1,190 @@
+import { tableFromArrays, tableToIPC } from "@uwdata/flechette";
+import fc from "fast-check";
+import { parquetWriteBuffer } from "hyparquet-writer";
+import { describe, expect, test } from "vitest";
+import { formatCsv } from "../../src/io/index.js";
+import { cellsOf, fixture, plainSav, read, refusal, type Value, workbook } from "./support.js";
+
+const visits = `dose,count,city,grade,seen
+1.5,1,Zürich,low,2024-01-31
+,2,北京,high,2024-02-01
+-0.25,3,,mid,
+1234.5,40,None,low,1960-12-25`;
+
+test.each([
+  ".xlsx",
+  ".sav",
+  "-lz4.arrow",
+  "-zstd.arrow",
+  "-snappy.parquet",
+  "-zstd.parquet",
+  "-gzip.parquet",
+  "-lz4.parquet",
+])("visits%s equals the CSV", async (ending) => {
+  const bytes = fixture(`visits${ending}`);
+  expect(await cellsOf(bytes)).toEqual(await cellsOf(visits));
+  expect(await cellsOf(Uint8Array.of(0, ...bytes).subarray(1))).toEqual(await cellsOf(visits));
+  expect(await cellsOf(bytes, { types: "text" })).toEqual(await cellsOf(visits, { types: "text" }));
+  const { info } = await read(bytes);
+  expect(info.seen.unit).toBe("days since 1970-01-01");
+  if (/sav|arrow/.test(ending)) expect(info.grade.order).toEqual(["low", "mid", "high"]);
+  expect(await refusal(bytes.subarray(0, bytes.length - 30))).toMatch(/^invalid-file: .*damaged/);
+});
+
+test("any data set gives one result in every format", async () => {
+  const number = fc.double({ min: -1e9, max: 1e9, noNaN: true }).map((value) => value + 0);
+  const text = fc.constantFrom("low", "New York", 'a "b"', "x, y; z", "two\nlines", "北京");
+  const row = fc.tuple(number, fc.option(fc.integer()), fc.option(text), fc.boolean());
+  const names = ["a", "b", "c", "d"];
+  await fc.assert(
+    fc.asyncProperty(fc.array(row, { maxLength: 12 }), async (more) => {
+      const rows: Value[][] = [[0.5, 7, "first", true], ...more];
+      const columns = names.map((_, index) => rows.map((cells) => cells[index]));
+      const byName = Object.fromEntries(names.map((name, index) => [name, columns[index]]));
+      const objects = rows.map((cells) => Object.fromEntries(names.map((name, index) => [name, cells[index]])));
+      const written = (cell: Value, mark: string): string =>
+        typeof cell === "string" ? `"${cell.replaceAll('"', '""')}"` : String(cell ?? "NA").replace(".", mark);
+      const delimited = (separator: string, mark: string): string =>
+        [names, ...rows].map((cells) => cells.map((cell) => written(cell, mark)).join(separator)).join("\r\n");
+      const types = ["DOUBLE", "INT32", "STRING", "BOOLEAN"] as const;
+      const files = [
+        [...formatCsv(names, columns)].join(""),
+        ...[";", "\t", "|", "  "].flatMap((separator) => [delimited(separator, "."), delimited(separator, ",")]),
+        JSON.stringify(objects, null, 2),
+        JSON.stringify({ count: rows.length, data: objects }),
+        JSON.stringify(byName),
+        JSON.stringify([names, ...rows]),
+        JSON.stringify({ columns: names, data: rows }),
+        objects.map((object) => JSON.stringify(object)).join("\n"),
+        workbook({ Data: [names, ...rows] }),
+        tableToIPC(tableFromArrays(byName), { format: "stream" }) as Uint8Array,
+        new Uint8Array(
+          parquetWriteBuffer({ columnData: names.map((name, i) => ({ name, data: columns[i], type: types[i] })) }),
+        ),
+      ];
+      for (const file of files) expect(await cellsOf(file)).toEqual([names, ...rows]);
+    }),
+    { seed: 2, numRuns: 40 },
+  );
+});
+
+describe("SPSS", () => {
+  test("labels are levels in the order of their codes, and user-missing values are missing", async () => {
+    const table = await read(fixture("anes96-labelled.sav"));
+    expect(table.info.schooling.order).toEqual(["School", "College", "Degree"]);
+    expect(table.info.vote.order).toEqual(["克林顿", "多尔"]);
+    expect(table.columns.selfLR).toBeInstanceOf(Float64Array);
+    const complete = table.filter((row) =>
+      ["party_leaning", "schooling", "age", "selfLR"].every((name) => row[name] !== null),
+    );
+    expect([table.rows, complete.rows]).toEqual([400, 366]);
+    expect((await read(fixture("anes96-labelled.zsav"))).toRows()).toEqual(table.toRows());
+  });
+
+  test("long names and texts, shared labels, partial labels and times", async () => {
+    expect(await cellsOf(fixture("texts.sav"))).toEqual([
+      ["a_rather_long_name", "clinic", "twice", "partly", "wait"],
+      [`${"é".repeat(300)}end`, "North", "Agree (1)", 1, 90],
+      ["short", "South", "Agree (2)", 2, 3600],
+      ["x", null, "NA", 7, 1],
+    ]);
+  });
+
+  test("types choose between codes and labels", async () => {
+    const { columns } = await read(fixture("texts.sav"), { types: { twice: "number", partly: "text" } });
+    expect([[...columns.twice], columns.partly]).toEqual([
+      [1, 2, 3],
+      ["Never", "2", "Always"],
+    ]);
+  });
+
+  test("a big-endian file with no case count", async () => {
+    const bytes = plainSav(
+      ["A", "B"],
+      [
+        [1.5, -Number.MAX_VALUE],
+        [2, 3],
+      ],
+    );
+    expect(await cellsOf(bytes)).toEqual([
+      ["A", "B"],
+      [1.5, null],
+      [2, 3],
+    ]);
+    expect(await refusal(bytes.subarray(0, -8))).toContain("before its last case");
+  });
+});
+
+describe("Excel", () => {
+  const table = [
+    ["a", "b"],
+    [1, "2"],
+  ];
+
+  test("finds the table among titles, margins and sheets of notes", async () => {
+    const bytes = workbook({
+      Notes: [["Read me"], ["first"]],
+      Data: [["Title"], [], ...table.map((row) => [null, ...row]), [null, 3, "x"]],
+    });
+    const { names, lines, info } = await read(bytes);
+    expect([names, [...lines]]).toEqual([
+      ["a", "b"],
+      [4, 5],
+    ]);
+    expect(info.b.problem).toContain('"x" in row 5');
+  });
+
+  test("needs --sheet when several hold tables", async () => {
+    const bytes = workbook({
+      One: table,
+      Two: [
+        ["c", "d"],
+        [3, 4],
+      ],
+    });
+    expect(await refusal(bytes)).toMatch(/^ambiguous-file: .*"One", "Two".*--sheet/);
+    for (const sheet of ["Two", "two", 2, "2"]) expect((await read(bytes, { sheet })).names).toEqual(["c", "d"]);
+    expect(await refusal(bytes, { sheet: "Three" })).toContain('one of "One", "Two"');
+  });
+});
+
+describe("JSON", () => {
+  test("takes absent keys, nesting, Python's NaN and long whole numbers", async () => {
+    const text = '{"id": 9007199254740993, "y": NaN}\n\n{"id": 2, "a": {"b": "x: NaN, 1"}, "y": 1}';
+    expect(await cellsOf(text)).toEqual([
+      ["id", "a.b", "y"],
+      ["9007199254740993", null, null],
+      ["2", "x: NaN, 1", 1],
+    ]);
+    expect((await read(text)).info.id.problem).toContain("line 1");
+  });
+
+  test("takes the forms that pandas writes", async () => {
+    for (const text of ['{"a":{"0":1,"1":3},"b":{"0":2,"1":4}}', '{"0":{"a":1,"b":2},"1":{"a":3,"b":4}}']) {
+      expect(await cellsOf(text)).toEqual([
+        ["a", "b"],
+        [1, 2],
+        [3, 4],
+      ]);
+    }
+  });
+
+  test.each([
+    ['{"a":1}\n{"a":', /Line 2 is not valid JSON/],
+    ['// note\n[{"a":1}]', /not valid JSON/],
+    ['{"a":[1,2],"b":[1]}', /"a" has 2 values, but "b" has 1/],
+    ['[{"a":1},2]', /no object in row 2/],
+    ["[]", /no rows/],
+  ])("refuses %j", async (text, message) => {
+    expect(await refusal(text)).toMatch(message);
+  });
+
+  test("is not confused with names in brackets", async () => {
+    expect((await read("[mg],[ml]\n1,2")).names).toEqual(["[mg]", "[ml]"]);
+  });
+});
+
+test("what is not read says how to save it", async () => {
+  expect(await refusal(fixture("visits-brotli.parquet"))).toContain("BROTLI");
+  expect(await refusal(Uint8Array.of(0xd0, 0xcf, 0x11, 0xe0, 0))).toContain(".xlsx");
+});
