@@ -1,0 +1,11 @@
+// Kernels only: they allocate nothing, choose nothing and trust their callers. JavaScript owns the memory.
+export { cholesky, invert } from "./linalg/cholesky";
+export { addLosses } from "./losses/family";
+export { addGram, addRows, flushPanels, multiply, rescaleColumns, squareValues } from "./products/block";
+export { drainSingles } from "./products/elementwise";
+export { sweep } from "./updates/sweep";
+
+/** The first address that the kernels' own tables leave free. */
+export function firstFreeAddress(): usize {
+  return __heap_base;
+}

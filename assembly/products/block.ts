@@ -1,0 +1,122 @@
+// One door to the products, whatever the storage.
+import { addDenseRows, multiplyDense } from "./dense";
+import { shiftAndScale, square } from "./elementwise";
+import { addPanelGram, packRows } from "./gram";
+import { addSparseGram, addSparseRows, multiplySparse } from "./sparse";
+
+/** Some rows of a matrix. Vectors and sums that meet them have the values' type, and the storage's layout. */
+@unmanaged
+export class Block {
+  columns: i32 = 0;
+  /** 4 or 8. Sparse values are f64. */
+  valueBytes: i32 = 0;
+  values: usize = 0;
+  /** 0 for dense rows. */
+  indices: usize = 0;
+  starts: usize = 0;
+}
+
+function denseRow(block: Block, row: i32): usize {
+  return block.values + ((row * block.columns * block.valueBytes) as usize);
+}
+
+/** out[c * stride + i] = row (first + i) · vector c. */
+export function multiply(
+  block: Block,
+  first: i32,
+  rows: i32,
+  vectors: usize,
+  count: i32,
+  out: usize,
+  stride: i32,
+): void {
+  if (block.indices)
+    multiplySparse(block.values, block.indices, block.starts + (first << 2), rows, vectors, count, out, stride);
+  else if (block.valueBytes == 4)
+    multiplyDense<f32>(denseRow(block, first), rows, block.columns, vectors, count, out, stride);
+  else multiplyDense<f64>(denseRow(block, first), rows, block.columns, vectors, count, out, stride);
+}
+
+/** Sum c += factors[c * stride + i] * row (first + i), over `rows` rows. */
+export function addRows(
+  block: Block,
+  first: i32,
+  rows: i32,
+  factors: usize,
+  stride: i32,
+  count: i32,
+  sums: usize,
+): void {
+  if (block.indices)
+    addSparseRows(block.values, block.indices, block.starts + (first << 2), rows, factors, stride, count, sums);
+  else if (block.valueBytes == 4)
+    addDenseRows<f32>(denseRow(block, first), rows, block.columns, factors, stride, count, sums);
+  else addDenseRows<f64>(denseRow(block, first), rows, block.columns, factors, stride, count, sums);
+}
+
+/** The number of values that rows `first` to `first + rows` store. */
+export function storedValues(block: Block, first: i32, rows: i32): i32 {
+  if (!block.indices) return rows * block.columns;
+  return load<i32>(block.starts + ((first + rows) << 2)) - load<i32>(block.starts + (first << 2));
+}
+
+/** Writes the squares of the block's values to `target`. */
+export function squareValues(block: Block, rows: i32, target: usize): void {
+  if (block.valueBytes == 4) square<f32>(block.values, storedValues(block, 0, rows), target);
+  else square<f64>(block.values, storedValues(block, 0, rows), target);
+}
+
+/** Shifts and scales the columns of a dense block in place. */
+export function rescaleColumns(block: Block, rows: i32, shifts: usize, scales: usize): void {
+  if (block.valueBytes == 4) shiftAndScale<f32>(block.values, rows, block.columns, shifts, scales);
+  else shiftAndScale<f64>(block.values, rows, block.columns, shifts, scales);
+}
+
+/** Dense rows that wait to enter a Gram matrix. See gram.ts. */
+@unmanaged
+export class Panels {
+  /** 4 or 8, and at most the block's. */
+  valueBytes: i32 = 0;
+  values: usize = 0;
+  capacity: i32 = 0;
+  filled: i32 = 0;
+}
+
+/** Adds the waiting rows to the Gram matrix, with a sign. */
+export function flushPanels(block: Block, panels: Panels, sign: f64, gram: usize, side: i32): void {
+  if (!panels.filled) return;
+  if (panels.valueBytes == 4)
+    addPanelGram<f32>(panels.values, panels.capacity, panels.filled, block.columns + 1, sign, gram, side);
+  else addPanelGram<f64>(panels.values, panels.capacity, panels.filled, block.columns + 1, sign, gram, side);
+  panels.filled = 0;
+}
+
+/**
+ * The lower triangle of gram += weights[i] * (row i, 1)ᵀ (row i, 1). Dense rows count only where their weight has
+ * the given sign, and wait in the panels for `flushPanels`. Sparse rows all count at once, when the sign is 1.
+ */
+export function addGram(
+  block: Block,
+  rows: i32,
+  weights: usize,
+  sign: f64,
+  panels: Panels,
+  gram: usize,
+  side: i32,
+): void {
+  const x = block.values;
+  const columns = block.columns;
+  if (block.indices) {
+    if (sign > 0) addSparseGram(x, block.indices, block.starts, rows, columns, weights, gram, side);
+    return;
+  }
+  if (panels.filled + rows > panels.capacity) flushPanels(block, panels, sign, gram, side);
+  const target = panels.values;
+  const capacity = panels.capacity;
+  const filled = panels.filled;
+  if (panels.valueBytes == 8)
+    panels.filled = packRows<f64, f64>(x, rows, columns, weights, sign, target, capacity, filled);
+  else if (block.valueBytes == 8)
+    panels.filled = packRows<f64, f32>(x, rows, columns, weights, sign, target, capacity, filled);
+  else panels.filled = packRows<f32, f32>(x, rows, columns, weights, sign, target, capacity, filled);
+}

@@ -1,0 +1,30 @@
+import { addTo, at } from "../simd/lanes";
+
+/** target = source², for `length` elements of T. Both have room up to the next multiple of 16 bytes. */
+export function square<T>(source: usize, length: i32, target: usize): void {
+  const end = (length as usize) * sizeof<T>();
+  for (let j: usize = 0; j < end; j += 16) {
+    const x = v128.load(source + j);
+    v128.store(target + j, v128.mul<T>(x, x));
+  }
+}
+
+/** x[i][j] = (x[i][j] - shifts[j]) * scales[j], in a row-major block of T. */
+export function shiftAndScale<T>(x: usize, rows: i32, columns: i32, shifts: usize, scales: usize): void {
+  const pitch = (columns as usize) * sizeof<T>();
+  for (let i = 0; i < rows; i++) {
+    const row = x + (i as usize) * pitch;
+    let j: usize = 0;
+    for (; j + 16 <= pitch; j += 16) {
+      v128.store(row + j, v128.mul<T>(v128.sub<T>(v128.load(row + j), v128.load(shifts + j)), v128.load(scales + j)));
+    }
+    for (; j < pitch; j += sizeof<T>())
+      store<T>(row + j, (load<T>(row + j) - load<T>(shifts + j)) * load<T>(scales + j));
+  }
+}
+
+/** Adds `length` f32 to as many f64, and sets the f32 to zero. */
+export function drainSingles(singles: usize, length: i32, doubles: usize): void {
+  for (let j = 0; j < length; j++) addTo(at(doubles, j), load<f32>(singles + ((j as usize) << 2)));
+  memory.fill(singles, 0, (length as usize) << 2);
+}

@@ -1,0 +1,143 @@
+// Elementary functions on two f64 lanes, from additions, products and quotients alone, so that every runtime gives
+// the same bits. src/core/elementary.ts takes the same steps on plain numbers.
+import { addProduct } from "./lanes";
+
+/** Taylor's series of (exp(r) - 1 - r) / r². The first term left out is below 1e-17 for |r| <= log(2) / 2. */
+const EXP_SERIES = memory.data<f64>([
+  1.0 / 2.0,
+  1.0 / 6.0,
+  1.0 / 24.0,
+  1.0 / 120.0,
+  1.0 / 720.0,
+  1.0 / 5040.0,
+  1.0 / 40320.0,
+  1.0 / 362880.0,
+  1.0 / 3628800.0,
+  1.0 / 39916800.0,
+  1.0 / 479001600.0,
+  1.0 / 6227020800.0,
+]);
+
+/** The series of (2 atanh(s) - 2s) / s³ in s². */
+const LOG_SERIES = memory.data<f64>([
+  2.0 / 3.0,
+  2.0 / 5.0,
+  2.0 / 7.0,
+  2.0 / 9.0,
+  2.0 / 11.0,
+  2.0 / 13.0,
+  2.0 / 15.0,
+  2.0 / 17.0,
+  2.0 / 19.0,
+  2.0 / 21.0,
+  2.0 / 23.0,
+  2.0 / 25.0,
+]);
+
+/** The series of atan(t) / t in t². */
+const ATAN_SERIES = memory.data<f64>([
+  1.0 / 1.0,
+  -1.0 / 3.0,
+  1.0 / 5.0,
+  -1.0 / 7.0,
+  1.0 / 9.0,
+  -1.0 / 11.0,
+  1.0 / 13.0,
+  -1.0 / 15.0,
+  1.0 / 17.0,
+  -1.0 / 19.0,
+  1.0 / 21.0,
+  -1.0 / 23.0,
+]);
+
+/** (x + 5) times Mills' ratio, as a polynomial in (x - 5) / (x + 5) through 24 Chebyshev nodes. Error: 4e-16. */
+const MILLS_SERIES = memory.data<f64>([
+  1.9280810471531575, -1.66786659518896, 1.2415470615738775, -0.7859110755465564, 0.4136447157321585,
+  -0.17325473408686237, 0.05212550242204108, -0.007503282824110726, -0.001999962068763271, 0.0013658591836822514,
+  -0.00014883252059344195, -0.00012473575030704642, 4.1812674011026156e-5, 9.975019887056722e-6, -6.940506858753588e-6,
+  -8.364769829555506e-7, 1.0865133209531299e-6, 9.714014063729512e-8, -1.6895078588786814e-7, -1.7716963082651302e-8,
+  2.3233082810126316e-8, 3.314020668482012e-9, -1.9658975117262993e-9, -3.5573872689803867e-10,
+]);
+
+/** log(2) in two parts. The first ends in 21 zero bits, so its product with an exponent is exact. */
+const LOG_2_HIGH: f64 = 0.6931471803691238;
+const LOG_2_LOW: f64 = 1.9082149292705877e-10;
+
+/** 1.5 * 2^52. Adding it rounds a number to a whole one, which then stands in the low bits. */
+const ROUNDER: f64 = 6755399441055744.0;
+
+function cubic(series: usize, x: v128, square: v128): v128 {
+  const low = addProduct<f64>(v128.load64_splat(series), v128.load64_splat(series, 8), x);
+  const high = addProduct<f64>(v128.load64_splat(series, 16), v128.load64_splat(series, 24), x);
+  return addProduct<f64>(low, high, square);
+}
+
+/** Twelve terms by Estrin's scheme, whose short chains keep the processor's pipelines full. */
+function polynomial(series: usize, x: v128): v128 {
+  const square = f64x2.mul(x, x);
+  const fourth = f64x2.mul(square, square);
+  const middle = inline.always(cubic(series + 32, x, square));
+  const high = addProduct<f64>(middle, inline.always(cubic(series + 64, x, square)), fourth);
+  return addProduct<f64>(inline.always(cubic(series, x, square)), high, fourth);
+}
+
+function smallExpm1(r: v128): v128 {
+  return addProduct<f64>(r, f64x2.mul(r, r), inline.always(polynomial(EXP_SERIES, r)));
+}
+
+export function exp(x: v128): v128 {
+  const bounded = f64x2.pmin(f64x2.pmax(x, f64x2.splat(-746)), f64x2.splat(710));
+  const rounded = addProduct<f64>(f64x2.splat(ROUNDER), bounded, f64x2.splat(Math.LOG2E));
+  const k = f64x2.sub(rounded, f64x2.splat(ROUNDER));
+  const r = f64x2.sub(f64x2.sub(bounded, f64x2.mul(k, f64x2.splat(LOG_2_HIGH))), f64x2.mul(k, f64x2.splat(LOG_2_LOW)));
+  // 2^k comes in two halves, because the whole may lie outside the range of normal numbers.
+  const biased = i64x2.add(rounded, i64x2.splat(2046));
+  const half = i64x2.shr_u(biased, 1);
+  const partly = f64x2.mul(f64x2.add(f64x2.splat(1), inline.always(smallExpm1(r))), i64x2.shl(half, 52));
+  return f64x2.mul(partly, i64x2.shl(i64x2.sub(biased, half), 52));
+}
+
+/** exp(x) - 1, given `power` = exp(x). */
+export function expm1(x: v128, power: v128): v128 {
+  const small = f64x2.lt(f64x2.abs(x), f64x2.splat(0.34));
+  return v128.bitselect(smallExpm1(x), f64x2.sub(power, f64x2.splat(1)), small);
+}
+
+/** For positive normal numbers. */
+export function log(x: v128): v128 {
+  // x = 2^k (1 + f), with 1 + f between the square roots of 1/2 and 2.
+  const k = i64x2.shr_u(i64x2.add(x, i64x2.splat(0x00095f6200000000)), 52);
+  const one = f64x2.splat(1);
+  const f = f64x2.sub(i64x2.add(i64x2.sub(x, i64x2.shl(k, 52)), one), one);
+  const power = f64x2.sub(v128.or(k, f64x2.splat(ROUNDER)), f64x2.splat(ROUNDER + 1023));
+  const s = f64x2.div(f, f64x2.add(f64x2.splat(2), f));
+  const square = f64x2.mul(s, s);
+  const rest = f64x2.mul(square, inline.always(polynomial(LOG_SERIES, square)));
+  const fraction = f64x2.sub(f, f64x2.mul(s, f64x2.sub(f, rest)));
+  return addProduct<f64>(addProduct<f64>(fraction, power, f64x2.splat(LOG_2_LOW)), power, f64x2.splat(LOG_2_HIGH));
+}
+
+/** log(1 + x), given `reciprocal` = 1 / (1 + x). The second term restores what rounding 1 + x loses. */
+export function log1p(x: v128, reciprocal: v128): v128 {
+  const sum = f64x2.add(f64x2.splat(1), x);
+  return addProduct<f64>(inline.always(log(sum)), f64x2.sub(x, f64x2.sub(sum, f64x2.splat(1))), reciprocal);
+}
+
+/** The normal upper tail over the normal density, for x >= 0. */
+export function millsRatio(x: v128): v128 {
+  const shifted = f64x2.add(x, f64x2.splat(5));
+  const u = f64x2.div(f64x2.sub(x, f64x2.splat(5)), shifted);
+  const cube = f64x2.mul(f64x2.mul(u, u), u);
+  const sixth = f64x2.mul(cube, cube);
+  const sum = addProduct<f64>(polynomial(MILLS_SERIES, u), polynomial(MILLS_SERIES + 96, u), f64x2.mul(sixth, sixth));
+  return f64x2.div(sum, shifted);
+}
+
+/** The Cauchy upper tail, acot(x) / π, for 0 <= x < 1e150. Halving the angle three times brings the series in reach. */
+export function cauchyTail(x: v128): v128 {
+  const one = f64x2.splat(1);
+  let cotangent = x;
+  for (let i = 0; i < 3; i++) cotangent = f64x2.add(cotangent, f64x2.sqrt(addProduct<f64>(one, cotangent, cotangent)));
+  const t = f64x2.div(one, cotangent);
+  return f64x2.mul(f64x2.mul(t, polynomial(ATAN_SERIES, f64x2.mul(t, t))), f64x2.splat(8 / Math.PI));
+}

@@ -1,0 +1,80 @@
+/** 0, 1, ... up to but not including `length`. */
+export function range(length: number): Int32Array {
+  const indices = new Int32Array(length);
+  for (let i = 0; i < length; i++) indices[i] = i;
+  return indices;
+}
+
+/** The indices below `length` that pass a test. */
+export function indicesWhere(length: number, test: (index: number) => boolean): Int32Array {
+  const indices = new Int32Array(length);
+  let count = 0;
+  for (let i = 0; i < length; i++) if (test(i)) indices[count++] = i;
+  return indices.subarray(0, count);
+}
+
+/** A vector from a function of the index. */
+export function tabulate(length: number, valueAt: (index: number) => number): Float64Array {
+  const values = new Float64Array(length);
+  for (let i = 0; i < length; i++) values[i] = valueAt(i);
+  return values;
+}
+
+/** The elements at the given indices, in an array of the same type. */
+export function pick<T extends ArrayLike<unknown>>(values: T, indices: ArrayLike<number>): T {
+  const kind = (ArrayBuffer.isView(values) ? values.constructor : Array) as ArrayConstructor;
+  const picked = new kind<unknown>(indices.length);
+  for (let i = 0; i < indices.length; i++) picked[i] = values[indices[i]];
+  return picked as unknown as T;
+}
+
+export function sum(values: ArrayLike<number>): number {
+  let total = 0;
+  for (let i = 0; i < values.length; i++) total += values[i];
+  return total;
+}
+
+export function dot(a: Float64Array, b: Float64Array): number {
+  let total = 0;
+  for (let i = 0; i < a.length; i++) total += a[i] * b[i];
+  return total;
+}
+
+/** The largest absolute value, or 0 for no values. NaN if any is. */
+export function largest(values: Float64Array): number {
+  let top = 0;
+  for (let i = 0; i < values.length; i++) top = Math.max(top, Math.abs(values[i]));
+  return top;
+}
+
+/** target += factor * values. */
+export function addScaled(target: Float64Array, factor: number, values: Float64Array): void {
+  for (let i = 0; i < values.length; i++) target[i] += factor * values[i];
+}
+
+/** point + factor * direction, as a new vector. */
+export function moved(point: Float64Array, factor: number, direction: Float64Array): Float64Array {
+  const result = point.slice();
+  addScaled(result, factor, direction);
+  return result;
+}
+
+/** values *= factor. Returns the values. */
+export function scale(values: Float64Array, factor: number): Float64Array {
+  for (let i = 0; i < values.length; i++) values[i] *= factor;
+  return values;
+}
+
+/** Where a rising function crosses zero, to the last bit or so. */
+export function rootOf(rising: (x: number) => number): number {
+  let low = -1;
+  let high = 1;
+  while (rising(low) > 0 && low > -1e300) low *= 2;
+  while (rising(high) < 0 && high < 1e300) high *= 2;
+  for (let i = 0; i < 56; i++) {
+    const middle = (low + high) / 2;
+    if (rising(middle) < 0) low = middle;
+    else high = middle;
+  }
+  return (low + high) / 2;
+}

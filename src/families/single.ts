@@ -1,0 +1,38 @@
+// The two families with one score a row and one intercept.
+import { rootOf } from "../core/vectors.js";
+import { type Link, TAILS } from "../scoring/links.js";
+import { NONE } from "../wasm/kernels.js";
+import type { Family } from "./family.js";
+
+const SINGLE = { predictors: 1, intercepts: 1, couples: () => false, crossCurvatures: () => NONE };
+
+/** The score at which a link gives a probability. */
+export function quantile(link: Link, probability: number): number {
+  return rootOf((score) => TAILS[link][0](score) - probability);
+}
+
+/** P(outcome 1) = F(score). */
+export function binaryFamily(link: Link): Family {
+  return {
+    ...SINGLE,
+    kind: "binary",
+    link,
+    levels: 2,
+    nullIntercepts: (shares) => Float64Array.of(quantile(link, shares[1])),
+    margins(outcomes, scores, intercepts) {
+      const margins = new Float64Array(scores.length);
+      for (let i = 0; i < scores.length; i++) margins[i] = (2 * outcomes[i] - 1) * (scores[i] + intercepts[0]);
+      return margins;
+    },
+  };
+}
+
+/** Least squares. Its loss always has a minimum, so it makes no comparisons. */
+export const linearFamily: Family = {
+  ...SINGLE,
+  kind: "linear",
+  link: "logit",
+  levels: 0,
+  nullIntercepts: (mean) => mean.slice(),
+  margins: () => new Float64Array(0),
+};

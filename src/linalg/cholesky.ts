@@ -1,0 +1,92 @@
+import { withWorkspace } from "../wasm/workspace.js";
+import { symmetric } from "./symmetric.js";
+
+/** A squared pivot below this share of its diagonal element is rounding error. */
+const ROUNDING = 1e-14;
+
+/** L with LLᵀ = A, for a symmetric row-major A. Columns that were dropped from it solve as 0. */
+export class Cholesky {
+  private constructor(
+    readonly n: number,
+    private readonly lower: Float64Array,
+    readonly dropped: number,
+    /** The share of the diagonal that was added to it. */
+    readonly damping: number,
+  ) {}
+
+  /** Drops each column whose squared pivot is not above its floor: by default, those that only rounding keeps. */
+  static of(matrix: Float64Array, n: number, floorAt?: (j: number) => number, damping = 0): Cholesky {
+    return withWorkspace((workspace) => {
+      const factor = workspace.copy(matrix);
+      const floors = workspace.doubles(n);
+      const [lower, floorValues] = [factor.values, floors.values];
+      for (let j = 0; j < n; j++) {
+        const size = Math.abs(matrix[j * n + j]);
+        lower[j * n + j] += damping * size;
+        floorValues[j] = Math.max(ROUNDING * size, floorAt ? floorAt(j) : 0);
+      }
+      const dropped = workspace.kernels.cholesky(factor.address, n, floors.address);
+      return new Cholesky(n, lower.slice(), dropped, damping);
+    });
+  }
+
+  /**
+   * Drops only the columns that are 0 on the diagonal. If the rest is not positive definite, its diagonal grows
+   * until it is, as in Marquardt's method.
+   */
+  static damped(matrix: Float64Array, n: number): Cholesky {
+    let empty = 0;
+    for (let j = 0; j < n; j++) if (matrix[j * n + j] === 0) empty++;
+    let factor = Cholesky.of(matrix, n);
+    for (let damping = 1e-13; factor.dropped > empty && damping < 1e6; damping *= damping < 1e-4 ? 100 : 4) {
+      factor = Cholesky.of(matrix, n, undefined, damping);
+    }
+    return factor;
+  }
+
+  /** What is left of diagonal element j after the earlier columns have explained what they can. 0 if dropped. */
+  squaredPivot(j: number): number {
+    const pivot = this.lower[j * this.n + j];
+    return pivot * pivot;
+  }
+
+  /** A⁻¹b. */
+  solve(b: Float64Array): Float64Array {
+    const { n, lower } = this;
+    const x = b.slice();
+    for (let i = 0; i < n; i++) {
+      let rest = x[i];
+      for (let j = 0, start = i * n; j < i; j++) rest -= lower[start + j] * x[j];
+      x[i] = lower[i * n + i] && rest / lower[i * n + i];
+    }
+    return this.substituteBack(x, n);
+  }
+
+  /** For a dropped column j, the v with v[j] = 1 and Av near 0, in which only earlier kept columns take part. */
+  nullVector(j: number): Float64Array {
+    const x = new Float64Array(this.n);
+    for (let i = 0; i < j; i++) x[i] = -this.lower[j * this.n + i];
+    this.substituteBack(x, j)[j] = 1;
+    return x;
+  }
+
+  /** A⁻¹, with 0 in the rows and columns that were dropped. */
+  inverse(): Float64Array {
+    return withWorkspace((workspace) => {
+      const factor = workspace.copy(this.lower);
+      workspace.kernels.invert(factor.address, this.n, workspace.doubles(this.lower.length).address);
+      return symmetric(factor.values, this.n, this.n);
+    });
+  }
+
+  /** Solves Lᵀx = b in place, for the first `size` elements. */
+  private substituteBack(x: Float64Array, size: number): Float64Array {
+    const { n, lower } = this;
+    for (let i = size - 1; i >= 0; i--) {
+      const value = lower[i * n + i] && x[i] / lower[i * n + i];
+      x[i] = value;
+      for (let j = 0, start = i * n; j < i; j++) x[j] -= lower[start + j] * value;
+    }
+    return x;
+  }
+}

@@ -1,0 +1,165 @@
+import { copyRow, type RowReader } from "../core/rows.js";
+import type { Address } from "../wasm/kernels.js";
+import type { ArrayKind, Floats, Workspace } from "../wasm/workspace.js";
+import type { Matrix, WindowPlan } from "./matrix.js";
+import { Window } from "./window.js";
+
+/** Writes `count` rows, from row `first` on, into `target` at `offset`. */
+type RowSource = (first: number, count: number, target: Floats, offset: number) => void;
+
+interface Rescaling {
+  shifts: Float64Array;
+  scales: Float64Array;
+}
+
+/** Up to this many values, rows that are slow to read are copied into one array at the start. */
+const COPIED_VALUES = 1 << 22;
+
+/** Rows in full, read from wherever the caller keeps them. */
+export class Dense implements Matrix {
+  readonly isSparse = false;
+  readonly stored: number;
+  readonly valueBytes: number;
+
+  private constructor(
+    readonly rows: number,
+    readonly columns: number,
+    private readonly kind: ArrayKind<Floats>,
+    private readonly source: RowSource,
+    private readonly rescaling?: Rescaling,
+    private readonly flat?: Floats,
+  ) {
+    this.stored = rows * columns;
+    this.valueBytes = kind.BYTES_PER_ELEMENT;
+  }
+
+  /** Borrows a row-major array. */
+  static fromFlat(data: Floats, rows: number, columns: number): Dense {
+    const source: RowSource = (first, count, target, offset) => {
+      const start = first * columns;
+      const length = count * columns;
+      // Making a view costs as much as copying a few dozen numbers.
+      if (length > 32) target.set(data.subarray(start, start + length), offset);
+      else for (let j = 0; j < length; j++) target[offset + j] = data[start + j];
+    };
+    return new Dense(rows, columns, isSingle(data) ? Float32Array : Float64Array, source, undefined, data);
+  }
+
+  /** Borrows an array of rows. Each is checked whenever it is read. */
+  static fromRows(x: readonly ArrayLike<unknown>[], columns: number): Dense {
+    const source: RowSource = (first, count, target, offset) => {
+      for (let i = 0; i < count; i++) copyRow(x, first + i, columns, target, offset + i * columns);
+    };
+    return new Dense(x.length, columns, x.every(isSingle) ? Float32Array : Float64Array, source).copiedIfSmall();
+  }
+
+  /** Borrows one array for each column. */
+  static fromColumns(values: readonly Float64Array[], rows: number): Dense {
+    const columns = values.length;
+    const source: RowSource = (first, count, target, offset) => {
+      for (let j = 0; j < columns; j++) {
+        const column = values[j];
+        for (let i = 0; i < count; i++) target[offset + i * columns + j] = column[first + i];
+      }
+    };
+    return new Dense(rows, columns, Float64Array, source).copiedIfSmall();
+  }
+
+  reader(): RowReader {
+    const { rows, columns, rescaling } = this;
+    const values = new Float64Array(columns);
+    const read = (row: number): number => {
+      this.source(row, 1, values, 0);
+      if (rescaling)
+        for (let j = 0; j < columns; j++) values[j] = (values[j] - rescaling.shifts[j]) * rescaling.scales[j];
+      return columns;
+    };
+    return { rows, columns, values, read };
+  }
+
+  open(workspace: Workspace, { blockRows, exact, order }: WindowPlan): Window {
+    const { columns, rescaling } = this;
+    const kind: ArrayKind<Floats> = exact ? Float64Array : this.kind;
+    const values = workspace.allocate(kind, blockRows * columns);
+    const fill = (first: number, count: number, block: Address): void => {
+      const target = values.values;
+      if (order) for (let i = 0; i < count; i++) this.source(order[first + i], 1, target, i * columns);
+      else this.source(first, count, target, 0);
+      if (shifts && scales) workspace.kernels.rescaleColumns(block, count, shifts.address, scales.address);
+    };
+    const window = new Window(workspace, columns, blockRows, kind, values, fill);
+    const shifts = rescaling && window.vectors(rescaling.shifts, 1);
+    const scales = rescaling && window.vectors(rescaling.scales, 1);
+    return window;
+  }
+
+  selectRows(rows: Int32Array): Matrix {
+    const data = new this.kind(rows.length * this.columns);
+    for (let i = 0; i < rows.length; i++) this.source(rows[i], 1, data, i * this.columns);
+    return Dense.fromFlat(data, rows.length, this.columns).withRescaling(this.rescaling);
+  }
+
+  selectColumns(columns: Int32Array): Matrix {
+    const { rows, rescaling, flat } = this;
+    const width = columns.length;
+    const data = new this.kind(rows * width);
+    const row = flat ?? new this.kind(this.columns);
+    for (let i = 0; width > 0 && i < rows; i++) {
+      if (!flat) this.source(i, 1, row, 0);
+      const start = flat ? i * this.columns : 0;
+      for (let k = 0; k < width; k++) data[i * width + k] = row[start + columns[k]];
+    }
+    const own = (values: Float64Array): Float64Array => Float64Array.from(columns, (j) => values[j]);
+    return Dense.fromFlat(data, rows, width).withRescaling(
+      rescaling && { shifts: own(rescaling.shifts), scales: own(rescaling.scales) },
+    );
+  }
+
+  rescaled(shifts: Float64Array, scales: Float64Array): Matrix {
+    const earlier = this.rescaling;
+    if (!earlier) return this.withRescaling({ shifts, scales });
+    return this.withRescaling({
+      shifts: shifts.map((shift, j) => earlier.shifts[j] + shift / earlier.scales[j]),
+      scales: scales.map((scale, j) => scale * earlier.scales[j]),
+    });
+  }
+
+  replaceColumns(columns: Int32Array, valueAt: (row: number, position: number) => number): Matrix {
+    const reader = this.reader();
+    const data = new Float64Array(this.stored);
+    for (let i = 0; i < this.rows; i++) {
+      reader.read(i);
+      for (let k = 0; k < columns.length; k++) reader.values[columns[k]] = valueAt(i, k);
+      data.set(reader.values, i * this.columns);
+    }
+    return Dense.fromFlat(data, this.rows, this.columns);
+  }
+
+  zeroFilled(): Matrix {
+    const data = this.copy();
+    for (let k = 0; k < data.length; k++) data[k] ||= 0;
+    return Dense.fromFlat(data, this.rows, this.columns).withRescaling(this.rescaling);
+  }
+
+  private withRescaling(rescaling: Rescaling | undefined): Dense {
+    return new Dense(this.rows, this.columns, this.kind, this.source, rescaling, this.flat);
+  }
+
+  private copy(): Floats {
+    const data = new this.kind(this.stored);
+    // A source that goes column by column needs its target to stay in cache.
+    for (let first = 0; first < this.rows; first += 256) {
+      this.source(first, Math.min(256, this.rows - first), data, first * this.columns);
+    }
+    return data;
+  }
+
+  private copiedIfSmall(): Dense {
+    return this.stored > COPIED_VALUES ? this : Dense.fromFlat(this.copy(), this.rows, this.columns);
+  }
+}
+
+/** By name, because an array may come from another realm, such as a frame or a test's sandbox. */
+function isSingle(values: unknown): boolean {
+  return (values as Float32Array | undefined)?.[Symbol.toStringTag] === "Float32Array";
+}

@@ -1,0 +1,198 @@
+import { longestRow, type RowReader, readerOf } from "../core/rows.js";
+import { indicesWhere } from "../core/vectors.js";
+import type { Floats, Workspace } from "../wasm/workspace.js";
+import type { Matrix, WindowPlan } from "./matrix.js";
+import { Window } from "./window.js";
+
+/** Compressed sparse rows, with indices that rise within each row. */
+export class Sparse implements Matrix {
+  readonly isSparse = true;
+  readonly valueBytes: number;
+  readonly rows: number;
+  readonly stored: number;
+
+  constructor(
+    readonly data: Floats,
+    readonly indices: Int32Array,
+    readonly indptr: Int32Array,
+    readonly columns: number,
+  ) {
+    this.rows = indptr.length - 1;
+    this.stored = indptr[this.rows];
+    this.valueBytes = data.BYTES_PER_ELEMENT;
+  }
+
+  /** Copies rows whose indices come in any order. Repeated ones add up, and zeros are left out. */
+  static fromReader(reader: RowReader): Sparse {
+    const builder = new SparseBuilder(reader.rows, reader.columns);
+    const sums = new Float64Array(reader.columns);
+    for (let i = 0; i < reader.rows; i++) {
+      const count = reader.read(i);
+      const indices = reader.indices as Int32Array;
+      let isSorted = true;
+      for (let k = 0; k < count; k++) {
+        sums[indices[k]] += reader.values[k];
+        if (k > 0 && indices[k] < indices[k - 1]) isSorted = false;
+      }
+      const ordered = isSorted ? indices : indices.slice(0, count).sort();
+      for (let k = 0; k < count; k++) {
+        builder.add(ordered[k], sums[ordered[k]]);
+        sums[ordered[k]] = 0;
+      }
+      builder.endRow();
+    }
+    return builder.finish();
+  }
+
+  reader(): RowReader {
+    return readerOf(this, this.rows, this.columns);
+  }
+
+  open(workspace: Workspace, { blockRows, order }: WindowPlan): Window {
+    const { data, indices, indptr, rows } = this;
+    let capacity = order ? Math.min(blockRows * longestRow(indptr), this.stored) : 0;
+    for (let first = 0; first < rows; first += blockRows) {
+      capacity = Math.max(capacity, indptr[Math.min(first + blockRows, rows)] - indptr[first]);
+    }
+    const ownValues = workspace.doubles(capacity);
+    const ownIndices = workspace.allocate(Int32Array, capacity);
+    const ownStarts = workspace.allocate(Int32Array, blockRows + 1);
+    const copy = (from: number, to: number, offset: number): void => {
+      ownValues.values.set(data.subarray(from, to), offset);
+      ownIndices.values.set(indices.subarray(from, to), offset);
+    };
+    const fill = (first: number, count: number): void => {
+      const starts = ownStarts.values;
+      for (let i = 0; i < count; i++) {
+        const row = order ? order[first + i] : first + i;
+        starts[i + 1] = starts[i] + indptr[row + 1] - indptr[row];
+        if (order) copy(indptr[row], indptr[row + 1], starts[i]);
+      }
+      if (!order) copy(indptr[first], indptr[first + count], 0);
+    };
+    const layout = { indices: ownIndices.address, starts: ownStarts.address };
+    return new Window(workspace, this.columns, blockRows, Float64Array, ownValues, fill, layout);
+  }
+
+  selectRows(rows: Int32Array): Matrix {
+    const indptr = new Int32Array(rows.length + 1);
+    for (let i = 0; i < rows.length; i++) indptr[i + 1] = indptr[i] + this.indptr[rows[i] + 1] - this.indptr[rows[i]];
+    const data = new Float64Array(indptr[rows.length]);
+    const indices = new Int32Array(data.length);
+    for (let i = 0; i < rows.length; i++) {
+      for (let from = this.indptr[rows[i]], to = indptr[i]; to < indptr[i + 1]; from++, to++) {
+        data[to] = this.data[from];
+        indices[to] = this.indices[from];
+      }
+    }
+    return new Sparse(data, indices, indptr, this.columns);
+  }
+
+  selectColumns(columns: Int32Array): Matrix {
+    const { data, indices, indptr, rows } = this;
+    const positions = new Int32Array(this.columns).fill(-1);
+    for (let k = 0; k < columns.length; k++) positions[columns[k]] = k;
+    // Pages that are never written cost nothing, so there is room for all values.
+    const ownData = new Float64Array(columns.length ? this.stored + 1 : 0);
+    const ownIndices = new Int32Array(ownData.length);
+    const ownIndptr = new Int32Array(rows + 1);
+    let count = 0;
+    for (let i = 0; columns.length > 0 && i < rows; i++) {
+      for (let k = indptr[i], end = indptr[i + 1]; k < end; k++) {
+        // Write first and keep or overwrite after: a branch here would be guessed wrongly half the time.
+        const position = positions[indices[k]];
+        ownData[count] = data[k];
+        ownIndices[count] = position;
+        count += ~position >>> 31;
+      }
+      ownIndptr[i + 1] = count;
+    }
+    return new Sparse(ownData.subarray(0, count), ownIndices.subarray(0, count), ownIndptr, columns.length);
+  }
+
+  rescaled(shifts: Float64Array, scales: Float64Array): Matrix {
+    const shifted = indicesWhere(this.columns, (j) => shifts[j] !== 0);
+    return this.rewritten(
+      shifted,
+      (_, position, value) => (value - shifts[shifted[position]]) * scales[shifted[position]],
+      (column, value) => value * scales[column],
+    );
+  }
+
+  replaceColumns(columns: Int32Array, valueAt: (row: number, position: number) => number): Matrix {
+    return this.rewritten(columns, valueAt, (_, value) => value);
+  }
+
+  zeroFilled(): Matrix {
+    return new Sparse(
+      this.data.map((value) => value || 0),
+      this.indices,
+      this.indptr,
+      this.columns,
+    );
+  }
+
+  /** New values for every row of some columns, and for the stored values of the others. */
+  private rewritten(
+    full: Int32Array,
+    fullValue: (row: number, position: number, value: number) => number,
+    otherValue: (column: number, value: number) => number,
+  ): Matrix {
+    const { data, indices, indptr } = this;
+    const builder = new SparseBuilder(this.rows, this.columns);
+    for (let i = 0; i < this.rows; i++) {
+      let k = indptr[i];
+      for (let position = 0; position <= full.length; position++) {
+        const column = position < full.length ? full[position] : this.columns;
+        for (; k < indptr[i + 1] && indices[k] < column; k++) builder.add(indices[k], otherValue(indices[k], data[k]));
+        if (position === full.length) break;
+        const value = k < indptr[i + 1] && indices[k] === column ? data[k++] : 0;
+        builder.add(column, fullValue(i, position, value));
+      }
+      builder.endRow();
+    }
+    return builder.finish();
+  }
+}
+
+/** Collects rows whose length is not known beforehand. */
+class SparseBuilder {
+  private data = new Float64Array(1024);
+  private indices = new Int32Array(1024);
+  private readonly indptr: Int32Array;
+  private count = 0;
+  private row = 0;
+
+  constructor(
+    rows: number,
+    private readonly columns: number,
+  ) {
+    this.indptr = new Int32Array(rows + 1);
+  }
+
+  add(column: number, value: number): void {
+    if (value === 0) return;
+    if (this.count === this.data.length) {
+      const { data, indices } = this;
+      this.data = new Float64Array(2 * data.length);
+      this.indices = new Int32Array(2 * data.length);
+      this.data.set(data);
+      this.indices.set(indices);
+    }
+    this.data[this.count] = value;
+    this.indices[this.count++] = column;
+  }
+
+  endRow(): void {
+    this.indptr[++this.row] = this.count;
+  }
+
+  finish(): Sparse {
+    return new Sparse(
+      this.data.subarray(0, this.count),
+      this.indices.subarray(0, this.count),
+      this.indptr,
+      this.columns,
+    );
+  }
+}

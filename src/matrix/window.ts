@@ -1,0 +1,147 @@
+import { symmetric } from "../linalg/symmetric.js";
+import { type Address, NONE } from "../wasm/kernels.js";
+import type { ArrayKind, Floats, Region, Workspace } from "../wasm/workspace.js";
+
+/** Sums of rows times factors, for several sets of factors at once. */
+export interface RowSums {
+  /** For the block in the window. The sets of factors lie `stride` apart. */
+  add(factors: Address, stride: number): void;
+  /** One sum after another. */
+  read(): Float64Array;
+}
+
+/** A sum of weight * (row, 1)ᵀ (row, 1). */
+export interface GramSum {
+  /** For the block in the window. */
+  add(weights: Address): void;
+  /** The full symmetric matrix, row-major, with the constant column last. */
+  read(): Float64Array;
+}
+
+/** Rows that a sampled Gram gathers before it multiplies them, so that adding up the tiles costs little. */
+const PANEL_ROWS = 128;
+
+/**
+ * One block of rows in WebAssembly memory, and the products with it. The block stays in cache while it is used, so a
+ * pass reads the matrix from main memory once, and never holds a copy of it.
+ */
+export class Window {
+  /** The rows now in the window. */
+  rows = 0;
+  readonly block: Address;
+  private sharedPanels: Address | undefined;
+
+  constructor(
+    private readonly workspace: Workspace,
+    readonly columns: number,
+    readonly blockRows: number,
+    private readonly kind: ArrayKind<Floats>,
+    private readonly values: Region<Floats>,
+    private readonly fill: (first: number, count: number, block: Address) => void,
+    private readonly sparse?: { indices: Address; starts: Address },
+  ) {
+    const { indices = NONE, starts = NONE } = sparse ?? {};
+    this.block = workspace.record([columns, kind.BYTES_PER_ELEMENT, values.address, indices, starts]);
+  }
+
+  load(first: number, count: number): void {
+    this.rows = count;
+    this.fill(first, count, this.block);
+  }
+
+  /** A second window, whose `load` squares what this one holds. */
+  squared(): Window {
+    const { workspace, kind } = this;
+    const squares = workspace.allocate(kind, this.values.length);
+    const fill = (): void => workspace.kernels.squareValues(this.block, this.rows, squares.address);
+    return new Window(workspace, this.columns, this.blockRows, kind, squares, fill, this.sparse);
+  }
+
+  /** Copies `count` vectors, one after another, into the type and layout that the kernels want. */
+  vectors(values: Float64Array, count: number): Region<Floats> {
+    const region = this.workspace.allocate(this.kind, count * this.columns);
+    const own = values.subarray(0, region.length);
+    region.values.set(this.sparse ? transposed(own, count) : own);
+    return region;
+  }
+
+  /** The reverse of `vectors`. */
+  readVectors(region: Region<Floats>, count: number): Float64Array {
+    const values = new Float64Array(region.values);
+    return this.sparse && count > 1 ? transposed(values, this.columns) : values;
+  }
+
+  /** out[c * stride + i] = row i · vector c. */
+  multiply(vectors: Region<Floats>, count: number, out: Address, stride: number): void {
+    this.workspace.kernels.multiply(this.block, 0, this.rows, vectors.address, count, out, stride);
+  }
+
+  rowSums(count: number): RowSums {
+    const { workspace } = this;
+    const sums = workspace.doubles(count * this.columns);
+    const singles = this.kind.BYTES_PER_ELEMENT === 4 ? workspace.allocate(this.kind, sums.length) : undefined;
+    return {
+      add: (factors, stride) => {
+        workspace.kernels.addRows(this.block, 0, this.rows, factors, stride, count, (singles ?? sums).address);
+        if (singles) workspace.kernels.drainSingles(singles.address, sums.length, sums.address);
+      },
+      read: () => this.readVectors(sums, count),
+    };
+  }
+
+  /** In f64, for weights of either sign. The window must be exact. */
+  exactGram(): GramSum {
+    const { kernels } = this.workspace;
+    this.sharedPanels ??= this.panels(8, this.blockRows);
+    const panels = this.sharedPanels;
+    const { gram, side, read } = this.gramStore();
+    const add = (weights: Address): void => {
+      for (let sign = 1; sign >= -1; sign -= 2) {
+        kernels.addGram(this.block, this.rows, weights, sign, panels, gram, side);
+        kernels.flushPanels(this.block, panels, sign, gram, side);
+      }
+    };
+    return { add, read };
+  }
+
+  /** In f32, for weights that are mostly 0 and never negative. */
+  roughGram(): GramSum {
+    const { kernels } = this.workspace;
+    const panels = this.panels(4, this.blockRows + PANEL_ROWS);
+    const { gram, side, read } = this.gramStore();
+    return {
+      add: (weights) => kernels.addGram(this.block, this.rows, weights, 1, panels, gram, side),
+      read: () => {
+        kernels.flushPanels(this.block, panels, 1, gram, side);
+        return read();
+      },
+    };
+  }
+
+  private get side(): number {
+    return (this.columns + 8) & ~7;
+  }
+
+  private panels(valueBytes: number, rows: number): Address {
+    // With an odd capacity the panels do not compete for the same cache sets.
+    const capacity = rows | 1;
+    const values = this.workspace.doubles(this.sparse ? 0 : (capacity * this.side * valueBytes) / 8);
+    return this.workspace.record([valueBytes, values.address, capacity, 0]);
+  }
+
+  private gramStore(): { gram: Address; side: number; read: () => Float64Array } {
+    const { side } = this;
+    const store = this.workspace.doubles(side * side);
+    return { gram: store.address, side, read: () => symmetric(store.values, side, this.columns + 1) };
+  }
+}
+
+function transposed(values: Float64Array, rows: number): Float64Array {
+  if (rows <= 1) return values;
+  const columns = values.length / rows;
+  const result = new Float64Array(values.length);
+  for (let i = 0; i < rows; i++) {
+    for (let j = 0; j < columns; j++) result[j * rows + i] = values[i * columns + j];
+  }
+  return result;
+}

@@ -1,0 +1,55 @@
+import { exp } from "../core/elementary.js";
+import { type Link, TAILS } from "./links.js";
+
+export const MODEL_KINDS = ["linear", "binary", "multinomial", "ordinal"] as const;
+
+/** The four models. */
+export type ModelKind = (typeof MODEL_KINDS)[number];
+
+/** Writes e^s / Σ e^s for the scores s. */
+function writeSoftmax(scores: ArrayLike<number>, out: Float64Array | number[], offset: number): void {
+  let top = -Infinity;
+  for (let c = 0; c < scores.length; c++) top = Math.max(top, scores[c]);
+  let total = 0;
+  for (let c = 0; c < scores.length; c++) {
+    // The test keeps an infinite score from giving Infinity - Infinity.
+    out[offset + c] = scores[c] === top ? 1 : exp(scores[c] - top);
+    total += out[offset + c];
+  }
+  for (let c = 0; c < scores.length; c++) out[offset + c] /= total;
+}
+
+/** Probabilities in proportion to e^score. No score is too large. */
+export function softmax(scores: ArrayLike<number>): number[] {
+  const probabilities = new Array<number>(scores.length);
+  writeSoftmax(scores, probabilities, 0);
+  return probabilities;
+}
+
+/**
+ * Writes one row's probability of each level. The scores hold the intercepts, but not an ordinal model's thresholds.
+ * A binary model's event comes second.
+ */
+export function writeProbabilities(
+  kind: ModelKind,
+  link: Link,
+  scores: Float64Array,
+  thresholds: Float64Array,
+  out: Float64Array,
+  offset: number,
+): void {
+  const lower = TAILS[link][0];
+  const mirrored = TAILS[link][1];
+  if (kind === "multinomial") writeSoftmax(scores, out, offset);
+  else if (kind === "binary") {
+    out[offset] = mirrored(-scores[0]);
+    out[offset + 1] = lower(scores[0]);
+  } else {
+    let below = -Infinity;
+    for (let j = 0; j <= thresholds.length; j++) {
+      const above = j < thresholds.length ? thresholds[j] - scores[scores.length > 1 ? j : 0] : Infinity;
+      out[offset + j] = above + below > 0 ? mirrored(-below) - mirrored(-above) : lower(above) - lower(below);
+      below = above;
+    }
+  }
+}

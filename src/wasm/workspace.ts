@@ -1,0 +1,119 @@
+import { FastlogitError } from "../core/error.js";
+import type { Address, Kernels } from "./kernels.js";
+import { instantiate } from "./module.js";
+
+export type Floats = Float32Array | Float64Array;
+type Numbers = Floats | Int32Array;
+
+/** The constructor of a typed array. */
+export interface ArrayKind<T extends Numbers> {
+  new (length: number): T;
+  new (buffer: ArrayBuffer, byteOffset: number, length: number): T;
+  readonly BYTES_PER_ELEMENT: number;
+}
+
+const PAGE_BYTES = 65536;
+const CACHE_LINE = 64;
+
+/** An array in a workspace's memory. */
+export class Region<T extends Numbers = Float64Array> {
+  private view: T | undefined;
+
+  constructor(
+    private readonly memory: WebAssembly.Memory,
+    private readonly kind: ArrayKind<T>,
+    readonly address: Address,
+    readonly length: number,
+  ) {}
+
+  /** A view, not a copy. Growing the memory empties it, so ask again after any allocation. */
+  get values(): T {
+    if (!this.view?.length) this.view = new this.kind(this.memory.buffer, this.address, this.length);
+    return this.view;
+  }
+
+  at(index: number): Address {
+    return (this.address + index * this.kind.BYTES_PER_ELEMENT) as Address;
+  }
+}
+
+/** An instance of the kernels with a memory of its own. One job uses it at a time, so fits may overlap. */
+export class Workspace {
+  private readonly memory = new WebAssembly.Memory({ initial: 4 });
+  readonly kernels: Kernels = instantiate(this.memory);
+  private readonly start = this.kernels.firstFreeAddress();
+  private end = this.start;
+  private words = new Int32Array(this.memory.buffer);
+
+  get bytes(): number {
+    return this.words.byteLength;
+  }
+
+  /** Zeros, with room after them up to the end of a cache line. */
+  allocate<T extends Numbers>(kind: ArrayKind<T>, length: number): Region<T> {
+    return new Region(this.memory, kind, this.reserve(length * kind.BYTES_PER_ELEMENT), length);
+  }
+
+  doubles(length: number): Region {
+    return this.allocate(Float64Array, length);
+  }
+
+  /** A copy of the values, followed by zeros up to `length`. */
+  copy(values: ArrayLike<number>, length = values.length): Region {
+    const region = this.doubles(length);
+    region.values.set(values);
+    return region;
+  }
+
+  /** An object of one of the kernels' unmanaged classes, from its 32-bit fields in their declared order. */
+  record(fields: readonly number[]): Address {
+    const address = this.reserve(4 * fields.length);
+    for (let i = 0; i < fields.length; i++) this.words[address / 4 + i] = fields[i];
+    return address;
+  }
+
+  clear(): void {
+    this.end = this.start;
+  }
+
+  private reserve(bytes: number): Address {
+    const address = Math.ceil(this.end / CACHE_LINE) * CACHE_LINE;
+    const end = address + Math.ceil(bytes / CACHE_LINE) * CACHE_LINE;
+    // Pages that are new are zero already, and stay untouched until they are used.
+    this.words.fill(0, address / 4, end / 4);
+    if (end > this.bytes) {
+      try {
+        this.memory.grow(Math.ceil((end - this.bytes) / PAGE_BYTES));
+      } catch (cause) {
+        const message = `The fit needs ${Math.ceil(end / 1e6)} MB of working memory, which is not to be had here. Use fewer columns or classes.`;
+        throw new FastlogitError("limit", message, { cause });
+      }
+      this.words = new Int32Array(this.memory.buffer);
+    }
+    this.end = end;
+    return address as Address;
+  }
+}
+
+let idle: Workspace[] = [];
+
+/** Runs a job on an empty workspace, which must not outlive the job. */
+export function withWorkspace<T>(job: (workspace: Workspace) => T): T {
+  const workspace = idle.pop() ?? new Workspace();
+  const release = (): void => {
+    workspace.clear();
+    idle.push(workspace);
+  };
+  // A workspace whose job throws is left to the garbage collector.
+  const result = job(workspace);
+  if (result instanceof Promise) result.then(release, () => {});
+  else release();
+  return result;
+}
+
+const KEPT_BYTES = 32 << 20;
+
+/** WebAssembly memory never shrinks, so a finished fit lets go of all workspaces but two small ones. */
+export function trimWorkspaces(): void {
+  idle = idle.filter((workspace) => workspace.bytes <= KEPT_BYTES).slice(-2);
+}
