@@ -1,0 +1,101 @@
+// Which coefficients are printed, and what must be said beside them in either style.
+import type { Estimate, Summary } from "../core/summary.js";
+import { INTERCEPT, outcomeName, outcomeNames, shortList, termName } from "./names.js";
+import { setting, significant } from "./numbers.js";
+import { isPenalised } from "./overview.js";
+import { type Note, SEE_SUMMARY, UNAVAILABLE } from "./section.js";
+
+const MOST_SLOPES = 100;
+const MOST_PENALISED_SLOPES = 40;
+
+/** The coefficients to print, in the model's order: no words of `text()`, no penalised zeros, and a bounded number. */
+export function shownCoefficients(summary: Summary): { shown: Estimate[]; notes: Note[] } {
+  const { textTerms = [], slopes, aliased = [], separated = [] } = summary;
+  const penalised = isPenalised(summary);
+  const candidates = summary.coefficients.filter(
+    ({ term, estimate }) =>
+      !textTerms.some((text) => term.startsWith(`${text}[`)) && (!penalised || estimate !== 0 || term === INTERCEPT),
+  );
+  const most = penalised ? MOST_PENALISED_SLOPES : MOST_SLOPES;
+  const ranked = candidates.filter(({ term }) => term !== INTERCEPT);
+  const hasStatistics = ranked.some(({ statistic }) => statistic !== undefined);
+  // A diverging term has no statistic, and must not be the one that is left out.
+  const size = (row: Estimate): number => Math.abs(hasStatistics ? (row.statistic ?? Number.MAX_VALUE) : row.estimate);
+  const kept = new Set(ranked.sort((a, b) => size(b) - size(a)).slice(0, most));
+  const names = (terms: string[]): string => shortList(terms.map((term) => termName(summary, term)));
+  return {
+    shown: candidates.filter((row) => row.term === INTERCEPT || kept.has(row)),
+    notes: [
+      penalised &&
+        `Slopes that are not zero: ${slopes.nonzero} of ${slopes.total}.${slopes.nonzero < slopes.total ? " The zeros are not listed." : ""}`,
+      ranked.length > most &&
+        `Listed: the ${most} of ${ranked.length} slopes that are largest${hasStatistics ? " for their errors" : ""}; ${SEE_SUMMARY}`,
+      aliased.length > 0 && `Aliased with earlier terms, and so left out: ${names(aliased)}.`,
+      separated.length > 0 &&
+        `Diverging, so that only the sign has meaning and errors are ${UNAVAILABLE}: ${names(separated)}.`,
+    ],
+  };
+}
+
+/** An ordinal model's thresholds, named by the labels of the levels that they part. */
+export function namedThresholds(summary: Summary): Estimate[] {
+  const levels = outcomeNames(summary);
+  return (summary.thresholds ?? []).map((row, j) => ({ ...row, term: `${levels[j]}|${levels[j + 1]}` }));
+}
+
+/** The level of the confidence limits, as in `95%`. */
+export function confidenceLevel({ confidence = 0.95 }: Summary): string {
+  return `${setting(100 * confidence)}%`;
+}
+
+/** Says which way the slopes point, with the first odds ratio as an example. */
+export function direction(summary: Summary, shown: readonly Estimate[]): Note {
+  const { model, outcome, factors = [] } = summary;
+  if (model === "linear" || shown.every(({ term }) => term === INTERCEPT)) return false;
+  if (model === "multinomial" && summary.base === undefined) {
+    return "A slope that is higher for one outcome than for another moves the odds toward the first.";
+  }
+  const target = (row?: Estimate): string => {
+    if (model === "ordinal") return `a higher level of ${outcome}`;
+    if (model === "binary") return `${outcome} = ${outcomeName(summary, summary.positive)}`;
+    const level = row ? outcomeName(summary, row.outcome) : "its outcome";
+    return `${level} rather than ${outcomeName(summary, summary.base)}`;
+  };
+  const rule = `A positive slope makes ${target()} more likely.`;
+  // Within an interaction, a main effect holds at one value of the other variables only.
+  const hasInteraction = shown.some(({ term }) => term.includes(":"));
+  const example = shown.find(
+    ({ term, oddsRatio }) => term !== INTERCEPT && significant(oddsRatio) && !summary.separated?.includes(term),
+  );
+  if (!example) return rule;
+  const odds = `exp(${significant(example.estimate)}) = ${significant(example.oddsRatio)} times the odds of ${target(example)}`;
+  const name = termName(summary, example.term);
+  const factor = factors.find(({ name }) => example.term.startsWith(`${name}[`));
+  if (hasInteraction || (factor && factor.reference === undefined)) {
+    return `${rule} An odds ratio above 1 means higher odds of ${target()}.`;
+  }
+  if (!factor) return `${rule} One more unit of ${name} gives ${odds}.`;
+  return `${rule} ${name} has ${odds}, compared with ${termName(summary, `${factor.name}[${factor.reference}]`)}.`;
+}
+
+/** Says where the errors come from, what was not computed, and how to get it. */
+export function inferenceNotes(summary: Summary): Note[] {
+  const { inference, weights } = summary;
+  const remedy = 'inference: "full" (--inference full)';
+  if (inference === "none") {
+    return [
+      isPenalised(summary)
+        ? "Standard errors and tests are left out, since a penalty biases the estimates. Fit without one to get them."
+        : `Standard errors and tests are left out. To get them, set ${remedy}.`,
+    ];
+  }
+  return [
+    weights?.kind === "sampling"
+      ? "The weights are not whole, so they are sampling weights: errors are sandwich errors, and likelihood tests are left out."
+      : summary.covariance === "sandwich" && "Standard errors are sandwich errors.",
+    summary.information === "expected" &&
+      summary.model !== "linear" &&
+      "Standard errors come from the expected information.",
+    inference === "coefficients" && `Tests of the model and its terms are left out. To get them, set ${remedy}.`,
+  ];
+}

@@ -1,0 +1,72 @@
+import type { Summary } from "../../core/summary.js";
+import { shownCoefficients } from "../estimates.js";
+import { count, significance, threeDecimals } from "../numbers.js";
+import { type Section, tabulate } from "../section.js";
+import {
+  estimateColumns,
+  estimated,
+  interceptRows,
+  limitColumns,
+  nameColumns,
+  ofSlopes,
+  redundantNote,
+  significanceColumn,
+  slopeRows,
+} from "./parameters.js";
+
+/** The tables of SPSS's linear regression. */
+export function regressionTables(summary: Summary): Section[] {
+  const { shown, notes } = shownCoefficients(summary);
+  const rows = [...interceptRows(shown, "(Constant)"), ...slopeRows(summary, shown)];
+  const dependent = `Dependent Variable: ${summary.outcome}`;
+  return [
+    ...tabulate(
+      "Model Summary",
+      summary.rSquared === undefined ? [] : [summary.rSquared],
+      [],
+      [
+        ["R", (rSquared) => threeDecimals(Math.sqrt(rSquared))],
+        ["R Square", threeDecimals],
+        ["Adjusted R Square", () => threeDecimals(summary.adjustedRSquared)],
+        ["Std. Error of the Estimate", () => threeDecimals(summary.sigma)],
+      ],
+    ),
+    ...anovaTable(summary, dependent),
+    ...tabulate(
+      "Coefficients",
+      rows,
+      nameColumns(),
+      [
+        ...estimateColumns("B", "Std. Error"),
+        ofSlopes("Beta", ({ standardized }) => standardized),
+        estimated("t", ({ statistic }) => statistic),
+        significanceColumn,
+        ...limitColumns(summary),
+      ],
+      [dependent, redundantNote(rows), ...notes],
+    ),
+  ];
+}
+
+function anovaTable({ sumsOfSquares, dfResidual, tests }: Summary, note: string): Section[] {
+  const test = tests?.f;
+  if (!sumsOfSquares || !test || dfResidual === undefined) return [];
+  const rows = [
+    { name: "Regression", squares: sumsOfSquares.regression, df: test.df, test },
+    { name: "Residual", squares: sumsOfSquares.residual, df: dfResidual },
+    { name: "Total", squares: sumsOfSquares.total, df: test.df + dfResidual },
+  ];
+  return tabulate(
+    "ANOVA",
+    rows,
+    [["", ({ name }) => name]],
+    [
+      ["Sum of Squares", ({ squares }) => threeDecimals(squares)],
+      ["df", ({ df }) => count(df)],
+      ["Mean Square", ({ name, squares, df }) => (name === "Total" ? "" : threeDecimals(squares / df))],
+      ["F", (row) => (row.test ? threeDecimals(row.test.statistic) : "")],
+      ["Sig.", (row) => (row.test ? significance(row.test.p) : "")],
+    ],
+    [note],
+  );
+}
