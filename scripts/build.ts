@@ -1,0 +1,16 @@
+// Makes everything that `bin` and `exports` name. Run it from the package's folder, as `npm run build` does.
+import { chmodSync, copyFileSync, rmSync } from "node:fs";
+import { writeBundles } from "./bundles.js";
+import { writeDeclarations } from "./declarations.js";
+import { compileKernels, KERNELS } from "./kernels.js";
+import { writeNotices } from "./notices.js";
+
+async function writeCode(): Promise<void> {
+  await compileKernels();
+  writeNotices(await writeBundles());
+  copyFileSync(KERNELS, "dist/kernels.wasm");
+  chmodSync("dist/cli.js", 0o755);
+}
+
+rmSync("dist", { recursive: true, force: true });
+await Promise.all([writeCode(), writeDeclarations()]);

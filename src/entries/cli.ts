@@ -1,0 +1,3 @@
+#!/usr/bin/env node
+import "./default.js";
+import "../cli/main.js";
