@@ -1,0 +1,110 @@
+import { describe, expect, test } from "vitest";
+import { Monitor } from "../../src/core/monitor.js";
+import { Dense } from "../../src/matrix/dense.js";
+import { toMatrix } from "../../src/matrix/input.js";
+import { gram, powerSums, products } from "../../src/matrix/passes.js";
+import { withWorkspace } from "../../src/wasm/workspace.js";
+import { dot, eighths, expectClose, list, matrixOf, plainGram, STORAGES, total } from "./support.js";
+
+const draw = eighths(2);
+// Enough rows for two full blocks and an odd rest.
+const [ROWS, COLUMNS] = [1031, 7];
+const x = draw(ROWS, COLUMNS);
+const [shifts] = draw(1, COLUMNS);
+const scales = list(COLUMNS, (j) => 2 ** ((j % 3) - 1));
+
+const rescale = (matrix) => matrix.rescaled(Float64Array.from(shifts), Float64Array.from(scales));
+const plainRescale = (rows) => rows.map((row) => row.map((value, j) => (value - shifts[j]) * scales[j]));
+
+function readRows(matrix) {
+  const reader = matrix.reader();
+  return list(matrix.rows, (i) => {
+    const row = list(matrix.columns, () => 0);
+    for (let k = reader.read(i) - 1; k >= 0; k--) row[reader.indices?.[k] ?? k] = reader.values[k];
+    return row;
+  });
+}
+
+/** Both ways to the values must give the wanted rows: the reader, and a window that visits them backwards. */
+function expectRows(matrix, want) {
+  const { rows, columns } = matrix;
+  expect([rows, columns]).toEqual([want.length, want[0].length]);
+  expectClose(readRows(matrix).flat(), want.flat());
+  withWorkspace((workspace) => {
+    const order = Int32Array.from(want, (_, i) => rows - 1 - i);
+    const window = matrix.open(workspace, { blockRows: rows, exact: false, order });
+    const identity = list(columns, (a) => list(columns, (b) => Number(a === b)));
+    const out = workspace.doubles(rows * columns);
+    window.load(0, rows);
+    window.multiply(window.vectors(Float64Array.from(identity.flat()), columns), columns, out.address, rows);
+    expectClose(out.values, list(columns, (j) => list(rows, (i) => want[order[i]][j])).flat());
+  });
+}
+
+const byColumn = (rows) => list(COLUMNS, (j) => Float64Array.from(rows, (row) => row[j]));
+const sources = [
+  ...STORAGES.map((storage) => [storage, (rows) => matrixOf(storage, rows, COLUMNS)]),
+  ["an array of rows", toMatrix],
+  ["an array of f32 rows", (rows) => toMatrix(rows.map((row) => Float32Array.from(row)))],
+  ["an array of columns", (rows) => Dense.fromColumns(byColumn(rows), rows.length)],
+];
+
+describe.each(sources)("%s", (_, make) => {
+  describe.each([
+    ["as given", make(x), x],
+    ["rescaled", rescale(make(x)), plainRescale(x)],
+  ])("%s", (_, matrix, rows) => {
+    test("holds its rows", () => expectRows(matrix, rows));
+
+    test("is rescaled", () => expectRows(rescale(matrix), plainRescale(rows)));
+
+    test("selects rows", () => {
+      const chosen = [1030, 2, 2, 0, 77];
+      const want = chosen.map((i) => rows[i]);
+      expectRows(matrix.selectRows(Int32Array.from(chosen)), want);
+    });
+
+    test.each([[[]], [[6]], [[0, 2, 5]]])("selects the columns %j", (chosen) => {
+      const want = rows.map((row) => chosen.map((j) => row[j]));
+      expectRows(matrix.selectColumns(Int32Array.from(chosen)), want);
+    });
+
+    test("replaces columns", () => {
+      const replaced = matrix.replaceColumns(Int32Array.of(0, 4), (i, position) => i + position);
+      const want = rows.map((row, i) => row.with(0, i).with(4, i + 1));
+      expectRows(replaced, want);
+    });
+
+    test("gives products, power sums and the Gram over many blocks", async () => {
+      const vectors = draw(3, COLUMNS);
+      const weights = Float64Array.from(draw(1, ROWS)[0]);
+      const monitor = new Monitor();
+      const scores = vectors.flatMap((vector) => rows.map((row) => dot(row, vector)));
+      expectClose(await products(matrix, Float64Array.from(vectors.flat()), 3, monitor), scores);
+      for (const given of [weights, undefined]) {
+        const own = given ?? rows.map(() => 1);
+        const sumsOf = (power) => list(COLUMNS, (j) => total(rows.map((row, i) => own[i] * row[j] ** power)));
+        const sums = await powerSums(matrix, given, 3, monitor);
+        for (const [k, power] of [1, 2, 4].entries()) expectClose(sums[k], sumsOf(power));
+        expectClose(await gram(matrix, given, monitor), plainGram(rows, COLUMNS, own), 1e-11);
+      }
+    });
+  });
+
+  test("fills missing values with zeros, and leaves the original alone", () => {
+    const holes = x.map((row, i) => row.with(i % COLUMNS, NaN));
+    const matrix = make(holes);
+    const want = x.map((row, i) => row.with(i % COLUMNS, 0));
+    expectRows(matrix.zeroFilled(), want);
+    expect(readRows(matrix)).toEqual(holes);
+  });
+});
+
+test("unsorted sparse indices are sorted, and repeated ones add up", () => {
+  const given = { data: [1, 2, 4, 8, -8], indices: [2, 0, 2, 1, 1], indptr: [0, 3, 3, 5], rows: 3, columns: 3 };
+  expectRows(toMatrix(given), [
+    [2, 0, 5],
+    [0, 0, 0],
+    [0, 0, 0],
+  ]);
+});
