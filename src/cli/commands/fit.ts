@@ -1,0 +1,86 @@
+import type { Warning } from "../../core/summary.js";
+import { fit, type Model } from "../../index.js";
+import { readOptions } from "../../io/options.js";
+import { type FitOptions, fitOptions } from "../../models/options.js";
+import { summarySections } from "../../tables/summary.js";
+import { formatSections } from "../../tables/text.js";
+import { isNumeral } from "../flag-values.js";
+import { type Flags, pick } from "../flags.js";
+import { defaultFormula, outcomeOf } from "../formula.js";
+import { holdOut } from "../holdout.js";
+import { checkInputs, type Data, parseData, parseDataFor, readInput } from "../input.js";
+import { printWarnings, UsageError } from "../messages.js";
+import { resultOptions } from "../options.js";
+import { checkOutput, print, printJson, writeWhole } from "../output.js";
+import { withProgress } from "../progress.js";
+import { multinomialCommand } from "../shell.js";
+import { meanOf, type Run, testModel, testSections } from "../testing.js";
+
+/** `fastlogit fit`. `words` are the command's own, as typed. */
+export async function runFit(file: string, given: string | undefined, flags: Flags, words: string[]): Promise<void> {
+  const { json, save, test, repeat } = pick(resultOptions, flags);
+  const share = test !== undefined && isNumeral(test) ? Number(test) : undefined;
+  const testFile = share === undefined ? test : undefined;
+  const inputs = testFile === undefined ? [file] : [file, testFile];
+  if (share !== undefined && !(share > 0 && share < 1)) {
+    throw new UsageError(`--test takes a file, or a share between 0 and 1 such as 0.2. For a file, write ./${test}.`);
+  }
+  if (repeat !== undefined && test === undefined)
+    throw new UsageError("--repeat needs --test, with a file or a share.");
+  if (save === "-") throw new UsageError("--save needs a path, since the results go to standard output.");
+  checkInputs(inputs);
+  if (save !== undefined) checkOutput("--save", save, inputs);
+
+  const reading = pick(readOptions, flags);
+  const testBytes = testFile === undefined ? undefined : await readInput(testFile);
+  const data = await parseData(await readInput(file), reading);
+  if ("x" in data && given !== undefined) {
+    throw new UsageError("A LIBSVM file has no named columns. Fit it without a formula.");
+  }
+  const formula = "x" in data ? "" : (given ?? defaultFormula(data));
+  const options = pick(fitOptions, flags);
+  const runs: Run[] = [];
+  const warnings: Warning[] = [];
+  let testData: Data | undefined;
+
+  async function fitAndTest(settings: FitOptions): Promise<Model> {
+    const split = share === undefined ? undefined : holdOut(data, outcomeOf(data, formula), share, settings);
+    const training = split?.training ?? data;
+    const model = await ("x" in training ? fit(training, settings) : fit(formula, training, settings));
+    testData = split?.test ?? testData ?? (testBytes && (await parseDataFor(model, testBytes, reading)));
+    if (testData) runs.push(testModel(model, testData, settings.seed ?? 0));
+    return model;
+  }
+
+  const model = await withProgress(async (onProgress) => {
+    const settingsOf = (run: number): FitOptions => ({
+      ...options,
+      seed: (options.seed ?? 0) + run,
+      onProgress:
+        onProgress && ((progress) => onProgress({ ...progress, fraction: (run + progress.fraction) / (repeat ?? 1) })),
+    });
+    const first = await fitAndTest(settingsOf(0));
+    for (let run = 1; run < (repeat ?? 1); run++)
+      warnings.push(...(await fitAndTest(settingsOf(run))).summary().warnings);
+    return first;
+  });
+
+  if (save !== undefined) writeWhole(save, [`${JSON.stringify(model)}\n`]);
+  const summary = model.summary();
+  const tested = repeat === undefined ? runs.at(0) : meanOf(runs);
+  if (json) await printJson({ ...summary, test: tested, trace: options.trace && model.trace });
+  else {
+    const sections = [
+      ...summarySections({ ...summary, warnings: [] }),
+      ...(tested ? testSections(tested, summary) : []),
+    ];
+    await print([`${formatSections(sections)}\n`]);
+  }
+  // Later runs repeat the first one's warnings with other numbers, so only new kinds are told.
+  const others = [...warnings, ...(tested?.warnings ?? [])].filter(
+    ({ code }, at, all) => ![...summary.warnings, ...all.slice(0, at)].some((earlier) => earlier.code === code),
+  );
+  printWarnings([...summary.warnings, ...others], ({ code }) =>
+    code === "non-parallel" ? multinomialCommand(words) : undefined,
+  );
+}

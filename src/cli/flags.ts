@@ -1,0 +1,66 @@
+// Makes flags from the declarations of options.
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { is } from "valibot";
+import type { Declaration, OptionsOf } from "../core/options.js";
+import { parseValue, placeholder } from "./flag-values.js";
+
+/** The values of a command's flags, by option name. */
+export type Flags = Record<string, unknown>;
+
+type Declarations = Record<string, Declaration>;
+
+/** The flag of an option: `--batch-size` for `batchSize`. */
+export function flagOf(name: string): string {
+  return `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+}
+
+/** Gives a command one flag for each option that text can express, under a heading of its help. */
+export function addFlags(command: Command, heading: string, declarations: Declarations): void {
+  command.optionsGroup(heading);
+  for (const [name, declaration] of Object.entries(declarations)) {
+    const { schema, help } = declaration;
+    const flag = flagOf(name);
+    if (schema.type === "boolean") {
+      command.option(flag, help);
+      const opposite = new Option(`--no-${flag.slice(2)}`, `The opposite of ${flag}.`);
+      command.addOption(opposite.hideHelp(!/\bwhether\b/i.test(help)));
+    } else if (placeholder(schema)) {
+      command.option(`${flag} <${placeholder(schema)}>`, help, (text, earlier) =>
+        merge(earlier, checkedValue(declaration, text)),
+      );
+    }
+  }
+}
+
+/** The options of one set of declarations that the user gave. */
+export function pick<T extends Declarations>(declarations: T, flags: Flags): OptionsOf<T> {
+  return Object.fromEntries(
+    Object.entries(flags).filter(([name]) => Object.hasOwn(declarations, name)),
+  ) as OptionsOf<T>;
+}
+
+function checkedValue({ schema, takes }: Declaration, text: string): unknown {
+  const value = parseValue(schema, text);
+  if (is(schema, value)) return value;
+  const form = placeholder(schema);
+  const hasPairs = form.includes("=");
+  const wanted = takes ?? (form === "number" ? "a number in another range" : form.replaceAll("|", ", "));
+  throw new InvalidArgumentError(
+    `It takes ${wanted}${hasPairs ? `, written as ${form.replaceAll("|", " or ")} or as JSON` : ""}.`,
+  );
+}
+
+/** A repeated flag adds to a record or list, and replaces anything else. */
+function merge(earlier: unknown, later: unknown): unknown {
+  if (Array.isArray(earlier) && Array.isArray(later)) return [...earlier, ...later];
+  if (!isRecord(earlier) || !isRecord(later)) return later;
+  const merged = Object.entries(later).map(([key, value]) => [
+    key,
+    isRecord(value) ? merge(earlier[key], value) : value,
+  ]);
+  return { ...earlier, ...Object.fromEntries(merged) };
+}
+
+function isRecord(value: unknown): value is Flags {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}

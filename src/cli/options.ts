@@ -1,0 +1,43 @@
+// The options that only the command line has.
+import * as v from "valibot";
+import type { Declaration } from "../core/options.js";
+
+const path = v.pipe(v.string(), v.nonEmpty());
+const json = { schema: v.boolean(), help: "Print JSON, and nothing else, on standard output." };
+
+/** What `fit` does with its model. */
+export const resultOptions = {
+  json,
+  save: { schema: path, takes: "a path", help: "Save the model to this file." },
+  test: {
+    schema: path,
+    takes: "a path, or a share between 0 and 1",
+    help: "Evaluate on this file; or, given a share such as 0.2, on that much of the data, held out from the fit.",
+  },
+  repeat: {
+    schema: v.pipe(v.number(), v.safeInteger(), v.minValue(1)),
+    takes: "a whole number from 1 up",
+    help: "Fit and test with this many seeds, and report the mean.",
+  },
+} satisfies Record<string, Declaration>;
+
+/** How `predict` and `evaluate` score rows. */
+export const scoringOptions = {
+  threshold: {
+    schema: v.pipe(v.number(), v.minValue(0), v.maxValue(1)),
+    takes: "a number from 0 to 1",
+    help: "Binary: predict the event where its probability is above this. Default: 0.5.",
+  },
+  unseenLevels: {
+    schema: v.picklist(["error", "missing", "zero"]),
+    help: "A level that the fit never saw is refused, makes its row missing, or adds zero to the score. Default: error.",
+  },
+} satisfies Record<string, Declaration>;
+
+/** Where `predict` writes. */
+export const outputOptions = {
+  output: { schema: path, takes: "a path", help: "Write the CSV to this file. Default: standard output." },
+} satisfies Record<string, Declaration>;
+
+/** How `evaluate` and `summary` print. */
+export const printOptions = { json } satisfies Record<string, Declaration>;

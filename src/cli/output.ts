@@ -1,0 +1,100 @@
+import { once } from "node:events";
+import {
+  accessSync,
+  closeSync,
+  constants,
+  fstatSync,
+  openSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { FastlogitError } from "../core/error.js";
+import { UsageError } from "./messages.js";
+
+const reasons: Record<string, string> = {
+  ENOENT: "its folder does not exist",
+  ENOTDIR: "its folder is a file",
+  EISDIR: "it is a folder",
+  EACCES: "permission is denied",
+  EROFS: "the file system is read-only",
+  ENOSPC: "the disk is full",
+};
+
+/** Writes to standard output, no faster than its reader reads. */
+export async function print(chunks: Iterable<string>): Promise<void> {
+  for (const chunk of chunks) if (!process.stdout.write(chunk)) await once(process.stdout, "drain");
+}
+
+/** Prints a value as JSON. Typed arrays become lists. */
+export function printJson(value: unknown): Promise<void> {
+  const listed = (_: string, part: unknown): unknown => (ArrayBuffer.isView(part) ? [...(part as Float64Array)] : part);
+  return print([`${JSON.stringify(value, listed, 2)}\n`]);
+}
+
+/** Refuses a path that cannot be written, or that is one of the inputs under any name. */
+export function checkOutput(flag: string, path: string, inputs: readonly string[]): void {
+  const existing = statusOf(path);
+  const isSame = (input: Stats | undefined): boolean => input?.ino === existing?.ino && input?.dev === existing?.dev;
+  if (existing?.isFile() && inputs.some((input) => isSame(input === "-" ? fstatSync(0) : statusOf(input)))) {
+    throw new UsageError(`${flag} would overwrite the input "${path}". Choose another path.`);
+  }
+  if (existing?.isDirectory() || /[\\/]$/.test(path)) throw cannotWrite(path, { code: "EISDIR" });
+  try {
+    if (existing) accessSync(path, constants.W_OK);
+    if (!existing || existing.isFile()) accessSync(`${dirname(existing ? realpathSync(path) : path)}/`, constants.W_OK);
+  } catch (cause) {
+    throw cannotWrite(path, cause);
+  }
+}
+
+/** Writes a file beside its place and then moves it there, so that a failure leaves an earlier file whole. */
+export function writeWhole(path: string, chunks: Iterable<string>): void {
+  const existing = statusOf(path);
+  let draft: string | undefined;
+  try {
+    // A device or a pipe cannot be replaced.
+    if (existing && !existing.isFile()) writeChunks(openSync(path, "w"), chunks);
+    else {
+      const target = existing ? realpathSync(path) : path;
+      const name = join(dirname(target), `.${basename(target).slice(0, 50)}.${process.pid}.tmp`);
+      const descriptor = openSync(name, "wx", existing?.mode);
+      draft = name;
+      writeChunks(descriptor, chunks);
+      renameSync(draft, target);
+    }
+  } catch (cause) {
+    if (draft) rmSync(draft, { force: true });
+    throw cannotWrite(path, cause);
+  }
+}
+
+function writeChunks(descriptor: number, chunks: Iterable<string>): void {
+  try {
+    for (const chunk of chunks) writeFileSync(descriptor, chunk);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function statusOf(path: string): Stats | undefined {
+  try {
+    return statSync(path);
+  } catch {
+    // Reading or writing the path will say what is wrong with it.
+    return undefined;
+  }
+}
+
+function cannotWrite(path: string, cause: unknown): FastlogitError {
+  const { code = "", message = code } = cause as NodeJS.ErrnoException;
+  return new FastlogitError(
+    "invalid-file",
+    `Cannot write "${path}": ${reasons[code] ?? message}. Choose another path.`,
+    { cause },
+  );
+}

@@ -1,0 +1,67 @@
+import { createRequire } from "node:module";
+import { Command } from "commander";
+import { readOptions } from "../io/options.js";
+import { fitOptions } from "../models/options.js";
+import { runEvaluate } from "./commands/evaluate.js";
+import { runFit } from "./commands/fit.js";
+import { runPredict } from "./commands/predict.js";
+import { runSummary } from "./commands/summary.js";
+import { addFlags } from "./flags.js";
+import { printableLines } from "./messages.js";
+import { outputOptions, printOptions, resultOptions, scoringOptions } from "./options.js";
+
+const FILE = "CSV or other delimited text, JSON, Excel, SPSS, Arrow, Parquet or LIBSVM; - is standard input";
+const MODEL = "A model saved by fit --save";
+const EXAMPLES = `
+Examples:
+  fastlogit fit patients.csv "stage ~ sex + income" --model ordinal
+  fastlogit fit tickets.csv "queue ~ text(body)" --l2 auto --test 0.2 --save model.json
+  fastlogit predict model.json new-tickets.csv --output predictions.csv`;
+
+/** The commands and their flags. Wrong usage throws a `CommanderError`, after its message is printed. */
+export function createProgram(): Command {
+  const { version, description } = createRequire(import.meta.url)("fastlogit/package.json");
+  const program = new Command("fastlogit")
+    .description(description)
+    .version(version)
+    .exitOverride()
+    .configureOutput({ outputError: (text, write) => write(printableLines(text.replace(/^error/, "Error"))) })
+    .configureHelp({ minWidthToWrap: 30 })
+    .showHelpAfterError("Add --help to see the usage.")
+    .addHelpText("after", EXAMPLES);
+
+  const fit = program
+    .command("fit")
+    .description("Fit a model to a file, and print its tables")
+    .argument("<file>", FILE)
+    .argument("[formula]", 'In quotes, as in "y ~ age + sex". Default: the last column against all others')
+    .action((file, formula, flags) => runFit(file, formula, flags, program.args));
+  addFlags(fit, "Results:", resultOptions);
+  addFlags(fit, "Model:", fitOptions);
+
+  const predict = program
+    .command("predict")
+    .description("Write a file's rows as CSV, with the prediction and each probability")
+    .argument("<model>", MODEL)
+    .argument("<file>", FILE)
+    .action(runPredict);
+  addFlags(predict, "Results:", { ...outputOptions, ...scoringOptions });
+
+  const evaluate = program
+    .command("evaluate")
+    .description("Measure how well a saved model predicts a file")
+    .argument("<model>", MODEL)
+    .argument("<file>", FILE)
+    .action(runEvaluate);
+  addFlags(evaluate, "Results:", { ...printOptions, ...scoringOptions });
+
+  const summary = program
+    .command("summary")
+    .description("Print a saved model's tables")
+    .argument("<model>", MODEL)
+    .action(runSummary);
+  addFlags(summary, "Results:", printOptions);
+
+  for (const command of [fit, predict, evaluate]) addFlags(command, "Reading the file:", readOptions);
+  return program;
+}

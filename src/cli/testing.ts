@@ -1,0 +1,70 @@
+// Evaluates a new model on test rows, and sums up repeated runs.
+import { FastlogitError } from "../core/error.js";
+import type { Evaluation, Summary } from "../core/summary.js";
+import { evaluate, type Model } from "../index.js";
+import { evaluationSections, MEASURES, measureKeys } from "../tables/evaluation.js";
+import { outcomeName } from "../tables/names.js";
+import { counted, significant, sum } from "../tables/numbers.js";
+import { type Column, type Section, tabulate } from "../tables/section.js";
+import { type Data, shapedFor } from "./input.js";
+
+/** The test of one fit. `unseenRows` had a level that the fit never saw. */
+export interface Run extends Evaluation {
+  seed: number;
+  unseenRows?: number;
+}
+
+/** The means of several runs' measures, and the runs. */
+export interface RepeatedTest extends Evaluation {
+  runs: Run[];
+}
+
+/** Scores every row that it can. Leaving out the rows with unseen levels would flatter the model. */
+export function testModel(model: Model, data: Data, seed: number): Run {
+  const rows = shapedFor(model, data);
+  try {
+    return { seed, ...evaluate(model, rows) };
+  } catch (error) {
+    if (!(error instanceof FastlogitError && error.code === "unseen-level")) throw error;
+  }
+  const evaluation = evaluate(model, rows, { unseenLevels: "zero" });
+  const unseenRows = evaluation.cases.used - rowsWithKnownLevels(model, rows);
+  const message = `A level that the fit never saw is in ${counted(unseenRows, "test row")}. It adds nothing to the score.`;
+  return { seed, ...evaluation, unseenRows, warnings: [...evaluation.warnings, { code: "unseen-level", message }] };
+}
+
+function rowsWithKnownLevels(model: Model, rows: ReturnType<typeof shapedFor>): number {
+  try {
+    return evaluate(model, rows, { unseenLevels: "missing" }).cases.used;
+  } catch (error) {
+    // The same rows have just been scored, so the only refusal left is that none remains.
+    if (error instanceof FastlogitError) return 0;
+    throw error;
+  }
+}
+
+/** The mean of each measure that every run has. */
+export function meanOf(runs: Run[]): RepeatedTest {
+  const means = measureKeys.flatMap((key) => {
+    const values = runs.flatMap((run) => run[key] ?? []);
+    return values.length === runs.length ? [[key, sum(values) / runs.length]] : [];
+  });
+  return { cases: runs[0].cases, ...Object.fromEntries(means), warnings: runs.flatMap((run) => run.warnings), runs };
+}
+
+/** The tables of an evaluation, under the labels of a fit and without warnings. */
+export function labelledSections(evaluation: Evaluation, title: string, summary: Summary): Section[] {
+  return evaluationSections({ ...evaluation, warnings: [] }, title, (level) => outcomeName(summary, level));
+}
+
+/** The tables of `--test`. */
+export function testSections(test: Run | RepeatedTest, summary: Summary): Section[] {
+  if (!("runs" in test)) return labelledSections(test, "Test", summary);
+  const columns = measureKeys.map((key): Column<Run> => [MEASURES[key], (run) => significant(run[key])]);
+  return [
+    ...tabulate("Test runs", test.runs, [["Seed", ({ seed }) => String(seed)]], columns, [
+      "The model above is that of the first seed.",
+    ]),
+    ...labelledSections(test, `Test, mean of ${counted(test.runs.length, "run")}`, summary),
+  ];
+}
