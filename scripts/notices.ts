@@ -3,13 +3,20 @@ import { join } from "node:path";
 
 const PACKAGE_FOLDER = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;
 
+/** Licence texts that apply to a package but are not among its files. */
+const OTHER_TEXTS: Record<string, string[]> = {
+  "@assemblyscript/loader": ["node_modules/assemblyscript/LICENSE", "node_modules/assemblyscript/NOTICE"],
+  lz4js: ["scripts/licences/lz4js.txt"],
+  // It holds a copy of saxen's parser.
+  "read-excel-file": ["node_modules/saxen/LICENSE"],
+};
+
 function notice(folder: string): string {
-  const { name, version, license, author } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-  const texts = readdirSync(folder)
-    .filter((file) => /^(licen[cs]e|notice|copying)/i.test(file))
-    .map((file) => readFileSync(join(folder, file), "utf8").trim());
-  if (texts.length === 0) texts.push(`By ${author?.name ?? author}. The package holds no licence text.`);
-  return [`${name} ${version} (${license})`, ...texts].join("\n\n");
+  const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  const own = readdirSync(folder).filter((file) => /^(licen[cs]e|notice|copying)/i.test(file));
+  const paths = [...own.map((file) => join(folder, file)), ...(OTHER_TEXTS[name] ?? [])];
+  if (paths.length === 0) throw new Error(`${name} has no licence text. Name one in scripts/notices.ts.`);
+  return [`${name} ${version} (${license})`, ...paths.map((path) => readFileSync(path, "utf8").trim())].join("\n\n");
 }
 
 /** Writes the licence of each package that one of the bundled files belongs to. */
