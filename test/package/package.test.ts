@@ -1,0 +1,96 @@
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { build } from "esbuild";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { installPacked, runNode, runShell } from "./install.js";
+import { chromiumPath, inChromium, inNode, inWorkerd } from "./runtimes.js";
+
+const folder = mkdtempSync(join(tmpdir(), "fastlogit-"));
+let project = "";
+
+beforeAll(() => {
+  project = installPacked(folder);
+});
+
+afterAll(() => rmSync(folder, { recursive: true }));
+
+describe("fits", () => {
+  let fromNode = {};
+
+  beforeAll(() => {
+    fromNode = JSON.parse(inNode(project));
+  });
+
+  test("converge in Node, and fastlogit/predict scores them to the same bits", () => {
+    expect(Object.keys(fromNode.fits)).toHaveLength(18);
+    for (const [name, { summary, scored, rescored }] of Object.entries(fromNode.fits)) {
+      if (name !== "sgd") expect(summary.status, name).toBe("converged");
+      expect(scored.flat().every(Number.isFinite), name).toBe(true);
+      expect(rescored, name).toEqual(scored);
+    }
+  });
+
+  test("are refused with one error class, whatever the entry", () => {
+    expect(fromNode.sharesErrorClass).toEqual([true, true, true]);
+  });
+
+  test("have the same bits in workerd", async () => {
+    expect(JSON.parse(await inWorkerd(project))).toEqual(fromNode);
+  });
+
+  test("have the same bits in Chromium", async ({ skip }) => {
+    if (!chromiumPath && process.env.CI !== "true") {
+      console.warn("The browser test is skipped: Chromium is not on PATH. Install it, or set CHROMIUM to its path.");
+      skip();
+    }
+    expect(JSON.parse(await inChromium(project))).toEqual(fromNode);
+  });
+});
+
+test("the package installs nothing else, and names the libraries inside it", () => {
+  expect(readdirSync(join(project, "node_modules")).filter((name) => !name.startsWith("."))).toEqual(["fastlogit"]);
+  const notices = readFileSync(join(project, "node_modules/fastlogit/dist/THIRD-PARTY-NOTICES.txt"), "utf8");
+  for (const name of ["valibot", "papaparse", "commander", "@assemblyscript/loader"]) expect(notices).toContain(name);
+});
+
+test("the command fits a file that ships with it", () => {
+  const line = 'fastlogit fit node_modules/fastlogit/examples/breast-cancer.csv "diagnosis ~ mean_radius" --json';
+  const summary = JSON.parse(runShell(project, `npx --offline ${line}`));
+  expect(summary).toMatchObject({ status: "converged", cases: { used: 569 } });
+});
+
+test("a TypeScript project type-checks, and wrong options do not", () => {
+  expect(runNode(project, resolve("node_modules/typescript/bin/tsc"))).toBe("");
+});
+
+async function bundled(entry, conditions = []) {
+  const stdin = { contents: `export * from "${entry}";`, resolveDir: project };
+  const settings = { bundle: true, format: "esm", write: false, treeShaking: false, external: ["*.wasm?module"] };
+  return (await build({ stdin, conditions, ...settings })).outputFiles[0].text;
+}
+
+test("the files that fastlogit/predict loads hold no WebAssembly", async () => {
+  expect(await bundled("fastlogit/predict")).not.toMatch(/WebAssembly\./);
+});
+
+test("under edge-light the binary is imported as a module, and never compiled", async () => {
+  const code = await bundled("fastlogit", ["edge-light"]);
+  expect(code).toContain('from "./kernels.wasm?module"');
+  expect(code).not.toContain("AGFzbQ");
+});
+
+describe("the examples", () => {
+  const run = (name) => runNode(project, `node_modules/fastlogit/examples/${name}`);
+  const accuracyIn = (output) => Number(output.match(/Accuracy.*: (.+)/)[1]);
+
+  test("route tickets by their text", () => {
+    const output = run("text-classifier.js");
+    expect(accuracyIn(output)).toBeGreaterThan(0.8);
+    expect(output).toContain("goes to: billing");
+  });
+
+  test("classify embeddings", () => {
+    expect(accuracyIn(run("embedding-classifier.js"))).toBeGreaterThan(0.9);
+  });
+});

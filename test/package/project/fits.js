@@ -1,0 +1,69 @@
+// What every runtime runs. The data come from whole-number arithmetic, so they are the same everywhere.
+import { FastlogitError, fit } from "fastlogit";
+import { readTable } from "fastlogit/io";
+import { loadModel } from "fastlogit/predict";
+
+function simulate(rows, columns) {
+  let state = 7;
+  const draw = () => {
+    state = (state * 48271) % 2147483647;
+    return state / 2147483647 - 0.5;
+  };
+  const x = Array.from({ length: rows }, () => Array.from({ length: columns }, draw));
+  const values = x.map((row) => 2 * row[0] - row[1] + 2 * (draw() + draw() + draw()));
+  const grades = values.map((value) => (value < -0.5 ? 0 : value < 0.5 ? 1 : 2));
+  return { x, values, grades, events: values.map((value) => value > 0) };
+}
+
+async function fitAll() {
+  const { x, values, grades, events } = simulate(300, 5);
+  const tall = simulate(60_000, 12);
+  const singles = { data: Float32Array.from(tall.x.flat()), rows: 60_000, columns: 12 };
+  const indptr = Array.from({ length: 301 }, (_, i) => 2 * i);
+  const indices = x.flatMap((_, i) => [0, 1 + (i % 40)]);
+  const sparse = { data: x.flatMap((row) => row.slice(0, 2)), indices, indptr, rows: 300, columns: 41 };
+  const lines = x.map((row, i) => `${row[0] + 1},${"uvw"[i % 3]},${grades[i]}`);
+  const table = await readTable(new Blob([["dose,site,grade", ...lines].join("\n")]));
+
+  const jobs = {
+    multinomial: [x, { x, y: grades }, { model: "multinomial" }],
+    linear: [x, { x, y: values }],
+    lasso: [x, { x, y: events }, { l1: 0.02 }],
+    "cross-validated": [x, { x, y: events }, { l2: "auto", seed: 3 }],
+    sgd: [x, { x, y: events }, { solver: "sgd", seed: 3 }],
+    sparse: [sparse, { x: sparse, y: events }, { l2: 0.01 }],
+    "tall f32": [tall.x.slice(0, 50), { x: singles, y: tall.events }],
+    formula: [table, "grade ~ log(dose) + site", table, { model: "ordinal" }],
+  };
+  for (const link of ["logit", "probit", "cloglog", "loglog", "cauchit"]) {
+    jobs[`binary ${link}`] = [x, { x, y: events }, { link }];
+    jobs[`ordinal ${link}`] = [x, { x, y: grades }, { model: "ordinal", link }];
+  }
+
+  const results = {};
+  for (const [name, [data, ...parameters]] of Object.entries(jobs)) {
+    const model = await fit(...parameters);
+    const score = (scorer) => Array.from(name === "linear" ? scorer.predict(data) : scorer.predictProba(data));
+    results[name] = {
+      summary: model.summary(),
+      scored: score(model),
+      rescored: score(loadModel(JSON.stringify(model))),
+    };
+  }
+  return results;
+}
+
+async function isRefused(call) {
+  try {
+    await call();
+    return false;
+  } catch (error) {
+    return error instanceof FastlogitError;
+  }
+}
+
+/** JSON writes each number with the digits that restore it, so equal texts mean equal bits. */
+export async function report() {
+  const refusals = [() => fit({ x: [], y: [] }), () => loadModel("{}"), () => readTable(new Blob([]))];
+  return JSON.stringify({ fits: await fitAll(), sharesErrorClass: await Promise.all(refusals.map(isRefused)) });
+}
