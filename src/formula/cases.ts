@@ -1,0 +1,204 @@
+// Which rows of a table a formula can use, and of what type its columns are.
+import type { Cell, Label, TableInput } from "../core/data.js";
+import { FastlogitError, quote } from "../core/error.js";
+import { nearest } from "../core/options.js";
+import { isList, isMatrixInput, refuseData } from "../core/rows.js";
+import { indicesWhere, pick } from "../core/vectors.js";
+import { type Columns, isTable, labelOf, openTable, refuseCell } from "../scoring/columns.js";
+import { evaluate, type Named } from "../scoring/expression.js";
+import type { FrameOptions } from "./model-frame.js";
+import { columnsIn } from "./sources.js";
+
+/** What a column holds. `empty` has no value at all. */
+export type ColumnType = "number" | "string" | "boolean" | "mixed" | "empty";
+
+/** The usable rows of a table. */
+export interface Cases {
+  /** Those rows alone. Under `missing: "zero"`, their missing numbers read as 0. */
+  table: Columns;
+  weights: Float64Array | undefined;
+  counts: { used: number; dropped: number; filled?: number };
+  typeOf(name: string): ColumnType;
+  /** The used column with the most missing values, if any has one. */
+  emptiest: string | undefined;
+}
+
+interface Survey {
+  cells: ArrayLike<Cell>;
+  type: ColumnType;
+  gaps: number[];
+  /** The cells are a `Float64Array` of finite numbers. */
+  isClean?: boolean;
+}
+
+/** The names of a table's columns. Row objects need not all have the same keys. */
+export function namesOf(data: TableInput): readonly string[] {
+  if (typeof data !== "object" || !data || (isMatrixInput(data) && (data as unknown[]).length !== 0)) {
+    refuseData("A formula needs a table: an array of row objects, an object of columns, or what readTable returns.");
+  }
+  if (!Array.isArray(data)) return isTable(data) ? data.names : Object.keys(data);
+  const names = new Set<string>();
+  for (let row = 0; row < data.length; row++) {
+    const record = data[row];
+    if (typeof record !== "object" || !record || isList(record)) {
+      refuseData(`Row ${row + 1} of the table is ${quote(record)}; each row must be an object of named values.`);
+    }
+    for (const name in record) names.add(name);
+  }
+  return [...names];
+}
+
+/** Refuses a name that is not a column. `user` says who asks for it, as in `The formula`. */
+export function checkColumns(wanted: readonly (string | undefined)[], names: readonly string[], user: string): void {
+  const known = new Set(names);
+  for (const name of wanted) {
+    if (name === undefined || known.has(name)) continue;
+    const hint = names.length ? `Did you mean ${quote(nearest(name, names))}?` : "The table has no columns.";
+    throw new FastlogitError("unknown-column", `${user} names ${quote(name)}, which is not a column. ${hint}`);
+  }
+}
+
+function isAllFinite(values: Float64Array): boolean {
+  let a = 0;
+  let b = 0;
+  let c = 0;
+  let d = 0;
+  let i = 0;
+  for (; i + 3 < values.length; i += 4) {
+    a += values[i];
+    b += values[i + 1];
+    c += values[i + 2];
+    d += values[i + 3];
+  }
+  for (; i < values.length; i++) a += values[i];
+  // A sum that overflows only sends the column the slow way.
+  return Number.isFinite(a + b + c + d);
+}
+
+function survey(table: Columns, name: string): Survey {
+  const cells = table.cells(name);
+  if (cells instanceof Float64Array && isAllFinite(cells)) return { cells, type: "number", gaps: [], isClean: true };
+  const gaps: number[] = [];
+  let type: ColumnType = "empty";
+  for (let row = 0; row < cells.length; row++) {
+    const label = labelOf(cells[row]);
+    if (label === null) gaps.push(row);
+    else if (
+      typeof label === "number" ? Number.isFinite(label) : typeof label === "string" || typeof label === "boolean"
+    ) {
+      if (typeof label !== type) type = type === "empty" ? (typeof label as ColumnType) : "mixed";
+    } else refuseCell(table, name, row, "a finite number, text, a boolean, or null if missing");
+  }
+  return { cells, type, gaps };
+}
+
+/** Leaves out the rows with a gap in a used column, and those of weight 0. */
+export function selectCases(data: TableInput, outcome: Named, predictors: Named[], options: FrameOptions): Cases {
+  const all = openTable(data);
+  const { missing = "drop", weights: weightName } = options;
+  const required = new Set([...columnsIn(outcome.value), ...(weightName === undefined ? [] : [weightName])]);
+  const names = new Set([...required, ...predictors.flatMap(({ value }) => columnsIn(value))]);
+  const surveys = new Map([...names].map((name) => [name, survey(all, name)]));
+
+  const isDropped = new Uint8Array(all.rows);
+  let dropped = 0;
+  let emptiest: string | undefined;
+  let mostGaps = 0;
+  for (const [name, { gaps }] of surveys) {
+    if (missing === "error" && gaps.length) {
+      const message = `Column ${quote(name)} is missing in ${all.place(gaps[0])}. Fill it in, or set missing to "drop".`;
+      throw new FastlogitError("missing-value", message);
+    }
+    if (missing === "zero" && !required.has(name)) continue;
+    if (gaps.length > mostGaps) [emptiest, mostGaps] = [name, gaps.length];
+    for (const row of gaps) {
+      dropped += 1 - isDropped[row];
+      isDropped[row] = 1;
+    }
+  }
+  const counts: Cases["counts"] = { used: all.rows - dropped, dropped };
+  if (missing === "zero") {
+    counts.filled = 0;
+    for (const { gaps } of surveys.values()) for (const row of gaps) counts.filled += 1 - isDropped[row];
+  }
+
+  const weights = weightName === undefined ? undefined : all.numbers(weightName);
+  const negative = weights?.findIndex((weight) => weight < 0) ?? -1;
+  if (negative >= 0) refuseCell(all, weightName as string, negative, "a weight of zero or more");
+  const kept =
+    dropped || weights?.includes(0)
+      ? indicesWhere(all.rows, (row) => !isDropped[row] && weights?.[row] !== 0)
+      : undefined;
+  return {
+    table: viewOf(all, surveys, kept, missing === "zero"),
+    weights: weights && kept ? pick(weights, kept) : weights,
+    counts,
+    emptiest,
+    typeOf: (name) => surveys.get(name)?.type ?? "empty",
+  };
+}
+
+function viewOf(
+  all: Columns,
+  surveys: Map<string, Survey>,
+  kept: Int32Array | undefined,
+  fillsZeros: boolean,
+): Columns {
+  const picked = new Map<string, ArrayLike<Cell>>();
+  const place = (row: number): string => all.place(kept ? kept[row] : row);
+  const cells = (name: string): ArrayLike<Cell> => {
+    const column = surveys.get(name)?.cells ?? all.cells(name);
+    if (kept && !picked.has(name)) picked.set(name, pick(column, kept));
+    return picked.get(name) ?? column;
+  };
+  const numbers = (name: string): Float64Array => {
+    if (surveys.get(name)?.isClean && !all.info?.[name]?.problem) return cells(name) as Float64Array;
+    const one = openTable(
+      { names: [name], rows: 0, columns: { [name]: cells(name) }, info: all.info ?? {} },
+      fillsZeros,
+    );
+    return Object.assign(one, { place }).numbers(name);
+  };
+  return { rows: kept?.length ?? all.rows, info: all.info, cells, numbers, place };
+}
+
+/** The type of a variable that is not declared a factor or text. Refuses a column whose type would be a guess. */
+export function plainType({ value }: Named, { table, typeOf }: Cases): Exclude<ColumnType, "mixed"> {
+  if (typeof value !== "string") return "number";
+  const problem = table.info?.[value]?.problem;
+  if (problem) throw new FastlogitError("ambiguous-file", problem);
+  const type = typeOf(value);
+  if (type !== "mixed") return type;
+  const labels = Array.from(table.cells(value), labelOf);
+  const usual = (["number", "string", "boolean"] as const).find((kind) =>
+    labels.some((label) => typeof label === kind),
+  );
+  const odd = labels.findIndex((label) => label !== null && typeof label !== usual);
+  if (odd < 0) return usual ?? "empty";
+  const like = usual === "number" ? "a number" : "text";
+  refuseCell(
+    table,
+    value,
+    odd,
+    `${like} as in other rows, or null if missing. For categories, write factor() around it`,
+  );
+}
+
+/** A variable's labels, all of one type, with `null` where missing. */
+export function labelsOf(named: Named, { table, typeOf }: Cases): ArrayLike<Label | null> {
+  const { value } = named;
+  if (typeof value !== "string") return evaluate(named, table);
+  const cells = table.cells(value);
+  if (cells instanceof Float64Array && isAllFinite(cells)) return cells;
+  const labels = new Array<Label | null>(cells.length);
+  for (let row = 0; row < cells.length; row++) labels[row] = labelOf(cells[row]);
+  const first = labels.find((label) => label !== null);
+  const isMixed = typeOf(value) === "mixed" && labels.some((label) => label !== null && typeof label !== typeof first);
+  return isMixed ? labels.map((label) => (label === null ? null : String(label))) : labels;
+}
+
+/** The sum of a formula's offsets, if it has any. */
+export function sumOffsets(offsets: Named[], table: Columns): Float64Array | undefined {
+  if (!offsets.length) return undefined;
+  return offsets.map((offset) => evaluate(offset, table)).reduce((a, b) => a.map((value, row) => value + b[row]));
+}

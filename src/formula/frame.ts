@@ -1,0 +1,118 @@
+import type { Label, TableInput } from "../core/data.js";
+import { FastlogitError, quote, quoteList } from "../core/error.js";
+import { refuseData } from "../core/rows.js";
+import { type Columns, labelOf } from "../scoring/columns.js";
+import type { Design } from "../scoring/design.js";
+import { type Cases, labelsOf, plainType, selectCases, sumOffsets } from "./cases.js";
+import { encodingOf, type Layout } from "./encoding.js";
+import { type Coded, codeValues, sortCoded } from "./levels.js";
+import type { FrameOptions, ModelFrame } from "./model-frame.js";
+import { levelName } from "./names.js";
+import { isDeclaredFactor, type Predictor, predictorOf } from "./predictors.js";
+import { specifyFor } from "./reading.js";
+import { columnsIn, type Source } from "./sources.js";
+import { contrastsOf } from "./terms.js";
+
+/** Applies a formula to a table: checks both, and keeps the usable rows. The table's arrays may be borrowed. */
+export function modelFrame(formula: string, data: TableInput, options: FrameOptions): ModelFrame {
+  const { outcome, sources, terms, offsets, intercept } = specifyFor(formula, data, options);
+  const cases = selectCases(data, outcome, [...sources, ...offsets], options);
+  const { table } = cases;
+  if (!table.rows) refuseEmpty(cases);
+  const isFactorOutcome = isDeclaredFactor(outcome, options.factors);
+  if (!isFactorOutcome) plainType(outcome, cases);
+  const y = labelsOf(outcome, cases) as ArrayLike<Label>;
+  const order = table.info?.[outcome.name]?.order;
+  const predictors = sources.map((source) => predictorOf(source, cases, options));
+  checkReferences(options, outcome, predictors);
+  const isFactor = predictors.map(({ coded }) => coded !== undefined);
+  const layout: Layout = {
+    table,
+    terms,
+    contrasts: contrastsOf(terms, isFactor, intercept),
+    offsets: offsets.map(({ name, value }) => ({ name, value })),
+    outcome: { name: outcome.name, value: outcome.value, type: typeof y[0] as Design["outcome"]["type"] },
+  };
+  return {
+    formula,
+    outcomeName: outcome.name,
+    y,
+    order: order && (sortCoded(codeValues(y), order).levels as Label[]),
+    isFactorOutcome,
+    intercept,
+    weights: cases.weights,
+    offsets: sumOffsets(offsets, table),
+    groups: options.group === undefined ? undefined : groupsOf(options.group, table),
+    cases: cases.counts,
+    units: unitsOf([outcome, ...sources, ...offsets], table),
+    warnings: predictors.flatMap(({ warnings }) => warnings),
+    learn(rows) {
+      const learnt = predictors.map((predictor) => predictor.learn(rows));
+      return encodingOf(layout, learnt, rows);
+    },
+    variables: () => rawVariables(predictors, offsets, cases),
+    cells: () => factorCells(predictors, terms),
+  };
+}
+
+function refuseEmpty({ counts, emptiest }: Cases): never {
+  if (counts.used) refuseData("Every usable row has weight 0; give some rows a weight above 0.");
+  if (emptiest === undefined) refuseData("The table has no rows; add some.");
+  refuseData(
+    `No row is usable: all ${counts.dropped} have a missing value, most often in ${quote(emptiest)}. Fill that column in, or leave it out of the formula.`,
+  );
+}
+
+function checkReferences({ reference }: FrameOptions, outcome: Source, predictors: Predictor[]): void {
+  if (typeof reference !== "object") return;
+  const known = [...predictors.filter(({ coded }) => coded).map(({ source }) => source.name), outcome.name];
+  const unknown = Object.keys(reference).find((name) => !known.includes(name));
+  if (unknown === undefined) return;
+  throw new FastlogitError(
+    "invalid-option",
+    `The option reference names ${quote(unknown)}, which is not a factor of the formula. Use ${quoteList(known)}; or, if it is a column of codes, write factor() around it.`,
+  );
+}
+
+function groupsOf(name: string, table: Columns): (Label | null)[] {
+  const groups = Array.from(table.cells(name), labelOf);
+  const gap = groups.indexOf(null);
+  if (gap < 0) return groups;
+  throw new FastlogitError("missing-value", `The group ${quote(name)} is missing in ${table.place(gap)}; fill it in.`);
+}
+
+function unitsOf(sources: Source[], table: Columns): Record<string, string> | undefined {
+  const units = sources
+    .flatMap(({ value }) => columnsIn(value))
+    .flatMap((name) => (table.info?.[name]?.unit ? [[name, table.info[name].unit]] : []));
+  return units.length ? Object.fromEntries(units) : undefined;
+}
+
+function rawVariables(predictors: Predictor[], offsets: Source[], cases: Cases): ArrayLike<number>[] {
+  const variables: ArrayLike<number>[] = [];
+  const numeric = offsets.flatMap(({ value }) => columnsIn(value));
+  for (const { source, coded } of predictors) {
+    if (coded) variables.push(coded.codes);
+    else if (source.kind === "text") variables.push(codeValues(labelsOf(source, cases)).codes);
+    else numeric.push(...columnsIn(source.value));
+  }
+  return variables.concat([...new Set(numeric)].map((name) => cases.table.numbers(name)));
+}
+
+function factorCells(predictors: Predictor[], terms: number[][]): ReturnType<ModelFrame["cells"]> {
+  const singles = predictors.map((_, place) => [place]);
+  const sets = [...singles, ...terms].map((term) => term.filter((place) => predictors[place].coded));
+  const distinct = new Map(sets.filter((set) => set.length).map((set) => [set.join(), set]));
+  return [...distinct.values()].map((set) => {
+    const factors = set.map((place) => predictors[place].coded as Coded);
+    const { codes } = factors.reduce((a, b) =>
+      codeValues(Float64Array.from(a.codes, (code, row) => code * b.levels.length + b.codes[row])),
+    );
+    const name = (code: number): string => {
+      const row = codes.indexOf(code);
+      const levels = factors.map((factor) => factor.levels[factor.codes[row]] ?? levelName(null));
+      return set.map((place, k) => `${predictors[place].source.name} = ${quote(levels[k])}`).join(", ");
+    };
+    return { codes, name };
+  });
+}

@@ -1,0 +1,62 @@
+import type { Label } from "../core/data.js";
+
+/** A column as the places of its values among its distinct ones. */
+export interface Coded {
+  levels: (Label | null)[];
+  codes: Int32Array;
+}
+
+const NUMERAL = /^\s*[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?\s*$/i;
+
+/** Whether a label is a number, or text that spells one. */
+export function isNumeral(label: Label | null): boolean {
+  return typeof label === "number" || (typeof label === "string" && NUMERAL.test(label));
+}
+
+/** `<` compares UTF-16 units, which puts emoji before full-width letters. */
+function byCodePoint(a: string, b: string): number {
+  let k = 0;
+  while (k < a.length && a[k] === b[k]) k++;
+  return (a.codePointAt(k) ?? -1) - (b.codePointAt(k) ?? -1);
+}
+
+/** A sorted copy: as numbers if all are numbers, otherwise by code point. */
+export function sortLevels<L extends Label>(levels: readonly L[]): L[] {
+  const areNumbers = levels.every(isNumeral);
+  return [...levels].sort((a, b) => (areNumbers && Number(a) - Number(b)) || byCodePoint(String(a), String(b)));
+}
+
+/** Numbers the distinct values in the order that they come. */
+export function codeValues(labels: ArrayLike<Label | null>): Coded {
+  const places = new Map<Label | null, number>();
+  const codes = new Int32Array(labels.length);
+  for (let row = 0; row < labels.length; row++) {
+    let place = places.get(labels[row]);
+    if (place === undefined) {
+      place = places.size;
+      places.set(labels[row], place);
+    }
+    codes[row] = place;
+  }
+  return { levels: [...places.keys()], codes };
+}
+
+/** Renumbers the levels by a file's order, or else by sorting. The level of blanks comes last. */
+export function sortCoded({ levels, codes }: Coded, order: readonly string[] = []): Coded {
+  const ranks = new Map(order.map((level, rank) => [level, rank]));
+  const rankOf = (level: Label): number => ranks.get(String(level)) ?? order.length;
+  const sorted: Coded["levels"] = sortLevels(levels.filter((level) => level !== null)).sort(
+    (a, b) => rankOf(a) - rankOf(b),
+  );
+  if (levels.includes(null)) sorted.push(null);
+  const places = new Map(sorted.map((level, place) => [level, place]));
+  const moved = Int32Array.from(levels, (level) => places.get(level) as number);
+  return { levels: sorted, codes: codes.map((code) => moved[code]) };
+}
+
+/** The weight of the rows at each level. */
+export function countLevels({ levels, codes }: Coded, weights?: Float64Array): number[] {
+  const counts = new Float64Array(levels.length);
+  for (let row = 0; row < codes.length; row++) counts[codes[row]] += weights ? weights[row] : 1;
+  return [...counts];
+}

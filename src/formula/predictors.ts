@@ -1,0 +1,113 @@
+// A formula's variables on the usable rows, and what each learns from some of those rows.
+import type { Label } from "../core/data.js";
+import { FastlogitError, quote, quoteList } from "../core/error.js";
+import type { Warning } from "../core/summary.js";
+import { pick } from "../core/vectors.js";
+import type { Input, Variable } from "../scoring/design.js";
+import { evaluate } from "../scoring/expression.js";
+import { type Cases, labelsOf, plainType } from "./cases.js";
+import { Corpus } from "./corpus.js";
+import { type Coded, codeValues, countLevels, sortCoded } from "./levels.js";
+import type { FrameOptions } from "./model-frame.js";
+import { levelName } from "./names.js";
+import { orthogonalBasis, rawBasis } from "./polynomial.js";
+import type { Source } from "./sources.js";
+import { factorWarnings, numberWarnings, refuseIdentifiers } from "./suspicions.js";
+
+/** A variable as some rows define it, and its data in all rows. */
+export interface Learnt {
+  variable: Variable;
+  input: Input;
+  /** A factor's reference level, and the weight at each level. */
+  reference?: number;
+  counts?: number[];
+}
+
+/** One variable of a formula. */
+export interface Predictor {
+  source: Source;
+  /** A factor's levels over all rows. */
+  coded?: Coded;
+  warnings: Warning[];
+  learn(rows?: Int32Array): Learnt;
+}
+
+/** Whether `factor()` or the option `factors` makes a variable a factor. */
+export function isDeclaredFactor({ kind, name, value }: Source, factors: readonly string[] = []): boolean {
+  return kind === "factor" || (kind === "plain" && name === value && factors.includes(name));
+}
+
+/** Whether a variable is a factor, by declaration or because it holds text or booleans. */
+export function isFactor(source: Source, cases: Cases, factors?: readonly string[]): boolean {
+  if (isDeclaredFactor(source, factors)) return true;
+  return source.kind === "plain" && ["string", "boolean"].includes(plainType(source, cases));
+}
+
+/** Reads and checks one variable. */
+export function predictorOf(source: Source, cases: Cases, options: FrameOptions): Predictor {
+  const { name, value, kind, degree = 1 } = source;
+  if (isFactor(source, cases, options.factors)) return factorOf(source, cases, options);
+  if (kind === "text") {
+    const corpus = new Corpus(labelsOf(source, cases));
+    const learn = (rows?: Int32Array): Learnt => {
+      const { placesIn, ...vocabulary } = corpus.learn(rows);
+      return { variable: { name, value, ...vocabulary }, input: placesIn };
+    };
+    return { source, warnings: [], learn };
+  }
+  const input = evaluate(source, cases.table);
+  if (kind === "poly") {
+    const learn = (rows?: Int32Array): Learnt => {
+      const basis = source.isRaw ? rawBasis(degree) : orthogonalBasis(name, rows ? pick(input, rows) : input, degree);
+      return { variable: { name, value, basis }, input };
+    };
+    return { source, warnings: [], learn };
+  }
+  const warnings = name === value ? numberWarnings(name, input, cases.counts.dropped) : [];
+  return { source, warnings, learn: () => ({ variable: { name, value }, input }) };
+}
+
+function factorOf(source: Source, cases: Cases, { factors, reference }: FrameOptions): Predictor {
+  const { name, value } = source;
+  const isDeclared = isDeclaredFactor(source, factors);
+  const order = cases.table.info?.[name]?.order;
+  const unsorted = codeValues(labelsOf(source, cases));
+  if (!isDeclared && !order) refuseIdentifiers(name, unsorted);
+  const coded = sortCoded(unsorted, order);
+  const isNamed = typeof reference === "object" && Object.hasOwn(reference, name);
+  const chosen = isNamed ? placeOfReference(name, reference[name], coded) : -1;
+
+  const learn = (rows?: Int32Array): Learnt => {
+    const { weights } = cases;
+    const counts = rows
+      ? countLevels({ ...coded, codes: pick(coded.codes, rows) }, weights && pick(weights, rows))
+      : countLevels(coded, weights);
+    let seen = 0;
+    const places = Int32Array.from(counts, (count) => (count > 0 ? seen++ : -1));
+    const levels = coded.levels.filter((_, code) => counts[code] > 0);
+    // Blanks are no natural baseline, though their level comes last.
+    const usual =
+      reference === "last"
+        ? Math.max(
+            0,
+            levels.findLastIndex((level) => level !== null),
+          )
+        : 0;
+    return {
+      variable: { name, value, levels },
+      input: seen === counts.length ? coded.codes : coded.codes.map((code) => places[code]),
+      reference: chosen >= 0 && places[chosen] >= 0 ? places[chosen] : usual,
+      counts: counts.filter((count) => count > 0),
+    };
+  };
+  return { source, coded, warnings: factorWarnings(name, coded, isDeclared), learn };
+}
+
+function placeOfReference(name: string, wanted: Label, { levels }: Coded): number {
+  const place = levels.map(levelName).indexOf(String(wanted));
+  if (place >= 0) return place;
+  throw new FastlogitError(
+    "invalid-option",
+    `The reference ${quote(wanted)} is not a level of ${quote(name)} in the used rows; use one of ${quoteList(levels)}.`,
+  );
+}

@@ -1,0 +1,28 @@
+// Joins a formula to the columns of a table: the first step of a fit and of a learner.
+import type { TableInput } from "../core/data.js";
+import { FastlogitError } from "../core/error.js";
+import { checkColumns, namesOf } from "./cases.js";
+import type { FrameOptions } from "./model-frame.js";
+import { type Specification, specify } from "./terms.js";
+
+/** Works out a formula's terms, and checks every column that it or an option names. */
+export function specifyFor(
+  formula: string,
+  data: TableInput,
+  options: FrameOptions,
+): Specification & { intercept: boolean } {
+  const { weights, group, factors = [] } = options;
+  const names = namesOf(data);
+  if (Array.isArray(data) && !data.length) throw new FastlogitError("invalid-data", "The table has no rows; add some.");
+  const specification = specify(formula, () => names.filter((name) => name !== weights && name !== group));
+  checkColumns(specification.mentioned, names, "The formula");
+  checkColumns([weights], names, "The option weights");
+  checkColumns([group], names, "The option cv.group");
+  checkColumns(factors, names, "The option factors");
+  const intercept = specification.intercept ?? options.intercept ?? true;
+  if (intercept !== (options.intercept ?? intercept)) {
+    const message = `The formula ${intercept ? "asks for" : "removes"} the intercept, but the option intercept is ${options.intercept}; leave one out.`;
+    throw new FastlogitError("invalid-option", message);
+  }
+  return { ...specification, intercept };
+}

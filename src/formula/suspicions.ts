@@ -1,0 +1,76 @@
+// Predictors that are probably not what the user meant.
+import { FastlogitError, quote, quoteList } from "../core/error.js";
+import type { Warning } from "../core/summary.js";
+import { type Coded, countLevels, isNumeral } from "./levels.js";
+
+/** A small table may well have a level for each row. */
+const FEWEST_IDENTIFIERS = 20;
+const LARGEST_CODE = 10;
+const MOST_CODES = 7;
+
+/** Refuses a text column in which most rows have a value of their own. */
+export function refuseIdentifiers(name: string, coded: Coded): void {
+  const singles = countLevels(coded).filter((count) => count === 1).length;
+  if (singles < FEWEST_IDENTIFIERS || 2 * singles <= coded.codes.length) return;
+  const remedy = coded.levels.every((level) => level === null || isNumeral(level))
+    ? "Its values are numbers stored as text: convert them to numbers, or remove the column from the formula."
+    : 'Remove it from the formula (after ".", subtract it with "-"), or write text() around it to use its words.';
+  throw new FastlogitError(
+    "invalid-data",
+    `Column ${quote(name)} looks like an ID or free text: ${singles} of ${coded.codes.length} rows have a value of their own. ${remedy}`,
+  );
+}
+
+/** `isDeclared` says that the user asked for a factor. */
+export function factorWarnings(name: string, { levels }: Coded, isDeclared: boolean): Warning[] {
+  const warnings: Warning[] = [];
+  if (levels.length === 1) {
+    const message = `Factor ${quote(name)} is ${quote(levels[0])} in every used row, so it has no effect to estimate.`;
+    warnings.push({ code: "single-level", message });
+  }
+  const texts = levels.filter((level) => typeof level === "string");
+  if (!isDeclared && texts.length > MOST_CODES && texts.every(isNumeral)) {
+    const message = `Column ${quote(name)} holds numbers stored as text, so it is a factor with ${levels.length} levels. For one slope, convert them to numbers.`;
+    warnings.push({ code: "numbers-as-text", message });
+  }
+  const spellings = new Map<string, string>();
+  for (const text of texts) {
+    const key = text.toLowerCase().replace(/\s+/g, "");
+    if (spellings.has(key)) {
+      const message = `Factor ${quote(name)} has the levels ${quote(spellings.get(key))} and ${quote(text)}, which differ only in case or spacing. If they are one level, spell them alike.`;
+      return [...warnings, { code: "similar-levels", message }];
+    }
+    spellings.set(key, text);
+  }
+  return warnings;
+}
+
+function smallCodes(values: Float64Array): number[] {
+  const seen = new Uint8Array(LARGEST_CODE + 1);
+  for (let row = 0; row < values.length; row++) {
+    const value = values[row];
+    if (!(value >= 0 && value <= LARGEST_CODE && Number.isInteger(value))) return [];
+    seen[value] = 1;
+  }
+  return [...seen.keys()].filter((value) => seen[value]);
+}
+
+/** Whether the values count up from 0 or 1, with no more gaps than rows were dropped. */
+function numbersRows(values: Float64Array, dropped: number): boolean {
+  const { length } = values;
+  if (length < FEWEST_IDENTIFIERS || values[0] < 0 || values[length - 1] > length + dropped) return false;
+  return values.every((value, row) => Number.isInteger(value) && (row === 0 || value > values[row - 1]));
+}
+
+/** For a column that enters as a number. */
+export function numberWarnings(name: string, values: Float64Array, dropped: number): Warning[] {
+  const codes = smallCodes(values);
+  // Codes repeat; a handful of different measurements do not.
+  if (codes.length >= 3 && codes.length <= MOST_CODES && values.length >= 2 * codes.length) {
+    const message = `Column ${quote(name)} has only the values ${quoteList(codes)} and gets one slope. If they are codes for categories, write factor() around it or list it in factors.`;
+    return [{ code: "numeric-codes", message }];
+  }
+  if (!numbersRows(values, dropped)) return [];
+  const message = `Column ${quote(name)} numbers the rows. If it is an ID, remove it from the formula.`;
+  return [{ code: "row-numbers", message }];
+}

@@ -1,0 +1,182 @@
+import type { Label, MatrixInput, TableInput } from "../core/data.js";
+import { FastlogitError, quote, quoteList } from "../core/error.js";
+import { isList, isMatrixInput, refuseData } from "../core/rows.js";
+import { openTable } from "./columns.js";
+import { type Design, encoderOf, type Input } from "./design.js";
+import { evaluate } from "./expression.js";
+import { inputOf, type UnseenLevels } from "./inputs.js";
+import type { Parameters } from "./parameters.js";
+import { writeProbabilities } from "./probabilities.js";
+import { encodedProducts, matrixProducts } from "./scores.js";
+
+/** Rows to score: unnamed predictors, a table, or one row object. */
+export type ScoringInput = MatrixInput | TableInput | Readonly<Record<string, unknown>>;
+
+/** What every predict method takes. */
+export interface ScoringOptions {
+  /** One number for each row, for a model that was fitted with an `offset` array. */
+  offset?: ArrayLike<number | null | undefined> | undefined;
+  /** What a level that the model never saw does. By default it throws. */
+  unseenLevels?: UnseenLevels | undefined;
+}
+
+/** The options of `predict`. */
+export interface PredictOptions extends ScoringOptions {
+  /** A binary model predicts the event when its probability is above this. Default: 0.5. */
+  threshold?: number | undefined;
+}
+
+/** The options of `predictProba` and `predictScores`. */
+export interface FlatOptions extends ScoringOptions {
+  /** Return one row-major `Float64Array`. */
+  flat?: boolean | undefined;
+}
+
+function refuseOption(message: string): never {
+  throw new FastlogitError("invalid-option", message);
+}
+
+/** `own` is the option that only some methods or models take. */
+function checkOptions(options: PredictOptions & FlatOptions, needsOffset: boolean, own?: string): void {
+  if (typeof options !== "object" || !options) refuseOption("The options must be an object.");
+  for (const [name, value] of Object.entries(options)) {
+    if (value === undefined) continue;
+    const names = ["unseenLevels", own, needsOffset && "offset"].filter(Boolean);
+    if (!names.includes(name)) refuseOption(`Unknown option ${quote(name)} here; use ${quoteList(names)}.`);
+    const choices: unknown[] = name === "flat" ? [true, false] : ["error", "missing", "zero"];
+    const isShare = typeof value === "number" && value >= 0 && value <= 1;
+    if (name === "threshold" ? !isShare : name !== "offset" && !choices.includes(value)) {
+      const wanted = name === "threshold" ? "a number from 0 to 1" : `one of ${quoteList(choices)}`;
+      refuseOption(`Option ${quote(name)} is ${quote(value)}; use ${wanted}.`);
+    }
+  }
+}
+
+function rowsOf<T>(flat: Float64Array, width: number, rowAt: (start: number) => T): T[] {
+  const rows = new Array<T>(flat.length / width);
+  for (let row = 0; row < rows.length; row++) rows[row] = rowAt(row * width);
+  return rows;
+}
+
+function nested(flat: Float64Array, width: number): number[][] {
+  return rowsOf(flat, width, (start) => {
+    const row = new Array<number>(width);
+    for (let c = 0; c < width; c++) row[c] = flat[start + c];
+    return row;
+  });
+}
+
+/** A table stands in for unnamed predictors through its columns x1, x2 and so on. */
+function numberedDesign(columns: number): Design {
+  const variables = Array.from({ length: columns }, (_, j) => ({ name: "", value: `x${j + 1}` }));
+  return { variables, terms: variables.map((_, j) => [[j, -1]]), offsets: [] as Design["offsets"] } as Design;
+}
+
+/** A model that scores rows. Everything on it is synchronous. */
+export class Scorer<L extends Label = Label> {
+  constructor(readonly parameters: Parameters) {}
+
+  /** The outcome's values, in order. Empty for a linear model. */
+  get levels(): readonly L[] {
+    return this.parameters.levels as readonly L[];
+  }
+
+  /** The slopes on the columns' own scale; one row of them for each level of a multinomial model. */
+  get coefficients(): Float64Array {
+    return this.parameters.coefficients;
+  }
+
+  /** One; one for each level of a multinomial model; or the thresholds of an ordinal one. */
+  get intercepts(): Float64Array {
+    return this.parameters.intercepts;
+  }
+
+  /** Each row's likeliest level, or `null` if a predictor is missing. For a linear model, its value or NaN. */
+  predict(data: ScoringInput, options: PredictOptions = {}): (L | null)[] {
+    const { kind, event } = this.parameters;
+    const { levels } = this;
+    const scores = this.scores(data, options, kind === "binary" ? "threshold" : undefined);
+    if (kind === "linear") return rowsOf(scores, 1, (row) => scores[row] as L);
+    const merits = kind === "multinomial" ? scores : this.probabilities(scores);
+    const { threshold = 0.5 } = options;
+    return rowsOf(merits, levels.length, (start) => {
+      let best = 0;
+      if (kind === "binary") best = merits[start + event] > threshold ? event : 1 - event;
+      else for (let c = 1; c < levels.length; c++) if (merits[start + c] > merits[start + best]) best = c;
+      return Number.isNaN(merits[start]) ? null : levels[best];
+    });
+  }
+
+  /** For each row, the probability of each of `levels`; NaN if a predictor is missing. */
+  predictProba(data: ScoringInput, options: FlatOptions & { flat: true }): Float64Array;
+  predictProba(data: ScoringInput, options?: FlatOptions & { flat?: false | undefined }): number[][];
+  predictProba(data: ScoringInput, options?: FlatOptions): number[][] | Float64Array;
+  predictProba(data: ScoringInput, options: FlatOptions = {}): number[][] | Float64Array {
+    if (this.parameters.kind === "linear") refuseOption("A linear model has no probabilities; use predict.");
+    const probabilities = this.probabilities(this.scores(data, options, "flat"));
+    return options.flat ? probabilities : nested(probabilities, this.levels.length);
+  }
+
+  /** The linear predictors: one for each row, or each row and level if multinomial. Thresholds are left out. */
+  predictScores(data: ScoringInput, options: FlatOptions & { flat: true }): Float64Array;
+  predictScores(data: ScoringInput, options?: FlatOptions & { flat?: false | undefined }): number[] | number[][];
+  predictScores(data: ScoringInput, options?: FlatOptions): number[] | number[][] | Float64Array;
+  predictScores(data: ScoringInput, options: FlatOptions = {}): number[] | number[][] | Float64Array {
+    const scores = this.scores(data, options, "flat");
+    if (options.flat) return scores;
+    const { kind, levels } = this.parameters;
+    return kind === "multinomial" ? nested(scores, levels.length) : rowsOf(scores, 1, (row) => scores[row]);
+  }
+
+  /** The rows of unnamed predictors times the slopes. */
+  protected multiplyMatrix(x: MatrixInput, width: number): Float64Array {
+    return matrixProducts(x, this.parameters, width);
+  }
+
+  /** The rows of a table times the slopes. */
+  protected multiplyTable(design: Design, inputs: Input[], rows: number, width: number): Float64Array {
+    return encodedProducts(encoderOf(design, inputs), rows, this.parameters, width);
+  }
+
+  private scores(data: ScoringInput, options: ScoringOptions, own?: string): Float64Array {
+    const { kind, intercepts, design, columns, needsOffset, fillsZeros } = this.parameters;
+    checkOptions(options, needsOffset, own);
+    const width = kind === "multinomial" ? intercepts.length : 1;
+    let scores: Float64Array;
+    let offsets: Float64Array[] = [];
+    if (isMatrixInput(data)) {
+      if (design && (data as unknown[]).length !== 0) refuseData("The model has a formula; use a table.");
+      scores = this.multiplyMatrix(data, width);
+    } else {
+      const table = openTable(data as TableInput, fillsZeros);
+      const used = design ?? numberedDesign(columns);
+      const inputs = used.variables.map((variable) => inputOf(variable, table, fillsZeros, options.unseenLevels));
+      scores = this.multiplyTable(used, inputs, table.rows, width);
+      offsets = used.offsets.map((offset) => evaluate(offset, table));
+    }
+    if (needsOffset) {
+      const { offset } = options;
+      if (!isList(offset) || offset.length !== scores.length) {
+        refuseOption("The model has an offset; use { offset } with one number for each row.");
+      }
+      offsets.push(openTable({ offset }).numbers("offset"));
+    }
+    for (let c = 0; kind !== "ordinal" && c < width; c++) {
+      for (let k = c; k < scores.length; k += width) scores[k] += intercepts[c];
+    }
+    for (const offset of offsets) for (let k = 0; k < scores.length; k++) scores[k] += offset[k];
+    return scores;
+  }
+
+  private probabilities(scores: Float64Array): Float64Array {
+    const { kind, link, levels, event, intercepts } = this.parameters;
+    const own = new Float64Array(kind === "multinomial" ? levels.length : 1);
+    const out = new Float64Array((scores.length / own.length) * levels.length);
+    for (let k = 0, at = 0; k < scores.length; at += levels.length) {
+      for (let c = 0; c < own.length; c++) own[c] = scores[k++];
+      writeProbabilities(kind, link, own, intercepts, out, at);
+      if (kind === "binary" && !event) [out[at], out[at + 1]] = [out[at + 1], out[at]];
+    }
+    return out;
+  }
+}

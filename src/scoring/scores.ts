@@ -1,0 +1,78 @@
+// Products of rows and slopes. Each function gives `width` numbers for each row, and NaN for a row with a gap.
+import type { DenseMatrix, MatrixInput, SparseMatrix } from "../core/data.js";
+import { checkShape, countMissing, type RowReader, readerOf, refuseData } from "../core/rows.js";
+import type { Encoder } from "./design.js";
+import type { Parameters } from "./parameters.js";
+
+/** Four sums, so that an addition need not wait for the one before. */
+function denseDot(values: ArrayLike<number>, from: number, length: number, slopes: Float64Array, at: number): number {
+  let a = 0;
+  let b = 0;
+  let c = 0;
+  let d = 0;
+  const end = from + length;
+  for (; from + 3 < end; from += 4, at += 4) {
+    a += values[from] * slopes[at];
+    b += values[from + 1] * slopes[at + 1];
+    c += values[from + 2] * slopes[at + 2];
+    d += values[from + 3] * slopes[at + 3];
+  }
+  while (from < end) a += values[from++] * slopes[at++];
+  return a + b + (c + d);
+}
+
+function sparseDot(
+  values: ArrayLike<number>,
+  indices: ArrayLike<number>,
+  from: number,
+  end: number,
+  slopes: Float64Array,
+  at: number,
+): number {
+  let total = 0;
+  for (; from < end; from++) total += values[from] * slopes[at + indices[from]];
+  return total;
+}
+
+/** For unnamed predictors. */
+export function matrixProducts(x: MatrixInput, parameters: Parameters, width: number): Float64Array {
+  const { columns, coefficients, fillsZeros } = parameters;
+  const { rows, columns: given } = checkShape(x);
+  if (rows && given !== columns) refuseData(`x has ${given} columns; it must have ${columns}.`);
+  const products = new Float64Array(rows * width);
+  const { data, indices, indptr } = x as DenseMatrix & Partial<SparseMatrix>;
+  const multiply = (values: ArrayLike<number>, places: typeof indices, from: number, end: number, row: number) => {
+    for (let c = 0; c < width; c++) {
+      products[row * width + c] = places
+        ? sparseDot(values, places, from, end, coefficients, c * columns)
+        : denseDot(values, from, columns, coefficients, c * columns);
+    }
+    return Number.isFinite(products[row * width]);
+  };
+  let reader: RowReader | undefined;
+  for (let row = 0; row < rows; row++) {
+    // A missing or infinite value shows in the product, so flat data is read in place and without a check.
+    if (data && multiply(data, indices, indptr ? indptr[row] : row * columns, indptr?.[row + 1] ?? 0, row)) continue;
+    reader ??= readerOf(x, rows, columns);
+    const count = reader.read(row);
+    if (!multiply(reader.values, reader.indices, 0, count, row) && countMissing(reader, count, row) && fillsZeros) {
+      for (let k = 0; k < count; k++) reader.values[k] ||= 0;
+      multiply(reader.values, reader.indices, 0, count, row);
+    }
+  }
+  return products;
+}
+
+/** For the rows of a table. */
+export function encodedProducts(encoder: Encoder, rows: number, parameters: Parameters, width: number): Float64Array {
+  const { columns, coefficients } = parameters;
+  const products = new Float64Array(rows * width);
+  for (let row = 0; row < rows; row++) {
+    const count = encoder.read(row);
+    for (let c = 0; c < width; c++) {
+      products[row * width + c] =
+        count < 0 ? NaN : sparseDot(encoder.values, encoder.indices, 0, count, coefficients, c * columns);
+    }
+  }
+  return products;
+}
