@@ -145,6 +145,11 @@ export function specify(formula: string, others: () => readonly string[]): Speci
   };
 }
 
+/** A formula's outcome alone. Refuses a formula that cannot be parsed. */
+export function outcomeOfFormula(formula: string): Source {
+  return outcomeOf(parseFormula(formula).left);
+}
+
 function outcomeOf(node: Syntax): Source {
   const outcome = node.type === "dot" ? undefined : sourceOf(node);
   if (!outcome || (outcome.kind !== "plain" && outcome.kind !== "factor") || !columnsIn(outcome.value).length) {

@@ -15,7 +15,7 @@ export interface SavedModel extends Omit<Parameters, "intercepts" | "coefficient
 }
 
 /** A gigabyte of slopes. A few bytes of a damaged file must not ask for more. */
-const MOST_SLOPES = 1 << 27;
+export const MOST_SLOPES = 1 << 27;
 
 /** JSON keeps every digit of a number, and loses only the sign of a zero. */
 export function saveParameters(parameters: Parameters): SavedModel {

@@ -4,6 +4,9 @@ import { checkShape, countMissing, type RowReader, readerOf, refuseData } from "
 import type { Encoder } from "./design.js";
 import type { Parameters } from "./parameters.js";
 
+/** The part of a model that products need. */
+export type Slopes = Pick<Parameters, "columns" | "coefficients" | "fillsZeros">;
+
 /** Four sums, so that an addition need not wait for the one before. */
 function denseDot(values: ArrayLike<number>, from: number, length: number, slopes: Float64Array, at: number): number {
   let a = 0;
@@ -35,7 +38,7 @@ function sparseDot(
 }
 
 /** For unnamed predictors. */
-export function matrixProducts(x: MatrixInput, parameters: Parameters, width: number): Float64Array {
+export function matrixProducts(x: MatrixInput, parameters: Slopes, width: number): Float64Array {
   const { columns, coefficients, fillsZeros } = parameters;
   const { rows, columns: given } = checkShape(x);
   if (rows && given !== columns) refuseData(`x has ${given} columns; it must have ${columns}.`);
@@ -64,7 +67,7 @@ export function matrixProducts(x: MatrixInput, parameters: Parameters, width: nu
 }
 
 /** For the rows of a table. */
-export function encodedProducts(encoder: Encoder, rows: number, parameters: Parameters, width: number): Float64Array {
+export function encodedProducts(encoder: Encoder, rows: number, parameters: Slopes, width: number): Float64Array {
   const { columns, coefficients } = parameters;
   const products = new Float64Array(rows * width);
   for (let row = 0; row < rows; row++) {

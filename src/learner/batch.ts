@@ -1,0 +1,146 @@
+// Checks a batch of arrays in full, before any of it is learnt.
+import type { Cell, Label, MatrixInput } from "../core/data.js";
+import { FastlogitError, quote } from "../core/error.js";
+import { checkShape, countMissing, isList, type RowReader, readerOf, refuseData } from "../core/rows.js";
+import { labelOf, openTable } from "../scoring/columns.js";
+import { LARGEST_VALUE, type Row } from "./descent.js";
+import type { LearnerOptions } from "./options.js";
+
+/** Rows of unnamed predictors with their outcomes, or one such row. */
+export type Examples<L extends Label = Label> =
+  | {
+      x: MatrixInput;
+      y: ArrayLike<L | null | undefined>;
+      weights?: ArrayLike<number> | undefined;
+      offset?: ArrayLike<number> | undefined;
+    }
+  | { x: ArrayLike<number | null | undefined>; y: L | null; weights?: number | undefined; offset?: number | undefined };
+
+/** The usable rows of one update, numbered from 0 among those. */
+export interface Batch {
+  y: ArrayLike<Label>;
+  weights: ArrayLike<number> | undefined;
+  offsets: ArrayLike<number> | undefined;
+  isFactorOutcome: boolean;
+  /** The rows left out for a missing value. */
+  dropped: number;
+  place(row: number): string;
+}
+
+/** A batch of unnamed predictors. */
+export interface ArrayBatch extends Batch {
+  columns: number;
+  read(row: number): Row;
+}
+
+const KEYS = ["x", "y", "weights", "offset"];
+
+/** `columns` is the width of earlier batches, if there were any. */
+export function readArrays(
+  data: unknown,
+  columns: number | undefined,
+  { missing = "drop" }: LearnerOptions,
+): ArrayBatch {
+  const { x, y, weights, offset } = asBatch(data);
+  const { rows, columns: width, isSorted } = checkShape(x);
+  if (rows && width !== (columns ?? width)) refuseData(`x has ${width} columns; it must have ${columns}, as before.`);
+  for (const [name, values] of Object.entries({ y, weights, offset })) {
+    if ((values !== undefined || name === "y") && !(isList(values) && values.length === rows)) {
+      refuseData(`${name} must be an array of ${rows} values, one for each row of x.`);
+    }
+  }
+  const numbers = (name: string, values?: ArrayLike<Cell>) => values && openTable({ [name]: values }).numbers(name);
+  const allWeights = numbers("weights", weights);
+  const allOffsets = numbers("offset", offset);
+  const reader = readerOf(x, rows, width);
+  const kept: number[] = [];
+  const labels: Label[] = [];
+  let dropped = 0;
+  for (let row = 0; row < rows; row++) {
+    const gaps = checkRow(reader, row);
+    const label = labelOf(y[row]);
+    const weight = allWeights?.[row] ?? 1;
+    if (label !== null && !["number", "string", "boolean"].includes(typeof label)) {
+      refuseData(`y is ${quote(label)} in row ${row + 1}; use a number, text or a boolean.`);
+    }
+    if (weight < 0) refuseData(`The weight in row ${row + 1} is ${weight}; use zero or more.`);
+    if (label === null || Number.isNaN(weight + (allOffsets?.[row] ?? 0)) || (gaps > 0 && missing !== "zero")) {
+      if (missing === "error") {
+        throw new FastlogitError(
+          "missing-value",
+          `Row ${row + 1} has a missing value. Fill it in, or set missing to "drop".`,
+        );
+      }
+      dropped++;
+    } else if (weight > 0) {
+      kept.push(row);
+      labels.push(label);
+    }
+  }
+  const read = (row: number): Row => {
+    const { values, indices } = reader;
+    const count = reader.read(kept[row]);
+    for (let k = 0; missing === "zero" && k < count; k++) values[k] ||= 0;
+    return isSorted ? { values, indices, count } : sortedRow(reader, count);
+  };
+  return {
+    y: labels,
+    weights: allWeights && kept.map((row) => allWeights[row]),
+    offsets: allOffsets && kept.map((row) => allOffsets[row]),
+    isFactorOutcome: false,
+    dropped,
+    place: (row) => `row ${kept[row] + 1}`,
+    columns: width,
+    read,
+  };
+}
+
+function asBatch(
+  data: unknown,
+): { x: MatrixInput } & { y: ArrayLike<Cell> } & Record<"weights" | "offset", number[] | undefined> {
+  if (typeof data !== "object" || !data || !("x" in data) || !("y" in data)) {
+    refuseData("update takes { x, y }. For a table, create the learner with a formula.");
+  }
+  const unknown = Object.keys(data).find((key) => !KEYS.includes(key));
+  if (unknown !== undefined) refuseData(`update takes x, y, weights and offset; leave out ${quote(unknown)}.`);
+  const isOneRow = isList(data.x) && !isList(data.y) && !isList(data.x[0]);
+  if (!isOneRow) return data as ReturnType<typeof asBatch>;
+  const { x, y, weights, offset } = data as Record<string, unknown>;
+  const wrap = (value: unknown) => (value === undefined ? undefined : [value]);
+  return { x: [x], y: [y], weights: wrap(weights), offset: wrap(offset) } as ReturnType<typeof asBatch>;
+}
+
+/** Counts a row's missing values, and refuses those that are too large. */
+function checkRow(reader: RowReader, row: number): number {
+  const count = reader.read(row);
+  const gaps = countMissing(reader, count, row);
+  for (let k = 0; k < count; k++) {
+    if (Math.abs(reader.values[k]) > LARGEST_VALUE) {
+      refuseData(
+        `Row ${row + 1}, column x${(reader.indices?.[k] ?? k) + 1} is ${reader.values[k]}; rescale the column.`,
+      );
+    }
+  }
+  return gaps;
+}
+
+/** Repeated indices add up, as in SciPy. */
+function sortedRow({ values, indices = new Int32Array() }: RowReader, count: number): Row {
+  const sums = new Map<number, number>();
+  for (let k = 0; k < count; k++) sums.set(indices[k], (sums.get(indices[k]) ?? 0) + values[k]);
+  const sorted = Int32Array.from(sums.keys()).sort();
+  return {
+    indices: sorted,
+    values: Float64Array.from(sorted, (column) => sums.get(column) as number),
+    count: sums.size,
+  };
+}
+
+/** Refuses weights and offsets that sums could not hold. */
+export function checkSizes({ weights = [], offsets = [], place }: Batch): void {
+  for (let row = 0; row < Math.max(weights.length, offsets.length); row++) {
+    if (weights[row] > LARGEST_VALUE || Math.abs(offsets[row]) > LARGEST_VALUE) {
+      refuseData(`The weight or offset in ${place(row)} is above ${LARGEST_VALUE}; rescale it.`);
+    }
+  }
+}
