@@ -81,7 +81,9 @@ function sparseMatrix(design: Design, inputs: Input[], selection: Selection, wid
     if (end + length > data.length) {
       checkValues(end + length);
       const earlier = { data, indices };
-      data = new Float64Array(2 * (end + length));
+      // Enough for all rows if they are like those so far, unless these are too few to tell.
+      const growth = Math.min(16, (1.25 * count) / (i + 1));
+      data = new Float64Array(Math.min(Math.ceil(growth * (end + length)), MOST_VALUES));
       indices = new Int32Array(data.length);
       data.set(earlier.data);
       indices.set(earlier.indices);

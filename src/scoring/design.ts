@@ -112,19 +112,30 @@ export function encoderOf({ variables, terms }: Design, inputs: Input[], sizes =
   return { indices, values, read };
 }
 
+const logs = new Float64Array(1 << 16);
+
+/** Text needs the logarithms of the same few counts over and over. */
+function logOfCount(count: number): number {
+  if (count < 2 || count >= logs.length) return count < 2 ? 0 : log(count);
+  logs[count] ||= log(count);
+  return logs[count];
+}
+
 /** Sublinear term frequency times smoothed idf, scaled to unit length (Manning, Raghavan and Schütze 2008, 6.4). */
 function weighWords(variable: Variable, places: ArrayLike<number>, indices: number[], values: number[]): number {
   const { counts, documents } = variable as Required<Variable>;
+  const highestIdf = 1 + logOfCount(1 + documents);
   let count = 0;
   let squares = 0;
   for (let k = 0, repeats = 1; k < places.length; k++, repeats++) {
     if (k + 1 < places.length && places[k + 1] === places[k]) continue;
-    const value = (repeats > 1 ? 1 + log(repeats) : 1) * (1 + log((1 + documents) / (1 + counts[places[k]])));
+    const value = (1 + logOfCount(repeats)) * (highestIdf - logOfCount(1 + counts[places[k]]));
     indices[count] = places[k];
     values[count++] = value;
     squares += value * value;
     repeats = 0;
   }
-  for (let k = 0; k < count; k++) values[k] /= Math.sqrt(squares);
+  const scale = 1 / Math.sqrt(squares);
+  for (let k = 0; k < count; k++) values[k] *= scale;
   return count;
 }

@@ -120,7 +120,8 @@ export function restoreParameters(saved: SavedModel): Parameters {
     refuseSaved("setting");
   }
   if (
-    !isArrayOf(levels, isLabel, kind === "binary" ? 2 : kind === "linear" ? 0 : new Set([levels].flat()).size) ||
+    !isArrayOf(levels, isLabel, kind === "binary" ? 2 : kind === "linear" ? 0 : count || 1) ||
+    new Set(levels).size < count ||
     (isOrdinal && count < 2) ||
     (kind === "binary" && !isBelow(event, 2))
   ) {
