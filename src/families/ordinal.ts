@@ -5,8 +5,8 @@ import type { Frame } from "./frame.js";
 import { quantile } from "./single.js";
 
 /** The arrays of `Frame.bounds`: the loss's derivatives by a row's upper and lower bound. */
-export const UPPER_SLOPE = 0;
-export const LOWER_SLOPE = 1;
+const UPPER_SLOPE = 0;
+const LOWER_SLOPE = 1;
 const UPPER_CURVATURE = 2;
 const LOWER_CURVATURE = 3;
 const CROSS_CURVATURE = 4;
@@ -89,4 +89,16 @@ export function sharesScore(family: Family): boolean {
 /** A threshold is subtracted from its score; an intercept is added to it. */
 export function interceptSign(family: Family): number {
   return family.kind === "ordinal" ? -1 : 1;
+}
+
+/** Puts the products of each row's first derivatives in place of its second derivatives. */
+export function squareBoundSlopes({ rows, stride, bounds }: Frame): void {
+  const derivatives = bounds.values;
+  for (let i = 0; i < rows; i++) {
+    const upper = derivatives[UPPER_SLOPE * stride + i];
+    const lower = derivatives[LOWER_SLOPE * stride + i];
+    derivatives[UPPER_CURVATURE * stride + i] = upper * upper;
+    derivatives[LOWER_CURVATURE * stride + i] = lower * lower;
+    derivatives[CROSS_CURVATURE * stride + i] = upper * lower;
+  }
 }

@@ -1,0 +1,95 @@
+// Tells aliased columns from ill-conditioned ones, and puts the latter in a form that the normal equations can solve.
+import { addScaled, indicesWhere, range, tabulate } from "../core/vectors.js";
+import { Cholesky } from "../linalg/cholesky.js";
+import { submatrix } from "../linalg/symmetric.js";
+import { gram, products } from "../matrix/passes.js";
+import { type Basis, convertPoint, type RescaledBasis } from "../objectives/basis.js";
+
+/** A column is weak when earlier ones explain all but this share of its sum of squares. */
+const WEAK = 1e-5;
+
+/** The relative error of a value: of fifteen printed digits for f64, and a few roundings for f32. */
+const DOUBLE_ERROR = 1e-13;
+const SINGLE_ERROR = 2e-7;
+
+/** Each round gains about five digits for the columns that it reaches. */
+const MOST_ROUNDS = 40;
+
+/**
+ * Replaces each weak column by its residual on earlier ones, computed from the rows, until none is weak: Gram-Schmidt
+ * with reorthogonalisation, on the few columns that need it. A column is aliased if its residual is within the
+ * rounding error of the values that it was made from. Gives nothing if all columns are sound as they are.
+ */
+export async function independentBasis(basis: RescaledBasis): Promise<(Basis & { aliased: number[] }) | undefined> {
+  const { objective, shifts, scales } = basis;
+  const { columns, monitor, totals } = objective;
+  const { matrix, weights } = objective.dataset;
+  const error = matrix.valueBytes === 4 ? SINGLE_ERROR : DOUBLE_ERROR;
+  const aliased = new Set<number>();
+  // A replaced column's values, and its makeup from the original columns, with the constant last.
+  const replaced = new Map<number, { values: Float64Array; makeup: Float64Array }>();
+  const addMakeup = (target: Float64Array, factor: number, j: number): void => {
+    const makeup = replaced.get(j)?.makeup;
+    if (makeup) addScaled(target, factor, makeup);
+    else target[j] += factor;
+  };
+
+  let current = matrix;
+  let kept = range(columns);
+  let sizes: Float64Array | undefined;
+  const noise = (makeup: Float64Array): number =>
+    error * makeup.reduce((total, share, j) => total + Math.abs(share) * (sizes as Float64Array)[j], 0);
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const side = kept.length + 1;
+    const crossProducts = await gram(current, weights, monitor);
+    sizes ??= tabulate(
+      side,
+      (j) =>
+        Math.sqrt(crossProducts[j * (side + 1)]) +
+        (j < columns ? Math.abs(shifts[j] * scales[j]) * Math.sqrt(totals.weight) : 0),
+    );
+    const order = [...(objective.intercepts ? [kept.length] : []), ...kept.keys()];
+    const original = order.map((k) => kept[k] ?? columns);
+    const ordered = submatrix(crossProducts, side, order);
+    const factor = Cholesky.of(ordered, order.length, (k) => {
+      const own = replaced.get(original[k]);
+      const least = own ? noise(own.makeup) : error * (sizes as Float64Array)[original[k]];
+      return Math.max(WEAK * ordered[k * (order.length + 1)], least * least);
+    });
+    if (!factor.dropped) break;
+
+    const fresh: typeof replaced = new Map();
+    for (const k of indicesWhere(order.length, (k) => factor.squaredPivot(k) === 0)) {
+      const makeup = new Float64Array(columns + 1);
+      for (const [i, share] of factor.nullVector(k).entries()) if (share) addMakeup(makeup, share, original[i]);
+      const isEmpty = ordered[k * (order.length + 1)] === 0;
+      const values = isEmpty
+        ? new Float64Array(0)
+        : (await products(matrix, makeup, 1, monitor)).map((value) => value + makeup[columns]);
+      const size = Math.sqrt(values.reduce((total, value, i) => total + (weights ? weights[i] : 1) * value * value, 0));
+      if (size <= noise(makeup)) aliased.add(original[k]);
+      else fresh.set(original[k], { values, makeup });
+    }
+    for (const [j, column] of fresh) replaced.set(j, column);
+    kept = indicesWhere(columns, (j) => !aliased.has(j));
+    const places = indicesWhere(kept.length, (k) => replaced.has(kept[k]));
+    const values = Array.from(places, (k) => replaced.get(kept[k])?.values as Float64Array);
+    current = aliased.size ? matrix.selectColumns(kept) : matrix;
+    if (places.length) current = current.replaceColumns(places, (row, position) => values[position][row]);
+    if (!fresh.size) break;
+  }
+  if (current === matrix) return undefined;
+
+  const independent = objective.with({}, current);
+  const expand = (slopes: Float64Array, out: Float64Array): number => {
+    const total = new Float64Array(columns + 1);
+    for (let k = 0; k < kept.length; k++) addMakeup(total, slopes[k], kept[k]);
+    out.set(total.subarray(0, columns));
+    return total[columns];
+  };
+  return {
+    objective: independent,
+    aliased: [...aliased].sort((a, b) => a - b),
+    toUser: (point) => basis.toUser(convertPoint(independent, point, columns, expand)),
+  };
+}

@@ -1,0 +1,136 @@
+// Maximum likelihood with its checks: aliased columns, ill-conditioning and separation.
+import type { Status } from "../core/summary.js";
+import { addScaled, moved, scale } from "../core/vectors.js";
+import type { Cholesky } from "../linalg/cholesky.js";
+import type { Basis, RescaledBasis } from "../objectives/basis.js";
+import type { Objective } from "../objectives/objective.js";
+import { type Goal, type Solution, splitsCompletely, TIGHTEST } from "../solvers/goal.js";
+import { approach, finishByNewton, prefersNewton, sampledStart } from "../solvers/minimize.js";
+import { type NewtonSolution, newton } from "../solvers/newton.js";
+import { independentBasis } from "./aliasing.js";
+import { type Divergence, findDivergence, judgeDrift, provesOverlap } from "./separation.js";
+
+export interface Maximum {
+  /** The basis that the solution's point is in. A multinomial model's base level has only zeros there. */
+  basis: Basis;
+  solution: Solution;
+  status: Status;
+  /** The user's columns that were dropped. */
+  aliased: number[];
+  divergence: Divergence;
+  /** The inverse Hessian of the mean loss, with zeros for redundant parameters. */
+  inverse?: Float64Array | undefined;
+}
+
+/** Past this variance inflation, the normal equations give fewer than nine digits. */
+const MOST_INFLATION = 1e7;
+
+/** A solution with its inverse Hessian. `isSound` is false where that is singular or nearly so. */
+async function solve(
+  objective: Objective,
+  goal: Goal,
+): Promise<{ solution: NewtonSolution; inverse: Float64Array; isSound: boolean }> {
+  let solution: NewtonSolution;
+  // The exact Hessian is needed in any case, and for least squares it is all that is needed.
+  if (objective.isQuadratic) solution = await newton(objective, undefined, goal);
+  else if (prefersNewton(objective, goal))
+    solution = await newton(objective, (await sampledStart(objective)).start, goal);
+  else solution = await finishByNewton(objective, await approach(objective, undefined, goal), goal);
+  return { solution, ...invert(objective, solution) };
+}
+
+function invert(objective: Objective, solution: NewtonSolution): { inverse: Float64Array; isSound: boolean } {
+  const factor = solution.factor as Cholesky;
+  const inverse = factor.inverse();
+  let isSound = factor.damping === 0 && factor.dropped === objective.redundant.length;
+  for (let j = 0; j < inverse.length; j += factor.n + 1) isSound &&= solution.hessian[j] * inverse[j] < MOST_INFLATION;
+  return { inverse, isSound };
+}
+
+/** Subtracts a multinomial model's base level from every level, which changes no probability. */
+export function againstBase(
+  { settings: { base }, family, columns, slopes, intercepts }: Objective,
+  point: Float64Array,
+): Float64Array {
+  if (base === undefined) return point;
+  const result = point.slice();
+  for (let c = 0; c < family.predictors; c++) {
+    addScaled(
+      result.subarray(c * columns, (c + 1) * columns),
+      -1,
+      point.subarray(base * columns, (base + 1) * columns),
+    );
+    if (intercepts) result[slopes + c] -= point[slopes + base];
+  }
+  return result;
+}
+
+/** Under complete separation, lengthens the point until the likelihood is as good as its supremum. */
+async function saturate(objective: Objective, solution: Solution): Promise<Solution> {
+  let { point, value } = solution;
+  for (let k = 0; k < 60 && value * objective.totals.weight > 1e-10; k++) {
+    ({ point, value } = await objective.evaluate(scale(point.slice(), 2), true));
+  }
+  return { ...solution, point, value };
+}
+
+async function conclude(found: Omit<Maximum, "status">): Promise<Maximum> {
+  const {
+    basis: { objective },
+    divergence,
+  } = found;
+  const solution = divergence === "complete" ? await saturate(objective, found.solution) : found.solution;
+  const diverges = divergence === "complete" || (divergence !== "undecided" && divergence.length > 0);
+  const status = diverges ? "separated" : solution.converged && divergence !== "undecided" ? "converged" : "stopped";
+  return { ...found, solution: { ...solution, point: againstBase(objective, solution.point) }, status };
+}
+
+/** Hears each iterate, on the user's columns. */
+type Observer = Goal["observe"];
+
+function observed({ objective, toUser }: Basis, goal: Goal, observe: Observer): Goal {
+  return { ...goal, observe: observe && ((point) => observe(toUser(againstBase(objective, point)))) };
+}
+
+/** With exact Hessians. */
+export async function maximize(given: RescaledBasis, goal: Goal, observe?: Observer): Promise<Maximum> {
+  const goalIn = (basis: Basis): Goal => observed(basis, goal, observe);
+  const first = await solve(given.objective, goalIn(given));
+  const independent = first.isSound ? undefined : await independentBasis(given);
+  const basis = independent ?? given;
+  const { objective } = basis;
+  let { solution, inverse, isSound } = independent ? await solve(objective, goalIn(basis)) : first;
+
+  let divergence: Divergence = [];
+  if (splitsCompletely(objective, goal, solution.value)) divergence = "complete";
+  else if (solution.converged && !objective.isQuadratic && !(isSound && (await provesOverlap(objective, solution)))) {
+    solution = await finishByNewton(objective, solution, { ...goalIn(basis), tolerance: TIGHTEST });
+    ({ inverse } = invert(objective, solution));
+    divergence = await findDivergence(objective, solution);
+  }
+  return conclude({ basis, solution, aliased: independent?.aliased ?? [], divergence, inverse });
+}
+
+/** The gaps between which a large model's drift is measured. */
+const DRIFT_FROM = 1e-9;
+const DRIFT_TO = 1e-13;
+
+/** Without a Hessian, and so without a check for aliased columns. */
+export async function maximizeLarge(basis: RescaledBasis, given: Goal, observe?: Observer): Promise<Maximum> {
+  const { objective } = basis;
+  const goal = observed(basis, given, observe);
+  const near = await approach(objective, undefined, objective.isQuadratic ? goal : { ...goal, tolerance: DRIFT_FROM });
+  let solution = near;
+  let divergence: Divergence = [];
+  if (near.converged && !objective.isQuadratic) {
+    const nearer = await approach(objective, near.point, {
+      ...goal,
+      tolerance: DRIFT_TO,
+      maxIterations: goal.maxIterations - near.iterations,
+    });
+    solution = { ...nearer, iterations: near.iterations + nearer.iterations };
+    divergence = await judgeDrift(objective, againstBase(objective, moved(nearer.point, -1, near.point)));
+  }
+  if (splitsCompletely(objective, goal, solution.value)) divergence = "complete";
+  return conclude({ basis, solution, aliased: [], divergence });
+}

@@ -1,0 +1,92 @@
+// The smaller and larger models that likelihood-ratio tests compare a fit with.
+import { indicesWhere, moved, pick } from "../core/vectors.js";
+import { ordinalFamily } from "../families/ordinal.js";
+import { Cholesky } from "../linalg/cholesky.js";
+import { submatrix, times } from "../linalg/symmetric.js";
+import { plainBasis, type RescaledBasis } from "../objectives/basis.js";
+import { fitted } from "../objectives/fitted.js";
+import type { Objective } from "../objectives/objective.js";
+import { NEWTON_PARAMETERS } from "../solvers/costs.js";
+import { TIGHTEST } from "../solvers/goal.js";
+import { newton } from "../solvers/newton.js";
+import { quasiNewton } from "../solvers/quasi-newton.js";
+import { type Maximum, maximize } from "./likelihood.js";
+
+/** A model's least mean loss, and the parameters that it estimates. */
+export interface Refit {
+  value: number;
+  parameters: number;
+}
+
+const EXACT = { tolerance: TIGHTEST, maxIterations: 500 };
+
+export function estimatedParameters(objective: Objective): number {
+  return objective.parameterCount - objective.redundant.length;
+}
+
+function refitOf({ basis, solution }: Maximum): Refit {
+  return { value: solution.value, parameters: estimatedParameters(basis.objective) };
+}
+
+/** The intercepts and the offset alone. */
+export async function nullFit(objective: Objective): Promise<Refit> {
+  const empty = objective.onColumns(new Int32Array(0));
+  return { value: (await newton(empty, undefined, EXACT)).value, parameters: estimatedParameters(empty) };
+}
+
+/** The model without the columns from `start` up to `end`, or nothing if its fit stops short. */
+export async function withoutColumns(
+  given: RescaledBasis,
+  full: Maximum,
+  start: number,
+  end: number,
+): Promise<Refit | undefined> {
+  const { objective } = given;
+  if (full.basis === given && full.status === "converged" && full.inverse) {
+    // The full model's inverse Hessian, conditioned on the dropped slopes being 0, is nearly the smaller model's.
+    const { inverse, solution } = full;
+    const dropped = indicesWhere(
+      objective.slopes,
+      (k) => k % objective.columns >= start && k % objective.columns < end,
+    );
+    const corner = Cholesky.damped(submatrix(inverse, objective.parameterCount, dropped), dropped.length);
+    const project = (vector: Float64Array): Float64Array => {
+      const pull = new Float64Array(vector.length);
+      for (const [k, value] of corner.solve(pick(vector, dropped)).entries()) pull[dropped[k]] = value;
+      const projected = moved(vector, -1, times(inverse, pull));
+      for (const k of dropped) projected[k] = 0;
+      return projected;
+    };
+    const fixed = { apply: (gradient: Float64Array) => project(times(inverse, gradient)), isReliable: true };
+    const smaller = await quasiNewton(
+      objective,
+      project(solution.point),
+      { tolerance: 1e-14, maxIterations: 25 },
+      { cost: 0, fixed },
+    );
+    if (smaller.converged)
+      return { value: smaller.value, parameters: estimatedParameters(objective) - dropped.length + corner.dropped };
+  }
+  const kept = indicesWhere(objective.columns, (j) => j < start || j >= end);
+  const basis = {
+    ...plainBasis(objective.onColumns(kept)),
+    shifts: pick(given.shifts, kept),
+    scales: pick(given.scales, kept),
+  };
+  const smaller = await maximize(basis, EXACT);
+  return smaller.status === "stopped" ? undefined : refitOf(smaller);
+}
+
+/** An ordinal model with a slope for each threshold, or the reason why it has no valid maximum. */
+export async function withoutParallelLines(objective: Objective): Promise<Refit | string> {
+  const { levels, link } = objective.family;
+  const general = objective.with({ family: ordinalFamily(levels, link, false) });
+  if (general.parameterCount > NEWTON_PARAMETERS)
+    return `its general model has more than ${NEWTON_PARAMETERS} parameters`;
+  const maximum = await maximize(plainBasis(general), { ...EXACT, maxIterations: 100 });
+  if (maximum.status !== "converged") return "its general model has no finite maximum, as happens when cells are empty";
+  const { probabilities } = await fitted(maximum.basis.objective, maximum.solution.point);
+  return probabilities.some((probability) => probability < 0)
+    ? "the lines of its general model cross, which gives negative probabilities"
+    : refitOf(maximum);
+}

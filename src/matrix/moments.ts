@@ -1,0 +1,75 @@
+import { log, powerOfTwo } from "../core/elementary.js";
+import type { Monitor } from "../core/monitor.js";
+import { scale, sum } from "../core/vectors.js";
+import type { Matrix } from "./matrix.js";
+import { powerSums } from "./passes.js";
+
+/** The rows that are looked at to judge a column's location and size. */
+const GLANCE = 32;
+
+/** A column is centred once its mean is this many standard deviations. Below that, at most two digits are lost. */
+const FAR_MEAN = 8;
+
+/** Within this factor of 1, even a fourth power fits in f32. */
+const SAFE_SIZE = 1e8;
+
+/** The power of two nearest to a size, by which a division is exact. */
+export function nearestPowerOfTwo(size: number): number {
+  return powerOfTwo(Math.max(-1000, Math.min(Math.round(log(size) / Math.LN2), 1000)));
+}
+
+/**
+ * Shifts and scales for the columns that would cost digits, such as timestamps; or nothing if there are none. Any
+ * rough centre will do, so a few rows settle it.
+ */
+export function conditioning(
+  matrix: Matrix,
+  centres: boolean,
+): { shifts: Float64Array; scales: Float64Array } | undefined {
+  const { rows, columns } = matrix;
+  const count = Math.min(rows, GLANCE);
+  const reader = matrix.reader();
+  const { values, indices } = reader;
+  const lows = new Float64Array(columns).fill(Infinity);
+  const highs = new Float64Array(columns).fill(-Infinity);
+  const seen = new Int32Array(columns);
+  for (let k = 0; k < count; k++) {
+    for (let n = reader.read(Math.floor(((k + 0.5) * rows) / count)) - 1; n >= 0; n--) {
+      const j = indices ? indices[n] : n;
+      if (values[n] < lows[j]) lows[j] = values[n];
+      if (values[n] > highs[j]) highs[j] = values[n];
+      seen[j]++;
+    }
+  }
+  let result: ReturnType<typeof conditioning>;
+  for (let j = 0; j < columns; j++) {
+    if (!seen[j]) continue;
+    const middle = lows[j] / 2 + highs[j] / 2;
+    // The range of a few dozen values is about four standard deviations.
+    const isFar = centres && seen[j] === count && Math.abs(middle) > (FAR_MEAN * (highs[j] - lows[j])) / 4;
+    const size = isFar ? highs[j] - lows[j] : Math.max(-lows[j], highs[j]);
+    const isExtreme = size > SAFE_SIZE || (size > 0 && size < 1 / SAFE_SIZE);
+    if (!isFar && !isExtreme) continue;
+    result ??= { shifts: new Float64Array(columns), scales: new Float64Array(columns).fill(1) };
+    if (isFar) result.shifts[j] = matrix.valueBytes === 4 ? Math.fround(middle) : middle;
+    if (isExtreme) result.scales[j] = 1 / nearestPowerOfTwo(size);
+  }
+  return result;
+}
+
+/** Each column's weighted mean, mean square, mean fourth power, and standard deviation with divisor n. */
+export async function columnMoments(
+  matrix: Matrix,
+  weights: Float64Array | undefined,
+  monitor: Monitor,
+): Promise<Record<"means" | "squares" | "fourths" | "deviations", Float64Array>> {
+  const total = weights ? sum(weights) : matrix.rows;
+  const [means, squares, fourths] = (await powerSums(matrix, weights, 3, monitor)).map((sums) =>
+    scale(sums, 1 / total),
+  );
+  const deviations = squares.map((square, j) => {
+    const variance = square - means[j] * means[j];
+    return variance > 1e-14 * square ? Math.sqrt(variance) : 0;
+  });
+  return { means, squares, fourths, deviations };
+}

@@ -1,0 +1,68 @@
+// What a fit without a penalty has to say of aliased columns and of separation, in the user's terms.
+import { quote, quoteList } from "../core/error.js";
+import { indicesWhere, range } from "../core/vectors.js";
+import type { Maximum } from "../inference/likelihood.js";
+import { NEGLIGIBLE } from "../inference/separation.js";
+import { columnMoments } from "../matrix/moments.js";
+import type { Problem } from "./problem.js";
+
+/** The places, in a point on the user's columns, of the parameters that can diverge. */
+export async function divergingPlaces(
+  { objective }: Problem,
+  { basis, divergence, aliased }: Maximum,
+): Promise<Int32Array> {
+  const { columns, slopes, parameterCount, dataset, monitor } = objective;
+  const fixed = new Set(objective.redundant);
+  const isEstimated = (k: number): boolean => !fixed.has(k) && !(k < slopes && aliased.includes(k % columns));
+  if (divergence === "complete") return range(parameterCount).filter(isEstimated);
+  if (divergence === "undecided" || !divergence.length) return new Int32Array(0);
+  const { squares, fourths } = await columnMoments(dataset.matrix, dataset.weights, monitor);
+  const sizeAt = (k: number): number => (k < slopes ? Math.sqrt(fourths[k % columns] / squares[k % columns]) : 1);
+  const directions = divergence.map(basis.toUser);
+  return indicesWhere(
+    parameterCount,
+    (k) => isEstimated(k) && directions.some((direction) => Math.abs(direction[k]) * sizeAt(k) > 10 * NEGLIGIBLE),
+  );
+}
+
+const NAMED_CELLS = 3;
+
+/** Sentences on the levels and cells of the factors whose outcomes are one-sided. */
+function oneSidedCells({ table, objective, kind, levels, event, outcomeName }: Problem): string[] {
+  const { outcomes } = objective.dataset;
+  const labelOf = (code: number): string => quote(levels[kind === "binary" && event === 0 ? 1 - code : code]);
+  const found: string[] = [];
+  for (const { codes, name } of table?.frame.cells() ?? []) {
+    const seen = new Map<number, Set<number>>();
+    for (let i = 0; i < codes.length; i++)
+      seen.set(codes[i], (seen.get(codes[i]) ?? new Set<number>()).add(outcomes[i]));
+    for (const [cell, own] of seen) {
+      const [only] = own;
+      if (own.size === 1 && (kind !== "ordinal" || only === 0 || only === levels.length - 1)) {
+        found.push(`Every row with ${name(cell)} has ${quote(outcomeName)} = ${labelOf(only)}.`);
+      } else if (kind === "multinomial" && own.size < levels.length) {
+        found.push(
+          `No row with ${name(cell)} has ${quote(outcomeName)} = ${labelOf(levels.findIndex((_, code) => !own.has(code)))}.`,
+        );
+      }
+      if (found.length === NAMED_CELLS) return found;
+    }
+  }
+  return found;
+}
+
+export function separationMessage(problem: Problem, isComplete: boolean, terms: string[]): string {
+  const cause = isComplete
+    ? "The predictors split the outcomes completely"
+    : "The predictors split some of the outcomes perfectly";
+  return [
+    `${cause}, so the likelihood has no finite maximum.`,
+    ...oneSidedCells(problem),
+    `The estimates of ${quoteList(terms)} diverge, and have no standard errors.`,
+    "An l2 penalty gives finite estimates; so may merging levels or leaving a term out.",
+  ].join(" ");
+}
+
+export function aliasingMessage(terms: string[]): string {
+  return `${quoteList(terms)} ${terms.length > 1 ? "are each" : "is"} constant or a linear combination of earlier columns, and left out. The other estimates are those of the model without.`;
+}

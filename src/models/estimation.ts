@@ -1,0 +1,96 @@
+// The three ways to an estimate: maximum likelihood, a penalised optimum, and gradient ascent.
+import { FastlogitError } from "../core/error.js";
+import type { Status, Summary } from "../core/summary.js";
+import { type Maximum, maximize, maximizeLarge } from "../inference/likelihood.js";
+import { conditionedBasis, type RescaledBasis } from "../objectives/basis.js";
+import { NEWTON_PARAMETERS } from "../solvers/costs.js";
+import type { Goal, Solution } from "../solvers/goal.js";
+import type { Recorder } from "../solvers/trace.js";
+import type { Penalizer, Penalty } from "./penalized.js";
+import type { Problem } from "./problem.js";
+
+export interface Estimation {
+  /** On the user's columns. */
+  point: Float64Array;
+  value: number;
+  iterations: number;
+  /** The weight updates made, where that is not one an iteration. */
+  updates?: number;
+  status: Status;
+  penalty?: Summary["penalty"];
+  /** Without a penalty: the maximum, and the basis that it was sought in. */
+  likelihood?: { given: RescaledBasis; maximum: Maximum } | undefined;
+}
+
+/** The most parameters for which standard errors are computed on request: the Hessian then takes 200 MB. */
+const MOST_INFERRED = 5000;
+
+/** The parameters that a fit estimates, without those of a multinomial model's base level. */
+export function freeParameters({ objective }: Problem): number {
+  const { parameterCount, family } = objective;
+  return family.kind === "multinomial" ? parameterCount - parameterCount / family.levels : parameterCount;
+}
+
+/** Feeds a recorder with one visit for each iteration. */
+export function observerFor(
+  recorder: Recorder | undefined,
+  toUser = (point: Float64Array) => point,
+): ((point: Float64Array) => void) | undefined {
+  let count = 0;
+  return (
+    recorder &&
+    ((point) => {
+      recorder.note(() => ({ epoch: count, update: count, point: toUser(point) }));
+      count++;
+    })
+  );
+}
+
+export async function estimateUnpenalized(problem: Problem, goal: Goal, recorder?: Recorder): Promise<Estimation> {
+  const { objective, options, warnings } = problem;
+  const { rows, columns } = objective.dataset.matrix;
+  if (columns > rows) {
+    throw new FastlogitError(
+      "too-many-columns",
+      `There are ${columns} columns but only ${rows} usable rows, so no single fit is best. Add a penalty, such as l2: "auto".`,
+    );
+  }
+  const parameters = freeParameters(problem);
+  const wantsErrors = (options.inference ?? "none") !== "none";
+  if (wantsErrors && parameters > MOST_INFERRED) {
+    throw new FastlogitError(
+      "limit",
+      `Inference is limited to ${MOST_INFERRED} parameters, and this model has ${parameters}. Set inference to "none".`,
+    );
+  }
+  const given = conditionedBasis(objective);
+  const isExact = wantsErrors || parameters <= NEWTON_PARAMETERS;
+  if (!isExact) {
+    const message = `With more than ${NEWTON_PARAMETERS} parameters, aliased columns are not looked for. They would not change predictions, but their slopes would be arbitrary; an l2 penalty settles them.`;
+    warnings.push({ code: "aliasing-unchecked", message });
+  }
+  const maximum = await (isExact ? maximize : maximizeLarge)(given, goal, observerFor(recorder));
+  const { basis, solution, status } = maximum;
+  return {
+    point: basis.toUser(solution.point),
+    value: solution.value,
+    iterations: solution.iterations,
+    status,
+    likelihood: { given, maximum },
+  };
+}
+
+export function penalizedEstimation(
+  problem: Problem,
+  penalizer: Penalizer,
+  penalty: Penalty,
+  { point, value, iterations, converged }: Solution,
+): Estimation {
+  return {
+    point: penalizer.toUser(point),
+    value,
+    iterations,
+    status: converged ? "converged" : "stopped",
+    penalty: { l1: penalty.l1, l2: penalty.l2, standardize: !!problem.options.standardize },
+  };
+}

@@ -1,0 +1,87 @@
+// Fits with a penalty, alone or along a path.
+import { tabulate } from "../core/vectors.js";
+import type { Encoding } from "../formula/model-frame.js";
+import { columnMoments } from "../matrix/moments.js";
+import { conditionedBasis, type RescaledBasis } from "../objectives/basis.js";
+import type { Objective } from "../objectives/objective.js";
+import { costsOf } from "../solvers/costs.js";
+import { type Goal, TIGHTEST } from "../solvers/goal.js";
+import { minimize } from "../solvers/minimize.js";
+import { centreAcross } from "../solvers/preconditioner.js";
+import { type LassoSolution, minimizeLasso } from "../solvers/working-set.js";
+import type { FitOptions } from "./options.js";
+
+export interface Penalty {
+  l1: number;
+  l2: number;
+}
+
+/** The penalties that the options give as numbers. */
+export function penaltyOf({ l1, l2 }: FitOptions): Penalty {
+  return { l1: typeof l1 === "number" ? l1 : 0, l2: typeof l2 === "number" ? l2 : 0 };
+}
+
+/** Below this cost of a pass, about a millisecond, a fit goes on until the digits run out. */
+const SMALL_PASS = 2e7;
+
+/**
+ * A gap g leaves an estimate at most √(2 n g) standard errors off, so 1e-5 / n keeps that below a hundredth.
+ */
+export function goalOf(objective: Objective, options: FitOptions, weightScale = 1): Goal {
+  const cases = Math.max(objective.dataset.matrix.rows, objective.totals.weight * weightScale);
+  const tolerance =
+    options.tolerance ?? (costsOf(objective).pass < SMALL_PASS ? TIGHTEST : Math.min(1e-10, 1e-5 / cases));
+  return { tolerance, maxIterations: options.maxIterations ?? 10000 };
+}
+
+/** A loss that is ready for any penalty. */
+export class Penalizer {
+  private constructor(
+    readonly basis: RescaledBasis,
+    /** For each column, what its slope in the basis is multiplied by before it is penalised. */
+    readonly factors: Float64Array,
+  ) {}
+
+  static async of(
+    objective: Objective,
+    standardize: boolean | undefined,
+    encoding: Encoding | undefined,
+  ): Promise<Penalizer> {
+    const basis = conditionedBasis(objective);
+    if (!standardize) return new Penalizer(basis, basis.scales);
+    const { matrix, weights } = basis.objective.dataset;
+    const { deviations } = await columnMoments(matrix, weights, objective.monitor);
+    const factors = deviations.map((deviation, j) => deviation || basis.scales[j]);
+    for (const { start, end, isText } of encoding?.terms ?? [])
+      if (isText) factors.set(basis.scales.subarray(start, end), start);
+    return new Penalizer(basis, factors);
+  }
+
+  /** The objective with the ridge, and each parameter's lasso. `basis` may rescale this one's columns further. */
+  apply({ l1, l2 }: Penalty, basis = this.basis): { objective: Objective; lasso: Float64Array | undefined } {
+    const factors =
+      basis === this.basis
+        ? this.factors
+        : this.factors.map((factor, j) => (factor * basis.scales[j]) / this.basis.scales[j]);
+    const { columns, slopes, parameterCount } = basis.objective;
+    const ridge = l2 ? tabulate(columns, (j) => l2 * factors[j] * factors[j]) : undefined;
+    return {
+      objective: l1 || l2 ? basis.objective.with({ ridge, base: undefined }) : basis.objective,
+      lasso: l1 ? tabulate(parameterCount, (k) => (k < slopes ? l1 * factors[k % columns] : 0)) : undefined,
+    };
+  }
+
+  /** `earlier` is a solution for a nearby penalty. */
+  solve(penalty: Penalty, goal: Goal, earlier?: LassoSolution): Promise<LassoSolution> {
+    const { objective, lasso } = this.apply(penalty);
+    return lasso ? minimizeLasso(objective, earlier, { ...goal, lasso }) : minimize(objective, earlier?.point, goal);
+  }
+
+  /** A solution on the user's columns. A multinomial model's intercepts are made to sum to 0. */
+  toUser(point: Float64Array): Float64Array {
+    const { family, slopes } = this.basis.objective;
+    const user = this.basis.toUser(point);
+    if (family.kind === "multinomial") centreAcross(user.subarray(slopes), family.predictors);
+    return user;
+  }
+}

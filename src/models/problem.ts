@@ -1,0 +1,212 @@
+// What every way of fitting starts from: checked data, a family, and the options that apply.
+import type { TableInput } from "../core/data.js";
+import { FastlogitError, quote } from "../core/error.js";
+import { Monitor } from "../core/monitor.js";
+import { checkOptions } from "../core/options.js";
+import type { Summary, Warning } from "../core/summary.js";
+import { pick, sum, tabulate } from "../core/vectors.js";
+import type { Family } from "../families/family.js";
+import { multinomialFamily } from "../families/multinomial.js";
+import { ordinalFamily } from "../families/ordinal.js";
+import { binaryFamily, linearFamily } from "../families/single.js";
+import { modelFrame } from "../formula/frame.js";
+import type { Encoding, ModelFrame } from "../formula/model-frame.js";
+import { toMatrix } from "../matrix/input.js";
+import type { Matrix } from "../matrix/matrix.js";
+import { nearestPowerOfTwo } from "../matrix/moments.js";
+import { Objective } from "../objectives/objective.js";
+import { NonFiniteData } from "../solvers/goal.js";
+import { trimWorkspaces } from "../wasm/workspace.js";
+import { type Arrays, checkKeys, checkLength, type Gaps, scanPredictors, usableRows } from "./arrays.js";
+import { checkCombination, checkForKind, checkForShape } from "./combinations.js";
+import { type FitOptions, fitOptions } from "./options.js";
+import { encodeOutcome, type Outcome, type OutcomeSource, placeOf } from "./outcome.js";
+
+/** What `fit`, `fitPath` and `crossValidate` take. */
+export type FitArguments =
+  [data: Arrays, options?: FitOptions] | [formula: string, table: TableInput, options?: FitOptions];
+
+export interface Problem extends Omit<Outcome, "outcomes"> {
+  options: FitOptions;
+  outcomeName: string;
+  /** The loss on the user's columns, without a penalty. */
+  objective: Objective;
+  /** The user's weights are the objective's times this power of two, which keeps extreme ones in range. */
+  weightScale: number;
+  /** Whether each row counts as many times as its weight says, so that the likelihood is a real one. */
+  hasLikelihood: boolean;
+  weights: Summary["weights"];
+  classWeights: number[] | undefined;
+  /** The weight at each level, before any class weights. */
+  counts: number[];
+  groups: ArrayLike<unknown> | undefined;
+  cases: Summary["cases"];
+  warnings: Warning[];
+  /** Left out for unnamed predictors. */
+  table: { frame: ModelFrame; encoding: Encoding } | undefined;
+}
+
+type Source = OutcomeSource & Pick<ModelFrame, "intercept" | "weights" | "offsets" | "groups" | "cases" | "warnings">;
+
+function familyOf({ kind, levels }: Outcome, { link = "logit" }: FitOptions): Family {
+  if (kind === "linear") return linearFamily;
+  if (kind === "binary") return binaryFamily(link);
+  return kind === "ordinal" ? ordinalFamily(levels.length, link) : multinomialFamily(levels.length);
+}
+
+function referenceOf({ reference, style }: FitOptions): NonNullable<FitOptions["reference"]> {
+  return reference ?? (style === "spss" ? "last" : "first");
+}
+
+function baseOf({ levels }: Outcome, outcomeName: string, options: FitOptions): number {
+  const reference = referenceOf(options);
+  if (typeof reference === "object" && Object.hasOwn(reference, outcomeName))
+    return placeOf(levels, reference[outcomeName], "reference");
+  return (typeof reference === "object" ? options.style === "spss" : reference === "last") ? levels.length - 1 : 0;
+}
+
+function classWeightsOf(
+  { levels }: Outcome,
+  counts: number[],
+  given: FitOptions["classWeights"],
+): number[] | undefined {
+  if (given === "balanced") return counts.map((count) => sum(counts) / (counts.length * count));
+  if (!given) return undefined;
+  const weights = levels.map(() => 1);
+  for (const [level, weight] of Object.entries(given)) weights[placeOf(levels, level, "classWeights")] = weight;
+  return weights;
+}
+
+function problemOf(
+  source: Source,
+  matrix: Matrix,
+  table: Problem["table"],
+  options: FitOptions,
+  monitor: Monitor,
+): Problem {
+  const { outcomeName, offsets, intercept } = source;
+  const warnings = [...source.warnings];
+  const outcome = encodeOutcome(source, options, warnings);
+  const { kind, levels, event, outcomes } = outcome;
+  checkForKind(options, kind, { hasOffset: !!offsets, intercept, outcomeName });
+  const family = familyOf(outcome, options);
+  const settings = {
+    family,
+    intercept,
+    monitor,
+    base: kind === "multinomial" ? baseOf(outcome, outcomeName, options) : undefined,
+  };
+  const weighted = (weights: Float64Array | undefined): { objective: Objective; weightScale: number } => {
+    const weightScale = weights ? nearestPowerOfTwo(sum(weights) / weights.length) : 1;
+    const own = weightScale === 1 ? weights : weights?.map((weight) => weight / weightScale);
+    return { objective: new Objective({ matrix, outcomes, weights: own, offsets }, settings), weightScale };
+  };
+
+  const plain = weighted(source.weights);
+  const total = plain.objective.totals.weight * plain.weightScale;
+  const isFrequency = source.weights?.every(Number.isInteger) ?? true;
+  const levelOf = (code: number): number => (kind === "binary" && event === 0 ? 1 - code : code);
+  const shares = levels.map((_, place) => plain.objective.totals.shares[levelOf(place)] * total);
+  const counts = isFrequency ? shares.map(Math.round) : shares;
+  const classWeights = classWeightsOf(outcome, counts, options.classWeights);
+  return {
+    ...(classWeights
+      ? weighted(tabulate(matrix.rows, (i) => (source.weights?.[i] ?? 1) * classWeights[levelOf(outcomes[i])]))
+      : plain),
+    options,
+    kind,
+    levels,
+    event,
+    outcomeName,
+    hasLikelihood: isFrequency && !classWeights,
+    weights: source.weights && { kind: isFrequency ? "frequency" : "sampling", name: options.weights, total },
+    classWeights,
+    counts,
+    groups: source.groups,
+    cases: source.cases,
+    warnings,
+    table,
+  };
+}
+
+function tableProblem(formula: string, table: TableInput, options: FitOptions, monitor: Monitor): Problem {
+  const group = options.cv?.group as string | undefined;
+  const frame = modelFrame(formula, table, { ...options, group, reference: referenceOf(options) });
+  const encoding = frame.learn();
+  return problemOf(frame, encoding.matrix, { frame, encoding }, options, monitor);
+}
+
+function arrayProblem(
+  data: Arrays,
+  matrix: Matrix,
+  options: FitOptions,
+  monitor: Monitor,
+  gaps?: Gaps,
+  filled?: number,
+): Problem {
+  const { kept, cases, ...rows } = usableRows(data, matrix.rows, options.missing, gaps);
+  const groups = options.cv?.group as ArrayLike<unknown> | undefined;
+  if (groups) checkLength(groups, "cv.group", matrix.rows);
+  const source = {
+    ...rows,
+    outcomeName: "y",
+    isFactorOutcome: false,
+    intercept: options.intercept ?? true,
+    groups: groups && kept ? pick(groups, kept) : groups,
+    cases: options.missing === "zero" ? { ...cases, filled: filled ?? 0 } : cases,
+    warnings: [],
+  };
+  return problemOf(source, kept ? matrix.selectRows(kept) : matrix, undefined, options, monitor);
+}
+
+/**
+ * Looking for missing values would cost as much as a third of a fit, and the first pass shows for nothing whether there
+ * are any. So the job runs on the predictors as they are, and runs again on clean ones only if it fails.
+ */
+async function runOnArrays<T>(
+  data: Arrays,
+  options: FitOptions,
+  monitor: Monitor,
+  job: (problem: Problem) => Promise<T>,
+): Promise<T> {
+  checkKeys(data);
+  const matrix = toMatrix(data.x);
+  try {
+    return await job(arrayProblem(data, matrix, options, monitor));
+  } catch (error) {
+    if (!(error instanceof NonFiniteData || (error instanceof FastlogitError && error.code !== "aborted"))) throw error;
+    const { gaps, cells } = scanPredictors(matrix);
+    if (!cells) throw error;
+    if (options.missing === "zero")
+      return job(arrayProblem(data, matrix.zeroFilled(), options, monitor, undefined, cells));
+    return job(arrayProblem(data, matrix, options, monitor, gaps));
+  }
+}
+
+/** Checks a call's arguments, and runs a job on the problem that they describe. */
+export async function withProblem<T>(call: FitArguments, job: (problem: Problem) => Promise<T>): Promise<T> {
+  const [first, second, third] = call;
+  const hasFormula = typeof first === "string";
+  if (!hasFormula && third !== undefined)
+    throw new FastlogitError(
+      "invalid-formula",
+      `The formula is ${quote(first)}; give it as text, such as "y ~ a + b".`,
+    );
+  const options = checkOptions(fitOptions, hasFormula ? third : second);
+  checkCombination(options);
+  checkForShape(options, hasFormula);
+  const monitor = new Monitor(options.signal, options.onProgress);
+  try {
+    return await (hasFormula
+      ? job(tableProblem(first, second as TableInput, options, monitor))
+      : runOnArrays(first, options, monitor, job));
+  } catch (error) {
+    if (!(error instanceof NonFiniteData)) throw error;
+    throw new FastlogitError(
+      "invalid-data",
+      "The loss overflows even without slopes. Rescale the outcome, the offset or the columns with the largest values.",
+    );
+  } finally {
+    trimWorkspaces();
+  }
+}

@@ -1,0 +1,120 @@
+// The solvers gd and sgd: where they start, on which columns they step, and how far from the optimum they end.
+import { againstBase } from "../inference/likelihood.js";
+import { columnMoments } from "../matrix/moments.js";
+import { plainBasis, type RescaledBasis, rescaledBasis } from "../objectives/basis.js";
+import { descend } from "../solvers/descent.js";
+import { allowedGap, begin } from "../solvers/goal.js";
+import type { Recorder } from "../solvers/trace.js";
+import { refuseOption } from "./combinations.js";
+import { type Estimation, estimateUnpenalized, penalizedEstimation } from "./estimation.js";
+import { userOrder } from "./layout.js";
+import { goalOf, type Penalizer, type Penalty } from "./penalized.js";
+import type { Problem } from "./problem.js";
+
+/** Without a tolerance, a run goes on to the first gap, and counts as converged within the second. */
+const AIMED_GAP = { gd: 1e-10, sgd: 1e-5 };
+const NEAR_GAP = 1e-3;
+
+/** Without `epochs`, a run ends after about this many values have been read, but within these many epochs. */
+const MOST_VALUES = 2e9;
+const EPOCH_CAPS = { least: 20, gd: 20_000, sgd: 2000 };
+
+function startOf({ objective, options: { init = 0 }, kind }: Problem): Float64Array {
+  const { parameterCount, slopes } = objective;
+  if (typeof init === "number") {
+    // Thresholds cannot all be one number, so they start from the outcome's shares.
+    return kind === "ordinal"
+      ? objective.nullPoint().fill(init, 0, slopes)
+      : new Float64Array(parameterCount).fill(init);
+  }
+  if (init.length !== parameterCount || !init.every(Number.isFinite)) {
+    refuseOption(
+      `Option init has ${init.length} values, but the model needs ${parameterCount} finite ones, intercept first.`,
+    );
+  }
+  const start = new Float64Array(parameterCount);
+  for (const [k, place] of userOrder(objective).entries()) start[place] = init[k];
+  if (kind === "ordinal" && start.some((value, k) => k > slopes && value <= start[k - 1]))
+    refuseOption("The thresholds in init must rise.");
+  return start;
+}
+
+/** Columns on which one step size suits all slopes. Centring a column that is mostly 0 gains little, and would fill it. */
+async function standardized({ basis, factors }: Penalizer, l2: number): Promise<RescaledBasis> {
+  const { dataset, intercepts, monitor, typicalCurvature } = basis.objective;
+  const { means, squares, deviations } = await columnMoments(dataset.matrix, dataset.weights, monitor);
+  const shifts = means.map((mean, j) =>
+    intercepts && (!dataset.matrix.isSparse || Math.abs(mean) > deviations[j]) ? mean : 0,
+  );
+  // A column that is seldom other than 0 keeps the size of its values, or one row's step would throw it far off.
+  const { fourths } = await columnMoments(
+    dataset.matrix.rescaled(shifts, new Float64Array(shifts.length).fill(1)),
+    dataset.weights,
+    monitor,
+  );
+  const scales = squares.map((square, j) => {
+    const spread = shifts[j] ? deviations[j] * deviations[j] : square;
+    const size =
+      spread && Math.max(spread, fourths[j] / spread / 10) + (l2 * factors[j] * factors[j]) / typicalCurvature;
+    return size ? 1 / Math.sqrt(size) : 1;
+  });
+  return rescaledBasis(basis, shifts, scales);
+}
+
+export async function estimateByAscent(
+  problem: Problem,
+  penalizer: Penalizer,
+  penalty: Penalty,
+  recorder: Recorder | undefined,
+): Promise<Estimation> {
+  const { options, weightScale, warnings } = problem;
+  const solver = options.solver as "gd" | "sgd";
+  const { matrix } = problem.objective.dataset;
+  const userStart = startOf(problem);
+  await begin(problem.objective, undefined, (point) => problem.objective.evaluate(point));
+
+  // The optimum is cheap beside many epochs, and only it can tell truthfully how far a run has got.
+  const aimedGap = options.tolerance ?? AIMED_GAP[solver];
+  const goal = goalOf(problem.objective, {
+    tolerance: options.inference
+      ? undefined
+      : (options.epochs === undefined ? aimedGap : (options.tolerance ?? NEAR_GAP)) / 100,
+  });
+  const best =
+    penalty.l1 || penalty.l2
+      ? penalizedEstimation(problem, penalizer, penalty, await penalizer.solve(penalty, goal))
+      : await estimateUnpenalized(problem, goal);
+
+  const isRaw = options.rate !== undefined || !!options.decay || options.epochs === 0;
+  const basis = isRaw ? plainBasis(problem.objective) : await standardized(penalizer, penalty.l2);
+  const { objective, lasso } = penalizer.apply(penalty, basis);
+  const affordable = Math.max(
+    EPOCH_CAPS.least,
+    Math.round(MOST_VALUES / (matrix.stored + 20 * matrix.rows) / objective.family.predictors),
+  );
+  const toUser = (point: Float64Array): Float64Array => basis.toUser(againstBase(objective, point));
+  const run = await descend(
+    objective,
+    options.init === undefined && !isRaw ? objective.nullPoint() : basis.fromUser(userStart),
+    {
+      batchSize: solver === "gd" ? matrix.rows : (options.batchSize ?? 1),
+      rate: options.rate === undefined ? undefined : options.rate * weightScale,
+      decay: (options.decay ?? 0) * weightScale,
+      epochs: options.epochs ?? Math.min(affordable, EPOCH_CAPS[solver]),
+      shuffle: options.shuffle ?? true,
+      seed: options.seed ?? 0,
+      lasso,
+      enough: options.epochs === undefined ? best.value + allowedGap(objective, aimedGap, best.value) : undefined,
+      recorder,
+      toUser,
+    },
+  );
+
+  const isNear = run.value - best.value <= allowedGap(objective, options.tolerance ?? NEAR_GAP, best.value);
+  if (!isNear && best.status === "converged") {
+    const message = `The run ended with an objective of ${run.value.toPrecision(6)}, but the optimum is ${best.value.toPrecision(6)}. Change rate, give more epochs, or use the default solver.`;
+    warnings.push({ code: "far-from-optimum", message });
+  }
+  const status = best.status === "converged" && !isNear ? "stopped" : best.status;
+  return { ...best, point: toUser(run.point), value: run.value, iterations: run.epochs, updates: run.updates, status };
+}

@@ -1,0 +1,216 @@
+import type { Monitor } from "../core/monitor.js";
+import { dot, pick, scale, tabulate } from "../core/vectors.js";
+import type { Family } from "../families/family.js";
+import { Frame } from "../families/frame.js";
+import { interceptSign } from "../families/ordinal.js";
+import { columnMoments } from "../matrix/moments.js";
+import { blockRowsFor, forEachBlock, GRAM_BLOCK_ROWS, products } from "../matrix/passes.js";
+import { withWorkspace } from "../wasm/workspace.js";
+import { type Curvature, diagonalCollector, sketchCollector } from "./curvature.js";
+import { type Dataset, drawSample, type Totals, totalsOf } from "./dataset.js";
+import { hessianCollector } from "./hessian.js";
+import type { Collector, Pass } from "./pass.js";
+
+/** The objective at a point. The value is Infinity outside the domain, so a line search backs off. */
+export interface Evaluated {
+  point: Float64Array;
+  value: number;
+  gradient: Float64Array;
+}
+
+export interface ObjectiveSettings {
+  family: Family;
+  intercept: boolean;
+  /** The ridge penalty of each column, if any. */
+  ridge?: Float64Array | undefined;
+  /** Multinomial: the level whose parameters Newton's method holds still, when no penalty settles them. */
+  base?: number | undefined;
+  monitor: Monitor;
+}
+
+/**
+ * The weighted mean loss plus ridge; solvers add the lasso. A point holds the slopes, predictor by predictor, and then
+ * the intercepts.
+ */
+export class Objective {
+  readonly family: Family;
+  readonly monitor: Monitor;
+  readonly columns: number;
+  readonly slopes: number;
+  readonly intercepts: number;
+  readonly parameterCount: number;
+
+  constructor(
+    readonly dataset: Dataset,
+    readonly settings: ObjectiveSettings,
+    readonly totals: Totals = totalsOf(dataset, settings.family.levels),
+  ) {
+    this.family = settings.family;
+    this.monitor = settings.monitor;
+    this.columns = dataset.matrix.columns;
+    this.slopes = this.family.predictors * this.columns;
+    this.intercepts = settings.intercept ? this.family.intercepts : 0;
+    this.parameterCount = this.slopes + this.intercepts;
+  }
+
+  /** Whether one Newton step reaches the optimum. */
+  get isQuadratic(): boolean {
+    return this.family.kind === "linear";
+  }
+
+  /** About the loss's second derivative by a score, where there are no slopes. */
+  get typicalCurvature(): number {
+    const { shares } = this.totals;
+    return this.isQuadratic ? 1 : (1 - dot(shares, shares)) / Math.max(this.family.predictors, 2);
+  }
+
+  /** The parameters that may be held still without changing the minimum, since the others can make up for them. */
+  get redundant(): number[] {
+    if (this.family.kind !== "multinomial") return [];
+    const { base } = this.settings;
+    const slopes = base === undefined ? [] : Array.from({ length: this.columns }, (_, j) => base * this.columns + j);
+    return this.intercepts ? [...slopes, this.slopes + (base ?? 0)] : slopes;
+  }
+
+  /** No slopes, and about the best intercepts for that. */
+  nullPoint(): Float64Array {
+    const point = new Float64Array(this.parameterCount);
+    if (!this.intercepts) return point;
+    const shift = this.isQuadratic ? 0 : interceptSign(this.family) * this.totals.meanOffset;
+    point.set(
+      this.family.nullIntercepts(this.totals.shares).map((value) => value - shift),
+      this.slopes,
+    );
+    return point;
+  }
+
+  /** One pass over the rows. `exact` takes f32 values' products in f64. */
+  evaluate(point: Float64Array, exact = false): Promise<Evaluated> {
+    return this.pass(point, exact);
+  }
+
+  /** The same pass, with the exact Hessian. */
+  async withHessian(point: Float64Array): Promise<Evaluated & { hessian: Float64Array }> {
+    const { ridge, base } = this.settings;
+    const { collected: hessian, ...evaluated } = await this.pass(
+      point,
+      true,
+      (pass) => hessianCollector(pass, base),
+      GRAM_BLOCK_ROWS,
+    );
+    for (let j = 0; ridge && j < this.slopes; j++) hessian[j * (this.parameterCount + 1)] += ridge[j % this.columns];
+    return { ...evaluated, hessian };
+  }
+
+  /** The same pass, with the loss's diagonal curvature or, if asked for, a sketch of its Gram matrices. */
+  async withCurvature(
+    point: Float64Array,
+    sketch?: { guide: Curvature; rows: number },
+  ): Promise<Evaluated & { curvature: Curvature }> {
+    const { collected: curvature, ...evaluated } = await this.pass(point, false, (pass) =>
+      sketch ? sketchCollector(pass, sketch.guide, sketch.rows) : diagonalCollector(pass),
+    );
+    return { ...evaluated, curvature };
+  }
+
+  /** The scores without intercepts or offsets: all rows for the first predictor, then for the next. */
+  scores(point: Float64Array): Promise<Float64Array> {
+    return products(this.dataset.matrix, point, this.family.predictors, this.monitor);
+  }
+
+  /** A point's intercepts, or zeros for a model without any. */
+  interceptsOf(point: Float64Array): Float64Array {
+    return this.intercepts ? point.slice(this.slopes) : new Float64Array(this.family.intercepts);
+  }
+
+  /** See `Family.margins`. The likelihood rises for ever along a direction whose margins are all 0 or more. */
+  async margins(direction: Float64Array): Promise<Float64Array> {
+    return this.family.margins(this.dataset.outcomes, await this.scores(direction), this.interceptsOf(direction));
+  }
+
+  /** The same responses with other predictors or settings. */
+  with(changes: Partial<ObjectiveSettings>, matrix = this.dataset.matrix): Objective {
+    return new Objective({ ...this.dataset, matrix }, { ...this.settings, ...changes }, this.totals);
+  }
+
+  /** The objective on some columns, given in rising order. */
+  onColumns(columns: Int32Array): Objective {
+    const { ridge } = this.settings;
+    return this.with({ ridge: ridge && pick(ridge, columns) }, this.dataset.matrix.selectColumns(columns));
+  }
+
+  /** Where the parameters of `onColumns(columns)` stand in this objective's points. */
+  placesOf(columns: Int32Array): Int32Array {
+    const slopes = this.family.predictors * columns.length;
+    return new Int32Array(slopes + this.intercepts).map((_, k) =>
+      k < slopes
+        ? Math.floor(k / columns.length) * this.columns + columns[k % columns.length]
+        : this.slopes + k - slopes,
+    );
+  }
+
+  /**
+   * Nearly the same objective on about `rows` rows, spread over the whole data. A sample can be separated where the
+   * data are not, so each column gets a ridge worth two rows at the size of its values that are not 0.
+   */
+  async sample(rows: number): Promise<Objective> {
+    const dataset = drawSample(this.dataset, this.totals, this.family.levels, rows);
+    const { squares, fourths } = await columnMoments(dataset.matrix, dataset.weights, this.monitor);
+    const ridge = tabulate(
+      this.columns,
+      (j) => (this.settings.ridge?.[j] ?? 0) + (((2 * this.typicalCurvature) / rows) * fourths[j]) / (squares[j] || 1),
+    );
+    return new Objective(dataset, { ...this.settings, ridge, base: undefined });
+  }
+
+  /** One pass over the rows, in which a collector may sum more. */
+  pass<T>(
+    point: Float64Array,
+    exact: boolean,
+    collect?: (pass: Pass) => Collector<T>,
+    wantedRows?: number,
+  ): Promise<Evaluated & { collected: T }> {
+    const { dataset, family, slopes, intercepts } = this;
+    const { matrix } = dataset;
+    const { predictors } = family;
+    const totalWeight = this.totals.weight;
+    return withWorkspace(async (workspace) => {
+      const window = matrix.open(workspace, { blockRows: blockRowsFor(matrix, wantedRows), exact });
+      const frame = new Frame(workspace, family, dataset, window.blockRows);
+      const coefficients = window.vectors(point, predictors);
+      const ownIntercepts = workspace.copy(point.subarray(slopes), family.intercepts);
+      const interceptGradient = workspace.doubles(family.intercepts);
+      const slopeGradient = window.rowSums(predictors);
+      const collector = collect?.({ workspace, window, frame, family, intercepts, totalWeight });
+      let loss = 0;
+      await forEachBlock(matrix, window, this.monitor, 2 * predictors + (collector?.effort ?? 0), (first, count) => {
+        frame.load(first, count);
+        window.multiply(coefficients, predictors, frame.scores.address, frame.stride);
+        loss += workspace.kernels.addLosses(frame.address, 0, count, ownIntercepts.address, interceptGradient.address);
+        slopeGradient.add(frame.slopes.address, frame.stride);
+        collector?.add(first);
+      });
+
+      const gradient = new Float64Array(this.parameterCount);
+      gradient.set(slopeGradient.read());
+      if (intercepts) gradient.set(interceptGradient.values, slopes);
+      scale(gradient, 1 / totalWeight);
+      const value = loss / totalWeight + this.addRidge(point, gradient);
+      return { point, value, gradient, collected: collector?.finish() as T };
+    });
+  }
+
+  /** Adds the ridge's gradient, and returns its value. */
+  private addRidge(point: Float64Array, gradient: Float64Array): number {
+    const { ridge } = this.settings;
+    let value = 0;
+    for (let start = 0; ridge && start < this.slopes; start += this.columns) {
+      for (let j = 0; j < this.columns; j++) {
+        const pull = ridge[j] * point[start + j];
+        gradient[start + j] += pull;
+        value += pull * point[start + j];
+      }
+    }
+    return value / 2;
+  }
+}

@@ -1,0 +1,93 @@
+// The textbook solvers: gradient ascent on the log-likelihood, in batches of any size.
+import { FastlogitError } from "../core/error.js";
+import { seededRandom, shuffle } from "../core/random.js";
+import { largest, range, sum } from "../core/vectors.js";
+import type { Objective } from "../objectives/objective.js";
+import { runEpoch } from "./epoch.js";
+import { lassoValue } from "./lasso.js";
+import type { Recorder } from "./trace.js";
+
+export interface Schedule {
+  /** All rows for batch gradient ascent. */
+  batchSize: number;
+  /** Without it, the steps are chosen here, and the columns are expected to be standardised. */
+  rate: number | undefined;
+  decay: number;
+  epochs: number;
+  shuffle: boolean;
+  seed: number;
+  lasso: Float64Array | undefined;
+  /** The run ends once the objective is this low. */
+  enough: number | undefined;
+  recorder: Recorder | undefined;
+  /** Takes the points that are recorded to the user's columns. */
+  toUser(point: Float64Array): Float64Array;
+}
+
+/** The rows over which a chosen stochastic step starts to fall as 1 / √rows. */
+const WARM_ROWS = 300;
+
+/** 1 / the curvature of a typical row, at its greatest: a step that does not overshoot that row's own optimum. */
+async function safeRowStep(objective: Objective): Promise<number> {
+  const { curvature } = await objective.withCurvature(objective.nullPoint());
+  const trace = Math.max(...curvature.blocks.map((block) => block.mass + sum(block.squares)));
+  const meanWeight = objective.totals.weight / objective.dataset.matrix.rows;
+  const mass = Math.max(...curvature.blocks.map((block) => block.mass));
+  const greatest = objective.isQuadratic ? 2 : Math.max(mass, objective.family.link === "logit" ? 0.25 : 1);
+  return mass / (greatest * trace * meanWeight);
+}
+
+/** Runs the epochs. A chosen step is halved, and its epoch taken back, whenever that epoch did harm. */
+export async function descend(
+  objective: Objective,
+  start: Float64Array,
+  schedule: Schedule,
+): Promise<{ point: Float64Array; value: number; epochs: number; updates: number }> {
+  const { rate, decay, lasso, enough, recorder, toUser } = schedule;
+  const { rows } = objective.dataset.matrix;
+  const batchSize = Math.min(schedule.batchSize, rows);
+  const batches = Math.ceil(rows / batchSize);
+  const random = seededRandom(schedule.seed);
+  const order = schedule.shuffle && batches > 1 ? range(rows) : undefined;
+  const valueAt = async (point: Float64Array): Promise<number> =>
+    (await objective.evaluate(point, true)).value + lassoValue(lasso, point);
+  const isChosen = rate === undefined && !decay;
+  const watches = isChosen || enough !== undefined;
+  // A batch's curvature is near that of its strongest direction, not the sum of all, so it starts bolder.
+  let chosen = isChosen ? ((await safeRowStep(objective)) * Math.min(batchSize, objective.columns + 1)) / batchSize : 0;
+  let point = start;
+  let value = watches ? await valueAt(start) : NaN;
+  const startValue = value;
+  let epoch = 0;
+  let updates = 0;
+  recorder?.note(() => ({ epoch, update: 0, point: toUser(point) }));
+
+  for (; epoch < schedule.epochs && !(enough !== undefined && value <= enough); epoch++) {
+    const fading = (batch: number): number =>
+      batches === 1 ? 1 : Math.sqrt(1 + (epoch * batches + batch) / Math.max(WARM_ROWS, batchSize));
+    const next = await runEpoch(objective, point, {
+      batchSize,
+      order: order && shuffle(order, random),
+      lasso,
+      stepOf: (batch) => (isChosen ? chosen / fading(batch) : (rate ?? 0) + decay / (1 + epoch + batch)),
+      stretch: () => (recorder?.unit === "update" ? recorder.untilNext + 1 : batches),
+      visit(count, current) {
+        updates += count;
+        if (recorder?.unit === "update")
+          recorder.note(() => ({ epoch: updates / batches, update: updates, point: toUser(current()) }), count);
+      },
+    });
+    const nextValue = watches ? await valueAt(next) : NaN;
+    if (isChosen && !(nextValue <= (batches === 1 ? value : Math.min(1.05 * value, startValue)))) chosen /= 2;
+    else if (largest(next) < Infinity) [point, value] = [next, nextValue];
+    else {
+      throw new FastlogitError(
+        "diverged",
+        `The weights overflowed in epoch ${epoch + 1}. Lower rate and decay, or leave them out for a safe step.`,
+      );
+    }
+    if (recorder?.unit === "epoch") recorder.note(() => ({ epoch: epoch + 1, update: updates, point: toUser(point) }));
+    objective.monitor.report(epoch + 1, watches ? value : undefined, (epoch + 1) / schedule.epochs);
+  }
+  return { point, value: watches ? value : await valueAt(point), epochs: epoch, updates };
+}

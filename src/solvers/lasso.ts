@@ -1,0 +1,89 @@
+// The lasso term, Σ lasso[j] |point[j]|, and the quadratic model that Newton's method minimises with it.
+import { addScaled, indicesWhere, tabulate } from "../core/vectors.js";
+import { Cholesky } from "../linalg/cholesky.js";
+import { submatrix } from "../linalg/symmetric.js";
+
+export function lassoValue(lasso: Float64Array | undefined, point: Float64Array): number {
+  let value = 0;
+  for (let j = 0; lasso && j < point.length; j++) value += lasso[j] * Math.abs(point[j]);
+  return value;
+}
+
+function softThreshold(value: number, threshold: number): number {
+  return Math.abs(value) > threshold ? value - Math.sign(value) * threshold : 0;
+}
+
+/** The subgradient of least size, which is 0 exactly at the optimum. */
+export function leastSubgradient(
+  lasso: Float64Array | undefined,
+  point: Float64Array,
+  gradient: Float64Array,
+): Float64Array {
+  if (!lasso) return gradient;
+  return tabulate(point.length, (j) =>
+    point[j] ? gradient[j] + Math.sign(point[j]) * lasso[j] : softThreshold(gradient[j], lasso[j]),
+  );
+}
+
+const MOST_ROUNDS = 1000;
+const SWEEPS_A_ROUND = 8;
+
+/**
+ * The x that minimises g·(x - point) + ½ (x - point)ᵀH(x - point) + lasso(x). Coordinate sweeps find which
+ * parameters are not 0, and their signs. A linear solve then finishes those, however ill-conditioned they are.
+ * It ends when a sweep after an exact solve gains less than `negligible`.
+ */
+export function minimizeLassoModel(
+  hessian: Float64Array,
+  gradient: Float64Array,
+  point: Float64Array,
+  lasso: Float64Array,
+  negligible: number,
+): { target: Float64Array; isExact: boolean } {
+  const n = point.length;
+  const x = point.slice();
+  const slope = gradient.slice();
+  const move = (j: number, value: number): void => {
+    if (value !== x[j]) addScaled(slope, value - x[j], hessian.subarray(j * n, (j + 1) * n));
+    x[j] = value;
+  };
+
+  const sweep = (): { gain: number; changed: boolean } => {
+    let gain = 0;
+    let changed = false;
+    for (let j = 0; j < n; j++) {
+      const curvature = Math.abs(hessian[j * n + j]);
+      if (!curvature) continue;
+      const value = softThreshold(x[j] - slope[j] / curvature, lasso[j] / curvature);
+      gain += (curvature * (value - x[j]) * (value - x[j])) / 2;
+      changed ||= lasso[j] > 0 && Math.sign(value) !== Math.sign(x[j]);
+      move(j, value);
+    }
+    return { gain, changed };
+  };
+
+  /** Heads for the optimum with the present signs, as far as the first sign change. Says whether it got there. */
+  const solveSupport = (): boolean => {
+    const support = indicesWhere(n, (j) => x[j] !== 0 || !lasso[j]);
+    const pull = tabulate(support.length, (k) => -slope[support[k]] - Math.sign(x[support[k]]) * lasso[support[k]]);
+    const step = Cholesky.damped(submatrix(hessian, n, support), support.length).solve(pull);
+    const reach = step.map((change, k) =>
+      lasso[support[k]] && change * x[support[k]] < 0 ? -x[support[k]] / change : Infinity,
+    );
+    const length = reach.reduce((least, value) => Math.min(least, value), 1);
+    for (let k = 0; k < support.length; k++)
+      move(support[k], reach[k] <= length ? 0 : x[support[k]] + length * step[k]);
+    return length === 1;
+  };
+
+  let isSolved = false;
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    let { gain, changed } = sweep();
+    if (isSolved && (!changed || gain <= negligible)) return { target: x, isExact: true };
+    for (let k = 1; k < SWEEPS_A_ROUND && changed; k++) ({ changed } = sweep());
+    isSolved = solveSupport();
+    // A sweep could bring back the parameter that has just left, so first try to finish without it.
+    for (let k = 0; k < round && !isSolved; k++) isSolved = solveSupport();
+  }
+  return { target: x, isExact: false };
+}

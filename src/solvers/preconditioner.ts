@@ -1,0 +1,90 @@
+import { addScaled, dot, sum, tabulate } from "../core/vectors.js";
+import { interceptSign } from "../families/ordinal.js";
+import { Cholesky } from "../linalg/cholesky.js";
+import type { Curvature, CurvatureBlock } from "../objectives/curvature.js";
+import type { Objective } from "../objectives/objective.js";
+
+/** An estimate of the inverse Hessian. */
+export interface Preconditioner {
+  /** Parameters where `free` is 0 neither count nor move. */
+  apply(gradient: Float64Array, free?: Uint8Array): Float64Array;
+  /** False where columns are so nearly dependent that f32 cannot tell how flat the objective is. */
+  isReliable: boolean;
+}
+
+/** The error of an f32 Gram matrix, as a share of its diagonal. */
+const SINGLE_ERROR = 3e-7;
+
+interface BlockSolver {
+  means: Float64Array;
+  solve(gradient: Float64Array): Float64Array;
+  isReliable: boolean;
+}
+
+/** Inverts a block's curvature around the columns' weighted means, where slopes and intercept do not interact. */
+function blockSolver(
+  { mass, sums, squares, gram }: CurvatureBlock,
+  ridge: Float64Array | undefined,
+  isCentred: boolean,
+): BlockSolver {
+  const n = sums.length;
+  const means = tabulate(n, (j) => (isCentred && mass > 0 ? sums[j] / mass : 0));
+  const added = tabulate(n, (j) => (ridge ? ridge[j] : 0) + SINGLE_ERROR * squares[j]);
+  if (!gram) {
+    const inverses = tabulate(n, (j) => added[j] && 1 / (Math.max(squares[j] - sums[j] * means[j], 0) + added[j]));
+    return { means, solve: (gradient) => tabulate(n, (j) => gradient[j] * inverses[j]), isReliable: true };
+  }
+  const centred = new Float64Array(n * n);
+  for (let a = 0; a < n; a++) {
+    for (let b = 0; b <= a; b++) centred[a * n + b] = gram[a * (n + 1) + b] - sums[a] * means[b];
+    centred[a * n + a] += added[a];
+  }
+  const factor = Cholesky.damped(centred, n);
+  const isReliable = squares.every(
+    (square, j) =>
+      factor.squaredPivot(j) >= 30 * SINGLE_ERROR * square || (ridge ? ridge[j] : 0) >= SINGLE_ERROR * square,
+  );
+  return { means, solve: (gradient) => factor.solve(gradient), isReliable };
+}
+
+/** Subtracts from each of `count` vectors, which follow each other, their mean. */
+export function centreAcross(values: Float64Array, count: number): void {
+  const length = values.length / count;
+  const mean = new Float64Array(length);
+  for (let c = 0; c < count; c++) addScaled(mean, 1 / count, values.subarray(c * length, (c + 1) * length));
+  for (let c = 0; c < count; c++) addScaled(values.subarray(c * length, (c + 1) * length), -1, mean);
+}
+
+export function preconditioner(objective: Objective, { blocks, corner }: Curvature): Preconditioner {
+  const { family, columns, slopes, intercepts } = objective;
+  const solvers = blocks.map((block) => blockSolver(block, objective.settings.ridge, intercepts > 0));
+  const cornerFactor = corner && Cholesky.damped(corner, intercepts);
+  const sign = interceptSign(family);
+
+  const apply = (gradient: Float64Array, free?: Uint8Array): Float64Array => {
+    const step = new Float64Array(gradient.length);
+    const own = gradient.subarray(slopes);
+    step.set(
+      cornerFactor ? cornerFactor.solve(own) : own.map((slope, c) => blocks[c].mass && slope / blocks[c].mass),
+      slopes,
+    );
+    solvers.forEach(({ means, solve }, c) => {
+      const start = c * columns;
+      const [from, to] = cornerFactor ? [0, intercepts] : [c, Math.min(c + 1, intercepts)];
+      const centred = gradient.slice(start, start + columns);
+      addScaled(centred, -sign * sum(own.subarray(from, to)), means);
+      if (free) for (let j = 0; j < columns; j++) centred[j] *= free[start + j];
+      const part = solve(centred);
+      step.set(part, start);
+      const shift = sign * dot(means, part);
+      for (let k = from; k < to; k++) step[slopes + k] -= shift;
+    });
+    // What all classes share leaves the loss unchanged, and a ridge wants it at 0. The blocks do not know that.
+    if (family.kind === "multinomial" && !free) {
+      centreAcross(step.subarray(0, slopes), family.predictors);
+      centreAcross(step.subarray(slopes), family.predictors);
+    }
+    return step;
+  };
+  return { apply, isReliable: solvers.every((solver) => solver.isReliable) };
+}
