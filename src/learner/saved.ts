@@ -22,6 +22,12 @@ export interface Start {
   design?: Design | undefined;
 }
 
+/** What a fitted model saves beside its parameters, as far as a learner reads it. */
+interface Fitted {
+  summary?: Partial<Summary>;
+  hasIntercept?: boolean;
+}
+
 /** A vector, with each run of n zeros written as [n]. */
 function pack(values: Float64Array): (number | [number])[] {
   const packed: (number | [number])[] = [];
@@ -95,19 +101,19 @@ function resumedState(
   return { ...state, link, levels: [...levels], needsOffset };
 }
 
-function fittedStart(parameters: Parameters, summary: Partial<Summary> | undefined): Start {
+function fittedStart(parameters: Parameters, { summary, hasIntercept }: Fitted): Start {
   const { kind, link, levels, event, columns, intercepts, coefficients, needsOffset, design } = parameters;
   if (kind === "ordinal") {
     throw new FastlogitError("invalid-model", "A learner cannot go on from an ordinal model; fit a multinomial one.");
   }
   const rows = summary?.cases?.used ?? 0;
-  if (!summary || !(rows > 0 && rows < Infinity) || !Array.isArray(summary.coefficients)) refuseSaved("summary");
+  if (!summary || !(rows > 0 && rows < Infinity) || typeof hasIntercept !== "boolean") refuseSaved("summary");
   const { formula, penalty, weights, classWeights } = summary;
   const options = checkOptions(learnerOptions, {
     ...penalty,
     formula,
     model: kind === "binary" ? undefined : kind,
-    intercept: intercepts.some(Boolean) || summary.coefficients.some((estimate) => estimate?.term === "(Intercept)"),
+    intercept: hasIntercept,
     weights: design && weights?.name,
     classWeights: classWeights && Object.fromEntries(levels.map((level, c) => [level, classWeights[c]])),
     missing: parameters.fillsZeros ? "zero" : undefined,
@@ -122,14 +128,14 @@ function fittedStart(parameters: Parameters, summary: Partial<Summary> | undefin
 
 /** Reads a saved learner, or a fitted model or its saved form. Nothing of the source is shared with the result. */
 export function startFrom(source: unknown): Start {
-  const saved: SavedModel & Partial<SavedLearner> & { summary?: Summary } = parseSaved(source);
+  const saved: SavedModel & Partial<SavedLearner> & Fitted = parseSaved(source);
   const { learner } = saved;
   const options = checkOptions(learnerOptions, learner?.options);
   if (learner && !learner.state && saved.kind === undefined) return { options };
   const parameters = restoreParameters(saved);
   const start = learner
     ? { options, state: resumedState((learner.state ?? refuseState()) as State, parameters, Boolean(options.l1)) }
-    : fittedStart(parameters, saved.summary);
+    : fittedStart(parameters, saved);
   if ((start.options.formula === undefined) !== (parameters.design === undefined)) refuseSaved("formula");
   return { ...start, design: structuredClone(parameters.design) };
 }
