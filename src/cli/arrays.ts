@@ -1,6 +1,7 @@
 // Fits a file's data to a model of unnamed predictors.
 import type { DenseMatrix, Label, SparseMatrix } from "../core/data.js";
 import { FastlogitError, quote } from "../core/error.js";
+import { range } from "../core/vectors.js";
 import type { FileTable } from "../io/index.js";
 
 /** A copy of some rows of a sparse matrix, without the values beyond a width. */
@@ -23,11 +24,7 @@ export function takeRows(x: SparseMatrix, rows: ArrayLike<number>, columns = x.c
 /** A LIBSVM file is as wide as its largest index, which need not be the training file's. */
 export function withWidth(x: SparseMatrix, columns: number): SparseMatrix {
   if (x.columns <= columns) return { ...x, columns };
-  return takeRows(
-    x,
-    new Int32Array(x.rows).map((_, row) => row),
-    columns,
-  );
+  return takeRows(x, range(x.rows), columns);
 }
 
 /** A table's first `columns` columns as predictors, and the one after them, if any, as the outcome. */

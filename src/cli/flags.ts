@@ -3,9 +3,12 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { is } from "valibot";
 import type { Declaration, OptionsOf } from "../core/options.js";
 import { parseValue, placeholder } from "./flag-values.js";
+import { pathSchema } from "./options.js";
 
 /** The values of a command's flags, by option name. */
 export type Flags = Record<string, unknown>;
+
+const LONGEST_TERM = 22;
 
 type Declarations = Record<string, Declaration>;
 
@@ -25,7 +28,12 @@ export function addFlags(command: Command, heading: string, declarations: Declar
       const opposite = new Option(`--no-${flag.slice(2)}`, `The opposite of ${flag}.`);
       command.addOption(opposite.hideHelp(!/\bwhether\b/i.test(help)));
     } else if (placeholder(schema)) {
-      command.option(`${flag} <${placeholder(schema)}>`, help, (text, earlier) =>
+      const form = placeholder(schema);
+      // A long term would squeeze the help of every flag.
+      const isLong = flag.length + form.length > LONGEST_TERM;
+      const short = schema === pathSchema ? "file" : isLong ? "value" : form;
+      const description = isLong ? `${help} Takes ${form.replaceAll("|", ", ")}.` : help;
+      command.option(`${flag} <${short}>`, description, (text, earlier) =>
         merge(earlier, checkedValue(declaration, text)),
       );
     }

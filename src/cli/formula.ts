@@ -1,3 +1,4 @@
+import { specify } from "../formula/terms.js";
 import type { FileTable } from "../io/index.js";
 import type { Data } from "./input.js";
 
@@ -10,6 +11,6 @@ export function defaultFormula({ names }: FileTable): string {
 /** The outcome's values, if the formula's left side is a column or a factor of one. */
 export function outcomeOf(data: Data, formula: string): ArrayLike<unknown> | undefined {
   if ("x" in data) return data.y;
-  const [, quoted, bare] = /^\s*(?:factor\s*[(（]\s*)?(?:`([^`]*)`|([^\s~～)）]*))/.exec(formula) ?? [];
-  return data.columns[quoted ?? bare];
+  const { value } = specify(formula, () => []).outcome;
+  return typeof value === "string" ? data.columns[value] : undefined;
 }

@@ -1,5 +1,6 @@
 import { FastlogitError } from "../core/error.js";
 import { seededRandom, shuffle } from "../core/random.js";
+import { indicesWhere, range } from "../core/vectors.js";
 import type { FitOptions } from "../models/options.js";
 import { takeRows } from "./arrays.js";
 import type { Data } from "./input.js";
@@ -18,10 +19,7 @@ export function holdOut(
   const isFraction = (value: unknown): boolean => typeof value === "number" && Math.abs(value % 1) > 0;
   const isClassifier = model ? model !== "linear" : !Array.prototype.some.call(outcome ?? [], isFraction);
   const strata = new Map<unknown, number[]>();
-  for (const row of shuffle(
-    new Int32Array(rows).map((_, row) => row),
-    seededRandom(seed),
-  )) {
+  for (const row of shuffle(range(rows), seededRandom(seed))) {
     const level = isClassifier ? outcome?.[row] : undefined;
     if (!strata.get(level)?.push(row)) strata.set(level, [row]);
   }
@@ -46,6 +44,6 @@ export function holdOut(
 
 function keep(data: Data, isKept: (row: number) => boolean): Data {
   if (!("x" in data)) return data.filter((_, row) => isKept(row));
-  const rows = new Int32Array(data.x.rows).map((_, row) => row).filter(isKept);
+  const rows = indicesWhere(data.x.rows, isKept);
   return { x: takeRows(data.x, rows), y: Float64Array.from(rows, (row) => data.y[row]) };
 }

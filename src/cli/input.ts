@@ -12,6 +12,9 @@ import { UsageError } from "./messages.js";
 /** What a file holds: named columns, or LIBSVM's sparse rows and labels. */
 export type Data = FileTable | { x: SparseMatrix; y: Float64Array };
 
+/** Data as a model takes it. */
+export type Rows = Data | ReturnType<typeof tableAsArrays>;
+
 /** Refuses to read standard input twice. */
 export function checkInputs(paths: readonly string[]): void {
   if (paths.filter((path) => path === "-").length > 1) {
@@ -44,7 +47,7 @@ export async function parseDataFor(model: Model, bytes: Uint8Array, options: Rea
 }
 
 /** Data in the form that a model takes: a table if it has a formula, and arrays if not. */
-export function shapedFor(model: Model, data: Data): Data | ReturnType<typeof tableAsArrays> {
+export function shapedFor(model: Model, data: Data): Rows {
   return "x" in data || model.parameters.design ? data : tableAsArrays(data, model.parameters.columns);
 }
 

@@ -2,15 +2,16 @@
 import * as v from "valibot";
 import type { Declaration } from "../core/options.js";
 
-const path = v.pipe(v.string(), v.nonEmpty());
+/** The schema of every flag that names a file. */
+export const pathSchema = v.pipe(v.string(), v.nonEmpty());
 const json = { schema: v.boolean(), help: "Print JSON, and nothing else, on standard output." };
 
 /** What `fit` does with its model. */
 export const resultOptions = {
   json,
-  save: { schema: path, takes: "a path", help: "Save the model to this file." },
+  save: { schema: pathSchema, takes: "a path", help: "Save the model to this file." },
   test: {
-    schema: path,
+    schema: pathSchema,
     takes: "a path, or a share between 0 and 1",
     help: "Evaluate on this file; or, given a share such as 0.2, on that much of the data, held out from the fit.",
   },
@@ -36,7 +37,7 @@ export const scoringOptions = {
 
 /** Where `predict` writes. */
 export const outputOptions = {
-  output: { schema: path, takes: "a path", help: "Write the CSV to this file. Default: standard output." },
+  output: { schema: pathSchema, takes: "a path", help: "Write the CSV to this file. Default: standard output." },
 } satisfies Record<string, Declaration>;
 
 /** How `evaluate` and `summary` print. */

@@ -26,7 +26,7 @@ export function createProgram(): Command {
     .version(version)
     .exitOverride()
     .configureOutput({ outputError: (text, write) => write(printableLines(text.replace(/^error/, "Error"))) })
-    .configureHelp({ minWidthToWrap: 30 })
+    .configureHelp({ helpWidth: process.stdout.columns || 100 })
     .showHelpAfterError("Add --help to see the usage.")
     .addHelpText("after", EXAMPLES);
 

@@ -1,12 +1,14 @@
 // Evaluates a new model on test rows, and sums up repeated runs.
 import { FastlogitError } from "../core/error.js";
 import type { Evaluation, Summary } from "../core/summary.js";
+import { sum } from "../core/vectors.js";
+import { readOutcome } from "../formula/names.js";
 import { evaluate, type Model } from "../index.js";
 import { evaluationSections, MEASURES, measureKeys } from "../tables/evaluation.js";
 import { outcomeName } from "../tables/names.js";
-import { counted, significant, sum } from "../tables/numbers.js";
-import { type Column, type Section, tabulate } from "../tables/section.js";
-import { type Data, shapedFor } from "./input.js";
+import { counted, significant } from "../tables/numbers.js";
+import { type Column, present, type Section, tabulate } from "../tables/section.js";
+import { type Data, type Rows, shapedFor } from "./input.js";
 
 /** The test of one fit. `unseenRows` had a level that the fit never saw. */
 export interface Run extends Evaluation {
@@ -29,11 +31,27 @@ export function testModel(model: Model, data: Data, seed: number): Run {
   }
   const evaluation = evaluate(model, rows, { unseenLevels: "zero" });
   const unseenRows = evaluation.cases.used - rowsWithKnownLevels(model, rows);
-  const message = `A level that the fit never saw is in ${counted(unseenRows, "test row")}. It adds nothing to the score.`;
-  return { seed, ...evaluation, unseenRows, warnings: [...evaluation.warnings, { code: "unseen-level", message }] };
+  const unseenOutcomes = countUnseenOutcomes(model, rows);
+  const warnings = present([
+    unseenRows && {
+      code: "unseen-level",
+      message: `A level that the fit never saw is in ${counted(unseenRows, "test row")}. It adds nothing to the score.`,
+    },
+    unseenOutcomes && {
+      code: "unseen-outcome",
+      message: `An outcome that the fit never saw is in ${counted(unseenOutcomes, "test row")}, counted as dropped.`,
+    },
+  ]);
+  return { seed, ...evaluation, unseenRows, warnings: [...evaluation.warnings, ...warnings] };
 }
 
-function rowsWithKnownLevels(model: Model, rows: ReturnType<typeof shapedFor>): number {
+function countUnseenOutcomes({ parameters: { design, levels } }: Model, rows: Rows): number {
+  const outcomes = "x" in rows ? rows.y : design && readOutcome(design, rows);
+  const known = new Set([...levels, null, Number.NaN].map(String));
+  return levels.length && Array.from(outcomes ?? [], String).filter((outcome) => !known.has(outcome)).length;
+}
+
+function rowsWithKnownLevels(model: Model, rows: Rows): number {
   try {
     return evaluate(model, rows, { unseenLevels: "missing" }).cases.used;
   } catch (error) {

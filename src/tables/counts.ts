@@ -1,7 +1,8 @@
 // The tables of counts that the styles and the evaluation share.
 import type { Summary } from "../core/summary.js";
+import { sum } from "../core/vectors.js";
 import { levelName } from "./names.js";
-import { count, percent, sum } from "./numbers.js";
+import { count, percent } from "./numbers.js";
 import { type Column, type Note, prose, SEE_SUMMARY, type Section, tabulate } from "./section.js";
 
 const MOST_LEVELS = 25;

@@ -48,7 +48,7 @@ export function confidenceLevel({ confidence = 0.95 }: Summary): string {
   return `${setting(100 * confidence)}%`;
 }
 
-/** Says which way the slopes point, with the first odds ratio as an example. */
+/** Says which way the slopes point, with the clearest odds ratio as an example. */
 export function direction(summary: Summary, shown: readonly Estimate[]): Note {
   const { model, outcome, factors = [] } = summary;
   if (model === "linear" || shown.every(({ term }) => term === INTERCEPT)) return false;
@@ -64,9 +64,9 @@ export function direction(summary: Summary, shown: readonly Estimate[]): Note {
   const rule = `A positive slope makes ${target()} more likely.`;
   // Within an interaction, a main effect holds at one value of the other variables only.
   const hasInteraction = shown.some(({ term }) => term.includes(":"));
-  const example = shown.find(
-    ({ term, oddsRatio }) => term !== INTERCEPT && significant(oddsRatio) && !summary.separated?.includes(term),
-  );
+  const [example] = shown
+    .filter(({ term, oddsRatio }) => term !== INTERCEPT && significant(oddsRatio) && !summary.separated?.includes(term))
+    .sort((a, b) => Math.abs(b.statistic ?? 0) - Math.abs(a.statistic ?? 0));
   if (!example) return rule;
   const odds = `exp(${significant(example.estimate)}) = ${significant(example.oddsRatio)} times the odds of ${target(example)}`;
   const name = termName(summary, example.term);

@@ -44,8 +44,3 @@ export const significance = format((value) => (value < 1e-3 ? "<.001" : (threeDe
 export function counted(amount: number, thing: string): string {
   return `${count(amount)} ${thing}${amount === 1 ? "" : "s"}`;
 }
-
-/** The total of some numbers. */
-export function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
-}

@@ -1,8 +1,9 @@
 import type { RiskGroup, Summary } from "../../core/summary.js";
+import { sum } from "../../core/vectors.js";
 import { confusionTable, levelCounts } from "../counts.js";
 import { direction, shownCoefficients } from "../estimates.js";
 import { outcomeName, outcomeNames } from "../names.js";
-import { count, percent, sum, threeDecimals } from "../numbers.js";
+import { count, percent, threeDecimals } from "../numbers.js";
 import { type Column, type Section, tabulate } from "../section.js";
 import { chiSquareTable } from "./common.js";
 import {
