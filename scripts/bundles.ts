@@ -9,9 +9,9 @@ const SHARED = {
   outdir: "dist",
   alias: { "kernels:base64": `./${KERNELS}` },
   loader: { ".wasm": "base64" },
-  // Names stay and lines are short, so that a stack trace can be read.
-  minifySyntax: true,
-  minifyWhitespace: true,
+  // A page without a bundler loads these files as they are.
+  minify: true,
+  // Node prints the whole line at which an uncaught error was thrown.
   lineLimit: 120,
   legalComments: "none",
   metafile: true,
