@@ -42,7 +42,7 @@ const smallExpm1 = (r: number): number => r + r * r * polynomial(EXP_SERIES, r);
 
 /** e^x. */
 export function exp(x: number): number {
-  const bounded = x < -746 ? -746 : x > 710 ? 710 : x;
+  const bounded = Math.min(Math.max(x, -746), 710);
   const k = ROUNDER + bounded * Math.LOG2E - ROUNDER;
   return (1 + smallExpm1(bounded - k * LOG_2_HIGH - k * LOG_2_LOW)) * powerOfTwo(k >> 1) * powerOfTwo(k - (k >> 1));
 }
