@@ -27,7 +27,7 @@ export function withWidth(x: SparseMatrix, columns: number): SparseMatrix {
   return takeRows(x, range(x.rows), columns);
 }
 
-/** A table's first `columns` columns as predictors, and the one after them, if any, as the outcome. */
+/** A table's first `columns` columns as predictors, and the one after them as the outcome, which is missing if absent. */
 export function tableAsArrays(table: FileTable, columns: number): { x: DenseMatrix; y: ArrayLike<Label> } {
   const { names, rows } = table;
   if (names.length !== columns && names.length !== columns + 1) {
@@ -43,5 +43,6 @@ export function tableAsArrays(table: FileTable, columns: number): { x: DenseMatr
     }
     for (let row = 0; row < rows; row++) data[row * columns + column] = values[row];
   });
-  return { x: { data, rows, columns }, y: table.columns[names[columns]] as ArrayLike<Label> };
+  const y = names.length > columns ? table.columns[names[columns]] : new Float64Array(rows).fill(Number.NaN);
+  return { x: { data, rows, columns }, y: y as ArrayLike<Label> };
 }

@@ -1,6 +1,6 @@
 // Makes flags from the declarations of options.
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { is } from "valibot";
+import { safeParse } from "valibot";
 import type { Declaration, OptionsOf } from "../core/options.js";
 import { parseValue, placeholder } from "./flag-values.js";
 import { pathSchema } from "./options.js";
@@ -49,12 +49,17 @@ export function pick<T extends Declarations>(declarations: T, flags: Flags): Opt
 
 function checkedValue({ schema, takes }: Declaration, text: string): unknown {
   const value = parseValue(schema, text);
-  if (is(schema, value)) return value;
+  const issue = safeParse(schema, value).issues?.[0];
+  if (!issue) return value;
   const form = placeholder(schema);
   const hasPairs = form.includes("=");
-  const wanted = takes ?? (form === "number" ? "a number in another range" : form.replaceAll("|", ", "));
+  const wanted =
+    takes ??
+    (form === "number"
+      ? `a number ${issue.kind === "validation" ? (issue.expected ?? "") : ""}`.trim()
+      : form.replaceAll("|", ", "));
   throw new InvalidArgumentError(
-    `It takes ${wanted}${hasPairs ? `, written as ${form.replaceAll("|", " or ")} or as JSON` : ""}.`,
+    `It takes ${wanted}${hasPairs ? `, written as ${form.split("|").at(-1)} or as JSON` : ""}.`,
   );
 }
 

@@ -3,12 +3,21 @@ import { printable } from "../core/error.js";
 import type { Warning } from "../core/summary.js";
 import { withFlags } from "./option-names.js";
 
+const MOST_OF_A_KIND = 5;
+
 /** A command that is wrong whatever its files hold. */
 export class UsageError extends Error {}
 
-/** Like `printable`, but keeps line breaks. */
-export function printableLines(text: string): string {
-  return text.split("\n").map(printable).join("\n");
+/** A complaint of the argument parser, in the form of the other errors. */
+export function usageMessage(text: string): string {
+  const hint = text.includes("too many arguments for 'fit'") ? 'Put the formula in quotes, as in "y ~ a + b".\n' : "";
+  return (
+    text
+      .replace(/^error/, "Error")
+      .split("\n")
+      .map(printable)
+      .join("\n") + hint
+  );
 }
 
 /** Says why the command failed. */
@@ -16,12 +25,17 @@ export function printError(message: string): void {
   process.stderr.write(`Error: ${printable(withFlags(message))}\n`);
 }
 
-/** Prints each distinct warning once. `advise` may add a line to one. */
+/** Prints the first few warnings of each kind, so that a common kind hides no other. `advise` may add a line to one. */
 export function printWarnings(warnings: readonly Warning[], advise?: (warning: Warning) => string | undefined): void {
-  for (const warning of new Map(warnings.map((warning) => [warning.message, warning])).values()) {
-    const advice = advise?.(warning);
-    process.stderr.write(
-      `Warning: ${printable(withFlags(warning.message))}\n${advice ? `  ${printable(advice)}\n` : ""}`,
-    );
+  const lines: string[] = [];
+  for (const code of new Set(warnings.map(({ code }) => code))) {
+    const alike = warnings.filter((warning) => warning.code === code);
+    for (const warning of alike.slice(0, MOST_OF_A_KIND)) {
+      const advice = advise?.(warning);
+      lines.push(`Warning: ${withFlags(warning.message)}`, ...(advice ? [`  ${advice}`] : []));
+    }
+    if (alike.length > MOST_OF_A_KIND)
+      lines.push(`  And ${alike.length - MOST_OF_A_KIND} more of this kind; --json lists them.`);
   }
+  for (const line of lines) process.stderr.write(`${printable(line)}\n`);
 }

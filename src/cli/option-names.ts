@@ -19,7 +19,10 @@ export function withFlags(message: string): string {
     if (name === undefined) return match;
     const flag = flagOf(name);
     if (member !== undefined) return name === "cv" ? `${flag} ${member}=…` : match;
-    if (value === undefined) return /[A-Z\d]/.test(name) || LEAD_IN.test(message.slice(0, at)) ? flag : match;
+    if (value === undefined) {
+      const isBeforeValue = name === "solver" && message.startsWith(`${name} "`, at);
+      return /[A-Z\d]/.test(name) || isBeforeValue || LEAD_IN.test(message.slice(0, at)) ? flag : match;
+    }
     if (value === "true") return flag;
     if (value === "false") return `--no-${flag.slice(2)}`;
     return value.startsWith("[") ? `${flag} '${value}'` : `${flag} ${value.replace(/^"([\w.-]+)"$/, "$1")}`;

@@ -7,7 +7,7 @@ import { runFit } from "./commands/fit.js";
 import { runPredict } from "./commands/predict.js";
 import { runSummary } from "./commands/summary.js";
 import { addFlags } from "./flags.js";
-import { printableLines } from "./messages.js";
+import { usageMessage } from "./messages.js";
 import { outputOptions, printOptions, resultOptions, scoringOptions } from "./options.js";
 
 const FILE = "CSV or other delimited text, JSON, Excel, SPSS, Arrow, Parquet or LIBSVM; - is standard input";
@@ -25,7 +25,7 @@ export function createProgram(): Command {
     .description(description)
     .version(version)
     .exitOverride()
-    .configureOutput({ outputError: (text, write) => write(printableLines(text.replace(/^error/, "Error"))) })
+    .configureOutput({ outputError: (text, write) => write(usageMessage(text)) })
     .configureHelp({ helpWidth: process.stdout.columns || 100 })
     .showHelpAfterError("Add --help to see the usage.")
     .addHelpText("after", EXAMPLES);

@@ -3,7 +3,7 @@ import type { Estimate, Summary } from "../core/summary.js";
 import { INTERCEPT, outcomeName, outcomeNames, shortList, termName } from "./names.js";
 import { setting, significant } from "./numbers.js";
 import { isPenalised } from "./overview.js";
-import { type Note, SEE_SUMMARY, UNAVAILABLE } from "./section.js";
+import { type Note, SEE_SUMMARY } from "./section.js";
 
 const MOST_SLOPES = 100;
 const MOST_PENALISED_SLOPES = 40;
@@ -31,8 +31,7 @@ export function shownCoefficients(summary: Summary): { shown: Estimate[]; notes:
       ranked.length > most &&
         `Listed: the ${most} of ${ranked.length} slopes that are largest${hasStatistics ? " for their errors" : ""}; ${SEE_SUMMARY}`,
       aliased.length > 0 && `Aliased with earlier terms, and so left out: ${names(aliased)}.`,
-      separated.length > 0 &&
-        `Diverging, so that only the sign has meaning and errors are ${UNAVAILABLE}: ${names(separated)}.`,
+      separated.length > 0 && `Diverging, and so of arbitrary size and without standard errors: ${names(separated)}.`,
     ],
   };
 }
@@ -58,7 +57,7 @@ export function direction(summary: Summary, shown: readonly Estimate[]): Note {
   const target = (row?: Estimate): string => {
     if (model === "ordinal") return `a higher level of ${outcome}`;
     if (model === "binary") return `${outcome} = ${outcomeName(summary, summary.positive)}`;
-    const level = row ? outcomeName(summary, row.outcome) : "its outcome";
+    const level = row ? outcomeName(summary, row.outcome) : "the row's outcome";
     return `${level} rather than ${outcomeName(summary, summary.base)}`;
   };
   const rule = `A positive slope makes ${target()} more likely.`;

@@ -65,7 +65,7 @@ function coefficientTables(summary: Summary): Section[] {
     (row) => (row.term === INTERCEPT ? "" : significant(row.standardized)),
   ];
   const odds: Column<Estimate>[] = [
-    ["Odds ratio", (row) => significant(row.oddsRatio)],
+    ["Odds ratio", (row) => (row.term === INTERCEPT ? "" : significant(row.oddsRatio))],
     [`Lower ${level}`, (row) => significant(row.oddsRatioLower)],
     [`Upper ${level}`, (row) => significant(row.oddsRatioUpper)],
   ];

@@ -17,7 +17,7 @@ export type Column<Item> = [heading: string, cell: (item: Item) => string | unde
 export type Note = string | false | undefined;
 
 /** Stands for a statistic that could not be computed. */
-export const UNAVAILABLE = "n/a";
+const UNAVAILABLE = "n/a";
 
 /** More rows than this are of use only to a program, which has the summary. */
 export const MOST_ROWS = 200;

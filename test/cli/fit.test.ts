@@ -125,6 +125,8 @@ test.each([
   [2, ["fit", trial, "--model", "poisson"], /ordinal/],
   [2, ["fit", trial, "--test", "20"], /between 0 and 1/],
   [2, ["fit", trial, "--repeat", "3"], /--test/],
+  [2, ["fit", trial, "--rate", "0.1"], /--rate needs --solver/],
+  [2, ["fit", trial, "cured", "~", "dose"], /formula in quotes/],
   [2, ["predict", "-", "-"], /standard input/],
 ])("exits with %i from %j", (code, words, message) => {
   const { status, stdout, stderr } = run(words);

@@ -1,6 +1,7 @@
 import type { Warning } from "../../core/summary.js";
 import { fit, type Model } from "../../index.js";
 import { readOptions } from "../../io/options.js";
+import { checkCombination } from "../../models/combinations.js";
 import { type FitOptions, fitOptions } from "../../models/options.js";
 import { summarySections } from "../../tables/summary.js";
 import { formatSections } from "../../tables/text.js";
@@ -28,6 +29,8 @@ export async function runFit(file: string, given: string | undefined, flags: Fla
   if (repeat !== undefined && test === undefined)
     throw new UsageError("--repeat needs --test, with a file or a share.");
   if (save === "-") throw new UsageError("--save needs a path, since the results go to standard output.");
+  const options = pick(fitOptions, flags);
+  checkUsage(options);
   checkInputs(inputs);
   if (save !== undefined) checkOutput("--save", save, inputs);
 
@@ -38,7 +41,6 @@ export async function runFit(file: string, given: string | undefined, flags: Fla
     throw new UsageError("A LIBSVM file has no named columns. Fit it without a formula.");
   }
   const formula = "x" in data ? "" : (given ?? defaultFormula(data));
-  const options = pick(fitOptions, flags);
   const runs: Run[] = [];
   const warnings: Warning[] = [];
   let testData: Data | undefined;
@@ -76,11 +78,23 @@ export async function runFit(file: string, given: string | undefined, flags: Fla
     ];
     await print([`${formatSections(sections)}\n`]);
   }
-  // Later runs repeat the first one's warnings with other numbers, so only new kinds are told.
-  const others = [...warnings, ...(tested?.warnings ?? [])].filter(
-    ({ code }, at, all) => ![...summary.warnings, ...all.slice(0, at)].some((earlier) => earlier.code === code),
-  );
-  printWarnings([...summary.warnings, ...others], ({ code }) =>
+  printWarnings(withNewKinds(summary.warnings, [...warnings, ...(tested?.warnings ?? [])]), ({ code }) =>
     code === "non-parallel" ? multinomialCommand(words) : undefined,
   );
+}
+
+/** Options that never go together are wrong usage, and need no data to show it. */
+function checkUsage(options: FitOptions): void {
+  try {
+    checkCombination(options);
+  } catch (cause) {
+    throw new UsageError((cause as Error).message, { cause });
+  }
+}
+
+/** Later runs repeat the first one's warnings with other numbers, so only their new kinds are added. */
+function withNewKinds(first: readonly Warning[], later: readonly Warning[]): Warning[] {
+  const all = [...first];
+  for (const warning of later) if (!all.some(({ code }) => code === warning.code)) all.push(warning);
+  return all;
 }

@@ -70,7 +70,7 @@ export function estimated(heading: string, value: (row: ParameterRow) => number 
 /** A column of numbers that only estimated slopes have. */
 export function ofSlopes(heading: string, value: (row: ParameterRow) => number | undefined): Column<ParameterRow> {
   const [, cell] = estimated(heading, value);
-  return [heading, (row) => (row.isIntercept ? (threeDecimals(value(row)) ?? "") : cell(row))];
+  return [heading, (row) => (row.isIntercept ? "" : cell(row))];
 }
 
 /** The estimate and its standard error. */
@@ -97,10 +97,10 @@ export function limitColumns(summary: Summary): Column<ParameterRow>[] {
   return [estimated(`${level} Lower Bound`, ({ lower }) => lower), estimated("Upper Bound", ({ upper }) => upper)];
 }
 
-/** The odds ratio and its confidence limits. */
+/** The odds ratio and its confidence limits. Only LOGISTIC REGRESSION prints the intercept's exponential. */
 export function oddsColumns(summary: Summary): Column<ParameterRow>[] {
   return [
-    ofSlopes("Exp(B)", ({ oddsRatio }) => oddsRatio),
+    (summary.model === "binary" ? estimated : ofSlopes)("Exp(B)", ({ oddsRatio }) => oddsRatio),
     ofSlopes(`${confidenceLevel(summary)} Lower Bound`, ({ oddsRatioLower }) => oddsRatioLower),
     ofSlopes("Upper Bound", ({ oddsRatioUpper }) => oddsRatioUpper),
   ];

@@ -1,5 +1,6 @@
 import type { Summary } from "../../core/summary.js";
 import { shownCoefficients } from "../estimates.js";
+import { shortList } from "../names.js";
 import { count, significance, threeDecimals } from "../numbers.js";
 import { type Section, tabulate } from "../section.js";
 import {
@@ -12,6 +13,7 @@ import {
   redundantNote,
   significanceColumn,
   slopeRows,
+  spssName,
 } from "./parameters.js";
 
 /** The tables of SPSS's linear regression. */
@@ -19,7 +21,17 @@ export function regressionTables(summary: Summary): Section[] {
   const { shown, notes } = shownCoefficients(summary);
   const rows = [...interceptRows(shown, "(Constant)"), ...slopeRows(summary, shown)];
   const dependent = `Dependent Variable: ${summary.outcome}`;
+  const entered = (summary.terms ?? []).map(({ name }) => spssName(summary, name));
   return [
+    ...tabulate(
+      "Variables Entered/Removed",
+      entered.length > 0 ? [shortList(entered)] : [],
+      [
+        ["Variables Entered", (names) => names],
+        ["Method", () => "Enter"],
+      ],
+      [],
+    ),
     ...tabulate(
       "Model Summary",
       summary.rSquared === undefined ? [] : [summary.rSquared],
