@@ -18,6 +18,8 @@ export class Frame {
   predictors: i32 = 0;
   intercepts: i32 = 0;
   stride: i32 = 0;
+  /** 0 where all weights are 1. */
+  isWeighted: i32 = 0;
   /** In: level numbers from 0, or values for the linear family. */
   outcomes: usize = 0;
   weights: usize = 0;
@@ -28,6 +30,6 @@ export class Frame {
   /** Out: the weighted loss's first and second derivative by each score. */
   slopes: usize = 0;
   curvatures: usize = 0;
-  /** Out, ordinal only: five arrays of derivatives by a row's bounds. See ordinal.ts. */
+  /** Ordinal only: thirteen arrays, of which five return derivatives by a row's bounds. See ordinal.ts. */
   bounds: usize = 0;
 }

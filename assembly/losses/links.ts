@@ -16,17 +16,24 @@ export let logTail = f64x2.splat(0);
 export let hazard = f64x2.splat(0);
 export let bend = f64x2.splat(0);
 
-/** The link G with G(t) = 1 - F(-t), whose lower tail is this link's upper tail. */
-export function mirror(link: i32): i32 {
-  return link == Link.Cloglog ? Link.Loglog : link == Link.Loglog ? Link.Cloglog : link;
+/** Past this, exp(t) or a product of two such could overflow, and no loss there is of use but to be refused. */
+const LARGEST_EXPONENT: f64 = 300;
+
+/** Sets the tail of F at t, but in the `mirrored` lanes that of G(t) = 1 - F(-t), which is F's upper tail. */
+export function setTails(link: i32, t: v128, mirrored: v128): void {
+  if (link == Link.Logit) inline.always(setLogitTail(t));
+  else if (link == Link.Probit) setProbitTail(t);
+  else if (link == Link.Cauchit) setCauchitTail(t);
+  else setGumbelTails(t, link == Link.Cloglog ? mirrored : v128.not(mirrored));
 }
 
-export function setTail(link: i32, t: v128): void {
-  if (link == Link.Logit) setLogitTail(t);
-  else if (link == Link.Probit) setProbitTail(t);
-  else if (link == Link.Cloglog) setCloglogTail(t);
-  else if (link == Link.Loglog) setLoglogTail(t);
-  else setCauchitTail(t);
+/** The two log-log links mirror each other. The others are their own mirrors. */
+function setGumbelTails(t: v128, isLoglog: v128): void {
+  setCloglogTail(t);
+  const rate = exp(f64x2.pmin(f64x2.neg(t), f64x2.splat(LARGEST_EXPONENT)));
+  logTail = v128.bitselect(f64x2.neg(rate), logTail, isLoglog);
+  hazard = v128.bitselect(rate, hazard, isLoglog);
+  bend = v128.bitselect(rate, bend, isLoglog);
 }
 
 function isNegative(t: v128): v128 {
@@ -39,13 +46,20 @@ function logOfTail(lower: v128, upper: v128): v128 {
   return f64x2.add(log(lower), v128.and(lost, f64x2.gt(lower, f64x2.splat(0.5))));
 }
 
-export function setLogitTail(t: v128): void {
+/** Sets all of the logit's tail but the log, and returns the odds of the less likely side, exp(-|t|). */
+export function setLogitSlopes(t: v128): v128 {
   const odds = inline.always(exp(f64x2.neg(f64x2.abs(t))));
   const larger = f64x2.div(f64x2.splat(1), f64x2.add(f64x2.splat(1), odds));
   const smaller = f64x2.mul(odds, larger);
-  logTail = f64x2.sub(f64x2.pmin(t, f64x2.splat(0)), inline.always(log1p(odds, larger)));
   hazard = v128.bitselect(larger, smaller, isNegative(t));
   bend = f64x2.mul(smaller, larger);
+  return odds;
+}
+
+function setLogitTail(t: v128): void {
+  const odds = inline.always(setLogitSlopes(t));
+  const larger = f64x2.div(f64x2.splat(1), f64x2.add(f64x2.splat(1), odds));
+  logTail = f64x2.sub(f64x2.pmin(t, f64x2.splat(0)), inline.always(log1p(odds, larger)));
 }
 
 function setProbitTail(t: v128): void {
@@ -60,9 +74,6 @@ function setProbitTail(t: v128): void {
   bend = f64x2.mul(hazard, f64x2.add(hazard, t));
 }
 
-/** Past this, exp(t) or a product of two such could overflow, and no loss there is of use but to be refused. */
-const LARGEST_EXPONENT: f64 = 300;
-
 function setCloglogTail(t: v128): void {
   const bounded = f64x2.pmin(f64x2.pmax(t, f64x2.splat(-LARGEST_EXPONENT)), f64x2.splat(LARGEST_EXPONENT));
   const rate = exp(bounded);
@@ -72,12 +83,6 @@ function setCloglogTail(t: v128): void {
   logTail = f64x2.add(logOfTail(lower, upper), f64x2.pmin(f64x2.sub(t, bounded), f64x2.splat(0)));
   hazard = f64x2.div(f64x2.mul(rate, upper), lower);
   bend = f64x2.pmax(f64x2.mul(hazard, f64x2.add(f64x2.sub(hazard, f64x2.splat(1)), rate)), f64x2.splat(0));
-}
-
-function setLoglogTail(t: v128): void {
-  hazard = exp(f64x2.pmin(f64x2.neg(t), f64x2.splat(LARGEST_EXPONENT)));
-  logTail = f64x2.neg(hazard);
-  bend = hazard;
 }
 
 function setCauchitTail(t: v128): void {

@@ -1,79 +1,164 @@
+// -log(F(upper) - F(lower)), where a row's bounds are the thresholds around its level less its score. With one
+// predictor both bounds share the score; otherwise each threshold has its own.
+//
+// A row is worked out in whichever tail its interval lies in: `near` is the bound on the side of the middle, `far` the
+// other, and an interval in the upper tail is mirrored. The steps are separate loops, because one long chain of
+// dependent operations would leave the processor idle.
 import { exp, expm1, log } from "../simd/elementary";
-import { addTo, at } from "../simd/lanes";
+import { addProduct, addTo, at, sumLanes, weightPair } from "../simd/lanes";
 import { Frame } from "./frame";
-import { bend, hazard, logTail, mirror, setTail } from "./links";
+import { bend, hazard, logTail, setTails } from "./links";
 
-/**
- * -log(F(upper) - F(lower)), where a row's bounds are the thresholds around its level less its score. With one
- * predictor both bounds share the score; otherwise each threshold has its own. The loss is Infinity where a row's
- * bounds cross. `frame.bounds` gets the derivatives by upper, lower, upper², lower² and upper × lower.
- * See `addLosses`.
- */
+/** The arrays of `frame.bounds`. The first five are the results: derivatives by the bounds. */
+enum Part {
+  UpperSlope,
+  LowerSlope,
+  UpperCurvature,
+  LowerCurvature,
+  Cross,
+  Mirrored,
+  Open,
+  NearLog,
+  NearHazard,
+  NearBend,
+  FarLog,
+  FarHazard,
+  FarBend,
+}
+
+function part(frame: Frame, which: i32, i: i32): usize {
+  return at(frame.bounds, which * frame.stride + i);
+}
+
+function levelOf(frame: Frame, row: i32): i32 {
+  return i32x4.extract_lane(i32x4.trunc_sat_f64x2_s_zero(v128.load64_zero(at(frame.outcomes, row))), 0);
+}
+
+/** Threshold j less its score, for row i. */
+function boundOf(frame: Frame, thresholds: usize, j: i32, i: i32): f64 {
+  return load<f64>(at(thresholds, j)) - load<f64>(at(frame.scores, min(j, frame.predictors - 1) * frame.stride + i));
+}
+
+/** Leaves the near and far bounds where their logs will go. The two end levels are open, and have no far bound. */
+function writeBounds(frame: Frame, first: i32, rows: i32, thresholds: usize): void {
+  const last = frame.intercepts - 1;
+  for (let i = 0; i < rows; i++) {
+    const level = inline.always(levelOf(frame, first + i));
+    store<f64>(part(frame, Part.NearLog, i), inline.always(boundOf(frame, thresholds, min(level, last), i)));
+    store<f64>(part(frame, Part.FarLog, i), inline.always(boundOf(frame, thresholds, max(level - 1, 0), i)));
+  }
+  for (let i = 0; i < rows; i += 2) {
+    const levels = v128.load(at(frame.outcomes, first + i));
+    const upper = v128.load(part(frame, Part.NearLog, i));
+    const lower = v128.load(part(frame, Part.FarLog, i));
+    const isBottom = f64x2.eq(levels, f64x2.splat(0));
+    const isTop = f64x2.gt(levels, f64x2.splat(last));
+    const mirrored = v128.or(isTop, v128.andnot(f64x2.gt(f64x2.add(upper, lower), f64x2.splat(0)), isBottom));
+    v128.store(part(frame, Part.Mirrored, i), mirrored);
+    v128.store(part(frame, Part.Open, i), v128.or(isBottom, isTop));
+    v128.store(part(frame, Part.NearLog, i), v128.bitselect(f64x2.neg(lower), upper, mirrored));
+    v128.store(part(frame, Part.FarLog, i), v128.bitselect(f64x2.neg(upper), lower, mirrored));
+  }
+}
+
+/** Replaces the bounds in one array by their log tails, and fills the next two. */
+function writeTails(frame: Frame, rows: i32, which: i32): void {
+  const link = frame.link;
+  for (let i = 0; i < rows; i += 2) {
+    const bounds = v128.load(part(frame, which, i));
+    const mirrored = v128.load(part(frame, Part.Mirrored, i));
+    inline.always(setTails(link, bounds, mirrored));
+    v128.store(part(frame, which, i), logTail);
+    v128.store(part(frame, which + 1, i), hazard);
+    v128.store(part(frame, which + 2, i), bend);
+  }
+}
+
+/** F(near) - F(far) = F(near) × kept, with kept = 1 - F(far) / F(near). Leaves `kept` in place of the far log. */
+function writeDerivatives(frame: Frame, rows: i32, weights: usize): void {
+  for (let i = 0; i < rows; i += 2) {
+    const isOpen = v128.load(part(frame, Part.Open, i));
+    const logRatio = v128.andnot(
+      f64x2.sub(v128.load(part(frame, Part.FarLog, i)), v128.load(part(frame, Part.NearLog, i))),
+      isOpen,
+    );
+    const ratio = inline.always(exp(logRatio));
+    const kept = v128.bitselect(f64x2.splat(1), f64x2.neg(inline.always(expm1(logRatio, ratio))), isOpen);
+    const isValid = f64x2.gt(kept, f64x2.splat(1e-300));
+    const gain = v128.and(f64x2.div(f64x2.splat(1), kept), isValid);
+    const odds = v128.and(f64x2.mul(ratio, gain), v128.andnot(isValid, isOpen));
+    v128.store(part(frame, Part.FarLog, i), v128.and(kept, isValid));
+
+    const weight = v128.load(at(weights, i));
+    const nearHazard = v128.load(part(frame, Part.NearHazard, i));
+    const farHazard = v128.load(part(frame, Part.FarHazard, i));
+    const nearShare = f64x2.mul(weight, gain);
+    const farShare = f64x2.mul(weight, odds);
+    const nearPull = f64x2.mul(nearShare, nearHazard);
+    const farPull = f64x2.mul(farShare, farHazard);
+    const nearCurvature = addProduct<f64>(
+      f64x2.mul(nearPull, f64x2.mul(nearHazard, odds)),
+      nearShare,
+      v128.load(part(frame, Part.NearBend, i)),
+    );
+    const farCurvature = f64x2.sub(
+      f64x2.mul(farPull, f64x2.mul(farHazard, gain)),
+      f64x2.mul(farShare, v128.load(part(frame, Part.FarBend, i))),
+    );
+    const mirrored = v128.load(part(frame, Part.Mirrored, i));
+    v128.store(part(frame, Part.UpperSlope, i), f64x2.neg(v128.bitselect(farPull, nearPull, mirrored)));
+    v128.store(part(frame, Part.LowerSlope, i), v128.bitselect(nearPull, farPull, mirrored));
+    v128.store(part(frame, Part.UpperCurvature, i), v128.bitselect(farCurvature, nearCurvature, mirrored));
+    v128.store(part(frame, Part.LowerCurvature, i), v128.bitselect(nearCurvature, farCurvature, mirrored));
+    v128.store(part(frame, Part.Cross, i), f64x2.neg(f64x2.mul(farPull, f64x2.mul(nearHazard, gain))));
+  }
+}
+
+function sumLosses(frame: Frame, rows: i32, weights: usize): f64 {
+  let total = f64x2.splat(0);
+  for (let i = 0; i < rows; i += 2) {
+    const kept = v128.load(part(frame, Part.FarLog, i));
+    const keptLog = v128.bitselect(inline.always(log(kept)), f64x2.splat(-Infinity), f64x2.gt(kept, f64x2.splat(0)));
+    const weight = inline.always(weightPair(weights, i, rows));
+    const rowLog = f64x2.add(v128.load(part(frame, Part.NearLog, i)), keptLog);
+    total = addProduct<f64>(total, weight, v128.and(rowLog, f64x2.gt(weight, f64x2.splat(0))));
+  }
+  return -sumLanes<f64>(total);
+}
+
+/** The loss is Infinity where a row's bounds cross. See `addLosses`. */
 export function addOrdinalLosses(frame: Frame, first: i32, rows: i32, thresholds: usize, gradient: usize): f64 {
+  const weights = at(frame.weights, first);
+  writeBounds(frame, first, rows, thresholds);
+  writeTails(frame, rows, Part.NearLog);
+  writeTails(frame, rows, Part.FarLog);
+  writeDerivatives(frame, rows, weights);
+
   const stride = frame.stride;
   const shared = frame.predictors == 1;
-  const last = frame.intercepts - 1;
-  if (!shared) {
-    memory.fill(frame.slopes, 0, at(0, frame.predictors * stride));
-    memory.fill(frame.curvatures, 0, at(0, frame.predictors * stride));
+  for (let c = 0; !shared && c < frame.predictors; c++) {
+    memory.fill(at(frame.slopes, c * stride), 0, at(0, rows));
+    memory.fill(at(frame.curvatures, c * stride), 0, at(0, rows));
   }
-
-  let loss: f64 = 0;
   for (let i = 0; i < rows; i++) {
-    const level = load<f64>(at(frame.outcomes, first + i)) as i32;
-    const above = min(level, last);
+    const level = inline.always(levelOf(frame, first + i));
+    const above = min(level, frame.intercepts - 1);
     const below = max(level - 1, 0);
-    const upperPlace = shared ? i : above * stride + i;
-    const lowerPlace = shared ? i : below * stride + i;
-    const upper = load<f64>(at(thresholds, above)) - load<f64>(at(frame.scores, upperPlace));
-    const lower = load<f64>(at(thresholds, below)) - load<f64>(at(frame.scores, lowerPlace));
-
-    // Work in whichever tail the interval lies in. `near` is the bound on the side of the middle.
-    const isOpen = above == below;
-    const flipped = isOpen ? level > 0 : upper + lower > 0;
-    const near = flipped ? -lower : upper;
-    setTail(flipped ? mirror(frame.link) : frame.link, f64x2(near, flipped ? -upper : lower));
-    const nearLog = f64x2.extract_lane(logTail, 0);
-    const nearHazard = f64x2.extract_lane(hazard, 0);
-    const farHazard = f64x2.extract_lane(hazard, 1);
-
-    // F(near) - F(far) = F(near) * kept, with kept = 1 - F(far) / F(near).
-    const logRatio = f64x2.splat(isOpen ? -Infinity : f64x2.extract_lane(logTail, 1) - nearLog);
-    const ratio = inline.always(exp(logRatio));
-    const kept = -f64x2.extract_lane(expm1(logRatio, ratio), 0);
-    const weight = load<f64>(at(frame.weights, first + i));
-    const isValid = kept > 1e-300;
-    if (isValid) loss -= weight * (nearLog + f64x2.extract_lane(log(f64x2.splat(kept)), 0));
-    else if (weight > 0) loss += kept == kept ? Infinity : NaN;
-
-    const gain = isValid ? 1 / kept : 0;
-    const odds = isValid ? f64x2.extract_lane(ratio, 0) * gain : 0;
-    const nearPull = weight * nearHazard * gain;
-    const farPull = weight * farHazard * odds;
-    const nearCurvature = nearPull * nearHazard * odds + weight * f64x2.extract_lane(bend, 0) * gain;
-    const farCurvature = farPull * farHazard * gain - weight * f64x2.extract_lane(bend, 1) * odds;
-    const cross = -farPull * nearHazard * gain;
-
-    const upperSlope = -(flipped ? farPull : nearPull);
-    const lowerSlope = flipped ? nearPull : farPull;
-    const upperCurvature = flipped ? farCurvature : nearCurvature;
-    const lowerCurvature = flipped ? nearCurvature : farCurvature;
-    store<f64>(at(frame.bounds, i), upperSlope);
-    store<f64>(at(frame.bounds, stride + i), lowerSlope);
-    store<f64>(at(frame.bounds, 2 * stride + i), upperCurvature);
-    store<f64>(at(frame.bounds, 3 * stride + i), lowerCurvature);
-    store<f64>(at(frame.bounds, 4 * stride + i), cross);
+    const upperSlope = load<f64>(part(frame, Part.UpperSlope, i));
+    const lowerSlope = load<f64>(part(frame, Part.LowerSlope, i));
+    const upperCurvature = load<f64>(part(frame, Part.UpperCurvature, i));
+    const lowerCurvature = load<f64>(part(frame, Part.LowerCurvature, i));
     addTo(at(gradient, above), upperSlope);
     addTo(at(gradient, below), lowerSlope);
     if (shared) {
       store<f64>(at(frame.slopes, i), -upperSlope - lowerSlope);
-      store<f64>(at(frame.curvatures, i), upperCurvature + lowerCurvature + 2 * cross);
+      store<f64>(at(frame.curvatures, i), upperCurvature + lowerCurvature + 2 * load<f64>(part(frame, Part.Cross, i)));
     } else {
-      addTo(at(frame.slopes, upperPlace), -upperSlope);
-      addTo(at(frame.slopes, lowerPlace), -lowerSlope);
-      addTo(at(frame.curvatures, upperPlace), upperCurvature);
-      addTo(at(frame.curvatures, lowerPlace), lowerCurvature);
+      addTo(at(frame.slopes, above * stride + i), -upperSlope);
+      addTo(at(frame.slopes, below * stride + i), -lowerSlope);
+      addTo(at(frame.curvatures, above * stride + i), upperCurvature);
+      addTo(at(frame.curvatures, below * stride + i), lowerCurvature);
     }
   }
-  return loss;
+  return sumLosses(frame, rows, weights);
 }

@@ -1,4 +1,4 @@
-import { addTo, at } from "../simd/lanes";
+import { addPairTo, at } from "../simd/lanes";
 
 /** target = source², for `length` elements of T. Both have room up to the next multiple of 16 bytes. */
 export function square<T>(source: usize, length: i32, target: usize): void {
@@ -23,8 +23,10 @@ export function shiftAndScale<T>(x: usize, rows: i32, columns: i32, shifts: usiz
   }
 }
 
-/** Adds `length` f32 to as many f64, and sets the f32 to zero. */
+/** Adds `length` f32 to as many f64, and sets the f32 to zero. Both have room for one more. */
 export function drainSingles(singles: usize, length: i32, doubles: usize): void {
-  for (let j = 0; j < length; j++) addTo(at(doubles, j), load<f32>(singles + ((j as usize) << 2)));
+  for (let j = 0; j < length; j += 2) {
+    addPairTo(at(doubles, j), f64x2.promote_low_f32x4(v128.load64_zero(singles + ((j as usize) << 2))));
+  }
   memory.fill(singles, 0, (length as usize) << 2);
 }

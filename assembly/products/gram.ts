@@ -71,6 +71,18 @@ function addTileRow<T>(target: usize, low: v128, high: v128, sign: v128): void {
   }
 }
 
+/** A tile of one row, for the constant column that follows a multiple of four others. */
+function addLastRow<T>(left: usize, right: usize, end: usize, signs: v128, target: usize): void {
+  let low = f64x2.splat(0);
+  let high = f64x2.splat(0);
+  for (let k: usize = 0; k < end; k += 32) {
+    const x = v128.load_splat<T>(left + k);
+    low = addProduct<T>(low, x, v128.load(right + k));
+    high = addProduct<T>(high, x, v128.load(right + k, 16));
+  }
+  addTileRow<T>(target, low, high, signs);
+}
+
 /**
  * gram += sign * PᵀP for the first `filled` rows P of the panels, over `columns` columns.
  * `gram` is f64, and square with a side of `side`, a multiple of 8. Only its lower triangle is of use.
@@ -92,6 +104,10 @@ export function addPanelGram<T>(
     const left = panels + ((a / width) as usize) * panelBytes + ((a % width) as usize) * sizeof<T>();
     for (let b = 0; b <= a; b += width) {
       const right = panels + ((b / width) as usize) * panelBytes;
+      if (a + 1 == columns) {
+        addLastRow<T>(left, right, end, signs, at(gram, a * side + b));
+        continue;
+      }
       let low0 = f64x2.splat(0);
       let high0 = f64x2.splat(0);
       let low1 = f64x2.splat(0);

@@ -1,10 +1,48 @@
 // Products with compressed sparse rows: f64 `values`, i32 `indices` that rise within a row, and i32 `starts`.
 // Vectors and sums are interleaved: element j of vector c is at j * count + c, so one stored value touches one
 // stretch of memory however many vectors there are.
-import { addPairTo, addProduct, addTo, at } from "../simd/lanes";
+import { addPairTo, addProduct, addTo, at, sumLanes } from "../simd/lanes";
 
 function entry(array: usize, index: i32): i32 {
   return load<i32>(array + ((index as usize) << 2));
+}
+
+/** The two elements, `pitch` bytes apart in a vector, that two indices name. */
+function gatherPair(vector: usize, pitch: usize, indices: usize): v128 {
+  return v128.load64_lane(
+    vector + load<usize>(indices, 4) * pitch,
+    v128.load64_zero(vector + load<usize>(indices) * pitch),
+    1,
+  );
+}
+
+/** The stored values from `start` to `end`, times one vector. */
+function dotRow(values: usize, indices: usize, start: i32, end: i32, vector: usize, pitch: usize): f64 {
+  let low = f64x2.splat(0);
+  let high = f64x2.splat(0);
+  let k = start;
+  for (; k + 4 <= end; k += 4) {
+    const own = indices + ((k as usize) << 2);
+    low = addProduct<f64>(low, v128.load(at(values, k)), inline.always(gatherPair(vector, pitch, own)));
+    high = addProduct<f64>(high, v128.load(at(values, k), 16), inline.always(gatherPair(vector, pitch, own + 8)));
+  }
+  let sum = inline.always(sumLanes<f64>(f64x2.add(low, high)));
+  for (; k < end; k++) sum += load<f64>(at(values, k)) * load<f64>(vector + (entry(indices, k) as usize) * pitch);
+  return sum;
+}
+
+/** One sum += factor * the stored values from `start` to `end`. */
+function addRow(values: usize, indices: usize, start: i32, end: i32, factor: f64, sum: usize, pitch: usize): void {
+  let k = start;
+  for (; k + 4 <= end; k += 4) {
+    const own = indices + ((k as usize) << 2);
+    const value = at(values, k);
+    addTo(sum + load<usize>(own) * pitch, load<f64>(value) * factor);
+    addTo(sum + load<usize>(own, 4) * pitch, load<f64>(value, 8) * factor);
+    addTo(sum + load<usize>(own, 8) * pitch, load<f64>(value, 16) * factor);
+    addTo(sum + load<usize>(own, 12) * pitch, load<f64>(value, 24) * factor);
+  }
+  for (; k < end; k++) addTo(sum + (entry(indices, k) as usize) * pitch, load<f64>(at(values, k)) * factor);
 }
 
 /** out[c * stride + i] = row i · vector c. */
@@ -31,13 +69,11 @@ export function multiplySparse(
       v128.store64_lane(at(out, c * stride + i), sums, 0);
       v128.store64_lane(at(out, (c + 1) * stride + i), sums, 1);
     }
-    if (c < count) {
-      const vector = at(vectors, c);
-      let sum: f64 = 0;
-      for (let k = start; k < end; k++)
-        sum += load<f64>(at(values, k)) * load<f64>(at(vector, entry(indices, k) * count));
-      store<f64>(at(out, c * stride + i), sum);
-    }
+    if (c < count)
+      store<f64>(
+        at(out, c * stride + i),
+        inline.always(dotRow(values, indices, start, end, at(vectors, c), at(0, count))),
+      );
   }
 }
 
@@ -63,9 +99,9 @@ export function addSparseRows(
       }
     }
     if (c < count) {
-      const sum = at(sums, c);
-      const factor = load<f64>(at(factors, c * stride + i));
-      for (let k = start; k < end; k++) addTo(at(sum, entry(indices, k) * count), load<f64>(at(values, k)) * factor);
+      inline.always(
+        addRow(values, indices, start, end, load<f64>(at(factors, c * stride + i)), at(sums, c), at(0, count)),
+      );
     }
   }
 }

@@ -59,12 +59,24 @@ const MILLS_SERIES = memory.data<f64>([
   2.3233082810126316e-8, 3.314020668482012e-9, -1.9658975117262993e-9, -3.5573872689803867e-10,
 ]);
 
+// The constants of the hot functions are in memory too: V8 takes one instruction to load one, and four to build one.
+const ONE = memory.data<f64>([1]);
+const TWO = memory.data<f64>([2]);
+const LEAST_EXPONENT = memory.data<f64>([-746]);
+const GREATEST_EXPONENT = memory.data<f64>([710]);
+const LOG2_E = memory.data<f64>([Math.LOG2E]);
+const TWICE_BIAS = memory.data<i64>([2046]);
+
+/** What the bits of √½ lack of those of 1, in their upper half. */
+const ROOT_HALF_TO_ONE = memory.data<i64>([0x00095f6200000000]);
+
 /** log(2) in two parts. The first ends in 21 zero bits, so its product with an exponent is exact. */
-const LOG_2_HIGH: f64 = 0.6931471803691238;
-const LOG_2_LOW: f64 = 1.9082149292705877e-10;
+const LOG_2_HIGH = memory.data<f64>([0.6931471803691238]);
+const LOG_2_LOW = memory.data<f64>([1.9082149292705877e-10]);
 
 /** 1.5 * 2^52. Adding it rounds a number to a whole one, which then stands in the low bits. */
-const ROUNDER: f64 = 6755399441055744.0;
+const ROUNDER = memory.data<f64>([6755399441055744.0]);
+const BIASED_ROUNDER = memory.data<f64>([6755399441055744.0 + 1023]);
 
 function cubic(series: usize, x: v128, square: v128): v128 {
   const low = addProduct<f64>(v128.load64_splat(series), v128.load64_splat(series, 8), x);
@@ -86,41 +98,48 @@ function smallExpm1(r: v128): v128 {
 }
 
 export function exp(x: v128): v128 {
-  const bounded = f64x2.pmin(f64x2.pmax(x, f64x2.splat(-746)), f64x2.splat(710));
-  const rounded = addProduct<f64>(f64x2.splat(ROUNDER), bounded, f64x2.splat(Math.LOG2E));
-  const k = f64x2.sub(rounded, f64x2.splat(ROUNDER));
-  const r = f64x2.sub(f64x2.sub(bounded, f64x2.mul(k, f64x2.splat(LOG_2_HIGH))), f64x2.mul(k, f64x2.splat(LOG_2_LOW)));
+  const bounded = f64x2.pmin(f64x2.pmax(x, v128.load64_splat(LEAST_EXPONENT)), v128.load64_splat(GREATEST_EXPONENT));
+  const rounded = addProduct<f64>(v128.load64_splat(ROUNDER), bounded, v128.load64_splat(LOG2_E));
+  const k = f64x2.sub(rounded, v128.load64_splat(ROUNDER));
+  const r = f64x2.sub(
+    f64x2.sub(bounded, f64x2.mul(k, v128.load64_splat(LOG_2_HIGH))),
+    f64x2.mul(k, v128.load64_splat(LOG_2_LOW)),
+  );
   // 2^k comes in two halves, because the whole may lie outside the range of normal numbers.
-  const biased = i64x2.add(rounded, i64x2.splat(2046));
+  const biased = i64x2.add(rounded, v128.load64_splat(TWICE_BIAS));
   const half = i64x2.shr_u(biased, 1);
-  const partly = f64x2.mul(f64x2.add(f64x2.splat(1), inline.always(smallExpm1(r))), i64x2.shl(half, 52));
+  const partly = f64x2.mul(f64x2.add(v128.load64_splat(ONE), inline.always(smallExpm1(r))), i64x2.shl(half, 52));
   return f64x2.mul(partly, i64x2.shl(i64x2.sub(biased, half), 52));
 }
 
 /** exp(x) - 1, given `power` = exp(x). */
 export function expm1(x: v128, power: v128): v128 {
   const small = f64x2.lt(f64x2.abs(x), f64x2.splat(0.34));
-  return v128.bitselect(smallExpm1(x), f64x2.sub(power, f64x2.splat(1)), small);
+  return v128.bitselect(smallExpm1(x), f64x2.sub(power, v128.load64_splat(ONE)), small);
 }
 
 /** For positive normal numbers. */
 export function log(x: v128): v128 {
   // x = 2^k (1 + f), with 1 + f between the square roots of 1/2 and 2.
-  const k = i64x2.shr_u(i64x2.add(x, i64x2.splat(0x00095f6200000000)), 52);
-  const one = f64x2.splat(1);
+  const k = i64x2.shr_u(i64x2.add(x, v128.load64_splat(ROOT_HALF_TO_ONE)), 52);
+  const one = v128.load64_splat(ONE);
   const f = f64x2.sub(i64x2.add(i64x2.sub(x, i64x2.shl(k, 52)), one), one);
-  const power = f64x2.sub(v128.or(k, f64x2.splat(ROUNDER)), f64x2.splat(ROUNDER + 1023));
-  const s = f64x2.div(f, f64x2.add(f64x2.splat(2), f));
+  const power = f64x2.sub(v128.or(k, v128.load64_splat(ROUNDER)), v128.load64_splat(BIASED_ROUNDER));
+  const s = f64x2.div(f, f64x2.add(v128.load64_splat(TWO), f));
   const square = f64x2.mul(s, s);
   const rest = f64x2.mul(square, inline.always(polynomial(LOG_SERIES, square)));
   const fraction = f64x2.sub(f, f64x2.mul(s, f64x2.sub(f, rest)));
-  return addProduct<f64>(addProduct<f64>(fraction, power, f64x2.splat(LOG_2_LOW)), power, f64x2.splat(LOG_2_HIGH));
+  return addProduct<f64>(
+    addProduct<f64>(fraction, power, v128.load64_splat(LOG_2_LOW)),
+    power,
+    v128.load64_splat(LOG_2_HIGH),
+  );
 }
 
 /** log(1 + x), given `reciprocal` = 1 / (1 + x). The second term restores what rounding 1 + x loses. */
 export function log1p(x: v128, reciprocal: v128): v128 {
-  const sum = f64x2.add(f64x2.splat(1), x);
-  return addProduct<f64>(inline.always(log(sum)), f64x2.sub(x, f64x2.sub(sum, f64x2.splat(1))), reciprocal);
+  const sum = f64x2.add(v128.load64_splat(ONE), x);
+  return addProduct<f64>(inline.always(log(sum)), f64x2.sub(x, f64x2.sub(sum, v128.load64_splat(ONE))), reciprocal);
 }
 
 /** The normal upper tail over the normal density, for x >= 0. */

@@ -77,13 +77,16 @@ function checkSparse({ data, indices, indptr, rows, columns }: SparseMatrix): bo
     let previous = -1;
     for (let k = indptr[i]; k < end; k++) {
       const index = indices[k];
+      if (index > previous && index < columns && (index | 0) === index) {
+        previous = index;
+        continue;
+      }
       if (!Number.isInteger(index) || index < 0 || index >= columns) {
         refuseData(
           `x.indices[${k}], in row ${i + 1}, is ${quote(index)}; use a whole number from 0 to ${columns - 1}.`,
         );
       }
-      if (index <= previous) isSorted = false;
-      previous = index;
+      isSorted = false;
     }
   }
   return isSorted;

@@ -19,10 +19,10 @@ export interface Family {
   readonly intercepts: number;
   /** The best intercepts when all scores are 0, from each level's share of the weight, or from the mean outcome. */
   nullIntercepts(shares: Float64Array): Float64Array;
-  /** Whether the loss's second derivative by scores c and d, with d < c, can be other than 0. */
-  couples(c: number, d: number): boolean;
+  /** Whether the loss's second derivative by scores c and d, with d < c, can be other than 0. Several scores only. */
+  couples?(c: number, d: number): boolean;
   /** That derivative, for each row of the block. It may be written to `scratch`. */
-  crossCurvatures(frame: Frame, c: number, d: number, scratch: Region): Address;
+  crossCurvatures?(frame: Frame, c: number, d: number, scratch: Region): Address;
   /**
    * What a change of scores and intercepts does to each of the comparisons that a row's likelihood rises with, such
    * as its own level's score against another's. `scores` holds all rows of one predictor, then of the next.

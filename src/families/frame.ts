@@ -39,13 +39,14 @@ export class Frame {
     this.scores = workspace.doubles(family.predictors * stride);
     this.slopes = workspace.doubles(family.predictors * stride);
     this.curvatures = workspace.doubles(family.predictors * stride);
-    this.bounds = workspace.doubles(family.kind === "ordinal" ? 5 * stride : 0);
+    this.bounds = workspace.doubles(family.kind === "ordinal" ? 13 * stride : 0);
     this.address = workspace.record([
       MODEL_KINDS.indexOf(family.kind),
       LINKS.indexOf(family.link),
       family.predictors,
       family.intercepts,
       stride,
+      responses.weights ? 1 : 0,
       this.outcomes.address,
       this.weights.address,
       this.offsets?.address ?? NONE,
@@ -70,5 +71,6 @@ export class Frame {
 function copyRows(source: Outcomes, region: Region, first: number, count: number, order?: Int32Array): void {
   const target = region.values;
   if (order) for (let i = 0; i < count; i++) target[i] = source[order[first + i]];
-  else target.set(source.subarray(first, first + count));
+  else if (source.BYTES_PER_ELEMENT === 8) target.set(source.subarray(first, first + count));
+  else for (let i = 0; i < count; i++) target[i] = source[first + i];
 }

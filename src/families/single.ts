@@ -1,21 +1,21 @@
 // The two families with one score a row and one intercept.
+import { log, log1p } from "../core/elementary.js";
 import { rootOf } from "../core/vectors.js";
 import { type Link, TAILS } from "../scoring/links.js";
-import { NONE } from "../wasm/kernels.js";
 import type { Family } from "./family.js";
-
-const SINGLE = { predictors: 1, intercepts: 1, couples: () => false, crossCurvatures: () => NONE };
 
 /** The score at which a link gives a probability. */
 export function quantile(link: Link, probability: number): number {
+  if (link === "logit") return log(probability) - log1p(-probability);
   return rootOf((score) => TAILS[link][0](score) - probability);
 }
 
 /** P(outcome 1) = F(score). */
 export function binaryFamily(link: Link): Family {
   return {
-    ...SINGLE,
     kind: "binary",
+    predictors: 1,
+    intercepts: 1,
     link,
     levels: 2,
     nullIntercepts: (shares) => Float64Array.of(quantile(link, shares[1])),
@@ -29,8 +29,9 @@ export function binaryFamily(link: Link): Family {
 
 /** Least squares. Its loss always has a minimum, so it makes no comparisons. */
 export const linearFamily: Family = {
-  ...SINGLE,
   kind: "linear",
+  predictors: 1,
+  intercepts: 1,
   link: "logit",
   levels: 0,
   nullIntercepts: (mean) => mean.slice(),

@@ -35,7 +35,7 @@ async function solve(
   if (objective.isQuadratic) solution = await newton(objective, undefined, goal);
   else if (prefersNewton(objective, goal))
     solution = await newton(objective, (await sampledStart(objective)).start, goal);
-  else solution = await finishByNewton(objective, await approach(objective, undefined, goal), goal);
+  else solution = await finishByNewton(objective, await approach(objective, undefined, goal, true), goal);
   return { solution, ...invert(objective, solution) };
 }
 
@@ -75,14 +75,14 @@ async function saturate(objective: Objective, solution: Solution): Promise<Solut
 }
 
 async function conclude(found: Omit<Maximum, "status">): Promise<Maximum> {
-  const {
-    basis: { objective },
-    divergence,
-  } = found;
+  const { basis, divergence, aliased, inverse } = found;
+  const { objective } = basis;
   const solution = divergence === "complete" ? await saturate(objective, found.solution) : found.solution;
   const diverges = divergence === "complete" || (divergence !== "undecided" && divergence.length > 0);
   const status = diverges ? "separated" : solution.converged && divergence !== "undecided" ? "converged" : "stopped";
-  return { ...found, solution: { ...solution, point: againstBase(objective, solution.point) }, status };
+  const { value, iterations, converged } = solution;
+  const point = againstBase(objective, solution.point);
+  return { basis, solution: { point, value, iterations, converged }, status, aliased, divergence, inverse };
 }
 
 /** Hears each iterate, on the user's columns. */

@@ -100,8 +100,10 @@ export class Dense implements Matrix {
   }
 
   selectColumns(columns: Int32Array): Matrix {
-    const { rows, rescaling, flat } = this;
+    const { rows, rescaling } = this;
     const width = columns.length;
+    // A value picked from main memory costs as much as fifty that are copied in order.
+    const flat = width * 50 < this.columns ? this.flat : undefined;
     const data = new this.kind(rows * width);
     const row = flat ?? new this.kind(this.columns);
     for (let i = 0; width > 0 && i < rows; i++) {

@@ -4,8 +4,8 @@ import { type Region, type Workspace, withWorkspace } from "../wasm/workspace.js
 import type { Matrix } from "./matrix.js";
 import type { Window } from "./window.js";
 
-/** A block of this size stays in the nearest caches, together with the vectors that meet it. */
-const BLOCK_BYTES = 32 << 10;
+/** A block of this size stays in the second-level cache, together with the vectors that meet it. */
+const BLOCK_BYTES = 128 << 10;
 const MOST_BLOCK_ROWS = 512;
 /** No block is larger than this, unless four rows are. */
 const MOST_BLOCK_BYTES = 2 << 20;

@@ -6,7 +6,7 @@ import type { ArrayKind, Floats, Region, Workspace } from "../wasm/workspace.js"
 export interface RowSums {
   /** For the block in the window. The sets of factors lie `stride` apart. */
   add(factors: Address, stride: number): void;
-  /** One sum after another. */
+  /** One sum after another, as a copy. */
   read(): Float64Array;
 }
 
@@ -16,6 +16,12 @@ export interface GramSum {
   add(weights: Address): void;
   /** The full symmetric matrix, row-major, with the constant column last. */
   read(): Float64Array;
+}
+
+/** One that can be read in place: a lower triangle whose rows lie `side` apart. */
+export interface ExactGramSum extends GramSum {
+  lower: Region;
+  side: number;
 }
 
 /** Rows that a sampled Gram gathers before it multiplies them, so that adding up the tiles costs little. */
@@ -90,18 +96,18 @@ export class Window {
   }
 
   /** In f64, for weights of either sign. The window must be exact. */
-  exactGram(): GramSum {
+  exactGram(): ExactGramSum {
     const { kernels } = this.workspace;
     this.sharedPanels ??= this.panels(8, this.blockRows);
     const panels = this.sharedPanels;
-    const { gram, side, read } = this.gramStore();
+    const { gram, side, read, lower } = this.gramStore();
     const add = (weights: Address): void => {
       for (let sign = 1; sign >= -1; sign -= 2) {
         kernels.addGram(this.block, this.rows, weights, sign, panels, gram, side);
         kernels.flushPanels(this.block, panels, sign, gram, side);
       }
     };
-    return { add, read };
+    return { add, read, side, lower };
   }
 
   /** In f32, for weights that are mostly 0 and never negative. */
@@ -129,10 +135,10 @@ export class Window {
     return this.workspace.record([valueBytes, values.address, capacity, 0]);
   }
 
-  private gramStore(): { gram: Address; side: number; read: () => Float64Array } {
+  private gramStore(): { gram: Address; side: number; read: () => Float64Array; lower: Region } {
     const { side } = this;
     const store = this.workspace.doubles(side * side);
-    return { gram: store.address, side, read: () => symmetric(store.values, side, this.columns + 1) };
+    return { gram: store.address, side, lower: store, read: () => symmetric(store.values, side, this.columns + 1) };
   }
 }
 

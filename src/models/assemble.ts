@@ -63,7 +63,8 @@ function describe(problem: Problem, estimation: Estimation): Facts {
     weights: problem.weights,
     classWeights: problem.classWeights,
     hasOffset: objective.dataset.offsets && true,
-    ...(kind !== "linear" && { levels, counts: problem.counts }),
+    levels: kind === "linear" ? undefined : levels,
+    counts: kind === "linear" ? undefined : problem.counts,
     positive: kind === "binary" ? levels[problem.event] : undefined,
     base: base === undefined || estimation.penalty ? undefined : levels[base],
     terms: terms?.map(({ name, columns, references }) => ({ name, columns, references })),
@@ -122,7 +123,7 @@ async function addInference(
   const errors = covariance && standardErrors(covariance);
   if (errors) {
     for (const k of diverging) errors[k] = NaN;
-    record.errors = Array.from(errors, (error) => (error > 0 && error < Infinity ? error : null));
+    record.errors = [...errors].map((error) => (error > 0 && error < Infinity ? error : null));
   }
   if (summary.inference !== "full") return;
 
@@ -168,7 +169,8 @@ export async function assemble(
   const problem = { ...shared, warnings: [...shared.warnings] };
   const { warnings, options } = problem;
   const parameters = parametersOf(problem, estimation.point);
-  const summary = { ...describe(problem, estimation), crossValidation: more.crossValidation };
+  const summary = describe(problem, estimation);
+  summary.crossValidation = more.crossValidation;
   const record: FitRecord = {
     summary,
     hasIntercept: problem.objective.intercepts > 0,

@@ -89,7 +89,7 @@ function orderedLevels(
     if (kind === "ordinal" && typeof values[0] === "string") {
       throw new FastlogitError(
         "invalid-option",
-        `An ordinal model needs the order of ${quote(source.outcomeName)}. Set order to its levels from low to high: ${quoteList(values)}.`,
+        `An ordinal model needs the order of ${quote(source.outcomeName)}. Its levels, by spelling, are ${quoteList(sortLevels(values))}. Set order to them, from low to high.`,
       );
     }
     return sortLevels(values);

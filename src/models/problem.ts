@@ -109,10 +109,12 @@ function problemOf(
   const shares = levels.map((_, place) => plain.objective.totals.shares[levelOf(place)] * total);
   const counts = isFrequency ? shares.map(Math.round) : shares;
   const classWeights = classWeightsOf(outcome, counts, options.classWeights);
+  const { objective, weightScale } = classWeights
+    ? weighted(tabulate(matrix.rows, (i) => (source.weights?.[i] ?? 1) * classWeights[levelOf(outcomes[i])]))
+    : plain;
   return {
-    ...(classWeights
-      ? weighted(tabulate(matrix.rows, (i) => (source.weights?.[i] ?? 1) * classWeights[levelOf(outcomes[i])]))
-      : plain),
+    objective,
+    weightScale,
     options,
     kind,
     levels,
@@ -144,11 +146,13 @@ function arrayProblem(
   gaps?: Gaps,
   filled?: number,
 ): Problem {
-  const { kept, cases, ...rows } = usableRows(data, matrix.rows, options.missing, gaps);
+  const { kept, cases, y, weights, offsets } = usableRows(data, matrix.rows, options.missing, gaps);
   const groups = options.cv?.group as ArrayLike<unknown> | undefined;
   if (groups) checkLength(groups, "cv.group", matrix.rows);
   const source = {
-    ...rows,
+    y,
+    weights,
+    offsets,
     outcomeName: "y",
     isFactorOutcome: false,
     intercept: options.intercept ?? true,

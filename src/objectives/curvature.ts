@@ -68,15 +68,23 @@ export function diagonalCollector(pass: Pass): Collector<Curvature> {
   };
 }
 
+export interface Sketch {
+  /** The curvature at or near the point. */
+  guide: Curvature;
+  rows: number;
+  /** Whether all rows are known to be about as long, so that measuring them would gain nothing. */
+  isEven?: boolean | undefined;
+}
+
 /** Stands for 1 / 0 where a guide never met a column: any row that has it is then taken. */
 const UNSEEN = 1e20;
 
 /**
- * Each predictor's Gram matrix, estimated without bias from about `size` rows. A row's chance goes with its curvature
+ * Each predictor's Gram matrix, estimated without bias from some of the rows. A row's chance goes with its curvature
  * times its squared length in units of the guide's diagonal, which is close to its leverage. So rows with a rare level
  * or an outlier are all taken, and rows that are fitted well are passed over.
  */
-export function sketchCollector(pass: Pass, guide: Curvature, size: number): Collector<Curvature> {
+export function sketchCollector(pass: Pass, { guide, rows: size, isEven }: Sketch): Collector<Curvature> {
   const { workspace, window, frame, family, totalWeight } = pass;
   const { columns } = window;
   const mass = sum(guide.blocks.map((block) => block.mass));
@@ -86,7 +94,7 @@ export function sketchCollector(pass: Pass, guide: Curvature, size: number): Col
     return Math.min(mass / total, UNSEEN);
   });
   const units = window.vectors(inverseSquares, 1);
-  const squared = window.squared();
+  const squared = isEven ? undefined : window.squared();
   const [lengths, weights] = [workspace.doubles(frame.stride), workspace.doubles(frame.stride)];
   const grams = guide.blocks.map(() => window.roughGram());
   const totals = rowTotals(pass);
@@ -94,11 +102,12 @@ export function sketchCollector(pass: Pass, guide: Curvature, size: number): Col
   // One row is drawn from each unit of summed chance, at a random place in it.
   const places = tabulate(grams.length, random);
   const waits = places.slice();
+  lengths.values.fill(columns);
 
   const add = (first: number): void => {
     totals.add(first);
-    squared.load(first, window.rows);
-    squared.multiply(units, 1, lengths.address, 0);
+    squared?.load(first, window.rows);
+    squared?.multiply(units, 1, lengths.address, 0);
     const [length, weight, curvatures] = [lengths.values, weights.values, frame.curvatures.values];
     for (let c = 0; c < grams.length; c++) {
       const rate = size / ((columns + 1) * guide.blocks[c].mass * totalWeight);

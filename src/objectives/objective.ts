@@ -6,7 +6,7 @@ import { interceptSign } from "../families/ordinal.js";
 import { columnMoments } from "../matrix/moments.js";
 import { blockRowsFor, forEachBlock, GRAM_BLOCK_ROWS, products } from "../matrix/passes.js";
 import { withWorkspace } from "../wasm/workspace.js";
-import { type Curvature, diagonalCollector, sketchCollector } from "./curvature.js";
+import { type Curvature, diagonalCollector, type Sketch, sketchCollector } from "./curvature.js";
 import { type Dataset, drawSample, type Totals, totalsOf } from "./dataset.js";
 import { hessianCollector } from "./hessian.js";
 import type { Collector, Pass } from "./pass.js";
@@ -27,6 +27,9 @@ export interface ObjectiveSettings {
   base?: number | undefined;
   monitor: Monitor;
 }
+
+/** Twice that of a normal column. A dummy variable is above it once its level has less than a sixth of the rows. */
+const EVEN_KURTOSIS = 6;
 
 /**
  * The weighted mean loss plus ridge; solvers add the lasso. A point holds the slopes, predictor by predictor, and then
@@ -92,25 +95,23 @@ export class Objective {
   /** The same pass, with the exact Hessian. */
   async withHessian(point: Float64Array): Promise<Evaluated & { hessian: Float64Array }> {
     const { ridge, base } = this.settings;
-    const { collected: hessian, ...evaluated } = await this.pass(
-      point,
-      true,
-      (pass) => hessianCollector(pass, base),
-      GRAM_BLOCK_ROWS,
-    );
+    const {
+      value,
+      gradient,
+      collected: hessian,
+    } = await this.pass(point, true, (pass) => hessianCollector(pass, base), GRAM_BLOCK_ROWS);
     for (let j = 0; ridge && j < this.slopes; j++) hessian[j * (this.parameterCount + 1)] += ridge[j % this.columns];
-    return { ...evaluated, hessian };
+    return { point, value, gradient, hessian };
   }
 
   /** The same pass, with the loss's diagonal curvature or, if asked for, a sketch of its Gram matrices. */
-  async withCurvature(
-    point: Float64Array,
-    sketch?: { guide: Curvature; rows: number },
-  ): Promise<Evaluated & { curvature: Curvature }> {
-    const { collected: curvature, ...evaluated } = await this.pass(point, false, (pass) =>
-      sketch ? sketchCollector(pass, sketch.guide, sketch.rows) : diagonalCollector(pass),
-    );
-    return { ...evaluated, curvature };
+  async withCurvature(point: Float64Array, sketch?: Sketch): Promise<Evaluated & { curvature: Curvature }> {
+    const {
+      value,
+      gradient,
+      collected: curvature,
+    } = await this.pass(point, false, (pass) => (sketch ? sketchCollector(pass, sketch) : diagonalCollector(pass)));
+    return { point, value, gradient, curvature };
   }
 
   /** The scores without intercepts or offsets: all rows for the first predictor, then for the next. */
@@ -152,15 +153,17 @@ export class Objective {
   /**
    * Nearly the same objective on about `rows` rows, spread over the whole data. A sample can be separated where the
    * data are not, so each column gets a ridge worth two rows at the size of its values that are not 0.
+   * `isEven` says that no column has rare or outlying values.
    */
-  async sample(rows: number): Promise<Objective> {
+  async sample(rows: number): Promise<{ sample: Objective; isEven: boolean }> {
     const dataset = drawSample(this.dataset, this.totals, this.family.levels, rows);
     const { squares, fourths } = await columnMoments(dataset.matrix, dataset.weights, this.monitor);
     const ridge = tabulate(
       this.columns,
       (j) => (this.settings.ridge?.[j] ?? 0) + (((2 * this.typicalCurvature) / rows) * fourths[j]) / (squares[j] || 1),
     );
-    return new Objective(dataset, { ...this.settings, ridge, base: undefined });
+    const isEven = squares.every((square, j) => fourths[j] < EVEN_KURTOSIS * square * square);
+    return { sample: new Objective(dataset, { ...this.settings, ridge, base: undefined }), isEven };
   }
 
   /** One pass over the rows, in which a collector may sum more. */

@@ -22,7 +22,7 @@ export function costsOf({ dataset, family, columns, parameterCount }: Objective)
   const { predictors } = family;
   const perRow = stored / rows;
   const product = isSparse ? SPARSE_PRODUCT : 1;
-  const loss = family.kind === "ordinal" ? 400 : 40 * predictors;
+  const loss = family.kind === "ordinal" ? 250 : 40 * predictors;
   const pass = rows * (perRow * product * (2 * predictors + 3) * (isSparse ? 1 : valueBytes / 8) + loss);
   const rowGram = (product * perRow * (perRow + 12)) / 2;
   const grams = family.kind === "multinomial" ? (predictors * (predictors + 1)) / 2 : 2 * predictors - 1;

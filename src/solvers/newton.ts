@@ -3,7 +3,7 @@ import { Cholesky } from "../linalg/cholesky.js";
 import type { Evaluated, Objective } from "../objectives/objective.js";
 import { allowedGap, begin, type Goal, reportIteration, type Solution, splitsCompletely } from "./goal.js";
 import { lassoValue, minimizeLassoModel } from "./lasso.js";
-import { backtrack } from "./line-search.js";
+import { backtrack, openingLength } from "./line-search.js";
 
 /** A solution, with what the last iteration knew. Redundant parameters have 0 in the Hessian. */
 export interface NewtonSolution extends Solution {
@@ -73,11 +73,13 @@ export async function newton(
       current = { ...(await objective.evaluate(target, true)), hessian };
       continue;
     }
-    const found = await backtrack({ value, slope, noise: 1e-13, lasso }, (length) =>
-      length === 1 ? objective.withHessian(target) : objective.evaluate(moved(point, length, step), true),
-    );
+    const first = iterations || start || lasso ? 1 : openingLength(objective, slope);
+    const found = await backtrack({ value, slope, noise: 1e-13, lasso, first }, (length) => {
+      const trial = length === 1 ? target : moved(point, length, step);
+      return length === first ? objective.withHessian(trial) : objective.evaluate(trial, true);
+    });
     if (!found) return { ...here, converged: isRounding };
     current =
-      found.length === 1 ? (found.evaluated as WithHessian) : await objective.withHessian(found.evaluated.point);
+      found.length === first ? (found.evaluated as WithHessian) : await objective.withHessian(found.evaluated.point);
   }
 }

@@ -8,6 +8,8 @@ import type { Objective } from "../objectives/objective.js";
 export interface Preconditioner {
   /** Parameters where `free` is 0 neither count nor move. */
   apply(gradient: Float64Array, free?: Uint8Array): Float64Array;
+  /** Changes some slopes of a point, and its intercepts so that the mean scores stay as they were. */
+  addCentred?(point: Float64Array, change: Float64Array): void;
   /** False where columns are so nearly dependent that f32 cannot tell how flat the objective is. */
   isReliable: boolean;
 }
@@ -61,6 +63,18 @@ export function preconditioner(objective: Objective, { blocks, corner }: Curvatu
   const cornerFactor = corner && Cholesky.damped(corner, intercepts);
   const sign = interceptSign(family);
 
+  const interceptsOf = (values: Float64Array, c: number): Float64Array =>
+    corner ? values.subarray(slopes) : values.subarray(slopes + c, slopes + c + 1);
+  const addPart = (point: Float64Array, c: number, change: Float64Array): void => {
+    addScaled(point.subarray(c * columns), 1, change);
+    const shift = sign * dot(solvers[c].means, change);
+    const own = interceptsOf(point, c);
+    for (let k = 0; k < own.length; k++) own[k] -= shift;
+  };
+  const addCentred = (point: Float64Array, change: Float64Array): void => {
+    for (let c = 0; c < solvers.length; c++) addPart(point, c, change.subarray(c * columns, (c + 1) * columns));
+  };
+
   const apply = (gradient: Float64Array, free?: Uint8Array): Float64Array => {
     const step = new Float64Array(gradient.length);
     const own = gradient.subarray(slopes);
@@ -70,14 +84,11 @@ export function preconditioner(objective: Objective, { blocks, corner }: Curvatu
     );
     solvers.forEach(({ means, solve }, c) => {
       const start = c * columns;
-      const [from, to] = cornerFactor ? [0, intercepts] : [c, Math.min(c + 1, intercepts)];
+
       const centred = gradient.slice(start, start + columns);
-      addScaled(centred, -sign * sum(own.subarray(from, to)), means);
+      addScaled(centred, -sign * sum(interceptsOf(gradient, c)), means);
       if (free) for (let j = 0; j < columns; j++) centred[j] *= free[start + j];
-      const part = solve(centred);
-      step.set(part, start);
-      const shift = sign * dot(means, part);
-      for (let k = from; k < to; k++) step[slopes + k] -= shift;
+      addPart(step, c, solve(centred));
     });
     // What all classes share leaves the loss unchanged, and a ridge wants it at 0. The blocks do not know that.
     if (family.kind === "multinomial" && !free) {
@@ -86,5 +97,5 @@ export function preconditioner(objective: Objective, { blocks, corner }: Curvatu
     }
     return step;
   };
-  return { apply, isReliable: solvers.every((solver) => solver.isReliable) };
+  return { apply, addCentred, isReliable: solvers.every((solver) => solver.isReliable) };
 }

@@ -1,9 +1,10 @@
-import { dot, moved } from "../core/vectors.js";
-import type { Curvature } from "../objectives/curvature.js";
+import { log } from "../core/elementary.js";
+import { dot, moved, tabulate } from "../core/vectors.js";
+import type { Curvature, Sketch } from "../objectives/curvature.js";
 import type { Evaluated, Objective } from "../objectives/objective.js";
 import { allowedGap, begin, type Goal, reportIteration, type Solution, splitsCompletely } from "./goal.js";
 import { lassoValue, leastSubgradient } from "./lasso.js";
-import { backtrack } from "./line-search.js";
+import { backtrack, openingLength } from "./line-search.js";
 import { StepMemory } from "./memory.js";
 import { type Preconditioner, preconditioner } from "./preconditioner.js";
 
@@ -13,10 +14,13 @@ export interface Preconditioning {
   sketchRows?: number | undefined;
   /** The curvature near the start, to guide the first sketch. */
   guide?: Curvature | undefined;
+  isEven?: Sketch["isEven"];
   /** What a new preconditioner costs, in passes. One is built at most that often. */
   cost: number;
   /** One to use throughout, in place of all that. */
   fixed?: Preconditioner | undefined;
+  /** Whether Newton's method will check the result, so that a last step needs no margin of safety. */
+  isChecked?: boolean;
 }
 
 type Visited = Evaluated & { curvature?: Curvature };
@@ -42,7 +46,7 @@ export async function quasiNewton(
     if (plan.fixed) return objective.evaluate(point, true);
     if (!plan.sketchRows) return objective.withCurvature(point);
     guide ??= (await objective.withCurvature(point)).curvature;
-    return objective.withCurvature(point, { guide, rows: plan.sketchRows });
+    return objective.withCurvature(point, { guide, rows: plan.sketchRows, isEven: plan.isEven });
   };
 
   let current = await begin(objective, start, survey);
@@ -82,8 +86,13 @@ export async function quasiNewton(
 
     // If the last step gained what it promised and shrank the gap a hundredfold, a short one like it needs no pass.
     const last = history.at(-1);
-    if (last && wasFullStep && plan.sketchRows && Math.abs((last.value - value) / last.promised - 1) < 0.2) {
-      const shrink = Math.max((10 * promised) / last.promised, 0.04);
+    if (
+      last &&
+      wasFullStep &&
+      (plan.sketchRows || plan.isChecked) &&
+      Math.abs((last.value - value) / last.promised - 1) < 0.2
+    ) {
+      const shrink = plan.isChecked ? promised / last.promised : Math.max((10 * promised) / last.promised, 0.04);
       if (promised * shrink <= allowed && shrink < 0.1) {
         return {
           point: moved(point, 1, direction),
@@ -97,12 +106,19 @@ export async function quasiNewton(
     const age = iterations + 1 - built.iteration;
     const isStale =
       !objective.isQuadratic && (built.value - value + promised > STALE_GAIN * value || age > STALE_ITERATIONS);
-    const rebuilds = isStale && age >= plan.cost && !plan.fixed;
-    const found = await backtrack({ value, slope, noise, lasso }, (length): Promise<Visited> => {
+    // At the pace of the last iterations, would the rest take longer than a new preconditioner?
+    const since = history.at(-Math.min(history.length, 3));
+    const pace = since ? log(since.promised / promised) / Math.min(history.length, 3) : 0;
+    const rebuilds = isStale && age >= plan.cost && !plan.fixed && log(gap / allowed) > 2 * plan.cost * pace;
+    const first = iterations || start || !plan.sketchRows ? 1 : openingLength(objective, slope);
+    const found = await backtrack({ value, slope, noise, lasso, first }, (length): Promise<Visited> => {
       const trial = moved(point, length, direction);
-      for (let j = 0; lasso && j < trial.length; j++)
-        if (lasso[j] && trial[j] * (point[j] || -gradient[j]) <= 0) trial[j] = 0;
-      return rebuilds && length === 1 ? survey(trial) : objective.evaluate(trial);
+      if (lasso)
+        inverse.addCentred?.(
+          trial,
+          tabulate(trial.length, (j) => (lasso[j] && trial[j] * (point[j] || -gradient[j]) <= 0 ? -trial[j] : 0)),
+        );
+      return rebuilds && length === first ? survey(trial) : objective.evaluate(trial);
     });
     if (!found && memory.isEmpty) return here;
     if (found) memory.remember(current, found.evaluated);

@@ -1,4 +1,5 @@
 import { indicesWhere, pick } from "../core/vectors.js";
+import type { Matrix } from "../matrix/matrix.js";
 import type { Evaluated, Objective } from "../objectives/objective.js";
 import { begin, type Goal, type Solution } from "./goal.js";
 import { lassoValue } from "./lasso.js";
@@ -30,6 +31,21 @@ function chooseColumns(urgency: Float64Array, least: number): Int32Array {
   return indicesWhere(urgency.length, (j) => urgency[j] >= cutoff);
 }
 
+/** A copy of the set repays itself only if it leaves most stored values behind. */
+const WORTH_COPYING = 0.4;
+
+/** The share of the stored values that lie in some columns, judged from a few rows. */
+function storedShare(matrix: Matrix, columns: Int32Array): number {
+  if (!matrix.isSparse) return columns.length / matrix.columns;
+  const inSet = new Set(columns);
+  const reader = matrix.reader();
+  let [inside, all] = [0, 0];
+  for (let i = 0; i < matrix.rows; i += Math.ceil(matrix.rows / 200)) {
+    for (let k = reader.read(i) - 1; k >= 0; k--, all++) if (inSet.has((reader.indices as Int32Array)[k])) inside++;
+  }
+  return inside / (all || 1);
+}
+
 /** A lasso solution, with the gradient there, which screens the columns for the next penalty of a path. */
 export type LassoSolution = Solution & { evaluated?: Evaluated };
 
@@ -41,14 +57,14 @@ export async function minimizeLasso(
 ): Promise<LassoSolution> {
   const { lasso } = goal;
   const { rows } = objective.dataset.matrix;
-  let least = Math.min(Math.max(100, rows / 8), 20000);
+  let least = Math.min(Math.max(100, rows / 2), 20000);
   if (objective.columns <= 100) return minimize(objective, earlier?.point, goal);
 
   let evaluated = earlier?.evaluated ?? (await begin(objective, earlier?.point, (point) => objective.evaluate(point)));
   let urgency = urgencies(objective, evaluated, lasso);
   for (let iterations = 0, round = 0; ; round++) {
     const columns = chooseColumns(urgency, least);
-    if (columns.length > 0.8 * objective.columns) {
+    if (storedShare(objective.dataset.matrix, columns) > WORTH_COPYING) {
       const whole = await minimize(objective, evaluated.point, {
         ...goal,
         maxIterations: goal.maxIterations - iterations,
