@@ -1,5 +1,18 @@
-import { type BuildOptions, build } from "esbuild";
+import { readFileSync } from "node:fs";
+import { type BuildOptions, build, type Plugin } from "esbuild";
 import { KERNELS } from "./kernels.js";
+
+/** Hexadecimal keeps each byte's digits apart from its neighbours', so it gzips far better than base64. */
+const embeddedKernels: Plugin = {
+  name: "embedded-kernels",
+  setup(plugin) {
+    plugin.onResolve({ filter: /^kernels:hex$/ }, ({ path }) => ({ path, namespace: "kernels" }));
+    plugin.onLoad({ filter: /./, namespace: "kernels" }, () => ({
+      contents: readFileSync(KERNELS, "hex"),
+      loader: "text",
+    }));
+  },
+};
 
 const SHARED = {
   bundle: true,
@@ -7,8 +20,7 @@ const SHARED = {
   format: "esm",
   target: "es2022",
   outdir: "dist",
-  alias: { "kernels:base64": `./${KERNELS}` },
-  loader: { ".wasm": "base64" },
+  plugins: [embeddedKernels],
   // A page without a bundler loads these files as they are.
   minify: true,
   // Node prints the whole line at which an uncaught error was thrown.

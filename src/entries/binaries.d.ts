@@ -1,5 +1,5 @@
 /** Filled in by the build. */
-declare module "kernels:base64" {
+declare module "kernels:hex" {
   const text: string;
   export default text;
 }

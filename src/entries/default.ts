@@ -1,11 +1,10 @@
 // Bundlers lose separate .wasm files, so the binary travels as text wherever a runtime may compile bytes.
-import base64 from "kernels:base64";
+import hex from "kernels:hex";
 import { provideModule } from "../wasm/module.js";
 
 provideModule(() => {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  const bytes = new Uint8Array(hex.length / 2);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = Number.parseInt(hex.slice(2 * i, 2 * i + 2), 16);
   return new WebAssembly.Module(bytes);
 });
 
