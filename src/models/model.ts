@@ -1,13 +1,13 @@
-import * as v from "valibot";
 import type { Label } from "../core/data.js";
 import { FastlogitError } from "../core/error.js";
 import type { Summary } from "../core/summary.js";
 import type { Parameters } from "../scoring/parameters.js";
-import { parseSaved, refuseSaved, restoreParameters, type SavedModel, saveParameters } from "../scoring/saved.js";
+import { parseSaved, restoreParameters, type SavedModel, saveParameters } from "../scoring/saved.js";
 import { Scorer } from "../scoring/scorer.js";
 import { formatSummary } from "../tables/text.js";
 import type { FitRecord, TracePoint } from "./record.js";
 import { summaryOf } from "./rows.js";
+import { restoreRecord } from "./saved-record.js";
 
 /** A fitted model. Everything on it is synchronous, and works the same after `loadModel`. */
 export class Model<L extends Label = Label> extends Scorer<L> {
@@ -39,26 +39,6 @@ export class Model<L extends Label = Label> extends Scorer<L> {
   }
 }
 
-const numbers = v.array(v.number());
-const RECORD = v.object({
-  summary: v.looseObject({
-    model: v.string(),
-    outcome: v.string(),
-    status: v.picklist(["converged", "separated", "stopped"]),
-    objective: v.optional(v.number()),
-    confidence: v.optional(v.pipe(v.number(), v.gtValue(0), v.ltValue(1))),
-    dfResidual: v.optional(v.pipe(v.number(), v.gtValue(0))),
-    cases: v.looseObject({ used: v.number(), dropped: v.number() }),
-    textTerms: v.optional(v.array(v.string())),
-    warnings: v.array(v.object({ code: v.string(), message: v.string() })),
-  }),
-  hasIntercept: v.boolean(),
-  aliasedColumns: numbers,
-  errors: v.optional(v.array(v.nullable(v.number()))),
-  spreads: v.optional(numbers),
-  trace: v.optional(v.array(v.object({ epoch: v.number(), update: v.number(), weights: numbers, loss: v.number() }))),
-});
-
 /** Opens what `toJSON()` gave, as text or as an object. Nothing in it is ever run. */
 export function loadModel<L extends Label = Label>(source: string | object): Model<L> {
   const saved = parseSaved(source);
@@ -69,7 +49,5 @@ export function loadModel<L extends Label = Label>(source: string | object): Mod
     );
   }
   const parameters = restoreParameters(saved);
-  const { success, output, issues } = v.safeParse(RECORD, saved);
-  if (!success) refuseSaved(v.getDotPath(issues[0]) ?? "summary");
-  return new Model(parameters, structuredClone(output) as unknown as FitRecord);
+  return new Model(parameters, restoreRecord(saved, parameters));
 }
