@@ -1,6 +1,6 @@
 import { refuseData } from "../core/rows.js";
 import type { Candidate, CrossValidation, Warning } from "../core/summary.js";
-import { indicesWhere, pick, sum } from "../core/vectors.js";
+import { sum } from "../core/vectors.js";
 import { confusion, errorRate, likeliest, meanAuc, meanSquaredError } from "../inference/metrics.js";
 import { selectResponses, selectRows } from "../objectives/dataset.js";
 import { fitted } from "../objectives/fitted.js";
@@ -17,7 +17,7 @@ type Metric = CrossValidation["metric"];
 /** A fold's fit need only be good enough to rank the penalties. */
 const FOLD_GOAL = { tolerance: 1e-5, maxIterations: 1000 };
 
-/** A single holdout is judged in this many parts, which gives its spread. */
+/** A single holdout is judged whole, and again in this many parts, which gives its spread. */
 const HOLDOUT_PARTS = 5;
 
 /** A grid widens by this many values at a time, at most this often, and only while the metric moves by this share. */
@@ -42,7 +42,7 @@ async function measure(objective: Objective, point: Float64Array, metric: Metric
   return errorRate(confusion(dataset, levels, (i) => likeliest(probabilities, levels, i)));
 }
 
-/** Learns the encoding and the scaling from a split's training rows alone. */
+/** Learns the encoding and the scaling from a split's training rows alone. The tests are all held rows, then each part. */
 async function prepare(
   { objective, table, options }: Problem,
   { training, test }: Split,
@@ -53,24 +53,27 @@ async function prepare(
   const own = encoding
     ? { ...selectResponses(dataset, training), matrix: encoding.matrix }
     : selectRows(dataset, training);
-  const tests = Array.from({ length: Math.min(parts, test.length) }, (_, part) => {
-    const rows = pick(
-      test,
-      indicesWhere(test.length, (k) => k % parts === part),
-    );
-    return new Objective(
-      encoding ? { ...selectResponses(dataset, rows), matrix: encoding.encode(rows) } : selectRows(dataset, rows),
-      settings,
-    );
-  });
+  const pieces = Array.from({ length: Math.min(parts, test.length) }, (_, part) =>
+    test.filter((_, k) => k % parts === part),
+  );
+  const tests = [test, ...pieces].map(
+    (rows) =>
+      new Objective(
+        encoding ? { ...selectResponses(dataset, rows), matrix: encoding.encode(rows) } : selectRows(dataset, rows),
+        settings,
+      ),
+  );
   return { penalizer: await Penalizer.of(new Objective(own, settings), options.standardize, encoding), tests };
 }
 
-function meanAndError(measures: number[]): { mean: number; se: number } {
-  const known = measures.filter((value) => !Number.isNaN(value));
+function meanAndError(measures: number[], isHoldout: boolean): { mean: number; se: number } {
+  const known = measures.slice(Number(isHoldout)).filter((value) => !Number.isNaN(value));
   const mean = sum(known) / known.length;
   const squares = sum(known.map((value) => (value - mean) * (value - mean)));
-  return { mean, se: known.length > 1 ? Math.sqrt(squares / (known.length - 1) / known.length) : 0 };
+  return {
+    mean: isHoldout ? measures[0] : mean,
+    se: known.length > 1 ? Math.sqrt(squares / (known.length - 1) / known.length) : 0,
+  };
 }
 
 /** Tries each penalty of a grid on each split, and widens the grid while the best lies on its edge. */
@@ -79,6 +82,7 @@ export async function searchGrid(problem: Problem, grid: Grid): Promise<CrossVal
   const warnings: Warning[] = [];
   const metric = options.cv?.metric ?? (problem.kind === "linear" ? "rmse" : "logLoss");
   const splits = splitsOf(problem, warnings);
+  const isHoldout = splits.length === 1;
   const goal = { ...FOLD_GOAL, tolerance: options.tolerance ?? FOLD_GOAL.tolerance };
   const ends: (LassoSolution | undefined)[] = [];
 
@@ -86,7 +90,7 @@ export async function searchGrid(problem: Problem, grid: Grid): Promise<CrossVal
   const tryValues = async (values: number[], continues: boolean): Promise<Candidate[]> => {
     const measures = values.map((): number[] => []);
     for (const [fold, split] of splits.entries()) {
-      const { penalizer, tests } = await prepare(problem, split, splits.length > 1 ? 1 : HOLDOUT_PARTS);
+      const { penalizer, tests } = await prepare(problem, split, isHoldout ? HOLDOUT_PARTS : 0);
       let solution = continues ? ends[fold] : undefined;
       for (const [k, value] of values.entries()) {
         objective.monitor.beginTask("cross-validation", fold * values.length + k, splits.length * values.length);
@@ -96,7 +100,7 @@ export async function searchGrid(problem: Problem, grid: Grid): Promise<CrossVal
       }
       if (continues) ends[fold] = solution;
     }
-    return values.map((value, k) => ({ ...grid.penaltyAt(value), ...meanAndError(measures[k]) }));
+    return values.map((value, k) => ({ ...grid.penaltyAt(value), ...meanAndError(measures[k], isHoldout) }));
   };
 
   const badness = ({ mean }: Candidate): number =>

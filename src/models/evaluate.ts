@@ -104,8 +104,9 @@ export function evaluate(model: Judge, data: Arrays | TableInput, options: Predi
   const isKnown = (value: unknown): boolean => value != null && value !== "" && !Number.isNaN(value);
   const places = new Map(levels.map((level, place) => [String(level), place]));
   const skipsUnseen = (options.unseenLevels ?? "error") !== "error";
-  const rows = indicesWhere(labels.length, (i) => {
+  const usable = indicesWhere(labels.length, (i) => {
     if (!isKnown(y[i]) || !isKnown(labels[i]) || (weights && !isKnown(weights[i]))) return false;
+    if (weights?.[i] === 0) return true;
     if (kind === "linear" && typeof y[i] === "string")
       refuseData(`The outcome in row ${i + 1} is ${quote(y[i])}; a linear model needs a number.`);
     if (kind === "linear" || places.has(String(y[i])) || skipsUnseen)
@@ -115,6 +116,8 @@ export function evaluate(model: Judge, data: Arrays | TableInput, options: Predi
       `The outcome in row ${i + 1} is ${quote(y[i])}, but the model knows only ${quoteList(levels)}. Correct it, or set unseenLevels to leave such rows out.`,
     );
   });
+  // As in a fit, a row of weight 0 counts as used and has no other effect.
+  const rows = weights ? usable.filter((i) => weights[i] !== 0) : usable;
   if (!rows.length) refuseData("No row has both an outcome and a prediction, so there is nothing to evaluate.");
 
   const numberOf = (label: Label | null | undefined): number =>
@@ -124,7 +127,7 @@ export function evaluate(model: Judge, data: Arrays | TableInput, options: Predi
     weights: weights && Float64Array.from(pick(weights, rows)),
   };
   const predicted = pick(labels, rows).map(numberOf);
-  const cases = { used: rows.length, dropped: labels.length - rows.length };
+  const cases = { used: usable.length, dropped: labels.length - usable.length };
   const warnings: Warning[] = [];
   if (kind === "linear") return { cases, ...regressionMeasures(observed, predicted, warnings), warnings };
   const all = model.predictProba(x, { unseenLevels: options.unseenLevels, offset, flat: true });
