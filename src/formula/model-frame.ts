@@ -10,8 +10,14 @@ export interface FrameOptions {
   group?: string | undefined;
   factors?: readonly string[] | undefined;
   reference?: "first" | "last" | Readonly<Record<string, Label>> | undefined;
+  style?: "plain" | "spss" | undefined;
   missing?: "drop" | "zero" | "error" | undefined;
   intercept?: boolean | undefined;
+}
+
+/** Whether a variable that `reference` does not name has its last level as its reference. */
+export function refersToLast({ reference, style }: FrameOptions): boolean {
+  return typeof reference === "string" ? reference === "last" : style === "spss";
 }
 
 /** One term of a formula, and the matrix columns from `start` up to `end` that it fills. */

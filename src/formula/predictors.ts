@@ -8,7 +8,7 @@ import { evaluate } from "../scoring/expression.js";
 import { type Cases, labelsOf, plainType } from "./cases.js";
 import { Corpus } from "./corpus.js";
 import { type Coded, codeValues, countLevels, sortCoded } from "./levels.js";
-import type { FrameOptions } from "./model-frame.js";
+import { type FrameOptions, refersToLast } from "./model-frame.js";
 import { levelName } from "./names.js";
 import { orthogonalBasis, rawBasis } from "./polynomial.js";
 import type { Source } from "./sources.js";
@@ -67,7 +67,8 @@ export function predictorOf(source: Source, cases: Cases, options: FrameOptions)
   return { source, warnings, learn: () => ({ variable: { name, value }, input }) };
 }
 
-function factorOf(source: Source, cases: Cases, { factors, reference }: FrameOptions): Predictor {
+function factorOf(source: Source, cases: Cases, options: FrameOptions): Predictor {
+  const { factors, reference } = options;
   const { name, value } = source;
   const isDeclared = isDeclaredFactor(source, factors);
   const order = cases.table.info?.[name]?.order;
@@ -86,13 +87,12 @@ function factorOf(source: Source, cases: Cases, { factors, reference }: FrameOpt
     const places = Int32Array.from(counts, (count) => (count > 0 ? seen++ : -1));
     const levels = coded.levels.filter((_, code) => counts[code] > 0);
     // Blanks are no natural baseline, though their level comes last.
-    const usual =
-      reference === "last"
-        ? Math.max(
-            0,
-            levels.findLastIndex((level) => level !== null),
-          )
-        : 0;
+    const usual = refersToLast(options)
+      ? Math.max(
+          0,
+          levels.findLastIndex((level) => level !== null),
+        )
+      : 0;
     return {
       variable: { name, value, levels },
       input: seen === counts.length ? coded.codes : coded.codes.map((code) => places[code]),
