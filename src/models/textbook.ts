@@ -4,6 +4,7 @@ import { columnMoments } from "../matrix/moments.js";
 import { plainBasis, type RescaledBasis, rescaledBasis } from "../objectives/basis.js";
 import { descend } from "../solvers/descent.js";
 import { allowedGap, begin } from "../solvers/goal.js";
+import { centreAcross } from "../solvers/preconditioner.js";
 import type { Recorder } from "../solvers/trace.js";
 import { refuseOption } from "./combinations.js";
 import { type Estimation, estimateUnpenalized, penalizedEstimation } from "./estimation.js";
@@ -69,7 +70,11 @@ export async function estimateByAscent(
 ): Promise<Estimation> {
   const { options, weightScale, warnings } = problem;
   const solver = options.solver as "gd" | "sgd";
-  const { matrix } = problem.objective.dataset;
+  const {
+    dataset: { matrix },
+    monitor,
+    family,
+  } = problem.objective;
   const userStart = startOf(problem);
   await begin(problem.objective, undefined, (point) => problem.objective.evaluate(point));
 
@@ -80,6 +85,7 @@ export async function estimateByAscent(
       ? undefined
       : (options.epochs === undefined ? aimedGap : (options.tolerance ?? NEAR_GAP)) / 100,
   });
+  monitor.beginTask("optimum", 0, 1);
   const best =
     penalty.l1 || penalty.l2
       ? penalizedEstimation(problem, penalizer, penalty, await penalizer.solve(penalty, goal))
@@ -90,9 +96,14 @@ export async function estimateByAscent(
   const { objective, lasso } = penalizer.apply(penalty, basis);
   const affordable = Math.max(
     EPOCH_CAPS.least,
-    Math.round(MOST_VALUES / (matrix.stored + 20 * matrix.rows) / objective.family.predictors),
+    Math.round(MOST_VALUES / (matrix.stored + 20 * matrix.rows) / family.predictors),
   );
-  const toUser = (point: Float64Array): Float64Array => basis.toUser(againstBase(objective, point));
+  const toUser = (point: Float64Array): Float64Array => {
+    const user = basis.toUser(againstBase(objective, point));
+    if (best.penalty && family.kind === "multinomial") centreAcross(user.subarray(objective.slopes), family.predictors);
+    return user;
+  };
+  monitor.beginTask("fit", 0, 1);
   const run = await descend(
     objective,
     options.init === undefined && !isRaw ? objective.nullPoint() : basis.fromUser(userStart),
