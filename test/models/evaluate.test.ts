@@ -1,0 +1,77 @@
+import { expect, test } from "vitest";
+import { evaluate, fit } from "../../src/index.js";
+import { expectClose, expectRefusal, simulate, sparse, table } from "./support.js";
+
+const training = { x: [0, 0, 0, 0, 1, 1, 1, 1], y: [..."ynnnyyyn"] };
+const rows = { x: [0, 0, 1, 1, 1], y: [..."nyyyn"] };
+const arrays = { x: rows.x.map((value) => [value]), y: rows.y };
+const byFormula = await fit("y ~ x", training);
+const byMatrix = await fit({ ...training, x: training.x.map((value) => [value]) });
+
+test("each measure of a classifier, by hand", () => {
+  const result = evaluate(byFormula, rows);
+  expect(result).toMatchObject({
+    errorRate: 0.4,
+    baselineErrorRate: 0.4,
+    confusion: [
+      [1, 1],
+      [1, 2],
+    ],
+    classes: [
+      { level: "n", support: 2, precision: 0.5, recall: 0.5, f1: 0.5 },
+      { level: "y", support: 3, precision: 2 / 3, recall: 2 / 3, f1: 2 / 3 },
+    ],
+  });
+  expectClose([result.logLoss, result.auc], [-(3 * Math.log(0.75) + 2 * Math.log(0.25)) / 5, 3.5 / 6], 1e-10);
+  expect(evaluate(byMatrix, { ...arrays, x: sparse(arrays.x) }).confusion).toEqual(result.confusion);
+});
+
+test("a threshold moves the errors, not the log loss", () => {
+  const { logLoss } = evaluate(byFormula, rows);
+  expect(evaluate(byFormula, rows, { threshold: 0.9 })).toMatchObject({ errorRate: 0.6, logLoss });
+});
+
+test("a weight counts as repeated rows", () => {
+  const weighted = evaluate(byMatrix, { ...arrays, weights: [2, 1, 1, 1, 0] });
+  const repeated = evaluate(byMatrix, { x: arrays.x.with(4, [0]), y: arrays.y });
+  expect(weighted.confusion).toEqual(repeated.confusion);
+  expectClose([weighted.logLoss, weighted.auc], [repeated.logLoss, repeated.auc], 1e-14);
+});
+
+test("a row of weight 0 does not exist, whatever it holds", () => {
+  const more = { x: [...arrays.x, [1e6], [0]], y: [...arrays.y, "n", "other"], weights: [1, 1, 1, 1, 1, 0, 0] };
+  expect(evaluate(byMatrix, more).logLoss).toBe(evaluate(byMatrix, arrays).logLoss);
+});
+
+test("rows with a missing value are left out and counted", () => {
+  const result = evaluate(byFormula, { x: [...rows.x, null, 1], y: [...rows.y, "y", null] });
+  expect(result).toEqual({ ...evaluate(byFormula, rows), cases: { used: 5, dropped: 2 } });
+});
+
+test("one class has no AUC, and a warning says why", () => {
+  const { auc, warnings } = evaluate(byFormula, { x: [0, 1], y: ["y", "y"] });
+  expect(auc).toBeUndefined();
+  expect(warnings.map(({ message }) => message).join()).toContain("AUC");
+});
+
+test("an unknown class, a missing outcome and a wrong order of arguments are refused", async () => {
+  await expectRefusal(() => evaluate(byFormula, { x: [0], y: ["maybe"] }), "unseen-level", /row 1.*maybe/);
+  await expectRefusal(() => evaluate(byFormula, { x: [0] }), "unknown-column", /"y"/);
+  await expectRefusal(() => evaluate(rows as never, byFormula as never), "invalid-data", /model first/);
+});
+
+test("a linear model with a transformed outcome is judged on that scale", async () => {
+  const amounts = table(simulate("linear", 50, 2)).map((row) => ({ ...row, y: Math.exp(row.y) }));
+  const model = await fit("log(y) ~ x1 + x2", amounts);
+  const { rSquared, sumsOfSquares } = model.summary();
+  const result = evaluate(model, amounts);
+  expectClose([result.rSquared, result.rmse], [rSquared, Math.sqrt(Number(sumsOfSquares?.residual) / 50)], 1e-10);
+});
+
+test("an offset counts, from arrays and from a formula", async () => {
+  const data = simulate("binary", 80, 2);
+  const offsets = { x: data.x.map(([a]) => [a]), y: data.y, offset: data.x.map(([, b]) => b) };
+  const [first, second] = [await fit(offsets), await fit("y ~ x1 + offset(x2)", table(data))];
+  const { objective } = first.summary();
+  expectClose([evaluate(first, offsets).logLoss, evaluate(second, table(data)).logLoss], [objective, objective], 1e-10);
+});
