@@ -114,4 +114,10 @@ test("a factor of 2,500 levels is separated only if one of them is one-sided", a
     rows.map((row) => (row.g === "g77" ? { ...row, y: 1 } : row)),
   );
   expect(model.summary()).toMatchObject({ status: "separated", separated: ["g[g77]"] });
+  const atReference = await fit(
+    "y ~ x + g",
+    rows.map((row) => (row.g === "g0" ? { ...row, y: 1 } : row)),
+  );
+  expect(atReference.summary().status).toBe("separated");
+  expect(atReference.summary().separated).toHaveLength(2500);
 });
