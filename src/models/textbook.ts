@@ -123,7 +123,8 @@ export async function estimateByAscent(
 
   const isNear = run.value - best.value <= allowedGap(objective, options.tolerance ?? NEAR_GAP, best.value);
   if (!isNear && best.status === "converged") {
-    const message = `The run ended with an objective of ${run.value.toPrecision(6)}, but the optimum is ${best.value.toPrecision(6)}. Change rate, give more epochs, or use the default solver.`;
+    const reached = Number.isFinite(run.value) ? `of ${run.value.toPrecision(6)}` : "too large to compute";
+    const message = `The run ended with an objective ${reached}, but the optimum is ${best.value.toPrecision(6)}. Change rate, give more epochs, or use the default solver.`;
     warnings.push({ code: "far-from-optimum", message });
   }
   const status = best.status === "converged" && !isNear ? "stopped" : best.status;

@@ -99,6 +99,12 @@ test.each(["binary", "multinomial"] as const)("a wild rate leaves a %s model sto
   expect(String(fitted)).not.toMatch(/NaN|undefined|Infinity/);
 });
 
+test("an objective that overflows beside finite weights is stopped, and said in words", async () => {
+  const fitted = await fit(data, { model: "linear", solver: "gd", epochs: 0, init: 1e200 });
+  expect(fitted.summary().status).toBe("stopped");
+  expect(warningOf(fitted, "far-from-optimum")).toContain("too large to compute");
+});
+
 test("weights that overflow throw, and name rate", () =>
   expectRefusal(() => fit(data, { model: "linear", solver: "gd", rate: 10, epochs: 500 }), "diverged", /rate/));
 
