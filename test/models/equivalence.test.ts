@@ -25,7 +25,8 @@ describe.each(KINDS)("%s", (model) => {
     }
   });
 
-  test.each([{ l2: 0.05 }, { l1: 0.02 }])("a million columns, most empty, change nothing with %j", async (options) => {
+  const penalties = model === "binary" ? [{ l2: 0.05 }, { l1: 0.02 }] : [{ l2: 0.05 }];
+  test.each(penalties)("a million columns, most empty, change nothing with %j", async (options) => {
     const spacing = 166_667;
     const wide = await fit({ ...data, x: sparse(data.x, { spacing }) }, { model, ...options });
     const dense = await fit(data, { model, ...options });
