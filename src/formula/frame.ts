@@ -11,6 +11,7 @@ import { levelName } from "./names.js";
 import { isDeclaredFactor, type Predictor, predictorOf } from "./predictors.js";
 import { specifyFor } from "./reading.js";
 import { columnsIn, type Source } from "./sources.js";
+import { mergedWarnings } from "./suspicions.js";
 import { contrastsOf } from "./terms.js";
 
 /** Applies a formula to a table: checks both, and keeps the usable rows. The table's arrays may be borrowed. */
@@ -45,7 +46,7 @@ export function modelFrame(formula: string, data: TableInput, options: FrameOpti
     groups: options.group === undefined ? undefined : groupsOf(options.group, table),
     cases: cases.counts,
     units: unitsOf([outcome, ...sources, ...offsets], table),
-    warnings: predictors.flatMap(({ warnings }) => warnings),
+    warnings: mergedWarnings(predictors),
     learn(rows) {
       const learnt = predictors.map((predictor) => predictor.learn(rows));
       return encodingOf(layout, learnt, rows);

@@ -74,3 +74,13 @@ export function numberWarnings(name: string, values: Float64Array, dropped: numb
   const message = `Column ${quote(name)} numbers the rows. If it is an ID, remove it from the formula.`;
   return [{ code: "row-numbers", message }];
 }
+
+/** All predictors' warnings. Where several columns look like codes, one warning names them all. */
+export function mergedWarnings(predictors: { source: { name: string }; warnings: Warning[] }[]): Warning[] {
+  const isOfCodes = ({ code }: Warning): boolean => code === "numeric-codes";
+  const all = predictors.flatMap(({ warnings }) => warnings);
+  const names = predictors.filter(({ warnings }) => warnings.some(isOfCodes)).map(({ source }) => source.name);
+  if (names.length < 3) return all;
+  const message = `Columns ${quoteList(names)} have only a few whole values, and get one slope each. List those that are codes for categories in factors.`;
+  return [{ code: "numeric-codes", message }, ...all.filter((warning) => !isOfCodes(warning))];
+}

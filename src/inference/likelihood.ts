@@ -1,6 +1,8 @@
 // Maximum likelihood with its checks: aliased columns, ill-conditioning and separation.
 import type { Status } from "../core/summary.js";
 import { addScaled, moved, scale } from "../core/vectors.js";
+import { ordinalFamily } from "../families/ordinal.js";
+import { binaryFamily } from "../families/single.js";
 import type { Cholesky } from "../linalg/cholesky.js";
 import type { Basis, RescaledBasis } from "../objectives/basis.js";
 import type { Objective } from "../objectives/objective.js";
@@ -8,7 +10,7 @@ import { type Goal, type Solution, splitsCompletely, TIGHTEST } from "../solvers
 import { approach, finishByNewton, prefersNewton, sampledStart } from "../solvers/minimize.js";
 import { type NewtonSolution, newton } from "../solvers/newton.js";
 import { independentBasis } from "./aliasing.js";
-import { type Divergence, findDivergence, judgeDrift, provesOverlap } from "./separation.js";
+import { type Divergence, findDivergence, judgeDrift, judgeFarOut, provesOverlap } from "./separation.js";
 
 export interface Maximum {
   /** The basis that the solution's point is in. A multinomial model's base level has only zeros there. */
@@ -108,6 +110,14 @@ export async function maximize(given: RescaledBasis, goal: Goal, observe?: Obser
     ({ inverse } = invert(objective, solution));
     divergence = await findDivergence(objective, solution);
   }
+  const isOpen = divergence === "undecided" || (divergence !== "complete" && !solution.converged);
+  if (isOpen && objective.family.link !== "logit" && solution.iterations < goal.maxIterations) {
+    // Separation does not depend on the link, and Newton's method never gets to the end of a heavy tail.
+    const { kind, levels, predictors } = objective.family;
+    const family = kind === "binary" ? binaryFamily("logit") : ordinalFamily(levels, "logit", predictors === 1);
+    const twin = objective.with({ family });
+    divergence = await findDivergence(twin, await newton(twin, undefined, { ...goal, tolerance: TIGHTEST }));
+  }
   return conclude({ basis, solution, aliased: independent?.aliased ?? [], divergence, inverse });
 }
 
@@ -130,6 +140,8 @@ export async function maximizeLarge(basis: RescaledBasis, given: Goal, observe?:
     });
     solution = { ...nearer, iterations: near.iterations + nearer.iterations };
     divergence = await judgeDrift(objective, againstBase(objective, moved(nearer.point, -1, near.point)));
+    const farOut = await judgeFarOut(objective, againstBase(objective, nearer.point));
+    if (farOut.length) divergence = [...(typeof divergence === "string" ? [] : divergence), ...farOut];
   }
   if (splitsCompletely(objective, goal, solution.value)) divergence = "complete";
   return conclude({ basis, solution, aliased: [], divergence });

@@ -4,6 +4,7 @@ import { addScaled, largest, scale } from "../core/vectors.js";
 import { binaryFamily } from "../families/single.js";
 import { Cholesky } from "../linalg/cholesky.js";
 import { Dense } from "../matrix/dense.js";
+import { columnMoments } from "../matrix/moments.js";
 import { Objective } from "../objectives/objective.js";
 import { splitsCompletely, TIGHTEST } from "../solvers/goal.js";
 import { type NewtonSolution, newton } from "../solvers/newton.js";
@@ -23,11 +24,12 @@ const MOST_VALUES = 5e7;
 /**
  * The gradient is a sum of the margins' normals with positive multipliers, and an exact Newton step changes those
  * multipliers so that the sum is 0. If they stay positive, no direction can improve all margins (Stiemke's lemma).
- * A logit's multiplier falls by less than its margin moves, and no other link's by a thousand times that.
+ * A logit's or softmax's multiplier falls by a share of at most twice the largest move of a margin, and no other
+ * model's by a thousand times that move.
  */
 export async function provesOverlap(objective: Objective, { step }: NewtonSolution): Promise<boolean> {
   const { kind, link } = objective.family;
-  return largest(await objective.margins(step)) < (kind === "binary" && link === "logit" ? 0.5 : 1e-3);
+  return largest(await objective.margins(step)) < (kind !== "ordinal" && link === "logit" ? 0.25 : 1e-3);
 }
 
 /**
@@ -109,4 +111,25 @@ export async function judgeDrift(objective: Objective, drift: Float64Array): Pro
   if (margins.some((margin) => margin < -0.01 * top)) return "undecided";
   const longest = largest(drift);
   return [drift.map((value) => (Math.abs(value) > 0.01 * longest ? value / top : 0))];
+}
+
+/** A function from a parameter's place to the size of the values, other than 0, that it multiplies. */
+export async function parameterSizes({ columns, slopes, dataset, monitor }: Objective): Promise<(k: number) => number> {
+  const { squares, fourths } = await columnMoments(dataset.matrix, dataset.weights, monitor);
+  return (k) => (k < slopes ? Math.sqrt(fourths[k % columns] / squares[k % columns]) : 1);
+}
+
+/** A parameter that moves its rows' scores this far leaves them next to no loss. */
+const FAR = 8;
+
+/**
+ * L-BFGS can throw parameters so far that no gradient is left to drift by. Where a level is one-sided, the signs of
+ * those that are far out make a diverging direction, which the margins then prove.
+ */
+export async function judgeFarOut(objective: Objective, point: Float64Array): Promise<Float64Array[]> {
+  const sizeAt = await parameterSizes(objective);
+  const signs = point.map((value, k) => (Math.abs(value) * sizeAt(k) > FAR ? Math.sign(value) / sizeAt(k) : 0));
+  const margins = await objective.margins(signs);
+  const top = largest(margins);
+  return top > NEGLIGIBLE && margins.every((margin) => margin > -NEGLIGIBLE * top) ? [scale(signs, 1 / top)] : [];
 }

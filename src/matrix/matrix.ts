@@ -25,6 +25,8 @@ export interface Matrix {
   reader(): RowReader;
   /** A place in WebAssembly memory through which the rows pass, a block at a time. */
   open(workspace: Workspace, plan: WindowPlan): Window;
+  /** The columns that store any value, if they are so few that leaving out the others pays. */
+  occupiedColumns?(): Int32Array | undefined;
   /** A copy of some rows. */
   selectRows(rows: Int32Array): Matrix;
   /** A copy of some columns, given in rising order. */

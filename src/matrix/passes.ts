@@ -38,6 +38,28 @@ export async function forEachBlock(
   }
 }
 
+/** A window, and what writes its block's products to `result`, where rows and vectors lie the given steps apart. */
+function multiplier(
+  workspace: Workspace,
+  matrix: Matrix,
+  vectors: Float64Array,
+  count: number,
+  [rowStep, vectorStep]: [number, number],
+): { window: Window; multiply(first: number, rows: number): void; result: Float64Array } {
+  const window = matrix.open(workspace, { blockRows: blockRowsFor(matrix), exact: true });
+  const own = window.vectors(vectors, count);
+  const out = workspace.doubles(count * window.blockRows);
+  const result = new Float64Array(count * matrix.rows);
+  const multiply = (first: number, rows: number): void => {
+    window.multiply(own, count, out.address, rows);
+    const block = out.values;
+    for (let c = 0; c < count; c++) {
+      for (let i = 0; i < rows; i++) result[(first + i) * rowStep + c * vectorStep] = block[c * rows + i];
+    }
+  };
+  return { window, multiply, result };
+}
+
 /** The f64 product of every row with each of `count` vectors: all rows for the first, then for the second. */
 export function products(
   matrix: Matrix,
@@ -46,15 +68,20 @@ export function products(
   monitor: Monitor,
 ): Promise<Float64Array> {
   return withWorkspace(async (workspace) => {
-    const window = matrix.open(workspace, { blockRows: blockRowsFor(matrix), exact: true });
-    const own = window.vectors(vectors, count);
-    const out = workspace.doubles(count * window.blockRows);
-    const result = new Float64Array(count * matrix.rows);
-    await forEachBlock(matrix, window, monitor, count, (first, rows) => {
-      window.multiply(own, count, out.address, rows);
-      for (let c = 0; c < count; c++)
-        result.set(out.values.subarray(c * rows, (c + 1) * rows), c * matrix.rows + first);
-    });
+    const { window, multiply, result } = multiplier(workspace, matrix, vectors, count, [1, matrix.rows]);
+    await forEachBlock(matrix, window, monitor, count, multiply);
+    return result;
+  });
+}
+
+/** The same products at once and row by row, for scoring. */
+export function rowProducts(matrix: Matrix, vectors: Float64Array, count: number): Float64Array {
+  return withWorkspace((workspace) => {
+    const { window, multiply, result } = multiplier(workspace, matrix, vectors, count, [count, 1]);
+    for (let first = 0; first < matrix.rows; first += window.blockRows) {
+      window.load(first, Math.min(window.blockRows, matrix.rows - first));
+      multiply(first, window.rows);
+    }
     return result;
   });
 }

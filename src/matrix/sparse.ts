@@ -74,6 +74,14 @@ export class Sparse implements Matrix {
     return new Window(workspace, this.columns, blockRows, Float64Array, ownValues, fill, layout);
   }
 
+  occupiedColumns(): Int32Array | undefined {
+    if (this.stored > 20 * this.columns) return undefined;
+    const isOccupied = new Uint8Array(this.columns);
+    for (let k = 0; k < this.stored; k++) isOccupied[this.indices[k]] = 1;
+    const occupied = indicesWhere(this.columns, (j) => isOccupied[j] === 1);
+    return occupied.length < 0.7 * this.columns ? occupied : undefined;
+  }
+
   selectRows(rows: Int32Array): Matrix {
     const indptr = new Int32Array(rows.length + 1);
     for (let i = 0; i < rows.length; i++) indptr[i + 1] = indptr[i] + this.indptr[rows[i] + 1] - this.indptr[rows[i]];

@@ -2,8 +2,7 @@
 import { quote, quoteList } from "../core/error.js";
 import { indicesWhere, range } from "../core/vectors.js";
 import type { Maximum } from "../inference/likelihood.js";
-import { NEGLIGIBLE } from "../inference/separation.js";
-import { columnMoments } from "../matrix/moments.js";
+import { NEGLIGIBLE, parameterSizes } from "../inference/separation.js";
 import type { Problem } from "./problem.js";
 
 /** The places, in a point on the user's columns, of the parameters that can diverge. */
@@ -11,13 +10,12 @@ export async function divergingPlaces(
   { objective }: Problem,
   { basis, divergence, aliased }: Maximum,
 ): Promise<Int32Array> {
-  const { columns, slopes, parameterCount, dataset, monitor } = objective;
+  const { columns, slopes, parameterCount } = objective;
   const fixed = new Set(objective.redundant);
   const isEstimated = (k: number): boolean => !fixed.has(k) && !(k < slopes && aliased.includes(k % columns));
   if (divergence === "complete") return range(parameterCount).filter(isEstimated);
   if (divergence === "undecided" || !divergence.length) return new Int32Array(0);
-  const { squares, fourths } = await columnMoments(dataset.matrix, dataset.weights, monitor);
-  const sizeAt = (k: number): number => (k < slopes ? Math.sqrt(fourths[k % columns] / squares[k % columns]) : 1);
+  const sizeAt = await parameterSizes(objective);
   const directions = divergence.map(basis.toUser);
   return indicesWhere(
     parameterCount,

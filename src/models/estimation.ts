@@ -3,7 +3,7 @@ import { FastlogitError } from "../core/error.js";
 import type { Status, Summary } from "../core/summary.js";
 import { type Maximum, maximize, maximizeLarge } from "../inference/likelihood.js";
 import { conditionedBasis, type RescaledBasis } from "../objectives/basis.js";
-import { NEWTON_PARAMETERS } from "../solvers/costs.js";
+import { MOST_NEWTON_PARAMETERS, NEWTON_PARAMETERS } from "../solvers/costs.js";
 import type { Goal, Solution } from "../solvers/goal.js";
 import type { Recorder } from "../solvers/trace.js";
 import type { Penalizer, Penalty } from "./penalized.js";
@@ -21,9 +21,6 @@ export interface Estimation {
   /** Without a penalty: the maximum, and the basis that it was sought in. */
   likelihood?: { given: RescaledBasis; maximum: Maximum } | undefined;
 }
-
-/** The most parameters for which standard errors are computed on request: the Hessian then takes 200 MB. */
-const MOST_INFERRED = 5000;
 
 /** The parameters that a fit estimates, without those of a multinomial model's base level. */
 export function freeParameters({ objective }: Problem): number {
@@ -57,10 +54,10 @@ export async function estimateUnpenalized(problem: Problem, goal: Goal, recorder
   }
   const parameters = freeParameters(problem);
   const wantsErrors = (options.inference ?? "none") !== "none";
-  if (wantsErrors && parameters > MOST_INFERRED) {
+  if (wantsErrors && parameters > MOST_NEWTON_PARAMETERS) {
     throw new FastlogitError(
       "limit",
-      `Inference is limited to ${MOST_INFERRED} parameters, and this model has ${parameters}. Set inference to "none".`,
+      `Inference is limited to ${MOST_NEWTON_PARAMETERS} parameters, and this model has ${parameters}. Set inference to "none".`,
     );
   }
   const given = conditionedBasis(objective);

@@ -3,6 +3,7 @@ import { FastlogitError, quote, quoteList } from "../core/error.js";
 import { checkShape, isMatrixInput, refuseData } from "../core/rows.js";
 import type { Evaluation, Warning } from "../core/summary.js";
 import { indicesWhere, pick, sum, tabulate } from "../core/vectors.js";
+import { namesOf } from "../formula/cases.js";
 import { readOutcome } from "../formula/names.js";
 import { leftOut } from "../inference/goodness.js";
 import {
@@ -18,7 +19,7 @@ import { openTable } from "../scoring/columns.js";
 import type { PredictOptions, Scorer, ScoringInput } from "../scoring/scorer.js";
 import { type Arrays, checkKeys, usableRows } from "./arrays.js";
 
-type Judge = Pick<Scorer, "parameters" | "predict" | "predictProba">;
+type Judge = Pick<Scorer, "parameters" | "predict" | "predictProba"> & { weightsColumn?: string | undefined };
 type Measures = Omit<Evaluation, "cases" | "warnings">;
 
 interface Truth {
@@ -28,7 +29,7 @@ interface Truth {
   offset?: ArrayLike<number> | undefined;
 }
 
-function truthOf({ parameters: { design } }: Judge, data: Arrays | TableInput): Truth {
+function truthOf({ parameters: { design }, weightsColumn }: Judge, data: Arrays | TableInput): Truth {
   const arrays = data as Arrays;
   if (!Array.isArray(data) && isMatrixInput(arrays?.x) && (!design || (arrays.x as unknown[]).length !== 0)) {
     checkKeys(arrays);
@@ -36,7 +37,12 @@ function truthOf({ parameters: { design } }: Judge, data: Arrays | TableInput): 
     return arrays;
   }
   const table = data as TableInput;
-  return { x: table, y: design ? readOutcome(design, table) : (openTable(table).cells("y") as Truth["y"]) };
+  const columns = openTable(table);
+  const isWeighted = weightsColumn !== undefined && namesOf(table).includes(weightsColumn);
+  const weights = isWeighted ? columns.numbers(weightsColumn) : undefined;
+  const negative = weights?.findIndex((weight) => weight < 0) ?? -1;
+  if (negative >= 0) refuseData(`Weight in ${columns.place(negative)} is ${weights?.[negative]}; use zero or more.`);
+  return { x: table, y: design ? readOutcome(design, table) : (columns.cells("y") as Truth["y"]), weights };
 }
 
 function regressionMeasures(observed: Observed, predicted: number[], warnings: Warning[]): Measures {

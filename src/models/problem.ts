@@ -10,7 +10,7 @@ import { multinomialFamily } from "../families/multinomial.js";
 import { ordinalFamily } from "../families/ordinal.js";
 import { binaryFamily, linearFamily } from "../families/single.js";
 import { modelFrame } from "../formula/frame.js";
-import type { Encoding, ModelFrame } from "../formula/model-frame.js";
+import { type Encoding, type ModelFrame, refersToLast } from "../formula/model-frame.js";
 import { toMatrix } from "../matrix/input.js";
 import type { Matrix } from "../matrix/matrix.js";
 import { nearestPowerOfTwo } from "../matrix/moments.js";
@@ -54,15 +54,11 @@ function familyOf({ kind, levels }: Outcome, { link = "logit" }: FitOptions): Fa
   return kind === "ordinal" ? ordinalFamily(levels.length, link) : multinomialFamily(levels.length);
 }
 
-function referenceOf({ reference, style }: FitOptions): NonNullable<FitOptions["reference"]> {
-  return reference ?? (style === "spss" ? "last" : "first");
-}
-
 function baseOf({ levels }: Outcome, outcomeName: string, options: FitOptions): number {
-  const reference = referenceOf(options);
+  const { reference } = options;
   if (typeof reference === "object" && Object.hasOwn(reference, outcomeName))
     return placeOf(levels, reference[outcomeName], "reference");
-  return (typeof reference === "object" ? options.style === "spss" : reference === "last") ? levels.length - 1 : 0;
+  return refersToLast(options) ? levels.length - 1 : 0;
 }
 
 function classWeightsOf(
@@ -133,7 +129,7 @@ function problemOf(
 
 function tableProblem(formula: string, table: TableInput, options: FitOptions, monitor: Monitor): Problem {
   const group = options.cv?.group as string | undefined;
-  const frame = modelFrame(formula, table, { ...options, group, reference: referenceOf(options) });
+  const frame = modelFrame(formula, table, { ...options, group });
   const encoding = frame.learn();
   return problemOf(frame, encoding.matrix, { frame, encoding }, options, monitor);
 }

@@ -74,8 +74,8 @@ export function summaryOf(
         upper: estimate + critical * se,
       });
     }
-    // Where other parameters have errors, one without is diverging, and its odds ratio means nothing.
-    if (hasOdds && (se || !errors) && !summary.textTerms) {
+    // A diverging estimate's odds ratio means nothing. With errors, a multinomial term may diverge for some levels only.
+    if (hasOdds && (errors ? se : !summary.separated?.includes(names.term)) && !summary.textTerms) {
       for (const [key, value] of [
         ["oddsRatio", estimate],
         ["oddsRatioLower", row.lower],

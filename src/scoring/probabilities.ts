@@ -41,7 +41,13 @@ export function writeProbabilities(
   const lower = TAILS[link][0];
   const mirrored = TAILS[link][1];
   if (kind === "multinomial") writeSoftmax(scores, out, offset);
-  else if (kind === "binary") {
+  else if (kind === "binary" && link === "logit") {
+    // Both tails of the sigmoid share one exponential.
+    const odds = exp(-Math.abs(scores[0]));
+    const likelier = scores[0] < 0 ? 0 : 1;
+    out[offset + likelier] = 1 / (1 + odds);
+    out[offset + 1 - likelier] = odds / (1 + odds);
+  } else if (kind === "binary") {
     out[offset] = mirrored(-scores[0]);
     out[offset + 1] = lower(scores[0]);
   } else {

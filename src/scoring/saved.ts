@@ -102,7 +102,7 @@ function isDesign({ variables, terms, offsets, outcome }: Design, columns: numbe
     isBelow(part[1] + 1, 1 + (variables[part[0]].levels?.length ?? 0));
   return (
     isArrayOf(variables, isVariable) &&
-    isArrayOf(terms, (term) => isArrayOf(term, isPart)) &&
+    isArrayOf(terms, (term) => isArrayOf(term, isPart) && term.length) &&
     isArrayOf(offsets, isNamed) &&
     isNamed(outcome) &&
     widthOf(terms, variables.map(sizeOf)) === columns

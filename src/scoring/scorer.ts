@@ -148,6 +148,7 @@ export class Scorer<L extends Label = Label> {
       if (design && (data as unknown[]).length !== 0) refuseData("The model has a formula; use a table.");
       scores = this.multiplyMatrix(data, width);
     } else {
+      if (typeof (data as unknown[])[0] === "number") refuseData("Give an array of rows; one row is [[1, 2]].");
       const table = openTable(data as TableInput, fillsZeros);
       const used = design ?? numberedDesign(columns);
       const inputs = used.variables.map((variable) => inputOf(variable, table, fillsZeros, options.unseenLevels));

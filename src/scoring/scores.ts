@@ -7,21 +7,16 @@ import type { Parameters } from "./parameters.js";
 /** The part of a model that products need. */
 export type Slopes = Pick<Parameters, "columns" | "coefficients" | "fillsZeros">;
 
-/** Four sums, so that an addition need not wait for the one before. */
+/** Even and odd elements are summed apart, like the two lanes of the kernel, so that both give the same bits. */
 function denseDot(values: ArrayLike<number>, from: number, length: number, slopes: Float64Array, at: number): number {
-  let a = 0;
-  let b = 0;
-  let c = 0;
-  let d = 0;
+  let even = 0;
+  let odd = 0;
   const end = from + length;
-  for (; from + 3 < end; from += 4, at += 4) {
-    a += values[from] * slopes[at];
-    b += values[from + 1] * slopes[at + 1];
-    c += values[from + 2] * slopes[at + 2];
-    d += values[from + 3] * slopes[at + 3];
+  for (; from + 1 < end; from += 2, at += 2) {
+    even += values[from] * slopes[at];
+    odd += values[from + 1] * slopes[at + 1];
   }
-  while (from < end) a += values[from++] * slopes[at++];
-  return a + b + (c + d);
+  return from < end ? even + odd + values[from] * slopes[at] : even + odd;
 }
 
 function sparseDot(

@@ -4,6 +4,9 @@ import type { Objective } from "../objectives/objective.js";
 /** The most parameters whose Hessian is formed unasked: 32 MB. */
 export const NEWTON_PARAMETERS = 2000;
 
+/** The most whose Hessian is formed at all, on request or when nothing else converges: 200 MB. */
+export const MOST_NEWTON_PARAMETERS = 5000;
+
 export interface Costs {
   /** Value and gradient. */
   pass: number;

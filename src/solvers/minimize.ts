@@ -2,16 +2,18 @@
 import { sharesScore } from "../families/ordinal.js";
 import { Cholesky } from "../linalg/cholesky.js";
 import type { Objective } from "../objectives/objective.js";
-import { costsOf, NEWTON_PARAMETERS } from "./costs.js";
+import { costsOf, MOST_NEWTON_PARAMETERS, NEWTON_PARAMETERS } from "./costs.js";
 import type { Goal, Solution } from "./goal.js";
 import { newton } from "./newton.js";
 import { type Preconditioning, quasiNewton } from "./quasi-newton.js";
+import { solveOnColumns } from "./subset.js";
 
 /** A Hessian below this cost takes under a millisecond. */
 const CHEAP = 5e6;
 
 /** L-BFGS that has not converged by the time it has spent as much as this many Newton steps gives way to them. */
-const PATIENCE = 6;
+const PATIENCE = 3;
+const LONG_RUN = 20;
 
 /** Whether Newton's method alone is the quickest, given a good start. */
 export function prefersNewton(objective: Objective, goal: Goal): boolean {
@@ -20,11 +22,16 @@ export function prefersNewton(objective: Objective, goal: Goal): boolean {
   return objective.parameterCount <= NEWTON_PARAMETERS && (hessian < CHEAP || hessian < passes * pass);
 }
 
-function preconditioning(objective: Objective, goal: Goal): Preconditioning {
+/** The most numbers that the sketches of all predictors may hold. */
+const SKETCH_ENTRIES = 2e7;
+
+const DIAGONAL: Preconditioning = { cost: 2 };
+
+/** The plan to use sketches, if they fit in memory and there is no lasso; and whether they pay from the start. */
+function sketching(objective: Objective, goal: Goal): (Preconditioning & { pays: boolean }) | undefined {
+  if (goal.lasso || objective.slopes * objective.columns > SKETCH_ENTRIES) return undefined;
   const { pass, sketch, sketchRows } = costsOf(objective);
-  const entries = objective.slopes * objective.columns;
-  const pays = sketch < Math.max(40 * pass, 20 * CHEAP) && entries < 2e7;
-  return pays && !goal.lasso ? { sketchRows, cost: 1 + sketch / pass } : { cost: 2 };
+  return { sketchRows, cost: 1 + sketch / pass, pays: sketch < Math.max(40 * pass, 20 * CHEAP) };
 }
 
 /** A start from the optimum of a sample, with the curvature there, if the rows are many enough for that to pay. */
@@ -39,12 +46,23 @@ export async function sampledStart(
   const { sample, isEven } = await objective.sample(size);
   // The sample's optimum is itself off by a gap of parameters / rows, so there is no use in getting much closer.
   const goal = { tolerance: (0.1 * parameterCount) / size, maxIterations: 40 };
-  const { point } = await quasiNewton(sample, undefined, goal, { ...preconditioning(sample, goal), isEven });
+  const sketch = sketching(sample, goal);
+  const { point } = await quasiNewton(sample, undefined, goal, { ...(sketch?.pays ? sketch : DIAGONAL), isEven });
   if (!sharesScore(objective.family))
     return { start: point, isEven, guide: (await sample.withCurvature(point)).curvature };
   // A sketch would miss how thresholds and slopes move together. The sample may miss a rare level, so Newton checks.
   const factor = Cholesky.damped((await sample.withHessian(point)).hessian, parameterCount);
   return { start: point, fixed: { apply: (gradient) => factor.solve(gradient), isReliable: false } };
+}
+
+/** Runs a method from where another ended, within the iterations that are left. */
+async function resume<T extends Solution>(
+  earlier: Solution,
+  goal: Goal,
+  method: (start: Float64Array, goal: Goal) => Promise<T>,
+): Promise<T> {
+  const solution = await method(earlier.point, { ...goal, maxIterations: goal.maxIterations - earlier.iterations });
+  return { ...solution, iterations: earlier.iterations + solution.iterations };
 }
 
 /** L-BFGS, for as long as it is likely to be quicker than Newton's method. */
@@ -56,30 +74,34 @@ export async function approach(
 ): Promise<Solution> {
   const { start = given, ...near } = given || goal.lasso ? {} : await sampledStart(objective);
   const { pass, hessian } = costsOf(objective);
-  const patience = objective.parameterCount <= NEWTON_PARAMETERS ? 20 + (PATIENCE * hessian) / pass : Infinity;
-  const limited = { ...goal, maxIterations: Math.min(goal.maxIterations, patience) };
-  return quasiNewton(objective, start, limited, {
-    ...preconditioning(objective, goal),
-    ...near,
-    isChecked: isChecked || !!near.fixed,
-  });
+  const within = (iterations: number): Goal => ({ ...goal, maxIterations: Math.min(goal.maxIterations, iterations) });
+  const patient = within(
+    objective.parameterCount <= MOST_NEWTON_PARAMETERS ? 20 + (PATIENCE * hessian) / pass : Infinity,
+  );
+  const sketch = sketching(objective, goal);
+  const plan = { ...near, isChecked: isChecked || !!near.fixed };
+  if (!sketch || sketch.pays) return quasiNewton(objective, start, patient, { ...(sketch ?? DIAGONAL), ...plan });
+  // A costly sketch is bought once the diagonal has cost half as much and not been enough.
+  const first = await quasiNewton(objective, start, within(sketch.cost / 2), { ...DIAGONAL, ...plan });
+  return first.converged ? first : resume(first, patient, (point, rest) => quasiNewton(objective, point, rest, sketch));
 }
 
-/** Newton's method from where another method ended, within the iterations that are left. */
-export async function finishByNewton(objective: Objective, earlier: Solution, goal: Goal): ReturnType<typeof newton> {
-  const solution = await newton(objective, earlier.point, {
-    ...goal,
-    maxIterations: goal.maxIterations - earlier.iterations,
-  });
-  return { ...solution, iterations: earlier.iterations + solution.iterations };
+export function finishByNewton(objective: Objective, earlier: Solution, goal: Goal): ReturnType<typeof newton> {
+  return resume(earlier, goal, (point, rest) => newton(objective, point, rest));
 }
 
 /** Minimises the objective, with any lasso, over all its columns. */
 export async function minimize(objective: Objective, start: Float64Array | undefined, goal: Goal): Promise<Solution> {
-  if (prefersNewton(objective, goal))
+  const occupied = objective.dataset.matrix.occupiedColumns?.();
+  if (occupied) return solveOnColumns(minimize, objective, occupied, start, goal);
+  if (prefersNewton(objective, goal)) {
     return newton(objective, start ?? (goal.lasso ? undefined : (await sampledStart(objective)).start), goal);
+  }
   const solution = await approach(objective, start, goal);
+  // A long run is the one most likely to misjudge its gap, and an exact check then adds little to its cost.
+  const { pass, hessian } = costsOf(objective);
+  const isTrusted = solution.converged && (solution.iterations < LONG_RUN || solution.iterations * pass < hessian);
   const isFinal =
-    solution.converged || solution.iterations >= goal.maxIterations || objective.parameterCount > NEWTON_PARAMETERS;
+    isTrusted || solution.iterations >= goal.maxIterations || objective.parameterCount > MOST_NEWTON_PARAMETERS;
   return isFinal ? solution : finishByNewton(objective, solution, goal);
 }

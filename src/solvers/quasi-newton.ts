@@ -1,7 +1,7 @@
-import { log } from "../core/elementary.js";
 import { dot, moved, tabulate } from "../core/vectors.js";
 import type { Curvature, Sketch } from "../objectives/curvature.js";
 import type { Evaluated, Objective } from "../objectives/objective.js";
+import { Forecast } from "./forecast.js";
 import { allowedGap, begin, type Goal, reportIteration, type Solution, splitsCompletely } from "./goal.js";
 import { lassoValue, leastSubgradient } from "./lasso.js";
 import { backtrack, openingLength } from "./line-search.js";
@@ -29,8 +29,21 @@ type Visited = Evaluated & { curvature?: Curvature };
 const STALE_GAIN = 0.03;
 const STALE_ITERATIONS = 12;
 
-/** The iterations over which the gains that were promised are compared with those that came. */
-const HINDSIGHT = 10;
+/**
+ * The factor by which the model's promise may fall short of the gap. A sketch misses how an ordinal model's
+ * thresholds and slopes move together. With about as many columns as rows, some
+ * directions have no curvature but the ridge's, which a diagonal overstates by orders of magnitude. Strong convexity
+ * then bounds the gap by Σ gradient² / 2 ridge.
+ */
+function safetyFactor(objective: Objective, plan: Preconditioning, gradient: Float64Array, promised: number): number {
+  const { dataset, settings, columns, slopes, family } = objective;
+  if (plan.fixed || plan.sketchRows) return plan.fixed || family.kind !== "ordinal" ? 2 : 10;
+  const { ridge } = settings;
+  let bound = 0;
+  for (let k = 0; ridge && 2 * columns > dataset.matrix.rows && k < slopes; k++)
+    bound += (gradient[k] * gradient[k]) / ridge[k % columns] / 2;
+  return Math.min(Math.max(bound / promised || 0, 4), 1e5);
+}
 
 /** L-BFGS with a preconditioner. With a lasso it keeps to one orthant at a time, after Andrew and Gao (2007). */
 export async function quasiNewton(
@@ -53,8 +66,8 @@ export async function quasiNewton(
   let inverse = plan.fixed as Preconditioner;
   let built = { iteration: 0, value: 0 };
   const memory = new StepMemory(matrix.stored > 100 * objective.columns && !lasso ? 20 : 10);
-  const history: { value: number; promised: number }[] = [];
   const noise = matrix.valueBytes === 4 && !matrix.isSparse ? 1e-8 : 1e-13;
+  const forecast = new Forecast(noise);
   let wasFullStep = false;
 
   for (let iterations = 0; ; iterations++) {
@@ -70,61 +83,49 @@ export async function quasiNewton(
     const direction = memory.direction(gradient, inverse, free);
     const slope = dot(gradient, direction);
 
-    // The model promises to gain -slope / 2. Where earlier promises fell short of the gains, this one will too.
     const promised = Math.abs(slope) / 2;
-    const shortfall = history.reduce(
-      (most, past) => Math.max(most, (past.value - value - noise * value) / past.promised),
-      1,
-    );
-    const gap = promised * shortfall * (plan.sketchRows || plan.fixed ? 2 : 4);
+    const safety = safetyFactor(objective, plan, gradient, promised);
+    const gap = forecast.gap(value, promised, safety);
     const allowed = allowedGap(objective, goal.tolerance, value);
+    const hasGram = plan.sketchRows || plan.fixed;
     const here = { point, value, iterations, converged: false };
     reportIteration(objective, goal, iterations, here, gap);
-    if (gap <= allowed && (iterations > 0 || plan.sketchRows || plan.fixed || gap <= allowed / 100))
-      return { ...here, converged: inverse.isReliable };
+    // Before any step, a diagonal's promise has nothing to be checked against.
+    if (gap <= (iterations || hasGram ? allowed : allowed / 100)) return { ...here, converged: inverse.isReliable };
     if (iterations >= goal.maxIterations || splitsCompletely(objective, goal, value)) return here;
 
-    // If the last step gained what it promised and shrank the gap a hundredfold, a short one like it needs no pass.
-    const last = history.at(-1);
-    if (
-      last &&
-      wasFullStep &&
-      (plan.sketchRows || plan.isChecked) &&
-      Math.abs((last.value - value) / last.promised - 1) < 0.2
-    ) {
-      const shrink = plan.isChecked ? promised / last.promised : Math.max((10 * promised) / last.promised, 0.04);
-      if (promised * shrink <= allowed && shrink < 0.1) {
-        return {
-          point: moved(point, 1, direction),
-          value: value - promised,
-          iterations: iterations + 1,
-          converged: inverse.isReliable,
-        };
-      }
+    // After a step that shrank the gap a hundredfold, a short one like it needs no pass of its own.
+    const contraction = wasFullStep && (plan.sketchRows || plan.isChecked) ? forecast.contraction(value, promised) : 1;
+    const shrink = plan.isChecked ? contraction : Math.max(10 * contraction, 0.04);
+    if (shrink < 0.1 && promised * shrink * safety <= 2 * allowed) {
+      return {
+        point: moved(point, 1, direction),
+        value: value - promised,
+        iterations: iterations + 1,
+        converged: inverse.isReliable,
+      };
     }
 
     const age = iterations + 1 - built.iteration;
     const isStale =
       !objective.isQuadratic && (built.value - value + promised > STALE_GAIN * value || age > STALE_ITERATIONS);
-    // At the pace of the last iterations, would the rest take longer than a new preconditioner?
-    const since = history.at(-Math.min(history.length, 3));
-    const pace = since ? log(since.promised / promised) / Math.min(history.length, 3) : 0;
-    const rebuilds = isStale && age >= plan.cost && !plan.fixed && log(gap / allowed) > 2 * plan.cost * pace;
+    const rebuilds = isStale && age >= plan.cost && forecast.iterationsFor(gap / allowed, promised) > 2 * plan.cost;
     const first = iterations || start || !plan.sketchRows ? 1 : openingLength(objective, slope);
     const found = await backtrack({ value, slope, noise, lasso, first }, (length): Promise<Visited> => {
       const trial = moved(point, length, direction);
+      const leavesOrthant = (j: number): boolean => !!lasso?.[j] && trial[j] * (point[j] || -gradient[j]) <= 0;
       if (lasso)
         inverse.addCentred?.(
           trial,
-          tabulate(trial.length, (j) => (lasso[j] && trial[j] * (point[j] || -gradient[j]) <= 0 ? -trial[j] : 0)),
+          tabulate(trial.length, (j) => (leavesOrthant(j) ? -trial[j] : 0)),
         );
       return rebuilds && length === first ? survey(trial) : objective.evaluate(trial);
     });
     if (!found && memory.isEmpty) return here;
-    if (found) memory.remember(current, found.evaluated);
+    // Steps that were cut short at an orthant's edge show that the remembered ones mislead.
+    if (found && !(lasso && found.length < 0.01)) memory.remember(current, found.evaluated);
     else memory.clear();
-    history.push({ value, promised });
-    if (history.length > HINDSIGHT) history.shift();
+    forecast.note(value, promised);
     wasFullStep = found?.length === 1;
     current = found?.evaluated ?? current;
   }

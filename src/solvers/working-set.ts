@@ -1,9 +1,10 @@
-import { indicesWhere, pick } from "../core/vectors.js";
+import { indicesWhere } from "../core/vectors.js";
 import type { Matrix } from "../matrix/matrix.js";
 import type { Evaluated, Objective } from "../objectives/objective.js";
 import { begin, type Goal, type Solution } from "./goal.js";
 import { lassoValue } from "./lasso.js";
 import { minimize } from "./minimize.js";
+import { solveOnColumns } from "./subset.js";
 
 /** Columns whose gradient is this share of their penalty are likely to enter, so they join the set early. */
 const NEAR = 0.7;
@@ -31,23 +32,24 @@ function chooseColumns(urgency: Float64Array, least: number): Int32Array {
   return indicesWhere(urgency.length, (j) => urgency[j] >= cutoff);
 }
 
-/** A copy of the set repays itself only if it leaves most stored values behind. */
-const WORTH_COPYING = 0.4;
-
-/** The share of the stored values that lie in some columns, judged from a few rows. */
-function storedShare(matrix: Matrix, columns: Int32Array): number {
-  if (!matrix.isSparse) return columns.length / matrix.columns;
+/** Whether a copy of some columns repays itself. Sparse rows are slow to copy, so most of them must be left behind. */
+function isWorthCopying(matrix: Matrix, columns: Int32Array): boolean {
+  if (!matrix.isSparse) return columns.length < 0.8 * matrix.columns;
   const inSet = new Set(columns);
   const reader = matrix.reader();
   let [inside, all] = [0, 0];
   for (let i = 0; i < matrix.rows; i += Math.ceil(matrix.rows / 200)) {
     for (let k = reader.read(i) - 1; k >= 0; k--, all++) if (inSet.has((reader.indices as Int32Array)[k])) inside++;
   }
-  return inside / (all || 1);
+  // An iteration spends about as much on a column as on thirty stored values.
+  return (inside / (all || 1)) * matrix.stored + 30 * columns.length < 0.4 * (matrix.stored + 30 * matrix.columns);
 }
 
 /** A lasso solution, with the gradient there, which screens the columns for the next penalty of a path. */
 export type LassoSolution = Solution & { evaluated?: Evaluated };
+
+/** With more columns than rows, a penalty this far below the last is reached by way of one a tenth as far. */
+const FAR = 30;
 
 /** Solves on a few columns at a time, until a pass over all of them finds no other that should be in use. */
 export async function minimizeLasso(
@@ -56,39 +58,33 @@ export async function minimizeLasso(
   goal: Goal & { lasso: Float64Array },
 ): Promise<LassoSolution> {
   const { lasso } = goal;
-  const { rows } = objective.dataset.matrix;
-  let least = Math.min(Math.max(100, rows / 2), 20000);
+  const { matrix } = objective.dataset;
   if (objective.columns <= 100) return minimize(objective, earlier?.point, goal);
 
   let evaluated = earlier?.evaluated ?? (await begin(objective, earlier?.point, (point) => objective.evaluate(point)));
   let urgency = urgencies(objective, evaluated, lasso);
-  for (let iterations = 0, round = 0; ; round++) {
+  let iterations = 0;
+  if (matrix.rows < matrix.columns && urgency.some((value) => value > FAR && value < 1e300)) {
+    const easier = { ...goal, tolerance: 1e-3, lasso: lasso.map((penalty) => 10 * penalty) };
+    const nearer = await minimizeLasso(objective, { ...evaluated, iterations, converged: false, evaluated }, easier);
+    ({ iterations, evaluated = await objective.evaluate(nearer.point) } = nearer);
+    urgency = urgencies(objective, evaluated, lasso);
+  }
+  // The set's least size grows, which rules out cycling between sets.
+  for (let least = Math.min(Math.max(100, matrix.rows / 2), 20000); ; least *= 1.5) {
     const columns = chooseColumns(urgency, least);
-    if (storedShare(objective.dataset.matrix, columns) > WORTH_COPYING) {
-      const whole = await minimize(objective, evaluated.point, {
-        ...goal,
-        maxIterations: goal.maxIterations - iterations,
-      });
+    const rest = { ...goal, maxIterations: goal.maxIterations - iterations };
+    if (!isWorthCopying(matrix, columns)) {
+      const whole = await minimize(objective, evaluated.point, rest);
       return { ...whole, iterations: iterations + whole.iterations };
     }
-    const places = objective.placesOf(columns);
-    const expand = (part: Float64Array): Float64Array => {
-      const point = new Float64Array(objective.parameterCount);
-      for (let k = 0; k < places.length; k++) point[places[k]] = part[k];
-      return point;
-    };
-    const part = await minimize(objective.onColumns(columns), pick(evaluated.point, places), {
-      ...goal,
-      maxIterations: goal.maxIterations - iterations,
-      lasso: pick(lasso, places),
-      observe: goal.observe && ((point) => goal.observe?.(expand(point))),
-    });
+    const part = await solveOnColumns(minimize, objective, columns, evaluated.point, rest);
     iterations += Math.max(part.iterations, 1);
-    evaluated = await objective.evaluate(expand(part.point));
+    evaluated = await objective.evaluate(part.point);
     urgency = urgencies(objective, evaluated, lasso);
     const inSet = new Set(columns);
     const isComplete = urgency.every((value, j) => value <= 1 || inSet.has(j));
-    if (isComplete || !part.converged || iterations >= goal.maxIterations) {
+    if (isComplete || iterations >= goal.maxIterations) {
       const { point, value } = evaluated;
       return {
         point,
@@ -98,7 +94,5 @@ export async function minimizeLasso(
         evaluated,
       };
     }
-    // Growth rules out cycling between sets.
-    least *= round > 1 ? 2 : 1.5;
   }
 }

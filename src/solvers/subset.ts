@@ -1,0 +1,27 @@
+import { pick } from "../core/vectors.js";
+import type { Objective } from "../objectives/objective.js";
+import type { Goal, Solution } from "./goal.js";
+
+type Solver = (objective: Objective, start: Float64Array | undefined, goal: Goal) => Promise<Solution>;
+
+/** Solves on a copy of some columns, with the slopes of all others at 0. */
+export async function solveOnColumns(
+  solve: Solver,
+  objective: Objective,
+  columns: Int32Array,
+  start: Float64Array | undefined,
+  goal: Goal,
+): Promise<Solution> {
+  const places = objective.placesOf(columns);
+  const expand = (part: Float64Array): Float64Array => {
+    const point = new Float64Array(objective.parameterCount);
+    for (let k = 0; k < places.length; k++) point[places[k]] = part[k];
+    return point;
+  };
+  const part = await solve(objective.onColumns(columns), start && pick(start, places), {
+    ...goal,
+    lasso: goal.lasso && pick(goal.lasso, places),
+    observe: goal.observe && ((point) => goal.observe?.(expand(point))),
+  });
+  return { point: expand(part.point), value: part.value, iterations: part.iterations, converged: part.converged };
+}
