@@ -34,10 +34,21 @@ export function sum(values: ArrayLike<number>): number {
   return total;
 }
 
-export function dot(a: Float64Array, b: Float64Array): number {
-  let total = 0;
-  for (let i = 0; i < a.length; i++) total += a[i] * b[i];
-  return total;
+/** Of the first `length` elements of `a`, with those of `b` from `start` on. Four sums keep additions from waiting. */
+export function dot(a: Float64Array, b: Float64Array, length = a.length, start = 0): number {
+  let first = 0;
+  let second = 0;
+  let third = 0;
+  let fourth = 0;
+  let i = 0;
+  for (; i + 3 < length; i += 4) {
+    first += a[i] * b[start + i];
+    second += a[i + 1] * b[start + i + 1];
+    third += a[i + 2] * b[start + i + 2];
+    fourth += a[i + 3] * b[start + i + 3];
+  }
+  for (; i < length; i++) first += a[i] * b[start + i];
+  return first + second + (third + fourth);
 }
 
 /** The largest absolute value, or 0 for no values. NaN if any is. */

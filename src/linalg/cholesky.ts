@@ -1,3 +1,4 @@
+import { dot } from "../core/vectors.js";
 import { withWorkspace } from "../wasm/workspace.js";
 import { symmetric } from "./symmetric.js";
 
@@ -54,11 +55,7 @@ export class Cholesky {
   solve(b: Float64Array): Float64Array {
     const { n, lower } = this;
     const x = b.slice();
-    for (let i = 0; i < n; i++) {
-      let rest = x[i];
-      for (let j = 0, start = i * n; j < i; j++) rest -= lower[start + j] * x[j];
-      x[i] = lower[i * n + i] && rest / lower[i * n + i];
-    }
+    for (let i = 0; i < n; i++) x[i] = lower[i * n + i] && (x[i] - dot(x, lower, i, i * n)) / lower[i * n + i];
     return this.substituteBack(x, n);
   }
 

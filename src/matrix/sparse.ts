@@ -1,5 +1,5 @@
 import { longestRow, type RowReader, readerOf } from "../core/rows.js";
-import { indicesWhere } from "../core/vectors.js";
+import { indicesWhere, tabulate } from "../core/vectors.js";
 import type { Floats, Workspace } from "../wasm/workspace.js";
 import type { Matrix, WindowPlan } from "./matrix.js";
 import { Window } from "./window.js";
@@ -120,6 +120,10 @@ export class Sparse implements Matrix {
 
   rescaled(shifts: Float64Array, scales: Float64Array): Matrix {
     const shifted = indicesWhere(this.columns, (j) => shifts[j] !== 0);
+    if (!shifted.length) {
+      const data = tabulate(this.stored, (k) => this.data[k] * scales[this.indices[k]]);
+      return new Sparse(data, this.indices, this.indptr, this.columns);
+    }
     return this.rewritten(
       shifted,
       (_, position, value) => (value - shifts[shifted[position]]) * scales[shifted[position]],

@@ -15,7 +15,7 @@ import type { Problem } from "./problem.js";
 type Metric = CrossValidation["metric"];
 
 /** A fold's fit need only be good enough to rank the penalties. */
-const FOLD_GOAL = { tolerance: 1e-5, maxIterations: 1000 };
+const FOLD_GOAL = { tolerance: 1e-4, maxIterations: 1000 };
 
 /** A single holdout is judged whole, and again in this many parts, which gives its spread. */
 const HOLDOUT_PARTS = 5;

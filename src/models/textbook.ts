@@ -43,18 +43,23 @@ function startOf({ objective, options: { init = 0 }, kind }: Problem): Float64Ar
 /** Columns on which one step size suits all slopes. Centring a column that is mostly 0 gains little, and would fill it. */
 async function standardized({ basis, factors }: Penalizer, l2: number): Promise<RescaledBasis> {
   const { dataset, intercepts, monitor, typicalCurvature } = basis.objective;
-  const { means, squares, deviations } = await columnMoments(dataset.matrix, dataset.weights, monitor);
-  const shifts = means.map((mean, j) =>
-    intercepts && (!dataset.matrix.isSparse || Math.abs(mean) > deviations[j]) ? mean : 0,
+  const raw = await columnMoments(dataset.matrix, dataset.weights, monitor);
+  const shifts = raw.means.map((mean, j) =>
+    intercepts && Math.abs(mean) > (dataset.matrix.isSparse ? raw.deviations[j] : 0) ? mean : 0,
   );
+  const { squares, fourths } = shifts.some(Boolean)
+    ? await columnMoments(
+        dataset.matrix.rescaled(
+          shifts,
+          shifts.map(() => 1),
+        ),
+        dataset.weights,
+        monitor,
+      )
+    : raw;
   // A column that is seldom other than 0 keeps the size of its values, or one row's step would throw it far off.
-  const { fourths } = await columnMoments(
-    dataset.matrix.rescaled(shifts, new Float64Array(shifts.length).fill(1)),
-    dataset.weights,
-    monitor,
-  );
   const scales = squares.map((square, j) => {
-    const spread = shifts[j] ? deviations[j] * deviations[j] : square;
+    const spread = shifts[j] && !raw.deviations[j] ? 0 : square;
     const size =
       spread && Math.max(spread, fourths[j] / spread / 10) + (l2 * factors[j] * factors[j]) / typicalCurvature;
     return size ? 1 / Math.sqrt(size) : 1;

@@ -20,7 +20,12 @@ function masked(values: Float64Array, free: Uint8Array): Float64Array {
 export class StepMemory {
   private pairs: Pair[] = [];
 
-  constructor(private readonly size: number) {}
+  private readonly size: number;
+
+  /** Keeps as many steps as take about half as long to go through as a pass, which costs this much a parameter. */
+  constructor(passCost: number) {
+    this.size = Math.min(passCost / 80, 20);
+  }
 
   get isEmpty(): boolean {
     return this.pairs.length === 0;
@@ -32,7 +37,7 @@ export class StepMemory {
 
   remember(from: Evaluated, to: Evaluated): void {
     this.pairs.push({ step: moved(to.point, -1, from.point), change: moved(to.gradient, -1, from.gradient) });
-    if (this.pairs.length > Math.max(3, Math.min(this.size, ROOM / 2 / to.point.length))) this.pairs.shift();
+    if (this.pairs.length > Math.max(4, Math.min(this.size, ROOM / 2 / to.point.length))) this.pairs.shift();
   }
 
   /** The descent direction, by the two loops of Nocedal and Wright (2006), algorithm 7.4, on the free parameters. */

@@ -31,7 +31,7 @@ const DIAGONAL: Preconditioning = { cost: 2 };
 function sketching(objective: Objective, goal: Goal): (Preconditioning & { pays: boolean }) | undefined {
   if (goal.lasso || objective.slopes * objective.columns > SKETCH_ENTRIES) return undefined;
   const { pass, sketch, sketchRows } = costsOf(objective);
-  return { sketchRows, cost: 1 + sketch / pass, pays: sketch < Math.max(40 * pass, 20 * CHEAP) };
+  return { sketchRows, cost: 1 + sketch / pass, pays: sketch < Math.max(10 * pass, 20 * CHEAP) };
 }
 
 /** A start from the optimum of a sample, with the curvature there, if the rows are many enough for that to pay. */

@@ -1,6 +1,7 @@
 import { dot, moved, tabulate } from "../core/vectors.js";
 import type { Curvature, Sketch } from "../objectives/curvature.js";
 import type { Evaluated, Objective } from "../objectives/objective.js";
+import { costsOf } from "./costs.js";
 import { Forecast } from "./forecast.js";
 import { allowedGap, begin, type Goal, reportIteration, type Solution, splitsCompletely } from "./goal.js";
 import { lassoValue, leastSubgradient } from "./lasso.js";
@@ -65,7 +66,7 @@ export async function quasiNewton(
   let current = await begin(objective, start, survey);
   let inverse = plan.fixed as Preconditioner;
   let built = { iteration: 0, value: 0 };
-  const memory = new StepMemory(matrix.stored > 100 * objective.columns && !lasso ? 20 : 10);
+  const memory = new StepMemory(costsOf(objective).pass / objective.parameterCount / (lasso ? 2 : 1));
   const noise = matrix.valueBytes === 4 && !matrix.isSparse ? 1e-8 : 1e-13;
   const forecast = new Forecast(noise);
   let wasFullStep = false;

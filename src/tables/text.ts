@@ -1,4 +1,4 @@
-import stringWidth from "string-width";
+import { eastAsianWidth } from "get-east-asian-width";
 import { printable } from "../core/error.js";
 import type { Evaluation, Summary } from "../core/summary.js";
 import { evaluationSections } from "./evaluation.js";
@@ -53,19 +53,27 @@ function alignPoints(cells: string[]): string[] {
 }
 
 function widest(cells: string[]): number {
-  return Math.max(...cells.map((cell) => stringWidth(cell)));
+  return Math.max(...cells.map((cell) => widthOf(cell)));
 }
 
 function padding(cell: string, width: number): string {
-  return " ".repeat(Math.max(0, width - stringWidth(cell)));
+  return " ".repeat(Math.max(0, width - widthOf(cell)));
 }
 
 function wrap(text: string, indent: string): string[] {
   const lines: string[] = [];
   for (const word of text.split(" ")) {
     const last = lines.length - 1;
-    if (last >= 0 && stringWidth(`${lines[last]} ${word}`) <= NOTE_WIDTH) lines[last] += ` ${word}`;
+    if (last >= 0 && widthOf(`${lines[last]} ${word}`) <= NOTE_WIDTH) lines[last] += ` ${word}`;
     else lines.push(indent + word);
   }
   return lines;
+}
+
+/** The terminal cells that text takes: two for a wide character, and none for a combining or invisible one. */
+function widthOf(text: string): number {
+  let width = 0;
+  for (const character of text.replace(/[\p{Mn}\p{Me}\p{Cf}]/gu, ""))
+    width += eastAsianWidth(character.codePointAt(0) as number);
+  return width;
 }
