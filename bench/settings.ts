@@ -6,7 +6,7 @@ export interface Settings {
   seed: number;
   /** Multiplies the rows of generated data. */
   scale: number;
-  /** Without it, every side uses all cores. */
+  /** fastlogit's `threads`. The peers always have all cores. */
   threads?: number;
   /** Beginnings of the names of the peers to run. Without it, all of them run. */
   peers?: string[];

@@ -5,7 +5,6 @@ from functools import partial
 from logging.handlers import BufferingHandler
 from math import inf
 
-import daal4py
 from sklearnex import linear_model
 
 from estimators import lasso, logistic, ridge
@@ -21,8 +20,6 @@ def on_onedal(fit):
     """Refuses a fit that fell back to plain scikit-learn, which only the log tells."""
 
     def task(request):
-        if "threads" in request:
-            daal4py.daalinit(request["threads"])
         log.flush()
         call, report = fit(linear_model, request)
 

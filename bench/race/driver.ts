@@ -22,7 +22,7 @@ export const runs = 3;
 /** Gives `use` a fresh process for one side. It has ended on return, so that its threads slow no other side. */
 export async function withDriver<T>(side: Side, settings: Settings, use: (measure: Measure) => Promise<T>): Promise<T> {
   const { runtime, task } = side;
-  const child = spawn(runtime.program, runtime.driver(), { env: childEnvironment(settings) });
+  const child = spawn(runtime.program, runtime.driver(), { env: childEnvironment() });
   let complaints = "";
   const complain = (complaint: unknown) => {
     complaints += String(complaint);
@@ -58,11 +58,11 @@ export function timeTask<Result>(side: Side, request: Partial<Request>, settings
 }
 
 /** The best of `count` whole processes, with what the fastest one printed. */
-export function timeProcess(runtime: Runtime, args: string[], settings: Settings, count = runs): Reply<string> {
+export function timeProcess(runtime: Runtime, args: string[], count = runs): Reply<string> {
   const replies = Array.from({ length: count }, () => {
     const start = performance.now();
     const child = spawnSync(runtime.program, args, {
-      env: childEnvironment(settings),
+      env: childEnvironment(),
       encoding: "utf8",
       maxBuffer: Infinity,
     });
@@ -76,5 +76,5 @@ export function timeProcess(runtime: Runtime, args: string[], settings: Settings
 /** The best of `count` runs of our command line. */
 export function timeCommand(args: string[], settings: Settings, count = runs): Reply<string> {
   const threads = settings.threads === undefined ? [] : ["--threads", String(settings.threads)];
-  return timeProcess(runtimes.fastlogit, [commandPath, ...args, ...threads], settings, count);
+  return timeProcess(runtimes.fastlogit, [commandPath, ...args, ...threads], count);
 }

@@ -44,7 +44,7 @@ export async function peerEntries(
   measure: (earlier?: Figures) => Promise<Figures>,
 ): Promise<Entry[]> {
   const file = `${work} ${name}`.replace(/\W+/g, "-");
-  const path = join(runFolder(settings), `threads-${settings.threads ?? "all"}`, `${file}.json`);
+  const path = join(runFolder(settings), "peers", `${file}.json`);
   const earlier = readJson<Figures>(path);
   if (settings.peers && !settings.peers.some((start) => name.startsWith(start))) {
     return earlier ? [{ name, ...earlier, earlier: true }] : [];

@@ -2,7 +2,6 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { buildSync } from "esbuild";
 import { benchFolder, cacheFolder, commandPath } from "../paths.js";
-import type { Settings } from "../settings.js";
 
 /** Where a side runs. */
 export interface Runtime {
@@ -57,10 +56,9 @@ export const runtimes = {
 } satisfies Record<string, Runtime>;
 
 /** Without the variables that would hold OpenBLAS to the kernels of an older processor. */
-export function childEnvironment({ threads }: Settings): NodeJS.ProcessEnv {
+export function childEnvironment(): NodeJS.ProcessEnv {
   const { OPENBLAS_CORETYPE, OPENBLAS_L2_SIZE, ...environment } = process.env;
-  const limit = threads?.toString();
-  return { ...environment, OMP_NUM_THREADS: limit, OPENBLAS_NUM_THREADS: limit, MKL_NUM_THREADS: limit };
+  return environment;
 }
 
 /** An error that quotes the end of what a process said, and tells how to install it if something is missing. */
