@@ -54,13 +54,13 @@ export function addBinaryLosses(frame: Frame, first: i32, rows: i32, intercepts:
   if (frame.link == Link.Logit && !frame.isWeighted && rows <= 2 * LONGEST_PRODUCT) {
     return addPlainLogitLosses(frame, outcomes, weights, rows, intercept, gradient);
   }
-  const link = frame.link;
+
   let logLikelihood = f64x2.splat(0);
   let slopeSum = f64x2.splat(0);
   for (let i = 0; i < rows; i += 2) {
     const flips = inline.always(signFlips(outcomes, i));
     const margin = v128.xor(f64x2.add(v128.load(at(frame.scores, i)), intercept), flips);
-    inline.always(setTails(link, margin, f64x2.eq(v128.load(at(outcomes, i)), f64x2.splat(0))));
+    setTails(frame.link, margin, f64x2.eq(v128.load(at(outcomes, i)), f64x2.splat(0)));
     const weight = inline.always(weightPair(weights, i, rows));
     logLikelihood = addProduct<f64>(logLikelihood, weight, logTail);
     slopeSum = f64x2.add(slopeSum, inline.always(storeDerivatives(frame, i, weight, flips)));

@@ -40,7 +40,7 @@ export function addMultinomialLosses(frame: Frame, first: i32, rows: i32, interc
     const reciprocal = f64x2.div(one, f64x2.add(one, rest));
     const weight = weightPair(at(frame.weights, first), i, rows);
     const weighted = f64x2.mul(weight, reciprocal);
-    loss = addProduct<f64>(loss, weight, f64x2.sub(inline.always(log1p(rest, reciprocal)), ownScore));
+    loss = addProduct<f64>(loss, weight, f64x2.sub(log1p(rest, reciprocal), ownScore));
     level = f64x2.splat(0);
     for (let c = 0; c < levels; c++) {
       const place = c * stride + i;

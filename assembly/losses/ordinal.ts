@@ -63,11 +63,8 @@ function writeBounds(frame: Frame, first: i32, rows: i32, thresholds: usize): vo
 
 /** Replaces the bounds in one array by their log tails, and fills the next two. */
 function writeTails(frame: Frame, rows: i32, which: i32): void {
-  const link = frame.link;
   for (let i = 0; i < rows; i += 2) {
-    const bounds = v128.load(part(frame, which, i));
-    const mirrored = v128.load(part(frame, Part.Mirrored, i));
-    inline.always(setTails(link, bounds, mirrored));
+    setTails(frame.link, v128.load(part(frame, which, i)), v128.load(part(frame, Part.Mirrored, i)));
     v128.store(part(frame, which, i), logTail);
     v128.store(part(frame, which + 1, i), hazard);
     v128.store(part(frame, which + 2, i), bend);
@@ -82,8 +79,8 @@ function writeDerivatives(frame: Frame, rows: i32, weights: usize): void {
       f64x2.sub(v128.load(part(frame, Part.FarLog, i)), v128.load(part(frame, Part.NearLog, i))),
       isOpen,
     );
-    const ratio = inline.always(exp(logRatio));
-    const kept = v128.bitselect(f64x2.splat(1), f64x2.neg(inline.always(expm1(logRatio, ratio))), isOpen);
+    const ratio = exp(logRatio);
+    const kept = v128.bitselect(f64x2.splat(1), f64x2.neg(expm1(logRatio, ratio)), isOpen);
     const isValid = f64x2.gt(kept, f64x2.splat(1e-300));
     const gain = v128.and(f64x2.div(f64x2.splat(1), kept), isValid);
     const odds = v128.and(f64x2.mul(ratio, gain), v128.andnot(isValid, isOpen));
@@ -118,7 +115,7 @@ function sumLosses(frame: Frame, rows: i32, weights: usize): f64 {
   let total = f64x2.splat(0);
   for (let i = 0; i < rows; i += 2) {
     const kept = v128.load(part(frame, Part.FarLog, i));
-    const keptLog = v128.bitselect(inline.always(log(kept)), f64x2.splat(-Infinity), f64x2.gt(kept, f64x2.splat(0)));
+    const keptLog = v128.bitselect(log(kept), f64x2.splat(-Infinity), f64x2.gt(kept, f64x2.splat(0)));
     const weight = inline.always(weightPair(weights, i, rows));
     const rowLog = f64x2.add(v128.load(part(frame, Part.NearLog, i)), keptLog);
     total = addProduct<f64>(total, weight, v128.and(rowLog, f64x2.gt(weight, f64x2.splat(0))));

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import type { Declaration, OptionsOf } from "../core/options.js";
+import { fitOptions } from "../models/options.js";
 
 const penalty = {
   schema: v.pipe(v.number(), v.finite(), v.minValue(0), v.maxValue(1e100)),
@@ -15,23 +16,17 @@ export const learnerOptions = {
   },
   l1: { ...penalty, help: "The lasso penalty on the mean loss. Default: 0." },
   l2: { ...penalty, help: "The ridge penalty on the mean loss. Default: 0." },
-  standardize: { schema: v.boolean(), help: "Penalise standardised columns." },
-  intercept: { schema: v.boolean(), help: "Whether the model has an intercept. Default: it has." },
-  positive: {
-    schema: v.union([v.string(), v.pipe(v.number(), v.finite()), v.boolean()]),
-    help: "The event of a binary model. Default: the last level.",
-  },
+  standardize: fitOptions.standardize,
+  intercept: fitOptions.intercept,
+  positive: fitOptions.positive,
   weights: { schema: v.string(), help: "The table's column of weights." },
-  factors: { schema: v.array(v.string()), help: "Numeric columns whose values are codes." },
+  factors: fitOptions.factors,
   classWeights: {
     schema: v.record(v.string(), v.pipe(v.number(), v.gtValue(0), v.maxValue(1e50))),
     takes: "{ level: weight } with weights above 0",
     help: "A weight for each of the outcome's levels. Default: 1.",
   },
-  missing: {
-    schema: v.picklist(["drop", "zero", "error"]),
-    help: "What to do with a missing predictor. Default: drop its row.",
-  },
+  missing: fitOptions.missing,
 } satisfies Record<string, Declaration>;
 
 /** The options of `createLearner`. */

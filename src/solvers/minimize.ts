@@ -40,7 +40,8 @@ export async function sampledStart(
 ): Promise<{ start?: Float64Array } & Pick<Preconditioning, "guide" | "isEven" | "fixed">> {
   const { rows } = objective.dataset.matrix;
   const { columns, parameterCount } = objective;
-  const size = Math.max(2000, Math.min(500 * columns, 25_000, rows / 12));
+  // Least squares has the same curvature everywhere, so its start may be rougher.
+  const size = Math.max(2000, Math.min(500 * columns, objective.isQuadratic ? 10_000 : 25_000, rows / 12));
   // With fewer rows for each parameter, a sample's optimum is too far off to save a pass.
   if (rows < 4 * size || size < 25 * parameterCount) return {};
   const { sample, isEven } = await objective.sample(size);
