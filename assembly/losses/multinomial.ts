@@ -51,9 +51,14 @@ export function addMultinomialLosses(frame: Frame, first: i32, rows: i32, interc
       v128.store(at(frame.scores, place), probability);
       v128.store(at(frame.slopes, place), slope);
       v128.store(at(frame.curvatures, place), f64x2.mul(f64x2.mul(weighted, complement), probability));
-      addTo(at(gradient, c), sumLanes<f64>(slope));
+
       level = f64x2.add(level, one);
     }
+  }
+  for (let c = 0; c < levels; c++) {
+    let slopeSum = f64x2.splat(0);
+    for (let i = 0; i < rows; i += 2) slopeSum = f64x2.add(slopeSum, v128.load(at(frame.slopes, c * stride + i)));
+    addTo(at(gradient, c), sumLanes<f64>(slopeSum));
   }
   return sumLanes<f64>(loss);
 }

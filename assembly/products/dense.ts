@@ -1,6 +1,6 @@
 // Products with a row-major block of T, which is f32 or f64. Any alignment and any size will do.
 // `pitch` is the distance between rows in bytes. Sums are taken in T, so keep f32 blocks short.
-// Tiles of four rows, by one or two vectors, reuse each load and fill the sixteen vector registers of x86-64.
+// Tiles of four rows or vectors, by one or two, reuse each load and fill the sixteen vector registers of x86-64.
 import { addProduct, at, sumLanes } from "../simd/lanes";
 
 /** Ends a dot product: the sum of the lanes, then the elements between bytes `from` and `to` that fill no vector. */
@@ -120,16 +120,10 @@ function addRowEnds<T>(x: usize, pitch: usize, rows: i32, from: usize, factors: 
   }
 }
 
-/** The four factors times the four vectors, added to the vector at `sum`. */
-function addFour<T>(sum: usize, x0: v128, x1: v128, x2: v128, x3: v128, f0: v128, f1: v128, f2: v128, f3: v128): void {
-  const firstPair = addProduct<T>(v128.mul<T>(x0, f0), x1, f1);
-  const secondPair = addProduct<T>(v128.mul<T>(x2, f2), x3, f3);
-  v128.store(sum, v128.add<T>(v128.load(sum), v128.add<T>(firstPair, secondPair)));
-}
-
-/** sum += factors[i] * row i, over all rows and the whole vectors of a row. */
-function addRowsToOne<T>(x: usize, pitch: usize, rows: i32, factors: usize, sum: usize): void {
+/** sum += factors[i] * row i, over all rows, and the whole vectors of a row from byte `from` on. */
+function addRowsToOne<T>(x: usize, pitch: usize, rows: i32, from: usize, factors: usize, sum: usize): void {
   const whole = pitch & ~15;
+  if (from == whole) return;
   let i = 0;
   for (; i + 4 <= rows; i += 4) {
     const row0 = x + (i as usize) * pitch;
@@ -140,52 +134,58 @@ function addRowsToOne<T>(x: usize, pitch: usize, rows: i32, factors: usize, sum:
     const f1 = splatOf<T>(factors, i + 1);
     const f2 = splatOf<T>(factors, i + 2);
     const f3 = splatOf<T>(factors, i + 3);
-    for (let j: usize = 0; j < whole; j += 16) {
-      inline.always(
-        addFour<T>(
-          sum + j,
-          v128.load(row0 + j),
-          v128.load(row1 + j),
-          v128.load(row2 + j),
-          v128.load(row3 + j),
-          f0,
-          f1,
-          f2,
-          f3,
-        ),
-      );
+    for (let j = from; j < whole; j += 16) {
+      const firstPair = addProduct<T>(v128.mul<T>(v128.load(row0 + j), f0), v128.load(row1 + j), f1);
+      const secondPair = addProduct<T>(v128.mul<T>(v128.load(row2 + j), f2), v128.load(row3 + j), f3);
+      addVectorTo<T>(sum + j, v128.add<T>(firstPair, secondPair));
     }
   }
   for (; i < rows; i++) {
     const row = x + (i as usize) * pitch;
     const factor = splatOf<T>(factors, i);
-    for (let j: usize = 0; j < whole; j += 16) {
-      v128.store(sum + j, addProduct<T>(v128.load(sum + j), v128.load(row + j), factor));
-    }
+    for (let j = from; j < whole; j += 16) addVectorTo<T>(sum + j, v128.mul<T>(v128.load(row + j), factor));
   }
 }
 
-/** `addRowsToOne` for two sums that follow each other, and a multiple of four rows. */
-function addRowsToTwo<T>(x: usize, pitch: usize, rows: i32, left: usize, right: usize, sums: usize): void {
-  const whole = pitch & ~15;
-  for (let i = 0; i < rows; i += 4) {
-    const left0 = splatOf<T>(left, i);
-    const right0 = splatOf<T>(right, i);
-    const left1 = splatOf<T>(left, i + 1);
-    const right1 = splatOf<T>(right, i + 1);
-    const left2 = splatOf<T>(left, i + 2);
-    const right2 = splatOf<T>(right, i + 2);
-    const left3 = splatOf<T>(left, i + 3);
-    const right3 = splatOf<T>(right, i + 3);
-    const row = x + (i as usize) * pitch;
-    for (let j: usize = 0; j < whole; j += 16) {
-      const x0 = v128.load(row + j);
-      const x1 = v128.load(row + pitch + j);
-      const x2 = v128.load(row + 2 * pitch + j);
-      const x3 = v128.load(row + 3 * pitch + j);
-      inline.always(addFour<T>(sums + j, x0, x1, x2, x3, left0, left1, left2, left3));
-      inline.always(addFour<T>(sums + pitch + j, x0, x1, x2, x3, right0, right1, right2, right3));
+function addVectorTo<T>(address: usize, vector: v128): void {
+  v128.store(address, v128.add<T>(v128.load(address), vector));
+}
+
+/** `addRowsToOne` for two sums that follow each other, over the bytes before `end`, a multiple of 64. */
+function addRowsToTwo<T>(x: usize, pitch: usize, rows: i32, end: usize, left: usize, right: usize, sums: usize): void {
+  for (let j: usize = 0; j < end; j += 64) {
+    let left0 = f64x2.splat(0);
+    let right0 = f64x2.splat(0);
+    let left1 = f64x2.splat(0);
+    let right1 = f64x2.splat(0);
+    let left2 = f64x2.splat(0);
+    let right2 = f64x2.splat(0);
+    let left3 = f64x2.splat(0);
+    let right3 = f64x2.splat(0);
+    for (let i = 0, row = x + j; i < rows; i++, row += pitch) {
+      const leftFactor = splatOf<T>(left, i);
+      const rightFactor = splatOf<T>(right, i);
+      const x0 = v128.load(row, 0);
+      left0 = addProduct<T>(left0, x0, leftFactor);
+      right0 = addProduct<T>(right0, x0, rightFactor);
+      const x1 = v128.load(row, 16);
+      left1 = addProduct<T>(left1, x1, leftFactor);
+      right1 = addProduct<T>(right1, x1, rightFactor);
+      const x2 = v128.load(row, 32);
+      left2 = addProduct<T>(left2, x2, leftFactor);
+      right2 = addProduct<T>(right2, x2, rightFactor);
+      const x3 = v128.load(row, 48);
+      left3 = addProduct<T>(left3, x3, leftFactor);
+      right3 = addProduct<T>(right3, x3, rightFactor);
     }
+    addVectorTo<T>(sums + j, left0);
+    addVectorTo<T>(sums + pitch + j, right0);
+    addVectorTo<T>(sums + j + 16, left1);
+    addVectorTo<T>(sums + pitch + j + 16, right1);
+    addVectorTo<T>(sums + j + 32, left2);
+    addVectorTo<T>(sums + pitch + j + 32, right2);
+    addVectorTo<T>(sums + j + 48, left3);
+    addVectorTo<T>(sums + pitch + j + 48, right3);
   }
 }
 
@@ -203,9 +203,9 @@ export function addDenseRows<T>(
   for (let c = 0; c < count; c++) {
     const sum = sums + (c as usize) * pitch;
     const own = at(factors, c * stride);
-    const tiled = (c | 1) < count ? rows & ~3 : 0;
-    if (tiled && !(c & 1)) addRowsToTwo<T>(x, pitch, tiled, own, at(own, stride), sum);
-    addRowsToOne<T>(x + (tiled as usize) * pitch, pitch, rows - tiled, at(own, tiled), sum);
+    const tiled: usize = (c | 1) < count ? pitch & ~63 : 0;
+    if (!(c & 1)) addRowsToTwo<T>(x, pitch, rows, tiled, own, at(own, stride), sum);
+    addRowsToOne<T>(x, pitch, rows, tiled, own, sum);
     addRowEnds<T>(x, pitch, rows, pitch & ~15, own, sum);
   }
 }

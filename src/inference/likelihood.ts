@@ -103,12 +103,13 @@ export async function maximize(given: RescaledBasis, goal: Goal, observe?: Obser
   const { objective } = basis;
   let { solution, inverse, isSound } = independent ? await solve(objective, goalIn(basis)) : first;
 
+  const overlaps = async (): Promise<boolean> => isSound && provesOverlap(objective, solution);
   let divergence: Divergence = [];
   if (splitsCompletely(objective, goal, solution.value)) divergence = "complete";
-  else if (solution.converged && !objective.isQuadratic && !(isSound && (await provesOverlap(objective, solution)))) {
+  else if (solution.converged && !objective.isQuadratic && !(await overlaps())) {
     solution = await finishByNewton(objective, solution, { ...goalIn(basis), tolerance: TIGHTEST });
-    ({ inverse } = invert(objective, solution));
-    divergence = await findDivergence(objective, solution);
+    ({ inverse, isSound } = invert(objective, solution));
+    if (!(await overlaps())) divergence = await findDivergence(objective, solution);
   }
   const isOpen = divergence === "undecided" || (divergence !== "complete" && !solution.converged);
   if (isOpen && objective.family.link !== "logit" && solution.iterations < goal.maxIterations) {
