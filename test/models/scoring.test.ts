@@ -1,0 +1,36 @@
+import { expect, test } from "vitest";
+import { evaluate, fit } from "../../src/index.js";
+import { loadModel } from "../../src/predict.js";
+import { expectRefusal, flat, KINDS, simulate, table, warningOf } from "./support.js";
+
+test.each(KINDS)("the kernels and the plain scorer give a large %s batch the same bits", async (kind) => {
+  const { x, y } = simulate(kind, 10_001, 11);
+  const model = await fit({ x, y }, { model: kind });
+  const plain = loadModel(JSON.stringify(model));
+  for (const batch of [flat(x), flat(x, Float32Array), flat(x.with(7, x[7].with(2, NaN)))]) {
+    expect(model.predictScores(batch, { flat: true })).toEqual(plain.predictScores(batch, { flat: true }));
+  }
+});
+
+test("one row without its brackets is refused with the remedy", async () => {
+  const model = await fit(simulate("binary", 50, 2));
+  await expectRefusal(() => model.predict([6, 0]), "invalid-data", /array of rows/);
+});
+
+test("evaluate weights a table by the fit's column, if it has it", async () => {
+  const rows = table(simulate("binary", 60, 2));
+  const weighted = rows.map((row, i) => ({ ...row, count: 1 + (i % 4) }));
+  const model = await fit("y ~ .", weighted, { weights: "count" });
+  expect(evaluate(model, weighted).confusion).toEqual(model.summary().classification);
+  expect(evaluate(model, rows).classes[0].support).toBe(rows.filter(({ y }) => y === 0).length);
+});
+
+test("a diverging term has no odds ratio, even without inference", async () => {
+  const model = await fit({ x: [[1], [2], [3], [4]], y: [0, 0, 1, 1] }, { inference: "none" });
+  expect(model.summary().coefficients.map(({ oddsRatio }) => oddsRatio)).toEqual([undefined, undefined]);
+});
+
+test("several columns that look like codes share one warning", async () => {
+  const rows = simulate("binary", 60, 1).y.map((y, i) => ({ a: i % 3, b: i % 4, c: i % 5, y }));
+  expect(warningOf(await fit("y ~ .", rows), "numeric-codes")).toMatch(/"a", "b", "c"/);
+});
