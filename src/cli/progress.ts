@@ -15,8 +15,12 @@ export async function withProgress<T>(work: (onProgress?: (progress: Progress) =
     linewrap: true,
   });
   const start = performance.now();
+  let shown = { stage: "", fraction: 0 };
   try {
-    return await work(({ stage, fraction }) => {
+    return await work(({ stage, fraction: estimate }) => {
+      // The estimate may fall, but a bar should not.
+      const fraction = stage === shown.stage ? Math.max(estimate, shown.fraction) : estimate;
+      shown = { stage, fraction };
       if (bar.isActive) bar.update(fraction, { stage });
       else if (performance.now() - start > QUIET_MILLISECONDS) bar.start(1, fraction, { stage });
     });

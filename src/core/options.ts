@@ -23,7 +23,9 @@ export function checkOptions<T extends Record<string, Declaration>>(declarations
   const checked: Record<string, unknown> = {};
   for (const [name, value] of Object.entries(given)) {
     if (!Object.hasOwn(declarations, name)) {
-      const suggestion = nearest(name, Object.keys(declarations));
+      // These are other libraries' names for a penalty.
+      const isPenalty = "l2" in declarations && /^(lambda|alpha|c|penalty)$/i.test(name);
+      const suggestion = isPenalty ? "l2" : nearest(name, Object.keys(declarations));
       throw new FastlogitError("invalid-option", `Unknown option ${quote(name)}. Did you mean "${suggestion}"?`);
     }
     if (value === undefined) continue;

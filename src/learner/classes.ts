@@ -1,5 +1,6 @@
 // The outcome of a learner: which model it asks for, and classes that come late.
 import type { Label } from "../core/data.js";
+import { log1p } from "../core/elementary.js";
 import { FastlogitError, quote, quoteList } from "../core/error.js";
 import { refuseData } from "../core/rows.js";
 import { addScaled, scale } from "../core/vectors.js";
@@ -11,6 +12,9 @@ import type { LearnerOptions } from "./options.js";
 import { emptyLine, type State } from "./state.js";
 
 const MOST_CLASSES = 10_000;
+
+/** The most curvature that a late class starts with: that of sixteen rows in doubt. */
+const LATE_CURVATURE = 4;
 
 const isFraction = (label: Label): boolean => typeof label === "number" && !Number.isInteger(label);
 
@@ -94,6 +98,10 @@ function addClass(label: Label, descent: Descent, { positive, l1 }: LearnerOptio
     line.intercept += other.intercept / before.length;
     addScaled(line.slopes, 1 / before.length, other.slopes);
   }
+  // It has one row among all so far, and its first steps must not make it common.
+  const rows = state.rows + Math.max(0, ...state.lines.map(({ prior }) => prior));
+  line.intercept -= log1p(rows / (before.length || 1));
+  line.curvature = Math.min(rows / 25, LATE_CURVATURE);
   state.lines = levels.map((level) => state.lines[before.indexOf(level)] ?? line);
 }
 

@@ -33,19 +33,33 @@ async function largestLasso({ basis: { objective }, factors }: Penalizer): Promi
   );
 }
 
-/**
- * A ridge of curvature × variance / rows is a prior under which a column moves the scores by about 2. The range runs
- * from far above that for all columns together, to where the column with the smallest values is free too.
- */
-async function ridgeRange({ basis: { objective }, factors }: Penalizer): Promise<[number, number]> {
+/** The columns' summed variance, and the squared size of the one with the smallest values, on the penalty's scale. */
+async function spreads({ basis: { objective }, factors }: Penalizer): Promise<{ total: number; smallest: number }> {
   const { matrix, weights } = objective.dataset;
   const { squares, fourths, deviations } = await columnMoments(matrix, weights, objective.monitor);
   const variances = deviations.map((deviation, j) => (deviation * deviation) / (factors[j] * factors[j]));
   // A column that is mostly 0 has values far larger than its standard deviation.
   const sizes = variances.map((variance, j) => variance && (variance * fourths[j]) / (squares[j] * squares[j]));
-  const smallest = sizes.reduce((least, size) => (size > 0 ? Math.min(least, size) : least), Infinity);
-  const unit = objective.typicalCurvature / matrix.rows;
-  return [300 * unit * sum(variances), unit * Math.min(sum(variances) / 10, 30 * smallest)];
+  return {
+    total: sum(variances),
+    smallest: sizes.reduce((least, size) => (size > 0 ? Math.min(least, size) : least), Infinity),
+  };
+}
+
+/**
+ * The largest and smallest penalty worth trying. Both ranges reach down to where even the column with the smallest
+ * values is free. A ridge of curvature × variance / rows is a prior under which a column moves the scores by about 2,
+ * and a lasso near the root of that is the size of a useless column's gradient.
+ */
+async function rangeOf(penalizer: Penalizer, isLasso: boolean): Promise<[number, number]> {
+  const { typicalCurvature, isQuadratic, totals, dataset } = penalizer.basis.objective;
+  const { rows, columns } = dataset.matrix;
+  const { total, smallest } = await spreads(penalizer);
+  const unit = typicalCurvature / rows;
+  if (!isLasso) return [300 * unit * total, unit * Math.min(total / 10, 30 * smallest)];
+  const top = await largestLasso(penalizer);
+  const noise = Math.sqrt(unit * smallest * (isQuadratic ? 2 * totals.nullValue : 1));
+  return [top, Math.min(top * (rows < 5 * columns ? 1e-2 : 1e-4), noise / 3)];
 }
 
 /** `varies` names the penalties that move; where both do, they are equal. The other stays as the options have it. */
@@ -64,11 +78,10 @@ export async function gridOf(
   if (Array.isArray(wanted))
     return { values: [...new Set(wanted)].sort((a, b) => b - a), penaltyAt, widens: { up: false, down: false } };
 
-  const { rows, columns } = penalizer.basis.objective.dataset.matrix;
-  let [top, bottom] = varies.l1 ? [await largestLasso(penalizer), 0] : await ridgeRange(penalizer);
+  let [top, bottom] = await rangeOf(penalizer, varies.l1);
   // No column varies, so all penalties give the same model.
-  if (!(top > 0 && top < Infinity)) [top, bottom] = [1, 0.1];
-  else if (varies.l1) bottom = fixed.l1 || top * (rows < 5 * columns ? 1e-2 : 1e-4);
+  if (!(top > 0 && top < Infinity && bottom > 0)) [top, bottom] = [1, 0.1];
+  else if (varies.l1) bottom = fixed.l1 || bottom;
   if (bottom >= top) return { values: [bottom], penaltyAt, widens: { up: false, down: false } };
   const span = log(top / bottom);
   const count =

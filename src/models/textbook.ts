@@ -67,6 +67,16 @@ async function standardized({ basis, factors }: Penalizer, l2: number): Promise<
   return rescaledBasis(basis, shifts, scales);
 }
 
+/** Known weights, on data that have no single optimum to compare them with. */
+async function givenWeights({ objective, warnings }: Problem, start: Float64Array): Promise<Estimation> {
+  warnings.push({
+    code: "far-from-optimum",
+    message: "The weights are those of init. The data have no single optimum.",
+  });
+  const point = againstBase(objective, start);
+  return { point, value: (await objective.evaluate(point, true)).value, iterations: 0, status: "stopped" };
+}
+
 export async function estimateByAscent(
   problem: Problem,
   penalizer: Penalizer,
@@ -82,6 +92,8 @@ export async function estimateByAscent(
   } = problem.objective;
   const userStart = startOf(problem);
   await begin(problem.objective, undefined, (point) => problem.objective.evaluate(point));
+  const isPenalized = penalty.l1 > 0 || penalty.l2 > 0;
+  if (options.epochs === 0 && !isPenalized && matrix.columns > matrix.rows) return givenWeights(problem, userStart);
 
   // The optimum is cheap beside many epochs, and only it can tell truthfully how far a run has got.
   const aimedGap = options.tolerance ?? AIMED_GAP[solver];
@@ -91,10 +103,11 @@ export async function estimateByAscent(
       : (options.epochs === undefined ? aimedGap : (options.tolerance ?? NEAR_GAP)) / 100,
   });
   monitor.beginTask("optimum", 0, 1);
-  const best =
-    penalty.l1 || penalty.l2
-      ? penalizedEstimation(problem, penalizer, penalty, await penalizer.solve(penalty, goal))
-      : await estimateUnpenalized(problem, goal);
+  const best = isPenalized
+    ? penalizedEstimation(problem, penalizer, penalty, await penalizer.solve(penalty, goal))
+    : await estimateUnpenalized(problem, goal);
+
+  if (options.epochs === 0 && best.status === "separated") return givenWeights(problem, userStart);
 
   const isRaw = options.rate !== undefined || !!options.decay || options.epochs === 0;
   const basis = isRaw ? plainBasis(problem.objective) : await standardized(penalizer, penalty.l2);
@@ -109,22 +122,18 @@ export async function estimateByAscent(
     return user;
   };
   monitor.beginTask("fit", 0, 1);
-  const run = await descend(
-    objective,
-    options.init === undefined && !isRaw ? objective.nullPoint() : basis.fromUser(userStart),
-    {
-      batchSize: solver === "gd" ? matrix.rows : (options.batchSize ?? 1),
-      rate: options.rate === undefined ? undefined : options.rate * weightScale,
-      decay: (options.decay ?? 0) * weightScale,
-      epochs: options.epochs ?? Math.min(affordable, EPOCH_CAPS[solver]),
-      shuffle: options.shuffle ?? true,
-      seed: options.seed ?? 0,
-      lasso,
-      enough: options.epochs === undefined ? best.value + allowedGap(objective, aimedGap, best.value) : undefined,
-      recorder,
-      toUser,
-    },
-  );
+  const run = await descend(objective, basis.fromUser(userStart), {
+    batchSize: solver === "gd" ? matrix.rows : (options.batchSize ?? 1),
+    rate: options.rate === undefined ? undefined : options.rate * weightScale,
+    decay: (options.decay ?? 0) * weightScale,
+    epochs: options.epochs ?? Math.min(affordable, EPOCH_CAPS[solver]),
+    shuffle: options.shuffle ?? true,
+    seed: options.seed ?? 0,
+    lasso,
+    enough: options.epochs === undefined ? best.value + allowedGap(objective, aimedGap, best.value) : undefined,
+    recorder,
+    toUser,
+  });
 
   const isNear = run.value - best.value <= allowedGap(objective, options.tolerance ?? NEAR_GAP, best.value);
   if (!isNear && best.status === "converged") {

@@ -9,6 +9,8 @@ export interface Goal {
   maxIterations: number;
   /** The lasso penalty of each parameter, if any. */
   lasso?: Float64Array | undefined;
+  /** For a fit to a sample, whose objective is not the one that the host follows. */
+  isSilent?: boolean;
   /** Hears each iterate. */
   observe?: ((point: Float64Array) => void) | undefined;
 }
@@ -45,7 +47,7 @@ export function reportIteration(
 ): void {
   const digits = log(gap / at.value) / log(Math.min(goal.tolerance, 0.1));
   goal.observe?.(at.point);
-  objective.monitor.report(iteration, at.value, Math.min(Math.max(digits || 0, 0), 1));
+  if (!goal.isSilent) objective.monitor.report(iteration, at.value, Math.min(Math.max(digits || 0, 0), 1));
 }
 
 /** Evaluates the start, or the null point where there is none or it lies outside the domain. */

@@ -46,7 +46,7 @@ export async function sampledStart(
   if (rows < 4 * size || size < 25 * parameterCount) return {};
   const { sample, isEven } = await objective.sample(size);
   // The sample's optimum is itself off by a gap of parameters / rows, so there is no use in getting much closer.
-  const goal = { tolerance: (0.1 * parameterCount) / size, maxIterations: 40 };
+  const goal = { tolerance: (0.1 * parameterCount) / size, maxIterations: 40, isSilent: true };
   const sketch = sketching(sample, goal);
   const { point } = await quasiNewton(sample, undefined, goal, { ...(sketch?.pays ? sketch : DIAGONAL), isEven });
   if (!sharesScore(objective.family))

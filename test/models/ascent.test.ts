@@ -129,3 +129,17 @@ test("a long trace is thinned evenly, and changes no weight", async () => {
   expect(updates).toEqual([...times(963, (k) => 8 * k), 7700]);
   expect(numbersOf(model)).toEqual(numbersOf(await fit(data, options)));
 });
+
+test("known weights make a model even of data without a single optimum", async () => {
+  for (const x of [
+    [
+      [1, 2, 3],
+      [2, 3, 5],
+    ],
+    [[1], [2]],
+  ]) {
+    const init = [-1, ...x[0]];
+    const model = await fit({ x, y: [0, 1] }, { solver: "gd", epochs: 0, init });
+    expect([model.summary().status, ...model.intercepts, ...model.coefficients]).toEqual(["stopped", ...init]);
+  }
+});

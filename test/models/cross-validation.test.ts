@@ -121,3 +121,10 @@ test("words and levels are learnt inside each fold", async () => {
   expect(model.summary().crossValidation?.best.mean).toBeLessThan(0.2);
   expect(model.predict({ body: ["refund me", "a crash"], plan: ["p0", "p1"] })).toEqual(["billing", "tech"]);
 });
+
+test.each([1, 2, 3, 4])("a huge, useless column does not hide a small one from the lasso, seed %i", async (seed) => {
+  const { uniform } = draws(seed);
+  const x = times(500, () => [Number(uniform() < 0.5), 1e6 * uniform()]);
+  const y = x.map(([flag]) => uniform() < (flag ? 0.9 : 0.1));
+  expect((await fit({ x, y }, { l1: "auto" })).coefficients[0]).toBeGreaterThan(3);
+});

@@ -1,5 +1,5 @@
 // One pass of the learner, against the batch fit of the same rows.
-import { test } from "vitest";
+import { expect, test } from "vitest";
 import { createLearner, evaluate, fit } from "../../src/index.js";
 import { expectClose, inRawUnits, type Rows, simulate } from "./support.js";
 
@@ -29,4 +29,24 @@ test.each(["binary", "multinomial"] as const)("%s: class weights act as in a fit
   learner.update(data);
   const weighted = { ...data, weights: data.y.map((y) => (y === 1 ? 4 : 1)) };
   expectClose([evaluate(learner, weighted).logLoss], [(await fit(data, options)).summary().objective], 0.005);
+});
+
+test("one row of a new class leaves a fitted model's predictions nearly as they were", async () => {
+  const data = simulate("multinomial", 600, 4);
+  const model = await fit(data, { model: "multinomial" });
+  const learner = createLearner(model);
+  learner.update({ x: [data.x[0]], y: [7] });
+  expect(evaluate(learner, data).logLoss).toBeLessThan(evaluate(model, data).logLoss + 0.05);
+});
+
+test("a class that comes late is learnt", async () => {
+  const { x, y } = simulate("multinomial", 30_000, 6);
+  const early = y.slice(0, 10_000).flatMap((level, i) => (level < 2 ? [i] : []));
+  const late = { x: x.slice(10_000), y: y.slice(10_000) };
+  const learner = createLearner({ model: "multinomial" });
+  learner.update({ x: early.map((i) => x[i]), y: early.map((i) => y[i]) });
+  learner.update(late);
+  expect(evaluate(learner, late).logLoss).toBeLessThan(
+    evaluate(await fit(late, { model: "multinomial" }), late).logLoss + 0.01,
+  );
 });
