@@ -4,7 +4,7 @@ import { compiledDriver, runtimes } from "../race/runtimes.js";
 import type { Suite } from "./suite.js";
 
 /** The import and the first fit of `small`, in the fastest of ten fresh processes. */
-export const firstFit: Suite = async function* () {
+export const firstFit: Suite = async function* (settings) {
   const args = [compiledDriver("first-fit"), datasetFolder("small", settings)];
   const { best, result } = timeProcess(runtimes.fastlogit, args, 10);
   const { importing, fitting } = JSON.parse(result);

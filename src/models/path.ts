@@ -31,9 +31,6 @@ function penalizerFor({ objective, options, table }: Problem): Promise<Penalizer
 
 async function pathOf(problem: Problem): Promise<Path> {
   const { objective, options } = problem;
-  const { folds, holdout, group, metric } = options.cv ?? {};
-  if (folds ?? holdout ?? group ?? metric)
-    refuseOption("A path holds no rows out, so it takes only cv.grid; use crossValidate for the rest.");
   const penalizer = await penalizerFor(problem);
   const varies = { l1: options.l1 === "auto" || options.l2 !== "auto", l2: options.l2 === "auto" };
   const { values, penaltyAt } = await gridOf(penalizer, options, varies, PATH_LENGTH);

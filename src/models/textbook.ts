@@ -45,7 +45,7 @@ async function standardized({ basis, factors }: Penalizer, l2: number): Promise<
   const { dataset, intercepts, monitor, typicalCurvature } = basis.objective;
   const raw = await columnMoments(dataset.matrix, dataset.weights, monitor);
   const shifts = raw.means.map((mean, j) =>
-    intercepts && Math.abs(mean) > (dataset.matrix.isSparse ? raw.deviations[j] : 0) ? mean : 0,
+    intercepts && Math.abs(mean) > (dataset.matrix.isSparse ? 2 * raw.deviations[j] : 0) ? mean : 0,
   );
   const { squares, fourths } = shifts.some(Boolean)
     ? await columnMoments(

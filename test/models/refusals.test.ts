@@ -70,8 +70,9 @@ test.each([
   expectRefusal(() => fit(good, options as FitOptions), "invalid-option", message),
 );
 
-test("a path refuses the options of folds, which it would ignore", () =>
-  expectRefusal(() => fitPath(good, { cv: { folds: 3 } }), "invalid-option", /cv/));
+test("a path takes the options of the cross-validation that goes with it", async () => {
+  expect((await fitPath(good, { l1: "auto", cv: { folds: 3, grid: 4 } })).models).toHaveLength(4);
+});
 
 test("a missing value is refused on request, by every entry", async () => {
   for (const entry of [fit, fitPath, crossValidate] as ((data: Arrays, options: FitOptions) => unknown)[])
