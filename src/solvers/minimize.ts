@@ -4,6 +4,7 @@ import { Cholesky } from "../linalg/cholesky.js";
 import type { Objective } from "../objectives/objective.js";
 import { costsOf, MOST_NEWTON_PARAMETERS, NEWTON_PARAMETERS } from "./costs.js";
 import type { Goal, Solution } from "./goal.js";
+import { StepMemory } from "./memory.js";
 import { newton } from "./newton.js";
 import { type Preconditioning, quasiNewton } from "./quasi-newton.js";
 import { solveOnColumns } from "./subset.js";
@@ -37,7 +38,7 @@ function sketching(objective: Objective, goal: Goal): (Preconditioning & { pays:
 /** A start from the optimum of a sample, with the curvature there, if the rows are many enough for that to pay. */
 export async function sampledStart(
   objective: Objective,
-): Promise<{ start?: Float64Array } & Pick<Preconditioning, "guide" | "isEven" | "fixed">> {
+): Promise<{ start?: Float64Array } & Pick<Preconditioning, "guide" | "isEven" | "fixed" | "memory">> {
   const { rows } = objective.dataset.matrix;
   const { columns, parameterCount } = objective;
   // Least squares has the same curvature everywhere, so its start may be rougher.
@@ -48,9 +49,15 @@ export async function sampledStart(
   // The sample's optimum is itself off by a gap of parameters / rows, so there is no use in getting much closer.
   const goal = { tolerance: (0.1 * parameterCount) / size, maxIterations: 40, isSilent: true };
   const sketch = sketching(sample, goal);
-  const { point } = await quasiNewton(sample, undefined, goal, { ...(sketch?.pays ? sketch : DIAGONAL), isEven });
+  // Sketches leave out how classes pull on each other. The sample's steps have learnt some of that, so they are kept.
+  const memory = objective.family.predictors > 1 ? new StepMemory(costsOf(objective).pass / parameterCount) : undefined;
+  const { point } = await quasiNewton(sample, undefined, goal, {
+    ...(sketch?.pays ? sketch : DIAGONAL),
+    isEven,
+    memory,
+  });
   if (!sharesScore(objective.family))
-    return { start: point, isEven, guide: (await sample.withCurvature(point)).curvature };
+    return { start: point, isEven, memory, guide: (await sample.withCurvature(point)).curvature };
   // A sketch would miss how thresholds and slopes move together. The sample may miss a rare level, so Newton checks.
   const factor = Cholesky.damped((await sample.withHessian(point)).hessian, parameterCount);
   return { start: point, fixed: { apply: (gradient) => factor.solve(gradient), isReliable: false } };

@@ -20,6 +20,8 @@ export interface Preconditioning {
   cost: number;
   /** One to use throughout, in place of all that. */
   fixed?: Preconditioner | undefined;
+  /** Steps to start from, and to add to. */
+  memory?: StepMemory | undefined;
   /** Whether Newton's method will check the result, so that a last step needs no margin of safety. */
   isChecked?: boolean;
 }
@@ -66,7 +68,7 @@ export async function quasiNewton(
   let current = await begin(objective, start, survey);
   let inverse = plan.fixed as Preconditioner;
   let built = { iteration: 0, value: 0 };
-  const memory = new StepMemory(costsOf(objective).pass / objective.parameterCount / (lasso ? 2 : 1));
+  const memory = plan.memory ?? new StepMemory(costsOf(objective).pass / objective.parameterCount / (lasso ? 2 : 1));
   const noise = matrix.valueBytes === 4 && !matrix.isSparse ? 1e-8 : 1e-13;
   const forecast = new Forecast(noise);
   let wasFullStep = false;
