@@ -26,6 +26,11 @@ export class FastlogitError extends Error {
   }
 }
 
+/** Refuses an option, or options that do not go together. */
+export function refuseOption(message: string): never {
+  throw new FastlogitError("invalid-option", message);
+}
+
 /** A user's value as it stands in a message: quoted if text, cut short, and free of control characters. */
 export function quote(value: unknown): string {
   const text = String(value);

@@ -26,11 +26,11 @@ export function sortLevels<L extends Label>(levels: readonly L[]): L[] {
   return [...levels].sort((a, b) => (areNumbers && Number(a) - Number(b)) || byCodePoint(String(a), String(b)));
 }
 
-/** Numbers the distinct values in the order that they come. */
-export function codeValues(labels: ArrayLike<Label | null>): Coded {
+/** Numbers the distinct values in the order that they come. It stops at the first that makes more than `most`. */
+export function codeValues(labels: ArrayLike<Label | null>, most = Infinity): Coded {
   const places = new Map<Label | null, number>();
   const codes = new Int32Array(labels.length);
-  for (let row = 0; row < labels.length; row++) {
+  for (let row = 0; row < labels.length && places.size <= most; row++) {
     let place = places.get(labels[row]);
     if (place === undefined) {
       place = places.size;

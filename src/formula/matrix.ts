@@ -9,7 +9,7 @@ import { type Design, encoderOf, type Input, type Part, sizeOf, widthOf } from "
 import { columnNames } from "./names.js";
 
 /** The most columns that a formula may make. */
-export const MOST_COLUMNS = 5_000_000;
+const MOST_COLUMNS = 5_000_000;
 const MOST_VALUES = 1 << 29;
 /** A stored sparse value costs about as much as this many dense ones. */
 const SPARSE_COST = 5;

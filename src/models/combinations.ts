@@ -1,11 +1,7 @@
 // Options that are each valid but do not apply together. None is ignored in silence.
-import { FastlogitError } from "../core/error.js";
+import { refuseOption } from "../core/error.js";
 import type { ModelKind } from "../scoring/probabilities.js";
 import type { FitOptions } from "./options.js";
-
-export function refuseOption(message: string): never {
-  throw new FastlogitError("invalid-option", message);
-}
 
 function refuseAny(options: FitOptions, names: readonly (keyof FitOptions)[], reason: string): void {
   for (const name of names) if (options[name] !== undefined) refuseOption(`Option ${name} ${reason}.`);

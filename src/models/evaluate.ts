@@ -115,8 +115,8 @@ export function evaluate(model: Judge, data: Arrays | TableInput, options: Predi
     if (weights?.[i] === 0) return true;
     if (kind === "linear" && typeof y[i] === "string")
       refuseData(`The outcome in row ${i + 1} is ${quote(y[i])}; a linear model needs a number.`);
-    if (kind === "linear" || places.has(String(y[i])) || skipsUnseen)
-      return kind === "linear" || places.has(String(y[i]));
+    if (kind === "linear" || places.has(String(y[i]))) return true;
+    if (skipsUnseen) return false;
     throw new FastlogitError(
       "unseen-level",
       `The outcome in row ${i + 1} is ${quote(y[i])}, but the model knows only ${quoteList(levels)}. Correct it, or set unseenLevels to leave such rows out.`,

@@ -1,4 +1,5 @@
 import type { Label, TableInput } from "../core/data.js";
+import { refuseOption } from "../core/error.js";
 import type { CrossValidation } from "../core/summary.js";
 import { pick } from "../core/vectors.js";
 import { plainBasis } from "../objectives/basis.js";
@@ -6,7 +7,6 @@ import { lassoValue } from "../solvers/lasso.js";
 import { Recorder, type Visit } from "../solvers/trace.js";
 import type { Arrays } from "./arrays.js";
 import { assemble } from "./assemble.js";
-import { refuseOption } from "./combinations.js";
 import { searchGrid } from "./cross-validation.js";
 import { type Estimation, estimateUnpenalized, observerFor, penalizedEstimation } from "./estimation.js";
 import { gridOf } from "./grid.js";

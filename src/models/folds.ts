@@ -1,8 +1,10 @@
+import type { Label } from "../core/data.js";
 import { quoteList } from "../core/error.js";
 import { seededRandom, shuffle } from "../core/random.js";
 import { refuseData } from "../core/rows.js";
 import type { Warning } from "../core/summary.js";
 import { indicesWhere, range } from "../core/vectors.js";
+import { codeValues } from "../formula/levels.js";
 import type { Problem } from "./problem.js";
 
 /** The rows to fit on, and those to judge on. */
@@ -22,14 +24,12 @@ const ALWAYS_TRAINED = -1;
 
 /** Each row's group as a number. Without groups, a row is its own. */
 function unitsOf({ groups, objective }: Problem): { units: Int32Array; count: number } {
-  const rows = range(objective.dataset.matrix.rows);
-  if (!groups) return { units: rows, count: rows.length };
-  const numbers = new Map<unknown, number>();
-  const units = rows.map((i) => {
-    const group = groups[i] instanceof Date ? Number(groups[i]) : groups[i];
-    return numbers.get(group) ?? numbers.set(group, numbers.size).size - 1;
-  });
-  return { units, count: numbers.size };
+  const { rows } = objective.dataset.matrix;
+  if (!groups) return { units: range(rows), count: rows };
+  const { levels, codes } = codeValues(
+    Array.from(groups, (group) => (group instanceof Date ? Number(group) : (group as Label))),
+  );
+  return { units: codes, count: levels.length };
 }
 
 /** Seeded splits in which each level is spread evenly, a group stays together, and every fit meets every level. */

@@ -4,7 +4,7 @@ import { FastlogitError, quote, quoteList } from "../core/error.js";
 import { refuseData } from "../core/rows.js";
 import type { Warning } from "../core/summary.js";
 import type { Outcomes } from "../families/family.js";
-import { sortLevels } from "../formula/levels.js";
+import { codeValues, sortLevels } from "../formula/levels.js";
 import type { ModelKind } from "../scoring/probabilities.js";
 import type { FitOptions } from "./options.js";
 
@@ -43,13 +43,8 @@ function distinctValues(y: ArrayLike<Label>): { values: Label[]; places: Uint8Ar
     for (let value = 0; value < 256; value++) if (seen[value]) seen[value] = values.push(value) - 1;
     return { values, places: renumber(bytes, seen, values.at(-1) === values.length - 1) };
   }
-  const numbers = new Map<Label, number>();
-  const places = new Int32Array(y.length);
-  for (i = 0; i < y.length; i++) {
-    places[i] = numbers.get(y[i]) ?? numbers.set(y[i], numbers.size).size - 1;
-    if (numbers.size > MOST_CLASSES) return undefined;
-  }
-  return { values: [...numbers.keys()], places };
+  const { levels, codes } = codeValues(y, MOST_CLASSES);
+  return levels.length > MOST_CLASSES ? undefined : { values: levels as Label[], places: codes };
 }
 
 function renumber<T extends Uint8Array | Int32Array>(places: T, numbers: ArrayLike<number>, isSame: boolean): T {

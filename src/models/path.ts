@@ -1,9 +1,9 @@
 import type { Label, TableInput } from "../core/data.js";
+import { refuseOption } from "../core/error.js";
 import type { CrossValidation } from "../core/summary.js";
 import type { LassoSolution } from "../solvers/working-set.js";
 import type { Arrays } from "./arrays.js";
 import { assemble } from "./assemble.js";
-import { refuseOption } from "./combinations.js";
 import { searchGrid } from "./cross-validation.js";
 import { penalizedEstimation } from "./estimation.js";
 import type { Widened } from "./fit.js";

@@ -1,4 +1,6 @@
 // The solvers gd and sgd: where they start, on which columns they step, and how far from the optimum they end.
+
+import { refuseOption } from "../core/error.js";
 import { againstBase } from "../inference/likelihood.js";
 import { columnMoments } from "../matrix/moments.js";
 import { plainBasis, type RescaledBasis, rescaledBasis } from "../objectives/basis.js";
@@ -6,7 +8,6 @@ import { descend } from "../solvers/descent.js";
 import { allowedGap, begin } from "../solvers/goal.js";
 import { centreAcross } from "../solvers/preconditioner.js";
 import type { Recorder } from "../solvers/trace.js";
-import { refuseOption } from "./combinations.js";
 import { type Estimation, estimateUnpenalized, penalizedEstimation } from "./estimation.js";
 import { userOrder } from "./layout.js";
 import { goalOf, type Penalizer, type Penalty } from "./penalized.js";

@@ -1,5 +1,5 @@
 import type { Label, MatrixInput, TableInput } from "../core/data.js";
-import { FastlogitError, quote, quoteList } from "../core/error.js";
+import { quote, quoteList, refuseOption } from "../core/error.js";
 import { isList, isMatrixInput, refuseData } from "../core/rows.js";
 import { openTable } from "./columns.js";
 import { type Design, encoderOf, type Input } from "./design.js";
@@ -30,10 +30,6 @@ export interface PredictOptions extends ScoringOptions {
 export interface FlatOptions extends ScoringOptions {
   /** Return one row-major `Float64Array`. */
   flat?: boolean | undefined;
-}
-
-function refuseOption(message: string): never {
-  throw new FastlogitError("invalid-option", message);
 }
 
 /** `own` is the option that only some methods or models take. */

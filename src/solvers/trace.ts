@@ -10,7 +10,7 @@ export class Recorder {
   private visits: Visit[] = [];
   private seen = 0;
   /** Only every `spacing`-th visit is kept. */
-  spacing = 1;
+  private spacing = 1;
 
   constructor(
     readonly unit: "epoch" | "update",

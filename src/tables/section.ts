@@ -20,7 +20,7 @@ export type Note = string | false | undefined;
 const UNAVAILABLE = "n/a";
 
 /** More rows than this are of use only to a program, which has the summary. */
-export const MOST_ROWS = 200;
+const MOST_ROWS = 200;
 
 /** Where to find what a table leaves out. */
 export const SEE_SUMMARY = "summary() (--json) has the rest.";
