@@ -37,6 +37,7 @@ const LIBRARY = {
     "edge-light": "src/entries/edge-light.ts",
     predict: "src/predict.ts",
     io: "src/io/index.ts",
+    report: "src/report/index.ts",
   },
   // The libraries' browser builds need nothing of Node, and so run everywhere.
   platform: "browser",

@@ -1,0 +1,1 @@
+export { formatSummary } from "../tables/text.js";
