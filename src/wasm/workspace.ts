@@ -13,6 +13,8 @@ export interface ArrayKind<T extends Numbers> {
 }
 
 const PAGE_BYTES = 65536;
+/** All 4 GB. The kernels declare this maximum, and refuse a memory without one. */
+const MOST_PAGES = 65536;
 const CACHE_LINE = 64;
 
 /** An array in a workspace's memory. */
@@ -39,7 +41,7 @@ export class Region<T extends Numbers = Float64Array> {
 
 /** An instance of the kernels with a memory of its own. One job uses it at a time, so fits may overlap. */
 export class Workspace {
-  private readonly memory = new WebAssembly.Memory({ initial: 4 });
+  private readonly memory = new WebAssembly.Memory({ initial: 4, maximum: MOST_PAGES });
   readonly kernels: Kernels = instantiate(this.memory);
   private readonly start = this.kernels.firstFreeAddress();
   private end = this.start;
