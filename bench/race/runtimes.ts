@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { buildSync } from "esbuild";
-import { benchFolder, cacheFolder, commandPath } from "../paths.js";
+import { benchFolder, cacheFolder, commandPath, compiledFolder } from "../paths.js";
 
 /** Where a side runs. */
 export interface Runtime {
@@ -20,7 +20,7 @@ export function driverPath(file: string): string {
 
 /** Compiles a driver ahead, so that no TypeScript loader is in the timed process or in its workers. */
 export function compiledDriver(name: string): string {
-  const outfile = join(cacheFolder, "drivers", `${name}.js`);
+  const outfile = join(compiledFolder, `${name}.js`);
   const entryPoints = [driverPath(`${name}.ts`)];
   buildSync({ entryPoints, outfile, bundle: true, format: "esm", platform: "node", packages: "external" });
   return outfile;
