@@ -3,8 +3,9 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { build } from "esbuild";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { chromiumPath } from "./browser.js";
 import { installPacked, runNode, runShell } from "./install.js";
-import { chromiumPath, inChromium, inNode, inWorkerd } from "./runtimes.js";
+import { inChromium, inNode, inWorkerd } from "./runtimes.js";
 
 const folder = mkdtempSync(join(tmpdir(), "fastlogit-"));
 let project = "";
@@ -23,9 +24,9 @@ describe("fits", () => {
   });
 
   test("converge in Node, and fastlogit/predict scores them to the same bits", () => {
-    expect(Object.keys(fromNode.fits)).toHaveLength(18);
+    expect(Object.keys(fromNode.fits)).toHaveLength(20);
     for (const [name, { summary, scored, rescored }] of Object.entries(fromNode.fits)) {
-      if (name !== "sgd") expect(summary.status, name).toBe("converged");
+      if (name !== "sgd" && name !== "learner") expect(summary.status, name).toBe("converged");
       expect(scored.flat().every(Number.isFinite), name).toBe(true);
       expect(rescored, name).toEqual(scored);
     }

@@ -1,14 +1,28 @@
 // What every runtime runs. The data come from whole-number arithmetic, so they are the same everywhere.
-import { FastlogitError, fit } from "fastlogit";
+import { createLearner, FastlogitError, fit } from "fastlogit";
 import { readTable } from "fastlogit/io";
 import { loadModel } from "fastlogit/predict";
 
-function simulate(rows, columns) {
+function createDraw() {
   let state = 7;
-  const draw = () => {
+  return () => {
     state = (state * 48271) % 2147483647;
     return state / 2147483647 - 0.5;
   };
+}
+
+/** Five classes of embeddings: enough arithmetic for a fit to use threads where there are any. */
+function simulateEmbeddings(rows, columns) {
+  const draw = createDraw();
+  const data = new Float32Array(rows * columns);
+  for (let i = 0; i < data.length; i++) data[i] = draw();
+  const y = Array.from({ length: rows }, (_, row) => "abcde"[row % 5]);
+  for (let row = 0; row < rows; row++) data[row * columns + (row % 5)] += 0.25;
+  return { x: { data, rows, columns }, y };
+}
+
+function simulate(rows, columns) {
+  const draw = createDraw();
   const x = Array.from({ length: rows }, () => Array.from({ length: columns }, draw));
   const values = x.map((row) => 2 * row[0] - row[1] + 2 * (draw() + draw() + draw()));
   const grades = values.map((value) => (value < -0.5 ? 0 : value < 0.5 ? 1 : 2));
@@ -24,6 +38,7 @@ async function fitAll() {
   const sparse = { data: x.flatMap((row) => row.slice(0, 2)), indices, indptr, rows: 300, columns: 41 };
   const lines = x.map((row, i) => `${row[0] + 1},${"uvw"[i % 3]},${grades[i]}`);
   const table = await readTable(new Blob([["dose,site,grade", ...lines].join("\n")]));
+  const embeddings = simulateEmbeddings(60_000, 256);
 
   const jobs = {
     multinomial: [x, { x, y: grades }, { model: "multinomial" }],
@@ -33,6 +48,7 @@ async function fitAll() {
     sgd: [x, { x, y: events }, { solver: "sgd", seed: 3 }],
     sparse: [sparse, { x: sparse, y: events }, { l2: 0.01 }],
     "tall f32": [tall.x.slice(0, 50), { x: singles, y: tall.events }],
+    "large softmax": [{ data: embeddings.x.data.slice(0, 50 * 256), rows: 50, columns: 256 }, embeddings, { l2: 1e-4 }],
     formula: [table, "grade ~ log(dose) + site", table, { model: "ordinal" }],
   };
   for (const link of ["logit", "probit", "cloglog", "loglog", "cauchit"]) {
@@ -50,6 +66,9 @@ async function fitAll() {
       rescored: score(loadModel(JSON.stringify(model))),
     };
   }
+  const learner = createLearner();
+  learner.update({ x, y: events });
+  results.learner = { scored: learner.predictProba(x), rescored: loadModel(JSON.stringify(learner)).predictProba(x) };
   return results;
 }
 

@@ -1,0 +1,3 @@
+import { report } from "./fits.js";
+
+console.log(await report());

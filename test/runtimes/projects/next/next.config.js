@@ -1,0 +1,2 @@
+// Only keeps the build from looking for updates. The package needs no setting.
+export default { experimental: { agentUpgrade: false } };
