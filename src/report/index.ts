@@ -1,1 +1,11 @@
-export { formatSummary } from "../tables/text.js";
+export type { ReportOptions } from "./document.js";
+export { plotBoundary } from "./plots/boundary.js";
+export { plotCalibration } from "./plots/calibration.js";
+export { type EffectOptions, plotEffect } from "./plots/effect.js";
+export { plotForest } from "./plots/forest.js";
+export type { PlotOptions } from "./plots/options.js";
+export { type PathOptions, plotCrossValidation, plotPath } from "./plots/penalties.js";
+export { plotResiduals } from "./plots/residuals.js";
+export { plotRoc } from "./plots/roc.js";
+export { plotTrace, type TraceOptions } from "./plots/trace.js";
+export { paperTable, reportHtml, reportMarkdown } from "./reports.js";

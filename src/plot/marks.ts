@@ -1,0 +1,89 @@
+// Lines, markers and their colours. Series differ in shape or dash too, so that colour is never the only cue.
+import { type Attributes, element, pixels } from "./markup.js";
+
+/** A place in a picture, in pixels from its top left. */
+export type Point = [x: number, y: number];
+
+/** The greys of text, of guides and notes, and of grid lines. */
+export const [INK, MUTED, FAINT] = ["#222222", "#666666", "#e6e6e6"];
+
+/** Okabe and Ito's colours for colour-blind readers, without the yellow, and then three of Paul Tol's. */
+const COLOURS = "#0072b2 #d55e00 #009e73 #cc79a7 #e69f00 #56b4e9 #000000 #882255 #999933 #332288".split(" ");
+const DASHES = [undefined, "7 3", "2 2.5", "9 3 2 3"];
+
+/** More series than this cannot be told apart. */
+export const MOST_SERIES = COLOURS.length;
+
+/** The corners of a triangle, a square, a diamond, and triangles that point down, right and left. */
+const POLYGONS = [
+  [0, -1.3, 1.2, 0.9, -1.2, 0.9],
+  [-0.9, -0.9, 0.9, -0.9, 0.9, 0.9, -0.9, 0.9],
+  [0, -1.3, 1.3, 0, 0, 1.3, -1.3, 0],
+  [0, 1.3, 1.2, -0.9, -1.2, -0.9],
+  [1.3, 0, -0.9, 1.2, -0.9, -1.2],
+  [-1.3, 0, 0.9, 1.2, 0.9, -1.2],
+];
+
+/** The colour of a series. */
+export function colourOf(series: number): string {
+  return COLOURS[series % COLOURS.length];
+}
+
+/** How a series' line is drawn. */
+export function strokeOf(series: number): Attributes {
+  return { stroke: colourOf(series), "stroke-width": 2, "stroke-dasharray": DASHES[series % DASHES.length] };
+}
+
+/** How a line of reference is drawn. */
+export const GUIDE: Attributes = { stroke: MUTED, "stroke-dasharray": "4 4" };
+
+/** Leaves out the points that lie within a quarter pixel of the line without them (Douglas and Peucker 1973). */
+function simplify(points: readonly Point[]): Point[] {
+  const isKept = new Uint8Array(points.length);
+  const spans = [[0, points.length - 1]];
+  for (const [first, last] of spans) {
+    isKept[first] = isKept[last] = 1;
+    let [farthest, most] = [-1, 1 / 16];
+    for (let k = first + 1; k < last; k++) {
+      const distance = squaredDistance(points[k], points[first], points[last]);
+      if (distance > most) [farthest, most] = [k, distance];
+    }
+    if (farthest >= 0) spans.push([first, farthest], [farthest, last]);
+  }
+  return points.filter((_, k) => isKept[k]);
+}
+
+function squaredDistance([x, y]: Point, [x0, y0]: Point, [x1, y1]: Point): number {
+  const [dx, dy] = [x1 - x0, y1 - y0];
+  const along = Math.max(0, Math.min(1, ((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy) || 0));
+  const [across, down] = [x - x0 - along * dx, y - y0 - along * dy];
+  return across * across + down * down;
+}
+
+/** Some lines as one element, which is not filled unless the attributes say so. */
+export function lines(parts: readonly (readonly Point[])[], attributes: Attributes): string {
+  const paths = parts.filter((points) => points.length > 1).map((points) => simplify(points).map(pair).join(" "));
+  if (paths.length === 0) return "";
+  return element("path", { d: `M${paths.join("M")}`, fill: "none", "stroke-linejoin": "round", ...attributes });
+}
+
+/** A line through some points. */
+export function line(points: readonly Point[], attributes: Attributes): string {
+  return lines([points], attributes);
+}
+
+function pair([x, y]: Point): string {
+  return `${pixels(x)},${pixels(y)}`;
+}
+
+/** A series' marker at each of some points. */
+export function markers(points: readonly Point[], series: number, radius = 4, attributes: Attributes = {}): string {
+  if (points.length === 0) return "";
+  const corners = POLYGONS[(series % (POLYGONS.length + 1)) - 1]?.map((value) => value * radius);
+  const arc = (width: number): string => `a${radius},${radius} 0 1 0 ${pixels(width)},0`;
+  const outline = corners
+    ? `m${corners.map((value, k) => pixels(value - (corners[k - 2] ?? 0))).join(" ")}z`
+    : `m${-radius},0${arc(2 * radius)}${arc(-2 * radius)}`;
+  const d = points.map((point) => `M${pair(point)}${outline}`).join("");
+  return element("path", { d, fill: colourOf(series), stroke: "#ffffff", "stroke-width": 0.6, ...attributes });
+}

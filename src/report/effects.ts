@@ -1,0 +1,144 @@
+// A model's slopes, each with the variables and levels that it stands for. The paper's table, the forest plot and the
+// sentences are all made from these.
+import type { Estimate, Summary } from "../core/summary.js";
+import { termColumns } from "../formula/names.js";
+import { type Part, sizeOf, type Variable } from "../scoring/design.js";
+import { outcomeName } from "../tables/names.js";
+import { isPenalised } from "../tables/overview.js";
+import { designOf, type Predictor } from "./observations.js";
+
+/** Past this many slopes for one outcome, only the clearest are shown. */
+const MOST_SLOPES = 60;
+
+/** One variable of an effect. */
+export interface Ingredient {
+  variable: Variable;
+  /** A factor's level or a polynomial's degree, from 0. */
+  place: number;
+  /** The level that it is compared with, or -1. */
+  reference: number;
+}
+
+/** An estimate on the scale of the linear predictor. */
+export type Numbers = Pick<Estimate, "estimate" | "lower" | "upper" | "p" | "statistic">;
+
+/** One slope, or a factor's reference level. */
+export interface Effect {
+  /** The coefficient's name. */
+  name: string;
+  /** The place of its term in the design. */
+  term: number;
+  ingredients: Ingredient[];
+  /** `zero` was removed by a penalty. A `diverging` one may still have a limit on one side. */
+  state: "estimated" | "reference" | "diverging" | "aliased" | "zero";
+  numbers: Numbers;
+}
+
+/** The effects on one linear predictor. */
+export interface Comparison {
+  /** Binary and multinomial: the places of the level that the slopes speak for, and of the one they speak against. */
+  levels?: [target: number, base: number];
+  /** What a positive slope makes more likely, or higher. */
+  target: string;
+  effects: Effect[];
+  /** How many slopes are left out for want of room. */
+  omitted: number;
+}
+
+/** Whether a model's slopes are the logarithms of odds ratios. */
+export function hasOddsRatios({ model, link = "logit" }: Summary): boolean {
+  return model !== "linear" && link === "logit";
+}
+
+/** Whether an effect compares something. One whose factors all keep every level is a group's own intercept. */
+export function isContrast({ ingredients }: Effect): boolean {
+  return ingredients.some(({ variable, reference }) => !variable.levels || reference >= 0);
+}
+
+/** The effects of every term but `text()`: one set, or for a multinomial model one for each level but the base. */
+export function comparisonsOf(model: Predictor, summary: Summary): Comparison[] {
+  const { kind, levels, event } = model.parameters;
+  const slopes = slopesOf(model);
+  const named = (place: number): string => outcomeName(summary, levels[place]);
+  const effectsOn = (level?: number, base?: number) =>
+    fewest(withNumbers(slopes, summary, estimatesOf(summary, level, base)));
+  if (kind === "linear") return [{ target: summary.outcome, ...effectsOn() }];
+  if (kind === "ordinal") return [{ target: `a higher level of ${summary.outcome}`, ...effectsOn() }];
+  if (kind === "binary") {
+    return [{ levels: [event, 1 - event], target: `${summary.outcome} = ${named(event)}`, ...effectsOn() }];
+  }
+  const base = summary.base === undefined ? 0 : levels.indexOf(summary.base);
+  return levels.flatMap((_, level): Comparison[] => {
+    const target = `${summary.outcome} = ${named(level)} rather than ${named(base)}`;
+    return level === base ? [] : [{ levels: [level, base], target, ...effectsOn(level, base) }];
+  });
+}
+
+type Slope = Pick<Effect, "name" | "term" | "ingredients">;
+
+/** Each term's columns in order, and in its place among them the reference level of a lone factor. */
+function slopesOf(model: Predictor): Slope[] {
+  const { variables, terms } = designOf(model);
+  return terms.flatMap((parts, term) => {
+    if (parts.some(([place]) => variables[place].words)) return [];
+    const listed = parts.length === 1 ? [[parts[0][0], -1] as Part] : parts;
+    const cells = listed.reduce<Ingredient[][]>(
+      (earlier, [index, omitted], k) =>
+        Array.from({ length: sizeOf(variables[index]) }, (_, place) => place)
+          .filter((place) => place !== omitted)
+          .flatMap((place) =>
+            earlier.map((cell) => [...cell, { variable: variables[index], place, reference: parts[k][1] }]),
+          ),
+      [[]],
+    );
+    return termColumns(variables, listed).map((name, k) => ({ name, term, ingredients: cells[k] }));
+  });
+}
+
+/** A summary's estimates for one level by name. A penalised softmax has no base, so two levels' slopes are subtracted. */
+export function estimatesOf(summary: Summary, level?: number, base?: number): Map<string, Estimate> {
+  const rowsOf = (place: number | undefined): Estimate[] =>
+    summary.coefficients.filter(
+      ({ outcome }) => outcome === undefined || outcome === String(summary.levels?.[place as number]),
+    );
+  const estimates = new Map(rowsOf(level).map((row) => [row.term, row]));
+  if (summary.model !== "multinomial" || summary.base !== undefined) return estimates;
+  for (const { term, estimate } of rowsOf(base)) {
+    estimates.set(term, { term, estimate: (estimates.get(term)?.estimate ?? 0) - estimate });
+  }
+  return estimates;
+}
+
+/** What a fit says of one of its coefficients. */
+export function verdictOn(
+  summary: Summary,
+  name: string,
+  row: Estimate | undefined,
+): Pick<Effect, "state" | "numbers"> {
+  const numbers = row ?? { estimate: 0 };
+  if (!row && summary.aliased?.includes(name)) return { state: "aliased", numbers };
+  // A multinomial term may diverge for some levels only, and keeps its error for the others.
+  if (row?.se === undefined && summary.separated?.includes(name)) return { state: "diverging", numbers };
+  return { state: numbers.estimate === 0 && isPenalised(summary) ? "zero" : "estimated", numbers };
+}
+
+function withNumbers(slopes: Slope[], summary: Summary, estimates: Map<string, Estimate>): Effect[] {
+  return slopes.map((slope) => {
+    const [{ place, reference }] = slope.ingredients;
+    if (place === reference) return { ...slope, state: "reference", numbers: { estimate: 0 } };
+    return { ...slope, ...verdictOn(summary, slope.name, estimates.get(slope.name)) };
+  });
+}
+
+/** Keeps the slopes that are largest for their errors, or else largest, and the reference levels of their factors. */
+function fewest(all: Effect[]): Pick<Comparison, "effects" | "omitted"> {
+  const slopes = all.filter(({ state }) => state !== "reference");
+  if (slopes.length <= MOST_SLOPES) return { effects: all, omitted: 0 };
+  const sizeOfEffect = ({ state, numbers }: Effect): number =>
+    state === "diverging" ? Number.MAX_VALUE : Math.abs(numbers.statistic ?? numbers.estimate);
+  const ranked = slopes.filter(({ state }) => state !== "zero").sort((a, b) => sizeOfEffect(b) - sizeOfEffect(a));
+  const kept = new Set(ranked.slice(0, MOST_SLOPES));
+  const terms = new Set([...kept].map(({ term }) => term));
+  const effects = all.filter((effect) => kept.has(effect) || (effect.state === "reference" && terms.has(effect.term)));
+  return { effects, omitted: slopes.length - kept.size };
+}

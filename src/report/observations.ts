@@ -1,0 +1,139 @@
+// The rows that a model can use, in one form for tables and for arrays.
+import type { Cell, Label, Table, TableInput } from "../core/data.js";
+import { FastlogitError, quote, quoteList } from "../core/error.js";
+import { checkShape, isMatrixInput, readerOf, refuseData } from "../core/rows.js";
+import type { Summary } from "../core/summary.js";
+import { pick, range } from "../core/vectors.js";
+import { namesOf, selectCases, sumOffsets } from "../formula/cases.js";
+import { readOutcome } from "../formula/names.js";
+import { columnsIn } from "../formula/sources.js";
+import type { Observed } from "../inference/metrics.js";
+import { type Arrays, checkKeys, type Gaps, usableRows } from "../models/arrays.js";
+import type { Design, Variable } from "../scoring/design.js";
+import type { Scorer } from "../scoring/scorer.js";
+
+/** A model or a learner. */
+export type Predictor = Pick<Scorer, "parameters" | "predictProba" | "predictScores"> & {
+  weightsColumn?: string | undefined;
+  summary?(): Summary;
+};
+
+/** A table, or `{ x, y, weights?, offset? }`. */
+export type Data = TableInput | Arrays;
+
+/** The rows that have an outcome, every predictor and a weight above 0. */
+export interface Observations {
+  rows: number;
+  labels: ArrayLike<Label>;
+  weights: Float64Array | undefined;
+  offsets: Float64Array | undefined;
+  /** A column by its name, which for arrays is `x1`, `x2` and so on. */
+  cells(name: string): ArrayLike<Cell>;
+  /** The same as numbers, with any gaps filled as the model fills them. */
+  numbers(name: string): Float64Array;
+  /** The model's linear predictors, or its probabilities, row by row. */
+  predict(method: "predictScores" | "predictProba"): Float64Array;
+}
+
+/** Refuses what is not a model or a learner that can predict. */
+export function checkPredictor(model: Predictor): void {
+  if (typeof model?.predictScores !== "function") refuseData("Give a model first, and then the data.");
+  if (!model.parameters.intercepts.length) refuseData("The learner has seen no rows yet; update it first.");
+}
+
+/** A model's design. Unnamed predictors get one in which each is a term. */
+export function designOf({ parameters: { design, columns } }: Predictor): Omit<Design, "outcome"> {
+  if (design) return design;
+  const variables = Array.from({ length: columns }, (_, j): Variable => ({ name: `x${j + 1}`, value: `x${j + 1}` }));
+  return { variables, terms: variables.map((_, j) => [[j, -1]]), offsets: [] };
+}
+
+/** The usable rows of some data. A table's rows must also have a value in each of the `required` columns. */
+export function observe(model: Predictor, data: Data, required: string[] = []): Observations {
+  checkPredictor(model);
+  const { design } = model.parameters;
+  if (design) return observeTable(model, design, data as TableInput, required);
+  if (!isMatrixInput((data as Arrays)?.x)) refuseData("The model has no formula, so its data are { x, y }.");
+  return observeArrays(model, data as Arrays);
+}
+
+function observeTable(model: Predictor, design: Design, data: TableInput, required: string[]): Observations {
+  const { weightsColumn, parameters } = model;
+  const known = namesOf(data);
+  const weights = weightsColumn !== undefined && known.includes(weightsColumn) ? weightsColumn : undefined;
+  const sources = [...design.variables, ...design.offsets, ...required.map((name) => ({ name, value: name }))];
+  const cases = selectCases(data, design.outcome, sources, {
+    weights,
+    missing: parameters.fillsZeros ? "zero" : "drop",
+  });
+  const { rows, cells, numbers, info } = cases.table;
+  if (rows === 0) refuseData("No row has both an outcome and every predictor, so there is nothing to show.");
+  const names = [design.outcome, ...sources].flatMap(({ value }) => columnsIn(value));
+  const table: Table = { names, rows, info, columns: Object.fromEntries(names.map((name) => [name, cells(name)])) };
+  return {
+    rows,
+    labels: readOutcome(design, table) as ArrayLike<Label>,
+    weights: cases.weights,
+    offsets: sumOffsets(design.offsets, cases.table),
+    cells,
+    numbers,
+    predict: once((method) => model[method](table, { flat: true })),
+  };
+}
+
+function observeArrays(model: Predictor, data: Arrays): Observations {
+  checkKeys(data);
+  const { x, offset } = data;
+  const { rows, columns } = checkShape(x);
+  const predictAll = once((method: Method) => model[method](x, { offset, flat: true }));
+  const scores = predictAll("predictScores");
+  const gaps: Gaps = new Map();
+  for (let row = 0; row < rows; row++) if (Number.isNaN(scores[(row * scores.length) / rows])) gaps.set(row, "x");
+  const { kept = range(rows), y, weights, offsets } = usableRows(data, rows, "drop", gaps);
+  const reader = readerOf(x, rows, columns);
+  const numbers = once((name: string) => {
+    const column = Number(name.slice(1)) - 1;
+    return Float64Array.from(kept, (row) => {
+      const { values, indices } = reader;
+      if ("data" in x && !indices) return x.data[row * columns + column] || 0;
+      const count = reader.read(row);
+      if (!indices) return values[column] || 0;
+      let value = 0;
+      for (let k = 0; k < count; k++) if (indices[k] === column) value += values[k] || 0;
+      return value;
+    });
+  });
+  const predict = once((method: Method) => {
+    const all = predictAll(method);
+    if (kept.length === rows) return all;
+    const width = all.length / rows;
+    return pick(
+      all,
+      range(kept.length * width).map((k) => kept[Math.floor(k / width)] * width + (k % width)),
+    );
+  });
+  return { rows: kept.length, labels: y, weights, offsets, cells: numbers, numbers, predict };
+}
+
+type Method = Parameters<Observations["predict"]>[0];
+
+/** A function that computes each of its results once. */
+function once<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new Map<Key, Value>();
+  return (key) => known.get(key) ?? (known.set(key, compute(key)).get(key) as Value);
+}
+
+/** Each row's outcome as its place among some levels, or as a number if there are none. */
+export function outcomesOf({ labels, weights }: Observations, levels: readonly Label[]): Observed {
+  const places = new Map(levels.map((level, place) => [String(level), place]));
+  const outcomes = Float64Array.from(labels, (label) => {
+    const outcome = levels.length > 0 ? places.get(String(label)) : Number(label);
+    if (Number.isFinite(outcome)) return outcome as number;
+    const known = levels.length > 0 ? quoteList(levels) : "numbers";
+    throw new FastlogitError(
+      "unseen-level",
+      `The data have the outcome ${quote(label)}, but the model knows only ${known}. Leave those rows out.`,
+    );
+  });
+  return { outcomes, weights };
+}

@@ -1,0 +1,110 @@
+// The two plots along a penalty: the coefficients, and the cross-validated error.
+import * as v from "valibot";
+import { log } from "../../core/elementary.js";
+import { refuseOption } from "../../core/error.js";
+import { checkOptions, type Declaration, type OptionsOf } from "../../core/options.js";
+import type { Candidate, CrossValidation } from "../../core/summary.js";
+import { namer } from "../../models/rows.js";
+import { linearAxis, logAxis } from "../../plot/axes.js";
+import { drawChart, type Place } from "../../plot/chart.js";
+import { colourOf, GUIDE, line, lines, markers } from "../../plot/marks.js";
+import { MEASURES } from "../../tables/evaluation.js";
+import { outcomeName, termName } from "../../tables/names.js";
+import { setting } from "../../tables/numbers.js";
+import { summaryFor } from "../names.js";
+import type { Predictor } from "../observations.js";
+import { curvesPanel } from "./curves.js";
+import { type PlotOptions, plotOptions } from "./options.js";
+
+const pathOptions = {
+  ...plotOptions,
+  chosen: {
+    schema: v.pipe(v.number(), v.finite(), v.gtValue(0)),
+    takes: "a number above 0",
+    help: "A penalty to mark with a line.",
+  },
+} satisfies Record<string, Declaration>;
+
+/** The options of `plotPath`. */
+export type PathOptions = OptionsOf<typeof pathOptions>;
+
+/** What `fitPath` gives. */
+export interface PathSource {
+  penalties: readonly number[];
+  models: readonly Predictor[];
+}
+
+/** Each slope against the penalty, from the result of `fitPath`. */
+export function plotPath(path: PathSource, options?: PathOptions): string {
+  const { chosen, ...settings } = checkOptions(pathOptions, options);
+  if (!path?.models?.length) refuseOption("There is no path to plot. Give the result of fitPath.");
+  const { penalties, models } = path;
+  const summary = summaryFor(models[0]);
+  const { parameters } = models[0];
+  const { kind, levels, columns, coefficients } = parameters;
+  const nameOf = namer(parameters);
+  const places = penalties.map(log);
+  const { panel, legend, notes } = curvesPanel({
+    noun: "Coefficient",
+    count: coefficients.length,
+    places,
+    valueAt: (curve, step) => models[step].parameters.coefficients[curve],
+    nameOf: (curve) =>
+      (kind === "multinomial" ? `${outcomeName(summary, levels[Math.floor(curve / columns)])}: ` : "") +
+      termName(summary, nameOf(curve % columns)),
+  });
+  const marks = chosen === undefined ? [] : [log(chosen)];
+  const draw = (place: Place): string =>
+    panel.draw(place) +
+    lines(
+      marks.map((x) => [place(x, panel.y.low), place(x, panel.y.high)]),
+      GUIDE,
+    );
+  const penalty = summary.penalty?.l1 === penalties[0] ? "l1" : "l2";
+  return drawChart({
+    name: `Penalty path for ${summary.outcome}`,
+    ...settings,
+    legend,
+    notes: [...notes, ...marks.map(() => `The upright line is at ${penalty} = ${setting(chosen)}.`)],
+    x: logAxis(`Penalty ${penalty} (log scale)`, [...places, ...marks], 0.02),
+    panels: [{ y: panel.y, draw }],
+  });
+}
+
+/** The error against the penalty, from `crossValidate` or from a model whose penalty was `"auto"`. */
+export function plotCrossValidation(
+  source: Omit<CrossValidation, "warnings"> | Predictor,
+  options?: PlotOptions,
+): string {
+  const settings = checkOptions(plotOptions, options);
+  const result = source && "candidates" in source ? source : summaryFor(source).crossValidation;
+  if (!result) refuseOption('No penalty was cross-validated. Fit with l2: "auto", or with l1: "auto".');
+  const { metric, folds, candidates, best, oneStandardError } = result;
+  const penalty = candidates.some(({ l1 }) => l1 !== best.l1) || !best.l2 ? "l1" : "l2";
+  if (!best[penalty]) refuseOption('The cross-validation had no penalty to plot. Run it with l2: "auto".');
+  const placeOf = (candidate: Candidate): number => log(candidate[penalty]);
+  const shown = candidates.filter(({ mean }) => Number.isFinite(mean));
+  const limitsOf = ({ mean, se }: Candidate): number[] => (Number.isFinite(se) ? [mean - se, mean + se] : [mean]);
+  const y = linearAxis(`${MEASURES[metric]} on held-out rows`, shown.flatMap(limitsOf));
+  const draw = (place: Place): string => {
+    const pointOf = (candidate: Candidate) => place(placeOf(candidate), candidate.mean);
+    const bars = shown.map((candidate) => limitsOf(candidate).map((limit) => place(placeOf(candidate), limit)));
+    return [
+      lines(bars, { stroke: colourOf(0), "stroke-opacity": "0.5" }),
+      line(shown.map(pointOf), { stroke: colourOf(0), "stroke-width": 1.5 }),
+      markers(shown.map(pointOf), 0, 3),
+      markers([pointOf(oneStandardError)], 2, 7),
+      markers([pointOf(best)], 1, 5.5),
+    ].join("");
+  };
+  const keyOf = (name: string, candidate: Candidate, series: number) =>
+    ({ text: `${name}: ${setting(candidate[penalty])}`, series, mark: "marker" }) as const;
+  return drawChart({
+    name: "Cross-validation of the penalty",
+    ...settings,
+    legend: [keyOf("Best", best, 1), keyOf("Within one standard error", oneStandardError, 2)],
+    notes: [`${folds === 1 ? "One holdout" : `The mean of ${folds} folds`}, with one standard error either way.`],
+    x: logAxis(`Penalty ${penalty} (log scale)`, shown.map(placeOf)),
+    panels: [{ y, draw }],
+  });
+}

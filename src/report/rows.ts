@@ -1,0 +1,58 @@
+// What the paper's table and the forest plot call an effect, and what both must say beneath.
+import type { Summary } from "../core/summary.js";
+import { confidenceLevel } from "../tables/estimates.js";
+import { counted } from "../tables/numbers.js";
+import { isPenalised } from "../tables/overview.js";
+import type { Note } from "../tables/section.js";
+import { type Comparison, type Effect, hasOddsRatios, isContrast } from "./effects.js";
+import type { Names } from "./names.js";
+
+/** An effect's term, such as `sex × age`, and its levels, such as `male`. A plain number has none. */
+export function effectLabel({ ingredients }: Effect, names: Names): { term: string; level: string } {
+  const levels = ingredients.flatMap(({ variable: { name, levels, basis }, place }) => {
+    if (levels) return names.level(name, levels[place]);
+    return basis ? `degree ${place + 1}` : [];
+  });
+  return {
+    term: ingredients.map(({ variable }) => names.column(variable.name)).join(" × "),
+    level: levels.join(" × "),
+  };
+}
+
+/** What the numbers are: `Odds ratio`, or `Coefficient`. */
+export function measureName(summary: Summary): string {
+  return hasOddsRatios(summary) ? "Odds ratio" : "Coefficient";
+}
+
+/** A heading for some effects, such as `Odds ratios for stage = II`. */
+export function comparisonTitle(summary: Summary, target: string): string {
+  const scale = summary.model === "linear" || hasOddsRatios(summary) ? "" : ` on the ${summary.link} scale`;
+  return `${measureName(summary)}s${scale} for ${target}`;
+}
+
+/** What follows a heading over numbers that have limits: ` (95% CI)`. */
+export function limitsSuffix(summary: Summary, effects: Iterable<Pick<Effect, "numbers">>): string {
+  const hasLimits = [...effects].some(({ numbers: { lower, upper } }) => (lower ?? upper) !== undefined);
+  return hasLimits ? ` (${confidenceLevel(summary)} CI)` : "";
+}
+
+/** All that would mislead a reader who saw only the numbers of some effects. */
+export function cautions(summary: Summary, { effects, omitted }: Pick<Comparison, "effects" | "omitted">): Note[] {
+  const isRatio = hasOddsRatios(summary);
+  const has = (state: Effect["state"]): boolean => effects.some((effect) => effect.state === state);
+  return [
+    summary.status === "stopped" && "The fit stopped before it converged, so these are not the final estimates.",
+    isPenalised(summary) &&
+      `The penalty shrinks the model's estimates toward ${isRatio ? 1 : 0}, and leaves them without limits.`,
+    summary.classWeights && "The model's estimates are those under its class weights.",
+    effects.some(({ ingredients }) => ingredients.length > 1) &&
+      `A term that is also part of an interaction (×) holds where the interaction's other variables are 0 or at their reference levels.`,
+    effects.some((effect) => !isContrast(effect)) &&
+      `A term without a reference level gives each group's own ${isRatio ? "odds" : "intercept"}, not a comparison.`,
+    has("diverging") && "No finite estimate: the data are separated.",
+    has("aliased") && "Aliased: a combination of earlier terms, whose estimates include its effect.",
+    has("zero") && "Removed: the penalty leaves no effect.",
+    omitted > 0 && `Not shown: the ${counted(omitted, "weakest slope")}.`,
+    summary.textTerms && "The words of text() are not shown.",
+  ];
+}

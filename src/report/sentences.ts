@@ -1,0 +1,191 @@
+// A plain sentence for each effect. A coefficient is the effect of one change only if nothing else in the model moves
+// with that change, so each sentence says where it holds, or that its coefficient cannot be read alone.
+import type { Summary } from "../core/summary.js";
+import { columnsIn } from "../formula/sources.js";
+import type { Variable } from "../scoring/design.js";
+import type { Expression } from "../scoring/expression.js";
+import { confidenceLevel } from "../tables/estimates.js";
+import { shortList, termName } from "../tables/names.js";
+import { isPenalised } from "../tables/overview.js";
+import { present } from "../tables/section.js";
+import { type Comparison, type Effect, hasOddsRatios, type Ingredient, type Numbers } from "./effects.js";
+import { journalP, write } from "./intervals.js";
+import type { Names } from "./names.js";
+import type { designOf } from "./observations.js";
+
+/** What sentences are made from. */
+export interface Context {
+  summary: Summary;
+  design: ReturnType<typeof designOf>;
+  names: Names;
+}
+
+/** A change of one variable in words, and how many units of its column that is. */
+interface Change {
+  text: string;
+  units: number;
+}
+
+/** What holds for all the sentences of a model. */
+export function preamble({ summary, design }: Context): string {
+  return present([
+    design.variables.length > 1 && "Each comparison holds the other predictors fixed.",
+    "These are associations, which need not be causes.",
+    summary.model === "ordinal" && "“A higher level” means above any one cut between neighbouring levels.",
+    isPenalised(summary) && "The penalty shrinks the effects, so they have no limits or tests.",
+    summary.classWeights && "They are those under the class weights.",
+    summary.aliased && "An aliased term's effect is included in those of the terms that it repeats.",
+    summary.status === "stopped" && "The fit stopped before it converged, so the numbers are not final.",
+  ]).join(" ");
+}
+
+/** The sentences of one comparison, in the model's order. */
+export function sentencesOf({ effects, target, omitted }: Comparison, context: Context): string[] {
+  const { summary } = context;
+  const removed = effects.filter(({ state }) => state === "zero").map(({ name }) => termName(summary, name));
+  const sentences = effects
+    .filter(({ state }) => state !== "reference" && state !== "zero")
+    .map((effect) => sentenceOf(effect, target, context));
+  return present([
+    ...new Set(sentences),
+    removed.length > 0 &&
+      `The penalty leaves ${shortList(removed)} without an effect on ${subjectOf(target, summary)}.`,
+    omitted > 0 && `The ${omitted} weakest slopes are not described.`,
+    ...(summary.textTerms ?? []).map((term) => `${term} acts through its words; a table lists the most telling ones.`),
+  ]);
+}
+
+function subjectOf(target: string, summary: Summary): string {
+  if (summary.model === "linear") return `the mean of ${target}`;
+  return `the ${hasOddsRatios(summary) ? "odds" : "chance"} of ${target}`;
+}
+
+function sentenceOf(effect: Effect, target: string, context: Context): string {
+  const { summary, names } = context;
+  const name = termName(summary, effect.name);
+  if (effect.state === "aliased") return `${name} is a combination of earlier terms, so it has no estimate of its own.`;
+  if (effect.state === "diverging") {
+    const { limits } = write(effect.numbers, hasOddsRatios(summary));
+    const bound = limits ? ` Its ${confidenceLevel(summary)} CI is ${limits}.` : "";
+    return `${name} has no finite effect on ${subjectOf(target, summary)} that the data could estimate, since they are separated.${bound}`;
+  }
+  const isChanged = ({ variable, reference }: Ingredient): boolean => !variable.levels || reference >= 0;
+  const changed = effect.ingredients.filter(isChanged);
+  if (changed.length === 0) return `${name} is that group's own intercept, not a comparison with a reference level.`;
+  const tangle = changed.map(({ variable }) => tangleOf(variable, context)).find(Boolean);
+  if (tangle) return tangle;
+  const zeros = conditionsOf(effect, changed, context);
+  if (!zeros) return `${name} overlaps with another term, so its coefficient cannot be read alone.`;
+  const groups = effect.ingredients
+    .filter((part) => !isChanged(part))
+    .map((part) => levelText(part, part.place, names));
+  const conditions = [...groups, ...zeros];
+  const changes = changed.map((part) => changeOf(part, context));
+  const numbers = scaled(
+    effect.numbers,
+    changes.reduce((product, { units }) => product * units, 1),
+  );
+  const texts = changes.map(({ text }) => text);
+  const claim =
+    texts.length === 1 ? simpleClaim(texts[0], numbers, target, summary) : jointClaim(texts, numbers, target, summary);
+  const sentence = conditions.length > 0 ? `where ${listed(conditions)}, ${claim}` : claim;
+  return `${sentence[0].toUpperCase()}${sentence.slice(1)}${evidence(numbers, summary)}`;
+}
+
+/** A variable that cannot change alone, because it is a polynomial or shares a column with another. */
+function tangleOf(variable: Variable, { design }: Context): string | undefined {
+  const columns = columnsIn(variable.value);
+  const sharers = [...design.variables, ...design.offsets].filter(({ value }) =>
+    columnsIn(value).some((column) => columns.includes(column)),
+  );
+  if (sharers.length === 1 && !variable.basis) return undefined;
+  const shared = columns.filter(
+    (column) => sharers.length === 1 || sharers.filter(({ value }) => columnsIn(value).includes(column)).length > 1,
+  );
+  const through = listed(sharers.map(({ name }) => name));
+  return `The effect of ${listed([...new Set(shared)])} comes through ${through}, whose coefficients cannot be read one by one. A plot of the predictions shows it.`;
+}
+
+/** Where every other term that holds the changed variables is 0, or nothing if there is no such place to name. */
+function conditionsOf(effect: Effect, changed: Ingredient[], { design, names }: Context): string[] | undefined {
+  const { variables, terms } = design;
+  const isOwn = (variable: Variable): boolean =>
+    effect.ingredients.some((part) => part.variable.name === variable.name);
+  const conditions = new Set<string>();
+  for (const [term, parts] of terms.entries()) {
+    const holds = ({ variable }: Ingredient): boolean =>
+      parts.some(([place]) => variables[place].name === variable.name);
+    if (term === effect.term || !changed.every(holds)) continue;
+    const zeros = parts.flatMap(([place, reference]) => {
+      const variable = variables[place];
+      if (isOwn(variable) || variable.basis || variable.words) return [];
+      if (!variable.levels) return `${variable.name} = 0`;
+      return reference >= 0 ? levelText({ variable }, reference, names) : [];
+    });
+    if (zeros.length === 0) return undefined;
+    for (const zero of zeros) conditions.add(zero);
+  }
+  return [...conditions];
+}
+
+function levelText({ variable: { name, levels = [] } }: Pick<Ingredient, "variable">, place: number, names: Names) {
+  return `${name} = ${names.level(name, levels[place])}`;
+}
+
+function changeOf(part: Ingredient, { names }: Context): Change {
+  const { name, value, levels } = part.variable;
+  if (levels) {
+    const reference = names.level(name, levels[part.reference]);
+    return { text: `having ${levelText(part, part.place, names)} rather than ${reference}`, units: 1 };
+  }
+  if (isComparison(value)) return { text: `having ${name.replace(/^I\((.*)\)$/, "$1")} rather than not`, units: 1 };
+  // The parser writes log2 and log10 as a natural logarithm over a constant.
+  const [inner, divisor] = Array.isArray(value) && value[0] === "/" ? [value[1], value[2]] : [value, 1];
+  if (Array.isArray(inner) && inner[0] === "log" && typeof inner[1] === "string" && typeof divisor === "number") {
+    return { text: `each doubling of ${inner[1]}`, units: Math.LN2 / divisor };
+  }
+  return { text: `each additional unit of ${names.column(name)}`, units: 1 };
+}
+
+function isComparison(value: Expression | undefined): boolean {
+  if (!Array.isArray(value)) return false;
+  return value[0] === "<" || value[0] === "==" || (value[0] === "-" && value[1] === 1 && isComparison(value[2]));
+}
+
+function scaled({ estimate, lower, upper, p }: Numbers, units: number): Numbers {
+  const [from, to] = (units < 0 ? [upper, lower] : [lower, upper]).map((limit) => limit && limit * units);
+  return { estimate: estimate * units, lower: from, upper: to, p };
+}
+
+function simpleClaim(change: string, numbers: Numbers, target: string, summary: Summary): string {
+  const { estimate } = write(numbers, hasOddsRatios(summary));
+  if (hasOddsRatios(summary)) return `${change} goes with ${estimate} times the odds of ${target}`;
+  if (summary.model === "linear") return `${change} goes with a change of ${estimate} in the mean of ${target}`;
+  const direction = numbers.estimate === 0 ? "the same" : numbers.estimate > 0 ? "a greater" : "a smaller";
+  return `${change} goes with ${direction} chance of ${target}: the ${summary.link} score changes by ${estimate}`;
+}
+
+/** An interaction says how one effect differs along another variable. */
+function jointClaim(changes: string[], numbers: Numbers, target: string, summary: Summary): string {
+  const { estimate } = write(numbers, hasOddsRatios(summary));
+  const others = changes.slice(0, -1);
+  const effect = others.length === 1 ? `the effect of ${others[0]}` : `the interaction of ${listed(others)}`;
+  if (hasOddsRatios(summary)) {
+    return `${changes.at(-1)} changes ${effect} on the odds of ${target} by a factor of ${estimate}`;
+  }
+  const subject = summary.model === "linear" ? `the mean of ${target}` : `the ${summary.link} score for ${target}`;
+  return `${changes.at(-1)} changes ${effect} on ${subject} by ${estimate}`;
+}
+
+function evidence(numbers: Numbers, summary: Summary): string {
+  const { lower = -Infinity, upper = Infinity, p } = numbers;
+  const { limits } = write(numbers, hasOddsRatios(summary));
+  if (!limits) return ".";
+  const test = p === undefined ? "" : `; p ${journalP(p).replace(/^([<>]?)/, (sign) => `${sign || "="} `)}`;
+  const doubt = lower <= 0 && upper >= 0 ? " The data are also compatible with no difference." : "";
+  return ` (${confidenceLevel(summary)} CI ${limits}${test}).${doubt}`;
+}
+
+function listed(texts: readonly string[]): string {
+  return texts.length > 1 ? `${texts.slice(0, -1).join(", ")} and ${texts.at(-1)}` : texts[0];
+}
