@@ -1,14 +1,17 @@
 import { readFileSync } from "node:fs";
 import { type BuildOptions, build, type Plugin } from "esbuild";
+import { bytesToText } from "../src/entries/binary-text.js";
 import { KERNELS } from "./kernels.js";
+import { trimmedLibraries } from "./libraries.js";
+import { shortNames } from "./short-names.js";
+import { ownSources } from "./sources.js";
 
-/** Hexadecimal keeps each byte's digits apart from its neighbours', so it gzips far better than base64. */
 const embeddedKernels: Plugin = {
   name: "embedded-kernels",
   setup(plugin) {
-    plugin.onResolve({ filter: /^kernels:hex$/ }, ({ path }) => ({ path, namespace: "kernels" }));
+    plugin.onResolve({ filter: /^kernels:text$/ }, ({ path }) => ({ path, namespace: "kernels" }));
     plugin.onLoad({ filter: /./, namespace: "kernels" }, () => ({
-      contents: readFileSync(KERNELS, "hex"),
+      contents: bytesToText(readFileSync(KERNELS)),
       loader: "text",
     }));
   },
@@ -20,7 +23,6 @@ const SHARED = {
   format: "esm",
   target: "es2022",
   outdir: "dist",
-  plugins: [embeddedKernels],
   // A page without a bundler loads these files as they are.
   minify: true,
   // Node prints the whole line at which an uncaught error was thrown.
@@ -55,6 +57,15 @@ const COMMAND = {
 
 /** Writes the JavaScript of dist/. Returns the source files that went into it. */
 export async function writeBundles(): Promise<string[]> {
-  const results = await Promise.all([LIBRARY, COMMAND].map((options) => build({ ...SHARED, ...options })));
+  const names = shortNames("tsconfig.json", Object.values(LIBRARY.entryPoints));
+  const plugins = (keepsHelp: boolean): Plugin[] => [
+    embeddedKernels,
+    trimmedLibraries,
+    ownSources(names, { keepsHelp }),
+  ];
+  const results = await Promise.all([
+    build({ ...SHARED, ...LIBRARY, plugins: plugins(false) }),
+    build({ ...SHARED, ...COMMAND, plugins: plugins(true) }),
+  ]);
   return results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 }

@@ -1,12 +1,20 @@
 import { type GenericSchema, type InferInput, safeParse } from "valibot";
-import { FastlogitError, quote } from "./error.js";
+import { quote, refuseOption } from "./error.js";
 
 /** One option. Its check, its command-line flag and its help text all come from here. */
 export interface Declaration {
   schema: GenericSchema;
+  /** For the command line alone. The build leaves it out of the library, in files named options.ts. */
   help: string;
   /** What the option takes, for a refusal, where the schema's own account would be cryptic. */
   takes?: string;
+}
+
+/** The parts of a schema that say what it takes. */
+interface Form {
+  expects: string;
+  item?: Form;
+  pipe?: { expects: string | null }[];
 }
 
 /** The options object that a set of declarations allows. */
@@ -18,7 +26,7 @@ export type OptionsOf<T extends Record<string, Declaration>> = {
 export function checkOptions<T extends Record<string, Declaration>>(declarations: T, given: unknown): OptionsOf<T> {
   if (given === undefined) return {};
   if (typeof given !== "object" || given === null || Array.isArray(given)) {
-    throw new FastlogitError("invalid-option", `The options are ${quote(given)}; give an object of named options.`);
+    refuseOption(`The options are ${quote(given)}; give an object of named options.`);
   }
   const checked: Record<string, unknown> = {};
   for (const [name, value] of Object.entries(given)) {
@@ -26,22 +34,26 @@ export function checkOptions<T extends Record<string, Declaration>>(declarations
       // These are other libraries' names for a penalty.
       const isPenalty = "l2" in declarations && /^(lambda|alpha|c|penalty)$/i.test(name);
       const suggestion = isPenalty ? "l2" : nearest(name, Object.keys(declarations));
-      throw new FastlogitError("invalid-option", `Unknown option ${quote(name)}. Did you mean "${suggestion}"?`);
+      refuseOption(`Unknown option ${quote(name)}. Did you mean "${suggestion}"?`);
     }
     if (value === undefined) continue;
-    const { schema, help, takes } = declarations[name];
+    const { schema, takes } = declarations[name];
     const issue = safeParse(schema, value).issues?.[0];
     if (issue) {
       const place = [name, ...(issue.path ?? []).map((step) => step.key)].join(".");
-      const wanted = takes ?? issue.expected ?? "another value";
-      throw new FastlogitError(
-        "invalid-option",
-        `Option ${quote(place)} cannot be ${quote(issue.input)}; ${name} takes ${wanted}. ${help}`,
-      );
+      refuseOption(`Option ${quote(place)} cannot be ${quote(issue.input)}; ${name} takes ${takes ?? formOf(schema)}.`);
     }
     checked[name] = value;
   }
   return checked as OptionsOf<T>;
+}
+
+/** What a schema takes, in words. */
+function formOf({ expects, item, pipe = [] }: Form): string {
+  if (item) return `a list, each item ${formOf(item)}`;
+  const bounds = pipe.slice(1).flatMap((check) => check.expects ?? []);
+  const words = expects.replace(/^\((.*)\)$/, "$1").replaceAll(" | ", " or ");
+  return [words.replace(/^(?=string|boolean)/, "a ").replace(/^number/, "a finite number"), ...bounds].join(" ");
 }
 
 /** The candidate that the fewest edits of single letters turn `name` into, whatever the letter case. */

@@ -1,5 +1,5 @@
-/** Filled in by the build. */
-declare module "kernels:hex" {
+/** The binary, as `bytesToText` writes it. */
+declare module "kernels:text" {
   const text: string;
   export default text;
 }

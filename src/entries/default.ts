@@ -1,11 +1,8 @@
 // Bundlers lose separate .wasm files, so the binary travels as text wherever a runtime may compile bytes.
-import hex from "kernels:hex";
+import text from "kernels:text";
 import { provideModule } from "../wasm/module.js";
+import { textToBytes } from "./binary-text.js";
 
-provideModule(() => {
-  const bytes = new Uint8Array(hex.length / 2);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = Number.parseInt(hex.slice(2 * i, 2 * i + 2), 16);
-  return new WebAssembly.Module(bytes);
-});
+provideModule(() => new WebAssembly.Module(textToBytes(text)));
 
 export * from "../index.js";
