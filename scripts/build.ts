@@ -4,12 +4,14 @@ import { writeBundles } from "./bundles.js";
 import { writeDeclarations } from "./declarations.js";
 import { compileKernels, KERNELS } from "./kernels.js";
 import { writeNotices } from "./notices.js";
+import { writePage } from "./page.js";
 
 async function writeCode(): Promise<void> {
   await compileKernels();
   writeNotices(await writeBundles());
   copyFileSync(KERNELS, "dist/kernels.wasm");
   chmodSync("dist/cli.js", 0o755);
+  await writePage();
 }
 
 rmSync("dist", { recursive: true, force: true });

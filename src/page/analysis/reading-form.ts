@@ -1,0 +1,67 @@
+import type { ReadOptions } from "fastlogit/io";
+import { button, byId, create, namedValues } from "../dom.js";
+import type { Column } from "../protocol.js";
+
+type ColumnType = "text" | "number";
+
+/** The options of `readTable`. It opens by itself, at the right field, when a message names one of their flags. */
+export class ReadingForm {
+  private readonly details = byId<HTMLDetailsElement>("reading");
+  private readonly form = byId<HTMLFormElement>("reading-form");
+  private readonly types = new Map<string, ColumnType>();
+
+  constructor(private readonly onChange: () => void) {
+    this.form.onchange = onChange;
+    this.form.onsubmit = (event) => event.preventDefault();
+  }
+
+  get options(): ReadOptions {
+    return { ...namedValues(this.form), ...(this.types.size > 0 && { types: Object.fromEntries(this.types) }) };
+  }
+
+  /** Forgets what was set for another file. */
+  reset(): void {
+    this.form.reset();
+    this.types.clear();
+    this.details.hidden = this.details.open = false;
+    byId("faults").replaceChildren();
+    byId("sheets").replaceChildren();
+  }
+
+  /** Shows what a read left unsettled: the refusal of the file, or the faults of its columns. */
+  show(refusal: string, columns: readonly Column[]): void {
+    const doubtful = columns.filter(({ name, problem }) => problem || this.types.has(name));
+    const messages = [refusal, ...doubtful.map(({ problem }) => problem)].join("\n");
+    for (const field of this.form.querySelectorAll<HTMLElement>("[data-flag]")) {
+      const isNamed = messages.includes(field.dataset.flag as string);
+      field.classList.toggle("named", isNamed);
+      if (isNamed) this.details.open = true;
+    }
+    if (doubtful.length > 0) this.details.open = true;
+    const focused = document.activeElement?.id ?? "";
+    byId("faults").replaceChildren(...doubtful.map((column) => this.faultOf(column)));
+    if (focused.startsWith("type of ")) document.getElementById(focused)?.focus();
+    if (refusal.includes("--sheet")) this.offerSheets(refusal);
+  }
+
+  /** Only a refusal lists a workbook's sheets, and it cuts long lists short, so a name can be typed as well. */
+  private offerSheets(refusal: string): void {
+    const names = /(?:The sheets|one of) "(.*)"/.exec(refusal)?.[1].split('", "') ?? [];
+    const choose = (name: string): void => {
+      byId<HTMLInputElement>("sheet").value = name;
+      this.onChange();
+    };
+    byId("sheets").replaceChildren(...names.map((name) => button(`Sheet ${name}`, () => choose(name))));
+  }
+
+  private faultOf({ name, problem }: Column): HTMLElement {
+    const message = create("p", { className: "warning" }, problem ?? "");
+    if (!this.types.has(name) && !problem?.includes("--types")) return message;
+    const choices = [new Option("As found", ""), new Option("Text", "text"), new Option("Numbers", "number")];
+    const select = create("select", { id: `type of ${name}` }, ...choices);
+    select.value = this.types.get(name) ?? "";
+    // This runs before the form's own handler, which reads the file again.
+    select.onchange = () => (select.value ? this.types.set(name, select.value as ColumnType) : this.types.delete(name));
+    return create("div", {}, message, create("label", {}, `Read ${name} as`, select));
+  }
+}

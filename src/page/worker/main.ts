@@ -1,0 +1,22 @@
+import type { Progress } from "fastlogit";
+import type { Reply, Request } from "../protocol.js";
+import { jobs } from "./jobs.js";
+
+/** Milliseconds between two reports of progress. A solver may make thousands in a second. */
+const REPORT_SPACING = 50;
+
+const send = (reply: Reply): void => self.postMessage(reply);
+
+self.onmessage = async ({ data: { id, job, input } }: MessageEvent<Request>) => {
+  let reportedAt = 0;
+  function onProgress(progress: Progress): void {
+    if (Date.now() - reportedAt < REPORT_SPACING) return;
+    reportedAt = Date.now();
+    send({ id, progress });
+  }
+  try {
+    send({ id, result: await jobs[job](input as never, onProgress) });
+  } catch (error) {
+    send({ id, refusal: error instanceof Error ? error.message : String(error) });
+  }
+};
