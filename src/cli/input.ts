@@ -51,7 +51,21 @@ export function shapedFor(model: Model, data: Data): Rows {
   return "x" in data || model.parameters.design ? data : tableAsArrays(data, model.parameters.columns);
 }
 
-/** A saved model. */
+/** A saved model. Any other file is refused by its name, since it is most often the data in the model's place. */
 export async function readModel(path: string): Promise<Model> {
-  return loadModel(new TextDecoder().decode(await readInput(path)));
+  const saved = jsonIn(await readInput(path));
+  if (typeof saved === "object" && saved !== null && "format" in saved) return loadModel(saved);
+  throw new FastlogitError(
+    "invalid-model",
+    `${path === "-" ? "Standard input" : `"${path}"`} is not a saved model, or not a whole one. To make one, run: fastlogit fit FILE --save model.json`,
+  );
+}
+
+function jsonIn(bytes: Uint8Array): unknown {
+  try {
+    return JSON.parse(new TextDecoder().decode(bytes));
+  } catch {
+    // The caller says what the file should have been.
+    return undefined;
+  }
 }

@@ -1,13 +1,11 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
-import { printError, UsageError } from "./messages.js";
+import { printError, REFUSED, UsageError, WRONG_USAGE } from "./messages.js";
 import { createProgram } from "./program.js";
-
-const [REFUSED, WRONG_USAGE] = [1, 2];
 
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   // A reader such as `head` has all that it wants.
-  if (error.code === "EPIPE") process.exit(0);
+  if (error.code === "EPIPE") process.exit();
   printError(`Cannot write to standard output: ${error.message}.`);
   process.exit(REFUSED);
 });

@@ -5,6 +5,9 @@ import { withFlags } from "./option-names.js";
 
 const MOST_OF_A_KIND = 5;
 
+/** The exit statuses of failure. */
+export const [REFUSED, WRONG_USAGE] = [1, 2];
+
 /** A command that is wrong whatever its files hold. */
 export class UsageError extends Error {}
 
@@ -23,6 +26,12 @@ export function usageMessage(text: string): string {
 /** Says why the command failed. */
 export function printError(message: string): void {
   process.stderr.write(`Error: ${printable(withFlags(message))}\n`);
+}
+
+/** Says why a part of the work failed, and makes the command fail once the rest is done. */
+export function refuse(message: string): void {
+  printError(message);
+  process.exitCode = REFUSED;
 }
 
 /** Prints the first few warnings of each kind, so that a common kind hides no other. `advise` may add a line to one. */

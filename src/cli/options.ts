@@ -10,6 +10,11 @@ const json = { schema: v.boolean(), help: "Print JSON, and nothing else, on stan
 export const resultOptions = {
   json,
   save: { schema: pathSchema, takes: "a path", help: "Save the model to this file." },
+  report: {
+    schema: pathSchema,
+    takes: "a path",
+    help: "Write a report with a table for a paper, a sentence for each effect and plots: FILE.html, or FILE.md without plots.",
+  },
   test: {
     schema: pathSchema,
     takes: "a path, or a share between 0 and 1",

@@ -36,8 +36,31 @@ export function printJson(value: unknown): Promise<void> {
   return print([`${JSON.stringify(value, listed, 2)}\n`]);
 }
 
-/** Refuses a path that cannot be written, or that is one of the inputs under any name. */
-export function checkOutput(flag: string, path: string, inputs: readonly string[]): void {
+/** Refuses a path that cannot be written, or that is an input or another output under any name. */
+export function checkOutputs(outputs: readonly { flag: string; path: string }[], inputs: readonly string[]): void {
+  const writers = new Map<string, string>();
+  for (const { flag, path } of outputs) {
+    checkOutput(flag, path, inputs);
+    const place = placeOf(path);
+    if (writers.has(place)) {
+      throw new UsageError(
+        `${flag} would overwrite "${path}", which ${writers.get(place)} writes. Choose another path.`,
+      );
+    }
+    writers.set(place, flag);
+  }
+}
+
+/** One name for a file that may not exist yet, however its path is spelt. */
+function placeOf(path: string): string {
+  const place = statusOf(path)?.isFile()
+    ? realpathSync.native(path)
+    : join(realpathSync.native(dirname(path)), basename(path));
+  // These systems' usual file systems ignore letter case.
+  return ["darwin", "win32"].includes(process.platform) ? place.normalize().toLowerCase() : place;
+}
+
+function checkOutput(flag: string, path: string, inputs: readonly string[]): void {
   const existing = statusOf(path);
   const isSame = (input: Stats | undefined): boolean => input?.ino === existing?.ino && input?.dev === existing?.dev;
   if (existing?.isFile() && inputs.some((input) => isSame(input === "-" ? fstatSync(0) : statusOf(input)))) {

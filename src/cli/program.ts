@@ -6,15 +6,17 @@ import { runEvaluate } from "./commands/evaluate.js";
 import { runFit } from "./commands/fit.js";
 import { runPredict } from "./commands/predict.js";
 import { runSummary } from "./commands/summary.js";
+import { addPlot, PLOT_NAMES } from "./exhibits.js";
 import { addFlags } from "./flags.js";
 import { usageMessage } from "./messages.js";
 import { outputOptions, printOptions, resultOptions, scoringOptions } from "./options.js";
 
 const FILE = "CSV or other delimited text, JSON, Excel, SPSS, Arrow, Parquet or LIBSVM; - is standard input";
 const MODEL = "A model saved by fit --save";
+const PLOT = `Write a plot as SVG; may be repeated. The name is ${PLOT_NAMES.join(", ")} or effect:COLUMN.`;
 const EXAMPLES = `
 Examples:
-  fastlogit fit patients.csv "stage ~ sex + income" --model ordinal
+  fastlogit fit patients.csv "stage ~ sex + income" --model ordinal --report stage.html
   fastlogit fit tickets.csv "queue ~ text(body)" --l2 auto --test 0.2 --save model.json
   fastlogit predict model.json new-tickets.csv --output predictions.csv`;
 
@@ -37,6 +39,7 @@ export function createProgram(): Command {
     .argument("[formula]", 'In quotes, as in "y ~ age + sex". Default: the last column against all others')
     .action((file, formula, flags) => runFit(file, formula, flags, program.args));
   addFlags(fit, "Results:", resultOptions);
+  fit.option("--plot <name=file>", PLOT, addPlot);
   addFlags(fit, "Model:", fitOptions);
 
   const predict = program

@@ -58,7 +58,7 @@ export function logAxis(label: string, logarithms: Iterable<number>, margin = 0.
   const tickAt = (number: number): Tick => ({ value: log(number), text: shortest(number) });
   const ticksOf = (count: number): Tick[] => {
     if (last - first < 0.8) return ticks(exp(low), exp(high), count).map(tickAt);
-    if (last - first > count / 2) {
+    if (last - first > Math.max(2, count / 2)) {
       const powers = ticks(first, last, count).filter(Number.isInteger);
       const textOf = (power: number): string =>
         Math.abs(power) < 300 ? shortest(Number(`1e${power}`)) : `1e${shortest(power)}`;

@@ -50,7 +50,7 @@ export function horizontalTicks(axis: Axis, width: number): { ticks: Tick[]; isS
 }
 
 /** The ticks and the label of an axis that runs from `left` to `right` at height `top`. */
-export function drawHorizontalAxis(axis: Axis, left: number, right: number, top: number): Drawn {
+export function drawHorizontalAxis(axis: Axis, left: number, right: number, top: number, figureWidth: number): Drawn {
   const { ticks, isSlanted } = horizontalTicks(axis, right - left);
   const scale = scaleOf(axis, left, right);
   const names = ticks.map(({ value, text }) => {
@@ -60,7 +60,9 @@ export function drawHorizontalAxis(axis: Axis, left: number, right: number, top:
   });
   const marks = ticks.map(({ value }) => segment(scale(value), top, scale(value), top + 4));
   const y = top + 34 + (isSlanted ? 0.77 * widest(ticks.map(({ text }) => text)) : 0);
-  const title = label(shorten(axis.label, right - left + 40), (left + right) / 2, y, { "text-anchor": "middle" });
+  const middle = (left + right) / 2;
+  const room = 2 * (Math.min(middle, figureWidth - middle) - MARGIN);
+  const title = label(shorten(axis.label, room), middle, y, { "text-anchor": "middle" });
   return {
     markup: lines([segment(left, top, right, top), ...marks], { stroke: MUTED }) + names.join("") + title,
     bottom: y + 6,
@@ -123,7 +125,7 @@ export function drawChart(chart: Chart): string {
       bottom += PANEL_GAP + heights[k];
       return drawPanel(panel, x, [left, bottom - heights[k]], [right + 0.5 - left, heights[k]]);
     });
-    const axis = drawHorizontalAxis(x, left, right + 0.5, bottom);
+    const axis = drawHorizontalAxis(x, left, right + 0.5, bottom, width);
     return { markup: drawn.join("") + axis.markup, bottom: axis.bottom };
   });
 }

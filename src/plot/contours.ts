@@ -12,6 +12,7 @@ export function outlines(field: ArrayLike<number>, size: number): Point[][] {
   for (let y = -1; y < size; y++) {
     for (let x = -1; x < size; x++) {
       const values = [valueAt(x, y), valueAt(x + 1, y), valueAt(x + 1, y + 1), valueAt(x, y + 1)];
+      if (values.every(isPositive) || !values.some(isPositive)) continue;
       const isInside = (corner: number): boolean => values[corner % 4] > 0;
       for (let side = 0; side < 4; side++) {
         if (isInside(side) || !isInside(side + 1)) continue;
@@ -35,6 +36,8 @@ export function outlines(field: ArrayLike<number>, size: number): Point[][] {
   }
   return loops;
 }
+
+const isPositive = (value: number): boolean => value > 0;
 
 /** A cell's corners in turn. Side k runs from corner k to the next. */
 const CORNERS = [

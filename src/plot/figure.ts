@@ -40,8 +40,8 @@ export interface Room {
 }
 
 function drawTitle(title: string, width: number): Drawn {
-  // Bold letters are about a tenth wider.
-  const rows = wrap(title, ((width - 2 * MARGIN) * FONT_SIZE) / TITLE_SIZE / 1.1);
+  // Bold letters are about an eighth wider.
+  const rows = wrap(title, ((width - 2 * MARGIN) * FONT_SIZE) / TITLE_SIZE / 1.13);
   const style = { "font-size": TITLE_SIZE, "font-weight": "bold" };
   const markup = rows.map((text, row) => label(text, MARGIN, MARGIN + 8 + 20 * row, style)).join("");
   return { markup, bottom: MARGIN + (rows.length && 20 * rows.length + 6) };
@@ -58,7 +58,7 @@ function drawLegend(keys: readonly Key[], width: number, top: number): Drawn {
     markup += label(shown, x + indent, y);
     x += indent + textWidth(shown) + 16;
   }
-  return { markup, bottom: keys.length > 0 ? y + 14 : top };
+  return { markup, bottom: keys.length > 0 ? y + 17 : top };
 }
 
 /** A whole SVG file. It has no ids, styles or scripts, so any number of them can stand in one page. */

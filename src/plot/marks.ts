@@ -11,6 +11,8 @@ export const [INK, MUTED, FAINT] = ["#222222", "#666666", "#e6e6e6"];
 const COLOURS = "#0072b2 #d55e00 #009e73 #cc79a7 #e69f00 #56b4e9 #000000 #882255 #999933 #332288".split(" ");
 const DASHES = [undefined, "7 3", "2 2.5", "9 3 2 3"];
 
+const CLOUD_LAYERS = 6;
+
 /** More series than this cannot be told apart. */
 export const MOST_SERIES = COLOURS.length;
 
@@ -78,12 +80,35 @@ function pair([x, y]: Point): string {
 
 /** A series' marker at each of some points. */
 export function markers(points: readonly Point[], series: number, radius = 4, attributes: Attributes = {}): string {
-  if (points.length === 0) return "";
-  const corners = POLYGONS[(series % (POLYGONS.length + 1)) - 1]?.map((value) => value * radius);
+  const corners = cornersOf(series)?.map((value) => value * radius);
   const arc = (width: number): string => `a${radius},${radius} 0 1 0 ${pixels(width)},0`;
   const outline = corners
     ? `m${corners.map((value, k) => pixels(value - (corners[k - 2] ?? 0))).join(" ")}z`
     : `m${-radius},0${arc(2 * radius)}${arc(-2 * radius)}`;
-  const d = points.map((point) => `M${pair(point)}${outline}`).join("");
-  return element("path", { d, fill: colourOf(series), stroke: "#ffffff", "stroke-width": 0.6, ...attributes });
+  const style = { fill: colourOf(series), stroke: "#ffffff", "stroke-width": 0.6, ...attributes };
+  return stamped(points, outline, style);
+}
+
+/** A series without corners has circles. */
+function cornersOf(series: number): number[] | undefined {
+  return POLYGONS[(series % (POLYGONS.length + 1)) - 1];
+}
+
+function stamped(points: readonly Point[], outline: string, attributes: Attributes): string {
+  if (points.length === 0) return "";
+  return element("path", { d: points.map((point) => `M${pair(point)}${outline}`).join(""), ...attributes });
+}
+
+/** Many see-through markers. Within one element they would not darken each other, so they are dealt out to several. */
+export function cloud(points: readonly Point[], series: number, crowd = points.length): string {
+  const layers = Array.from({ length: CLOUD_LAYERS }, (_, layer) =>
+    points.filter((_, k) => k % CLOUD_LAYERS === layer),
+  );
+  const [radius, opacity] = crowd > 800 ? [2.5, "0.55"] : [3.3, "0.75"];
+  // A very short line with round ends is a circle in a third of the bytes.
+  const round = { stroke: colourOf(series), "stroke-width": 2 * radius, "stroke-linecap": "round", opacity };
+  const angular = { stroke: undefined, "stroke-width": undefined, opacity };
+  return layers
+    .map((layer) => (cornersOf(series) ? markers(layer, series, radius, angular) : stamped(layer, "h.01", round)))
+    .join("");
 }

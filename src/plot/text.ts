@@ -1,4 +1,4 @@
-// Text in a picture. There is no font to measure, so widths are estimates for Helvetica and its kin.
+// Text in a picture. There is no font to measure, so widths are estimates that allow for a wide one.
 import { eastAsianWidth } from "get-east-asian-width";
 import { printable } from "../core/error.js";
 import { type Attributes, element, escapeMarkup } from "./markup.js";
@@ -12,8 +12,8 @@ export const LINE_HEIGHT = 17;
 function advanceOf(character: string): number {
   if (/[\p{M}\p{Cf}]/u.test(character)) return 0;
   if (eastAsianWidth(character.codePointAt(0) as number) === 2 || /[mwMW@%…]/.test(character)) return 1;
-  if (/[ijlftrI.,:;|!'()[\] -]/.test(character)) return 0.32;
-  return /\p{Lu}/u.test(character) ? 0.73 : 0.58;
+  if (/[ijlftrI.,:;|!'()[\] -]/.test(character)) return 0.36;
+  return /\p{Lu}/u.test(character) ? 0.73 : 0.63;
 }
 
 /** About how many pixels some text takes. */

@@ -34,11 +34,15 @@ export async function crudeEffects(
 ): Promise<Crude> {
   const crude: Crude = { estimates: new Map(), failures: [] };
   const { shared, settings } = sharedParts(model, summary, observations, comparisons, options);
+  const wanted = new Set(
+    comparisons.flatMap(({ effects }) =>
+      effects.filter(hasCrude).map(({ ingredients }) => ingredients[0].variable.name),
+    ),
+  );
   for (const group of groupsOf(model)) {
+    if (!group.some(({ variable }) => wanted.has(variable.name))) continue;
     const placeOf = ({ ingredients }: Effect): number =>
-      ingredients.length === 1 ? group.findIndex(({ variable }) => variable.name === ingredients[0].variable.name) : -1;
-    const isWanted = (effect: Effect): boolean => placeOf(effect) >= 0 && isContrast(effect);
-    if (!comparisons.some(({ effects }) => effects.some(isWanted))) continue;
+      group.findIndex(({ variable }) => variable.name === ingredients[0].variable.name);
     const own = group.flatMap((member, k) => columnsOf(member, `v${k}`, observations));
     const factors = group.flatMap(({ variable, reference }, k): [string, number][] =>
       variable.levels ? [[`v${k}_0`, Math.max(0, reference)]] : [],
@@ -55,7 +59,7 @@ export async function crudeEffects(
     }
     for (const { effects, levels = [] } of comparisons) {
       const estimates = estimatesOf(alone, ...levels);
-      for (const effect of effects.filter(isWanted)) {
+      for (const effect of effects.filter((effect) => hasCrude(effect) && placeOf(effect) >= 0)) {
         const [{ variable, place }] = effect.ingredients;
         const name = variable.levels ? `v${placeOf(effect)}_0[${place}]` : `v${placeOf(effect)}_${place}`;
         crude.estimates.set(
@@ -66,6 +70,10 @@ export async function crudeEffects(
     }
   }
   return crude;
+}
+
+function hasCrude(effect: Effect): boolean {
+  return effect.ingredients.length === 1 && isContrast(effect);
 }
 
 interface Member {

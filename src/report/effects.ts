@@ -3,6 +3,7 @@
 import type { Estimate, Summary } from "../core/summary.js";
 import { termColumns } from "../formula/names.js";
 import { type Part, sizeOf, type Variable } from "../scoring/design.js";
+import type { Expression } from "../scoring/expression.js";
 import { outcomeName } from "../tables/names.js";
 import { isPenalised } from "../tables/overview.js";
 import { designOf, type Predictor } from "./observations.js";
@@ -53,6 +54,12 @@ export function hasOddsRatios({ model, link = "logit" }: Summary): boolean {
 /** Whether an effect compares something. One whose factors all keep every level is a group's own intercept. */
 export function isContrast({ ingredients }: Effect): boolean {
   return ingredients.some(({ variable, reference }) => !variable.levels || reference >= 0);
+}
+
+/** Whether an expression is 1 where a condition holds, and 0 elsewhere. */
+export function isComparison(value: Expression | undefined): boolean {
+  if (!Array.isArray(value)) return false;
+  return value[0] === "<" || value[0] === "==" || (value[0] === "-" && value[1] === 1 && isComparison(value[2]));
 }
 
 /** The effects of every term but `text()`: one set, or for a multinomial model one for each level but the base. */

@@ -15,6 +15,9 @@ import { plotTrace, type Traced } from "./plots/trace.js";
 
 const MOST_EFFECT_PLOTS = 6;
 
+/** Among more predictors than this, as in an embedding, no single one is worth a plot. */
+const MOST_PREDICTORS = 100;
+
 /** Two of these stand side by side on a page. */
 const HALF = { width: 460, height: 420 };
 
@@ -49,7 +52,7 @@ function predictions(model: Traced, observations: Observations): Gallery {
   const sources = drawableSources(model);
   const hasBoundary =
     model.parameters.kind !== "linear" && sources.length === 2 && sources.every(({ kind }) => kind === "number");
-  const shown = sources.slice(0, MOST_EFFECT_PLOTS);
+  const shown = sources.length > MOST_PREDICTORS ? [] : sources.slice(0, MOST_EFFECT_PLOTS);
   return {
     title: "Predictions",
     notes:

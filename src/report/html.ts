@@ -16,7 +16,6 @@ li { margin: 6px 0 }
 table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums }
 th, td { padding: 3px 10px; vertical-align: top }
 thead th { border-bottom: 1px solid #222; vertical-align: bottom }
-tbody th { font-weight: normal }
 .scroll, pre { overflow-x: auto }
 .plain tbody tr:nth-child(even) { background: #f6f6f6 }
 .plain td[align=right] { white-space: nowrap }
@@ -37,7 +36,7 @@ function text(name: string, content: string, className?: string): string {
 }
 
 function list(items: readonly string[]): string {
-  return element("ul", {}, ...items.map((item) => text("li", item)));
+  return element("ul", {}, ...items.map((item) => text("li", item.replace(/p [<=>] 0/g, joined))));
 }
 
 /** A table. `styleOf` gives the style of a row's cells, with -1 for the header. */
@@ -49,7 +48,7 @@ function table({ header, rows, textColumns }: Section, styleOf?: (row: number) =
       return element(
         scope ? "th" : "td",
         attributes,
-        escapeMarkup(styleOf && column >= textColumns ? unbroken(cell, row) : cell),
+        escapeMarkup(styleOf && column >= textColumns ? unbroken(cell) : cell),
       );
     });
   return element(
@@ -61,9 +60,12 @@ function table({ header, rows, textColumns }: Section, styleOf?: (row: number) =
 }
 
 /** Keeps a count with its share, and two limits together, when a narrow page wraps a cell. */
-function unbroken(cell: string, row: number): string {
-  const join = (part: string): string => part.replaceAll(" ", "\u00a0");
-  return row >= 0 && /^[\d.]+ \([\d.]+\)$/.test(cell) ? join(cell) : cell.replace(/\(.*\)/, join);
+function unbroken(cell: string): string {
+  return cell.replace(/^[\d.]+ \([\d.]+\)$|n \(%\)|\([^()]{1,30}\)/g, joined);
+}
+
+function joined(words: string): string {
+  return words.replaceAll(" ", "\u00a0");
 }
 
 function plainSection(section: Section): string {

@@ -28,19 +28,19 @@ export function write({ estimate, lower, upper }: Numbers, isRatio: boolean): Wr
   // The decimals reach the first digit of the margin of error. A coefficient's reach the second.
   const needed = spread > 0 && spread < Infinity ? (isRatio ? 0 : 1) - magnitudeOf(spread) : 2;
   const decimals = Math.max(isRatio ? 2 : 0, needed);
-  const text = (slope: number): string => {
+  const text = (slope: number, mostDecimals = decimals + 3): string => {
     if (isRatio && Math.abs(slope) > 700) return `exp(${slope.toPrecision(3)})`.replace("-", "−");
     const value = shown(slope);
     let own = decimals;
     if (isRatio && value >= 100) own = Math.max(0, needed);
     else if (isRatio && value < 0.1) own = Math.max(own, 1 - magnitudeOf(value));
     // A limit that is just clear of no effect must not look as if it touched it.
-    while (slope !== 0 && own < decimals + 3 && Number(withDecimals(value, own)) === none) own++;
+    while (slope !== 0 && own < mostDecimals && Number(withDecimals(value, own)) === none) own++;
     return withDecimals(value, own).replaceAll("-", "−");
   };
   const from = lower === undefined ? (isRatio ? "0" : "−∞") : text(lower);
   const to = upper === undefined ? "∞" : text(upper);
-  return { estimate: text(estimate), limits: (lower ?? upper) === undefined ? undefined : `${from} to ${to}` };
+  return { estimate: text(estimate, 0), limits: (lower ?? upper) === undefined ? undefined : `${from} to ${to}` };
 }
 
 /** An effect as a table has it: `2.02 (1.20 to 3.41)`, or the reason why it has no number. */

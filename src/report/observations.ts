@@ -1,7 +1,7 @@
 // The rows that a model can use, in one form for tables and for arrays.
 import type { Cell, Label, Table, TableInput } from "../core/data.js";
 import { FastlogitError, quote, quoteList } from "../core/error.js";
-import { checkShape, isMatrixInput, readerOf, refuseData } from "../core/rows.js";
+import { checkShape, isMatrixInput, type RowReader, readerOf, refuseData } from "../core/rows.js";
 import type { Summary } from "../core/summary.js";
 import { pick, range } from "../core/vectors.js";
 import { namesOf, selectCases, sumOffsets } from "../formula/cases.js";
@@ -9,7 +9,8 @@ import { readOutcome } from "../formula/names.js";
 import { columnsIn } from "../formula/sources.js";
 import type { Observed } from "../inference/metrics.js";
 import { type Arrays, checkKeys, type Gaps, usableRows } from "../models/arrays.js";
-import type { Design, Variable } from "../scoring/design.js";
+import { type Design, encoderOf, type Variable } from "../scoring/design.js";
+import { inputOf } from "../scoring/inputs.js";
 import type { Scorer } from "../scoring/scorer.js";
 
 /** A model or a learner. */
@@ -31,6 +32,8 @@ export interface Observations {
   cells(name: string): ArrayLike<Cell>;
   /** The same as numbers, with any gaps filled as the model fills them. */
   numbers(name: string): Float64Array;
+  /** Reads the rows as the columns that the slopes multiply. */
+  encoder(): Pick<RowReader, "read"> & { values: ArrayLike<number>; indices?: ArrayLike<number> | undefined };
   /** The model's linear predictors, or its probabilities, row by row. */
   predict(method: "predictScores" | "predictProba"): Float64Array;
 }
@@ -77,6 +80,11 @@ function observeTable(model: Predictor, design: Design, data: TableInput, requir
     offsets: sumOffsets(design.offsets, cases.table),
     cells,
     numbers,
+    encoder: () =>
+      encoderOf(
+        design,
+        design.variables.map((variable) => inputOf(variable, cases.table, parameters.fillsZeros)),
+      ),
     predict: once((method) => model[method](table, { flat: true })),
   };
 }
@@ -91,7 +99,7 @@ function observeArrays(model: Predictor, data: Arrays): Observations {
   for (let row = 0; row < rows; row++) if (Number.isNaN(scores[(row * scores.length) / rows])) gaps.set(row, "x");
   const { kept = range(rows), y, weights, offsets } = usableRows(data, rows, "drop", gaps);
   const reader = readerOf(x, rows, columns);
-  const numbers = once((name: string) => {
+  const numbers = (name: string): Float64Array => {
     const column = Number(name.slice(1)) - 1;
     return Float64Array.from(kept, (row) => {
       const { values, indices } = reader;
@@ -102,7 +110,7 @@ function observeArrays(model: Predictor, data: Arrays): Observations {
       for (let k = 0; k < count; k++) if (indices[k] === column) value += values[k] || 0;
       return value;
     });
-  });
+  };
   const predict = once((method: Method) => {
     const all = predictAll(method);
     if (kept.length === rows) return all;
@@ -112,7 +120,16 @@ function observeArrays(model: Predictor, data: Arrays): Observations {
       range(kept.length * width).map((k) => kept[Math.floor(k / width)] * width + (k % width)),
     );
   });
-  return { rows: kept.length, labels: y, weights, offsets, cells: numbers, numbers, predict };
+  return {
+    rows: kept.length,
+    labels: y,
+    weights,
+    offsets,
+    cells: numbers,
+    numbers,
+    encoder: () => ({ ...reader, read: (row) => reader.read(kept[row]) }),
+    predict,
+  };
 }
 
 type Method = Parameters<Observations["predict"]>[0];

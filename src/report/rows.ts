@@ -1,16 +1,18 @@
 // What the paper's table and the forest plot call an effect, and what both must say beneath.
 import type { Summary } from "../core/summary.js";
+import { columnsIn } from "../formula/sources.js";
 import { confidenceLevel } from "../tables/estimates.js";
 import { counted } from "../tables/numbers.js";
 import { isPenalised } from "../tables/overview.js";
 import type { Note } from "../tables/section.js";
-import { type Comparison, type Effect, hasOddsRatios, isContrast } from "./effects.js";
+import { type Comparison, type Effect, hasOddsRatios, isComparison, isContrast } from "./effects.js";
 import type { Names } from "./names.js";
 
 /** An effect's term, such as `sex × age`, and its levels, such as `male`. A plain number has none. */
 export function effectLabel({ ingredients }: Effect, names: Names): { term: string; level: string } {
-  const levels = ingredients.flatMap(({ variable: { name, levels, basis }, place }) => {
+  const levels = ingredients.flatMap(({ variable: { name, value, levels, basis }, place }) => {
     if (levels) return names.level(name, levels[place]);
+    if (isComparison(value)) return "true against false";
     return basis ? `degree ${place + 1}` : [];
   });
   return {
@@ -47,6 +49,7 @@ export function cautions(summary: Summary, { effects, omitted }: Pick<Comparison
     summary.classWeights && "The model's estimates are those under its class weights.",
     effects.some(({ ingredients }) => ingredients.length > 1) &&
       `A term that is also part of an interaction (×) holds where the interaction's other variables are 0 or at their reference levels.`,
+    isTangled(effects) && "Terms that are made of the same column change together, so they cannot be read one by one.",
     effects.some((effect) => !isContrast(effect)) &&
       `A term without a reference level gives each group's own ${isRatio ? "odds" : "intercept"}, not a comparison.`,
     has("diverging") && "No finite estimate: the data are separated.",
@@ -55,4 +58,10 @@ export function cautions(summary: Summary, { effects, omitted }: Pick<Comparison
     omitted > 0 && `Not shown: the ${counted(omitted, "weakest slope")}.`,
     summary.textTerms && "The words of text() are not shown.",
   ];
+}
+
+function isTangled(effects: Effect[]): boolean {
+  const variables = [...new Set(effects.flatMap(({ ingredients }) => ingredients.map(({ variable }) => variable)))];
+  const columns = variables.flatMap(({ value }) => [...new Set(columnsIn(value))]);
+  return variables.some(({ basis }) => basis) || new Set(columns).size < columns.length;
 }

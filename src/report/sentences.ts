@@ -3,12 +3,11 @@
 import type { Summary } from "../core/summary.js";
 import { columnsIn } from "../formula/sources.js";
 import type { Variable } from "../scoring/design.js";
-import type { Expression } from "../scoring/expression.js";
 import { confidenceLevel } from "../tables/estimates.js";
 import { shortList, termName } from "../tables/names.js";
 import { isPenalised } from "../tables/overview.js";
 import { present } from "../tables/section.js";
-import { type Comparison, type Effect, hasOddsRatios, type Ingredient, type Numbers } from "./effects.js";
+import { type Comparison, type Effect, hasOddsRatios, type Ingredient, isComparison, type Numbers } from "./effects.js";
 import { journalP, write } from "./intervals.js";
 import type { Names } from "./names.js";
 import type { designOf } from "./observations.js";
@@ -145,11 +144,6 @@ function changeOf(part: Ingredient, { names }: Context): Change {
     return { text: `each doubling of ${inner[1]}`, units: Math.LN2 / divisor };
   }
   return { text: `each additional unit of ${names.column(name)}`, units: 1 };
-}
-
-function isComparison(value: Expression | undefined): boolean {
-  if (!Array.isArray(value)) return false;
-  return value[0] === "<" || value[0] === "==" || (value[0] === "-" && value[1] === 1 && isComparison(value[2]));
 }
 
 function scaled({ estimate, lower, upper, p }: Numbers, units: number): Numbers {

@@ -5,21 +5,22 @@ import { checkCombination } from "../../models/combinations.js";
 import { type FitOptions, fitOptions } from "../../models/options.js";
 import { summarySections } from "../../tables/summary.js";
 import { formatSections } from "../../tables/text.js";
+import { type Exhibit, exhibitsOf } from "../exhibits.js";
 import { isNumeral } from "../flag-values.js";
 import { type Flags, pick } from "../flags.js";
 import { defaultFormula, outcomeOf } from "../formula.js";
 import { holdOut } from "../holdout.js";
 import { checkInputs, type Data, parseData, parseDataFor, readInput } from "../input.js";
-import { printWarnings, UsageError } from "../messages.js";
+import { printWarnings, refuse, UsageError } from "../messages.js";
 import { resultOptions } from "../options.js";
-import { checkOutput, print, printJson, writeWhole } from "../output.js";
+import { checkOutputs, print, printJson, writeWhole } from "../output.js";
 import { withProgress } from "../progress.js";
 import { multinomialCommand } from "../shell.js";
 import { meanOf, type Run, testModel, testSections } from "../testing.js";
 
 /** `fastlogit fit`. `words` are the command's own, as typed. */
 export async function runFit(file: string, given: string | undefined, flags: Flags, words: string[]): Promise<void> {
-  const { json, save, test, repeat } = pick(resultOptions, flags);
+  const { json, save, report, test, repeat } = pick(resultOptions, flags);
   const share = test !== undefined && isNumeral(test) ? Number(test) : undefined;
   const testFile = share === undefined ? test : undefined;
   const inputs = testFile === undefined ? [file] : [file, testFile];
@@ -31,8 +32,10 @@ export async function runFit(file: string, given: string | undefined, flags: Fla
   if (save === "-") throw new UsageError("--save needs a path, since the results go to standard output.");
   const options = pick(fitOptions, flags);
   checkUsage(options);
+  const exhibits = exhibitsOf(report, flags.plot as Exhibit[] | undefined, options);
+  if (exhibits.some(({ kind }) => kind === "trace")) options.trace ??= "epoch";
   checkInputs(inputs);
-  if (save !== undefined) checkOutput("--save", save, inputs);
+  checkOutputs([...(save === undefined ? [] : [{ flag: "--save", path: save }]), ...exhibits], inputs);
 
   const reading = pick(readOptions, flags);
   const testBytes = testFile === undefined ? undefined : await readInput(testFile);
@@ -45,16 +48,16 @@ export async function runFit(file: string, given: string | undefined, flags: Fla
   const warnings: Warning[] = [];
   let testData: Data | undefined;
 
-  async function fitAndTest(settings: FitOptions): Promise<Model> {
+  async function fitAndTest(settings: FitOptions): Promise<{ model: Model; training: Data }> {
     const split = share === undefined ? undefined : holdOut(data, outcomeOf(data, formula), share, settings);
     const training = split?.training ?? data;
     const model = await ("x" in training ? fit(training, settings) : fit(formula, training, settings));
     testData = split?.test ?? testData ?? (testBytes && (await parseDataFor(model, testBytes, reading)));
     if (testData) runs.push(testModel(model, testData, settings.seed ?? 0));
-    return model;
+    return { model, training };
   }
 
-  const model = await withProgress(async (onProgress) => {
+  const { model, training } = await withProgress(async (onProgress) => {
     const settingsOf = (run: number): FitOptions => ({
       ...options,
       seed: (options.seed ?? 0) + run,
@@ -63,24 +66,24 @@ export async function runFit(file: string, given: string | undefined, flags: Fla
     });
     const first = await fitAndTest(settingsOf(0));
     for (let run = 1; run < (repeat ?? 1); run++)
-      warnings.push(...(await fitAndTest(settingsOf(run))).summary().warnings);
+      warnings.push(...(await fitAndTest(settingsOf(run))).model.summary().warnings);
     return first;
   });
 
   if (save !== undefined) writeWhole(save, [`${JSON.stringify(model)}\n`]);
   const summary = model.summary();
   const tested = repeat === undefined ? runs.at(0) : meanOf(runs);
-  if (json) await printJson({ ...summary, test: tested, trace: options.trace && model.trace });
-  else {
-    const sections = [
-      ...summarySections({ ...summary, warnings: [] }),
-      ...(tested ? testSections(tested, summary) : []),
-    ];
-    await print([`${formatSections(sections)}\n`]);
+  const tests = tested ? testSections(tested, summary) : [];
+  const allWarnings = withNewKinds(summary.warnings, [...warnings, ...(tested?.warnings ?? [])]);
+  // Files come before the tables, since a reader such as `head` may end the process while those are printed.
+  if (exhibits.length > 0) {
+    const { writeExhibits } = await import("../render.js");
+    const fitted = { model, formula, data: training, options, tests, warnings: allWarnings };
+    for (const refusal of await writeExhibits(exhibits, fitted)) refuse(refusal);
   }
-  printWarnings(withNewKinds(summary.warnings, [...warnings, ...(tested?.warnings ?? [])]), ({ code }) =>
-    code === "non-parallel" ? multinomialCommand(words) : undefined,
-  );
+  if (json) await printJson({ ...summary, test: tested, trace: options.trace && model.trace });
+  else await print([`${formatSections([...summarySections({ ...summary, warnings: [] }), ...tests])}\n`]);
+  printWarnings(allWarnings, ({ code }) => (code === "non-parallel" ? multinomialCommand(words) : undefined));
 }
 
 /** Options that never go together are wrong usage, and need no data to show it. */

@@ -6,7 +6,7 @@ import { type Flags, pick } from "../flags.js";
 import { checkInputs, parseDataFor, readInput, readModel, shapedFor } from "../input.js";
 import { printWarnings } from "../messages.js";
 import { outputOptions, scoringOptions } from "../options.js";
-import { checkOutput, print, writeWhole } from "../output.js";
+import { checkOutputs, print, writeWhole } from "../output.js";
 
 type NamedColumn = [name: string, values: ArrayLike<Cell>];
 
@@ -14,7 +14,7 @@ type NamedColumn = [name: string, values: ArrayLike<Cell>];
 export async function runPredict(modelFile: string, file: string, flags: Flags): Promise<void> {
   const { output = "-" } = pick(outputOptions, flags);
   checkInputs([modelFile, file]);
-  if (output !== "-") checkOutput("--output", output, [modelFile, file]);
+  if (output !== "-") checkOutputs([{ flag: "--output", path: output }], [modelFile, file]);
   const model = await readModel(modelFile);
   const bytes = await readInput(file);
   const reading = pick(readOptions, flags);

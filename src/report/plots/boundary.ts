@@ -7,7 +7,7 @@ import { tabulate } from "../../core/vectors.js";
 import { sortLevels } from "../../formula/levels.js";
 import { drawChart, type Place } from "../../plot/chart.js";
 import { outlines } from "../../plot/contours.js";
-import { colourOf, INK, lines, markers } from "../../plot/marks.js";
+import { cloud, colourOf, INK, lines } from "../../plot/marks.js";
 import { counted } from "../../tables/numbers.js";
 import { present } from "../../tables/section.js";
 import { checkClassifier, namesFor } from "../names.js";
@@ -74,11 +74,10 @@ export function drawBoundary(model: Predictor, observations: Observations, setti
       ),
     );
     const dots = groups.map(({ series, points }) =>
-      markers(
+      cloud(
         points.map(([x, y]) => place(x, y)),
         series,
-        drawn.length > 800 ? 2.5 : 3.5,
-        { "fill-opacity": "0.85" },
+        drawn.length,
       ),
     );
     return [...shaded, ...dots].join("");

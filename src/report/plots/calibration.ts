@@ -31,7 +31,7 @@ export function drawCalibration(model: Predictor, observations: Observations, se
   const draw = (place: Place): string => {
     const drawn = curves.map((bins, series) => {
       const points = bins.map((bin) => place(bin.predicted, bin.observed));
-      return line(points, { stroke: colourOf(series), "stroke-width": 1.2 }) + markers(points, series, 4.5);
+      return line(curves.length > 1 ? [] : points, { stroke: colourOf(series) }) + markers(points, series, 4.5);
     });
     const whiskers = bars.map(({ x, limits }) => limits.map((limit) => place(x, limit)));
     const top = 1.1 * Math.max(...values);

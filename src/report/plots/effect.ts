@@ -6,7 +6,7 @@ import { range } from "../../core/vectors.js";
 import { columnsIn } from "../../formula/sources.js";
 import { linearAxis, shareAxis } from "../../plot/axes.js";
 import { drawChart, type Place } from "../../plot/chart.js";
-import { line, lines, MOST_SERIES, MUTED, markers, type Point, strokeOf } from "../../plot/marks.js";
+import { colourOf, line, lines, MOST_SERIES, MUTED, markers, type Point, strokeOf } from "../../plot/marks.js";
 import { labelOf } from "../../scoring/columns.js";
 import { setting } from "../../tables/numbers.js";
 import { present } from "../../tables/section.js";
@@ -24,6 +24,9 @@ import {
 } from "./predictors.js";
 
 const [STEPS, RUG_MARKS, MOST_NAMED_VALUES] = [200, 150, 6];
+
+/** Every other predictor needs its median, which takes a pass over the rows. */
+const MOST_PREDICTORS = 2000;
 
 const effectOptions = {
   ...plotOptions,
@@ -59,6 +62,9 @@ export function drawEffect(model: Predictor, observations: Observations, options
   const names = namesFor(model);
   const source = sourceNamed(drawableSources(model), predictor, "predictor");
   const others = sourcesOf(model).filter(({ name }) => name !== source.name);
+  if (others.length >= MOST_PREDICTORS) {
+    throw new FastlogitError("limit", `An effect plot takes up to ${MOST_PREDICTORS} predictors. Use a forest plot.`);
+  }
   for (const name of Object.keys(at)) sourceNamed(others, name, "at");
   const hasOneCurve = kind === "binary" || kind === "linear";
   const free = others.filter(({ name }) => !Object.hasOwn(at, name));
@@ -100,16 +106,22 @@ export function drawEffect(model: Predictor, observations: Observations, options
   const y =
     kind === "linear"
       ? linearAxis(`Predicted ${names.column(names.outcome)}`, values, 0.08)
-      : values.some((value) => value > 0.4)
+      : values.some((value) => value > 0.2)
         ? shareAxis("Predicted probability")
         : linearAxis("Predicted probability", [0, ...values]);
   const draw = (place: Place): string => {
     const drawn = curves.map(({ values }, series) => {
-      const points = values.map((value, step) => place(places[step], value));
-      if (!dimension.levels) return line(points, strokeOf(series));
-      return (
-        line(points, { ...strokeOf(series), "stroke-width": 1, "stroke-dasharray": "2 3" }) + markers(points, series, 5)
-      );
+      if (!dimension.levels)
+        return line(
+          values.map((value, step) => place(places[step], value)),
+          strokeOf(series),
+        );
+      // A level's markers stand side by side, and probabilities stand on stems.
+      const shift = (series - (curves.length - 1) / 2) * Math.min(0.14, 0.75 / curves.length);
+      const points = values.map((value, step) => place(step + shift, value));
+      const stems = kind === "linear" ? [] : points.map((point, step) => [point, place(step + shift, 0)]);
+      const radius = places.length * curves.length > 40 ? 3 : 5;
+      return lines(stems, { stroke: colourOf(series), "stroke-width": 1.5 }) + markers(points, series, radius);
     });
     return rugOf(dimension, (x) => place(x, y.low)) + drawn.join("");
   };

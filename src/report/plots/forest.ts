@@ -101,7 +101,7 @@ function drawRows(rows: Row[], effects: Effect[], summary: Summary, { width, top
       effect ? label(cells[k], width - MARGIN, y, { "text-anchor": "end", fill }) : "",
     ].join("");
   });
-  const { markup, ...rest } = drawHorizontalAxis(axis, left, right, bottom);
+  const foot = drawHorizontalAxis(axis, left, right, bottom, width);
   const frame = [
     label(heading, width - MARGIN, top + 8, { "text-anchor": "end", "font-weight": "bold" }),
     lines(
@@ -110,7 +110,7 @@ function drawRows(rows: Row[], effects: Effect[], summary: Summary, { width, top
     ),
     line(upright(0), GUIDE),
   ];
-  return { markup: [...frame, ...drawn, markup].join(""), ...rest };
+  return { markup: [...frame, ...drawn, foot.markup].join(""), bottom: foot.bottom };
 }
 
 function drawEffect({ state, numbers }: Effect, { low, high }: Axis, scale: (value: number) => number, y: number) {

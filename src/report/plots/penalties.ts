@@ -4,6 +4,7 @@ import { log } from "../../core/elementary.js";
 import { refuseOption } from "../../core/error.js";
 import { checkOptions, type Declaration, type OptionsOf } from "../../core/options.js";
 import type { Candidate, CrossValidation } from "../../core/summary.js";
+import { sum } from "../../core/vectors.js";
 import { namer } from "../../models/rows.js";
 import { linearAxis, logAxis } from "../../plot/axes.js";
 import { drawChart, type Place } from "../../plot/chart.js";
@@ -12,7 +13,7 @@ import { MEASURES } from "../../tables/evaluation.js";
 import { outcomeName, termName } from "../../tables/names.js";
 import { setting } from "../../tables/numbers.js";
 import { summaryFor } from "../names.js";
-import type { Predictor } from "../observations.js";
+import { type Data, type Observations, observe, type Predictor } from "../observations.js";
 import { curvesPanel } from "./curves.js";
 import { type PlotOptions, plotOptions } from "./options.js";
 
@@ -22,6 +23,11 @@ const pathOptions = {
     schema: v.pipe(v.number(), v.finite(), v.gtValue(0)),
     takes: "a number above 0",
     help: "A penalty to mark with a line.",
+  },
+  data: {
+    schema: v.custom<Data>((value) => typeof value === "object" && value !== null),
+    takes: "the data that were fitted",
+    help: "With these, each slope is drawn for one standard deviation of its column.",
   },
 } satisfies Record<string, Declaration>;
 
@@ -36,7 +42,7 @@ export interface PathSource {
 
 /** Each slope against the penalty, from the result of `fitPath`. */
 export function plotPath(path: PathSource, options?: PathOptions): string {
-  const { chosen, ...settings } = checkOptions(pathOptions, options);
+  const { chosen, data, ...settings } = checkOptions(pathOptions, options);
   if (!path?.models?.length) refuseOption("There is no path to plot. Give the result of fitPath.");
   const { penalties, models } = path;
   const summary = summaryFor(models[0]);
@@ -44,11 +50,12 @@ export function plotPath(path: PathSource, options?: PathOptions): string {
   const { kind, levels, columns, coefficients } = parameters;
   const nameOf = namer(parameters);
   const places = penalties.map(log);
+  const units = data && deviationsOf(observe(models[0], data), columns);
   const { panel, legend, notes } = curvesPanel({
-    noun: "Coefficient",
+    noun: units ? "Coefficient per standard deviation" : "Coefficient",
     count: coefficients.length,
     places,
-    valueAt: (curve, step) => models[step].parameters.coefficients[curve],
+    valueAt: (curve, step) => models[step].parameters.coefficients[curve] * (units?.[curve % columns] ?? 1),
     nameOf: (curve) =>
       (kind === "multinomial" ? `${outcomeName(summary, levels[Math.floor(curve / columns)])}: ` : "") +
       termName(summary, nameOf(curve % columns)),
@@ -69,6 +76,27 @@ export function plotPath(path: PathSource, options?: PathOptions): string {
     x: logAxis(`Penalty ${penalty} (log scale)`, [...places, ...marks], 0.02),
     panels: [{ y: panel.y, draw }],
   });
+}
+
+/** Each column's weighted standard deviation. A sparse row's absent values are 0, so their part is added at the end. */
+function deviationsOf({ rows, weights, encoder }: Observations, columns: number): Float64Array {
+  const { read, values, indices } = encoder();
+  const total = weights ? sum(weights) : rows;
+  const meanOf = (term: (value: number, column: number) => number): Float64Array => {
+    const means = new Float64Array(columns);
+    for (let row = 0; row < rows; row++) {
+      for (let k = read(row) - 1; k >= 0; k--) {
+        const column = indices?.[k] ?? k;
+        means[column] += ((weights?.[row] ?? 1) * term(values[k] || 0, column)) / total;
+      }
+    }
+    return means;
+  };
+  const [means, stored] = [meanOf((value) => value), meanOf(() => 1)];
+  const squares = meanOf((value, column) => (value - means[column]) * (value - means[column]));
+  // Rounding leaves a full column's share a little off 1, which a large mean would magnify.
+  const absent = stored.map((share) => (share > 1 - 1e-9 ? 0 : 1 - share));
+  return squares.map((square, column) => Math.sqrt(square + absent[column] * means[column] * means[column]));
 }
 
 /** The error against the penalty, from `crossValidate` or from a model whose penalty was `"auto"`. */

@@ -1,4 +1,5 @@
 // A model's predictors as the user's columns, and its predictions at chosen values of them.
+import { quickselect } from "d3-array";
 import type { Cell, Label } from "../../core/data.js";
 import { tabulate } from "../../core/vectors.js";
 import { codeValues, sortCoded } from "../../formula/levels.js";
@@ -78,10 +79,21 @@ export function dimensionOf(source: Source, observations: Observations, names: N
 
 /** A value that some row has: a number's weighted median, or a factor's commonest level. Text has no words. */
 export function typicalValue(source: Source, observations: Observations, names: Names): Cell {
+  const known = typicalValues.get(observations) ?? new Map<string, Cell>();
+  if (!known.has(source.name)) known.set(source.name, findTypicalValue(source, observations, names));
+  typicalValues.set(observations, known);
+  return known.get(source.name);
+}
+
+/** A report's plots all hold the same columns fixed. */
+const typicalValues = new WeakMap<Observations, Map<string, Cell>>();
+
+function findTypicalValue(source: Source, observations: Observations, names: Names): Cell {
   if (source.kind === "text") return ".";
   const { weights, rows } = observations;
   const { places, levels, cellAt } = dimensionOf(source, observations, names);
-  if (!levels && !weights) return places.toSorted()[(rows - 1) >> 1];
+  const middle = (rows - 1) >> 1;
+  if (!levels && !weights) return quickselect(places.slice(), middle)[middle];
   const totals = new Map<number, number>();
   let total = 0;
   places.forEach((place, row) => {

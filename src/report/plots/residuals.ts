@@ -1,16 +1,16 @@
+import { extent } from "d3-array";
 import { checkOptions } from "../../core/options.js";
-import { indicesWhere } from "../../core/vectors.js";
-import { linearAxis } from "../../plot/axes.js";
+import { linearAxis, scaleOf } from "../../plot/axes.js";
 import { drawChart, type Place } from "../../plot/chart.js";
-import { GUIDE, line, lines, MUTED, markers } from "../../plot/marks.js";
+import { cloud, GUIDE, line, lines, MUTED, markers } from "../../plot/marks.js";
 import { namesFor } from "../names.js";
 import { type Data, type Observations, observe, outcomesOf, type Predictor } from "../observations.js";
 import { binsOf, classesOf } from "./classes.js";
 import { type PlotOptions, plotOptions } from "./options.js";
 import { sampleRows } from "./sample.js";
 
-/** A sample would miss the very rows that a plot of residuals is meant to find. */
-const LARGEST_KEPT = 50;
+/** A sample would miss the outlying rows, so each cell of a grid this fine that it leaves empty gets one of its own. */
+const GRID = 40;
 
 /** A linear model's residuals against its fitted values; a classifier's in groups of rows with like predictions. */
 export function plotResiduals(model: Predictor, data: Data, options?: PlotOptions): string {
@@ -29,27 +29,28 @@ function drawRawResiduals(model: Predictor, observations: Observations, settings
   const fitted = observations.predict("predictScores");
   const residuals = fitted.map((value, row) => outcomes[row] - value);
   const { drawn, notes } = sampleRows(observations.rows);
-  const cut =
-    residuals
-      .map(Math.abs)
-      .sort()
-      .at(-1 - LARGEST_KEPT) ?? 0;
-  const largest = indicesWhere(residuals.length, (row) => Math.abs(residuals[row]) > cut);
-  const rows = [...new Set([...drawn, ...largest])];
   const x = linearAxis(`Fitted ${outcome}`, fitted);
+  const y = linearAxis("Observed − fitted", [0, ...(extent(residuals) as number[])]);
+  const [across, up] = [scaleOf(x, 0, GRID), scaleOf(y, 0, GRID)];
+  const cellOf = (row: number): number => GRID * Math.floor(across(fitted[row])) + Math.floor(up(residuals[row]));
+  const rows = [...drawn];
+  const filled = new Set(rows.map(cellOf));
+  for (let row = 0; row < residuals.length; row++) {
+    if (filled.has(cellOf(row))) continue;
+    filled.add(cellOf(row));
+    rows.push(row);
+  }
   const draw = (place: Place): string =>
-    markers(
+    cloud(
       rows.map((row) => place(fitted[row], residuals[row])),
       0,
-      rows.length > 800 ? 2.2 : 3.2,
-      { "fill-opacity": "0.7" },
     ) + line([place(x.low, 0), place(x.high, 0)], GUIDE);
   return drawChart({
     name: `Residuals of ${outcome}`,
     ...settings,
-    notes: notes.map((note) => `${note} So are the ${largest.length} largest residuals.`),
+    notes: notes.map((note) => `${note} So are ${rows.length - drawn.length} more, from where those leave gaps.`),
     x,
-    panels: [{ y: linearAxis("Observed − fitted", [0, ...rows.map((row) => residuals[row])]), draw }],
+    panels: [{ y, draw }],
   });
 }
 

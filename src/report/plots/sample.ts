@@ -5,7 +5,7 @@ import { indicesWhere } from "../../core/vectors.js";
 const MOST_POINTS = 2000;
 
 /** A rare class keeps about this many of its rows, whatever its share. */
-const LEAST_OF_A_CLASS = 40;
+const LEAST_OF_A_CLASS = 200;
 
 /** The rows to draw, which are all of them or a seeded sample, and a note if any are left out. */
 export function sampleRows(rows: number, classes?: ArrayLike<number>): { drawn: Int32Array; notes: string[] } {

@@ -1,9 +1,11 @@
+import { extent } from "d3-array";
 import * as v from "valibot";
+import { log } from "../../core/elementary.js";
 import { refuseOption } from "../../core/error.js";
 import { checkOptions, type Declaration, type OptionsOf } from "../../core/options.js";
 import type { TracePoint } from "../../models/record.js";
 import { interceptName, namer } from "../../models/rows.js";
-import { countAxis, linearAxis } from "../../plot/axes.js";
+import { countAxis, linearAxis, logAxis } from "../../plot/axes.js";
 import { drawChart, type Place } from "../../plot/chart.js";
 import { INK, line, markers } from "../../plot/marks.js";
 import { outcomeName, termName } from "../../tables/names.js";
@@ -46,7 +48,10 @@ export function plotTrace(source: Traced | readonly TracePoint[], options?: Trac
     nameOf: (curve) => known?.[curve] ?? `w${curve}`,
     upTo,
   });
-  const losses = trace.map(({ loss }) => loss);
+  const [least = 0, most = 0] = extent(trace, ({ loss }) => loss);
+  // A poor start would flatten all that follows it.
+  const isSteep = least > 0 && most > 10 * least;
+  const losses = trace.map(({ loss }) => (isSteep ? log(loss) : loss));
   const drawLoss = (place: Place): string => {
     const points = losses.slice(0, upTo).map((loss, step) => place(places[step], loss));
     const end = upTo !== undefined || points.length === 1 ? points.slice(-1) : [];
@@ -61,7 +66,7 @@ export function plotTrace(source: Traced | readonly TracePoint[], options?: Trac
     x: countAxis(step, places),
     panels: [
       { ...panel, share: 1.7 },
-      { y: linearAxis("Loss", losses, 0.07), draw: drawLoss },
+      { y: isSteep ? logAxis("Loss (log scale)", losses, 0.07) : linearAxis("Loss", losses, 0.07), draw: drawLoss },
     ],
   });
 }

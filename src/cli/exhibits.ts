@@ -1,0 +1,52 @@
+// The flags --report and --plot. What draws them is loaded only when one is given.
+import { InvalidArgumentError } from "commander";
+import type { FitOptions } from "../models/options.js";
+import { UsageError } from "./messages.js";
+
+/** What `--plot` can draw. */
+export const PLOT_NAMES = [
+  "forest",
+  "effect",
+  "boundary",
+  "roc",
+  "calibration",
+  "residuals",
+  "trace",
+  "path",
+  "cv",
+] as const;
+
+/** A file that `fit` is asked to write beside its tables. */
+export interface Exhibit {
+  flag: "--report" | "--plot";
+  kind: "html" | "markdown" | (typeof PLOT_NAMES)[number];
+  path: string;
+  /** The column of `effect:COLUMN`. */
+  predictor?: string | undefined;
+}
+
+/** Reads one `--plot NAME=FILE.svg`, and adds it to the earlier ones. */
+export function addPlot(text: string, earlier: Exhibit[] = []): Exhibit[] {
+  const [, name, predictor, path = ""] = /^([^:=]*)(?::([^=]+))?=(.*)$/s.exec(text) ?? [];
+  const kind = PLOT_NAMES.find((known) => known === name);
+  if (!kind || (predictor !== undefined && kind !== "effect")) {
+    throw new InvalidArgumentError(`It takes NAME=FILE.svg, where NAME is ${PLOT_NAMES.join(", ")} or effect:COLUMN.`);
+  }
+  if (!/\.svg$/i.test(path)) throw new InvalidArgumentError("A plot is SVG, so its file's name must end in .svg.");
+  return [...earlier, { flag: "--plot", kind, path, predictor }];
+}
+
+/** The report and the plots that some flags ask for. Refuses what no data could make possible. */
+export function exhibitsOf(report: string | undefined, plots: Exhibit[] = [], options: FitOptions): Exhibit[] {
+  const wants = (name: Exhibit["kind"]): boolean => plots.some(({ kind }) => kind === name);
+  if (wants("cv") && options.l1 !== "auto" && options.l2 !== "auto") {
+    throw new UsageError("--plot cv needs a penalty to cross-validate. Add --l2 auto or --l1 auto.");
+  }
+  if (wants("path") && (options.solver ?? "auto") !== "auto") {
+    throw new UsageError("--plot path needs the default solver. Leave out --solver.");
+  }
+  if (report === undefined) return plots;
+  const kind = /\.html?$/i.test(report) ? "html" : /\.(md|markdown)$/i.test(report) ? "markdown" : undefined;
+  if (!kind) throw new UsageError("--report writes HTML or Markdown, so its file's name must end in .html or .md.");
+  return [{ flag: "--report", kind, path: report }, ...plots];
+}

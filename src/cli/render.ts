@@ -1,0 +1,73 @@
+// Draws and writes the files of --report and --plot.
+import { FastlogitError } from "../core/error.js";
+import type { Warning } from "../core/summary.js";
+import { fitPath, type Model } from "../index.js";
+import type { FitOptions } from "../models/options.js";
+import { composeReport } from "../report/document.js";
+import { htmlReport } from "../report/html.js";
+import * as plots from "../report/index.js";
+import { markdownReport } from "../report/markdown.js";
+import type { Section } from "../tables/section.js";
+import type { Exhibit } from "./exhibits.js";
+import type { Data } from "./input.js";
+import { writeWhole } from "./output.js";
+
+/** A model, and all that went into it. */
+export interface Fitted {
+  model: Model;
+  formula: string;
+  /** The rows that were fitted, without any that `--test` held out. */
+  data: Data;
+  options: FitOptions;
+  /** The tables of `--test`. */
+  tests: Section[];
+  /** The model's warnings and the test's. */
+  warnings: Warning[];
+}
+
+type Renderer = (fitted: Fitted, exhibit: Exhibit) => string | Promise<string>;
+
+const renderers: Record<Exhibit["kind"], Renderer> = {
+  html: async (fitted) => htmlReport(await reportOf(fitted)),
+  markdown: async (fitted) => markdownReport(await reportOf(fitted)),
+  forest: ({ model }) => plots.plotForest(model),
+  effect: ({ model, data }, { predictor }) => plots.plotEffect(model, data, { predictor }),
+  boundary: ({ model, data }) => plots.plotBoundary(model, data),
+  roc: ({ model, data }) => plots.plotRoc(model, data),
+  calibration: ({ model, data }) => plots.plotCalibration(model, data),
+  residuals: ({ model, data }) => plots.plotResiduals(model, data),
+  trace: ({ model }) => plots.plotTrace(model),
+  cv: ({ model }) => plots.plotCrossValidation(model),
+  path: renderPath,
+};
+
+async function reportOf({ model, data, options, tests, warnings }: Fitted) {
+  const report = await composeReport(model, data, { fitOptions: options });
+  return { ...report, tables: [...report.tables, ...tests], warnings: warnings.map(({ message }) => message) };
+}
+
+/** The path of the penalty that is `auto`; or else of the only one that is given; or else of `l1`. */
+async function renderPath({ model, formula, data, options }: Fitted): Promise<string> {
+  const { l1, l2 } = options;
+  const varied = l1 !== "auto" && (l2 === "auto" || (l2 && !l1)) ? "l2" : "l1";
+  const settings: FitOptions = { ...options, [varied]: "auto", trace: undefined };
+  const path = await ("x" in data ? fitPath(data, settings) : fitPath(formula, data, settings));
+  return plots.plotPath(path, {
+    chosen: model.summary().penalty?.[varied] || undefined,
+    data: options.standardize ? data : undefined,
+  });
+}
+
+/** Writes each file that can be made. Returns why any others cannot, so that one plot does not cost the user the rest. */
+export async function writeExhibits(exhibits: readonly Exhibit[], fitted: Fitted): Promise<string[]> {
+  const refusals: string[] = [];
+  for (const exhibit of exhibits) {
+    try {
+      writeWhole(exhibit.path, [await renderers[exhibit.kind](fitted, exhibit)]);
+    } catch (cause) {
+      if (!(cause instanceof FastlogitError)) throw cause;
+      refusals.push(`"${exhibit.path}" was not written. ${cause.message}`);
+    }
+  }
+  return refusals;
+}
