@@ -1,31 +1,42 @@
-import { join, relative } from "node:path";
-import { writeJson } from "./cache.js";
-import { cacheFolder } from "./paths.js";
+import { relative } from "node:path";
+import { publish } from "./publish/publish.js";
+import { endLastingDrivers } from "./race/driver.js";
 import { attempt } from "./race/entries.js";
-import { hardware, printRow, type Row, ratioOf } from "./report.js";
-import { parseSettings } from "./settings.js";
+import { hardware, printRow, type Row } from "./report.js";
+import { type Results, saveResults } from "./results.js";
+import { parseSettings, type Settings } from "./settings.js";
 import { selectSuites } from "./suites/index.js";
 
-async function main(): Promise<void> {
-  const settings = parseSettings(process.argv.slice(2));
+async function run(settings: Settings): Promise<void> {
   const suites = selectSuites(settings.names);
-  const date = new Date().toISOString();
+  const results: Results = { date: new Date().toISOString(), hardware: hardware(), settings, parts: [] };
   console.log(`${hardware()}. Seed ${settings.seed}, scale ${settings.scale}, threads: ${settings.threads ?? "all"}.`);
 
-  const rows: Row[] = [];
+  let previous: Row | undefined;
+  let path = "";
   for (const [name, suite] of suites) {
+    const start = performance.now();
+    const rows: Row[] = [];
     await attempt(name, async () => {
       for await (const row of suite(settings)) {
-        printRow(row, rows.at(-1));
+        printRow(row, previous);
         rows.push(row);
+        previous = row;
       }
     });
+    results.parts.push({ name, seconds: (performance.now() - start) / 1000, rows });
+    // After each part, so that an interrupted run keeps what it has measured.
+    path = saveResults(results);
   }
+  await endLastingDrivers();
 
-  const path = join(cacheFolder, "results", `${date.replaceAll(":", "-")}.json`);
-  const figures = rows.map((row) => ("peers" in row ? { ...row, ratio: ratioOf(row) } : row));
-  writeJson(path, { date, hardware: hardware(), settings, rows: figures });
-  console.log(`\nThe figures are in ${relative(process.cwd(), path)}.`);
+  const total = results.parts.reduce((sum, { seconds }) => sum + seconds, 0);
+  const each = results.parts.map(({ name, seconds }) => `${name} ${seconds.toFixed(0)}`);
+  console.log(`\nIt took ${total.toFixed(0)} s: ${each.join(", ")}.`);
+  console.log(`The figures are in ${relative(process.cwd(), path)}.`);
 }
 
-await attempt("bench", main);
+await attempt("bench", async () => {
+  const settings = parseSettings(process.argv.slice(2));
+  await (settings.names.join() === "publish" ? publish(settings) : run(settings));
+});

@@ -1,5 +1,5 @@
 import { availableParallelism, cpus, totalmem } from "node:os";
-import type { Entry } from "./race/entries.js";
+import { type Entry, fastestOf } from "./race/entries.js";
 
 /** One row of results: our time against the fastest peer that counts. */
 export interface Comparison {
@@ -18,6 +18,8 @@ export interface Quantity {
   unit: string;
   /** The most that the value should be. */
   limit?: number;
+  /** The least, where there is a limit on both sides. */
+  floor?: number;
   note?: string;
 }
 
@@ -34,12 +36,9 @@ export function ratioOf({ ours, peers }: Comparison): number | undefined {
   return ours && fastest && !ours.missed ? fastest.best / ours.best : undefined;
 }
 
-function fastestOf(peers: Entry[]): Entry | undefined {
-  return peers.filter((peer) => !peer.missed).sort((one, other) => one.best - other.best)[0];
-}
-
 const comparisonTitles = ["Work", "fastlogit, ms", "First call, ms", "Accuracy", "Peers, ms", "Ratio", "Target"];
-const quantityTitles = ["Measure", "Value", "Limit"];
+/** The columns of a table of quantities. */
+export const quantityTitles = ["Measure", "Value", "Limit"];
 
 /** Prints Markdown as the rows arrive, and starts a new table when their kind changes. */
 export function printRow(row: Row, previous?: Row): void {
@@ -49,8 +48,17 @@ export function printRow(row: Row, previous?: Row): void {
     printCells(titles);
     printCells(titles.map(() => "---"));
   }
-  const work = row.note ? `${row.work} (${row.note})` : row.work;
-  printCells([work, ...("peers" in row ? comparisonCells(row) : quantityCells(row))]);
+  printCells([labelOf(row), ...("peers" in row ? comparisonCells(row) : quantityCells(row))]);
+}
+
+/** A row's name, with its note. */
+export function labelOf({ work, note }: Row): string {
+  return note ? `${work} (${note})` : work;
+}
+
+/** One line of a Markdown table. */
+export function markdownRow(cells: string[]): string {
+  return `| ${cells.join(" | ")} |`;
 }
 
 function titlesOf(row: Row): string[] {
@@ -58,7 +66,7 @@ function titlesOf(row: Row): string[] {
 }
 
 function printCells(cells: string[]): void {
-  console.log(`| ${cells.join(" | ")} |`);
+  console.log(markdownRow(cells));
 }
 
 function comparisonCells(row: Comparison): string[] {
@@ -74,11 +82,12 @@ function comparisonCells(row: Comparison): string[] {
   ];
 }
 
-function quantityCells({ value, unit, limit }: Quantity): string[] {
-  return [
-    `${rounded(value)} ${unit}`,
-    limit === undefined ? "" : `${rounded(limit)} ${unit}${verdict(value <= limit)}`,
-  ];
+/** A quantity's value and its limit. */
+export function quantityCells({ value, unit, limit, floor }: Quantity): string[] {
+  const shown = `${rounded(value, Number.isInteger(value) ? 9 : 3)} ${unit}`;
+  if (limit === undefined) return [shown, ""];
+  const range = `${floor === undefined ? "" : `${rounded(floor)} to `}${rounded(limit)} ${unit}`;
+  return [shown, range + verdict(value <= limit && value >= (floor ?? -Infinity))];
 }
 
 function peerText(peer: Entry): string {
@@ -90,18 +99,20 @@ function peerText(peer: Entry): string {
   return `${peer.name} ${rounded(peer.best)}${details.length > 0 ? ` (${details.join(", ")})` : ""}`;
 }
 
-function accuracy({ gap, checks = {}, missed }: Entry): string[] {
+function accuracy({ gap, checks = {}, missed, stopped }: Entry): string[] {
   return [
     ...(typeof gap === "number" ? [`gap ${gap.toExponential(1)}`] : []),
     ...Object.entries(checks).map(([name, value]) => `${name} ${rounded(value, 6)}`),
-    ...(missed ? ["does not count"] : []),
+    ...(missed ? [stopped ? "stopped" : "does not count"] : []),
   ];
 }
 
-function verdict(isMet: boolean): string {
+/** What follows a target or a limit. */
+export function verdict(isMet: boolean): string {
   return isMet ? ", met" : ", **not met**";
 }
 
-function rounded(value: number, digits = 3): string {
+/** A number to so many significant digits. */
+export function rounded(value: number, digits = 3): string {
   return value.toLocaleString("en-US", { maximumSignificantDigits: digits });
 }

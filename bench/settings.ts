@@ -8,6 +8,10 @@ export interface Settings {
   scale: number;
   /** fastlogit's `threads`. The peers always have all cores. */
   threads?: number;
+  /** A time is the best of so many measurements. */
+  runs: number;
+  /** A folder for CPU profiles of fastlogit's processes. */
+  profile?: string;
   /** Beginnings of the names of the peers to run. Without it, all of them run. */
   peers?: string[];
 }
@@ -20,6 +24,8 @@ export function parseSettings(args: string[]): Settings {
       seed: { type: "string", default: "1" },
       scale: { type: "string", default: "1" },
       threads: { type: "string" },
+      runs: { type: "string", default: "3" },
+      profile: { type: "string" },
       peers: { type: "string" },
       "no-peers": { type: "boolean" },
     },
@@ -29,6 +35,8 @@ export function parseSettings(args: string[]): Settings {
     seed: positive("seed", values.seed, "whole number"),
     scale: positive("scale", values.scale, "number"),
     threads: values.threads === undefined ? undefined : positive("threads", values.threads, "whole number"),
+    runs: positive("runs", values.runs, "whole number"),
+    profile: values.profile,
     peers: values["no-peers"] ? [] : values.peers?.split(","),
   };
 }

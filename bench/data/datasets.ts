@@ -15,12 +15,14 @@ import { correlatedColumns, documentRows, embeddingRows, giveRawUnits, skewedCol
 import { Random } from "./random.js";
 import { hasDataset, writeDataset } from "./store.js";
 
-interface Recipe {
+/** How to generate a data set, and its rows at full scale. */
+export interface Recipe {
   rows: number;
   generate(random: Random, rows: number): Dataset;
 }
 
-function recipe(
+/** Draws the predictors, and then the outcome from them. */
+export function recipe(
   rows: number,
   predictors: (random: Random, rows: number) => Matrix,
   outcome: (random: Random, x: Matrix) => Float64Array,
@@ -38,9 +40,11 @@ const correlated = (columns: number) => (random: Random, rows: number) => correl
 const embedded = (random: Random, rows: number) => embeddingRows(random, rows, 768);
 const documents = (random: Random, rows: number) => documentRows(random, rows, 50_000, 100);
 
-const scored = (outcome: typeof binaryOutcome, spread: number, terms?: number) => (random: Random, x: Matrix) =>
+/** An outcome drawn from a true linear predictor with the standard deviation `spread`. */
+export const scored = (outcome: typeof binaryOutcome, spread: number, terms?: number) => (random: Random, x: Matrix) =>
   outcome(random, trueScores(random, x, spread, terms));
-const classes = (count: number, spread: number) => (random: Random, x: Matrix) =>
+/** An outcome of `count` classes. */
+export const classes = (count: number, spread: number) => (random: Random, x: Matrix) =>
   multinomialOutcome(random, x, count, spread);
 
 function rawUnits(random: Random, rows: number): Dataset {
@@ -83,8 +87,12 @@ export function scaledRows(rows: number, { scale }: Settings): number {
 
 /** The folder with the data set's arrays, which are generated on first use. */
 export function datasetFolder(name: DatasetName, settings: Settings): string {
+  return recipeFolder(name, recipes[name], settings);
+}
+
+/** The same for any recipe. */
+export function recipeFolder(name: string, { rows, generate }: Recipe, settings: Settings): string {
   const folder = join(runFolder(settings), name);
-  const { rows, generate } = recipes[name];
   if (!hasDataset(folder)) writeDataset(folder, generate(new Random(settings.seed), scaledRows(rows, settings)));
   return folder;
 }

@@ -15,6 +15,7 @@ export type Matrix = DenseMatrix | SparseMatrix;
 export interface Dataset {
   x: Matrix;
   y: Float64Array;
+  weights?: Float64Array;
 }
 
 /** The product of one row with `vector`, summed in f64. */

@@ -1,5 +1,6 @@
-import { type Dataset, type DenseMatrix, type Matrix, mean, rowOf, rowProduct } from "./matrix.js";
+import { type Dataset, type DenseMatrix, type Matrix, mean, rowProduct } from "./matrix.js";
 import type { Random } from "./random.js";
+import { sortedRows } from "./variations.js";
 
 /** A centred linear predictor with the standard deviation `spread`, from normal slopes on `terms` random columns. */
 export function trueScores(random: Random, x: Matrix, spread: number, terms = x.columns): Float64Array {
@@ -19,10 +20,13 @@ export function linearOutcome(random: Random, scores: Float64Array): Float64Arra
   return scores.map((score) => score + random.normal());
 }
 
-/** Five levels of about equal size, from the proportional-odds model. */
-export function ordinalOutcome(random: Random, scores: Float64Array): Float64Array {
+/** Levels of about equal size, from the proportional-odds model. */
+export function ordinalOutcome(random: Random, scores: Float64Array, levels = 5): Float64Array {
   const latent = scores.map((score) => score + random.logistic());
-  const thresholds = quantiles(latent, [0.2, 0.4, 0.6, 0.8]);
+  const thresholds = quantiles(
+    latent,
+    Array.from({ length: levels - 1 }, (_, k) => (k + 1) / levels),
+  );
   return latent.map((value) => thresholds.filter((threshold) => value >= threshold).length);
 }
 
@@ -40,10 +44,7 @@ export function sortedRareEvents(random: Random, x: DenseMatrix, scores: Float64
   const latent = scores.map((score) => score + random.logistic());
   const [threshold] = quantiles(latent, [1 - share]);
   const y = latent.map((value) => Number(value >= threshold));
-  const order = Array.from(y.keys()).sort((first, second) => y[first] - y[second]);
-  const sorted = { ...x, data: new Float64Array(x.data.length) };
-  for (const [row, source] of order.entries()) rowOf(sorted, row).set(rowOf(x, source));
-  return { x: sorted, y: y.sort() };
+  return sortedRows({ x, y }, y);
 }
 
 function quantiles(values: Float64Array, shares: number[]): number[] {

@@ -35,6 +35,16 @@ export class Random {
     return this.normals[--this.unusedNormals];
   }
 
+  /** True with the given probability. */
+  chance(probability: number): boolean {
+    return this.uniform() < probability;
+  }
+
+  /** One of the choices, each as likely as the others. */
+  pick<T>(choices: readonly T[]): T {
+    return choices[Math.floor(this.uniform() * choices.length)];
+  }
+
   logistic(): number {
     return Math.log(1 / this.uniform() - 1);
   }

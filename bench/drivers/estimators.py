@@ -2,14 +2,14 @@
 
 from math import inf
 
-from protocol import answer, dataset, tolerance
+from protocol import answer, dataset, row_weights, tolerance
 
 # High enough that the tolerance, and not this, ends a fit.
 MAX_ITERATIONS = 10_000
 
 
-def fitting(estimator, x, y):
-    return lambda: estimator.fit(x, y), lambda fitted: answer(fitted.coef_, fitted.intercept_)
+def fitting(estimator, x, y, weights=None):
+    return lambda: estimator.fit(x, y, sample_weight=weights), lambda fitted: answer(fitted.coef_, fitted.intercept_)
 
 
 def logistic(library, request):
@@ -23,12 +23,12 @@ def logistic(library, request):
         **tolerance(request),
         **request["options"],
     )
-    return fitting(estimator, x, y)
+    return fitting(estimator, x, y, row_weights(request))
 
 
 def ridge(library, request):
     x, y = dataset(request)
-    return fitting(library.Ridge(alpha=len(y) * request["l2"]), x, y)
+    return fitting(library.Ridge(alpha=len(y) * request.get("l2", 0)), x, y)
 
 
 def lasso(library, request):

@@ -3,7 +3,8 @@ import { addRow, type Dataset, rowOf, rowProduct } from "../data/matrix.js";
 import { Random } from "../data/random.js";
 import { readDataset } from "../data/store.js";
 import type { Answer } from "../race/objective.js";
-import { loader, serve, timed } from "./protocol.js";
+import { serve } from "./protocol.js";
+import { loader, type Task, timed, timing } from "./timing.js";
 
 // ml-logistic-regression has no types, and must get matrices from its own copy of ml-matrix.
 const require = createRequire(import.meta.url);
@@ -26,7 +27,7 @@ function sgdEpoch({ x, y }: Dataset, l2: number, rate: number): Answer {
   return { coefficients: Array.from(slopes, (slope) => factor * slope), intercepts: [intercept] };
 }
 
-await serve({
+const tasks: Record<string, Task> = {
   "plain-javascript"(request) {
     const data = dataset(request);
     return timed(
@@ -48,4 +49,6 @@ await serve({
       (): Answer => ({ coefficients: model.classifiers[0].weights.to1DArray(), intercepts: [0] }),
     );
   },
-});
+};
+
+await serve(timing(tasks));

@@ -42,16 +42,21 @@ orm_task <- function(request) {
 # For one penalty, a path, or its cross-validation, as `fitter` and the request decide.
 glmnet_task <- function(request, fitter, ...) {
   data <- dataset(request)
-  family <- if (request$model == "linear") "gaussian" else "binomial"
-  penalties <- if (is.null(request$penalties)) request$l1 else request$penalties
+  family <- c(linear = "gaussian", binary = "binomial", multinomial = "multinomial")[[request$model]]
+  total <- sum(request$l1, request$l2)
+  penalties <- if (is.null(request$penalties)) total else request$penalties
   limit <- tolerance(request, glmnet::glmnet, "thresh")
   list(
     call = function() {
-      fitter(data$x, data$y, family = family, lambda = penalties, standardize = FALSE, thresh = limit, ...)
+      fitter(
+        data$x, data$y,
+        family = family, alpha = request$l1 / total, lambda = penalties, standardize = FALSE, thresh = limit, ...
+      )
     },
     report = function(fit) {
       if (inherits(fit, "cv.glmnet")) fit <- fit$glmnet.fit
       last <- length(fit$lambda)
+      if (is.list(fit$beta)) return(answer(sapply(fit$beta, function(beta) beta[, last]), fit$a0[, last]))
       answer(fit$beta[, last], fit$a0[last])
     }
   )

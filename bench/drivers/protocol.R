@@ -4,7 +4,10 @@ loaded <- new.env()
 
 # The matrix is stored by columns, as R's packages want it, before the clock starts.
 dataset <- function(request) {
-  if (is.null(loaded$dataset)) loaded$dataset <- read_dataset(request$data)
+  if (!identical(loaded$folder, request$data)) {
+    loaded$dataset <- read_dataset(request$data)
+    loaded$folder <- request$data
+  }
   loaded$dataset
 }
 
@@ -38,11 +41,14 @@ answer <- function(coefficients, intercepts) {
 # A task takes a request. It gives the call to time, and a function that reports on the call's value.
 serve <- function(tasks) {
   input <- file("stdin", "r")
+  prepared <- NULL
   while (length(line <- readLines(input, 1)) > 0) {
     request <- jsonlite::fromJSON(line)
-    task <- tasks[[request$task]](request)
+    if (!identical(line, prepared)) task <- tasks[[request$task]](request)
+    prepared <- line
     times <- numeric()
-    invisible(gc())
+    # A full collection takes longer than the short calls of the sweep.
+    invisible(gc(full = request$repeatFor >= 100))
     while (length(times) == 0 || sum(times) < request$repeatFor) {
       start <- unclass(Sys.time())
       value <- task$call()

@@ -3,7 +3,7 @@
 import json
 import sys
 import time
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +14,7 @@ def dataset(request):
     return _read_dataset(Path(request["data"]), request.get("double", False), request["model"] != "linear")
 
 
-@cache
+@lru_cache(maxsize=1)
 def _read_dataset(folder, double, has_classes):
     def read(name, dtype):
         return np.fromfile(folder / f"{name}.bin", dtype)
@@ -30,6 +30,15 @@ def _read_dataset(folder, double, has_classes):
     return x, y.astype("int32") if has_classes else y
 
 
+def row_weights(request):
+    """The weights, scaled to a mean of 1 so that a penalty means what it does without them; or None."""
+    path = Path(request["data"]) / "weights.bin"
+    if not path.exists():
+        return None
+    weights = np.fromfile(path, "float64")
+    return weights / weights.mean()
+
+
 def tolerance(request, name="tol"):
     """The keyword argument for the tolerance, or none, so that the peer's default holds."""
     return {name: request["tolerance"]} if "tolerance" in request else {}
@@ -42,9 +51,12 @@ def answer(coefficients, intercepts):
 def serve(tasks):
     """A task takes a request. It gives the call to time, and a function that reports on the call's value."""
     replies, sys.stdout = sys.stdout, sys.stderr
+    prepared = None
     for line in sys.stdin:
         request = json.loads(line)
-        call, report = tasks[request["task"]](request)
+        if request != prepared:
+            call, report = tasks[request["task"]](request)
+            prepared = request
         times = []
         while not times or sum(times) < request["repeatFor"]:
             start = time.perf_counter()

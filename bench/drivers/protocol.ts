@@ -1,5 +1,6 @@
 import { createInterface } from "node:readline";
 import type { Problem } from "../race/objective.js";
+import type { Responder } from "./timing.js";
 
 /** One line of JSON on a driver's standard input. `protocol.py` and `protocol.R` serve the same requests. */
 export interface Request extends Partial<Problem> {
@@ -26,45 +27,9 @@ export interface Reply<Result> {
   result: Result;
 }
 
-/** The call to time, and what to report of its value. */
-export interface Timed<Value = unknown> {
-  call(): Value | Promise<Value>;
-  report?(value: Value): unknown;
-}
-
-export type Task = (request: Request) => Timed | Promise<Timed>;
-
-export function timed<Value>(call: Timed<Value>["call"], report?: Timed<Value>["report"]): Timed<Value> {
-  return { call, report };
-}
-
-/** Loads a driver's data on first use. A driver's process only ever sees one data set. */
-export function loader<Data>(load: (path: string) => Data): (request: Request) => Data {
-  let data: Data | undefined;
-  return (request) => {
-    data ??= load(String(request.data));
-    return data;
-  };
-}
-
-export async function serve(tasks: Record<string, Task>): Promise<void> {
+/** Answers each line of standard input, until it ends. */
+export async function serve(respond: Responder): Promise<void> {
   for await (const line of createInterface({ input: process.stdin })) {
-    const request: Request = JSON.parse(line);
-    console.log(JSON.stringify(await measure(await tasks[request.task](request), request.repeatFor)));
+    console.log(JSON.stringify(await respond(JSON.parse(line))));
   }
-}
-
-async function measure({ call, report }: Timed, repeatFor: number): Promise<Reply<unknown>> {
-  const end = performance.now() + repeatFor;
-  let first: number | undefined;
-  let best = Infinity;
-  let value: unknown;
-  do {
-    const start = performance.now();
-    value = call();
-    if (value instanceof Promise) value = await value;
-    best = Math.min(best, performance.now() - start);
-    first ??= best;
-  } while (performance.now() < end);
-  return { first, best, result: report?.(value) };
 }

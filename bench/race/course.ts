@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { readJson, writeJson } from "../cache.js";
-import { datasetFolder, runFolder } from "../data/datasets.js";
+import { datasetFolder, recipeFolder, runFolder } from "../data/datasets.js";
 import type { Dataset } from "../data/matrix.js";
 import { readDataset } from "../data/store.js";
 import type { Request } from "../drivers/protocol.js";
@@ -15,7 +15,7 @@ import { type Workload, type WorkloadName, workloads } from "./workloads.js";
 export interface LoadedWorkload {
   workload: Workload;
   dataset: Dataset;
-  request: Problem & { data: string };
+  request: Problem & Partial<Request> & { data: string };
 }
 
 /** A loaded workload whose optimum is known, so that answers can be judged. */
@@ -23,19 +23,25 @@ export interface Course extends LoadedWorkload {
   /** Our side, with no options but those that the workload implies. */
   ours: Side;
   gapOf(answer: Answer): number;
-  /** Whether a peer's tight run stands behind the optimum. */
+  /** Whether a peer's tight run came within the gap of the optimum. */
   confirmed: boolean;
 }
 
-export function loadWorkload(name: WorkloadName, settings: Settings): LoadedWorkload {
-  const workload: Workload = workloads[name];
-  const data = datasetFolder(workload.data, settings);
+/** One of the twelve workloads by its name, or any other that is given. */
+export function loadWorkload(
+  name: string,
+  settings: Settings,
+  workload: Workload = workloads[name as WorkloadName],
+): LoadedWorkload {
+  const source = workload.data;
+  const data = typeof source === "string" ? datasetFolder(source, settings) : recipeFolder(name, source, settings);
   const dataset = readDataset(data);
   return { workload, dataset, request: { ...workload.problem(dataset), data } };
 }
 
-export async function prepareCourse(name: WorkloadName, settings: Settings): Promise<Course> {
-  const { workload, dataset, request } = loadWorkload(name, settings);
+/** Loads a workload as `loadWorkload` does, and finds its optimum unless that is known. */
+export async function prepareCourse(name: string, settings: Settings, given?: Workload): Promise<Course> {
+  const { workload, dataset, request } = loadWorkload(name, settings, given);
   const ours = fastlogit("fit", { inference: workload.errors ? "coefficients" : "none" });
   const objectiveOf = judge(dataset, request);
 
@@ -44,7 +50,9 @@ export async function prepareCourse(name: WorkloadName, settings: Settings): Pro
   const addTightRun = async (side: Side, extra: Partial<Request>) => {
     if (Number.isFinite(tight[side.name])) return;
     await attempt(`${name}, tight run of ${side.name}`, async () => {
-      const reply = await withDriver(side, settings, (measure) => measure<Answer>({ ...request, ...extra }));
+      const reply = await withDriver(side, settings, (measure) =>
+        measure<Answer>({ ...request, ...extra, repeatFor: 0 }),
+      );
       tight[side.name] = objectiveOf(reply.result);
       writeJson(path, tight);
     });
@@ -61,7 +69,7 @@ export async function prepareCourse(name: WorkloadName, settings: Settings): Pro
     if (gap < -workload.gap / 10) throw new Error("The answer beats the tight runs, so the optimum is not known.");
     return gap;
   };
-  return { workload, dataset, request, ours, gapOf, confirmed: reference.name in tight };
+  return { workload, dataset, request, ours, gapOf, confirmed: tight[reference.name] <= optimum * (1 + workload.gap) };
 }
 
 /** Repeated runs mostly give the same answer, and a pass over the data can take longer than the fit. */

@@ -1,8 +1,8 @@
-import { spawn, spawnSync } from "node:child_process";
-import { createInterface } from "node:readline";
+import { spawnSync } from "node:child_process";
 import type { Reply, Request } from "../drivers/protocol.js";
 import { commandPath } from "../paths.js";
 import type { Settings } from "../settings.js";
+import { type DriverProcess, startDriver } from "./process.js";
 import { childEnvironment, processFailure, type Runtime, runtimes } from "./runtimes.js";
 
 /** A named task in a runtime's driver. */
@@ -12,53 +12,53 @@ export interface Side {
   task: string;
   /** Passed to the call that is timed. */
   options?: Record<string, unknown>;
+  /** Its process stays, idle, for the next lasting side of its runtime. That saves the seconds of a start. */
+  lasting?: boolean;
+  /** The milliseconds after which a call is stopped. */
+  allowed?: number;
 }
 
 /** Times the side's task once more, in the same process. */
 export type Measure = <Result>(request: Partial<Request>) => Promise<Reply<Result>>;
 
-export const runs = 3;
+const lastingDrivers = new Map<Runtime, DriverProcess>();
 
-/** Gives `use` a fresh process for one side. It has ended on return, so that its threads slow no other side. */
+/** Gives `use` a process for one side. Unless it is lasting, it is fresh, and has ended on return. */
 export async function withDriver<T>(side: Side, settings: Settings, use: (measure: Measure) => Promise<T>): Promise<T> {
-  const { runtime, task } = side;
-  const child = spawn(runtime.program, runtime.driver(), { env: childEnvironment() });
-  let complaints = "";
-  const complain = (complaint: unknown) => {
-    complaints += String(complaint);
-  };
-  child.on("error", complain);
-  child.stdin.on("error", complain);
-  child.stderr.on("data", complain);
-  const closed = new Promise((resolve) => child.on("close", resolve));
-  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+  const { runtime, task, lasting, allowed } = side;
+  const isProfiled = settings.profile && runtime === runtimes.fastlogit;
+  const flags = isProfiled ? ["--cpu-prof", `--cpu-prof-dir=${settings.profile}`] : [];
+  const driver = (lasting && lastingDrivers.get(runtime)) || startDriver(runtime, flags);
+  if (lasting) lastingDrivers.delete(runtime);
   try {
-    return await use(async (request) => {
+    const value = await use((request) => {
       const options = { ...side.options, ...request.options };
-      const whole: Request = { task, threads: settings.threads, repeatFor: 200, ...request, options };
-      child.stdin.write(`${JSON.stringify(whole)}\n`);
-      const line = await Promise.race([lines.next(), closed.then(() => undefined)]);
-      if (line?.value) return JSON.parse(line.value);
-      await closed;
-      throw processFailure(runtime, complaints);
+      return driver.ask({ task, threads: settings.threads, repeatFor: 200, ...request, options }, allowed);
     });
+    if (lasting) lastingDrivers.set(runtime, driver);
+    return value;
   } finally {
-    child.kill();
-    await closed;
+    if (lastingDrivers.get(runtime) !== driver) await driver.end();
   }
 }
 
-/** The best of three measurements in one process, with the first call's time. */
+/** Ends the processes that lasting sides have left running. */
+export async function endLastingDrivers(): Promise<void> {
+  await Promise.all(Array.from(lastingDrivers.values(), (driver) => driver.end()));
+  lastingDrivers.clear();
+}
+
+/** The best of the measurements in one process, with the first call's time. */
 export function timeTask<Result>(side: Side, request: Partial<Request>, settings: Settings): Promise<Reply<Result>> {
   return withDriver(side, settings, async (measure) => {
     const reply = await measure<Result>(request);
-    for (let run = 1; run < runs; run++) reply.best = Math.min(reply.best, (await measure(request)).best);
+    for (let run = 1; run < settings.runs; run++) reply.best = Math.min(reply.best, (await measure(request)).best);
     return reply;
   });
 }
 
 /** The best of `count` whole processes, with what the fastest one printed. */
-export function timeProcess(runtime: Runtime, args: string[], count = runs): Reply<string> {
+export function timeProcess(runtime: Runtime, args: string[], count: number): Reply<string> {
   const replies = Array.from({ length: count }, () => {
     const start = performance.now();
     const child = spawnSync(runtime.program, args, {
@@ -73,8 +73,8 @@ export function timeProcess(runtime: Runtime, args: string[], count = runs): Rep
   return { first, ...replies.sort((one, other) => one.best - other.best)[0] };
 }
 
-/** The best of `count` runs of our command line. */
-export function timeCommand(args: string[], settings: Settings, count = runs): Reply<string> {
+/** The best of the runs of our command line. `flags` go to Node. */
+export function timeCommand(args: string[], settings: Settings, flags: string[] = []): Reply<string> {
   const threads = settings.threads === undefined ? [] : ["--threads", String(settings.threads)];
-  return timeProcess(runtimes.fastlogit, [commandPath, ...args, ...threads], count);
+  return timeProcess(runtimes.fastlogit, [...flags, commandPath, ...args, ...threads], settings.runs);
 }

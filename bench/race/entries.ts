@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { readJson, writeJson } from "../cache.js";
 import { runFolder } from "../data/datasets.js";
 import type { Settings } from "../settings.js";
+import { Overrun } from "./process.js";
 
 /** What one side achieved. Times are in milliseconds. */
 export interface Figures {
@@ -11,6 +12,8 @@ export interface Figures {
   gap?: number;
   /** The side was not accurate enough, so its time does not count. */
   missed?: boolean;
+  /** The side was stopped after `best`, and so has missed. */
+  stopped?: boolean;
   /** Other evidence of the answer's quality, by name. */
   checks?: Record<string, number>;
 }
@@ -43,15 +46,31 @@ export async function peerEntries(
   settings: Settings,
   measure: (earlier?: Figures) => Promise<Figures>,
 ): Promise<Entry[]> {
-  const file = `${work} ${name}`.replace(/\W+/g, "-");
-  const path = join(runFolder(settings), "peers", `${file}.json`);
-  const earlier = readJson<Figures>(path);
-  if (settings.peers && !settings.peers.some((start) => name.startsWith(start))) {
-    return earlier ? [{ name, ...earlier, earlier: true }] : [];
-  }
+  const earlier = earlierEntry(work, name, settings);
+  if (settings.peers && !settings.peers.some((start) => name.startsWith(start))) return earlier ? [earlier] : [];
   if (process.stderr.isTTY) console.error(`${work}: ${name}`);
-  const figures = await attempt(`${work}, ${name}`, () => measure(earlier));
+  const figures = await attempt(`${work}, ${name}`, () => measure(earlier).catch(stoppedFigures));
   if (!figures) return [];
-  writeJson(path, figures);
+  writeJson(figuresPath(work, name, settings), figures);
   return [{ name, ...figures }];
+}
+
+/** A peer's kept figures, from its last run on the same data. */
+export function earlierEntry(work: string, name: string, settings: Settings): Entry | undefined {
+  const figures = readJson<Figures>(figuresPath(work, name, settings));
+  return figures && { name, ...figures, earlier: true };
+}
+
+/** The fastest of the peers that count. */
+export function fastestOf(peers: Entry[]): Entry | undefined {
+  return peers.filter((peer) => !peer.missed).sort((one, other) => one.best - other.best)[0];
+}
+
+function figuresPath(work: string, name: string, settings: Settings): string {
+  return join(runFolder(settings), "peers", `${`${work} ${name}`.replace(/\W+/g, "-")}.json`);
+}
+
+function stoppedFigures(error: unknown): Figures {
+  if (error instanceof Overrun) return { best: error.allowed, missed: true, stopped: true };
+  throw error;
 }

@@ -16,6 +16,8 @@ export async function loosestTolerance(
     while (rung > 0 && (await reaches(ladder[rung - 1]))) rung--;
     return ladder[rung];
   }
-  while (++rung < ladder.length) if (await reaches(ladder[rung])) return ladder[rung];
+  // A peer that is not there seven decades on is held back by something else, such as f32 sums.
+  const end = Math.min(ladder.length, rung + 15);
+  while (++rung < end) if (await reaches(ladder[rung])) return ladder[rung];
   return undefined;
 }

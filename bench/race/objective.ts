@@ -37,8 +37,8 @@ const losses: Record<Model, Loss> = {
   },
 };
 
-/** Mean loss + l2/2 |b|² + l1 |b|₁, in f64. It shares no code with any side, and judges them all. */
-export function objective({ x, y }: Dataset, { model, l1 = 0, l2 = 0 }: Problem, answer: Answer): number {
+/** Weighted mean loss + l2/2 |b|² + l1 |b|₁, in f64. It shares no code with any side, and judges them all. */
+export function objective({ x, y, weights }: Dataset, { model, l1 = 0, l2 = 0 }: Problem, answer: Answer): number {
   const { coefficients, intercepts } = answer;
   const outputs = model === "multinomial" ? intercepts.length : 1;
   if (coefficients.length !== outputs * x.columns) {
@@ -52,10 +52,10 @@ export function objective({ x, y }: Dataset, { model, l1 = 0, l2 = 0 }: Problem,
   let total = 0;
   for (let row = 0; row < x.rows; row++) {
     for (let k = 0; k < outputs; k++) products[k] = rowProduct(x, row, slopes[k]);
-    total += loss(products, intercepts, y[row]);
+    total += (weights?.[row] ?? 1) * loss(products, intercepts, y[row]);
   }
   const penalty = coefficients.reduce((sum, slope) => sum + (l2 / 2) * slope ** 2 + l1 * Math.abs(slope), 0);
-  return total / x.rows + penalty;
+  return total / (x.rows * (weights ? mean(weights) : 1)) + penalty;
 }
 
 /** The smallest l1 at which every slope of a linear or binary model is zero. */

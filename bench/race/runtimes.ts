@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 import { buildSync } from "esbuild";
-import { benchFolder, cacheFolder, commandPath, compiledFolder } from "../paths.js";
+import { benchFolder, cacheFolder, commandPath, compiledFolder, packageFolder } from "../paths.js";
 
 /** Where a side runs. */
 export interface Runtime {
@@ -26,6 +26,23 @@ export function compiledDriver(name: string): string {
   return outfile;
 }
 
+/** Bundles the guest driver with the package, as a user's bundler would under an export condition. */
+function compiledGuest(condition: "browser" | "workerd"): string {
+  const outfile = join(compiledFolder, `guest-${condition}.js`);
+  const entryPoints = [driverPath("guest.ts")];
+  buildSync({ entryPoints, outfile, bundle: true, format: "esm", conditions: [condition], external: ["*.wasm"] });
+  return outfile;
+}
+
+function chromiumPath(): string {
+  const candidates = (process.env.PATH ?? "")
+    .split(delimiter)
+    .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)));
+  const path = process.env.CHROMIUM ?? candidates.find(existsSync);
+  if (!path) throw new Error("Chromium is not on PATH. Install it, or set CHROMIUM to its path.");
+  return path;
+}
+
 function conda(name: string, program: string, driver: string, packages: string): Runtime {
   const folder = join(peersFolder, name);
   return {
@@ -44,6 +61,16 @@ export const runtimes = {
     },
     install: "npm run build",
   },
+  chromium: {
+    program: process.execPath,
+    driver: () => [compiledDriver("chromium"), chromiumPath(), compiledGuest("browser")],
+    install: "apt-get install chromium",
+  },
+  workerd: {
+    program: process.execPath,
+    driver: () => [compiledDriver("workerd"), compiledGuest("workerd"), join(packageFolder, "dist", "kernels.wasm")],
+    install: "npm install",
+  },
   javascript: { program: process.execPath, driver: () => [compiledDriver("javascript")], install: "npm install" },
   python: conda("python", "python", "python.py", "python=3.11 scikit-learn statsmodels glum pandas"),
   intel: conda("intel", "python", "intel.py", "scikit-learn-intelex 'scikit-learn<1.8'"),
@@ -52,6 +79,11 @@ export const runtimes = {
     program: "Rscript",
     driver: () => [driverPath("peers.R")],
     install: "apt-get install r-base-core r-cran-ordinal r-cran-glmnet r-cran-rms r-cran-jsonlite libopenblas0-pthread",
+  },
+  differential: {
+    program: "Rscript",
+    driver: () => [driverPath("differential/main.R")],
+    install: "apt-get install r-cran-jsonlite r-cran-ordinal r-cran-nnet r-cran-sandwich r-cran-brglm2 r-cran-lpsolve",
   },
 } satisfies Record<string, Runtime>;
 

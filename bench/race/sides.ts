@@ -5,6 +5,11 @@ export function fastlogit(task: string, options?: Side["options"]): Side {
   return { name: "fastlogit", runtime: runtimes.fastlogit, task, options };
 }
 
+/** One of our sides, in another runtime than Node. */
+export function hosted(side: Side, host: "Chromium" | "workerd"): Side {
+  return { ...side, runtime: host === "Chromium" ? runtimes.chromium : runtimes.workerd };
+}
+
 export function sklearn(task: string, options?: Side["options"]): Side {
   return { name: `sklearn-${options?.solver ?? task}`, runtime: runtimes.python, task, options };
 }

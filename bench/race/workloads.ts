@@ -1,4 +1,4 @@
-import type { DatasetName } from "../data/datasets.js";
+import type { DatasetName, Recipe } from "../data/datasets.js";
 import type { Dataset } from "../data/matrix.js";
 import type { Side } from "./driver.js";
 import { largestUsefulPenalty, type Problem } from "./objective.js";
@@ -8,7 +8,7 @@ import { fastglm, glum, intel, sklearn, statsmodels, systemR } from "./sides.js"
 export type Entrant = [peer: Side, tolerance?: number];
 
 export interface Workload {
-  data: DatasetName;
+  data: DatasetName | Recipe;
   problem(dataset: Dataset): Problem;
   /** The most that (objective - optimum) / optimum may be. */
   gap: number;
@@ -21,12 +21,12 @@ export interface Workload {
   reference: Entrant;
 }
 
-const lbfgs = sklearn("logistic", { solver: "lbfgs" });
-const cholesky = sklearn("logistic", { solver: "newton-cholesky" });
-const newtonCg = sklearn("logistic", { solver: "newton-cg" });
+export const lbfgs = sklearn("logistic", { solver: "lbfgs" });
+export const cholesky = sklearn("logistic", { solver: "newton-cholesky" });
+export const newtonCg = sklearn("logistic", { solver: "newton-cg" });
 // liblinear penalises the intercept. Here that is small and costs far less than the gap, whereas a larger
 // `intercept_scaling` would slow the dual solver several times.
-const liblinear = (dual: boolean) => sklearn("logistic", { solver: "liblinear", dual });
+export const liblinear = (dual: boolean) => sklearn("logistic", { solver: "liblinear", dual });
 
 export const workloads = {
   tall: {

@@ -23,7 +23,7 @@ export const fortunes: Suite = async function* (settings) {
   }
   const ours = await ourEntry(work, async () => {
     const args = ["fit", train, textFormula, "--l2", "auto", "--test", test, "--json"];
-    const { best, result } = timeCommand(args, settings, 1);
+    const { best, result } = timeCommand(args, { ...settings, runs: 1 });
     return { best, checks: { errorRate: JSON.parse(result).test.errorRate } };
   });
 

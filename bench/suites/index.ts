@@ -1,12 +1,18 @@
+import { coverage } from "../checks/coverage.js";
+import { differential } from "../checks/differential.js";
+import { shapeNames } from "../race/shapes.js";
 import { workloadNames } from "../race/workloads.js";
 import { firstFit } from "./first-fit.js";
 import { fortunes } from "./fortunes.js";
 import { inference } from "./inference.js";
 import { size } from "./size.js";
 import type { Suite } from "./suite.js";
+import { shapeSuite } from "./sweep.js";
 import { autoPenalty } from "./width/auto-penalty.js";
 import { largeCsv, smallCsv } from "./width/csv.js";
 import { defaults } from "./width/defaults.js";
+import { otherRuntimes, threads } from "./width/hosts.js";
+import { hugeCsv } from "./width/huge-csv.js";
 import { npmPeer } from "./width/npm-peer.js";
 import { inputForms, memory, tenTimes } from "./width/overheads.js";
 import { crossValidation, path } from "./width/path.js";
@@ -28,21 +34,34 @@ const width = {
   "text-table": textTable,
   "auto-penalty": autoPenalty,
   "npm-peer": npmPeer,
+  runtimes: otherRuntimes,
+  threads,
   "ten-times": tenTimes,
   memory,
+  "huge-csv": hugeCsv,
 };
 
-const suites = new Map<string, Suite>([
-  ...workloadNames.map((name) => [name, workloadSuite(name)] as const),
-  ...Object.entries({ size, "first-fit": firstFit, inference, fortunes, ...width }),
-]);
+const members: Record<string, Record<string, Suite>> = {
+  workloads: Object.fromEntries(workloadNames.map((name) => [name, workloadSuite(name)])),
+  width,
+  sweep: Object.fromEntries(shapeNames.map((name) => [name, shapeSuite(name)])),
+  others: { size, "first-fit": firstFit, inference, fortunes },
+  checks: { differential, coverage },
+};
 
-/** No name stands for every workload, and `width` for all of its rows. */
+const suites = new Map(Object.values(members).flatMap((group) => Object.entries(group)));
+
+/** The names that stand for several benchmarks. */
+export const groups = new Map(Object.entries(members).map(([name, group]) => [name, Object.keys(group)]));
+groups.set("all", [...suites.keys()]);
+
+/** The benchmarks that the names stand for. No name stands for the workloads. */
 export function selectSuites(names: string[]): [name: string, suite: Suite][] {
-  const expanded = names.flatMap((name) => (name === "width" ? Object.keys(width) : name));
-  return (names.length > 0 ? expanded : workloadNames).map((name) => {
+  const expanded = (names.length > 0 ? names : ["workloads"]).flatMap((name) => groups.get(name) ?? name);
+  return expanded.map((name) => {
     const suite = suites.get(name);
-    if (!suite) throw new Error(`There is no benchmark "${name}"; use width, ${[...suites.keys()].join(", ")}.`);
+    if (!suite)
+      throw new Error(`There is no benchmark "${name}"; use ${[...groups.keys(), ...suites.keys()].join(", ")}.`);
     return [name, suite];
   });
 }

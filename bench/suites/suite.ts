@@ -1,7 +1,7 @@
 import type { Request } from "../drivers/protocol.js";
 import { type Side, timeTask } from "../race/driver.js";
 import { type Entry, type Figures, ourEntry, peerEntries } from "../race/entries.js";
-import type { Comparison, Row } from "../report.js";
+import type { Comparison, Quantity, Row } from "../report.js";
 import type { Settings } from "../settings.js";
 
 /** What one name on the command line runs. */
@@ -28,4 +28,9 @@ export async function compare<Result>(contest: Contest<Result>, settings: Settin
   const peers: Entry[] = [];
   for (const peer of contest.peers) peers.push(...(await peerEntries(work, peer.name, settings, () => measure(peer))));
   return { work, ours, peers, target };
+}
+
+/** One of our times over another. */
+export function timeRatio(work: string, time: number, base: number, limit: number): Quantity {
+  return { work, value: time / base, unit: "×", limit, note: `${time.toFixed(1)} ms over ${base.toFixed(1)} ms` };
 }

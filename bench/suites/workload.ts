@@ -1,6 +1,6 @@
-import { prepareCourse } from "../race/course.js";
+import { type Course, prepareCourse } from "../race/course.js";
 import { type Entry, type Figures, ourEntry, peerEntries } from "../race/entries.js";
-import { raceAt, raceLoosest } from "../race/race.js";
+import { raceAt, racePeer } from "../race/race.js";
 import type { WorkloadName } from "../race/workloads.js";
 import type { Suite } from "./suite.js";
 
@@ -13,11 +13,14 @@ export function workloadSuite(work: WorkloadName): Suite {
     const peers: Entry[] = [];
     for (const [peer, hint] of course.workload.peers) {
       const race = (earlier?: Figures) =>
-        hint === undefined
-          ? raceAt(course, peer, undefined, gap, settings)
-          : raceLoosest(course, peer, (earlier?.missed ? undefined : earlier?.tolerance) ?? hint, settings);
+        racePeer(course, peer, (earlier?.missed ? undefined : earlier?.tolerance) ?? hint, settings, peers);
       peers.push(...(await peerEntries(work, peer.name, settings, race)));
     }
-    yield { work, ours, peers, target, note: course.confirmed ? undefined : "no peer has confirmed the optimum" };
+    yield { work, ours, peers, target, note: doubtOf(course) };
   };
+}
+
+/** The note for a race whose optimum rests on our word alone. */
+export function doubtOf({ confirmed }: Course): string | undefined {
+  return confirmed ? undefined : "no peer has confirmed the optimum";
 }

@@ -1,21 +1,35 @@
 import { datasetFolder } from "../../data/datasets.js";
-import { timeTask } from "../../race/driver.js";
-import { peerEntries } from "../../race/entries.js";
-import { fastlogit, intel } from "../../race/sides.js";
+import { type Side, timeTask } from "../../race/driver.js";
+import { type Figures, ourEntry, peerEntries } from "../../race/entries.js";
+import { fastlogit, hosted, intel } from "../../race/sides.js";
 import type { Suite } from "../suite.js";
 
 const work = "50 classes, automatic l2";
+const target = 0.5;
 
 /** Our whole search against one fit by Intel at the penalty that we chose, both at their default tolerance. */
 export const autoPenalty: Suite = async function* (settings) {
   const request = { data: datasetFolder("many-classes", settings), model: "multinomial" as const };
   const search = fastlogit("chosen-penalty", { l2: "auto" });
-  const { first, best, result: l2 } = await timeTask<number>(search, request, settings);
-  if (!(l2 > 0)) throw new Error("The model does not tell which penalty it chose.");
+  const timeSearch = async (side: Side) => {
+    const { first, best, result: l2 } = await timeTask<number>(side, request, settings);
+    if (!(l2 > 0)) throw new Error("The model does not tell which penalty it chose.");
+    return { first, best, checks: { l2 } };
+  };
+  const inNode = await timeSearch(search);
+  const { checks } = inNode;
   const peer = intel("logistic");
   const peers = await peerEntries(work, peer.name, settings, async () => ({
-    best: (await timeTask(peer, { ...request, l2 }, settings)).best,
-    checks: { l2 },
+    best: (await timeTask(peer, { ...request, ...checks }, settings)).best,
+    checks,
   }));
-  yield { work, ours: { name: search.name, first, best, checks: { l2 } }, peers, target: 0.5 };
+  yield { work, ours: { name: search.name, ...inNode }, peers, target };
+
+  const inChromium = `${work}, in Chromium`;
+  const ours = await ourEntry(inChromium, async (): Promise<Figures> => {
+    const figures = await timeSearch(hosted(search, "Chromium"));
+    if (figures.checks.l2 !== checks.l2) throw new Error(`It chose ${figures.checks.l2}, and Node ${checks.l2}.`);
+    return figures;
+  });
+  yield { work: inChromium, ours, peers, target };
 };

@@ -20,7 +20,7 @@ function csvSuite(work: string, rows: number, flags: string[], peerNames: (keyof
     const peers: Entry[] = [];
     for (const name of peerNames) {
       const { runtime, file } = scripts[name];
-      const run = async () => ({ best: timeProcess(runtime, [driverPath(file), ...args]).best });
+      const run = async () => ({ best: timeProcess(runtime, [driverPath(file), ...args], settings.runs).best });
       peers.push(...(await peerEntries(work, name, settings, run)));
     }
     yield { work, ours, peers, target: 2 };

@@ -12,11 +12,11 @@ export const defaults: Suite = async function* (settings) {
   for (const name of workloadNames) {
     const work = `${name}, default tolerance`;
     const course = await prepareCourse(name, settings);
-    const race = (side: Side) => () => raceAt(course, side, undefined, largestGap, settings);
+    const race = (side: Side, rivals?: Entry[]) => () => raceAt(course, side, undefined, largestGap, settings, rivals);
     const ours = await ourEntry(work, race(course.ours));
     const peers: Entry[] = [];
     for (const [peer] of course.workload.peers)
-      peers.push(...(await peerEntries(work, peer.name, settings, race(peer))));
+      peers.push(...(await peerEntries(work, peer.name, settings, race(peer, peers))));
     yield { work, ours, peers, target: 2 };
   }
 };

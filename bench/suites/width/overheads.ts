@@ -4,7 +4,7 @@ import { type Side, timeTask, withDriver } from "../../race/driver.js";
 import { fastlogit } from "../../race/sides.js";
 import type { Quantity } from "../../report.js";
 import type { Settings } from "../../settings.js";
-import type { Suite } from "../suite.js";
+import { type Suite, timeRatio } from "../suite.js";
 
 type Run = [side: Side, request: Partial<Request>];
 
@@ -12,7 +12,7 @@ type Run = [side: Side, request: Partial<Request>];
 async function slowdown(work: string, run: Run, baseline: Run, limit: number, settings: Settings): Promise<Quantity> {
   const { best } = await timeTask(...run, settings);
   const { best: base } = await timeTask(...baseline, settings);
-  return { work, value: best / base, unit: "×", limit, note: `${best.toFixed(1)} ms over ${base.toFixed(1)} ms` };
+  return timeRatio(work, best, base, limit);
 }
 
 /** Other forms of `tall`, each against the flat array with the same options. */

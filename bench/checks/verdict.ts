@@ -1,0 +1,138 @@
+import type { ByName, Examination, OurFit } from "./answers.js";
+import type { TableProblem } from "./problems.js";
+
+/** The kind of a problem's result, or what is wrong with it. */
+export type Verdict = { kind: string } | { complaints: string[] };
+
+/** Estimates agree within this share of a standard error, and errors within this share of themselves. */
+const closeness = 1e-5;
+/** Log-likelihoods agree within this, relative to 1 + their size. */
+const likelihoodCloseness = 1e-8;
+/** The 95% point of chi-square with one degree of freedom. */
+const profileDrop = 3.841458820694124;
+
+/** Compares our answer with R's. A difference is explained only if the referee's own numbers bear ours out. */
+export function verdictOn(problem: TableProblem, ours: OurFit | { refusal: string }, r: Examination): Verdict {
+  if ("refusal" in ours) {
+    return r.failure ? { kind: "both refuse" } : { complaints: [`only we refuse: ${ours.refusal}`] };
+  }
+  if (r.failure) return { complaints: [`only R refuses: ${r.failure}`] };
+  const complaints = [...structureDifferences(ours, r), ...profileDifferences(ours, r)];
+  if (complaints.length > 0) return { complaints };
+
+  const differences = numberDifferences(ours, r);
+  if (differences.length === 0) {
+    if (r.separated.length > 0) return { kind: "agree, separated" };
+    return { kind: r.peer.errors ? "agree" : "agree, with the referee's errors where R has none of the kind" };
+  }
+  const doubts = refereeDoubts(ours, r);
+  const kind = doubts.length === 0 ? peerFault(problem, r) : undefined;
+  return kind ? { kind } : { complaints: [...doubts, ...differences] };
+}
+
+/** Counts, names and status, which must be equal whatever R's fit did. */
+function structureDifferences({ summary, estimates }: OurFit, r: Examination): string[] {
+  const set = (names: string[] = []) => [...new Set(names)].sort().join(" ");
+  const counts = (values: number[] = []) => values.map((value) => value.toPrecision(10)).join(" ");
+  const termOf = (name: string) => name.replace(/ for .*/, "");
+  const pairs = {
+    rows: [summary.cases, r.cases].map(({ used, dropped }) => `${used} used, ${dropped} dropped`),
+    counts: [summary.counts, r.counts].map(counts),
+    aliased: [summary.aliased, r.aliased].map(set),
+    parameters: [Object.keys(estimates), r.names].map(set),
+    status: [summary.status, r.separated.length > 0 ? "separated" : "converged"],
+    separated: [summary.separated, r.separated.map(termOf)].map(set),
+  };
+  return Object.entries(pairs).flatMap(([what, [one, other]]) =>
+    one === other ? [] : `${what}: ${one}, not ${other}`,
+  );
+}
+
+/** A limit is wrong if R's refit there fits better than it should, or if it converged and fits worse. */
+function profileDifferences({ limits, summary }: OurFit, { profile = [], separated }: Examination): string[] {
+  const absent = Object.keys(limits).filter((name) => limits[name].length < 2 && !separated.includes(name));
+  const wrong = profile.filter(({ drop = Infinity, distance = Infinity }) => {
+    const hasConverged = distance < 1e-3 && summary.link !== "cauchit";
+    return drop < profileDrop - 1e-4 || (hasConverged && drop > profileDrop + 1e-4);
+  });
+  return [
+    ...absent.map((name) => `profile: ${name} lacks a limit`),
+    ...wrong.map(({ name, drop }) => `profile: the deviance rises by ${drop} at a limit of ${name}`),
+  ];
+}
+
+function numberDifferences(ours: OurFit, r: Examination): string[] {
+  const { estimates = {}, errors = r.atPeer?.errors ?? {}, logLik, failure } = r.peer;
+  if (failure) return [`R's fit failed: ${failure}`];
+  const misplaced = finiteNames(r).filter(
+    (name) => !isNear(ours.estimates[name], estimates[name], closeness * Number(errors[name])),
+  );
+  return [
+    ...likelihoodDifferences(ours, logLik, "R"),
+    ...misplaced.map((name) => `estimate of ${name}: ${ours.estimates[name]}, and R has ${estimates[name]}`),
+    ...errorDifferences(ours, r, errors, "R"),
+  ];
+}
+
+/** Why the referee does not confirm that we are at a maximum as high as R's, with the right errors and likelihood. */
+function refereeDoubts(ours: OurFit, r: Examination): string[] {
+  const { height = -Infinity, distance = Infinity, errors = {}, logLik } = r.atOurs ?? {};
+  const theirs = r.atPeer?.height ?? -Infinity;
+  return [
+    ...(height >= theirs - slack(height) ? [] : [`lower maximum: ${height}, and R reaches ${theirs}`]),
+    ...(distance <= closeness ? [] : [`no maximum: ${distance} standard errors from one`]),
+    ...likelihoodDifferences(ours, logLik, "the referee"),
+    ...errorDifferences(ours, r, errors, "the referee"),
+  ];
+}
+
+/** What the referee finds wrong with R's fit, if anything. */
+function peerFault({ options }: TableProblem, r: Examination): string | undefined {
+  const { name, failure, logLik, errors } = r.peer;
+  if (failure) return "R's fit ends with an error";
+  const { height = -Infinity, distance = Infinity, ...atPeer } = r.atPeer ?? {};
+  const isLower = height < Number(r.atOurs?.height) - slack(Number(r.atOurs?.height));
+  const isMisreported = !isNear(logLik, atPeer.logLik, slack(Number(logLik)) / 2);
+  if (name === "clm" && options.link === "cauchit" && isMisreported) return "clm's cauchit likelihood is not exact";
+  if (isLower && r.separated.length > 0) return "separated, and R ends at a lower likelihood";
+  if (isLower) return distance < 1e-3 ? "R ends at a lower local maximum" : "R does not converge, and ends lower";
+  if (isMisreported) return "R misstates the likelihood of its own estimates";
+  const hasOtherErrors =
+    errors && finiteNames(r).some((each) => !isNearInShare(errors[each], atPeer.errors?.[each], closeness / 2));
+  if (hasOtherErrors)
+    return `${r.separated.length > 0 ? "separated, and " : ""}R's errors are not those of its own estimates`;
+  return distance > Math.max(closeness / 10, Number(r.atOurs?.distance))
+    ? "R stops just short of the maximum"
+    : undefined;
+}
+
+/** Under sampling weights there is no log-likelihood to compare. */
+function likelihoodDifferences({ summary }: OurFit, logLik: number | undefined, source: string): string[] {
+  if (summary.weights?.kind === "sampling" || isNear(summary.logLik, logLik, slack(Number(logLik)))) return [];
+  return [`log-likelihood: ${summary.logLik}, and ${source} has ${logLik}`];
+}
+
+function errorDifferences(ours: OurFit, r: Examination, errors: ByName, source: string): string[] {
+  const wrong = finiteNames(r).filter((name) => !isNearInShare(ours.errors[name], errors[name], closeness));
+  const unfounded = r.separated.filter((name) => ours.errors[name] !== undefined);
+  return [
+    ...wrong.map((name) => `error of ${name}: ${ours.errors[name]}, and ${source} has ${errors[name]}`),
+    ...unfounded.map((name) => `error of ${name}: given, though it diverges`),
+  ];
+}
+
+function finiteNames({ names, separated }: Examination): string[] {
+  return names.filter((name) => !separated.includes(name));
+}
+
+function slack(logLik: number): number {
+  return likelihoodCloseness * (1 + Math.abs(logLik));
+}
+
+function isNear(one: number | undefined, other: number | undefined, within: number): boolean {
+  return Math.abs(Number(one) - Number(other)) <= within;
+}
+
+function isNearInShare(one: number | undefined, other: number | undefined, share: number): boolean {
+  return isNear(one, other, share * Number(other));
+}

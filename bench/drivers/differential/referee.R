@@ -1,0 +1,116 @@
+# The neutral judge of both sides' answers.
+
+# Which parameters can diverge, by linear programs (Konis 2007), and a basis of the directions that the data determine.
+find_separation <- function(design) {
+  size <- length(design$names)
+  none <- list(diverging = logical(size), determined = diag(size))
+  if (design$options$model == "linear" || design$options$firth) return(none)
+  rows <- unique(margins(design))
+  columns <- ncol(rows)
+  # Each round looks for a direction that improves some of the tied rows and harms none of them. It may harm rows that
+  # are already free, since more of an earlier direction makes up for that.
+  tied <- rows
+  while (nrow(tied) > 0) {
+    is_freed <- drop(tied %*% best_direction(tied)) > 1e-7
+    if (!any(is_freed)) break
+    tied <- tied[!is_freed, , drop = FALSE]
+  }
+  if (nrow(tied) == nrow(rows)) return(none)
+  # The directions of divergence span the null space of the tied rows. Scale slopes have no part in it.
+  padded <- rbind(cbind(tied, matrix(0, nrow(tied), size - columns)), diag(seq_len(size) > columns, size))
+  parts <- svd(padded)
+  is_free <- parts$d < 1e-7
+  shares <- (design$to_user / sqrt(rowSums(design$to_user^2))) %*% parts$v[, is_free, drop = FALSE]
+  list(diverging = sqrt(rowSums(shares^2)) > 1e-8, determined = parts$v[, !is_free, drop = FALSE])
+}
+
+# The d within a box that maximises sum(rows %*% d) with no entry negative. It is the dual solution of a program that
+# has only as many constraints as parameters.
+best_direction <- function(rows) {
+  size <- ncol(rows)
+  costs <- c(numeric(nrow(rows)), rep(1, 2 * size))
+  constraints <- cbind(-t(rows), diag(size), -diag(size))
+  for (scaling in c(0, 196, 4)) {
+    program <- lpSolve::lp("min", costs, constraints, "=", colSums(rows), compute.sens = TRUE, scale = scaling)
+    direction <- program$duals[seq_len(size)]
+    if (program$status == 0 && min(rows %*% direction) > -1e-8) return(direction)
+  }
+  stop("The linear program failed.")
+}
+
+expected_information <- function(design, point) {
+  at_level <- function(level) {
+    rows <- row_likelihood(design, rep(level, length(design$y)))(point)
+    crossprod(rows$scores * sqrt(design$weights * exp(rows$log_p)))
+  }
+  Reduce(`+`, lapply(seq_along(design$levels), at_level))
+}
+
+# The diagonal of a binary model's weighted hat matrix.
+leverages <- function(design, point) {
+  link <- distributions[[design$options$link]]
+  score <- drop(design$q %*% point + design$offset)
+  weights <- design$weights * link$density(score)^2 / (link$below(score) * link$above(score))
+  hat(design$q * sqrt(ifelse(is.finite(weights), weights, 0)), intercept = FALSE)
+}
+
+# At a point: the log-likelihood; `height`, which is that with any Firth penalty; `distance`, the Newton step's length in
+# standard errors, if the point is near a maximum; and the covariance that the options ask for.
+judge <- function(design, point, determined) {
+  if (design$options$model == "linear") return(list())
+  likelihood <- row_likelihood(design)
+  gradient <- function(point) colSums(design$weights * likelihood(point)$scores)
+  rows <- likelihood(point)
+  found <- list(logLik = sum(design$weights * rows$log_p))
+  found$height <- found$logLik
+  if (ncol(determined) == 0) return(c(found, distance = 0))
+
+  # Central differences of the exact gradient. The columns have unit scale, so one step suits them all.
+  change <- function(direction) (gradient(point - 1e-5 * direction) - gradient(point + 1e-5 * direction)) / 2e-5
+  observed <- crossprod(determined, matrix(apply(determined, 2, change), length(point)))
+  root <- tryCatch(chol((observed + t(observed)) / 2), error = function(error) NULL)
+  if (is.null(root)) return(found)
+  slope <- gradient(point)
+  if (design$options$firth) {
+    found$height <- found$height + sum(log(diag(root)))
+    fitted <- plogis(drop(design$q %*% point + design$offset))
+    slope <- slope + colSums(leverages(design, point) * (0.5 - fitted) * design$q)
+  }
+  found$distance <- sqrt(sum(backsolve(root, crossprod(determined, slope), transpose = TRUE)^2))
+
+  if (identical(design$options$information, "expected")) {
+    root <- chol(crossprod(determined, expected_information(design, point) %*% determined))
+  }
+  bread <- determined %*% chol2inv(root) %*% t(determined)
+  found$covariance <- if (is_robust(design)) bread %*% meat(design, point, rows$scores) %*% bread else bread
+  found
+}
+
+meat <- function(design, point, scores) {
+  scores <- design$weights * scores
+  type <- c(design$options$covariance, "hc0")[1]
+  if (type == "hc3") scores <- scores / (1 - leverages(design, point))
+  if (!is.null(design$cluster)) scores <- rowsum(scores, design$cluster)
+  count <- nrow(scores)
+  lost <- if (!is.null(design$cluster)) 1 else if (type == "hc1") ncol(scores) else 0
+  crossprod(scores) * count / (count - lost)
+}
+
+# For each of our profile limits, twice the fall in the log-likelihood when R refits with that slope held at the limit.
+# R's point is measured by the referee, as is its distance from a maximum.
+profile_drops <- function(design, point, limits) {
+  if (length(limits) == 0) return(NULL)
+  top <- sum(design$weights * row_likelihood(design)(point)$log_p)
+  drop_at <- function(name, value) {
+    if (ncol(design$x) == 1) {
+      return(list(name = name, drop = 2 * (top - judge(design, value / design$to_user, diag(1))$logLik), distance = 0))
+    }
+    held <- with_columns(design, design$x[, colnames(design$x) != name, drop = FALSE])
+    # The part of the held column that the others can take up is left out of the offset, where it would spoil R's start.
+    held$offset <- design$offset + value * qr.resid(qr(held$x, tol = 0), design$x[, name])
+    found <- attempt(judge(held, peer_fit(held)$point, diag(length(held$names))))
+    list(name = name, drop = if (!is.null(found$logLik)) 2 * (top - found$logLik), distance = found$distance)
+  }
+  slopes <- intersect(names(limits), colnames(design$x))
+  unlist(lapply(slopes, function(name) lapply(limits[[name]], drop_at, name = name)), recursive = FALSE)
+}

@@ -1,0 +1,65 @@
+import { fastestOf } from "../race/entries.js";
+import {
+  type Comparison,
+  labelOf,
+  markdownRow,
+  quantityCells,
+  quantityTitles,
+  type Row,
+  ratioOf,
+  rounded,
+  verdict,
+} from "../report.js";
+
+const libraries: [prefix: string, library: string][] = [
+  ["intel-lasso-fallback", "scikit-learn"],
+  ["intel", "Intel"],
+  ["sklearn", "scikit-learn"],
+  ["clm", "R clm"],
+  ["orm", "R orm"],
+  ["glm-", "R glm"],
+];
+
+/** The library behind a peer, as readers know it. */
+export function libraryOf(peer: string): string {
+  return libraries.find(([prefix]) => `${peer}-`.startsWith(prefix))?.[1] ?? peer;
+}
+
+/** Markdown for the races among `rows`, and then for the other measures. `again` has the same rows on another seed. */
+export function markdownTables(rows: Row[], again: Row[], otherSeed: number): string {
+  const isRace = (row: Row) => "peers" in row;
+  const repeats = again.filter(isRace);
+  const titles = ["Work", "fastlogit, ms", "First call, ms", "Fastest peer", "Its time, ms", "Ratio"];
+  const races = rows.filter(isRace).map((row) => {
+    const { ours, target } = row;
+    const peer = fastestOf(row.peers);
+    const ratio = ratioOf(row);
+    const repeat = repeats.find(({ work }) => work === row.work);
+    return [
+      labelOf(row),
+      ours && !ours.missed ? rounded(ours.best) : "failed",
+      ours?.first === undefined ? "" : rounded(ours.first),
+      peer ? libraryOf(peer.name) : "none is accurate enough",
+      peer ? rounded(peer.best) : "",
+      ratioText(row),
+      ...(repeats.length > 0 ? [repeat ? ratioText(repeat) : "not run"] : []),
+      target === undefined ? "" : `${target}×${ratio === undefined ? "" : verdict(ratio >= target)}`,
+    ];
+  });
+  const quantities = rows.flatMap((row) => (isRace(row) ? [] : [[labelOf(row), ...quantityCells(row)]]));
+  return [
+    table([...titles, ...(repeats.length > 0 ? [`On seed ${otherSeed}`] : []), "Target"], races),
+    table(quantityTitles, quantities),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+function ratioText(row: Comparison): string {
+  const ratio = ratioOf(row);
+  return ratio === undefined ? "" : `${rounded(ratio)}×`;
+}
+
+function table(titles: string[], rows: string[][]): string {
+  return rows.length === 0 ? "" : [titles, titles.map(() => "---"), ...rows].map(markdownRow).join("\n");
+}
