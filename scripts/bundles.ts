@@ -5,6 +5,7 @@ import { KERNELS } from "./kernels.js";
 import { trimmedLibraries } from "./libraries.js";
 import { shortNames } from "./short-names.js";
 import { ownSources } from "./sources.js";
+import { closeTypescript } from "./syntax.js";
 
 const embeddedKernels: Plugin = {
   name: "embedded-kernels",
@@ -67,5 +68,6 @@ export async function writeBundles(): Promise<string[]> {
     build({ ...SHARED, ...LIBRARY, plugins: plugins(false) }),
     build({ ...SHARED, ...COMMAND, plugins: plugins(true) }),
   ]);
+  closeTypescript();
   return results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 }

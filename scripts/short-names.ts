@@ -1,8 +1,9 @@
 // Short names for the properties that only typed code of ours can see. The type checker decides which those are.
 import { resolve } from "node:path";
 import * as ts from "typescript/ast";
-import { API, type Checker, type Symbol as Member, SymbolFlags, type Type, TypeFlags } from "typescript/sync";
+import { type Checker, type Symbol as Member, SymbolFlags, type Type, TypeFlags } from "typescript/sync";
 import { Exposure, isForeign, mayHaveProperties } from "./exposure.js";
+import { nodesOf, typescript } from "./syntax.js";
 
 /** Names that the language itself looks for on any object. */
 const PROTOCOL = [
@@ -10,12 +11,6 @@ const PROTOCOL = [
   ..."prototype then toJSON next return throw done value".split(" "),
 ];
 const LETTERS = [..."etarnsiolfduchmpgbvwykxzjqETARNSIOLFDUCHMPGBVWYKXZJQ"];
-
-function nodesOf(root: ts.Node, nodes: ts.Node[] = []): ts.Node[] {
-  nodes.push(root);
-  root.forEachChild((child) => void nodesOf(child, nodes));
-  return nodes;
-}
 
 /** Whether the expression's value is handed to a place that has a type of its own. */
 function isHandedOn(node: ts.Node): boolean {
@@ -97,32 +92,29 @@ function namesUsed(nodes: ts.Node[], checker: Checker, exposure: Exposure): stri
 
 /** A short name for each internal property of a TypeScript project. What the `entries` export is public. */
 export function shortNames(configuration: string, entries: string[]): Record<string, string> {
-  const api = new API();
-  try {
-    const [{ program, checker }] = api.createSnapshot({ openProjects: [resolve(configuration)] }).getProjects();
-    const files = program.getRootFileNames().filter((name) => !name.endsWith(".d.ts"));
-    const nodes = files.flatMap((name) => nodesOf(program.getSourceFile(name)));
-    const exposure = new Exposure(checker);
-    for (const entry of entries) {
-      for (const exported of checker.getExportsOfModule(checker.getSymbolOfSourceFile(resolve(entry)))) {
-        const symbol = exported.flags & SymbolFlags.Alias ? checker.getAliasedSymbol(exported) : exported;
-        exposure.expose(checker.getTypeOfSymbol(symbol));
-        exposure.expose(checker.getDeclaredTypeOfSymbol(symbol));
-      }
+  const [{ program, checker }] = typescript()
+    .createSnapshot({ openProjects: [resolve(configuration)] })
+    .getProjects();
+  const files = program.getRootFileNames().filter((name) => !name.endsWith(".d.ts"));
+  const nodes = files.flatMap((name) => nodesOf(program.getSourceFile(name)));
+  const exposure = new Exposure(checker);
+  for (const entry of entries) {
+    for (const exported of checker.getExportsOfModule(checker.getSymbolOfSourceFile(resolve(entry)))) {
+      const symbol = exported.flags & SymbolFlags.Alias ? checker.getAliasedSymbol(exported) : exported;
+      exposure.expose(checker.getTypeOfSymbol(symbol));
+      exposure.expose(checker.getDeclaredTypeOfSymbol(symbol));
     }
-    followValues(nodes, checker, exposure);
-    followStrings(nodes, checker, exposure);
-    const counts = new Map<string, number>();
-    for (const name of namesUsed(nodes, checker, exposure)) counts.set(name, (counts.get(name) ?? 0) + 1);
-    const internal = [...counts.keys()].filter(
-      (name) => /^\w{3,}$/.test(name) && !exposure.names.has(name) && !PROTOCOL.includes(name),
-    );
-    const keys = nodes.filter((node) => ts.isObjectLiteralElement(node) || ts.isClassElement(node));
-    const taken = new Set([...exposure.names, ...counts.keys(), ...keys.map(({ name }) => name?.text)]);
-    const free = ["", ...LETTERS].flatMap((a) => LETTERS.map((b) => a + b)).filter((name) => !taken.has(name));
-    internal.sort((a, b) => counts.get(b) - counts.get(a));
-    return Object.fromEntries(internal.map((name, k) => [name, free[k]]));
-  } finally {
-    api.close();
   }
+  followValues(nodes, checker, exposure);
+  followStrings(nodes, checker, exposure);
+  const counts = new Map<string, number>();
+  for (const name of namesUsed(nodes, checker, exposure)) counts.set(name, (counts.get(name) ?? 0) + 1);
+  const internal = [...counts.keys()].filter(
+    (name) => /^\w{3,}$/.test(name) && !exposure.names.has(name) && !PROTOCOL.includes(name),
+  );
+  const keys = nodes.filter((node) => ts.isObjectLiteralElement(node) || ts.isClassElement(node));
+  const taken = new Set([...exposure.names, ...counts.keys(), ...keys.map(({ name }) => name?.text)]);
+  const free = ["", ...LETTERS].flatMap((a) => LETTERS.map((b) => a + b)).filter((name) => !taken.has(name));
+  internal.sort((a, b) => counts.get(b) - counts.get(a));
+  return Object.fromEntries(internal.map((name, k) => [name, free[k]]));
 }

@@ -2,8 +2,24 @@
 import { readFileSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { type Plugin, transform } from "esbuild";
+import { isNumericLiteral, isVariableStatement, NodeFlags } from "typescript/ast";
+import { parse } from "./syntax.js";
 
 const HELP_TEXT = /\bhelp:\s*(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'),?/g;
+
+/** Takes out a module's own short numeric constants. Written where they are used, they need no name. */
+function extractNumbers(source: string): { rest: string; define: Record<string, string> } {
+  const define: Record<string, string> = {};
+  let rest = source;
+  for (const node of parse(source).statements.toReversed()) {
+    if (!isVariableStatement(node) || node.modifiers || !(node.declarationList.flags & NodeFlags.Const)) continue;
+    const [{ name, initializer }, ...others] = node.declarationList.declarations;
+    if (others.length || !initializer || !isNumericLiteral(initializer) || initializer.getText().length > 9) continue;
+    define[name.text] = initializer.text;
+    rest = rest.slice(0, node.getStart()) + rest.slice(node.end);
+  }
+  return { rest, define };
+}
 
 /**
  * Compiles src/ with `shortNames` for its internal properties, and leaves libraries as they are. Bundles that share
@@ -25,7 +41,8 @@ export function ownSources(shortNames: Record<string, string>, { keepsHelp = fal
         if (!relative(".", path).startsWith(`src${sep}`)) return undefined;
         const source = readFileSync(path, "utf8");
         const wanted = !keepsHelp && path.endsWith(`${sep}options.ts`) ? source.replace(HELP_TEXT, "") : source;
-        return { contents: (await transform(wanted, { ...settings, sourcefile: path })).code };
+        const { rest, define } = extractNumbers(wanted);
+        return { contents: (await transform(rest, { ...settings, define, sourcefile: path })).code };
       });
     },
   };

@@ -1,6 +1,9 @@
-import { expect, test } from "vitest";
+import { afterAll, expect, test } from "vitest";
 import { shortNames } from "../../scripts/short-names.js";
+import { closeTypescript } from "../../scripts/syntax.js";
 import { bytesToText, textToBytes } from "../../src/entries/binary-text.js";
+
+afterAll(closeTypescript);
 
 test("only properties that nothing else can see get short names", () => {
   const names = shortNames("test/bundles/project/tsconfig.json", ["test/bundles/project/entry.ts"]);
