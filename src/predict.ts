@@ -1,5 +1,6 @@
 // The entry `fastlogit/predict`: scoring alone, with no WebAssembly and no dependency.
 import type { Label } from "./core/data.js";
+import { FastlogitError } from "./core/error.js";
 import { parseSaved, restoreParameters } from "./scoring/saved.js";
 import { Scorer } from "./scoring/scorer.js";
 
@@ -10,5 +11,9 @@ export type { FlatOptions, PredictOptions, Scorer, ScoringInput, ScoringOptions 
 
 /** Loads a saved model or learner, from its JSON text or object, as a model that only scores. */
 export function loadModel<L extends Label = Label>(saved: string | object): Scorer<L> {
-  return new Scorer<L>(restoreParameters(parseSaved(saved)));
+  const parsed = parseSaved(saved);
+  if ("learner" in parsed && !parsed.kind) {
+    throw new FastlogitError("invalid-model", "The saved learner has seen no rows; call update before saving it.");
+  }
+  return new Scorer<L>(restoreParameters(parsed));
 }

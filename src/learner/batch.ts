@@ -1,19 +1,15 @@
 // Checks a batch of arrays in full, before any of it is learnt.
-import type { Cell, Label, MatrixInput } from "../core/data.js";
+import type { Cell, Label } from "../core/data.js";
 import { FastlogitError, quote } from "../core/error.js";
 import { checkShape, countMissing, isList, type RowReader, readerOf, refuseData } from "../core/rows.js";
+import { type Arrays, checkLength } from "../models/arrays.js";
 import { labelOf, openTable } from "../scoring/columns.js";
 import { LARGEST_VALUE, type Row } from "./descent.js";
 import type { LearnerOptions } from "./options.js";
 
 /** Rows of unnamed predictors with their outcomes, or one such row. */
 export type Examples<L extends Label = Label> =
-  | {
-      x: MatrixInput;
-      y: ArrayLike<L | null | undefined>;
-      weights?: ArrayLike<number> | undefined;
-      offset?: ArrayLike<number> | undefined;
-    }
+  | Arrays<L>
   | { x: ArrayLike<number | null | undefined>; y: L | null; weights?: number | undefined; offset?: number | undefined };
 
 /** The usable rows of one update, numbered from 0 among those. */
@@ -21,7 +17,7 @@ export interface Batch {
   y: ArrayLike<Label>;
   weights: ArrayLike<number> | undefined;
   offsets: ArrayLike<number> | undefined;
-  isFactorOutcome: boolean;
+  isFactorOutcome?: boolean;
   /** The rows left out for a missing value. */
   dropped: number;
   place(row: number): string;
@@ -44,12 +40,12 @@ export function readArrays(
   const { x, y, weights, offset } = asBatch(data);
   const { rows, columns: width, isSorted } = checkShape(x);
   if (rows && width !== (columns ?? width)) refuseData(`x has ${width} columns; it must have ${columns}, as before.`);
-  for (const [name, values] of Object.entries({ y, weights, offset })) {
-    if ((values !== undefined || name === "y") && !(isList(values) && values.length === rows)) {
-      refuseData(`${name} must be an array of ${rows} values, one for each row of x.`);
-    }
-  }
-  const numbers = (name: string, values?: ArrayLike<Cell>) => values && openTable({ [name]: values }).numbers(name);
+  checkLength(y, "y", rows);
+  const numbers = (name: string, values?: ArrayLike<Cell>): Float64Array | undefined => {
+    if (values === undefined) return undefined;
+    checkLength(values, name, rows);
+    return openTable({ [name]: values }).numbers(name);
+  };
   const allWeights = numbers("weights", weights);
   const allOffsets = numbers("offset", offset);
   const reader = readerOf(x, rows, width);
@@ -61,9 +57,9 @@ export function readArrays(
     const label = labelOf(y[row]);
     const weight = allWeights?.[row] ?? 1;
     if (label !== null && !["number", "string", "boolean"].includes(typeof label)) {
-      refuseData(`y is ${quote(label)} in row ${row + 1}; use a number, text or a boolean.`);
+      refuseData(`y in row ${row + 1} is ${quote(label)}; use a finite number, a string or a boolean.`);
     }
-    if (weight < 0) refuseData(`The weight in row ${row + 1} is ${weight}; use zero or more.`);
+    if (weight < 0) refuseData(`Weight in row ${row + 1} is ${weight}; use zero or more.`);
     if (label === null || Number.isNaN(weight + (allOffsets?.[row] ?? 0)) || (gaps > 0 && missing !== "zero")) {
       if (missing === "error") {
         throw new FastlogitError(
@@ -87,7 +83,6 @@ export function readArrays(
     y: labels,
     weights: allWeights && kept.map((row) => allWeights[row]),
     offsets: allOffsets && kept.map((row) => allOffsets[row]),
-    isFactorOutcome: false,
     dropped,
     place: (row) => `row ${kept[row] + 1}`,
     columns: width,
@@ -95,19 +90,17 @@ export function readArrays(
   };
 }
 
-function asBatch(
-  data: unknown,
-): { x: MatrixInput } & { y: ArrayLike<Cell> } & Record<"weights" | "offset", number[] | undefined> {
+function asBatch(data: unknown): Arrays {
   if (typeof data !== "object" || !data || !("x" in data) || !("y" in data)) {
     refuseData("update takes { x, y }. For a table, create the learner with a formula.");
   }
   const unknown = Object.keys(data).find((key) => !KEYS.includes(key));
   if (unknown !== undefined) refuseData(`update takes x, y, weights and offset; leave out ${quote(unknown)}.`);
   const isOneRow = isList(data.x) && !isList(data.y) && !isList(data.x[0]);
-  if (!isOneRow) return data as ReturnType<typeof asBatch>;
+  if (!isOneRow) return data as Arrays;
   const { x, y, weights, offset } = data as Record<string, unknown>;
   const wrap = (value: unknown) => (value === undefined ? undefined : [value]);
-  return { x: [x], y: [y], weights: wrap(weights), offset: wrap(offset) } as ReturnType<typeof asBatch>;
+  return { x: [x], y: [y], weights: wrap(weights), offset: wrap(offset) } as Arrays;
 }
 
 /** Counts a row's missing values, and refuses those that are too large. */

@@ -1,9 +1,14 @@
 // A learner's design grows. Its columns are laid out with spare room, so that a new level or word seldom moves them.
 import { type Design, sizeOf, widthOf } from "../scoring/design.js";
 
+/** The levels, words or columns that each variable has now. A learner of arrays has no variables. */
+export function sizesOf(design: Design | undefined): number[] {
+  return design?.variables.map(sizeOf) ?? [];
+}
+
 /** The room for each variable: as it was if that suffices, and otherwise half as much again as it needs. */
-export function roomFor({ variables }: Design, room: number[]): number[] {
-  return variables.map((variable, v) => (sizeOf(variable) <= room[v] ? room[v] : Math.ceil(1.5 * sizeOf(variable))));
+export function roomFor(design: Design, room: number[]): number[] {
+  return sizesOf(design).map((size, v) => (size <= room[v] ? room[v] : Math.ceil(1.5 * size)));
 }
 
 /** For each column under the sizes `from`, its place under the sizes `to`, or -1 if it has none. */

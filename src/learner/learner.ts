@@ -1,12 +1,12 @@
 import type { Label, MatrixInput, TableInput } from "../core/data.js";
-import { FastlogitError } from "../core/error.js";
+import { FastlogitError, refuseOption } from "../core/error.js";
 import { checkOptions } from "../core/options.js";
 import { checkShape, refuseData } from "../core/rows.js";
 import { indicesWhere, range } from "../core/vectors.js";
 import { checkWidth } from "../formula/matrix.js";
 import { isDeclaredFactor } from "../formula/predictors.js";
 import { outcomeOfFormula } from "../formula/terms.js";
-import { type Design, encoderOf, type Input, sizeOf, widthOf } from "../scoring/design.js";
+import { type Design, encoderOf, type Input, widthOf } from "../scoring/design.js";
 import type { Parameters } from "../scoring/parameters.js";
 import { saveParameters } from "../scoring/saved.js";
 import { Scorer } from "../scoring/scorer.js";
@@ -14,7 +14,7 @@ import { encodedProducts, matrixProducts, type Slopes } from "../scoring/scores.
 import { type Batch, checkSizes, type Examples, readArrays } from "./batch.js";
 import { checkOutcomes, firstKind, targetOf } from "./classes.js";
 import { Descent, type Row } from "./descent.js";
-import { markColumns, placesUnder, roomFor } from "./layout.js";
+import { markColumns, placesUnder, roomFor, sizesOf } from "./layout.js";
 import { MOST_WHITENED } from "./moments.js";
 import { type LearnerOptions, learnerOptions } from "./options.js";
 import { packState, type SavedLearner, type Start, startFrom } from "./saved.js";
@@ -47,7 +47,7 @@ export class Learner<L extends Label = Label> extends Scorer<L> {
     this.options = options;
     this.isFactorOutcome = formula !== undefined && isDeclaredFactor(outcomeOfFormula(formula), factors);
     this.design = design;
-    this.room = design?.variables.map(sizeOf) ?? [];
+    this.room = sizesOf(design);
     // Slopes are gathered on demand, or every update would cost as much as all columns.
     Object.defineProperty(this.parameters, "coefficients", { enumerable: true, get: () => this.allSlopes() });
     Object.assign(this.parameters, { kind: options.model ?? "binary", intercepts: new Float64Array(0) });
@@ -67,7 +67,7 @@ export class Learner<L extends Label = Label> extends Scorer<L> {
   toJSON(): SavedLearner {
     const options = structuredClone(this.options);
     if (!this.descent) return { format: 1, learner: { options } };
-    const state = packState(this.laidOut(this.descent.state, this.design?.variables.map(sizeOf) ?? []));
+    const state = packState(this.laidOut(this.descent.state, sizesOf(this.design)));
     return { ...structuredClone(saveParameters(this.parameters)), learner: { options, state } };
   }
 
@@ -98,7 +98,7 @@ export class Learner<L extends Label = Label> extends Scorer<L> {
     if (this.descent && state.needsOffset !== (batch.offsets !== undefined)) {
       refuseData(`The learner has had ${state.needsOffset ? "an" : "no"} offset so far; give one always or never.`);
     }
-    const descent = this.descent ?? this.adopt(this.firstState(state.kind, columns));
+    const descent = this.started(state.kind, columns);
     descent.state.needsOffset = batch.offsets !== undefined;
     this.learn(descent, batch, (i) => {
       const row = batch.read(i);
@@ -120,7 +120,7 @@ export class Learner<L extends Label = Label> extends Scorer<L> {
     if (!batch.y.length) return batch;
     let kind: State["kind"];
     try {
-      const columns = widthOf(design.terms, design.variables.map(sizeOf));
+      const columns = widthOf(design.terms, sizesOf(design));
       checkWidth(columns);
       kind = this.check(batch, columns).kind;
     } catch (error) {
@@ -130,9 +130,9 @@ export class Learner<L extends Label = Label> extends Scorer<L> {
     if (!this.descent) {
       this.options = { ...this.options, intercept };
       this.design = design;
-      this.room = design.variables.map(sizeOf);
+      this.room = sizesOf(design);
     }
-    let descent = this.descent ?? this.adopt(this.firstState(kind, widthOf(design.terms, this.room)));
+    let descent = this.started(kind, widthOf(design.terms, this.room));
     const room = roomFor(design, this.room);
     if (room.some((size, v) => size !== this.room[v])) {
       const state = this.laidOut(descent.state, room);
@@ -163,9 +163,10 @@ export class Learner<L extends Label = Label> extends Scorer<L> {
     }
   }
 
-  private firstState(kind: State["kind"], columns: number): State {
+  private started(kind: State["kind"], columns: number): Descent {
+    if (this.descent) return this.descent;
     const lines = kind === "multinomial" ? [] : [emptyLine(columns, Boolean(this.options.l1))];
-    return { ...emptyState(kind, columns), lines };
+    return this.adopt({ ...emptyState(kind, columns), lines });
   }
 
   private adopt(state: State): Descent {
@@ -193,7 +194,7 @@ export class Learner<L extends Label = Label> extends Scorer<L> {
       link,
       levels,
       event,
-      columns: design ? widthOf(design.terms, design.variables.map(sizeOf)) : counts.length,
+      columns: design ? widthOf(design.terms, sizesOf(design)) : counts.length,
       intercepts: Float64Array.from(lines, (line) => line.intercept),
       design,
       needsOffset,
@@ -224,7 +225,7 @@ export class Learner<L extends Label = Label> extends Scorer<L> {
     const { descent, design } = this;
     if (!descent) return new Float64Array(0);
     const { columns } = this.parameters;
-    const places = design ? placesUnder(design, design.variables.map(sizeOf), this.room) : range(columns);
+    const places = design ? placesUnder(design, sizesOf(design), this.room) : range(columns);
     const slopes = new Float64Array(descent.state.lines.length * columns);
     descent.state.lines.forEach((line, c) => {
       for (let j = 0; j < columns; j++) slopes[c * columns + j] = descent.slope(line, places[j]);
@@ -241,11 +242,11 @@ export function createLearner<L extends Label = Label>(from?: LearnerOptions | s
   const options = structuredClone(checkOptions(learnerOptions, from));
   const { formula, weights, factors, model, positive, classWeights } = options;
   if (formula === undefined && (weights !== undefined || factors)) {
-    throw new FastlogitError("invalid-option", "The options weights and factors name columns; give a formula too.");
+    refuseOption("The options weights and factors name columns; give a formula too.");
   }
   if ((positive !== undefined && (model ?? "binary") !== "binary") || (classWeights && model === "linear")) {
     const name = positive === undefined ? "classWeights" : "positive";
-    throw new FastlogitError("invalid-option", `A ${model} model has no use for the option ${name}; leave it out.`);
+    refuseOption(`A ${model} model has no use for the option ${name}; leave it out.`);
   }
   return new Learner<L>({ options });
 }

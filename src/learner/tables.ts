@@ -9,17 +9,17 @@ import { refuseFormula } from "../formula/parser.js";
 import { rawBasis } from "../formula/polynomial.js";
 import { isFactor } from "../formula/predictors.js";
 import { specifyFor } from "../formula/reading.js";
-import { type Design, encoderOf, type Input, type Part, sizeOf, type Variable } from "../scoring/design.js";
+import { type Design, encoderOf, type Input, type Part, type Variable } from "../scoring/design.js";
 import { evaluate } from "../scoring/expression.js";
 import { keyOf, placesOf } from "../scoring/inputs.js";
 import { tokensOf } from "../scoring/words.js";
 import type { Batch } from "./batch.js";
 import { LARGEST_VALUE, type Row } from "./descent.js";
+import { sizesOf } from "./layout.js";
 import type { LearnerOptions } from "./options.js";
 
 /** A batch that is a table. Reading it has added its levels and words to the design. */
 export interface TableBatch extends Batch {
-  design: Design;
   /** Takes those levels and words out again. */
   undo(): void;
   /** Reads rows under a layout. Read each once and in order, since that counts its words. */
@@ -69,7 +69,7 @@ export function readTableBatch(
   );
   checkProducts(design, numbers, cases);
 
-  const sizes = variables.map(sizeOf);
+  const sizes = sizesOf(design);
   const inputs = variables.map((variable, v): Input => {
     if (variable.words) return addWords(variable, labelsOf(variable, cases));
     return numbers[v] ?? addLevels(variable.levels as (Label | null)[], labelsOf(variable, cases));
@@ -81,7 +81,6 @@ export function readTableBatch(
     isFactorOutcome,
     dropped: cases.counts.dropped,
     place: cases.table.place,
-    design,
     undo() {
       variables.forEach((variable, v) => {
         // New lists, because the places of the longer ones are cached.

@@ -113,6 +113,12 @@ test("a refused batch changes nothing", () => {
   expectRefusal(() => tables.predict(novel), "unseen-level", /gold/);
 });
 
+test("a learner that was saved before its first row resumes, but cannot score", () => {
+  const saved = JSON.stringify(createLearner({ l2: 0.1 }));
+  expect(createLearner(saved).update({ x: [1], y: "a" })).toEqual({ used: 1, dropped: 0 });
+  expectRefusal(() => loadModel(saved), "invalid-model", /has seen no rows/);
+});
+
 test("refuses options that it cannot honour", () => {
   expectRefusal(() => createLearner({ lambda: 1 }), "invalid-option", /lambda/);
   expectRefusal(() => createLearner({ model: "ordinal" }), "invalid-option", /model/);
