@@ -191,3 +191,24 @@ pageTest("the policy stops requests from the page, its report and its worker", a
     server.close();
   }
 });
+
+pageTest("the further options reach both the fit and the command", async (page) => {
+  const rows = simulate(120).map((row, k) => [...row, 1 + (k % 3), `ward ${k % 5}`, "abc"[((k * k + row[2]) % 7) % 3]]);
+  await drop(page, "wards.csv", csv([[...TRIAL[0], "count", "ward", "grade"], ...rows]));
+  await page.click("#more summary");
+  await page.selectOption("#base", "b");
+  await page.selectOption("[name=weights]", "count");
+  await page.getByLabel("Role of cured").selectOption("Factor");
+  await page.getByLabel("Reference level of cured").selectOption("1");
+  await page.fill("#terms", "dose:town");
+  expect((await fitAndCompare(page)).summary).toMatchObject({
+    formula: "grade ~ dose + town + factor(cured) + ward + dose:town",
+    base: "b",
+    weights: { name: "count" },
+  });
+
+  await page.selectOption("#outcome", "cured");
+  await page.getByLabel("Role of ward").selectOption("Words");
+  await page.selectOption("#penalty", "l2");
+  expect((await fitAndCompare(page)).summary.penalty.l2).toBeGreaterThan(0);
+});

@@ -56,7 +56,7 @@ export class AnalysisView {
     this.reading.show(this.readBar.refusal, data?.columns ?? []);
     if (!data) return;
     byId("file-summary").textContent =
-      `${name}: ${data.rows.toLocaleString("en")} rows, ${data.columns.length} columns`;
+      `${name}: ${data.rows.toLocaleString("en")} rows, ${data.columns.length.toLocaleString("en")} columns`;
     this.form.set(data);
     this.onData(data);
   }
