@@ -29,7 +29,7 @@ export function write({ estimate, lower, upper }: Numbers, isRatio: boolean): Wr
   const needed = spread > 0 && spread < Infinity ? (isRatio ? 0 : 1) - magnitudeOf(spread) : 2;
   const decimals = Math.max(isRatio ? 2 : 0, needed);
   const text = (slope: number, mostDecimals = decimals + 3): string => {
-    if (isRatio && Math.abs(slope) > 700) return `exp(${slope.toPrecision(3)})`.replace("-", "−");
+    if (isRatio && Math.abs(slope) > 700) return `exp(${Number(slope.toPrecision(3))})`.replace("-", "−");
     const value = shown(slope);
     let own = decimals;
     if (isRatio && value >= 100) own = Math.max(0, needed);

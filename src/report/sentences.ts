@@ -66,7 +66,7 @@ function sentenceOf(effect: Effect, target: string, context: Context): string {
   if (effect.state === "diverging") {
     const { limits } = write(effect.numbers, hasOddsRatios(summary));
     const bound = limits ? ` Its ${confidenceLevel(summary)} CI is ${limits}.` : "";
-    return `${name} has no finite effect on ${subjectOf(target, summary)} that the data could estimate, since they are separated.${bound}`;
+    return `The data are separated, so the effect of ${name} on ${subjectOf(target, summary)} has no finite estimate.${bound}`;
   }
   const isChanged = ({ variable, reference }: Ingredient): boolean => !variable.levels || reference >= 0;
   const changed = effect.ingredients.filter(isChanged);
