@@ -8,25 +8,42 @@ import { noRows } from "./refusals.js";
 const [newline, carriageReturn, space, hash, colon] = [10, 13, 32, 35, 58];
 const lenient = new TextDecoder();
 
-/** Whether a file begins like LIBSVM text: lines of a label and `index:value` pairs. */
+/** Whether a file begins like LIBSVM text: lines of `index:value` pairs, each perhaps after a label. */
 export function isLibsvm(bytes: Uint8Array): boolean {
-  const sampleLength = 65_536;
-  const head = lenient.decode(bytes.subarray(0, sampleLength));
-  const lines = head
-    .split(/[\r\n]+/, 1000)
-    .map((line) => line.split("#", 1)[0].trim().split(/\s+/))
-    .filter(([label]) => label !== "");
-  // The sample may end within a pair.
-  if (bytes.length > sampleLength) lines.at(-1)?.pop();
+  const lines = sampleLines(bytes);
+  const isPair = (token: string): boolean => /^(?:\d+|qid):[^:,;]+$/.test(token);
+  if (startsWithoutLabel(lines)) {
+    const tokens = lines.flatMap((line) => line.slice(isPair(line[0]) ? 0 : 1));
+    const isTime = (token: string): boolean => /^\d+:[0-5]\d(?:\.\d+|[ap]m)?$/i.test(token);
+    return isPair(lines[0][0]) && tokens.every(isPair) && !tokens.every(isTime);
+  }
   const first = lines.findIndex((tokens) => tokens.length > 1);
   if (first < 0) return false;
   // A list of labels counts too, so that `readLibsvm` can say what is wrong with it.
   const hasLabel = ([label]: string[]): boolean => /^[+-]?[\d.][\d.,]*(?:e[+-]?\d+)?$/i.test(label);
-  const isPair = (token: string): boolean => /^(?:\d+|qid):[^:,;]+$/.test(token);
   return lines.slice(0, first + 1).every(hasLabel) && lines[first].slice(1).every(isPair);
 }
 
-/** Reads LIBSVM text. Index k is column k - 1, and there are as many columns as the largest index. */
+/** The words of the first lines that have any. */
+function sampleLines(bytes: Uint8Array): string[][] {
+  const sampleLength = 65_536;
+  const lines = lenient
+    .decode(bytes.subarray(0, sampleLength))
+    .split(/[\r\n]+/, 1000)
+    .map((line) => line.split("#", 1)[0].trim().split(/\s+/));
+  // The sample may end within a pair.
+  if (bytes.length > sampleLength) lines.at(-1)?.pop();
+  return lines.filter(([first]) => first);
+}
+
+function startsWithoutLabel(lines: string[][]): boolean {
+  return lines.length > 0 && lines[0][0].includes(":");
+}
+
+/**
+ * Reads LIBSVM text. Index k is column k - 1, and there are as many columns as the largest index.
+ * A row without a label gets `NaN`.
+ */
 export function readLibsvm(bytes: Uint8Array): { x: SparseMatrix; y: Float64Array } {
   checkLimit("bytes in a file", bytes.length);
   const labels = new GrowingArray(Float64Array);
@@ -35,30 +52,39 @@ export function readLibsvm(bytes: Uint8Array): { x: SparseMatrix; y: Float64Arra
   const indptr = new GrowingArray(Int32Array);
   let columns = 0;
   let line = 1;
-  let hasLabel = false;
+  let hasRow = false;
+  let hasComment = false;
+  // Without labels, a row of zeros is an empty line. Skipping it would shift the predictions of all later rows.
+  const keepsEmptyLines = startsWithoutLabel(sampleLines(bytes));
+  const startRow = (label: number): void => {
+    checkLimit("rows", labels.length + 1);
+    labels.push(label);
+    indptr.push(data.length);
+    hasRow = true;
+  };
   let at = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0;
   while (at < bytes.length) {
     const byte = bytes[at];
     if (byte === hash) {
+      hasComment = true;
       while (at < bytes.length && bytes[at] !== newline && bytes[at] !== carriageReturn) at++;
     } else if (byte <= space) {
       at++;
       if (byte === newline || (byte === carriageReturn && bytes[at] !== newline)) {
+        if (keepsEmptyLines && !hasRow && !hasComment) startRow(Number.NaN);
         line++;
-        hasLabel = false;
+        hasRow = hasComment = false;
       }
     } else {
       const start = at;
       let middle = start;
       for (; at < bytes.length && bytes[at] > space && bytes[at] !== hash; at++) if (bytes[at] === colon) middle = at;
-      if (!hasLabel) {
+      if (!hasRow && middle > start) startRow(Number.NaN);
+      if (!hasRow) {
         const label = readNumber(bytes, start, at);
         if (Number.isNaN(label))
           throw refuse(bytes.subarray(start, at), line, "Start each line with one number, its label.");
-        checkLimit("rows", labels.length + 1);
-        labels.push(label);
-        indptr.push(data.length);
-        hasLabel = true;
+        startRow(label);
         continue;
       }
       const index = readNumber(bytes, start, middle);

@@ -9,6 +9,10 @@ export const readOptions = {
     takes: 'one character, "tab" or "space"',
     help: 'What stands between cells: one character, "tab", or "space" for runs of spaces.',
   },
+  trailingSeparator: {
+    schema: v.boolean(),
+    help: "In a file without a header, whether a separator at the end of each line is a stray one, and not an empty outcome.",
+  },
   decimal: {
     schema: v.picklist([".", ","]),
     help: "The decimal mark of a number that reads two ways, such as 1,234; the other mark groups thousands.",

@@ -18,7 +18,7 @@ type Reader = (bytes: Uint8Array, options: ReadOptions) => FileTable | Promise<F
 const binaryReaders: Record<BinaryFormat, () => Promise<Reader>> = {
   Excel: async () => (await import("./xlsx.js")).readXlsx,
   SPSS: async () => (await import("./spss/read-sav.js")).readSav,
-  Arrow: async () => (await import("./arrow.js")).readArrow,
+  Arrow: async () => (await import("./arrow/read-arrow.js")).readArrow,
   Parquet: async () => (await import("./parquet.js")).readParquet,
 };
 

@@ -1,3 +1,4 @@
+import * as arrow from "@uwdata/flechette";
 import fc from "fast-check";
 import { strToU8 } from "fflate";
 import { expect, test } from "vitest";
@@ -13,8 +14,8 @@ function allowRefusal(error: unknown): void {
   expect(error.cause).not.toBeInstanceOf(TypeError);
 }
 
-async function survives(bytes: Uint8Array): Promise<void> {
-  const table = await read(bytes).catch(allowRefusal);
+async function survives(bytes: Uint8Array, onRefusal = allowRefusal): Promise<void> {
+  const table = await read(bytes).catch(onRefusal);
   if (!table) return;
   expect(table.lines.length).toBe(table.rows);
   for (const name of table.names) {
@@ -48,6 +49,43 @@ test.each([
   ["a big-endian file", plainSav(["A", "B"], [[1, 2]])] as const,
 ])("%s survives corruption", { timeout }, async (_, bytes) => {
   await fc.assert(fc.asyncProperty(corrupted(bytes), survives), { seed: 3, numRuns });
+});
+
+/** Columns of each layout that Arrow has. */
+function arrowFile(format: "file" | "stream"): Uint8Array {
+  const columns = {
+    dose: [[1.5, null, 3], arrow.float64()],
+    seen: [[true, false, null], arrow.bool()],
+    note: [["one", null, "three"], arrow.utf8()],
+    city: [["Oslo", null, "Lima"], arrow.dictionary(arrow.utf8())],
+    price: [[1.25, 2, 3], arrow.decimal(9, 2)],
+    day: [[new Date(0), null, new Date(864e5)], arrow.dateDay()],
+    visits: [[[1, 2], [], [3]], arrow.list(arrow.int32())],
+    place: [[[1, 2], null, [3, 4]], arrow.fixedSizeList(arrow.int32(), 2)],
+    home: [[{ floor: 1 }, { floor: 2 }, null], arrow.struct({ floor: arrow.int8() })],
+    runs: [[7, 7, 8], arrow.runEndEncoded(arrow.int32(), arrow.int32())],
+    nothing: [[null, null, null], arrow.nullType()],
+  };
+  const built = Object.entries(columns).map(([name, [values, type]]) => [name, arrow.columnFromArray(values, type)]);
+  return arrow.tableToIPC(arrow.tableFromColumns(Object.fromEntries(built)), { format });
+}
+
+test.each([
+  ["an Arrow file", arrowFile("file")],
+  ["an Arrow stream", arrowFile("stream")],
+  ...["visits-lz4.arrow", "visits-zstd.arrow"].map((name) => [name, fixture(name)] as const),
+])("%s survives corruption, and a large count in any place", { timeout }, async (_, original) => {
+  // The library's own errors are the cause of many of these refusals.
+  const check = (bytes: Uint8Array) => survives(bytes, (error) => void expect(error).toBeInstanceOf(FastlogitError));
+  expect((await read(original)).rows).toBeGreaterThan(2);
+  await fc.assert(fc.asyncProperty(corrupted(original), check), { seed: 7, numRuns });
+  for (let at = 8; at + 4 <= original.length; at += 4) {
+    for (const count of [30_000_000, 2_000_000_000]) {
+      const bytes = original.slice();
+      new DataView(bytes.buffer).setInt32(at, count, true);
+      await check(bytes);
+    }
+  }
 });
 
 test("any text gives a table or a refusal", { timeout }, async () => {

@@ -83,6 +83,21 @@ describe("the first row", () => {
     expect((await read(",a,\n1,2,3\n1,4,5")).names).toEqual(["column1", "a", "column3"]);
   });
 
+  test("of data may end in an empty outcome, which is never passed over in silence", async () => {
+    const text = "1.5,1,\n2.5,0,\n";
+    const withoutOutcome = [
+      ["x1", "x2", "y"],
+      [1.5, 1, null],
+      [2.5, 0, null],
+    ];
+    expect(await refusal(text)).toMatch(/^ambiguous-file: .*column 2.*--trailing-separator.*--no-trailing-separator/);
+    expect(await cellsOf(text, { trailingSeparator: true })).toEqual(await cellsOf("1.5,1\n2.5,0"));
+    expect(await cellsOf(text, { trailingSeparator: false })).toEqual(withoutOutcome);
+    expect(await cellsOf(text, { types: { x1: "number" } })).toEqual(withoutOutcome);
+    expect(await cellsOf("1.5,1,NA\n2.5,0,NA")).toEqual(withoutOutcome);
+    expect(await cellsOf("[[1.5,1,null],[2.5,0,null]]")).toEqual(withoutOutcome);
+  });
+
   test("of data has no outcome if the types name its last column as a predictor", async () => {
     const types = { x1: "number", x2: "text", y: "text" } as const;
     expect(await cellsOf("1.5,07\n2.5,08", { types })).toEqual([

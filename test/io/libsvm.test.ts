@@ -17,12 +17,34 @@ test("reads labels, comments, query ids and rows without values", () => {
   });
 });
 
-test.each(["", "1 2 3", "1\n2", "id time\n1 10:30", "1,10:30", "2024-01-05 10:30,4", "2024-01-05 10:30"])(
-  "%j is not LIBSVM",
-  (text) => {
-    expect(isLibsvm(strToU8(text))).toBe(false);
-  },
-);
+test("a row without a label has a missing one", () => {
+  expect(readLibsvm(strToU8("1 1:2\n\n2:3\n0")).y).toEqual(Float64Array.of(1, Number.NaN, 0));
+});
+
+test("in a file without labels, an empty line is a row of zeros", () => {
+  const bytes = strToU8("# new cases\r\n 1:0.5 3:2\r\n \r\nqid:1 2:1\r\n");
+  expect(isLibsvm(bytes)).toBe(true);
+  const { x, y } = readLibsvm(bytes);
+  expect(y).toEqual(new Float64Array(3).fill(Number.NaN));
+  expect([x.indptr, x.indices]).toEqual([Int32Array.of(0, 2, 2, 3), Int32Array.of(0, 2, 1)]);
+});
+
+test.each([
+  "10:30\n11:45",
+  "9:15 10:30",
+  "10:30 4\n11:45 5",
+  "10:30,4",
+  "a:b\n1:2",
+  "",
+  "1 2 3",
+  "1\n2",
+  "id time\n1 10:30",
+  "1,10:30",
+  "2024-01-05 10:30,4",
+  "2024-01-05 10:30",
+])("%j is not LIBSVM", (text) => {
+  expect(isLibsvm(strToU8(text))).toBe(false);
+});
 
 test.each([
   ["1 1:1\n1 0:1", /"0:1" in line 2.*count from 1/],

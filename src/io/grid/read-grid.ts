@@ -21,7 +21,7 @@ export function readGrid(grid: Grid, options: ReadOptions): FileTable {
 
   let kept = names.map((_, index) => index);
   if (headerless) {
-    kept = kept.slice(0, collectors.findLastIndex((collector) => !isEmpty(collector)) + 1);
+    kept = kept.slice(0, countColumns(grid, layout, collectors, options));
     // A model's types may name the last column as a predictor: the file then has no outcome.
     const last = Math.max(0, kept.length - 1);
     if (typeof options.types !== "object" || !forcedType(options, names[last])) names[last] = "y";
@@ -36,6 +36,24 @@ export function readGrid(grid: Grid, options: ReadOptions): FileTable {
     throw new FastlogitError("invalid-file", message);
   }
   return createTable(columns, lines, headerless);
+}
+
+/**
+ * How many columns a file without a header has. Lines that end in a separator may have an empty outcome or a stray
+ * separator, and guessing the second would make the last predictor the outcome.
+ */
+function countColumns(grid: Grid, { top }: Layout, collectors: Collector[], options: ReadOptions): number {
+  // A first cell such as NA shows that an empty column is meant as one.
+  const filled = collectors.findLastIndex((collector, index) => top.cells[index] !== "" || !isEmpty(collector)) + 1;
+  if (options.trailingSeparator) return filled;
+  // A file that is read with a model's types may well lack its outcome, and its predictors are the same either way.
+  const isSettled = options.trailingSeparator === false || options.types !== undefined || !grid.separator;
+  if (isSettled || filled === collectors.length) return collectors.length;
+  throw new FastlogitError(
+    "ambiguous-file",
+    `The file has no header, and its last column is empty. If the outcome is column ${filled} and the lines only end ` +
+      "in a separator, give --trailing-separator. If the outcome is missing, give --no-trailing-separator.",
+  );
 }
 
 /** The last row is labelled as a total, and some column bears that out. */

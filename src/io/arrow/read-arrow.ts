@@ -1,15 +1,18 @@
-import { type Column as ArrowColumn, CompressionType, setCompressionCodec, tableFromIPC } from "@uwdata/flechette";
+import { CompressionType, setCompressionCodec, tableFromIPC } from "@uwdata/flechette";
 import { decompress as decompressZstd } from "fzstd";
-import { decompressFrame as decompressLz4 } from "lz4js";
-import { cellText, toRawCell } from "./cells/cell.js";
-import { checkShape } from "./limits.js";
-import type { ReadOptions } from "./options.js";
-import { type Column, createTable, type FileTable } from "./table.js";
-import { isDataColumn, readTypedColumn } from "./typed-column.js";
-import { createUnpackBudget } from "./unpack.js";
+import { cellText, toRawCell } from "../cells/cell.js";
+import { checkShape } from "../limits.js";
+import type { ReadOptions } from "../options.js";
+import { type Column, createTable, type FileTable } from "../table.js";
+import { isDataColumn, readTypedColumn } from "../typed-column.js";
+import { createUnpackBudget } from "../unpack.js";
+import { unpackLz4Frame } from "./lz4-frame.js";
+import { checkMetadata } from "./metadata.js";
+import { type Batch, checkValues } from "./values.js";
 
 /** Reads an Arrow IPC file (Feather 2) or stream. */
 export function readArrow(bytes: Uint8Array, options: ReadOptions): FileTable {
+  checkMetadata(bytes);
   // The codecs are global, but decoding is synchronous, so no other file can spend this budget.
   registerCodecs(createUnpackBudget());
   // Typed arrays over the file need their alignment.
@@ -19,7 +22,12 @@ export function readArrow(bytes: Uint8Array, options: ReadOptions): FileTable {
   const columns = table.schema.fields.flatMap(({ name }, index) => {
     const source = table.getChildAt(index);
     if (source.length !== table.numRows) throw new Error("its columns differ in length");
-    return isDataColumn(name) ? [withOrder(readTypedColumn(name, [...source], options), source)] : [];
+    const batches = source.data as unknown as Batch[];
+    const dictionaries = new Set(batches.flatMap(({ dictionary }) => (dictionary ? [dictionary] : [])));
+    for (const batch of [...batches, ...[...dictionaries].flatMap(({ data }) => data)]) checkValues(batch);
+    if (!isDataColumn(name)) return [];
+    const column = readTypedColumn(name, [...source], options);
+    return ["ordered" in source.type && source.type.ordered ? withOrder(column, dictionaries) : column];
   });
   return createTable(columns);
 }
@@ -35,14 +43,12 @@ function registerCodecs(spend: (size: number) => void): void {
         return output;
       },
     });
-  register(CompressionType.LZ4_FRAME, decompressLz4);
+  register(CompressionType.LZ4_FRAME, unpackLz4Frame);
   register(CompressionType.ZSTD, (packed, output) => decompressZstd(packed, output).length);
 }
 
-function withOrder(column: Column, source: ArrowColumn<unknown>): Column {
-  if (!("ordered" in source.type && source.type.ordered) || column.values instanceof Float64Array) return column;
-  const batches = source.data as unknown as { dictionary: Iterable<unknown> }[];
-  const dictionaries = new Set(batches.map(({ dictionary }) => dictionary));
+function withOrder(column: Column, dictionaries: Set<Iterable<unknown>>): Column {
+  if (column.values instanceof Float64Array) return column;
   const levels = [...dictionaries].flatMap((dictionary) =>
     Array.from(dictionary, (level) => cellText(toRawCell(level))),
   );
