@@ -2,6 +2,8 @@
 import { provideModule } from "../wasm/module.js";
 import kernels from "./kernels.wasm?module";
 
-provideModule(() => kernels);
+// Next.js compiles the module outside the route's sandbox. The loader would not know it by `instanceof`, and would take
+// it for bytes.
+provideModule(() => Object.setPrototypeOf(kernels, WebAssembly.Module.prototype));
 
 export * from "../index.js";

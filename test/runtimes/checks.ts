@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { ISOLATION, reportOfPage, withFiles } from "../package/browser.js";
 import { checkBrowserExample, checkEdgeExample, wranglerDev } from "./examples.js";
@@ -29,18 +30,21 @@ async function inBothPages(folder: string): Promise<Record<string, string>> {
   };
 }
 
-function nextCheck(...flags: string[]): Check {
+function nextCheck(bundler: "turbopack" | "webpack"): Check {
   return {
     tool: "next",
     files: `${PROJECTS}/next`,
     async run(project) {
-      await project.run("next", "build", ...flags);
+      // With webpack, this version of Next.js cannot build even an empty edge route in app/, so pages/ has one too.
+      if (bundler === "webpack") rmSync(join(project.folder, "app/edge"), { recursive: true });
+      const edge = bundler === "webpack" ? "api/edge" : "edge";
+      await project.run("next", "build", `--${bundler}`);
       return project.serve(
         (port) => `next start --hostname 127.0.0.1 --port ${port}`,
         async (origin) => ({
           client: await reportOfPage(origin),
           server: await textAt(`${origin}/server`),
-          "edge route": await textAt(`${origin}/edge`),
+          "edge route": await textAt(`${origin}/${edge}`),
         }),
       );
     },
@@ -68,8 +72,8 @@ export const checks: Record<string, Check> = {
       return inBothPages(join(project.folder, "dist"));
     },
   },
-  next: nextCheck(),
-  "next-webpack": nextCheck("--webpack"),
+  next: nextCheck("turbopack"),
+  "next-webpack": nextCheck("webpack"),
   wrangler: {
     tool: "wrangler",
     files: `${PROJECTS}/wrangler`,

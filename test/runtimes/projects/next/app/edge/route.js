@@ -1,3 +1,7 @@
-export { GET } from "../server/route.js";
+import { report } from "../../fits.js";
 
 export const runtime = "edge";
+
+export async function GET() {
+  return new Response(await report());
+}
