@@ -4,7 +4,7 @@ import { type Axis, scaleOf, type Tick } from "./axes.js";
 import { type Drawn, drawFigure, type Figure, MARGIN } from "./figure.js";
 import { FAINT, lines, MUTED, type Point } from "./marks.js";
 import { element, pixels } from "./markup.js";
-import { label, shorten, widest } from "./text.js";
+import { label, shorten, textWidth, widest } from "./text.js";
 
 const [PANEL_GAP, LEAST_PANEL_HEIGHT, WIDEST_NAME] = [14, 110, 130];
 
@@ -46,7 +46,15 @@ export function horizontalTicks(axis: Axis, width: number): { ticks: Tick[]; isS
   }
   let count = Math.max(3, Math.round(width / 80));
   while (count > 1 && needs(axis.ticks(count)) > width) count--;
-  return { ticks: axis.ticks(count), isSlanted: false };
+  // A logarithmic axis has no fewer ticks to offer, so those that would touch the one before are skipped.
+  const scale = scaleOf(axis, 0, width);
+  let end = -Infinity;
+  const ticks = axis.ticks(count).filter(({ value, text }) => {
+    if (scale(value) - textWidth(text) / 2 < end) return false;
+    end = scale(value) + textWidth(text) / 2 + 4;
+    return true;
+  });
+  return { ticks, isSlanted: false };
 }
 
 /** The ticks and the label of an axis that runs from `left` to `right` at height `top`. */

@@ -11,7 +11,7 @@ import { crudeEffects } from "./crude.js";
 import { comparisonsOf } from "./effects.js";
 import { type Gallery, galleriesOf } from "./figures.js";
 import { namesFor, summaryFor } from "./names.js";
-import { type Data, designOf, type Observations, observe, outcomesOf } from "./observations.js";
+import { type Data, type Observations, observe, outcomesOf } from "./observations.js";
 import { paperTables } from "./paper.js";
 import type { Traced } from "./plots/trace.js";
 import { preamble, sentencesOf } from "./sentences.js";
@@ -57,7 +57,7 @@ export async function composeReport(model: Traced, data?: Data, options?: Report
   const crude =
     observations && wantsCrude ? await crudeEffects(model, summary, observations, comparisons, settings) : undefined;
   const names = namesFor(model, summary);
-  const context = { summary, names, design: designOf(model) };
+  const context = { summary, names, design: model.parameters.design ?? { variables: [], terms: [], offsets: [] } };
   const cut =
     all.length > comparisons.length ? [`These are the first ${comparisons.length} of ${all.length} comparisons.`] : [];
   const [overview, ...tables] = summarySections({ ...summary, warnings: [] });
@@ -66,7 +66,7 @@ export async function composeReport(model: Traced, data?: Data, options?: Report
     overview: [title === undefined ? { ...overview, title: undefined } : overview],
     warnings: summary.warnings.map(({ message }) => message),
     paper: paperTables(comparisons, { summary, names, observations, crude }),
-    preamble: [preamble(context), ...cut].join(" "),
+    preamble: [preamble(summary), ...cut].join(" "),
     sentences: [...new Set(comparisons.flatMap((comparison) => sentencesOf(comparison, context)))],
     galleries: () => galleriesOf(model, summary, comparisons, observations),
     tables,

@@ -6,7 +6,7 @@ import type { Observations } from "./observations.js";
 import { drawBoundary } from "./plots/boundary.js";
 import { drawCalibration } from "./plots/calibration.js";
 import { drawEffect } from "./plots/effect.js";
-import { plotForest } from "./plots/forest.js";
+import { drawForest } from "./plots/forest.js";
 import { plotCrossValidation } from "./plots/penalties.js";
 import { drawableSources } from "./plots/predictors.js";
 import { drawResiduals } from "./plots/residuals.js";
@@ -41,7 +41,7 @@ export function galleriesOf(
     model.trace?.length && plotTrace(model, HALF),
   ]);
   const galleries: Gallery[] = [
-    { title: "Effects", notes: [], pictures: hasSlopes ? [plotForest(model, { width: 760 })] : [] },
+    { title: "Effects", notes: [], pictures: hasSlopes ? [drawForest(model, comparisons, { width: 760 })] : [] },
     ...(observations ? [predictions(model, observations), checks(model, observations)] : []),
     { title: "How the fit was found", notes: [], pictures: fitting },
   ];

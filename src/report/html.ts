@@ -25,6 +25,7 @@ thead th { border-bottom: 1px solid #222; vertical-align: bottom }
 .gallery { display: flex; flex-wrap: wrap; gap: 16px; align-items: flex-start }
 .gallery > svg { max-width: 100%; height: auto; break-inside: avoid }
 pre { padding: 12px; background: #f6f6f6; font-size: 12px }
+@media (max-width: 680px) { #paper table { min-width: 680px } }
 @media print { body { max-width: none; padding: 0 } details { display: none } .scroll { overflow: visible } }
 `;
 

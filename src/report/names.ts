@@ -18,7 +18,7 @@ export interface Names {
 }
 
 /** The names of a model, or of a learner, which has no labels or units. */
-export function namesFor(model: Predictor, summary = model.summary?.()): Names {
+export function namesFor(model: Predictor, summary = model.summary && summaryFor(model)): Names {
   const { outcome = model.parameters.design?.outcome.name ?? "y", units = {} } = summary ?? {};
   const level: Names["level"] = (column, value) => levelName(summary ?? ({} as Summary), column, plainName(value));
   return {
@@ -37,8 +37,13 @@ export function checkClassifier(model: Predictor, plot: string): void {
   }
 }
 
+/** A wide model's summary is slow to make, and every plot of a report reads it. */
+const summaries = new WeakMap<Predictor, Summary>();
+
 /** The summary of a fitted model. Refuses a learner, which has none. */
 export function summaryFor(model: Predictor): Summary {
   checkPredictor(model);
-  return model.summary?.() ?? refuseOption('This needs a model from fit, or from loadModel of "fastlogit".');
+  if (!model.summary) refuseOption('This needs a model from fit, or from loadModel of "fastlogit".');
+  if (!summaries.has(model)) summaries.set(model, model.summary());
+  return summaries.get(model) as Summary;
 }

@@ -2,7 +2,7 @@
 // with that change, so each sentence says where it holds, or that its coefficient cannot be read alone.
 import type { Summary } from "../core/summary.js";
 import { columnsIn } from "../formula/sources.js";
-import type { Variable } from "../scoring/design.js";
+import type { Design, Variable } from "../scoring/design.js";
 import { confidenceLevel } from "../tables/estimates.js";
 import { shortList, termName } from "../tables/names.js";
 import { isPenalised } from "../tables/overview.js";
@@ -10,12 +10,12 @@ import { present } from "../tables/section.js";
 import { type Comparison, type Effect, hasOddsRatios, type Ingredient, isComparison, type Numbers } from "./effects.js";
 import { journalP, write } from "./intervals.js";
 import type { Names } from "./names.js";
-import type { designOf } from "./observations.js";
 
 /** What sentences are made from. */
 export interface Context {
   summary: Summary;
-  design: ReturnType<typeof designOf>;
+  /** The formula's terms. Unnamed predictors never interact or share a column, and need none. */
+  design: Omit<Design, "outcome">;
   names: Names;
 }
 
@@ -26,9 +26,9 @@ interface Change {
 }
 
 /** What holds for all the sentences of a model. */
-export function preamble({ summary, design }: Context): string {
+export function preamble(summary: Summary): string {
   return present([
-    design.variables.length > 1 && "Each comparison holds the other predictors fixed.",
+    (summary.terms?.length ?? summary.slopes.total) > 1 && "Each comparison holds the other predictors fixed.",
     "These are associations, which need not be causes.",
     summary.model === "ordinal" && "“A higher level” means above any one cut between neighbouring levels.",
     isPenalised(summary) && "The penalty shrinks the effects, so they have no limits or tests.",
@@ -97,7 +97,7 @@ function tangleOf(variable: Variable, { design }: Context): string | undefined {
   const sharers = [...design.variables, ...design.offsets].filter(({ value }) =>
     columnsIn(value).some((column) => columns.includes(column)),
   );
-  if (sharers.length === 1 && !variable.basis) return undefined;
+  if (sharers.length <= 1 && !variable.basis) return undefined;
   const shared = columns.filter(
     (column) => sharers.length === 1 || sharers.filter(({ value }) => columnsIn(value).includes(column)).length > 1,
   );

@@ -33,8 +33,13 @@ interface Row {
 export function plotForest(model: Predictor, options?: Omit<PlotOptions, "height">): string {
   const { title, width } = plotOptions;
   const settings = checkOptions({ title, width }, options);
+  return drawForest(model, comparisonsOf(model, summaryFor(model)), settings);
+}
+
+/** `plotForest`, for effects that are already gathered. */
+export function drawForest(model: Predictor, gathered: Comparison[], settings: PlotOptions): string {
   const summary = summaryFor(model);
-  const comparisons = comparisonsOf(model, summary).map((comparison) => ({
+  const comparisons = gathered.map((comparison) => ({
     ...comparison,
     effects: comparison.effects.filter(isContrast),
   }));

@@ -1,4 +1,5 @@
 // The two plots along a penalty: the coefficients, and the cross-validated error.
+import { minIndex } from "d3-array";
 import * as v from "valibot";
 import { log } from "../../core/elementary.js";
 import { refuseOption } from "../../core/error.js";
@@ -54,6 +55,7 @@ export function plotPath(path: PathSource, options?: PathOptions): string {
   const { panel, legend, notes } = curvesPanel({
     noun: units ? "Coefficient per standard deviation" : "Coefficient",
     count: coefficients.length,
+    focus: chosen && minIndex(places, (place) => Math.abs(place - log(chosen))),
     places,
     valueAt: (curve, step) => models[step].parameters.coefficients[curve] * (units?.[curve % columns] ?? 1),
     nameOf: (curve) =>
@@ -72,7 +74,7 @@ export function plotPath(path: PathSource, options?: PathOptions): string {
     name: `Penalty path for ${summary.outcome}`,
     ...settings,
     legend,
-    notes: [...notes, ...marks.map(() => `The upright line is at ${penalty} = ${setting(chosen)}.`)],
+    notes: [...marks.map(() => `The upright line is at ${penalty} = ${setting(chosen)}.`), ...notes],
     x: logAxis(`Penalty ${penalty} (log scale)`, [...places, ...marks], 0.02),
     panels: [{ y: panel.y, draw }],
   });

@@ -57,7 +57,7 @@ export function plotTrace(source: Traced | readonly TracePoint[], options?: Trac
     const end = upTo !== undefined || points.length === 1 ? points.slice(-1) : [];
     return line(points, { stroke: INK, "stroke-width": 1.5 }) + markers(end, 0, 4, { fill: INK });
   };
-  const step = !isByEpoch ? "Update" : model?.summary?.().solver === "auto" ? "Iteration" : "Epoch";
+  const step = !isByEpoch ? "Update" : model && summaryFor(model).solver === "auto" ? "Iteration" : "Epoch";
   return drawChart({
     name: "Weights and loss during the fit",
     ...settings,
