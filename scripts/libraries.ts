@@ -34,6 +34,11 @@ const CUTS: [file: RegExp, cuts: [part: RegExp, remains: string][]][] = [
       [/requirement instanceof Date \? requirement\.toJSON\(\) : /g, ""],
     ],
   ],
+  [
+    /get-east-asian-width[\\/]index\.js$/,
+    // Characters of ambiguous width always count as narrow, so their table is not needed.
+    [[/\|\| \(ambiguousAsWide && isAmbiguous\(codePoint\)\)/g, ""]],
+  ],
 ];
 
 /** Makes the cuts. A release of a library that one of them no longer fits fails the build. */

@@ -87,6 +87,12 @@ test.each(Object.keys(fitOptions))("the refusals of a bad %s, which say what it 
   }),
 );
 
+test("the alignment of wide and ambiguous characters", () =>
+  expectSame(async ({ fit }) => {
+    const rows = tickets(60).map((row, i) => ({ ...row, plan: ["基本", "ＰＲＯ", "α±β", "😀"][i % 4] }));
+    return String(await fit("age ~ plan", rows));
+  }));
+
 test("the refusal of a damaged model", () =>
   expectSame(async ({ fit, loadModel }) => {
     const saved = (await fit(simulate(200, 2, 1).data)).toJSON();
