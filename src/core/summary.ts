@@ -12,7 +12,7 @@ export interface Warning {
 /** One parameter. A number that cannot be computed is left out. */
 export interface Estimate {
   term: string;
-  /** Multinomial: the level that the parameter belongs to, as text. */
+  /** The level, as text, that a multinomial parameter or a marginal effect belongs to; or a nominal slope's threshold. */
   outcome?: string;
   estimate: number;
   se?: number;
@@ -42,6 +42,16 @@ export interface TermTest extends Test {
   term: string;
   /** The log-likelihood without the term. */
   logLik?: number;
+}
+
+/** How much the other terms inflate the variance of one term's slopes. */
+export interface Inflation {
+  term: string;
+  /** For several slopes, the generalised factor. */
+  vif: number;
+  df: number;
+  /** vif^(1 / (2 df)): the factor on a standard error, which compares across terms. */
+  adjusted: number;
 }
 
 /** One of the Hosmer-Lemeshow groups, by rising probability. Counts are weighted: the other level, then the event. */
@@ -137,6 +147,8 @@ export interface Summary {
   /** Unpenalised multinomial: the level that the others are compared with. */
   base?: Label;
   terms?: TermInfo[];
+  /** Ordinal: the terms of the option `scale`. */
+  scaleTerms?: TermInfo[];
   factors?: FactorInfo[];
   /** The `labels` option: for printing only. */
   labels?: Record<string, Record<string, string>>;
@@ -150,6 +162,10 @@ export interface Summary {
   coefficients: Estimate[];
   /** Ordinal: named `Low|Medium`. */
   thresholds?: Estimate[];
+  /** Ordinal: the slopes of the scale's log. */
+  scale?: Estimate[];
+  /** The mean change in the outcome, in the event's probability or in each level's, for a change in one predictor. */
+  marginalEffects?: Estimate[];
   /** The slopes of the model, and how many are not 0. */
   slopes: { total: number; nonzero: number };
   aliased?: string[];
@@ -160,6 +176,8 @@ export interface Summary {
   textTerms?: string[];
 
   penalty?: { l1: number; l2: number; standardize: boolean };
+  /** Whether the estimates have Firth's correction. */
+  firth?: boolean;
   /** Present when a penalty was `"auto"`. */
   crossValidation?: Omit<CrossValidation, "warnings">;
   /** The weighted mean loss, plus any penalty. */
@@ -167,7 +185,12 @@ export interface Summary {
 
   confidence?: number;
   information?: "observed" | "expected";
-  covariance?: "model" | "sandwich";
+  /** `sandwich` is `hc0` that the weights called for. */
+  covariance?: "model" | "sandwich" | "hc0" | "hc1" | "hc3";
+  /** The column that the scores were summed by, and the number of clusters. */
+  cluster?: { name?: string; count: number };
+  /** Left out for Wald limits. */
+  interval?: "profile";
   logLik?: number;
   nullLogLik?: number;
   aic?: number;
@@ -194,10 +217,16 @@ export interface Summary {
     hosmerLemeshow?: Test & { groups: RiskGroup[] };
     /** `logLik` is the general model's. */
     parallelLines?: Test & { logLik: number };
+    /** `terms` has the same test for each term alone. */
+    brant?: Test & { terms: TermTest[] };
     f?: Test;
   };
   termTests?: TermTest[];
-  /** Binary, with full inference: the joint Wald test of each term with several columns, as SPSS prints it. */
+  /**
+   * With full inference: the joint Wald test of each term, where likelihood ratios do not answer to the errors; otherwise,
+   * as SPSS prints it, of each term of a binary model that has several columns.
+   */
   waldTests?: TermTest[];
+  vif?: Inflation[];
   warnings: Warning[];
 }

@@ -50,6 +50,16 @@ export function ordinalFamily(levels: number, link: Link, parallel = true): Fami
   };
 }
 
+/** For nominal and scale terms: a score for each threshold, and then the log of the scale. The kernels do not know it. */
+export function flexibleFamily(levels: number, link: Link): Family {
+  return { ...ordinalFamily(levels, link, false), predictors: levels };
+}
+
+/** Whether a family is one of `flexibleFamily`. */
+export function isFlexible(family: Family): boolean {
+  return family.predictors > family.intercepts;
+}
+
 /** Adds the block's second derivatives by the thresholds, which are tridiagonal, to a square matrix. */
 export function addThresholdCurvatures(
   { rows, stride, outcomes, bounds }: Frame,

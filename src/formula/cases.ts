@@ -95,8 +95,11 @@ function survey(table: Columns, name: string): Survey {
 /** Leaves out the rows with a gap in a used column, and those of weight 0. */
 export function selectCases(data: TableInput, outcome: Named, predictors: Named[], options: FrameOptions): Cases {
   const all = openTable(data);
-  const { missing = "drop", weights: weightName } = options;
-  const required = new Set([...columnsIn(outcome.value), ...(weightName === undefined ? [] : [weightName])]);
+  const { missing = "drop", weights: weightName, cluster } = options;
+  const required = new Set([
+    ...columnsIn(outcome.value),
+    ...[weightName, cluster].filter((name) => name !== undefined),
+  ]);
   const names = new Set([...required, ...predictors.flatMap(({ value }) => columnsIn(value))]);
   const surveys = new Map([...names].map((name) => [name, survey(all, name)]));
 

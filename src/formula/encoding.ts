@@ -1,8 +1,9 @@
 import type { FactorInfo } from "../core/summary.js";
 import type { Columns } from "../scoring/columns.js";
 import { type Design, type Part, sizeOf, widthOf } from "../scoring/design.js";
+import { changesOf } from "./changes.js";
 import { buildMatrix, checkWidth } from "./matrix.js";
-import type { Encoding, Term } from "./model-frame.js";
+import type { Encoding, Role, Term } from "./model-frame.js";
 import { levelName, termColumns } from "./names.js";
 import type { Learnt } from "./predictors.js";
 import { termsHolding } from "./terms.js";
@@ -10,6 +11,7 @@ import { termsHolding } from "./terms.js";
 /** What every encoding of one frame shares. */
 export interface Layout extends Pick<Design, "offsets" | "outcome"> {
   terms: number[][];
+  roles: Role[];
   contrasts: boolean[][];
   table: Columns;
 }
@@ -32,15 +34,17 @@ export function encodingOf(layout: Layout, learnt: Learnt[], rows?: Int32Array):
   return {
     design,
     matrix: encode(rows),
-    terms: describeTerms(design),
+    terms: describeTerms(design, layout.roles),
     factors: describeFactors(design, learnt),
     encode,
+    changes: () => changesOf(design, learnt, table),
   };
 }
 
-function describeTerms({ variables, terms }: Design): Term[] {
+function describeTerms({ variables, terms }: Design, roles: Role[]): Term[] {
   const sizes = variables.map(sizeOf);
-  const places = terms.map((term) => term.map(([place]) => place));
+  // No term of the scale holds one of the formula, or is held by one.
+  const places = terms.map((term, t) => term.map(([place]) => place + (roles[t] === "scale" ? sizes.length : 0)));
   const holding = termsHolding(places);
   let end = 0;
   return terms.map((parts, t) => {
@@ -52,6 +56,7 @@ function describeTerms({ variables, terms }: Design): Term[] {
       end,
       isDroppable: end > start && holding(places[t]).length === 1,
       isText: parts.some(([place]) => variables[place].words),
+      role: roles[t],
     };
     if (term.isText) return term;
     term.columns = termColumns(variables, parts);

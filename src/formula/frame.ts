@@ -9,14 +9,14 @@ import { type Coded, codeValues, sortCoded } from "./levels.js";
 import type { FrameOptions, ModelFrame } from "./model-frame.js";
 import { levelName } from "./names.js";
 import { isDeclaredFactor, type Predictor, predictorOf } from "./predictors.js";
-import { specifyFor } from "./reading.js";
+import { specifyRoles } from "./roles.js";
 import { columnsIn, type Source } from "./sources.js";
 import { mergedWarnings } from "./suspicions.js";
 import { contrastsOf } from "./terms.js";
 
 /** Applies a formula to a table: checks both, and keeps the usable rows. The table's arrays may be borrowed. */
 export function modelFrame(formula: string, data: TableInput, options: FrameOptions): ModelFrame {
-  const { outcome, sources, terms, offsets, intercept } = specifyFor(formula, data, options);
+  const { outcome, sources, terms, offsets, intercept, roles } = specifyRoles(formula, data, options);
   const cases = selectCases(data, outcome, [...sources, ...offsets], options);
   const { table } = cases;
   if (!table.rows) refuseEmpty(cases);
@@ -30,7 +30,14 @@ export function modelFrame(formula: string, data: TableInput, options: FrameOpti
   const layout: Layout = {
     table,
     terms,
-    contrasts: contrastsOf(terms, isFactor, intercept),
+    roles,
+    contrasts: [false, true].flatMap((isScale) =>
+      contrastsOf(
+        terms.filter((_, t) => (roles[t] === "scale") === isScale),
+        isFactor,
+        intercept,
+      ),
+    ),
     offsets: offsets.map(({ name, value }) => ({ name, value })),
     outcome: { name: outcome.name, value: outcome.value, type: typeof y[0] as Design["outcome"]["type"] },
   };
@@ -44,6 +51,7 @@ export function modelFrame(formula: string, data: TableInput, options: FrameOpti
     weights: cases.weights,
     offsets: sumOffsets(offsets, table),
     groups: options.group === undefined ? undefined : groupsOf(options.group, table),
+    clusters: options.cluster === undefined ? undefined : labelsOf({ name: "", value: options.cluster }, cases),
     cases: cases.counts,
     units: unitsOf([outcome, ...sources, ...offsets], table),
     warnings: mergedWarnings(predictors),

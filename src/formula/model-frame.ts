@@ -1,13 +1,18 @@
 import type { Label } from "../core/data.js";
 import type { FactorInfo, TermInfo, Warning } from "../core/summary.js";
 import type { Matrix } from "../matrix/matrix.js";
-import type { Design } from "../scoring/design.js";
+import type { Design, Rows } from "../scoring/design.js";
 
 /** The options that bear on how a table becomes a matrix. */
 export interface FrameOptions {
   weights?: string | undefined;
   /** The column that cross-validation groups rows by. */
   group?: string | undefined;
+  /** The column of clusters. */
+  cluster?: string | undefined;
+  /** The right sides that give an ordinal model's scale and nominal terms. */
+  scale?: string | undefined;
+  nominal?: string | undefined;
   factors?: readonly string[] | undefined;
   reference?: "first" | "last" | Readonly<Record<string, Label>> | undefined;
   style?: "plain" | "spss" | undefined;
@@ -16,8 +21,20 @@ export interface FrameOptions {
 }
 
 /** Whether a variable that `reference` does not name has its last level as its reference. */
-export function refersToLast({ reference, style }: FrameOptions): boolean {
+export function refersToLast({ reference, style }: Pick<FrameOptions, "reference" | "style">): boolean {
   return typeof reference === "string" ? reference === "last" : style === "spss";
+}
+
+/** Whether a term has one slope, one for each threshold of an ordinal model, or is part of that model's scale. */
+export type Role = "location" | "nominal" | "scale";
+
+/** The rows before and after one predictor is changed. */
+export interface Change {
+  term: string;
+  /** Left out for a predictor that has no derivative. */
+  ends?: Rows[];
+  /** How far apart the ends are in each row. Left out for a change of level. */
+  widths?: Float64Array;
 }
 
 /** One term of a formula, and the matrix columns from `start` up to `end` that it fills. */
@@ -27,6 +44,7 @@ export interface Term extends TermInfo {
   /** False for a term inside an interaction. */
   isDroppable: boolean;
   isText: boolean;
+  role: Role;
 }
 
 /** What was learnt from some rows, and those rows as a matrix without a constant column. */
@@ -37,6 +55,8 @@ export interface Encoding {
   factors: FactorInfo[];
   /** The same encoding of other rows of the frame. A level or word that it never saw adds nothing. */
   encode(rows: Int32Array): Matrix;
+  /** Each predictor's changes, in all rows of the frame. */
+  changes(): Iterable<Change>;
 }
 
 /** The usable rows of a table under a formula. Rows are numbered from 0 among those. */
@@ -55,6 +75,7 @@ export interface ModelFrame {
   weights?: Float64Array | undefined;
   offsets?: Float64Array | undefined;
   groups?: ArrayLike<unknown> | undefined;
+  clusters?: ArrayLike<Label | null> | undefined;
   /** `used` includes the rows of weight 0. */
   cases: { used: number; dropped: number; filled?: number };
   units?: Record<string, string> | undefined;

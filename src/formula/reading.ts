@@ -1,21 +1,27 @@
 // Joins a formula to the columns of a table: the first step of a fit and of a learner.
 import type { TableInput } from "../core/data.js";
-import { FastlogitError } from "../core/error.js";
+import { FastlogitError, quote } from "../core/error.js";
 import { checkColumns, namesOf } from "./cases.js";
 import type { FrameOptions } from "./model-frame.js";
 import { type Specification, specify } from "./terms.js";
 
-/** Works out a formula's terms, and checks every column that it or an option names. */
+/** Works out the terms of a formula, or of another right side, and checks every column that it or an option names. */
 export function specifyFor(
   formula: string,
   data: TableInput,
   options: FrameOptions,
+  rightSide?: string,
 ): Specification & { intercept: boolean } {
-  const { weights, group, factors = [] } = options;
+  const { weights, group, cluster, factors = [] } = options;
   const names = namesOf(data);
   if (Array.isArray(data) && !data.length) throw new FastlogitError("invalid-data", "The table has no rows; add some.");
-  const specification = specify(formula, () => names.filter((name) => name !== weights && name !== group));
-  checkColumns(specification.mentioned, names, "The formula");
+  const specification = specify(
+    formula,
+    () => names.filter((name) => ![weights, group, cluster].includes(name)),
+    rightSide,
+  );
+  checkColumns(specification.mentioned, names, rightSide ? `The right side ${quote(rightSide)}` : "The formula");
+  checkColumns([cluster], names, "The option cluster");
   checkColumns([weights], names, "The option weights");
   checkColumns([group], names, "The option cv.group");
   checkColumns(factors, names, "The option factors");

@@ -33,16 +33,24 @@ export function factorWarnings(name: string, { levels }: Coded, isDeclared: bool
     const message = `Column ${quote(name)} holds numbers stored as text, so it is a factor with ${levels.length} levels. For one slope, convert them to numbers.`;
     warnings.push({ code: "numbers-as-text", message });
   }
-  const spellings = new Map<string, string>();
-  for (const text of texts) {
-    const key = text.toLowerCase().replace(/\s+/g, "");
-    if (spellings.has(key)) {
-      const message = `Factor ${quote(name)} has the levels ${quote(spellings.get(key))} and ${quote(text)}, which differ only in case or spacing. If they are one level, spell them alike.`;
-      return [...warnings, { code: "similar-levels", message }];
-    }
-    spellings.set(key, text);
+  return [...warnings, ...spellingWarnings(`Factor ${quote(name)}`, levels)];
+}
+
+/** Levels such as `Aa` and `aa` may be meant to differ, so they are not merged. `owner` begins the sentence. */
+export function spellingWarnings(owner: string, levels: Coded["levels"]): Warning[] {
+  const spellings = new Map<string, string[]>();
+  for (const level of levels) {
+    if (typeof level !== "string") continue;
+    const key = level
+      .normalize("NFKC")
+      .toLowerCase()
+      .replace(/[\s\u200b]+/g, "");
+    spellings.set(key, [...(spellings.get(key) ?? []), level]);
   }
-  return warnings;
+  const alike = [...spellings.values()].filter((texts) => texts.length > 1).flat();
+  if (!alike.length) return [];
+  const message = `${owner} has the levels ${quoteList(alike)}, which are modelled apart though they differ only in case or spacing. Spell alike those that are one level.`;
+  return [{ code: "similar-levels", message }];
 }
 
 function smallCodes(values: Float64Array): number[] {

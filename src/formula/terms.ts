@@ -25,9 +25,11 @@ const MOST_WORK = 5_000_000;
 const termsOf = (list: number[][]): Terms => new Map(list.map((term) => [term.join(), term]));
 const merged = (places: number[]): number[] => [...new Set(places)].sort((a, b) => a - b);
 
-/** `others` are the columns that `.` may stand for. */
-export function specify(formula: string, others: () => readonly string[]): Specification {
-  const { left, right } = parseFormula(formula);
+/** `others` are the columns that `.` may stand for. `rightSide` takes the place of the formula's own. */
+export function specify(formula: string, others: () => readonly string[], rightSide?: string): Specification {
+  const parsed = parseFormula(formula);
+  const { left } = parsed;
+  const { right } = rightSide === undefined ? parsed : parseFormula(`y ~ ${rightSide.replace(/^\s*~/, "")}`);
   const outcome = outcomeOf(left);
   const outcomeColumns = columnsIn(outcome.value);
   const sources: Source[] = [];

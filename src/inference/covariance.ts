@@ -1,26 +1,34 @@
 // The matrices that standard errors come from. All are means over the weight, like the objective.
+
 import { addScaled, tabulate } from "../core/vectors.js";
 import type { Family } from "../families/family.js";
-import { squareBoundSlopes } from "../families/ordinal.js";
-import { Cholesky } from "../linalg/cholesky.js";
+import { isFlexible, squareBoundSlopes } from "../families/ordinal.js";
 import { congruent, times } from "../linalg/symmetric.js";
 import { GRAM_BLOCK_ROWS } from "../matrix/passes.js";
 import { fitted } from "../objectives/fitted.js";
 import { hessianCollector } from "../objectives/hessian.js";
 import { Objective } from "../objectives/objective.js";
+import { RowModel } from "./row-model.js";
 
 /** Whether the Hessian does not depend on the outcomes, so that observed and expected information are one. */
-export function isCanonical({ kind, link, levels }: Family): boolean {
-  return kind === "linear" || kind === "multinomial" || (link === "logit" && levels === 2);
+export function isCanonical(family: Family): boolean {
+  const { kind, link, levels } = family;
+  return kind === "linear" || kind === "multinomial" || (link === "logit" && levels === 2 && !isFlexible(family));
 }
 
-/** The inverse of the expected Hessian: that of each outcome in turn, weighted by its fitted probability. */
-export async function expectedInverse(objective: Objective, point: Float64Array): Promise<Float64Array> {
+/** The expected Hessian: that of each outcome in turn, weighted by its fitted probability. */
+export async function expectedInformation(objective: Objective, point: Float64Array): Promise<Float64Array> {
+  if (isCanonical(objective.family)) return (await objective.withHessian(point)).hessian;
   const { dataset, settings, totals, parameterCount } = objective;
   const { levels } = objective.family;
   const { rows } = dataset.matrix;
-  const { probabilities } = await fitted(objective, point);
   const information = new Float64Array(parameterCount * parameterCount);
+  if (isFlexible(objective.family)) {
+    const model = new RowModel(objective, point);
+    await model.visitRows((_, weight) => model.addInformation(information, weight / totals.weight));
+    return information;
+  }
+  const { probabilities } = await fitted(objective, point);
   for (let level = 0; level < levels; level++) {
     const weights = tabulate(rows, (i) => (dataset.weights?.[i] ?? 1) * probabilities[i * levels + level]);
     const supposed = new Objective(
@@ -30,7 +38,7 @@ export async function expectedInverse(objective: Objective, point: Float64Array)
     );
     addScaled(information, 1, (await supposed.withHessian(point)).hessian);
   }
-  return Cholesky.damped(information, parameterCount).inverse();
+  return information;
 }
 
 /** inverse × Σ score scoreᵀ × inverse (White 1980). The sum is a Hessian's, with products of slopes for curvatures. */

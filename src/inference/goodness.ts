@@ -1,7 +1,10 @@
 // Tests of fit. Weights here are frequencies.
+
 import { log } from "../core/elementary.js";
 import type { RiskGroup, Summary, Test, Warning } from "../core/summary.js";
-import { sum } from "../core/vectors.js";
+import { dot, pick, sum } from "../core/vectors.js";
+import { Cholesky } from "../linalg/cholesky.js";
+import { submatrix } from "../linalg/symmetric.js";
 import type { Fitted } from "../objectives/fitted.js";
 import { chiSquareTail, logGamma } from "./distributions.js";
 import { forEachTie, type Observed } from "./metrics.js";
@@ -11,6 +14,14 @@ import type { Patterns } from "./patterns.js";
 export function chiSquareTest(statistic: number, df: number): Test {
   const clean = Math.max(statistic, 0);
   return { statistic: clean, df, p: chiSquareTail(clean, df) };
+}
+
+/** bᵀ V⁻¹ b for the estimates b at some places, or nothing if their covariance V is singular. */
+export function waldTest(estimates: Float64Array, covariance: Float64Array, places: Int32Array): Test | undefined {
+  const own = pick(estimates, places);
+  const part = submatrix(covariance, estimates.length, places);
+  const factor = Cholesky.of(part, own.length, (j) => 1e-11 * part[j * (own.length + 1)]);
+  return factor.dropped || !own.length ? undefined : chiSquareTest(dot(own, factor.solve(own)), own.length);
 }
 
 /** The warning for a statistic that is left out. */

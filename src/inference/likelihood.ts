@@ -22,6 +22,8 @@ export interface Maximum {
   divergence: Divergence;
   /** The inverse Hessian of the mean loss, with zeros for redundant parameters. */
   inverse?: Float64Array | undefined;
+  /** Under Firth's correction: the objective whose root the solution is, and its value there. */
+  firth?: { objective: Objective; value: number };
 }
 
 /** Past this variance inflation, the normal equations give fewer than nine digits. */

@@ -1,6 +1,6 @@
 // The smaller and larger models that likelihood-ratio tests compare a fit with.
 import { indicesWhere, moved, pick } from "../core/vectors.js";
-import { ordinalFamily } from "../families/ordinal.js";
+import { isFlexible, ordinalFamily } from "../families/ordinal.js";
 import { Cholesky } from "../linalg/cholesky.js";
 import { submatrix, times } from "../linalg/symmetric.js";
 import { plainBasis, type RescaledBasis } from "../objectives/basis.js";
@@ -30,7 +30,10 @@ function refitOf({ basis, solution }: Maximum): Refit {
 
 /** The intercepts and the offset alone. */
 export async function nullFit(objective: Objective): Promise<Refit> {
-  const empty = objective.onColumns(new Int32Array(0));
+  const { family } = objective;
+  const empty = objective
+    .onColumns(new Int32Array(0))
+    .with(isFlexible(family) ? { family: ordinalFamily(family.levels, family.link) } : {});
   return { value: (await newton(empty, undefined, EXACT)).value, parameters: estimatedParameters(empty) };
 }
 

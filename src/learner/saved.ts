@@ -11,7 +11,7 @@ import { emptyLine, emptyMoments, emptyState, type State } from "./state.js";
 
 /** A saved model that `createLearner` can also resume. Before the first row it holds only `format` and `learner`. */
 export interface SavedLearner extends Partial<SavedModel> {
-  format: 1;
+  format: SavedModel["format"];
   learner: { options: LearnerOptions; state?: unknown };
 }
 

@@ -1,3 +1,4 @@
+import { log } from "../core/elementary.js";
 import { dot } from "../core/vectors.js";
 import { withWorkspace } from "../wasm/workspace.js";
 import { symmetric } from "./symmetric.js";
@@ -49,6 +50,13 @@ export class Cholesky {
   squaredPivot(j: number): number {
     const pivot = this.lower[j * this.n + j];
     return pivot * pivot;
+  }
+
+  /** log det A, without the columns that were dropped. */
+  logDeterminant(): number {
+    let total = 0;
+    for (let j = 0; j < this.n; j++) total += 2 * log(this.lower[j * this.n + j] || 1);
+    return total;
   }
 
   /** A⁻¹b. */

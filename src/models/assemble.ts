@@ -1,20 +1,29 @@
 // From an estimate to a model: its parameters, and the record of what is known of them.
+
 import type { Summary } from "../core/summary.js";
+import { isCanonical } from "../inference/covariance.js";
 import { leftOut } from "../inference/goodness.js";
 import { columnMoments } from "../matrix/moments.js";
 import type { Parameters } from "../scoring/parameters.js";
 import { NEWTON_PARAMETERS } from "../solvers/costs.js";
-import { aliasingMessage, divergingPlaces, separationMessage } from "./diagnosis.js";
+import { asksForErrors } from "./combinations.js";
+import { aliasingMessage, divergingPlaces, separationMessage, stoppedMessage } from "./diagnosis.js";
 import { errorsOf, standardErrors } from "./errors.js";
 import { type Estimation, freeParameters } from "./estimation.js";
+import { inflationFactors } from "./inflation.js";
+import { limitsOf } from "./limits.js";
+import { marginalEffects } from "./marginal-effects.js";
 import { Model } from "./model.js";
 import type { Problem } from "./problem.js";
 import type { Facts, FitRecord } from "./record.js";
-import { interceptName, namer } from "./rows.js";
+import { interceptName, namer, waldRows } from "./rows.js";
 import { modelStatistics } from "./statistics.js";
-import { termTests, waldTests } from "./term-tests.js";
+import { roleName, termTests, waldTests } from "./term-tests.js";
 
-function parametersOf({ kind, levels, event, objective, table, options }: Problem, point: Float64Array): Parameters {
+function parametersOf(
+  { kind, levels, event, objective, table, options, roles }: Problem,
+  point: Float64Array,
+): Parameters {
   // Adding 0 turns -0 into 0, which is all that JSON can hold.
   const own = point.map((value) => value + 0);
   return {
@@ -25,6 +34,7 @@ function parametersOf({ kind, levels, event, objective, table, options }: Proble
     columns: objective.columns,
     intercepts: objective.interceptsOf(own),
     coefficients: own.slice(0, objective.slopes),
+    ...(roles && { isFlexible: true }),
     design: table?.encoding.design,
     needsOffset: !table && !!objective.dataset.offsets,
     fillsZeros: options.missing === "zero",
@@ -36,7 +46,8 @@ function inferenceOf(problem: Problem, { penalty }: Estimation): Summary["infere
   if (penalty) return "none";
   return (
     inference ??
-    (classWeights || solver !== "auto" || freeParameters(problem) > NEWTON_PARAMETERS
+    (!asksForErrors(problem.options) &&
+    (classWeights || solver !== "auto" || freeParameters(problem) > NEWTON_PARAMETERS)
       ? "none"
       : problem.table
         ? "full"
@@ -49,6 +60,10 @@ function describe(problem: Problem, estimation: Estimation): Facts {
   const { base } = objective.settings;
   const terms = table?.encoding.terms;
   const textTerms = terms?.filter((term) => term.isText).map((term) => term.name);
+  const termsIn = (isScale: boolean) =>
+    terms
+      ?.filter(({ role }) => (role === "scale") === isScale)
+      .map(({ name, columns, references }) => ({ name, columns, references }));
   return {
     model: kind,
     link: kind === "binary" || kind === "ordinal" ? objective.family.link : undefined,
@@ -67,41 +82,45 @@ function describe(problem: Problem, estimation: Estimation): Facts {
     counts: kind === "linear" ? undefined : problem.counts,
     positive: kind === "binary" ? levels[problem.event] : undefined,
     base: base === undefined || estimation.penalty ? undefined : levels[base],
-    terms: terms?.map(({ name, columns, references }) => ({ name, columns, references })),
+    terms: termsIn(false),
+    scaleTerms: options.scale ? termsIn(true) : undefined,
     factors: table?.encoding.factors,
     labels: options.labels && structuredClone(options.labels),
     units: table?.frame.units,
     textTerms: textTerms?.length ? textTerms : undefined,
     penalty: estimation.penalty,
+    firth: options.firth || undefined,
     objective: estimation.value,
     warnings: problem.warnings,
   };
 }
 
-/** Adds what is known of a maximum of the likelihood. */
+/** Adds what is known of a maximum of the likelihood. Returns the estimates' covariance, if there is one. */
 async function addInference(
   record: FitRecord,
   problem: Problem,
   parameters: Parameters,
   { point, status, likelihood }: Estimation,
-): Promise<void> {
+): Promise<Float64Array | undefined> {
   if (!likelihood) return;
   const { given, maximum } = likelihood;
   const { summary } = record;
-  const { objective, warnings } = problem;
+  const { objective, warnings, roles, kind } = problem;
   const diverging = await divergingPlaces(problem, maximum);
-  if (maximum.aliased.length || diverging.length) {
-    const nameOf = namer(parameters);
-    const nameAt = (k: number): string =>
-      k < objective.slopes ? nameOf(k % objective.columns) : interceptName(parameters, k - objective.slopes);
-    if (maximum.aliased.length) summary.aliased = maximum.aliased.map(nameOf);
-    if (diverging.length)
-      summary.separated = [
-        ...new Set(
-          [...diverging].sort((a, b) => Number(a < objective.slopes) - Number(b < objective.slopes)).map(nameAt),
-        ),
-      ];
-  }
+  // Naming many columns is slow, and most fits need no name.
+  let columnName: ((column: number) => string) | undefined;
+  const nameAt = (k: number): string => {
+    if (k >= objective.slopes) return interceptName(parameters, k - objective.slopes);
+    columnName ??= namer(parameters);
+    return roleName(columnName(k % objective.columns), roles?.[k % objective.columns]);
+  };
+  if (maximum.aliased.length) summary.aliased = maximum.aliased.map(nameAt);
+  if (diverging.length)
+    summary.separated = [
+      ...new Set(
+        [...diverging].sort((a, b) => Number(a < objective.slopes) - Number(b < objective.slopes)).map(nameAt),
+      ),
+    ];
   // Gradient ascent keeps every column, so only the default solver leaves the aliased ones out.
   if (summary.solver === "auto") record.aliasedColumns = maximum.aliased;
   else summary.aliased = undefined;
@@ -118,20 +137,26 @@ async function addInference(
     warnings.push(leftOut("Inference", "it holds only at a single maximum, which this fit has not reached"));
     return;
   }
-  const { facts, covariance } = await errorsOf(problem, maximum);
+  const { facts, covariance, usual } = await errorsOf(problem, maximum);
   Object.assign(summary, facts);
   const errors = covariance && standardErrors(covariance);
   if (errors) {
     for (const k of diverging) errors[k] = NaN;
     record.errors = [...errors].map((error) => (error > 0 && error < Infinity ? error : null));
   }
-  if (summary.inference !== "full") return;
+  // The profile limits of least squares are its t limits.
+  if (summary.interval && kind !== "linear") record.limits = await limitsOf(problem, maximum, diverging, nameAt);
+  if (summary.inference !== "full") return covariance;
 
   const hasTests = facts.logLik !== undefined;
+  const hasRatios = hasTests && (!maximum.firth || isCanonical(objective.family));
   Object.assign(summary, await modelStatistics(problem, maximum, hasTests));
-  if (hasTests) summary.termTests = await termTests(problem, given, maximum);
-  if (covariance && errors && problem.kind === "binary")
-    summary.waldTests = waldTests(problem, point, covariance, errors);
+  if (hasRatios) summary.termTests = await termTests(problem, given, maximum);
+  const needsWald = !hasRatios || facts.covariance !== "model";
+  if (covariance && errors && (needsWald || kind === "binary"))
+    summary.waldTests = waldTests(problem, point, covariance, errors, needsWald);
+  if (usual && status === "converged" && objective.family.predictors === 1 && !summary.textTerms)
+    summary.vif = inflationFactors(problem, usual());
   if (problem.kind === "linear" && objective.intercepts && objective.totals.nullValue > 0) {
     const { deviations } = await columnMoments(
       given.objective.dataset.matrix,
@@ -143,6 +168,7 @@ async function addInference(
       (deviation, j) => deviation / given.scales[j] / Math.sqrt(2 * objective.totals.nullValue),
     );
   }
+  return covariance;
 }
 
 /** A copy without, at any depth, the keys that JSON would lose or turn into `null`. */
@@ -175,20 +201,23 @@ export async function assemble(
     summary,
     hasIntercept: problem.objective.intercepts > 0,
     aliasedColumns: [],
+    roles: problem.roles,
     trace: more.trace,
   };
   if (estimation.status === "stopped" && !warnings.some(({ code }) => code === "far-from-optimum")) {
-    const message =
-      estimation.likelihood?.maximum.divergence === "undecided"
-        ? "The likelihood is so flat that it may have no finite maximum. Add an l2 penalty."
-        : `The solver stopped after ${estimation.iterations} iterations, short of the optimum. Raise maxIterations or tolerance, or add an l2 penalty.`;
-    warnings.push({ code: "not-converged", message });
+    warnings.push({ code: "not-converged", message: stoppedMessage(problem, estimation) });
   }
   if (estimation.penalty && (options.inference ?? "none") !== "none") {
     warnings.push(
       leftOut("Inference", "a penalty biases the estimates, so the usual errors and p-values would not hold"),
     );
   }
-  await addInference(record, problem, parameters, estimation);
+  const covariance = await addInference(record, problem, parameters, estimation);
+  if (options.marginalEffects && estimation.status !== "converged")
+    warnings.push(leftOut("Every marginal effect", "the fit has not reached a finite optimum"));
+  else if (options.marginalEffects) {
+    const effects = await marginalEffects(problem, estimation.point, summary.aliased, covariance);
+    summary.marginalEffects = effects.map(waldRows(summary));
+  }
   return new Model(parameters, tidy(record));
 }

@@ -7,6 +7,47 @@ function refuseAny(options: FitOptions, names: readonly (keyof FitOptions)[], re
   for (const name of names) if (options[name] !== undefined) refuseOption(`Option ${name} ${reason}.`);
 }
 
+/** The options that ask for other errors or limits than the usual ones. */
+export function errorOptions({ covariance = "model", cluster, interval }: FitOptions): FitOptions {
+  return {
+    covariance: covariance === "model" ? undefined : covariance,
+    cluster,
+    interval: interval === "profile" ? interval : undefined,
+  };
+}
+
+/** Whether an option asks for something that needs the covariance. */
+export function asksForErrors(options: FitOptions): boolean {
+  return !!options.marginalEffects || Object.values(errorOptions(options)).some((value) => value !== undefined);
+}
+
+const ERRORS = ["covariance", "cluster", "interval"] as const;
+const ESTIMATORS = ["firth", "scale", "nominal"] as const;
+
+/** `isSingle` is false for paths and cross-validation, which always have a penalty. */
+export function checkInference(options: FitOptions, isSingle: boolean): void {
+  const asked = { ...options, ...errorOptions(options), firth: options.firth || undefined };
+  if (!isSingle || options.l1 || options.l2)
+    refuseAny(asked, [...ERRORS, ...ESTIMATORS], "is for a fit without a penalty; leave one out");
+  if (options.inference === "none") refuseAny(asked, ERRORS, 'needs inference other than "none"');
+  if ((options.solver ?? "auto") !== "auto" || options.trace)
+    refuseAny(asked, ESTIMATORS, "takes neither solver nor trace; leave those out");
+  if (asked.firth) refuseAny(asked, ["scale", "nominal"], "does not go with firth; leave one out");
+  if (asked.interval) refuseAny(asked, ["covariance", "cluster"], "does not apply to profile limits; leave one out");
+  if (options.covariance === "model" || options.covariance === "hc3")
+    refuseAny(asked, ["cluster"], 'takes covariance "hc0" or "hc1"');
+}
+
+/** For weights that are not frequencies. */
+export function checkWithoutLikelihood({ firth, interval, covariance }: FitOptions): void {
+  if (firth || interval === "profile" || covariance === "model") {
+    const name = firth ? "firth" : interval === "profile" ? 'interval: "profile"' : 'covariance: "model"';
+    refuseOption(
+      `Option ${name} needs a likelihood, which sampling weights and classWeights do not give; leave it out.`,
+    );
+  }
+}
+
 export function checkCombination(options: FitOptions): void {
   const { solver = "auto", cv } = options;
   if (solver === "auto")
@@ -19,15 +60,16 @@ export function checkCombination(options: FitOptions): void {
 }
 
 export function checkForShape(options: FitOptions, hasFormula: boolean): void {
-  const group = options.cv?.group;
-  if (group !== undefined && (typeof group === "string") !== hasFormula) {
-    refuseOption(
-      "Option cv.group is a column's name with a formula, and an array of one value for each row with { x, y }.",
-    );
+  for (const [name, given] of Object.entries({ "cv.group": options.cv?.group, cluster: options.cluster })) {
+    if (given !== undefined && (typeof given === "string") !== hasFormula) {
+      refuseOption(
+        `Option ${name} is a column's name with a formula, and an array of one value for each row with { x, y }.`,
+      );
+    }
   }
   if (hasFormula) return;
   refuseAny(options, ["weights"], "names a table's column; with arrays, give { x, y, weights }");
-  refuseAny(options, ["factors"], "names a table's columns, so it needs a formula");
+  refuseAny(options, ["factors", "scale", "nominal"], "names a table's columns, so it needs a formula");
   const stray = typeof options.reference === "object" && Object.keys(options.reference).some((name) => name !== "y");
   if (stray) refuseOption('With { x, y }, option reference can name only the outcome, "y".');
 }
@@ -39,6 +81,10 @@ export function checkForKind(
 ): void {
   const notFor = `does not apply to this ${kind} model`;
   if (kind !== "binary") refuseAny(options, ["positive"], `${notFor}; it names a binary model's event`);
+  if (kind !== "ordinal") refuseAny(options, ["scale", "nominal"], `${notFor}; set model to "ordinal"`);
+  if (kind === "linear" && options.firth) refuseOption(`Option firth ${notFor}, whose estimates have no bias.`);
+  if (options.covariance === "hc3" && kind !== "linear" && kind !== "binary")
+    refuseOption(`Option covariance: "hc3" ${notFor}, which has no hat matrix; use "hc1".`);
   if (kind === "linear") refuseAny(options, ["link", "order", "classWeights"], notFor);
   if (kind === "multinomial" && (options.link ?? "logit") !== "logit")
     refuseOption(`Option link ${notFor}, which is always softmax.`);

@@ -1,8 +1,10 @@
 // What a fit without a penalty has to say of aliased columns and of separation, in the user's terms.
+
 import { quote, quoteList } from "../core/error.js";
 import { indicesWhere, range } from "../core/vectors.js";
 import type { Maximum } from "../inference/likelihood.js";
 import { NEGLIGIBLE, parameterSizes } from "../inference/separation.js";
+import type { Estimation } from "./estimation.js";
 import type { Problem } from "./problem.js";
 
 /** The places, in a point on the user's columns, of the parameters that can diverge. */
@@ -57,10 +59,23 @@ export function separationMessage(problem: Problem, isComplete: boolean, terms: 
     `${cause}, so the likelihood has no finite maximum.`,
     ...oneSidedCells(problem),
     `The estimates of ${quoteList(terms)} diverge, and have no standard errors.`,
-    "An l2 penalty gives finite estimates; so may merging levels or leaving a term out.",
+    problem.roles
+      ? "Merge levels, or leave a term out of the formula or of nominal."
+      : `${problem.hasLikelihood ? "Option firth or an" : "An"} l2 penalty gives finite estimates; so may merging levels or leaving a term out.`,
   ].join(" ");
 }
 
 export function aliasingMessage(terms: string[]): string {
   return `${quoteList(terms)} ${terms.length > 1 ? "are each" : "is"} constant or a linear combination of earlier columns, and left out. The other estimates are those of the model without.`;
+}
+
+/** Why a fit has the status `stopped`, and what may help. */
+export function stoppedMessage({ roles, options }: Problem, { likelihood, iterations }: Estimation): string {
+  if (roles)
+    return "The fit found no single finite maximum. Centre the numeric columns of the scale, or use fewer scale and nominal terms.";
+  if (options.firth)
+    return "The corrected estimates did not settle. Raise maxIterations, or use an l2 penalty instead.";
+  return likelihood?.maximum.divergence === "undecided"
+    ? "The likelihood is so flat that it may have no finite maximum. Add an l2 penalty."
+    : `The solver stopped after ${iterations} iterations, short of the optimum. Raise maxIterations or tolerance, or add an l2 penalty.`;
 }

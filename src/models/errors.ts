@@ -1,12 +1,17 @@
 // Standard errors, and the likelihood that goes with them.
+
 import { log } from "../core/elementary.js";
 import type { Summary } from "../core/summary.js";
 import { scale, tabulate } from "../core/vectors.js";
-import { expectedInverse, isCanonical, sandwich } from "../inference/covariance.js";
+import { expectedInformation, isCanonical, sandwich } from "../inference/covariance.js";
+import { FlexibleObjective } from "../inference/flexible.js";
 import { leftOut } from "../inference/goodness.js";
 import type { Maximum } from "../inference/likelihood.js";
 import { estimatedParameters } from "../inference/refits.js";
-import { congruent } from "../linalg/symmetric.js";
+import { clusterProducts, leverages } from "../inference/robust.js";
+import { Cholesky } from "../linalg/cholesky.js";
+import { congruent, times } from "../linalg/symmetric.js";
+import { Objective } from "../objectives/objective.js";
 import type { Problem } from "./problem.js";
 
 /** The number of cases that the rows stand for. */
@@ -23,19 +28,79 @@ export function logLikOf(problem: Problem, value: number): number {
 /** Residuals below this share of the outcome's size are rounding error. */
 const PERFECT_FIT = 1e-28;
 
-/** The covariance is of a point on the user's columns. It is left out, with a warning, where there is none. */
+/** With fewer clusters, clustered errors are known to run too small. */
+const FEWEST_CLUSTERS = 30;
+
+async function expectedInverse({ basis: { objective }, solution, inverse }: Maximum): Promise<Float64Array> {
+  if (isCanonical(objective.family)) return inverse as Float64Array;
+  return Cholesky.damped(await expectedInformation(objective, solution.point), objective.parameterCount).inverse();
+}
+
+/** The sandwich covariance in the maximum's basis; or nothing, with a warning. */
+async function robustCovariance(
+  problem: Problem,
+  maximum: Maximum,
+  bread: Float64Array,
+): Promise<Float64Array | undefined> {
+  const { options, clusters, hasLikelihood, weightScale, warnings } = problem;
+  const { objective } = maximum.basis;
+  const { point } = maximum.solution;
+  const { dataset, settings, totals } = objective;
+  const cases = caseCount(problem);
+  const count = clusters?.levels.length;
+  let factor = (count ? count / (count - 1) : 1) / totals.weight;
+  if (options.covariance === "hc1") factor *= (count ? cases - 1 : cases) / (cases - estimatedParameters(objective));
+  if (count && count < FEWEST_CLUSTERS) {
+    const message = `With only ${count} clusters, the standard errors and p-values tend to be too small.`;
+    warnings.push({ code: "few-clusters", message });
+  }
+
+  const hats = options.covariance === "hc3" && (await leverages(objective, point, await expectedInverse(maximum)));
+  let isDefined = factor < Infinity;
+  // A row that stands for m cases adds m squares of one case's score, so it is weighted as √m cases.
+  const weights = tabulate(dataset.matrix.rows, (i) => {
+    const weight = dataset.weights?.[i] ?? 1;
+    const repeats = hasLikelihood && !clusters ? weight * weightScale : 1;
+    const rest = hats ? 1 - (hats[i] * weight) / repeats : 1;
+    isDefined &&= rest > 1e-8;
+    return weight / Math.sqrt(repeats) / rest;
+  });
+  if (!isDefined) {
+    warnings.push(leftOut("Every standard error", `a row has leverage 1, where ${options.covariance} is not defined`));
+    return undefined;
+  }
+  const plain = new Objective({ ...dataset, weights }, settings, totals);
+  if (!clusters && !problem.roles) return scale(await sandwich(plain, point, bread), factor);
+  const reweighted = objective instanceof FlexibleObjective ? new FlexibleObjective(plain, objective.ties) : plain;
+  const meat = await clusterProducts(reweighted, point, clusters?.codes);
+  return scale(
+    congruent(meat, point.length, (vector) => times(bread, vector)),
+    factor,
+  );
+}
+
+/**
+ * The covariance is of a point on the user's columns. It is left out, with a warning, where there is none. `usual` is
+ * in proportion to the one that the model itself gives.
+ */
 export async function errorsOf(
   problem: Problem,
-  { basis, solution, inverse }: Maximum,
-): Promise<{ facts: Partial<Summary>; covariance?: Float64Array }> {
-  const { options, hasLikelihood, warnings } = problem;
+  maximum: Maximum,
+): Promise<{ facts: Partial<Summary>; covariance?: Float64Array | undefined; usual?: () => Float64Array }> {
+  const { options, hasLikelihood, clusters, warnings } = problem;
+  const { basis, solution, inverse } = maximum;
   const { objective } = basis;
-  const information = options.information ?? (options.style === "spss" ? "expected" : "observed");
+  const information = options.information ?? (options.style === "spss" || options.firth ? "expected" : "observed");
   const cases = caseCount(problem);
   const facts: Partial<Summary> = {
     confidence: options.confidence ?? 0.95,
     information,
-    covariance: hasLikelihood ? "model" : "sandwich",
+    covariance: options.covariance ?? (clusters ? "hc0" : hasLikelihood ? "model" : "sandwich"),
+    cluster: clusters && {
+      name: problem.table && (options.cluster as string),
+      count: clusters.levels.length,
+    },
+    interval: options.interval === "profile" ? "profile" : undefined,
   };
   if (!hasLikelihood) {
     const message =
@@ -61,17 +126,14 @@ export async function errorsOf(
   }
   if (hasLikelihood) facts.logLik = logLikOf(problem, solution.value);
 
-  const bread =
-    information === "expected" && !isCanonical(objective.family)
-      ? await expectedInverse(objective, solution.point)
-      : (inverse as Float64Array);
-  const own = hasLikelihood
-    ? scale(bread.slice(), dispersion / cases)
-    : scale(await sandwich(objective, solution.point, bread), 1 / objective.totals.weight);
-  return {
-    facts,
-    covariance: objective === problem.objective ? own : congruent(own, objective.parameterCount, basis.toUser),
-  };
+  const bread = information === "expected" ? await expectedInverse(maximum) : (inverse as Float64Array);
+  const toUser = (own: Float64Array): Float64Array =>
+    objective === problem.objective ? own : congruent(own, objective.parameterCount, basis.toUser);
+  const own =
+    facts.covariance === "model"
+      ? scale(bread.slice(), dispersion / cases)
+      : await robustCovariance(problem, maximum, bread);
+  return { facts, covariance: own && toUser(own), usual: () => toUser(bread) };
 }
 
 /** The roots of a covariance's diagonal. */

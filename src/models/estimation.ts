@@ -1,13 +1,19 @@
 // The three ways to an estimate: maximum likelihood, a penalised optimum, and gradient ascent.
+
 import { FastlogitError } from "../core/error.js";
 import type { Status, Summary } from "../core/summary.js";
+import { maximizeFirth } from "../inference/firth.js";
+import { maximizeFlexible } from "../inference/flexible.js";
 import { type Maximum, maximize, maximizeLarge } from "../inference/likelihood.js";
 import { conditionedBasis, type RescaledBasis } from "../objectives/basis.js";
 import { MOST_NEWTON_PARAMETERS, NEWTON_PARAMETERS } from "../solvers/costs.js";
 import type { Goal, Solution } from "../solvers/goal.js";
 import type { Recorder } from "../solvers/trace.js";
+import { asksForErrors } from "./combinations.js";
+import { caseCount } from "./errors.js";
 import type { Penalizer, Penalty } from "./penalized.js";
 import type { Problem } from "./problem.js";
+import { namer } from "./rows.js";
 
 export interface Estimation {
   /** On the user's columns. */
@@ -44,7 +50,7 @@ export function observerFor(
 }
 
 export async function estimateUnpenalized(problem: Problem, goal: Goal, recorder?: Recorder): Promise<Estimation> {
-  const { objective, options, warnings } = problem;
+  const { objective, options, warnings, roles, table } = problem;
   const { rows, columns } = objective.dataset.matrix;
   if (columns > rows) {
     throw new FastlogitError(
@@ -53,20 +59,27 @@ export async function estimateUnpenalized(problem: Problem, goal: Goal, recorder
     );
   }
   const parameters = freeParameters(problem);
-  const wantsErrors = (options.inference ?? "none") !== "none";
+  const wantsErrors = options.inference ? options.inference !== "none" : asksForErrors(options);
+  if ((roles || options.firth) && parameters > NEWTON_PARAMETERS) {
+    const message = `Options firth, scale and nominal are limited to ${NEWTON_PARAMETERS} parameters, and this model needs ${parameters}. Use fewer terms.`;
+    throw new FastlogitError("limit", message);
+  }
   if (wantsErrors && parameters > MOST_NEWTON_PARAMETERS) {
     throw new FastlogitError(
       "limit",
       `Inference is limited to ${MOST_NEWTON_PARAMETERS} parameters, and this model has ${parameters}. Set inference to "none".`,
     );
   }
-  const given = conditionedBasis(objective);
   const isExact = wantsErrors || parameters <= NEWTON_PARAMETERS;
   if (!isExact) {
     const message = `With more than ${NEWTON_PARAMETERS} parameters, aliased columns are not looked for. They would not change predictions, but their slopes would be arbitrary; an l2 penalty settles them.`;
     warnings.push({ code: "aliasing-unchecked", message });
   }
-  const maximum = await (isExact ? maximize : maximizeLarge)(given, goal, observerFor(recorder));
+  const given = conditionedBasis(objective);
+  let maximum: Maximum;
+  if (roles) maximum = await maximizeFlexible(objective, roles, goal, namer({ design: table?.encoding.design }));
+  else if (options.firth) maximum = await maximizeFirth(given, goal, caseCount(problem));
+  else maximum = await (isExact ? maximize : maximizeLarge)(given, goal, observerFor(recorder));
   const { basis, solution, status } = maximum;
   return {
     point: basis.toUser(solution.point),

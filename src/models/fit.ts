@@ -88,5 +88,5 @@ export function fit<L extends Label = Label>(
   options?: FitOptions,
 ): Promise<Model<L>>;
 export function fit(...call: FitArguments): Promise<Model> {
-  return withProblem(call, fitProblem);
+  return withProblem(call, fitProblem, true);
 }

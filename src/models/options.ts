@@ -11,6 +11,10 @@ const share = v.pipe(positive, v.ltValue(1));
 const wholeFrom = (least: number) => v.pipe(v.number(), v.safeInteger(), v.minValue(least));
 const label = v.union([v.string(), finite, v.boolean()]);
 const penalty = v.union([nonNegative, v.literal("auto")]);
+const grouping = v.union([
+  v.string(),
+  v.custom<ArrayLike<unknown>>((value) => Array.isArray(value) || ArrayBuffer.isView(value)),
+]);
 const PENALTY = 'a number from 0 up, or "auto"';
 
 /** The options of `fit`, `fitPath` and `crossValidate`. */
@@ -34,12 +38,7 @@ export const fitOptions = {
     schema: v.strictObject({
       folds: v.optional(wholeFrom(2)),
       holdout: v.optional(share),
-      group: v.optional(
-        v.union([
-          v.string(),
-          v.custom<ArrayLike<unknown>>((value) => Array.isArray(value) || ArrayBuffer.isView(value)),
-        ]),
-      ),
+      group: v.optional(grouping),
       metric: v.optional(v.picklist(["logLoss", "errorRate", "auc", "rmse"])),
       grid: v.optional(v.union([v.pipe(wholeFrom(2), v.maxValue(1000)), v.pipe(v.array(positive), v.minLength(1))])),
     }),
@@ -83,6 +82,20 @@ export const fitOptions = {
     schema: v.picklist(["observed", "expected"]),
     help: "Where standard errors come from. Default: observed.",
   },
+  covariance: {
+    schema: v.picklist(["model", "hc0", "hc1", "hc3"]),
+    help: "The hc kinds give robust standard errors. Default: model.",
+  },
+  cluster: {
+    schema: grouping,
+    takes: "a column's name, or an array",
+    help: "The column to cluster standard errors by.",
+  },
+  interval: { schema: v.picklist(["wald", "profile"]), help: "The kind of confidence limits. Default: wald." },
+  firth: { schema: v.boolean(), help: "Firth's bias correction, which stays finite under separation." },
+  marginalEffects: { schema: v.boolean(), help: "Add each predictor's average marginal effect." },
+  scale: { schema: v.string(), help: "Ordinal: the terms that the latent scale depends on." },
+  nominal: { schema: v.string(), help: "Ordinal: the terms that get a slope for each threshold." },
   confidence: {
     schema: share,
     takes: "a number between 0 and 1",

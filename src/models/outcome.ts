@@ -1,10 +1,12 @@
 // From the outcome's values to a kind of model, its levels, and a number for each row.
+
 import type { Label } from "../core/data.js";
 import { FastlogitError, quote, quoteList } from "../core/error.js";
 import { refuseData } from "../core/rows.js";
 import type { Warning } from "../core/summary.js";
 import type { Outcomes } from "../families/family.js";
 import { codeValues, sortLevels } from "../formula/levels.js";
+import { spellingWarnings } from "../formula/suspicions.js";
 import type { ModelKind } from "../scoring/probabilities.js";
 import type { FitOptions } from "./options.js";
 
@@ -132,6 +134,7 @@ export function encodeOutcome(source: OutcomeSource, options: FitOptions, warnin
     );
   }
   const levels = orderedLevels(source, values, kind, options.order, warnings);
+  warnings.push(...spellingWarnings(`The outcome ${name}`, levels));
   const event =
     kind !== "binary" ? 0 : options.positive === undefined ? 1 : placeOf(levels, options.positive, "positive");
   const numbers = values.map((value) => (kind === "binary" ? Number(value === levels[event]) : levels.indexOf(value)));

@@ -1,24 +1,35 @@
 // What every way of fitting starts from: checked data, a family, and the options that apply.
-import type { TableInput } from "../core/data.js";
-import { FastlogitError, quote } from "../core/error.js";
+
+import type { Cell, TableInput } from "../core/data.js";
+import { FastlogitError, quote, refuseOption } from "../core/error.js";
 import { Monitor } from "../core/monitor.js";
 import { checkOptions } from "../core/options.js";
 import type { Summary, Warning } from "../core/summary.js";
 import { pick, sum, tabulate } from "../core/vectors.js";
 import type { Family } from "../families/family.js";
 import { multinomialFamily } from "../families/multinomial.js";
-import { ordinalFamily } from "../families/ordinal.js";
+import { flexibleFamily, isFlexible, ordinalFamily } from "../families/ordinal.js";
 import { binaryFamily, linearFamily } from "../families/single.js";
 import { modelFrame } from "../formula/frame.js";
-import { type Encoding, type ModelFrame, refersToLast } from "../formula/model-frame.js";
+import { type Coded, codeValues } from "../formula/levels.js";
+import { type Encoding, type ModelFrame, type Role, refersToLast } from "../formula/model-frame.js";
+import { isCanonical } from "../inference/covariance.js";
+import { tiesOf } from "../inference/flexible.js";
 import { toMatrix } from "../matrix/input.js";
 import type { Matrix } from "../matrix/matrix.js";
 import { nearestPowerOfTwo } from "../matrix/moments.js";
 import { Objective } from "../objectives/objective.js";
+import { labelOf } from "../scoring/columns.js";
 import { NonFiniteData } from "../solvers/goal.js";
 import { trimWorkspaces } from "../wasm/workspace.js";
 import { type Arrays, checkKeys, checkLength, type Gaps, scanPredictors, usableRows } from "./arrays.js";
-import { checkCombination, checkForKind, checkForShape } from "./combinations.js";
+import {
+  checkCombination,
+  checkForKind,
+  checkForShape,
+  checkInference,
+  checkWithoutLikelihood,
+} from "./combinations.js";
 import { type FitOptions, fitOptions } from "./options.js";
 import { encodeOutcome, type Outcome, type OutcomeSource, placeOf } from "./outcome.js";
 
@@ -40,15 +51,24 @@ export interface Problem extends Omit<Outcome, "outcomes"> {
   /** The weight at each level, before any class weights. */
   counts: number[];
   groups: ArrayLike<unknown> | undefined;
+  /** Each row's cluster. */
+  clusters: Coded | undefined;
+  /** The user's weights, without any class weights. */
+  rowWeights: Float64Array | undefined;
+  /** With nominal or scale terms: each column's role, and the ties between parameters that follow. */
+  roles: Role[] | undefined;
+  ties: Int32Array | undefined;
   cases: Summary["cases"];
   warnings: Warning[];
   /** Left out for unnamed predictors. */
   table: { frame: ModelFrame; encoding: Encoding } | undefined;
 }
 
-type Source = OutcomeSource & Pick<ModelFrame, "intercept" | "weights" | "offsets" | "groups" | "cases" | "warnings">;
+type Source = OutcomeSource &
+  Pick<ModelFrame, "intercept" | "weights" | "offsets" | "groups" | "clusters" | "cases" | "warnings">;
 
-function familyOf({ kind, levels }: Outcome, { link = "logit" }: FitOptions): Family {
+function familyOf({ kind, levels }: Outcome, { link = "logit", scale, nominal }: FitOptions): Family {
+  if (scale || nominal) return flexibleFamily(levels.length, link);
   if (kind === "linear") return linearFamily;
   if (kind === "binary") return binaryFamily(link);
   return kind === "ordinal" ? ordinalFamily(levels.length, link) : multinomialFamily(levels.length);
@@ -108,6 +128,15 @@ function problemOf(
   const { objective, weightScale } = classWeights
     ? weighted(tabulate(matrix.rows, (i) => (source.weights?.[i] ?? 1) * classWeights[levelOf(outcomes[i])]))
     : plain;
+  const hasLikelihood = isFrequency && !classWeights;
+  if (!hasLikelihood) checkWithoutLikelihood(options);
+  if (options.firth && options.interval === "profile" && !isCanonical(family))
+    refuseOption("With firth, only binary logit and multinomial models have profile limits; leave out interval.");
+  const clusters = source.clusters && codeValues(source.clusters);
+  if (clusters?.levels.length === 1) refuseOption("Option cluster puts all used rows in one cluster; it needs many.");
+  const roles = isFlexible(family)
+    ? table?.encoding.terms.flatMap(({ start, end, role }) => new Array<Role>(end - start).fill(role))
+    : undefined;
   return {
     objective,
     weightScale,
@@ -116,7 +145,11 @@ function problemOf(
     levels,
     event,
     outcomeName,
-    hasLikelihood: isFrequency && !classWeights,
+    hasLikelihood,
+    clusters,
+    rowWeights: source.weights,
+    roles,
+    ties: roles && tiesOf(objective, roles),
     weights: source.weights && { kind: isFrequency ? "frequency" : "sampling", name: options.weights, total },
     classWeights,
     counts,
@@ -129,7 +162,7 @@ function problemOf(
 
 function tableProblem(formula: string, table: TableInput, options: FitOptions, monitor: Monitor): Problem {
   const group = options.cv?.group as string | undefined;
-  const frame = modelFrame(formula, table, { ...options, group });
+  const frame = modelFrame(formula, table, { ...options, group, cluster: options.cluster as string | undefined });
   const encoding = frame.learn();
   return problemOf(frame, encoding.matrix, { frame, encoding }, options, monitor);
 }
@@ -142,7 +175,14 @@ function arrayProblem(
   gaps?: Gaps,
   filled?: number,
 ): Problem {
-  const { kept, cases, y, weights, offsets } = usableRows(data, matrix.rows, options.missing, gaps);
+  const cluster = options.cluster as ArrayLike<Cell> | undefined;
+  if (cluster) checkLength(cluster, "cluster", matrix.rows);
+  const clusters = cluster && Array.from(cluster, labelOf);
+  const allGaps: Gaps = new Map(gaps);
+  clusters?.forEach((label, row) => {
+    if (label === null) allGaps.set(row, "cluster");
+  });
+  const { kept, cases, y, weights, offsets } = usableRows(data, matrix.rows, options.missing, allGaps);
   const groups = options.cv?.group as ArrayLike<unknown> | undefined;
   if (groups) checkLength(groups, "cv.group", matrix.rows);
   const source = {
@@ -153,6 +193,7 @@ function arrayProblem(
     isFactorOutcome: false,
     intercept: options.intercept ?? true,
     groups: groups && kept ? pick(groups, kept) : groups,
+    clusters: clusters && kept ? pick(clusters, kept) : clusters,
     cases: options.missing === "zero" ? { ...cases, filled: filled ?? 0 } : cases,
     warnings: [],
   };
@@ -183,8 +224,12 @@ async function runOnArrays<T>(
   }
 }
 
-/** Checks a call's arguments, and runs a job on the problem that they describe. */
-export async function withProblem<T>(call: FitArguments, job: (problem: Problem) => Promise<T>): Promise<T> {
+/** Checks a call's arguments, and runs a job on the problem that they describe. `isSingle` marks the job of `fit`. */
+export async function withProblem<T>(
+  call: FitArguments,
+  job: (problem: Problem) => Promise<T>,
+  isSingle = false,
+): Promise<T> {
   const [first, second, third] = call;
   const hasFormula = typeof first === "string";
   if (!hasFormula && third !== undefined)
@@ -194,6 +239,7 @@ export async function withProblem<T>(call: FitArguments, job: (problem: Problem)
     );
   const options = checkOptions(fitOptions, hasFormula ? third : second);
   checkCombination(options);
+  checkInference(options, isSingle);
   checkForShape(options, hasFormula);
   const monitor = new Monitor(options.signal, options.onProgress);
   try {

@@ -1,4 +1,5 @@
 import type { Summary } from "../core/summary.js";
+import type { Role } from "../formula/model-frame.js";
 
 /** One point of a trace. */
 export interface TracePoint {
@@ -13,7 +14,7 @@ export interface TracePoint {
 }
 
 /** A summary without the parts that follow from the model's parameters. */
-export type Facts = Omit<Summary, "coefficients" | "thresholds" | "slopes" | "tellingWords">;
+export type Facts = Omit<Summary, "coefficients" | "thresholds" | "scale" | "slopes" | "tellingWords">;
 
 /** What a model keeps of its fit, beside what it scores with. Lists go by slopes and then intercepts. */
 export interface FitRecord {
@@ -23,6 +24,10 @@ export interface FitRecord {
   aliasedColumns: number[];
   /** `null` where a parameter has none. */
   errors?: (number | null)[] | undefined;
+  /** Profile limits: the lower and the upper of each parameter in turn, `null` where there is none. */
+  limits?: (number | null)[] | undefined;
+  /** With nominal or scale terms: each column's role. */
+  roles?: Role[] | undefined;
   /** Least squares: each column's standard deviation over the outcome's. */
   spreads?: number[] | undefined;
   trace?: TracePoint[] | undefined;

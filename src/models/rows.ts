@@ -5,7 +5,7 @@ import { indicesWhere } from "../core/vectors.js";
 import { columnNames } from "../formula/names.js";
 import { criticalValue, twoSidedP } from "../inference/distributions.js";
 import type { Parameters } from "../scoring/parameters.js";
-import type { FitRecord } from "./record.js";
+import type { Facts, FitRecord } from "./record.js";
 
 /** Past this many slopes, those that are 0 get no row. */
 const LISTED_SLOPES = 10_000;
@@ -54,30 +54,39 @@ function tellingWords(
   });
 }
 
+/** Makes a function that gives an estimate its Wald test and limits, if it has a standard error. */
+export function waldRows({ confidence = 0.95, dfResidual }: Facts): (row: Estimate) => Estimate {
+  let critical: number | undefined;
+  return (row) => {
+    const { estimate, se } = row;
+    if (!se) return row;
+    critical ??= criticalValue(confidence, dfResidual);
+    const statistic = estimate / se;
+    const p = twoSidedP(statistic, dfResidual);
+    return { ...row, statistic, p, lower: estimate - critical * se, upper: estimate + critical * se };
+  };
+}
+
 export function summaryOf(
   parameters: Parameters,
-  { summary, hasIntercept, aliasedColumns, errors, spreads }: FitRecord,
+  { summary, hasIntercept, aliasedColumns, errors, limits, roles, spreads }: FitRecord,
 ): Summary {
   const { kind, link, levels, columns, coefficients, intercepts } = parameters;
-  const critical = errors ? criticalValue(summary.confidence ?? 0.95, summary.dfResidual) : 0;
+  const withWald = waldRows(summary);
   const rowAt = (place: number, names: Pick<Estimate, "term" | "outcome">, hasOdds: boolean): Estimate => {
     const estimate = place < coefficients.length ? coefficients[place] : intercepts[place - coefficients.length];
-    const row: Estimate = { ...names, estimate };
     const se = errors?.[place];
-    if (se) {
-      const statistic = estimate / se;
-      Object.assign(row, {
-        se,
-        statistic,
-        p: twoSidedP(statistic, summary.dfResidual),
-        lower: estimate - critical * se,
-        upper: estimate + critical * se,
-      });
+    const row = withWald({ ...names, estimate, ...(se && { se }) });
+    for (const [side, key] of limits ? (["lower", "upper"] as const).entries() : []) {
+      const limit = limits?.[2 * place + side];
+      if (typeof limit === "number") row[key] = limit;
+      else delete row[key];
     }
-    // A diverging estimate's odds ratio means nothing. With errors, a multinomial term may diverge for some levels only.
-    if (hasOdds && (errors ? se : !summary.separated?.includes(names.term)) && !summary.textTerms) {
+    if (hasOdds && !summary.textTerms) {
+      // A diverging estimate's odds ratio means nothing. With errors, a multinomial term may diverge for some levels only.
+      const isSettled = errors ? se : !summary.separated?.includes(names.term);
       for (const [key, value] of [
-        ["oddsRatio", estimate],
+        ["oddsRatio", isSettled ? estimate : undefined],
         ["oddsRatioLower", row.lower],
         ["oddsRatioUpper", row.upper],
       ] as const) {
@@ -90,29 +99,44 @@ export function summaryOf(
 
   const nameOf = namer(parameters);
   const aliased = new Set(aliasedColumns);
-  const hasOdds = kind !== "linear" && link === "logit" && !(kind === "multinomial" && summary.base === undefined);
+  // Where the scale varies, so does the odds ratio.
+  const hasOdds =
+    kind !== "linear" &&
+    link === "logit" &&
+    !summary.scaleTerms &&
+    !(kind === "multinomial" && summary.base === undefined);
   const rows: Estimate[] = [];
   let [total, nonzero] = [0, 0];
+  const scale: Estimate[] = [];
+  const addRow = (c: number, j: number, outcome: Pick<Estimate, "outcome">, list = rows): void => {
+    if (aliased.has(j)) return;
+    const isZero = coefficients[c * columns + j] === 0;
+    total++;
+    if (!isZero) nonzero++;
+    if (!isZero || coefficients.length <= LISTED_SLOPES)
+      list.push(rowAt(c * columns + j, { term: nameOf(j), ...outcome }, hasOdds));
+  };
   for (let c = 0; c < (kind === "multinomial" ? levels.length : 1); c++) {
     if (kind === "multinomial" && levels[c] === summary.base) continue;
     const outcome = kind === "multinomial" ? { outcome: String(levels[c]) } : {};
     if (hasIntercept && kind !== "ordinal")
       rows.push(rowAt(coefficients.length + c, { term: interceptName(parameters, c), ...outcome }, hasOdds));
-    for (let j = 0; j < columns; j++) {
-      if (aliased.has(j)) continue;
-      const isZero = coefficients[c * columns + j] === 0;
-      total++;
-      if (!isZero) nonzero++;
-      if (!isZero || coefficients.length <= LISTED_SLOPES)
-        rows.push(rowAt(c * columns + j, { term: nameOf(j), ...outcome }, hasOdds));
-    }
+    for (let j = 0; j < columns; j++) if (!roles || roles[j] === "location") addRow(c, j, outcome);
   }
+  roles?.forEach((role, j) => {
+    if (role === "scale") addRow(intercepts.length, j, {}, scale);
+    for (let c = 0; role === "nominal" && c < intercepts.length; c++)
+      addRow(c, j, { outcome: interceptName(parameters, c) });
+  });
   return {
     ...structuredClone(summary),
     coefficients: rows,
     ...(kind === "ordinal" && {
-      thresholds: Array.from(intercepts, (_, k) => rowAt(columns + k, { term: interceptName(parameters, k) }, false)),
+      thresholds: Array.from(intercepts, (_, k) =>
+        rowAt(coefficients.length + k, { term: interceptName(parameters, k) }, false),
+      ),
     }),
+    ...(summary.scaleTerms && { scale }),
     slopes: { total, nonzero },
     ...(summary.textTerms && { tellingWords: tellingWords(parameters, summary.textTerms, nameOf) }),
   };

@@ -23,6 +23,8 @@ const test = (more?: v.ObjectEntries) =>
   shape({ ...each(number, "statistic df p"), ...more }, each(number, "dfResidual logLik"));
 const candidate = shape(each(number, "l1 l2 mean se"));
 
+const termTests = v.array(test({ term: text }));
+
 const FACTS = shape(
   {
     model: text,
@@ -37,20 +39,25 @@ const FACTS = shape(
   },
   {
     ...each(number, "objective logLik nullLogLik aic bic likelihoodConstant auc sigma rSquared adjustedRSquared"),
-    ...each(text, "formula information covariance"),
+    ...each(text, "formula information covariance interval"),
     ...each(texts, "aliased separated textTerms"),
     ...each(numbers, "classWeights counts"),
     ...each(label, "positive base"),
-    ...each(v.array(test({ term: text })), "termTests waldTests"),
+    ...each(termTests, "termTests waldTests"),
     link: fitOptions.link.schema,
     confidence: fitOptions.confidence.schema,
     labels: fitOptions.labels.schema,
     dfResidual: positive,
-    hasOffset: flag,
+    ...each(flag, "hasOffset firth"),
+    cluster: shape({ count: number }, { name: text }),
+    marginalEffects: v.array(
+      shape({ term: text, estimate: number }, { outcome: text, ...each(number, "se statistic p lower upper") }),
+    ),
+    vif: v.array(shape({ term: text, ...each(number, "vif df adjusted") })),
     levels: v.array(label),
     units: v.record(text, text),
     weights: shape({ kind: text, total: number }, { name: text }),
-    terms: v.array(shape({ name: text }, each(texts, "columns references"))),
+    ...each(v.array(shape({ name: text }, each(texts, "columns references"))), "terms scaleTerms"),
     factors: v.array(shape({ name: text, levels: texts, counts: numbers }, { reference: text })),
     penalty: shape({ ...each(number, "l1 l2"), standardize: flag }),
     crossValidation: shape({
@@ -67,6 +74,7 @@ const FACTS = shape(
       {},
       {
         ...each(test(), "likelihoodRatio pearson deviance parallelLines f"),
+        brant: test({ terms: termTests }),
         hosmerLemeshow: test({ groups: v.array(shape(each(v.tuple([number, number]), "observed expected"))) }),
       },
     ),
@@ -78,6 +86,8 @@ const RECORD = v.object({
   hasIntercept: flag,
   aliasedColumns: numbers,
   errors: v.optional(v.array(v.nullable(positive))),
+  limits: v.optional(v.array(v.nullable(number))),
+  roles: v.optional(v.array(v.picklist(["location", "nominal", "scale"]))),
   spreads: v.optional(numbers),
   trace: v.optional(v.array(shape({ ...each(number, "epoch update loss"), weights: numbers }))),
 });
@@ -85,18 +95,20 @@ const RECORD = v.object({
 /** A checked copy of a saved model's record. */
 export function restoreRecord(
   saved: object,
-  { kind, levels, columns, coefficients, intercepts }: Parameters,
+  { kind, levels, columns, coefficients, intercepts, isFlexible }: Parameters,
 ): FitRecord {
   const { success, output, issues } = v.safeParse(RECORD, saved);
   if (!success) refuseSaved(v.getDotPath(issues[0]) ?? "summary");
   const record = structuredClone(output) as unknown as FitRecord;
-  const { summary, hasIntercept, errors, spreads } = record;
+  const { summary, hasIntercept, errors, limits, roles, spreads } = record;
   const { counts = [], classification = [] } = summary;
   const isSquare = classification.every((row) => row.length === levels.length && row.length === classification.length);
   const hasLevels = JSON.stringify(summary.levels ?? []) === JSON.stringify(levels) && counts.length === levels.length;
   if (summary.model !== kind || !hasLevels || !isSquare) refuseSaved("summary");
-  if (errors && errors.length !== coefficients.length + (hasIntercept ? intercepts.length : 0))
-    refuseSaved("list of errors");
+  const size = coefficients.length + (hasIntercept ? intercepts.length : 0);
+  if (errors && errors.length !== size) refuseSaved("list of errors");
+  if (limits && limits.length !== 2 * size) refuseSaved("list of limits");
+  if (roles?.length !== (isFlexible && columns)) refuseSaved("list of roles");
   if (spreads && spreads.length !== columns) refuseSaved("list of spreads");
   return record;
 }

@@ -1,24 +1,29 @@
 import { quote } from "../core/error.js";
 import type { TermTest, Test } from "../core/summary.js";
-import { dot, indicesWhere, pick } from "../core/vectors.js";
-import type { Term } from "../formula/model-frame.js";
+import { indicesWhere } from "../core/vectors.js";
+import type { Role, Term } from "../formula/model-frame.js";
 import { fTail } from "../inference/distributions.js";
-import { chiSquareTest, leftOut } from "../inference/goodness.js";
+import { chiSquareTest, leftOut, waldTest } from "../inference/goodness.js";
 import type { Maximum } from "../inference/likelihood.js";
+import { type Profile, profileOf } from "../inference/profile.js";
 import { estimatedParameters, type Refit, withoutColumns } from "../inference/refits.js";
-import { Cholesky } from "../linalg/cholesky.js";
-import { submatrix } from "../linalg/symmetric.js";
 import type { RescaledBasis } from "../objectives/basis.js";
 import { costsOf } from "../solvers/costs.js";
 import { caseCount, logLikOf } from "./errors.js";
 import type { Problem } from "./problem.js";
 
 /** The refits are made unasked only while they cost less than this: some tens of seconds. */
-const AFFORDABLE = 2e11;
+export const AFFORDABLE = 2e11;
 
-function termsOf({ table, objective }: Problem): Pick<Term, "name" | "start" | "end" | "isDroppable">[] {
+/** The name of a term or a column, set apart from the formula's if it is the scale's. */
+export function roleName(name: string, role: Role | undefined): string {
+  return role === "scale" ? `scale(${name})` : name;
+}
+
+/** The formula's terms, or one for each column of unnamed predictors. */
+export function termsOf({ table, objective }: Problem): Pick<Term, "name" | "start" | "end" | "isDroppable">[] {
   return (
-    table?.encoding.terms ??
+    table?.encoding.terms.map((term) => ({ ...term, name: roleName(term.name, term.role) })) ??
     Array.from({ length: objective.columns }, (_, j) => ({
       name: `x${j + 1}`,
       start: j,
@@ -26,6 +31,28 @@ function termsOf({ table, objective }: Problem): Pick<Term, "name" | "start" | "
       isDroppable: true,
     }))
   );
+}
+
+/** The places of the slopes of the columns from `start` up to `end`, without those that are tied to others. */
+function slopePlaces({ objective: { slopes, columns }, ties }: Problem, start: number, end: number): Int32Array {
+  return indicesWhere(slopes, (k) => k % columns >= start && k % columns < end && (ties?.[k] ?? k) === k);
+}
+
+/**
+ * The full model with some columns' slopes held at 0. Firth's penalty stays that of the full model, so the loss is given
+ * as the full model's plus what the penalised loss rises by.
+ */
+export async function heldAtZero(
+  problem: Problem,
+  { basis, solution }: Maximum,
+  profile: Profile,
+  start: number,
+  end: number,
+): Promise<Refit | undefined> {
+  const places = slopePlaces(problem, start, end).filter((k) => profile.variance(k) > 0);
+  const held = await profile.at(places, 0);
+  const parameters = estimatedParameters(basis.objective) - places.length;
+  return held && { value: solution.value + held.value - profile.best, parameters };
 }
 
 /** Compares a smaller model with a larger one: by likelihood ratio, or by F for least squares. */
@@ -47,8 +74,11 @@ export async function termTests(
   const { options, warnings } = problem;
   const terms = termsOf(problem).filter((term) => term.isDroppable);
   const { pass, hessian } = costsOf(given.objective);
-  const each =
-    maximum.basis === given && maximum.status === "converged"
+  const isHeld = maximum.firth || problem.roles;
+  // Summing rows in JavaScript is some twenty times as slow as in the kernels.
+  const each = isHeld
+    ? 100 * (hessian + pass)
+    : maximum.basis === given && maximum.status === "converged"
       ? 5 * pass
       : (maximum.status === "separated" ? 40 : 8) * (hessian + pass);
   if (!options.inference && terms.length * each > AFFORDABLE) {
@@ -62,11 +92,18 @@ export async function termTests(
   }
   const full = { value: maximum.solution.value, parameters: estimatedParameters(maximum.basis.objective) };
   const tests: TermTest[] = [];
+  const profile = isHeld && (await profileOf(maximum));
   for (const [k, { name, start, end }] of terms.entries()) {
     given.objective.monitor.beginTask("inference", k, terms.length);
-    const smaller = await withoutColumns(given, maximum, start, end);
+    const smaller = await (profile
+      ? heldAtZero(problem, maximum, profile, start, end)
+      : withoutColumns(given, maximum, start, end));
     if (smaller && smaller.parameters < full.parameters) {
-      tests.push({ term: name, ...nestedTest(problem, smaller, full), logLik: logLikOf(problem, smaller.value) });
+      tests.push({
+        term: name,
+        ...nestedTest(problem, smaller, full),
+        logLik: maximum.firth ? undefined : logLikOf(problem, smaller.value),
+      });
     } else
       warnings.push(
         leftOut(
@@ -78,18 +115,23 @@ export async function termTests(
   return tests;
 }
 
-/** The joint Wald test of each term that has several slopes, all with a standard error. */
+/** Joint Wald tests, where all slopes have a standard error: of each term with several, or of `all` that can be dropped. */
 export function waldTests(
   problem: Problem,
   point: Float64Array,
   covariance: Float64Array,
   errors: Float64Array,
+  all: boolean,
 ): TermTest[] {
-  return termsOf(problem).flatMap(({ name, start, end }) => {
-    const places = indicesWhere(end, (j) => j >= start && errors[j] !== 0);
-    if (places.length < 2 || places.some((j) => Number.isNaN(errors[j]))) return [];
-    const slopes = pick(point, places);
-    const factor = Cholesky.damped(submatrix(covariance, point.length, places), places.length);
-    return [{ term: name, ...chiSquareTest(dot(slopes, factor.solve(slopes)), places.length) }];
+  return termsOf(problem).flatMap(({ name, start, end, isDroppable }) => {
+    const places = slopePlaces(problem, start, end).filter((k) => errors[k] !== 0);
+    const isWanted = (all && isDroppable && places.length) || (problem.kind === "binary" && places.length > 1);
+    if (!isWanted || places.some((k) => Number.isNaN(errors[k]))) return [];
+    const test = waldTest(point, covariance, places);
+    if (!test) problem.warnings.push(leftOut(`The Wald test of ${quote(name)}`, "its covariance is singular"));
+    if (!test || problem.kind !== "linear") return test ? { term: name, ...test } : [];
+    const dfResidual = caseCount(problem) - indicesWhere(errors.length, (k) => errors[k] !== 0).length;
+    const statistic = test.statistic / test.df;
+    return { term: name, statistic, df: test.df, dfResidual, p: fTail(statistic, test.df, dfResidual) };
   });
 }

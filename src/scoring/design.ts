@@ -32,12 +32,19 @@ export interface Design {
  */
 export type Input = ArrayLike<number> | ((row: number) => ArrayLike<number> | null);
 
-/** Turns one row at a time into its values and their rising column numbers. */
-export interface Encoder {
-  indices: number[];
-  values: number[];
+/** One row at a time, from a matrix or a table. */
+export interface Rows {
+  /** The values' columns. Without them, value j is column j. */
+  indices?: ArrayLike<number> | undefined;
+  values: ArrayLike<number>;
   /** Fills the arrays, and returns the number of values, or -1 if a predictor is missing. */
   read(row: number): number;
+}
+
+/** Turns one row at a time into its values and their rising column numbers. */
+export interface Encoder extends Rows {
+  indices: number[];
+  values: number[];
 }
 
 /** How many levels, degrees or words a variable has. */

@@ -14,8 +14,10 @@ export interface Parameters {
   columns: number;
   /** One; one for each level of a multinomial model; or the thresholds of an ordinal one. */
   intercepts: Float64Array;
-  /** `columns` slopes, for each level if multinomial. */
+  /** `columns` slopes; for each level if multinomial; or for each threshold and then the scale's log if `isFlexible`. */
   coefficients: Float64Array;
+  /** Whether an ordinal model has nominal or scale terms. */
+  isFlexible?: boolean | undefined;
   /** How a table becomes columns. Left out for a model of unnamed predictors. */
   design?: Design | undefined;
   /** Whether the model was fitted with an `offset` array. */

@@ -28,7 +28,8 @@ export function softmax(scores: ArrayLike<number>): number[] {
 
 /**
  * Writes one row's probability of each level. The scores hold the intercepts, but not an ordinal model's thresholds.
- * A binary model's event comes second.
+ * A binary model's event comes second. An ordinal model has one score, or one for each threshold and perhaps then the log
+ * of the scale.
  */
 export function writeProbabilities(
   kind: ModelKind,
@@ -51,9 +52,10 @@ export function writeProbabilities(
     out[offset] = mirrored(-scores[0]);
     out[offset + 1] = lower(scores[0]);
   } else {
+    const spread = scores.length > thresholds.length ? exp(scores[thresholds.length]) : 1;
     let below = -Infinity;
     for (let j = 0; j <= thresholds.length; j++) {
-      const above = j < thresholds.length ? thresholds[j] - scores[scores.length > 1 ? j : 0] : Infinity;
+      const above = j < thresholds.length ? (thresholds[j] - scores[scores.length > 1 ? j : 0]) / spread : Infinity;
       out[offset + j] = above + below > 0 ? mirrored(-below) - mirrored(-above) : lower(above) - lower(below);
       below = above;
     }

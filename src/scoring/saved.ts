@@ -6,8 +6,9 @@ import type { Parameters } from "./parameters.js";
 import { MODEL_KINDS } from "./probabilities.js";
 
 /** A model as JSON. A fitted model adds the key `summary`, and a learner the key `learner`. */
-export interface SavedModel extends Omit<Parameters, "intercepts" | "coefficients"> {
-  format: 1;
+export interface SavedModel extends Omit<Parameters, "intercepts" | "coefficients" | "isFlexible"> {
+  /** 2 for a model with nominal or scale terms, which a reader of format 1 would score wrongly. */
+  format: 1 | 2;
   intercepts: number[];
   coefficients: number[];
   /** Where most slopes are 0, only the others are saved, and these are their places. */
@@ -23,7 +24,7 @@ export function saveParameters(parameters: Parameters): SavedModel {
   const places: number[] = [];
   for (let k = 0; k < coefficients.length; k++) if (coefficients[k] !== 0) places.push(k);
   return {
-    format: 1,
+    format: parameters.isFlexible ? 2 : 1,
     kind,
     link,
     levels: [...levels],
@@ -53,13 +54,13 @@ export function parseSaved(source: unknown): SavedModel {
     refuseSaved("JSON text");
   }
   const format: unknown = saved?.format;
-  if (typeof format === "number" && format > 1) {
+  if (typeof format === "number" && format > 2) {
     throw new FastlogitError(
       "invalid-model",
       `The saved model has the newer format ${quote(format)}; update fastlogit.`,
     );
   }
-  return format === 1 ? (saved as SavedModel) : refuseSaved("format");
+  return format === 1 || format === 2 ? (saved as SavedModel) : refuseSaved("format");
 }
 
 /** Whether a value is an array, of a given length if any, whose items all pass a test. */
@@ -116,6 +117,8 @@ export function restoreParameters(saved: SavedModel): Parameters {
   const count = levels?.length;
   const isSoftmax = kind === "multinomial";
   const isOrdinal = kind === "ordinal";
+  const isFlexible = saved.format === 2;
+  if (isFlexible && !(isOrdinal && design)) refuseSaved("format");
   if (!MODEL_KINDS.includes(kind) || !LINKS.includes(link) || !isFlag(needsOffset) || !isFlag(fillsZeros)) {
     refuseSaved("setting");
   }
@@ -127,9 +130,10 @@ export function restoreParameters(saved: SavedModel): Parameters {
   ) {
     refuseSaved("level");
   }
-  const isIntercept = (value: number, k: number) => isFiniteNumber(value) && !(isOrdinal && value < intercepts[k - 1]);
+  const isIntercept = (value: number, k: number) =>
+    isFiniteNumber(value) && !(isOrdinal && !isFlexible && value < intercepts[k - 1]);
   if (!isArrayOf(intercepts, isIntercept, isSoftmax ? count : isOrdinal ? count - 1 : 1)) refuseSaved("intercept");
-  const size = isBelow(columns, MOST_SLOPES) ? columns * (isSoftmax ? count : 1) : -1;
+  const size = isBelow(columns, MOST_SLOPES) ? columns * (isSoftmax || isFlexible ? count : 1) : -1;
   if (
     !isBelow(size, MOST_SLOPES) ||
     (places && !isArrayOf(places, (place, k) => isBelow(place, size) && !(place <= places[k - 1]))) ||
@@ -143,5 +147,16 @@ export function restoreParameters(saved: SavedModel): Parameters {
     slopes[places ? places[k] : k] = value;
   });
   const numbers = { intercepts: new Float64Array(intercepts), coefficients: slopes };
-  return { kind, link, levels, event, columns, design, needsOffset, fillsZeros, ...numbers };
+  return {
+    kind,
+    link,
+    levels,
+    event,
+    columns,
+    design,
+    needsOffset,
+    fillsZeros,
+    ...numbers,
+    ...(isFlexible && { isFlexible }),
+  };
 }

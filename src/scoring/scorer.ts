@@ -38,6 +38,8 @@ function checkOptions(options: PredictOptions & FlatOptions, needsOffset: boolea
   for (const [name, value] of Object.entries(options)) {
     if (value === undefined) continue;
     const names = ["unseenLevels", own, needsOffset && "offset"].filter(Boolean);
+    if (name === "threshold" && !names.includes(name))
+      refuseOption("Option threshold is only for predict on a binary model; use predictProba for other rules.");
     if (!names.includes(name)) refuseOption(`Unknown option ${quote(name)} here; use ${quoteList(names)}.`);
     const choices: unknown[] = name === "flat" ? [true, false] : ["error", "missing", "zero"];
     const isShare = typeof value === "number" && value >= 0 && value <= 1;
@@ -77,7 +79,10 @@ export class Scorer<L extends Label = Label> {
     return this.parameters.levels as readonly L[];
   }
 
-  /** The slopes on the columns' own scale; one row of them for each level of a multinomial model. */
+  /**
+   * The slopes on the columns' own scale; one row of them for each level of a multinomial model. With nominal or scale terms,
+   * one row for each threshold and a last for the scale.
+   */
   get coefficients(): Float64Array {
     return this.parameters.coefficients;
   }
@@ -93,7 +98,7 @@ export class Scorer<L extends Label = Label> {
     const { levels } = this;
     const scores = this.scores(data, options, kind === "binary" ? "threshold" : undefined);
     if (kind === "linear") return rowsOf(scores, 1, (row) => scores[row] as L);
-    const merits = kind === "multinomial" ? scores : this.probabilities(scores);
+    const merits = kind === "multinomial" ? scores : this.probabilities(scores, options);
     const { threshold = 0.5 } = options;
     return rowsOf(merits, levels.length, (start) => {
       let best = 0;
@@ -109,19 +114,24 @@ export class Scorer<L extends Label = Label> {
   predictProba(data: ScoringInput, options?: FlatOptions): number[][] | Float64Array;
   predictProba(data: ScoringInput, options: FlatOptions = {}): number[][] | Float64Array {
     if (this.parameters.kind === "linear") refuseOption("A linear model has no probabilities; use predict.");
-    const probabilities = this.probabilities(this.scores(data, options, "flat"));
+    const probabilities = this.probabilities(this.scores(data, options, "flat"), options);
     return options.flat ? probabilities : nested(probabilities, this.levels.length);
   }
 
-  /** The linear predictors: one for each row, or each row and level if multinomial. Thresholds are left out. */
+  /** The linear predictors: for each row, one for each row of `coefficients`. Thresholds are left out. */
   predictScores(data: ScoringInput, options: FlatOptions & { flat: true }): Float64Array;
   predictScores(data: ScoringInput, options?: FlatOptions & { flat?: false | undefined }): number[] | number[][];
   predictScores(data: ScoringInput, options?: FlatOptions): number[] | number[][] | Float64Array;
   predictScores(data: ScoringInput, options: FlatOptions = {}): number[] | number[][] | Float64Array {
     const scores = this.scores(data, options, "flat");
     if (options.flat) return scores;
-    const { kind, levels } = this.parameters;
-    return kind === "multinomial" ? nested(scores, levels.length) : rowsOf(scores, 1, (row) => scores[row]);
+    return this.width > 1 ? nested(scores, this.width) : rowsOf(scores, 1, (row) => scores[row]);
+  }
+
+  /** The scores of one row. */
+  private get width(): number {
+    const { kind, levels, isFlexible } = this.parameters;
+    return kind === "multinomial" || isFlexible ? levels.length : 1;
   }
 
   /** The rows of unnamed predictors times the slopes. */
@@ -137,7 +147,7 @@ export class Scorer<L extends Label = Label> {
   private scores(data: ScoringInput, options: ScoringOptions, own?: string): Float64Array {
     const { kind, intercepts, design, columns, needsOffset, fillsZeros } = this.parameters;
     checkOptions(options, needsOffset, own);
-    const width = kind === "multinomial" ? intercepts.length : 1;
+    const { width } = this;
     let scores: Float64Array;
     let offsets: Float64Array[] = [];
     if (isMatrixInput(data)) {
@@ -161,18 +171,29 @@ export class Scorer<L extends Label = Label> {
     for (let c = 0; kind !== "ordinal" && c < width; c++) {
       for (let k = c; k < scores.length; k += width) scores[k] += intercepts[c];
     }
-    for (const offset of offsets) for (let k = 0; k < scores.length; k++) scores[k] += offset[k];
+    // The last of several scores is the scale's, which takes no offset.
+    for (const offset of offsets) {
+      for (let c = 0; c < (width - 1 || 1); c++)
+        for (let i = 0; i < offset.length; i++) scores[i * width + c] += offset[i];
+    }
     return scores;
   }
 
-  private probabilities(scores: Float64Array): Float64Array {
-    const { kind, link, levels, event, intercepts } = this.parameters;
-    const own = new Float64Array(kind === "multinomial" ? levels.length : 1);
+  private probabilities(scores: Float64Array, { unseenLevels }: ScoringOptions): Float64Array {
+    const { kind, link, levels, event, intercepts, isFlexible } = this.parameters;
+    const own = new Float64Array(this.width);
     const out = new Float64Array((scores.length / own.length) * levels.length);
     for (let k = 0, at = 0; k < scores.length; at += levels.length) {
       for (let c = 0; c < own.length; c++) own[c] = scores[k++];
       writeProbabilities(kind, link, own, intercepts, out, at);
       if (kind === "binary" && !event) [out[at], out[at + 1]] = [out[at + 1], out[at]];
+      if (!isFlexible || !own.some((_, c) => out[at + c] < 0)) continue;
+      if (unseenLevels !== "missing") {
+        refuseData(
+          `Nominal terms give row ${k / own.length} a negative probability; remove it, or set unseenLevels to "missing".`,
+        );
+      }
+      out.fill(NaN, at, k);
     }
     return out;
   }

@@ -1,12 +1,15 @@
 // Which coefficients are printed, and what must be said beside them in either style.
 import type { Estimate, Summary } from "../core/summary.js";
-import { INTERCEPT, outcomeName, outcomeNames, shortList, termName } from "./names.js";
+import { INTERCEPT, outcomeName, shortList, splitName, termName } from "./names.js";
 import { setting, significant } from "./numbers.js";
 import { isPenalised } from "./overview.js";
 import { type Note, SEE_SUMMARY } from "./section.js";
 
 const MOST_SLOPES = 100;
 const MOST_PENALISED_SLOPES = 40;
+
+/** How to read the slopes of an ordinal model's scale. */
+export const SCALE_NOTE = "A positive scale slope spreads the outcome toward its lowest and highest levels.";
 
 /** The coefficients to print, in the model's order: no words of `text()`, no penalised zeros, and a bounded number. */
 export function shownCoefficients(summary: Summary): { shown: Estimate[]; notes: Note[] } {
@@ -38,8 +41,7 @@ export function shownCoefficients(summary: Summary): { shown: Estimate[]; notes:
 
 /** An ordinal model's thresholds, named by the labels of the levels that they part. */
 export function namedThresholds(summary: Summary): Estimate[] {
-  const levels = outcomeNames(summary);
-  return (summary.thresholds ?? []).map((row, j) => ({ ...row, term: `${levels[j]}|${levels[j + 1]}` }));
+  return (summary.thresholds ?? []).map((row) => ({ ...row, term: splitName(summary, row.term) }));
 }
 
 /** The level of the confidence limits, as in `95%`. */
@@ -65,6 +67,7 @@ export function direction(summary: Summary, shown: readonly Estimate[]): Note {
   const hasInteraction = shown.some(({ term }) => term.includes(":"));
   const [example] = shown
     .filter(({ term, oddsRatio }) => term !== INTERCEPT && significant(oddsRatio) && !summary.separated?.includes(term))
+    .filter((row) => model !== "ordinal" || row.outcome === undefined)
     .sort((a, b) => Math.abs(b.statistic ?? 0) - Math.abs(a.statistic ?? 0));
   if (!example) return rule;
   const odds = `exp(${significant(example.estimate)}) = ${significant(example.oddsRatio)} times the odds of ${target(example)}`;
@@ -79,7 +82,7 @@ export function direction(summary: Summary, shown: readonly Estimate[]): Note {
 
 /** Says where the errors come from, what was not computed, and how to get it. */
 export function inferenceNotes(summary: Summary): Note[] {
-  const { inference, weights } = summary;
+  const { inference, weights, covariance, cluster } = summary;
   const remedy = 'inference: "full" (--inference full)';
   if (inference === "none") {
     return [
@@ -92,7 +95,13 @@ export function inferenceNotes(summary: Summary): Note[] {
     weights?.kind === "sampling"
       ? "The weights are not whole, so they are sampling weights: errors are sandwich errors, and likelihood tests are left out."
       : summary.covariance === "sandwich" && "Standard errors are sandwich errors.",
+    covariance?.startsWith("hc") &&
+      `Standard errors are robust (${covariance.toUpperCase()})${cluster ? `, for ${cluster.count} clusters${cluster.name ? ` of ${cluster.name}` : ""}` : ""}.${summary.tests ? " Of the tests of the model and its terms, only Wald tests allow for that." : ""}`,
+    summary.interval &&
+      `Limits are profile-likelihood limits${summary.separated ? ", and unbounded where a diverging term has none" : ""}; p-values beside them are Wald's.`,
+    summary.firth && summary.termTests && "Likelihood-ratio tests and any profile limits include Firth's penalty.",
     summary.information === "expected" &&
+      !summary.firth &&
       summary.model !== "linear" &&
       "Standard errors come from the expected information.",
     inference === "coefficients" && `Tests of the model and its terms are left out. To get them, set ${remedy}.`,

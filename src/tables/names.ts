@@ -21,6 +21,16 @@ export function outcomeNames(summary: Summary): string[] {
   return (summary.levels ?? []).map((level) => outcomeName(summary, level));
 }
 
+/** A level of the outcome, or a threshold such as `1|2`, under the labels. */
+export function splitName(summary: Summary, name: string): string {
+  const j = summary.thresholds?.findIndex(({ term }) => term === name) ?? -1;
+  return j < 0
+    ? outcomeName(summary, name)
+    : outcomeNames(summary)
+        .slice(j, j + 2)
+        .join("|");
+}
+
 /** Rewrites each `column[level]` of a coefficient's name, with the level under its label. */
 export function termName(
   summary: Summary,

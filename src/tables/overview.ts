@@ -44,6 +44,7 @@ export function overview(summary: Summary): Section[] {
       weights && present([weights.name, `${weights.kind} weights`, `total ${count(weights.total)}`]).join(", "),
     ],
     ["Class weights", classWeights && shortList(classWeights)],
+    ["Correction", summary.firth && "Firth's bias reduction"],
     ["Penalty", penalty(summary)],
     ["Objective", isPenalised(summary) && `${precise(summary.objective)} (mean loss plus penalty)`],
     ["Status", status(summary)],
@@ -61,7 +62,9 @@ function equation(summary: Summary): string {
   const hasIntercept = coefficients.some(({ term }) => term === INTERCEPT);
   const offset = summary.hasOffset ? " + offset" : "";
   if (model === "ordinal") {
-    return `${link} P(${outcome} <= j) = threshold_j - ${offset ? `(b·x${offset})` : "b·x"}`;
+    const score = coefficients.some((row) => row.outcome) ? "b_j·x" : "b·x";
+    const right = `threshold_j - ${offset ? `(${score}${offset})` : score}`;
+    return `${link} P(${outcome} <= j) = ${summary.scale ? `(${right}) / exp(scale·z)` : right}`;
   }
   if (model === "multinomial") {
     const score = `${hasIntercept ? "intercept_k + " : ""}b_k·x`;

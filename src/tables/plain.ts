@@ -1,9 +1,10 @@
 import type { Estimate, Summary, Test } from "../core/summary.js";
 import { confusionTable, levelCounts } from "./counts.js";
-import { confidenceLevel, direction, namedThresholds, shownCoefficients } from "./estimates.js";
-import { INTERCEPT, outcomeName, outcomeNames, termName } from "./names.js";
-import { count, percent, precise, pValue, significant } from "./numbers.js";
-import { type Column, listValues, type Note, type Section, tabulate } from "./section.js";
+import { confidenceLevel, direction, namedThresholds, SCALE_NOTE, shownCoefficients } from "./estimates.js";
+import { estimateTable, testTable, waldColumns } from "./extras.js";
+import { INTERCEPT, outcomeNames } from "./names.js";
+import { count, percent, precise, significant } from "./numbers.js";
+import { type Column, listValues, type Section, tabulate } from "./section.js";
 
 /** The tables of the plain style. */
 export function plainTables(summary: Summary): Section[] {
@@ -41,25 +42,8 @@ function casesTable(summary: Summary): Section[] {
 function coefficientTables(summary: Summary): Section[] {
   const { shown, notes } = shownCoefficients(summary);
   const level = confidenceLevel(summary);
-  const table = (title: string, rows: Estimate[], columns: Column<Estimate>[], remarks: Note[] = []): Section[] =>
-    tabulate(
-      title,
-      rows,
-      [
-        ["Outcome", ({ outcome }) => (outcome === undefined ? "" : outcomeName(summary, outcome))],
-        ["Term", ({ term }) => termName(summary, term)],
-      ],
-      columns,
-      remarks,
-    );
-  const wald: Column<Estimate>[] = [
-    ["Estimate", (row) => significant(row.estimate)],
-    ["Std. error", (row) => significant(row.se)],
-    [summary.model === "linear" ? "t" : "z", (row) => significant(row.statistic)],
-    ["p", (row) => pValue(row.p)],
-    [`Lower ${level}`, (row) => significant(row.lower)],
-    [`Upper ${level}`, (row) => significant(row.upper)],
-  ];
+  const table = estimateTable.bind(null, summary);
+  const wald = waldColumns(summary);
   const standardized: Column<Estimate> = [
     "Standardised",
     (row) => (row.term === INTERCEPT ? "" : significant(row.standardized)),
@@ -71,10 +55,15 @@ function coefficientTables(summary: Summary): Section[] {
   ];
   const slopes = shown.filter(({ term }) => term !== INTERCEPT);
   const reading = direction(summary, shown);
-  const thresholds = table("Thresholds", namedThresholds(summary), wald);
+  const thresholds = table("Thresholds", namedThresholds(summary));
+  const scale = table("Scale", summary.scale ?? [], wald, [SCALE_NOTE]);
   // Odds ratios with limits would make one table too wide for a terminal.
-  if (!slopes.some((row) => row.oddsRatioLower !== undefined)) {
-    return [...thresholds, ...table("Coefficients", shown, [...wald, standardized, odds[0]], [...notes, reading])];
+  if (!slopes.some((row) => (row.oddsRatioLower ?? row.oddsRatioUpper) !== undefined)) {
+    return [
+      ...thresholds,
+      ...table("Coefficients", shown, [...wald, standardized, odds[0]], [...notes, reading]),
+      ...scale,
+    ];
   }
   return [
     ...thresholds,
@@ -96,21 +85,6 @@ function modelTests({ tests = {} }: Summary): Section[] {
     rows.length > 1 &&
       "A small p speaks for the predictors in the test against the null model, and against the model in the others.",
   ]);
-}
-
-function testTable(title: string, heading: string, rows: (Test & { term: string })[], notes?: Note[]): Section[] {
-  return tabulate(
-    title,
-    rows,
-    [[heading, ({ term }) => term]],
-    [
-      [rows[0]?.dfResidual === undefined ? "Chi-square" : "F", ({ statistic }) => significant(statistic)],
-      ["df", ({ df }) => count(df)],
-      ["Residual df", ({ dfResidual }) => count(dfResidual)],
-      ["p", ({ p }) => pValue(p)],
-    ],
-    notes,
-  );
 }
 
 function fitStatistics(summary: Summary): Section[] {

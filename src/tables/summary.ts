@@ -1,5 +1,6 @@
 import type { Summary } from "../core/summary.js";
 import { inferenceNotes } from "./estimates.js";
+import { extraTables } from "./extras.js";
 import { isPenalised, overview } from "./overview.js";
 import { plainTables } from "./plain.js";
 import { prose, type Section, warningNotes } from "./section.js";
@@ -19,6 +20,7 @@ export function summarySections(summary: Summary): Section[] {
     ...overview(summary),
     ...crossValidationTable(summary),
     ...(isSpss ? procedures[summary.model] : plainTables)(summary),
+    ...extraTables(summary),
     ...tellingWordsTable(summary),
     ...prose(inferenceNotes(summary)),
     ...warningNotes(summary.warnings),

@@ -23,7 +23,7 @@ test("stays small when most slopes are zero", () => {
 
 test("refuses a newer, cut or oversized file", () => {
   const saved = saveParameters(parameters());
-  expectRefusal(() => loadModel({ ...saved, format: 2 }), "invalid-model", /newer/);
+  expectRefusal(() => loadModel({ ...saved, format: 3 }), "invalid-model", /newer/);
   expectRefusal(() => loadModel(text.slice(0, -9)), "invalid-model", /JSON/);
   expectRefusal(() => loadModel({ ...saved, columns: 1e12, places: [0, 1] }), "invalid-model", /coefficient/);
   expectRefusal(() => loadModel({ ...saved, levels: ["no", "no"] }), "invalid-model", /level/);

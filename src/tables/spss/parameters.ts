@@ -34,7 +34,7 @@ export function slopeRows(summary: Summary, estimates: readonly Estimate[]): Par
     const levels = summary.factors?.find((factor) => factor.name === name)?.levels ?? [];
     const places = new Map(levels.map((level, place) => [`${name}[${level}]`, place]));
     own.sort((a, b) => (places.get(a.term) ?? 0) - (places.get(b.term) ?? 0));
-    const joint = summary.waldTests?.find(({ term }) => term === name);
+    const joint = summary.model === "binary" && summary.waldTests?.find(({ term, df }) => term === name && df > 1);
     return joint ? [{ term: name, wald: joint.statistic, df: joint.df, p: joint.p }, ...own] : own;
   });
   return (rows ?? slopes).map((row) => ({ ...row, term: spssName(summary, row.term) }));

@@ -1,6 +1,6 @@
 import type { Summary } from "../../core/summary.js";
-import { direction, shownCoefficients } from "../estimates.js";
-import { outcomeNames } from "../names.js";
+import { direction, SCALE_NOTE, shownCoefficients } from "../estimates.js";
+import { outcomeNames, splitName } from "../names.js";
 import { type Section, tabulate } from "../section.js";
 import { chiSquareTable, openingTables, withConstant } from "./common.js";
 import {
@@ -31,18 +31,29 @@ export function plumTables(summary: Summary): Section[] {
   const thresholds = (summary.thresholds ?? []).map((row, j) =>
     estimateRow({ ...row, term: `[${summary.outcome} = ${levels[j]}]` }),
   );
-  const slopes = slopeRows(summary, shown);
-  const odds = slopes.filter(({ oddsRatio }) => oddsRatio !== undefined);
+  const slopes = [...new Set(shown.map(({ outcome }) => outcome))].flatMap((outcome) =>
+    grouped(
+      outcome === undefined ? "Location" : `Location at ${splitName(summary, outcome)}`,
+      slopeRows(
+        summary,
+        shown.filter((row) => row.outcome === outcome),
+      ),
+    ),
+  );
+  const scale = grouped("Scale", slopeRows({ ...summary, terms: summary.scaleTerms }, summary.scale ?? []));
+  const odds = slopes
+    .filter((row) => (row.oddsRatio ?? row.oddsRatioLower ?? row.oddsRatioUpper) !== undefined)
+    .map((row) => ({ ...row, group: row.outcome && splitName(summary, row.outcome) }));
   const reading = direction(summary, shown);
   const general = summary.tests?.parallelLines;
   return [
     ...openingTables(summary, [link]),
     ...tabulate(
       "Parameter Estimates",
-      [...grouped("Threshold", thresholds), ...grouped("Location", slopes)],
+      [...grouped("Threshold", thresholds), ...slopes, ...scale],
       nameColumns(),
       [...estimateColumns("Estimate", "Std. Error"), ...waldColumns, ...limitColumns(summary)],
-      [link, redundantNote(slopes), ...notes, odds.length === 0 && reading],
+      [link, redundantNote([...slopes, ...scale]), ...notes, odds.length === 0 && reading, summary.scale && SCALE_NOTE],
     ),
     ...chiSquareTable(
       "Test of Parallel Lines",
