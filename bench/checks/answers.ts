@@ -11,6 +11,8 @@ export interface Finding {
   height?: number;
   /** The way to the nearest maximum, in standard errors. Left out where the likelihood does not curve down. */
   distance?: number;
+  /** The largest standard error of any direction, in units of the linear predictor. */
+  flatness?: number;
   errors?: ByName;
 }
 

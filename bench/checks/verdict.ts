@@ -16,6 +16,9 @@ export function verdictOn(problem: TableProblem, ours: OurFit | { refusal: strin
   if ("refusal" in ours) {
     return r.failure ? { kind: "both refuse" } : { complaints: [`only we refuse: ${ours.refusal}`] };
   }
+  if (r.failure?.includes("2 or more levels") && ours.summary.warnings.some(({ code }) => code === "single-level")) {
+    return { kind: "R refuses a factor with one level, of which we warn" };
+  }
   if (r.failure) return { complaints: [`only R refuses: ${r.failure}`] };
   const complaints = [...structureDifferences(ours, r), ...profileDifferences(ours, r)];
   if (complaints.length > 0) return { complaints };
@@ -27,7 +30,23 @@ export function verdictOn(problem: TableProblem, ours: OurFit | { refusal: strin
   }
   const doubts = refereeDoubts(ours, r);
   const kind = doubts.length === 0 ? peerFault(problem, r) : undefined;
-  return kind ? { kind } : { complaints: [...doubts, ...differences] };
+  if (kind) return { kind };
+  if (isTooFlat(ours, r)) return { kind: "so flat that f64 does not fix the errors to five digits" };
+  return { complaints: [...doubts, ...differences] };
+}
+
+/**
+ * An f64 log-likelihood places its maximum only to about 1e-7 standard errors. Where that moves a linear predictor by
+ * t, curvatures change by a factor of about exp(t). So such a fit need only have its errors right to within that,
+ * or else dwarf the estimate on both sides.
+ */
+function isTooFlat(ours: OurFit, r: Examination): boolean {
+  const blur = 1e-7 * (r.atOurs?.flatness ?? 0);
+  if (blur <= closeness) return false;
+  const isUnknown = (name: string, errors: ByName = {}) =>
+    Number(errors[name]) > 1000 * Math.abs(Number(ours.estimates[name]));
+  const names = r.names.filter((name) => !(isUnknown(name, ours.errors) && isUnknown(name, r.atOurs?.errors)));
+  return refereeDoubts(ours, { ...r, names }, Math.expm1(blur)).length === 0;
 }
 
 /** Counts, names and status, which must be equal whatever R's fit did. */
@@ -75,14 +94,14 @@ function numberDifferences(ours: OurFit, r: Examination): string[] {
 }
 
 /** Why the referee does not confirm that we are at a maximum as high as R's, with the right errors and likelihood. */
-function refereeDoubts(ours: OurFit, r: Examination): string[] {
+function refereeDoubts(ours: OurFit, r: Examination, share = closeness): string[] {
   const { height = -Infinity, distance = Infinity, errors = {}, logLik } = r.atOurs ?? {};
   const theirs = r.atPeer?.height ?? -Infinity;
   return [
     ...(height >= theirs - slack(height) ? [] : [`lower maximum: ${height}, and R reaches ${theirs}`]),
     ...(distance <= closeness ? [] : [`no maximum: ${distance} standard errors from one`]),
     ...likelihoodDifferences(ours, logLik, "the referee"),
-    ...errorDifferences(ours, r, errors, "the referee"),
+    ...errorDifferences(ours, r, errors, "the referee", share),
   ];
 }
 
@@ -112,8 +131,8 @@ function likelihoodDifferences({ summary }: OurFit, logLik: number | undefined, 
   return [`log-likelihood: ${summary.logLik}, and ${source} has ${logLik}`];
 }
 
-function errorDifferences(ours: OurFit, r: Examination, errors: ByName, source: string): string[] {
-  const wrong = finiteNames(r).filter((name) => !isNearInShare(ours.errors[name], errors[name], closeness));
+function errorDifferences(ours: OurFit, r: Examination, errors: ByName, source: string, share = closeness): string[] {
+  const wrong = finiteNames(r).filter((name) => !isNearInShare(ours.errors[name], errors[name], share));
   const unfounded = r.separated.filter((name) => ours.errors[name] !== undefined);
   return [
     ...wrong.map((name) => `error of ${name}: ${ours.errors[name]}, and ${source} has ${errors[name]}`),

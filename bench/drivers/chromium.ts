@@ -5,10 +5,12 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { basename, join } from "node:path";
 import { chromium } from "playwright-core";
+import { chromiumPath, ISOLATION } from "../../test/package/browser.js";
 import { serve } from "./protocol.js";
 
-const [executablePath, guestPath] = process.argv.slice(2);
-const isolation = { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp" };
+if (!chromiumPath) throw new Error("Chromium is not on PATH. Install it, or set CHROMIUM to its path.");
+
+const [guestPath] = process.argv.slice(2);
 let dataFolder = "";
 
 const server = createServer(({ url = "/" }, response) => {
@@ -16,16 +18,16 @@ const server = createServer(({ url = "/" }, response) => {
   const path = isData ? join(dataFolder, basename(url)) : url === "/guest.js" && guestPath;
   const size = path ? statSync(path, { throwIfNoEntry: false })?.size : undefined;
   if (!path || size === undefined) {
-    response.writeHead(url === "/" ? 200 : 404, { ...isolation, "Content-Type": "text/html" }).end();
+    response.writeHead(url === "/" ? 200 : 404, { ...ISOLATION, "Content-Type": "text/html" }).end();
     return;
   }
   const type = isData ? "application/octet-stream" : "text/javascript";
-  response.writeHead(200, { ...isolation, "Content-Type": type, "Content-Length": size, "Cache-Control": "no-store" });
+  response.writeHead(200, { ...ISOLATION, "Content-Type": type, "Content-Length": size, "Cache-Control": "no-store" });
   createReadStream(path, { highWaterMark: 2 ** 22 }).pipe(response);
 });
 await once(server.listen(0, "127.0.0.1"), "listening");
 
-const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+const browser = await chromium.launch({ executablePath: chromiumPath, args: ["--disable-gpu", "--disable-quic"] });
 try {
   const page = await browser.newPage();
   await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`);

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { delimiter, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { buildSync } from "esbuild";
 import { benchFolder, cacheFolder, commandPath, compiledFolder, packageFolder } from "../paths.js";
 
@@ -34,15 +34,6 @@ function compiledGuest(condition: "browser" | "workerd"): string {
   return outfile;
 }
 
-function chromiumPath(): string {
-  const candidates = (process.env.PATH ?? "")
-    .split(delimiter)
-    .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)));
-  const path = process.env.CHROMIUM ?? candidates.find(existsSync);
-  if (!path) throw new Error("Chromium is not on PATH. Install it, or set CHROMIUM to its path.");
-  return path;
-}
-
 function conda(name: string, program: string, driver: string, packages: string): Runtime {
   const folder = join(peersFolder, name);
   return {
@@ -63,7 +54,7 @@ export const runtimes = {
   },
   chromium: {
     program: process.execPath,
-    driver: () => [compiledDriver("chromium"), chromiumPath(), compiledGuest("browser")],
+    driver: () => [compiledDriver("chromium"), compiledGuest("browser")],
     install: "apt-get install chromium",
   },
   workerd: {

@@ -20,7 +20,8 @@ build_design <- function(problem) {
   side <- function(term) if (!is.null(term)) model.matrix(reformulate(term), table)[, -1, drop = FALSE]
   design <- list(
     options = options, cases = cases, aliased = colnames(x)[-kept], y = table$y, weights = table$w,
-    is_sampled = is_sampled, cluster = table[["id"]], scale = side(options$scale), nominal = side(options$nominal),
+    is_sampled = is_sampled, cluster = if (!is.null(options$cluster)) table[[options$cluster]],
+    scale = side(options$scale), nominal = side(options$nominal),
     offset = if (is.null(model.offset(frame))) numeric(nrow(x)) else model.offset(frame), counts = numeric()
   )
   if (options$model != "linear") {
@@ -65,6 +66,13 @@ with_columns <- function(design, x) {
     design$to_user <- inverse
     design$names <- colnames(x)
   }
+  design
+}
+
+# The design for parameters on the user's columns.
+as_given <- function(design) {
+  design$q <- if (design$options$model == "ordinal") design$x[, -1, drop = FALSE] else design$x
+  if (!is.null(design$nominal)) design$nominal <- -design$nominal
   design
 }
 

@@ -1,14 +1,19 @@
 # The referee's likelihoods, written from the models' definitions. They share no code with fastlogit or with R's fits.
 
+# F, 1 - F, the density f, and f' / f.
 distributions <- list(
-  logit = list(below = plogis, above = function(t) plogis(-t), density = dlogis),
-  probit = list(below = pnorm, above = function(t) pnorm(-t), density = dnorm),
-  cauchit = list(below = pcauchy, above = function(t) pcauchy(-t), density = dcauchy),
+  logit = list(below = plogis, above = function(t) plogis(-t), density = dlogis, bend = function(t) -tanh(t / 2)),
+  probit = list(below = pnorm, above = function(t) pnorm(-t), density = dnorm, bend = function(t) -t),
+  cauchit = list(
+    below = pcauchy, above = function(t) pcauchy(-t), density = dcauchy, bend = function(t) -2 * t / (1 + t^2)
+  ),
   cloglog = list(
-    below = function(t) -expm1(-exp(t)), above = function(t) exp(-exp(t)), density = function(t) exp(t - exp(t))
+    below = function(t) -expm1(-exp(t)), above = function(t) exp(-exp(t)),
+    density = function(t) exp(t - exp(t)), bend = function(t) -expm1(t)
   ),
   loglog = list(
-    below = function(t) exp(-exp(-t)), above = function(t) -expm1(-exp(-t)), density = function(t) exp(-t - exp(-t))
+    below = function(t) exp(-exp(-t)), above = function(t) -expm1(-exp(-t)),
+    density = function(t) exp(-t - exp(-t)), bend = function(t) expm1(-t)
   )
 )
 
@@ -26,37 +31,53 @@ bounds <- function(design, y) {
   list(upper = at_cut(y), lower = at_cut(y - 1), has_upper = y <= cuts, has_lower = y > 1, offset = -design$offset)
 }
 
-# A function from the parameters to each row's log probability and its gradient, if the rows had the levels `y`.
-row_likelihood <- function(design, y = design$y) {
-  if (design$options$model == "multinomial") softmax_rows(design, y) else cumulative_rows(design, y)
+# Each row's log probability and its derivatives along the columns of `directions`, if the rows had the levels `y`.
+row_likelihood <- function(design, point, directions, y = design$y) {
+  (if (design$options$model == "multinomial") softmax_rows else cumulative_rows)(design, point, directions, y)
 }
 
-cumulative_rows <- function(design, y) {
+cumulative_rows <- function(design, point, directions, y) {
   link <- distributions[[design$options$link]]
   rows <- bounds(design, y)
   location <- seq_len(ncol(rows$upper))
-  function(point) {
-    spread <- if (is.null(design$scale)) 1 else exp(drop(design$scale %*% point[-location]))
-    upper <- drop(rows$upper %*% point[location] + rows$offset) / spread
-    lower <- drop(rows$lower %*% point[location] + rows$offset) / spread
-    top <- ifelse(rows$has_upper, upper, Inf)
-    bottom <- ifelse(rows$has_lower, lower, -Inf)
-    p <- ifelse(bottom > 0, link$above(bottom) - link$above(top), link$below(top) - link$below(bottom))
-    rise <- ifelse(rows$has_upper & p > 0, link$density(upper) / p, 0)
-    fall <- ifelse(rows$has_lower & p > 0, link$density(lower) / p, 0)
-    by_scale <- if (!is.null(design$scale)) (fall * lower - rise * upper) * design$scale
-    list(log_p = log(p), scores = cbind((rise * rows$upper - fall * rows$lower) / spread, by_scale))
+  z <- if (is.null(design$scale)) matrix(0, length(y), 0) else design$scale
+  spread <- exp(drop(z %*% point[-location]))
+  by_scale <- z %*% directions[-location, , drop = FALSE]
+  bound <- function(x, is_finite, infinity) {
+    value <- drop(x %*% point[location] + rows$offset) / spread
+    by_location <- x %*% directions[location, , drop = FALSE] / spread
+    list(at = ifelse(is_finite, value, infinity), value = value, slope = by_location - value * by_scale)
   }
+  upper <- bound(rows$upper, rows$has_upper, Inf)
+  lower <- bound(rows$lower, rows$has_lower, -Inf)
+  p <- ifelse(lower$at > 0, link$above(lower$at) - link$above(upper$at), link$below(upper$at) - link$below(lower$at))
+  finite <- function(values) ifelse(is.finite(values), values, 0)
+  share <- function(side) finite(link$density(side$at) / p)
+  scores <- share(upper) * upper$slope - share(lower) * lower$slope
+  # The sum over rows of w F(bound)'' / p. A bound's own second derivative is -(slope s' + s slope' + value s s').
+  second <- function(side) {
+    weights <- design$weights * share(side)
+    mixed <- crossprod(weights * (side$slope + side$value * by_scale / 2), by_scale)
+    crossprod(finite(weights * link$bend(side$value)) * side$slope, side$slope) - mixed - t(mixed)
+  }
+  list(log_p = log(p), scores = scores, observed = crossprod(sqrt(design$weights) * scores) - second(upper) + second(lower))
 }
 
-softmax_rows <- function(design, y) {
-  function(point) {
-    scores <- cbind(0, design$q %*% matrix(point, ncol(design$q)))
-    scores <- scores - scores[cbind(seq_along(y), max.col(scores, "first"))]
-    log_p <- scores - log(rowSums(exp(scores)))
-    by_class <- lapply(seq_along(design$levels)[-1], function(k) ((y == k) - exp(log_p[, k])) * design$q)
-    list(log_p = log_p[cbind(seq_along(y), y)], scores = do.call(cbind, by_class))
+softmax_rows <- function(design, point, directions, y) {
+  scores <- cbind(0, design$q %*% matrix(point, ncol(design$q)))
+  scores <- scores - scores[cbind(seq_along(y), max.col(scores, "first"))]
+  log_p <- scores - log(rowSums(exp(scores)))
+  by_class <- lapply(seq_along(design$levels)[-1], function(k) ((y == k) - exp(log_p[, k])) * design$q)
+  list(log_p = log_p[cbind(seq_along(y), y)], scores = do.call(cbind, by_class) %*% directions)
+}
+
+# For a multinomial model this is also the observed information.
+expected_information <- function(design, point, directions) {
+  at_level <- function(level) {
+    rows <- row_likelihood(design, point, directions, rep(level, length(design$y)))
+    crossprod(rows$scores * sqrt(design$weights * exp(rows$log_p)))
   }
+  Reduce(`+`, lapply(seq_along(design$levels), at_level))
 }
 
 # A direction d fits no row worse if and only if margins %*% d has no negative entry.

@@ -6,9 +6,6 @@ for (file in c("design.R", "fits.R", "likelihood.R", "referee.R")) source(file.p
 
 # Parameters travel by name, on the scale of the user's columns.
 named <- function(design, values) if (!is.null(values)) as.list(setNames(as.numeric(values), design$names))
-errors_of <- function(design, covariance) {
-  if (!is.null(covariance)) named(design, sqrt(rowSums((design$to_user %*% covariance) * design$to_user)))
-}
 attempt <- function(value) tryCatch(value, error = function(error) list(failure = conditionMessage(error)))
 
 examine <- function(request) {
@@ -17,10 +14,12 @@ examine <- function(request) {
   fit <- attempt(peer_fit(design))
   verdict <- function(point) {
     found <- attempt(judge(design, point, separation$determined))
-    c(found[names(found) != "covariance"], list(errors = errors_of(design, found$covariance)))
+    found$errors <- named(design, found$errors)
+    found
   }
+  their_point <- if (!is.null(fit$point)) drop(design$to_user %*% fit$point)
   ours <- unlist(request$ours$estimates)[design$names]
-  our_point <- if (length(ours) > 0 && !anyNA(ours)) solve(design$to_user, ours, tol = 0)
+  our_point <- if (length(ours) > 0 && !anyNA(ours)) unname(ours)
   list(
     cases = design$cases,
     counts = I(design$counts),
@@ -31,10 +30,10 @@ examine <- function(request) {
       name = fit$name,
       failure = fit$failure,
       logLik = fit$logLik,
-      estimates = if (!is.null(fit$point)) named(design, design$to_user %*% fit$point),
-      errors = errors_of(design, fit$covariance)
+      estimates = named(design, their_point),
+      errors = if (!is.null(fit$covariance)) named(design, errors_along(design$to_user, fit$covariance))
     ),
-    atPeer = if (!is.null(fit$point)) verdict(fit$point),
+    atPeer = if (!is.null(their_point)) verdict(their_point),
     atOurs = if (!is.null(our_point)) verdict(our_point),
     profile = if (!is.null(our_point)) profile_drops(design, our_point, request$ours$limits)
   )

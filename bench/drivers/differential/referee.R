@@ -38,58 +38,58 @@ best_direction <- function(rows) {
   stop("The linear program failed.")
 }
 
-expected_information <- function(design, point) {
-  at_level <- function(level) {
-    rows <- row_likelihood(design, rep(level, length(design$y)))(point)
-    crossprod(rows$scores * sqrt(design$weights * exp(rows$log_p)))
-  }
-  Reduce(`+`, lapply(seq_along(design$levels), at_level))
-}
-
 # The diagonal of a binary model's weighted hat matrix.
-leverages <- function(design, point) {
+leverages <- function(design, point, directions) {
   link <- distributions[[design$options$link]]
   score <- drop(design$q %*% point + design$offset)
   weights <- design$weights * link$density(score)^2 / (link$below(score) * link$above(score))
-  hat(design$q * sqrt(ifelse(is.finite(weights), weights, 0)), intercept = FALSE)
+  hat(design$q %*% directions * sqrt(ifelse(is.finite(weights), weights, 0)), intercept = FALSE)
 }
 
-# At a point: the log-likelihood; `height`, which is that with any Firth penalty; `distance`, the Newton step's length in
-# standard errors, if the point is near a maximum; and the covariance that the options ask for.
-judge <- function(design, point, determined) {
+# At a point on the user's columns: the log-likelihood; `height`, which is that with any Firth penalty; and near a
+# maximum, `distance`, the Newton step's length in standard errors, and the `errors` that the options ask for.
+# `flatness` is the largest standard error of any direction, in units of the linear predictor.
+judge <- function(design, point, determined = diag(length(point))) {
   if (design$options$model == "linear") return(list())
-  likelihood <- row_likelihood(design)
-  gradient <- function(point) colSums(design$weights * likelihood(point)$scores)
-  rows <- likelihood(point)
+  # Scores come from the user's columns, so that a diverged estimate costs other rows no digits. Derivatives are along
+  # the orthonormal ones.
+  directions <- design$to_user %*% determined
+  design <- as_given(design)
+  rows <- row_likelihood(design, point, directions)
   found <- list(logLik = sum(design$weights * rows$log_p))
   found$height <- found$logLik
-  if (ncol(determined) == 0) return(c(found, distance = 0))
+  if (ncol(directions) == 0) return(c(found, distance = 0))
 
-  # Central differences of the exact gradient. The columns have unit scale, so one step suits them all.
-  change <- function(direction) (gradient(point - 1e-5 * direction) - gradient(point + 1e-5 * direction)) / 2e-5
-  observed <- crossprod(determined, matrix(apply(determined, 2, change), length(point)))
-  root <- tryCatch(chol((observed + t(observed)) / 2), error = function(error) NULL)
-  if (is.null(root)) return(found)
-  slope <- gradient(point)
+  observed <- if (is.null(rows$observed)) expected_information(design, point, directions) else rows$observed
+  if (!all(is.finite(observed))) return(found)
+  curvatures <- eigen(observed, symmetric = TRUE)
+  # A curvature within rounding of zero has no sign. It counts as the least that can be told from zero.
+  resolution <- 1e-15 * curvatures$values[1]
+  if (min(curvatures$values) < -10 * resolution) return(found)
+  values <- pmax(curvatures$values, resolution)
+  bread <- curvatures$vectors %*% (t(curvatures$vectors) / values)
+  slope <- colSums(design$weights * rows$scores)
   if (design$options$firth) {
-    found$height <- found$height + sum(log(diag(root)))
+    found$height <- found$height + sum(log(values)) / 2
     fitted <- plogis(drop(design$q %*% point + design$offset))
-    slope <- slope + colSums(leverages(design, point) * (0.5 - fitted) * design$q)
+    slope <- slope + colSums(leverages(design, point, directions) * (0.5 - fitted) * design$q %*% directions)
   }
-  found$distance <- sqrt(sum(backsolve(root, crossprod(determined, slope), transpose = TRUE)^2))
+  found$distance <- sqrt(sum(crossprod(curvatures$vectors, slope)^2 / values))
+  found$flatness <- 1 / sqrt(min(values))
 
   if (identical(design$options$information, "expected")) {
-    root <- chol(crossprod(determined, expected_information(design, point) %*% determined))
+    bread <- solve(expected_information(design, point, directions), tol = 0)
   }
-  bread <- determined %*% chol2inv(root) %*% t(determined)
-  found$covariance <- if (is_robust(design)) bread %*% meat(design, point, rows$scores) %*% bread else bread
-  found
+  covariance <- if (is_robust(design)) bread %*% meat(design, point, directions, rows$scores) %*% bread else bread
+  c(found, list(errors = errors_along(directions, covariance)))
 }
 
-meat <- function(design, point, scores) {
+errors_along <- function(directions, covariance) sqrt(rowSums((directions %*% covariance) * directions))
+
+meat <- function(design, point, directions, scores) {
   scores <- design$weights * scores
   type <- c(design$options$covariance, "hc0")[1]
-  if (type == "hc3") scores <- scores / (1 - leverages(design, point))
+  if (type == "hc3") scores <- scores / (1 - leverages(design, point, directions))
   if (!is.null(design$cluster)) scores <- rowsum(scores, design$cluster)
   count <- nrow(scores)
   lost <- if (!is.null(design$cluster)) 1 else if (type == "hc1") ncol(scores) else 0
@@ -100,15 +100,13 @@ meat <- function(design, point, scores) {
 # R's point is measured by the referee, as is its distance from a maximum.
 profile_drops <- function(design, point, limits) {
   if (length(limits) == 0) return(NULL)
-  top <- sum(design$weights * row_likelihood(design)(point)$log_p)
+  top <- judge(design, point)$logLik
   drop_at <- function(name, value) {
-    if (ncol(design$x) == 1) {
-      return(list(name = name, drop = 2 * (top - judge(design, value / design$to_user, diag(1))$logLik), distance = 0))
-    }
+    if (ncol(design$x) == 1) return(list(name = name, drop = 2 * (top - judge(design, value)$logLik), distance = 0))
     held <- with_columns(design, design$x[, colnames(design$x) != name, drop = FALSE])
     # The part of the held column that the others can take up is left out of the offset, where it would spoil R's start.
     held$offset <- design$offset + value * qr.resid(qr(held$x, tol = 0), design$x[, name])
-    found <- attempt(judge(held, peer_fit(held)$point, diag(length(held$names))))
+    found <- attempt(judge(held, drop(held$to_user %*% peer_fit(held)$point)))
     list(name = name, drop = if (!is.null(found$logLik)) 2 * (top - found$logLik), distance = found$distance)
   }
   slopes <- intersect(names(limits), colnames(design$x))
