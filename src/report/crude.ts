@@ -7,7 +7,7 @@ import { fit } from "../models/fit.js";
 import type { FitOptions } from "../models/options.js";
 import { type Design, encoderOf, sizeOf, type Variable } from "../scoring/design.js";
 import { inputOf } from "../scoring/inputs.js";
-import { type Comparison, type Effect, estimatesOf, isContrast, verdictOn } from "./effects.js";
+import { type Comparison, type Effect, estimatesOf, isContrast, isScaleTerm, verdictOn } from "./effects.js";
 import { designOf, type Observations, outcomesOf, type Predictor } from "./observations.js";
 
 /** The crude estimate of each effect that has one, and why any others could not be computed. */
@@ -39,17 +39,22 @@ export async function crudeEffects(
       effects.filter(hasCrude).map(({ ingredients }) => ingredients[0].variable.name),
     ),
   );
-  for (const group of groupsOf(model)) {
+  for (const group of groupsOf(model, summary)) {
     if (!group.some(({ variable }) => wanted.has(variable.name))) continue;
     const placeOf = ({ ingredients }: Effect): number =>
       group.findIndex(({ variable }) => variable.name === ingredients[0].variable.name);
-    const own = group.flatMap((member, k) => columnsOf(member, `v${k}`, observations));
+    const columns = group.map((member, k) => columnsOf(member, `v${k}`, observations));
+    const own = columns.flat();
+    const isNominal = (k: number): boolean =>
+      comparisons[0].effects.some((effect) => effect.cut && hasCrude(effect) && placeOf(effect) === k);
+    const nominal = columns.filter((_, k) => isNominal(k)).flat();
     const factors = group.flatMap(({ variable, reference }, k): [string, number][] =>
       variable.levels ? [[`v${k}_0`, Math.max(0, reference)]] : [],
     );
     const formula = `y ~ ${own.map(([name]) => name).join(" + ")}${observations.offsets ? " + offset(o)" : ""}`;
     const alone = await fitAlone(formula, Object.fromEntries([...shared, ...own]), {
       ...settings,
+      nominal: nominal.map(([name]) => name).join(" + ") || undefined,
       factors: factors.map(([name]) => name),
       reference: { ...(settings.reference as object), ...Object.fromEntries(factors) },
     });
@@ -58,9 +63,9 @@ export async function crudeEffects(
       continue;
     }
     for (const { effects, levels = [] } of comparisons) {
-      const estimates = estimatesOf(alone, ...levels);
       for (const effect of effects.filter((effect) => hasCrude(effect) && placeOf(effect) >= 0)) {
         const [{ variable, place }] = effect.ingredients;
+        const estimates = effect.cut ? estimatesOf(alone, effect.cut.place) : estimatesOf(alone, ...levels);
         const name = variable.levels ? `v${placeOf(effect)}_0[${place}]` : `v${placeOf(effect)}_${place}`;
         crude.estimates.set(
           effect,
@@ -83,12 +88,12 @@ interface Member {
 
 type NamedColumn = [name: string, cells: ArrayLike<Cell>];
 
-function groupsOf(model: Predictor): Member[][] {
+function groupsOf(model: Predictor, summary: Summary): Member[][] {
   const { variables, terms } = designOf(model);
   const groups = new Map<string, Member[]>();
-  for (const [[place, reference], ...others] of terms) {
+  for (const [term, [[place, reference], ...others]] of terms.entries()) {
     const variable = variables[place];
-    if (others.length > 0 || variable.words) continue;
+    if (others.length > 0 || variable.words || isScaleTerm(summary, term)) continue;
     const key = JSON.stringify([...new Set(columnsIn(variable.value))].sort());
     groups.set(key, [...(groups.get(key) ?? []), { variable, reference }]);
   }
@@ -115,10 +120,11 @@ function sharedParts(
   comparisons: Comparison[],
   options: FitOptions,
 ): { shared: NamedColumn[]; settings: FitOptions } {
-  const { weights, offsets } = observations;
+  const { weights, offsets, clusters } = observations;
   const shared: NamedColumn[] = [["y", outcomesOf(observations, levels).outcomes]];
   if (weights) shared.push(["w", weights]);
   if (offsets) shared.push(["o", offsets]);
+  if (clusters) shared.push(["c", clusters]);
   const settings: FitOptions = {
     model: kind,
     link: summary.link,
@@ -128,6 +134,11 @@ function sharedParts(
     inference: "coefficients",
     information: summary.information,
     confidence: summary.confidence,
+    firth: summary.firth,
+    interval: summary.interval,
+    // Sampling weights bring their own sandwich.
+    covariance: summary.covariance === "sandwich" ? undefined : summary.covariance,
+    cluster: clusters && "c",
     signal: options.signal,
   };
   return { shared, settings };

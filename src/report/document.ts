@@ -1,5 +1,6 @@
 // What a report holds, in no particular format.
 import * as v from "valibot";
+import { refuseOption } from "../core/error.js";
 import { checkOptions, type Declaration, type OptionsOf } from "../core/options.js";
 import { refuseData } from "../core/rows.js";
 import type { Summary } from "../core/summary.js";
@@ -8,7 +9,7 @@ import { type FitOptions, fitOptions } from "../models/options.js";
 import type { Section } from "../tables/section.js";
 import { summarySections } from "../tables/summary.js";
 import { crudeEffects } from "./crude.js";
-import { comparisonsOf } from "./effects.js";
+import { comparisonsOf, spreadOf } from "./effects.js";
 import { type Gallery, galleriesOf } from "./figures.js";
 import { namesFor, summaryFor } from "./names.js";
 import { type Data, type Observations, observe, outcomesOf } from "./observations.js";
@@ -25,7 +26,7 @@ const reportOptions = {
   fitOptions: {
     schema: v.custom<FitOptions>((value) => typeof value === "object" && value !== null),
     takes: "the options that fit was given",
-    help: "The crude fits take their signal from these.",
+    help: "The crude fits take their signal, and any array of clusters, from these.",
   },
 } satisfies Record<string, Declaration>;
 
@@ -50,7 +51,7 @@ export async function composeReport(model: Traced, data?: Data, options?: Report
   const { title, crude: wantsCrude = true, fitOptions: given } = checkOptions(reportOptions, options);
   const settings = checkOptions(fitOptions, given);
   const summary = summaryFor(model);
-  const observations = data == null ? undefined : observe(model, data);
+  const observations = data == null ? undefined : observe(model, data, clusterOf(summary, settings));
   if (observations) checkFitted(observations, summary);
   const all = comparisonsOf(model, summary);
   const comparisons = all.slice(0, MOST_COMPARISONS);
@@ -67,10 +68,22 @@ export async function composeReport(model: Traced, data?: Data, options?: Report
     warnings: summary.warnings.map(({ message }) => message),
     paper: paperTables(comparisons, { summary, names, observations, crude }),
     preamble: [preamble(summary), ...cut].join(" "),
-    sentences: [...new Set(comparisons.flatMap((comparison) => sentencesOf(comparison, context)))],
+    sentences: [
+      ...new Set(
+        [...comparisons, ...spreadOf(model, summary)].flatMap((comparison) => sentencesOf(comparison, context)),
+      ),
+    ],
     galleries: () => galleriesOf(model, summary, comparisons, observations),
     tables,
   };
+}
+
+/** A model keeps the name of a table's cluster column, but not an array of clusters. */
+function clusterOf({ cluster }: Summary, options: FitOptions): FitOptions["cluster"] {
+  if (!cluster || cluster.name !== undefined) return cluster?.name;
+  return (
+    options.cluster ?? refuseOption("The model's errors are clustered. Give its array as fitOptions: { cluster }.")
+  );
 }
 
 /** Counts and crude estimates from other rows would stand beside the model's own as if they belonged together. */

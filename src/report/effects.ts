@@ -2,6 +2,7 @@
 // sentences are all made from these.
 import type { Estimate, Summary } from "../core/summary.js";
 import { termColumns } from "../formula/names.js";
+import { roleName } from "../models/term-tests.js";
 import { type Part, sizeOf, type Variable } from "../scoring/design.js";
 import type { Expression } from "../scoring/expression.js";
 import { outcomeName } from "../tables/names.js";
@@ -30,6 +31,8 @@ export interface Effect {
   /** The place of its term in the design. */
   term: number;
   ingredients: Ingredient[];
+  /** A nominal term's slope holds for one cut: the place of the level below it, and that level's name. */
+  cut?: { place: number; name: string };
   /** `zero` was removed by a penalty. A `diverging` one may still have a limit on one side. */
   state: "estimated" | "reference" | "diverging" | "aliased" | "zero";
   numbers: Numbers;
@@ -41,14 +44,21 @@ export interface Comparison {
   levels?: [target: number, base: number];
   /** What a positive slope makes more likely, or higher. */
   target: string;
+  /** Whether the slopes are those of the logarithm of an ordinal model's scale. */
+  isSpread?: boolean;
   effects: Effect[];
   /** How many slopes are left out for want of room. */
   omitted: number;
 }
 
-/** Whether a model's slopes are the logarithms of odds ratios. */
-export function hasOddsRatios({ model, link = "logit" }: Summary): boolean {
-  return model !== "linear" && link === "logit";
+/** Whether a model's slopes are the logarithms of odds ratios. Where the scale varies, so would those. */
+export function hasOddsRatios({ model, link = "logit", scaleTerms }: Summary): boolean {
+  return model !== "linear" && link === "logit" && !scaleTerms;
+}
+
+/** Whether a term of a design belongs to an ordinal model's scale, whose terms come last. */
+export function isScaleTerm({ terms, scaleTerms }: Summary, term: number): boolean {
+  return scaleTerms !== undefined && term >= (terms?.length ?? 0);
 }
 
 /** Whether an effect compares something. One whose factors all keep every level is a group's own intercept. */
@@ -65,12 +75,15 @@ export function isComparison(value: Expression | undefined): boolean {
 /** The effects of every term but `text()`: one set, or for a multinomial model one for each level but the base. */
 export function comparisonsOf(model: Predictor, summary: Summary): Comparison[] {
   const { kind, levels, event } = model.parameters;
-  const slopes = slopesOf(model);
+  const slopes = slopesOf(model).filter(({ term }) => !isScaleTerm(summary, term));
   const named = (place: number): string => outcomeName(summary, levels[place]);
   const effectsOn = (level?: number, base?: number) =>
     fewest(withNumbers(slopes, summary, estimatesOf(summary, level, base)));
   if (kind === "linear") return [{ target: summary.outcome, ...effectsOn() }];
-  if (kind === "ordinal") return [{ target: `a higher level of ${summary.outcome}`, ...effectsOn() }];
+  if (kind === "ordinal") {
+    const cuts = levels.slice(1).map((_, place) => ({ place, name: named(place) }));
+    return [{ target: `a higher level of ${summary.outcome}`, ...fewest(ordinalEffects(slopes, cuts, summary)) }];
+  }
   if (kind === "binary") {
     return [{ levels: [event, 1 - event], target: `${summary.outcome} = ${named(event)}`, ...effectsOn() }];
   }
@@ -81,7 +94,26 @@ export function comparisonsOf(model: Predictor, summary: Summary): Comparison[] 
   });
 }
 
-type Slope = Pick<Effect, "name" | "term" | "ingredients">;
+/** The effects of an ordinal model's scale terms, if it has any. */
+export function spreadOf(model: Predictor, summary: Summary): Comparison[] {
+  if (!summary.scale) return [];
+  const slopes = slopesOf(model).filter(({ term }) => isScaleTerm(summary, term));
+  const estimates = new Map(summary.scale.map((row) => [row.term, row]));
+  return [{ target: summary.outcome, isSpread: true, ...fewest(withNumbers(slopes, summary, estimates)) }];
+}
+
+type Slope = Pick<Effect, "name" | "term" | "ingredients" | "cut">;
+
+/** A nominal term's slopes come once for each cut. */
+function ordinalEffects(slopes: Slope[], cuts: NonNullable<Effect["cut"]>[], summary: Summary): Effect[] {
+  const nominal = new Set(summary.coefficients.flatMap(({ term, outcome }) => (outcome === undefined ? [] : term)));
+  const estimates = cuts.map(({ place }) => estimatesOf(summary, place));
+  return slopes.flatMap((slope) =>
+    nominal.has(slope.name)
+      ? cuts.flatMap((cut) => withNumbers([{ ...slope, cut }], summary, estimates[cut.place]))
+      : withNumbers([slope], summary, estimates[0]),
+  );
+}
 
 /** Each term's columns in order, and in its place among them the reference level of a lone factor. */
 function slopesOf(model: Predictor): Slope[] {
@@ -102,12 +134,15 @@ function slopesOf(model: Predictor): Slope[] {
   });
 }
 
-/** A summary's estimates for one level by name. A penalised softmax has no base, so two levels' slopes are subtracted. */
+/**
+ * A summary's estimates by name, for one level or for the cut above it. A penalised softmax has no base, so two levels'
+ * slopes are subtracted.
+ */
 export function estimatesOf(summary: Summary, level?: number, base?: number): Map<string, Estimate> {
-  const rowsOf = (place: number | undefined): Estimate[] =>
-    summary.coefficients.filter(
-      ({ outcome }) => outcome === undefined || outcome === String(summary.levels?.[place as number]),
-    );
+  const rowsOf = (place = 0): Estimate[] => {
+    const own = summary.thresholds?.[place].term ?? String(summary.levels?.[place]);
+    return summary.coefficients.filter(({ outcome = own }) => outcome === own);
+  };
   const estimates = new Map(rowsOf(level).map((row) => [row.term, row]));
   if (summary.model !== "multinomial" || summary.base !== undefined) return estimates;
   for (const { term, estimate } of rowsOf(base)) {
@@ -133,7 +168,8 @@ function withNumbers(slopes: Slope[], summary: Summary, estimates: Map<string, E
   return slopes.map((slope) => {
     const [{ place, reference }] = slope.ingredients;
     if (place === reference) return { ...slope, state: "reference", numbers: { estimate: 0 } };
-    return { ...slope, ...verdictOn(summary, slope.name, estimates.get(slope.name)) };
+    const listed = roleName(slope.name, isScaleTerm(summary, slope.term) ? "scale" : undefined);
+    return { ...slope, ...verdictOn(summary, listed, estimates.get(slope.name)) };
   });
 }
 

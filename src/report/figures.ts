@@ -1,4 +1,5 @@
 // Which plots suit a model.
+import { FastlogitError } from "../core/error.js";
 import type { Summary } from "../core/summary.js";
 import { present } from "../tables/section.js";
 import { type Comparison, isContrast } from "./effects.js";
@@ -45,7 +46,7 @@ export function galleriesOf(
     ...(observations ? [predictions(model, observations), checks(model, observations)] : []),
     { title: "How the fit was found", notes: [], pictures: fitting },
   ];
-  return galleries.filter(({ pictures }) => pictures.length > 0);
+  return galleries.filter(({ pictures, notes }) => pictures.length + notes.length > 0);
 }
 
 function predictions(model: Traced, observations: Observations): Gallery {
@@ -55,8 +56,11 @@ function predictions(model: Traced, observations: Observations): Gallery {
   const shown = sources.length > MOST_PREDICTORS ? [] : sources.slice(0, MOST_EFFECT_PLOTS);
   return {
     title: "Predictions",
-    notes:
-      shown.length < sources.length ? [`These are the first ${shown.length} of ${sources.length} predictors.`] : [],
+    notes: present([
+      shown.length < sources.length &&
+        shown.length &&
+        `These are the first ${shown.length} of ${sources.length} predictors.`,
+    ]),
     pictures: [
       ...shown.map(({ name }) => drawEffect(model, observations, { ...HALF, predictor: name })),
       ...(hasBoundary ? [drawBoundary(model, observations, HALF)] : []),
@@ -66,9 +70,16 @@ function predictions(model: Traced, observations: Observations): Gallery {
 
 function checks(model: Traced, observations: Observations): Gallery {
   const plots = model.parameters.kind === "linear" ? [drawResiduals] : [drawRoc, drawCalibration, drawResiduals];
-  return {
-    title: "Checks of the fit",
-    notes: ["These use the rows that were fitted, on which a model looks better than it will on new ones."],
-    pictures: plots.map((draw) => draw(model, observations, { ...HALF, height: 480 })),
-  };
+  const title = "Checks of the fit";
+  try {
+    return {
+      title,
+      notes: ["These use the rows that were fitted, on which a model looks better than it will on new ones."],
+      pictures: plots.map((draw) => draw(model, observations, { ...HALF, height: 480 })),
+    };
+  } catch (error) {
+    // Nominal terms can give even a fitted row a negative probability.
+    if (!(error instanceof FastlogitError)) throw error;
+    return { title, notes: [`These plots are left out. ${error.message}`], pictures: [] };
+  }
 }

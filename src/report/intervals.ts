@@ -19,8 +19,8 @@ function withDecimals(value: number, decimals: number): string {
   return value.toFixed(decimals);
 }
 
-/** A slope, or with `isRatio` its exponential. */
-export function write({ estimate, lower, upper }: Numbers, isRatio: boolean): Written {
+/** A slope, or with `isRatio` its exponential. A limit that is absent was not found, unless the slope `diverges`. */
+export function write({ estimate, lower, upper }: Numbers, isRatio: boolean, diverges = false): Written {
   const shown = (slope: number): number => (isRatio ? exp(slope) : slope);
   const none = shown(0);
   const spread =
@@ -36,10 +36,13 @@ export function write({ estimate, lower, upper }: Numbers, isRatio: boolean): Wr
     else if (isRatio && value < 0.1) own = Math.max(own, 1 - magnitudeOf(value));
     // A limit that is just clear of no effect must not look as if it touched it.
     while (slope !== 0 && own < mostDecimals && Number(withDecimals(value, own)) === none) own++;
-    return withDecimals(value, own).replaceAll("-", "−");
+    return withDecimals(value, own)
+      .replace(/^-(?=[0.]+$)/, "")
+      .replaceAll("-", "−");
   };
-  const from = lower === undefined ? (isRatio ? "0" : "−∞") : text(lower);
-  const to = upper === undefined ? "∞" : text(upper);
+  const ends = diverges ? [isRatio ? "0" : "−∞", "∞"] : ["n/a", "n/a"];
+  const from = lower === undefined ? ends[0] : text(lower);
+  const to = upper === undefined ? ends[1] : text(upper);
   return { estimate: text(estimate, 0), limits: (lower ?? upper) === undefined ? undefined : `${from} to ${to}` };
 }
 
@@ -49,7 +52,7 @@ export function effectCell({ state, numbers }: Pick<Effect, "state" | "numbers">
   if (state === "reference") return `${none} (reference)`;
   if (state === "zero") return `${none} (removed)`;
   if (state === "aliased") return "aliased";
-  const { estimate, limits } = write(numbers, isRatio);
+  const { estimate, limits } = write(numbers, isRatio, state === "diverging");
   return (state === "diverging" ? "no finite estimate" : estimate) + (limits ? ` (${limits})` : "");
 }
 

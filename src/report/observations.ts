@@ -1,15 +1,17 @@
 // The rows that a model can use, in one form for tables and for arrays.
 import type { Cell, Label, Table, TableInput } from "../core/data.js";
 import { FastlogitError, quote, quoteList } from "../core/error.js";
-import { checkShape, isMatrixInput, type RowReader, readerOf, refuseData } from "../core/rows.js";
+import { checkShape, isMatrixInput, readerOf, refuseData } from "../core/rows.js";
 import type { Summary } from "../core/summary.js";
 import { pick, range } from "../core/vectors.js";
 import { namesOf, selectCases, sumOffsets } from "../formula/cases.js";
 import { readOutcome } from "../formula/names.js";
 import { columnsIn } from "../formula/sources.js";
 import type { Observed } from "../inference/metrics.js";
-import { type Arrays, checkKeys, type Gaps, usableRows } from "../models/arrays.js";
-import { type Design, encoderOf, type Variable } from "../scoring/design.js";
+import { type Arrays, checkKeys, checkLength, type Gaps, usableRows } from "../models/arrays.js";
+import type { FitOptions } from "../models/options.js";
+import { labelOf } from "../scoring/columns.js";
+import { type Design, encoderOf, type Rows, type Variable } from "../scoring/design.js";
 import { inputOf } from "../scoring/inputs.js";
 import type { Scorer } from "../scoring/scorer.js";
 
@@ -28,12 +30,13 @@ export interface Observations {
   labels: ArrayLike<Label>;
   weights: Float64Array | undefined;
   offsets: Float64Array | undefined;
+  clusters: ArrayLike<Cell> | undefined;
   /** A column by its name, which for arrays is `x1`, `x2` and so on. */
   cells(name: string): ArrayLike<Cell>;
   /** The same as numbers, with any gaps filled as the model fills them. */
   numbers(name: string): Float64Array;
   /** Reads the rows as the columns that the slopes multiply. */
-  encoder(): Pick<RowReader, "read"> & { values: ArrayLike<number>; indices?: ArrayLike<number> | undefined };
+  encoder(): Rows;
   /** The model's linear predictors, or its probabilities, row by row. */
   predict(method: "predictScores" | "predictProba"): Float64Array;
 }
@@ -51,22 +54,23 @@ export function designOf({ parameters: { design, columns } }: Predictor): Omit<D
   return { variables, terms: variables.map((_, j) => [[j, -1]]), offsets: [] };
 }
 
-/** The usable rows of some data. A table's rows must also have a value in each of the `required` columns. */
-export function observe(model: Predictor, data: Data, required: string[] = []): Observations {
+/** The usable rows of some data. Given the option `cluster`, a row without a cluster is not usable. */
+export function observe(model: Predictor, data: Data, cluster?: FitOptions["cluster"]): Observations {
   checkPredictor(model);
   const { design } = model.parameters;
-  if (design) return observeTable(model, design, data as TableInput, required);
+  if (design) return observeTable(model, design, data as TableInput, cluster as string | undefined);
   if (!isMatrixInput((data as Arrays)?.x)) refuseData("The model has no formula, so its data are { x, y }.");
-  return observeArrays(model, data as Arrays);
+  return observeArrays(model, data as Arrays, cluster as ArrayLike<Cell> | undefined);
 }
 
-function observeTable(model: Predictor, design: Design, data: TableInput, required: string[]): Observations {
+function observeTable(model: Predictor, design: Design, data: TableInput, cluster?: string): Observations {
   const { weightsColumn, parameters } = model;
   const known = namesOf(data);
   const weights = weightsColumn !== undefined && known.includes(weightsColumn) ? weightsColumn : undefined;
-  const sources = [...design.variables, ...design.offsets, ...required.map((name) => ({ name, value: name }))];
+  const sources = [...design.variables, ...design.offsets];
   const cases = selectCases(data, design.outcome, sources, {
     weights,
+    cluster,
     missing: parameters.fillsZeros ? "zero" : "drop",
   });
   const { rows, cells, numbers, info } = cases.table;
@@ -78,6 +82,7 @@ function observeTable(model: Predictor, design: Design, data: TableInput, requir
     labels: readOutcome(design, table) as ArrayLike<Label>,
     weights: cases.weights,
     offsets: sumOffsets(design.offsets, cases.table),
+    clusters: cluster === undefined ? undefined : cells(cluster),
     cells,
     numbers,
     encoder: () =>
@@ -89,14 +94,18 @@ function observeTable(model: Predictor, design: Design, data: TableInput, requir
   };
 }
 
-function observeArrays(model: Predictor, data: Arrays): Observations {
+function observeArrays(model: Predictor, data: Arrays, cluster?: ArrayLike<Cell>): Observations {
   checkKeys(data);
   const { x, offset } = data;
   const { rows, columns } = checkShape(x);
   const predictAll = once((method: Method) => model[method](x, { offset, flat: true }));
   const scores = predictAll("predictScores");
   const gaps: Gaps = new Map();
-  for (let row = 0; row < rows; row++) if (Number.isNaN(scores[(row * scores.length) / rows])) gaps.set(row, "x");
+  if (cluster) checkLength(cluster, "cluster", rows);
+  for (let row = 0; row < rows; row++) {
+    if (Number.isNaN(scores[(row * scores.length) / rows])) gaps.set(row, "x");
+    else if (cluster && labelOf(cluster[row]) === null) gaps.set(row, "cluster");
+  }
   const { kept = range(rows), y, weights, offsets } = usableRows(data, rows, "drop", gaps);
   const reader = readerOf(x, rows, columns);
   const numbers = (name: string): Float64Array => {
@@ -125,6 +134,7 @@ function observeArrays(model: Predictor, data: Arrays): Observations {
     labels: y,
     weights,
     offsets,
+    clusters: cluster && pick(cluster, kept),
     cells: numbers,
     numbers,
     encoder: () => ({ ...reader, read: (row) => reader.read(kept[row]) }),

@@ -5,7 +5,7 @@ import type { Observed } from "../inference/metrics.js";
 import { outcomeNames } from "../tables/names.js";
 import { count, counted, percent, significant } from "../tables/numbers.js";
 import { isPenalised } from "../tables/overview.js";
-import { type Column, type Note, type Section, tabulate } from "../tables/section.js";
+import { type Column, type Note, present, type Section, tabulate } from "../tables/section.js";
 import { type Crude, valuesOf } from "./crude.js";
 import { type Comparison, type Effect, hasOddsRatios } from "./effects.js";
 import { effectCell, journalP } from "./intervals.js";
@@ -148,6 +148,16 @@ function tallyCells(observed: Observed, levels: number, cellOfRow: (row: number)
   return tallies;
 }
 
+/** What the crude fits lack of the model's. */
+function omission(summary: Summary): string {
+  const parts = present([
+    isPenalised(summary) && "a penalty",
+    summary.classWeights && "class weights",
+    summary.scaleTerms && "scale terms",
+  ]);
+  return parts.length > 0 ? `, without ${parts.join(" or ")}` : "";
+}
+
 function notesOn(comparison: Comparison, { summary, observations, crude }: PaperSource): Note[] {
   const { cases, weights } = summary;
   const verdicts = [...comparison.effects, ...(crude?.estimates.values() ?? [])];
@@ -158,14 +168,18 @@ function notesOn(comparison: Comparison, { summary, observations, crude }: Paper
   return [
     [
       ...terms,
-      crude && `Crude: each variable alone, on the same rows${isPenalised(summary) ? ", without a penalty" : ""}.`,
+      crude && `Crude: each variable alone, on the same rows${omission(summary)}.`,
       `${isPenalised(summary) ? "Penalised" : "Adjusted"}: all terms together.`,
       `${counted(cases.used, "row")} used${cases.dropped ? `; ${cases.dropped} dropped for a missing value` : ""}.`,
       weights && `Counts are sums of ${weights.kind} weights.`,
     ]
       .filter(Boolean)
       .join(" "),
-    ...cautions(summary, comparison),
+    ...cautions(
+      summary,
+      comparison,
+      verdicts.some(({ state }) => state === "diverging"),
+    ),
     ...(crude?.failures ?? []),
     !observations && "Crude estimates and the outcome's counts by level are left out, since they need the data.",
   ];

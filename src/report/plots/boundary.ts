@@ -113,7 +113,7 @@ function classesOf(levels: readonly Label[], { labels }: Observations): readonly
 
 /** For each class, the outlines of where it is the likeliest. Log odds are near linear, so they interpolate well. */
 function regionsOf(probabilities: Float64Array, levels: number): ReturnType<typeof outlines>[] {
-  const logs = probabilities.map((probability) => log(Math.max(probability, 1e-300)));
+  const logs = probabilities.map((probability) => log(Math.max(probability || 0, 1e-300)));
   const winners = new Int32Array(GRID * GRID);
   const runnersUp = new Float64Array(GRID * GRID).fill(-1000);
   for (let k = 0; k < winners.length; k++) {

@@ -1,3 +1,4 @@
+import { max } from "d3-array";
 import * as v from "valibot";
 import type { Cell, Label } from "../../core/data.js";
 import { FastlogitError, quote, quoteList, refuseOption } from "../../core/error.js";
@@ -111,15 +112,16 @@ export function drawEffect(model: Predictor, observations: Observations, options
         : linearAxis("Predicted probability", [0, ...values]);
   const draw = (place: Place): string => {
     const drawn = curves.map(({ values }, series) => {
+      const steps = [...values.keys()].filter((step) => !Number.isNaN(values[step]));
       if (!dimension.levels)
         return line(
-          values.map((value, step) => place(places[step], value)),
+          steps.map((step) => place(places[step], values[step])),
           strokeOf(series),
         );
       // A level's markers stand side by side, and probabilities stand on stems.
       const shift = (series - (curves.length - 1) / 2) * Math.min(0.14, 0.75 / curves.length);
-      const points = values.map((value, step) => place(step + shift, value));
-      const stems = kind === "linear" ? [] : points.map((point, step) => [point, place(step + shift, 0)]);
+      const points = steps.map((step) => place(step + shift, values[step]));
+      const stems = kind === "linear" ? [] : points.map((point, k) => [point, place(steps[k] + shift, 0)]);
       const radius = places.length * curves.length > 40 ? 3 : 5;
       return lines(stems, { stroke: colourOf(series), "stroke-width": 1.5 }) + markers(points, series, radius);
     });
@@ -132,6 +134,7 @@ export function drawEffect(model: Predictor, observations: Observations, options
     legend: curves.length > 1 ? curves.map(({ name }, series) => ({ text: name, series, mark })) : [],
     notes: present([
       heldNote(held, at, names),
+      values.some(Number.isNaN) && "Nothing is drawn where the nominal terms give no valid probabilities.",
       needsOffset && "The offset is 0.",
       curves.length < all.length && `These are the ${curves.length} highest of ${all.length} curves.`,
       !dimension.levels && "Marks on the axis show where the rows lie.",
@@ -169,7 +172,7 @@ function placesAlong({ levels, places }: Dimension): number[] {
 }
 
 function highest(curves: Curve[]): Curve[] {
-  const peaks = new Map(curves.map((curve) => [curve, curve.values.reduce((a, b) => Math.max(a, b))]));
+  const peaks = new Map(curves.map((curve) => [curve, max(curve.values) ?? 0]));
   const ranked = curves.toSorted((a, b) => (peaks.get(b) as number) - (peaks.get(a) as number)).slice(0, MOST_SERIES);
   return curves.filter((curve) => ranked.includes(curve));
 }

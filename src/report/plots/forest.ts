@@ -122,7 +122,8 @@ function drawEffect({ state, numbers }: Effect, { low, high }: Axis, scale: (val
   if (state === "reference" || state === "zero") {
     return markers([[scale(0), y]], 0, 3.5, { fill: "#ffffff", stroke: INK, "stroke-width": 1 });
   }
-  const { estimate, lower = -Infinity, upper = Infinity } = numbers;
+  const reach = state === "diverging" ? Infinity : 0;
+  const { estimate, lower = estimate - reach, upper = estimate + reach } = numbers;
   const dot = state === "estimated" ? markers([[scale(estimate), y]], 0, 4.5) : "";
   if ((numbers.lower ?? numbers.upper) === undefined) return dot;
   const [from, to] = [lower, upper].map((limit) => scale(Math.max(low, Math.min(high, limit))));

@@ -110,10 +110,17 @@ function findTypicalValue(source: Source, observations: Observations, names: Nam
     });
 }
 
-/** A classifier's probabilities, or a linear model's values, for rows given by column. An `offset` array is 0. */
+/**
+ * A classifier's probabilities, or a linear model's values, for rows given by column. An `offset` array is 0.
+ * Probabilities are NaN where nominal terms would make one negative.
+ */
 export function predictAt(model: Predictor, columns: Map<string, ArrayLike<Cell>>, rows: number): Float64Array {
-  const { kind, needsOffset } = model.parameters;
+  const { kind, needsOffset, isFlexible } = model.parameters;
   const table = { names: [...columns.keys()], rows, columns: Object.fromEntries(columns) };
-  const options = { flat: true, offset: needsOffset ? tabulate(rows, () => 0) : undefined } as const;
+  const options = {
+    flat: true,
+    unseenLevels: isFlexible ? "missing" : "error",
+    offset: needsOffset ? tabulate(rows, () => 0) : undefined,
+  } as const;
   return kind === "linear" ? model.predictScores(table, options) : model.predictProba(table, options);
 }
