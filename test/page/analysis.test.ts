@@ -208,7 +208,22 @@ pageTest("the further options reach both the fit and the command", async (page) 
   });
 
   await page.selectOption("#outcome", "cured");
-  await page.getByLabel("Role of ward").selectOption("Words");
+  await page.check("[name=firth]");
+  await page.selectOption("[name=interval]", "profile");
+  await fitAndCompare(page);
+  expect(await page.textContent("#fit-command code")).toContain("--interval profile --firth");
+  expect(await reportText(page)).toContain("Firth");
+
+  await page.uncheck("[name=firth]");
+  await page.selectOption("[name=interval]", "");
+  await page.selectOption("[name=cluster]", "ward");
+  await page.check("[name=marginalEffects]");
+  expect((await fitAndCompare(page)).summary.formula).not.toContain("ward");
+  expect(await page.textContent("#fit-command code")).toContain("--cluster ward --marginal-effects");
+  expect(await reportText(page)).toMatch(/marginal effects/i);
+
+  // A penalty puts away the options that cannot go with it.
   await page.selectOption("#penalty", "l2");
+  await page.getByLabel("Role of ward").selectOption("Words");
   expect((await fitAndCompare(page)).summary.penalty.l2).toBeGreaterThan(0);
 });
