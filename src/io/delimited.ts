@@ -1,6 +1,7 @@
 import Papa from "papaparse";
 import { FastlogitError } from "../core/error.js";
 import { type Grid, isBlank } from "./grid/grid.js";
+import { checkLimit } from "./limits.js";
 
 // Small enough that the cells of a chunk die young, which makes them cheap to collect.
 const chunkLength = 65_536;
@@ -8,6 +9,8 @@ const quotedCell = '"[^"]*(?:""[^"]*)*"';
 
 /** The grid of delimited text whose lines end in `\n`. A space as the separator stands for any run of spaces and tabs. */
 export function delimitedGrid(original: string, separator: string): Grid {
+  // Counting takes a fraction of the time in which parsing would reach the limit. The header is no row.
+  if (original.length > 1e8) checkLimit("rows", countLineBreaks(original) - 1);
   const text = separator === " " ? collapseSpaces(original) : unpadQuotes(original, separator);
   return {
     place: "line",

@@ -1,5 +1,6 @@
 import { FastlogitError } from "../core/error.js";
 import { checkOptions } from "../core/options.js";
+import { refuseOutOfMemory } from "../core/out-of-memory.js";
 import { delimitedGrid } from "./delimited.js";
 import { type BinaryFormat, findBinaryFormat } from "./format.js";
 import { readGrid } from "./grid/read-grid.js";
@@ -30,7 +31,7 @@ export async function readTable(source: Source, options?: ReadOptions): Promise<
   const checked = checkOptions(readOptions, options);
   const bytes = await readBytes(source);
   const format = findBinaryFormat(bytes);
-  if (!format) return readText(bytes, checked);
+  if (!format) return readText(bytes, checked).catch(refuseOutOfMemory);
   const read = await binaryReaders[format]();
   return refusingDamage(format, () => read(bytes, checked));
 }

@@ -1,4 +1,5 @@
 import { FastlogitError, printable } from "../core/error.js";
+import { refuseOutOfMemory } from "../core/out-of-memory.js";
 
 /** The refusal of a file that breaks the rules of its format. */
 export function damaged(format: string, reason: string, cause?: unknown): FastlogitError {
@@ -9,7 +10,7 @@ export function damaged(format: string, reason: string, cause?: unknown): Fastlo
 /** Runs a reader, and turns whatever its library throws at a broken file into a refusal. */
 export async function refusingDamage<T>(format: string, read: () => T | Promise<T>): Promise<T> {
   try {
-    return await read();
+    return await Promise.resolve().then(read).catch(refuseOutOfMemory);
   } catch (error) {
     if (error instanceof FastlogitError) throw error;
     throw damaged(format, error instanceof Error ? error.message : String(error), error);

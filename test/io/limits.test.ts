@@ -1,6 +1,7 @@
 import { zipSync, zlibSync } from "fflate";
 import { expect, test } from "vitest";
 import { readTable } from "../../src/io/index.js";
+import { refusingDamage } from "../../src/io/refusals.js";
 import { inflateInto } from "../../src/io/unpack.js";
 import { fixture, refusal, workbook } from "./support.js";
 
@@ -34,6 +35,11 @@ test("a zsav block that states a huge size is refused", async () => {
 
 test("unpacking stops at the stated size", () => {
   expect(() => inflateInto(zlibSync(new Uint8Array(1e6)), new Uint8Array(10))).toThrow(/more than/);
+});
+
+test("a failed allocation is a limit, not damage to the file", async () => {
+  await expect(refusingDamage("Arrow", () => new ArrayBuffer(2 ** 52))).rejects.toMatchObject({ code: "limit" });
+  await expect(refusingDamage("Arrow", () => new ArrayBuffer(-1))).rejects.toMatchObject({ code: "invalid-file" });
 });
 
 test("too many columns, cells or bytes are refused", async () => {
