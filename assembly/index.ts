@@ -1,6 +1,7 @@
 // Kernels only: they allocate nothing, choose nothing and trust their callers. JavaScript owns the memory.
-export { cholesky, invert } from "./linalg/cholesky";
-export { addLosses } from "./losses/family";
+export { cholesky, invert, solve } from "./linalg/cholesky";
+export { addMasses, addThresholdCurvatures, drawRows, squareSlopes, writeCrossCurvatures } from "./losses/curvatures";
+export { addLossSums } from "./losses/family";
 export { addGram, addRows, flushPanels, multiply, rescaleColumns, squareValues } from "./products/block";
 export { drainSingles } from "./products/elementwise";
 export { sweep } from "./updates/sweep";

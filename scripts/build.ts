@@ -5,9 +5,10 @@ import { writeDeclarations } from "./declarations.js";
 import { compileKernels, KERNELS } from "./kernels.js";
 import { writeNotices } from "./notices.js";
 import { writePage } from "./page.js";
+import { bundleWorker } from "./worker.js";
 
 async function writeCode(): Promise<void> {
-  await compileKernels();
+  await Promise.all([compileKernels(), bundleWorker()]);
   writeNotices(await writeBundles());
   copyFileSync(KERNELS, "dist/kernels.wasm");
   chmodSync("dist/cli.js", 0o755);

@@ -6,13 +6,14 @@ import { trimmedLibraries } from "./libraries.js";
 import { shortNames } from "./short-names.js";
 import { ownSources } from "./sources.js";
 import { closeTypescript } from "./syntax.js";
+import { WORKER } from "./worker.js";
 
 const embeddedKernels: Plugin = {
   name: "embedded-kernels",
   setup(plugin) {
-    plugin.onResolve({ filter: /^kernels:text$/ }, ({ path }) => ({ path, namespace: "kernels" }));
-    plugin.onLoad({ filter: /./, namespace: "kernels" }, () => ({
-      contents: bytesToText(readFileSync(KERNELS)),
+    plugin.onResolve({ filter: /^(kernels|worker):text$/ }, ({ path }) => ({ path, namespace: "kernels" }));
+    plugin.onLoad({ filter: /./, namespace: "kernels" }, ({ path }) => ({
+      contents: path === "worker:text" ? readFileSync(WORKER, "utf8") : bytesToText(readFileSync(KERNELS)),
       loader: "text",
     }));
   },

@@ -1,6 +1,6 @@
 // Square f64 matrices of side n, row-major. A factor L is the lower triangle. A column that was dropped from it has
 // 0 on the diagonal and below, and solves as 0.
-import { multiplyByOne } from "../products/dense";
+import { addDenseRows, multiplyByOne } from "../products/dense";
 import { at } from "../simd/lanes";
 
 /** Rows solved together, so that each row of the factor is read once for all of them. */
@@ -50,5 +50,17 @@ export function invert(factor: usize, n: i32, scratch: usize): void {
   // Row i of the scratch is now column i of L⁻¹, and is 0 before element i.
   for (let i = 0; i < n; i++) {
     multiplyByOne<f64>(at(scratch, i), at(0, n), i + 1, n - i, at(scratch, i * n + i), at(factor, i * n));
+  }
+}
+
+/** Replaces x by L⁻¹x over its first `forward` elements, and then by L⁻ᵀx over its first `back`. */
+export function solve(factor: usize, n: i32, x: usize, forward: i32, back: i32): void {
+  substitute(factor, n, x, 1, 0, 0, forward);
+  for (let i = back - 1; i >= 0; i--) {
+    const pivot = load<f64>(at(factor, i * n + i));
+    const value = pivot == 0 ? 0 : load<f64>(at(x, i)) / pivot;
+    store<f64>(at(x, i), value);
+    store<f64>(DOTS, -value);
+    addDenseRows<f64>(at(factor, i * n), 1, i, DOTS, 0, 1, x);
   }
 }

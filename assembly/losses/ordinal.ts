@@ -10,7 +10,7 @@ import { Frame } from "./frame";
 import { bend, hazard, logTail, setTails } from "./links";
 
 /** The arrays of `frame.bounds`. The first five are the results: derivatives by the bounds. */
-enum Part {
+export enum Part {
   UpperSlope,
   LowerSlope,
   UpperCurvature,
@@ -26,11 +26,11 @@ enum Part {
   FarBend,
 }
 
-function part(frame: Frame, which: i32, i: i32): usize {
+export function part(frame: Frame, which: i32, i: i32): usize {
   return at(frame.bounds, which * frame.stride + i);
 }
 
-function levelOf(frame: Frame, row: i32): i32 {
+export function levelOf(frame: Frame, row: i32): i32 {
   return i32x4.extract_lane(i32x4.trunc_sat_f64x2_s_zero(v128.load64_zero(at(frame.outcomes, row))), 0);
 }
 

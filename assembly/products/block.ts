@@ -82,41 +82,40 @@ export class Panels {
   filled: i32 = 0;
 }
 
-/** Adds the waiting rows to the Gram matrix, with a sign. */
-export function flushPanels(block: Block, panels: Panels, sign: f64, gram: usize, side: i32): void {
+function addPanels(block: Block, panels: Panels, sign: f64, gram: usize): void {
   if (!panels.filled) return;
   if (panels.valueBytes == 4)
-    addPanelGram<f32>(panels.values, panels.capacity, panels.filled, block.columns + 1, sign, gram, side);
-  else addPanelGram<f64>(panels.values, panels.capacity, panels.filled, block.columns + 1, sign, gram, side);
+    addPanelGram<f32>(panels.values, panels.capacity, panels.filled, block.columns + 1, sign, gram);
+  else addPanelGram<f64>(panels.values, panels.capacity, panels.filled, block.columns + 1, sign, gram);
   panels.filled = 0;
 }
 
+/** Adds the waiting rows to the Gram matrix. */
+export function flushPanels(block: Block, panels: Panels, gram: usize): void {
+  addPanels(block, panels, 1, gram);
+}
+
 /**
- * The lower triangle of gram += weights[i] * (row i, 1)ᵀ (row i, 1). Dense rows count only where their weight has
- * the given sign, and wait in the panels for `flushPanels`. Sparse rows all count at once, when the sign is 1.
+ * gram += weights[i] * (row i, 1)ᵀ (row i, 1). See `gramRow` for its layout. Dense rows may wait in f32 panels for
+ * `flushPanels`, and count there only if their weight is above 0.
  */
-export function addGram(
-  block: Block,
-  rows: i32,
-  weights: usize,
-  sign: f64,
-  panels: Panels,
-  gram: usize,
-  side: i32,
-): void {
+export function addGram(block: Block, rows: i32, weights: usize, panels: Panels, gram: usize): void {
   const x = block.values;
   const columns = block.columns;
-  if (block.indices) {
-    if (sign > 0) addSparseGram(x, block.indices, block.starts, rows, columns, weights, gram, side);
-    return;
-  }
-  if (panels.filled + rows > panels.capacity) flushPanels(block, panels, sign, gram, side);
   const target = panels.values;
   const capacity = panels.capacity;
-  const filled = panels.filled;
-  if (panels.valueBytes == 8)
-    panels.filled = packRows<f64, f64>(x, rows, columns, weights, sign, target, capacity, filled);
-  else if (block.valueBytes == 8)
-    panels.filled = packRows<f64, f32>(x, rows, columns, weights, sign, target, capacity, filled);
-  else panels.filled = packRows<f32, f32>(x, rows, columns, weights, sign, target, capacity, filled);
+  if (block.indices) addSparseGram(x, block.indices, block.starts, rows, columns, weights, gram);
+  else if (panels.valueBytes == 8) {
+    for (let sign: f64 = 1; sign >= -1; sign -= 2) {
+      panels.filled = packRows<f64, f64>(x, rows, columns, weights, sign, target, capacity, 0);
+      addPanels(block, panels, sign, gram);
+    }
+  } else {
+    if (panels.filled + rows > capacity) flushPanels(block, panels, gram);
+    const filled = panels.filled;
+    panels.filled =
+      block.valueBytes == 8
+        ? packRows<f64, f32>(x, rows, columns, weights, 1, target, capacity, filled)
+        : packRows<f32, f32>(x, rows, columns, weights, 1, target, capacity, filled);
+  }
 }

@@ -2,6 +2,11 @@
 // A panel is 32 bytes wide, and holds `capacity` rows of 4 f64 or 8 f32 columns, so that a tile reads straight on.
 import { addPairTo, addProduct, at } from "../simd/lanes";
 
+/** Row `a` of a Gram matrix, which is a lower triangle of f64 whose rows are padded to a multiple of eight elements. */
+export function gramRow(gram: usize, a: i32): usize {
+  return at(gram, ((a + 8) & ~7) * (a - 4 * (a >> 3)));
+}
+
 /** One vector of T from elements of S. */
 function loadAs<S, T>(address: usize): v128 {
   if (sizeof<S>() == sizeof<T>()) return v128.load(address);
@@ -83,19 +88,8 @@ function addLastRow<T>(left: usize, right: usize, end: usize, signs: v128, targe
   addTileRow<T>(target, low, high, signs);
 }
 
-/**
- * gram += sign * PᵀP for the first `filled` rows P of the panels, over `columns` columns.
- * `gram` is f64, and square with a side of `side`, a multiple of 8. Only its lower triangle is of use.
- */
-export function addPanelGram<T>(
-  panels: usize,
-  capacity: i32,
-  filled: i32,
-  columns: i32,
-  sign: f64,
-  gram: usize,
-  side: i32,
-): void {
+/** gram += sign * PᵀP for the first `filled` rows P of the panels, over `columns` columns. */
+export function addPanelGram<T>(panels: usize, capacity: i32, filled: i32, columns: i32, sign: f64, gram: usize): void {
   const width = (32 / sizeof<T>()) as i32;
   const panelBytes = (capacity as usize) << 5;
   const end = (filled as usize) << 5;
@@ -105,7 +99,7 @@ export function addPanelGram<T>(
     for (let b = 0; b <= a; b += width) {
       const right = panels + ((b / width) as usize) * panelBytes;
       if (a + 1 == columns) {
-        addLastRow<T>(left, right, end, signs, at(gram, a * side + b));
+        addLastRow<T>(left, right, end, signs, at(gramRow(gram, a), b));
         continue;
       }
       let low0 = f64x2.splat(0);
@@ -132,10 +126,10 @@ export function addPanelGram<T>(
         low3 = addProduct<T>(low3, x3, low);
         high3 = addProduct<T>(high3, x3, high);
       }
-      addTileRow<T>(at(gram, a * side + b), low0, high0, signs);
-      addTileRow<T>(at(gram, (a + 1) * side + b), low1, high1, signs);
-      addTileRow<T>(at(gram, (a + 2) * side + b), low2, high2, signs);
-      addTileRow<T>(at(gram, (a + 3) * side + b), low3, high3, signs);
+      addTileRow<T>(at(gramRow(gram, a), b), low0, high0, signs);
+      addTileRow<T>(at(gramRow(gram, a + 1), b), low1, high1, signs);
+      addTileRow<T>(at(gramRow(gram, a + 2), b), low2, high2, signs);
+      addTileRow<T>(at(gramRow(gram, a + 3), b), low3, high3, signs);
     }
   }
 }

@@ -2,6 +2,7 @@
 // Vectors and sums are interleaved: element j of vector c is at j * count + c, so one stored value touches one
 // stretch of memory however many vectors there are.
 import { addPairTo, addProduct, addTo, at, sumLanes } from "../simd/lanes";
+import { gramRow } from "./gram";
 
 function entry(array: usize, index: i32): i32 {
   return load<i32>(array + ((index as usize) << 2));
@@ -106,7 +107,7 @@ export function addSparseRows(
   }
 }
 
-/** The lower triangle of gram += weights[i] * (row i, 1)ᵀ (row i, 1), over all rows. `gram` has `side` f64 a row. */
+/** gram += weights[i] * (row i, 1)ᵀ (row i, 1), over all rows. */
 export function addSparseGram(
   values: usize,
   indices: usize,
@@ -115,9 +116,8 @@ export function addSparseGram(
   columns: i32,
   weights: usize,
   gram: usize,
-  side: i32,
 ): void {
-  const constant = at(gram, columns * side);
+  const constant = gramRow(gram, columns);
   for (let i = 0; i < rows; i++) {
     const weight = load<f64>(at(weights, i));
     if (weight == 0) continue;
@@ -125,7 +125,7 @@ export function addSparseGram(
     const end = entry(starts, i + 1);
     for (let a = start; a < end; a++) {
       const weighted = weight * load<f64>(at(values, a));
-      const row = at(gram, entry(indices, a) * side);
+      const row = gramRow(gram, entry(indices, a));
       for (let b = start; b <= a; b++) addTo(at(row, entry(indices, b)), weighted * load<f64>(at(values, b)));
       addTo(at(constant, entry(indices, a)), weighted);
     }

@@ -1,6 +1,6 @@
 // Elementary functions on two f64 lanes, from additions, products and quotients alone, so that every runtime gives
 // the same bits. src/core/elementary.ts takes the same steps on plain numbers.
-import { addProduct } from "./lanes";
+import { addProduct, at } from "./lanes";
 
 /** Taylor's series of (exp(r) - 1 - r) / r². The first term left out is below 1e-17 for |r| <= log(2) / 2. */
 const EXP_SERIES = memory.data<f64>([
@@ -97,19 +97,48 @@ function smallExpm1(r: v128): v128 {
   return addProduct<f64>(r, f64x2.mul(r, r), inline.always(polynomial(EXP_SERIES, r)));
 }
 
-export function exp(x: v128): v128 {
-  const bounded = f64x2.pmin(f64x2.pmax(x, v128.load64_splat(LEAST_EXPONENT)), v128.load64_splat(GREATEST_EXPONENT));
-  const rounded = addProduct<f64>(v128.load64_splat(ROUNDER), bounded, v128.load64_splat(LOG2_E));
+function bounded(x: v128): v128 {
+  return f64x2.pmin(f64x2.pmax(x, v128.load64_splat(LEAST_EXPONENT)), v128.load64_splat(GREATEST_EXPONENT));
+}
+
+/** The k of x = k log(2) + r, plus ROUNDER. */
+function roundedPower(x: v128): v128 {
+  return addProduct<f64>(v128.load64_splat(ROUNDER), x, v128.load64_splat(LOG2_E));
+}
+
+function remainder(x: v128, rounded: v128): v128 {
   const k = f64x2.sub(rounded, v128.load64_splat(ROUNDER));
-  const r = f64x2.sub(
-    f64x2.sub(bounded, f64x2.mul(k, v128.load64_splat(LOG_2_HIGH))),
+  return f64x2.sub(
+    f64x2.sub(x, f64x2.mul(k, v128.load64_splat(LOG_2_HIGH))),
     f64x2.mul(k, v128.load64_splat(LOG_2_LOW)),
   );
-  // 2^k comes in two halves, because the whole may lie outside the range of normal numbers.
+}
+
+/** 2^k exp(r). 2^k comes in two halves, because the whole may lie outside the range of normal numbers. */
+function expOfParts(rounded: v128, r: v128): v128 {
   const biased = i64x2.add(rounded, v128.load64_splat(TWICE_BIAS));
   const half = i64x2.shr_u(biased, 1);
   const partly = f64x2.mul(f64x2.add(v128.load64_splat(ONE), inline.always(smallExpm1(r))), i64x2.shl(half, 52));
   return f64x2.mul(partly, i64x2.shl(i64x2.sub(biased, half), 52));
+}
+
+export function exp(x: v128): v128 {
+  const own = inline.always(bounded(x));
+  const rounded = inline.always(roundedPower(own));
+  return inline.always(expOfParts(rounded, inline.always(remainder(own, rounded))));
+}
+
+/** Replaces an even number of f64 by their exponentials. Two short loops keep more values in flight than one long. */
+export function expAll(values: usize, length: i32, scratch: usize): void {
+  const end = at(0, length);
+  for (let j: usize = 0; j < end; j += 16) {
+    const x = inline.always(bounded(v128.load(values + j)));
+    const rounded = inline.always(roundedPower(x));
+    v128.store(scratch + j, rounded);
+    v128.store(values + j, inline.always(remainder(x, rounded)));
+  }
+  for (let j: usize = 0; j < end; j += 16)
+    v128.store(values + j, inline.always(expOfParts(v128.load(scratch + j), v128.load(values + j))));
 }
 
 /** exp(x) - 1, given `power` = exp(x). */

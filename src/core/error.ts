@@ -13,6 +13,7 @@ export type ErrorCode =
   | "too-many-columns"
   | "limit"
   | "diverged"
+  | "worker"
   | "aborted";
 
 /** Every refusal, from every entry. The message names the place and the way out. */

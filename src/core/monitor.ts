@@ -22,6 +22,8 @@ export class Monitor {
   constructor(
     private readonly signal?: AbortSignal,
     private readonly onProgress?: (progress: Progress) => void,
+    /** The most threads that the call may use. */
+    readonly threads?: number,
   ) {
     this.check();
   }

@@ -4,6 +4,12 @@ declare module "kernels:text" {
   export default text;
 }
 
+/** The bundled script of src/wasm/worker.ts. */
+declare module "worker:text" {
+  const text: string;
+  export default text;
+}
+
 declare module "*.wasm" {
   const compiled: WebAssembly.Module;
   export default compiled;

@@ -1,8 +1,5 @@
 import type { Link } from "../scoring/links.js";
 import type { ModelKind } from "../scoring/probabilities.js";
-import type { Address } from "../wasm/kernels.js";
-import type { Region } from "../wasm/workspace.js";
-import type { Frame } from "./frame.js";
 
 /** Level numbers from 0, or the values of a linear model's outcome. */
 export type Outcomes = Uint8Array | Int32Array | Float64Array;
@@ -19,10 +16,6 @@ export interface Family {
   readonly intercepts: number;
   /** The best intercepts when all scores are 0, from each level's share of the weight, or from the mean outcome. */
   nullIntercepts(shares: Float64Array): Float64Array;
-  /** Whether the loss's second derivative by scores c and d, with d < c, can be other than 0. Several scores only. */
-  couples?(c: number, d: number): boolean;
-  /** That derivative, for each row of the block. It may be written to `scratch`. */
-  crossCurvatures?(frame: Frame, c: number, d: number, scratch: Region): Address;
   /**
    * What a change of scores and intercepts does to each of the comparisons that a row's likelihood rises with, such
    * as its own level's score against another's. `scores` holds all rows of one predictor, then of the next.

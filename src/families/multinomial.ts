@@ -16,13 +16,6 @@ export function multinomialFamily(levels: number): Family {
       const mean = sum(logs) / levels;
       return logs.map((value) => value - mean);
     },
-    couples: () => true,
-    crossCurvatures({ rows, stride, scores, weights }, c, d, scratch) {
-      const [out, probabilities, weight] = [scratch.values, scores.values, weights.values];
-      for (let i = 0; i < rows; i++)
-        out[i] = -weight[i] * probabilities[c * stride + i] * probabilities[d * stride + i];
-      return scratch.address;
-    },
     margins(outcomes, scores, intercepts) {
       const rows = outcomes.length;
       const margins = new Float64Array(scores.length);

@@ -1,15 +1,8 @@
 import type { Link } from "../scoring/links.js";
-import type { Region } from "../wasm/workspace.js";
-import type { Family } from "./family.js";
-import type { Frame } from "./frame.js";
-import { quantile } from "./single.js";
 
-/** The arrays of `Frame.bounds`: the loss's derivatives by a row's upper and lower bound. */
-const UPPER_SLOPE = 0;
-const LOWER_SLOPE = 1;
-const UPPER_CURVATURE = 2;
-const LOWER_CURVATURE = 3;
-const CROSS_CURVATURE = 4;
+import type { Family } from "./family.js";
+
+import { quantile } from "./single.js";
 
 /**
  * P(outcome <= j) = F(threshold j - score). With `parallel` lines all thresholds share one score; otherwise each has
@@ -29,12 +22,6 @@ export function ordinalFamily(levels: number, link: Link, parallel = true): Fami
         cumulative += share;
         return quantile(link, cumulative);
       });
-    },
-    couples: (c, d) => c === d + 1,
-    crossCurvatures({ rows, stride, outcomes, bounds }, c, _, scratch) {
-      const [out, level, derivatives] = [scratch.values, outcomes.values, bounds.values];
-      for (let i = 0; i < rows; i++) out[i] = level[i] === c ? derivatives[CROSS_CURVATURE * stride + i] : 0;
-      return scratch.address;
     },
     margins(outcomes, scores, thresholds) {
       const rows = outcomes.length;
@@ -60,37 +47,6 @@ export function isFlexible(family: Family): boolean {
   return family.predictors > family.intercepts;
 }
 
-/** Adds the block's second derivatives by the thresholds, which are tridiagonal, to a square matrix. */
-export function addThresholdCurvatures(
-  { rows, stride, outcomes, bounds }: Frame,
-  count: number,
-  corner: Float64Array,
-): void {
-  const [levels, derivatives] = [outcomes.values, bounds.values];
-  for (let i = 0; i < rows; i++) {
-    const above = levels[i] | 0;
-    const below = above - 1;
-    if (above < count) corner[above * count + above] += derivatives[UPPER_CURVATURE * stride + i];
-    if (below >= 0) corner[below * count + below] += derivatives[LOWER_CURVATURE * stride + i];
-    if (above < count && below >= 0) {
-      corner[above * count + below] += derivatives[CROSS_CURVATURE * stride + i];
-      corner[below * count + above] += derivatives[CROSS_CURVATURE * stride + i];
-    }
-  }
-}
-
-/** Writes each row's second derivative by each threshold and the one score of parallel lines. */
-export function writeThresholdBorder({ rows, stride, outcomes, bounds }: Frame, count: number, border: Region): void {
-  const [out, levels, derivatives] = [border.values, outcomes.values, bounds.values];
-  out.fill(0);
-  for (let i = 0; i < rows; i++) {
-    const level = levels[i] | 0;
-    const cross = derivatives[CROSS_CURVATURE * stride + i];
-    if (level < count) out[level * stride + i] = -derivatives[UPPER_CURVATURE * stride + i] - cross;
-    if (level > 0) out[(level - 1) * stride + i] = -derivatives[LOWER_CURVATURE * stride + i] - cross;
-  }
-}
-
 /** Whether the family's intercepts are thresholds that share one score. Otherwise each score has its own intercept. */
 export function sharesScore(family: Family): boolean {
   return family.intercepts > family.predictors;
@@ -99,16 +55,4 @@ export function sharesScore(family: Family): boolean {
 /** A threshold is subtracted from its score; an intercept is added to it. */
 export function interceptSign(family: Family): number {
   return family.kind === "ordinal" ? -1 : 1;
-}
-
-/** Puts the products of each row's first derivatives in place of its second derivatives. */
-export function squareBoundSlopes({ rows, stride, bounds }: Frame): void {
-  const derivatives = bounds.values;
-  for (let i = 0; i < rows; i++) {
-    const upper = derivatives[UPPER_SLOPE * stride + i];
-    const lower = derivatives[LOWER_SLOPE * stride + i];
-    derivatives[UPPER_CURVATURE * stride + i] = upper * upper;
-    derivatives[LOWER_CURVATURE * stride + i] = lower * lower;
-    derivatives[CROSS_CURVATURE * stride + i] = upper * lower;
-  }
 }

@@ -2,11 +2,11 @@
 
 import { addScaled, tabulate } from "../core/vectors.js";
 import type { Family } from "../families/family.js";
-import { isFlexible, squareBoundSlopes } from "../families/ordinal.js";
+import { isFlexible } from "../families/ordinal.js";
 import { congruent, times } from "../linalg/symmetric.js";
-import { GRAM_BLOCK_ROWS } from "../matrix/passes.js";
+
 import { fitted } from "../objectives/fitted.js";
-import { hessianCollector } from "../objectives/hessian.js";
+
 import { Objective } from "../objectives/objective.js";
 import { RowModel } from "./row-model.js";
 
@@ -41,35 +41,12 @@ export async function expectedInformation(objective: Objective, point: Float64Ar
   return information;
 }
 
-/** inverse × Σ score scoreᵀ × inverse (White 1980). The sum is a Hessian's, with products of slopes for curvatures. */
+/** inverse × Σ score scoreᵀ × inverse (White 1980). */
 export async function sandwich(
   objective: Objective,
   point: Float64Array,
   inverse: Float64Array,
 ): Promise<Float64Array> {
-  const { collected: meat } = await objective.pass(
-    point,
-    true,
-    (pass) => {
-      const { frame, family } = pass;
-      const writeProducts = (c: number, d: number, out: Float64Array, start: number): void => {
-        const slopes = frame.slopes.values;
-        for (let i = 0; i < frame.rows; i++)
-          out[start + i] = slopes[c * frame.stride + i] * slopes[d * frame.stride + i];
-      };
-      const crossCurvatures: Family["crossCurvatures"] = (_, c, d, scratch) => {
-        writeProducts(c, d, scratch.values, 0);
-        return scratch.address;
-      };
-      const collector = hessianCollector({ ...pass, family: { ...family, crossCurvatures } }, objective.settings.base);
-      const add = (first: number): void => {
-        for (let c = 0; c < family.predictors; c++) writeProducts(c, c, frame.curvatures.values, c * frame.stride);
-        if (family.kind === "ordinal") squareBoundSlopes(frame);
-        collector.add(first);
-      };
-      return { ...collector, add };
-    },
-    GRAM_BLOCK_ROWS,
-  );
+  const meat = await objective.scoreProducts(point);
   return congruent(meat, objective.parameterCount, (vector) => times(inverse, vector));
 }

@@ -1,10 +1,13 @@
 import { log } from "../core/elementary.js";
-import { dot } from "../core/vectors.js";
-import { withWorkspace } from "../wasm/workspace.js";
+import type { Address } from "../wasm/kernels.js";
+import { type Region, Workspace, withWorkspace } from "../wasm/workspace.js";
 import { symmetric } from "./symmetric.js";
 
 /** A squared pivot below this share of its diagonal element is rounding error. */
 const ROUNDING = 1e-14;
+
+/** From this side on, a factor has a workspace of its own, so that a solve need not copy it. */
+const RESIDENT_SIDE = 200;
 
 /** L with LLᵀ = A, for a symmetric row-major A. Columns that were dropped from it solve as 0. */
 export class Cholesky {
@@ -14,11 +17,12 @@ export class Cholesky {
     readonly dropped: number,
     /** The share of the diagonal that was added to it. */
     readonly damping: number,
+    private readonly home?: { workspace: Workspace; factor: Address; vector: Region },
   ) {}
 
   /** Drops each column whose squared pivot is not above its floor: by default, those that only rounding keeps. */
   static of(matrix: Float64Array, n: number, floorAt?: (j: number) => number, damping = 0): Cholesky {
-    return withWorkspace((workspace) => {
+    const factorIn = (workspace: Workspace): Cholesky => {
       const factor = workspace.copy(matrix);
       const floors = workspace.doubles(n);
       const [lower, floorValues] = [factor.values, floors.values];
@@ -28,8 +32,10 @@ export class Cholesky {
         floorValues[j] = Math.max(ROUNDING * size, floorAt ? floorAt(j) : 0);
       }
       const dropped = workspace.kernels.cholesky(factor.address, n, floors.address);
-      return new Cholesky(n, lower.slice(), dropped, damping);
-    });
+      if (n < RESIDENT_SIDE) return new Cholesky(n, lower.slice(), dropped, damping);
+      return new Cholesky(n, lower, dropped, damping, { workspace, factor: factor.address, vector: floors });
+    };
+    return n < RESIDENT_SIDE ? withWorkspace(factorIn) : factorIn(new Workspace());
   }
 
   /**
@@ -61,18 +67,16 @@ export class Cholesky {
 
   /** A⁻¹b. */
   solve(b: Float64Array): Float64Array {
-    const { n, lower } = this;
-    const x = b.slice();
-    for (let i = 0; i < n; i++) x[i] = lower[i * n + i] && (x[i] - dot(x, lower, i, i * n)) / lower[i * n + i];
-    return this.substituteBack(x, n);
+    return this.substitute(b, this.n, this.n);
   }
 
   /** For a dropped column j, the v with v[j] = 1 and Av near 0, in which only earlier kept columns take part. */
   nullVector(j: number): Float64Array {
     const x = new Float64Array(this.n);
     for (let i = 0; i < j; i++) x[i] = -this.lower[j * this.n + i];
-    this.substituteBack(x, j)[j] = 1;
-    return x;
+    const vector = this.substitute(x, 0, j);
+    vector[j] = 1;
+    return vector;
   }
 
   /** A⁻¹, with 0 in the rows and columns that were dropped. */
@@ -80,18 +84,18 @@ export class Cholesky {
     return withWorkspace((workspace) => {
       const factor = workspace.copy(this.lower);
       workspace.kernels.invert(factor.address, this.n, workspace.doubles(this.lower.length).address);
-      return symmetric(factor.values, this.n, this.n);
+      return symmetric(factor.values, (row) => row * this.n, this.n);
     });
   }
 
-  /** Solves Lᵀx = b in place, for the first `size` elements. */
-  private substituteBack(x: Float64Array, size: number): Float64Array {
-    const { n, lower } = this;
-    for (let i = size - 1; i >= 0; i--) {
-      const value = lower[i * n + i] && x[i] / lower[i * n + i];
-      x[i] = value;
-      for (let j = 0, start = i * n; j < i; j++) x[j] -= lower[start + j] * value;
-    }
-    return x;
+  /** See the kernel `solve`. */
+  private substitute(b: Float64Array, forward: number, back: number): Float64Array {
+    const solveIn = (workspace: Workspace): Float64Array => {
+      const { factor = workspace.copy(this.lower).address, vector = workspace.doubles(this.n) } = this.home ?? {};
+      vector.values.set(b);
+      workspace.kernels.solve(factor, this.n, vector.address, forward, back);
+      return vector.values.slice();
+    };
+    return this.home ? solveIn(this.home.workspace) : withWorkspace(solveIn);
   }
 }

@@ -1,10 +1,10 @@
 // Symmetric matrices, row-major and stored in full.
 
-/** The full n × n matrix from a lower triangle whose rows lie `side` apart. */
-export function symmetric(lower: Float64Array, side: number, n: number): Float64Array {
+/** The full n × n matrix from a lower triangle whose rows start at the given places. */
+export function symmetric(lower: Float64Array, startOf: (row: number) => number, n: number): Float64Array {
   const full = new Float64Array(n * n);
   for (let i = 0; i < n; i++) {
-    for (let j = 0; j <= i; j++) full[i * n + j] = full[j * n + i] = lower[i * side + j];
+    for (let j = 0, start = startOf(i); j <= i; j++) full[i * n + j] = full[j * n + i] = lower[start + j];
   }
   return full;
 }

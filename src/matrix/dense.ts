@@ -1,4 +1,5 @@
 import { copyRow, type RowReader } from "../core/rows.js";
+import { copyValues } from "../wasm/copy.js";
 import type { Address } from "../wasm/kernels.js";
 import type { ArrayKind, Floats, Workspace } from "../wasm/workspace.js";
 import type { Matrix, WindowPlan } from "./matrix.js";
@@ -39,7 +40,7 @@ export class Dense implements Matrix {
       const start = first * columns;
       const length = count * columns;
       // Making a view costs as much as copying a few dozen numbers.
-      if (length > 32) target.set(data.subarray(start, start + length), offset);
+      if (length > 32) copyValues(target, data.subarray(start, start + length), offset);
       else for (let j = 0; j < length; j++) target[offset + j] = data[start + j];
     };
     return new Dense(rows, columns, isSingle(data) ? Float32Array : Float64Array, source, undefined, data);

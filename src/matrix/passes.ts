@@ -2,6 +2,7 @@
 import type { Monitor } from "../core/monitor.js";
 import { type Region, type Workspace, withWorkspace } from "../wasm/workspace.js";
 import type { Matrix } from "./matrix.js";
+import { rowWork, sumBlocks } from "./summation.js";
 import type { Window } from "./window.js";
 
 /** A block of this size stays in the second-level cache, together with the vectors that meet it. */
@@ -20,7 +21,7 @@ export function blockRowsFor(matrix: Matrix, wanted = 16): number {
   return 4 * Math.max(1, Math.ceil(Math.min(rows, MOST_BLOCK_ROWS, matrix.rows) / 4));
 }
 
-/** Loads each block in turn and visits it. `effort` is the multiplications for each stored value. */
+/** Loads each block in turn and visits it, on the calling thread. `effort` is the multiplications for each stored value. */
 export async function forEachBlock(
   matrix: Matrix,
   window: Window,
@@ -28,13 +29,12 @@ export async function forEachBlock(
   effort: number,
   visit: (first: number, count: number) => void,
 ): Promise<void> {
-  // Fetching a value costs about four multiplications, and a row's loss as much as a dozen values.
-  const rowWork = (matrix.stored / matrix.rows + 12) * (effort + 4) * (matrix.isSparse ? 4 : 1);
+  const work = rowWork(matrix, effort);
   for (let first = 0; first < matrix.rows; first += window.blockRows) {
     const count = Math.min(window.blockRows, matrix.rows - first);
     window.load(first, count);
     visit(first, count);
-    if (monitor.spend(count * rowWork)) await monitor.pause();
+    if (monitor.spend(count * work)) await monitor.pause();
   }
 }
 
@@ -104,32 +104,32 @@ export function powerSums(
   count: number,
   monitor: Monitor,
 ): Promise<Float64Array[]> {
-  return withWorkspace(async (workspace) => {
+  return sumBlocks(matrix, monitor, 2 * count, (workspace) => {
     const windows = [matrix.open(workspace, { blockRows: blockRowsFor(matrix), exact: true })];
     while (windows.length < count) windows.push(windows[windows.length - 1].squared());
     const sums = windows.map((window) => window.rowSums(1));
     const own = blockWeights(workspace, windows[0], weights);
-    await forEachBlock(matrix, windows[0], monitor, 2 * count, (first, rows) => {
+    const add = (first: number, rows: number): void => {
       own.load(first);
       for (let k = 0; k < count; k++) {
         if (k > 0) windows[k].load(first, rows);
         sums[k].add(own.region.address, 0);
       }
-    });
-    return sums.map((sum) => sum.read());
+    };
+    return { window: windows[0], add, finish: () => sums.map((sum) => sum.read()) };
   });
 }
 
 /** The sum of weight * (row, 1)ᵀ (row, 1), in f64. */
 export function gram(matrix: Matrix, weights: Float64Array | undefined, monitor: Monitor): Promise<Float64Array> {
-  return withWorkspace(async (workspace) => {
+  return sumBlocks(matrix, monitor, matrix.stored / matrix.rows / 2, (workspace) => {
     const window = matrix.open(workspace, { blockRows: blockRowsFor(matrix, GRAM_BLOCK_ROWS), exact: true });
     const sum = window.exactGram();
     const own = blockWeights(workspace, window, weights);
-    await forEachBlock(matrix, window, monitor, matrix.stored / matrix.rows / 2, (first) => {
+    const add = (first: number): void => {
       own.load(first);
       sum.add(own.region.address);
-    });
-    return sum.read();
+    };
+    return { window, add, finish: sum.read };
   });
 }

@@ -1,5 +1,6 @@
 import { longestRow, type RowReader, readerOf } from "../core/rows.js";
 import { indicesWhere, tabulate } from "../core/vectors.js";
+import { copyValues } from "../wasm/copy.js";
 import type { Floats, Workspace } from "../wasm/workspace.js";
 import type { Matrix, WindowPlan } from "./matrix.js";
 import { Window } from "./window.js";
@@ -58,8 +59,8 @@ export class Sparse implements Matrix {
     const ownIndices = workspace.allocate(Int32Array, capacity);
     const ownStarts = workspace.allocate(Int32Array, blockRows + 1);
     const copy = (from: number, to: number, offset: number): void => {
-      ownValues.values.set(data.subarray(from, to), offset);
-      ownIndices.values.set(indices.subarray(from, to), offset);
+      copyValues(ownValues.values, data.subarray(from, to), offset);
+      copyValues(ownIndices.values, indices.subarray(from, to), offset);
     };
     const fill = (first: number, count: number): void => {
       const starts = ownStarts.values;

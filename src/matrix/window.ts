@@ -10,19 +10,20 @@ export interface RowSums {
   read(): Float64Array;
 }
 
-/** A sum of weight * (row, 1)ᵀ (row, 1). */
+/** A sum of weight * (row, 1)ᵀ (row, 1), with the constant column last. */
 export interface GramSum {
   /** For the block in the window. */
   add(weights: Address): void;
-  /** The full symmetric matrix, row-major, with the constant column last. */
+  /** Adds any rows that still wait. */
+  flush(): void;
+  /** A view of the lower triangle, whose rows start at `gramStart`. */
+  lower(): Float64Array;
+  /** The full symmetric matrix, row-major. */
   read(): Float64Array;
 }
 
-/** One that can be read in place: a lower triangle whose rows lie `side` apart. */
-export interface ExactGramSum extends GramSum {
-  lower: Region;
-  side: number;
-}
+/** Where a row of a Gram matrix starts. See `gramRow` in assembly/products/gram.ts. */
+export const gramStart = (a: number): number => ((a + 8) & ~7) * (a - 4 * (a >> 3));
 
 /** Rows that a sampled Gram gathers before it multiplies them, so that adding up the tiles costs little. */
 const PANEL_ROWS = 128;
@@ -84,7 +85,7 @@ export class Window {
 
   rowSums(count: number): RowSums {
     const { workspace } = this;
-    const sums = workspace.doubles(count * this.columns);
+    const sums = workspace.sums(count * this.columns);
     const singles = this.kind.BYTES_PER_ELEMENT === 4 ? workspace.allocate(this.kind, sums.length) : undefined;
     return {
       add: (factors, stride) => {
@@ -96,32 +97,14 @@ export class Window {
   }
 
   /** In f64, for weights of either sign. The window must be exact. */
-  exactGram(): ExactGramSum {
-    const { kernels } = this.workspace;
+  exactGram(): GramSum {
     this.sharedPanels ??= this.panels(8, this.blockRows);
-    const panels = this.sharedPanels;
-    const { gram, side, read, lower } = this.gramStore();
-    const add = (weights: Address): void => {
-      for (let sign = 1; sign >= -1; sign -= 2) {
-        kernels.addGram(this.block, this.rows, weights, sign, panels, gram, side);
-        kernels.flushPanels(this.block, panels, sign, gram, side);
-      }
-    };
-    return { add, read, side, lower };
+    return this.gram(this.sharedPanels);
   }
 
   /** In f32, for weights that are mostly 0 and never negative. */
   roughGram(): GramSum {
-    const { kernels } = this.workspace;
-    const panels = this.panels(4, this.blockRows + PANEL_ROWS);
-    const { gram, side, read } = this.gramStore();
-    return {
-      add: (weights) => kernels.addGram(this.block, this.rows, weights, 1, panels, gram, side),
-      read: () => {
-        kernels.flushPanels(this.block, panels, 1, gram, side);
-        return read();
-      },
-    };
+    return this.gram(this.panels(4, this.blockRows + PANEL_ROWS));
   }
 
   private get side(): number {
@@ -135,10 +118,16 @@ export class Window {
     return this.workspace.record([valueBytes, values.address, capacity, 0]);
   }
 
-  private gramStore(): { gram: Address; side: number; read: () => Float64Array; lower: Region } {
-    const { side } = this;
-    const store = this.workspace.doubles(side * side);
-    return { gram: store.address, side, lower: store, read: () => symmetric(store.values, side, this.columns + 1) };
+  private gram(panels: Address): GramSum {
+    const { workspace, block } = this;
+    const sums = workspace.sums(gramStart(this.side));
+
+    return {
+      add: (weights) => workspace.kernels.addGram(block, this.rows, weights, panels, sums.address),
+      flush: () => workspace.kernels.flushPanels(block, panels, sums.address),
+      lower: () => sums.values,
+      read: () => symmetric(sums.values, gramStart, this.columns + 1),
+    };
   }
 }
 

@@ -21,6 +21,7 @@ import { nearestPowerOfTwo } from "../matrix/moments.js";
 import { Objective } from "../objectives/objective.js";
 import { labelOf } from "../scoring/columns.js";
 import { NonFiniteData } from "../solvers/goal.js";
+import { Crew } from "../wasm/crew.js";
 import { trimWorkspaces } from "../wasm/workspace.js";
 import { type Arrays, checkKeys, checkLength, type Gaps, scanPredictors, usableRows } from "./arrays.js";
 import {
@@ -215,7 +216,13 @@ async function runOnArrays<T>(
   try {
     return await job(arrayProblem(data, matrix, options, monitor));
   } catch (error) {
-    if (!(error instanceof NonFiniteData || (error instanceof FastlogitError && error.code !== "aborted"))) throw error;
+    if (
+      !(
+        error instanceof NonFiniteData ||
+        (error instanceof FastlogitError && error.code !== "aborted" && error.code !== "worker")
+      )
+    )
+      throw error;
     const { gaps, cells } = scanPredictors(matrix);
     if (!cells) throw error;
     if (options.missing === "zero")
@@ -241,7 +248,7 @@ export async function withProblem<T>(
   checkCombination(options);
   checkInference(options, isSingle);
   checkForShape(options, hasFormula);
-  const monitor = new Monitor(options.signal, options.onProgress);
+  const monitor = new Monitor(options.signal, options.onProgress, options.threads);
   try {
     return await (hasFormula
       ? job(tableProblem(first, second as TableInput, options, monitor))
@@ -254,5 +261,6 @@ export async function withProblem<T>(
     );
   } finally {
     trimWorkspaces();
+    Crew.trim();
   }
 }

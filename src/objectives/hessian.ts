@@ -1,32 +1,47 @@
-import { addThresholdCurvatures, interceptSign, sharesScore, writeThresholdBorder } from "../families/ordinal.js";
-import type { ExactGramSum } from "../matrix/window.js";
-import type { Collector, Pass } from "./pass.js";
+import { interceptSign, sharesScore } from "../families/ordinal.js";
+import { GRAM_BLOCK_ROWS } from "../matrix/passes.js";
+import { gramStart } from "../matrix/window.js";
+import { type Collector, type Pass, type Subject, thresholdSums } from "./pass.js";
 
-/** The exact Hessian of the mean loss, in f64. The rows and columns of predictor `skipped` stay 0. */
-export function hessianCollector(pass: Pass, skipped: number | undefined): Collector<Float64Array> {
+/**
+ * The exact Hessian of the mean loss, in f64. The rows and columns of a multinomial base level stay 0. With `isOuter`,
+ * products of each row's first derivatives stand in for its second ones.
+ */
+export function hessianCollector(
+  { dataset: { matrix }, family, settings: { base } }: Subject,
+  isOuter = false,
+): Collector<Float64Array> {
+  const pairs: [number, number][] = [];
+  for (let c = 0; c < family.predictors; c++) {
+    // A row of an ordinal model meets only two neighbouring scores.
+    for (let d = family.kind === "ordinal" ? Math.max(c - 1, 0) : 0; d <= c; d++)
+      if (c !== base && d !== base) pairs.push([c, d]);
+  }
+  const effort = (pairs.length * matrix.stored) / matrix.rows / 2;
+  return { effort, blockRows: GRAM_BLOCK_ROWS, open: (pass) => sumHessian(pass, pairs, isOuter) };
+}
+
+function sumHessian(
+  pass: Pass,
+  pairs: [number, number][],
+  isOuter: boolean,
+): ReturnType<Collector<Float64Array>["open"]> {
   const { workspace, window, frame, family, intercepts, totalWeight } = pass;
   const { columns } = window;
-  const pairs: { c: number; d: number; gram: ExactGramSum }[] = [];
-  for (let c = 0; c < family.predictors; c++) {
-    for (let d = 0; d <= c; d++) {
-      if (c !== skipped && d !== skipped && (c === d || family.couples?.(c, d)))
-        pairs.push({ c, d, gram: window.exactGram() });
-    }
-  }
+  const grams = pairs.map(() => window.exactGram());
   const shared = sharesScore(family);
-  const scratch = workspace.doubles(frame.stride * (shared ? intercepts : 1));
+  const scratch = workspace.doubles(frame.stride * (shared ? intercepts : 1)).address;
   const border = shared ? window.rowSums(intercepts) : undefined;
-  const corner = shared ? new Float64Array(intercepts * intercepts) : undefined;
+  const thresholds = shared ? thresholdSums(pass, scratch) : undefined;
 
   const add = (): void => {
-    for (const { c, d, gram } of pairs) {
-      const cross = c === d ? undefined : family.crossCurvatures?.(frame, c, d, scratch);
-      gram.add(cross ?? frame.curvatures.at(c * frame.stride));
+    if (isOuter) workspace.kernels.squareSlopes(frame.address, frame.rows);
+    for (const [k, [c, d]] of pairs.entries()) {
+      if (c !== d) workspace.kernels.writeCrossCurvatures(frame.address, frame.rows, c, d, scratch, +isOuter);
+      grams[k].add(c === d ? frame.curvatures.at(c * frame.stride) : scratch);
     }
-    if (!border || !corner) return;
-    writeThresholdBorder(frame, intercepts, scratch);
-    border.add(scratch.address, frame.stride);
-    addThresholdCurvatures(frame, intercepts, corner);
+    thresholds?.add();
+    border?.add(scratch, frame.stride);
   };
 
   const finish = (): Float64Array => {
@@ -38,29 +53,30 @@ export function hessianCollector(pass: Pass, skipped: number | undefined): Colle
       hessian[a * size + b] = hessian[b * size + a] = total * share;
     };
     const sign = interceptSign(family);
-    for (const { c, d, gram } of pairs) {
-      const { side } = gram;
-      const totals = gram.lower.values;
+    const constant = gramStart(columns);
+    for (const [k, [c, d]] of pairs.entries()) {
+      const totals = grams[k].lower();
       for (let a = 0; a < columns; a++) {
-        for (let b = 0; b <= a; b++) {
-          set(c * columns + a, d * columns + b, totals[a * side + b]);
-          if (c !== d) set(c * columns + b, d * columns + a, totals[a * side + b]);
+        for (let b = 0, start = gramStart(a); b <= a; b++) {
+          set(c * columns + a, d * columns + b, totals[start + b]);
+          if (c !== d) set(c * columns + b, d * columns + a, totals[start + b]);
         }
       }
       if (shared || !intercepts) continue;
       for (let a = 0; a < columns; a++) {
-        set(c * columns + a, slopes + d, sign * totals[columns * side + a]);
-        set(d * columns + a, slopes + c, sign * totals[columns * side + a]);
+        set(c * columns + a, slopes + d, sign * totals[constant + a]);
+        set(d * columns + a, slopes + c, sign * totals[constant + a]);
       }
-      set(slopes + c, slopes + d, totals[columns * side + columns]);
+      set(slopes + c, slopes + d, totals[constant + columns]);
     }
     const borderTotals = border?.read();
+    const corner = thresholds?.read();
     for (let j = 0; borderTotals && corner && j < intercepts; j++) {
       for (let a = 0; a < columns; a++) set(slopes + j, a, borderTotals[j * columns + a]);
-      for (let k = 0; k <= j; k++) set(slopes + j, slopes + k, corner[j * intercepts + k]);
+      hessian.set(corner.subarray(j * intercepts, (j + 1) * intercepts), (slopes + j) * size + slopes);
     }
     return hessian;
   };
 
-  return { effort: (pairs.length * columns) / 2, add, finish };
+  return { add, finish };
 }

@@ -4,12 +4,13 @@ import type { Family } from "../families/family.js";
 import { Frame } from "../families/frame.js";
 import { interceptSign } from "../families/ordinal.js";
 import { columnMoments } from "../matrix/moments.js";
-import { blockRowsFor, forEachBlock, GRAM_BLOCK_ROWS, products } from "../matrix/passes.js";
-import { withWorkspace } from "../wasm/workspace.js";
+import { blockRowsFor, products } from "../matrix/passes.js";
+import { sumBlocks } from "../matrix/summation.js";
+import type { Floats, Region } from "../wasm/workspace.js";
 import { type Curvature, diagonalCollector, type Sketch, sketchCollector } from "./curvature.js";
 import { type Dataset, drawSample, type Totals, totalsOf } from "./dataset.js";
 import { hessianCollector } from "./hessian.js";
-import type { Collector, Pass } from "./pass.js";
+import type { Collector } from "./pass.js";
 
 /** The objective at a point. The value is Infinity outside the domain, so a line search backs off. */
 export interface Evaluated {
@@ -94,14 +95,15 @@ export class Objective {
 
   /** The same pass, with the exact Hessian. */
   async withHessian(point: Float64Array): Promise<Evaluated & { hessian: Float64Array }> {
-    const { ridge, base } = this.settings;
-    const {
-      value,
-      gradient,
-      collected: hessian,
-    } = await this.pass(point, true, (pass) => hessianCollector(pass, base), GRAM_BLOCK_ROWS);
+    const { ridge } = this.settings;
+    const { value, gradient, collected: hessian } = await this.pass(point, true, hessianCollector(this));
     for (let j = 0; ridge && j < this.slopes; j++) hessian[j * (this.parameterCount + 1)] += ridge[j % this.columns];
     return { point, value, gradient, hessian };
+  }
+
+  /** Σ score scoreᵀ over the total weight, where a row's score is the gradient of its weighted loss. */
+  async scoreProducts(point: Float64Array): Promise<Float64Array> {
+    return (await this.pass(point, true, hessianCollector(this, true))).collected;
   }
 
   /** The same pass, with the loss's diagonal curvature or, if asked for, a sketch of its Gram matrices. */
@@ -110,7 +112,7 @@ export class Objective {
       value,
       gradient,
       collected: curvature,
-    } = await this.pass(point, false, (pass) => (sketch ? sketchCollector(pass, sketch) : diagonalCollector(pass)));
+    } = await this.pass(point, false, sketch ? sketchCollector(this, sketch) : diagonalCollector(this));
     return { point, value, gradient, curvature };
   }
 
@@ -134,10 +136,10 @@ export class Objective {
     return new Objective({ ...this.dataset, matrix }, { ...this.settings, ...changes }, this.totals);
   }
 
-  /** The objective on some columns, given in rising order. */
-  onColumns(columns: Int32Array): Objective {
+  /** The objective on some columns, given in rising order. `copy` is a copy of them, if there is one already. */
+  onColumns(columns: Int32Array, copy = this.dataset.matrix.selectColumns(columns)): Objective {
     const { ridge } = this.settings;
-    return this.with({ ridge: ridge && pick(ridge, columns) }, this.dataset.matrix.selectColumns(columns));
+    return this.with({ ridge: ridge && pick(ridge, columns) }, copy);
   }
 
   /** Where the parameters of `onColumns(columns)` stand in this objective's points. */
@@ -167,49 +169,53 @@ export class Objective {
   }
 
   /** One pass over the rows, in which a collector may sum more. */
-  pass<T>(
+  private pass<T>(
     point: Float64Array,
     exact: boolean,
-    collect?: (pass: Pass) => Collector<T>,
-    wantedRows?: number,
+    collector?: Collector<T>,
   ): Promise<Evaluated & { collected: T }> {
     const { dataset, family, slopes, intercepts } = this;
     const { matrix } = dataset;
     const { predictors } = family;
     const totalWeight = this.totals.weight;
-    return withWorkspace(async (workspace) => {
-      const window = matrix.open(workspace, { blockRows: blockRowsFor(matrix, wantedRows), exact });
-      const frame = new Frame(workspace, family, dataset, window.blockRows);
-      const coefficients = window.vectors(point, predictors);
+    const blockRows = blockRowsFor(matrix, collector?.blockRows);
+    // All slots read one copy, which then stays in each thread's cache.
+    let shared: Region<Floats> | undefined;
+    return sumBlocks(matrix, this.monitor, 2 * predictors + (collector?.effort ?? 0), (workspace) => {
+      const window = matrix.open(workspace, { blockRows, exact });
+      const frame = new Frame(workspace, family, dataset, blockRows);
+      shared ??= window.vectors(point, predictors);
+      const coefficients = shared;
       const ownIntercepts = workspace.copy(point.subarray(slopes), family.intercepts);
-      const interceptGradient = workspace.doubles(family.intercepts);
+      const lossSums = workspace.sums(family.intercepts + 1);
       const slopeGradient = window.rowSums(predictors);
-      const collector = collect?.({ workspace, window, frame, family, intercepts, totalWeight });
-      let loss = 0;
-      await forEachBlock(matrix, window, this.monitor, 2 * predictors + (collector?.effort ?? 0), (first, count) => {
+      const more = collector?.open({ workspace, window, frame, family, intercepts, totalWeight });
+      const add = (first: number, count: number): void => {
         frame.load(first, count);
         window.multiply(coefficients, predictors, frame.scores.address, frame.stride);
-        loss += workspace.kernels.addLosses(frame.address, 0, count, ownIntercepts.address, interceptGradient.address);
+        workspace.kernels.addLossSums(frame.address, count, ownIntercepts.address, lossSums.address);
         slopeGradient.add(frame.slopes.address, frame.stride);
-        collector?.add(first);
-      });
-
-      const gradient = new Float64Array(this.parameterCount);
-      gradient.set(slopeGradient.read());
-      if (intercepts) gradient.set(interceptGradient.values, slopes);
-      scale(gradient, 1 / totalWeight);
-      const value = loss / totalWeight + this.addRidge(point, gradient);
-      return { point, value, gradient, collected: collector?.finish() as T };
+        more?.add(first, count);
+      };
+      const finish = (): Evaluated & { collected: T } => {
+        const gradient = new Float64Array(this.parameterCount);
+        gradient.set(slopeGradient.read());
+        gradient.set(lossSums.values.subarray(0, intercepts), slopes);
+        scale(gradient, 1 / totalWeight);
+        const value = lossSums.values[family.intercepts] / totalWeight + this.addRidge(point, gradient);
+        return { point, value, gradient, collected: more?.finish() as T };
+      };
+      return { window, add, flush: more?.flush, finish };
     });
   }
 
-  /** Adds the ridge's gradient, and returns its value. */
-  private addRidge(point: Float64Array, gradient: Float64Array): number {
+  /** Adds a multiple of the ridge's gradient, and returns that of its value. */
+  addRidge(point: Float64Array, gradient: Float64Array, factor = 1): number {
     const { ridge } = this.settings;
     let value = 0;
     for (let start = 0; ridge && start < this.slopes; start += this.columns) {
       for (let j = 0; j < this.columns; j++) {
-        const pull = ridge[j] * point[start + j];
+        const pull = factor * ridge[j] * point[start + j];
         gradient[start + j] += pull;
         value += pull * point[start + j];
       }

@@ -12,7 +12,7 @@ export interface Costs {
   pass: number;
   /** The exact Hessian and its factor. */
   hessian: number;
-  /** The rows worth sketching a Gram matrix from, and the cost of that with its factor. */
+  /** The rows worth sketching a Gram matrix from, and the cost of one such with its factor. */
   sketchRows: number;
   sketch: number;
 }
@@ -36,6 +36,6 @@ export function costsOf({ dataset, family, columns, parameterCount }: Objective)
     pass,
     hessian: rows * grams * rowGram + cube(parameterCount),
     sketchRows,
-    sketch: predictors * ((sketchRows * rowGram) / (isSparse ? 1 : 2) + cube(columns)),
+    sketch: (sketchRows * rowGram) / (isSparse ? 1 : 2) + cube(columns),
   };
 }

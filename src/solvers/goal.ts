@@ -2,6 +2,8 @@ import { log } from "../core/elementary.js";
 import { largest } from "../core/vectors.js";
 import type { Evaluated, Objective } from "../objectives/objective.js";
 
+import type { Trails } from "./trail.js";
+
 /** What a solver is asked for. */
 export interface Goal {
   /** The most that (value - optimum) / optimum may be. */
@@ -9,6 +11,8 @@ export interface Goal {
   maxIterations: number;
   /** The lasso penalty of each parameter, if any. */
   lasso?: Float64Array | undefined;
+  /** Along a path: what the earlier fits found. */
+  trails?: Trails | undefined;
   /** For a fit to a sample, whose objective is not the one that the host follows. */
   isSilent?: boolean;
   /** Hears each iterate. */

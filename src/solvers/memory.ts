@@ -35,6 +35,11 @@ export class StepMemory {
     this.pairs = [];
   }
 
+  /** Corrects each change of gradient, given its step. */
+  amend(correct: (step: Float64Array, change: Float64Array) => void): void {
+    for (const { step, change } of this.pairs) correct(step, change);
+  }
+
   remember(from: Evaluated, to: Evaluated): void {
     this.pairs.push({ step: moved(to.point, -1, from.point), change: moved(to.gradient, -1, from.gradient) });
     if (this.pairs.length > Math.max(4, Math.min(this.size, ROOM / 2 / to.point.length))) this.pairs.shift();

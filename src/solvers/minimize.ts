@@ -8,6 +8,7 @@ import { StepMemory } from "./memory.js";
 import { newton } from "./newton.js";
 import { type Preconditioning, quasiNewton } from "./quasi-newton.js";
 import { solveOnColumns } from "./subset.js";
+import { trailOf } from "./trail.js";
 
 /** A Hessian below this cost takes under a millisecond. */
 const CHEAP = 5e6;
@@ -28,11 +29,19 @@ const SKETCH_ENTRIES = 2e7;
 
 const DIAGONAL: Preconditioning = { cost: 2 };
 
-/** The plan to use sketches, if they fit in memory and there is no lasso; and whether they pay from the start. */
-function sketching(objective: Objective, goal: Goal): (Preconditioning & { pays: boolean }) | undefined {
-  if (goal.lasso || objective.slopes * objective.columns > SKETCH_ENTRIES) return undefined;
+/**
+ * Begins with the best preconditioner that costs under ten passes, and may go on to the best of all that fit in
+ * memory. From the cheapest: the diagonal, one sketch for all predictors, and one for each.
+ */
+function preconditioning(objective: Objective, goal: Goal): Preconditioning {
   const { pass, sketch, sketchRows } = costsOf(objective);
-  return { sketchRows, cost: 1 + sketch / pass, pays: sketch < Math.max(10 * pass, 20 * CHEAP) };
+  const { columns, family } = objective;
+  const counts = goal.lasso ? [] : family.kind === "multinomial" ? [1, family.predictors] : [family.predictors];
+  const plans = counts
+    .filter((count) => count * columns * columns <= SKETCH_ENTRIES)
+    .map((count) => ({ sketchRows, isPooled: count < family.predictors, cost: 1 + (count * sketch) / pass }));
+  const first = plans.findLast(({ cost }) => (cost - 1) * pass < Math.max(10 * pass, 20 * CHEAP)) ?? DIAGONAL;
+  return { ...first, upgrade: plans.at(-1) === first ? undefined : plans.at(-1) };
 }
 
 /** A start from the optimum of a sample, with the curvature there, if the rows are many enough for that to pay. */
@@ -48,11 +57,11 @@ export async function sampledStart(
   const { sample, isEven } = await objective.sample(size);
   // The sample's optimum is itself off by a gap of parameters / rows, so there is no use in getting much closer.
   const goal = { tolerance: (0.1 * parameterCount) / size, maxIterations: 40, isSilent: true };
-  const sketch = sketching(sample, goal);
+
   // Sketches leave out how classes pull on each other. The sample's steps have learnt some of that, so they are kept.
   const memory = objective.family.predictors > 1 ? new StepMemory(costsOf(objective).pass / parameterCount) : undefined;
   const { point } = await quasiNewton(sample, undefined, goal, {
-    ...(sketch?.pays ? sketch : DIAGONAL),
+    ...preconditioning(sample, goal),
     isEven,
     memory,
   });
@@ -63,14 +72,18 @@ export async function sampledStart(
   return { start: point, fixed: { apply: (gradient) => factor.solve(gradient), isReliable: false } };
 }
 
-/** Runs a method from where another ended, within the iterations that are left. */
-async function resume<T extends Solution>(
-  earlier: Solution,
-  goal: Goal,
-  method: (start: Float64Array, goal: Goal) => Promise<T>,
-): Promise<T> {
-  const solution = await method(earlier.point, { ...goal, maxIterations: goal.maxIterations - earlier.iterations });
-  return { ...solution, iterations: earlier.iterations + solution.iterations };
+/** The rows that a sketch's guide is taken from. */
+const GUIDE_ROWS = 1500;
+
+/** A guide for the first sketch, where a pass over all rows would cost much more. */
+async function sampledGuide(
+  objective: Objective,
+  start = objective.nullPoint(),
+): Promise<Pick<Preconditioning, "guide" | "isEven">> {
+  const { rows, isSparse } = objective.dataset.matrix;
+  if (isSparse || rows < 8 * GUIDE_ROWS) return {};
+  const { sample, isEven } = await objective.sample(GUIDE_ROWS);
+  return { isEven, guide: (await sample.withCurvature(start)).curvature };
 }
 
 /** L-BFGS, for as long as it is likely to be quicker than Newton's method. */
@@ -80,22 +93,25 @@ export async function approach(
   goal: Goal,
   isChecked = false,
 ): Promise<Solution> {
+  const plan = preconditioning(objective, goal);
   const { start = given, ...near } = given || goal.lasso ? {} : await sampledStart(objective);
+  if (!near.guide && !near.fixed && plan.sketchRows && !trailOf(objective, goal.trails).descent)
+    Object.assign(near, await sampledGuide(objective, start));
   const { pass, hessian } = costsOf(objective);
-  const within = (iterations: number): Goal => ({ ...goal, maxIterations: Math.min(goal.maxIterations, iterations) });
-  const patient = within(
-    objective.parameterCount <= MOST_NEWTON_PARAMETERS ? 20 + (PATIENCE * hessian) / pass : Infinity,
+  const patience = objective.parameterCount <= MOST_NEWTON_PARAMETERS ? 20 + (PATIENCE * hessian) / pass : Infinity;
+  return quasiNewton(
+    objective,
+    start,
+    { ...goal, maxIterations: Math.min(goal.maxIterations, patience) },
+    { ...plan, ...near, isChecked: isChecked || !!near.fixed },
   );
-  const sketch = sketching(objective, goal);
-  const plan = { ...near, isChecked: isChecked || !!near.fixed };
-  if (!sketch || sketch.pays) return quasiNewton(objective, start, patient, { ...(sketch ?? DIAGONAL), ...plan });
-  // A costly sketch is bought once the diagonal has cost half as much and not been enough.
-  const first = await quasiNewton(objective, start, within(sketch.cost / 2), { ...DIAGONAL, ...plan });
-  return first.converged ? first : resume(first, patient, (point, rest) => quasiNewton(objective, point, rest, sketch));
 }
 
-export function finishByNewton(objective: Objective, earlier: Solution, goal: Goal): ReturnType<typeof newton> {
-  return resume(earlier, goal, (point, rest) => newton(objective, point, rest));
+/** Newton's method from where another ended, within the iterations that are left. */
+export async function finishByNewton(objective: Objective, earlier: Solution, goal: Goal): ReturnType<typeof newton> {
+  const maxIterations = goal.maxIterations - earlier.iterations;
+  const solution = await newton(objective, earlier.point, { ...goal, maxIterations });
+  return { ...solution, iterations: earlier.iterations + solution.iterations };
 }
 
 /** Minimises the objective, with any lasso, over all its columns. */

@@ -1,6 +1,7 @@
 import { addScaled, dot, sum, tabulate } from "../core/vectors.js";
 import { interceptSign } from "../families/ordinal.js";
 import { Cholesky } from "../linalg/cholesky.js";
+import { gramStart } from "../matrix/window.js";
 import type { Curvature, CurvatureBlock } from "../objectives/curvature.js";
 import type { Objective } from "../objectives/objective.js";
 
@@ -38,7 +39,7 @@ function blockSolver(
   }
   const centred = new Float64Array(n * n);
   for (let a = 0; a < n; a++) {
-    for (let b = 0; b <= a; b++) centred[a * n + b] = gram[a * (n + 1) + b] - sums[a] * means[b];
+    for (let b = 0, start = gramStart(a); b <= a; b++) centred[a * n + b] = gram[start + b] - sums[a] * means[b];
     centred[a * n + a] += added[a];
   }
   const factor = Cholesky.damped(centred, n);
@@ -59,7 +60,10 @@ export function centreAcross(values: Float64Array, count: number): void {
 
 export function preconditioner(objective: Objective, { blocks, corner }: Curvature): Preconditioner {
   const { family, columns, slopes, intercepts } = objective;
-  const solvers = blocks.map((block) => blockSolver(block, objective.settings.ridge, intercepts > 0));
+  const distinct = new Map(
+    [...new Set(blocks)].map((block) => [block, blockSolver(block, objective.settings.ridge, intercepts > 0)]),
+  );
+  const solvers = blocks.map((block) => distinct.get(block) as BlockSolver);
   const cornerFactor = corner && Cholesky.damped(corner, intercepts);
   const sign = interceptSign(family);
 

@@ -8,6 +8,7 @@ import { lassoValue, leastSubgradient } from "./lasso.js";
 import { backtrack, openingLength } from "./line-search.js";
 import { StepMemory } from "./memory.js";
 import { type Preconditioner, preconditioner } from "./preconditioner.js";
+import { type Trail, trailOf } from "./trail.js";
 
 /** Where L-BFGS gets its preconditioner. */
 export interface Preconditioning {
@@ -16,8 +17,11 @@ export interface Preconditioning {
   /** The curvature near the start, to guide the first sketch. */
   guide?: Curvature | undefined;
   isEven?: Sketch["isEven"];
+  isPooled?: Sketch["isPooled"];
   /** What a new preconditioner costs, in passes. One is built at most that often. */
   cost: number;
+  /** A better plan, for a run that turns out long enough to repay it. */
+  upgrade?: Preconditioning | undefined;
   /** One to use throughout, in place of all that. */
   fixed?: Preconditioner | undefined;
   /** Steps to start from, and to add to. */
@@ -48,27 +52,52 @@ function safetyFactor(objective: Objective, plan: Preconditioning, gradient: Flo
   return Math.min(Math.max(bound / promised || 0, 4), 1e5);
 }
 
+/** Along a path, the curvature is taken anew once the objective has changed by this share. */
+const PATH_CHANGE = 0.15;
+
+/** The start of a path's next fit, with the curvature that the last one had, if that will still do. */
+async function resume(
+  objective: Objective,
+  start: Float64Array,
+  { objective: last, evaluated, curvature, builtAt, memory }: NonNullable<Trail["descent"]>,
+): Promise<Visited | undefined> {
+  if (Math.abs(evaluated.value - builtAt) > PATH_CHANGE * builtAt) return undefined;
+  const changeRidge = (point: Float64Array, gradient: Float64Array): number =>
+    last.addRidge(point, gradient, -1) + objective.addRidge(point, gradient);
+  memory.amend(changeRidge);
+  if (start.some((value, k) => value !== evaluated.point[k]))
+    return { ...(await objective.evaluate(start)), curvature };
+  const gradient = evaluated.gradient.slice();
+  return { point: start, value: evaluated.value + changeRidge(start, gradient), gradient, curvature };
+}
+
 /** L-BFGS with a preconditioner. With a lasso it keeps to one orthant at a time, after Andrew and Gao (2007). */
 export async function quasiNewton(
   objective: Objective,
   start: Float64Array | undefined,
   goal: Goal,
-  plan: Preconditioning,
+  firstPlan: Preconditioning,
 ): Promise<Solution> {
+  let plan = firstPlan;
   const { lasso } = goal;
   const { matrix } = objective.dataset;
-  let { guide } = plan;
+  const trail = trailOf(objective, goal.trails);
+  const earlier = start && trail.descent;
+  let guide = earlier?.curvature ?? plan.guide;
   const survey = async (point: Float64Array): Promise<Visited> => {
     if (plan.fixed) return objective.evaluate(point, true);
     if (!plan.sketchRows) return objective.withCurvature(point);
     guide ??= (await objective.withCurvature(point)).curvature;
-    return objective.withCurvature(point, { guide, rows: plan.sketchRows, isEven: plan.isEven });
+    return objective.withCurvature(point, { ...plan, guide, rows: plan.sketchRows });
   };
 
-  let current = await begin(objective, start, survey);
+  const resumed = earlier && (await resume(objective, start, earlier));
+  let current: Visited = resumed ?? (await begin(objective, start, survey));
   let inverse = plan.fixed as Preconditioner;
   let built = { iteration: 0, value: 0 };
-  const memory = plan.memory ?? new StepMemory(costsOf(objective).pass / objective.parameterCount / (lasso ? 2 : 1));
+  const memory =
+    (resumed ? earlier.memory : plan.memory) ??
+    new StepMemory(costsOf(objective).pass / objective.parameterCount / (lasso ? 2 : 1));
   const noise = matrix.valueBytes === 4 && !matrix.isSparse ? 1e-8 : 1e-13;
   const forecast = new Forecast(noise);
   let wasFullStep = false;
@@ -79,8 +108,9 @@ export async function quasiNewton(
     if (current.curvature) {
       guide = current.curvature;
       inverse = preconditioner(objective, guide);
-      built = { iteration: iterations, value };
+      built = { iteration: iterations, value: current === resumed ? (earlier?.builtAt as number) : current.value };
     }
+    if (guide) trail.descent = { objective, evaluated: current, curvature: guide, builtAt: built.value, memory };
     const gradient = leastSubgradient(lasso, point, current.gradient);
     const free = lasso && new Uint8Array(point.length).map((_, j) => (point[j] || gradient[j] || !lasso[j] ? 1 : 0));
     const direction = memory.direction(gradient, inverse, free);
@@ -111,8 +141,13 @@ export async function quasiNewton(
 
     const age = iterations + 1 - built.iteration;
     const isStale =
-      !objective.isQuadratic && (built.value - value + promised > STALE_GAIN * value || age > STALE_ITERATIONS);
-    const rebuilds = isStale && age >= plan.cost && forecast.iterationsFor(gap / allowed, promised) > 2 * plan.cost;
+      !objective.isQuadratic && (built.value - current.value + promised > STALE_GAIN * value || age > STALE_ITERATIONS);
+    const ahead = forecast.iterationsFor(gap / allowed, promised);
+    // A costly plan is bought once the cheap one has cost a third as much, and is not about to finish.
+    const upgrades = plan.upgrade && iterations >= plan.upgrade.cost / 3 && ahead > plan.upgrade.cost / 2;
+    if (upgrades) plan = { ...plan, ...plan.upgrade, upgrade: undefined };
+    const rebuilds =
+      upgrades || (isStale && age >= plan.cost && ahead > 2 * plan.cost && !(plan.isPooled && plan.upgrade));
     const first = iterations || start || !plan.sketchRows ? 1 : openingLength(objective, slope);
     const found = await backtrack({ value, slope, noise, lasso, first }, (length): Promise<Visited> => {
       const trial = moved(point, length, direction);
@@ -122,11 +157,12 @@ export async function quasiNewton(
           trial,
           tabulate(trial.length, (j) => (leavesOrthant(j) ? -trial[j] : 0)),
         );
-      return rebuilds && length === first ? survey(trial) : objective.evaluate(trial);
+      return upgrades || (rebuilds && length === first) ? survey(trial) : objective.evaluate(trial);
     });
     if (!found && memory.isEmpty) return here;
-    // Steps that were cut short at an orthant's edge show that the remembered ones mislead.
-    if (found && !(lasso && found.length < 0.01)) memory.remember(current, found.evaluated);
+    // Steps that were cut short at an orthant's edge show that the remembered ones mislead. They would also
+    // spoil a better preconditioner.
+    if (found && !upgrades && !(lasso && found.length < 0.01)) memory.remember(current, found.evaluated);
     else memory.clear();
     forecast.note(value, promised);
     wasFullStep = found?.length === 1;

@@ -1,6 +1,7 @@
 import { pick } from "../core/vectors.js";
 import type { Objective } from "../objectives/objective.js";
 import type { Goal, Solution } from "./goal.js";
+import { trailOf } from "./trail.js";
 
 type Solver = (objective: Objective, start: Float64Array | undefined, goal: Goal) => Promise<Solution>;
 
@@ -18,7 +19,12 @@ export async function solveOnColumns(
     for (let k = 0; k < places.length; k++) point[places[k]] = part[k];
     return point;
   };
-  const part = await solve(objective.onColumns(columns), start && pick(start, places), {
+  const trail = trailOf(objective, goal.trails);
+  const { subset } = trail;
+  const isSame = subset?.columns.length === columns.length && subset.columns.every((j, k) => j === columns[k]);
+  const smaller = objective.onColumns(columns, isSame ? subset.matrix : undefined);
+  trail.subset = { columns, matrix: smaller.dataset.matrix };
+  const part = await solve(smaller, start && pick(start, places), {
     ...goal,
     lasso: goal.lasso && pick(goal.lasso, places),
     observe: goal.observe && ((point) => goal.observe?.(expand(point))),

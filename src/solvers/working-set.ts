@@ -1,10 +1,11 @@
-import { indicesWhere } from "../core/vectors.js";
+import { indicesWhere, largest } from "../core/vectors.js";
 import type { Matrix } from "../matrix/matrix.js";
 import type { Evaluated, Objective } from "../objectives/objective.js";
 import { begin, type Goal, type Solution } from "./goal.js";
 import { lassoValue } from "./lasso.js";
 import { minimize } from "./minimize.js";
 import { solveOnColumns } from "./subset.js";
+import { trailOf } from "./trail.js";
 
 /** Columns whose gradient is this share of their penalty are likely to enter, so they join the set early. */
 const NEAR = 0.7;
@@ -30,6 +31,16 @@ function chooseColumns(urgency: Float64Array, least: number): Int32Array {
   const inUse = candidates.filter((value) => value === Infinity).length;
   const cutoff = candidates[Math.max(candidates.length - Math.max(2 * inUse, least), 0)];
   return indicesWhere(urgency.length, (j) => urgency[j] >= cutoff);
+}
+
+/** Along a path, the last set serves until a column outside it has this share of its penalty. */
+const LIKELY = 0.97;
+
+/** Whether a set has all the columns above some urgency. */
+function holdsAll(columns: Int32Array, urgency: Float64Array, bound: number): boolean {
+  const outside = urgency.slice();
+  for (const j of columns) outside[j] = 0;
+  return largest(outside) <= bound;
 }
 
 /** Whether a copy of some columns repays itself. Sparse rows are slow to copy, so most of them must be left behind. */
@@ -72,18 +83,23 @@ export async function minimizeLasso(
   }
   // The set's least size grows, which rules out cycling between sets.
   for (let least = Math.min(Math.max(100, matrix.rows / 2), 20000); ; least *= 1.5) {
-    const columns = chooseColumns(urgency, least);
+    const kept = iterations ? undefined : trailOf(objective, goal.trails).subset?.columns;
+    const columns = kept && holdsAll(kept, urgency, LIKELY) ? kept : chooseColumns(urgency, least);
     const rest = { ...goal, maxIterations: goal.maxIterations - iterations };
-    if (!isWorthCopying(matrix, columns)) {
+    if (columns !== kept && !isWorthCopying(matrix, columns)) {
       const whole = await minimize(objective, evaluated.point, rest);
-      return { ...whole, iterations: iterations + whole.iterations };
+      const last = trailOf(objective, goal.trails).descent?.evaluated;
+      return {
+        ...whole,
+        iterations: iterations + whole.iterations,
+        ...(last?.point === whole.point && { evaluated: last }),
+      };
     }
     const part = await solveOnColumns(minimize, objective, columns, evaluated.point, rest);
     iterations += Math.max(part.iterations, 1);
     evaluated = await objective.evaluate(part.point);
     urgency = urgencies(objective, evaluated, lasso);
-    const inSet = new Set(columns);
-    const isComplete = urgency.every((value, j) => value <= 1 || inSet.has(j));
+    const isComplete = holdsAll(columns, urgency, 1);
     if (isComplete || iterations >= goal.maxIterations) {
       const { point, value } = evaluated;
       return {

@@ -8,8 +8,14 @@ export const NONE = 0 as Address;
 export interface Kernels {
   firstFreeAddress(): number;
   cholesky(matrix: Address, n: number, floors: Address): number;
+  solve(factor: Address, n: number, x: Address, forward: number, back: number): void;
   invert(factor: Address, n: number, scratch: Address): void;
-  addLosses(frame: Address, first: number, rows: number, intercepts: Address, gradient: Address): number;
+  addLossSums(frame: Address, rows: number, intercepts: Address, sums: Address): void;
+  writeCrossCurvatures(frame: Address, rows: number, c: number, d: number, out: Address, isOuter: number): void;
+  squareSlopes(frame: Address, rows: number): void;
+  addThresholdCurvatures(frame: Address, rows: number, corner: Address, border: Address): void;
+  addMasses(frame: Address, rows: number, masses: Address): void;
+  drawRows(frame: Address, rows: number, c: number, lengths: Address, rate: Address, seed: number, out: Address): void;
   multiply(
     block: Address,
     first: number,
@@ -30,16 +36,8 @@ export interface Kernels {
   ): void;
   squareValues(block: Address, rows: number, target: Address): void;
   rescaleColumns(block: Address, rows: number, shifts: Address, scales: Address): void;
-  addGram(
-    block: Address,
-    rows: number,
-    weights: Address,
-    sign: number,
-    panels: Address,
-    gram: Address,
-    side: number,
-  ): void;
-  flushPanels(block: Address, panels: Address, sign: number, gram: Address, side: number): void;
+  addGram(block: Address, rows: number, weights: Address, panels: Address, gram: Address): void;
+  flushPanels(block: Address, panels: Address, gram: Address): void;
   drainSingles(singles: Address, length: number, doubles: Address): void;
   sweep(descent: Address, block: Address, frame: Address, first: number, rows: number, steps: Address): void;
 }

@@ -9,8 +9,8 @@ export function provideModule(source: () => WebAssembly.Module): void {
   compile = source;
 }
 
-/** The kernels, working on the given memory. */
-export function instantiate(memory: WebAssembly.Memory): Kernels {
+/** The kernels, working on the given memory. A shared one needs a module of its own. */
+export function instantiate(memory: WebAssembly.Memory, shared?: WebAssembly.Module): Kernels {
   compiled ??= compile();
-  return instantiateSync(compiled, { env: { memory } }).instance.exports as unknown as Kernels;
+  return instantiateSync(shared ?? compiled, { env: { memory } }).instance.exports as unknown as Kernels;
 }

@@ -3,7 +3,7 @@ import type { Address, Kernels } from "./kernels.js";
 import { instantiate } from "./module.js";
 
 export type Floats = Float32Array | Float64Array;
-type Numbers = Floats | Int32Array;
+export type Numbers = Floats | Int32Array;
 
 /** The constructor of a typed array. */
 export interface ArrayKind<T extends Numbers> {
@@ -41,11 +41,23 @@ export class Region<T extends Numbers = Float64Array> {
 
 /** An instance of the kernels with a memory of its own. One job uses it at a time, so fits may overlap. */
 export class Workspace {
-  private readonly memory = new WebAssembly.Memory({ initial: 4, maximum: MOST_PAGES });
-  readonly kernels: Kernels = instantiate(this.memory);
-  private readonly start = this.kernels.firstFreeAddress();
-  private end = this.start;
-  private words = new Int32Array(this.memory.buffer);
+  readonly memory: WebAssembly.Memory;
+  /** Look this up for each call, since `defer` replaces it. */
+  kernels: Kernels;
+  private readonly start: number;
+  private end: number;
+  private words: Int32Array;
+  private summed: Region[] = [];
+  private deferred: number[] = [];
+  private recorder: Kernels | undefined;
+
+  /** With a module for shared memory, threads can share the workspace. */
+  constructor(shared?: WebAssembly.Module) {
+    this.memory = new WebAssembly.Memory({ initial: 4, maximum: MOST_PAGES, shared: !!shared });
+    this.kernels = instantiate(this.memory, shared);
+    this.start = this.end = this.kernels.firstFreeAddress();
+    this.words = new Int32Array(this.memory.buffer);
+  }
 
   get bytes(): number {
     return this.words.byteLength;
@@ -58,6 +70,34 @@ export class Workspace {
 
   doubles(length: number): Region {
     return this.allocate(Float64Array, length);
+  }
+
+  /** Doubles that a pass adds to. See `sumBlocks`. */
+  sums(length: number): Region {
+    const region = this.doubles(length);
+    this.summed.push(region);
+    return region;
+  }
+
+  /** The sums that were allocated since the last call. */
+  takeSums(): Region[] {
+    return this.summed.splice(0);
+  }
+
+  /** Runs `issue`, but writes down its kernel calls in place of making them. Their arguments must be whole numbers. */
+  defer(issue: () => void): number[] {
+    const { kernels } = this;
+    this.recorder ??= Object.fromEntries(
+      Object.keys(kernels).map((name, place) => [
+        name,
+        (a = 0, b = 0, c = 0, d = 0, e = 0, f = 0, g = 0) => this.deferred.push(place, a, b, c, d, e, f, g),
+      ]),
+    ) as unknown as Kernels;
+    this.deferred = [];
+    this.kernels = this.recorder;
+    issue();
+    this.kernels = kernels;
+    return this.deferred;
   }
 
   /** A copy of the values, followed by zeros up to `length`. */
@@ -76,6 +116,7 @@ export class Workspace {
 
   clear(): void {
     this.end = this.start;
+    this.summed = [];
   }
 
   private reserve(bytes: number): Address {

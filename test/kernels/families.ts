@@ -56,20 +56,22 @@ export function runLosses(family, scores, intercepts, responses) {
   const rows = scores.length;
   const typed = Object.entries(responses).map(([name, values]) => [name, values && Float64Array.from(values)]);
   const frame = new Frame(workspace, family, Object.fromEntries(typed), rows);
-  const gradient = workspace.doubles(family.intercepts);
+  const sums = workspace.doubles(family.intercepts + 1);
   const scratch = workspace.doubles(frame.stride * family.intercepts);
   frame.load(0, rows);
   for (let c = 0; c < family.predictors; c++) {
     for (let i = 0; i < rows; i++) frame.scores.values[c * frame.stride + i] = scores[i][c];
   }
-  const loss = workspace.kernels.addLosses(
-    frame.address,
-    0,
-    rows,
-    workspace.copy(intercepts).address,
-    gradient.address,
-  );
+  workspace.kernels.addLossSums(frame.address, rows, workspace.copy(intercepts).address, sums.address);
   const byRow = ({ values }) => list(rows, (i) => list(family.predictors, (c) => values[c * frame.stride + i]));
   const [slopes, curvatures] = [frame.slopes, frame.curvatures].map(byRow);
-  return { loss, gradient: [...gradient.values], slopes, curvatures, frame, scratch };
+  return {
+    loss: sums.values.at(-1),
+    gradient: [...sums.values].slice(0, -1),
+    slopes,
+    curvatures,
+    workspace,
+    frame,
+    scratch,
+  };
 }

@@ -1,12 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { multinomialFamily } from "../../src/families/multinomial.js";
-import {
-  addThresholdCurvatures,
-  ordinalFamily,
-  sharesScore,
-  writeThresholdBorder,
-} from "../../src/families/ordinal.js";
+import { ordinalFamily, sharesScore } from "../../src/families/ordinal.js";
 import { binaryFamily } from "../../src/families/single.js";
+import { thresholdSums } from "../../src/objectives/pass.js";
 import { LINKS } from "../../src/scoring/links.js";
 import { derivative, FAMILIES, interceptsFor, outcomesFor, plainLoss, runLosses } from "./families.js";
 import tails from "./links.json";
@@ -36,7 +32,7 @@ describe.each(FAMILIES)("%s", (_, family) => {
   const { predictors, intercepts } = family;
 
   test("gives the plain loss and its derivatives, on blocks of any length", () => {
-    for (const rows of [0, 1, 2, 7, 12]) {
+    for (const rows of [0, 1, 2, 7, 12, 17, 22]) {
       for (const isWeighted of [false, true]) {
         const { plain, loss, gradient, slopes, curvatures } = blockOf(family, rows, isWeighted);
         const byScore = (valueAt) => plain.flatMap((row) => list(predictors, (c) => valueAt(row, c)));
@@ -53,10 +49,11 @@ describe.each(FAMILIES)("%s", (_, family) => {
 
   if (predictors > 1) {
     test("gives the second derivatives across scores", () => {
-      const { plain, frame, scratch } = blockOf(family, 9);
+      const { plain, workspace, frame, scratch } = blockOf(family, 9);
       for (let c = 0; c < predictors; c++) {
         for (let d = 0; d < c; d++) {
-          if (family.couples(c, d)) family.crossCurvatures(frame, c, d, scratch);
+          if (family.kind !== "ordinal" || c === d + 1)
+            workspace.kernels.writeCrossCurvatures(frame.address, 9, c, d, scratch.address);
           else scratch.values.fill(0);
           const want = plain.map((row) => row.second(c, d));
           expectClose(scratch.values.subarray(0, 9), want, 1e-6);
@@ -66,16 +63,16 @@ describe.each(FAMILIES)("%s", (_, family) => {
   }
 
   if (sharesScore(family)) {
-    test("gives the second derivatives by thresholds", () => {
-      const { plain, frame, scratch } = blockOf(family, 9);
-      const corner = new Float64Array(intercepts * intercepts);
-      addThresholdCurvatures(frame, intercepts, corner);
-      writeThresholdBorder(frame, intercepts, scratch);
+    test.each([9, 21])("gives the second derivatives by thresholds, on %i rows", (rows) => {
+      const { plain, workspace, frame, scratch } = blockOf(family, rows);
+      const sums = thresholdSums({ workspace, frame, intercepts, totalWeight: 1 }, scratch.address);
+      sums.add();
+      const corner = sums.read();
       for (let a = 0; a < intercepts; a++) {
         const wantCorner = list(intercepts, (b) => total(plain.map((row) => row.second(1 + a, 1 + b))));
         const wantBorder = plain.map((row) => row.second(0, 1 + a));
         expectClose(corner.subarray(a * intercepts, (a + 1) * intercepts), wantCorner, 1e-6);
-        expectClose(scratch.values.subarray(a * frame.stride, a * frame.stride + 9), wantBorder, 1e-6);
+        expectClose(scratch.values.subarray(a * frame.stride, a * frame.stride + rows), wantBorder, 1e-6);
       }
     });
   }
@@ -83,10 +80,12 @@ describe.each(FAMILIES)("%s", (_, family) => {
   test("gives no NaN for extreme scores", () => {
     for (const size of [40, 299, 301, 800, 1e6, 1e18, 1e100]) {
       for (const score of [size, -size]) {
-        const scores = list(5, () =>
+        const scores = list(size > 500 ? 25 : 5, () =>
           list(predictors, (c) => (c > 0 && family.kind === "multinomial" ? -score : score)),
         );
-        const result = runLosses(family, scores, interceptsFor(family), { outcomes: outcomesFor(family, 5) });
+        const result = runLosses(family, scores, interceptsFor(family), {
+          outcomes: outcomesFor(family, scores.length),
+        });
         expect(result.loss, `score ${score}`).toBeGreaterThan(0);
         const derivatives = [result.gradient, result.slopes, result.curvatures].flat(2);
         expect(derivatives.every(Number.isFinite), `score ${score}`).toBe(true);

@@ -69,6 +69,7 @@ describe.each(STORAGES)("%s", (storage) => {
       const weights = draw(1, rows)[0].map(Math.abs);
       const gram = window.roughGram();
       for (let block = 0; block < blocks; block++) gram.add(workspace.copy(weights).address);
+      gram.flush();
       const got = gram.read().map((sum) => sum / blocks);
       expectClose(got, plainGram(x, columns, weights), 2e-5);
     });

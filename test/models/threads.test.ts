@@ -1,0 +1,122 @@
+import { execFileSync } from "node:child_process";
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { fit } from "../../src/index.js";
+import { STARTED } from "../../src/wasm/board.js";
+import { Crew, provideThreads } from "../../src/wasm/crew.js";
+import { host } from "../setup.js";
+import { expectRefusal, flat, KINDS, simulate, sparse } from "./support.js";
+
+let started = [];
+
+/** Four threads, whatever the machine has. */
+const watched = {
+  ...host,
+  cores: () => 4,
+  start(briefing, onEnd) {
+    const worker = host.start(briefing, onEnd);
+    started.push({ worker, board: briefing[2] });
+    return worker;
+  },
+};
+
+beforeEach(() => {
+  started = [];
+  provideThreads(watched);
+});
+afterEach(() => {
+  Crew.hire(undefined, false)?.crew.dismiss();
+  vi.restoreAllMocks();
+});
+
+/** Starts the workers, and waits until they are up. */
+async function startWorkers() {
+  Crew.hire(undefined, true).crew.release();
+  await vi.waitFor(() => expect(Atomics.load(started[0].board, STARTED)).toBe(3), { timeout: 60_000 });
+}
+
+const rows = simulate("multinomial", 30_000, 60);
+const large = { x: flat(rows.x), y: rows.y };
+const LARGE = { model: "multinomial" };
+const saved = async (data, options) => JSON.stringify(await fit(data, options));
+
+test.each(KINDS)("%s fits have the same bits on any number of threads", async (model) => {
+  await startWorkers();
+  const posts = vi.spyOn(Crew.prototype, "post");
+  const { x, y } = simulate(model, 40_001, 45, { density: 0.5 });
+  const weights = y.map((_, i) => 1 + (i % 3));
+  for (const [data, options] of [
+    [{ x: flat(x), y }, {}],
+    [{ x: flat(x, Float32Array), y, weights }, { l2: 1e-4 }],
+    [
+      { x: sparse(x), y },
+      { l1: 1e-3, standardize: true },
+    ],
+  ]) {
+    posts.mockClear();
+    const alone = await saved(data, { model, ...options, threads: 1 });
+    expect(posts).not.toHaveBeenCalled();
+    for (const threads of [2, 4]) expect(await saved(data, { model, ...options, threads })).toBe(alone);
+    expect(posts).toHaveBeenCalled();
+  }
+});
+
+test("workers do some of the work", async () => {
+  await startWorkers();
+  // Without help from the calling thread, only they can end the fit.
+  vi.spyOn(Crew.prototype, "takeOver").mockReturnValue(false);
+  expect(await saved(large, LARGE)).toBe(await saved(large, { ...LARGE, threads: 1 }));
+});
+
+test("a small fit starts none", async () => {
+  await fit(simulate("binary", 500, 10));
+  expect(started).toEqual([]);
+});
+
+test("fits that overlap share them", async () => {
+  const alone = await saved(large, { ...LARGE, threads: 1 });
+  expect(await Promise.all([saved(large, LARGE), saved(large, LARGE)])).toEqual([alone, alone]);
+  expect(started.length).toBe(3);
+});
+
+test("a worker that dies rejects the fit, and the next fit has new ones", async () => {
+  const before = await saved(large, { ...LARGE, threads: 1 });
+  await startWorkers();
+  vi.spyOn(Crew.prototype, "takeOver").mockReturnValue(false);
+  const dying = fit(large, LARGE);
+  for (const { worker } of started) worker.terminate();
+  await expectRefusal(() => dying, "worker", /worker thread died/);
+  vi.restoreAllMocks();
+  expect(await saved(large, LARGE)).toBe(before);
+  expect(started.length).toBe(6);
+});
+
+test("a signal ends a fit in the middle of a pass, and the next fit is unharmed", async () => {
+  const before = await saved(large, LARGE);
+  const controller = new AbortController();
+  setImmediate(() => controller.abort());
+  await expectRefusal(() => fit(large, { ...LARGE, signal: controller.signal }), "aborted", /abort/);
+  expect(await saved(large, LARGE)).toBe(before);
+});
+
+test.each([
+  [
+    "are forbidden",
+    () => {
+      throw new Error("forbidden");
+    },
+  ],
+  ["fail to start", (_, onEnd) => ({ terminate: () => {}, timer: setImmediate(onEnd) })],
+])("where workers %s, the fit runs on one thread", async (_, start) => {
+  provideThreads({ ...watched, start });
+  expect(await saved(large, LARGE)).toBe(await saved(large, { ...LARGE, threads: 1 }));
+});
+
+test("workers do not keep the process alive", () => {
+  const program = `
+    import { fit } from ${JSON.stringify(new URL("../../dist/index.js", import.meta.url).href)};
+    const data = Float64Array.from({ length: 2e7 }, (_, k) => Math.sin(k * k));
+    const y = Array.from({ length: 2e5 }, (_, i) => i % 2);
+    console.log((await fit({ x: { data, rows: 2e5, columns: 100 }, y })).summary().status);`;
+  const output = execFileSync(process.execPath, ["--input-type=module", "-e", program], { timeout: 100_000 });
+  expect(String(output)).toBe("converged\n");
+});
