@@ -3,7 +3,7 @@ import { addScaled, dot, tabulate } from "../core/vectors.js";
 import { Cholesky } from "../linalg/cholesky.js";
 import { times } from "../linalg/symmetric.js";
 import { type Evaluated, Objective } from "../objectives/objective.js";
-import { TIGHTEST } from "../solvers/goal.js";
+import { type Solution, TIGHTEST } from "../solvers/goal.js";
 import { newton } from "../solvers/newton.js";
 import { solveScore } from "./firth.js";
 import { againstBase, type Maximum } from "./likelihood.js";
@@ -82,13 +82,19 @@ export async function profileOf({ basis, solution, status, inverse, firth }: Max
   const images = Array.from({ length: n }, (_, j) => basis.toUser(tabulate(n, (k) => +(k === j))));
   const rowOf = (place: number): Float64Array => tabulate(n, (j) => images[j][place]);
   const variance = (place: number): number => dot(rowOf(place), times(covariance, rowOf(place)));
+  const best = (firth ?? solution).value;
+  // Where the least loss is 0, the springs' rounding keeps a fit that has reached it from converging.
+  const isSettled = ({ converged, value }: Solution): boolean => converged || Math.abs(value - best) < 1e-12;
   return {
-    best: (firth ?? solution).value,
+    best,
     variance,
     async at(places, target, start = solution.point) {
       const springs = Array.from(places, (k) => ({ row: rowOf(k), stiffness: STIFF / variance(k), target }));
       const goal = { tolerance: TIGHTEST, maxIterations: 500 };
-      const found = await (firth ? solveScore : newton)(new Held(objective, springs), origin ?? start, goal);
+      const held = new Held(objective, springs);
+      let found = await (firth ? solveScore : newton)(held, origin ?? start, goal);
+      // A target far from the origin may be easier to reach from the last one.
+      if (origin && !isSettled(found)) found = await newton(held, start, goal);
       let [value, slope] = [found.value, 0];
       for (const { row, stiffness } of springs) {
         const slack = target - dot(row, found.point);
@@ -96,7 +102,7 @@ export async function profileOf({ basis, solution, status, inverse, firth }: Max
         value += (stiffness * slack * slack) / 2;
         slope += stiffness * slack;
       }
-      return found.converged ? { point: found.point, value, slope } : undefined;
+      return isSettled(found) ? { point: found.point, value, slope } : undefined;
     },
   };
 }
