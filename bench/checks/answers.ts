@@ -26,6 +26,8 @@ export interface Examination {
   aliased: string[];
   /** The parameters that can diverge, by a linear program. */
   separated: string[];
+  /** The largest leverage of a row of the model matrix. */
+  leverage: number;
   peer: { name?: string; failure?: string; logLik?: number; estimates?: ByName; errors?: ByName };
   atPeer?: Finding;
   atOurs?: Finding;
@@ -63,7 +65,7 @@ export async function ourAnswer({ formula, table, options }: TableProblem): Prom
 }
 
 /** Every parameter of a summary, under a name that tells it from all others. */
-export function parametersOf(summary: Summary & { scale?: Estimate[] }): [name: string, row: Estimate][] {
+export function parametersOf(summary: Summary): [name: string, row: Estimate][] {
   const { thresholds = [], coefficients, scale = [] } = summary;
   const nameOf = ({ term, outcome }: Estimate) => (outcome === undefined ? term : `${term} for ${outcome}`);
   return [

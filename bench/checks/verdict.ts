@@ -23,6 +23,8 @@ export function verdictOn(problem: TableProblem, ours: OurFit | { refusal: strin
   const complaints = [...structureDifferences(ours, r), ...profileDifferences(ours, r)];
   if (complaints.length > 0) return { complaints };
 
+  if (problem.options.covariance === "hc3" && r.leverage > 1 - 1e-9) return withoutErrors(ours, r);
+
   const differences = numberDifferences(ours, r);
   if (differences.length === 0) {
     if (r.separated.length > 0) return { kind: "agree, separated" };
@@ -49,6 +51,18 @@ function isTooFlat(ours: OurFit, r: Examination): boolean {
   return refereeDoubts(ours, { ...r, names }, Math.expm1(blur)).length === 0;
 }
 
+/** hc3 divides by 1 - leverage. Where that is 0 we must give no errors, say why, and still reach R's likelihood. */
+function withoutErrors({ errors, summary }: OurFit, { peer }: Examination): Verdict {
+  const logLik = summary.logLik ?? Infinity;
+  const isRight =
+    Object.values(errors).every((error) => error === undefined) &&
+    summary.warnings.some(({ message }) => message.includes("leverage 1")) &&
+    (summary.weights?.kind === "sampling" || logLik >= Number(peer.logLik) - slack(logLik));
+  return isRight
+    ? { kind: "hc3 is undefined for a row of leverage 1, of which we warn" }
+    : { complaints: ["hc3: a row has leverage 1, and the errors, warning or likelihood are not as they should be"] };
+}
+
 /** Counts, names and status, which must be equal whatever R's fit did. */
 function structureDifferences({ summary, estimates }: OurFit, r: Examination): string[] {
   const set = (names: string[] = []) => [...new Set(names)].sort().join(" ");
@@ -69,7 +83,12 @@ function structureDifferences({ summary, estimates }: OurFit, r: Examination): s
 
 /** A limit is wrong if R's refit there fits better than it should, or if it converged and fits worse. */
 function profileDifferences({ limits, summary }: OurFit, { profile = [], separated }: Examination): string[] {
-  const absent = Object.keys(limits).filter((name) => limits[name].length < 2 && !separated.includes(name));
+  // Under separation the search for a limit may fail, if a warning says so.
+  const isExcused = (name: string) =>
+    separated.includes(name) ||
+    (separated.length > 0 &&
+      summary.warnings.some(({ code, message }) => code === "left-out" && message.includes(`"${name}"`)));
+  const absent = Object.keys(limits).filter((name) => limits[name].length < 2 && !isExcused(name));
   const wrong = profile.filter(({ drop = Infinity, distance = Infinity }) => {
     const hasConverged = distance < 1e-3 && summary.link !== "cauchit";
     return drop < profileDrop - 1e-4 || (hasConverged && drop > profileDrop + 1e-4);

@@ -1,3 +1,4 @@
+import { availableParallelism, loadavg } from "node:os";
 import { join } from "node:path";
 import { readJson, writeJson } from "../cache.js";
 import { runFolder } from "../data/datasets.js";
@@ -14,6 +15,8 @@ export interface Figures {
   missed?: boolean;
   /** The side was stopped after `best`, and so has missed. */
   stopped?: boolean;
+  /** Other programs kept the machine busy, which can slow a peer's threads a hundredfold. */
+  crowded?: boolean;
   /** Other evidence of the answer's quality, by name. */
   checks?: Record<string, number>;
 }
@@ -51,7 +54,7 @@ export async function peerEntries(
   if (process.stderr.isTTY) console.error(`${work}: ${name}`);
   const figures = await attempt(`${work}, ${name}`, () => measure(earlier).catch(stoppedFigures));
   if (!figures) return [];
-  writeJson(figuresPath(work, name, settings), figures);
+  writeJson(figuresPath(work, name, settings), { ...figures, crowded: loadavg()[0] > availableParallelism() + 1 });
   return [{ name, ...figures }];
 }
 

@@ -51,7 +51,7 @@ export function shapeSuite(work: ShapeName): Suite {
 /** Whether a peer was so far behind another that timing it again could not change the ratio. */
 function isOutclassed(peer: Entry, all: Entry[]): boolean {
   const fastest = fastestOf(all);
-  return fastest !== undefined && (peer.missed === true || peer.best > 4 * fastest.best);
+  return fastest !== undefined && !peer.crowded && (peer.missed === true || peer.best > 4 * fastest.best);
 }
 
 function describe({ dataset: { x, y }, request: { model, l1, l2 } }: Course): string {

@@ -26,6 +26,7 @@ examine <- function(request) {
     aliased = I(design$aliased),
     separated = I(design$names[separation$diverging]),
     names = I(design$names),
+    leverage = max(hat(design$x, intercept = FALSE)),
     peer = list(
       name = fit$name,
       failure = fit$failure,

@@ -80,20 +80,23 @@ judge <- function(design, point, determined = diag(length(point))) {
   if (identical(design$options$information, "expected")) {
     bread <- solve(expected_information(design, point, directions), tol = 0)
   }
-  covariance <- if (is_robust(design)) bread %*% meat(design, point, directions, rows$scores) %*% bread else bread
-  c(found, list(errors = errors_along(directions, covariance)))
+  if (!is_robust(design)) return(c(found, list(errors = errors_along(directions, bread))))
+  # A sum of squares, which keeps the digits that the product of three matrices would cancel.
+  influences <- sandwich_rows(design, point, directions, rows$scores) %*% bread %*% t(directions)
+  c(found, list(errors = sqrt(colSums(influences^2))))
 }
 
 errors_along <- function(directions, covariance) sqrt(rowSums((directions %*% covariance) * directions))
 
-meat <- function(design, point, directions, scores) {
+# The rows whose cross-product is the sandwich's filling.
+sandwich_rows <- function(design, point, directions, scores) {
   scores <- design$weights * scores
   type <- c(design$options$covariance, "hc0")[1]
   if (type == "hc3") scores <- scores / (1 - leverages(design, point, directions))
   if (!is.null(design$cluster)) scores <- rowsum(scores, design$cluster)
   count <- nrow(scores)
-  lost <- if (!is.null(design$cluster)) 1 else if (type == "hc1") ncol(scores) else 0
-  crossprod(scores) * count / (count - lost)
+  lost <- if (!is.null(design$cluster)) 1 else if (type == "hc1") length(point) else 0
+  scores * sqrt(count / (count - lost))
 }
 
 # For each of our profile limits, twice the fall in the log-likelihood when R refits with that slope held at the limit.
