@@ -60,6 +60,9 @@ export interface RiskGroup {
   expected: [number, number];
 }
 
+/** Whether a term has one slope, one for each threshold of an ordinal model, or is part of that model's scale. */
+export type Role = "location" | "nominal" | "scale";
+
 /** A formula's term and the coefficients that belong to it. */
 export interface TermInfo {
   name: string;

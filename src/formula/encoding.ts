@@ -1,9 +1,9 @@
-import type { FactorInfo } from "../core/summary.js";
+import type { FactorInfo, Role } from "../core/summary.js";
 import type { Columns } from "../scoring/columns.js";
 import { type Design, type Part, sizeOf, widthOf } from "../scoring/design.js";
 import { changesOf } from "./changes.js";
 import { buildMatrix, checkWidth } from "./matrix.js";
-import type { Encoding, Role, Term } from "./model-frame.js";
+import type { Encoding, Term } from "./model-frame.js";
 import { levelName, termColumns } from "./names.js";
 import type { Learnt } from "./predictors.js";
 import { termsHolding } from "./terms.js";

@@ -1,5 +1,5 @@
 import type { Label } from "../core/data.js";
-import type { FactorInfo, TermInfo, Warning } from "../core/summary.js";
+import type { FactorInfo, Role, TermInfo, Warning } from "../core/summary.js";
 import type { Matrix } from "../matrix/matrix.js";
 import type { Design, Rows } from "../scoring/design.js";
 
@@ -24,9 +24,6 @@ export interface FrameOptions {
 export function refersToLast({ reference, style }: Pick<FrameOptions, "reference" | "style">): boolean {
   return typeof reference === "string" ? reference === "last" : style === "spss";
 }
-
-/** Whether a term has one slope, one for each threshold of an ordinal model, or is part of that model's scale. */
-export type Role = "location" | "nominal" | "scale";
 
 /** The rows before and after one predictor is changed. */
 export interface Change {

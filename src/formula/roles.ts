@@ -1,7 +1,8 @@
 // The options `nominal` and `scale`, which give an ordinal model's terms their roles.
 import type { TableInput } from "../core/data.js";
 import { quote, refuseOption } from "../core/error.js";
-import type { FrameOptions, Role } from "./model-frame.js";
+import type { Role } from "../core/summary.js";
+import type { FrameOptions } from "./model-frame.js";
 import { specifyFor } from "./reading.js";
 import type { Specification } from "./terms.js";
 

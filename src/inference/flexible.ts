@@ -3,9 +3,9 @@
 import { log } from "../core/elementary.js";
 import { quote, refuseOption } from "../core/error.js";
 import { refuseData } from "../core/rows.js";
+import type { Role } from "../core/summary.js";
 import { indicesWhere, pick, range, scale } from "../core/vectors.js";
 import { ordinalFamily } from "../families/ordinal.js";
-import type { Role } from "../formula/model-frame.js";
 import type { Cholesky } from "../linalg/cholesky.js";
 import { conditionedBasis, plainBasis, rescaledBasis } from "../objectives/basis.js";
 import { type Evaluated, Objective } from "../objectives/objective.js";

@@ -4,7 +4,7 @@ import type { Cell, TableInput } from "../core/data.js";
 import { FastlogitError, quote, refuseOption } from "../core/error.js";
 import { Monitor } from "../core/monitor.js";
 import { checkOptions } from "../core/options.js";
-import type { Summary, Warning } from "../core/summary.js";
+import type { Role, Summary, Warning } from "../core/summary.js";
 import { pick, sum, tabulate } from "../core/vectors.js";
 import type { Family } from "../families/family.js";
 import { multinomialFamily } from "../families/multinomial.js";
@@ -12,7 +12,7 @@ import { flexibleFamily, isFlexible, ordinalFamily } from "../families/ordinal.j
 import { binaryFamily, linearFamily } from "../families/single.js";
 import { modelFrame } from "../formula/frame.js";
 import { type Coded, codeValues } from "../formula/levels.js";
-import { type Encoding, type ModelFrame, type Role, refersToLast } from "../formula/model-frame.js";
+import { type Encoding, type ModelFrame, refersToLast } from "../formula/model-frame.js";
 import { isCanonical } from "../inference/covariance.js";
 import { tiesOf } from "../inference/flexible.js";
 import { toMatrix } from "../matrix/input.js";

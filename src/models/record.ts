@@ -1,5 +1,4 @@
-import type { Summary } from "../core/summary.js";
-import type { Role } from "../formula/model-frame.js";
+import type { Role, Summary } from "../core/summary.js";
 
 /** One point of a trace. */
 export interface TracePoint {

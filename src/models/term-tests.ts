@@ -1,7 +1,7 @@
 import { quote } from "../core/error.js";
-import type { TermTest, Test } from "../core/summary.js";
+import type { Role, TermTest, Test } from "../core/summary.js";
 import { indicesWhere } from "../core/vectors.js";
-import type { Role, Term } from "../formula/model-frame.js";
+import type { Term } from "../formula/model-frame.js";
 import { fTail } from "../inference/distributions.js";
 import { chiSquareTest, leftOut, waldTest } from "../inference/goodness.js";
 import type { Maximum } from "../inference/likelihood.js";
