@@ -46,6 +46,8 @@ const LIBRARY = {
   // The libraries' browser builds need nothing of Node, and so run everywhere.
   platform: "browser",
   external: ["./kernels.wasm", "./kernels.wasm?module"],
+  // Next.js warns of these bare names in an edge route, even behind a test for them.
+  define: { setImmediate: "globalThis.setImmediate", MessageChannel: "globalThis.MessageChannel" },
   chunkNames: "chunks/[name]-[hash]",
 } satisfies BuildOptions;
 

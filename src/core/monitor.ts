@@ -38,7 +38,9 @@ export class Monitor {
   async pause(): Promise<void> {
     this.work = 0;
     await new Promise<void>((resolve) => {
-      if (typeof setImmediate === "function") setImmediate(resolve);
+      // Next.js gives its edge routes a setImmediate and a MessageChannel that only throw.
+      if ("EdgeRuntime" in globalThis) setTimeout(resolve);
+      else if (typeof setImmediate === "function") setImmediate(resolve);
       else if (typeof MessageChannel !== "function") setTimeout(resolve);
       else {
         // Browsers delay timers, by a second in a hidden tab.

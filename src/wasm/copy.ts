@@ -4,7 +4,11 @@ import type { Numbers } from "./workspace.js";
 const LONG = 2048;
 
 /** Only a native one is of use. Deno's is written in JavaScript, like those that bundlers put on `globalThis`. */
-const nativeBuffer = "Deno" in globalThis ? undefined : globalThis.process?.getBuiltinModule?.("node:buffer")?.Buffer;
+// In an edge route of Next.js, `getBuiltinModule` only throws.
+const nativeBuffer =
+  "Deno" in globalThis || "EdgeRuntime" in globalThis
+    ? undefined
+    : globalThis.process?.getBuiltinModule?.("node:buffer")?.Buffer;
 
 /**
  * `target.set(values, offset)`, for values of the same type or of another size. V8 copies to shared memory a word at a time, at half the speed of `memcpy`, which Node's
