@@ -1,27 +1,28 @@
 import { log } from "../core/elementary.js";
-import type { Address } from "../wasm/kernels.js";
-import { type Region, Workspace, withWorkspace } from "../wasm/workspace.js";
+
+import { type Region, type Workspace, withWorkspace } from "../wasm/workspace.js";
 import { symmetric } from "./symmetric.js";
 
 /** A squared pivot below this share of its diagonal element is rounding error. */
 const ROUNDING = 1e-14;
 
-/** From this side on, a factor has a workspace of its own, so that a solve need not copy it. */
-const RESIDENT_SIDE = 200;
-
 /** L with LLᵀ = A, for a symmetric row-major A. Columns that were dropped from it solve as 0. */
 export class Cholesky {
   private constructor(
     readonly n: number,
-    private readonly lower: Float64Array,
+    private readonly store: Pick<Region, "values">,
     readonly dropped: number,
     /** The share of the diagonal that was added to it. */
     readonly damping: number,
-    private readonly home?: { workspace: Workspace; factor: Address; vector: Region },
+    private readonly home?: { workspace: Workspace; factor: Region; vector: Region },
   ) {}
 
+  private get lower(): Float64Array {
+    return this.store.values;
+  }
+
   /** Drops each column whose squared pivot is not above its floor: by default, those that only rounding keeps. */
-  static of(matrix: Float64Array, n: number, floorAt?: (j: number) => number, damping = 0): Cholesky {
+  static of(matrix: Float64Array, n: number, floorAt?: (j: number) => number, damping = 0, home?: Workspace): Cholesky {
     const factorIn = (workspace: Workspace): Cholesky => {
       const factor = workspace.copy(matrix);
       const floors = workspace.doubles(n);
@@ -32,20 +33,20 @@ export class Cholesky {
         floorValues[j] = Math.max(ROUNDING * size, floorAt ? floorAt(j) : 0);
       }
       const dropped = workspace.kernels.cholesky(factor.address, n, floors.address);
-      if (n < RESIDENT_SIDE) return new Cholesky(n, lower.slice(), dropped, damping);
-      return new Cholesky(n, lower, dropped, damping, { workspace, factor: factor.address, vector: floors });
+      if (!home) return new Cholesky(n, { values: lower.slice() }, dropped, damping);
+      return new Cholesky(n, factor, dropped, damping, { workspace, factor, vector: floors });
     };
-    return n < RESIDENT_SIDE ? withWorkspace(factorIn) : factorIn(new Workspace());
+    return home ? factorIn(home) : withWorkspace(factorIn);
   }
 
   /**
    * Drops only the columns that are 0 on the diagonal. If the rest is not positive definite, its diagonal grows
-   * until it is, as in Marquardt's method.
+   * until it is, as in Marquardt's method. A factor that is left in a `home` need not be copied for each solve.
    */
-  static damped(matrix: Float64Array, n: number): Cholesky {
+  static damped(matrix: Float64Array, n: number, home?: Workspace): Cholesky {
     let empty = 0;
     for (let j = 0; j < n; j++) if (matrix[j * n + j] === 0) empty++;
-    let factor = Cholesky.of(matrix, n);
+    let factor = Cholesky.of(matrix, n, undefined, 0, home);
     for (let damping = 1e-13; factor.dropped > empty && damping < 1e6; damping *= damping < 1e-4 ? 100 : 4) {
       factor = Cholesky.of(matrix, n, undefined, damping);
     }
@@ -91,9 +92,9 @@ export class Cholesky {
   /** See the kernel `solve`. */
   private substitute(b: Float64Array, forward: number, back: number): Float64Array {
     const solveIn = (workspace: Workspace): Float64Array => {
-      const { factor = workspace.copy(this.lower).address, vector = workspace.doubles(this.n) } = this.home ?? {};
+      const { factor = workspace.copy(this.lower), vector = workspace.doubles(this.n) } = this.home ?? {};
       vector.values.set(b);
-      workspace.kernels.solve(factor, this.n, vector.address, forward, back);
+      workspace.kernels.solve(factor.address, this.n, vector.address, forward, back);
       return vector.values.slice();
     };
     return this.home ? solveIn(this.home.workspace) : withWorkspace(solveIn);

@@ -5,6 +5,8 @@ import { gramStart } from "../matrix/window.js";
 import type { Curvature, CurvatureBlock } from "../objectives/curvature.js";
 import type { Objective } from "../objectives/objective.js";
 
+import { Workspace } from "../wasm/workspace.js";
+
 /** An estimate of the inverse Hessian. */
 export interface Preconditioner {
   /** Parameters where `free` is 0 neither count nor move. */
@@ -18,6 +20,9 @@ export interface Preconditioner {
 /** The error of an f32 Gram matrix, as a share of its diagonal. */
 const SINGLE_ERROR = 3e-7;
 
+/** From this many columns on, the factors are worth a workspace of their own. */
+const RESIDENT_COLUMNS = 300;
+
 interface BlockSolver {
   means: Float64Array;
   solve(gradient: Float64Array): Float64Array;
@@ -29,6 +34,7 @@ function blockSolver(
   { mass, sums, squares, gram }: CurvatureBlock,
   ridge: Float64Array | undefined,
   isCentred: boolean,
+  home: Workspace | undefined,
 ): BlockSolver {
   const n = sums.length;
   const means = tabulate(n, (j) => (isCentred && mass > 0 ? sums[j] / mass : 0));
@@ -42,7 +48,7 @@ function blockSolver(
     for (let b = 0, start = gramStart(a); b <= a; b++) centred[a * n + b] = gram[start + b] - sums[a] * means[b];
     centred[a * n + a] += added[a];
   }
-  const factor = Cholesky.damped(centred, n);
+  const factor = Cholesky.damped(centred, n, home);
   const isReliable = squares.every(
     (square, j) =>
       factor.squaredPivot(j) >= 30 * SINGLE_ERROR * square || (ridge ? ridge[j] : 0) >= SINGLE_ERROR * square,
@@ -60,8 +66,9 @@ export function centreAcross(values: Float64Array, count: number): void {
 
 export function preconditioner(objective: Objective, { blocks, corner }: Curvature): Preconditioner {
   const { family, columns, slopes, intercepts } = objective;
+  const home = blocks[0].gram && columns >= RESIDENT_COLUMNS ? new Workspace() : undefined;
   const distinct = new Map(
-    [...new Set(blocks)].map((block) => [block, blockSolver(block, objective.settings.ridge, intercepts > 0)]),
+    [...new Set(blocks)].map((block) => [block, blockSolver(block, objective.settings.ridge, intercepts > 0, home)]),
   );
   const solvers = blocks.map((block) => distinct.get(block) as BlockSolver);
   const cornerFactor = corner && Cholesky.damped(corner, intercepts);
