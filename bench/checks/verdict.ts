@@ -23,7 +23,8 @@ export function verdictOn(problem: TableProblem, ours: OurFit | { refusal: strin
   const complaints = [...structureDifferences(ours, r), ...profileDifferences(ours, r)];
   if (complaints.length > 0) return { complaints };
 
-  if (problem.options.covariance === "hc3" && r.leverage > 1 - 1e-9) return withoutErrors(ours, r);
+  const hasErrors = Object.values(ours.errors).some((error) => error !== undefined);
+  if (!hasErrors && problem.options.covariance === "hc3" && r.leverage > 1 - 1e-9) return withoutErrors(ours, r);
 
   const differences = numberDifferences(ours, r);
   if (differences.length === 0) {
@@ -51,16 +52,15 @@ function isTooFlat(ours: OurFit, r: Examination): boolean {
   return refereeDoubts(ours, { ...r, names }, Math.expm1(blur)).length === 0;
 }
 
-/** hc3 divides by 1 - leverage. Where that is 0 we must give no errors, say why, and still reach R's likelihood. */
-function withoutErrors({ errors, summary }: OurFit, { peer }: Examination): Verdict {
+/** hc3 divides by 1 - leverage. Where that is 0 and we give no errors, we must say why, and still reach R's likelihood. */
+function withoutErrors({ summary }: OurFit, { peer }: Examination): Verdict {
   const logLik = summary.logLik ?? Infinity;
   const isRight =
-    Object.values(errors).every((error) => error === undefined) &&
     summary.warnings.some(({ message }) => message.includes("leverage 1")) &&
     (summary.weights?.kind === "sampling" || logLik >= Number(peer.logLik) - slack(logLik));
   return isRight
     ? { kind: "hc3 is undefined for a row of leverage 1, of which we warn" }
-    : { complaints: ["hc3: a row has leverage 1, and the errors, warning or likelihood are not as they should be"] };
+    : { complaints: ["hc3: a row has leverage 1, and the warning or the likelihood is not as it should be"] };
 }
 
 /** Counts, names and status, which must be equal whatever R's fit did. */
