@@ -1,10 +1,10 @@
 // Makes everything that `bin` and `exports` name. Run it from the package's folder, as `npm run build` does.
 import { chmodSync, copyFileSync, rmSync } from "node:fs";
 import { writeBundles } from "./bundles.js";
-import { writeDeclarations } from "./declarations.js";
 import { compileKernels, KERNELS } from "./kernels.js";
 import { writeNotices } from "./notices.js";
 import { writePage } from "./page.js";
+import { runTool } from "./tool.js";
 import { bundleWorker } from "./worker.js";
 
 async function writeCode(): Promise<void> {
@@ -16,4 +16,4 @@ async function writeCode(): Promise<void> {
 }
 
 rmSync("dist", { recursive: true, force: true });
-await Promise.all([writeCode(), writeDeclarations()]);
+await Promise.all([writeCode(), runTool("typescript", "tsc", "--project", "tsconfig.build.json")]);

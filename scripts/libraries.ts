@@ -14,31 +14,6 @@ const CUTS: [file: RegExp, cuts: [part: RegExp, remains: string][]][] = [
       [/^Object\.hasOwn = [^}]*};/gm, ""],
     ],
   ],
-  [
-    /valibot[\\/]dist[\\/]index\.mjs$/,
-    [
-      // No schema is handed to another library, or run asynchronously.
-      [/\b_standardSchema\(\{/g, "({"],
-      [/^\t\t(reference: \w+|async: false),\n/gm, ""],
-      // We word refusals ourselves, from an issue's kind, input, path and expectation.
-      [
-        /^\t\t(message: message\$1|received|message: `Invalid \$\{label\}.*|requirement: context\.requirement),\n/gm,
-        "",
-      ],
-      [/^\t\tlang: config\$1\.lang,\n\t\tabortEarly: .*\n\t\tabortPipeEarly: .*\n/gm, ""],
-      [/^\t(const received = other|const message\$1 = other|if \(message\$1 !== void 0\) issue\.message).*\n/gm, ""],
-      [/(_addIssue\(this, "\w+", dataset, config\$1), \{ received: .* \}\);$/gm, "$1);"],
-      [/\b(_addIssue\((?:this|context)), (?:"[^"]+"|label|info\?\.label \?\? "input"),/g, "$1,"],
-      // We set no global configuration, and compare no dates.
-      [/\/\* @__PURE__ \*\/ getGlobalConfig\(config\$1\)/g, "config$$1 ?? {}"],
-      [/requirement instanceof Date \? requirement\.toJSON\(\) : /g, ""],
-    ],
-  ],
-  [
-    /get-east-asian-width[\\/]index\.js$/,
-    // Characters of ambiguous width always count as narrow, so their table is not needed.
-    [[/\|\| \(ambiguousAsWide && isAmbiguous\(codePoint\)\)/g, ""]],
-  ],
 ];
 
 /** Makes the cuts. A release of a library that one of them no longer fits fails the build. */

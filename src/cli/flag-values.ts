@@ -1,33 +1,18 @@
 // Turns the text after a flag into the value that the option's schema asks for.
-import { type GenericSchema, is } from "valibot";
-
-/** The parts of a Valibot schema that tell its shape. */
-export interface Shape extends GenericSchema {
-  options?: readonly (Shape | string)[];
-  literal?: string;
-  wrapped?: Shape;
-  item?: Shape;
-  value?: Shape;
-  entries?: Record<string, Shape>;
-}
+import { faultOf, type Schema } from "../core/schema.js";
 
 /** The value that a flag's text stands for. Text that fits no form comes back as it is, for the schema to refuse. */
-export function parseValue(shape: Shape, text: string): unknown {
+export function parseValue(schema: Schema, text: string): unknown {
   const json = parseJson(text);
-  return json !== undefined && is(shape, json) ? json : convert(shape, text);
+  return json !== undefined && !faultOf(schema, json) ? json : convert(schema, text);
 }
 
 /** What stands for the value in the help, such as `number|auto`. */
-export function placeholder(shape: Shape): string {
-  if (shape.wrapped) return placeholder(shape.wrapped);
-  if (shape.options) {
-    const forms = shape.options.map((option) => (typeof option === "string" ? option : placeholder(option)));
-    return forms[0] === "text" && shape.options.length > 2 ? "text" : forms.filter(Boolean).join("|");
-  }
-  if (shape.item) return "list";
-  if (shape.value?.value) return "name:code=label";
-  if (shape.value || shape.entries) return "name=value";
-  return shape.literal ?? { string: "text", number: "number" }[shape.type] ?? "";
+export function placeholder({ form, choices, alternatives, item }: Schema): string {
+  const forms = choices ?? alternatives?.map(placeholder);
+  if (forms) return forms[0] === "text" && forms.length > 2 ? "text" : forms.filter(Boolean).join("|");
+  if (form === "record") return item?.form === "record" ? "name:code=label" : "name=value";
+  return form && form !== "flag" ? form : "";
 }
 
 function parseJson(text: string): unknown {
@@ -39,22 +24,17 @@ function parseJson(text: string): unknown {
   }
 }
 
-function convert(shape: Shape, text: string): unknown {
-  const { wrapped, item, value, entries } = shape;
-  if (wrapped) return convert(wrapped, text);
-  if (shape.type === "number") return isNumeral(text) ? Number(text) : text;
-  if (shape.type === "union") {
-    const values = (shape.options as Shape[]).map((option) => convert(option, text));
-    return values.find((candidate) => is(shape, candidate)) ?? text;
+function convert(schema: Schema, text: string): unknown {
+  const { form, alternatives, fields = {}, item } = schema;
+  if (form === "number") return isNumeral(text) ? Number(text) : text;
+  if (alternatives) {
+    return alternatives.map((other) => convert(other, text)).find((value) => !faultOf(schema, value)) ?? text;
   }
-  if (item) return splitList(text).map((part) => convert(item, part.trim()));
-  if (!(value || entries) || !text.includes("=") || parseJson(text)) return parseJson(text) ?? text;
-  if (value?.value) return nestedPairs(text);
+  if (item && form === "list") return splitList(text).map((part) => convert(item, part.trim()));
+  if (!item || !text.includes("=") || parseJson(text)) return parseJson(text) ?? text;
+  if (item.form === "record") return nestedPairs(text);
   return Object.fromEntries(
-    splitPairs(text).map(([name, part]) => {
-      const inner = value ?? (entries && Object.hasOwn(entries, name) ? entries[name] : undefined);
-      return [name, inner ? convert(inner, part) : part];
-    }),
+    splitPairs(text).map(([name, part]) => [name, convert(Object.hasOwn(fields, name) ? fields[name] : item, part)]),
   );
 }
 

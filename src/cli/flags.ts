@@ -1,7 +1,7 @@
 // Makes flags from the declarations of options.
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { safeParse } from "valibot";
 import type { Declaration, OptionsOf } from "../core/options.js";
+import { faultOf } from "../core/schema.js";
 import { parseValue, placeholder } from "./flag-values.js";
 import { pathSchema } from "./options.js";
 
@@ -23,7 +23,7 @@ export function addFlags(command: Command, heading: string, declarations: Declar
   for (const [name, declaration] of Object.entries(declarations)) {
     const { schema, help } = declaration;
     const flag = flagOf(name);
-    if (schema.type === "boolean") {
+    if (schema.form === "flag") {
       command.option(flag, help);
       const opposite = new Option(`--no-${flag.slice(2)}`, `The opposite of ${flag}.`);
       command.addOption(opposite.hideHelp(!/\bwhether\b/i.test(help)));
@@ -49,15 +49,10 @@ export function pick<T extends Declarations>(declarations: T, flags: Flags): Opt
 
 function checkedValue({ schema, takes }: Declaration, text: string): unknown {
   const value = parseValue(schema, text);
-  const issue = safeParse(schema, value).issues?.[0];
-  if (!issue) return value;
+  if (!faultOf(schema, value)) return value;
   const form = placeholder(schema);
   const hasPairs = form.includes("=");
-  const wanted =
-    takes ??
-    (form === "number"
-      ? `a number ${issue.kind === "validation" ? (issue.expected ?? "") : ""}`.trim()
-      : form.replaceAll("|", ", "));
+  const wanted = takes ?? (form === "number" ? schema.takes : form.replaceAll("|", ", "));
   throw new InvalidArgumentError(
     `It takes ${wanted}${hasPairs ? `, written as ${form.split("|").at(-1)} or as JSON` : ""}.`,
   );

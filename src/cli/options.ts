@@ -1,10 +1,11 @@
 // The options that only the command line has.
-import * as v from "valibot";
+
 import type { Declaration } from "../core/options.js";
+import { flag, numberThat, oneOf, textLike, wholeFrom } from "../core/schema.js";
 
 /** The schema of every flag that names a file. */
-export const pathSchema = v.pipe(v.string(), v.nonEmpty());
-const json = { schema: v.boolean(), help: "Print JSON, and nothing else, on standard output." };
+export const pathSchema = textLike(/./s);
+const json = { schema: flag, help: "Print JSON, and nothing else, on standard output." };
 
 /** What `fit` does with its model. */
 export const resultOptions = {
@@ -21,8 +22,7 @@ export const resultOptions = {
     help: "Evaluate on this file; or, given a share such as 0.2, on that much of the data, held out from the fit.",
   },
   repeat: {
-    schema: v.pipe(v.number(), v.safeInteger(), v.minValue(1)),
-    takes: "a whole number from 1 up",
+    schema: wholeFrom(1),
     help: "Fit and test with this many seeds, and report the mean.",
   },
 } satisfies Record<string, Declaration>;
@@ -30,12 +30,12 @@ export const resultOptions = {
 /** How `predict` and `evaluate` score rows. */
 export const scoringOptions = {
   threshold: {
-    schema: v.pipe(v.number(), v.minValue(0), v.maxValue(1)),
+    schema: numberThat((value) => value >= 0 && value <= 1),
     takes: "a number from 0 to 1",
     help: "Binary: predict the event where its probability is above this. Default: 0.5.",
   },
   unseenLevels: {
-    schema: v.picklist(["error", "missing", "zero"]),
+    schema: oneOf(["error", "missing", "zero"]),
     help: "A level that the fit never saw is refused, makes its row missing, or adds zero to the score. Default: error.",
   },
 } satisfies Record<string, Declaration>;

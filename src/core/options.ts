@@ -1,35 +1,28 @@
-import { type GenericSchema, type InferInput, safeParse } from "valibot";
 import { quote, refuseOption } from "./error.js";
+import { type Accepted, faultOf, isObject, type Schema } from "./schema.js";
 
 /** One option. Its check, its command-line flag and its help text all come from here. */
 export interface Declaration {
-  schema: GenericSchema;
+  schema: Schema;
   /** For the command line alone. The build leaves it out of the library, in files named options.ts. */
   help: string;
-  /** What the option takes, for a refusal, where the schema's own account would be cryptic. */
+  /** What the option takes, for a refusal, where the schema has no words for it. */
   takes?: string;
-}
-
-/** The parts of a schema that say what it takes. */
-interface Form {
-  expects: string;
-  item?: Form;
-  pipe?: { expects: string | null }[];
 }
 
 /** The options object that a set of declarations allows. */
 export type OptionsOf<T extends Record<string, Declaration>> = {
-  [Name in keyof T]?: InferInput<T[Name]["schema"]> | undefined;
+  [Name in keyof T]?: Accepted<T[Name]["schema"]> | undefined;
 };
 
 /** Refuses unknown options and bad values. Returns a copy without the options that are `undefined`. */
 export function checkOptions<T extends Record<string, Declaration>>(declarations: T, given: unknown): OptionsOf<T> {
   if (given === undefined) return {};
-  if (typeof given !== "object" || given === null || Array.isArray(given)) {
+  if (!isObject(given) || Array.isArray(given)) {
     refuseOption(`The options are ${quote(given)}; give an object of named options.`);
   }
   const checked: Record<string, unknown> = {};
-  for (const [name, value] of Object.entries(given)) {
+  for (const [name, value] of Object.entries(given as object)) {
     if (!Object.hasOwn(declarations, name)) {
       // These are other libraries' names for a penalty.
       const isPenalty = "l2" in declarations && /^(lambda|alpha|c|penalty)$/i.test(name);
@@ -37,23 +30,15 @@ export function checkOptions<T extends Record<string, Declaration>>(declarations
       refuseOption(`Unknown option ${quote(name)}. Did you mean "${suggestion}"?`);
     }
     if (value === undefined) continue;
-    const { schema, takes } = declarations[name];
-    const issue = safeParse(schema, value).issues?.[0];
-    if (issue) {
-      const place = [name, ...(issue.path ?? []).map((step) => step.key)].join(".");
-      refuseOption(`Option ${quote(place)} cannot be ${quote(issue.input)}; ${name} takes ${takes ?? formOf(schema)}.`);
+    const { schema, takes = schema.takes } = declarations[name];
+    const fault = faultOf(schema, value);
+    if (fault) {
+      const place = [name, ...fault.keys].join(".");
+      refuseOption(`Option ${quote(place)} cannot be ${quote(fault.found)}; ${name} takes ${takes}.`);
     }
     checked[name] = value;
   }
   return checked as OptionsOf<T>;
-}
-
-/** What a schema takes, in words. */
-function formOf({ expects, item, pipe = [] }: Form): string {
-  if (item) return `a list, each item ${formOf(item)}`;
-  const bounds = pipe.slice(1).flatMap((check) => check.expects ?? []);
-  const words = expects.replace(/^\((.*)\)$/, "$1").replaceAll(" | ", " or ");
-  return [words.replace(/^(?=string|boolean)/, "a ").replace(/^number/, "a finite number"), ...bounds].join(" ");
 }
 
 /** The candidate that the fewest edits of single letters turn `name` into, whatever the letter case. */

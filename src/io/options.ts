@@ -1,34 +1,34 @@
-import * as v from "valibot";
 import type { Declaration, OptionsOf } from "../core/options.js";
+import { anyOf, flag, oneOf, recordOf, text, textLike, wholeFrom } from "../core/schema.js";
 
 /** The options of `readTable`. The command line makes its flags from these. */
 export const readOptions = {
-  header: { schema: v.boolean(), help: "Whether the first row holds the column names." },
+  header: { schema: flag, help: "Whether the first row holds the column names." },
   separator: {
-    schema: v.pipe(v.string(), v.regex(/^(?:[^"\r\n\ufeff]|tab|space|\\t)$/)),
+    schema: textLike(/^(?:[^"\r\n\ufeff]|tab|space|\\t)$/),
     takes: 'one character, "tab" or "space"',
     help: 'What stands between cells: one character, "tab", or "space" for runs of spaces.',
   },
   trailingSeparator: {
-    schema: v.boolean(),
+    schema: flag,
     help: "In a file without a header, whether a separator at the end of each line is a stray one, and not an empty outcome.",
   },
   decimal: {
-    schema: v.picklist([".", ","]),
+    schema: oneOf([".", ","]),
     help: "The decimal mark of a number that reads two ways, such as 1,234; the other mark groups thousands.",
   },
   dateOrder: {
-    schema: v.picklist(["dmy", "mdy", "ymd"]),
+    schema: oneOf(["dmy", "mdy", "ymd"]),
     help: "The order of day, month and year in a date that reads two ways, such as 01/02/2024.",
   },
-  encoding: { schema: v.string(), help: "The encoding of text that is not Unicode, such as windows-1252 or gbk." },
+  encoding: { schema: text, help: "The encoding of text that is not Unicode, such as windows-1252 or gbk." },
   sheet: {
-    schema: v.union([v.string(), v.pipe(v.number(), v.integer(), v.minValue(1))]),
+    schema: anyOf(text, wholeFrom(1)),
     takes: "a name, or a number from 1",
     help: "The Excel sheet to read, by name or by number from 1.",
   },
   types: {
-    schema: v.union([v.literal("text"), v.record(v.string(), v.picklist(["text", "number"]))]),
+    schema: anyOf(oneOf(["text"]), recordOf(oneOf(["text", "number"]))),
     takes: '"text", or "text" or "number" for each column that it names',
     help: 'Forces the type of a column, as in zip=text or dose=number; "text" alone covers every column.',
   },

@@ -1,6 +1,7 @@
 // Text in a picture. There is no font to measure, so widths are estimates that allow for a wide one.
-import { eastAsianWidth } from "get-east-asian-width";
+
 import { printable } from "../core/error.js";
+import { isWide } from "../core/width.js";
 import { type Attributes, element, escapeMarkup } from "./markup.js";
 
 /** The size of all text but a title, in pixels. */
@@ -11,7 +12,7 @@ export const LINE_HEIGHT = 17;
 
 function advanceOf(character: string): number {
   if (/[\p{M}\p{Cf}]/u.test(character)) return 0;
-  if (eastAsianWidth(character.codePointAt(0) as number) === 2 || /[mwMW@%…]/.test(character)) return 1;
+  if (isWide(character) || /[mwMW@%…]/.test(character)) return 1;
   if (/[ijlftrI.,:;|!'()[\] -]/.test(character)) return 0.36;
   return /\p{Lu}/u.test(character) ? 0.73 : 0.63;
 }

@@ -1,8 +1,9 @@
 // What a report holds, in no particular format.
-import * as v from "valibot";
+
 import { refuseOption } from "../core/error.js";
 import { checkOptions, type Declaration, type OptionsOf } from "../core/options.js";
 import { refuseData } from "../core/rows.js";
+import { flag, isObject, satisfying, text } from "../core/schema.js";
 import type { Summary } from "../core/summary.js";
 import { countLevels } from "../formula/levels.js";
 import { type FitOptions, fitOptions } from "../models/options.js";
@@ -21,10 +22,10 @@ import { preamble, sentencesOf } from "./sentences.js";
 const MOST_COMPARISONS = 24;
 
 const reportOptions = {
-  title: { schema: v.string(), help: "The report's heading. Default: the kind of model and its outcome." },
-  crude: { schema: v.boolean(), help: "Whether each predictor is also fitted alone. Default: it is, given the data." },
+  title: { schema: text, help: "The report's heading. Default: the kind of model and its outcome." },
+  crude: { schema: flag, help: "Whether each predictor is also fitted alone. Default: it is, given the data." },
   fitOptions: {
-    schema: v.custom<FitOptions>((value) => typeof value === "object" && value !== null),
+    schema: satisfying<FitOptions>(isObject),
     takes: "the options that fit was given",
     help: "The crude fits take their signal, and any array of clusters, from these.",
   },

@@ -1,6 +1,6 @@
-import { eastAsianWidth } from "get-east-asian-width";
 import { printable } from "../core/error.js";
 import type { Evaluation, Summary } from "../core/summary.js";
+import { isWide } from "../core/width.js";
 import { evaluationSections } from "./evaluation.js";
 import { present, type Section } from "./section.js";
 import { summarySections } from "./summary.js";
@@ -71,9 +71,8 @@ function wrap(text: string, indent: string): string[] {
 }
 
 /** The terminal cells that text takes: two for a wide character, and none for a combining or invisible one. */
-function widthOf(text: string): number {
+export function widthOf(text: string): number {
   let width = 0;
-  for (const character of text.replace(/[\p{Mn}\p{Me}\p{Cf}]/gu, ""))
-    width += eastAsianWidth(character.codePointAt(0) as number);
+  for (const character of text.replace(/[\p{Mn}\p{Me}\p{Cf}]/gu, "")) width += isWide(character) ? 2 : 1;
   return width;
 }

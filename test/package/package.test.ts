@@ -52,7 +52,7 @@ describe("fits", () => {
 test("the package installs nothing else, and names the libraries inside it", () => {
   expect(readdirSync(join(project, "node_modules")).filter((name) => !name.startsWith("."))).toEqual(["fastlogit"]);
   const notices = readFileSync(join(project, "node_modules/fastlogit/dist/THIRD-PARTY-NOTICES.txt"), "utf8");
-  for (const name of ["valibot", "papaparse", "commander", "@assemblyscript/loader"]) expect(notices).toContain(name);
+  for (const name of ["papaparse", "commander", "@assemblyscript/loader"]) expect(notices).toContain(name);
 });
 
 test("the command fits a file that ships with it", () => {

@@ -1,8 +1,8 @@
 import { max } from "d3-array";
-import * as v from "valibot";
 import type { Cell, Label } from "../../core/data.js";
 import { FastlogitError, quote, quoteList, refuseOption } from "../../core/error.js";
 import { checkOptions, type Declaration, type OptionsOf } from "../../core/options.js";
+import { label, recordOf, text } from "../../core/schema.js";
 import { range } from "../../core/vectors.js";
 import { columnsIn } from "../../formula/sources.js";
 import { linearAxis, shareAxis } from "../../plot/axes.js";
@@ -31,9 +31,9 @@ const MOST_PREDICTORS = 2000;
 
 const effectOptions = {
   ...plotOptions,
-  predictor: { schema: v.string(), help: "The column along the axis. Default: the first predictor." },
+  predictor: { schema: text, help: "The column along the axis. Default: the first predictor." },
   at: {
-    schema: v.record(v.string(), v.union([v.string(), v.pipe(v.number(), v.finite()), v.boolean()])),
+    schema: recordOf(label),
     takes: "{ column: value }",
     help: "Where the other predictors are held. Default: at their medians and commonest levels.",
   },

@@ -1,9 +1,9 @@
 // The two plots along a penalty: the coefficients, and the cross-validated error.
 import { minIndex } from "d3-array";
-import * as v from "valibot";
 import { log } from "../../core/elementary.js";
 import { refuseOption } from "../../core/error.js";
 import { checkOptions, type Declaration, type OptionsOf } from "../../core/options.js";
+import { isObject, positive, satisfying } from "../../core/schema.js";
 import type { Candidate, CrossValidation } from "../../core/summary.js";
 import { sum } from "../../core/vectors.js";
 import { namer } from "../../models/rows.js";
@@ -21,12 +21,12 @@ import { type PlotOptions, plotOptions } from "./options.js";
 const pathOptions = {
   ...plotOptions,
   chosen: {
-    schema: v.pipe(v.number(), v.finite(), v.gtValue(0)),
+    schema: positive,
     takes: "a number above 0",
     help: "A penalty to mark with a line.",
   },
   data: {
-    schema: v.custom<Data>((value) => typeof value === "object" && value !== null),
+    schema: satisfying<Data>(isObject),
     takes: "the data that were fitted",
     help: "With these, each slope is drawn for one standard deviation of its column.",
   },

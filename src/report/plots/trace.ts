@@ -1,8 +1,8 @@
 import { extent } from "d3-array";
-import * as v from "valibot";
 import { log } from "../../core/elementary.js";
 import { refuseOption } from "../../core/error.js";
 import { checkOptions, type Declaration, type OptionsOf } from "../../core/options.js";
+import { listOf, text, wholeFrom } from "../../core/schema.js";
 import type { TracePoint } from "../../models/record.js";
 import { interceptName, namer } from "../../models/rows.js";
 import { countAxis, linearAxis, logAxis } from "../../plot/axes.js";
@@ -17,11 +17,11 @@ import { plotOptions } from "./options.js";
 const traceOptions = {
   ...plotOptions,
   upTo: {
-    schema: v.pipe(v.number(), v.integer(), v.minValue(0)),
+    schema: wholeFrom(0),
     takes: "a whole number from 0 up",
     help: "Draw only this many points, on the axes of the whole trace.",
   },
-  names: { schema: v.array(v.string()), help: "The weights' names. Default: the model's, or w0, w1 and so on." },
+  names: { schema: listOf(text), help: "The weights' names. Default: the model's, or w0, w1 and so on." },
 } satisfies Record<string, Declaration>;
 
 /** The options of `plotTrace`. */
