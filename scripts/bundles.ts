@@ -1,6 +1,7 @@
-import { readFileSync } from "node:fs";
-import { type BuildOptions, build, type Plugin } from "esbuild";
+import { readFileSync, writeFileSync } from "node:fs";
+import { type BuildOptions, build, type Metafile, type Plugin, transformSync } from "esbuild";
 import { bytesToText } from "../src/entries/binary-text.js";
+import { arranged } from "./arrangement.js";
 import { KERNELS } from "./kernels.js";
 import { trimmedLibraries } from "./libraries.js";
 import { shortNames } from "./short-names.js";
@@ -48,6 +49,7 @@ const LIBRARY = {
   external: ["./kernels.wasm", "./kernels.wasm?module"],
   // Next.js warns of these bare names in an edge route, even behind a test for them.
   define: { setImmediate: "globalThis.setImmediate", MessageChannel: "globalThis.MessageChannel" },
+  inject: ["scripts/globals.ts"],
   chunkNames: "chunks/[name]-[hash]",
 } satisfies BuildOptions;
 
@@ -58,6 +60,15 @@ const COMMAND = {
   banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
   chunkNames: "cli/[name]-[hash]",
 } satisfies BuildOptions;
+
+/** Only the main entry's files: the readers' libraries call plain functions with `new`, which an arrow would refuse. */
+function arrangeMainEntry({ outputs }: Metafile): void {
+  const { target, format, lineLimit } = SHARED;
+  for (const { path } of outputs["dist/index.js"].imports) {
+    const settings = { target, format, lineLimit, minifySyntax: true, minifyWhitespace: true };
+    writeFileSync(path, transformSync(arranged(readFileSync(path, "utf8")), settings).code);
+  }
+}
 
 /** Writes the JavaScript of dist/. Returns the source files that went into it. */
 export async function writeBundles(): Promise<string[]> {
@@ -71,6 +82,7 @@ export async function writeBundles(): Promise<string[]> {
     build({ ...SHARED, ...LIBRARY, plugins: plugins(false) }),
     build({ ...SHARED, ...COMMAND, plugins: plugins(true) }),
   ]);
+  arrangeMainEntry(results[0].metafile);
   closeTypescript();
   return results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 }

@@ -1,4 +1,6 @@
+import { runInNewContext } from "node:vm";
 import { afterAll, expect, test } from "vitest";
+import { arranged } from "../../scripts/arrangement.js";
 import { shortNames } from "../../scripts/short-names.js";
 import { closeTypescript } from "../../scripts/syntax.js";
 import { bytesToText, textToBytes } from "../../src/entries/binary-text.js";
@@ -11,8 +13,17 @@ test("only properties that nothing else can see get short names", () => {
   expect(new Set(Object.values(names)).size).toBe(2);
 });
 
+test("an arranged module does the same, in the same order", () => {
+  const code = `var log=[],first=note("a"),Base=class{size(){return 1}},Wide=class extends Base{},Eager=class{static b=note("b")};
+    function note(x){return log.push(x)}function own(){return this.size()}function*count(){yield arguments.length}
+    log.push(first,own.call(new Wide),...count(1,2));var late=()=>log;late()`;
+  expect(runInNewContext(arranged(code))).toEqual(["a", "b", 1, 1, 2]);
+  expect(arranged(code)).toContain("var note=(x)=>");
+});
+
 test("every byte comes back from printable text", () => {
   const bytes = Uint8Array.from({ length: 512 }, (_, i) => (i < 256 ? i : 37 * i));
   expect(bytesToText(bytes)).toMatch(/^[!-~]+$/);
   expect(textToBytes(bytesToText(bytes))).toEqual(bytes);
+  for (const end of [33, 34, 35]) expect(textToBytes(bytesToText(bytes.slice(0, end)))).toEqual(bytes.slice(0, end));
 });
