@@ -10,5 +10,6 @@ export { loadModel, type Model } from "./models/model.js";
 export type { FitOptions } from "./models/options.js";
 export { crossValidate, fitPath, type Path } from "./models/path.js";
 export type { TracePoint } from "./models/record.js";
+export type { BatchSource } from "./models/source.js";
 export { sigmoid } from "./scoring/links.js";
 export { softmax } from "./scoring/probabilities.js";

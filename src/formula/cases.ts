@@ -16,6 +16,8 @@ export type ColumnType = "number" | "string" | "boolean" | "mixed" | "empty";
 export interface Cases {
   /** Those rows alone. Under `missing: "zero"`, their missing numbers read as 0. */
   table: Columns;
+  /** The columns in use. */
+  names: string[];
   weights: Float64Array | undefined;
   counts: { used: number; dropped: number; filled?: number };
   typeOf(name: string): ColumnType;
@@ -135,6 +137,7 @@ export function selectCases(data: TableInput, outcome: Named, predictors: Named[
   return {
     table: viewOf(all, surveys, kept, missing === "zero"),
     weights: weights && kept ? pick(weights, kept) : weights,
+    names: [...names],
     counts,
     emptiest,
     typeOf: (name) => surveys.get(name)?.type ?? "empty",

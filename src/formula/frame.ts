@@ -108,7 +108,11 @@ function rawVariables(predictors: Predictor[], offsets: Source[], cases: Cases):
   return variables.concat([...new Set(numeric)].map((name) => cases.table.numbers(name)));
 }
 
-function factorCells(predictors: Predictor[], terms: number[][]): ReturnType<ModelFrame["cells"]> {
+/** See `ModelFrame.cells`. */
+export function factorCells(
+  predictors: { source: { name: string }; coded?: Coded | undefined }[],
+  terms: number[][],
+): ReturnType<ModelFrame["cells"]> {
   const singles = predictors.map((_, place) => [place]);
   const sets = [...singles, ...terms].map((term) => term.filter((place) => predictors[place].coded));
   const distinct = new Map(sets.filter((set) => set.length).map((set) => [set.join(), set]));
@@ -117,8 +121,7 @@ function factorCells(predictors: Predictor[], terms: number[][]): ReturnType<Mod
     const { codes } = factors.reduce((a, b) =>
       codeValues(Float64Array.from(a.codes, (code, row) => code * b.levels.length + b.codes[row])),
     );
-    const name = (code: number): string => {
-      const row = codes.indexOf(code);
+    const name = (row: number): string => {
       const levels = factors.map((factor) => factor.levels[factor.codes[row]] ?? levelName(null));
       return set.map((place, k) => `${predictors[place].source.name} = ${quote(levels[k])}`).join(", ");
     };

@@ -81,6 +81,6 @@ export interface ModelFrame {
   learn(rows?: Int32Array): Encoding;
   /** The predictor variables' raw values, with a factor's as level numbers. Rows that agree in all share a pattern. */
   variables(): ArrayLike<number>[];
-  /** Each factor, and each interaction of factors, as a cell number for each row and the cell's name, such as `g = "c"`. */
-  cells(): { codes: Int32Array; name(code: number): string }[];
+  /** Each factor, and each interaction of factors, as a cell number for each row and the name of a row's cell, such as `g = "c"`. */
+  cells(): { codes: Int32Array; name(row: number): string }[];
 }

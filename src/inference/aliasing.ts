@@ -1,8 +1,10 @@
 // Tells aliased columns from ill-conditioned ones, and puts the latter in a form that the normal equations can solve.
+
 import { addScaled, indicesWhere, range, tabulate } from "../core/vectors.js";
 import { Cholesky } from "../linalg/cholesky.js";
 import { submatrix } from "../linalg/symmetric.js";
-import { gram, products } from "../matrix/passes.js";
+import { gram, products, rowProducts } from "../matrix/passes.js";
+import { changed, partsOf } from "../matrix/streamed.js";
 import { type Basis, convertPoint, type RescaledBasis } from "../objectives/basis.js";
 
 /** A column is weak when earlier ones explain all but this share of its sum of squares. */
@@ -26,7 +28,8 @@ export async function independentBasis(basis: RescaledBasis): Promise<(Basis & {
   const { matrix, weights } = objective.dataset;
   const error = matrix.valueBytes === 4 ? SINGLE_ERROR : DOUBLE_ERROR;
   const aliased = new Set<number>();
-  // A replaced column's values, and its makeup from the original columns, with the constant last.
+  // A replaced column's makeup from the original columns, with the constant last; and its values in the last part that
+  // was read, without the constant.
   const replaced = new Map<number, { values: Float64Array; makeup: Float64Array }>();
   const addMakeup = (target: Float64Array, factor: number, j: number): void => {
     const makeup = replaced.get(j)?.makeup;
@@ -58,24 +61,40 @@ export async function independentBasis(basis: RescaledBasis): Promise<(Basis & {
     });
     if (!factor.dropped) break;
 
+    const weak = Array.from(
+      indicesWhere(order.length, (k) => factor.squaredPivot(k) === 0),
+      (k) => {
+        const makeup = new Float64Array(columns + 1);
+        for (const [i, share] of factor.nullVector(k).entries()) if (share) addMakeup(makeup, share, original[i]);
+        return { k, makeup, squares: 0 };
+      },
+    );
     const fresh: typeof replaced = new Map();
-    for (const k of indicesWhere(order.length, (k) => factor.squaredPivot(k) === 0)) {
-      const makeup = new Float64Array(columns + 1);
-      for (const [i, share] of factor.nullVector(k).entries()) if (share) addMakeup(makeup, share, original[i]);
-      const isEmpty = ordered[k * (order.length + 1)] === 0;
-      const values = isEmpty
-        ? new Float64Array(0)
-        : (await products(matrix, makeup, 1, monitor)).map((value) => value + makeup[columns]);
-      const size = Math.sqrt(values.reduce((total, value, i) => total + (weights ? weights[i] : 1) * value * value, 0));
-      if (size <= noise(makeup)) aliased.add(original[k]);
-      else fresh.set(original[k], { values, makeup });
+    for await (const part of partsOf(objective.dataset)) {
+      for (const column of weak) {
+        const { k, makeup } = column;
+        if (ordered[k * (order.length + 1)] === 0) continue;
+        const values = await products(part.matrix, makeup, 1, monitor);
+        column.squares = values.reduce((total, product, i) => {
+          const value = product + makeup[columns];
+          return total + (part.weights?.[i] ?? 1) * value * value;
+        }, column.squares);
+        if (Math.sqrt(column.squares) > noise(makeup)) fresh.set(original[k], { values, makeup });
+      }
     }
+    for (const { k } of weak) if (!fresh.has(original[k])) aliased.add(original[k]);
     for (const [j, column] of fresh) replaced.set(j, column);
-    kept = indicesWhere(columns, (j) => !aliased.has(j));
-    const places = indicesWhere(kept.length, (k) => replaced.has(kept[k]));
-    const values = Array.from(places, (k) => replaced.get(kept[k])?.values as Float64Array);
-    current = aliased.size ? matrix.selectColumns(kept) : matrix;
-    if (places.length) current = current.replaceColumns(places, (row, position) => values[position][row]);
+    const left = indicesWhere(columns, (j) => !aliased.has(j));
+    const places = indicesWhere(left.length, (k) => replaced.has(left[k]));
+    const residuals = [...left].flatMap((j) => replaced.get(j) ?? []);
+    kept = left;
+    current = changed(matrix, (part) => {
+      const own = residuals.map(({ values, makeup }) => (part === matrix ? values : rowProducts(part, makeup, 1)));
+      const narrow = left.length < columns ? part.selectColumns(left) : part;
+      return own.length
+        ? narrow.replaceColumns(places, (row, k) => own[k][row] + residuals[k].makeup[columns])
+        : narrow;
+    });
     if (!fresh.size) break;
   }
   if (current === matrix) return undefined;

@@ -3,7 +3,6 @@
 import { addScaled, tabulate } from "../core/vectors.js";
 import type { Family } from "../families/family.js";
 import { isFlexible } from "../families/ordinal.js";
-import { congruent, times } from "../linalg/symmetric.js";
 
 import { fitted } from "../objectives/fitted.js";
 
@@ -19,34 +18,27 @@ export function isCanonical(family: Family): boolean {
 /** The expected Hessian: that of each outcome in turn, weighted by its fitted probability. */
 export async function expectedInformation(objective: Objective, point: Float64Array): Promise<Float64Array> {
   if (isCanonical(objective.family)) return (await objective.withHessian(point)).hessian;
-  const { dataset, settings, totals, parameterCount } = objective;
+  const { settings, totals, parameterCount } = objective;
   const { levels } = objective.family;
-  const { rows } = dataset.matrix;
   const information = new Float64Array(parameterCount * parameterCount);
   if (isFlexible(objective.family)) {
     const model = new RowModel(objective, point);
     await model.visitRows((_, weight) => model.addInformation(information, weight / totals.weight));
     return information;
   }
-  const { probabilities } = await fitted(objective, point);
-  for (let level = 0; level < levels; level++) {
-    const weights = tabulate(rows, (i) => (dataset.weights?.[i] ?? 1) * probabilities[i * levels + level]);
-    const supposed = new Objective(
-      { ...dataset, weights, outcomes: new Int32Array(rows).fill(level) },
-      settings,
-      totals,
-    );
-    addScaled(information, 1, (await supposed.withHessian(point)).hessian);
+  for await (const part of objective.parts()) {
+    const { dataset } = part;
+    const { rows } = dataset.matrix;
+    const { probabilities } = await fitted(part, point);
+    for (let level = 0; level < levels; level++) {
+      const weights = tabulate(rows, (i) => (dataset.weights?.[i] ?? 1) * probabilities[i * levels + level]);
+      const supposed = new Objective(
+        { ...dataset, weights, outcomes: new Int32Array(rows).fill(level) },
+        settings,
+        totals,
+      );
+      addScaled(information, 1, (await supposed.withHessian(point)).hessian);
+    }
   }
   return information;
-}
-
-/** inverse × Σ score scoreᵀ × inverse (White 1980). */
-export async function sandwich(
-  objective: Objective,
-  point: Float64Array,
-  inverse: Float64Array,
-): Promise<Float64Array> {
-  const meat = await objective.scoreProducts(point);
-  return congruent(meat, objective.parameterCount, (vector) => times(inverse, vector));
 }

@@ -1,10 +1,13 @@
 // Whether a categorical model's likelihood has a finite maximum. It has none exactly when some direction makes no
 // margin worse and some margin better (Albert and Anderson 1984).
+
 import { addScaled, largest, scale } from "../core/vectors.js";
 import { binaryFamily } from "../families/single.js";
 import { Cholesky } from "../linalg/cholesky.js";
 import { Dense } from "../matrix/dense.js";
 import { columnMoments } from "../matrix/moments.js";
+import { streamed } from "../matrix/streamed.js";
+import { type Dataset, totalsOf } from "../objectives/dataset.js";
 import { Objective } from "../objectives/objective.js";
 import { splitsCompletely, TIGHTEST } from "../solvers/goal.js";
 import { type NewtonSolution, newton } from "../solvers/newton.js";
@@ -21,6 +24,22 @@ export const NEGLIGIBLE = 1e-6;
 const MOST_DEPTH = 8;
 const MOST_VALUES = 5e7;
 
+/** For each direction, its least margin or 0, and its largest in size: all from one pass. */
+async function marginRanges(
+  objective: Objective,
+  directions: Float64Array[],
+): Promise<{ least: number; top: number }[]> {
+  const ranges = directions.map(() => ({ least: 0, top: 0 }));
+  for await (const part of objective.parts()) {
+    for (const [j, range] of ranges.entries()) {
+      const margins = await part.margins(directions[j]);
+      range.top = Math.max(range.top, largest(margins));
+      for (let k = 0; k < margins.length; k++) if (margins[k] < range.least) range.least = margins[k];
+    }
+  }
+  return ranges;
+}
+
 /**
  * The gradient is a sum of the margins' normals with positive multipliers, and an exact Newton step changes those
  * multipliers so that the sum is 0. If they stay positive, no direction can improve all margins (Stiemke's lemma).
@@ -29,7 +48,7 @@ const MOST_VALUES = 5e7;
  */
 export async function provesOverlap(objective: Objective, { step }: NewtonSolution): Promise<boolean> {
   const { kind, link } = objective.family;
-  return largest(await objective.margins(step)) < (kind !== "ordinal" && link === "logit" ? 0.25 : 1e-3);
+  return (await marginRanges(objective, [step]))[0].top < (kind !== "ordinal" && link === "logit" ? 0.25 : 1e-3);
 }
 
 /**
@@ -41,33 +60,26 @@ export async function findDivergence(objective: Objective, solution: NewtonSolut
   if (splitsCompletely(objective, {}, solution.value)) return "complete";
   if (!solution.converged || depth > MOST_DEPTH) return "undecided";
   const flat = await flatDirections(objective, solution.hessian);
-  const touched = new Map<number, number>();
-  const entries: { rows: number[]; values: number[] }[] = [];
-  const directions: Float64Array[] = [];
-  for (const direction of flat) {
-    const margins = await objective.margins(direction);
-    const top = largest(margins);
-    if (!(top > 0)) continue;
-    const entry: (typeof entries)[number] = { rows: [], values: [] };
-    margins.forEach((margin, k) => {
-      if (Math.abs(margin) <= NEGLIGIBLE * top) return;
-      if (!touched.has(k)) touched.set(k, touched.size);
-      entry.rows.push(touched.get(k) as number);
-      entry.values.push(margin / top);
-    });
-    entries.push(entry);
-    directions.push(scale(direction, 1 / top));
-    if (touched.size * entries.length > MOST_VALUES || touched.size > MOST_VALUES / 10) return "undecided";
-  }
+  const ranges = await marginRanges(objective, flat);
+  const directions = flat.flatMap((direction, j) => (ranges[j].top > 0 ? [scale(direction, 1 / ranges[j].top)] : []));
   if (!directions.length) return [];
 
-  const data = new Float64Array(touched.size * entries.length);
-  entries.forEach(({ rows, values }, j) => {
-    for (let k = 0; k < rows.length; k++) data[rows[k] * entries.length + j] = values[k];
-  });
+  let isTooLarge = false;
+  async function* parts(): AsyncIterable<Dataset> {
+    for await (const part of objective.parts()) {
+      const touched = await touchedMargins(part, directions);
+      isTooLarge ||= !touched;
+      if (touched?.matrix.rows) yield touched;
+    }
+  }
+  let rows = 0;
+  let last: Dataset | undefined;
+  for await (last of parts()) rows += last.matrix.rows;
+  if (isTooLarge || !last) return "undecided";
   const smaller = new Objective(
-    { matrix: Dense.fromFlat(data, touched.size, entries.length), outcomes: new Uint8Array(touched.size).fill(1) },
+    rows > last.matrix.rows ? { ...last, matrix: streamed(rows, last.matrix, parts) } : last,
     { family: binaryFamily("logit"), intercept: false, monitor: objective.monitor },
+    { ...totalsOf(last, 2), weight: rows },
   );
   const inner = await findDivergence(
     smaller,
@@ -81,6 +93,25 @@ export async function findDivergence(objective: Objective, solution: NewtonSolut
       if (Math.abs(share) > NEGLIGIBLE) addScaled(direction, share, directions[j]);
     return direction;
   });
+}
+
+/** The margins that some directions change, as rows that are all events; or nothing if they are too many. */
+async function touchedMargins(part: Objective, directions: Float64Array[]): Promise<Dataset | undefined> {
+  const touched = new Map<number, number>();
+  const { length } = directions;
+  // Each value, after its place in the matrix.
+  const entries: number[] = [];
+  for (const [j, direction] of directions.entries()) {
+    (await part.margins(direction)).forEach((margin, k) => {
+      if (Math.abs(margin) <= NEGLIGIBLE) return;
+      if (!touched.has(k)) touched.set(k, touched.size);
+      entries.push((touched.get(k) as number) * length + j, margin);
+    });
+    if (touched.size * Math.max(length, 10) > MOST_VALUES) return undefined;
+  }
+  const data = new Float64Array(touched.size * length);
+  for (let k = 0; k < entries.length; k += 2) data[entries[k]] = entries[k + 1];
+  return { matrix: Dense.fromFlat(data, touched.size, length), outcomes: new Uint8Array(touched.size).fill(1) };
 }
 
 async function flatDirections(objective: Objective, hessian: Float64Array): Promise<Float64Array[]> {
@@ -105,10 +136,9 @@ async function flatDirections(objective: Objective, hessian: Float64Array): Prom
  * of magnitude: next to nothing if the maximum is finite, and along a diverging direction if it is not.
  */
 export async function judgeDrift(objective: Objective, drift: Float64Array): Promise<Divergence> {
-  const margins = await objective.margins(drift);
-  const top = largest(margins);
+  const [{ least, top }] = await marginRanges(objective, [drift]);
   if (top < 0.1) return [];
-  if (margins.some((margin) => margin < -0.01 * top)) return "undecided";
+  if (least < -0.01 * top) return "undecided";
   const longest = largest(drift);
   return [drift.map((value) => (Math.abs(value) > 0.01 * longest ? value / top : 0))];
 }
@@ -129,7 +159,6 @@ const FAR = 8;
 export async function judgeFarOut(objective: Objective, point: Float64Array): Promise<Float64Array[]> {
   const sizeAt = await parameterSizes(objective);
   const signs = point.map((value, k) => (Math.abs(value) * sizeAt(k) > FAR ? Math.sign(value) / sizeAt(k) : 0));
-  const margins = await objective.margins(signs);
-  const top = largest(margins);
-  return top > NEGLIGIBLE && margins.every((margin) => margin > -NEGLIGIBLE * top) ? [scale(signs, 1 / top)] : [];
+  const [{ least, top }] = await marginRanges(objective, [signs]);
+  return top > NEGLIGIBLE && least > -NEGLIGIBLE * top ? [scale(signs, 1 / top)] : [];
 }

@@ -1,5 +1,6 @@
 import type { RowReader } from "../core/rows.js";
 import type { Workspace } from "../wasm/workspace.js";
+import type { Part } from "./streamed.js";
 import type { Window } from "./window.js";
 
 /** How a pass wants its rows. */
@@ -21,6 +22,9 @@ export interface Matrix {
   readonly isSparse: boolean;
   /** 4 for f32 values, 8 for f64. */
   readonly valueBytes: number;
+  /** Where the rows are not in memory: a sample of them that is, and one pass over all. See `streamed`. */
+  readonly held?: Matrix;
+  parts?(): AsyncIterable<Part>;
   /** Sparse rows come with rising indices. */
   reader(): RowReader;
   /** A place in WebAssembly memory through which the rows pass, a block at a time. */

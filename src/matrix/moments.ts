@@ -23,9 +23,10 @@ export function nearestPowerOfTwo(size: number): number {
  * rough centre will do, so a few rows settle it.
  */
 export function conditioning(
-  matrix: Matrix,
+  whole: Matrix,
   centres: boolean,
 ): { shifts: Float64Array; scales: Float64Array } | undefined {
+  const matrix = whole.held ?? whole;
   const { rows, columns } = matrix;
   const count = Math.min(rows, GLANCE);
   const reader = matrix.reader();

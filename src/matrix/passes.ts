@@ -104,7 +104,7 @@ export function powerSums(
   count: number,
   monitor: Monitor,
 ): Promise<Float64Array[]> {
-  return sumBlocks(matrix, monitor, 2 * count, (workspace) => {
+  return sumBlocks({ matrix, weights }, monitor, 2 * count, ({ matrix, weights }) => (workspace) => {
     const windows = [matrix.open(workspace, { blockRows: blockRowsFor(matrix), exact: true })];
     while (windows.length < count) windows.push(windows[windows.length - 1].squared());
     const sums = windows.map((window) => window.rowSums(1));
@@ -122,14 +122,20 @@ export function powerSums(
 
 /** The sum of weight * (row, 1)ᵀ (row, 1), in f64. */
 export function gram(matrix: Matrix, weights: Float64Array | undefined, monitor: Monitor): Promise<Float64Array> {
-  return sumBlocks(matrix, monitor, matrix.stored / matrix.rows / 2, (workspace) => {
-    const window = matrix.open(workspace, { blockRows: blockRowsFor(matrix, GRAM_BLOCK_ROWS), exact: true });
-    const sum = window.exactGram();
-    const own = blockWeights(workspace, window, weights);
-    const add = (first: number): void => {
-      own.load(first);
-      sum.add(own.region.address);
-    };
-    return { window, add, finish: sum.read };
-  });
+  return sumBlocks(
+    { matrix, weights },
+    monitor,
+    matrix.stored / matrix.rows / 2,
+    ({ matrix, weights }) =>
+      (workspace) => {
+        const window = matrix.open(workspace, { blockRows: blockRowsFor(matrix, GRAM_BLOCK_ROWS), exact: true });
+        const sum = window.exactGram();
+        const own = blockWeights(workspace, window, weights);
+        const add = (first: number): void => {
+          own.load(first);
+          sum.add(own.region.address);
+        };
+        return { window, add, finish: sum.read };
+      },
+  );
 }

@@ -1,10 +1,12 @@
 // Sums over all blocks of a matrix, on any number of threads, with the same bits. The blocks are cut into chunks by the
 // problem's shape alone. Each chunk is summed from zero in the order of its rows, and the chunks are added in order.
+
 import type { Monitor } from "../core/monitor.js";
 import { addScaled } from "../core/vectors.js";
 import { Crew } from "../wasm/crew.js";
 import { type Region, type Workspace, withWorkspace } from "../wasm/workspace.js";
 import type { Matrix } from "./matrix.js";
+import { type Part, partsOf } from "./streamed.js";
 import type { Window } from "./window.js";
 
 /**
@@ -50,20 +52,42 @@ interface Slot<T> {
   end: number;
 }
 
-/** `effort` is the multiplications for each stored value. `open` is called once for each slot. */
-export async function sumBlocks<T>(
+/**
+ * `effort` is the multiplications for each stored value. `prepare` is called for each part of the rows, with the number
+ * of rows before it, and what it returns is called once for each slot.
+ */
+export async function sumBlocks<P extends Part, T>(
+  whole: P,
+  monitor: Monitor,
+  effort: number,
+  prepare: (part: P, before: number) => (workspace: Workspace) => Summer<T>,
+): Promise<T> {
+  if (!whole.matrix.parts) return sumPart(whole.matrix, monitor, effort, prepare(whole, 0));
+  const carried: Float64Array[] = [];
+  let result: T | undefined;
+  let before = 0;
+  for await (const part of partsOf(whole)) {
+    result = await sumPart(part.matrix, monitor, effort, prepare(part, before), carried);
+    before += part.matrix.rows;
+  }
+  return result as T;
+}
+
+/** `carried` has the sums of the earlier parts, and gains those of this one. */
+async function sumPart<T>(
   matrix: Matrix,
   monitor: Monitor,
   effort: number,
   open: (workspace: Workspace) => Summer<T>,
+  carried?: Float64Array[],
 ): Promise<T> {
   const perRow = rowWork(matrix, effort);
   const work = perRow * matrix.rows;
   const hired = work > SHARED_WORK ? Crew.hire(monitor.threads, work > STARTING_WORK) : undefined;
-  if (!hired) return withWorkspace((workspace) => sumIn(workspace, matrix.rows, perRow, monitor, open));
+  if (!hired) return withWorkspace((workspace) => sumIn(workspace, matrix.rows, perRow, monitor, open, carried));
   const { crew, workers } = hired;
   try {
-    return await sumIn(crew.workspace, matrix.rows, perRow, monitor, open, crew, workers);
+    return await sumIn(crew.workspace, matrix.rows, perRow, monitor, open, carried, crew, workers);
   } catch (error) {
     // Workers may still be writing to the workspace.
     crew.dismiss();
@@ -79,6 +103,7 @@ async function sumIn<T>(
   perRow: number,
   monitor: Monitor,
   open: (workspace: Workspace) => Summer<T>,
+  carried?: Float64Array[],
   crew?: Crew,
   workers = 0,
 ): Promise<T> {
@@ -147,6 +172,10 @@ async function sumIn<T>(
     if (monitor.spend(count * perRow || LOOK_WORK)) await monitor.pause();
     crew?.check();
   }
-  if (chunks > 1) for (const [k, region] of first.sums.entries()) region.values.set(totals[k]);
+  for (const [k, { values }] of first.sums.entries()) {
+    if (chunks > 1) values.set(totals[k]);
+    if (carried?.[k]) addScaled(values, 1, carried[k]);
+    if (carried) carried[k] = values.slice();
+  }
   return first.summer.finish();
 }

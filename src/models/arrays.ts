@@ -28,7 +28,9 @@ export interface UsableRows {
 
 export function checkKeys(data: Arrays): void {
   if (typeof data !== "object" || data === null || !("x" in data && "y" in data)) {
-    refuseData('Give { x, y }, or a formula and a table, as in fit("y ~ a + b", rows).');
+    refuseData(
+      'Give { x, y }, a function that returns batches of them, or a formula and a table, as in fit("y ~ a + b", rows).',
+    );
   }
   const unknown = Object.keys(data).find((key) => !["x", "y", "weights", "offset"].includes(key));
   if (unknown)
@@ -104,6 +106,7 @@ export function usableRows(
   rows: number,
   missing: FitOptions["missing"],
   predictorGaps?: Gaps,
+  mayBeEmpty = false,
 ): UsableRows {
   const gaps: Gaps = new Map(predictorGaps);
   checkLength(data.y, "y", rows);
@@ -120,7 +123,7 @@ export function usableRows(
   const y = data.y as ArrayLike<Label>;
   const kept =
     gaps.size || weights?.includes(0) ? indicesWhere(rows, (i) => !gaps.has(i) && weights?.[i] !== 0) : undefined;
-  if (!(kept?.length ?? rows))
+  if (!(mayBeEmpty || (kept?.length ?? rows)))
     refuseData(rows ? "Every row has a missing value or a weight of 0, so none is left to use." : "x has no rows.");
   if (!kept) return { kept, y, weights, offsets, cases };
   return {

@@ -49,7 +49,7 @@ function inferenceOf(problem: Problem, { penalty }: Estimation): Summary["infere
     (!asksForErrors(problem.options) &&
     (classWeights || solver !== "auto" || freeParameters(problem) > NEWTON_PARAMETERS)
       ? "none"
-      : problem.table
+      : problem.table && !problem.isBatched
         ? "full"
         : "coefficients")
   );
@@ -128,7 +128,7 @@ async function addInference(
   if (summary.separated)
     warnings.push({
       code: "separation",
-      message: separationMessage(problem, maximum.divergence === "complete", summary.separated),
+      message: await separationMessage(problem, maximum.divergence === "complete", summary.separated),
     });
 
   if (summary.inference === "none") return;

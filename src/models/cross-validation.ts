@@ -2,11 +2,13 @@ import { refuseData } from "../core/rows.js";
 import type { Candidate, CrossValidation, Warning } from "../core/summary.js";
 import { sum } from "../core/vectors.js";
 import { confusion, errorRate, likeliest, meanAuc, meanSquaredError } from "../inference/metrics.js";
+import { refuseStream } from "../matrix/streamed.js";
 import { selectResponses, selectRows } from "../objectives/dataset.js";
 import { fitted } from "../objectives/fitted.js";
 import { Objective } from "../objectives/objective.js";
 import { NonFiniteData } from "../solvers/goal.js";
 import type { LassoSolution } from "../solvers/working-set.js";
+import { CROSS_VALIDATION } from "./census.js";
 import { type Split, splitsOf } from "./folds.js";
 import type { Grid } from "./grid.js";
 import { Penalizer } from "./penalized.js";
@@ -79,6 +81,7 @@ function meanAndError(measures: number[], isHoldout: boolean): { mean: number; s
 /** Tries each penalty of a grid on each split, and widens the grid while the best lies on its edge. */
 export async function searchGrid(problem: Problem, grid: Grid): Promise<CrossValidation> {
   const { options, objective } = problem;
+  if (objective.dataset.matrix.parts) refuseStream(...CROSS_VALIDATION);
   const warnings: Warning[] = [];
   const metric = options.cv?.metric ?? (problem.kind === "linear" ? "rmse" : "logLoss");
   const splits = splitsOf(problem, warnings);

@@ -4,7 +4,9 @@ import { quote, quoteList } from "../core/error.js";
 import { indicesWhere, range } from "../core/vectors.js";
 import type { Maximum } from "../inference/likelihood.js";
 import { NEGLIGIBLE, parameterSizes } from "../inference/separation.js";
+import { partsOf } from "../matrix/streamed.js";
 import type { Estimation } from "./estimation.js";
+import { levelCode } from "./outcome.js";
 import type { Problem } from "./problem.js";
 
 /** The places, in a point on the user's columns, of the parameters that can diverge. */
@@ -28,21 +30,34 @@ export async function divergingPlaces(
 const NAMED_CELLS = 3;
 
 /** Sentences on the levels and cells of the factors whose outcomes are one-sided. */
-function oneSidedCells({ table, objective, kind, levels, event, outcomeName }: Problem): string[] {
-  const { outcomes } = objective.dataset;
-  const labelOf = (code: number): string => quote(levels[kind === "binary" && event === 0 ? 1 - code : code]);
+async function oneSidedCells(problem: Problem): Promise<string[]> {
+  const { table, objective, kind, levels, outcomeName } = problem;
+  if (!table?.encoding.factors.length) return [];
+  const labelOf = (code: number): string => quote(levels[levelCode(problem, code)]);
+  // For each factor or interaction, the outcomes in each cell.
+  const seen: Map<string, Set<number>>[] = [];
+  for await (const { outcomes, cells = table.frame.cells } of partsOf(objective.dataset)) {
+    for (const [k, { codes, name }] of cells().entries()) {
+      const byCode: Set<number>[] = [];
+      seen[k] ??= new Map();
+      codes.forEach((code, i) => {
+        if (!byCode[code]) {
+          byCode[code] = seen[k].get(name(i)) ?? new Set();
+          seen[k].set(name(i), byCode[code]);
+        }
+        byCode[code].add(outcomes[i]);
+      });
+    }
+  }
   const found: string[] = [];
-  for (const { codes, name } of table?.frame.cells() ?? []) {
-    const seen = new Map<number, Set<number>>();
-    for (let i = 0; i < codes.length; i++)
-      seen.set(codes[i], (seen.get(codes[i]) ?? new Set<number>()).add(outcomes[i]));
-    for (const [cell, own] of seen) {
+  for (const cells of seen) {
+    for (const [cell, own] of cells) {
       const [only] = own;
       if (own.size === 1 && (kind !== "ordinal" || only === 0 || only === levels.length - 1)) {
-        found.push(`Every row with ${name(cell)} has ${quote(outcomeName)} = ${labelOf(only)}.`);
+        found.push(`Every row with ${cell} has ${quote(outcomeName)} = ${labelOf(only)}.`);
       } else if (kind === "multinomial" && own.size < levels.length) {
         found.push(
-          `No row with ${name(cell)} has ${quote(outcomeName)} = ${labelOf(levels.findIndex((_, code) => !own.has(code)))}.`,
+          `No row with ${cell} has ${quote(outcomeName)} = ${labelOf(levels.findIndex((_, code) => !own.has(code)))}.`,
         );
       }
       if (found.length === NAMED_CELLS) return found;
@@ -51,13 +66,13 @@ function oneSidedCells({ table, objective, kind, levels, event, outcomeName }: P
   return found;
 }
 
-export function separationMessage(problem: Problem, isComplete: boolean, terms: string[]): string {
+export async function separationMessage(problem: Problem, isComplete: boolean, terms: string[]): Promise<string> {
   const cause = isComplete
     ? "The predictors split the outcomes completely"
     : "The predictors split some of the outcomes perfectly";
   return [
     `${cause}, so the likelihood has no finite maximum.`,
-    ...oneSidedCells(problem),
+    ...(await oneSidedCells(problem)),
     `The estimates of ${quoteList(terms)} diverge, and have no standard errors.`,
     problem.roles
       ? "Merge levels, or leave a term out of the formula or of nominal."

@@ -2,8 +2,8 @@
 
 import { log } from "../core/elementary.js";
 import type { Summary } from "../core/summary.js";
-import { scale, tabulate } from "../core/vectors.js";
-import { expectedInformation, isCanonical, sandwich } from "../inference/covariance.js";
+import { addScaled, scale, tabulate } from "../core/vectors.js";
+import { expectedInformation, isCanonical } from "../inference/covariance.js";
 import { FlexibleObjective } from "../inference/flexible.js";
 import { leftOut } from "../inference/goodness.js";
 import type { Maximum } from "../inference/likelihood.js";
@@ -36,7 +36,7 @@ async function expectedInverse({ basis: { objective }, solution, inverse }: Maxi
   return Cholesky.damped(await expectedInformation(objective, solution.point), objective.parameterCount).inverse();
 }
 
-/** The sandwich covariance in the maximum's basis; or nothing, with a warning. */
+/** The sandwich covariance, bread × Σ score scoreᵀ × bread (White 1980), in the maximum's basis; or nothing, with a warning. */
 async function robustCovariance(
   problem: Problem,
   maximum: Maximum,
@@ -45,7 +45,7 @@ async function robustCovariance(
   const { options, clusters, hasLikelihood, weightScale, warnings } = problem;
   const { objective } = maximum.basis;
   const { point } = maximum.solution;
-  const { dataset, settings, totals } = objective;
+  const { settings, totals } = objective;
   const cases = caseCount(problem);
   const count = clusters?.levels.length;
   let factor = (count ? count / (count - 1) : 1) / totals.weight;
@@ -55,24 +55,36 @@ async function robustCovariance(
     warnings.push({ code: "few-clusters", message });
   }
 
-  const hats = options.covariance === "hc3" && (await leverages(objective, point, await expectedInverse(maximum)));
+  const inverse = options.covariance === "hc3" && (await expectedInverse(maximum));
+  const meat = new Float64Array(bread.length);
   let isDefined = factor < Infinity;
-  // A row that stands for m cases adds m squares of one case's score, so it is weighted as √m cases.
-  const weights = tabulate(dataset.matrix.rows, (i) => {
-    const weight = dataset.weights?.[i] ?? 1;
-    const repeats = hasLikelihood && !clusters ? weight * weightScale : 1;
-    const rest = hats ? 1 - (hats[i] * weight) / repeats : 1;
-    isDefined &&= rest > 1e-8;
-    return weight / Math.sqrt(repeats) / rest;
-  });
-  if (!isDefined) {
-    warnings.push(leftOut("Every standard error", `a row has leverage 1, where ${options.covariance} is not defined`));
-    return undefined;
+  for await (const part of objective.parts()) {
+    const { dataset } = part;
+    const hats = inverse && (await leverages(part, point, inverse));
+    // A row that stands for m cases adds m squares of one case's score, so it is weighted as √m cases.
+    const weights = tabulate(dataset.matrix.rows, (i) => {
+      const weight = dataset.weights?.[i] ?? 1;
+      const repeats = hasLikelihood && !clusters ? weight * weightScale : 1;
+      const rest = hats ? 1 - (hats[i] * weight) / repeats : 1;
+      isDefined &&= rest > 1e-8;
+      return weight / Math.sqrt(repeats) / rest;
+    });
+    if (!isDefined) {
+      warnings.push(
+        leftOut("Every standard error", `a row has leverage 1, where ${options.covariance} is not defined`),
+      );
+      return undefined;
+    }
+    const plain = new Objective({ ...dataset, weights }, settings, totals);
+    const reweighted = objective instanceof FlexibleObjective ? new FlexibleObjective(plain, objective.ties) : plain;
+    addScaled(
+      meat,
+      1,
+      await (clusters || problem.roles
+        ? clusterProducts(reweighted, point, clusters?.codes)
+        : plain.scoreProducts(point)),
+    );
   }
-  const plain = new Objective({ ...dataset, weights }, settings, totals);
-  if (!clusters && !problem.roles) return scale(await sandwich(plain, point, bread), factor);
-  const reweighted = objective instanceof FlexibleObjective ? new FlexibleObjective(plain, objective.ties) : plain;
-  const meat = await clusterProducts(reweighted, point, clusters?.codes);
   return scale(
     congruent(meat, point.length, (vector) => times(bread, vector)),
     factor,

@@ -16,6 +16,7 @@ import type { FitOptions } from "./options.js";
 import { goalOf, Penalizer, type Penalty, penaltyOf } from "./penalized.js";
 import { type FitArguments, type Problem, withProblem } from "./problem.js";
 import type { TracePoint } from "./record.js";
+import type { BatchSource } from "./source.js";
 import { estimateByAscent } from "./textbook.js";
 
 /** A trace has at most 1,000 points, and fewer where their losses would read, or their weights hold, more than this. */
@@ -80,11 +81,14 @@ async function fitProblem(problem: Problem): Promise<Model> {
 export type Widened<L extends Label> = L extends number ? number : L extends boolean ? boolean : L;
 
 /** Fits a model to unnamed predictors. The arrays are borrowed until the promise settles, and never changed. */
-export function fit<L extends Label>(data: Arrays<L>, options?: FitOptions): Promise<Model<Widened<L>>>;
+export function fit<L extends Label>(
+  data: Arrays<L> | BatchSource<Arrays<L>>,
+  options?: FitOptions,
+): Promise<Model<Widened<L>>>;
 /** Fits a model to a table, by a formula in R's notation. */
 export function fit<L extends Label = Label>(
   formula: string,
-  table: TableInput,
+  table: TableInput | BatchSource<TableInput>,
   options?: FitOptions,
 ): Promise<Model<L>>;
 export function fit(...call: FitArguments): Promise<Model> {

@@ -4,6 +4,7 @@ import type { Label } from "../core/data.js";
 import { FastlogitError, quote, quoteList } from "../core/error.js";
 import { refuseData } from "../core/rows.js";
 import type { Warning } from "../core/summary.js";
+import { sum } from "../core/vectors.js";
 import type { Outcomes } from "../families/family.js";
 import { codeValues, sortLevels } from "../formula/levels.js";
 import { spellingWarnings } from "../formula/suspicions.js";
@@ -11,7 +12,7 @@ import type { ModelKind } from "../scoring/probabilities.js";
 import type { FitOptions } from "./options.js";
 
 /** The most levels that an outcome may have. */
-const MOST_CLASSES = 2000;
+export const MOST_CLASSES = 2000;
 
 export interface OutcomeSource {
   outcomeName: string;
@@ -62,6 +63,24 @@ export function placeOf(levels: readonly Label[], named: Label, option: string):
     "invalid-option",
     `Option ${option} names ${quote(named)}, but the outcome's levels are ${quoteList(levels)}.`,
   );
+}
+
+/** A level's number among the outcomes from its place in `levels`, or the reverse. */
+export function levelCode({ kind, event }: Pick<Outcome, "kind" | "event">, place: number): number {
+  return kind === "binary" && event === 0 ? 1 - place : place;
+}
+
+/** Each level's class weight, given the weight of its rows. */
+export function classWeightsOf(
+  { levels }: Pick<Outcome, "levels">,
+  counts: number[],
+  given: FitOptions["classWeights"],
+): number[] | undefined {
+  if (given === "balanced") return counts.map((count) => sum(counts) / (counts.length * count));
+  if (!given) return undefined;
+  const weights = levels.map(() => 1);
+  for (const [level, weight] of Object.entries(given)) weights[placeOf(levels, level, "classWeights")] = weight;
+  return weights;
 }
 
 function inferKind({ outcomeName, y, isFactorOutcome }: OutcomeSource, count: number): ModelKind {

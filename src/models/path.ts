@@ -12,6 +12,7 @@ import type { Model } from "./model.js";
 import type { FitOptions } from "./options.js";
 import { goalOf, Penalizer, penaltyOf } from "./penalized.js";
 import { type FitArguments, type Problem, withProblem } from "./problem.js";
+import type { BatchSource } from "./source.js";
 
 /** The result of `fitPath`. */
 export interface Path<L extends Label = Label> {
@@ -46,10 +47,13 @@ async function pathOf(problem: Problem): Promise<Path> {
 }
 
 /** Fits a path of penalties, each from the last. The one that is `"auto"` varies; otherwise `l1` does. */
-export function fitPath<L extends Label>(data: Arrays<L>, options?: FitOptions): Promise<Path<Widened<L>>>;
+export function fitPath<L extends Label>(
+  data: Arrays<L> | BatchSource<Arrays<L>>,
+  options?: FitOptions,
+): Promise<Path<Widened<L>>>;
 export function fitPath<L extends Label = Label>(
   formula: string,
-  table: TableInput,
+  table: TableInput | BatchSource<TableInput>,
   options?: FitOptions,
 ): Promise<Path<L>>;
 export function fitPath(...call: FitArguments): Promise<Path> {
@@ -68,8 +72,12 @@ async function validate(problem: Problem): Promise<CrossValidation> {
 }
 
 /** Cross-validates the penalty that is `"auto"`; the penalties given, if they are numbers; and otherwise `l2`. */
-export function crossValidate(data: Arrays, options?: FitOptions): Promise<CrossValidation>;
-export function crossValidate(formula: string, table: TableInput, options?: FitOptions): Promise<CrossValidation>;
+export function crossValidate(data: Arrays | BatchSource<Arrays>, options?: FitOptions): Promise<CrossValidation>;
+export function crossValidate(
+  formula: string,
+  table: TableInput | BatchSource<TableInput>,
+  options?: FitOptions,
+): Promise<CrossValidation>;
 export function crossValidate(...call: FitArguments): Promise<CrossValidation> {
   return withProblem(call, validate);
 }

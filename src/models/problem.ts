@@ -24,6 +24,8 @@ import { NonFiniteData } from "../solvers/goal.js";
 import { Crew } from "../wasm/crew.js";
 import { trimWorkspaces } from "../wasm/workspace.js";
 import { type Arrays, checkKeys, checkLength, type Gaps, scanPredictors, usableRows } from "./arrays.js";
+import { arrayReader, type BatchReader, tableReader } from "./batches.js";
+import { takeCensus } from "./census.js";
 import {
   checkCombination,
   checkForKind,
@@ -32,11 +34,14 @@ import {
   checkWithoutLikelihood,
 } from "./combinations.js";
 import { type FitOptions, fitOptions } from "./options.js";
-import { encodeOutcome, type Outcome, type OutcomeSource, placeOf } from "./outcome.js";
+import { classWeightsOf, encodeOutcome, levelCode, type Outcome, type OutcomeSource, placeOf } from "./outcome.js";
+import { type BatchSource, passesOver } from "./source.js";
+import { streamedProblem } from "./streaming.js";
 
 /** What `fit`, `fitPath` and `crossValidate` take. */
 export type FitArguments =
-  [data: Arrays, options?: FitOptions] | [formula: string, table: TableInput, options?: FitOptions];
+  | [data: Arrays | BatchSource<Arrays>, options?: FitOptions]
+  | [formula: string, table: TableInput | BatchSource<TableInput>, options?: FitOptions];
 
 export interface Problem extends Omit<Outcome, "outcomes"> {
   options: FitOptions;
@@ -61,6 +66,8 @@ export interface Problem extends Omit<Outcome, "outcomes"> {
   ties: Int32Array | undefined;
   cases: Summary["cases"];
   warnings: Warning[];
+  /** Whether the rows came in batches, even if all of them are held. */
+  isBatched?: boolean;
   /** Left out for unnamed predictors. */
   table: { frame: ModelFrame; encoding: Encoding } | undefined;
 }
@@ -80,18 +87,6 @@ function baseOf({ levels }: Outcome, outcomeName: string, options: FitOptions): 
   if (typeof reference === "object" && Object.hasOwn(reference, outcomeName))
     return placeOf(levels, reference[outcomeName], "reference");
   return refersToLast(options) ? levels.length - 1 : 0;
-}
-
-function classWeightsOf(
-  { levels }: Outcome,
-  counts: number[],
-  given: FitOptions["classWeights"],
-): number[] | undefined {
-  if (given === "balanced") return counts.map((count) => sum(counts) / (counts.length * count));
-  if (!given) return undefined;
-  const weights = levels.map(() => 1);
-  for (const [level, weight] of Object.entries(given)) weights[placeOf(levels, level, "classWeights")] = weight;
-  return weights;
 }
 
 function problemOf(
@@ -122,7 +117,7 @@ function problemOf(
   const plain = weighted(source.weights);
   const total = plain.objective.totals.weight * plain.weightScale;
   const isFrequency = source.weights?.every(Number.isInteger) ?? true;
-  const levelOf = (code: number): number => (kind === "binary" && event === 0 ? 1 - code : code);
+  const levelOf = (code: number): number => levelCode(outcome, code);
   const shares = levels.map((_, place) => plain.objective.totals.shares[levelOf(place)] * total);
   const counts = isFrequency ? shares.map(Math.round) : shares;
   const classWeights = classWeightsOf(outcome, counts, options.classWeights);
@@ -249,9 +244,24 @@ export async function withProblem<T>(
   checkInference(options, isSingle);
   checkForShape(options, hasFormula);
   const monitor = new Monitor(options.signal, options.onProgress, options.threads);
+  const runOnBatches = async <D>(
+    source: BatchSource<D>,
+    reader: BatchReader<D>,
+    open: (data: D) => Problem,
+  ): Promise<T> => {
+    const passes = passesOver(source, reader, monitor, options.signal);
+    const census = await takeCensus(passes, options, isSingle);
+    return job(await streamedProblem(open(reader.join(census.held.splice(0))), census, passes));
+  };
   try {
-    return await (hasFormula
-      ? job(tableProblem(first, second as TableInput, options, monitor))
+    if (hasFormula) {
+      const open = (table: TableInput): Problem => tableProblem(first, table, options, monitor);
+      return await (typeof second === "function"
+        ? runOnBatches(second, tableReader(first, options), open)
+        : job(open(second as TableInput)));
+    }
+    return await (typeof first === "function"
+      ? runOnBatches(first, arrayReader(options), (data) => arrayProblem(data, toMatrix(data.x), options, monitor))
       : runOnArrays(first, options, monitor, job));
   } catch (error) {
     if (!(error instanceof NonFiniteData)) throw error;

@@ -109,7 +109,7 @@ export function sketchCollector(
       squared?.load(first, count);
       squared?.multiply(units, 1, lengths.address, 0);
       for (const [c, gram] of grams.entries()) {
-        const seed = first / window.blockRows + c;
+        const seed = (pass.before + first / window.blockRows + c) | 0;
         workspace.kernels.drawRows(
           frame.address,
           count,

@@ -4,9 +4,14 @@ import { pick, sum } from "../core/vectors.js";
 import type { Responses } from "../families/frame.js";
 import type { Matrix } from "../matrix/matrix.js";
 
-/** The rows that an objective sums over. */
+/**
+ * The rows that an objective sums over. With a streamed matrix, the responses are those of its held rows, under weights
+ * that add up to the weight of all rows; each part brings its own.
+ */
 export interface Dataset extends Responses {
   readonly matrix: Matrix;
+  /** For a part of a streamed table, what `ModelFrame.cells` gives for a whole one. */
+  cells?(): { codes: Int32Array; name(row: number): string }[];
 }
 
 /** What the responses alone tell. */

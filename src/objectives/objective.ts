@@ -5,6 +5,7 @@ import { Frame } from "../families/frame.js";
 import { interceptSign } from "../families/ordinal.js";
 import { columnMoments } from "../matrix/moments.js";
 import { blockRowsFor, products } from "../matrix/passes.js";
+import { partsOf } from "../matrix/streamed.js";
 import { sumBlocks } from "../matrix/summation.js";
 import type { Floats, Region } from "../wasm/workspace.js";
 import { type Curvature, diagonalCollector, type Sketch, sketchCollector } from "./curvature.js";
@@ -131,6 +132,12 @@ export class Objective {
     return this.family.margins(this.dataset.outcomes, await this.scores(direction), this.interceptsOf(direction));
   }
 
+  /** One pass over the rows, as objectives whose losses add up to this one's. In memory, that is this one alone. */
+  async *parts(): AsyncIterable<Objective> {
+    for await (const part of partsOf(this.dataset))
+      yield part === this.dataset ? this : new Objective(part, this.settings, this.totals);
+  }
+
   /** The same responses with other predictors or settings. */
   with(changes: Partial<ObjectiveSettings>, matrix = this.dataset.matrix): Objective {
     return new Objective({ ...this.dataset, matrix }, { ...this.settings, ...changes }, this.totals);
@@ -158,7 +165,13 @@ export class Objective {
    * `isEven` says that no column has rare or outlying values.
    */
   async sample(rows: number): Promise<{ sample: Objective; isEven: boolean }> {
-    const dataset = drawSample(this.dataset, this.totals, this.family.levels, rows);
+    const { matrix } = this.dataset;
+    const dataset = drawSample(
+      { ...this.dataset, matrix: matrix.held ?? matrix },
+      this.totals,
+      this.family.levels,
+      rows,
+    );
     const { squares, fourths } = await columnMoments(dataset.matrix, dataset.weights, this.monitor);
     const ridge = tabulate(
       this.columns,
@@ -175,37 +188,39 @@ export class Objective {
     collector?: Collector<T>,
   ): Promise<Evaluated & { collected: T }> {
     const { dataset, family, slopes, intercepts } = this;
-    const { matrix } = dataset;
     const { predictors } = family;
     const totalWeight = this.totals.weight;
-    const blockRows = blockRowsFor(matrix, collector?.blockRows);
-    // All slots read one copy, which then stays in each thread's cache.
-    let shared: Region<Floats> | undefined;
-    return sumBlocks(matrix, this.monitor, 2 * predictors + (collector?.effort ?? 0), (workspace) => {
-      const window = matrix.open(workspace, { blockRows, exact });
-      const frame = new Frame(workspace, family, dataset, blockRows);
-      shared ??= window.vectors(point, predictors);
-      const coefficients = shared;
-      const ownIntercepts = workspace.copy(point.subarray(slopes), family.intercepts);
-      const lossSums = workspace.sums(family.intercepts + 1);
-      const slopeGradient = window.rowSums(predictors);
-      const more = collector?.open({ workspace, window, frame, family, intercepts, totalWeight });
-      const add = (first: number, count: number): void => {
-        frame.load(first, count);
-        window.multiply(coefficients, predictors, frame.scores.address, frame.stride);
-        workspace.kernels.addLossSums(frame.address, count, ownIntercepts.address, lossSums.address);
-        slopeGradient.add(frame.slopes.address, frame.stride);
-        more?.add(first, count);
+    return sumBlocks(dataset, this.monitor, 2 * predictors + (collector?.effort ?? 0), (part, before) => {
+      const { matrix } = part;
+      const blockRows = blockRowsFor(matrix, collector?.blockRows);
+      // All slots read one copy, which then stays in each thread's cache.
+      let shared: Region<Floats> | undefined;
+      return (workspace) => {
+        const window = matrix.open(workspace, { blockRows, exact });
+        const frame = new Frame(workspace, family, part, blockRows);
+        shared ??= window.vectors(point, predictors);
+        const coefficients = shared;
+        const ownIntercepts = workspace.copy(point.subarray(slopes), family.intercepts);
+        const lossSums = workspace.sums(family.intercepts + 1);
+        const slopeGradient = window.rowSums(predictors);
+        const more = collector?.open({ workspace, window, frame, family, intercepts, totalWeight, before });
+        const add = (first: number, count: number): void => {
+          frame.load(first, count);
+          window.multiply(coefficients, predictors, frame.scores.address, frame.stride);
+          workspace.kernels.addLossSums(frame.address, count, ownIntercepts.address, lossSums.address);
+          slopeGradient.add(frame.slopes.address, frame.stride);
+          more?.add(first, count);
+        };
+        const finish = (): Evaluated & { collected: T } => {
+          const gradient = new Float64Array(this.parameterCount);
+          gradient.set(slopeGradient.read());
+          gradient.set(lossSums.values.subarray(0, intercepts), slopes);
+          scale(gradient, 1 / totalWeight);
+          const value = lossSums.values[family.intercepts] / totalWeight + this.addRidge(point, gradient);
+          return { point, value, gradient, collected: more?.finish() as T };
+        };
+        return { window, add, flush: more?.flush, finish };
       };
-      const finish = (): Evaluated & { collected: T } => {
-        const gradient = new Float64Array(this.parameterCount);
-        gradient.set(slopeGradient.read());
-        gradient.set(lossSums.values.subarray(0, intercepts), slopes);
-        scale(gradient, 1 / totalWeight);
-        const value = lossSums.values[family.intercepts] / totalWeight + this.addRidge(point, gradient);
-        return { point, value, gradient, collected: more?.finish() as T };
-      };
-      return { window, add, flush: more?.flush, finish };
     });
   }
 

@@ -23,6 +23,8 @@ export interface Pass {
   /** 0 for a model without any. */
   intercepts: number;
   totalWeight: number;
+  /** The rows in earlier parts. */
+  before: number;
 }
 
 /** Something more to sum in the same pass as the value and the gradient. */

@@ -20,7 +20,8 @@ const LONG_RUN = 20;
 /** Whether Newton's method alone is the quickest, given a good start. */
 export function prefersNewton(objective: Objective, goal: Goal): boolean {
   const { pass, hessian } = costsOf(objective);
-  const passes = goal.lasso ? (objective.isQuadratic ? 10 : 8) : 0.5;
+  // Reading batches again costs far more than a pass in memory, and Newton's method needs the fewest passes.
+  const passes = objective.dataset.matrix.parts ? 50 : goal.lasso ? (objective.isQuadratic ? 10 : 8) : 0.5;
   return objective.parameterCount <= NEWTON_PARAMETERS && (hessian < CHEAP || hessian < passes * pass);
 }
 
@@ -48,10 +49,13 @@ function preconditioning(objective: Objective, goal: Goal): Preconditioning {
 export async function sampledStart(
   objective: Objective,
 ): Promise<{ start?: Float64Array } & Pick<Preconditioning, "guide" | "isEven" | "fixed" | "memory">> {
-  const { rows } = objective.dataset.matrix;
+  const { rows, held } = objective.dataset.matrix;
   const { columns, parameterCount } = objective;
   // Least squares has the same curvature everywhere, so its start may be rougher.
-  const size = Math.max(2000, Math.min(500 * columns, objective.isQuadratic ? 10_000 : 25_000, rows / 12));
+  const size = Math.max(
+    2000,
+    Math.min(500 * columns, objective.isQuadratic ? 10_000 : 25_000, rows / 12, held?.rows ?? rows),
+  );
   // With fewer rows for each parameter, a sample's optimum is too far off to save a pass.
   if (rows < 4 * size || size < 25 * parameterCount) return {};
   const { sample, isEven } = await objective.sample(size);

@@ -86,7 +86,7 @@ export async function minimizeLasso(
     const kept = iterations ? undefined : trailOf(objective, goal.trails).subset?.columns;
     const columns = kept && holdsAll(kept, urgency, LIKELY) ? kept : chooseColumns(urgency, least);
     const rest = { ...goal, maxIterations: goal.maxIterations - iterations };
-    if (columns !== kept && !isWorthCopying(matrix, columns)) {
+    if (columns !== kept && !isWorthCopying(matrix.held ?? matrix, columns)) {
       const whole = await minimize(objective, evaluated.point, rest);
       const last = trailOf(objective, goal.trails).descent?.evaluated;
       return {

@@ -133,7 +133,7 @@ test("describes terms, patterns, cells and the columns that it reads", () => {
   expect(terms.filter((term) => term.isDroppable).map((term) => term.name)).toEqual(["log(x)", "I(x^2)", "a:b"]);
   expect(frame.variables()).toHaveLength(3);
   const cell = frame.cells()[2];
-  expect(cell.name(cell.codes[2])).toBe('a = "u", b = 2');
+  expect(cell.name(2)).toBe('a = "u", b = 2');
   expect(columnTypes(design)).toEqual({ y: "number", a: "text", b: "number", x: "number" });
   expect(readOutcome(design, { y: [1, null, false] })).toEqual([true, null, false]);
 });

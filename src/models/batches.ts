@@ -1,0 +1,205 @@
+// One batch of a source, through the checks and the encoder that data in memory go through.
+import type { Cell, Label, Table, TableInput } from "../core/data.js";
+import { quote } from "../core/error.js";
+import { seededRandom } from "../core/random.js";
+import { refuseData } from "../core/rows.js";
+import type { Summary } from "../core/summary.js";
+import { sum, tabulate } from "../core/vectors.js";
+import { checkColumns, labelsOf, namesOf, plainType, selectCases, sumOffsets } from "../formula/cases.js";
+import { factorCells } from "../formula/frame.js";
+import { buildMatrix } from "../formula/matrix.js";
+import { isDeclaredFactor } from "../formula/predictors.js";
+import { specifyRoles } from "../formula/roles.js";
+import { toMatrix } from "../matrix/input.js";
+import { rowProducts } from "../matrix/passes.js";
+import type { Dataset } from "../objectives/dataset.js";
+import { openTable } from "../scoring/columns.js";
+import type { Design } from "../scoring/design.js";
+import { evaluate } from "../scoring/expression.js";
+import { inputOf } from "../scoring/inputs.js";
+import { type Arrays, checkKeys, scanPredictors, usableRows } from "./arrays.js";
+import type { FitOptions } from "./options.js";
+
+/** The usable rows of a batch. They may borrow its arrays. */
+export interface Batch {
+  /** The rows that it came with, usable or not. */
+  length: number;
+  cases: Summary["cases"];
+  y: ArrayLike<Label>;
+  weights: Float64Array | undefined;
+  offsets: Float64Array | undefined;
+  /** The number of values in its usable rows. */
+  stored: number;
+  /** Columns that change if any used value does. */
+  columns: ArrayLike<Cell>[];
+  /** A term that must be learnt from all rows at once, and what to do without it. */
+  obstacle?: [term: string, remedy?: string] | undefined;
+  /** Checks each variable of the formula, and gives its labels if it may be a factor. */
+  factors?(): (ArrayLike<Label | null> | undefined)[];
+  /** A copy of one row, for `join`. */
+  copy(row: number): unknown[];
+  encode(design: Design): Pick<Dataset, "matrix" | "cells">;
+}
+
+/** How the batches of one source are read. */
+export interface BatchReader<T> {
+  /** Gives nothing for a batch without rows. Errors count rows from the batch's first. */
+  read(data: T): Batch | undefined;
+  /** Copied rows as data in memory. */
+  join(rows: unknown[][]): T;
+}
+
+/** Makes a check that each named thing keeps the form that it first had. */
+function formCheck(): (name: string, form: string) => void {
+  const forms = new Map<string, string>();
+  return (name, form) => {
+    const earlier = forms.get(name) ?? form;
+    if (form !== earlier)
+      refuseData(`The batch from row 1 has ${quote(name)} as ${form}, not ${earlier} as before; keep one form.`);
+    forms.set(name, form);
+  };
+}
+
+/** For batches of `{ x, y, weights, offset }`. */
+export function arrayReader({ missing }: FitOptions): BatchReader<Arrays> {
+  const checkForm = formCheck();
+  let probe: Float64Array;
+  let kind: Float32ArrayConstructor | Float64ArrayConstructor;
+  return {
+    read(data) {
+      checkKeys(data);
+      let matrix = toMatrix(data.x);
+      const { rows: length, columns, isSparse, valueBytes } = matrix;
+      if (!length && !data.y?.length) return;
+      checkForm("x", `${columns} ${isSparse ? "sparse" : "dense"} f${8 * valueBytes} columns`);
+      kind = valueBytes === 4 ? Float32Array : Float64Array;
+      // One product stands for a whole row, and shows far sooner than a scan whether all its values are finite.
+      probe ??= tabulate(columns, seededRandom(1));
+      let products = rowProducts(matrix, probe, 1);
+      const scan = Number.isFinite(sum(products)) ? undefined : scanPredictors(matrix);
+      const fills = missing === "zero";
+      const { kept, cases, y, weights, offsets } = usableRows(
+        data,
+        length,
+        missing,
+        fills ? undefined : scan?.gaps,
+        true,
+      );
+      checkForm("weights", weights ? "given" : "absent");
+      checkForm("offset", offsets ? "given" : "absent");
+      if (y.length) checkForm("y", typeof y[0]);
+      if (fills) cases.filled = scan?.cells ?? 0;
+      if (fills && scan) matrix = matrix.zeroFilled();
+      if (kept) matrix = matrix.selectRows(kept);
+      if ((scan || kept) && y.length) products = rowProducts(matrix, probe, 1);
+      const { read, values, indices } = matrix.reader();
+      return {
+        length,
+        cases,
+        y,
+        weights,
+        offsets,
+        stored: matrix.stored,
+        columns: [products, y, weights ?? [], offsets ?? []],
+        copy(row) {
+          const count = read(row);
+          return [y[row], weights?.[row], offsets?.[row], values.slice(0, count), indices?.slice(0, count)];
+        },
+        encode: () => ({ matrix }),
+      };
+    },
+    join(rows) {
+      const [y, weights, offset, values, places] = rows[0].map((first, k) =>
+        first === undefined ? first : rows.map((row) => row[k]),
+      ) as [Label[], number[], number[], Float64Array[], Int32Array[] | undefined];
+      const indptr = [0];
+      for (const [i, row] of values.entries()) indptr.push(indptr[i] + row.length);
+      const data = new kind(indptr[rows.length]);
+      const indices = new Int32Array(places ? data.length : 0);
+      for (const [i, row] of values.entries()) {
+        data.set(row, indptr[i]);
+        if (places) indices.set(places[i], indptr[i]);
+      }
+      const x = { data, rows: rows.length, columns: probe.length, ...(places && { indices, indptr }) };
+      return { x, y, weights, offset };
+    },
+  };
+}
+
+/** For batches of tables. The first that has rows says what the columns are. */
+export function tableReader(formula: string, options: FitOptions): BatchReader<TableInput> {
+  const checkForm = formCheck();
+  const group = options.cv?.group as string | undefined;
+  const frameOptions = { ...options, group, cluster: options.cluster as string | undefined };
+  let specification: ReturnType<typeof specifyRoles>;
+  let names: readonly string[];
+  let used: string[];
+  let info: Table["info"];
+  return {
+    read(data) {
+      const own = namesOf(data);
+      const length = openTable(data).rows;
+      if (!length) return;
+      names ??= own;
+      specification ??= specifyRoles(formula, data, frameOptions);
+      if (formula.includes(".")) checkColumns(own, names, "The batch from row 1");
+      const { outcome, sources, offsets } = specification;
+      // Row objects may all lack a key that those of another batch have.
+      const filled = Array.isArray(data) ? [{ ...Object.fromEntries(names.map((name) => [name])), ...data[0] }] : [];
+      const cases = selectCases(
+        filled.length ? filled.concat((data as object[]).slice(1)) : data,
+        outcome,
+        [...sources, ...offsets],
+        frameOptions,
+      );
+      const { table } = cases;
+      used = group === undefined ? cases.names : [...cases.names, group];
+      info ??= table.info;
+      const columns = used.map(table.cells);
+      const checked = (source: typeof outcome): string => {
+        if (source.kind === "poly") return "number";
+        if (source.kind === "text" || isDeclaredFactor(source, options.factors)) return "";
+        const type = plainType(source, cases);
+        if (type !== "empty" && table.rows) checkForm(source.name, type);
+        return type;
+      };
+      checked(outcome);
+      const learnt = sources.find(({ kind, isRaw }) => kind === "text" || (kind === "poly" && !isRaw));
+      return {
+        length,
+        cases: cases.counts,
+        y: labelsOf(outcome, cases) as ArrayLike<Label>,
+        weights: cases.weights,
+        offsets: sumOffsets(offsets, table),
+        stored: table.rows * used.length,
+        columns,
+        obstacle: learnt && [quote(learnt.name), learnt.degree ? "Add raw = TRUE" : "Use createLearner"],
+        factors: () =>
+          sources.map((source) => {
+            if (checked(source) === "number") evaluate(source, table);
+            else if (source.kind !== "text") return labelsOf(source, cases);
+            return undefined;
+          }),
+        copy: (row) => columns.map((column) => column[row]),
+        encode(design) {
+          const inputs = design.variables.map((variable) => inputOf(variable, table, true, "zero"));
+          const variables = design.variables.map((source, k) => ({
+            source,
+            coded: source.levels && { levels: source.levels, codes: inputs[k] as Int32Array },
+          }));
+          return {
+            matrix: buildMatrix(design, inputs, { count: table.rows, place: table.place }),
+            cells: () => factorCells(variables, specification.terms),
+          };
+        },
+      };
+    },
+    join: (rows) =>
+      ({
+        names,
+        info,
+        rows: rows.length,
+        columns: Object.fromEntries(used.map((name, k) => [name, rows.map((row) => row[k])])),
+      }) as Table,
+  };
+}
