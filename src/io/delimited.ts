@@ -5,19 +5,63 @@ import { checkLimit } from "./limits.js";
 
 // Small enough that the cells of a chunk die young, which makes them cheap to collect.
 const chunkLength = 65_536;
-const quotedCell = '"[^"]*(?:""[^"]*)*"';
+const openCell = '[^"]*(?:""[^"]*)*';
+const quotedCell = `"${openCell}"`;
+/** Bounds what is held of text that comes in pieces, where one stray quote could make a cell of all the rest. */
+export const longestRow = 16_000_000;
 
 /** The grid of delimited text whose lines end in `\n`. A space as the separator stands for any run of spaces and tabs. */
 export function delimitedGrid(original: string, separator: string): Grid {
   // Counting takes a fraction of the time in which parsing would reach the limit. The header is no row.
   if (original.length > 1e8) checkLimit("rows", countLineBreaks(original) - 1);
-  const text = separator === " " ? collapseSpaces(original) : unpadQuotes(original, separator);
+  const text = tidy(original, separator);
+  return piecesGrid(() => [text], separator);
+}
+
+/** The grid of text that comes in pieces, which `tidyPieces` has been over. Each scan calls `pieces` once. */
+export function piecesGrid(pieces: () => Iterable<string>, separator: string): Grid {
   return {
     place: "line",
     separator,
-    scan: (visit) => scanText(text, separator, visit),
-    startsQuoted: (line) => text.split("\n", line)[line - 1].startsWith('"'),
+    scan: (visit) => scanText(pieces()[Symbol.iterator](), separator, visit),
+    startsQuoted(line) {
+      let head = "";
+      for (const piece of pieces()) {
+        head += piece;
+        if (head.split("\n", line + 1).length > line) break;
+      }
+      return head.split("\n", line)[line - 1].startsWith('"');
+    },
   };
+}
+
+/** Tidies text that comes in pieces as if it were whole, by cutting it anew at line breaks outside quotes. */
+export function* tidyPieces(pieces: Iterable<string>, separator: string): Generator<string> {
+  const opening = separator === " " ? '(?<![^ \\t\\n]")' : `(?<=(?:^|${escaped(separator)}) *")`;
+  const quoted = new RegExp(`"${opening}${openCell}"?`, "gm");
+  let rest = "";
+  for (const piece of pieces) {
+    const text = rest + piece;
+    let end = text.lastIndexOf("\n") + 1;
+    const withBreaks: [start: number, length: number][] = [];
+    for (const match of text.matchAll(quoted))
+      if (match[0].includes("\n")) withBreaks.push([match.index, match[0].length]);
+    for (const [start, length] of withBreaks.reverse()) {
+      if (start < end && end <= start + length) end = text.lastIndexOf("\n", start) + 1;
+    }
+    if (text.length - end > longestRow) end = text.length;
+    rest = text.slice(end);
+    yield tidy(text.slice(0, end), separator);
+  }
+  yield tidy(rest, separator);
+}
+
+function tidy(text: string, separator: string): string {
+  return separator === " " ? collapseSpaces(text) : unpadQuotes(text, separator);
+}
+
+function escaped(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }
 
 function collapseSpaces(text: string): string {
@@ -28,15 +72,24 @@ function collapseSpaces(text: string): string {
 /** Papa Parse honours a quote only as the first character of a cell, and people write `1, "a, b"`. */
 function unpadQuotes(text: string, separator: string): string {
   if (!text.includes(' "') && !/"[ ]+$/.test(text.slice(-100))) return text;
-  const escaped = `\\u${separator.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return text.replace(new RegExp(`(^|${escaped}) *(${quotedCell}) *(?=$|${escaped})`, "gm"), "$1$2");
+  const between = escaped(separator);
+  return text.replace(new RegExp(`(^|${between}) *(${quotedCell}) *(?=$|${between})`, "gm"), "$1$2");
 }
 
-function scanText(text: string, separator: string, visit: Parameters<Grid["scan"]>[0]): void {
+function scanText(pieces: Iterator<string>, separator: string, visit: Parameters<Grid["scan"]>[0]): void {
   const parser = new Papa.Parser({ delimiter: separator, newline: "\n", fastMode: false });
   let line = 1;
   let length = chunkLength;
-  for (let start = 0; start < text.length; ) {
+  let text = "";
+  for (let start = 0; ; ) {
+    while (start + length >= text.length) {
+      const { done, value } = pieces.next();
+      if (done) break;
+      if (text.length - start > longestRow) throw endlessRow(line);
+      text = text.slice(start) + value;
+      start = 0;
+    }
+    if (start === text.length) return;
     const isLast = start + length >= text.length;
     const chunk = text.slice(start, start + length);
     const { data, errors, meta }: Papa.ParseResult<string[]> = parser.parse(chunk, 0, !isLast);
@@ -59,6 +112,12 @@ function countLineBreaks(text: string): number {
   let count = 0;
   for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
   return count;
+}
+
+function endlessRow(line: number): FastlogitError {
+  const most = longestRow.toLocaleString("en-US");
+  const message = `The row in line ${line} is over the limit of ${most} characters. If a quoted cell there does not end, close it.`;
+  return new FastlogitError("limit", message);
 }
 
 function brokenQuotes(line: number): FastlogitError {

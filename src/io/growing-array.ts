@@ -20,6 +20,15 @@ export class GrowingArray<T extends Float64Array | Uint32Array | Int32Array> {
     this.items[this.length++] = value;
   }
 
+  last(): number {
+    return this.items[this.length - 1];
+  }
+
+  /** Starts again, and overwrites what earlier views show. */
+  clear(): void {
+    this.length = 0;
+  }
+
   /** A view of the items so far. */
   view(): T {
     return this.items.subarray(0, this.length) as T;

@@ -3,5 +3,6 @@ export { formatCsv } from "./csv-output.js";
 export { isLibsvm, readLibsvm } from "./libsvm.js";
 export type { ReadOptions } from "./options.js";
 export { readTable } from "./read-table.js";
+export { SheetError } from "./refusals.js";
 export type { Source } from "./source.js";
 export type { FileTable, Row } from "./table.js";

@@ -1,6 +1,7 @@
 import { FastlogitError } from "../core/error.js";
 
-const limits = {
+/** The most of each thing that a file may have. */
+export const limits = {
   "bytes in a file": 2_000_000_000,
   // V8's longest string has about 536 million characters.
   "bytes of text": 500_000_000,
@@ -8,6 +9,8 @@ const limits = {
   columns: 100_000,
   cells: 250_000_000,
   rows: 50_000_000,
+  // Of a streamed file, whose rows have no other limit.
+  lines: 4_000_000_000,
   // A sheet's cells are JavaScript values on the heap, the empty ones too.
   "cells in a workbook": 50_000_000,
   "LIBSVM columns": 100_000_000,

@@ -1,5 +1,16 @@
-import { FastlogitError, printable } from "../core/error.js";
+import { type ErrorCode, FastlogitError, printable } from "../core/error.js";
 import { refuseOutOfMemory } from "../core/out-of-memory.js";
+
+/** The refusal of a workbook whose sheet must be chosen. */
+export class SheetError extends FastlogitError {
+  /** The names to choose from, whole and in the workbook's order. */
+  readonly sheets: readonly string[];
+
+  constructor(code: ErrorCode, message: string, sheets: readonly string[]) {
+    super(code, message);
+    this.sheets = sheets;
+  }
+}
 
 /** The refusal of a file that breaks the rules of its format. */
 export function damaged(format: string, reason: string, cause?: unknown): FastlogitError {

@@ -27,6 +27,13 @@ export function findSeparator(original: string, given?: string): { text: string;
   return { text, separator: best > 0 ? candidates[scores.indexOf(best)] : "," };
 }
 
+/** Whether the start of a text has all the lines that `findSeparator` looks at. */
+export function showsSeparator(start: string): boolean {
+  // The first line may be a `sep=` line, which does not count.
+  const rest = start.slice(start.indexOf("\n") + 1);
+  return /\S/.test(rest) && leadingLines(rest).length < rest.length;
+}
+
 function leadingLines(text: string): string {
   let end = Math.max(0, text.search(/\S/));
   for (let line = 0; line < sampleLines && (line < 5 || end < 200_000); line++) {

@@ -33,8 +33,13 @@ async function readPath(path: string): Promise<Uint8Array> {
     return await readBytes(await files.readFile(path));
   } catch (cause) {
     if (cause instanceof FastlogitError) throw cause;
-    const { code = "" } = cause as { code?: string };
-    const message = `Cannot read "${printable(path.slice(0, 500))}": ${reasons[code] ?? code}. Check the path.`;
-    throw new FastlogitError("invalid-file", message, { cause });
+    throw cannotRead(path, cause);
   }
+}
+
+/** The refusal of a path, for what the system threw. */
+export function cannotRead(path: string, cause: unknown): FastlogitError {
+  const { code = "" } = cause as { code?: string };
+  const message = `Cannot read "${printable(path.slice(0, 500))}": ${reasons[code] ?? code}. Check the path.`;
+  return new FastlogitError("invalid-file", message, { cause });
 }

@@ -52,7 +52,8 @@ export function createTable(columns: Column[], lines?: Uint32Array, headerless =
   return assemble(columns, lines ?? new Uint32Array(rows).map((_, row) => row + 1), headerless);
 }
 
-function assemble(columns: Column[], lines: Uint32Array, headerless: boolean): FileTable {
+/** The table of columns whose names and lengths are known to be right. */
+export function assemble(columns: Column[], lines: Uint32Array, headerless: boolean): FileTable {
   // Without a prototype, "constructor" is a column only if the file says so.
   const byName = <T>(pick: (column: Column) => T): Record<string, T> =>
     Object.setPrototypeOf(Object.fromEntries(columns.map((column) => [column.name, pick(column)])), null);

@@ -23,18 +23,33 @@ export function wrongEncoding(encoding: string): FastlogitError {
   );
 }
 
-/** The text of a file, with every line ending as `\n`. A byte-order mark outranks the given encoding. */
-export async function decodeText(bytes: Uint8Array, encoding = "utf-8"): Promise<string> {
+/**
+ * Decodes a file that starts with `head`, a part at a time, with every line ending as `\n`. A byte-order mark outranks
+ * the given encoding.
+ */
+export async function createTextDecoder(
+  head: Uint8Array,
+  encoding = "utf-8",
+): Promise<(bytes: Uint8Array, isLast: boolean) => string> {
+  const decoder = await createDecoder(getBOMEncoding(head) ?? encoding);
+  let undecided = "";
+  return (bytes, isLast) => {
+    let text: string;
+    try {
+      text = undecided + decoder.decode(bytes, { stream: !isLast });
+    } catch {
+      throw wrongEncoding(decoder.encoding);
+    }
+    if (text.includes("\0")) throw wrongEncoding(decoder.encoding);
+    // DOS programs end a file with Control-Z, and a carriage return may be the first half of a line ending.
+    undecided = text.endsWith("\x1a") || (!isLast && text.endsWith("\r")) ? text.slice(-1) : "";
+    if (undecided) text = text.slice(0, -1);
+    return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
+  };
+}
+
+/** The text of a whole file. */
+export async function decodeText(bytes: Uint8Array, encoding?: string): Promise<string> {
   checkLimit("bytes of text", bytes.length);
-  const decoder = await createDecoder(getBOMEncoding(bytes) ?? encoding);
-  let text: string;
-  try {
-    text = decoder.decode(bytes);
-  } catch {
-    throw wrongEncoding(decoder.encoding);
-  }
-  if (text.includes("\0")) throw wrongEncoding(decoder.encoding);
-  // DOS programs end a file with Control-Z.
-  if (text.endsWith("\x1a")) text = text.slice(0, -1);
-  return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
+  return (await createTextDecoder(bytes, encoding))(bytes, true);
 }

@@ -1,12 +1,12 @@
 import { unzipSync, zipSync } from "fflate";
 import readWorkbook from "read-excel-file/universal";
-import { FastlogitError, quote, quoteList } from "../core/error.js";
+import { type ErrorCode, FastlogitError, quote, quoteList } from "../core/error.js";
 import type { RawCell } from "./cells/cell.js";
 import { arrayGrid, isBlank } from "./grid/grid.js";
 import { readGrid } from "./grid/read-grid.js";
 import { checkLimit } from "./limits.js";
 import type { ReadOptions } from "./options.js";
-import { damaged } from "./refusals.js";
+import { damaged, SheetError } from "./refusals.js";
 import type { FileTable } from "./table.js";
 
 interface Sheet {
@@ -83,16 +83,19 @@ function checkSheets(parts: Uint8Array[]): void {
 
 function chooseSheet(sheets: Sheet[], wanted: string | number | undefined): Sheet {
   const list = (some: Sheet[]): string => quoteList(some.map(({ sheet }) => sheet));
+  const refusal = (code: ErrorCode, message: string, choices: Sheet[]): SheetError =>
+    new SheetError(
+      code,
+      message,
+      choices.map(({ sheet }) => sheet),
+    );
   if (wanted !== undefined) {
     const named = sheets.find(
       ({ sheet }) => typeof wanted === "string" && sheet.toLowerCase() === wanted.toLowerCase(),
     );
     const found = named ?? sheets[Number(wanted) - 1];
     if (found) return found;
-    throw new FastlogitError(
-      "invalid-option",
-      `There is no sheet ${quote(wanted)}. Give --sheet one of ${list(sheets)}.`,
-    );
+    throw refusal("invalid-option", `There is no sheet ${quote(wanted)}. Give --sheet one of ${list(sheets)}.`, sheets);
   }
   const withRows = (width: number): Sheet[] =>
     sheets.filter(({ data }) => data.filter((row) => row.filter((cell) => !isBlank(cell)).length >= width).length > 1);
@@ -100,5 +103,5 @@ function chooseSheet(sheets: Sheet[], wanted: string | number | undefined): Shee
   const tables = withRows(2);
   const candidates = tables.length > 0 ? tables : withRows(1);
   if (candidates.length <= 1) return candidates[0] ?? sheets[0];
-  throw new FastlogitError("ambiguous-file", `The sheets ${list(candidates)} all hold data. Choose one with --sheet.`);
+  throw refusal("ambiguous-file", `The sheets ${list(candidates)} all hold data. Choose one with --sheet.`, candidates);
 }

@@ -1,10 +1,20 @@
 import code from "page:worker";
 import type { Progress } from "fastlogit";
-import type { Reply, Request } from "./protocol.js";
+import type { Refusal, Reply, Request } from "./protocol.js";
 import type { Jobs } from "./worker/jobs.js";
 
 /** What a job rejects with when it is cancelled. */
 export class Cancelled extends Error {}
+
+/** What a job rejects with when the worker refuses it. */
+export class Refused extends Error {
+  readonly sheets: readonly string[];
+
+  constructor({ refusal, sheets }: Refusal) {
+    super(refusal);
+    this.sheets = sheets;
+  }
+}
 
 interface Pending {
   resolve(result: unknown): void;
@@ -44,7 +54,7 @@ export class Client {
       if ("progress" in reply) return job?.onProgress?.(reply.progress);
       this.pending.delete(reply.id);
       if ("result" in reply) job?.resolve(reply.result);
-      else job?.reject(new Error(reply.refusal));
+      else job?.reject(new Refused(reply));
     };
     worker.onerror = ({ message }) =>
       this.end(new Error(`The browser stopped the work (${message ?? "no reason given"}). Try the command line.`));

@@ -43,5 +43,11 @@ export interface Request {
   input: unknown;
 }
 
+/** Why a job failed. A workbook's refusal lists the sheets to choose from. */
+export interface Refusal {
+  refusal: string;
+  sheets: readonly string[];
+}
+
 /** Any number of progress reports, and then a result or a refusal. */
-export type Reply = { id: number } & ({ progress: Progress } | { result: unknown } | { refusal: string });
+export type Reply = { id: number } & ({ progress: Progress } | { result: unknown } | Refusal);

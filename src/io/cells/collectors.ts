@@ -2,8 +2,8 @@ import { GrowingArray } from "../growing-array.js";
 import { isMissing, isMissingNumber, type RawCell } from "./cell.js";
 import { type DecimalMark, readPlainNumber } from "./numbers.js";
 
-// Past this many different cells a column is no factor, and looking each one up costs more than it saves.
-const mostInterned = 65_536;
+/** Past this many different cells a column is no factor, and looking each one up costs more than it saves. */
+export const mostInterned = 65_536;
 
 /** Collects a column of plain numbers without keeping their text. */
 export class NumberCollector {
@@ -48,14 +48,13 @@ export class CellCollector {
     this.codes.push(code);
     return true;
   }
+}
 
-  /** The column, with each cell replaced by its entry in `values`. */
-  expand<T>(values: readonly T[]): T[] {
-    const codes = this.codes.view();
-    const column = new Array<T>(codes.length);
-    for (let row = 0; row < codes.length; row++) column[row] = values[codes[row]];
-    return column;
-  }
+/** A column, with each code replaced by its entry in `values`. */
+export function expand<T>(codes: ArrayLike<number>, values: readonly T[]): T[] {
+  const column = new Array<T>(codes.length);
+  for (let row = 0; row < codes.length; row++) column[row] = values[codes[row]];
+  return column;
 }
 
 /** Either way to collect a column. */

@@ -1,10 +1,11 @@
+import type { ColumnInfo } from "../../core/data.js";
 import { forcedType, type ReadOptions } from "../options.js";
-import type { Column } from "../table.js";
+import type { Column, ColumnValues } from "../table.js";
 import { cellText, type RawCell, readBoolean } from "./cell.js";
-import { CellCollector, type Collector, NumberCollector } from "./collectors.js";
+import { CellCollector, type Collector, expand, NumberCollector } from "./collectors.js";
 import type { DecimalMark } from "./numbers.js";
 import { readNumeric } from "./numeric-column.js";
-import { isGap, isQuantity } from "./readings.js";
+import { countVotes, favoursNumbers } from "./votes.js";
 
 /** What the columns of one file share. */
 export interface FileContext {
@@ -20,23 +21,61 @@ export function countedRows(options: ReadOptions): FileContext {
   return { options, mark: options.decimal ?? ".", locate: (row) => `row ${row + 1}` };
 }
 
-/** Gives a collected column its type: numbers, booleans or text. */
+/** What the type of a column depends on. */
+export interface Evidence {
+  /** Its different cells in order of first appearance, or all of those that could sway the verdict. */
+  cells: readonly RawCell[];
+  isMeantAsNumbers(): boolean;
+  /** Where one of `cells` first stands. */
+  locate(index: number): string;
+}
+
+/** How a column is read. */
+export type Verdict = { info?: ColumnInfo } & (
+  | { label(cell: RawCell): string | boolean | null }
+  // `numbers` are those of the evidence's cells, if they have been read already.
+  | { number(cell: RawCell): number; numbers?: Float64Array }
+);
+
+/** Reads every cell as it is written. */
+export const asText: Verdict = { label: (cell) => (cell === null ? null : cellText(cell)) };
+
+/** Decides whether a column holds numbers, booleans or text. */
+export function judgeColumn(name: string, evidence: Evidence, { options, mark }: Omit<FileContext, "locate">): Verdict {
+  const { cells, locate } = evidence;
+  const type = forcedType(options, name);
+  if (type === "text") return asText;
+  if (cells.some((cell) => cell !== null) && cells.every((cell) => cell === null || readBoolean(cell) !== undefined)) {
+    if (type) return { number: (cell) => Number(readBoolean(cell) ?? Number.NaN) };
+    return { label: (cell) => readBoolean(cell) ?? null };
+  }
+  if (!type && !evidence.isMeantAsNumbers()) return asText;
+  const result = readNumeric({ options, mark, name, cells, forced: type === "number", locate });
+  if ("problem" in result) return { ...asText, info: result };
+  const { numbers, reading, unit } = result;
+  // The reading fits every cell but the gaps.
+  return { number: (cell) => reading.read(cell)?.value ?? Number.NaN, numbers, info: unit ? { unit } : {} };
+}
+
+/** The values of rows that are codes into `cells`. */
+export function readCells(verdict: Verdict, cells: readonly RawCell[], codes: ArrayLike<number>): ColumnValues {
+  if ("label" in verdict) return expand(codes, cells.map(verdict.label));
+  const numbers = verdict.numbers ?? cells.map(verdict.number);
+  return new Float64Array(codes.length).map((_, row) => numbers[codes[row]]);
+}
+
+/** Gives a collected column its type. */
 export function finishColumn(name: string, collector: Collector, context: FileContext): Column {
   if (collector instanceof NumberCollector) return { name, values: collector.numbers.view() };
   const { cells } = collector;
   const codes = collector.codes.view();
-  const type = forcedType(context.options, name);
-  if (type === "text") return textColumn(name, collector);
-  if (cells.some((cell) => cell !== null) && cells.every((cell) => cell === null || readBoolean(cell) !== undefined)) {
-    const booleans = collector.expand(cells.map((cell) => readBoolean(cell) ?? null));
-    return { name, values: type ? Float64Array.from(booleans, (value) => Number(value ?? Number.NaN)) : booleans };
-  }
-  if (!type && !isMeantAsNumbers(cells, codes)) return textColumn(name, collector);
-  const locate = (index: number): string => context.locate(codes.indexOf(index));
-  const result = readNumeric({ ...context, name, cells, forced: type === "number", locate });
-  if ("problem" in result) return { ...textColumn(name, collector), info: result };
-  const values = new Float64Array(codes.length).map((_, row) => result.numbers[codes[row]]);
-  return { name, values, info: result.unit ? { unit: result.unit } : {} };
+  const evidence: Evidence = {
+    cells,
+    isMeantAsNumbers: () => favoursNumbers(countVotes(cells, codes)),
+    locate: (index) => context.locate(codes.indexOf(index)),
+  };
+  const verdict = judgeColumn(name, evidence, context);
+  return { name, values: readCells(verdict, cells, codes), info: verdict.info ?? {} };
 }
 
 /** Types a column whose cells are all at hand. A file that declares a column as text is believed. */
@@ -46,25 +85,11 @@ export function readColumn(name: string, cells: Iterable<RawCell>, context: File
   if (!isText && addAll(numbers, cells)) return finishColumn(name, numbers, context);
   const collector = new CellCollector();
   addAll(collector, cells);
-  return isText ? textColumn(name, collector) : finishColumn(name, collector, context);
+  if (isText) return { name, values: readCells(asText, collector.cells, collector.codes.view()) };
+  return finishColumn(name, collector, context);
 }
 
 function addAll(collector: Collector, cells: Iterable<RawCell>): boolean {
   for (const cell of cells) if (!collector.add(cell)) return false;
   return true;
-}
-
-function textColumn(name: string, collector: CellCollector): Column {
-  return { name, values: collector.expand(collector.cells.map((cell) => (cell === null ? null : cellText(cell)))) };
-}
-
-/** Numbers fill half the rows, or there are more different numbers than texts, as when most cells say "<0.5". */
-function isMeantAsNumbers(cells: readonly RawCell[], codes: Uint32Array): boolean {
-  // Among very many different cells, as in a column of names or times, a spread of thousands decides as well as all.
-  const step = 2 * Math.floor(cells.length / 20_000) + 1;
-  const votes = Int8Array.from(cells, (cell, index) =>
-    index % step > 0 || isGap(cell) ? 0 : isQuantity(cell) ? 1 : -1,
-  );
-  if (!votes.includes(1)) return cells.every((cell) => cell === null);
-  return votes.reduce((sum, vote) => sum + vote, 0) > 0 || codes.reduce((sum, code) => sum + votes[code], 0) >= 0;
 }

@@ -17,14 +17,17 @@ export interface NumericRequest {
   locate(index: number): string;
 }
 
-/** One number for each cell, or the reason why there are none. */
-export type NumericResult = { numbers: Float64Array; unit?: string } | { problem: string };
+/** One number for each cell and the reading that gave them, or the reason why there are none. */
+export type NumericResult = { numbers: Float64Array; reading: Reading; unit?: string } | { problem: string };
 
 interface Attempt {
   reading: Reading;
   /** As far as the first cell that does not fit. */
   quantities: Quantity[];
 }
+
+/** The reading that most cells follow shows which cell is the odd one. This many cells are enough to tell. */
+export const tellingCells = 1000;
 
 const gap: Quantity = { value: Number.NaN };
 
@@ -36,18 +39,40 @@ export function readNumeric(request: NumericRequest): NumericResult {
   const fitting = attempts.filter(({ quantities }) => quantities.length === cells.length);
   if (fitting.length === 0) return misfit(request, attempts);
   const chosen = fitting.find(({ reading }) => isPreferred(reading, request));
-  if (chosen) return checkQuantities(request, chosen.quantities);
+  if (chosen) return checkQuantities(request, chosen);
   const [first] = fitting;
   const disputed = first.quantities.findIndex(({ value }, index) =>
     fitting.some(({ quantities }) => !Object.is(quantities[index].value, value)),
   );
-  if (disputed < 0) return checkQuantities(request, first.quantities);
+  if (disputed < 0) return checkQuantities(request, first);
   const choices = fitting.map(({ reading: { option, choice }, quantities }) => {
     const { value } = quantities[disputed];
     if (option === "decimal") return `${value} (--decimal "${choice}")`;
     return `${cellText(new Date(Math.floor(value) * 86_400_000))} (--date-order ${choice})`;
   });
   return problem(request, disputed, `which may be ${choices.join(" or ")}. Give the flag that is right.`);
+}
+
+/**
+ * All that `readNumeric` asks about a cell past the first `tellingCells`. It thus comes to the same verdict without the
+ * later cells whose traits it has met before.
+ */
+export function traitsOf(cell: RawCell): string {
+  if (isGap(cell)) return "gap";
+  let known: Quantity | undefined;
+  const quantities = readings.map(({ read }) => {
+    known = known?.anyOrder ? known : read(cell);
+    return known;
+  });
+  let traits = `${String(cell).includes(".")} ${String(cell).includes(",")}`;
+  for (const quantity of quantities) {
+    traits += "|";
+    if (!quantity) continue;
+    const { value, unit, rounded } = quantity;
+    const firstAlike = quantities.findIndex((other) => Object.is(other?.value, value));
+    traits += `${firstAlike} ${value === 0} ${Number.isFinite(value)} ${rounded} ${unit}`;
+  }
+  return traits;
 }
 
 function attempt(reading: Reading, cells: readonly RawCell[], previous?: Attempt): Attempt {
@@ -70,8 +95,7 @@ function isPreferred({ option, choice }: Reading, { options, mark, cells }: Nume
 
 function misfit(request: NumericRequest, attempts: Attempt[]): NumericResult {
   const { cells, name } = request;
-  // The reading that most cells follow shows which cell is the odd one. A thousand cells are enough to tell.
-  const sample = cells.slice(0, 1000);
+  const sample = cells.slice(0, tellingCells);
   const support = readings.map(({ read }) => sample.filter((cell) => read(cell)).length);
   const { reading, quantities } = attempts[support.indexOf(Math.max(...support))];
   const index = quantities.length;
@@ -81,7 +105,7 @@ function misfit(request: NumericRequest, attempts: Attempt[]): NumericResult {
   return problem(request, index, `which is ${fault}. Correct or empty the cell${alternative}.`);
 }
 
-function checkQuantities(request: NumericRequest, quantities: Quantity[]): NumericResult {
+function checkQuantities(request: NumericRequest, { reading, quantities }: Attempt): NumericResult {
   const infinite = quantities.findIndex(({ value }) => Math.abs(value) === Number.POSITIVE_INFINITY);
   if (infinite >= 0) return problem(request, infinite, "which is infinite. Correct or empty the cell.");
   const rounded = request.forced ? -1 : quantities.findIndex((quantity) => quantity.rounded);
@@ -100,7 +124,7 @@ function checkQuantities(request: NumericRequest, quantities: Quantity[]): Numer
     own ? !unit?.startsWith(own) : unit === "%" && value !== 0 && !Number.isNaN(value),
   );
   if (odd >= 0) return problem(request, odd, `while other cells are in ${unit}. Write them all in one unit.`);
-  return { numbers: Float64Array.from(quantities, ({ value }) => value), unit };
+  return { numbers: Float64Array.from(quantities, ({ value }) => value), reading, unit };
 }
 
 function problem({ name, cells, locate }: NumericRequest, index: number, rest: string): NumericResult {

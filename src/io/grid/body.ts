@@ -1,6 +1,5 @@
 import { FastlogitError, quote } from "../../core/error.js";
 import { cellText, type RawCell } from "../cells/cell.js";
-import { checkShape } from "../limits.js";
 import { type Grid, isBlank, isWord } from "./grid.js";
 import type { Layout } from "./layout.js";
 
@@ -16,7 +15,7 @@ export function scanBody(grid: Grid, layout: Layout, visit: (cells: RawCell[], l
       if (cells.length < needed || !cells.slice(width).every(isBlank)) throw ragged(grid, layout, cells, line);
       while (cells.length < width) cells.push(null);
     }
-    checkShape(++rows, width);
+    rows++;
     visit(cells, line);
   };
 

@@ -41,12 +41,10 @@ export class ReadingForm {
     const focused = document.activeElement?.id ?? "";
     byId("faults").replaceChildren(...doubtful.map((column) => this.faultOf(column)));
     if (focused.startsWith("type of ")) document.getElementById(focused)?.focus();
-    if (refusal.includes("--sheet")) this.offerSheets(refusal);
   }
 
-  /** Only a refusal lists a workbook's sheets, and it cuts long lists short, so a name can be typed as well. */
-  private offerSheets(refusal: string): void {
-    const names = /(?:The sheets|one of) "(.*)"/.exec(refusal)?.[1].split('", "') ?? [];
+  /** Shows a button for each sheet of a workbook. They stay until another file is opened. */
+  offerSheets(names: readonly string[]): void {
     const choose = (name: string): void => {
       byId<HTMLInputElement>("sheet").value = name;
       this.onChange();

@@ -1,4 +1,4 @@
-import { Client } from "../client.js";
+import { Client, Refused } from "../client.js";
 import { button, byId } from "../dom.js";
 import { EXAMPLES } from "../examples.js";
 import type { Analysis, Data } from "../protocol.js";
@@ -49,7 +49,12 @@ export class AnalysisView {
     this.form.set(undefined);
     clearResult();
     byId("file-summary").textContent = name;
-    const content = await this.readBar.run("Reading", () => this.client.run("read", source));
+    const content = await this.readBar.run("Reading", () =>
+      this.client.run("read", source).catch((error: unknown) => {
+        if (error instanceof Refused && error.sheets.length > 0) this.reading.offerSheets(error.sheets);
+        throw error;
+      }),
+    );
     const data = content && { ...content, source };
     if (source.id !== this.reads) return;
     this.fitBar.refuse("");

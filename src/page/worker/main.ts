@@ -1,4 +1,5 @@
 import type { Progress } from "fastlogit";
+import { SheetError } from "fastlogit/io";
 import type { Reply, Request } from "../protocol.js";
 import { jobs } from "./jobs.js";
 
@@ -17,6 +18,7 @@ self.onmessage = async ({ data: { id, job, input } }: MessageEvent<Request>) => 
   try {
     send({ id, result: await jobs[job](input as never, onProgress) });
   } catch (error) {
-    send({ id, refusal: error instanceof Error ? error.message : String(error) });
+    const sheets = error instanceof SheetError ? error.sheets : [];
+    send({ id, refusal: error instanceof Error ? error.message : String(error), sheets });
   }
 };
