@@ -1,9 +1,8 @@
 import { specify } from "../formula/terms.js";
-import type { FileTable } from "../io/index.js";
 import type { Data } from "./input.js";
 
 /** The last column against all the others. */
-export function defaultFormula({ names }: FileTable): string {
+export function defaultFormula(names: readonly string[]): string {
   const last = names[names.length - 1];
   return `${/^[a-z]\w*$/i.test(last) ? last : `\`${last}\``} ~ .`;
 }

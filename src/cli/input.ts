@@ -1,16 +1,23 @@
 // Reads data and saved models from paths or from standard input.
-import { buffer } from "node:stream/consumers";
 import type { SparseMatrix } from "../core/data.js";
 import { FastlogitError } from "../core/error.js";
 import { columnTypes } from "../formula/names.js";
 import { loadModel, type Model } from "../index.js";
 import { type FileTable, isLibsvm, type ReadOptions, readLibsvm, readTable } from "../io/index.js";
-import { readBytes } from "../io/source.js";
+import type { SpooledTable } from "../io/stream/spooled-table.js";
 import { tableAsArrays, withWidth } from "./arrays.js";
 import { UsageError } from "./messages.js";
+import { type Input, readInput } from "./opening.js";
 
 /** What a file holds: named columns, or LIBSVM's sparse rows and labels. */
 export type Data = FileTable | { x: SparseMatrix; y: Float64Array };
+
+/** A file that was streamed into a temporary one. */
+export interface Spooled {
+  table: SpooledTable;
+  /** Whether the file could have been read whole. */
+  fitsMemory: boolean;
+}
 
 /** Data as a model takes it. */
 export type Rows = Data | ReturnType<typeof tableAsArrays>;
@@ -22,22 +29,21 @@ export function checkInputs(paths: readonly string[]): void {
   }
 }
 
-/** The bytes of a file, or of standard input for `-`. */
-export function readInput(path: string): Promise<Uint8Array> {
-  return path === "-" ? buffer(process.stdin) : readBytes(path);
-}
-
 /** The data in a file of any format. */
-export async function parseData(bytes: Uint8Array, options: ReadOptions): Promise<Data> {
-  return options.separator === undefined && isLibsvm(bytes) ? readLibsvm(bytes) : readTable(bytes, options);
+export async function parseData(input: Input, options: ReadOptions): Promise<Data | Spooled> {
+  if (input instanceof Uint8Array) {
+    return options.separator === undefined && isLibsvm(input) ? readLibsvm(input) : readTable(input, options);
+  }
+  const { spoolText } = await import("../io/stream/spool-text.js");
+  return { table: await spoolText(input.parts, options), fitsMemory: input.fitsMemory() };
 }
 
 /** The data in a file, read with the column types and the width that a model was fitted with. */
-export async function parseDataFor(model: Model, bytes: Uint8Array, options: ReadOptions): Promise<Data> {
+export async function parseDataFor(model: Model, input: Input, options: ReadOptions): Promise<Data | Spooled> {
   const { design, columns } = model.parameters;
   const types =
     typeof options.types === "string" ? options.types : { ...(design && columnTypes(design)), ...options.types };
-  const data = await parseData(bytes, { ...options, types });
+  const data = await parseData(input, { ...options, types });
   if (!("x" in data)) return data;
   if (!design) return { x: withWidth(data.x, columns), y: data.y };
   throw new FastlogitError(
@@ -47,13 +53,24 @@ export async function parseDataFor(model: Model, bytes: Uint8Array, options: Rea
 }
 
 /** Data in the form that a model takes: a table if it has a formula, and arrays if not. */
-export function shapedFor(model: Model, data: Data): Rows {
+function shapedFor(model: Model, data: Data): Rows {
   return "x" in data || model.parameters.design ? data : tableAsArrays(data, model.parameters.columns);
 }
 
+/** Data in the form that a model takes, in batches that have only the columns that it reads. */
+export function* batchesFor(model: Model, data: Data | Spooled): Generator<Rows> {
+  if (!("table" in data)) return yield shapedFor(model, data);
+  const { names } = data.table;
+  const { design } = model.parameters;
+  const read = new Set(design ? [...Object.keys(columnTypes(design)), model.weightsColumn] : names);
+  // The first column gives a length to the batches of a model that finds none of its own.
+  const used = names.filter((name) => read.has(name));
+  for (const batch of data.table.batches(used.length > 0 ? used : names.slice(0, 1))) yield shapedFor(model, batch);
+}
+
 /** A saved model. Any other file is refused by its name, since it is most often the data in the model's place. */
-export async function readModel(path: string): Promise<Model> {
-  const saved = jsonIn(await readInput(path));
+export function readModel(path: string): Model {
+  const saved = jsonIn(readInput(path));
   if (typeof saved === "object" && saved !== null && "format" in saved) return loadModel(saved);
   throw new FastlogitError(
     "invalid-model",

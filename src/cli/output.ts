@@ -16,6 +16,8 @@ import { basename, dirname, join } from "node:path";
 import { FastlogitError } from "../core/error.js";
 import { UsageError } from "./messages.js";
 
+const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
 const reasons: Record<string, string> = {
   ENOENT: "its folder does not exist",
   ENOTDIR: "its folder is a file",
@@ -75,30 +77,44 @@ function checkOutput(flag: string, path: string, inputs: readonly string[]): voi
   }
 }
 
-/** Writes a file beside its place and then moves it there, so that a failure leaves an earlier file whole. */
-export function writeWhole(path: string, chunks: Iterable<string>): void {
+/** Writes a file beside its place and then moves it there, so that a failure or a signal leaves only an earlier file. */
+export async function writeWhole(path: string, chunks: Iterable<string>): Promise<void> {
   const existing = statusOf(path);
   let draft: string | undefined;
+  const cleanUp = (): void => {
+    for (const signal of ENDING_SIGNALS) process.off(signal, onSignal);
+    if (draft) rmSync(draft, { force: true });
+  };
+  const onSignal = (signal: NodeJS.Signals): void => {
+    cleanUp();
+    process.kill(process.pid, signal);
+  };
   try {
     // A device or a pipe cannot be replaced.
-    if (existing && !existing.isFile()) writeChunks(openSync(path, "w"), chunks);
+    if (existing && !existing.isFile()) await writeChunks(openSync(path, "w"), chunks);
     else {
+      for (const signal of ENDING_SIGNALS) process.on(signal, onSignal);
       const target = existing ? realpathSync(path) : path;
       const name = join(dirname(target), `.${basename(target).slice(0, 50)}.${process.pid}.tmp`);
       const descriptor = openSync(name, "wx", existing?.mode);
       draft = name;
-      writeChunks(descriptor, chunks);
+      await writeChunks(descriptor, chunks);
       renameSync(draft, target);
     }
   } catch (cause) {
-    if (draft) rmSync(draft, { force: true });
-    throw cannotWrite(path, cause);
+    throw cause instanceof FastlogitError ? cause : cannotWrite(path, cause);
+  } finally {
+    cleanUp();
   }
 }
 
-function writeChunks(descriptor: number, chunks: Iterable<string>): void {
+async function writeChunks(descriptor: number, chunks: Iterable<string>): Promise<void> {
   try {
-    for (const chunk of chunks) writeFileSync(descriptor, chunk);
+    for (const chunk of chunks) {
+      writeFileSync(descriptor, chunk);
+      // A signal is heard only between tasks.
+      await new Promise(setImmediate);
+    }
   } finally {
     closeSync(descriptor);
   }

@@ -9,11 +9,13 @@ import { runSummary } from "./commands/summary.js";
 import { addPlot, PLOT_NAMES } from "./exhibits.js";
 import { addFlags } from "./flags.js";
 import { usageMessage } from "./messages.js";
+import { STREAMED_FROM } from "./opening.js";
 import { outputOptions, printOptions, resultOptions, scoringOptions } from "./options.js";
 
 const FILE = "CSV or other delimited text, JSON, Excel, SPSS, Arrow, Parquet or LIBSVM; - is standard input";
 const MODEL = "A model saved by fit --save";
 const PLOT = `Write a plot as SVG; may be repeated. The name is ${PLOT_NAMES.join(", ")} or effect:COLUMN.`;
+const STREAM = `Read delimited text in bounded memory, by way of a temporary file. Default: above ${STREAMED_FROM / 1e6} MB.`;
 const EXAMPLES = `
 Examples:
   fastlogit fit patients.csv "stage ~ sex + income" --model ordinal --report stage.html
@@ -65,6 +67,9 @@ export function createProgram(): Command {
     .action(runSummary);
   addFlags(summary, "Results:", printOptions);
 
-  for (const command of [fit, predict, evaluate]) addFlags(command, "Reading the file:", readOptions);
+  for (const command of [fit, predict, evaluate]) {
+    addFlags(command, "Reading the file:", readOptions);
+    command.option("--stream", STREAM).option("--no-stream", "Read the file whole, whatever its size.");
+  }
   return program;
 }

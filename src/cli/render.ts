@@ -16,8 +16,8 @@ import { writeWhole } from "./output.js";
 export interface Fitted {
   model: Model;
   formula: string;
-  /** The rows that were fitted, without any that `--test` held out. */
-  data: Data;
+  /** The rows that were fitted, without any that `--test` held out. It refuses if they were streamed. */
+  rows(): Data;
   options: FitOptions;
   /** The tables of `--test`. */
   tests: Section[];
@@ -31,23 +31,24 @@ const renderers: Record<Exhibit["kind"], Renderer> = {
   html: async (fitted) => htmlReport(await reportOf(fitted)),
   markdown: async (fitted) => markdownReport(await reportOf(fitted)),
   forest: ({ model }) => plots.plotForest(model),
-  effect: ({ model, data }, { predictor }) => plots.plotEffect(model, data, { predictor }),
-  boundary: ({ model, data }) => plots.plotBoundary(model, data),
-  roc: ({ model, data }) => plots.plotRoc(model, data),
-  calibration: ({ model, data }) => plots.plotCalibration(model, data),
-  residuals: ({ model, data }) => plots.plotResiduals(model, data),
+  effect: ({ model, rows }, { predictor }) => plots.plotEffect(model, rows(), { predictor }),
+  boundary: ({ model, rows }) => plots.plotBoundary(model, rows()),
+  roc: ({ model, rows }) => plots.plotRoc(model, rows()),
+  calibration: ({ model, rows }) => plots.plotCalibration(model, rows()),
+  residuals: ({ model, rows }) => plots.plotResiduals(model, rows()),
   trace: ({ model }) => plots.plotTrace(model),
   cv: ({ model }) => plots.plotCrossValidation(model),
   path: renderPath,
 };
 
-async function reportOf({ model, data, options, tests, warnings }: Fitted) {
-  const report = await composeReport(model, data, { fitOptions: options });
+async function reportOf({ model, rows, options, tests, warnings }: Fitted) {
+  const report = await composeReport(model, rows(), { fitOptions: options });
   return { ...report, tables: [...report.tables, ...tests], warnings: warnings.map(({ message }) => message) };
 }
 
 /** The path of the penalty that is `auto`; or else of the only one that is given; or else of `l1`. */
-async function renderPath({ model, formula, data, options }: Fitted): Promise<string> {
+async function renderPath({ model, formula, rows, options }: Fitted): Promise<string> {
+  const data = rows();
   const { l1, l2 } = options;
   const varied = l1 !== "auto" && (l2 === "auto" || (l2 && !l1)) ? "l2" : "l1";
   const settings: FitOptions = { ...options, [varied]: "auto", trace: undefined };
@@ -63,7 +64,7 @@ export async function writeExhibits(exhibits: readonly Exhibit[], fitted: Fitted
   const refusals: string[] = [];
   for (const exhibit of exhibits) {
     try {
-      writeWhole(exhibit.path, [await renderers[exhibit.kind](fitted, exhibit)]);
+      await writeWhole(exhibit.path, [await renderers[exhibit.kind](fitted, exhibit)]);
     } catch (cause) {
       if (!(cause instanceof FastlogitError)) throw cause;
       refusals.push(`"${exhibit.path}" was not written. ${cause.message}`);

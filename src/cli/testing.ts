@@ -4,11 +4,12 @@ import type { Evaluation, Summary } from "../core/summary.js";
 import { sum } from "../core/vectors.js";
 import { readOutcome } from "../formula/names.js";
 import { evaluate, type Model } from "../index.js";
+import { evaluateBatches } from "../models/evaluate-batches.js";
 import { evaluationSections, MEASURES, measureKeys } from "../tables/evaluation.js";
 import { outcomeName } from "../tables/names.js";
 import { counted, significant } from "../tables/numbers.js";
 import { type Column, present, type Section, tabulate } from "../tables/section.js";
-import { type Data, type Rows, shapedFor } from "./input.js";
+import { batchesFor, type Data, type Spooled } from "./input.js";
 
 /** The test of one fit. `unseenRows` had a level that the fit never saw. */
 export interface Run extends Evaluation {
@@ -21,17 +22,27 @@ export interface RepeatedTest extends Evaluation {
   runs: Run[];
 }
 
+/** `evaluate`, for a file in memory or a streamed one. */
+export function evaluateData(
+  model: Model,
+  data: Data | Spooled,
+  options: Parameters<typeof evaluate>[2] = {},
+): Evaluation {
+  const batches = batchesFor(model, data);
+  if ("table" in data) return evaluateBatches(model, batches, data.table.spool, options);
+  return evaluate(model, batches.next().value, options);
+}
+
 /** Scores every row that it can. Leaving out the rows with unseen levels would flatter the model. */
-export function testModel(model: Model, data: Data, seed: number): Run {
-  const rows = shapedFor(model, data);
+export function testModel(model: Model, data: Data | Spooled, seed: number): Run {
   try {
-    return { seed, ...evaluate(model, rows) };
+    return { seed, ...evaluateData(model, data) };
   } catch (error) {
     if (!(error instanceof FastlogitError && error.code === "unseen-level")) throw error;
   }
-  const evaluation = evaluate(model, rows, { unseenLevels: "zero" });
-  const unseenRows = evaluation.cases.used - rowsWithKnownLevels(model, rows);
-  const unseenOutcomes = countUnseenOutcomes(model, rows);
+  const evaluation = evaluateData(model, data, { unseenLevels: "zero" });
+  const unseenRows = evaluation.cases.used - rowsWithKnownLevels(model, data);
+  const unseenOutcomes = countUnseenOutcomes(model, data);
   const warnings = present([
     unseenRows && {
       code: "unseen-level",
@@ -45,15 +56,21 @@ export function testModel(model: Model, data: Data, seed: number): Run {
   return { seed, ...evaluation, unseenRows, warnings: [...evaluation.warnings, ...warnings] };
 }
 
-function countUnseenOutcomes({ parameters: { design, levels } }: Model, rows: Rows): number {
-  const outcomes = "x" in rows ? rows.y : design && readOutcome(design, rows);
+function countUnseenOutcomes(model: Model, data: Data | Spooled): number {
+  const { design, levels } = model.parameters;
+  if (levels.length === 0) return 0;
   const known = new Set([...levels, null, Number.NaN].map(String));
-  return levels.length && Array.from(outcomes ?? [], String).filter((outcome) => !known.has(outcome)).length;
+  let count = 0;
+  for (const rows of batchesFor(model, data)) {
+    const outcomes = "x" in rows ? rows.y : design && readOutcome(design, rows);
+    count += Array.from(outcomes ?? [], String).filter((outcome) => !known.has(outcome)).length;
+  }
+  return count;
 }
 
-function rowsWithKnownLevels(model: Model, rows: Rows): number {
+function rowsWithKnownLevels(model: Model, data: Data | Spooled): number {
   try {
-    return evaluate(model, rows, { unseenLevels: "missing" }).cases.used;
+    return evaluateData(model, data, { unseenLevels: "missing" }).cases.used;
   } catch (error) {
     // The same rows have just been scored, so the only refusal left is that none remains.
     if (error instanceof FastlogitError) return 0;

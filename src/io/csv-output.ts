@@ -11,7 +11,12 @@ const harmless = /^(?:[+-]\p{Sc}?[\d.,]+(?:[eE][+-]?\d+)?(?: ?[%\p{Sc}])?|-+)$/u
  * Text that a spreadsheet would run as a formula gets a leading apostrophe; negative numbers do not.
  */
 export function* formatCsv(names: readonly string[], columns: readonly ArrayLike<Cell>[]): Iterable<string> {
-  let chunk = `${names.map(formatCell).join(",")}\n`;
+  yield* formatRows(columns, `${names.map(formatCell).join(",")}\n`);
+}
+
+/** The lines of `formatCsv` under its header, after `start`. */
+export function* formatRows(columns: readonly ArrayLike<Cell>[], start = ""): Iterable<string> {
+  let chunk = start;
   const rows = columns[0]?.length ?? 0;
   for (let row = 0; row < rows; row++) {
     let line = formatCell(columns[0][row]);

@@ -11,7 +11,7 @@ import { refusingDamage } from "./refusals.js";
 import { findSeparator } from "./separator.js";
 import { readBytes, type Source } from "./source.js";
 import type { FileTable } from "./table.js";
-import { decodeText } from "./text.js";
+import { createTextDecoder, decodeText } from "./text.js";
 
 type Reader = (bytes: Uint8Array, options: ReadOptions) => FileTable | Promise<FileTable>;
 
@@ -34,6 +34,14 @@ export async function readTable(source: Source, options?: ReadOptions): Promise<
   if (!format) return readText(bytes, checked).catch(refuseOutOfMemory);
   const read = await binaryReaders[format]();
   return refusingDamage(format, () => read(bytes, checked));
+}
+
+/** Whether `readTable` takes a file that starts with these bytes for delimited text. */
+export async function isDelimited(start: Uint8Array, options: ReadOptions): Promise<boolean> {
+  if (findBinaryFormat(start)) return false;
+  if (options.separator !== undefined) return true;
+  const decode = await createTextDecoder(start, options.encoding);
+  return !isJson(decode(start, false)) && !isLibsvm(start);
 }
 
 async function readText(bytes: Uint8Array, options: ReadOptions): Promise<FileTable> {

@@ -145,6 +145,7 @@ describe("Excel", () => {
     expect(await refusal(bytes)).toMatch(/^ambiguous-file: .*"One", "Two".*--sheet/);
     for (const sheet of ["Two", "two", 2, "2"]) expect((await read(bytes, { sheet })).names).toEqual(["c", "d"]);
     expect(await refusal(bytes, { sheet: "Three" })).toContain('one of "One", "Two"');
+    await expect(read(bytes)).rejects.toMatchObject({ sheets: ["One", "Two"] });
   });
 });
 

@@ -1,7 +1,7 @@
 import type { Warning } from "../../core/summary.js";
 import { fit, type Model } from "../../index.js";
 import { readOptions } from "../../io/options.js";
-import { checkCombination } from "../../models/combinations.js";
+import { checkCombination, checkInference } from "../../models/combinations.js";
 import { type FitOptions, fitOptions } from "../../models/options.js";
 import { summarySections } from "../../tables/summary.js";
 import { formatSections } from "../../tables/text.js";
@@ -10,12 +10,14 @@ import { isNumeral } from "../flag-values.js";
 import { type Flags, pick } from "../flags.js";
 import { defaultFormula, outcomeOf } from "../formula.js";
 import { holdOut } from "../holdout.js";
-import { checkInputs, type Data, parseData, parseDataFor, readInput } from "../input.js";
+import { checkInputs, type Data, parseData, parseDataFor, type Spooled } from "../input.js";
 import { printWarnings, refuse, UsageError } from "../messages.js";
+import { MOST_WHOLE, openInput } from "../opening.js";
 import { resultOptions } from "../options.js";
 import { checkOutputs, print, printJson, writeWhole } from "../output.js";
 import { withProgress } from "../progress.js";
 import { multinomialCommand } from "../shell.js";
+import { fitSpooled, needsAllRows, streamingWarnings } from "../streaming.js";
 import { meanOf, type Run, testModel, testSections } from "../testing.js";
 
 /** `fastlogit fit`. `words` are the command's own, as typed. */
@@ -38,21 +40,31 @@ export async function runFit(file: string, given: string | undefined, flags: Fla
   checkOutputs([...(save === undefined ? [] : [{ flag: "--save", path: save }]), ...exhibits], inputs);
 
   const reading = pick(readOptions, flags);
-  const testBytes = testFile === undefined ? undefined : await readInput(testFile);
-  const data = await parseData(await readInput(file), reading);
+  const stream = flags.stream as boolean | undefined;
+  const testInput =
+    testFile === undefined ? undefined : await openInput(testFile, reading, stream === false ? false : undefined);
+  const needsRows = share !== undefined || exhibits.length > 0;
+  const input = await openInput(file, reading, stream, needsRows ? MOST_WHOLE : undefined);
+  if (share !== undefined && "parts" in input) throw needsAllRows(`--test ${test}`, "Give --test a file of its own");
+  const data = await parseData(input, reading);
   if ("x" in data && given !== undefined) {
     throw new UsageError("A LIBSVM file has no named columns. Fit it without a formula.");
   }
-  const formula = "x" in data ? "" : (given ?? defaultFormula(data));
+  const formula = "x" in data ? "" : (given ?? defaultFormula(("table" in data ? data.table : data).names));
   const runs: Run[] = [];
   const warnings: Warning[] = [];
-  let testData: Data | undefined;
+  let testData: Data | Spooled | undefined;
 
-  async function fitAndTest(settings: FitOptions): Promise<{ model: Model; training: Data }> {
-    const split = share === undefined ? undefined : holdOut(data, outcomeOf(data, formula), share, settings);
+  async function fitAndTest(settings: FitOptions): Promise<{ model: Model; training: Data | Spooled }> {
+    const split =
+      share === undefined || "table" in data ? undefined : holdOut(data, outcomeOf(data, formula), share, settings);
     const training = split?.training ?? data;
-    const model = await ("x" in training ? fit(training, settings) : fit(formula, training, settings));
-    testData = split?.test ?? testData ?? (testBytes && (await parseDataFor(model, testBytes, reading)));
+    const model = await ("table" in training
+      ? fitSpooled(formula, training, settings, !stream)
+      : "x" in training
+        ? fit(training, settings)
+        : fit(formula, training, settings));
+    testData = split?.test ?? testData ?? (testInput && (await parseDataFor(model, testInput, reading)));
     if (testData) runs.push(testModel(model, testData, settings.seed ?? 0));
     return { model, training };
   }
@@ -70,15 +82,20 @@ export async function runFit(file: string, given: string | undefined, flags: Fla
     return first;
   });
 
-  if (save !== undefined) writeWhole(save, [`${JSON.stringify(model)}\n`]);
+  if (save !== undefined) await writeWhole(save, [`${JSON.stringify(model)}\n`]);
   const summary = model.summary();
   const tested = repeat === undefined ? runs.at(0) : meanOf(runs);
   const tests = tested ? testSections(tested, summary) : [];
   const allWarnings = withNewKinds(summary.warnings, [...warnings, ...(tested?.warnings ?? [])]);
+  if ("table" in data) allWarnings.push(...streamingWarnings(data, summary, options));
   // Files come before the tables, since a reader such as `head` may end the process while those are printed.
   if (exhibits.length > 0) {
     const { writeExhibits } = await import("../render.js");
-    const fitted = { model, formula, data: training, options, tests, warnings: allWarnings };
+    const rows = (): Data => {
+      if ("table" in training) throw needsAllRows("It", "Leave it out");
+      return training;
+    };
+    const fitted = { model, formula, rows, options, tests, warnings: allWarnings };
     for (const refusal of await writeExhibits(exhibits, fitted)) refuse(refusal);
   }
   if (json) await printJson({ ...summary, test: tested, trace: options.trace && model.trace });
@@ -90,6 +107,7 @@ export async function runFit(file: string, given: string | undefined, flags: Fla
 function checkUsage(options: FitOptions): void {
   try {
     checkCombination(options);
+    checkInference(options, true);
   } catch (cause) {
     throw new UsageError((cause as Error).message, { cause });
   }

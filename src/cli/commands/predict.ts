@@ -1,10 +1,13 @@
 import type { Cell } from "../../core/data.js";
-import { type FileTable, formatCsv, type ReadOptions, readTable } from "../../io/index.js";
+import type { Model } from "../../index.js";
+import { formatRows } from "../../io/csv-output.js";
+import { formatCsv, type ReadOptions, readTable } from "../../io/index.js";
 import { readOptions } from "../../io/options.js";
 import { counted } from "../../tables/numbers.js";
 import { type Flags, pick } from "../flags.js";
-import { checkInputs, parseDataFor, readInput, readModel, shapedFor } from "../input.js";
+import { batchesFor, checkInputs, type Data, parseDataFor, type Rows, readModel, type Spooled } from "../input.js";
 import { printWarnings } from "../messages.js";
+import { type Input, openInput } from "../opening.js";
 import { outputOptions, scoringOptions } from "../options.js";
 import { checkOutputs, print, writeWhole } from "../output.js";
 
@@ -15,46 +18,56 @@ export async function runPredict(modelFile: string, file: string, flags: Flags):
   const { output = "-" } = pick(outputOptions, flags);
   checkInputs([modelFile, file]);
   if (output !== "-") checkOutputs([{ flag: "--output", path: output }], [modelFile, file]);
-  const model = await readModel(modelFile);
-  const bytes = await readInput(file);
+  const model = readModel(modelFile);
   const reading = pick(readOptions, flags);
-  const data = await parseDataFor(model, bytes, reading);
-  const shaped = shapedFor(model, data);
-  const rows = "x" in shaped ? shaped.x : shaped;
+  const input = await openInput(file, reading, flags.stream as boolean | undefined);
+  const data = await parseDataFor(model, input, reading);
+  const inputsOf = await asWritten(data, input, reading);
+  let blanks = 0;
 
-  const scoring = pick(scoringOptions, flags);
-  const predictions: ArrayLike<Cell> = model.predict(rows, scoring);
-  const results: NamedColumn[] = [["prediction", predictions]];
-  const { levels } = model.parameters;
-  if (levels.length > 0) {
-    const flat = model.predictProba(rows, { unseenLevels: scoring.unseenLevels, flat: true });
-    levels.forEach((level, at) => {
-      results.push([
-        `probability_${level}`,
-        Float64Array.from(predictions, (_, row) => flat[row * levels.length + at]),
-      ]);
-    });
+  function* csv(): Generator<string> {
+    let batch = 0;
+    for (const rows of batchesFor(model, data)) {
+      const [inputs, results] = [inputsOf(batch), resultsOf(model, rows, flags)];
+      blanks += Array.from(results[0][1]).filter((value) => value === null || Number.isNaN(value)).length;
+      const names = inputs.map(([name]) => name);
+      for (const [name] of results) names.push(unusedName(name, names));
+      const columns = [...inputs, ...results].map(([, values]) => values);
+      yield* batch++ === 0 ? formatCsv(names, columns) : formatRows(columns);
+    }
   }
+  await (output === "-" ? print(csv()) : writeWhole(output, csv()));
 
-  const inputs: NamedColumn[] = "x" in data ? [["y", data.y]] : await asWritten(data, bytes, reading);
-  const names = inputs.map(([name]) => name);
-  for (const [name] of results) names.push(unusedName(name, names));
-  const csv = formatCsv(
-    names,
-    [...inputs, ...results].map(([, values]) => values),
-  );
-  if (output === "-") await print(csv);
-  else writeWhole(output, csv);
-
-  const blanks = Array.from(predictions).filter((value) => value === null || Number.isNaN(value)).length;
   const message = `No prediction for ${counted(blanks, "row")} with a missing predictor.`;
   if (blanks > 0) printWarnings([{ code: "missing-value", message }]);
 }
 
-/** A table's columns with their cells as text, so that `007` and `31/01/2024` come out as they went in. */
-async function asWritten(table: FileTable, bytes: Uint8Array, reading: ReadOptions): Promise<NamedColumn[]> {
-  const texts = await readTable(bytes, { ...reading, types: "text" });
-  return table.names.map((name, at) => [name, texts.columns[texts.names[at]]]);
+/** The predictions, and then each level's probabilities. */
+function resultsOf(model: Model, shaped: Rows, flags: Flags): NamedColumn[] {
+  const rows = "x" in shaped ? shaped.x : shaped;
+  const scoring = pick(scoringOptions, flags);
+  const predictions: ArrayLike<Cell> = model.predict(rows, scoring);
+  const { levels } = model.parameters;
+  const flat = levels.length > 0 ? model.predictProba(rows, { unseenLevels: scoring.unseenLevels, flat: true }) : [];
+  const probabilities = levels.map(
+    (level, at): NamedColumn => [
+      `probability_${level}`,
+      Float64Array.from(predictions, (_, row) => flat[row * levels.length + at]),
+    ],
+  );
+  return [["prediction", predictions], ...probabilities];
+}
+
+/** Each batch's columns with their cells as text, so that `007` and `31/01/2024` come out as they went in. */
+async function asWritten(
+  data: Data | Spooled,
+  input: Input,
+  reading: ReadOptions,
+): Promise<(batch: number) => NamedColumn[]> {
+  if ("x" in data) return () => [["y", data.y]];
+  if ("table" in data) return (batch) => data.table.names.map((name) => [name, data.table.asWritten(name, batch)]);
+  const texts = await readTable(input as Uint8Array, { ...reading, types: "text" });
+  return () => data.names.map((name, at) => [name, texts.columns[texts.names[at]]]);
 }
 
 function unusedName(name: string, taken: readonly string[]): string {

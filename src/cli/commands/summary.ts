@@ -6,7 +6,7 @@ import { print, printJson } from "../output.js";
 
 /** `fastlogit summary`. */
 export async function runSummary(modelFile: string, flags: Flags): Promise<void> {
-  const summary = (await readModel(modelFile)).summary();
+  const summary = readModel(modelFile).summary();
   if (flags.json) await printJson(summary);
   else await print([`${formatSummary({ ...summary, warnings: [] })}\n`]);
   printWarnings(summary.warnings);

@@ -7,7 +7,7 @@ import type { Layout } from "../grid/layout.js";
 import { keepsTexts, keptColumns } from "../grid/read-grid.js";
 import { checkTotals } from "../grid/totals.js";
 import { GrowingArray } from "../growing-array.js";
-import { checkLimit } from "../limits.js";
+import { checkLimit, checkShape } from "../limits.js";
 import type { ReadOptions } from "../options.js";
 import { noRows } from "../refusals.js";
 import { assemble, type ColumnValues, type FileTable } from "../table.js";
@@ -29,7 +29,8 @@ interface TypedColumn {
 export class SpooledTable {
   readonly names: readonly string[];
   rows = 0;
-  private readonly spool: Spool;
+  /** Other records may be kept in it too. */
+  readonly spool: Spool;
   private readonly layout: Layout;
   private readonly options: ReadOptions;
   private readonly columns: Map<string, SpooledColumn>;
@@ -75,9 +76,19 @@ export class SpooledTable {
     return readCells(asText, cells, codes);
   }
 
-  /** Frees the spool. */
-  close(): void {
-    this.spool.close();
+  /** All rows as one table in memory. */
+  whole(names = this.names): FileTable {
+    checkShape(this.rows, names.length);
+    const columns = names.map((name) => {
+      const parts = [...this.partsOf(name)];
+      const values =
+        parts[0] instanceof Float64Array
+          ? joinInto(new Float64Array(this.rows), parts as Float64Array[])
+          : parts.flat();
+      return { name, info: this.typedColumn(name).info, values: values as ColumnValues };
+    });
+    const lines = this.lineBlocks.map((_, block) => this.linesOf(block));
+    return assemble(columns, joinInto(new Uint32Array(this.rows), lines), this.layout.headerless);
   }
 
   private collect(grid: Grid, columns: SpooledColumn[], blockSize: number): [lastRow: RawCell[], line: number] {
@@ -139,4 +150,13 @@ export class SpooledTable {
     const addresses = this.lineBlocks.map((_, block) => spool.append(pack(read(block) as Float64Array)));
     return { info, valuesOf: (block) => unpack(spool.read(addresses[block]) as Packed) };
   }
+}
+
+function joinInto<T extends Float64Array | Uint32Array>(whole: T, parts: T[]): T {
+  let at = 0;
+  for (const part of parts) {
+    whole.set(part, at);
+    at += part.length;
+  }
+  return whole;
 }

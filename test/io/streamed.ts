@@ -1,0 +1,31 @@
+import { FastlogitError, type FileTable, type ReadOptions } from "../../src/io/index.js";
+import { spoolText } from "../../src/io/stream/spool-text.js";
+
+/** Reads bytes as a stream of small parts, into small blocks, and joins those again. */
+export async function streamed(
+  bytes: Uint8Array,
+  options: ReadOptions,
+  partBytes: number,
+  blockSize: number,
+): Promise<FileTable> {
+  function* parts(): Generator<Uint8Array> {
+    for (let at = 0; at < bytes.length; at += partBytes) yield bytes.subarray(at, at + partBytes);
+  }
+  const table = await spoolText(parts(), options, blockSize);
+  try {
+    return table.whole();
+  } finally {
+    table.spool.close();
+  }
+}
+
+/** The data of a table, or the code and message of its refusal. */
+export async function readOrRefuse(read: () => Promise<FileTable>): Promise<unknown> {
+  try {
+    const { names, rows, columns, info, lines, headerless } = await read();
+    return { names, rows, columns, info, lines, headerless };
+  } catch (error) {
+    if (error instanceof FastlogitError) return `${error.code}: ${error.message}`;
+    throw error;
+  }
+}
