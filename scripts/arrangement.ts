@@ -3,9 +3,9 @@ import * as ts from "typescript/ast";
 import { nodesOf, parse } from "./syntax.js";
 
 /** Likeness is judged by shared runs of this many characters. */
-const RUN_LENGTH = 6;
+const RUN_LENGTH = 5;
 /** A run that was last written this many characters ago counts half. */
-const REACH = 16_000;
+const REACH = 30_000;
 
 /** The functions and plain classes of a module, which run nothing when defined, and its other statements in order. */
 interface Parts {
@@ -44,37 +44,51 @@ function partsOf(code: string): Parts {
   return parts;
 }
 
-/** Each next text is the one with the largest share of its runs written lately. Rare runs count most. */
-function byLikeness(texts: string[]): string[] {
-  const runs = new Map<string, { holders: number; writtenAt: number }>();
-  const waiting = texts.map((text) => {
-    const own = new Set(Array.from(text.slice(RUN_LENGTH - 1), (_, i) => text.slice(i, i + RUN_LENGTH)));
-    for (const key of own) if (!runs.has(key)) runs.set(key, { holders: 0, writtenAt: -Infinity });
-    const held = [...own].map((key) => runs.get(key));
-    for (const run of held) run.holders++;
-    return { text, held };
-  });
-  for (const entry of waiting) entry.held = entry.held.filter(({ holders }) => holders > 1);
-  const ordered: string[] = [];
-  for (let position = 0; waiting.length; ) {
-    const shares = waiting.map(({ held }) => {
-      let [recent, all] = [0, 1];
-      for (const { holders, writtenAt } of held) {
-        recent += 1 / holders / (1 + (position - writtenAt) / REACH);
-        all += 1 / holders;
-      }
-      return recent / all;
-    });
-    const [{ text, held }] = waiting.splice(shares.indexOf(Math.max(...shares)), 1);
-    position += text.length;
-    for (const run of held) run.writtenAt = position;
-    ordered.push(text);
-  }
-  return ordered;
+/** A piece of text that definitions may share. */
+interface Run {
+  holders: number;
+  /** The characters written before its last use ended. */
+  writtenAt: number;
 }
 
-/** The same bundled module, with its definitions first and in an order that compresses well. */
-export function arranged(code: string): string {
-  const { imports, definitions, others } = partsOf(code);
-  return [...imports, ...byLikeness(definitions), ...others].join("\n");
+/** For each text, its runs that some other text has too. */
+function sharedRuns(texts: string[]): Map<string, Run[]> {
+  const runs = new Map<string, Run>();
+  const held = texts.map((text) =>
+    [...new Set(Array.from(text.slice(RUN_LENGTH - 1), (_, i) => text.slice(i, i + RUN_LENGTH)))].map((key) => {
+      const run = runs.get(key) ?? { holders: 0, writtenAt: -Infinity };
+      runs.set(key, run);
+      run.holders++;
+      return run;
+    }),
+  );
+  return new Map(texts.map((text, k) => [text, held[k].filter(({ holders }) => holders > 1)]));
+}
+
+/** The share of some runs that were written lately. Rare runs count most. */
+function familiarity(runs: Run[], position: number): number {
+  let [recent, all] = [0, 1];
+  for (const { holders, writtenAt } of runs) {
+    recent += 1 / holders / (1 + (position - writtenAt) / REACH);
+    all += 1 / holders;
+  }
+  return recent / all;
+}
+
+/** The same modules, given in the order of their bundle. Each has its definitions first, always the most familiar next. */
+export function arranged(modules: string[]): string[] {
+  const parts = modules.map(partsOf);
+  const runs = sharedRuns(parts.flatMap(({ definitions }) => definitions));
+  let position = 0;
+  return parts.map(({ imports, definitions, others }) => {
+    const ordered: string[] = [];
+    while (definitions.length) {
+      const shares = definitions.map((text) => familiarity(runs.get(text), position));
+      const [text] = definitions.splice(shares.indexOf(Math.max(...shares)), 1);
+      position += text.length;
+      for (const run of runs.get(text)) run.writtenAt = position;
+      ordered.push(text);
+    }
+    return [...imports, ...ordered, ...others].join("\n");
+  });
 }

@@ -42,14 +42,13 @@ const LIBRARY = {
     "edge-light": "src/entries/edge-light.ts",
     predict: "src/predict.ts",
     io: "src/io/index.ts",
-    report: "src/report/index.ts",
+    report: "src/entries/report.ts",
   },
   // The libraries' browser builds need nothing of Node, and so run everywhere.
   platform: "browser",
   external: ["./kernels.wasm", "./kernels.wasm?module"],
   // Next.js warns of these bare names in an edge route, even behind a test for them.
   define: { setImmediate: "globalThis.setImmediate", MessageChannel: "globalThis.MessageChannel" },
-  inject: ["scripts/globals.ts"],
   chunkNames: "chunks/[name]-[hash]",
 } satisfies BuildOptions;
 
@@ -64,10 +63,12 @@ const COMMAND = {
 /** Only the main entry's files: the readers' libraries call plain functions with `new`, which an arrow would refuse. */
 function arrangeMainEntry({ outputs }: Metafile): void {
   const { target, format, lineLimit } = SHARED;
-  for (const { path } of outputs["dist/index.js"].imports) {
-    const settings = { target, format, lineLimit, minifySyntax: true, minifyWhitespace: true };
-    writeFileSync(path, transformSync(arranged(readFileSync(path, "utf8")), settings).code);
-  }
+  const settings = { target, format, lineLimit, minifySyntax: true, minifyWhitespace: true };
+  // A chunk is imported before those that it needs, and bundled after them.
+  const paths = outputs["dist/index.js"].imports.map(({ path }) => path).reverse();
+  arranged(paths.map((path) => readFileSync(path, "utf8"))).forEach((code, k) => {
+    writeFileSync(paths[k], transformSync(code, settings).code);
+  });
 }
 
 /** Writes the JavaScript of dist/. Returns the source files that went into it. */

@@ -86,8 +86,13 @@ export class Exposure {
     if (target.flags & OPAQUE || this.exposed.has(target)) this.exposeAs(source, target);
     if (source.isTypeParameter()) this.flow(this.boundOf(source), target);
     if (!source.isObjectType() || !target.isObjectType()) return;
+    // What an async function returns meets the promised type, which is beside the promise in a union.
+    if (target.getProperty("then") && !source.getProperty("then")) return;
     if (this.isForeignClass(source) && this.isForeignClass(target)) {
-      const [given, taken] = [this.argumentsOf(source), this.argumentsOf(target)];
+      const given = this.argumentsOf(source);
+      // An array's items become what an iterable yields, and never what it returns or is sent.
+      const isListed = source.getSymbol()?.name === "Array" && target.getSymbol()?.name === "Iterable";
+      const taken = this.argumentsOf(target).slice(0, isListed ? 1 : undefined);
       given.forEach((argument, k) => {
         for (const other of given.length === taken.length ? [taken[k]] : taken) this.flow(argument, other);
       });

@@ -1,26 +1,12 @@
 // The commonest built-ins. The build refers to these constants in their place, since a minifier can shorten those.
-const max = Math.max;
-const min = Math.min;
-const abs = Math.abs;
-const sqrt = Math.sqrt;
-const floor = Math.floor;
-const isFiniteNumber = Number.isFinite;
-const isNotANumber = Number.isNaN;
-const isInteger = Number.isInteger;
-const isArray = Array.isArray;
-const doubles = Float64Array;
-const integers = Int32Array;
-
-export {
-  abs as "Math.abs",
-  doubles as Float64Array,
-  floor as "Math.floor",
-  integers as Int32Array,
-  isArray as "Array.isArray",
-  isFiniteNumber as "Number.isFinite",
-  isInteger as "Number.isInteger",
-  isNotANumber as "Number.isNaN",
-  max as "Math.max",
-  min as "Math.min",
-  sqrt as "Math.sqrt",
-};
+export const $Math$max = Math.max;
+export const $Math$min = Math.min;
+export const $Math$abs = Math.abs;
+export const $Math$sqrt = Math.sqrt;
+export const $Math$floor = Math.floor;
+export const $Number$isFinite = Number.isFinite;
+export const $Number$isNaN = Number.isNaN;
+export const $Number$isInteger = Number.isInteger;
+export const $Array$isArray = Array.isArray;
+export const $Float64Array = Float64Array;
+export const $Int32Array = Int32Array;

@@ -54,7 +54,15 @@ function followValues(nodes: ts.Node[], checker: Checker, exposure: Exposure): v
   }
 }
 
-/** Keeps the keys of objects that are listed or indexed by text, and every string that could be a key or a list of them. */
+/** Whether a string names a property: as a quoted key, in a test with `in`, or for a function of Object or Reflect. */
+function mayBeKey(node: ts.Node): boolean {
+  const { parent } = node;
+  if (ts.isCallExpression(parent)) return /^(Object|Reflect)\./.test(parent.expression.getText());
+  if (ts.isBinaryExpression(parent)) return parent.operatorToken.kind === ts.SyntaxKind.InKeyword;
+  return node === parent.name || node === parent.propertyName || ts.isComputedPropertyName(parent);
+}
+
+/** Keeps the keys of objects that are listed or indexed by text, and every string that is used as a key. */
 function followStrings(nodes: ts.Node[], checker: Checker, exposure: Exposure): void {
   const lookups: ts.Node[] = [];
   for (const node of nodes) {
@@ -62,9 +70,7 @@ function followStrings(nodes: ts.Node[], checker: Checker, exposure: Exposure): 
     else if (ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.InKeyword) {
       if (!ts.isStringLiteral(node.left)) lookups.push(node.right, node.left);
     } else if (ts.isForInStatement(node)) exposure.exposeKeys(checker.getTypeAtLocation(node.expression));
-    else if (ts.isStringLiteralLikeNode(node) && /^[\w ]+$/.test(node.text) && !ts.isLiteralTypeNode(node.parent)) {
-      for (const word of node.text.split(" ")) exposure.names.add(word);
-    }
+    else if (ts.isStringLiteralLikeNode(node) && mayBeKey(node)) exposure.names.add(node.text);
   }
   const types = checker.getTypeAtLocation(lookups);
   for (let k = 0; k < types.length; k += 2) {
@@ -95,7 +101,8 @@ export function shortNames(configuration: string, entries: string[]): Record<str
   const [{ program, checker }] = typescript()
     .createSnapshot({ openProjects: [resolve(configuration)] })
     .getProjects();
-  const files = program.getRootFileNames().filter((name) => !name.endsWith(".d.ts"));
+  // The page is built apart, and sees the library as any user does.
+  const files = program.getRootFileNames().filter((name) => !/\.d\.ts$|\/src\/page\//.test(name));
   const nodes = files.flatMap((name) => nodesOf(program.getSourceFile(name)));
   const exposure = new Exposure(checker);
   for (const entry of entries) {
@@ -107,8 +114,10 @@ export function shortNames(configuration: string, entries: string[]): Record<str
   }
   followValues(nodes, checker, exposure);
   followStrings(nodes, checker, exposure);
-  const counts = new Map<string, number>();
-  for (const name of namesUsed(nodes, checker, exposure)) counts.set(name, (counts.get(name) ?? 0) + 1);
+  // The shortest names go to those that the main entry uses most.
+  const isMain = (node: ts.Node): boolean => !/\/src\/(cli|io|plot|report)\//.test(node.getSourceFile().fileName);
+  const counts = new Map(namesUsed(nodes, checker, exposure).map((name) => [name, 0]));
+  for (const name of namesUsed(nodes.filter(isMain), checker, exposure)) counts.set(name, counts.get(name) + 1);
   const internal = [...counts.keys()].filter(
     (name) => /^\w{3,}$/.test(name) && !exposure.names.has(name) && !PROTOCOL.includes(name),
   );

@@ -1,11 +1,16 @@
 // What the build changes in our own source before bundling it.
 import { readFileSync } from "node:fs";
-import { relative, sep } from "node:path";
+import { relative, resolve, sep } from "node:path";
 import { type Plugin, transform } from "esbuild";
 import { isNumericLiteral, isVariableStatement, NodeFlags } from "typescript/ast";
+import * as globals from "./globals.js";
 import { parse } from "./syntax.js";
 
 const HELP_TEXT = /\bhelp:\s*(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'),?/g;
+
+/** From `Math.max` to `$Math$max`, and so on. */
+const ALIASES = Object.fromEntries(Object.keys(globals).map((name) => [name.slice(1).replace("$", "."), name]));
+const ALIAS_IMPORT = `import { ${Object.keys(globals)} } from ${JSON.stringify(resolve("scripts/globals.ts"))};`;
 
 /** Takes out a module's own short numeric constants. Written where they are used, they need no name. */
 function extractNumbers(source: string): { rest: string; define: Record<string, string> } {
@@ -42,7 +47,8 @@ export function ownSources(shortNames: Record<string, string>, { keepsHelp = fal
         const source = readFileSync(path, "utf8");
         const wanted = !keepsHelp && path.endsWith(`${sep}options.ts`) ? source.replace(HELP_TEXT, "") : source;
         const { rest, define } = extractNumbers(wanted);
-        return { contents: (await transform(rest, { ...settings, define, sourcefile: path })).code };
+        const { code } = await transform(rest, { ...settings, define: { ...ALIASES, ...define }, sourcefile: path });
+        return { contents: code + ALIAS_IMPORT };
       });
     },
   };

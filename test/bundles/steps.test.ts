@@ -17,8 +17,8 @@ test("an arranged module does the same, in the same order", () => {
   const code = `var log=[],first=note("a"),Base=class{size(){return 1}},Wide=class extends Base{},Eager=class{static b=note("b")};
     function note(x){return log.push(x)}function own(){return this.size()}function*count(){yield arguments.length}
     log.push(first,own.call(new Wide),...count(1,2));var late=()=>log;late()`;
-  expect(runInNewContext(arranged(code))).toEqual(["a", "b", 1, 1, 2]);
-  expect(arranged(code)).toContain("var note=(x)=>");
+  expect(runInNewContext(arranged([code])[0])).toEqual(["a", "b", 1, 1, 2]);
+  expect(arranged([code])[0]).toContain("var note=(x)=>");
 });
 
 test("every byte comes back from printable text", () => {
