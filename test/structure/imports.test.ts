@@ -25,7 +25,7 @@ const LAYERS: Record<string, string[]> = {
   "predict.ts": ["scoring"],
   "index.ts": ["models", "learner", "scoring"],
   cli: ["index.ts", "report", "models", "formula", "io", "tables"],
-  entries: ["index.ts", "cli", "wasm"],
+  entries: ["index.ts", "cli", "report", "wasm"],
 };
 
 const layerOf = (file: string): string => file.split("/")[0];
