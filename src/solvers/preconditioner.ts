@@ -20,6 +20,9 @@ export interface Preconditioner {
 /** The error of an f32 Gram matrix, as a share of its diagonal. */
 const SINGLE_ERROR = 3e-7;
 
+/** A column stands far out when it is this much larger than all but half as many columns as there are rows. */
+const FLAT = 4;
+
 /** From this many columns on, the factors are worth a workspace of their own. */
 const RESIDENT_COLUMNS = 300;
 
@@ -29,18 +32,30 @@ interface BlockSolver {
   isReliable: boolean;
 }
 
+/**
+ * With more columns than rows, most directions have no curvature but the ridge's, and the optimum has no part in them.
+ * Steps in proportion to gradient / ridge never enter them. So only the columns that stand far out keep their own size.
+ */
+function flatten(diagonal: Float64Array, ridge: Float64Array, rows: number): void {
+  const floor = FLAT * diagonal.map((value, j) => value / ridge[j]).sort()[diagonal.length - Math.ceil(rows / 2)];
+  for (let j = 0; j < diagonal.length; j++) diagonal[j] = Math.max(diagonal[j], floor * ridge[j]);
+}
+
 /** Inverts a block's curvature around the columns' weighted means, where slopes and intercept do not interact. */
 function blockSolver(
   { mass, sums, squares, gram }: CurvatureBlock,
   ridge: Float64Array | undefined,
   isCentred: boolean,
   home: Workspace | undefined,
+  rows: number,
 ): BlockSolver {
   const n = sums.length;
   const means = tabulate(n, (j) => (isCentred && mass > 0 ? sums[j] / mass : 0));
   const added = tabulate(n, (j) => (ridge ? ridge[j] : 0) + SINGLE_ERROR * squares[j]);
   if (!gram) {
-    const inverses = tabulate(n, (j) => added[j] && 1 / (Math.max(squares[j] - sums[j] * means[j], 0) + added[j]));
+    const diagonal = tabulate(n, (j) => Math.max(squares[j] - sums[j] * means[j], 0) + added[j]);
+    if (ridge && n > rows) flatten(diagonal, ridge, rows);
+    const inverses = diagonal.map((value) => value && 1 / value);
     return { means, solve: (gradient) => tabulate(n, (j) => gradient[j] * inverses[j]), isReliable: true };
   }
   const centred = new Float64Array(n * n);
@@ -68,7 +83,10 @@ export function preconditioner(objective: Objective, { blocks, corner }: Curvatu
   const { family, columns, slopes, intercepts } = objective;
   const home = blocks[0].gram && columns >= RESIDENT_COLUMNS ? new Workspace() : undefined;
   const distinct = new Map(
-    [...new Set(blocks)].map((block) => [block, blockSolver(block, objective.settings.ridge, intercepts > 0, home)]),
+    [...new Set(blocks)].map((block) => [
+      block,
+      blockSolver(block, objective.settings.ridge, intercepts > 0, home, objective.dataset.matrix.rows),
+    ]),
   );
   const solvers = blocks.map((block) => distinct.get(block) as BlockSolver);
   const cornerFactor = corner && Cholesky.damped(corner, intercepts);

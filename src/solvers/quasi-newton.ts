@@ -99,6 +99,7 @@ export async function quasiNewton(
     (resumed ? earlier.memory : plan.memory) ??
     new StepMemory(costsOf(objective).pass / objective.parameterCount / (lasso ? 2 : 1));
   const noise = matrix.valueBytes === 4 && !matrix.isSparse ? 1e-8 : 1e-13;
+  let isExact = false;
   const forecast = new Forecast(noise);
   let wasFullStep = false;
 
@@ -148,6 +149,8 @@ export async function quasiNewton(
     if (upgrades) plan = { ...plan, ...plan.upgrade, upgrade: undefined };
     const rebuilds =
       upgrades || (isStale && age >= plan.cost && ahead > 2 * plan.cost && !(plan.isPooled && plan.upgrade));
+    // Where a run stalls with next to nothing to gain, f32 products are too coarse for the tolerance.
+    isExact ||= ahead > 50 && promised < noise * value * 1e-3;
     const first = iterations || start || !plan.sketchRows ? 1 : openingLength(objective, slope);
     const found = await backtrack({ value, slope, noise, lasso, first }, (length): Promise<Visited> => {
       const trial = moved(point, length, direction);
@@ -157,7 +160,7 @@ export async function quasiNewton(
           trial,
           tabulate(trial.length, (j) => (leavesOrthant(j) ? -trial[j] : 0)),
         );
-      return upgrades || (rebuilds && length === first) ? survey(trial) : objective.evaluate(trial);
+      return upgrades || (rebuilds && length === first) ? survey(trial) : objective.evaluate(trial, isExact);
     });
     if (!found && memory.isEmpty) return here;
     // Steps that were cut short at an orthant's edge show that the remembered ones mislead. They would also

@@ -82,7 +82,7 @@ export async function minimizeLasso(
     urgency = urgencies(objective, evaluated, lasso);
   }
   // The set's least size grows, which rules out cycling between sets.
-  for (let least = Math.min(Math.max(100, matrix.rows / 2), 20000); ; least *= 1.5) {
+  for (let least = Math.min(Math.max(100, matrix.rows >> 1), 20000); ; least = Math.ceil(1.5 * least)) {
     const kept = iterations ? undefined : trailOf(objective, goal.trails).subset?.columns;
     const columns = kept && holdsAll(kept, urgency, LIKELY) ? kept : chooseColumns(urgency, least);
     const rest = { ...goal, maxIterations: goal.maxIterations - iterations };
