@@ -20,9 +20,10 @@ export function leastSubgradient(
   gradient: Float64Array,
 ): Float64Array {
   if (!lasso) return gradient;
-  return tabulate(point.length, (j) =>
-    point[j] ? gradient[j] + Math.sign(point[j]) * lasso[j] : softThreshold(gradient[j], lasso[j]),
-  );
+  const least = gradient.slice();
+  for (let j = 0; j < point.length; j++)
+    least[j] = point[j] ? least[j] + Math.sign(point[j]) * lasso[j] : softThreshold(least[j], lasso[j]);
+  return least;
 }
 
 const MOST_ROUNDS = 1000;

@@ -1,4 +1,4 @@
-import { addScaled, dot, moved, scale } from "../core/vectors.js";
+import { dot, moved, scale } from "../core/vectors.js";
 import type { Evaluated } from "../objectives/objective.js";
 import type { Preconditioner } from "./preconditioner.js";
 
@@ -8,12 +8,32 @@ const ROOM = 4e7;
 interface Pair {
   step: Float64Array;
   change: Float64Array;
+  /** step · change, once it has been needed. */
+  curvature?: number | undefined;
 }
 
-function masked(values: Float64Array, free: Uint8Array): Float64Array {
-  const result = new Float64Array(values.length);
-  for (let j = 0; j < values.length; j++) result[j] = values[j] * free[j];
-  return result;
+/** Σ a b over the free parameters. */
+function freeDot(a: Float64Array, b: Float64Array, free: Uint8Array): number {
+  let total = 0;
+  for (let j = 0; j < a.length; j++) total += a[j] * b[j] * free[j];
+  return total;
+}
+
+/** x += factor * values over the free parameters. Returns next · x, since one loop costs little more than half of two. */
+function addAndDot(
+  x: Float64Array,
+  factor: number,
+  values: Float64Array,
+  next: Float64Array,
+  free?: Uint8Array,
+): number {
+  let total = 0;
+  for (let j = 0; j < x.length; j++) {
+    const value = x[j] + factor * (free ? values[j] * free[j] : values[j]);
+    x[j] = value;
+    total += value * next[j];
+  }
+  return total;
 }
 
 /** The latest steps and the changes of gradient that they brought, from which L-BFGS corrects a preconditioner. */
@@ -37,7 +57,10 @@ export class StepMemory {
 
   /** Corrects each change of gradient, given its step. */
   amend(correct: (step: Float64Array, change: Float64Array) => void): void {
-    for (const { step, change } of this.pairs) correct(step, change);
+    this.pairs = this.pairs.map(({ step, change }) => {
+      correct(step, change);
+      return { step, change };
+    });
   }
 
   remember(from: Evaluated, to: Evaluated): void {
@@ -47,20 +70,25 @@ export class StepMemory {
 
   /** The descent direction, by the two loops of Nocedal and Wright (2006), algorithm 7.4, on the free parameters. */
   direction(gradient: Float64Array, inverse: Preconditioner, free?: Uint8Array): Float64Array {
-    const pairs = this.pairs
-      .map(({ step, change }) => (free ? { step: masked(step, free), change: masked(change, free) } : { step, change }))
-      .map((pair) => ({ ...pair, curvature: dot(pair.step, pair.change), share: 0 }))
-      .filter((pair) => pair.curvature > 0);
-    const rest = gradient.slice();
-    for (const pair of pairs.toReversed()) {
-      pair.share = dot(pair.step, rest) / pair.curvature;
-      addScaled(rest, -pair.share, pair.change);
+    for (const pair of this.pairs) {
+      if (free) pair.curvature = freeDot(pair.step, pair.change, free);
+      else pair.curvature ??= dot(pair.step, pair.change);
     }
-    const direction = inverse.apply(rest, free);
+    const pairs = this.pairs.filter((pair): pair is Pair & { curvature: number } => (pair.curvature as number) > 0);
     const latest = pairs.at(-1);
-    if (latest) scale(direction, latest.curvature / dot(latest.change, inverse.apply(latest.change, free)));
-    for (const { step, change, curvature, share } of pairs)
-      addScaled(direction, share - dot(change, direction) / curvature, step);
-    return scale(direction, -1);
+    const rest = scale(gradient.slice(), -1);
+    if (!latest) return inverse.apply(rest, free);
+    const shares: number[] = [];
+    for (let k = pairs.length - 1, product = dot(latest.step, rest); k >= 0; k--) {
+      shares[k] = product / pairs[k].curvature;
+      product = addAndDot(rest, -shares[k], pairs[k].change, pairs[k - 1]?.step ?? rest, free);
+    }
+    const size = latest.curvature / dot(latest.change, inverse.apply(latest.change, free));
+    const direction = scale(inverse.apply(rest, free), size);
+    for (let k = 0, product = dot(pairs[0].change, direction); k < pairs.length; k++) {
+      const { step, curvature } = pairs[k];
+      product = addAndDot(direction, shares[k] - product / curvature, step, pairs[k + 1]?.change ?? step, free);
+    }
+    return direction;
   }
 }

@@ -6,8 +6,9 @@ import { costsOf, MOST_NEWTON_PARAMETERS, NEWTON_PARAMETERS } from "./costs.js";
 import type { Goal, Solution } from "./goal.js";
 import { StepMemory } from "./memory.js";
 import { newton } from "./newton.js";
-import { type Preconditioning, quasiNewton } from "./quasi-newton.js";
+import { quasiNewton } from "./quasi-newton.js";
 import { solveOnColumns } from "./subset.js";
+import type { Preconditioning } from "./surveyor.js";
 import { trailOf } from "./trail.js";
 
 /** A Hessian below this cost takes under a millisecond. */

@@ -28,6 +28,7 @@ const RESIDENT_COLUMNS = 300;
 
 interface BlockSolver {
   means: Float64Array;
+  /** It may overwrite the gradient. */
   solve(gradient: Float64Array): Float64Array;
   isReliable: boolean;
 }
@@ -37,7 +38,9 @@ interface BlockSolver {
  * Steps in proportion to gradient / ridge never enter them. So only the columns that stand far out keep their own size.
  */
 function flatten(diagonal: Float64Array, ridge: Float64Array, rows: number): void {
-  const floor = FLAT * diagonal.map((value, j) => value / ridge[j]).sort()[diagonal.length - Math.ceil(rows / 2)];
+  const step = Math.ceil(diagonal.length / 2000);
+  const sizes = tabulate(Math.floor(diagonal.length / step), (k) => diagonal[k * step] / ridge[k * step]).sort();
+  const floor = FLAT * sizes[Math.max(sizes.length - Math.ceil(rows / 2 / step), 0)];
   for (let j = 0; j < diagonal.length; j++) diagonal[j] = Math.max(diagonal[j], floor * ridge[j]);
 }
 
@@ -56,7 +59,11 @@ function blockSolver(
     const diagonal = tabulate(n, (j) => Math.max(squares[j] - sums[j] * means[j], 0) + added[j]);
     if (ridge && n > rows) flatten(diagonal, ridge, rows);
     const inverses = diagonal.map((value) => value && 1 / value);
-    return { means, solve: (gradient) => tabulate(n, (j) => gradient[j] * inverses[j]), isReliable: true };
+    const solve = (gradient: Float64Array): Float64Array => {
+      for (let j = 0; j < n; j++) gradient[j] *= inverses[j];
+      return gradient;
+    };
+    return { means, solve, isReliable: true };
   }
   const centred = new Float64Array(n * n);
   for (let a = 0; a < n; a++) {

@@ -36,6 +36,9 @@ function chooseColumns(urgency: Float64Array, least: number): Int32Array {
 /** Along a path, the last set serves until a column outside it has this share of its penalty. */
 const LIKELY = 0.97;
 
+/** The tolerance for a set that will hardly be the last, since it leaves out columns that should be in use. */
+const ROUGH = 1e-2;
+
 /** Whether a set has all the columns above some urgency. */
 function holdsAll(columns: Int32Array, urgency: Float64Array, bound: number): boolean {
   const outside = urgency.slice();
@@ -95,11 +98,13 @@ export async function minimizeLasso(
         ...(last?.point === whole.point && { evaluated: last }),
       };
     }
-    const part = await solveOnColumns(minimize, objective, columns, evaluated.point, rest);
+    const isRough = goal.tolerance < ROUGH && !holdsAll(columns, urgency, 1);
+    const own = isRough ? { ...rest, tolerance: ROUGH } : rest;
+    const part = await solveOnColumns(minimize, objective, columns, evaluated.point, own);
     iterations += Math.max(part.iterations, 1);
     evaluated = await objective.evaluate(part.point);
     urgency = urgencies(objective, evaluated, lasso);
-    const isComplete = holdsAll(columns, urgency, 1);
+    const isComplete = !isRough && holdsAll(columns, urgency, 1);
     if (isComplete || iterations >= goal.maxIterations) {
       const { point, value } = evaluated;
       return {
