@@ -1,6 +1,7 @@
 // Makes everything that `bin` and `exports` name. Run it from the package's folder, as `npm run build` does.
-import { chmodSync, copyFileSync, rmSync } from "node:fs";
+import { copyFileSync, rmSync } from "node:fs";
 import { writeBundles } from "./bundles.js";
+import { writeLauncher } from "./command.js";
 import { compileKernels, KERNELS } from "./kernels.js";
 import { writeNotices } from "./notices.js";
 import { writePage } from "./page.js";
@@ -11,7 +12,7 @@ async function writeCode(): Promise<void> {
   await Promise.all([compileKernels(), bundleWorker()]);
   writeNotices(await writeBundles());
   copyFileSync(KERNELS, "dist/kernels.wasm");
-  chmodSync("dist/cli.js", 0o755);
+  await writeLauncher();
   await writePage();
 }
 

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { type BuildOptions, build, type Metafile, type Plugin, transformSync } from "esbuild";
 import { bytesToText } from "../src/entries/binary-text.js";
 import { arranged } from "./arrangement.js";
+import { COMMAND } from "./command.js";
 import { KERNELS } from "./kernels.js";
 import { trimmedLibraries } from "./libraries.js";
 import { shortNames } from "./short-names.js";
@@ -50,14 +51,6 @@ const LIBRARY = {
   // Next.js warns of these bare names in an edge route, even behind a test for them.
   define: { setImmediate: "globalThis.setImmediate", MessageChannel: "globalThis.MessageChannel" },
   chunkNames: "chunks/[name]-[hash]",
-} satisfies BuildOptions;
-
-/** The command has a build of its own, because its CommonJS libraries need `require`, and fewer files load sooner. */
-const COMMAND = {
-  entryPoints: { cli: "src/entries/cli.ts" },
-  platform: "node",
-  banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
-  chunkNames: "cli/[name]-[hash]",
 } satisfies BuildOptions;
 
 /** Only the main entry's files: the readers' libraries call plain functions with `new`, which an arrow would refuse. */

@@ -4,6 +4,8 @@ import type { Plugin } from "esbuild";
 
 /** For a library's file, what to take out of it, and what stands there instead. */
 const CUTS: [file: RegExp, cuts: [part: RegExp, remains: string][]][] = [
+  // No subcommand is a program of its own, and this module loads all of Node's networking.
+  [/commander[\\/]lib[\\/]command\.js$/, [[/require\('node:child_process'\)/g, "undefined"]]],
   [
     /@assemblyscript[\\/]loader[\\/]index\.js$/,
     [

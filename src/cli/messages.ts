@@ -2,6 +2,7 @@
 import { printable } from "../core/error.js";
 import type { Warning } from "../core/summary.js";
 import { withFlags } from "./option-names.js";
+import { ERRORS, write } from "./terminal.js";
 
 const MOST_OF_A_KIND = 5;
 
@@ -23,9 +24,18 @@ export function usageMessage(text: string): string {
   );
 }
 
+/** Writes to standard error. */
+export function complain(text: string): void {
+  try {
+    write(ERRORS, text);
+  } catch {
+    // With standard error closed there is nowhere left to complain, and the result may still be wanted.
+  }
+}
+
 /** Says why the command failed. */
 export function printError(message: string): void {
-  process.stderr.write(`Error: ${printable(withFlags(message))}\n`);
+  complain(`Error: ${printable(withFlags(message))}\n`);
 }
 
 /** Says why a part of the work failed, and makes the command fail once the rest is done. */
@@ -46,5 +56,5 @@ export function printWarnings(warnings: readonly Warning[], advise?: (warning: W
     if (alike.length > MOST_OF_A_KIND)
       lines.push(`  And ${alike.length - MOST_OF_A_KIND} more of this kind; --json lists them.`);
   }
-  for (const line of lines) process.stderr.write(`${printable(line)}\n`);
+  for (const line of lines) complain(`${printable(line)}\n`);
 }

@@ -5,6 +5,7 @@ import { checkLimit, limits } from "../io/limits.js";
 import type { ReadOptions } from "../io/options.js";
 import { isDelimited } from "../io/read-table.js";
 import { cannotRead } from "../io/source.js";
+import { whenReady } from "./terminal.js";
 
 /** Delimited text is streamed above this many bytes. Read whole, it takes about seven times its size in memory. */
 export const STREAMED_FROM = 100_000_000;
@@ -112,15 +113,13 @@ function fill(descriptor: number, buffer: Uint8Array): number {
   let length = 0;
   while (length < buffer.length) {
     try {
-      const count = readSync(descriptor, buffer, length, buffer.length - length, null);
+      const count = whenReady(() => readSync(descriptor, buffer, length, buffer.length - length, null));
       if (count === 0) break;
       length += count;
     } catch (error) {
-      // Windows ends a pipe with an error, and a pipe that does not block has nothing yet.
-      const { code } = error as NodeJS.ErrnoException;
-      if (code === "EOF") break;
-      if (code !== "EAGAIN") throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+      // Windows ends a pipe with an error.
+      if ((error as NodeJS.ErrnoException).code === "EOF") break;
+      throw error;
     }
   }
   return length;

@@ -1,4 +1,3 @@
-import { once } from "node:events";
 import {
   accessSync,
   closeSync,
@@ -15,6 +14,7 @@ import {
 import { basename, dirname, join } from "node:path";
 import { FastlogitError } from "../core/error.js";
 import { UsageError } from "./messages.js";
+import { OUTPUT, write } from "./terminal.js";
 
 const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
@@ -28,14 +28,23 @@ const reasons: Record<string, string> = {
 };
 
 /** Writes to standard output, no faster than its reader reads. */
-export async function print(chunks: Iterable<string>): Promise<void> {
-  for (const chunk of chunks) if (!process.stdout.write(chunk)) await once(process.stdout, "drain");
+export function print(chunks: Iterable<string>): void {
+  for (const chunk of chunks) {
+    try {
+      write(OUTPUT, chunk);
+    } catch (cause) {
+      const { code = "", message } = cause as NodeJS.ErrnoException;
+      // A reader such as `head` has all that it wants.
+      if (["EPIPE", "ECONNRESET", "EOF"].includes(code)) process.exit();
+      throw new FastlogitError("invalid-file", `Cannot write to standard output: ${message}.`, { cause });
+    }
+  }
 }
 
 /** Prints a value as JSON. Typed arrays become lists. */
-export function printJson(value: unknown): Promise<void> {
+export function printJson(value: unknown): void {
   const listed = (_: string, part: unknown): unknown => (ArrayBuffer.isView(part) ? [...(part as Float64Array)] : part);
-  return print([`${JSON.stringify(value, listed, 2)}\n`]);
+  print([`${JSON.stringify(value, listed, 2)}\n`]);
 }
 
 /** Refuses a path that cannot be written, or that is an input or another output under any name. */

@@ -1,4 +1,4 @@
-import { createRequire } from "node:module";
+import { readFileSync } from "node:fs";
 import { Command } from "commander";
 import { readOptions } from "../io/options.js";
 import { fitOptions } from "../models/options.js";
@@ -8,9 +8,11 @@ import { runPredict } from "./commands/predict.js";
 import { runSummary } from "./commands/summary.js";
 import { addPlot, PLOT_NAMES } from "./exhibits.js";
 import { addFlags } from "./flags.js";
-import { usageMessage } from "./messages.js";
+import { complain, usageMessage } from "./messages.js";
 import { STREAMED_FROM } from "./opening.js";
 import { outputOptions, printOptions, resultOptions, scoringOptions } from "./options.js";
+import { print } from "./output.js";
+import { OUTPUT, terminalOf } from "./terminal.js";
 
 const FILE = "CSV or other delimited text, JSON, Excel, SPSS, Arrow, Parquet or LIBSVM; - is standard input";
 const MODEL = "A model saved by fit --save";
@@ -24,13 +26,17 @@ Examples:
 
 /** The commands and their flags. Wrong usage throws a `CommanderError`, after its message is printed. */
 export function createProgram(): Command {
-  const { version, description } = createRequire(import.meta.url)("fastlogit/package.json");
+  const { version, description } = JSON.parse(readFileSync(`${import.meta.dirname}/../../package.json`, "utf8"));
   const program = new Command("fastlogit")
     .description(description)
     .version(version)
     .exitOverride()
-    .configureOutput({ outputError: (text, write) => write(usageMessage(text)) })
-    .configureHelp({ helpWidth: process.stdout.columns || 100 })
+    .configureOutput({
+      writeOut: (text) => print([text]),
+      writeErr: complain,
+      outputError: (text, write) => write(usageMessage(text)),
+    })
+    .configureHelp({ helpWidth: terminalOf(OUTPUT)?.columns || 100 })
     .showHelpAfterError("Add --help to see the usage.")
     .addHelpText("after", EXAMPLES);
 

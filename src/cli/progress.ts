@@ -1,11 +1,12 @@
 import type { Progress } from "../core/monitor.js";
+import { ERRORS, terminalOf } from "./terminal.js";
 
 /** A quick fit shows no bar. */
 const QUIET_MILLISECONDS = 300;
 
 /** Runs some work with a bar on standard error, if that is a terminal. */
 export async function withProgress<T>(work: (onProgress?: (progress: Progress) => void) => Promise<T>): Promise<T> {
-  if (!process.stderr.isTTY) return work();
+  if (!terminalOf(ERRORS)) return work();
   const { SingleBar } = (await import("cli-progress")).default;
   // With `linewrap` the bar changes no terminal mode, so an interrupt leaves nothing to restore.
   const bar = new SingleBar({

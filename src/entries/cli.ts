@@ -1,3 +1,2 @@
-#!/usr/bin/env node
 import "./default.js";
 import "../cli/main.js";

@@ -15,7 +15,7 @@ export async function runEvaluate(modelFile: string, file: string, flags: Flags)
   const reading = pick(readOptions, flags);
   const data = await parseDataFor(model, await openInput(file, reading, flags.stream as boolean | undefined), reading);
   const evaluation = evaluateData(model, data, pick(scoringOptions, flags));
-  if (flags.json) await printJson(evaluation);
-  else await print([`${formatSections(labelledSections(evaluation, "Evaluation", model.summary()))}\n`]);
+  if (flags.json) printJson(evaluation);
+  else print([`${formatSections(labelledSections(evaluation, "Evaluation", model.summary()))}\n`]);
   printWarnings(evaluation.warnings);
 }

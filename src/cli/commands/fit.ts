@@ -98,8 +98,8 @@ export async function runFit(file: string, given: string | undefined, flags: Fla
     const fitted = { model, formula, rows, options, tests, warnings: allWarnings };
     for (const refusal of await writeExhibits(exhibits, fitted)) refuse(refusal);
   }
-  if (json) await printJson({ ...summary, test: tested, trace: options.trace && model.trace });
-  else await print([`${formatSections([...summarySections({ ...summary, warnings: [] }), ...tests])}\n`]);
+  if (json) printJson({ ...summary, test: tested, trace: options.trace && model.trace });
+  else print([`${formatSections([...summarySections({ ...summary, warnings: [] }), ...tests])}\n`]);
   printWarnings(allWarnings, ({ code }) => (code === "non-parallel" ? multinomialCommand(words) : undefined));
 }
 

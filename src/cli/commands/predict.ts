@@ -36,7 +36,8 @@ export async function runPredict(modelFile: string, file: string, flags: Flags):
       yield* batch++ === 0 ? formatCsv(names, columns) : formatRows(columns);
     }
   }
-  await (output === "-" ? print(csv()) : writeWhole(output, csv()));
+  if (output === "-") print(csv());
+  else await writeWhole(output, csv());
 
   const message = `No prediction for ${counted(blanks, "row")} with a missing predictor.`;
   if (blanks > 0) printWarnings([{ code: "missing-value", message }]);

@@ -5,9 +5,9 @@ import { printWarnings } from "../messages.js";
 import { print, printJson } from "../output.js";
 
 /** `fastlogit summary`. */
-export async function runSummary(modelFile: string, flags: Flags): Promise<void> {
+export function runSummary(modelFile: string, flags: Flags): void {
   const summary = readModel(modelFile).summary();
-  if (flags.json) await printJson(summary);
-  else await print([`${formatSummary({ ...summary, warnings: [] })}\n`]);
+  if (flags.json) printJson(summary);
+  else print([`${formatSummary({ ...summary, warnings: [] })}\n`]);
   printWarnings(summary.warnings);
 }
