@@ -37,7 +37,7 @@ export interface Batch {
   /** Checks each variable of the formula, and gives its labels if it may be a factor. */
   factors?(): (ArrayLike<Label | null> | undefined)[];
   /** A copy of one row, for `join`. */
-  copy(row: number): unknown[];
+  valuesOf(row: number): unknown[];
   encode(design: Design): Pick<Dataset, "matrix" | "cells">;
 }
 
@@ -71,7 +71,7 @@ export function arrayReader({ missing }: FitOptions): BatchReader<Arrays> {
       let matrix = toMatrix(data.x);
       const { rows: length, columns, isSparse, valueBytes } = matrix;
       if (!length && !data.y?.length) return;
-      checkForm("x", `${columns} ${isSparse ? "sparse" : "dense"} f${8 * valueBytes} columns`);
+      checkForm("x", `${columns} ${isSparse ? "CSR " : ""}f${8 * valueBytes} columns`);
       kind = valueBytes === 4 ? Float32Array : Float64Array;
       // One product stands for a whole row, and shows far sooner than a scan whether all its values are finite.
       probe ??= tabulate(columns, seededRandom(1));
@@ -101,27 +101,27 @@ export function arrayReader({ missing }: FitOptions): BatchReader<Arrays> {
         offsets,
         stored: matrix.stored,
         columns: [products, y, weights ?? [], offsets ?? []],
-        copy(row) {
+        valuesOf(row) {
           const count = read(row);
-          return [y[row], weights?.[row], offsets?.[row], values.slice(0, count), indices?.slice(0, count)];
+          return [
+            y[row],
+            weights?.[row],
+            offsets?.[row],
+            [...values.subarray(0, count)],
+            indices && [...indices.subarray(0, count)],
+          ];
         },
         encode: () => ({ matrix }),
       };
     },
     join(rows) {
-      const [y, weights, offset, values, places] = rows[0].map((first, k) =>
+      const [y, weights, offset, values, indices] = rows[0].map((first, k) =>
         first === undefined ? first : rows.map((row) => row[k]),
-      ) as [Label[], number[], number[], Float64Array[], Int32Array[] | undefined];
+      ) as [Label[], number[], number[], number[][], number[][] | undefined];
       const indptr = [0];
       for (const [i, row] of values.entries()) indptr.push(indptr[i] + row.length);
-      const data = new kind(indptr[rows.length]);
-      const indices = new Int32Array(places ? data.length : 0);
-      for (const [i, row] of values.entries()) {
-        data.set(row, indptr[i]);
-        if (places) indices.set(places[i], indptr[i]);
-      }
-      const x = { data, rows: rows.length, columns: probe.length, ...(places && { indices, indptr }) };
-      return { x, y, weights, offset };
+      const x = { data: new kind(values.flat()), rows: rows.length, columns: probe.length };
+      return { x: indices ? { ...x, indices: indices.flat(), indptr } : x, y, weights, offset };
     },
   };
 }
@@ -180,7 +180,7 @@ export function tableReader(formula: string, options: FitOptions): BatchReader<T
             else if (source.kind !== "text") return labelsOf(source, cases);
             return undefined;
           }),
-        copy: (row) => columns.map((column) => column[row]),
+        valuesOf: (row) => columns.map((column) => column[row]),
         encode(design) {
           const inputs = design.variables.map((variable) => inputOf(variable, table, true, "zero"));
           const variables = design.variables.map((source, k) => ({

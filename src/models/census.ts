@@ -113,7 +113,7 @@ export async function takeCensus(passes: Passes, options: FitOptions, isSingle: 
         count.weight += weight;
         if (!k) stratum = count;
       }
-      if (draw < chanceOf(stratum)) held.push({ values: batch.copy(i), weight, draw, stratum });
+      if (draw < chanceOf(stratum)) held.push({ values: batch.valuesOf(i), weight, draw, stratum });
       if (held.length > 1.25 * thinned + 1000) thin();
     }
   }));
