@@ -3,7 +3,7 @@ import type { Cell, Label, TableInput } from "../core/data.js";
 import { FastlogitError, quote } from "../core/error.js";
 import { nearest } from "../core/options.js";
 import { isList, isMatrixInput, refuseData } from "../core/rows.js";
-import { indicesWhere, pick } from "../core/vectors.js";
+import { dot, indicesWhere, pick } from "../core/vectors.js";
 import { type Columns, isTable, labelOf, openTable, refuseCell } from "../scoring/columns.js";
 import { evaluate, type Named } from "../scoring/expression.js";
 import type { FrameOptions } from "./model-frame.js";
@@ -60,22 +60,8 @@ export function checkColumns(wanted: readonly (string | undefined)[], names: rea
   }
 }
 
-function isAllFinite(values: Float64Array): boolean {
-  let a = 0;
-  let b = 0;
-  let c = 0;
-  let d = 0;
-  let i = 0;
-  for (; i + 3 < values.length; i += 4) {
-    a += values[i];
-    b += values[i + 1];
-    c += values[i + 2];
-    d += values[i + 3];
-  }
-  for (; i < values.length; i++) a += values[i];
-  // A sum that overflows only sends the column the slow way.
-  return Number.isFinite(a + b + c + d);
-}
+/** A sum of squares that overflows only sends the column the slow way. */
+const isAllFinite = (values: Float64Array): boolean => Number.isFinite(dot(values, values));
 
 function survey(table: Columns, name: string): Survey {
   const cells = table.cells(name);

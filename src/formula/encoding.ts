@@ -37,6 +37,7 @@ export function encodingOf(layout: Layout, learnt: Learnt[], rows?: Int32Array):
     terms: describeTerms(design, layout.roles),
     factors: describeFactors(design, learnt),
     encode,
+    inputs,
     changes: () => changesOf(design, learnt, table),
   };
 }

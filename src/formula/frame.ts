@@ -5,9 +5,8 @@ import { type Columns, labelOf } from "../scoring/columns.js";
 import type { Design } from "../scoring/design.js";
 import { type Cases, labelsOf, plainType, selectCases, sumOffsets } from "./cases.js";
 import { encodingOf, type Layout } from "./encoding.js";
-import { type Coded, codeValues, sortCoded } from "./levels.js";
+import { codeValues, sortCoded } from "./levels.js";
 import type { FrameOptions, ModelFrame } from "./model-frame.js";
-import { levelName } from "./names.js";
 import { isDeclaredFactor, type Predictor, predictorOf } from "./predictors.js";
 import { specifyRoles } from "./roles.js";
 import { columnsIn, type Source } from "./sources.js";
@@ -60,7 +59,6 @@ export function modelFrame(formula: string, data: TableInput, options: FrameOpti
       return encodingOf(layout, learnt, rows);
     },
     variables: () => rawVariables(predictors, offsets, cases),
-    cells: () => factorCells(predictors, terms),
   };
 }
 
@@ -106,25 +104,4 @@ function rawVariables(predictors: Predictor[], offsets: Source[], cases: Cases):
     else numeric.push(...columnsIn(source.value));
   }
   return variables.concat([...new Set(numeric)].map((name) => cases.table.numbers(name)));
-}
-
-/** See `ModelFrame.cells`. */
-export function factorCells(
-  predictors: { source: { name: string }; coded?: Coded | undefined }[],
-  terms: number[][],
-): ReturnType<ModelFrame["cells"]> {
-  const singles = predictors.map((_, place) => [place]);
-  const sets = [...singles, ...terms].map((term) => term.filter((place) => predictors[place].coded));
-  const distinct = new Map(sets.filter((set) => set.length).map((set) => [set.join(), set]));
-  return [...distinct.values()].map((set) => {
-    const factors = set.map((place) => predictors[place].coded as Coded);
-    const { codes } = factors.reduce((a, b) =>
-      codeValues(Float64Array.from(a.codes, (code, row) => code * b.levels.length + b.codes[row])),
-    );
-    const name = (row: number): string => {
-      const levels = factors.map((factor) => factor.levels[factor.codes[row]] ?? levelName(null));
-      return set.map((place, k) => `${predictors[place].source.name} = ${quote(levels[k])}`).join(", ");
-    };
-    return { codes, name };
-  });
 }

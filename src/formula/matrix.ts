@@ -4,13 +4,12 @@ import { refuseData } from "../core/rows.js";
 import { pick } from "../core/vectors.js";
 import { Dense } from "../matrix/dense.js";
 import type { Matrix } from "../matrix/matrix.js";
-import { Sparse } from "../matrix/sparse.js";
+import { buildSparse, checkValues } from "../matrix/sparse.js";
 import { type Design, encoderOf, type Input, type Part, sizeOf, widthOf } from "../scoring/design.js";
 import { columnNames } from "./names.js";
 
 /** The most columns that a formula may make. */
 const MOST_COLUMNS = 5_000_000;
-const MOST_VALUES = 1 << 29;
 /** A stored sparse value costs about as much as this many dense ones. */
 const SPARSE_COST = 5;
 const FEWEST_SPARSE_COLUMNS = 40;
@@ -39,22 +38,30 @@ export function buildMatrix(design: Design, inputs: Input[], selection: Selectio
   const stored = terms.reduce((sum, term) => sum + term.reduce((size, [place]) => size * storedSizes[place], 1), 0);
   const isSparse =
     variables.some(({ words }) => words) || (width >= FEWEST_SPARSE_COLUMNS && width > SPARSE_COST * stored);
-  if (isSparse) return sparseMatrix(design, inputs, selection, width, stored);
+  const { count, rows, place } = selection;
+  const writer = (own: Design): ((i: number, write: (column: number, value: number, i: number) => void) => void) => {
+    const { indices, values, read } = encoderOf(own, inputs);
+    return (i, write) => {
+      const row = rows ? rows[i] : i;
+      for (let k = 0, length = read(row); k < length; k++) {
+        if (!Number.isFinite(values[k]))
+          refuseData(`${quote(columnNames(own)[indices[k]])} overflows in ${place(row)}; rescale its columns.`);
+        write(indices[k], values[k], i);
+      }
+    };
+  };
+  if (isSparse) return buildSparse(count, width, count * stored, writer(design));
 
-  const { count, rows } = selection;
   const isPlain = (term: Part[]): boolean =>
     term.length === 1 && !variables[term[0][0]].levels && !variables[term[0][0]].basis;
   const computed = { ...design, terms: terms.filter((term) => !isPlain(term)) };
   checkValues(widthOf(computed.terms, sizes) * count);
   const columns = Array.from({ length: widthOf(computed.terms, sizes) }, () => new Float64Array(count));
-  const { indices, values, read } = encoderOf(computed, inputs);
-  for (let i = 0; columns.length > 0 && i < count; i++) {
-    const length = read(rows ? rows[i] : i);
-    for (let k = 0; k < length; k++) {
-      if (!Number.isFinite(values[k])) refuseOverflow(computed, indices[k], selection, i);
-      columns[indices[k]][i] = values[k];
-    }
-  }
+  const writeRow = writer(computed);
+  const write = (column: number, value: number, i: number): void => {
+    columns[column][i] = value;
+  };
+  for (let i = 0; columns.length > 0 && i < count; i++) writeRow(i, write);
   let next = 0;
   const all = terms.flatMap((term) => {
     if (isPlain(term)) {
@@ -66,45 +73,4 @@ export function buildMatrix(design: Design, inputs: Input[], selection: Selectio
     return columns.slice(start, next);
   });
   return Dense.fromColumns(all, count);
-}
-
-function sparseMatrix(design: Design, inputs: Input[], selection: Selection, width: number, stored: number): Matrix {
-  const { count, rows } = selection;
-  const encoder = encoderOf(design, inputs);
-  const indptr = new Int32Array(count + 1);
-  checkValues(count * stored);
-  let data = new Float64Array(count * stored);
-  let indices = new Int32Array(data.length);
-  let end = 0;
-  for (let i = 0; i < count; i++) {
-    const length = encoder.read(rows ? rows[i] : i);
-    if (end + length > data.length) {
-      checkValues(end + length);
-      const earlier = { data, indices };
-      // Enough for all rows if they are like those so far, unless these are too few to tell.
-      const growth = Math.min(16, (1.25 * count) / (i + 1));
-      data = new Float64Array(Math.min(Math.ceil(growth * (end + length)), MOST_VALUES));
-      indices = new Int32Array(data.length);
-      data.set(earlier.data);
-      indices.set(earlier.indices);
-    }
-    for (let k = 0; k < length; k++) {
-      const value = encoder.values[k];
-      if (!Number.isFinite(value)) refuseOverflow(design, encoder.indices[k], selection, i);
-      if (value === 0) continue;
-      data[end] = value;
-      indices[end++] = encoder.indices[k];
-    }
-    indptr[i + 1] = end;
-  }
-  return new Sparse(data.subarray(0, end), indices.subarray(0, end), indptr, width);
-}
-
-function checkValues(count: number): void {
-  if (count <= MOST_VALUES) return;
-  throw new FastlogitError("limit", `The formula makes over ${MOST_VALUES} values. Use fewer terms or fewer rows.`);
-}
-
-function refuseOverflow(design: Design, column: number, { rows, place }: Selection, i: number): never {
-  refuseData(`${quote(columnNames(design)[column])} overflows in ${place(rows ? rows[i] : i)}; rescale its columns.`);
 }

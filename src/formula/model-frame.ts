@@ -1,7 +1,7 @@
 import type { Label } from "../core/data.js";
 import type { FactorInfo, Role, TermInfo, Warning } from "../core/summary.js";
 import type { Matrix } from "../matrix/matrix.js";
-import type { Design, Rows } from "../scoring/design.js";
+import type { Design, Input, Rows } from "../scoring/design.js";
 
 /** The options that bear on how a table becomes a matrix. */
 export interface FrameOptions {
@@ -54,6 +54,8 @@ export interface Encoding {
   encode(rows: Int32Array): Matrix;
   /** Each predictor's changes, in all rows of the frame. */
   changes(): Iterable<Change>;
+  /** Each variable's data in all rows of the frame. */
+  inputs: Input[];
 }
 
 /** The usable rows of a table under a formula. Rows are numbered from 0 among those. */
@@ -81,6 +83,4 @@ export interface ModelFrame {
   learn(rows?: Int32Array): Encoding;
   /** The predictor variables' raw values, with a factor's as level numbers. Rows that agree in all share a pattern. */
   variables(): ArrayLike<number>[];
-  /** Each factor, and each interaction of factors, as a cell number for each row and the name of a row's cell, such as `g = "c"`. */
-  cells(): { codes: Int32Array; name(row: number): string }[];
 }

@@ -8,9 +8,18 @@ import { Window } from "./window.js";
 /** Writes `count` rows, from row `first` on, into `target` at `offset`. */
 type RowSource = (first: number, count: number, target: Floats, offset: number) => void;
 
+/** (x - shift) * scale, by column. */
 interface Rescaling {
   shifts: Float64Array;
   scales: Float64Array;
+}
+
+/** One rescaling and then another, as one. */
+export function combined(earlier: Rescaling, shifts: Float64Array, scales: Float64Array): Rescaling {
+  return {
+    shifts: shifts.map((shift, j) => earlier.shifts[j] + shift / earlier.scales[j]),
+    scales: scales.map((scale, j) => scale * earlier.scales[j]),
+  };
 }
 
 /** Up to this many values, rows that are slow to read are copied into one array at the start. */
@@ -35,7 +44,7 @@ export class Dense implements Matrix {
   }
 
   /** Borrows a row-major array. */
-  static fromFlat(data: Floats, rows: number, columns: number): Dense {
+  static fromFlat(data: Floats, rows: number, columns: number, rescaling?: Rescaling): Dense {
     const source: RowSource = (first, count, target, offset) => {
       const start = first * columns;
       const length = count * columns;
@@ -43,7 +52,7 @@ export class Dense implements Matrix {
       if (length > 32) copyValues(target, data.subarray(start, start + length), offset);
       else for (let j = 0; j < length; j++) target[offset + j] = data[start + j];
     };
-    return new Dense(rows, columns, isSingle(data) ? Float32Array : Float64Array, source, undefined, data);
+    return new Dense(rows, columns, isSingle(data) ? Float32Array : Float64Array, source, rescaling, data);
   }
 
   /** Borrows an array of rows. Each is checked whenever it is read. */
@@ -97,7 +106,7 @@ export class Dense implements Matrix {
   selectRows(rows: Int32Array): Matrix {
     const data = new this.kind(rows.length * this.columns);
     for (let i = 0; i < rows.length; i++) this.source(rows[i], 1, data, i * this.columns);
-    return Dense.fromFlat(data, rows.length, this.columns).withRescaling(this.rescaling);
+    return Dense.fromFlat(data, rows.length, this.columns, this.rescaling);
   }
 
   selectColumns(columns: Int32Array): Matrix {
@@ -113,18 +122,18 @@ export class Dense implements Matrix {
       for (let k = 0; k < width; k++) data[i * width + k] = row[start + columns[k]];
     }
     const own = (values: Float64Array): Float64Array => Float64Array.from(columns, (j) => values[j]);
-    return Dense.fromFlat(data, rows, width).withRescaling(
+    return Dense.fromFlat(
+      data,
+      rows,
+      width,
       rescaling && { shifts: own(rescaling.shifts), scales: own(rescaling.scales) },
     );
   }
 
   rescaled(shifts: Float64Array, scales: Float64Array): Matrix {
     const earlier = this.rescaling;
-    if (!earlier) return this.withRescaling({ shifts, scales });
-    return this.withRescaling({
-      shifts: shifts.map((shift, j) => earlier.shifts[j] + shift / earlier.scales[j]),
-      scales: scales.map((scale, j) => scale * earlier.scales[j]),
-    });
+    const rescaling = earlier ? combined(earlier, shifts, scales) : { shifts, scales };
+    return new Dense(this.rows, this.columns, this.kind, this.source, rescaling, this.flat);
   }
 
   replaceColumns(columns: Int32Array, valueAt: (row: number, position: number) => number): Matrix {
@@ -141,11 +150,7 @@ export class Dense implements Matrix {
   zeroFilled(): Matrix {
     const data = this.copy();
     for (let k = 0; k < data.length; k++) data[k] ||= 0;
-    return Dense.fromFlat(data, this.rows, this.columns).withRescaling(this.rescaling);
-  }
-
-  private withRescaling(rescaling: Rescaling | undefined): Dense {
-    return new Dense(this.rows, this.columns, this.kind, this.source, rescaling, this.flat);
+    return Dense.fromFlat(data, this.rows, this.columns, this.rescaling);
   }
 
   private copy(): Floats {

@@ -1,3 +1,4 @@
+import { FastlogitError } from "../core/error.js";
 import { longestRow, type RowReader, readerOf } from "../core/rows.js";
 import { indicesWhere, tabulate } from "../core/vectors.js";
 import { copyValues } from "../wasm/copy.js";
@@ -25,9 +26,8 @@ export class Sparse implements Matrix {
 
   /** Copies rows whose indices come in any order. Repeated ones add up, and zeros are left out. */
   static fromReader(reader: RowReader): Sparse {
-    const builder = new SparseBuilder(reader.rows, reader.columns);
     const sums = new Float64Array(reader.columns);
-    for (let i = 0; i < reader.rows; i++) {
+    return buildSparse(reader.rows, reader.columns, 0, (i, add) => {
       const count = reader.read(i);
       const indices = reader.indices as Int32Array;
       let isSorted = true;
@@ -37,12 +37,10 @@ export class Sparse implements Matrix {
       }
       const ordered = isSorted ? indices : indices.slice(0, count).sort();
       for (let k = 0; k < count; k++) {
-        builder.add(ordered[k], sums[ordered[k]]);
+        add(ordered[k], sums[ordered[k]]);
         sums[ordered[k]] = 0;
       }
-      builder.endRow();
-    }
-    return builder.finish();
+    });
   }
 
   reader(): RowReader {
@@ -152,60 +150,55 @@ export class Sparse implements Matrix {
     otherValue: (column: number, value: number) => number,
   ): Matrix {
     const { data, indices, indptr } = this;
-    const builder = new SparseBuilder(this.rows, this.columns);
-    for (let i = 0; i < this.rows; i++) {
+    return buildSparse(this.rows, this.columns, 0, (i, add) => {
       let k = indptr[i];
       for (let position = 0; position <= full.length; position++) {
         const column = position < full.length ? full[position] : this.columns;
-        for (; k < indptr[i + 1] && indices[k] < column; k++) builder.add(indices[k], otherValue(indices[k], data[k]));
+        for (; k < indptr[i + 1] && indices[k] < column; k++) add(indices[k], otherValue(indices[k], data[k]));
         if (position === full.length) break;
         const value = k < indptr[i + 1] && indices[k] === column ? data[k++] : 0;
-        builder.add(column, fullValue(i, position, value));
+        add(column, fullValue(i, position, value));
       }
-      builder.endRow();
-    }
-    return builder.finish();
+    });
   }
 }
 
-/** Collects rows whose length is not known beforehand. */
-class SparseBuilder {
-  private data = new Float64Array(1024);
-  private indices = new Int32Array(1024);
-  private readonly indptr: Int32Array;
-  private count = 0;
-  private row = 0;
+const MOST_VALUES = 1 << 29;
 
-  constructor(
-    rows: number,
-    private readonly columns: number,
-  ) {
-    this.indptr = new Int32Array(rows + 1);
-  }
+/** Refuses to make a matrix that would not fit in one array. */
+export function checkValues(count: number): void {
+  if (count <= MOST_VALUES) return;
+  throw new FastlogitError("limit", `The matrix would have over ${MOST_VALUES} values. Use fewer terms or fewer rows.`);
+}
 
-  add(column: number, value: number): void {
+/** Collects rows whose length is not known beforehand, with room for `expected` values at first. Zeros are left out. */
+export function buildSparse(
+  rows: number,
+  columns: number,
+  expected: number,
+  writeRow: (row: number, add: (column: number, value: number) => void) => void,
+): Sparse {
+  checkValues(expected);
+  const indptr = new Int32Array(rows + 1);
+  let data = new Float64Array(expected);
+  let indices = new Int32Array(expected);
+  let row = 0;
+  let end = 0;
+  const grow = (): void => {
+    checkValues(end + 1);
+    const [earlierData, earlierIndices] = [data, indices];
+    // Enough for all rows if they are like those so far, unless these are too few to tell.
+    data = new Float64Array(Math.min(Math.ceil(Math.min(16, (1.25 * rows) / (row + 1)) * (end + 64)), MOST_VALUES));
+    indices = new Int32Array(data.length);
+    data.set(earlierData);
+    indices.set(earlierIndices);
+  };
+  const add = (column: number, value: number): void => {
     if (value === 0) return;
-    if (this.count === this.data.length) {
-      const { data, indices } = this;
-      this.data = new Float64Array(2 * data.length);
-      this.indices = new Int32Array(2 * data.length);
-      this.data.set(data);
-      this.indices.set(indices);
-    }
-    this.data[this.count] = value;
-    this.indices[this.count++] = column;
-  }
-
-  endRow(): void {
-    this.indptr[++this.row] = this.count;
-  }
-
-  finish(): Sparse {
-    return new Sparse(
-      this.data.subarray(0, this.count),
-      this.indices.subarray(0, this.count),
-      this.indptr,
-      this.columns,
-    );
-  }
+    if (end === data.length) grow();
+    data[end] = value;
+    indices[end++] = column;
+  };
+  for (; row < rows; indptr[++row] = end) writeRow(row, add);
+  return new Sparse(data.subarray(0, end), indices.subarray(0, end), indptr, columns);
 }

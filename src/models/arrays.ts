@@ -106,7 +106,7 @@ export function usableRows(
   rows: number,
   missing: FitOptions["missing"],
   predictorGaps?: Gaps,
-  mayBeEmpty = false,
+  mayBeEmpty?: boolean,
 ): UsableRows {
   const gaps: Gaps = new Map(predictorGaps);
   checkLength(data.y, "y", rows);
@@ -133,4 +133,26 @@ export function usableRows(
     offsets: offsets && pick(offsets, kept),
     cases,
   };
+}
+
+/** The usable rows with their predictors. `scan` says which of those are missing, and `gaps` which other rows to leave out. */
+export function cleanRows(
+  data: Arrays,
+  matrix: Matrix,
+  missing: FitOptions["missing"],
+  scan: ReturnType<typeof scanPredictors> | undefined,
+  gaps: [number, string][] = [],
+  mayBeEmpty?: boolean,
+): UsableRows & { matrix: Matrix } {
+  const fills = missing === "zero";
+  const usable = usableRows(
+    data,
+    matrix.rows,
+    missing,
+    new Map([...(scan && !fills ? scan.gaps : []), ...gaps]),
+    mayBeEmpty,
+  );
+  if (fills) usable.cases.filled = scan?.cells ?? 0;
+  const whole = fills && scan ? matrix.zeroFilled() : matrix;
+  return { ...usable, matrix: usable.kept ? whole.selectRows(usable.kept) : whole };
 }

@@ -6,7 +6,6 @@ import { refuseData } from "../core/rows.js";
 import type { Summary } from "../core/summary.js";
 import { sum, tabulate } from "../core/vectors.js";
 import { checkColumns, labelsOf, namesOf, plainType, selectCases, sumOffsets } from "../formula/cases.js";
-import { factorCells } from "../formula/frame.js";
 import { buildMatrix } from "../formula/matrix.js";
 import { isDeclaredFactor } from "../formula/predictors.js";
 import { specifyRoles } from "../formula/roles.js";
@@ -17,7 +16,7 @@ import { openTable } from "../scoring/columns.js";
 import type { Design } from "../scoring/design.js";
 import { evaluate } from "../scoring/expression.js";
 import { inputOf } from "../scoring/inputs.js";
-import { type Arrays, checkKeys, scanPredictors, usableRows } from "./arrays.js";
+import { type Arrays, checkKeys, cleanRows, scanPredictors } from "./arrays.js";
 import type { FitOptions } from "./options.js";
 
 /** The usable rows of a batch. They may borrow its arrays. */
@@ -38,7 +37,7 @@ export interface Batch {
   factors?(): (ArrayLike<Label | null> | undefined)[];
   /** A copy of one row, for `join`. */
   valuesOf(row: number): unknown[];
-  encode(design: Design): Pick<Dataset, "matrix" | "cells">;
+  encode(design: Design): Pick<Dataset, "matrix" | "inputs">;
 }
 
 /** How the batches of one source are read. */
@@ -68,39 +67,31 @@ export function arrayReader({ missing }: FitOptions): BatchReader<Arrays> {
   return {
     read(data) {
       checkKeys(data);
-      let matrix = toMatrix(data.x);
-      const { rows: length, columns, isSparse, valueBytes } = matrix;
+      const given = toMatrix(data.x);
+      const { rows: length, columns, isSparse, valueBytes } = given;
       if (!length && !data.y?.length) return;
       checkForm("x", `${columns} ${isSparse ? "CSR " : ""}f${8 * valueBytes} columns`);
       kind = valueBytes === 4 ? Float32Array : Float64Array;
       // One product stands for a whole row, and shows far sooner than a scan whether all its values are finite.
       probe ??= tabulate(columns, seededRandom(1));
-      let products = rowProducts(matrix, probe, 1);
-      const scan = Number.isFinite(sum(products)) ? undefined : scanPredictors(matrix);
-      const fills = missing === "zero";
-      const { kept, cases, y, weights, offsets } = usableRows(
-        data,
-        length,
-        missing,
-        fills ? undefined : scan?.gaps,
-        true,
-      );
+      const products = rowProducts(given, probe, 1);
+      const scan = Number.isFinite(sum(products)) ? undefined : scanPredictors(given);
+      const usable = cleanRows(data, given, missing, scan, [], true);
+      const { matrix, y, weights, offsets } = usable;
       checkForm("weights", weights ? "given" : "absent");
       checkForm("offset", offsets ? "given" : "absent");
       if (y.length) checkForm("y", typeof y[0]);
-      if (fills) cases.filled = scan?.cells ?? 0;
-      if (fills && scan) matrix = matrix.zeroFilled();
-      if (kept) matrix = matrix.selectRows(kept);
-      if ((scan || kept) && y.length) products = rowProducts(matrix, probe, 1);
       const { read, values, indices } = matrix.reader();
       return {
+        ...usable,
         length,
-        cases,
-        y,
-        weights,
-        offsets,
         stored: matrix.stored,
-        columns: [products, y, weights ?? [], offsets ?? []],
+        columns: [
+          matrix === given ? products : y.length ? rowProducts(matrix, probe, 1) : [],
+          y,
+          weights ?? [],
+          offsets ?? [],
+        ],
         valuesOf(row) {
           const count = read(row);
           return [
@@ -144,26 +135,18 @@ export function tableReader(formula: string, options: FitOptions): BatchReader<T
       specification ??= specifyRoles(formula, data, frameOptions);
       if (formula.includes(".")) checkColumns(own, names, "The batch from row 1");
       const { outcome, sources, offsets } = specification;
-      // Row objects may all lack a key that those of another batch have.
-      const filled = Array.isArray(data) ? [{ ...Object.fromEntries(names.map((name) => [name])), ...data[0] }] : [];
-      const cases = selectCases(
-        filled.length ? filled.concat((data as object[]).slice(1)) : data,
-        outcome,
-        [...sources, ...offsets],
-        frameOptions,
-      );
+      const cases = selectCases(data, outcome, [...sources, ...offsets], frameOptions);
       const { table } = cases;
       used = group === undefined ? cases.names : [...cases.names, group];
       info ??= table.info;
       const columns = used.map(table.cells);
-      const checked = (source: typeof outcome): string => {
-        if (source.kind === "poly") return "number";
-        if (source.kind === "text" || isDeclaredFactor(source, options.factors)) return "";
+      const isNumber = (source: typeof outcome): boolean => {
+        if (source.kind !== "plain" || isDeclaredFactor(source, options.factors)) return source.kind === "poly";
         const type = plainType(source, cases);
         if (type !== "empty" && table.rows) checkForm(source.name, type);
-        return type;
+        return type === "number";
       };
-      checked(outcome);
+      isNumber(outcome);
       const learnt = sources.find(({ kind, isRaw }) => kind === "text" || (kind === "poly" && !isRaw));
       return {
         length,
@@ -176,21 +159,14 @@ export function tableReader(formula: string, options: FitOptions): BatchReader<T
         obstacle: learnt && [quote(learnt.name), learnt.degree ? "Add raw = TRUE" : "Use createLearner"],
         factors: () =>
           sources.map((source) => {
-            if (checked(source) === "number") evaluate(source, table);
+            if (isNumber(source)) evaluate(source, table);
             else if (source.kind !== "text") return labelsOf(source, cases);
             return undefined;
           }),
         valuesOf: (row) => columns.map((column) => column[row]),
         encode(design) {
           const inputs = design.variables.map((variable) => inputOf(variable, table, true, "zero"));
-          const variables = design.variables.map((source, k) => ({
-            source,
-            coded: source.levels && { levels: source.levels, codes: inputs[k] as Int32Array },
-          }));
-          return {
-            matrix: buildMatrix(design, inputs, { count: table.rows, place: table.place }),
-            cells: () => factorCells(variables, specification.terms),
-          };
+          return { matrix: buildMatrix(design, inputs, { count: table.rows, place: table.place }), inputs };
         },
       };
     },

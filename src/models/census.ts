@@ -1,7 +1,8 @@
 // The first pass over a source: its totals, its levels, and a sample of bounded size.
-import { FastlogitError } from "../core/error.js";
+
 import { isList, refuseData } from "../core/rows.js";
 import type { Summary } from "../core/summary.js";
+import { indicesWhere } from "../core/vectors.js";
 import { refuseStream } from "../matrix/streamed.js";
 import { keyOf } from "../scoring/inputs.js";
 import type { FitOptions } from "./options.js";
@@ -45,12 +46,17 @@ const MOST_LEVELS = 100_000;
 
 /** The first option that cannot be served by sums over batches, and what to do without it. */
 function obstacleIn(options: FitOptions, isSingle: boolean): [string, string?] | undefined {
-  const { l1, l2, cv, solver = "auto", inference, interval } = options;
+  const { l1, l2, cv, solver, inference, interval } = options;
   if (cv?.group || (isSingle && (l1 === "auto" || l2 === "auto"))) return CROSS_VALIDATION;
-  if (solver !== "auto") return [`Solver ${solver}`, "Use the default solver or createLearner"];
-  if (inference === "full") return ['Inference "full"'];
-  if (interval === "profile") return ['Interval "profile"'];
-  const name = (["firth", "scale", "nominal", "cluster", "marginalEffects"] as const).find((name) => options[name]);
+  const asked = {
+    ...options,
+    solver: solver && solver !== "auto",
+    inference: inference === "full",
+    interval: interval === "profile",
+  };
+  const name = (
+    ["solver", "inference", "interval", "firth", "scale", "nominal", "cluster", "marginalEffects"] as const
+  ).find((name) => asked[name]);
   return name && [`Option ${name}`];
 }
 
@@ -84,7 +90,7 @@ export async function takeCensus(passes: Passes, options: FitOptions, isSingle: 
     for (const [key, count] of Object.entries(batch.cases)) cases[key] = (cases[key] ?? 0) + count;
     if (!y.length) return;
     const variables = [y, ...(batch.factors?.() ?? [])];
-    const counted = [...variables.keys()].filter((k) => variables[k]);
+    const counted = indicesWhere(variables.length, (k) => !!variables[k]);
     obstacle ??= batch.obstacle;
     stored += batch.stored;
     capacity = (obstacle ? MOST_VALUES : SAMPLED_VALUES) / (stored / (rows + y.length) + ROW_VALUES);
@@ -102,7 +108,7 @@ export async function takeCensus(passes: Passes, options: FitOptions, isSingle: 
         const tally = tallies[k];
         if (tally.size > (k ? MOST_LEVELS : MOST_CLASSES)) {
           if (!k) continue;
-          throw new FastlogitError("limit", `A factor has over ${MOST_LEVELS} levels; leave IDs out of the formula.`);
+          refuseStream(`A factor of over ${MOST_LEVELS} levels`);
         }
         const key = keyOf((variables[k] as typeof y)[i]);
         const count = tally.get(key) ?? { rows: 0, weight: 0 };
@@ -117,7 +123,7 @@ export async function takeCensus(passes: Passes, options: FitOptions, isSingle: 
       if (held.length > 1.25 * thinned + 1000) thin();
     }
   }));
-  if (!rows) refuseData("The source has no usable row: it is empty, or each row has a missing value or a weight of 0.");
+  if (!rows) refuseData("The source has no rows, or every row has a missing value or a weight of 0.");
   thin();
   return {
     rows,

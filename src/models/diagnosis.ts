@@ -2,6 +2,7 @@
 
 import { quote, quoteList } from "../core/error.js";
 import { indicesWhere, range } from "../core/vectors.js";
+import { factorCells } from "../formula/cells.js";
 import type { Maximum } from "../inference/likelihood.js";
 import { NEGLIGIBLE, parameterSizes } from "../inference/separation.js";
 import { partsOf } from "../matrix/streamed.js";
@@ -36,8 +37,8 @@ async function oneSidedCells(problem: Problem): Promise<string[]> {
   const labelOf = (code: number): string => quote(levels[levelCode(problem, code)]);
   // For each factor or interaction, the outcomes in each cell.
   const seen: Map<string, Set<number>>[] = [];
-  for await (const { outcomes, cells = table.frame.cells } of partsOf(objective.dataset)) {
-    for (const [k, { codes, name }] of cells().entries()) {
+  for await (const { outcomes, inputs = table.encoding.inputs } of partsOf(objective.dataset)) {
+    for (const [k, { codes, name }] of factorCells(table.encoding.design, inputs).entries()) {
       const byCode: Set<number>[] = [];
       seen[k] ??= new Map();
       codes.forEach((code, i) => {

@@ -23,7 +23,7 @@ import { labelOf } from "../scoring/columns.js";
 import { NonFiniteData } from "../solvers/goal.js";
 import { Crew } from "../wasm/crew.js";
 import { trimWorkspaces } from "../wasm/workspace.js";
-import { type Arrays, checkKeys, checkLength, type Gaps, scanPredictors, usableRows } from "./arrays.js";
+import { type Arrays, checkKeys, checkLength, cleanRows, scanPredictors } from "./arrays.js";
 import { arrayReader, type BatchReader, tableReader } from "./batches.js";
 import { takeCensus } from "./census.js";
 import {
@@ -168,32 +168,29 @@ function arrayProblem(
   matrix: Matrix,
   options: FitOptions,
   monitor: Monitor,
-  gaps?: Gaps,
-  filled?: number,
+  scan?: ReturnType<typeof scanPredictors>,
 ): Problem {
   const cluster = options.cluster as ArrayLike<Cell> | undefined;
   if (cluster) checkLength(cluster, "cluster", matrix.rows);
   const clusters = cluster && Array.from(cluster, labelOf);
-  const allGaps: Gaps = new Map(gaps);
+  const gaps: [number, string][] = [];
   clusters?.forEach((label, row) => {
-    if (label === null) allGaps.set(row, "cluster");
+    if (label === null) gaps.push([row, "cluster"]);
   });
-  const { kept, cases, y, weights, offsets } = usableRows(data, matrix.rows, options.missing, allGaps);
+  const usable = cleanRows(data, matrix, options.missing, scan, gaps);
+  const { kept } = usable;
   const groups = options.cv?.group as ArrayLike<unknown> | undefined;
   if (groups) checkLength(groups, "cv.group", matrix.rows);
   const source = {
-    y,
-    weights,
-    offsets,
+    ...usable,
     outcomeName: "y",
     isFactorOutcome: false,
     intercept: options.intercept ?? true,
     groups: groups && kept ? pick(groups, kept) : groups,
     clusters: clusters && kept ? pick(clusters, kept) : clusters,
-    cases: options.missing === "zero" ? { ...cases, filled: filled ?? 0 } : cases,
     warnings: [],
   };
-  return problemOf(source, kept ? matrix.selectRows(kept) : matrix, undefined, options, monitor);
+  return problemOf(source, usable.matrix, undefined, options, monitor);
 }
 
 /**
@@ -218,11 +215,9 @@ async function runOnArrays<T>(
       )
     )
       throw error;
-    const { gaps, cells } = scanPredictors(matrix);
-    if (!cells) throw error;
-    if (options.missing === "zero")
-      return job(arrayProblem(data, matrix.zeroFilled(), options, monitor, undefined, cells));
-    return job(arrayProblem(data, matrix, options, monitor, gaps));
+    const scan = scanPredictors(matrix);
+    if (!scan.cells) throw error;
+    return job(arrayProblem(data, matrix, options, monitor, scan));
   }
 }
 

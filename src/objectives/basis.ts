@@ -1,5 +1,6 @@
 import { dot } from "../core/vectors.js";
 import { interceptSign, sharesScore } from "../families/ordinal.js";
+import { combined } from "../matrix/dense.js";
 import { conditioning } from "../matrix/moments.js";
 import type { Objective } from "./objective.js";
 
@@ -54,8 +55,7 @@ export function rescaledBasis(
 ): RescaledBasis {
   const objective = earlier.objective.with({}, earlier.objective.dataset.matrix.rescaled(moreShifts, moreScales));
   const { columns } = objective;
-  const shifts = moreShifts.map((shift, j) => earlier.shifts[j] + shift / earlier.scales[j]);
-  const scales = moreScales.map((scale, j) => scale * earlier.scales[j]);
+  const { shifts, scales } = combined(earlier, moreShifts, moreScales);
   return {
     objective,
     shifts,

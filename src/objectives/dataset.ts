@@ -3,6 +3,7 @@ import { seededRandom } from "../core/random.js";
 import { pick, sum } from "../core/vectors.js";
 import type { Responses } from "../families/frame.js";
 import type { Matrix } from "../matrix/matrix.js";
+import type { Input } from "../scoring/design.js";
 
 /**
  * The rows that an objective sums over. With a streamed matrix, the responses are those of its held rows, under weights
@@ -10,8 +11,8 @@ import type { Matrix } from "../matrix/matrix.js";
  */
 export interface Dataset extends Responses {
   readonly matrix: Matrix;
-  /** For a part of a streamed table, what `ModelFrame.cells` gives for a whole one. */
-  cells?(): { codes: Int32Array; name(row: number): string }[];
+  /** For a part of a streamed table: the data of the formula's variables. */
+  readonly inputs?: Input[];
 }
 
 /** What the responses alone tell. */

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import type { TableInput } from "../../src/core/data.js";
+import { factorCells } from "../../src/formula/cells.js";
 import { modelFrame } from "../../src/formula/frame.js";
 import type { FrameOptions } from "../../src/formula/model-frame.js";
 import { columnNames, columnTypes, readOutcome } from "../../src/formula/names.js";
@@ -132,7 +133,7 @@ test("describes terms, patterns, cells and the columns that it reads", () => {
   const { design, terms } = frame.learn();
   expect(terms.filter((term) => term.isDroppable).map((term) => term.name)).toEqual(["log(x)", "I(x^2)", "a:b"]);
   expect(frame.variables()).toHaveLength(3);
-  const cell = frame.cells()[2];
+  const cell = factorCells(design, frame.learn().inputs)[2];
   expect(cell.name(2)).toBe('a = "u", b = 2');
   expect(columnTypes(design)).toEqual({ y: "number", a: "text", b: "number", x: "number" });
   expect(readOutcome(design, { y: [1, null, false] })).toEqual([true, null, false]);

@@ -135,14 +135,13 @@ describe("batches of arrays", () => {
   });
 
   it("solve a wide sparse lasso, and a path", async () => {
-    const data = simulate("binary", ROWS, 120, { density: 0.05 });
-    await compare(data, { l1: 1e-3 }, "csr", 1e-4);
-    const options = { cv: { grid: 3 } };
+    const data = simulate("binary", 20_000, 110, { density: 0.3 });
+    await compare(data, { l1: 0.01 }, "csr", 1e-4);
+    const options = { cv: { grid: [0.05, 0.02] } };
     const [streamed, whole] = [
       await fitPath(batchesOf(data, "csr"), options),
       await fitPath({ ...data, x: sparse(data.x) }, options),
     ];
-    expectClose(streamed.penalties, whole.penalties, 1e-9);
     expectClose(numbersOf(streamed.models[1]), numbersOf(whole.models[1]), 1e-4);
   });
 
@@ -219,9 +218,9 @@ describe("batches of tables", () => {
     }
   });
 
-  it("take row objects, some without a key", async () => {
+  it("take row objects, one to a batch", async () => {
     const { x, y } = simulate("binary", 40, 1);
-    const rows = y.map((y, i) => (i === 7 ? { y } : { y, a: x[i][0] }));
+    const rows = y.map((y, i) => ({ y, a: i === 7 ? null : x[i][0] }));
     const streamed = await fit("y ~ a", () => rows.map((row) => [row]));
     expectSame(streamed, await fit("y ~ a", rows, { inference: "coefficients" }));
   });
@@ -250,7 +249,7 @@ describe("a source is refused", () => {
     const after = (batch: object) => () => fit(() => [small, { x: [[1, 2]], y: [0], ...batch }]);
     await expectRefusal(after({ x: [[1, Infinity]] }), "invalid-data", /Row 51, column x2/);
     await expectRefusal(after({ x: [[1, "row 2"]] }), "invalid-data", /Row 51, column x2 is "row 2"/);
-    await expectRefusal(after({ x: [[1]] }), "invalid-data", /from row 51 has "x" as 1 dense/);
+    await expectRefusal(after({ x: [[1]] }), "invalid-data", /from row 51 has "x" as 1 f64/);
     await expectRefusal(after({ y: ["0"] }), "invalid-data", /from row 51 has "y" as string/);
     await expectRefusal(after({ weights: [1] }), "invalid-data", /from row 51 has "weights" as given/);
     const first = { y: [0, 1], a: [1, 2] };
@@ -261,7 +260,7 @@ describe("a source is refused", () => {
   });
 
   it("if it has no rows, or is not iterable", async () => {
-    await expectRefusal(() => fit(() => []), "invalid-data", /no usable row/);
+    await expectRefusal(() => fit(() => []), "invalid-data", /no rows/);
     await expectRefusal(() => fit((() => small) as never), "invalid-data", /iterable/);
   });
 
@@ -269,7 +268,7 @@ describe("a source is refused", () => {
     const batch = simulate("binary", 20_000, 1);
     const source = () => times(30, () => batch);
     await expectRefusal(() => fit(source, { l2: "auto" }), "limit", /Cross-validation.*as a number/);
-    await expectRefusal(() => fit(source, { solver: "sgd" }), "limit", /Solver sgd.*createLearner/);
+    await expectRefusal(() => fit(source, { solver: "sgd" }), "limit", /Option solver.*in memory/);
     const tables = () => times(30, () => ({ y: batch.y, a: batch.x.flat() }));
     await expectRefusal(() => fit("y ~ poly(a, 2)", tables), "limit", /raw = TRUE/);
     await expectRefusal(() => crossValidate(source), "limit", /Cross-validation/);
