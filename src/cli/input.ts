@@ -8,6 +8,7 @@ import type { SpooledTable } from "../io/stream/spooled-table.js";
 import { tableAsArrays, withWidth } from "./arrays.js";
 import { UsageError } from "./messages.js";
 import { type Input, readInput } from "./opening.js";
+import { withProgress } from "./progress.js";
 
 /** What a file holds: named columns, or LIBSVM's sparse rows and labels. */
 export type Data = FileTable | { x: SparseMatrix; y: Float64Array };
@@ -35,7 +36,12 @@ export async function parseData(input: Input, options: ReadOptions): Promise<Dat
     return options.separator === undefined && isLibsvm(input) ? readLibsvm(input) : readTable(input, options);
   }
   const { spoolText } = await import("../io/stream/spool-text.js");
-  return { table: await spoolText(input.parts, options), fitsMemory: input.fitsMemory() };
+  const table = await withProgress((onProgress) => {
+    const onRead = (fraction: number): void =>
+      onProgress?.({ stage: "reading", iteration: 0, objective: undefined, fraction });
+    return spoolText(input.parts(onRead), options);
+  });
+  return { table, fitsMemory: input.fitsMemory() };
 }
 
 /** The data in a file, read with the column types and the width that a model was fitted with. */

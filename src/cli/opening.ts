@@ -7,7 +7,7 @@ import { isDelimited } from "../io/read-table.js";
 import { cannotRead } from "../io/source.js";
 import { whenReady } from "./terminal.js";
 
-/** Delimited text is streamed above this many bytes. Read whole, it takes about seven times its size in memory. */
+/** Delimited text is streamed above this many bytes. Read whole, it takes about five times its size in memory. */
 export const STREAMED_FROM = 100_000_000;
 
 /** The most bytes of delimited text that can be read whole. */
@@ -18,7 +18,8 @@ const PART_BYTES = 100_000;
 
 /** Delimited text that is still to be read. */
 export interface Stream {
-  parts: Iterator<Uint8Array>;
+  /** Call it once. `onRead` hears the share that has been read, where the size is known. */
+  parts(onRead: (fraction: number) => void): Iterator<Uint8Array>;
   /** Whether it could have been read whole. That is known once all parts have been taken. */
   fitsMemory(): boolean;
 }
@@ -57,14 +58,15 @@ export async function openInput(
     checkLimit("bytes in a file", size ?? 0);
     return gather(start, parts);
   }
-  function* all(): Generator<Uint8Array> {
+  function* all(onRead: (fraction: number) => void): Generator<Uint8Array> {
     for (let part = start.shift(); part; part = start.shift()) yield part;
     for (const part of parts) {
       bytes += part.length;
+      if (size !== undefined) onRead(bytes / size);
       yield part;
     }
   }
-  return { parts: all(), fitsMemory: () => bytes <= MOST_WHOLE };
+  return { parts: all, fitsMemory: () => bytes <= MOST_WHOLE };
 }
 
 function gather(start: Uint8Array[], rest: Iterable<Uint8Array>): Uint8Array {
