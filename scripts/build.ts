@@ -1,8 +1,8 @@
 // Makes everything that `bin` and `exports` name. Run it from the package's folder, as `npm run build` does.
-import { copyFileSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { writeBundles } from "./bundles.js";
 import { writeLauncher } from "./command.js";
-import { compileKernels, KERNELS } from "./kernels.js";
+import { compileKernels } from "./kernels.js";
 import { writeNotices } from "./notices.js";
 import { writePage } from "./page.js";
 import { runTool } from "./tool.js";
@@ -11,7 +11,6 @@ import { bundleWorker } from "./worker.js";
 async function writeCode(): Promise<void> {
   await Promise.all([compileKernels(), bundleWorker()]);
   writeNotices(await writeBundles());
-  copyFileSync(KERNELS, "dist/kernels.wasm");
   await writeLauncher();
   await writePage();
 }

@@ -3,23 +3,23 @@ import { type BuildOptions, build, type Metafile, type Plugin, transformSync } f
 import { bytesToText } from "../src/entries/binary-text.js";
 import { arranged } from "./arrangement.js";
 import { COMMAND } from "./command.js";
-import { KERNELS } from "./kernels.js";
+import { renamedKernels } from "./kernels.js";
 import { trimmedLibraries } from "./libraries.js";
 import { shortNames } from "./short-names.js";
 import { ownSources } from "./sources.js";
 import { closeTypescript } from "./syntax.js";
 import { WORKER } from "./worker.js";
 
-const embeddedKernels: Plugin = {
+const embedded = (kernels: Uint8Array): Plugin => ({
   name: "embedded-kernels",
   setup(plugin) {
     plugin.onResolve({ filter: /^(kernels|worker):text$/ }, ({ path }) => ({ path, namespace: "kernels" }));
     plugin.onLoad({ filter: /./, namespace: "kernels" }, ({ path }) => ({
-      contents: path === "worker:text" ? readFileSync(WORKER, "utf8") : bytesToText(readFileSync(KERNELS)),
+      contents: path === "worker:text" ? readFileSync(WORKER, "utf8") : bytesToText(kernels),
       loader: "text",
     }));
   },
-};
+});
 
 const SHARED = {
   bundle: true,
@@ -64,11 +64,12 @@ function arrangeMainEntry({ outputs }: Metafile): void {
   });
 }
 
-/** Writes the JavaScript of dist/. Returns the source files that went into it. */
+/** Writes the JavaScript and the binary of dist/. Returns the source files that went into it. */
 export async function writeBundles(): Promise<string[]> {
   const names = shortNames("tsconfig.json", Object.values(LIBRARY.entryPoints));
+  const kernels = renamedKernels(names);
   const plugins = (keepsHelp: boolean): Plugin[] => [
-    embeddedKernels,
+    embedded(kernels),
     trimmedLibraries,
     ownSources(names, { keepsHelp }),
   ];
@@ -76,6 +77,7 @@ export async function writeBundles(): Promise<string[]> {
     build({ ...SHARED, ...LIBRARY, plugins: plugins(false) }),
     build({ ...SHARED, ...COMMAND, plugins: plugins(true) }),
   ]);
+  writeFileSync("dist/kernels.wasm", kernels);
   arrangeMainEntry(results[0].metafile);
   closeTypescript();
   return results.flatMap(({ metafile }) => Object.keys(metafile.inputs));

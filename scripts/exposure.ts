@@ -27,6 +27,9 @@ export const isForeign = (symbol: Member | undefined): boolean =>
 const isPrivate = (member: Member): boolean =>
   Boolean(member.valueDeclaration?.resolve()?.modifierFlags & ModifierFlags.Private);
 
+/** The binary's exports get the same short names as the code that calls them. */
+const isKernels = (type: Type): boolean => type.getSymbol()?.name === "Kernels";
+
 /** Gathers the names of exposed types, following values from one type to another. */
 export class Exposure {
   readonly names = new Set<string>();
@@ -37,7 +40,7 @@ export class Exposure {
 
   /** Keeps every name that can be reached from a value of this type. */
   expose(type: Type): void {
-    if (this.exposed.has(type) || !(type.flags & STRUCTURED)) return;
+    if (this.exposed.has(type) || !(type.flags & STRUCTURED) || isKernels(type)) return;
     this.exposed.add(type);
     for (const source of this.sources.get(type) ?? []) this.exposeAs(source, type);
     for (const inner of [...partsOf(this.boundOf(type)), ...this.argumentsOf(type)]) this.expose(inner);
@@ -55,7 +58,7 @@ export class Exposure {
   exposeKeys(type: Type): void {
     for (const part of partsOf(type)) {
       if (part.flags & TypeFlags.InstantiableNonPrimitive) this.expose(part);
-      else if (part.isObjectType() && !this.isForeignClass(part)) {
+      else if (part.isObjectType() && !isKernels(part) && !this.isForeignClass(part)) {
         for (const { name } of part.getProperties()) this.names.add(name);
       }
     }

@@ -124,6 +124,13 @@ export function shortNames(configuration: string, entries: string[]): Record<str
   const keys = nodes.filter((node) => ts.isObjectLiteralElement(node) || ts.isClassElement(node));
   const taken = new Set([...exposure.names, ...counts.keys(), ...keys.map(({ name }) => name?.text)]);
   const free = ["", ...LETTERS].flatMap((a) => LETTERS.map((b) => a + b)).filter((name) => !taken.has(name));
-  internal.sort((a, b) => counts.get(b) - counts.get(a));
-  return Object.fromEntries(internal.map((name, k) => [name, free[k]]));
+  // Past the single letters, names go in the order of the source, so that neighbours share their first letter.
+  const lettered = internal
+    .toSorted((a, b) => counts.get(b) - counts.get(a))
+    .slice(
+      0,
+      free.findIndex((name) => name[1]),
+    );
+  const ordered = new Set([...lettered, ...internal.filter((name) => counts.get(name)), ...internal]);
+  return Object.fromEntries([...ordered].map((name, k) => [name, free[k]]));
 }

@@ -1,8 +1,10 @@
 // A WebAssembly binary as printable ASCII. Four bytes in five take one character, so it gzips better than hexadecimal.
 
-/** The digits run from "#" to "|". The two characters after them add BASE and twice BASE to the next digit. */
-const FIRST_DIGIT = 35;
+/** The digits run up to BASE. The two after them add BASE and twice BASE to the next digit. */
 const BASE = 90;
+const DIGITS = 92;
+/** By falling frequency in minified code. Gzip codes the text together with the code, so they should be alike. */
+const CHARACTERS = ",estr(=)na. l:oi}cd[]hfu0m?>{1pg&*+F-2;yw<vxb3!/k|MSRU5CBDEP6ANTYLO$4z8QIHjq_7GVXJWZ9'K^%#~@";
 /** Adding this, modulo 256, brings the prefix of every SIMD instruction, 253, among the small values. */
 const SHIFT = 3;
 
@@ -10,8 +12,9 @@ const SHIFT = 3;
 const isLocalAccess = (digit: number): boolean => digit >= 0x20 + SHIFT && digit <= 0x22 + SHIFT;
 
 /**
- * The text that the build embeds. Runs of instructions recur with other variables, so the variables' numbers are
- * set apart, from the end backwards. Data that only look like such an instruction come back just as well.
+ * The text that the build embeds: each digit's character, and then the digits. Runs of instructions recur with other
+ * variables, so the variables' numbers are set apart, from the end backwards. Data that only look like such an
+ * instruction come back just as well.
  */
 export function bytesToText(bytes: Uint8Array): string {
   const digits = [...bytes].flatMap((byte) => {
@@ -24,16 +27,23 @@ export function bytesToText(bytes: Uint8Array): string {
     instructions.push(digits[i]);
     if (isLocalAccess(digits[i]) && ++i < digits.length) variables.push(digits[i]);
   }
-  return [...instructions, ...variables.reverse()].map((digit) => String.fromCharCode(FIRST_DIGIT + digit)).join("");
+  const alphabet = Array.from({ length: DIGITS }, (_, digit) => digit);
+  const counts = alphabet.map((digit) => digits.filter((other) => other === digit).length);
+  const ranked = alphabet.toSorted((a, b) => counts[b] - counts[a]);
+  return [...alphabet, ...instructions, ...variables.reverse()]
+    .map((digit) => CHARACTERS[ranked.indexOf(digit)])
+    .join("");
 }
 
 /** The bytes that `bytesToText` was given. */
 export function textToBytes(text: string): Uint8Array<ArrayBuffer> {
   const bytes = new Uint8Array(text.length);
+  const digits = new Uint8Array(128);
+  for (let digit = 0; digit < DIGITS; digit++) digits[text.charCodeAt(digit)] = digit;
   let length = 0;
   let isVariable = false;
-  for (let start = 0, end = text.length; start < end; ) {
-    const digit: number = text.charCodeAt(isVariable ? --end : start++) - FIRST_DIGIT;
+  for (let start = DIGITS, end = text.length; start < end; ) {
+    const digit: number = digits[text.charCodeAt(isVariable ? --end : start++)];
     isVariable = !isVariable && isLocalAccess(digit);
     if (digit < BASE) bytes[length++] += digit - SHIFT;
     else bytes[length] = (digit - BASE + 1) * BASE;

@@ -23,7 +23,7 @@ test("an arranged module does the same, in the same order", () => {
 
 test("every byte comes back from printable text", () => {
   const bytes = Uint8Array.from({ length: 512 }, (_, i) => (i < 256 ? i : 37 * i));
-  expect(bytesToText(bytes)).toMatch(/^[!-~]+$/);
+  expect(bytesToText(bytes)).toMatch(/^[ -~]+$/);
   expect(textToBytes(bytesToText(bytes))).toEqual(bytes);
   for (const end of [33, 34, 35]) expect(textToBytes(bytesToText(bytes.slice(0, end)))).toEqual(bytes.slice(0, end));
 });
