@@ -59,7 +59,8 @@ function continuedFraction(a: (m: number) => number, b: (m: number) => number): 
 export function chiSquareTail(statistic: number, df: number): number {
   if (statistic <= 0) return 1;
   if (statistic === Infinity) return 0;
-  const [a, x] = [df / 2, statistic / 2];
+  const a = df / 2;
+  const x = statistic / 2;
   // x^a e^-x / Γ(a).
   const front = Math.sqrt(a) * exp(-LOG_ROOT_TWO_PI - stirlingError(a) - halfDeviance(a, x, x - a));
   if (x > a + 1) {
@@ -102,7 +103,8 @@ function betaRatio(a: number, b: number, x: number, y: number, gap: number): num
 export function fTail(statistic: number, df: number, dfResidual: number): number {
   if (statistic <= 0) return 1;
   if (statistic === Infinity) return 0;
-  const [a, b] = [dfResidual / 2, df / 2];
+  const a = dfResidual / 2;
+  const b = df / 2;
   const x = a / b / (a / b + statistic);
   const y = statistic / (a / b + statistic);
   const gap = b * (x * (statistic - 1));

@@ -101,7 +101,8 @@ export async function maximizeFlexible(
   const ordinary = conditionedBasis(layout.with({ family: ordinalFamily(family.levels, family.link) }));
   const aliasedAmong = async (...wanted: Role[]): Promise<number[]> => {
     const own = indicesWhere(columns, (j) => wanted.includes(roles[j]));
-    const [shifts, scales] = [pick(ordinary.shifts, own), pick(ordinary.scales, own)];
+    const shifts = pick(ordinary.shifts, own);
+    const scales = pick(ordinary.scales, own);
     const found = await independentBasis({ ...plainBasis(ordinary.objective.onColumns(own)), shifts, scales });
     return found?.aliased.map((k) => own[k]) ?? [];
   };

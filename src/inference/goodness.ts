@@ -53,7 +53,10 @@ export function goodnessOfFit(
     for (let c = 0; c < levels; c++) expected[start + c] += weight * probabilities[i * levels + c];
   }
   const logFactorial = (count: number): number => (count > 1 ? logGamma(count + 1) : 0);
-  let [pearson, deviance, empty, small] = [0, 0, 0, 0];
+  let pearson = 0;
+  let deviance = 0;
+  let empty = 0;
+  let small = 0;
   for (let k = 0; k < observed.length; k++) {
     pearson += pearsonTerm(observed[k], expected[k]);
     if (observed[k]) deviance += 2 * observed[k] * log(observed[k] / expected[k]);

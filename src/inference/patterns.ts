@@ -11,7 +11,8 @@ export interface Patterns {
  * hash, so among ten million patterns the chance that two are merged is three in a million.
  */
 export function findPatterns(rows: number, variables: readonly ArrayLike<number>[], matrix?: Matrix): Patterns {
-  const [lows, highs] = [new Int32Array(rows), new Int32Array(rows)];
+  const lows = new Int32Array(rows);
+  const highs = new Int32Array(rows);
   const number = new Float64Array(1);
   const words = new Int32Array(number.buffer);
   const stir = (hash: number, word: number, multiplier: number): number => {

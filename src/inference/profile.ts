@@ -95,7 +95,8 @@ export async function profileOf({ basis, solution, status, inverse, firth }: Max
       let found = await (firth ? solveScore : newton)(held, origin ?? start, goal);
       // A target far from the origin may be easier to reach from the last one.
       if (origin && !isSettled(found)) found = await newton(held, start, goal);
-      let [value, slope] = [found.value, 0];
+      let value = found.value;
+      let slope = 0;
       for (const { row, stiffness } of springs) {
         const slack = target - dot(row, found.point);
         // Taking up the slack would cost twice the spring's energy, and the value has that once.
@@ -123,7 +124,8 @@ export async function profileLimits(
 
   /** Newton's method on the root, which is nearly straight, within what is known to bracket the limit. */
   const search = async (side: number): Promise<number> => {
-    let [inside, outside] = [estimate ?? -side * Infinity, side * Infinity];
+    let inside = estimate ?? -side * Infinity;
+    let outside = side * Infinity;
     let target = estimate === undefined ? 0 : estimate + side * unit;
     let start: Float64Array | undefined;
     for (let tries = 0; tries < 40 && Number.isFinite(target); tries++) {

@@ -24,8 +24,14 @@ export function estimatedParameters(objective: Objective): number {
   return objective.parameterCount - objective.redundant.length;
 }
 
-function refitOf({ basis, solution }: Maximum): Refit {
+/** A full fit, in the form that it is compared in. */
+export function refitOf({ basis, solution }: Maximum): Refit {
   return { value: solution.value, parameters: estimatedParameters(basis.objective) };
+}
+
+/** Among `count` slopes in rows of `columns`, the places of the columns from `start` up to `end`. */
+export function placesOfColumns(count: number, columns: number, start: number, end: number): Int32Array {
+  return indicesWhere(count, (k) => k % columns >= start && k % columns < end);
 }
 
 /** The intercepts and the offset alone. */
@@ -48,10 +54,7 @@ export async function withoutColumns(
   if (full.basis === given && full.status === "converged" && full.inverse) {
     // The full model's inverse Hessian, conditioned on the dropped slopes being 0, is nearly the smaller model's.
     const { inverse, solution } = full;
-    const dropped = indicesWhere(
-      objective.slopes,
-      (k) => k % objective.columns >= start && k % objective.columns < end,
-    );
+    const dropped = placesOfColumns(objective.slopes, objective.columns, start, end);
     const corner = Cholesky.damped(submatrix(inverse, objective.parameterCount, dropped), dropped.length);
     const project = (vector: Float64Array): Float64Array => {
       const pull = new Float64Array(vector.length);

@@ -1,9 +1,9 @@
 // Checks a batch of arrays in full, before any of it is learnt.
-import type { Cell, Label } from "../core/data.js";
-import { FastlogitError, quote } from "../core/error.js";
+import type { Label } from "../core/data.js";
+import { quote } from "../core/error.js";
 import { checkShape, countMissing, isList, type RowReader, readerOf, refuseData } from "../core/rows.js";
-import { type Arrays, checkLength } from "../models/arrays.js";
-import { labelOf, openTable } from "../scoring/columns.js";
+import { type Arrays, checkLength, type Gaps, usableRows } from "../models/arrays.js";
+import { labelOf } from "../scoring/columns.js";
 import { LARGEST_VALUE, type Row } from "./descent.js";
 import type { LearnerOptions } from "./options.js";
 
@@ -29,72 +29,36 @@ export interface ArrayBatch extends Batch {
   read(row: number): Row;
 }
 
-const KEYS = ["x", "y", "weights", "offset"];
-
 /** `columns` is the width of earlier batches, if there were any. */
-export function readArrays(
-  data: unknown,
-  columns: number | undefined,
-  { missing = "drop" }: LearnerOptions,
-): ArrayBatch {
-  const { x, y, weights, offset } = asBatch(data);
+export function readArrays(data: unknown, columns: number | undefined, { missing }: LearnerOptions): ArrayBatch {
+  const arrays = asBatch(data);
+  const { x } = arrays;
   const { rows, columns: width, isSorted } = checkShape(x);
   if (rows && width !== (columns ?? width)) refuseData(`x has ${width} columns; it must have ${columns}, as before.`);
-  checkLength(y, "y", rows);
-  const numbers = (name: string, values?: ArrayLike<Cell>): Float64Array | undefined => {
-    if (values === undefined) return undefined;
-    checkLength(values, name, rows);
-    return openTable({ [name]: values }).numbers(name);
-  };
-  const allWeights = numbers("weights", weights);
-  const allOffsets = numbers("offset", offset);
+  checkLength(arrays.y, "y", rows);
   const reader = readerOf(x, rows, width);
-  const kept: number[] = [];
-  const labels: Label[] = [];
-  let dropped = 0;
+  const gaps: Gaps = new Map();
+  const labels: (Label | null)[] = [];
   for (let row = 0; row < rows; row++) {
-    const gaps = checkRow(reader, row);
-    const label = labelOf(y[row]);
-    const weight = allWeights?.[row] ?? 1;
-    if (label !== null && !["number", "string", "boolean"].includes(typeof label)) {
-      refuseData(`y in row ${row + 1} is ${quote(label)}; use a finite number, a string or a boolean.`);
-    }
-    if (weight < 0) refuseData(`Weight in row ${row + 1} is ${weight}; use zero or more.`);
-    if (label === null || Number.isNaN(weight + (allOffsets?.[row] ?? 0)) || (gaps > 0 && missing !== "zero")) {
-      if (missing === "error") {
-        throw new FastlogitError(
-          "missing-value",
-          `Row ${row + 1} has a missing value. Fill it in, or set missing to "drop".`,
-        );
-      }
-      dropped++;
-    } else if (weight > 0) {
-      kept.push(row);
-      labels.push(label);
-    }
+    if (checkRow(reader, row) && missing !== "zero") gaps.set(row, "a predictor");
+    labels.push(labelOf(arrays.y[row]));
   }
+  const { kept, y, weights, offsets, cases } = usableRows({ ...arrays, y: labels }, rows, missing, gaps, true);
   const read = (row: number): Row => {
     const { values, indices } = reader;
-    const count = reader.read(kept[row]);
+    const count = reader.read(kept?.[row] ?? row);
     for (let k = 0; missing === "zero" && k < count; k++) values[k] ||= 0;
     return isSorted ? { values, indices, count } : sortedRow(reader, count);
   };
-  return {
-    y: labels,
-    weights: allWeights && kept.map((row) => allWeights[row]),
-    offsets: allOffsets && kept.map((row) => allOffsets[row]),
-    dropped,
-    place: (row) => `row ${kept[row] + 1}`,
-    columns: width,
-    read,
-  };
+  const place = (row: number): string => `row ${(kept?.[row] ?? row) + 1}`;
+  return { y, weights, offsets, dropped: cases.dropped, place, columns: width, read };
 }
 
 function asBatch(data: unknown): Arrays {
-  if (typeof data !== "object" || !data || !("x" in data) || !("y" in data)) {
+  if (typeof data !== "object" || data === null || !("x" in data && "y" in data)) {
     refuseData("update takes { x, y }. For a table, create the learner with a formula.");
   }
-  const unknown = Object.keys(data).find((key) => !KEYS.includes(key));
+  const unknown = Object.keys(data).find((key) => !["x", "y", "weights", "offset"].includes(key));
   if (unknown !== undefined) refuseData(`update takes x, y, weights and offset; leave out ${quote(unknown)}.`);
   const isOneRow = isList(data.x) && !isList(data.y) && !isList(data.x[0]);
   if (!isOneRow) return data as Arrays;

@@ -55,7 +55,8 @@ const zeros = (length: number): Float64Array => new Float64Array(length);
 
 /** A line at zero. */
 export function emptyLine(columns: number, hasLasso: boolean): Line {
-  const [due, applied] = [zeros(hasLasso ? columns : 0), zeros(hasLasso ? columns : 0)];
+  const due = zeros(hasLasso ? columns : 0);
+  const applied = zeros(hasLasso ? columns : 0);
   const slopes = zeros(columns);
   return { intercept: 0, slopes, curvature: 0, curvatures: zeros(columns), prior: 0, start: zeros(0), due, applied };
 }

@@ -26,7 +26,8 @@ export class Cholesky {
     const factorIn = (workspace: Workspace): Cholesky => {
       const factor = workspace.copy(matrix);
       const floors = workspace.doubles(n);
-      const [lower, floorValues] = [factor.values, floors.values];
+      const lower = factor.values;
+      const floorValues = floors.values;
       for (let j = 0; j < n; j++) {
         const size = Math.abs(matrix[j * n + j]);
         lower[j * n + j] += damping * size;

@@ -64,7 +64,9 @@ function classMeasures(
   const table = confusion(observed, levels.length, (i) => predicted[i]);
   const supports = table.map(sum);
   const classes = levels.map((level, c) => {
-    const [hits, support, called] = [table[c][c], supports[c], sum(table.map((row) => row[c]))];
+    const hits = table[c][c];
+    const support = supports[c];
+    const called = sum(table.map((row) => row[c]));
     return {
       level,
       support,

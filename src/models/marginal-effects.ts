@@ -19,7 +19,8 @@ function* columnChanges({ dataset: { matrix }, columns }: Objective, deviations:
     const width = nearestPowerOfTwo(4 * STEP_SHARE * (deviations[j] || 1));
     const moved = (share: number): Rows => {
       const reader = matrix.reader();
-      const [values, indices] = [new Float64Array(columns + 1), new Int32Array(columns + 1)];
+      const values = new Float64Array(columns + 1);
+      const indices = new Int32Array(columns + 1);
       // The step is an entry of its own, since a sparse row may have none in its column.
       [values[0], indices[0]] = [share * width, j];
       const read = (row: number): number => {

@@ -106,7 +106,8 @@ export function summaryOf(
     !summary.scaleTerms &&
     !(kind === "multinomial" && summary.base === undefined);
   const rows: Estimate[] = [];
-  let [total, nonzero] = [0, 0];
+  let total = 0;
+  let nonzero = 0;
   const scale: Estimate[] = [];
   const addRow = (c: number, j: number, outcome: Pick<Estimate, "outcome">, list = rows): void => {
     if (aliased.has(j)) return;

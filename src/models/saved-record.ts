@@ -21,7 +21,8 @@ import type { FitRecord } from "./record.js";
 
 const number = satisfying((value) => typeof value === "number" && !Number.isNaN(value));
 const nothing = satisfying((value) => value === null);
-const [numbers, texts] = [listOf(number), listOf(text)];
+const numbers = listOf(number);
+const texts = listOf(text);
 const pair = { ...numbers, fields: each(number, "0 1") };
 
 function each(schema: Schema, keys: string): Fields {

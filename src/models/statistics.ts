@@ -2,7 +2,6 @@
 
 import { expm1, log } from "../core/elementary.js";
 import type { Summary, Test } from "../core/summary.js";
-import { indicesWhere } from "../core/vectors.js";
 import { slopeDifferences } from "../inference/brant.js";
 import { isCanonical } from "../inference/covariance.js";
 import { goodnessOfFit, hosmerLemeshow, leftOut, waldTest } from "../inference/goodness.js";
@@ -10,7 +9,7 @@ import type { Maximum } from "../inference/likelihood.js";
 import { auc, confusion, likeliest } from "../inference/metrics.js";
 import { findPatterns } from "../inference/patterns.js";
 import { profileOf } from "../inference/profile.js";
-import { estimatedParameters, nullFit, type Refit, withoutParallelLines } from "../inference/refits.js";
+import { nullFit, placesOfColumns, type Refit, refitOf, withoutParallelLines } from "../inference/refits.js";
 import { RowModel } from "../inference/row-model.js";
 import { type Fitted, fitted } from "../objectives/fitted.js";
 import type { Objective } from "../objectives/objective.js";
@@ -26,7 +25,8 @@ const REJECTS = 0.05;
 
 async function likelihoodFacts(problem: Problem, maximum: Maximum, full: Refit, empty: Refit): Promise<Facts> {
   const cases = caseCount(problem);
-  const [logLik, nullLogLik] = [logLikOf(problem, full.value), logLikOf(problem, empty.value)];
+  const logLik = logLikOf(problem, full.value);
+  const nullLogLik = logLikOf(problem, empty.value);
   const isLinear = problem.kind === "linear";
   // Least squares estimates the variance too.
   const parameters = full.parameters + Number(isLinear);
@@ -49,7 +49,8 @@ async function likelihoodFacts(problem: Problem, maximum: Maximum, full: Refit, 
 function linearFacts(problem: Problem, full: Refit, empty: Refit): Facts {
   if (!(empty.value > 0)) return {};
   const cases = caseCount(problem);
-  const [residual, total] = [2 * cases * full.value, 2 * cases * empty.value];
+  const residual = 2 * cases * full.value;
+  const total = 2 * cases * empty.value;
   const adjusted = 1 - residual / (cases - full.parameters) / (total / (cases - empty.parameters));
   return {
     rSquared: 1 - residual / total,
@@ -89,7 +90,7 @@ async function brant(problem: Problem, { basis, status }: Maximum): Promise<Fact
     if (!found) return undefined;
     const { differences, covariance } = found;
     const n = differences.length;
-    const places = indicesWhere(n, (k) => k % columns >= start && k % columns < end && covariance[k * (n + 1)] !== 0);
+    const places = placesOfColumns(n, columns, start, end).filter((k) => covariance[k * (n + 1)] !== 0);
     return waldTest(differences, covariance, places);
   };
   const overall = testOf(0, columns);
@@ -155,7 +156,7 @@ async function categoricalFacts(problem: Problem, maximum: Maximum, full: Refit)
 /** `hasTests` is false where there is no likelihood to test by. */
 export async function modelStatistics(problem: Problem, maximum: Maximum, hasTests: boolean): Promise<Facts> {
   problem.objective.monitor.beginTask("inference", 0, 1);
-  const full = { value: maximum.solution.value, parameters: estimatedParameters(maximum.basis.objective) };
+  const full = refitOf(maximum);
   const empty = await nullFit(problem.objective);
   const likelihood = hasTests ? await likelihoodFacts(problem, maximum, full, empty) : {};
   const own =

@@ -1,12 +1,11 @@
 import { quote } from "../core/error.js";
 import type { Role, TermTest, Test } from "../core/summary.js";
-import { indicesWhere } from "../core/vectors.js";
 import type { Term } from "../formula/model-frame.js";
 import { fTail } from "../inference/distributions.js";
 import { chiSquareTest, leftOut, waldTest } from "../inference/goodness.js";
 import type { Maximum } from "../inference/likelihood.js";
 import { type Profile, profileOf } from "../inference/profile.js";
-import { estimatedParameters, type Refit, withoutColumns } from "../inference/refits.js";
+import { estimatedParameters, placesOfColumns, type Refit, refitOf, withoutColumns } from "../inference/refits.js";
 import type { RescaledBasis } from "../objectives/basis.js";
 import { costsOf } from "../solvers/costs.js";
 import { caseCount, logLikOf } from "./errors.js";
@@ -35,7 +34,7 @@ export function termsOf({ table, objective }: Problem): Pick<Term, "name" | "sta
 
 /** The places of the slopes of the columns from `start` up to `end`, without those that are tied to others. */
 function slopePlaces({ objective: { slopes, columns }, ties }: Problem, start: number, end: number): Int32Array {
-  return indicesWhere(slopes, (k) => k % columns >= start && k % columns < end && (ties?.[k] ?? k) === k);
+  return placesOfColumns(slopes, columns, start, end).filter((k) => (ties?.[k] ?? k) === k);
 }
 
 /**
@@ -55,14 +54,17 @@ export async function heldAtZero(
   return held && { value: solution.value + held.value - profile.best, parameters };
 }
 
+function fTest(statistic: number, df: number, dfResidual: number): Test {
+  return { statistic, df, dfResidual, p: fTail(statistic, df, dfResidual) };
+}
+
 /** Compares a smaller model with a larger one: by likelihood ratio, or by F for least squares. */
 export function nestedTest(problem: Problem, smaller: Refit, larger: Refit): Test {
   const cases = caseCount(problem);
   const df = larger.parameters - smaller.parameters;
   if (problem.kind !== "linear") return chiSquareTest(2 * cases * (smaller.value - larger.value), df);
   const dfResidual = cases - larger.parameters;
-  const statistic = (Math.max(smaller.value - larger.value, 0) / df / larger.value) * dfResidual;
-  return { statistic, df, dfResidual, p: fTail(statistic, df, dfResidual) };
+  return fTest((Math.max(smaller.value - larger.value, 0) / df / larger.value) * dfResidual, df, dfResidual);
 }
 
 /** Drops one term at a time, but never one that is inside an interaction. */
@@ -90,7 +92,7 @@ export async function termTests(
     );
     return undefined;
   }
-  const full = { value: maximum.solution.value, parameters: estimatedParameters(maximum.basis.objective) };
+  const full = refitOf(maximum);
   const tests: TermTest[] = [];
   const profile = isHeld && (await profileOf(maximum));
   for (const [k, { name, start, end }] of terms.entries()) {
@@ -128,10 +130,12 @@ export function waldTests(
     const isWanted = (all && isDroppable && places.length) || (problem.kind === "binary" && places.length > 1);
     if (!isWanted || places.some((k) => Number.isNaN(errors[k]))) return [];
     const test = waldTest(point, covariance, places);
-    if (!test) problem.warnings.push(leftOut(`The Wald test of ${quote(name)}`, "its covariance is singular"));
-    if (!test || problem.kind !== "linear") return test ? { term: name, ...test } : [];
-    const dfResidual = caseCount(problem) - indicesWhere(errors.length, (k) => errors[k] !== 0).length;
-    const statistic = test.statistic / test.df;
-    return { term: name, statistic, df: test.df, dfResidual, p: fTail(statistic, test.df, dfResidual) };
+    if (!test) {
+      problem.warnings.push(leftOut(`The Wald test of ${quote(name)}`, "its covariance is singular"));
+      return [];
+    }
+    if (problem.kind !== "linear") return { term: name, ...test };
+    const dfResidual = caseCount(problem) - errors.filter((error) => error !== 0).length;
+    return { term: name, ...fTest(test.statistic / test.df, test.df, dfResidual) };
   });
 }

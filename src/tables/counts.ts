@@ -42,12 +42,12 @@ export function confusionTable(
     return prose([`${title}: ${levels.length} levels are too many to print; ${SEE_SUMMARY}`]);
   const rows = confusion.map((cells, level) => ({ name: levels[level], cells, right: cells[level] }));
   const totals = levels.map((_, level) => sum(confusion.map((cells) => cells[level])));
-  rows.push({ name: headings[2], cells: totals, right: sum(rows.map(({ right }) => right)) });
+  rows.push({ name: headings[2], cells: totals, right: sum(rows.map((row) => row.right)) });
   type Row = (typeof rows)[number];
   return tabulate(
     title,
     rows,
-    [[headings[0], ({ name }) => name]],
+    [[headings[0], (row) => row.name]],
     [
       ...levels.map((name, level): Column<Row> => [name, ({ cells }) => count(cells[level])]),
       [headings[1], ({ cells, right }) => percent(right / sum(cells))],

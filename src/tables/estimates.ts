@@ -20,8 +20,8 @@ export function shownCoefficients(summary: Summary): { shown: Estimate[]; notes:
       !textTerms.some((text) => term.startsWith(`${text}[`)) && (!penalised || estimate !== 0 || term === INTERCEPT),
   );
   const most = penalised ? MOST_PENALISED_SLOPES : MOST_SLOPES;
-  const ranked = candidates.filter(({ term }) => term !== INTERCEPT);
-  const hasStatistics = ranked.some(({ statistic }) => statistic !== undefined);
+  const ranked = candidates.filter((row) => row.term !== INTERCEPT);
+  const hasStatistics = ranked.some((row) => row.statistic !== undefined);
   // A diverging term has no statistic, and must not be the one that is left out.
   const size = (row: Estimate): number => Math.abs(hasStatistics ? (row.statistic ?? Number.MAX_VALUE) : row.estimate);
   const kept = new Set(ranked.sort((a, b) => size(b) - size(a)).slice(0, most));
@@ -64,7 +64,7 @@ export function direction(summary: Summary, shown: readonly Estimate[]): Note {
   };
   const rule = `A positive slope makes ${target()} more likely.`;
   // Within an interaction, a main effect holds at one value of the other variables only.
-  const hasInteraction = shown.some(({ term }) => term.includes(":"));
+  const hasInteraction = shown.some((row) => row.term.includes(":"));
   const [example] = shown
     .filter(({ term, oddsRatio }) => term !== INTERCEPT && significant(oddsRatio) && !summary.separated?.includes(term))
     .filter((row) => model !== "ordinal" || row.outcome === undefined)

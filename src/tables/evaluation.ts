@@ -43,12 +43,12 @@ export function evaluationSections(
     ...tabulate(
       "Classes",
       classes,
-      [["Level", ({ level }) => nameOf(level)]],
+      [["Level", (row) => nameOf(row.level)]],
       [
-        ["Cases", ({ support }) => count(support)],
-        ["Precision", ({ precision }) => significant(precision)],
-        ["Recall", ({ recall }) => significant(recall)],
-        ["F1", ({ f1 }) => significant(f1)],
+        ["Cases", (row) => count(row.support)],
+        ["Precision", (row) => significant(row.precision)],
+        ["Recall", (row) => significant(row.recall)],
+        ["F1", (row) => significant(row.f1)],
       ],
     ),
     ...warningNotes(evaluation.warnings),

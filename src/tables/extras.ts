@@ -15,12 +15,12 @@ export function testTable(
   return tabulate(
     title,
     rows,
-    [[heading, ({ term }) => term]],
+    [[heading, (row) => row.term]],
     [
-      [rows[0]?.dfResidual === undefined ? "Chi-square" : "F", ({ statistic }) => significant(statistic)],
-      ["df", ({ df }) => count(df)],
-      ["Residual df", ({ dfResidual }) => count(dfResidual)],
-      ["p", ({ p }) => pValue(p)],
+      [rows[0]?.dfResidual === undefined ? "Chi-square" : "F", (row) => significant(row.statistic)],
+      ["df", (row) => count(row.df)],
+      ["Residual df", (row) => count(row.dfResidual)],
+      ["p", (row) => pValue(row.p)],
     ],
     notes,
   );
@@ -51,8 +51,8 @@ export function estimateTable(
     title,
     rows,
     [
-      ["Outcome", ({ outcome }) => (outcome === undefined ? "" : splitName(summary, outcome))],
-      ["Term", ({ term }) => termName(summary, term)],
+      ["Outcome", (row) => (row.outcome === undefined ? "" : splitName(summary, row.outcome))],
+      ["Term", (row) => termName(summary, row.term)],
     ],
     columns,
     notes,
@@ -67,7 +67,7 @@ export function extraTables(summary: Summary): Section[] {
     model === "linear"
       ? outcome
       : `the probability of ${model === "binary" ? `${outcome} = ${outcomeName(summary, summary.positive)}` : "each level"}`;
-  const isGeneralised = vif.some(({ df }) => df > 1);
+  const isGeneralised = vif.some((row) => row.df > 1);
   const needsWald = summary.covariance !== "model" || (summary.firth && !summary.termTests);
   return [
     ...testTable("Wald tests of terms", "Term", needsWald ? waldTests : []),
@@ -81,11 +81,11 @@ export function extraTables(summary: Summary): Section[] {
     ...tabulate(
       "Variance inflation",
       vif,
-      [["Term", ({ term }) => term]],
+      [["Term", (row) => row.term]],
       [
         [isGeneralised ? "GVIF" : "VIF", (row) => significant(row.vif)],
-        ["df", ({ df }) => (isGeneralised ? count(df) : "")],
-        ["GVIF^(1/(2 df))", ({ adjusted }) => (isGeneralised ? significant(adjusted) : "")],
+        ["df", (row) => (isGeneralised ? count(row.df) : "")],
+        ["GVIF^(1/(2 df))", (row) => (isGeneralised ? significant(row.adjusted) : "")],
       ],
     ),
   ];

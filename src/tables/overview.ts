@@ -59,7 +59,7 @@ function title({ model, link = "logit" }: Summary): string {
 
 function equation(summary: Summary): string {
   const { model, outcome, link = "logit", coefficients } = summary;
-  const hasIntercept = coefficients.some(({ term }) => term === INTERCEPT);
+  const hasIntercept = coefficients.some((row) => row.term === INTERCEPT);
   const offset = summary.hasOffset ? " + offset" : "";
   if (model === "ordinal") {
     const score = coefficients.some((row) => row.outcome) ? "b_j·x" : "b·x";

@@ -29,12 +29,12 @@ function casesTable(summary: Summary): Section[] {
     "Cases",
     levelCounts(summary),
     [
-      ["Variable", ({ variable }) => variable],
-      ["Level", ({ level }) => level],
+      ["Variable", (row) => row.variable],
+      ["Level", (row) => row.level],
     ],
     [
-      [summary.weights ? "Weight" : "Rows", ({ weight }) => count(weight)],
-      ["Share", ({ share }) => percent(share)],
+      [summary.weights ? "Weight" : "Rows", (row) => count(row.weight)],
+      ["Share", (row) => percent(row.share)],
     ],
   );
 }
@@ -53,7 +53,7 @@ function coefficientTables(summary: Summary): Section[] {
     [`Lower ${level}`, (row) => significant(row.oddsRatioLower)],
     [`Upper ${level}`, (row) => significant(row.oddsRatioUpper)],
   ];
-  const slopes = shown.filter(({ term }) => term !== INTERCEPT);
+  const slopes = shown.filter((row) => row.term !== INTERCEPT);
   const reading = direction(summary, shown);
   const thresholds = table("Thresholds", namedThresholds(summary));
   const scale = table("Scale", summary.scale ?? [], wald, [SCALE_NOTE]);

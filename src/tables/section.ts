@@ -68,5 +68,5 @@ export function present<T>(entries: readonly (T | false | undefined | "" | 0)[])
 
 /** Warnings as closing notes. */
 export function warningNotes(warnings: readonly Warning[]): Section[] {
-  return prose(warnings.map(({ message }) => `Warning: ${message}`));
+  return prose(warnings.map((warning) => `Warning: ${warning.message}`));
 }

@@ -19,12 +19,12 @@ export function crossValidationTable({ crossValidation }: Summary): Section[] {
   return tabulate(
     `Cross-validation: ${candidates.length} penalties, ${folds === 1 ? "one holdout" : `${folds} folds`}`,
     choices,
-    [["Choice", ({ name }) => name]],
+    [["Choice", (row) => row.name]],
     [
       ["l1", penalty("l1")],
       ["l2", penalty("l2")],
-      [MEASURES[metric], ({ mean }) => significant(mean)],
-      ["Std. error", ({ se }) => significant(se)],
+      [MEASURES[metric], (row) => significant(row.mean)],
+      ["Std. error", (row) => significant(row.se)],
     ],
   );
 }
@@ -35,13 +35,13 @@ export function tellingWordsTable(summary: Summary): Section[] {
     "Most telling words",
     summary.tellingWords ?? [],
     [
-      [summary.outcome, ({ outcome }) => outcomeName(summary, outcome)],
+      [summary.outcome, (row) => outcomeName(summary, row.outcome)],
       [
         "Words, strongest first",
         ({ words }) =>
           words
             .slice(0, MOST_WORDS)
-            .map(({ word }) => word)
+            .map((row) => row.word)
             .join(", ") || "(none)",
       ],
     ],

@@ -19,16 +19,16 @@ export function chiSquareTable(
   notes: Note[] = [],
   likelihoodHeading = "-2 Log Likelihood",
 ): Section[] {
-  if (!rows.some(({ test }) => test)) return [];
+  if (!rows.some((row) => row.test)) return [];
   return tabulate(
     title,
     rows,
-    [[heading, ({ name }) => name]],
+    [[heading, (row) => row.name]],
     [
-      [likelihoodHeading, ({ minusTwoLogLik }) => threeDecimals(minusTwoLogLik)],
-      ["Chi-Square", ({ test }) => (test ? threeDecimals(test.statistic) : "")],
-      ["df", ({ test }) => (test ? count(test.df) : "")],
-      ["Sig.", ({ test }) => (test ? significance(test.p) : "")],
+      [likelihoodHeading, (row) => threeDecimals(row.minusTwoLogLik)],
+      ["Chi-Square", (row) => (row.test ? threeDecimals(row.test.statistic) : "")],
+      ["df", (row) => (row.test ? count(row.test.df) : "")],
+      ["Sig.", (row) => (row.test ? significance(row.test.p) : "")],
     ],
     notes,
   );
@@ -82,12 +82,12 @@ function caseProcessingSummary(summary: Summary): Section[] {
     "Case Processing Summary",
     [...levelCounts(summary), ...totals],
     [
-      ["", ({ variable }) => variable],
-      ["", ({ level }) => level],
+      ["", (row) => row.variable],
+      ["", (row) => row.level],
     ],
     [
-      ["N", ({ weight }) => count(weight)],
-      ["Marginal Percentage", ({ share }) => percent(share) ?? ""],
+      ["N", (row) => count(row.weight)],
+      ["Marginal Percentage", (row) => percent(row.share) ?? ""],
     ],
   );
 }

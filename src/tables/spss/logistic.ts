@@ -30,17 +30,17 @@ export function logisticTables(summary: Summary): Section[] {
     ...tabulate(
       "Dependent Variable Encoding",
       encoding,
-      [["Original Value", ({ name }) => name]],
-      [["Internal Value", ({ code }) => count(code)]],
+      [["Original Value", (row) => row.name]],
+      [["Internal Value", (row) => count(row.code)]],
     ),
     ...tabulate(
       "Categorical Variables Codings",
       levelCounts({ ...summary, counts: [] }),
       [
-        ["", ({ variable }) => variable],
-        ["", ({ level }) => level],
+        ["", (row) => row.variable],
+        ["", (row) => row.level],
       ],
-      [["Frequency", ({ weight }) => count(weight)]],
+      [["Frequency", (row) => count(row.weight)]],
       ["Each level but the reference has an indicator, named after it."],
     ),
     ...chiSquareTable(
@@ -61,7 +61,7 @@ export function logisticTables(summary: Summary): Section[] {
     ...chiSquareTable("Hosmer and Lemeshow Test", "Step", [{ name: "1", test: tests.hosmerLemeshow }]),
     ...contingencyTable(
       tests.hosmerLemeshow?.groups ?? [],
-      encoding.map(({ name }) => name),
+      encoding.map((row) => row.name),
     ),
     ...confusionTable(
       "Classification Table",
@@ -104,10 +104,10 @@ function contingencyTable(groups: RiskGroup[], levels: string[]): Section[] {
     [["Group", (group) => count(groups.indexOf(group) + 1)]],
     [
       ...levels.flatMap((name, level): Column<RiskGroup>[] => [
-        [`${name}: Observed`, ({ observed }) => count(observed[level])],
-        ["Expected", ({ expected }) => threeDecimals(expected[level])],
+        [`${name}: Observed`, (row) => count(row.observed[level])],
+        ["Expected", (row) => threeDecimals(row.expected[level])],
       ]),
-      ["Total", ({ observed }) => count(sum(observed))],
+      ["Total", (row) => count(sum(row.observed))],
     ],
   );
 }

@@ -25,7 +25,7 @@ export function estimateRow(estimate: Estimate): ParameterRow {
 
 /** One outcome's slopes, term by term, with each reference level in its place and any joint test first. */
 export function slopeRows(summary: Summary, estimates: readonly Estimate[]): ParameterRow[] {
-  const slopes = estimates.filter(({ term }) => term !== INTERCEPT).map(estimateRow);
+  const slopes = estimates.filter((row) => row.term !== INTERCEPT).map(estimateRow);
   const byName = new Map(slopes.map((row) => [row.term, row]));
   const rows = summary.terms?.flatMap(({ name, columns = [], references = [] }): ParameterRow[] => {
     const own = columns.flatMap((column) => byName.get(column) ?? []);
@@ -57,8 +57,8 @@ export function grouped(group: string, rows: ParameterRow[]): ParameterRow[] {
 /** The columns that name a row. */
 export function nameColumns(groupHeading = ""): Column<ParameterRow>[] {
   return [
-    [groupHeading, ({ group }) => group ?? ""],
-    ["", ({ term }) => term],
+    [groupHeading, (row) => row.group ?? ""],
+    ["", (row) => row.term],
   ];
 }
 
@@ -77,7 +77,7 @@ export function ofSlopes(heading: string, value: (row: ParameterRow) => number |
 export function estimateColumns(estimate: string, error: string): Column<ParameterRow>[] {
   return [
     [estimate, (row) => (row.df === 0 ? "0(a)" : (threeDecimals(row.estimate) ?? ""))],
-    estimated(error, ({ se }) => se),
+    estimated(error, (row) => row.se),
   ];
 }
 
@@ -87,7 +87,7 @@ export const significanceColumn: Column<ParameterRow> = ["Sig.", ({ df, p }) => 
 /** The Wald test of a row. */
 export const waldColumns: Column<ParameterRow>[] = [
   ["Wald", ({ df, wald }) => (df === 0 ? "" : threeDecimals(wald))],
-  ["df", ({ df }) => count(df)],
+  ["df", (row) => count(row.df)],
   significanceColumn,
 ];
 
@@ -100,9 +100,9 @@ export function limitColumns(summary: Summary): Column<ParameterRow>[] {
 /** The odds ratio and its confidence limits. Only LOGISTIC REGRESSION prints the intercept's exponential. */
 export function oddsColumns(summary: Summary): Column<ParameterRow>[] {
   return [
-    (summary.model === "binary" ? estimated : ofSlopes)("Exp(B)", ({ oddsRatio }) => oddsRatio),
-    ofSlopes(`${confidenceLevel(summary)} Lower Bound`, ({ oddsRatioLower }) => oddsRatioLower),
-    ofSlopes("Upper Bound", ({ oddsRatioUpper }) => oddsRatioUpper),
+    (summary.model === "binary" ? estimated : ofSlopes)("Exp(B)", (row) => row.oddsRatio),
+    ofSlopes(`${confidenceLevel(summary)} Lower Bound`, (row) => row.oddsRatioLower),
+    ofSlopes("Upper Bound", (row) => row.oddsRatioUpper),
   ];
 }
 
@@ -114,6 +114,6 @@ export function redundantNote(rows: readonly ParameterRow[]): string | false {
 /** The intercept's row under a procedure's own name for it, if the model has one. */
 export function interceptRows(estimates: readonly Estimate[], name: string): ParameterRow[] {
   return estimates
-    .filter(({ term }) => term === INTERCEPT)
+    .filter((row) => row.term === INTERCEPT)
     .map((row) => ({ ...estimateRow(row), term: name, isIntercept: true }));
 }

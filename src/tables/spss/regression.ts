@@ -21,7 +21,7 @@ export function regressionTables(summary: Summary): Section[] {
   const { shown, notes } = shownCoefficients(summary);
   const rows = [...interceptRows(shown, "(Constant)"), ...slopeRows(summary, shown)];
   const dependent = `Dependent Variable: ${summary.outcome}`;
-  const entered = (summary.terms ?? []).map(({ name }) => spssName(summary, name));
+  const entered = (summary.terms ?? []).map((row) => spssName(summary, row.name));
   return [
     ...tabulate(
       "Variables Entered/Removed",
@@ -50,8 +50,8 @@ export function regressionTables(summary: Summary): Section[] {
       nameColumns(),
       [
         ...estimateColumns("B", "Std. Error"),
-        ofSlopes("Beta", ({ standardized }) => standardized),
-        estimated("t", ({ statistic }) => statistic),
+        ofSlopes("Beta", (row) => row.standardized),
+        estimated("t", (row) => row.statistic),
         significanceColumn,
         ...limitColumns(summary),
       ],
@@ -71,10 +71,10 @@ function anovaTable({ sumsOfSquares, dfResidual, tests }: Summary, note: string)
   return tabulate(
     "ANOVA",
     rows,
-    [["", ({ name }) => name]],
+    [["", (row) => row.name]],
     [
-      ["Sum of Squares", ({ squares }) => threeDecimals(squares)],
-      ["df", ({ df }) => count(df)],
+      ["Sum of Squares", (row) => threeDecimals(row.squares)],
+      ["df", (row) => count(row.df)],
       ["Mean Square", ({ name, squares, df }) => (name === "Total" ? "" : threeDecimals(squares / df))],
       ["F", (row) => (row.test ? threeDecimals(row.test.statistic) : "")],
       ["Sig.", (row) => (row.test ? significance(row.test.p) : "")],
