@@ -35,6 +35,7 @@ export class Exposure {
   readonly names = new Set<string>();
   private readonly exposed = new Set<Type>();
   private readonly sources = new Map<Type, Set<Type>>();
+  private genericDepth = 0;
 
   constructor(private readonly checker: Checker) {}
 
@@ -92,10 +93,7 @@ export class Exposure {
     // What an async function returns meets the promised type, which is beside the promise in a union.
     if (target.getProperty("then") && !source.getProperty("then")) return;
     if (this.isForeignClass(source) && this.isForeignClass(target)) {
-      const given = this.argumentsOf(source);
-      // An array's items become what an iterable yields, and never what it returns or is sent.
-      const isListed = source.getSymbol()?.name === "Array" && target.getSymbol()?.name === "Iterable";
-      const taken = this.argumentsOf(target).slice(0, isListed ? 1 : undefined);
+      const [given, taken] = [this.contentsOf(source), this.contentsOf(target)];
       given.forEach((argument, k) => {
         for (const other of given.length === taken.length ? [taken[k]] : taken) this.flow(argument, other);
       });
@@ -128,14 +126,17 @@ export class Exposure {
   private flowBetweenCalls(source: Type, target: Type): void {
     const [given, taken] = [source, target].map((type) => type.getCallSignatures()[0]);
     if (!given || !taken) return;
-    // Each look at a generic method makes new types, so following it would never end.
-    if (taken.typeParameters?.length) {
+    // Each look at a generic method makes new types, so following one within another would never end.
+    const isGeneric = Boolean(taken.typeParameters?.length);
+    if (isGeneric && this.genericDepth) {
       this.expose(source);
       return;
     }
+    this.genericDepth += +isGeneric;
     const [[result, ...parameters], [wanted, ...passed]] = [this.typesOf(given), this.typesOf(taken)];
     this.flow(result, wanted);
     for (const [k, parameter] of parameters.entries()) this.flow(passed[k] ?? parameter, parameter);
+    this.genericDepth -= +isGeneric;
   }
 
   /** Such as an array, a map or a promise: only its type arguments can hold anything of ours. */
@@ -149,6 +150,12 @@ export class Exposure {
 
   private argumentsOf(type: Type): readonly Type[] {
     return type.isTypeReference() ? this.checker.getTypeArguments(type) : [];
+  }
+
+  /** An iterator's last arguments, for what it returns and is sent, are `any` unless they are used. */
+  private contentsOf(type: Type): readonly Type[] {
+    const isIterator = /Itera|Generator/.test(type.getSymbol()?.name ?? "");
+    return this.argumentsOf(type).filter(({ flags }, k) => !(isIterator && k > 0 && !(flags & STRUCTURED)));
   }
 
   private typesOf(signature: Signature): Type[] {
