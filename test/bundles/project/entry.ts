@@ -15,6 +15,12 @@ function keysOf<T extends object>(value: T): string[] {
   return Object.keys(value);
 }
 
+type Each = <T>(make: () => T) => Generator<T>;
+
+const once: Each = function* (make) {
+  yield make();
+};
+
 export async function run(options: { option: string }): Promise<[Result, Counter]> {
   const { option } = options;
   const scratch = { innerSum: 1, quoted: 2 };
@@ -32,6 +38,9 @@ export async function run(options: { option: string }): Promise<[Result, Counter
   console.log(JSON.stringify(written), keysOf(listed), table[option as keyof typeof table], "quoted" in scratch);
   console.log(scratch.quoted, wider.carriedAlong, table.lookedUp, written.list[0].stringified, parsed.fromJson);
   console.log(listed.throughGeneric, merged.assigned, limits.initial, record.ofRecord, exported.cast, option.padEnd(1));
+  for (const item of once(() => ({ yielded: 1 }))) console.log(JSON.stringify(item), item.yielded);
+  const awaited = await (async (): Promise<{ promised: number }> => ({ promised: 1 }))();
+  console.log(JSON.stringify(awaited), awaited.promised);
   const counter = new Counter();
   console.log(counter.publicMethod(), wider.returned[0].nested);
   return [wider, counter];
