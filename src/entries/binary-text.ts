@@ -8,8 +8,9 @@ const CHARACTERS = ",estr(=)na. l:oi}cd[]hfu0m?>{1pg&*+F-2;yw<vxb3!/k|MSRU5CBDEP
 /** Adding this, modulo 256, brings the prefix of every SIMD instruction, 253, among the small values. */
 const SHIFT = 3;
 
-/** Whether a digit stands for local.get, local.set or local.tee, which the number of a variable follows. */
-const isLocalAccess = (digit: number): boolean => digit >= 0x20 + SHIFT && digit <= 0x22 + SHIFT;
+/** The digits of local.get, local.set and local.tee, which the number of a variable follows. */
+const FIRST_ACCESS = 35;
+const LAST_ACCESS = 37;
 
 /**
  * The text that the build embeds: each digit's character, and then the digits. Runs of instructions recur with other
@@ -25,7 +26,7 @@ export function bytesToText(bytes: Uint8Array): string {
   const variables: number[] = [];
   for (let i = 0; i < digits.length; i++) {
     instructions.push(digits[i]);
-    if (isLocalAccess(digits[i]) && ++i < digits.length) variables.push(digits[i]);
+    if (digits[i] >= FIRST_ACCESS && digits[i] <= LAST_ACCESS && ++i < digits.length) variables.push(digits[i]);
   }
   const alphabet = Array.from({ length: DIGITS }, (_, digit) => digit);
   const counts = alphabet.map((digit) => digits.filter((other) => other === digit).length);
@@ -44,7 +45,7 @@ export function textToBytes(text: string): Uint8Array<ArrayBuffer> {
   let isVariable = false;
   for (let start = DIGITS, end = text.length; start < end; ) {
     const digit: number = digits[text.charCodeAt(isVariable ? --end : start++)];
-    isVariable = !isVariable && isLocalAccess(digit);
+    isVariable = !isVariable && digit >= FIRST_ACCESS && digit <= LAST_ACCESS;
     if (digit < BASE) bytes[length++] += digit - SHIFT;
     else bytes[length] = (digit - BASE + 1) * BASE;
   }

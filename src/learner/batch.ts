@@ -43,7 +43,8 @@ export function readArrays(data: unknown, columns: number | undefined, { missing
     if (checkRow(reader, row) && missing !== "zero") gaps.set(row, "a predictor");
     labels.push(labelOf(arrays.y[row]));
   }
-  const { kept, y, weights, offsets, cases } = usableRows({ ...arrays, y: labels }, rows, missing, gaps, true);
+  const labelled = { x, y: labels, weights: arrays.weights, offset: arrays.offset };
+  const { kept, y, weights, offsets, cases } = usableRows(labelled, rows, missing, gaps.size ? gaps : undefined, true);
   const read = (row: number): Row => {
     const { values, indices } = reader;
     const count = reader.read(kept?.[row] ?? row);
