@@ -3,7 +3,7 @@ export { cholesky, invert, solve } from "./linalg/cholesky";
 export { addMasses, addThresholdCurvatures, drawRows, squareSlopes, writeCrossCurvatures } from "./losses/curvatures";
 export { addLossSums } from "./losses/family";
 export { addGram, addRows, flushPanels, multiply, rescaleColumns, squareValues } from "./products/block";
-export { drainSingles } from "./products/elementwise";
+export { drainSingles, interleave } from "./products/elementwise";
 export { sweep } from "./updates/sweep";
 
 /** The first address that the kernels' own tables leave free. */

@@ -25,6 +25,9 @@ export function combined(earlier: Rescaling, shifts: Float64Array, scales: Float
 /** Up to this many values, rows that are slow to read are copied into one array at the start. */
 const COPIED_VALUES = 1 << 22;
 
+/** A source that goes column by column needs its target to stay in cache. */
+const CACHED_ROWS = 256;
+
 /** Rows in full, read from wherever the caller keeps them. */
 export class Dense implements Matrix {
   readonly isSparse = false;
@@ -37,7 +40,8 @@ export class Dense implements Matrix {
     private readonly kind: ArrayKind<Floats>,
     private readonly source: RowSource,
     private readonly rescaling?: Rescaling,
-    private readonly flat?: Floats,
+    /** The caller's row-major array, or its columns. */
+    private readonly arrays: { flat?: Floats; byColumn?: readonly Float64Array[] } = {},
   ) {
     this.stored = rows * columns;
     this.valueBytes = kind.BYTES_PER_ELEMENT;
@@ -52,7 +56,7 @@ export class Dense implements Matrix {
       if (length > 32) copyValues(target, data.subarray(start, start + length), offset);
       else for (let j = 0; j < length; j++) target[offset + j] = data[start + j];
     };
-    return new Dense(rows, columns, isSingle(data) ? Float32Array : Float64Array, source, rescaling, data);
+    return new Dense(rows, columns, isSingle(data) ? Float32Array : Float64Array, source, rescaling, { flat: data });
   }
 
   /** Borrows an array of rows. Each is checked whenever it is read. */
@@ -72,7 +76,7 @@ export class Dense implements Matrix {
         for (let i = 0; i < count; i++) target[offset + i * columns + j] = column[first + i];
       }
     };
-    return new Dense(rows, columns, Float64Array, source).copiedIfSmall();
+    return new Dense(rows, columns, Float64Array, source, undefined, { byColumn: values }).copiedIfSmall();
   }
 
   reader(): RowReader {
@@ -90,11 +94,17 @@ export class Dense implements Matrix {
   open(workspace: Workspace, { blockRows, exact, order }: WindowPlan): Window {
     const { columns, rescaling } = this;
     const kind: ArrayKind<Floats> = exact ? Float64Array : this.kind;
-    const values = workspace.allocate(kind, blockRows * columns);
+    const values = workspace.allocate(kind, blockRows * columns + 1);
+    const { byColumn } = this.arrays;
+    const staged = byColumn && !order && blockRows > 32 ? workspace.doubles(values.length + blockRows) : undefined;
     const fill = (first: number, count: number, block: Address): void => {
       const target = values.values;
       if (order) for (let i = 0; i < count; i++) this.source(order[first + i], 1, target, i * columns);
-      else this.source(first, count, target, 0);
+      else if (byColumn && staged) {
+        for (let j = 0; j < columns; j++)
+          copyValues(staged.values, byColumn[j].subarray(first, first + count), j * count);
+        workspace.kernels.interleave(staged.address, count, columns, values.address);
+      } else this.source(first, count, target, 0);
       if (shifts && scales) workspace.kernels.rescaleColumns(block, count, shifts.address, scales.address);
     };
     const window = new Window(workspace, columns, blockRows, kind, values, fill);
@@ -105,7 +115,10 @@ export class Dense implements Matrix {
 
   selectRows(rows: Int32Array): Matrix {
     const data = new this.kind(rows.length * this.columns);
-    for (let i = 0; i < rows.length; i++) this.source(rows[i], 1, data, i * this.columns);
+    for (let i = 0, end = 1; i < rows.length; i = end++) {
+      while (rows[end] === rows[end - 1] + 1 && end - i < CACHED_ROWS) end++;
+      this.source(rows[i], end - i, data, i * this.columns);
+    }
     return Dense.fromFlat(data, rows.length, this.columns, this.rescaling);
   }
 
@@ -113,7 +126,7 @@ export class Dense implements Matrix {
     const { rows, rescaling } = this;
     const width = columns.length;
     // A value picked from main memory costs as much as fifty that are copied in order.
-    const flat = width * 50 < this.columns ? this.flat : undefined;
+    const flat = width * 50 < this.columns ? this.arrays.flat : undefined;
     const data = new this.kind(rows * width);
     const row = flat ?? new this.kind(this.columns);
     for (let i = 0; width > 0 && i < rows; i++) {
@@ -133,7 +146,7 @@ export class Dense implements Matrix {
   rescaled(shifts: Float64Array, scales: Float64Array): Matrix {
     const earlier = this.rescaling;
     const rescaling = earlier ? combined(earlier, shifts, scales) : { shifts, scales };
-    return new Dense(this.rows, this.columns, this.kind, this.source, rescaling, this.flat);
+    return new Dense(this.rows, this.columns, this.kind, this.source, rescaling, this.arrays);
   }
 
   replaceColumns(columns: Int32Array, valueAt: (row: number, position: number) => number): Matrix {
@@ -155,9 +168,8 @@ export class Dense implements Matrix {
 
   private copy(): Floats {
     const data = new this.kind(this.stored);
-    // A source that goes column by column needs its target to stay in cache.
-    for (let first = 0; first < this.rows; first += 256) {
-      this.source(first, Math.min(256, this.rows - first), data, first * this.columns);
+    for (let first = 0; first < this.rows; first += CACHED_ROWS) {
+      this.source(first, Math.min(CACHED_ROWS, this.rows - first), data, first * this.columns);
     }
     return data;
   }

@@ -5,9 +5,9 @@ import type { Matrix } from "./matrix.js";
 import { rowWork, sumBlocks } from "./summation.js";
 import type { Window } from "./window.js";
 
-/** A block of this size stays in the second-level cache, together with the vectors that meet it. */
-const BLOCK_BYTES = 128 << 10;
-const MOST_BLOCK_ROWS = 512;
+/** A block of this size stays in the second-level cache, together with the vectors that meet it. Smaller ones take longer to hand to another thread. */
+const BLOCK_BYTES = 512 << 10;
+const MOST_BLOCK_ROWS = 2000;
 /** No block is larger than this, unless four rows are. */
 const MOST_BLOCK_BYTES = 2 << 20;
 
@@ -15,8 +15,9 @@ const MOST_BLOCK_BYTES = 2 << 20;
 export const GRAM_BLOCK_ROWS = 128;
 
 /** The rows in a block: a multiple of the kernels' four, and `wanted` or more where they fit. */
-export function blockRowsFor(matrix: Matrix, wanted = 16): number {
-  const rowBytes = 1 + (matrix.stored / matrix.rows) * (matrix.isSparse ? 12 : matrix.valueBytes);
+export function blockRowsFor(matrix: Matrix, wanted = 4, predictors = 1): number {
+  // A row also has a score, a slope and a curvature for each predictor.
+  const rowBytes = 24 * predictors + (matrix.stored / matrix.rows) * (matrix.isSparse ? 12 : matrix.valueBytes);
   const rows = Math.max(BLOCK_BYTES / rowBytes, Math.min(wanted, MOST_BLOCK_BYTES / rowBytes));
   return 4 * Math.max(1, Math.ceil(Math.min(rows, MOST_BLOCK_ROWS, matrix.rows) / 4));
 }

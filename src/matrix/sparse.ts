@@ -1,6 +1,6 @@
 import { FastlogitError } from "../core/error.js";
 import { longestRow, type RowReader, readerOf } from "../core/rows.js";
-import { indicesWhere, tabulate } from "../core/vectors.js";
+import { indicesWhere } from "../core/vectors.js";
 import { copyValues } from "../wasm/copy.js";
 import type { Floats, Workspace } from "../wasm/workspace.js";
 import type { Matrix, WindowPlan } from "./matrix.js";
@@ -99,28 +99,31 @@ export class Sparse implements Matrix {
     const { data, indices, indptr, rows } = this;
     const positions = new Int32Array(this.columns).fill(-1);
     for (let k = 0; k < columns.length; k++) positions[columns[k]] = k;
-    // Pages that are never written cost nothing, so there is room for all values.
-    const ownData = new Float64Array(columns.length ? this.stored + 1 : 0);
-    const ownIndices = new Int32Array(ownData.length);
+    // Pages that are never written cost nothing, so there is room for all places.
+    const places = new Int32Array(this.stored + 1);
     const ownIndptr = new Int32Array(rows + 1);
     let count = 0;
     for (let i = 0; columns.length > 0 && i < rows; i++) {
       for (let k = indptr[i], end = indptr[i + 1]; k < end; k++) {
         // Write first and keep or overwrite after: a branch here would be guessed wrongly half the time.
-        const position = positions[indices[k]];
-        ownData[count] = data[k];
-        ownIndices[count] = position;
-        count += ~position >>> 31;
+        places[count] = k;
+        count += ~positions[indices[k]] >>> 31;
       }
       ownIndptr[i + 1] = count;
     }
-    return new Sparse(ownData.subarray(0, count), ownIndices.subarray(0, count), ownIndptr, columns.length);
+    const ownData = new Float64Array(count);
+    for (let k = 0; k < count; k++) {
+      ownData[k] = data[places[k]];
+      places[k] = positions[indices[places[k]]];
+    }
+    return new Sparse(ownData, places.subarray(0, count), ownIndptr, columns.length);
   }
 
   rescaled(shifts: Float64Array, scales: Float64Array): Matrix {
     const shifted = indicesWhere(this.columns, (j) => shifts[j] !== 0);
     if (!shifted.length) {
-      const data = tabulate(this.stored, (k) => this.data[k] * scales[this.indices[k]]);
+      const data = new Float64Array(this.data);
+      for (let k = 0; k < data.length; k++) data[k] *= scales[this.indices[k]];
       return new Sparse(data, this.indices, this.indptr, this.columns);
     }
     return this.rewritten(

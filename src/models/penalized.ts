@@ -22,7 +22,7 @@ export function penaltyOf({ l1, l2 }: FitOptions): Penalty {
   return { l1: typeof l1 === "number" ? l1 : 0, l2: typeof l2 === "number" ? l2 : 0 };
 }
 
-/** Below this cost of a pass, about a millisecond, a fit goes on until the digits run out. */
+/** A fit goes on until the digits run out if a pass costs less than this, about a millisecond, and either a Hessian under fifty times as much or a pass a tenth. */
 const SMALL_PASS = 2e7;
 
 /**
@@ -30,8 +30,9 @@ const SMALL_PASS = 2e7;
  */
 export function goalOf(objective: Objective, options: FitOptions, weightScale = 1): Goal {
   const cases = Math.max(objective.dataset.matrix.rows, objective.totals.weight * weightScale);
-  const tolerance =
-    options.tolerance ?? (costsOf(objective).pass < SMALL_PASS ? TIGHTEST : Math.min(1e-10, 1e-5 / cases));
+  const { pass, hessian } = costsOf(objective);
+  const isSmall = pass < SMALL_PASS && Math.min(hessian / 50, 10 * pass) < SMALL_PASS;
+  const tolerance = options.tolerance ?? (isSmall ? TIGHTEST : Math.min(1e-10, 1e-5 / cases));
   return { tolerance, maxIterations: options.maxIterations ?? 10000 };
 }
 

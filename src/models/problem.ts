@@ -4,6 +4,7 @@ import type { Cell, TableInput } from "../core/data.js";
 import { FastlogitError, quote, refuseOption } from "../core/error.js";
 import { Monitor } from "../core/monitor.js";
 import { checkOptions } from "../core/options.js";
+import { refuseOutOfMemory } from "../core/out-of-memory.js";
 import type { Role, Summary, Warning } from "../core/summary.js";
 import { pick, sum, tabulate } from "../core/vectors.js";
 import type { Family } from "../families/family.js";
@@ -20,6 +21,7 @@ import type { Matrix } from "../matrix/matrix.js";
 import { nearestPowerOfTwo } from "../matrix/moments.js";
 import { Objective } from "../objectives/objective.js";
 import { labelOf } from "../scoring/columns.js";
+import { MOST_SLOPES } from "../scoring/saved.js";
 import { NonFiniteData } from "../solvers/goal.js";
 import { Crew } from "../wasm/crew.js";
 import { trimWorkspaces } from "../wasm/workspace.js";
@@ -102,6 +104,11 @@ function problemOf(
   const { kind, levels, event, outcomes } = outcome;
   checkForKind(options, kind, { hasOffset: !!offsets, intercept, outcomeName });
   const family = familyOf(outcome, options);
+  if (family.predictors * matrix.columns >= MOST_SLOPES)
+    throw new FastlogitError(
+      "limit",
+      `The model would have ${MOST_SLOPES} slopes or more. Use fewer columns or classes.`,
+    );
   const settings = {
     family,
     intercept,
@@ -259,7 +266,7 @@ export async function withProblem<T>(
       ? runOnBatches(first, arrayReader(options), (data) => arrayProblem(data, toMatrix(data.x), options, monitor))
       : runOnArrays(first, options, monitor, job));
   } catch (error) {
-    if (!(error instanceof NonFiniteData)) throw error;
+    if (!(error instanceof NonFiniteData)) refuseOutOfMemory(error);
     throw new FastlogitError(
       "invalid-data",
       "The loss overflows even without slopes. Rescale the outcome, the offset or the columns with the largest values.",

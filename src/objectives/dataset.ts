@@ -36,8 +36,10 @@ export function totalsOf({ outcomes, weights, offsets }: Responses, levels: numb
   for (let i = 0; weights && i < rows; i++) leastWeight = Math.min(leastWeight, weights[i]);
   for (let i = 0; offsets && i < rows; i++) meanOffset += ((weights ? weights[i] : 1) * offsets[i]) / weight;
   if (levels) {
-    for (let i = 0; i < rows; i++) shares[outcomes[i]] += weights ? weights[i] : 1;
-    for (let c = 0; c < levels; c++) shares[c] /= weight;
+    const counts = new Int32Array(levels);
+    if (weights) for (let i = 0; i < rows; i++) shares[outcomes[i]] += weights[i];
+    else for (let i = 0; i < rows; i++) counts[outcomes[i]]++;
+    for (let c = 0; c < levels; c++) shares[c] = (shares[c] + counts[c]) / weight;
     for (const share of shares) if (share > 0) nullValue -= share * log(share);
   } else {
     // Sums around the first value lose nothing to a mean that dwarfs the spread.
@@ -70,6 +72,10 @@ export function selectRows(dataset: Dataset, rows: Int32Array): Dataset {
   return { ...selectResponses(dataset, rows), matrix: dataset.matrix.selectRows(rows) };
 }
 
+/** A level is common if it has this part of an equal share. */
+const COMMON = 0.5;
+const RUN = 4;
+
 /**
  * About `size` rows whose weighted sums estimate those of all rows. Each level gets an equal part, so rare events
  * are all kept. Within a level, one row is drawn from each equal stretch of the weight, so sorted rows are covered.
@@ -79,6 +85,16 @@ export function drawSample(dataset: Dataset, totals: Totals, levels: number, siz
   // The seed is fixed, so that the user's seed has no bearing on the default solver.
   const random = seededRandom(1);
   const shares = levels ? totals.shares : Float64Array.of(1);
+  if (!weights && shares.every((share) => share * shares.length > COMMON)) {
+    // No level needs favour, so short runs of rows will do, which are quicker to find and to copy.
+    const runs = Math.ceil(size / RUN);
+    const stretch = Math.floor(outcomes.length / runs);
+    const rows = new Int32Array(runs * RUN);
+    for (let k = 0; k < rows.length; k++)
+      rows[k] =
+        k % RUN ? rows[k - 1] + 1 : Math.floor((k / rows.length) * outcomes.length + random() * (stretch - RUN));
+    if (stretch >= RUN) return selectRows(dataset, rows);
+  }
   const meanWeight = totals.weight / outcomes.length;
   const stretches = new Float64Array(shares.length);
   let left = size;

@@ -192,7 +192,7 @@ export class Objective {
     const totalWeight = this.totals.weight;
     return sumBlocks(dataset, this.monitor, 2 * predictors + (collector?.effort ?? 0), (part, before) => {
       const { matrix } = part;
-      const blockRows = blockRowsFor(matrix, collector?.blockRows);
+      const blockRows = blockRowsFor(matrix, collector?.blockRows, predictors);
       // All slots read one copy, which then stays in each thread's cache.
       let shared: Region<Floats> | undefined;
       return (workspace) => {

@@ -21,8 +21,10 @@ const LONG_RUN = 20;
 /** Whether Newton's method alone is the quickest, given a good start. */
 export function prefersNewton(objective: Objective, goal: Goal): boolean {
   const { pass, hessian } = costsOf(objective);
-  // Reading batches again costs far more than a pass in memory, and Newton's method needs the fewest passes.
-  const passes = objective.dataset.matrix.parts ? 50 : goal.lasso ? (objective.isQuadratic ? 10 : 8) : 0.5;
+  const { parts, isSparse } = objective.dataset.matrix;
+  // Reading batches again costs far more than a pass in memory, and Newton's method needs the fewest passes. Under a
+  // lasso L-BFGS has only the diagonal, which does little for dense columns.
+  const passes = parts ? 50 : goal.lasso && !isSparse ? 9 : 0.5;
   return objective.parameterCount <= NEWTON_PARAMETERS && (hessian < CHEAP || hessian < passes * pass);
 }
 

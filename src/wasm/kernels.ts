@@ -38,6 +38,7 @@ export interface Kernels {
   rescaleColumns(block: Address, rows: number, shifts: Address, scales: Address): void;
   addGram(block: Address, rows: number, weights: Address, panels: Address, gram: Address): void;
   flushPanels(block: Address, panels: Address, gram: Address): void;
+  interleave(source: Address, rows: number, columns: number, x: Address): void;
   drainSingles(singles: Address, length: number, doubles: Address): void;
   sweep(descent: Address, block: Address, frame: Address, first: number, rows: number, steps: Address): void;
 }
