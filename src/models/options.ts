@@ -159,7 +159,7 @@ export const fitOptions = {
   },
   threads: {
     schema: wholeFrom(1),
-    help: "The most threads to use. A fit runs on one.",
+    help: "The most threads to use. Default: one for each core, up to 8.",
   },
   signal: {
     schema: satisfying<AbortSignal>((value) => typeof (value as AbortSignal | null)?.aborted === "boolean"),

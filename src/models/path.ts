@@ -4,6 +4,7 @@ import type { CrossValidation } from "../core/summary.js";
 import type { LassoSolution } from "../solvers/working-set.js";
 import type { Arrays } from "./arrays.js";
 import { assemble } from "./assemble.js";
+import { type FitArguments, withProblem } from "./call.js";
 import { searchGrid } from "./cross-validation.js";
 import { penalizedEstimation } from "./estimation.js";
 import type { Widened } from "./fit.js";
@@ -11,7 +12,7 @@ import { type Grid, gridOf } from "./grid.js";
 import type { Model } from "./model.js";
 import type { FitOptions } from "./options.js";
 import { goalOf, Penalizer, penaltyOf } from "./penalized.js";
-import { type FitArguments, type Problem, withProblem } from "./problem.js";
+import type { Problem } from "./problem.js";
 import type { BatchSource } from "./source.js";
 
 /** The result of `fitPath`. */

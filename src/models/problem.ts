@@ -1,10 +1,8 @@
 // What every way of fitting starts from: checked data, a family, and the options that apply.
 
 import type { Cell, TableInput } from "../core/data.js";
-import { FastlogitError, quote, refuseOption } from "../core/error.js";
-import { Monitor } from "../core/monitor.js";
-import { checkOptions } from "../core/options.js";
-import { refuseOutOfMemory } from "../core/out-of-memory.js";
+import { FastlogitError, refuseOption } from "../core/error.js";
+import type { Monitor } from "../core/monitor.js";
 import type { Role, Summary, Warning } from "../core/summary.js";
 import { pick, sum, tabulate } from "../core/vectors.js";
 import type { Family } from "../families/family.js";
@@ -16,34 +14,15 @@ import { type Coded, codeValues } from "../formula/levels.js";
 import { type Encoding, type ModelFrame, refersToLast } from "../formula/model-frame.js";
 import { isCanonical } from "../inference/covariance.js";
 import { tiesOf } from "../inference/flexible.js";
-import { toMatrix } from "../matrix/input.js";
 import type { Matrix } from "../matrix/matrix.js";
 import { nearestPowerOfTwo } from "../matrix/moments.js";
 import { Objective } from "../objectives/objective.js";
 import { labelOf } from "../scoring/columns.js";
 import { MOST_SLOPES } from "../scoring/saved.js";
-import { NonFiniteData } from "../solvers/goal.js";
-import { Crew } from "../wasm/crew.js";
-import { trimWorkspaces } from "../wasm/workspace.js";
-import { type Arrays, checkKeys, checkLength, cleanRows, scanPredictors } from "./arrays.js";
-import { arrayReader, type BatchReader, tableReader } from "./batches.js";
-import { takeCensus } from "./census.js";
-import {
-  checkCombination,
-  checkForKind,
-  checkForShape,
-  checkInference,
-  checkWithoutLikelihood,
-} from "./combinations.js";
-import { type FitOptions, fitOptions } from "./options.js";
+import { type Arrays, checkLength, cleanRows, type scanPredictors } from "./arrays.js";
+import { checkForKind, checkWithoutLikelihood } from "./combinations.js";
+import type { FitOptions } from "./options.js";
 import { classWeightsOf, encodeOutcome, levelCode, type Outcome, type OutcomeSource, placeOf } from "./outcome.js";
-import { type BatchSource, passesOver } from "./source.js";
-import { streamedProblem } from "./streaming.js";
-
-/** What `fit`, `fitPath` and `crossValidate` take. */
-export type FitArguments =
-  | [data: Arrays | BatchSource<Arrays>, options?: FitOptions]
-  | [formula: string, table: TableInput | BatchSource<TableInput>, options?: FitOptions];
 
 export interface Problem extends Omit<Outcome, "outcomes"> {
   options: FitOptions;
@@ -163,14 +142,16 @@ function problemOf(
   };
 }
 
-function tableProblem(formula: string, table: TableInput, options: FitOptions, monitor: Monitor): Problem {
+/** For a formula and a table in memory. */
+export function tableProblem(formula: string, table: TableInput, options: FitOptions, monitor: Monitor): Problem {
   const group = options.cv?.group as string | undefined;
   const frame = modelFrame(formula, table, { ...options, group, cluster: options.cluster as string | undefined });
   const encoding = frame.learn();
   return problemOf(frame, encoding.matrix, { frame, encoding }, options, monitor);
 }
 
-function arrayProblem(
+/** For arrays. With a `scan` of the predictors, their missing values are dealt with too. */
+export function arrayProblem(
   data: Arrays,
   matrix: Matrix,
   options: FitOptions,
@@ -198,81 +179,4 @@ function arrayProblem(
     warnings: [],
   };
   return problemOf(source, usable.matrix, undefined, options, monitor);
-}
-
-/**
- * Looking for missing values would cost as much as a third of a fit, and the first pass shows for nothing whether there
- * are any. So the job runs on the predictors as they are, and runs again on clean ones only if it fails.
- */
-async function runOnArrays<T>(
-  data: Arrays,
-  options: FitOptions,
-  monitor: Monitor,
-  job: (problem: Problem) => Promise<T>,
-): Promise<T> {
-  checkKeys(data);
-  const matrix = toMatrix(data.x);
-  try {
-    return await job(arrayProblem(data, matrix, options, monitor));
-  } catch (error) {
-    if (
-      !(
-        error instanceof NonFiniteData ||
-        (error instanceof FastlogitError && error.code !== "aborted" && error.code !== "worker")
-      )
-    )
-      throw error;
-    const scan = scanPredictors(matrix);
-    if (!scan.cells) throw error;
-    return job(arrayProblem(data, matrix, options, monitor, scan));
-  }
-}
-
-/** Checks a call's arguments, and runs a job on the problem that they describe. `isSingle` marks the job of `fit`. */
-export async function withProblem<T>(
-  call: FitArguments,
-  job: (problem: Problem) => Promise<T>,
-  isSingle = false,
-): Promise<T> {
-  const [first, second, third] = call;
-  const hasFormula = typeof first === "string";
-  if (!hasFormula && third !== undefined)
-    throw new FastlogitError(
-      "invalid-formula",
-      `The formula is ${quote(first)}; give it as text, such as "y ~ a + b".`,
-    );
-  const options = checkOptions(fitOptions, hasFormula ? third : second);
-  checkCombination(options);
-  checkInference(options, isSingle);
-  checkForShape(options, hasFormula);
-  const monitor = new Monitor(options.signal, options.onProgress, options.threads);
-  const runOnBatches = async <D>(
-    source: BatchSource<D>,
-    reader: BatchReader<D>,
-    open: (data: D) => Problem,
-  ): Promise<T> => {
-    const passes = passesOver(source, reader, monitor, options.signal);
-    const census = await takeCensus(passes, options, isSingle);
-    return job(await streamedProblem(open(reader.join(census.held.splice(0))), census, passes));
-  };
-  try {
-    if (hasFormula) {
-      const open = (table: TableInput): Problem => tableProblem(first, table, options, monitor);
-      return await (typeof second === "function"
-        ? runOnBatches(second, tableReader(first, options), open)
-        : job(open(second as TableInput)));
-    }
-    return await (typeof first === "function"
-      ? runOnBatches(first, arrayReader(options), (data) => arrayProblem(data, toMatrix(data.x), options, monitor))
-      : runOnArrays(first, options, monitor, job));
-  } catch (error) {
-    if (!(error instanceof NonFiniteData)) refuseOutOfMemory(error);
-    throw new FastlogitError(
-      "invalid-data",
-      "The loss overflows even without slopes. Rescale the outcome, the offset or the columns with the largest values.",
-    );
-  } finally {
-    trimWorkspaces();
-    Crew.trim();
-  }
 }

@@ -86,16 +86,17 @@ export function centreAcross(values: Float64Array, count: number): void {
   for (let c = 0; c < count; c++) addScaled(values.subarray(c * length, (c + 1) * length), -1, mean);
 }
 
-export function preconditioner(objective: Objective, { blocks, corner }: Curvature): Preconditioner {
-  const { family, columns, slopes, intercepts } = objective;
+export async function preconditioner(objective: Objective, { blocks, corner }: Curvature): Promise<Preconditioner> {
+  const { family, columns, slopes, intercepts, settings, dataset, monitor } = objective;
   const home = blocks[0].gram && columns >= RESIDENT_COLUMNS ? new Workspace() : undefined;
-  const distinct = new Map(
-    [...new Set(blocks)].map((block) => [
-      block,
-      blockSolver(block, objective.settings.ridge, intercepts > 0, home, objective.dataset.matrix.rows),
-    ]),
-  );
-  const solvers = blocks.map((block) => distinct.get(block) as BlockSolver);
+  const solvers: BlockSolver[] = [];
+  for (const block of blocks) {
+    // Predictors may share a block.
+    solvers.push(
+      solvers[blocks.indexOf(block)] ?? blockSolver(block, settings.ridge, intercepts > 0, home, dataset.matrix.rows),
+    );
+    if (home && monitor.spend((columns * columns * columns) / 3)) await monitor.pause();
+  }
   const cornerFactor = corner && Cholesky.damped(corner, intercepts);
   const sign = interceptSign(family);
 

@@ -64,7 +64,7 @@ export async function quasiNewton(
   for (let iterations = 0; ; iterations++) {
     const { point } = current;
     const value = current.value + lassoValue(lasso, point);
-    surveyor.visit(current, current === resumed ? earlier?.builtAt : undefined);
+    await surveyor.visit(current, current === resumed ? earlier?.builtAt : undefined);
     const { plan, inverse, curvature, builtAt } = surveyor;
     if (curvature) trail.descent = { objective, evaluated: current, curvature, builtAt, memory };
     const gradient = leastSubgradient(lasso, point, current.gradient);

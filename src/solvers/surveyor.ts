@@ -56,11 +56,11 @@ export class Surveyor {
   }
 
   /** For each iteration's point. */
-  visit({ curvature, value }: Visited, builtAt = value): void {
+  async visit({ curvature, value }: Visited, builtAt = value): Promise<void> {
     this.age++;
     if (!curvature) return;
     this.curvature = curvature;
-    this.inverse = preconditioner(this.objective, curvature);
+    this.inverse = await preconditioner(this.objective, curvature);
     this.builtAt = builtAt;
     this.age = 1;
   }

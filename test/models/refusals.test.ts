@@ -80,3 +80,8 @@ test("a missing value is refused on request, by every entry", async () => {
 });
 
 test("an empty table is refused", () => expectRefusal(() => fit("y ~ x", { x: [], y: [] }), "invalid-data", /row/));
+
+test("too many slopes are refused before any is allocated", () => {
+  const x = { data: [1, 1], indices: [0, 1], indptr: [0, 1, 2], rows: 2, columns: 2 ** 27 };
+  return expectRefusal(() => fit({ x, y: [0, 1] }, { l2: 1 }), "limit", /slopes/);
+});
