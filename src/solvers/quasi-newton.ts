@@ -1,4 +1,4 @@
-import { dot, moved } from "../core/vectors.js";
+import { dot, moved, sum } from "../core/vectors.js";
 
 import type { Evaluated, Objective } from "../objectives/objective.js";
 import { costsOf } from "./costs.js";
@@ -15,16 +15,24 @@ import { resume, trailOf } from "./trail.js";
  * The factor by which the model's promise may fall short of the gap. A sketch misses how an ordinal model's
  * thresholds and slopes move together. With about as many columns as rows, some
  * directions have no curvature but the ridge's, which a diagonal overstates by orders of magnitude. Strong convexity
- * then bounds the gap by Σ gradient² / 2 ridge.
+ * then bounds the gap by Σ gradient² / 2 ridge. Under a lasso, with a share s as many free slopes as rows, the least
+ * curvature is about (1 - √s)² of the diagonal (Marchenko and Pastur 1967).
  */
-function safetyFactor(objective: Objective, plan: Preconditioning, gradient: Float64Array, promised: number): number {
+function safetyFactor(
+  objective: Objective,
+  plan: Preconditioning,
+  gradient: Float64Array,
+  promised: number,
+  free: Uint8Array | undefined,
+): number {
   const { dataset, settings, columns, slopes, family } = objective;
   if (plan.fixed || plan.sketchRows) return plan.fixed || family.kind !== "ordinal" ? 2 : 10;
   const { ridge } = settings;
   let bound = 0;
   for (let k = 0; ridge && 2 * columns > dataset.matrix.rows && k < slopes; k++)
     bound += (gradient[k] * gradient[k]) / ridge[k % columns] / 2;
-  return Math.min(Math.max(bound / promised || 0, 4), 1e5);
+  const room = 1 - Math.sqrt(Math.min(sum(free ?? []) / family.predictors / dataset.matrix.rows, 0.99));
+  return Math.min(Math.max(bound / promised || 0, 4, 1 / (room * room)), 1e5);
 }
 
 /** Takes to 0 the parameters that a step would carry out of their orthant. */
@@ -74,7 +82,7 @@ export async function quasiNewton(
     const slope = dot(gradient, direction);
 
     const promised = Math.abs(slope) / 2;
-    const safety = safetyFactor(objective, plan, gradient, promised);
+    const safety = safetyFactor(objective, plan, gradient, promised, free);
     const gap = forecast.gap(value, promised, safety);
     const allowed = allowedGap(objective, goal.tolerance, value);
     const hasGram = plan.sketchRows || plan.fixed;

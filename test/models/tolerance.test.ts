@@ -68,3 +68,9 @@ test.each(KINDS)("each fit along a %s path meets the tolerance", async (model) =
     }
   }
 });
+
+test.each([6, 7])("a lasso with about as many slopes in use as rows meets the tolerance, on seed %i", async (seed) => {
+  const plain = simulate("linear", 250, 4000, { seed });
+  for (const row of plain.x) for (let j = 1; j < row.length; j++) row[j] = 0.9 * row[j - 1] + 0.44 * row[j];
+  expect(await gapAt(1e-6, { x: flat(plain.x), y: plain.y }, { l1: 1e-3 })).toBeLessThan(1e-6);
+});
