@@ -36,7 +36,7 @@ const SHARED = {
 } satisfies BuildOptions;
 
 /** One build for all the library's entries, so that they share one copy of each module, the error class above all. */
-const LIBRARY = {
+export const LIBRARY = {
   entryPoints: {
     index: "src/entries/default.ts",
     workerd: "src/entries/workerd.ts",
@@ -67,7 +67,7 @@ function arrangeMainEntry({ outputs }: Metafile): void {
 /** Writes the JavaScript and the binary of dist/. Returns the source files that went into it. */
 export async function writeBundles(): Promise<string[]> {
   const names = shortNames("tsconfig.json", Object.values(LIBRARY.entryPoints));
-  const kernels = renamedKernels(names);
+  const kernels = renamedKernels(names.kernels);
   const plugins = (keepsHelp: boolean): Plugin[] => [
     embedded(kernels),
     trimmedLibraries,

@@ -1,4 +1,4 @@
-// Which property names can be seen from outside typed code, and so must not change.
+// Which properties can be seen from outside typed code, and so must keep their names.
 import {
   type Checker,
   type Symbol as Member,
@@ -8,6 +8,7 @@ import {
   type Type,
   TypeFlags,
 } from "typescript/sync";
+import { isForeign, isOurs, Kinship } from "./kinship.js";
 
 const OPAQUE = TypeFlags.Any | TypeFlags.Unknown | TypeFlags.NonPrimitive;
 const STRUCTURED = TypeFlags.Object | TypeFlags.UnionOrIntersection | TypeFlags.InstantiableNonPrimitive;
@@ -16,13 +17,10 @@ const STRUCTURED = TypeFlags.Object | TypeFlags.UnionOrIntersection | TypeFlags.
 export const mayHaveProperties = (type: Type): boolean =>
   partsOf(type).some(({ flags }) => flags & (OPAQUE | STRUCTURED));
 
-function partsOf(type: Type): Type[] {
+/** The members of a union or an intersection, or the type itself. */
+export function partsOf(type: Type): Type[] {
   return type.isUnionType() || type.isIntersectionType() ? type.getTypes().flatMap(partsOf) : [type];
 }
-
-/** Whether a library, the runtime or an ambient declaration owns the symbol. */
-export const isForeign = (symbol: Member | undefined): boolean =>
-  symbol?.declarations.some(({ path }) => path.endsWith(".d.ts") || path.includes("/node_modules/")) ?? false;
 
 const isPrivate = (member: Member): boolean =>
   Boolean(member.valueDeclaration?.resolve()?.modifierFlags & ModifierFlags.Private);
@@ -30,9 +28,10 @@ const isPrivate = (member: Member): boolean =>
 /** The binary's exports get the same short names as the code that calls them. */
 const isKernels = (type: Type): boolean => type.getSymbol()?.name === "Kernels";
 
-/** Gathers the names of exposed types, following values from one type to another. */
+/** Gathers the properties of exposed types, and the types that meet, by following values from one type to another. */
 export class Exposure {
-  readonly names = new Set<string>();
+  readonly kept = new Set<Member>();
+  readonly kinship = new Kinship();
   private readonly exposed = new Set<Type>();
   private readonly sources = new Map<Type, Set<Type>>();
   private genericDepth = 0;
@@ -48,7 +47,7 @@ export class Exposure {
     if (!type.isObjectType() || this.isForeignClass(type)) return;
     for (const member of type.getProperties()) {
       if (isPrivate(member)) continue;
-      this.names.add(member.name);
+      this.kept.add(member);
       if (!isForeign(member)) this.expose(this.checker.getTypeOfSymbol(member));
     }
     for (const { valueType } of type.getIndexInfos()) this.expose(valueType);
@@ -60,21 +59,29 @@ export class Exposure {
     for (const part of partsOf(type)) {
       if (part.flags & TypeFlags.InstantiableNonPrimitive) this.expose(part);
       else if (part.isObjectType() && !isKernels(part) && !this.isForeignClass(part)) {
-        for (const { name } of part.getProperties()) this.names.add(name);
+        for (const member of part.getProperties()) this.kept.add(member);
       }
     }
   }
 
   /** Notes that a value of one type is assigned, passed, returned or cast as another. */
   flow(from: Type, to: Type): void {
+    for (const type of [from, to]) this.joinParts(type);
     const targets = partsOf(to).filter(mayHaveProperties);
     for (const source of partsOf(from)) {
       if (targets.includes(source) || !mayHaveProperties(source)) continue;
-      const fitting = targets.filter((target) => targets.length > 1 && this.checker.isTypeAssignableTo(source, target));
+      const isChoice = to.isUnionType() && targets.length > 1;
+      const fitting = targets.filter((target) => isChoice && this.checker.isTypeAssignableTo(source, target));
       for (const target of fitting.length && !(source.flags & OPAQUE) ? fitting : targets) {
         this.flowBetweenParts(source, target);
       }
     }
+  }
+
+  /** One object has the properties of all the parts of an intersection. */
+  private joinParts(type: Type): void {
+    if (type.isUnionType()) type.getTypes().forEach(this.joinParts, this);
+    else if (type.isIntersectionType()) this.kinship.join(type.getProperties());
   }
 
   /** Plain data may have more keys than the type that it travels under. An instance of a class is known by that type. */
@@ -89,10 +96,13 @@ export class Exposure {
     if (source.flags & OPAQUE) this.expose(target);
     if (target.flags & OPAQUE || this.exposed.has(target)) this.exposeAs(source, target);
     if (source.isTypeParameter()) this.flow(this.boundOf(source), target);
+    if (target.isTypeParameter() && this.boundOf(target).flags & STRUCTURED) this.flow(source, this.boundOf(target));
     if (!source.isObjectType() || !target.isObjectType()) return;
     // What an async function returns meets the promised type, which is beside the promise in a union.
     if (target.getProperty("then") && !source.getProperty("then")) return;
-    if (this.isForeignClass(source) && this.isForeignClass(target)) {
+    if (source.getSymbol()?.name === "Promise" && !isForeign(target.getSymbol()) && !target.getProperty("then")) {
+      this.flow(this.argumentsOf(source)[0], target);
+    } else if (this.isForeignClass(source) && this.isForeignClass(target)) {
       const [given, taken] = [this.contentsOf(source), this.contentsOf(target)];
       given.forEach((argument, k) => {
         for (const other of given.length === taken.length ? [taken[k]] : taken) this.flow(argument, other);
@@ -114,11 +124,12 @@ export class Exposure {
       for (const member of one.getProperties()) this.flow(this.checker.getTypeOfSymbol(member), indexed);
       this.flow(one.getStringIndexType() ?? indexed, indexed);
     }
+    this.kinship.join([...source.getProperties(), ...target.getProperties()]);
     const members = new Map(source.getProperties().map((member) => [member.name, member]));
     for (const taken of target.getProperties()) {
       const given = members.get(taken.name);
       if (!given || given === taken) continue;
-      if (isForeign(given) || isForeign(taken)) this.names.add(taken.name);
+      if (!isOurs(given) || !isOurs(taken)) this.kept.add(given).add(taken);
       if (!(isForeign(given) && isForeign(taken))) this.flow(...this.checker.getTypeOfSymbol([given, taken]));
     }
   }
@@ -134,7 +145,9 @@ export class Exposure {
     }
     this.genericDepth += +isGeneric;
     const [[result, ...parameters], [wanted, ...passed]] = [this.typesOf(given), this.typesOf(taken)];
-    this.flow(result, wanted);
+    // Of what a test returns, `filter` and its like look only at the truth.
+    if (!(wanted.flags & OPAQUE && taken.declaration?.resolve().parent.name?.text === "predicate"))
+      this.flow(result, wanted);
     for (const [k, parameter] of parameters.entries()) this.flow(passed[k] ?? parameter, parameter);
     this.genericDepth -= +isGeneric;
   }

@@ -4,9 +4,10 @@ import { relative, resolve, sep } from "node:path";
 import { type Plugin, transform } from "esbuild";
 import { isNumericLiteral, isVariableStatement, NodeFlags } from "typescript/ast";
 import * as globals from "./globals.js";
+import type { ShortNames } from "./short-names.js";
 import { parse } from "./syntax.js";
 
-const HELP_TEXT = /\bhelp:\s*(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'),?/g;
+const HELP_TEXT = /\bhelp(?:\$\d+)?:\s*(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'),?/g;
 
 /** From `Math.max` to `$Math$max`, and so on. */
 const ALIASES = Object.fromEntries(Object.keys(globals).map((name) => [name.slice(1).replace("$", "."), name]));
@@ -27,15 +28,15 @@ function extractNumbers(source: string): { rest: string; define: Record<string, 
 }
 
 /**
- * Compiles src/ with `shortNames` for its internal properties, and leaves libraries as they are. Bundles that share
+ * Compiles src/ with short names for its internal properties, and leaves libraries as they are. Bundles that share
  * objects or messages must be given the same names. Only the command line prints the options' help.
  */
-export function ownSources(shortNames: Record<string, string>, { keepsHelp = false } = {}): Plugin {
+export function ownSources({ sources, names }: ShortNames, { keepsHelp = false } = {}): Plugin {
   const settings = {
     loader: "ts",
     target: "es2022",
-    mangleProps: new RegExp(`^(${Object.keys(shortNames).join("|")})$`),
-    mangleCache: shortNames,
+    mangleProps: /\w\$\d+$/,
+    mangleCache: names,
     // A field is then written once, where it is first assigned.
     tsconfigRaw: { compilerOptions: { useDefineForClassFields: false, verbatimModuleSyntax: true } },
   } as const;
@@ -44,7 +45,7 @@ export function ownSources(shortNames: Record<string, string>, { keepsHelp = fal
     setup(plugin) {
       plugin.onLoad({ filter: /\.ts$/ }, async ({ path }) => {
         if (!relative(".", path).startsWith(`src${sep}`)) return undefined;
-        const source = readFileSync(path, "utf8");
+        const source = sources.get(path) ?? readFileSync(path, "utf8");
         const wanted = !keepsHelp && path.endsWith(`${sep}options.ts`) ? source.replace(HELP_TEXT, "") : source;
         const { rest, define } = extractNumbers(wanted);
         const { code } = await transform(rest, { ...settings, define: { ...ALIASES, ...define }, sourcefile: path });

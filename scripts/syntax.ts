@@ -1,4 +1,4 @@
-import type { Node, SourceFile } from "typescript/ast";
+import * as ts from "typescript/ast";
 import { API } from "typescript/sync";
 
 let running: API | undefined;
@@ -16,13 +16,21 @@ export function closeTypescript(): void {
 }
 
 /** The syntax tree of a module's source. */
-export function parse(text: string): SourceFile {
+export function parse(text: string): ts.SourceFile {
   return typescript().createSourceFile("source.ts", text).sourceFile;
 }
 
 /** A node and all that it holds. */
-export function nodesOf(root: Node, nodes: Node[] = []): Node[] {
+export function nodesOf(root: ts.Node, nodes: ts.Node[] = []): ts.Node[] {
   nodes.push(root);
   root.forEachChild((child) => void nodesOf(child, nodes));
   return nodes;
 }
+
+const isParameterProperty = (node: ts.Node): boolean =>
+  ts.isParameterDeclaration(node) && Boolean(node.modifierFlags & ts.ModifierFlags.ParameterPropertyModifier);
+
+/** Whether the node declares a property with a plain name. */
+export const declaresProperty = (node: ts.Node): boolean =>
+  (ts.isObjectLiteralElement(node) || ts.isClassElement(node) || ts.isTypeElement(node) || isParameterProperty(node)) &&
+  node.name?.kind === ts.SyntaxKind.Identifier;

@@ -8,9 +8,12 @@ import { bytesToText, textToBytes } from "../../src/entries/binary-text.js";
 afterAll(closeTypescript);
 
 test("only properties that nothing else can see get short names", () => {
-  const names = shortNames("test/bundles/project/tsconfig.json", ["test/bundles/project/entry.ts"]);
-  expect(Object.keys(names).sort()).toEqual(["innerCount", "innerSum"]);
-  expect(new Set(Object.values(names)).size).toBe(2);
+  const { names } = shortNames("test/bundles/project/tsconfig.json", ["test/bundles/project/entry.ts"]);
+  expect(
+    Object.keys(names)
+      .map((label) => label.split("$")[0])
+      .sort(),
+  ).toEqual(["innerCount", "innerSum"]);
 });
 
 test("an arranged module does the same, in the same order", () => {
