@@ -3,6 +3,7 @@ import * as ts from "typescript/ast";
 import { type Checker, TypeFlags } from "typescript/sync";
 import { type Exposure, mayHaveProperties, partsOf } from "./exposure.js";
 import { isForeign } from "./kinship.js";
+import { declaresProperty } from "./syntax.js";
 
 /** Whether the expression's value is handed to a place that has a type of its own. */
 function isHandedOn(node: ts.Node): boolean {
@@ -26,6 +27,19 @@ function branchesOf(node: ts.Node): ts.Node[] {
   return node.properties.filter(ts.isSpreadAssignment).map(({ expression }) => expression);
 }
 
+/** The type of a literal with a spread leaves out keys that are overwritten, and all of them if it spreads `any`. */
+function followSpread({ expression, parent }: ts.SpreadAssignment, checker: Checker, exposure: Exposure): void {
+  const own = checker.getSymbolAtLocation(parent.properties.filter(declaresProperty).map(({ name }) => name));
+  const [spread, whole] = checker.getTypeAtLocation([expression, parent]);
+  exposure.kinship.join([...own, ...partsOf(whole).flatMap((part) => part.getProperties())]);
+  if (!partsOf(spread).some((part) => part.flags & TypeFlags.Any || part.getStringIndexType())) return;
+  exposure.expose(whole);
+  for (const member of own) {
+    exposure.kept.add(member);
+    exposure.expose(checker.getTypeOfSymbol(member));
+  }
+}
+
 const functionOf = (node: ts.Node): ts.Node => (node.parameters ? node : functionOf(node.parent));
 
 /** Follows the values that are passed, assigned, returned, merged or cast. */
@@ -35,7 +49,9 @@ export function followValues(nodes: ts.Node[], checker: Checker, exposure: Expos
     if (mayHaveProperties(type)) exposure.flow(type, checker.getContextualType(values[k]) ?? type);
   });
   for (const node of nodes) {
-    if (ts.isAssertionExpression(node) || ts.isSatisfiesExpression(node)) {
+    if (ts.isSpreadAssignment(node)) followSpread(node, checker, exposure);
+    else if (ts.isThrowStatement(node)) exposure.expose(checker.getTypeAtLocation(node.expression));
+    else if (ts.isAssertionExpression(node) || ts.isSatisfiesExpression(node)) {
       const [from, to] = checker.getTypeAtLocation([node.expression, node.type]);
       exposure.flow(from, to);
     } else if (branchesOf(node).length) {

@@ -41,6 +41,8 @@ export async function run(options: { option: string }): Promise<[Result, Counter
   for (const item of once(() => ({ yielded: 1 }))) console.log(JSON.stringify(item), item.yielded);
   const awaited = await (async (): Promise<{ promised: number }> => ({ promised: 1 }))();
   console.log(JSON.stringify(awaited), awaited.promised);
+  console.log({ besideAny: { withinAny: 1 }, ...JSON.parse(option) }, { besideRecord: 1, ...record }.besideRecord);
+  if (!option) throw { thrown: 1 };
   const counter = new Counter();
   console.log(counter.publicMethod(), wider.returned[0].nested);
   return [wider, counter];
