@@ -8,6 +8,12 @@ export type Verdict = { kind: string } | { complaints: string[] };
 const closeness = 1e-5;
 /** Log-likelihoods agree within this, relative to 1 + their size. */
 const likelihoodCloseness = 1e-8;
+/** What a separated cauchit fit may lack of R's log-likelihood, and of its finite estimates in standard errors. */
+const heavyTail = 1e-3;
+/** A likelihood is nearly flat where some direction's standard error is this many units of the linear predictor. */
+const leastFlatness = 100;
+/** From here on a curvature, which is 1 / flatness², is within a few roundings of 0. */
+const undecidableFlatness = 1e7;
 /** The 95% point of chi-square with one degree of freedom. */
 const profileDrop = 3.841458820694124;
 
@@ -20,11 +26,13 @@ export function verdictOn(problem: TableProblem, ours: OurFit | { refusal: strin
     return { kind: "R refuses a factor with one level, of which we warn" };
   }
   if (r.failure) return { complaints: [`only R refuses: ${r.failure}`] };
+  if (cannotDecide(ours, r)) return { kind: "so flat that we cannot decide on separation, and say so" };
   const complaints = [...structureDifferences(ours, r), ...profileDifferences(ours, r)];
   if (complaints.length > 0) return { complaints };
 
   const hasErrors = Object.values(ours.errors).some((error) => error !== undefined);
-  if (!hasErrors && problem.options.covariance === "hc3" && r.leverage > 1 - 1e-9) return withoutErrors(ours, r);
+  const reason = whyUndefined(problem, r);
+  if (!hasErrors && reason && finiteNames(r).length > 0) return withoutErrors(ours, r, reason);
 
   const differences = numberDifferences(ours, r);
   if (differences.length === 0) {
@@ -35,7 +43,46 @@ export function verdictOn(problem: TableProblem, ours: OurFit | { refusal: strin
   const kind = doubts.length === 0 ? peerFault(problem, r) : undefined;
   if (kind) return { kind };
   if (isTooFlat(ours, r)) return { kind: "so flat that f64 does not fix the errors to five digits" };
+  if (omitsFlatErrors(ours, r)) return { kind: "nearly flat, and we leave out those robust errors with a warning" };
+  if (lacksOnlyTail(ours, r)) return { kind: "separated cauchit, and we lack only the end of its heavy tail" };
   return { complaints: [...doubts, ...differences] };
+}
+
+/** Even the directions that the linear program calls finite have no curvature to speak of, and we are as high as R. */
+function cannotDecide({ summary }: OurFit, { atOurs = {}, atPeer = {} }: Examination): boolean {
+  return (
+    summary.status === "stopped" &&
+    summary.warnings.some(({ message }) => message.includes("may have no finite maximum")) &&
+    Number(atOurs.flatness) > undecidableFlatness &&
+    Number(atOurs.height) >= Number(atPeer.height) - slack(Number(atOurs.height))
+  );
+}
+
+/** The referee must find the likelihood nearly flat too, and confirm all that we do give. */
+function omitsFlatErrors(ours: OurFit, r: Examination): boolean {
+  const given = { ...r, names: r.names.filter((name) => ours.errors[name] !== undefined) };
+  return (
+    ours.summary.warnings.some(({ message }) => message.includes("nearly flat")) &&
+    Number(r.atOurs?.flatness) > leastFlatness &&
+    (refereeDoubts(ours, given).length === 0 || isTooFlat(ours, given))
+  );
+}
+
+/**
+ * A separated row of a cauchit model keeps a loss of 1 / (π t) at a score of t, and we stop before a larger t costs the
+ * other rows their digits. We must be at R's maximum in every finite term, and the referee must confirm all else.
+ */
+function lacksOnlyTail(ours: OurFit, r: Examination): boolean {
+  const { height = -Infinity, errors = {} } = r.atOurs ?? {};
+  return (
+    ours.summary.link === "cauchit" &&
+    r.separated.length > 0 &&
+    Number(r.atPeer?.height) - height < heavyTail &&
+    finiteNames(r).every((name) =>
+      isNear(ours.estimates[name], r.peer.estimates?.[name], heavyTail * Number(errors[name])),
+    ) &&
+    refereeDoubts(ours, { ...r, atPeer: {} }).length === 0
+  );
 }
 
 /**
@@ -52,15 +99,22 @@ function isTooFlat(ours: OurFit, r: Examination): boolean {
   return refereeDoubts(ours, { ...r, names }, Math.expm1(blur)).length === 0;
 }
 
-/** hc3 divides by 1 - leverage. Where that is 0 and we give no errors, we must say why, and still reach R's likelihood. */
-function withoutErrors({ summary }: OurFit, { peer }: Examination): Verdict {
+/** hc3 divides by 1 - leverage, and hc1 by cases - parameters. Gives the words that our warning must have. */
+function whyUndefined({ options }: TableProblem, r: Examination): string | undefined {
+  if (options.covariance === "hc3" && r.leverage > 1 - 1e-9) return "a row has leverage 1";
+  const cases = options.weights ? r.counts.reduce((total, count) => total + count, 0) : r.cases.used;
+  return options.covariance === "hc1" && cases <= r.names.length ? "the cases are too few" : undefined;
+}
+
+/** Where the errors are undefined and we give none, we must say why, and still reach R's likelihood. */
+function withoutErrors({ summary }: OurFit, { peer }: Examination, reason: string): Verdict {
   const logLik = summary.logLik ?? Infinity;
   const isRight =
-    summary.warnings.some(({ message }) => message.includes("leverage 1")) &&
+    summary.warnings.some(({ message }) => message.includes(reason)) &&
     (summary.weights?.kind === "sampling" || logLik >= Number(peer.logLik) - slack(logLik));
   return isRight
-    ? { kind: "hc3 is undefined for a row of leverage 1, of which we warn" }
-    : { complaints: ["hc3: a row has leverage 1, and the warning or the likelihood is not as it should be"] };
+    ? { kind: `${summary.covariance} is undefined, and we warn that ${reason}` }
+    : { complaints: [`${reason}, and the warning or the likelihood is not as it should be`] };
 }
 
 /** Counts, names and status, which must be equal whatever R's fit did. */
@@ -90,7 +144,8 @@ function profileDifferences({ limits, summary }: OurFit, { profile = [], separat
       summary.warnings.some(({ code, message }) => code === "left-out" && message.includes(`"${name}"`)));
   const absent = Object.keys(limits).filter((name) => limits[name].length < 2 && !isExcused(name));
   const wrong = profile.filter(({ drop = Infinity, distance = Infinity }) => {
-    const hasConverged = distance < 1e-3 && summary.link !== "cauchit";
+    // A refit with a likelihood of 0 has no slope either, but is no maximum.
+    const hasConverged = distance < 1e-3 && drop < Infinity && summary.link !== "cauchit";
     return drop < profileDrop - 1e-4 || (hasConverged && drop > profileDrop + 1e-4);
   });
   return [

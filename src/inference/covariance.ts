@@ -15,6 +15,11 @@ export function isCanonical(family: Family): boolean {
   return kind === "linear" || kind === "multinomial" || (link === "logit" && levels === 2 && !isFlexible(family));
 }
 
+/** matrix += factor × v vᵀ. */
+export function addSquare(matrix: Float64Array, factor: number, v: Float64Array): void {
+  for (let k = 0; k < v.length; k++) if (v[k]) addScaled(matrix.subarray(k * v.length), factor * v[k], v);
+}
+
 /** The expected Hessian: that of each outcome in turn, weighted by its fitted probability. */
 export async function expectedInformation(objective: Objective, point: Float64Array): Promise<Float64Array> {
   if (isCanonical(objective.family)) return (await objective.withHessian(point)).hessian;

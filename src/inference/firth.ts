@@ -5,8 +5,8 @@ import type { RescaledBasis } from "../objectives/basis.js";
 import { type Evaluated, Objective } from "../objectives/objective.js";
 import { begin, type Goal, reportIteration, type Solution } from "../solvers/goal.js";
 import { independentBasis } from "./aliasing.js";
-import { expectedInformation } from "./covariance.js";
-import { againstBase, type Maximum } from "./likelihood.js";
+import { expectedInformation, isCanonical } from "./covariance.js";
+import { againstBase, bestOfStarts, type Maximum } from "./likelihood.js";
 import { RowModel } from "./row-model.js";
 
 /**
@@ -89,7 +89,9 @@ export async function maximizeFirth(given: RescaledBasis, goal: Goal, cases: num
   const basis = independent ?? given;
   const { objective } = basis;
   const adjusted = new FirthObjective(objective, cases);
-  const found = await solveScore(adjusted, againstBase(objective, objective.nullPoint()), goal);
+  let found = await solveScore(adjusted, againstBase(objective, objective.nullPoint()), goal);
+  // A row of high leverage can give the penalised likelihood a second maximum.
+  if (isCanonical(objective.family)) found = await bestOfStarts(objective, found, solveScore, adjusted, goal);
   const { value, hessian } = await objective.withHessian(found.point);
   return {
     basis,

@@ -29,6 +29,49 @@ export interface Maximum {
 /** Past this variance inflation, the normal equations give fewer than nine digits. */
 const MOST_INFLATION = 1e7;
 
+/** The same model under the logit link. */
+function logitTwin(objective: Objective): Objective {
+  const { kind, link, levels, predictors } = objective.family;
+  if (link === "logit") return objective;
+  return objective.with({
+    family: kind === "binary" ? binaryFamily("logit") : ordinalFamily(levels, "logit", predictors === 1),
+  });
+}
+
+/** Other starts are tried up to this many rows × parameters. The more rows, the less a few outlying ones can decide. */
+const MOST_SEARCHED = 2e4;
+
+/** Multiples of the logit's estimate. The longer a start, the more rows the cauchit gives up as outliers. */
+const CAUCHIT_STARTS = [0.3, 1, 3, 10, 30, 100];
+
+/**
+ * For a `loss` that is not convex: the best of `found` and what `solver` reaches from the logit's estimate of the
+ * `plain` model. Only the first run and a better end are observed.
+ */
+export async function bestOfStarts<T extends Solution>(
+  plain: Objective,
+  found: T,
+  solver: (loss: Objective, start: Float64Array, goal: Goal) => Promise<T>,
+  loss: Objective,
+  goal: Goal,
+): Promise<T> {
+  if (plain.dataset.matrix.rows * plain.parameterCount > MOST_SEARCHED || found.iterations >= goal.maxIterations)
+    return found;
+  const twin = logitTwin(plain);
+  const quiet = { ...goal, observe: undefined, isSilent: true };
+  const { point } = await newton(twin, undefined, { ...quiet, tolerance: 1e-4 });
+  for (const multiple of twin === plain ? [1] : CAUCHIT_STARTS) {
+    const start = againstBase(plain, point).map((value) => value * multiple);
+    const other = await solver(loss, start, quiet);
+    // A smaller gain is the same maximum again.
+    if (other.value < found.value - 1e-7) {
+      found = other;
+      goal.observe?.(found.point);
+    }
+  }
+  return found;
+}
+
 /** A solution with its inverse Hessian. `isSound` is false where that is singular or nearly so. */
 async function solve(
   objective: Objective,
@@ -40,6 +83,7 @@ async function solve(
   else if (prefersNewton(objective, goal))
     solution = await newton(objective, (await sampledStart(objective)).start, goal);
   else solution = await finishByNewton(objective, await approach(objective, undefined, goal, true), goal);
+  if (objective.family.link === "cauchit") solution = await bestOfStarts(objective, solution, newton, objective, goal);
   return { solution, ...invert(objective, solution) };
 }
 
@@ -79,14 +123,15 @@ async function saturate(objective: Objective, solution: Solution): Promise<Solut
 }
 
 async function conclude(found: Omit<Maximum, "status">): Promise<Maximum> {
-  const { basis, divergence, aliased, inverse } = found;
+  const { basis, divergence } = found;
   const { objective } = basis;
   const solution = divergence === "complete" ? await saturate(objective, found.solution) : found.solution;
-  const diverges = divergence === "complete" || (divergence !== "undecided" && divergence.length > 0);
-  const status = diverges ? "separated" : solution.converged && divergence !== "undecided" ? "converged" : "stopped";
+  const diverges = divergence === "complete" || divergence.length > 0;
+  const status =
+    divergence === "undecided" ? "stopped" : diverges ? "separated" : solution.converged ? "converged" : "stopped";
   const { value, iterations, converged } = solution;
   const point = againstBase(objective, solution.point);
-  return { basis, solution: { point, value, iterations, converged }, status, aliased, divergence, inverse };
+  return { ...found, solution: { point, value, iterations, converged }, status };
 }
 
 /** Hears each iterate, on the user's columns. */
@@ -116,9 +161,7 @@ export async function maximize(given: RescaledBasis, goal: Goal, observe?: Obser
   const isOpen = divergence === "undecided" || (divergence !== "complete" && !solution.converged);
   if (isOpen && objective.family.link !== "logit" && solution.iterations < goal.maxIterations) {
     // Separation does not depend on the link, and Newton's method never gets to the end of a heavy tail.
-    const { kind, levels, predictors } = objective.family;
-    const family = kind === "binary" ? binaryFamily("logit") : ordinalFamily(levels, "logit", predictors === 1);
-    const twin = objective.with({ family });
+    const twin = logitTwin(objective);
     divergence = await findDivergence(twin, await newton(twin, undefined, { ...goal, tolerance: TIGHTEST }));
   }
   return conclude({ basis, solution, aliased: independent?.aliased ?? [], divergence, inverse });

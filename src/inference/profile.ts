@@ -5,8 +5,9 @@ import { times } from "../linalg/symmetric.js";
 import { type Evaluated, Objective } from "../objectives/objective.js";
 import { type Solution, TIGHTEST } from "../solvers/goal.js";
 import { newton } from "../solvers/newton.js";
+import { addSquare } from "./covariance.js";
 import { solveScore } from "./firth.js";
-import { againstBase, type Maximum } from "./likelihood.js";
+import { againstBase, bestOfStarts, type Maximum } from "./likelihood.js";
 
 /** Adds stiffness / 2 × (row · point - target)² to a loss. */
 interface Spring {
@@ -49,8 +50,7 @@ class Held extends Objective {
       const stretch = dot(row, point) - target;
       evaluated.value += (stiffness * stretch * stretch) / 2;
       addScaled(gradient, stiffness * stretch, row);
-      for (let k = 0; hessian && k < row.length; k++)
-        if (row[k]) addScaled(hessian.subarray(k * row.length), stiffness * row[k], row);
+      if (hessian) addSquare(hessian, stiffness, row);
     }
     return evaluated;
   }
@@ -95,6 +95,7 @@ export async function profileOf({ basis, solution, status, inverse, firth }: Max
       let found = await (firth ? solveScore : newton)(held, origin ?? start, goal);
       // A target far from the origin may be easier to reach from the last one.
       if (origin && !isSettled(found)) found = await newton(held, start, goal);
+      if (objective.family.link === "cauchit") found = await bestOfStarts(objective, found, newton, held, goal);
       let value = found.value;
       let slope = 0;
       for (const { row, stiffness } of springs) {

@@ -59,10 +59,11 @@ export async function provesOverlap(objective: Objective, { step }: NewtonSoluti
 export async function findDivergence(objective: Objective, solution: NewtonSolution, depth = 0): Promise<Divergence> {
   if (splitsCompletely(objective, {}, solution.value)) return "complete";
   if (!solution.converged || depth > MOST_DEPTH) return "undecided";
-  const flat = await flatDirections(objective, solution.hessian);
+  // Rows that only just overlap look flat too, so each level asks for less curvature than the one before.
+  const flat = await flatDirections(objective, solution.hessian, FLAT / (1 << (2 * depth)));
   const ranges = await marginRanges(objective, flat);
   const directions = flat.flatMap((direction, j) => (ranges[j].top > 0 ? [scale(direction, 1 / ranges[j].top)] : []));
-  if (!directions.length) return [];
+  if (!directions.length) return depth < 2 || (await provesOverlap(objective, solution)) ? [] : "undecided";
 
   let isTooLarge = false;
   async function* parts(): AsyncIterable<Dataset> {
@@ -114,17 +115,22 @@ async function touchedMargins(part: Objective, directions: Float64Array[]): Prom
   return { matrix: Dense.fromFlat(data, touched.size, length), outcomes: new Uint8Array(touched.size).fill(1) };
 }
 
-async function flatDirections(objective: Objective, hessian: Float64Array): Promise<Float64Array[]> {
+/**
+ * A direction for each parameter that has lost all but a `share` of its curvature. All the other parameters make up for
+ * it, later ones too, so that these directions span every one that has no curvature at all.
+ */
+async function flatDirections(objective: Objective, hessian: Float64Array, share: number): Promise<Float64Array[]> {
   const n = objective.parameterCount;
   const { hessian: atNull } = await objective.withHessian(objective.nullPoint());
   const reference = Cholesky.damped(atNull, n);
-  const factor = Cholesky.of(hessian, n, (j) => FLAT * reference.squaredPivot(j));
+  const factor = Cholesky.of(hessian, n, (j) => share * reference.squaredPivot(j));
   const sizes = new Float64Array(n).map((_, j) => Math.sqrt(Math.abs(atNull[j * (n + 1)])));
   const redundant = new Set(objective.redundant);
   const directions: Float64Array[] = [];
   for (let j = 0; j < n; j++) {
     if (factor.squaredPivot(j) > 0 || redundant.has(j)) continue;
-    const direction = factor.nullVector(j);
+    const direction = scale(factor.solve(hessian.subarray(j * n, (j + 1) * n)), -1);
+    direction[j] = 1;
     const top = largest(direction.map((value, k) => value * sizes[k]));
     directions.push(direction.map((value, k) => (Math.abs(value) * sizes[k] > NEGLIGIBLE * top ? value : 0)));
   }

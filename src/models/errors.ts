@@ -2,8 +2,8 @@
 
 import { log } from "../core/elementary.js";
 import type { Summary } from "../core/summary.js";
-import { addScaled, scale, tabulate } from "../core/vectors.js";
-import { expectedInformation, isCanonical } from "../inference/covariance.js";
+import { addScaled, dot, scale, tabulate } from "../core/vectors.js";
+import { addSquare, expectedInformation, isCanonical } from "../inference/covariance.js";
 import { FlexibleObjective } from "../inference/flexible.js";
 import { leftOut } from "../inference/goodness.js";
 import type { Maximum } from "../inference/likelihood.js";
@@ -12,6 +12,7 @@ import { clusterProducts, leverages } from "../inference/robust.js";
 import { Cholesky } from "../linalg/cholesky.js";
 import { congruent, times } from "../linalg/symmetric.js";
 import { Objective } from "../objectives/objective.js";
+import { divergingPlaces } from "./diagnosis.js";
 import type { Problem } from "./problem.js";
 
 /** The number of cases that the rows stand for. */
@@ -31,10 +32,34 @@ const PERFECT_FIT = 1e-28;
 /** With fewer clusters, clustered errors are known to run too small. */
 const FEWEST_CLUSTERS = 30;
 
-async function expectedInverse({ basis: { objective }, solution, inverse }: Maximum): Promise<Float64Array> {
-  if (isCanonical(objective.family)) return inverse as Float64Array;
-  return Cholesky.damped(await expectedInformation(objective, solution.point), objective.parameterCount).inverse();
+/**
+ * Under separation the information is singular, and rounding would leak from its inverse into the finite terms. They
+ * have the same covariance however the diverging directions are pinned, so each gets about the null model's curvature.
+ */
+async function inverseInformation(
+  { basis: { objective }, solution: { point }, inverse, divergence }: Maximum,
+  isExpected: boolean,
+): Promise<Float64Array> {
+  const directions = typeof divergence === "string" ? [] : divergence;
+  if (!directions.length && (!isExpected || isCanonical(objective.family))) return inverse as Float64Array;
+  const n = point.length;
+  const information = isExpected
+    ? await expectedInformation(objective, point)
+    : (await objective.withHessian(point)).hessian;
+  let atNull: Float64Array;
+  for (const direction of directions) {
+    atNull ??= (await objective.withHessian(objective.nullPoint())).hessian;
+    const pull = direction.map((value, k) => value * Math.abs(atNull[k * (n + 1)]));
+    addSquare(information, 1 / dot(pull, direction), pull);
+  }
+  return Cholesky.damped(information, n).inverse();
 }
+
+/** A sum that is this share of its largest term has about five digits left. */
+const CANCELLED = 1e-11;
+
+/** A robust variance below this share of the model's own comes from rows that are fitted all but perfectly. */
+const LEAST_ROBUST = 1e-6;
 
 /** The sandwich covariance, bread × Σ score scoreᵀ × bread (White 1980), in the maximum's basis; or nothing, with a warning. */
 async function robustCovariance(
@@ -55,9 +80,9 @@ async function robustCovariance(
     warnings.push({ code: "few-clusters", message });
   }
 
-  const inverse = options.covariance === "hc3" && (await expectedInverse(maximum));
+  const inverse = options.covariance === "hc3" && (await inverseInformation(maximum, true));
   const meat = new Float64Array(bread.length);
-  let isDefined = factor < Infinity;
+  let isDefined = factor > 0 && factor < Infinity;
   for await (const part of objective.parts()) {
     const { dataset } = part;
     const hats = inverse && (await leverages(part, point, inverse));
@@ -71,7 +96,10 @@ async function robustCovariance(
     });
     if (!isDefined) {
       warnings.push(
-        leftOut("Every standard error", `a row has leverage 1, where ${options.covariance} is not defined`),
+        leftOut(
+          "Every standard error",
+          `${hats ? "a row has leverage 1" : "the cases are too few"}, where ${options.covariance} is not defined`,
+        ),
       );
       return undefined;
     }
@@ -85,10 +113,11 @@ async function robustCovariance(
         : plain.scoreProducts(point)),
     );
   }
-  return scale(
-    congruent(meat, point.length, (vector) => times(bread, vector)),
-    factor,
-  );
+  const sandwich = congruent(meat, point.length, (vector) => times(bread, vector));
+  // A variance that is mostly rounding is marked as negative, which carries over to the user's terms that rest on it.
+  for (let k = 0; k < meat.length; k += point.length + 1)
+    if (sandwich[k] < CANCELLED * bread[k] * meat[k] * bread[k]) sandwich[k] = -bread[k];
+  return scale(sandwich, factor);
 }
 
 /**
@@ -100,7 +129,7 @@ export async function errorsOf(
   maximum: Maximum,
 ): Promise<{ facts: Partial<Summary>; covariance?: Float64Array | undefined; usual?: () => Float64Array }> {
   const { options, hasLikelihood, clusters, warnings } = problem;
-  const { basis, solution, inverse } = maximum;
+  const { basis, solution } = maximum;
   const { objective } = basis;
   const information = options.information ?? (options.style === "spss" || options.firth ? "expected" : "observed");
   const cases = caseCount(problem);
@@ -138,14 +167,33 @@ export async function errorsOf(
   }
   if (hasLikelihood) facts.logLik = logLikOf(problem, solution.value);
 
-  const bread = information === "expected" ? await expectedInverse(maximum) : (inverse as Float64Array);
+  const bread = await inverseInformation(maximum, information === "expected");
   const toUser = (own: Float64Array): Float64Array =>
     objective === problem.objective ? own : congruent(own, objective.parameterCount, basis.toUser);
   const own =
     facts.covariance === "model"
       ? scale(bread.slice(), dispersion / cases)
       : await robustCovariance(problem, maximum, bread);
-  return { facts, covariance: own && toUser(own), usual: () => toUser(bread) };
+  const covariance = own && toUser(own);
+  const usual = (): Float64Array => toUser(bread);
+  if (covariance && facts.covariance !== "model") {
+    // Along a nearly flat direction, the sandwich is a ratio of two vanishing numbers. It looks precise, but depends on
+    // rounding and on where the solver ended. Light rows raise the model's variance alone, which is allowed for.
+    const { weight, leastWeight } = objective.totals;
+    const least = objective.isQuadratic ? 0 : LEAST_ROBUST * Math.min(1 / cases, leastWeight / weight);
+    const variances = usual();
+    const diverging = await divergingPlaces(problem, maximum);
+    const n = problem.objective.parameterCount;
+    let isFlat = false;
+    for (let k = 0; k < n; k++) {
+      if (covariance[k * (n + 1)] < least * variances[k * (n + 1)] && !diverging.includes(k)) {
+        covariance[k * (n + 1)] = NaN;
+        isFlat = true;
+      }
+    }
+    if (isFlat) warnings.push(leftOut("A robust error", "the likelihood is nearly flat in that term"));
+  }
+  return { facts, covariance, usual };
 }
 
 /** The roots of a covariance's diagonal. */

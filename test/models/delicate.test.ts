@@ -1,0 +1,166 @@
+// Small tables on which a fit can go wrong: several maxima, flat directions, and separation beside shifted columns.
+import { describe, expect, test } from "vitest";
+import { type FitOptions, fit } from "../../src/index.js";
+import { errorsOf, estimatesOf, expectClose, times, total, warningOf } from "./support.js";
+
+const highestOf = (height: (at: number) => number, from: number, to: number): number =>
+  Math.max(...times(401, (k) => height(from + ((to - from) * k) / 400)));
+
+describe("several maxima", () => {
+  test("cauchit reaches the one that R's clm does", async () => {
+    const table = {
+      x4: [0.16, 0.07, 0.011, -0.0048, 0.0037, 0.046, 0.0019, 0.049, 0.0064, 0.0041, -0.0051, 0.0076],
+      x5: [9.9e-7, -0.0000012, 0.0000016, 8.3e-7, -2e-7, 6e-8, 5.2e-7, -1.6e-7, 5.2e-7, 0.0000013, 7.1e-7, -0.0000029],
+      b: ["p", "p", "p", "p", "q", "r", "p", "p", "r", "q", "p", "p"],
+      y: [0, 2, 0, 0, 1, 0, 0, 0, 2, 2, 2, 0],
+      w: [1, 7, 2, 2, 7, 7, 1, 7, 2, 7, 3, 7],
+    };
+    const options = { model: "ordinal", link: "cauchit", weights: "w" } as const;
+    const { status, logLik } = (await fit("y ~ x4 + x5 + b", table, options)).summary();
+    expect(status).toBe("converged");
+    expect(logLik).toBeCloseTo(-34.130063, 5);
+  });
+
+  test("a cauchit profile limit takes the best intercept", async () => {
+    const x = [33, -2, 3, 1, 0, -1, 2, -2, 1, -3, 2];
+    const y = [0, 0, 1, 1, 0, 1, 1, 0, 1, 0, 1];
+    const { logLik, coefficients } = (await fit("y ~ x", { x, y }, { link: "cauchit", interval: "profile" })).summary();
+    const slope = Number(coefficients[1].upper);
+    const height = (intercept: number): number =>
+      total(x.map((value, i) => Math.log(0.5 + ((2 * y[i] - 1) * Math.atan(intercept + slope * value)) / Math.PI)));
+    expect(2 * (Number(logLik) - highestOf(height, -8, 8))).toBeCloseTo(3.8415, 2);
+  });
+
+  test("Firth's estimate is the highest point of the penalised likelihood", async () => {
+    const x = [37, 2, 1, 0, 1, 3, -2, -2, 2, -2, 0, -3, -1, 3];
+    const y = [1, 1, 0, 0, 1, 1, 0, 0, 1, 1, 1, 0, 1, 1];
+    const height = (intercept: number, slope: number): number => {
+      const p = x.map((value) => 1 / (1 + Math.exp(-intercept - slope * value)));
+      const [s0, s1, s2] = times(3, (power) => total(x.map((value, i) => p[i] * (1 - p[i]) * value ** power)));
+      return total(p.map((own, i) => Math.log(y[i] ? own : 1 - own))) + Math.log(s0 * s2 - s1 * s1) / 2;
+    };
+    const { intercepts, coefficients } = await fit("y ~ x", { x, y }, { firth: true });
+    const best = highestOf((slope) => highestOf((intercept) => height(intercept, slope), -1, 2), -0.2, 0.9);
+    expect(height(intercepts[0], coefficients[0])).toBeGreaterThanOrEqual(best);
+  });
+});
+
+describe("robust errors that cannot be had", () => {
+  test("those of nearly flat terms are left out with a warning, and the others stay", async () => {
+    const table = {
+      x1: [
+        -69000000, -70000000, -87000000, 12000000, -62000000, 380000000, 140000000, -27000000, -66000000, 85000000,
+        110000000, 45000000, 100000000, -4300000, -68000000, -12000000, 260000000, -81000000, 500000000,
+      ],
+      x2: [
+        0.062, 0.14, -0.13, 0.084, 0.22, -0.26, 0.062, -0.56, 0.37, 1.6, -1.6, -0.21, 0.13, 0.53, 0.041, 0.5, 0.05, 0.6,
+        -1.5,
+      ],
+      a: ["p", "p", "s", "p", "p", "s", "r", "s", "p", "p", "p", "p", "r", "r", "p", "p", "p", "q", "s"],
+      b: ["p", "r", "s", "q", "p", "p", "p", "p", "q", "q", "s", "r", "p", "s", "p", "p", "s", "p", "s"],
+      y: [0, 1, 1, 0, 1, 0, 0, 1, 1, 0, 1, 0, 1, 1, 1, 0, 0, 0, 0],
+    };
+    const model = await fit("y ~ x1 + x2 + a + b + a:b", table, {
+      link: "loglog",
+      reference: "last",
+      covariance: "hc0",
+    });
+    const given = estimatesOf(model.summary()).filter(({ se }) => se !== undefined);
+    expect(given.map(({ term }) => term)).toEqual(["x1", "x2", "b[q]", "b[r]"]);
+    expectClose([Number(given[0].se) * 1e8, given[1].se], [9.065, 8.4995], 1e-4);
+    expect(warningOf(model, "left-out")).toMatch(/nearly flat/);
+  });
+
+  test("a level with tiny sampling weights keeps its error", async () => {
+    const table = { g: [..."aaaabbbb"], y: [0, 1, 0, 1, 0, 1, 0, 1], w: times(8, (i) => (i < 4 ? 1.5 : 1e-8)) };
+    expectClose(errorsOf(await fit("y ~ g", table, { weights: "w" })), [1, Math.SQRT2], 1e-6);
+  });
+
+  test("hc1 with more parameters than cases says so", async () => {
+    const table = { x: [1, 1, 1, 1, 2], y: [..."abcda"] };
+    const model = await fit("y ~ x", table, { covariance: "hc1" });
+    expect(new Set(errorsOf(model))).toEqual(new Set([undefined]));
+    expect(warningOf(model, "left-out")).toMatch(/the cases are too few/);
+  });
+});
+
+describe("separation beside a column that lies far from 0", () => {
+  const table = { x: [9.991, 10, 9.994, 10.01, 9.998], a: [..."pqqpp"], y: [1, 1, 0, 1, 0] };
+  const tied = { x: [9.991, 10.01, 9.998], y: [1, 1, 0] };
+
+  test.each([
+    {},
+    { model: "multinomial" },
+    { model: "ordinal" },
+    { covariance: "hc0" },
+    { link: "probit", information: "expected" },
+  ] as const)("%j: the finite terms have the errors of the other rows alone", async (options) => {
+    const errors = errorsOf(await fit("y ~ x * a", table, options)).filter((error) => error !== undefined);
+    expectClose(errors, errorsOf(await fit("y ~ x", tied, options)), 1e-6);
+  });
+
+  test("they do so without an intercept too", async () => {
+    const rows = { x: [1001, 998, 999, 1000, 1003, 1002, 999, 1001], a: [..."pppprrqq"], y: [0, 1, 0, 1, 0, 0, 1, 0] };
+    const rest = { x: [1001, 998, 999, 1000, 999, 1001], a: [..."ppppqq"], y: [0, 1, 0, 1, 1, 0] };
+    const options = { intercept: false, link: "loglog" } as const;
+    const errors = errorsOf(await fit("y ~ x + a", rows, options)).filter((error) => error !== undefined);
+    expectClose(errors, errorsOf(await fit("y ~ x + a", rest, options)), 1e-6);
+  });
+
+  test.each([
+    {
+      formula: "y ~ x1 + x4 + a",
+      table: {
+        x1: [3000, 2050, 4590, 3180, 2500],
+        x4: [999, 1000, 1000, 1000, 999],
+        a: ["p", "q", "p", "p", "p"],
+        y: [0, 0, 1, 0, 1],
+      },
+      options: { intercept: false },
+      separated: ["a[q]"],
+    },
+    {
+      formula: "y ~ x2 + a",
+      table: { x2: [10, 9.985, 10.02, 9.999], a: ["p", "p", "q", "p"], y: [3, 3, 2, 2] },
+      options: { model: "multinomial", intercept: false },
+      separated: ["a[q]"],
+    },
+    {
+      formula: "y ~ x1 + a + b + x1:a",
+      table: {
+        x1: [
+          100058000000, 100068000000, 100060000000, 100149000000, 99986000000, 100036000000, 99832100000, 100075000000,
+          100032000000, 99899000000, 100094000000, 100040000000, 99916900000, 99906200000, 99830000000,
+        ],
+        a: ["p", "q", "p", "p", "p", "p", "q", "p", "s", "p", "p", "p", "p", "p", "p"],
+        b: ["p", "p", "p", "q", "p", "p", "p", "p", "q", "p", "p", "p", "p", "p", "q"],
+        y: [1, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0],
+        w: [
+          1.40936, 1.97442, 0.963413, 1.72406, 2.2438, 0.996474, 1.47744, 3.10834, 3.25441, 1.32917, 1.6654, 1.15452,
+          1.76779, 5.41028, 1.30393,
+        ],
+      },
+      options: { link: "loglog", weights: "w" },
+      separated: ["a[q]", "a[s]", "b[q]", "x1:a[q]"],
+    },
+    {
+      formula: "y ~ x1 + x2",
+      table: {
+        x1: [3000, -1000, 2000, 3000, 3000],
+        x2: [0.001001, 0.001001, 0.0009989, 0.0009997, 0.0009998],
+        y: [2, 2, 3, 3, 0],
+      },
+      options: { model: "multinomial", intercept: false },
+      separated: undefined,
+    },
+  ])("$formula: rows that only just overlap do not hide the answer", async ({ formula, table, options, separated }) => {
+    const summary = (await fit(formula, table, options as FitOptions)).summary();
+    expect([summary.status, summary.separated]).toEqual([separated ? "separated" : "converged", separated]);
+  });
+});
+
+test("a separated cauchit fit ends within 1e-3 of the highest log-likelihood", async () => {
+  const { status, logLik } = (await fit("y ~ a", { a: [..."qrr"], y: [0, 0, 1] }, { link: "cauchit" })).summary();
+  expect(status).toBe("separated");
+  expectClose([logLik], [Math.log(1 / 4)], 1e-3 / Math.log(4));
+});
