@@ -4,6 +4,7 @@ import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
+import { STREAMED_FROM } from "../../src/cli/opening.js";
 import { CLI, file, folder, json, run, STAGE, simulate } from "./run.js";
 
 // Enough rows for several batches, and for more than a fit keeps as its sample.
@@ -64,6 +65,40 @@ describe("fit", () => {
   });
 });
 
+describe("a fit that needs all rows, on more than the library holds of a source", () => {
+  const many = simulate(500_000).map((row) => row.join(","));
+  const curve = "cured ~ poly(dose, 2)";
+
+  test("gets them from memory if the file was streamed for its size alone", () => {
+    const padding = " ".repeat(STREAMED_FROM / many.length);
+    const large = file("padded.csv", ["dose,town,cured", ...many.map((line) => line + padding)]);
+    expect(run(["fit", large, "cured ~ dose"]).stderr).toMatch("The file is streamed");
+    const { cases, coefficients, status, inference } = json(["fit", large, curve]);
+    expect({ used: cases.used, status, inference }).toEqual({
+      used: many.length,
+      status: "converged",
+      inference: "full",
+    });
+    expect(coefficients).toHaveLength(3);
+  }, 120_000);
+
+  // These fail if the library's refusal is reworded so that the command no longer knows it.
+  test.each([
+    [[curve], /"poly\(dose, 2\)" needs .* streamed\. Add raw = TRUE, or give/],
+    [["cured ~ text(town)", "--l2", "1"], /"text\(town\)" needs .* streamed\. Leave it out, or give/],
+    [[formula, "--l2", "auto"], /Cross-validation needs .* streamed\. .*as a number, or give/],
+    [[formula, "--solver", "sgd"], /--solver.* needs .* streamed\. Leave it out, or give/],
+  ])(
+    "is refused under --stream in the command's own words: %j",
+    (words, message) => {
+      const { status, stderr } = run(["fit", "-", ...words, "--stream"], ["dose,town,cured", ...many].join("\n"));
+      expect(status).toBe(1);
+      expect(stderr).toMatch(message);
+    },
+    60_000,
+  );
+});
+
 describe.each([
   ["binary", [formula, "--weights", "count"]],
   ["multinomial", ["grade ~ dose + town"]],
@@ -87,6 +122,14 @@ describe.each([
 test("evaluate counts an unseen outcome's row from the top of the file", () => {
   const unseen = file("unseen.csv", [...lines, "1,Oslo,1,top,1,1"]);
   expect(run(["evaluate", "multinomial.json", unseen, "--stream"]).stderr).toMatch('row 70001 is "top"');
+});
+
+test("evaluate passes over whole batches without an outcome", () => {
+  const unlabelled = rows.map(([dose, town]) => `${dose},${town},,,,1`);
+  const late = file("late.csv", [lines[0], ...unlabelled, ...unlabelled, ...lines.slice(1, 500)]);
+  const whole = json(["evaluate", "binary.json", late]);
+  expect(whole.cases.dropped).toBeGreaterThanOrEqual(2 * rows.length);
+  expect(json(["evaluate", "binary.json", late, "--stream"])).toEqual(nearly(whole, 1e-9));
 });
 
 describe.skipIf(process.platform === "win32")("temporary files", () => {
