@@ -14,7 +14,9 @@ export class UsageError extends Error {}
 
 /** A complaint of the argument parser, in the form of the other errors. */
 export function usageMessage(text: string): string {
-  const hint = text.includes("too many arguments for 'fit'") ? 'Put the formula in quotes, as in "y ~ a + b".\n' : "";
+  const hint = text.includes("too many arguments for 'fit'")
+    ? 'Put the formula in quotes, as in "y ~ a + b", and also any name or list that holds a space.\n'
+    : "";
   return (
     text
       .replace(/^error/, "Error")

@@ -8,7 +8,7 @@ import { formatSections } from "../../tables/text.js";
 import { type Exhibit, exhibitsOf } from "../exhibits.js";
 import { isNumeral } from "../flag-values.js";
 import { type Flags, pick } from "../flags.js";
-import { defaultFormula, outcomeOf } from "../formula.js";
+import { checkGaps, defaultFormula, outcomeOf, withQuotingAdvice } from "../formula.js";
 import { holdOut } from "../holdout.js";
 import { checkInputs, type Data, parseData, parseDataFor, type Spooled } from "../input.js";
 import { printWarnings, refuse, UsageError } from "../messages.js";
@@ -34,6 +34,7 @@ export async function runFit(file: string, given: string | undefined, flags: Fla
   if (save === "-") throw new UsageError("--save needs a path, since the results go to standard output.");
   const options = pick(fitOptions, flags);
   checkUsage(options);
+  if (given !== undefined) checkGaps(given);
   const exhibits = exhibitsOf(report, flags.plot as Exhibit[] | undefined, options);
   if (exhibits.some(({ kind }) => kind === "trace")) options.trace ??= "epoch";
   checkInputs(inputs);
@@ -50,7 +51,8 @@ export async function runFit(file: string, given: string | undefined, flags: Fla
   if ("x" in data && given !== undefined) {
     throw new UsageError("A LIBSVM file has no named columns. Fit it without a formula.");
   }
-  const formula = "x" in data ? "" : (given ?? defaultFormula(("table" in data ? data.table : data).names));
+  const names = "x" in data ? [] : ("table" in data ? data.table : data).names;
+  const formula = "x" in data ? "" : (given ?? defaultFormula(names));
   const runs: Run[] = [];
   const warnings: Warning[] = [];
   let testData: Data | Spooled | undefined;
@@ -80,6 +82,8 @@ export async function runFit(file: string, given: string | undefined, flags: Fla
     for (let run = 1; run < (repeat ?? 1); run++)
       warnings.push(...(await fitAndTest(settingsOf(run))).model.summary().warnings);
     return first;
+  }).catch((error) => {
+    throw withQuotingAdvice(error, formula, names);
   });
 
   if (save !== undefined) await writeWhole(save, [`${JSON.stringify(model)}\n`]);

@@ -94,7 +94,9 @@ export class ModelForm {
     if (references.length > 0) options.reference = Object.fromEntries(references);
     if (options.model === "ordinal" && this.order.levels.length > 0) options.order = [...this.order.levels];
     if (this.penalty.value) options[this.penalty.value as "l1" | "l2"] = "auto";
-    const terms = [...this.predictors.terms, byId<HTMLInputElement>("terms").value.trim()].filter(Boolean);
+    // A leading plus would be doubled, and the command refuses that as a gap.
+    const further = byId<HTMLInputElement>("terms").value.replace(/^\s*\+/, "");
+    const terms = [...this.predictors.terms, further.trim()].filter(Boolean);
     return { source, formula: `${inFormula(outcome)} ~ ${terms.join(" + ") || "1"}`, options };
   }
 }
