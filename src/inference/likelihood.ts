@@ -123,15 +123,14 @@ async function saturate(objective: Objective, solution: Solution): Promise<Solut
 }
 
 async function conclude(found: Omit<Maximum, "status">): Promise<Maximum> {
-  const { basis, divergence } = found;
+  const { basis, divergence, aliased, inverse } = found;
   const { objective } = basis;
   const solution = divergence === "complete" ? await saturate(objective, found.solution) : found.solution;
-  const diverges = divergence === "complete" || divergence.length > 0;
-  const status =
-    divergence === "undecided" ? "stopped" : diverges ? "separated" : solution.converged ? "converged" : "stopped";
+  const diverges = divergence === "complete" || (divergence !== "undecided" && divergence.length > 0);
+  const status = diverges ? "separated" : solution.converged && divergence !== "undecided" ? "converged" : "stopped";
   const { value, iterations, converged } = solution;
   const point = againstBase(objective, solution.point);
-  return { ...found, solution: { point, value, iterations, converged }, status };
+  return { basis, solution: { point, value, iterations, converged }, status, aliased, divergence, inverse };
 }
 
 /** Hears each iterate, on the user's columns. */
