@@ -1,11 +1,7 @@
-// Puts a bundle's like functions side by side. Gzip looks back only 32 kB, and near repeats cost it the fewest bits.
+// Finds the statements of a bundle that may change places, and puts them in the order that gzips best.
 import * as ts from "typescript/ast";
+import { byLikeness } from "./likeness.js";
 import { nodesOf, parse } from "./syntax.js";
-
-/** Likeness is judged by shared runs of this many characters. */
-const RUN_LENGTH = 5;
-/** A run that was last written this many characters ago counts half. */
-const REACH = 30_000;
 
 /** The functions and plain classes of a module, which run nothing when defined, and its other statements in order. */
 interface Parts {
@@ -44,51 +40,16 @@ function partsOf(code: string): Parts {
   return parts;
 }
 
-/** A piece of text that definitions may share. */
-interface Run {
-  holders: number;
-  /** The characters written before its last use ended. */
-  writtenAt: number;
-}
-
-/** For each text, its runs that some other text has too. */
-function sharedRuns(texts: string[]): Map<string, Run[]> {
-  const runs = new Map<string, Run>();
-  const held = texts.map((text) =>
-    [...new Set(Array.from(text.slice(RUN_LENGTH - 1), (_, i) => text.slice(i, i + RUN_LENGTH)))].map((key) => {
-      const run = runs.get(key) ?? { holders: 0, writtenAt: -Infinity };
-      runs.set(key, run);
-      run.holders++;
-      return run;
-    }),
-  );
-  return new Map(texts.map((text, k) => [text, held[k].filter(({ holders }) => holders > 1)]));
-}
-
-/** The share of some runs that were written lately. Rare runs count most. */
-function familiarity(runs: Run[], position: number): number {
-  let [recent, all] = [0, 1];
-  for (const { holders, writtenAt } of runs) {
-    recent += 1 / holders / (1 + (position - writtenAt) / REACH);
-    all += 1 / holders;
-  }
-  return recent / all;
-}
-
-/** The same modules, given in the order of their bundle. Each has its definitions first, always the most familiar next. */
+/** The same modules, given in the order of their bundle. Each has its definitions first, like ones side by side. */
 export function arranged(modules: string[]): string[] {
   const parts = modules.map(partsOf);
-  const runs = sharedRuns(parts.flatMap(({ definitions }) => definitions));
-  let position = 0;
-  return parts.map(({ imports, definitions, others }) => {
-    const ordered: string[] = [];
-    while (definitions.length) {
-      const shares = definitions.map((text) => familiarity(runs.get(text), position));
-      const [text] = definitions.splice(shares.indexOf(Math.max(...shares)), 1);
-      position += text.length;
-      for (const run of runs.get(text)) run.writtenAt = position;
-      ordered.push(text);
-    }
-    return [...imports, ...ordered, ...others].join("\n");
-  });
+  const stages = parts.flatMap(({ definitions, others }, module) =>
+    [definitions, ...others.map((text) => [text])].map((texts) => ({ texts, module })),
+  );
+  const pieces = byLikeness(
+    stages.flatMap(({ texts, module }, stage) => texts.map((text) => ({ text, stage, module }))),
+  );
+  return parts.map(({ imports }, k) =>
+    [...imports, ...pieces.filter(({ module }) => module === k).map(({ text }) => text)].join("\n"),
+  );
 }

@@ -1,6 +1,7 @@
 import { runInNewContext } from "node:vm";
 import { afterAll, expect, test } from "vitest";
 import { arranged } from "../../scripts/arrangement.js";
+import { byLikeness } from "../../scripts/likeness.js";
 import { shortNames } from "../../scripts/short-names.js";
 import { closeTypescript } from "../../scripts/syntax.js";
 import { bytesToText, textToBytes } from "../../src/entries/binary-text.js";
@@ -29,4 +30,19 @@ test("every byte comes back from printable text", () => {
   expect(bytesToText(bytes)).toMatch(/^[ -~]+$/);
   expect(textToBytes(bytesToText(bytes))).toEqual(bytes);
   for (const end of [33, 34, 35]) expect(textToBytes(bytesToText(bytes.slice(0, end)))).toEqual(bytes.slice(0, end));
+});
+
+test("like texts become neighbours, within their stage", () => {
+  const texts = [
+    "first of all",
+    "a quick brown fox",
+    "0123456789",
+    "the quick brown dog",
+    "9876543210",
+    "of all, last",
+  ];
+  const pieces = texts.map((text, k) => ({ text, stage: [0, 1, 1, 1, 1, 2][k] }));
+  const order = byLikeness(pieces).map(({ text }) => texts.indexOf(text));
+  expect(order.toSorted()).toEqual([0, 1, 2, 3, 4, 5]);
+  expect([order[0], order[5], Math.abs(order.indexOf(1) - order.indexOf(3))]).toEqual([0, 5, 1]);
 });
