@@ -41,10 +41,13 @@ export function checkOptions<T extends Record<string, Declaration>>(declarations
   return checked as OptionsOf<T>;
 }
 
-/** The candidate that the fewest edits of single letters turn `name` into, whatever the letter case. */
+/** The candidate that the fewest edits of single letters turn `name` into, or that holds it, whatever the case. */
 export function nearest(name: string, candidates: readonly string[]): string {
   const from = name.slice(0, 100).toLowerCase();
-  const distances = candidates.map((candidate) => editDistance(from, candidate.slice(0, 100).toLowerCase()));
+  const distances = candidates.map((candidate) => {
+    const to = candidate.slice(0, 100).toLowerCase();
+    return Math.min(editDistance(from, to), to.includes(from) ? 1.5 : Infinity);
+  });
   return candidates[distances.indexOf(distances.reduce((a, b) => Math.min(a, b), Infinity))];
 }
 
