@@ -71,25 +71,16 @@ function propertiesIn(nodes: Node[], checker: Checker, exposure: Exposure): Prop
   return [...properties.values()];
 }
 
-/** The first name that is free in each family goes to what the main entry uses most. Namesakes stay alike, for gzip. */
+/** The first name that is free in each family goes to what the main entry uses most. */
 function assignNames(properties: Property[]): Record<string, string> {
   for (const { name, family, isKept } of properties) if (isKept) family.taken.add(name);
   const isMain = (node: Node): boolean => !/\/src\/(cli|io|plot|report)\//.test(node.getSourceFile().fileName);
-  const groups = new Map<string, { members: Property[]; uses: number }>();
-  for (const property of properties.filter(({ isKept }) => !isKept)) {
-    const { members, uses } = groups.get(property.name) ?? { members: [], uses: 0 };
-    groups.set(property.name, {
-      members: [...members, property],
-      uses: uses + property.mentions.filter(isMain).length,
-    });
-  }
+  const uses = new Map(properties.map((property) => [property, property.mentions.filter(isMain).length]));
   const names: Record<string, string> = {};
-  for (const { members } of [...groups.values()].sort((a, b) => b.uses - a.uses)) {
-    const short = SHORT.find((name) => members.every(({ family }) => !family.taken.has(name)));
-    for (const { label, family } of members) {
-      names[label] = short;
-      family.taken.add(short);
-    }
+  for (const { label, family, isKept } of properties.toSorted((a, b) => uses.get(b) - uses.get(a))) {
+    if (isKept) continue;
+    names[label] = SHORT.find((name) => !family.taken.has(name));
+    family.taken.add(names[label]);
   }
   return names;
 }
