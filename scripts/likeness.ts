@@ -2,7 +2,7 @@
 // The cost is a model in plain arithmetic, since zlib's own output differs between machines.
 
 /** Likeness is judged by shared runs of this many characters. */
-const RUN_LENGTH = 5;
+const RUN_LENGTH = 4;
 /** About how far back gzip finds a repeat. */
 const REACH = 30_000;
 /** A run with more holders than this is near wherever a text goes. */

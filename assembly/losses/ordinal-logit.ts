@@ -38,6 +38,7 @@ export function addOrdinalLogitLosses(frame: Frame, first: i32, rows: i32, thres
   const odds = part(frame, Part.NearLog, 0);
   const scratch = part(frame, Part.NearBend, 0);
   const table = part(frame, Part.FarHazard, 0);
+  const results = part(frame, Part.UpperSlope, 0);
   const scores = frame.scores;
   const weights = at(frame.weights, first);
   const pitch = at(0, frame.stride);
@@ -69,7 +70,7 @@ export function addOrdinalLogitLosses(frame: Frame, first: i32, rows: i32, thres
     const stiffness = addProduct<f64>(weightedPull, weightedPull, pull);
     const curvature = f64x2.add(bend, stiffness);
     const slopes = f64x2.add(hazard, weightedPull);
-    const place = part(frame, Part.UpperSlope, i);
+    const place = at(results, i);
     addPairTo(entry + SLOPES, slopes);
     store<f64>(place, -f64x2.extract_lane(slopes, 0));
     v128.store64_lane(place + pitch, slopes, 1);
@@ -89,7 +90,11 @@ export function addOrdinalLogitLosses(frame: Frame, first: i32, rows: i32, thres
   store<f64>(at(scratch, rows), 0);
   for (let i = 0; i < rows; i += 2) {
     const product = v128.load(at(scratch, i));
-    logs = addProduct<f64>(logs, v128.load(at(weights, i)), log1p(product, f64x2.div(one, f64x2.add(one, product))));
+    logs = addProduct<f64>(
+      logs,
+      v128.load(at(weights, i)),
+      inline.always(log1p(product, f64x2.div(one, f64x2.add(one, product)))),
+    );
   }
   for (let j = 0; j < frame.intercepts; j++)
     addTo(at(gradient, j), load<f64>(at(table, ENTRY * (j + 1)), SLOPES + 8) - load<f64>(at(table, ENTRY * j), SLOPES));

@@ -2,62 +2,12 @@
 // the same bits. src/core/elementary.ts takes the same steps on plain numbers.
 import { addProduct, at } from "./lanes";
 
-/** Taylor's series of (exp(r) - 1 - r) / r². The first term left out is below 1e-17 for |r| <= log(2) / 2. */
-const EXP_SERIES = memory.data<f64>([
-  1.0 / 2.0,
-  1.0 / 6.0,
-  1.0 / 24.0,
-  1.0 / 120.0,
-  1.0 / 720.0,
-  1.0 / 5040.0,
-  1.0 / 40320.0,
-  1.0 / 362880.0,
-  1.0 / 3628800.0,
-  1.0 / 39916800.0,
-  1.0 / 479001600.0,
-  1.0 / 6227020800.0,
-]);
-
-/** The series of (2 atanh(s) - 2s) / s³ in s². */
-const LOG_SERIES = memory.data<f64>([
-  2.0 / 3.0,
-  2.0 / 5.0,
-  2.0 / 7.0,
-  2.0 / 9.0,
-  2.0 / 11.0,
-  2.0 / 13.0,
-  2.0 / 15.0,
-  2.0 / 17.0,
-  2.0 / 19.0,
-  2.0 / 21.0,
-  2.0 / 23.0,
-  2.0 / 25.0,
-]);
-
-/** The series of atan(t) / t in t². */
-const ATAN_SERIES = memory.data<f64>([
-  1.0 / 1.0,
-  -1.0 / 3.0,
-  1.0 / 5.0,
-  -1.0 / 7.0,
-  1.0 / 9.0,
-  -1.0 / 11.0,
-  1.0 / 13.0,
-  -1.0 / 15.0,
-  1.0 / 17.0,
-  -1.0 / 19.0,
-  1.0 / 21.0,
-  -1.0 / 23.0,
-]);
-
-/** (x + 5) times Mills' ratio, as a polynomial in (x - 5) / (x + 5) through 24 Chebyshev nodes. Error: 4e-16. */
-const MILLS_SERIES = memory.data<f64>([
-  1.9280810471531575, -1.66786659518896, 1.2415470615738775, -0.7859110755465564, 0.4136447157321585,
-  -0.17325473408686237, 0.05212550242204108, -0.007503282824110726, -0.001999962068763271, 0.0013658591836822514,
-  -0.00014883252059344195, -0.00012473575030704642, 4.1812674011026156e-5, 9.975019887056722e-6, -6.940506858753588e-6,
-  -8.364769829555506e-7, 1.0865133209531299e-6, 9.714014063729512e-8, -1.6895078588786814e-7, -1.7716963082651302e-8,
-  2.3233082810126316e-8, 3.314020668482012e-9, -1.9658975117262993e-9, -3.5573872689803867e-10,
-]);
+// The series of src/core/elementary.ts, twelve f64 each and twice that for the last. A workspace writes them here,
+// below the `memoryBase` of asconfig.json.
+const EXP_SERIES: usize = 1024;
+const LOG_SERIES: usize = EXP_SERIES + 96;
+const ATAN_SERIES: usize = LOG_SERIES + 96;
+const MILLS_SERIES: usize = ATAN_SERIES + 96;
 
 // The constants of the hot functions are in memory too: V8 takes one instruction to load one, and four to build one.
 const ONE = memory.data<f64>([1]);

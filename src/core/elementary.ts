@@ -1,12 +1,16 @@
 // `Math.exp` and `Math.log` differ between engines in the last bit. These functions do not, and they take the same
-// steps as assembly/simd/elementary.ts, where the series are explained.
+// steps as assembly/simd/elementary.ts, where those are explained.
 
 const series = (term: (k: number) => number): number[] => Array.from({ length: 12 }, (_, k) => term(k));
 const factorial = (n: number): number => (n < 2 ? 1 : n * factorial(n - 1));
 
+/** Taylor's series of (exp(r) - 1 - r) / r². The first term left out is below 1e-17 for |r| <= log(2) / 2. */
 const EXP_SERIES = series((k) => 1 / factorial(k + 2));
+/** The series of (2 atanh(s) - 2s) / s³ in s². */
 const LOG_SERIES = series((k) => 2 / (2 * k + 3));
+/** The series of atan(t) / t in t². */
 const ATAN_SERIES = series((k) => (k % 2 ? -1 : 1) / (2 * k + 1));
+/** (x + 5) times Mills' ratio, as a polynomial in (x - 5) / (x + 5) through 24 Chebyshev nodes. Error: 4e-16. */
 const MILLS_LOW = [
   1.9280810471531575, -1.66786659518896, 1.2415470615738775, -0.7859110755465564, 0.4136447157321585,
   -0.17325473408686237, 0.05212550242204108, -0.007503282824110726, -0.001999962068763271, 0.0013658591836822514,
@@ -17,6 +21,10 @@ const MILLS_HIGH = [
   9.714014063729512e-8, -1.6895078588786814e-7, -1.7716963082651302e-8, 2.3233082810126316e-8, 3.314020668482012e-9,
   -1.9658975117262993e-9, -3.5573872689803867e-10,
 ];
+
+/** The terms that the kernels use too, in the order in which they expect them. */
+export const allSeries = (): number[] => [EXP_SERIES, LOG_SERIES, ATAN_SERIES, MILLS_LOW, MILLS_HIGH].flat();
+
 const LOG_2_HIGH = 0.6931471803691238;
 const LOG_2_LOW = 1.9082149292705877e-10;
 const ROUNDER = 6755399441055744;

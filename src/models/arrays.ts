@@ -124,7 +124,7 @@ export function usableRows(
   const kept =
     gaps.size || weights?.includes(0) ? indicesWhere(rows, (i) => !gaps.has(i) && weights?.[i] !== 0) : undefined;
   if (!(mayBeEmpty || (kept?.length ?? rows)))
-    refuseData(rows ? "Every row has a missing value or a weight of 0, so none is left to use." : "x has no rows.");
+    refuseData(rows ? "Every row has a missing value or a weight of 0." : "x has no rows.");
   if (!kept) return { kept, y, weights, offsets, cases };
   return {
     kept,

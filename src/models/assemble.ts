@@ -134,7 +134,7 @@ async function addInference(
   if (summary.inference === "none") return;
   if (status === "stopped" || (summary.solver !== "auto" && maximum.aliased.length)) {
     summary.inference = "none";
-    warnings.push(leftOut("Inference", "it holds only at a single maximum, which this fit has not reached"));
+    warnings.push(leftOut("Inference", "the fit has not reached a single maximum"));
     return;
   }
   const { facts, covariance, usual } = await errorsOf(problem, maximum);
@@ -208,13 +208,11 @@ export async function assemble(
     warnings.push({ code: "not-converged", message: stoppedMessage(problem, estimation) });
   }
   if (estimation.penalty && (options.inference ?? "none") !== "none") {
-    warnings.push(
-      leftOut("Inference", "a penalty biases the estimates, so the usual errors and p-values would not hold"),
-    );
+    warnings.push(leftOut("Inference", "a penalty biases the estimates"));
   }
   const covariance = await addInference(record, problem, parameters, estimation);
   if (options.marginalEffects && estimation.status !== "converged")
-    warnings.push(leftOut("Every marginal effect", "the fit has not reached a finite optimum"));
+    warnings.push(leftOut("Every marginal effect", "the fit has not reached a finite maximum"));
   else if (options.marginalEffects) {
     const effects = await marginalEffects(problem, estimation.point, summary.aliased, covariance);
     summary.marginalEffects = effects.map(waldRows(summary));

@@ -91,7 +91,7 @@ export async function withProblem<T>(
     if (!(error instanceof NonFiniteData)) refuseOutOfMemory(error);
     throw new FastlogitError(
       "invalid-data",
-      "The loss overflows even without slopes. Rescale the outcome, the offset or the columns with the largest values.",
+      "The loss overflows even without slopes. Rescale the outcome, the offset or the largest columns.",
     );
   } finally {
     trimWorkspaces();

@@ -53,9 +53,9 @@ export function checkCombination(options: FitOptions): void {
   if (solver === "auto")
     refuseAny(options, ["rate", "decay", "epochs", "batchSize", "init", "shuffle"], 'needs solver "gd" or "sgd"');
   else refuseAny(options, ["maxIterations"], "is for the default solver; gd and sgd take epochs");
-  if (solver === "gd") refuseAny(options, ["batchSize"], 'needs solver "sgd", since gd takes all rows as one batch');
+  if (solver === "gd") refuseAny(options, ["batchSize"], 'needs solver "sgd"');
   if (options.rate === 0 && !options.decay)
-    refuseOption("With rate 0 and no decay the weights never move. Raise rate, or leave it out.");
+    refuseOption("Option rate is 0, and there is no decay. Raise rate, or leave it out.");
   if (cv?.folds && cv.holdout) refuseOption("Option cv takes folds or holdout, not both.");
 }
 
@@ -82,14 +82,13 @@ export function checkForKind(
   const notFor = `does not apply to this ${kind} model`;
   if (kind !== "binary") refuseAny(options, ["positive"], `${notFor}; it names a binary model's event`);
   if (kind !== "ordinal") refuseAny(options, ["scale", "nominal"], `${notFor}; set model to "ordinal"`);
-  if (kind === "linear" && options.firth) refuseOption(`Option firth ${notFor}, whose estimates have no bias.`);
+  if (kind === "linear" && options.firth) refuseOption(`Option firth ${notFor}; leave it out.`);
   if (options.covariance === "hc3" && kind !== "linear" && kind !== "binary")
-    refuseOption(`Option covariance: "hc3" ${notFor}, which has no hat matrix; use "hc1".`);
+    refuseOption(`Option covariance: "hc3" ${notFor}; use "hc1".`);
   if (kind === "linear") refuseAny(options, ["link", "order", "classWeights"], notFor);
   if (kind === "multinomial" && (options.link ?? "logit") !== "logit")
     refuseOption(`Option link ${notFor}, which is always softmax.`);
-  if (kind === "multinomial" && data.hasOffset)
-    refuseOption("A multinomial model takes no offset, since adding it to every score changes nothing.");
+  if (kind === "multinomial" && data.hasOffset) refuseOption("A multinomial model takes no offset; leave it out.");
   if (kind === "ordinal" && !data.intercept)
     refuseOption("An ordinal model always has thresholds. Leave out intercept: false, 0 + and - 1.");
   if (

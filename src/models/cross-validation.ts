@@ -141,8 +141,7 @@ export async function searchGrid(problem: Problem, grid: Grid): Promise<CrossVal
   if (edgeOfBest() === "down" || (edgeOfBest() && !grid.widens.down)) {
     warnings.push({
       code: "grid-edge",
-      message:
-        "The best penalty is at the end of those tried, so one beyond it may be better. Set cv.grid to try more.",
+      message: "The best penalty is at the end of those tried. Set cv.grid to try more.",
     });
   }
 

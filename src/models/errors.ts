@@ -145,7 +145,7 @@ export async function errorsOf(
   };
   if (!hasLikelihood) {
     const message =
-      "The weights are not frequencies, so standard errors are sandwich errors, and the likelihood and its tests are left out.";
+      "The weights are not frequencies, so they are sampling weights: errors are sandwich errors, and likelihood tests are left out.";
     warnings.push({ code: "sampling-weights", message });
   }
 
@@ -154,12 +154,7 @@ export async function errorsOf(
     const dfResidual = cases - estimatedParameters(objective);
     const { nullValue, shares } = objective.totals;
     if (dfResidual <= 0 || solution.value <= PERFECT_FIT * (nullValue + shares[0] * shares[0])) {
-      warnings.push(
-        leftOut(
-          "Every standard error and test",
-          "the model fits the outcome perfectly, which leaves no residual to judge by",
-        ),
-      );
+      warnings.push(leftOut("Every standard error and test", "the model fits the outcome perfectly"));
       return { facts };
     }
     dispersion = (2 * solution.value * cases) / dfResidual;

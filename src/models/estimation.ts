@@ -72,7 +72,7 @@ export async function estimateUnpenalized(problem: Problem, goal: Goal, recorder
   }
   const isExact = wantsErrors || parameters <= NEWTON_PARAMETERS;
   if (!isExact) {
-    const message = `With more than ${NEWTON_PARAMETERS} parameters, aliased columns are not looked for. They would not change predictions, but their slopes would be arbitrary; an l2 penalty settles them.`;
+    const message = `With more than ${NEWTON_PARAMETERS} parameters, aliased columns are not looked for, and would have arbitrary slopes. Add an l2 penalty.`;
     warnings.push({ code: "aliasing-unchecked", message });
   }
   const given = conditionedBasis(objective);

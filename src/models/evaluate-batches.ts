@@ -76,7 +76,7 @@ export function evaluateBatches(
   evaluation.logLoss = loss / weight;
   if (loss === Number.POSITIVE_INFINITY) {
     delete evaluation.logLoss;
-    evaluation.warnings.push(leftOut("The log loss", "a row's own class has a probability below 1e-323"));
+    evaluation.warnings.push(leftOut("The log loss", "a row's own class has a probability of 0"));
   }
   const found = areas.map(({ auc }) => auc.finish()).filter(Number.isFinite);
   if (found.length > 0) evaluation.auc = sum(found) / found.length;

@@ -87,7 +87,7 @@ function classMeasures(
     );
   const loss = logLoss(observed, probabilities, levels.length);
   const area = meanAuc(observed, probabilities, levels.length);
-  if (loss === Infinity) warnings.push(leftOut("The log loss", "a row's own class has a probability below 1e-323"));
+  if (loss === Infinity) warnings.push(leftOut("The log loss", "a row's own class has a probability of 0"));
   if (Number.isNaN(area)) warnings.push(leftOut("The AUC", "all rows have the same class"));
   return {
     errorRate: errorRate(table),
@@ -126,7 +126,7 @@ export function evaluate(model: Judge, data: Arrays | TableInput, options: Predi
   });
   // As in a fit, a row of weight 0 counts as used and has no other effect.
   const rows = weights ? usable.filter((i) => weights[i] !== 0) : usable;
-  if (!rows.length) refuseData("No row has both an outcome and a prediction, so there is nothing to evaluate.");
+  if (!rows.length) refuseData("No row has both an outcome and a prediction to evaluate.");
 
   const numberOf = (label: Label | null | undefined): number =>
     kind === "linear" ? Number(label) : (places.get(String(label)) as number);

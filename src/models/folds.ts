@@ -72,7 +72,7 @@ export function splitsOf(problem: Problem, warnings: Warning[]): Split[] {
       foldsOfLevel[problem.kind === "binary" ? Number(place === problem.event) : place].size < Math.max(folds, 2),
   );
   if (rare.length) {
-    const message = `Too few rows have ${quoteList(rare)} to appear in every fold. The model keeps every class, but cross-validation says little about these.`;
+    const message = `Too few rows have ${quoteList(rare)} to be in every fold. The model keeps every class, but cross-validation says little of these.`;
     warnings.push({ code: "rare-class", message });
   }
 

@@ -27,7 +27,7 @@ const PATH_LENGTH = 100;
 
 function penalizerFor({ objective, options, table }: Problem): Promise<Penalizer> {
   if ((options.solver ?? "auto") !== "auto" || options.trace)
-    refuseOption("Paths and cross-validation take neither solver nor trace; use fit for those.");
+    refuseOption("A path or cross-validation takes neither solver nor trace; leave those out.");
   return Penalizer.of(objective, options.standardize, table?.encoding);
 }
 

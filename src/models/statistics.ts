@@ -128,7 +128,7 @@ async function categoricalFacts(problem: Problem, maximum: Maximum, full: Refit)
   const { scores, probabilities } = predicted;
   if (problem.roles && probabilities.some((probability) => probability < 0)) {
     const message =
-      "The nominal terms make the lines cross, so some rows have a negative probability and cannot be predicted. Goodness of fit is left out. Merge levels, or use fewer nominal terms.";
+      "Nominal terms give some rows a negative probability, so goodness of fit is left out. Merge levels, or use fewer nominal terms.";
     warnings.push({ code: "crossing-lines", message });
     return {};
   }

@@ -93,7 +93,7 @@ export function inferenceNotes(summary: Summary): Note[] {
   }
   return [
     weights?.kind === "sampling"
-      ? "The weights are not whole, so they are sampling weights: errors are sandwich errors, and likelihood tests are left out."
+      ? "The weights are not frequencies, so they are sampling weights: errors are sandwich errors, and likelihood tests are left out."
       : summary.covariance === "sandwich" && "Standard errors are sandwich errors.",
     covariance?.startsWith("hc") &&
       `Standard errors are robust (${covariance.toUpperCase()})${cluster ? `, for ${cluster.count} clusters${cluster.name ? ` of ${cluster.name}` : ""}` : ""}.${summary.tests ? " Of the tests of the model and its terms, only Wald tests allow for that." : ""}`,

@@ -1,3 +1,4 @@
+import { allSeries } from "../core/elementary.js";
 import { FastlogitError } from "../core/error.js";
 import type { Address, Kernels } from "./kernels.js";
 import { instantiate } from "./module.js";
@@ -16,6 +17,8 @@ const PAGE_BYTES = 65536;
 /** All 4 GB. The kernels declare this maximum, and refuse a memory without one. */
 const MOST_PAGES = 65536;
 const CACHE_LINE = 64;
+/** See assembly/simd/elementary.ts. */
+const SERIES_ADDRESS = 1024;
 
 /** An array in a workspace's memory. */
 export class Region<T extends Numbers = Float64Array> {
@@ -57,6 +60,7 @@ export class Workspace {
     this.kernels = instantiate(this.memory, shared);
     this.start = this.end = this.kernels.firstFreeAddress();
     this.words = new Int32Array(this.memory.buffer);
+    new Float64Array(this.memory.buffer, SERIES_ADDRESS).set(allSeries());
   }
 
   get bytes(): number {
@@ -128,7 +132,7 @@ export class Workspace {
       try {
         this.memory.grow(Math.ceil((end - this.bytes) / PAGE_BYTES));
       } catch (cause) {
-        const message = `The fit needs ${Math.ceil(end / 1e6)} MB of working memory, which is not to be had here. Use fewer columns or classes.`;
+        const message = `The fit needs ${Math.ceil(end / 1e6)} MB, and memory ran out. Use fewer columns or classes.`;
         throw new FastlogitError("limit", message, { cause });
       }
       this.words = new Int32Array(this.memory.buffer);
