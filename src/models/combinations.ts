@@ -84,7 +84,7 @@ export function checkForKind(
   if (kind !== "ordinal") refuseAny(options, ["scale", "nominal"], `${notFor}; set model to "ordinal"`);
   if (kind === "linear" && options.firth) refuseOption(`Option firth ${notFor}; leave it out.`);
   if (options.covariance === "hc3" && kind !== "linear" && kind !== "binary")
-    refuseOption(`Option covariance: "hc3" ${notFor}; use "hc1".`);
+    refuseOption(`Option covariance: "hc3" ${notFor}, which has no hat matrix; use "hc1".`);
   if (kind === "linear") refuseAny(options, ["link", "order", "classWeights"], notFor);
   if (kind === "multinomial" && (options.link ?? "logit") !== "logit")
     refuseOption(`Option link ${notFor}, which is always softmax.`);

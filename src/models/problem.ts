@@ -113,7 +113,7 @@ function problemOf(
   const hasLikelihood = isFrequency && !classWeights;
   if (!hasLikelihood) checkWithoutLikelihood(options);
   if (options.firth && options.interval === "profile" && !isCanonical(family))
-    refuseOption("Option firth has profile limits only for binary logit and multinomial models; leave out interval.");
+    refuseOption("With firth, only binary logit and multinomial models have profile limits; leave out interval.");
   const clusters = source.clusters && codeValues(source.clusters);
   if (clusters?.levels.length === 1) refuseOption("Option cluster puts all used rows in one cluster; it needs many.");
   const roles = isFlexible(family)

@@ -97,7 +97,7 @@ function drawPanel({ y, draw }: Panel, x: Axis, [left, top]: Point, [width, heig
     // An inner svg element clips, and needs no id to do so.
     element(
       "svg",
-      { "aria-hidden": "true", x: left, y: top, width, height },
+      { x: left, y: top, width, height, "aria-hidden": "true" },
       lines(grid, { stroke: FAINT }),
       draw((a, b) => [across(a), down(b)]),
     ),
