@@ -12,9 +12,9 @@ function writeProducts(left: usize, right: usize, rows: i32, out: usize): void {
 export function squareSlopes(frame: Frame, rows: i32): void {
   writeProducts(frame.slopes, frame.slopes, frame.predictors * frame.stride, frame.curvatures);
   if (frame.kind != Kind.Ordinal) return;
-  const slopes = part(frame, Part.UpperSlope, 0);
-  writeProducts(slopes, slopes, 2 * frame.stride, part(frame, Part.UpperCurvature, 0));
-  writeProducts(slopes, part(frame, Part.LowerSlope, 0), rows, part(frame, Part.Cross, 0));
+  const slopes = part(frame, Part.UpperSlope);
+  writeProducts(slopes, slopes, 2 * frame.stride, part(frame, Part.UpperCurvature));
+  writeProducts(slopes, part(frame, Part.LowerSlope), rows, part(frame, Part.Cross));
 }
 
 /**
@@ -22,12 +22,17 @@ export function squareSlopes(frame: Frame, rows: i32): void {
  * In an ordinal model d is c - 1.
  */
 export function writeCrossCurvatures(frame: Frame, rows: i32, c: i32, d: i32, out: usize, isOuter: bool): void {
+  const bounds = frame.bounds;
+  const stride = frame.stride;
   const factors = isOuter ? frame.slopes : frame.scores;
   writeProducts(at(factors, c * frame.stride), at(factors, d * frame.stride), rows, out);
   for (let i = 0; !isOuter && i < rows; i += 2) {
     const cross =
       frame.kind == Kind.Ordinal
-        ? v128.and(v128.load(part(frame, Part.Cross, i)), f64x2.eq(v128.load(at(frame.outcomes, i)), f64x2.splat(c)))
+        ? v128.and(
+            v128.load(at(bounds, Part.Cross * stride + i)),
+            f64x2.eq(v128.load(at(frame.outcomes, i)), f64x2.splat(c)),
+          )
         : f64x2.neg(f64x2.mul(v128.load(at(frame.weights, i)), v128.load(at(out, i))));
     v128.store(at(out, i), cross);
   }
@@ -39,12 +44,14 @@ export function writeCrossCurvatures(frame: Frame, rows: i32, c: i32, d: i32, ou
  * each row's second derivative by each threshold and the score to it, one array for each threshold.
  */
 export function addThresholdCurvatures(frame: Frame, rows: i32, corner: usize, border: usize): void {
+  const bounds = frame.bounds;
+  const stride = frame.stride;
   if (border) memory.fill(border, 0, at(0, frame.intercepts * frame.stride));
   for (let i = 0; i < rows; i++) {
     const level = inline.always(levelOf(frame, i));
-    const upper = load<f64>(part(frame, Part.UpperCurvature, i));
-    const lower = load<f64>(part(frame, Part.LowerCurvature, i));
-    const cross = load<f64>(part(frame, Part.Cross, i));
+    const upper = load<f64>(at(bounds, Part.UpperCurvature * stride + i));
+    const lower = load<f64>(at(bounds, Part.LowerCurvature * stride + i));
+    const cross = load<f64>(at(bounds, Part.Cross * stride + i));
     addTo(at(corner, 3 * level), upper);
     addTo(at(corner, 3 * level + 1), lower);
     addTo(at(corner, 3 * level + 2), cross);

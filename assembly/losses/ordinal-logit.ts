@@ -34,11 +34,11 @@ function writeTable(table: usize, count: i32, thresholds: usize): void {
 
 /** See `addLosses`. A vector holds one row's two margins: its upper bound, and minus its lower. */
 export function addOrdinalLogitLosses(frame: Frame, first: i32, rows: i32, thresholds: usize, gradient: usize): f64 {
-  const margins = part(frame, Part.Mirrored, 0);
-  const odds = part(frame, Part.NearLog, 0);
-  const scratch = part(frame, Part.NearBend, 0);
-  const table = part(frame, Part.FarHazard, 0);
-  const results = part(frame, Part.UpperSlope, 0);
+  const margins = part(frame, Part.Mirrored);
+  const odds = part(frame, Part.NearLog);
+  const scratch = part(frame, Part.NearBend);
+  const table = part(frame, Part.FarHazard);
+  const results = part(frame, Part.UpperSlope);
   const scores = frame.scores;
   const weights = at(frame.weights, first);
   const pitch = at(0, frame.stride);

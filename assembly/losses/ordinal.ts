@@ -26,8 +26,9 @@ export enum Part {
   FarBend,
 }
 
-export function part(frame: Frame, which: i32, i: i32): usize {
-  return at(frame.bounds, which * frame.stride + i);
+/** One of those arrays. It is not inlined, so loops work out their addresses themselves. */
+export function part(frame: Frame, which: i32): usize {
+  return at(frame.bounds, which * frame.stride);
 }
 
 export function levelOf(frame: Frame, row: i32): i32 {
@@ -41,42 +42,48 @@ function boundOf(frame: Frame, thresholds: usize, j: i32, i: i32): f64 {
 
 /** Leaves the near and far bounds where their logs will go. The two end levels are open, and have no far bound. */
 function writeBounds(frame: Frame, first: i32, rows: i32, thresholds: usize): void {
+  const bounds = frame.bounds;
+  const stride = frame.stride;
   const last = frame.intercepts - 1;
   for (let i = 0; i < rows; i++) {
     const level = inline.always(levelOf(frame, first + i));
-    store<f64>(part(frame, Part.NearLog, i), inline.always(boundOf(frame, thresholds, min(level, last), i)));
-    store<f64>(part(frame, Part.FarLog, i), inline.always(boundOf(frame, thresholds, max(level - 1, 0), i)));
+    store<f64>(at(bounds, Part.NearLog * stride + i), inline.always(boundOf(frame, thresholds, min(level, last), i)));
+    store<f64>(at(bounds, Part.FarLog * stride + i), inline.always(boundOf(frame, thresholds, max(level - 1, 0), i)));
   }
   for (let i = 0; i < rows; i += 2) {
     const levels = v128.load(at(frame.outcomes, first + i));
-    const upper = v128.load(part(frame, Part.NearLog, i));
-    const lower = v128.load(part(frame, Part.FarLog, i));
+    const upper = v128.load(at(bounds, Part.NearLog * stride + i));
+    const lower = v128.load(at(bounds, Part.FarLog * stride + i));
     const isBottom = f64x2.eq(levels, f64x2.splat(0));
     const isTop = f64x2.gt(levels, f64x2.splat(last));
     const mirrored = v128.or(isTop, v128.andnot(f64x2.gt(f64x2.add(upper, lower), f64x2.splat(0)), isBottom));
-    v128.store(part(frame, Part.Mirrored, i), mirrored);
-    v128.store(part(frame, Part.Open, i), v128.or(isBottom, isTop));
-    v128.store(part(frame, Part.NearLog, i), v128.bitselect(f64x2.neg(lower), upper, mirrored));
-    v128.store(part(frame, Part.FarLog, i), v128.bitselect(f64x2.neg(upper), lower, mirrored));
+    v128.store(at(bounds, Part.Mirrored * stride + i), mirrored);
+    v128.store(at(bounds, Part.Open * stride + i), v128.or(isBottom, isTop));
+    v128.store(at(bounds, Part.NearLog * stride + i), v128.bitselect(f64x2.neg(lower), upper, mirrored));
+    v128.store(at(bounds, Part.FarLog * stride + i), v128.bitselect(f64x2.neg(upper), lower, mirrored));
   }
 }
 
 /** Replaces the bounds in one array by their log tails, and fills the next two. */
 function writeTails(frame: Frame, rows: i32, which: i32): void {
+  const bounds = frame.bounds;
+  const stride = frame.stride;
   for (let i = 0; i < rows; i += 2) {
-    setTails(frame.link, v128.load(part(frame, which, i)), v128.load(part(frame, Part.Mirrored, i)));
-    v128.store(part(frame, which, i), logTail);
-    v128.store(part(frame, which + 1, i), hazard);
-    v128.store(part(frame, which + 2, i), bend);
+    setTails(frame.link, v128.load(at(bounds, which * stride + i)), v128.load(at(bounds, Part.Mirrored * stride + i)));
+    v128.store(at(bounds, which * stride + i), logTail);
+    v128.store(at(bounds, (which + 1) * stride + i), hazard);
+    v128.store(at(bounds, (which + 2) * stride + i), bend);
   }
 }
 
 /** F(near) - F(far) = F(near) × kept, with kept = 1 - F(far) / F(near). Leaves `kept` in place of the far log. */
 function writeDerivatives(frame: Frame, rows: i32, weights: usize): void {
+  const bounds = frame.bounds;
+  const stride = frame.stride;
   for (let i = 0; i < rows; i += 2) {
-    const isOpen = v128.load(part(frame, Part.Open, i));
+    const isOpen = v128.load(at(bounds, Part.Open * stride + i));
     const logRatio = v128.andnot(
-      f64x2.sub(v128.load(part(frame, Part.FarLog, i)), v128.load(part(frame, Part.NearLog, i))),
+      f64x2.sub(v128.load(at(bounds, Part.FarLog * stride + i)), v128.load(at(bounds, Part.NearLog * stride + i))),
       isOpen,
     );
     const ratio = exp(logRatio);
@@ -84,11 +91,11 @@ function writeDerivatives(frame: Frame, rows: i32, weights: usize): void {
     const isValid = f64x2.gt(kept, f64x2.splat(1e-300));
     const gain = v128.and(f64x2.div(f64x2.splat(1), kept), isValid);
     const odds = v128.and(f64x2.mul(ratio, gain), v128.andnot(isValid, isOpen));
-    v128.store(part(frame, Part.FarLog, i), v128.and(kept, isValid));
+    v128.store(at(bounds, Part.FarLog * stride + i), v128.and(kept, isValid));
 
     const weight = v128.load(at(weights, i));
-    const nearHazard = v128.load(part(frame, Part.NearHazard, i));
-    const farHazard = v128.load(part(frame, Part.FarHazard, i));
+    const nearHazard = v128.load(at(bounds, Part.NearHazard * stride + i));
+    const farHazard = v128.load(at(bounds, Part.FarHazard * stride + i));
     const nearShare = f64x2.mul(weight, gain);
     const farShare = f64x2.mul(weight, odds);
     const nearPull = f64x2.mul(nearShare, nearHazard);
@@ -96,28 +103,30 @@ function writeDerivatives(frame: Frame, rows: i32, weights: usize): void {
     const nearCurvature = addProduct<f64>(
       f64x2.mul(nearPull, f64x2.mul(nearHazard, odds)),
       nearShare,
-      v128.load(part(frame, Part.NearBend, i)),
+      v128.load(at(bounds, Part.NearBend * stride + i)),
     );
     const farCurvature = f64x2.sub(
       f64x2.mul(farPull, f64x2.mul(farHazard, gain)),
-      f64x2.mul(farShare, v128.load(part(frame, Part.FarBend, i))),
+      f64x2.mul(farShare, v128.load(at(bounds, Part.FarBend * stride + i))),
     );
-    const mirrored = v128.load(part(frame, Part.Mirrored, i));
-    v128.store(part(frame, Part.UpperSlope, i), f64x2.neg(v128.bitselect(farPull, nearPull, mirrored)));
-    v128.store(part(frame, Part.LowerSlope, i), v128.bitselect(nearPull, farPull, mirrored));
-    v128.store(part(frame, Part.UpperCurvature, i), v128.bitselect(farCurvature, nearCurvature, mirrored));
-    v128.store(part(frame, Part.LowerCurvature, i), v128.bitselect(nearCurvature, farCurvature, mirrored));
-    v128.store(part(frame, Part.Cross, i), f64x2.neg(f64x2.mul(farPull, f64x2.mul(nearHazard, gain))));
+    const mirrored = v128.load(at(bounds, Part.Mirrored * stride + i));
+    v128.store(at(bounds, Part.UpperSlope * stride + i), f64x2.neg(v128.bitselect(farPull, nearPull, mirrored)));
+    v128.store(at(bounds, Part.LowerSlope * stride + i), v128.bitselect(nearPull, farPull, mirrored));
+    v128.store(at(bounds, Part.UpperCurvature * stride + i), v128.bitselect(farCurvature, nearCurvature, mirrored));
+    v128.store(at(bounds, Part.LowerCurvature * stride + i), v128.bitselect(nearCurvature, farCurvature, mirrored));
+    v128.store(at(bounds, Part.Cross * stride + i), f64x2.neg(f64x2.mul(farPull, f64x2.mul(nearHazard, gain))));
   }
 }
 
 function sumLosses(frame: Frame, rows: i32, weights: usize): f64 {
+  const bounds = frame.bounds;
+  const stride = frame.stride;
   let total = f64x2.splat(0);
   for (let i = 0; i < rows; i += 2) {
-    const kept = v128.load(part(frame, Part.FarLog, i));
+    const kept = v128.load(at(bounds, Part.FarLog * stride + i));
     const keptLog = v128.bitselect(log(kept), f64x2.splat(-Infinity), f64x2.gt(kept, f64x2.splat(0)));
     const weight = inline.always(weightPair(weights, i, rows));
-    const rowLog = f64x2.add(v128.load(part(frame, Part.NearLog, i)), keptLog);
+    const rowLog = f64x2.add(v128.load(at(bounds, Part.NearLog * stride + i)), keptLog);
     total = addProduct<f64>(total, weight, v128.and(rowLog, f64x2.gt(weight, f64x2.splat(0))));
   }
   return -sumLanes<f64>(total);
@@ -125,13 +134,14 @@ function sumLosses(frame: Frame, rows: i32, weights: usize): f64 {
 
 /** The loss is Infinity where a row's bounds cross. See `addLosses`. */
 export function addOrdinalLosses(frame: Frame, first: i32, rows: i32, thresholds: usize, gradient: usize): f64 {
+  const bounds = frame.bounds;
+  const stride = frame.stride;
   const weights = at(frame.weights, first);
   writeBounds(frame, first, rows, thresholds);
   writeTails(frame, rows, Part.NearLog);
   writeTails(frame, rows, Part.FarLog);
   writeDerivatives(frame, rows, weights);
 
-  const stride = frame.stride;
   const shared = frame.predictors == 1;
   for (let c = 0; !shared && c < frame.predictors; c++) {
     memory.fill(at(frame.slopes, c * stride), 0, at(0, rows));
@@ -141,15 +151,18 @@ export function addOrdinalLosses(frame: Frame, first: i32, rows: i32, thresholds
     const level = inline.always(levelOf(frame, first + i));
     const above = min(level, frame.intercepts - 1);
     const below = max(level - 1, 0);
-    const upperSlope = load<f64>(part(frame, Part.UpperSlope, i));
-    const lowerSlope = load<f64>(part(frame, Part.LowerSlope, i));
-    const upperCurvature = load<f64>(part(frame, Part.UpperCurvature, i));
-    const lowerCurvature = load<f64>(part(frame, Part.LowerCurvature, i));
+    const upperSlope = load<f64>(at(bounds, Part.UpperSlope * stride + i));
+    const lowerSlope = load<f64>(at(bounds, Part.LowerSlope * stride + i));
+    const upperCurvature = load<f64>(at(bounds, Part.UpperCurvature * stride + i));
+    const lowerCurvature = load<f64>(at(bounds, Part.LowerCurvature * stride + i));
     addTo(at(gradient, above), upperSlope);
     addTo(at(gradient, below), lowerSlope);
     if (shared) {
       store<f64>(at(frame.slopes, i), -upperSlope - lowerSlope);
-      store<f64>(at(frame.curvatures, i), upperCurvature + lowerCurvature + 2 * load<f64>(part(frame, Part.Cross, i)));
+      store<f64>(
+        at(frame.curvatures, i),
+        upperCurvature + lowerCurvature + 2 * load<f64>(at(bounds, Part.Cross * stride + i)),
+      );
     } else {
       addTo(at(frame.slopes, above * stride + i), -upperSlope);
       addTo(at(frame.slopes, below * stride + i), -lowerSlope);

@@ -130,10 +130,10 @@ function addRowsToOne<T>(x: usize, pitch: usize, rows: i32, from: usize, factors
     const row1 = row0 + pitch;
     const row2 = row1 + pitch;
     const row3 = row2 + pitch;
-    const f0 = splatOf<T>(factors, i);
-    const f1 = splatOf<T>(factors, i + 1);
-    const f2 = splatOf<T>(factors, i + 2);
-    const f3 = splatOf<T>(factors, i + 3);
+    const f0 = inline.always(splatOf<T>(factors, i));
+    const f1 = inline.always(splatOf<T>(factors, i + 1));
+    const f2 = inline.always(splatOf<T>(factors, i + 2));
+    const f3 = inline.always(splatOf<T>(factors, i + 3));
     for (let j = from; j < whole; j += 16) {
       const firstPair = addProduct<T>(v128.mul<T>(v128.load(row0 + j), f0), v128.load(row1 + j), f1);
       const secondPair = addProduct<T>(v128.mul<T>(v128.load(row2 + j), f2), v128.load(row3 + j), f3);
@@ -142,7 +142,7 @@ function addRowsToOne<T>(x: usize, pitch: usize, rows: i32, from: usize, factors
   }
   for (; i < rows; i++) {
     const row = x + (i as usize) * pitch;
-    const factor = splatOf<T>(factors, i);
+    const factor = inline.always(splatOf<T>(factors, i));
     for (let j = from; j < whole; j += 16) addVectorTo<T>(sum + j, v128.mul<T>(v128.load(row + j), factor));
   }
 }
@@ -163,8 +163,8 @@ function addRowsToTwo<T>(x: usize, pitch: usize, rows: i32, end: usize, left: us
     let left3 = f64x2.splat(0);
     let right3 = f64x2.splat(0);
     for (let i = 0, row = x + j; i < rows; i++, row += pitch) {
-      const leftFactor = splatOf<T>(left, i);
-      const rightFactor = splatOf<T>(right, i);
+      const leftFactor = inline.always(splatOf<T>(left, i));
+      const rightFactor = inline.always(splatOf<T>(right, i));
       const x0 = v128.load(row, 0);
       left0 = addProduct<T>(left0, x0, leftFactor);
       right0 = addProduct<T>(right0, x0, rightFactor);

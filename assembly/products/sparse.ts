@@ -125,7 +125,7 @@ export function addSparseGram(
     const end = entry(starts, i + 1);
     for (let a = start; a < end; a++) {
       const weighted = weight * load<f64>(at(values, a));
-      const row = gramRow(gram, entry(indices, a));
+      const row = inline.always(gramRow(gram, entry(indices, a)));
       for (let b = start; b <= a; b++) addTo(at(row, entry(indices, b)), weighted * load<f64>(at(values, b)));
       addTo(at(constant, entry(indices, a)), weighted);
     }
