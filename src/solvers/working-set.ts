@@ -37,7 +37,7 @@ function chooseColumns(urgency: Float64Array, least: number): Int32Array {
 const LIKELY = 0.97;
 
 /** The tolerance for a set that will hardly be the last, since it leaves out columns that should be in use. */
-const ROUGH = 1e-2;
+const ROUGH = 1e-3;
 
 /** Whether a set has all the columns above some urgency. */
 function holdsAll(columns: Int32Array, urgency: Float64Array, bound: number): boolean {
