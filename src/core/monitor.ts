@@ -16,6 +16,8 @@ const WORK_BETWEEN_PAUSES = 2e8;
 
 /** Keeps one call's host responsive, tells it of progress, and ends the call when it is aborted. */
 export class Monitor {
+  /** The work of the passes so far that threads could share. */
+  sharedWork = 0;
   private work = 0;
   private task: { stage: string; done: number; total: number } | undefined;
 

@@ -31,7 +31,7 @@ const MOST_CHUNKS = 32;
 /** Chunks that end before their turn wait in at most this many numbers, and slots hold at most as many. */
 const MOST_SUMS = 2e7;
 
-/** A pass of this much work uses the workers that are up, and one of that much starts them. */
+/** A pass of this much work uses the workers that are up, and they are started once such passes add up to that much. */
 const SHARED_WORK = 4 * CHUNK_WORK;
 const STARTING_WORK = 8e7;
 
@@ -83,7 +83,9 @@ async function sumPart<T>(
 ): Promise<T> {
   const perRow = rowWork(matrix, effort);
   const work = perRow * matrix.rows;
-  const hired = work > SHARED_WORK ? Crew.hire(monitor.threads, work > STARTING_WORK) : undefined;
+  const isShared = work > SHARED_WORK;
+  if (isShared) monitor.sharedWork += work;
+  const hired = isShared && Crew.hire(monitor.threads, monitor.sharedWork > STARTING_WORK);
   if (!hired) return withWorkspace((workspace) => sumIn(workspace, matrix.rows, perRow, monitor, open, carried));
   const { crew, workers } = hired;
   try {
