@@ -154,6 +154,9 @@ export async function maximize(given: RescaledBasis, goal: Goal, observe?: Obser
   if (splitsCompletely(objective, goal, solution.value)) divergence = "complete";
   else if (solution.converged && !objective.isQuadratic && !(await overlaps())) {
     solution = await finishByNewton(objective, solution, { ...goalIn(basis), tolerance: TIGHTEST });
+    // The last step is taken unseen, and along a flat direction it may be long enough to do harm.
+    if ((await objective.evaluate(solution.point, true)).value > 1.000001 * solution.value)
+      solution.point = moved(solution.point, -1, solution.step);
     ({ inverse, isSound } = invert(objective, solution));
     if (!(await overlaps())) divergence = await findDivergence(objective, solution);
   }

@@ -1,6 +1,7 @@
 // Small tables on which a fit can go wrong: several maxima, flat directions, and separation beside shifted columns.
 import { describe, expect, test } from "vitest";
-import { type FitOptions, fit } from "../../src/index.js";
+import { evaluate, type FitOptions, fit } from "../../src/index.js";
+import flatClasses from "./flat-classes.json";
 import { errorsOf, estimatesOf, expectClose, times, total, warningOf } from "./support.js";
 
 const highestOf = (height: (at: number) => number, from: number, to: number): number =>
@@ -163,4 +164,10 @@ test("a separated cauchit fit ends within 1e-3 of the highest log-likelihood", a
   const { status, logLik } = (await fit("y ~ a", { a: [..."qrr"], y: [0, 0, 1] }, { link: "cauchit" })).summary();
   expect(status).toBe("separated");
   expectClose([logLik], [Math.log(1 / 4)], 1e-3 / Math.log(4));
+});
+
+test("a separated model predicts with the likelihood that it reports", async () => {
+  const model = await fit("y ~ x1 + x2 + a + x1:a", flatClasses, { model: "multinomial" });
+  const { logLoss, cases } = evaluate(model, flatClasses);
+  expect(-Number(logLoss) * cases.used).toBeCloseTo(Number(model.summary().logLik), 6);
 });
