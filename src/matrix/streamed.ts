@@ -1,19 +1,11 @@
 // Rows that are never all in memory: a description of them, and a way to read them part by part.
-import { FastlogitError } from "../core/error.js";
 import type { Matrix } from "./matrix.js";
+import { refuseStream } from "./stream-refusal.js";
 
 /** Some rows, with whatever else belongs to each of them. */
 export interface Part {
   readonly matrix: Matrix;
   readonly weights?: Float64Array | undefined;
-}
-
-/** Refuses a job that a pass over batches cannot do. */
-export function refuseStream(job = "This", remedy = "Leave it out"): never {
-  throw new FastlogitError(
-    "limit",
-    `${job} needs all rows at once, which this source cannot give. ${remedy}, or pass the data in memory.`,
-  );
 }
 
 /** One pass over some rows. Rows in memory are one part. A part may be overwritten once the next is asked for. */

@@ -11,6 +11,7 @@ import { isDeclaredFactor } from "../formula/predictors.js";
 import { specifyRoles } from "../formula/roles.js";
 import { toMatrix } from "../matrix/input.js";
 import { rowProducts } from "../matrix/passes.js";
+import { USE_LEARNER } from "../matrix/stream-refusal.js";
 import type { Dataset } from "../objectives/dataset.js";
 import { openTable } from "../scoring/columns.js";
 import type { Design } from "../scoring/design.js";
@@ -156,7 +157,7 @@ export function tableReader(formula: string, options: FitOptions): BatchReader<T
         offsets: sumOffsets(offsets, table),
         stored: table.rows * used.length,
         columns,
-        obstacle: learnt && [quote(learnt.name), learnt.degree ? "Add raw = TRUE" : "Use createLearner"],
+        obstacle: learnt && [quote(learnt.name), learnt.degree ? "Add raw = TRUE" : USE_LEARNER],
         factors: () =>
           sources.map((source) => {
             if (isNumber(source)) evaluate(source, table);

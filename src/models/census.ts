@@ -3,7 +3,7 @@
 import { isList, refuseData } from "../core/rows.js";
 import type { Summary } from "../core/summary.js";
 import { indicesWhere } from "../core/vectors.js";
-import { refuseStream } from "../matrix/streamed.js";
+import { refuseStream } from "../matrix/stream-refusal.js";
 import { keyOf } from "../scoring/inputs.js";
 import type { FitOptions } from "./options.js";
 import { MOST_CLASSES } from "./outcome.js";

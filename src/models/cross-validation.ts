@@ -2,7 +2,7 @@ import { refuseData } from "../core/rows.js";
 import type { Candidate, CrossValidation, Warning } from "../core/summary.js";
 import { sum } from "../core/vectors.js";
 import { confusion, errorRate, likeliest, meanAuc, meanSquaredError } from "../inference/metrics.js";
-import { refuseStream } from "../matrix/streamed.js";
+import { refuseStream } from "../matrix/stream-refusal.js";
 import { selectResponses, selectRows } from "../objectives/dataset.js";
 import { fitted } from "../objectives/fitted.js";
 import { Objective } from "../objectives/objective.js";

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { type Arrays, crossValidate, type FitOptions, fit, fitPath, type Model } from "../../src/index.js";
+import { StreamRefusal } from "../../src/matrix/stream-refusal.js";
 import {
   draws,
   errorsOf,
@@ -272,6 +273,9 @@ describe("a source is refused", () => {
     const tables = () => times(30, () => ({ y: batch.y, a: batch.x.flat() }));
     await expectRefusal(() => fit("y ~ poly(a, 2)", tables), "limit", /raw = TRUE/);
     await expectRefusal(() => crossValidate(source), "limit", /Cross-validation/);
+    const refusal = await fit(source, { firth: true }).catch((error) => error);
+    expect(refusal).toBeInstanceOf(StreamRefusal);
+    expect(refusal).toMatchObject({ name: "FastlogitError", job: "Option firth", remedy: "Leave it out" });
   });
 
   it("with its own error as it is, and is closed on any failure", async () => {
