@@ -2,6 +2,7 @@
 import { log } from "../core/elementary.js";
 import { range, sum, tabulate } from "../core/vectors.js";
 
+/** The outcomes of some rows, and their weights. */
 export interface Observed {
   outcomes: ArrayLike<number>;
   weights?: Float64Array | undefined;
@@ -14,15 +15,24 @@ export function meanOver({ outcomes, weights }: Observed, valueAt: (row: number)
   return total / (weights ? sum(weights) : outcomes.length);
 }
 
+/** The mean of -log of the probability that each row gives its own level. */
 export function logLoss(observed: Observed, probabilities: Float64Array, levels: number): number {
   return meanOver(observed, (i) => -log(probabilities[i * levels + observed.outcomes[i]]));
 }
 
+/** The weighted mean square of outcome minus prediction. */
 export function meanSquaredError(observed: Observed, predictedAt: (row: number) => number): number {
   return meanOver(observed, (i) => {
     const error = observed.outcomes[i] - predictedAt(i);
     return error * error;
   });
+}
+
+/** The outcomes' variance. Their mean is taken about the first, so that equal ones give exactly 0. */
+export function varianceOf(observed: Observed): number {
+  const { outcomes } = observed;
+  const mean = outcomes[0] + meanOver(observed, (i) => outcomes[i] - outcomes[0]);
+  return meanSquaredError(observed, () => mean);
 }
 
 /** A row's likeliest level; the first, among equals. */
@@ -43,6 +53,7 @@ export function confusion(
   return table;
 }
 
+/** The share of a confusion matrix's weight that lies off its diagonal. */
 export function errorRate(table: number[][]): number {
   return sum(table.flatMap((row, actual) => row.filter((_, predicted) => predicted !== actual))) / sum(table.map(sum));
 }
@@ -81,22 +92,27 @@ export function auc(observed: Observed, event: number, keys: Float64Array): numb
   return wins / (allOthers * allEvents);
 }
 
+/** The levels that are each set against the rest for an AUC. Of two, both would give the same. */
+export function rankedEvents(levels: number): number[] {
+  return levels === 2 ? [1] : [...range(levels)];
+}
+
+/** What ranks the rows for an event. Of two levels it is the log odds, which part rows whose probabilities round to 1. */
+export function rankingKeys(probabilities: Float64Array, levels: number, event: number): Float64Array {
+  return tabulate(probabilities.length / levels, (i) =>
+    levels === 2 ? log(probabilities[2 * i + 1]) - log(probabilities[2 * i]) : probabilities[i * levels + event],
+  );
+}
+
+/** The mean of the events' AUCs, without those that do not exist. NaN if none does. */
+export function meanOverEvents(areas: number[]): number {
+  const found = areas.filter(Number.isFinite);
+  return sum(found) / found.length;
+}
+
 /** The mean AUC of each level that occurs against the rest. */
 export function meanAuc(observed: Observed, probabilities: Float64Array, levels: number): number {
-  const rows = observed.outcomes.length;
-  // Odds keep apart the rows whose probabilities both round to 1.
-  if (levels === 2)
-    return auc(
-      observed,
-      1,
-      tabulate(rows, (i) => log(probabilities[2 * i + 1]) - log(probabilities[2 * i])),
-    );
-  const areas = tabulate(levels, (c) =>
-    auc(
-      observed,
-      c,
-      tabulate(rows, (i) => probabilities[i * levels + c]),
-    ),
-  ).filter(Number.isFinite);
-  return sum(areas) / areas.length;
+  return meanOverEvents(
+    rankedEvents(levels).map((event) => auc(observed, event, rankingKeys(probabilities, levels, event))),
+  );
 }

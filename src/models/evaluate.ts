@@ -1,7 +1,8 @@
+// How well a model predicts some rows: which of them can be judged, and the measures that follow.
 import type { Label, TableInput } from "../core/data.js";
 import { FastlogitError, quote, quoteList } from "../core/error.js";
 import { checkShape, isMatrixInput, refuseData } from "../core/rows.js";
-import type { Evaluation, Warning } from "../core/summary.js";
+import type { Evaluation } from "../core/summary.js";
 import { indicesWhere, pick, sum, tabulate } from "../core/vectors.js";
 import { namesOf } from "../formula/cases.js";
 import { readOutcome } from "../formula/names.js";
@@ -11,29 +12,36 @@ import {
   errorRate,
   logLoss,
   meanAuc,
-  meanOver,
   meanSquaredError,
   type Observed,
+  varianceOf,
 } from "../inference/metrics.js";
 import { openTable } from "../scoring/columns.js";
 import type { PredictOptions, Scorer, ScoringInput } from "../scoring/scorer.js";
+import { present } from "../tables/section.js";
 import { type Arrays, checkKeys, usableRows } from "./arrays.js";
 
-type Judge = Pick<Scorer, "parameters" | "predict" | "predictProba"> & { weightsColumn?: string | undefined };
-type Measures = Omit<Evaluation, "cases" | "warnings">;
+/** A model or a learner. */
+type Predictor = Pick<Scorer, "parameters" | "predict" | "predictProba"> & { weightsColumn?: string | undefined };
 
-interface Truth {
+/** Rows to predict, and what is known of each. */
+interface Truth extends Omit<Arrays, "x"> {
   x: ScoringInput;
-  y: ArrayLike<Label | null | undefined>;
-  weights?: ArrayLike<number> | undefined;
-  offset?: ArrayLike<number> | undefined;
 }
 
-function truthOf({ parameters: { design }, weightsColumn }: Judge, data: Arrays | TableInput): Truth {
+/** The rows that have an outcome, a prediction and a weight above 0. Classes are given by their places. */
+export interface Judged extends Observed {
+  cases: Evaluation["cases"];
+  predictedAt(row: number): number;
+  /** Row by row. Empty for a linear model. */
+  probabilities: Float64Array;
+}
+
+function truthOf({ parameters: { design }, weightsColumn }: Predictor, data: Arrays | TableInput): Truth {
   const arrays = data as Arrays;
   if (!Array.isArray(data) && isMatrixInput(arrays?.x) && (!design || (arrays.x as unknown[]).length !== 0)) {
     checkKeys(arrays);
-    usableRows(arrays, checkShape(arrays.x).rows, "drop");
+    usableRows(arrays, checkShape(arrays.x).rows, "drop", undefined, true);
     return arrays;
   }
   const table = data as TableInput;
@@ -45,28 +53,72 @@ function truthOf({ parameters: { design }, weightsColumn }: Judge, data: Arrays 
   return { x: table, y: design ? readOutcome(design, table) : (columns.cells("y") as Truth["y"]), weights };
 }
 
-function regressionMeasures(observed: Observed, predicted: number[], warnings: Warning[]): Measures {
-  const error = meanSquaredError(observed, (i) => predicted[i]);
-  const mean = meanOver(observed, (i) => observed.outcomes[i]);
-  const variance = meanSquaredError(observed, () => mean);
-  if (variance > 0) return { rmse: Math.sqrt(error), rSquared: 1 - error / variance };
-  warnings.push(leftOut("R squared", "the outcome does not vary"));
-  return { rmse: Math.sqrt(error) };
+const isKnown = (value: unknown): boolean => value != null && value !== "" && !Number.isNaN(value);
+
+/** Predicts the rows, and pairs them with their outcomes. A refusal counts `earlierRows` before the first. */
+export function judgeRows(
+  model: Predictor,
+  data: Arrays | TableInput,
+  options: PredictOptions,
+  earlierRows = 0,
+): Judged {
+  const { levels } = model.parameters;
+  const width = levels.length;
+  const { unseenLevels = "error" } = options;
+  const { x, y, weights, offset = options.offset } = truthOf(model, data);
+  const labels = model.predict(x, { ...options, offset });
+  const places = new Map(levels.map((level, place) => [String(level), place]));
+  const numberOf = (label: unknown): number => (width ? (places.get(String(label)) ?? -1) : Number(label));
+  const usable = indicesWhere(labels.length, (i) => {
+    if (!isKnown(y[i]) || !isKnown(labels[i]) || (weights && !isKnown(weights[i]))) return false;
+    if (weights?.[i] === 0 || (width ? numberOf(y[i]) >= 0 : typeof y[i] !== "string")) return true;
+    if (width && unseenLevels !== "error") return false;
+    const found = `The outcome in row ${earlierRows + i + 1} is ${quote(y[i])}`;
+    if (!width) refuseData(`${found}; a linear model needs a number.`);
+    throw new FastlogitError(
+      "unseen-level",
+      `${found}, but the model knows only ${quoteList(levels)}. Correct it, or set unseenLevels to leave such rows out.`,
+    );
+  });
+  // As in a fit, a row of weight 0 counts as used and has no other effect.
+  const rows = usable.filter((i) => weights?.[i] !== 0);
+  const all = width ? model.predictProba(x, { unseenLevels, offset, flat: true }) : [];
+  return {
+    cases: { used: usable.length, dropped: labels.length - usable.length },
+    outcomes: tabulate(rows.length, (k) => numberOf(y[rows[k]])),
+    weights: weights && Float64Array.from(pick(weights, rows)),
+    predictedAt: (k) => numberOf(labels[rows[k]]),
+    probabilities: tabulate(rows.length * width, (k) => all[rows[Math.floor(k / width)] * width + (k % width)]),
+  };
 }
 
-function classMeasures(
-  observed: Observed,
+/** Refuses data in which no row could be judged. */
+export function refuseUnjudged(): never {
+  refuseData("No row has both an outcome and a prediction to evaluate.");
+}
+
+/** A linear model's measures, from its mean squared error and the outcome's variance. */
+export function regressionMeasures(error: number, variance: number): Omit<Evaluation, "cases"> {
+  const rmse = Math.sqrt(error);
+  return variance > 0
+    ? { rmse, rSquared: 1 - error / variance, warnings: [] }
+    : { rmse, warnings: [leftOut("R squared", "the outcome does not vary")] };
+}
+
+/** A classifier's measures, from its confusion matrix, its log loss, which may be infinite, and its AUC or NaN. */
+export function classMeasures(
   levels: readonly Label[],
-  predicted: number[],
-  probabilities: Float64Array,
-  warnings: Warning[],
-): Measures {
-  const table = confusion(observed, levels.length, (i) => predicted[i]);
+  table: number[][],
+  loss: number,
+  area: number,
+): Omit<Evaluation, "cases"> {
   const supports = table.map(sum);
+  const lacking: Label[] = [];
   const classes = levels.map((level, c) => {
     const hits = table[c][c];
     const support = supports[c];
     const called = sum(table.map((row) => row[c]));
+    if (!called || !support) lacking.push(level);
     return {
       level,
       support,
@@ -75,20 +127,6 @@ function classMeasures(
       ...(support + called > 0 && { f1: (2 * hits) / (support + called) }),
     };
   });
-  const undefinedFor = classes
-    .filter((row) => row.precision === undefined || row.recall === undefined)
-    .map((row) => row.level);
-  if (undefinedFor.length)
-    warnings.push(
-      leftOut(
-        `Precision or recall of ${quoteList(undefinedFor)}`,
-        "no row is predicted to have that class, or none has it",
-      ),
-    );
-  const loss = logLoss(observed, probabilities, levels.length);
-  const area = meanAuc(observed, probabilities, levels.length);
-  if (loss === Infinity) warnings.push(leftOut("The log loss", "a row's own class has a probability of 0"));
-  if (Number.isNaN(area)) warnings.push(leftOut("The AUC", "all rows have the same class"));
   return {
     errorRate: errorRate(table),
     baselineErrorRate: (sum(supports) - Math.max(...supports)) / sum(supports),
@@ -97,6 +135,15 @@ function classMeasures(
     levels: [...levels],
     confusion: table,
     classes,
+    warnings: present([
+      lacking.length &&
+        leftOut(
+          `Precision or recall of ${quoteList(lacking)}`,
+          "no row is predicted to have that class, or none has it",
+        ),
+      loss === Infinity && leftOut("The log loss", "a row's own class has a probability of 0"),
+      Number.isNaN(area) && leftOut("The AUC", "all rows have the same class"),
+    ]),
   };
 }
 
@@ -104,44 +151,19 @@ function classMeasures(
  * How well a model or a learner predicts `{ x, y, weights?, offset? }`, or a table that has its outcome. Rows with a
  * missing value are left out and counted.
  */
-export function evaluate(model: Judge, data: Arrays | TableInput, options: PredictOptions = {}): Evaluation {
+export function evaluate(model: Predictor, data: Arrays | TableInput, options: PredictOptions = {}): Evaluation {
   if (typeof model?.predict !== "function") refuseData("evaluate takes a model first, and then the data.");
-  const { kind, levels } = model.parameters;
-  const { x, y, weights, offset = options.offset } = truthOf(model, data);
-  const labels = model.predict(x, { ...options, offset });
-  const isKnown = (value: unknown): boolean => value != null && value !== "" && !Number.isNaN(value);
-  const places = new Map(levels.map((level, place) => [String(level), place]));
-  const skipsUnseen = (options.unseenLevels ?? "error") !== "error";
-  const usable = indicesWhere(labels.length, (i) => {
-    if (!isKnown(y[i]) || !isKnown(labels[i]) || (weights && !isKnown(weights[i]))) return false;
-    if (weights?.[i] === 0) return true;
-    if (kind === "linear" && typeof y[i] === "string")
-      refuseData(`The outcome in row ${i + 1} is ${quote(y[i])}; a linear model needs a number.`);
-    if (kind === "linear" || places.has(String(y[i]))) return true;
-    if (skipsUnseen) return false;
-    throw new FastlogitError(
-      "unseen-level",
-      `The outcome in row ${i + 1} is ${quote(y[i])}, but the model knows only ${quoteList(levels)}. Correct it, or set unseenLevels to leave such rows out.`,
-    );
-  });
-  // As in a fit, a row of weight 0 counts as used and has no other effect.
-  const rows = weights ? usable.filter((i) => weights[i] !== 0) : usable;
-  if (!rows.length) refuseData("No row has both an outcome and a prediction to evaluate.");
-
-  const numberOf = (label: Label | null | undefined): number =>
-    kind === "linear" ? Number(label) : (places.get(String(label)) as number);
-  const observed = {
-    outcomes: tabulate(rows.length, (k) => numberOf(y[rows[k]])),
-    weights: weights && Float64Array.from(pick(weights, rows)),
-  };
-  const predicted = pick(labels, rows).map(numberOf);
-  const cases = { used: usable.length, dropped: labels.length - usable.length };
-  const warnings: Warning[] = [];
-  if (kind === "linear") return { cases, ...regressionMeasures(observed, predicted, warnings), warnings };
-  const all = model.predictProba(x, { unseenLevels: options.unseenLevels, offset, flat: true });
-  const probabilities = tabulate(
-    rows.length * levels.length,
-    (k) => all[rows[Math.floor(k / levels.length)] * levels.length + (k % levels.length)],
-  );
-  return { cases, ...classMeasures(observed, levels, predicted, probabilities, warnings), warnings };
+  const { levels } = model.parameters;
+  const judged = judgeRows(model, data, options);
+  const { cases, outcomes, predictedAt, probabilities } = judged;
+  if (!outcomes.length) refuseUnjudged();
+  const measures = levels.length
+    ? classMeasures(
+        levels,
+        confusion(judged, levels.length, predictedAt),
+        logLoss(judged, probabilities, levels.length),
+        meanAuc(judged, probabilities, levels.length),
+      )
+    : regressionMeasures(meanSquaredError(judged, predictedAt), varianceOf(judged));
+  return { cases, ...measures };
 }

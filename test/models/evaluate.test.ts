@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { evaluate, fit } from "../../src/index.js";
+import { evaluateBatches } from "../../src/models/evaluate-batches.js";
 import { expectClose, expectRefusal, simulate, sparse, table } from "./support.js";
 
 const training = { x: [0, 0, 0, 0, 1, 1, 1, 1], y: [..."ynnnyyyn"] };
@@ -66,6 +67,29 @@ test("a linear model with a transformed outcome is judged on that scale", async 
   const { rSquared, sumsOfSquares } = model.summary();
   const result = evaluate(model, amounts);
   expectClose([result.rSquared, result.rmse], [rSquared, Math.sqrt(Number(sumsOfSquares?.residual) / 50)], 1e-10);
+});
+
+test("an outcome that does not vary has no R squared, even where its mean rounds", async () => {
+  const model = await fit(simulate("linear", 50, 1));
+  const result = evaluate(model, { x: [[1], [2], [3]], y: [0.1, 0.1, 0.1] });
+  expect(result.rSquared).toBeUndefined();
+  expect(result.warnings[0].message).toContain("does not vary");
+});
+
+test.each(["linear", "binary", "multinomial"] as const)("%s: batches give what the whole gives", async (kind) => {
+  const { x, y } = simulate(kind, 90, 2);
+  const model = await fit({ x, y }, { model: kind });
+  const slice = (from: number, to: number) => ({
+    x: x.slice(from, to),
+    y: y.map((label, i) => (i < 10 ? null : label)).slice(from, to),
+    weights: y.map((_, i) => (i < 20 ? 0 : i % 3)).slice(from, to),
+  });
+  const records: Float64Array[][] = [];
+  const store = { append: (record) => records.push(record) - 1, read: (address) => records[address] };
+  const cuts = [slice(0, 10), slice(10, 20), slice(20, 21), slice(21, 21), slice(21, 90)];
+  const rounded = (result: object) => JSON.stringify(result, (_, value) => value?.toPrecision?.(11) ?? value);
+  expect(rounded(evaluateBatches(model, cuts, store, {}))).toBe(rounded(evaluate(model, slice(0, 90))));
+  await expectRefusal(() => evaluateBatches(model, cuts.slice(0, 2), store, {}), "invalid-data", /No row has both/);
 });
 
 test("an offset counts, from arrays and from a formula", async () => {
