@@ -32,6 +32,8 @@ export interface Batch {
   stored: number;
   /** Columns that change if any used value does. */
   columns: ArrayLike<Cell>[];
+  /** The used columns in which it has no value at all. */
+  blank?: string[];
   /** A term that must be learnt from all rows at once, and what to do without it. */
   obstacle?: [term: string, remedy?: string] | undefined;
   /** Checks each variable of the formula, and gives its labels if it may be a factor. */
@@ -157,6 +159,7 @@ export function tableReader(formula: string, options: FitOptions): BatchReader<T
         offsets: sumOffsets(offsets, table),
         stored: table.rows * used.length,
         columns,
+        blank: cases.names.filter((name) => cases.typeOf(name) === "empty"),
         obstacle: learnt && [quote(learnt.name), learnt.degree ? "Add raw = TRUE" : USE_LEARNER],
         factors: () =>
           sources.map((source) => {

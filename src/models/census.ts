@@ -1,5 +1,5 @@
 // The first pass over a source: its totals, its levels, and a sample of bounded size.
-
+import { quote } from "../core/error.js";
 import { isList, refuseData } from "../core/rows.js";
 import type { Summary } from "../core/summary.js";
 import { indicesWhere } from "../core/vectors.js";
@@ -78,6 +78,7 @@ export async function takeCensus(passes: Passes, options: FitOptions, isSingle: 
   let [rows, total, stored, capacity, thinned] = [0, 0, 0, 0, 0];
   let leastWeight = Infinity;
   let areWhole = true;
+  let blank: string[] | undefined;
   const chanceOf = (stratum: Count | undefined): number =>
     Math.min(1, capacity / Math.min(rows, stratum ? stratum.rows * tallies[0].size : rows));
   const thin = (): void => {
@@ -88,6 +89,7 @@ export async function takeCensus(passes: Passes, options: FitOptions, isSingle: 
   for await (const _ of passes((batch) => {
     const { y, weights } = batch;
     for (const [key, count] of Object.entries(batch.cases)) cases[key] = (cases[key] ?? 0) + count;
+    blank = batch.blank?.filter((name) => !blank || blank.includes(name));
     if (!y.length) return;
     const variables = [y, ...(batch.factors?.() ?? [])];
     const counted = indicesWhere(variables.length, (k) => !!variables[k]);
@@ -123,6 +125,10 @@ export async function takeCensus(passes: Passes, options: FitOptions, isSingle: 
       if (held.length > 1.25 * thinned + 1000) thin();
     }
   }));
+  if (!cases.used && blank?.length)
+    refuseData(
+      `No row is usable: all have a missing value in ${quote(blank[0])}. Fill that column in, or leave it out of the formula.`,
+    );
   if (!rows) refuseData("The source has no rows, or every row has a missing value or a weight of 0.");
   thin();
   return {

@@ -265,6 +265,13 @@ describe("a source is refused", () => {
     await expectRefusal(() => fit((() => small) as never), "invalid-data", /iterable/);
   });
 
+  it("with the name of a column that is blank in every batch", async () => {
+    const rows = times(6, (i) => ({ y: i % 2, a: i < 5 ? null : i, b: i % 2 ? "" : null, w: 0 }));
+    const source = () => rows.map((row) => [row]);
+    await expectRefusal(() => fit("y ~ a + b", source), "invalid-data", /missing value in "b"\. Fill that column/);
+    await expectRefusal(() => fit("y ~ b", source, { missing: "zero", weights: "w" }), "invalid-data", /weight of 0/);
+  });
+
   it("if it is too large for what needs all rows at once", async () => {
     const batch = simulate("binary", 20_000, 1);
     const source = () => times(30, () => batch);
