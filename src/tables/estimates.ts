@@ -1,6 +1,6 @@
 // Which coefficients are printed, and what must be said beside them in either style.
 import type { Estimate, Summary } from "../core/summary.js";
-import { INTERCEPT, outcomeName, shortList, splitName, termName } from "./names.js";
+import { eventName, INTERCEPT, outcomeName, shortList, termName } from "./names.js";
 import { setting, significant } from "./numbers.js";
 import { isPenalised } from "./overview.js";
 import { type Note, SEE_SUMMARY } from "./section.js";
@@ -39,11 +39,6 @@ export function shownCoefficients(summary: Summary): { shown: Estimate[]; notes:
   };
 }
 
-/** An ordinal model's thresholds, named by the labels of the levels that they part. */
-export function namedThresholds(summary: Summary): Estimate[] {
-  return (summary.thresholds ?? []).map((row) => ({ ...row, term: splitName(summary, row.term) }));
-}
-
 /** The level of the confidence limits, as in `95%`. */
 export function confidenceLevel({ confidence = 0.95 }: Summary): string {
   return `${setting(100 * confidence)}%`;
@@ -58,7 +53,7 @@ export function direction(summary: Summary, shown: readonly Estimate[]): Note {
   }
   const target = (row?: Estimate): string => {
     if (model === "ordinal") return `a higher level of ${outcome}`;
-    if (model === "binary") return `${outcome} = ${outcomeName(summary, summary.positive)}`;
+    if (model === "binary") return eventName(summary);
     const level = row ? outcomeName(summary, row.outcome) : "the row's outcome";
     return `${level} rather than ${outcomeName(summary, summary.base)}`;
   };
@@ -94,7 +89,7 @@ export function inferenceNotes(summary: Summary): Note[] {
   return [
     weights?.kind === "sampling"
       ? "The weights are not frequencies, so they are sampling weights: errors are sandwich errors, and likelihood tests are left out."
-      : summary.covariance === "sandwich" && "Standard errors are sandwich errors.",
+      : covariance === "sandwich" && "Standard errors are sandwich errors.",
     covariance?.startsWith("hc") &&
       `Standard errors are robust (${covariance.toUpperCase()})${cluster ? `, for ${cluster.count} clusters${cluster.name ? ` of ${cluster.name}` : ""}` : ""}.${summary.tests ? " Of the tests of the model and its terms, only Wald tests allow for that." : ""}`,
     summary.interval &&

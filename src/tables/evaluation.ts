@@ -2,7 +2,7 @@ import type { Label } from "../core/data.js";
 import type { Evaluation } from "../core/summary.js";
 import { confusionTable } from "./counts.js";
 import { count, significant } from "./numbers.js";
-import { listValues, type Section, tabulate, warningNotes } from "./section.js";
+import { listValues, type Section, tableOf, warningNotes } from "./section.js";
 
 /** The measures of an evaluation, and their names in print. */
 export const MEASURES = {
@@ -30,26 +30,19 @@ export function evaluationSections(
       [
         ["Rows scored", count(cases.used)],
         ["Rows dropped", cases.dropped > 0 && count(cases.dropped)],
-        ...measureKeys.map((key): [string, string | undefined] => [MEASURES[key], significant(evaluation[key])]),
+        ...measureKeys.map((key) => [MEASURES[key], significant(evaluation[key])]),
       ],
       [evaluation.baselineErrorRate !== undefined && "The baseline always guesses the commonest level of these rows."],
     ),
-    ...confusionTable(
-      "Confusion matrix",
-      ["Observed \\ predicted", "Correct", "All"],
-      levels.map(nameOf),
-      evaluation.confusion,
-    ),
-    ...tabulate(
+    ...confusionTable("Confusion matrix", levels.map(nameOf), evaluation.confusion),
+    ...tableOf(
       "Classes",
-      classes,
-      [["Level", (row) => nameOf(row.level)]],
-      [
-        ["Cases", (row) => count(row.support)],
-        ["Precision", (row) => significant(row.precision)],
-        ["Recall", (row) => significant(row.recall)],
-        ["F1", (row) => significant(row.f1)],
-      ],
+      ["Level", "Cases", "Precision", "Recall", "F1"],
+      classes.map((row) => [
+        nameOf(row.level),
+        count(row.support),
+        ...[row.precision, row.recall, row.f1].map(significant),
+      ]),
     ),
     ...warningNotes(evaluation.warnings),
   ];

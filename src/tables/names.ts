@@ -16,6 +16,19 @@ export function outcomeName(summary: Summary, level: Label | undefined): string 
   return levelName(summary, summary.outcome, level);
 }
 
+/** The outcome at one level, by default a binary model's event, as in `stage = late`. */
+export function eventName(summary: Summary, level = summary.positive): string {
+  return `${summary.outcome} = ${outcomeName(summary, level)}`;
+}
+
+/** The level of a binary model's outcome that is not the event, under its label. */
+export function nonEventName(summary: Summary): string {
+  return outcomeName(
+    summary,
+    summary.levels?.find((level) => level !== summary.positive),
+  );
+}
+
 /** The outcome's levels under their labels. */
 export function outcomeNames(summary: Summary): string[] {
   return (summary.levels ?? []).map((level) => outcomeName(summary, level));

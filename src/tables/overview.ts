@@ -1,6 +1,6 @@
 // What was fitted, and to what. Both styles begin with it, since no coefficient can be read without it.
 import type { Summary } from "../core/summary.js";
-import { INTERCEPT, levelName, outcomeName, outcomeNames, shortList, termName } from "./names.js";
+import { eventName, INTERCEPT, levelName, nonEventName, outcomeNames, shortList, termName } from "./names.js";
 import { count, counted, precise, setting, significant } from "./numbers.js";
 import { listValues, type Note, present, type Section } from "./section.js";
 
@@ -13,29 +13,24 @@ export function isPenalised({ penalty }: Summary): boolean {
 
 /** The model's equation, the levels that fix its signs, the rows it used and how the fit ended. */
 export function overview(summary: Summary): Section[] {
-  const { model, outcome, cases, weights, factors = [] } = summary;
+  const { model, cases, weights, factors = [] } = summary;
   const levels = outcomeNames(summary);
   const references = factors.flatMap(({ name, reference }) =>
     reference === undefined ? [] : `${name} = ${levelName(summary, name, reference)}`,
   );
   const units = Object.entries(summary.units ?? {}).map(([name, unit]) => `${name} in ${unit}`);
   const classWeights = summary.classWeights?.map((weight, level) => `${levels[level]} = ${setting(weight)}`);
-  const other = summary.levels?.find((level) => level !== summary.positive);
   const rows = present([
     `${cases.used} used`,
     cases.dropped && `${cases.dropped} dropped for a missing value`,
     cases.filled && `${counted(cases.filled, "missing cell")} filled with 0`,
   ]);
-  return listValues(title(summary), [
+  const facts = [
     ["Formula", summary.formula],
     ["Equation", equation(summary)],
-    [
-      "Event",
-      model === "binary" &&
-        `${outcome} = ${outcomeName(summary, summary.positive)}, against ${outcomeName(summary, other)}`,
-    ],
+    ["Event", model === "binary" && `${eventName(summary)}, against ${nonEventName(summary)}`],
     ["Order", model === "ordinal" && shortList(levels, " < ")],
-    ["Base outcome", summary.base !== undefined && `${outcome} = ${outcomeName(summary, summary.base)}`],
+    ["Base outcome", summary.base !== undefined && eventName(summary, summary.base)],
     ["Reference", shortList(references)],
     ["Units", shortList(units)],
     ["Rows", rows.join(", ")],
@@ -48,7 +43,8 @@ export function overview(summary: Summary): Section[] {
     ["Penalty", penalty(summary)],
     ["Objective", isPenalised(summary) && `${precise(summary.objective)} (mean loss plus penalty)`],
     ["Status", status(summary)],
-  ]).map((section) => ({ ...section, textColumns: 2 }));
+  ];
+  return listValues(title(summary), facts, [], 2);
 }
 
 function title({ model, link = "logit" }: Summary): string {
@@ -69,10 +65,9 @@ function equation(summary: Summary): string {
   if (model === "multinomial") {
     const score = `${hasIntercept ? "intercept_k + " : ""}b_k·x`;
     if (summary.base === undefined) return `P(${outcome} = k) is proportional to exp(${score})`;
-    return `log(P(${outcome} = k) / P(${outcome} = ${outcomeName(summary, summary.base)})) = ${score}`;
+    return `log(P(${outcome} = k) / P(${eventName(summary, summary.base)})) = ${score}`;
   }
-  const left =
-    model === "linear" ? `mean ${outcome}` : `${link} P(${outcome} = ${outcomeName(summary, summary.positive)})`;
+  const left = model === "linear" ? `mean ${outcome}` : `${link} P(${eventName(summary)})`;
   return `${left} = ${writtenOut(summary) || `${hasIntercept ? "intercept + " : ""}b·x`}${offset}`;
 }
 

@@ -1,4 +1,5 @@
 import type { Warning } from "../core/summary.js";
+import { pick } from "../core/vectors.js";
 
 /** A table, some prose, or both, in no particular format. Cells hold users' text unescaped. */
 export interface Section {
@@ -10,8 +11,11 @@ export interface Section {
   notes: string[];
 }
 
-/** A heading, and the cell of one item: `undefined` if it could not be computed, `""` if it does not apply. */
-export type Column<Item> = [heading: string, cell: (item: Item) => string | undefined];
+/** One cell: `undefined` if it could not be computed, `""` if it does not apply. */
+export type Entry = string | undefined;
+
+/** A heading, and the cell of one item. */
+export type Column<Item> = [heading: string, cell: (item: Item) => Entry];
 
 /** A note that may not apply. */
 export type Note = string | false | undefined;
@@ -25,35 +29,50 @@ const MOST_ROWS = 200;
 /** Where to find what a table leaves out. */
 export const SEE_SUMMARY = "summary() (--json) has the rest.";
 
-/** A table with one row for each item, without the columns that no item fills. Empty if there are no items. */
-export function tabulate<Item>(
+/**
+ * A table without the columns that no row fills. Empty if there are no rows. The header says how many columns there
+ * are, and a shorter row ends in blanks. The first `textColumns` hold words.
+ */
+export function tableOf(
   title: string,
-  items: readonly Item[],
-  textColumns: Column<Item>[],
-  numberColumns: Column<Item>[],
+  header: string[],
+  rows: Entry[][],
   notes: Note[] = [],
+  textColumns = 1,
 ): Section[] {
-  if (items.length === 0) return [];
-  const shown = items.slice(0, MOST_ROWS);
-  const isFilled = ([, cell]: Column<Item>): boolean => shown.some(cell);
-  const texts = textColumns.filter(isFilled);
-  const columns = [...texts, ...numberColumns.filter(isFilled)];
-  const cut = shown.length < items.length && `These are the first ${MOST_ROWS} of ${items.length} rows; ${SEE_SUMMARY}`;
+  if (!rows.length) return [];
+  const shown = rows.slice(0, MOST_ROWS);
+  const filled = [...header.keys()].filter((column) => shown.some((row) => row[column]));
+  const cut = rows.length > MOST_ROWS && `These are the first ${MOST_ROWS} of ${rows.length} rows; ${SEE_SUMMARY}`;
   return [
     {
       title,
-      header: columns.map(([heading]) => heading),
-      rows: shown.map((item) => columns.map(([, cell]) => cell(item) ?? UNAVAILABLE)),
-      textColumns: texts.length,
+      header: pick(header, filled),
+      rows: shown.map((row) => filled.map((column) => (column < row.length ? (row[column] ?? UNAVAILABLE) : ""))),
+      textColumns: filled.filter((column) => column < textColumns).length,
       notes: present([...notes, cut]),
     },
   ];
 }
 
+/** `tableOf`, for a table that is put together column by column, with one row for each item. */
+export function tabulate<Item>(
+  title: string,
+  items: readonly Item[],
+  textColumns: Column<Item>[],
+  numberColumns: Column<Item>[],
+  notes?: Note[],
+): Section[] {
+  const columns = [...textColumns, ...numberColumns];
+  const header = columns.map(([heading]) => heading);
+  const rows = items.map((item) => columns.map(([, cell]) => cell(item)));
+  return tableOf(title, header, rows, notes, textColumns.length);
+}
+
 /** Names and their values, one to a row. Those without a value are left out. */
-export function listValues(title: string, values: [name: string, value: Note][], notes: Note[] = []): Section[] {
-  const rows = values.flatMap(([name, value]) => (value ? [[name, value]] : []));
-  return rows.length > 0 ? [{ title, rows, textColumns: 1, notes: present(notes) }] : [];
+export function listValues(title: string, values: Note[][], notes: Note[] = [], textColumns = 1): Section[] {
+  const rows = values.filter(([, value]) => value) as string[][];
+  return rows.length ? [{ title, rows, textColumns, notes: present(notes) }] : [];
 }
 
 /** Sentences without a table. */

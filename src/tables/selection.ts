@@ -3,7 +3,7 @@ import type { Candidate, Summary } from "../core/summary.js";
 import { MEASURES } from "./evaluation.js";
 import { outcomeName } from "./names.js";
 import { setting, significant } from "./numbers.js";
-import { type Section, tabulate } from "./section.js";
+import { type Entry, type Section, tableOf } from "./section.js";
 
 const MOST_WORDS = 10;
 
@@ -11,41 +11,24 @@ const MOST_WORDS = 10;
 export function crossValidationTable({ crossValidation }: Summary): Section[] {
   if (!crossValidation) return [];
   const { metric, folds, candidates, best, oneStandardError } = crossValidation;
-  const choices = [
-    { name: "Best (used)", ...best },
-    { name: "Within one standard error", ...oneStandardError },
+  const rowOf = (name: string, { l1, l2, mean, se }: Candidate): Entry[] => [
+    name,
+    ...[l1, l2].map((penalty) => (penalty ? setting(penalty) : "")),
+    ...[mean, se].map(significant),
   ];
-  const penalty = (name: "l1" | "l2") => (row: Candidate) => (row[name] > 0 ? setting(row[name]) : "");
-  return tabulate(
+  return tableOf(
     `Cross-validation: ${candidates.length} penalties, ${folds === 1 ? "one holdout" : `${folds} folds`}`,
-    choices,
-    [["Choice", (row) => row.name]],
-    [
-      ["l1", penalty("l1")],
-      ["l2", penalty("l2")],
-      [MEASURES[metric], (row) => significant(row.mean)],
-      ["Std. error", (row) => significant(row.se)],
-    ],
+    ["Choice", "l1", "l2", MEASURES[metric], "Std. error"],
+    [rowOf("Best (used)", best), rowOf("Within one standard error", oneStandardError)],
   );
 }
 
 /** For each class, the words that speak most for it. */
 export function tellingWordsTable(summary: Summary): Section[] {
-  return tabulate(
-    "Most telling words",
-    summary.tellingWords ?? [],
-    [
-      [summary.outcome, (row) => outcomeName(summary, row.outcome)],
-      [
-        "Words, strongest first",
-        ({ words }) =>
-          words
-            .slice(0, MOST_WORDS)
-            .map((row) => row.word)
-            .join(", ") || "(none)",
-      ],
-    ],
-    [],
-    ["summary() (--json) has their coefficients."],
-  );
+  const rows = (summary.tellingWords ?? []).map(({ outcome, words }) => {
+    const strongest = words.slice(0, MOST_WORDS).map((row) => row.word);
+    return [outcomeName(summary, outcome), strongest.join(", ") || "(none)"];
+  });
+  const note = "summary() (--json) has their coefficients.";
+  return tableOf("Most telling words", [summary.outcome, "Words, strongest first"], rows, [note], 2);
 }

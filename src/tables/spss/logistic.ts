@@ -1,113 +1,69 @@
-import type { RiskGroup, Summary } from "../../core/summary.js";
+import type { Summary } from "../../core/summary.js";
 import { sum } from "../../core/vectors.js";
 import { confusionTable, levelCounts } from "../counts.js";
-import { direction, shownCoefficients } from "../estimates.js";
-import { outcomeName, outcomeNames } from "../names.js";
+import { nonEventName, outcomeName, outcomeNames } from "../names.js";
 import { count, percent, threeDecimals } from "../numbers.js";
-import { type Column, type Section, tabulate } from "../section.js";
+import { type Entry, type Section, tableOf } from "../section.js";
 import { chiSquareTable } from "./common.js";
-import {
-  estimateColumns,
-  interceptRows,
-  nameColumns,
-  oddsColumns,
-  redundantNote,
-  slopeRows,
-  waldColumns,
-} from "./parameters.js";
+import { parameterTables } from "./parameters.js";
 
 /** The tables of SPSS's binary logistic regression, with every term entered in one step. */
 export function logisticTables(summary: Summary): Section[] {
-  const { tests = {}, positive } = summary;
-  const { shown, notes } = shownCoefficients(summary);
-  const rows = [...slopeRows(summary, shown), ...interceptRows(shown, "Constant")];
-  const encoding = [summary.levels?.find((level) => level !== positive), positive].map((level, code) => ({
-    name: outcomeName(summary, level),
-    code,
-  }));
+  const { tests = {}, logLik, pseudoR2, cases } = summary;
+  const total = cases.used + cases.dropped;
+  const casesRow = (name: string, rows: number): Entry[] => [name, count(rows), percent(rows / total)];
+  const levels = [nonEventName(summary), outcomeName(summary, summary.positive)];
   return [
-    ...caseProcessingSummary(summary),
-    ...tabulate(
-      "Dependent Variable Encoding",
-      encoding,
-      [["Original Value", (row) => row.name]],
-      [["Internal Value", (row) => count(row.code)]],
-    ),
-    ...tabulate(
-      "Categorical Variables Codings",
-      levelCounts({ ...summary, counts: [] }),
+    ...tableOf(
+      "Case Processing Summary",
+      ["Unweighted Cases", "N", "Percent"],
       [
-        ["", (row) => row.variable],
-        ["", (row) => row.level],
+        casesRow("Included in Analysis", cases.used),
+        casesRow("Missing Cases", cases.dropped),
+        casesRow("Total", total),
       ],
-      [["Frequency", (row) => count(row.weight)]],
+    ),
+    ...tableOf(
+      "Dependent Variable Encoding",
+      ["Original Value", "Internal Value"],
+      levels.map((name, code) => [name, count(code)]),
+    ),
+    ...tableOf(
+      "Categorical Variables Codings",
+      ["", "", "Frequency"],
+      levelCounts({ ...summary, counts: [] }),
       ["Each level but the reference has an indicator, named after it."],
+      2,
     ),
     ...chiSquareTable(
       "Omnibus Tests of Model Coefficients",
       "",
-      ["Step", "Block", "Model"].map((name) => ({ name, test: tests.likelihoodRatio })),
+      ["Step", "Block", "Model"].map((name) => [name, tests.likelihoodRatio]),
     ),
-    ...tabulate(
+    ...tableOf(
       "Model Summary",
-      summary.logLik === undefined ? [] : [summary.logLik],
+      ["-2 Log likelihood", "Cox & Snell R Square", "Nagelkerke R Square"],
+      logLik === undefined ? [] : [[-2 * logLik, pseudoR2?.coxSnell, pseudoR2?.nagelkerke].map(threeDecimals)],
       [],
-      [
-        ["-2 Log likelihood", (logLik) => threeDecimals(-2 * logLik)],
-        ["Cox & Snell R Square", () => threeDecimals(summary.pseudoR2?.coxSnell)],
-        ["Nagelkerke R Square", () => threeDecimals(summary.pseudoR2?.nagelkerke)],
-      ],
+      0,
     ),
-    ...chiSquareTable("Hosmer and Lemeshow Test", "Step", [{ name: "1", test: tests.hosmerLemeshow }]),
-    ...contingencyTable(
-      tests.hosmerLemeshow?.groups ?? [],
-      encoding.map((row) => row.name),
+    ...chiSquareTable("Hosmer and Lemeshow Test", "Step", [["1", tests.hosmerLemeshow]]),
+    ...tableOf(
+      "Contingency Table for Hosmer and Lemeshow Test",
+      ["Group", ...levels.flatMap((name) => [`${name}: Observed`, "Expected"]), "Total"],
+      (tests.hosmerLemeshow?.groups ?? []).map(({ observed, expected }, group) => [
+        count(group + 1),
+        ...levels.flatMap((_, level) => [count(observed[level]), threeDecimals(expected[level])]),
+        count(sum(observed)),
+      ]),
     ),
     ...confusionTable(
       "Classification Table",
-      ["Observed \\ Predicted", "Percentage Correct", "Overall"],
       outcomeNames(summary),
       summary.classification,
+      ["Observed \\ Predicted", "Percentage Correct", "Overall"],
       ["The cut value is .500."],
     ),
-    ...tabulate(
-      "Variables in the Equation",
-      rows,
-      nameColumns(),
-      [...estimateColumns("B", "S.E."), ...waldColumns, ...oddsColumns(summary)],
-      [redundantNote(rows), ...notes, direction(summary, shown)],
-    ),
+    ...parameterTables(summary, "Variables in the Equation"),
   ];
-}
-
-function caseProcessingSummary({ cases: { used, dropped } }: Summary): Section[] {
-  const rows: [string, number][] = [
-    ["Included in Analysis", used],
-    ["Missing Cases", dropped],
-    ["Total", used + dropped],
-  ];
-  return tabulate(
-    "Case Processing Summary",
-    rows,
-    [["Unweighted Cases", ([name]) => name]],
-    [
-      ["N", ([, cases]) => count(cases)],
-      ["Percent", ([, cases]) => percent(cases / (used + dropped))],
-    ],
-  );
-}
-
-function contingencyTable(groups: RiskGroup[], levels: string[]): Section[] {
-  return tabulate(
-    "Contingency Table for Hosmer and Lemeshow Test",
-    groups,
-    [["Group", (group) => count(groups.indexOf(group) + 1)]],
-    [
-      ...levels.flatMap((name, level): Column<RiskGroup>[] => [
-        [`${name}: Observed`, (row) => count(row.observed[level])],
-        ["Expected", (row) => threeDecimals(row.expected[level])],
-      ]),
-      ["Total", (row) => count(sum(row.observed))],
-    ],
-  );
 }

@@ -1,41 +1,121 @@
-// The rows and columns of SPSS's tables of estimates.
+// The table of estimates, which every SPSS procedure prints in nearly the same form.
 import type { Estimate, Summary } from "../../core/summary.js";
-import { confidenceLevel } from "../estimates.js";
-import { INTERCEPT, termName } from "../names.js";
+import { confidenceLevel, direction, SCALE_NOTE, shownCoefficients } from "../estimates.js";
+import { eventName, INTERCEPT, splitName, termName } from "../names.js";
 import { count, significance, threeDecimals } from "../numbers.js";
-import type { Column } from "../section.js";
+import { type Entry, type Note, type Section, tableOf } from "../section.js";
 
-/** An estimate, a joint test without one, or a reference level, whose parameter is fixed at 0. */
-export interface ParameterRow extends Partial<Estimate> {
+/** An estimate; a joint test, which has only a chi-square; or a reference level, which has a `df` of 0. */
+interface ParameterRow extends Partial<Estimate> {
   term: string;
   /** The heading over a run of rows, in the first of them. */
   group?: string;
   isIntercept?: boolean;
-  wald?: number;
-  df: number;
+  df?: number;
 }
 
 const REDUNDANT = "(a) This parameter is set to zero because it is redundant: it is the reference level.";
 
-/** An estimate with its Wald chi-square. */
-export function estimateRow(estimate: Estimate): ParameterRow {
-  const { statistic } = estimate;
-  return { ...estimate, df: 1, wald: statistic === undefined ? undefined : statistic * statistic };
+/** The estimates. For an ordinal model a second table has the odds ratios, which SPSS leaves to the reader. */
+export function parameterTables(summary: Summary, title: string, note?: Note): Section[] {
+  const { model, levels = [], thresholds = [], scale } = summary;
+  const isOrdinal = model === "ordinal";
+  const { shown, notes } = shownCoefficients(summary);
+  const coefficients = coefficientRows(summary, shown);
+  const rows = [
+    ...grouped(
+      "Threshold",
+      thresholds.map((row, j) => ({ ...row, term: `[${eventName(summary, levels[j])}]` })),
+    ),
+    ...coefficients,
+    ...grouped("Scale", slopeRows({ ...summary, terms: summary.scaleTerms }, scale ?? [])),
+  ];
+  const odds = coefficients
+    .filter((row) => isOrdinal && (row.oddsRatio ?? row.oddsRatioLower ?? row.oddsRatioUpper) !== undefined)
+    .map((row) => [
+      row.outcome ? splitName(summary, row.outcome) : "",
+      row.term,
+      ...[row.oddsRatio, row.oddsRatioLower, row.oddsRatioUpper].map(threeDecimals),
+    ]);
+  const reading = direction(summary, shown);
+  const oddsHeader = ["Exp(B)", `${confidenceLevel(summary)} Lower Bound`, "Upper Bound"];
+  return [
+    ...tableOf(
+      title,
+      [
+        model === "multinomial" ? summary.outcome : "",
+        "",
+        isOrdinal ? "Estimate" : "B",
+        model === "binary" ? "S.E." : "Std. Error",
+        "Beta",
+        model === "linear" ? "t" : "Wald",
+        "df",
+        "Sig.",
+        ...oddsHeader,
+      ],
+      rows.map((row) => cellsOf(summary, row)),
+      [note, rows.some(({ df }) => df === 0) && REDUNDANT, ...notes, !odds.length && reading, scale && SCALE_NOTE],
+      2,
+    ),
+    ...tableOf("Odds Ratios", ["", "", ...oddsHeader], odds, [reading], 2),
+  ];
+}
+
+/** A column that a procedure does not have is left blank, and so drops out. */
+function cellsOf({ model }: Summary, row: ParameterRow): Entry[] {
+  const { group = "", term, estimate, statistic = NaN, df = 1, isIntercept } = row;
+  const isLinear = model === "linear";
+  const dfCell = isLinear ? "" : count(df);
+  if (!df) return [group, term, "0(a)", "", "", "", dfCell];
+  if (estimate === undefined) return [group, term, "", "", "", threeDecimals(statistic), dfCell, significance(row.p)];
+  // The limits are the odds ratio's where that is printed. Only LOGISTIC REGRESSION prints an intercept's exponential.
+  const last =
+    isLinear || model === "ordinal"
+      ? ["", threeDecimals(row.lower), threeDecimals(row.upper)]
+      : [row.oddsRatio, row.oddsRatioLower, row.oddsRatioUpper]
+          .map(threeDecimals)
+          .slice(0, isIntercept ? +(model === "binary") : 3);
+  return [
+    group,
+    term,
+    threeDecimals(estimate),
+    threeDecimals(row.se),
+    isIntercept ? "" : threeDecimals(row.standardized),
+    threeDecimals(isLinear ? statistic : statistic * statistic),
+    dfCell,
+    significance(row.p),
+    ...last,
+  ];
+}
+
+/** The intercept and the slopes of each outcome or threshold, in the order and under the names of the procedure. */
+function coefficientRows(summary: Summary, shown: Estimate[]): ParameterRow[] {
+  const { model } = summary;
+  const term = model === "binary" ? "Constant" : model === "linear" ? "(Constant)" : "Intercept";
+  return [...new Set(shown.map((row) => row.outcome))].flatMap((outcome) => {
+    const own = shown.filter((row) => row.outcome === outcome);
+    const intercept = own.filter((row) => row.term === INTERCEPT).map((row) => ({ ...row, term, isIntercept: true }));
+    const slopes = slopeRows(summary, own);
+    const name = outcome === undefined ? "" : splitName(summary, outcome);
+    return grouped(
+      model === "ordinal" ? `Location${name && ` at ${name}`}` : name,
+      model === "binary" ? [...slopes, ...intercept] : [...intercept, ...slopes],
+    );
+  });
 }
 
 /** One outcome's slopes, term by term, with each reference level in its place and any joint test first. */
-export function slopeRows(summary: Summary, estimates: readonly Estimate[]): ParameterRow[] {
-  const slopes = estimates.filter((row) => row.term !== INTERCEPT).map(estimateRow);
-  const byName = new Map(slopes.map((row) => [row.term, row]));
-  const rows = summary.terms?.flatMap(({ name, columns = [], references = [] }): ParameterRow[] => {
-    const own = columns.flatMap((column) => byName.get(column) ?? []);
-    if (own.length === 0) return [];
+function slopeRows(summary: Summary, estimates: Estimate[]): ParameterRow[] {
+  const slopes = estimates.filter((row) => row.term !== INTERCEPT);
+  const rows = summary.terms?.flatMap(({ name, columns = [], references = [] }) => {
+    const own: ParameterRow[] = columns.flatMap((column) => slopes.filter((row) => row.term === column));
+    if (!own.length) return [];
     own.push(...references.map((term) => ({ term, df: 0 })));
-    const levels = summary.factors?.find((factor) => factor.name === name)?.levels ?? [];
-    const places = new Map(levels.map((level, place) => [`${name}[${level}]`, place]));
-    own.sort((a, b) => (places.get(a.term) ?? 0) - (places.get(b.term) ?? 0));
+    const order =
+      summary.factors?.find((factor) => factor.name === name)?.levels.map((level) => `${name}[${level}]`) ?? [];
+    own.sort((a, b) => order.indexOf(a.term) - order.indexOf(b.term));
     const joint = summary.model === "binary" && summary.waldTests?.find(({ term, df }) => term === name && df > 1);
-    return joint ? [{ term: name, wald: joint.statistic, df: joint.df, p: joint.p }, ...own] : own;
+    return joint ? [joint, ...own] : own;
   });
   return (rows ?? slopes).map((row) => ({ ...row, term: spssName(summary, row.term) }));
 }
@@ -50,70 +130,6 @@ export function spssName(summary: Summary, term: string): string {
 }
 
 /** Puts a heading beside the first of some rows. */
-export function grouped(group: string, rows: ParameterRow[]): ParameterRow[] {
-  return rows.map((row, index) => ({ ...row, group: index === 0 ? group : "" }));
-}
-
-/** The columns that name a row. */
-export function nameColumns(groupHeading = ""): Column<ParameterRow>[] {
-  return [
-    [groupHeading, (row) => row.group ?? ""],
-    ["", (row) => row.term],
-  ];
-}
-
-/** A column of numbers that only estimated parameters have. */
-export function estimated(heading: string, value: (row: ParameterRow) => number | undefined): Column<ParameterRow> {
-  return [heading, (row) => (row.estimate === undefined ? "" : threeDecimals(value(row)))];
-}
-
-/** A column of numbers that only estimated slopes have. */
-export function ofSlopes(heading: string, value: (row: ParameterRow) => number | undefined): Column<ParameterRow> {
-  const [, cell] = estimated(heading, value);
-  return [heading, (row) => (row.isIntercept ? "" : cell(row))];
-}
-
-/** The estimate and its standard error. */
-export function estimateColumns(estimate: string, error: string): Column<ParameterRow>[] {
-  return [
-    [estimate, (row) => (row.df === 0 ? "0(a)" : (threeDecimals(row.estimate) ?? ""))],
-    estimated(error, (row) => row.se),
-  ];
-}
-
-/** The p-value of a row. */
-export const significanceColumn: Column<ParameterRow> = ["Sig.", ({ df, p }) => (df === 0 ? "" : significance(p))];
-
-/** The Wald test of a row. */
-export const waldColumns: Column<ParameterRow>[] = [
-  ["Wald", ({ df, wald }) => (df === 0 ? "" : threeDecimals(wald))],
-  ["df", (row) => count(row.df)],
-  significanceColumn,
-];
-
-/** The confidence limits of the estimate. */
-export function limitColumns(summary: Summary): Column<ParameterRow>[] {
-  const level = confidenceLevel(summary);
-  return [estimated(`${level} Lower Bound`, ({ lower }) => lower), estimated("Upper Bound", ({ upper }) => upper)];
-}
-
-/** The odds ratio and its confidence limits. Only LOGISTIC REGRESSION prints the intercept's exponential. */
-export function oddsColumns(summary: Summary): Column<ParameterRow>[] {
-  return [
-    (summary.model === "binary" ? estimated : ofSlopes)("Exp(B)", (row) => row.oddsRatio),
-    ofSlopes(`${confidenceLevel(summary)} Lower Bound`, (row) => row.oddsRatioLower),
-    ofSlopes("Upper Bound", (row) => row.oddsRatioUpper),
-  ];
-}
-
-/** The footnote, if some row needs it. */
-export function redundantNote(rows: readonly ParameterRow[]): string | false {
-  return rows.some(({ df }) => df === 0) && REDUNDANT;
-}
-
-/** The intercept's row under a procedure's own name for it, if the model has one. */
-export function interceptRows(estimates: readonly Estimate[], name: string): ParameterRow[] {
-  return estimates
-    .filter((row) => row.term === INTERCEPT)
-    .map((row) => ({ ...estimateRow(row), term: name, isIntercept: true }));
+function grouped(group: string, rows: ParameterRow[]): ParameterRow[] {
+  return rows.map((row, index) => ({ ...row, group: index ? "" : group }));
 }

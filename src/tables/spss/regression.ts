@@ -1,84 +1,48 @@
 import type { Summary } from "../../core/summary.js";
-import { shownCoefficients } from "../estimates.js";
 import { shortList } from "../names.js";
 import { count, significance, threeDecimals } from "../numbers.js";
-import { type Section, tabulate } from "../section.js";
-import {
-  estimateColumns,
-  estimated,
-  interceptRows,
-  limitColumns,
-  nameColumns,
-  ofSlopes,
-  redundantNote,
-  significanceColumn,
-  slopeRows,
-  spssName,
-} from "./parameters.js";
+import { type Entry, type Section, tableOf } from "../section.js";
+import { parameterTables, spssName } from "./parameters.js";
 
 /** The tables of SPSS's linear regression. */
 export function regressionTables(summary: Summary): Section[] {
-  const { shown, notes } = shownCoefficients(summary);
-  const rows = [...interceptRows(shown, "(Constant)"), ...slopeRows(summary, shown)];
+  const { terms = [], rSquared } = summary;
   const dependent = `Dependent Variable: ${summary.outcome}`;
-  const entered = (summary.terms ?? []).map((row) => spssName(summary, row.name));
+  const entered = shortList(terms.map((term) => spssName(summary, term.name)));
   return [
-    ...tabulate(
+    ...tableOf(
       "Variables Entered/Removed",
-      entered.length > 0 ? [shortList(entered)] : [],
-      [
-        ["Variables Entered", (names) => names],
-        ["Method", () => "Enter"],
-      ],
+      ["Variables Entered", "Method"],
+      entered ? [[entered, "Enter"]] : [],
       [],
+      2,
     ),
-    ...tabulate(
+    ...tableOf(
       "Model Summary",
-      summary.rSquared === undefined ? [] : [summary.rSquared],
+      ["R", "R Square", "Adjusted R Square", "Std. Error of the Estimate"],
+      rSquared === undefined
+        ? []
+        : [[Math.sqrt(rSquared), rSquared, summary.adjustedRSquared, summary.sigma].map(threeDecimals)],
       [],
-      [
-        ["R", (rSquared) => threeDecimals(Math.sqrt(rSquared))],
-        ["R Square", threeDecimals],
-        ["Adjusted R Square", () => threeDecimals(summary.adjustedRSquared)],
-        ["Std. Error of the Estimate", () => threeDecimals(summary.sigma)],
-      ],
+      0,
     ),
-    ...anovaTable(summary, dependent),
-    ...tabulate(
-      "Coefficients",
-      rows,
-      nameColumns(),
-      [
-        ...estimateColumns("B", "Std. Error"),
-        ofSlopes("Beta", (row) => row.standardized),
-        estimated("t", (row) => row.statistic),
-        significanceColumn,
-        ...limitColumns(summary),
-      ],
-      [dependent, redundantNote(rows), ...notes],
-    ),
+    ...tableOf("ANOVA", ["", "Sum of Squares", "df", "Mean Square", "F", "Sig."], anovaRows(summary), [dependent]),
+    ...parameterTables(summary, "Coefficients", dependent),
   ];
 }
 
-function anovaTable({ sumsOfSquares, dfResidual, tests }: Summary, note: string): Section[] {
+function anovaRows({ sumsOfSquares, dfResidual, tests }: Summary): Entry[][] {
   const test = tests?.f;
   if (!sumsOfSquares || !test || dfResidual === undefined) return [];
-  const rows = [
-    { name: "Regression", squares: sumsOfSquares.regression, df: test.df, test },
-    { name: "Residual", squares: sumsOfSquares.residual, df: dfResidual },
-    { name: "Total", squares: sumsOfSquares.total, df: test.df + dfResidual },
+  const { regression, residual, total } = sumsOfSquares;
+  const withMean = (squares: number, df: number): Entry[] => [
+    threeDecimals(squares),
+    count(df),
+    threeDecimals(squares / df),
   ];
-  return tabulate(
-    "ANOVA",
-    rows,
-    [["", (row) => row.name]],
-    [
-      ["Sum of Squares", (row) => threeDecimals(row.squares)],
-      ["df", (row) => count(row.df)],
-      ["Mean Square", ({ name, squares, df }) => (name === "Total" ? "" : threeDecimals(squares / df))],
-      ["F", (row) => (row.test ? threeDecimals(row.test.statistic) : "")],
-      ["Sig.", (row) => (row.test ? significance(row.test.p) : "")],
-    ],
-    [note],
-  );
+  return [
+    ["Regression", ...withMean(regression, test.df), threeDecimals(test.statistic), significance(test.p)],
+    ["Residual", ...withMean(residual, dfResidual)],
+    ["Total", threeDecimals(total), count(test.df + dfResidual)],
+  ];
 }
