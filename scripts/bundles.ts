@@ -10,6 +10,8 @@ import { ownSources } from "./sources.js";
 import { closeTypescript } from "./syntax.js";
 import { WORKER } from "./worker.js";
 
+const MAIN = "dist/index.js";
+
 const embedded = (kernels: Uint8Array): Plugin => ({
   name: "embedded-kernels",
   setup(plugin) {
@@ -58,7 +60,7 @@ function arrangeMainEntry({ outputs }: Metafile): void {
   const { target, format, lineLimit } = SHARED;
   const settings = { target, format, lineLimit, minifySyntax: true, minifyWhitespace: true };
   // A chunk is imported before those that it needs, and bundled after them.
-  const paths = outputs["dist/index.js"].imports.map(({ path }) => path).reverse();
+  const paths = [...outputs[MAIN].imports.map(({ path }) => path).reverse(), MAIN];
   arranged(paths.map((path) => readFileSync(path, "utf8"))).forEach((code, k) => {
     writeFileSync(paths[k], transformSync(code, settings).code);
   });

@@ -1,112 +1,82 @@
-// An order of texts in which like ones are near. Gzip looks back only 32 kB, and near repeats cost it the fewest bits.
-// The cost is a model in plain arithmetic, since zlib's own output differs between machines.
+// An order of texts in which like ones are near, found by simulated annealing. The numbers were tuned on the bundle.
+import { log } from "../src/core/elementary.js";
+import { seededRandom } from "../src/core/random.js";
+import { addRuns, type Holder, savingAt, stretchCosts } from "./repeats.js";
 
-/** Likeness is judged by shared runs of this many characters. */
-const RUN_LENGTH = 4;
-/** About how far back gzip finds a repeat. */
-const REACH = 30_000;
-/** A run with more holders than this is near wherever a text goes. */
-const MOST_HOLDERS = 30;
-const SWEEPS = 4;
+const SWEEPS = 200;
+/** The places that a text is offered in each sweep. */
+const OFFERS = 4;
+/** The scale of the noise on each offer in the first sweep, in the units of `savingAt`. It falls to nothing. */
+const HEAT = 120;
 
-/** A text to be placed. Those of one stage can go in any order, but after all of earlier stages. */
+/** A text to be placed. */
 export interface Piece {
   text: string;
-  stage: number;
+  /** The pieces that must stay before it. */
+  needs: Piece[];
 }
 
-interface Entry<T extends Piece = Piece> {
-  piece: T;
-  /** The runs that it shares with others. */
-  runs: Run[];
-  index: number;
+interface Entry extends Holder {
+  piece: Piece;
+  needs: Entry[];
+  neededBy: Entry[];
 }
 
-interface Run {
-  holders: Entry[];
-  /** The characters written before its last use ended. */
-  writtenAt: number;
-}
-
-function entriesOf<T extends Piece>(pieces: T[]): Entry<T>[] {
-  const runs = new Map<string, Run>();
-  const entries = pieces.map((piece, index): Entry<T> => ({ piece, runs: [], index }));
-  for (const entry of entries) {
-    const { text } = entry.piece;
-    for (let i = 0; i + RUN_LENGTH <= text.length; i++) {
-      const key = text.slice(i, i + RUN_LENGTH);
-      if (!runs.has(key)) runs.set(key, { holders: [], writtenAt: -Infinity });
-      const { holders } = runs.get(key);
-      if (holders.at(-1) !== entry) holders.push(entry);
-    }
+function entriesOf(pieces: Piece[]): Entry[] {
+  const entries = new Map<Piece, Entry>();
+  let start = 0;
+  for (const [index, piece] of pieces.entries()) {
+    const needs = piece.needs.map((need) => entries.get(need));
+    const entry: Entry = { piece, index, start, length: piece.text.length, runs: [], needs, neededBy: [] };
+    for (const need of needs) need.neededBy.push(entry);
+    entries.set(piece, entry);
+    start += entry.length;
   }
-  for (const run of runs.values()) if (run.holders.length > 1) for (const holder of run.holders) holder.runs.push(run);
-  return entries;
+  return [...entries.values()];
 }
 
-/** The share of some runs that were written lately. Rare runs count most, and a text with few has little to show. */
-function familiarity(runs: Run[], position: number): number {
-  let [recent, all] = [0, 5];
-  for (const { holders, writtenAt } of runs) {
-    recent += 1 / holders.length / (1 + (position - writtenAt) / REACH);
-    all += 1 / holders.length;
-  }
-  return recent / all;
-}
-
-/** Always the most familiar next. */
-function firstOrder<T extends Piece>(waiting: Entry<T>[]): Entry<T>[] {
-  const order: Entry<T>[] = [];
-  for (let position = 0; waiting.length; ) {
-    const ready = waiting.filter(({ piece }) => piece.stage === waiting[0].piece.stage);
-    const shares = ready.map(({ runs }) => familiarity(runs, position));
-    const [entry] = waiting.splice(shares.indexOf(Math.max(...shares)), 1);
-    position += entry.piece.text.length;
-    for (const run of entry.runs) run.writtenAt = position;
-    order.push(entry);
-  }
-  return order;
-}
-
-/** Roughly the bits that a repeat saves: more when it is near, and none past gzip's reach. */
-const saving = (distance: number): number =>
-  Math.min(1, Math.max(0, (38_000 - distance) / 12_000)) * (4 + 16_000 / (distance + 4000));
-
-/** Moves an entry to where its runs save most, given the nearest holders on either side. */
-function relocate(entry: Entry, order: Entry[]): void {
-  const { text, stage } = entry.piece;
-  order.splice(order.indexOf(entry), 1);
-  const starts = [0];
-  order.forEach((other, k) => {
-    other.index = k;
-    starts.push(starts[k] + other.piece.text.length);
+/** Places beside texts that share a run with the entry, or as near to them as it may go. Place k is before entry k. */
+function offersFor({ runs, needs, neededBy }: Entry, count: number, random: () => number): number[] {
+  const oneOf = <T>(items: T[]): T => items[Math.floor(random() * items.length)];
+  const first = needs.reduce((place, { index }) => Math.max(place, index + 1), 0);
+  const last = neededBy.reduce((place, { index }) => Math.min(place, index), count);
+  return Array.from({ length: runs.length && OFFERS }, () => {
+    const [one, other] = [oneOf(runs), oneOf(runs)];
+    const { index } = oneOf((one.weight > other.weight ? one : other).holders);
+    return Math.min(last, Math.max(first, index + oneOf([0, 1])));
   });
-  const gains = new Float64Array(starts.length);
-  for (const { holders } of entry.runs.filter(({ holders }) => holders.length <= MOST_HOLDERS)) {
-    const others = holders.flatMap((other) => (other === entry ? [] : other.index)).sort((a, b) => a - b);
-    const weight = 1 / Math.sqrt(holders.length);
-    let [k, before] = [0, -1e9];
-    for (const index of [...others, order.length]) {
-      const after = index < order.length ? (starts[index] + starts[index + 1]) / 2 : 1e9;
-      const lost = saving(after - before);
-      for (; k <= index; k++) {
-        gains[k] +=
-          weight * (saving(starts[k] - before + text.length / 2) + saving(after - starts[k] + text.length / 2) - lost);
-      }
-      before = after;
-    }
-  }
-  const first = order.filter(({ piece }) => piece.stage < stage).length;
-  const last = order.filter(({ piece }) => piece.stage <= stage).length;
-  order.splice(gains.indexOf(Math.max(...gains.subarray(first, last + 1)), first), 0, entry);
 }
 
-/** The pieces, which are given by stage, in an order that gzips well. */
+function move(entry: Entry, place: number, order: Entry[]): void {
+  const [from, to] = [entry.index, place > entry.index ? place - 1 : place];
+  order.splice(to, 0, ...order.splice(from, 1));
+  for (let k = Math.min(from, to); k <= Math.max(from, to); k++) {
+    order[k].index = k;
+    order[k].start = k && order[k - 1].start + order[k - 1].length;
+  }
+}
+
+/** The pieces in an order that gzips well. They are given in an order that meets their needs. */
 export function byLikeness<T extends Piece>(pieces: T[]): T[] {
-  const order = firstOrder(entriesOf(pieces));
-  const movable = order.filter(({ piece }, k) =>
-    [order[k - 1], order[k + 1]].some((other) => other?.piece.stage === piece.stage),
+  const entries = entriesOf(pieces);
+  const runs = addRuns(
+    entries,
+    pieces.map(({ text }) => text),
   );
-  for (let sweep = 0; sweep < SWEEPS; sweep++) for (const entry of movable) relocate(entry, order);
-  return order.map(({ piece }) => piece);
+  const order = [...entries];
+  const length = entries.reduce((sum, entry) => sum + entry.length, 0);
+  const random = seededRandom(1);
+  for (let sweep = 1; sweep <= SWEEPS; sweep++) {
+    const heat = HEAT * (1 - sweep / SWEEPS) * (1 - sweep / SWEEPS);
+    const stretchCostAt = stretchCosts(runs, length);
+    for (const entry of entries) {
+      const places = [entry.index, ...offersFor(entry, order.length, random)];
+      const scores = places.map((place) => {
+        const position = order[place]?.start ?? length;
+        return savingAt(entry, position) - entry.length * stretchCostAt(position) - heat * log(-log(random()));
+      });
+      move(entry, places[scores.indexOf(Math.max(...scores))], order);
+    }
+  }
+  return order.map(({ piece }) => piece as T);
 }

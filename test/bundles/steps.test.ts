@@ -1,9 +1,11 @@
 import { runInNewContext } from "node:vm";
 import { afterAll, expect, test } from "vitest";
 import { arranged } from "../../scripts/arrangement.js";
-import { byLikeness } from "../../scripts/likeness.js";
+import { byLikeness, type Piece } from "../../scripts/likeness.js";
 import { shortNames } from "../../scripts/short-names.js";
-import { closeTypescript } from "../../scripts/syntax.js";
+import { piecesOf } from "../../scripts/statements.js";
+import { closeTypescript, parse } from "../../scripts/syntax.js";
+import { seededRandom } from "../../src/core/random.js";
 import { bytesToText, textToBytes } from "../../src/entries/binary-text.js";
 
 afterAll(closeTypescript);
@@ -32,17 +34,31 @@ test("every byte comes back from printable text", () => {
   for (const end of [33, 34, 35]) expect(textToBytes(bytesToText(bytes.slice(0, end)))).toEqual(bytes.slice(0, end));
 });
 
-test("like texts become neighbours, within their stage", () => {
-  const texts = [
-    "first of all",
-    "a quick brown fox",
-    "0123456789",
-    "the quick brown dog",
-    "9876543210",
-    "of all, last",
-  ];
-  const pieces = texts.map((text, k) => ({ text, stage: [0, 1, 1, 1, 1, 2][k] }));
-  const order = byLikeness(pieces).map(({ text }) => texts.indexOf(text));
-  expect(order.toSorted()).toEqual([0, 1, 2, 3, 4, 5]);
-  expect([order[0], order[5], Math.abs(order.indexOf(1) - order.indexOf(3))]).toEqual([0, 5, 1]);
+test("a statement waits for what it reads or can reach, even through a stored function", () => {
+  const code = `var hooks=[],count=0,unused="x",Base=class{},Wide=class extends Base{};hooks.push(()=>late);
+    var late={Wide},copy=count;count=hooks[0]()`;
+  const pieces = piecesOf(parse(code));
+  expect(pieces.map(({ needs }) => needs.map((need) => pieces.indexOf(need)).join(""))).toEqual([
+    "",
+    "",
+    "",
+    "",
+    "3",
+    "034",
+    "45",
+    "013456",
+    "0134567",
+  ]);
+});
+
+test("like texts become neighbours, as far as their needs allow", () => {
+  const random = seededRandom(1);
+  const [one, other, third] = [0, 1, 2].map(() => Array.from({ length: 200 }, random).join(""));
+  const pieces: Piece[] = [one, other, third, one, other].map((text) => ({ text, needs: [] }));
+  pieces[2].needs.push(pieces[1]);
+  pieces[4].needs.push(pieces[2]);
+  const order = byLikeness(pieces);
+  const places = pieces.map((piece) => order.indexOf(piece));
+  expect(places.toSorted()).toEqual([0, 1, 2, 3, 4]);
+  expect([Math.abs(places[0] - places[3]), places[2] - places[1], places[4] - places[2]]).toEqual([1, 1, 1]);
 });
