@@ -31,17 +31,14 @@ export function drainSingles(singles: usize, length: i32, doubles: usize): void 
   memory.fill(singles, 0, (length as usize) << 2);
 }
 
-/**
- * Writes f64 columns of `rows` values, which follow each other, as a row-major block. The source has room for a column more,
- * and the block for a value.
- */
+/** Writes f64 columns of `rows` values, which follow each other, as a row-major block. */
 export function interleave(source: usize, rows: i32, columns: i32, x: usize): void {
   const pitch = at(0, rows);
   for (let i = 0; i < rows; i++) {
     let from = at(source, i);
     let to = at(x, i * columns);
-    // An odd row's last pair spills into the next row, which is written later.
-    for (let j = 0; j < columns; j += 2, from += 2 * pitch, to += 16)
+    for (let j = 1; j < columns; j += 2, from += 2 * pitch, to += 16)
       v128.store(to, v128.load64_lane(from + pitch, v128.load64_zero(from), 1));
+    if (columns & 1) store<f64>(to, load<f64>(from));
   }
 }

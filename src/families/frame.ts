@@ -1,5 +1,6 @@
 import { LINKS } from "../scoring/links.js";
 import { MODEL_KINDS } from "../scoring/probabilities.js";
+import { copyValues } from "../wasm/copy.js";
 import { type Address, NONE } from "../wasm/kernels.js";
 import type { Region, Workspace } from "../wasm/workspace.js";
 import type { Family, Outcomes } from "./family.js";
@@ -71,6 +72,6 @@ export class Frame {
 function copyRows(source: Outcomes, region: Region, first: number, count: number, order?: Int32Array): void {
   const target = region.values;
   if (order) for (let i = 0; i < count; i++) target[i] = source[order[first + i]];
-  else if (source.BYTES_PER_ELEMENT === 8) target.set(source.subarray(first, first + count));
+  else if (source.BYTES_PER_ELEMENT === 8) copyValues(target, source.subarray(first, first + count) as Float64Array, 0);
   else for (let i = 0; i < count; i++) target[i] = source[first + i];
 }

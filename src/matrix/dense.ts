@@ -1,6 +1,6 @@
 import { copyRow, type RowReader } from "../core/rows.js";
 import { copyValues } from "../wasm/copy.js";
-import type { Address } from "../wasm/kernels.js";
+
 import type { ArrayKind, Floats, Workspace } from "../wasm/workspace.js";
 import type { Matrix, WindowPlan } from "./matrix.js";
 import { Window } from "./window.js";
@@ -94,20 +94,26 @@ export class Dense implements Matrix {
   open(workspace: Workspace, { blockRows, exact, order }: WindowPlan): Window {
     const { columns, rescaling } = this;
     const kind: ArrayKind<Floats> = exact ? Float64Array : this.kind;
-    const values = workspace.allocate(kind, blockRows * columns + 1);
+    const home = !order && kind === this.kind ? workspace.residence(this, this.stored * this.valueBytes) : undefined;
+    const capacity = blockRows * columns;
+    const values = workspace.allocate(kind, home ? this.stored : capacity, home?.address);
     const { byColumn } = this.arrays;
-    const staged = byColumn && !order && blockRows > 32 ? workspace.doubles(values.length + blockRows) : undefined;
-    const fill = (first: number, count: number, block: Address): void => {
+    const staged = byColumn && !order && blockRows > 32 ? workspace.doubles(capacity) : undefined;
+    const fill = (first: number, count: number): void => {
+      const offset = home ? first * columns : 0;
+      window.show(values.at(offset));
+      if (home?.filledRows === this.rows) return;
+      if (home) home.filledRows += count;
       const target = values.values;
       if (order) for (let i = 0; i < count; i++) this.source(order[first + i], 1, target, i * columns);
       else if (byColumn && staged) {
         for (let j = 0; j < columns; j++)
           copyValues(staged.values, byColumn[j].subarray(first, first + count), j * count);
-        workspace.kernels.interleave(staged.address, count, columns, values.address);
-      } else this.source(first, count, target, 0);
-      if (shifts && scales) workspace.kernels.rescaleColumns(block, count, shifts.address, scales.address);
+        workspace.kernels.interleave(staged.address, count, columns, values.at(offset));
+      } else this.source(first, count, target, offset);
+      if (shifts && scales) workspace.kernels.rescaleColumns(window.block, count, shifts.address, scales.address);
     };
-    const window = new Window(workspace, columns, blockRows, kind, values, fill);
+    const window = new Window(workspace, columns, blockRows, kind, capacity, fill);
     const shifts = rescaling && window.vectors(rescaling.shifts, 1);
     const scales = rescaling && window.vectors(rescaling.scales, 1);
     return window;

@@ -53,24 +53,29 @@ export class Sparse implements Matrix {
     for (let first = 0; first < rows; first += blockRows) {
       capacity = Math.max(capacity, indptr[Math.min(first + blockRows, rows)] - indptr[first]);
     }
-    const ownValues = workspace.doubles(capacity);
-    const ownIndices = workspace.allocate(Int32Array, capacity);
+    const home = order ? undefined : workspace.residence(this, 12 * this.stored);
+    const ownValues = workspace.allocate(Float64Array, home ? this.stored : capacity, home?.address);
+    const ownIndices = workspace.allocate(Int32Array, ownValues.length, home && ownValues.at(this.stored));
     const ownStarts = workspace.allocate(Int32Array, blockRows + 1);
     const copy = (from: number, to: number, offset: number): void => {
       copyValues(ownValues.values, data.subarray(from, to), offset);
       copyValues(ownIndices.values, indices.subarray(from, to), offset);
     };
     const fill = (first: number, count: number): void => {
+      const offset = home ? indptr[first] : 0;
+      window.show(ownValues.at(offset), ownIndices.at(offset));
       const starts = ownStarts.values;
       for (let i = 0; i < count; i++) {
         const row = order ? order[first + i] : first + i;
         starts[i + 1] = starts[i] + indptr[row + 1] - indptr[row];
         if (order) copy(indptr[row], indptr[row + 1], starts[i]);
       }
-      if (!order) copy(indptr[first], indptr[first + count], 0);
+      if (order || home?.filledRows === rows) return;
+      if (home) home.filledRows += count;
+      copy(indptr[first], indptr[first + count], offset);
     };
-    const layout = { indices: ownIndices.address, starts: ownStarts.address };
-    return new Window(workspace, this.columns, blockRows, Float64Array, ownValues, fill, layout);
+    const window = new Window(workspace, this.columns, blockRows, Float64Array, capacity, fill, ownStarts.address);
+    return window;
   }
 
   occupiedColumns(): Int32Array | undefined {

@@ -30,12 +30,13 @@ const PANEL_ROWS = 128;
 
 /**
  * One block of rows in WebAssembly memory, and the products with it. The block stays in cache while it is used, so a
- * pass reads the matrix from main memory once, and never holds a copy of it.
+ * pass reads the matrix from main memory once.
  */
 export class Window {
   /** The rows now in the window. */
   rows = 0;
   readonly block: Address;
+  private indices = NONE;
   private sharedPanels: Address | undefined;
 
   constructor(
@@ -43,39 +44,51 @@ export class Window {
     readonly columns: number,
     readonly blockRows: number,
     private readonly kind: ArrayKind<Floats>,
-    private readonly values: Region<Floats>,
-    private readonly fill: (first: number, count: number, block: Address) => void,
-    private readonly sparse?: { indices: Address; starts: Address },
+    /** The most values in a block. */
+    private readonly capacity: number,
+    /** Gets the rows into memory, and calls `show`. */
+    private readonly fill: (first: number, count: number) => void,
+    /** Where each sparse row starts, within the block. */
+    private readonly starts = NONE,
   ) {
-    const { indices = NONE, starts = NONE } = sparse ?? {};
-    this.block = workspace.record([columns, kind.BYTES_PER_ELEMENT, values.address, indices, starts]);
+    this.block = workspace.allocate(Int32Array, 5).address;
   }
 
   load(first: number, count: number): void {
     this.rows = count;
-    this.fill(first, count, this.block);
+    this.fill(first, count);
+  }
+
+  /** Tells the kernels where the block lies. */
+  show(values: Address, indices = NONE): void {
+    this.indices = indices;
+    this.workspace.record([this.columns, this.kind.BYTES_PER_ELEMENT, values, indices, this.starts], this.block);
   }
 
   /** A second window, whose `load` squares what this one holds. */
   squared(): Window {
-    const { workspace, kind } = this;
-    const squares = workspace.allocate(kind, this.values.length);
-    const fill = (): void => workspace.kernels.squareValues(this.block, this.rows, squares.address);
-    return new Window(workspace, this.columns, this.blockRows, kind, squares, fill, this.sparse);
+    const { workspace, kind, capacity } = this;
+    const squares = workspace.allocate(kind, capacity).address;
+    const fill = (): void => {
+      window.show(squares, this.indices);
+      workspace.kernels.squareValues(this.block, this.rows, squares);
+    };
+    const window = new Window(workspace, this.columns, this.blockRows, kind, capacity, fill, this.starts);
+    return window;
   }
 
   /** Copies `count` vectors, one after another, into the type and layout that the kernels want. */
   vectors(values: Float64Array, count: number): Region<Floats> {
     const region = this.workspace.allocate(this.kind, count * this.columns);
     const own = values.subarray(0, region.length);
-    region.values.set(this.sparse ? transposed(own, count) : own);
+    region.values.set(this.starts ? transposed(own, count) : own);
     return region;
   }
 
   /** The reverse of `vectors`. */
   readVectors(region: Region<Floats>, count: number): Float64Array {
     const values = new Float64Array(region.values);
-    return this.sparse && count > 1 ? transposed(values, this.columns) : values;
+    return this.starts && count > 1 ? transposed(values, this.columns) : values;
   }
 
   /** out[c * stride + i] = row i · vector c. */
@@ -114,7 +127,7 @@ export class Window {
   private panels(valueBytes: number, rows: number): Address {
     // With an odd capacity the panels do not compete for the same cache sets.
     const capacity = rows | 1;
-    const values = this.workspace.doubles(this.sparse ? 0 : (capacity * this.side * valueBytes) / 8);
+    const values = this.workspace.doubles(this.starts ? 0 : (capacity * this.side * valueBytes) / 8);
     return this.workspace.record([valueBytes, values.address, capacity, 0]);
   }
 

@@ -68,7 +68,9 @@ export class Crew {
 
   /** For the end of a fit. */
   static trim(): void {
-    if (crew && !crew.isBusy && crew.workspace.bytes > KEPT_BYTES) crew.dismiss();
+    if (!crew || crew.isBusy) return;
+    crew.workspace.evict();
+    if (crew.workspace.bytes > KEPT_BYTES) crew.dismiss();
   }
 
   isFree(slot: number): boolean {

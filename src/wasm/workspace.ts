@@ -2,6 +2,7 @@ import { allSeries } from "../core/elementary.js";
 import { FastlogitError } from "../core/error.js";
 import type { Address, Kernels } from "./kernels.js";
 import { instantiate } from "./module.js";
+import { type Residence, Residents } from "./residents.js";
 
 export type Floats = Float32Array | Float64Array;
 export type Numbers = Floats | Int32Array;
@@ -19,6 +20,12 @@ const MOST_PAGES = 65536;
 const CACHE_LINE = 64;
 /** See assembly/simd/elementary.ts. */
 const SERIES_ADDRESS = 1024;
+
+/** The largest matrix that a workspace keeps a copy of. Runtimes without threads may have little memory. */
+const RESIDENT_BYTES = 24 << 20;
+const SHARED_RESIDENT_BYTES = 256 << 20;
+
+const wholeLines = (bytes: number): number => Math.ceil(bytes / CACHE_LINE) * CACHE_LINE;
 
 /** An array in a workspace's memory. */
 export class Region<T extends Numbers = Float64Array> {
@@ -47,7 +54,7 @@ export class Workspace {
   readonly memory: WebAssembly.Memory;
   /** Look this up for each call, since `defer` replaces it. */
   kernels: Kernels;
-  private readonly start: number;
+  private readonly residents: Residents;
   private end: number;
   private words: Int32Array;
   private summed: Region[] = [];
@@ -58,7 +65,8 @@ export class Workspace {
   constructor(shared?: WebAssembly.Module) {
     this.memory = new WebAssembly.Memory({ initial: 4, maximum: MOST_PAGES, shared: !!shared });
     this.kernels = instantiate(this.memory, shared);
-    this.start = this.end = this.kernels.firstFreeAddress();
+    this.end = wholeLines(this.kernels.firstFreeAddress());
+    this.residents = new Residents(this.end, shared ? SHARED_RESIDENT_BYTES : RESIDENT_BYTES);
     this.words = new Int32Array(this.memory.buffer);
     new Float64Array(this.memory.buffer, SERIES_ADDRESS).set(allSeries());
   }
@@ -67,9 +75,23 @@ export class Workspace {
     return this.words.byteLength;
   }
 
-  /** Zeros, with room after them up to the end of a cache line. */
-  allocate<T extends Numbers>(kind: ArrayKind<T>, length: number): Region<T> {
-    return new Region(this.memory, kind, this.reserve(length * kind.BYTES_PER_ELEMENT), length);
+  /** Zeros, with room after them up to the end of a cache line; or what lies at a given address. */
+  allocate<T extends Numbers>(
+    kind: ArrayKind<T>,
+    length: number,
+    address = this.reserve(length * kind.BYTES_PER_ELEMENT),
+  ): Region<T> {
+    return new Region(this.memory, kind, address, length);
+  }
+
+  /** The room for a copy of a matrix that outlasts the job, if it has one. It can get one only as a job begins. */
+  residence(matrix: object, bytes: number): Residence | undefined {
+    const { residents } = this;
+    if (this.end === residents.end && !residents.of(matrix)) {
+      residents.consider(matrix, wholeLines(bytes), this.bytes);
+      this.extendTo(residents.end);
+    }
+    return residents.of(matrix);
   }
 
   doubles(length: number): Region {
@@ -112,22 +134,33 @@ export class Workspace {
   }
 
   /** An object of one of the kernels' unmanaged classes, from its 32-bit fields in their declared order. */
-  record(fields: readonly number[]): Address {
-    const address = this.reserve(4 * fields.length);
+  record(fields: readonly number[], address = this.reserve(4 * fields.length)): Address {
     for (let i = 0; i < fields.length; i++) this.words[address / 4 + i] = fields[i];
     return address;
   }
 
+  /** For the end of a job. */
   clear(): void {
-    this.end = this.start;
+    this.end = this.residents.end;
     this.summed = [];
   }
 
+  /** For the end of a fit. */
+  evict(): void {
+    this.residents.clear();
+    this.clear();
+  }
+
   private reserve(bytes: number): Address {
-    const address = Math.ceil(this.end / CACHE_LINE) * CACHE_LINE;
-    const end = address + Math.ceil(bytes / CACHE_LINE) * CACHE_LINE;
+    const address = this.end;
+    const end = address + wholeLines(bytes);
     // Pages that are new are zero already, and stay untouched until they are used.
     this.words.fill(0, address / 4, end / 4);
+    this.extendTo(end);
+    return address as Address;
+  }
+
+  private extendTo(end: number): void {
     if (end > this.bytes) {
       try {
         this.memory.grow(Math.ceil((end - this.bytes) / PAGE_BYTES));
@@ -138,7 +171,6 @@ export class Workspace {
       this.words = new Int32Array(this.memory.buffer);
     }
     this.end = end;
-    return address as Address;
   }
 }
 
@@ -163,4 +195,5 @@ const KEPT_BYTES = 32 << 20;
 /** WebAssembly memory never shrinks, so a finished fit lets go of all workspaces but two small ones. */
 export function trimWorkspaces(): void {
   idle = idle.filter((workspace) => workspace.bytes <= KEPT_BYTES).slice(-2);
+  for (const workspace of idle) workspace.evict();
 }

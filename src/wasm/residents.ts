@@ -1,0 +1,58 @@
+// Which matrices keep a whole copy in a workspace, so that their passes need no copying.
+import type { Address } from "./kernels.js";
+
+/** The room for one matrix's copy. Its first pass fills it. */
+export interface Residence {
+  address: Address;
+  bytes: number;
+  filledRows: number;
+}
+
+/** Up to this size, a copy costs no more than the window would. */
+const CACHED_BYTES = 1 << 20;
+
+/** The passes that a larger matrix must have had. A new page of memory costs as much as that many copies into it. */
+const PASSES = 2;
+const PASSES_TO_GROW = 16;
+
+/** A stack at the start of a workspace. Each copy is under half the size of the one before, which bounds their sum. */
+export class Residents {
+  private stack: Residence[] = [];
+  private readonly known = new WeakMap<object, { passes: number; residence?: Residence }>();
+
+  constructor(
+    private readonly start: number,
+    private readonly mostBytes: number,
+  ) {}
+
+  /** The first address that no copy uses. */
+  get end(): number {
+    return this.endOf(this.stack);
+  }
+
+  of(matrix: object): Residence | undefined {
+    return this.stack.find((residence) => residence === this.known.get(matrix)?.residence);
+  }
+
+  /** Counts a pass over a matrix that has no copy, and makes room for one if that is likely to repay itself. */
+  consider(matrix: object, bytes: number, memoryBytes: number): void {
+    const entry = this.known.get(matrix) ?? { passes: 0 };
+    this.known.set(matrix, entry);
+    const kept = this.stack.filter((other) => other.bytes > 2 * bytes);
+    const address = this.endOf(kept) as Address;
+    const needed = bytes <= CACHED_BYTES ? 0 : address + bytes > memoryBytes ? PASSES_TO_GROW : PASSES;
+    if (entry.passes++ < needed || bytes > this.mostBytes) return;
+    entry.passes = 0;
+    entry.residence = { address, bytes, filledRows: 0 };
+    this.stack = [...kept, entry.residence];
+  }
+
+  clear(): void {
+    this.stack = [];
+  }
+
+  private endOf(stack: Residence[]): number {
+    const last = stack.at(-1);
+    return last ? last.address + last.bytes : this.start;
+  }
+}
