@@ -5,6 +5,7 @@ export { addLossSums } from "./losses/family";
 export { addGram, addRows, flushPanels, multiply, rescaleColumns, squareValues } from "./products/block";
 export { drainSingles, interleave } from "./products/elementwise";
 export { sweep } from "./updates/sweep";
+export { blendAndDot } from "./updates/vectors";
 
 /** The first address that the kernels' own tables leave free. */
 export function firstFreeAddress(): usize {

@@ -7,8 +7,9 @@ import type { Cholesky } from "../linalg/cholesky.js";
 import type { Basis, RescaledBasis } from "../objectives/basis.js";
 import type { Objective } from "../objectives/objective.js";
 import { type Goal, type Solution, splitsCompletely, TIGHTEST } from "../solvers/goal.js";
-import { approach, finishByNewton, prefersNewton, sampledStart } from "../solvers/minimize.js";
+import { approach, finishByNewton, prefersNewton } from "../solvers/minimize.js";
 import { type NewtonSolution, newton } from "../solvers/newton.js";
+import { sampledStart } from "../solvers/sampling.js";
 import { independentBasis } from "./aliasing.js";
 import { type Divergence, findDivergence, judgeDrift, judgeFarOut, provesOverlap } from "./separation.js";
 
@@ -82,7 +83,12 @@ async function solve(
   if (objective.isQuadratic) solution = await newton(objective, undefined, goal);
   else if (prefersNewton(objective, goal))
     solution = await newton(objective, (await sampledStart(objective)).start, goal);
-  else solution = await finishByNewton(objective, await approach(objective, undefined, goal, true), goal);
+  else
+    solution = await finishByNewton(
+      objective,
+      await approach(objective, undefined, { ...goal, isChecked: true }),
+      goal,
+    );
   if (objective.family.link === "cauchit") solution = await bestOfStarts(objective, solution, newton, objective, goal);
   return { solution, ...invert(objective, solution) };
 }

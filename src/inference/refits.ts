@@ -66,9 +66,8 @@ export async function withoutColumns(
     const fixed = { apply: (gradient: Float64Array) => project(times(inverse, gradient)), isReliable: true };
     const smaller = await quasiNewton(
       objective,
-      project(solution.point),
+      { start: project(solution.point), fixed },
       { tolerance: 1e-14, maxIterations: 25 },
-      { cost: 0, fixed },
     );
     if (smaller.converged)
       return { value: smaller.value, parameters: estimatedParameters(objective) - dropped.length + corner.dropped };

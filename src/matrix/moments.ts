@@ -31,28 +31,26 @@ export function conditioning(
   const count = Math.min(rows, GLANCE);
   const reader = matrix.reader();
   const { values, indices } = reader;
-  const lows = new Float64Array(columns).fill(Infinity);
-  const highs = new Float64Array(columns).fill(-Infinity);
+  const origins = new Float64Array(columns);
+  const distances = new Float64Array(columns);
   const seen = new Int32Array(columns);
   for (let k = 0; k < count; k++) {
     for (let n = reader.read(Math.floor(((k + 0.5) * rows) / count)) - 1; n >= 0; n--) {
       const j = indices ? indices[n] : n;
-      if (values[n] < lows[j]) lows[j] = values[n];
-      if (values[n] > highs[j]) highs[j] = values[n];
-      seen[j]++;
+      if (seen[j]++) distances[j] += Math.abs(values[n] - origins[j]);
+      else origins[j] = values[n];
     }
   }
   let result: ReturnType<typeof conditioning>;
   for (let j = 0; j < columns; j++) {
-    if (!seen[j]) continue;
-    const middle = lows[j] / 2 + highs[j] / 2;
-    // The range of a few dozen values is about four standard deviations.
-    const isFar = centres && seen[j] === count && Math.abs(middle) > (FAR_MEAN * (highs[j] - lows[j])) / 4;
-    const size = isFar ? highs[j] - lows[j] : Math.max(-lows[j], highs[j]);
+    // The mean distance from one of the values is about a standard deviation.
+    const spread = distances[j] / seen[j];
+    const isFar = centres && seen[j] === count && Math.abs(origins[j]) > FAR_MEAN * spread;
+    const size = isFar ? spread : spread + Math.abs(origins[j]);
     const isExtreme = size > SAFE_SIZE || (size > 0 && size < 1 / SAFE_SIZE);
     if (!isFar && !isExtreme) continue;
     result ??= { shifts: new Float64Array(columns), scales: new Float64Array(columns).fill(1) };
-    if (isFar) result.shifts[j] = matrix.valueBytes === 4 ? Math.fround(middle) : middle;
+    if (isFar) result.shifts[j] = origins[j];
     if (isExtreme) result.scales[j] = 1 / nearestPowerOfTwo(size);
   }
   return result;

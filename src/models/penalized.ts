@@ -8,7 +8,7 @@ import { costsOf } from "../solvers/costs.js";
 import { type Goal, TIGHTEST } from "../solvers/goal.js";
 import { minimize } from "../solvers/minimize.js";
 import { centreAcross } from "../solvers/preconditioner.js";
-import type { Trails } from "../solvers/trail.js";
+import type { Trail } from "../solvers/trail.js";
 import { type LassoSolution, minimizeLasso } from "../solvers/working-set.js";
 import type { FitOptions } from "./options.js";
 
@@ -38,7 +38,7 @@ export function goalOf(objective: Objective, options: FitOptions, weightScale = 
 
 /** A loss that is ready for any penalty. */
 export class Penalizer {
-  private readonly trails: Trails = new WeakMap();
+  private readonly trail: Trail = {};
 
   private constructor(
     readonly basis: RescaledBasis,
@@ -77,7 +77,7 @@ export class Penalizer {
 
   /** `earlier` is a solution for a nearby penalty. */
   solve(penalty: Penalty, given: Goal, earlier?: LassoSolution): Promise<LassoSolution> {
-    const goal = { ...given, trails: this.trails };
+    const goal = { ...given, trail: this.trail };
     const { objective, lasso } = this.apply(penalty);
     return lasso ? minimizeLasso(objective, earlier, { ...goal, lasso }) : minimize(objective, earlier?.point, goal);
   }

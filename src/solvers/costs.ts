@@ -7,6 +7,9 @@ export const NEWTON_PARAMETERS = 2000;
 /** The most whose Hessian is formed at all, on request or when nothing else converges: 200 MB. */
 export const MOST_NEWTON_PARAMETERS = 5000;
 
+/** Work below this cost takes under a millisecond. */
+export const CHEAP = 5e6;
+
 export interface Costs {
   /** Value and gradient. */
   pass: number;

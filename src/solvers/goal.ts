@@ -2,7 +2,7 @@ import { log } from "../core/elementary.js";
 import { largest } from "../core/vectors.js";
 import type { Evaluated, Objective } from "../objectives/objective.js";
 
-import type { Trails } from "./trail.js";
+import type { Trail } from "./trail.js";
 
 /** What a solver is asked for. */
 export interface Goal {
@@ -12,7 +12,9 @@ export interface Goal {
   /** The lasso penalty of each parameter, if any. */
   lasso?: Float64Array | undefined;
   /** Along a path: what the earlier fits found. */
-  trails?: Trails | undefined;
+  trail?: Trail | undefined;
+  /** Whether Newton's method will check the result, so that a last step needs no margin of safety. */
+  isChecked?: boolean;
   /** For a fit to a sample, whose objective is not the one that the host follows. */
   isSilent?: boolean;
   /** Hears each iterate. */

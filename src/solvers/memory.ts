@@ -1,50 +1,40 @@
-import { dot, moved, scale } from "../core/vectors.js";
-import type { Evaluated } from "../objectives/objective.js";
+import { dot, scale } from "../core/vectors.js";
+import type { Evaluated, Objective } from "../objectives/objective.js";
+import { type Region, Workspace } from "../wasm/workspace.js";
+import { costsOf } from "./costs.js";
 import type { Preconditioner } from "./preconditioner.js";
 
 /** The numbers that the remembered steps may hold. */
 const ROOM = 4e7;
 
+/** What a remembered step costs an iteration for each parameter, in the units of `costsOf`. */
+const STEP_COST = 20;
+
 interface Pair {
-  step: Float64Array;
-  change: Float64Array;
-  /** step · change, once it has been needed. */
-  curvature?: number | undefined;
-}
-
-/** Σ a b over the free parameters. */
-function freeDot(a: Float64Array, b: Float64Array, free: Uint8Array): number {
-  let total = 0;
-  for (let j = 0; j < a.length; j++) total += a[j] * b[j] * free[j];
-  return total;
-}
-
-/** x += factor * values over the free parameters. Returns next · x, since one loop costs little more than half of two. */
-function addAndDot(
-  x: Float64Array,
-  factor: number,
-  values: Float64Array,
-  next: Float64Array,
-  free?: Uint8Array,
-): number {
-  let total = 0;
-  for (let j = 0; j < x.length; j++) {
-    const value = x[j] + factor * (free ? values[j] * free[j] : values[j]);
-    x[j] = value;
-    total += value * next[j];
-  }
-  return total;
+  step: Region;
+  change: Region;
+  /** step · change over the free parameters, or 0 until that is needed. */
+  curvature: number;
 }
 
 /** The latest steps and the changes of gradient that they brought, from which L-BFGS corrects a preconditioner. */
 export class StepMemory {
   private pairs: Pair[] = [];
-
+  private readonly spare: Pair[] = [];
   private readonly size: number;
+  private readonly workspace: Workspace;
+  private readonly vector: Region;
+  private readonly mask: Region;
 
-  /** Keeps as many steps as take about half as long to go through as a pass, which costs this much a parameter. */
-  constructor(passCost: number) {
-    this.size = Math.min(passCost / 80, 20);
+  /** Keeps as many steps as take about half as long to go through as a pass. `former` gives up its workspace. */
+  constructor(objective: Objective, former?: StepMemory) {
+    const { parameterCount } = objective;
+    this.size = Math.max(4, Math.min(Math.min(costsOf(objective).pass / STEP_COST, ROOM) / 2 / parameterCount, 20));
+    this.workspace = former?.workspace ?? new Workspace();
+    this.workspace.clear();
+    this.vector = this.workspace.doubles(parameterCount);
+    this.mask = this.workspace.doubles(parameterCount);
+    this.mask.values.fill(1);
   }
 
   get isEmpty(): boolean {
@@ -52,43 +42,62 @@ export class StepMemory {
   }
 
   clear(): void {
-    this.pairs = [];
+    this.spare.push(...this.pairs.splice(0));
   }
 
   /** Corrects each change of gradient, given its step. */
   amend(correct: (step: Float64Array, change: Float64Array) => void): void {
-    this.pairs = this.pairs.map(({ step, change }) => {
-      correct(step, change);
-      return { step, change };
-    });
+    for (const pair of this.pairs) {
+      correct(pair.step.values, pair.change.values);
+      pair.curvature = 0;
+    }
   }
 
   remember(from: Evaluated, to: Evaluated): void {
-    this.pairs.push({ step: moved(to.point, -1, from.point), change: moved(to.gradient, -1, from.gradient) });
-    if (this.pairs.length > Math.max(4, Math.min(this.size, ROOM / 2 / to.point.length))) this.pairs.shift();
+    const { pairs, workspace } = this;
+    const { length } = this.vector;
+    const pair = (pairs.length + 1 > this.size ? pairs.shift() : this.spare.pop()) ?? {
+      step: workspace.doubles(length),
+      change: workspace.doubles(length),
+    };
+    const [step, change] = [pair.step.values, pair.change.values];
+    for (let j = 0; j < length; j++) {
+      step[j] = to.point[j] - from.point[j];
+      change[j] = to.gradient[j] - from.gradient[j];
+    }
+    pairs.push({ ...pair, curvature: 0 });
   }
 
   /** The descent direction, by the two loops of Nocedal and Wright (2006), algorithm 7.4, on the free parameters. */
-  direction(gradient: Float64Array, inverse: Preconditioner, free?: Uint8Array): Float64Array {
-    for (const pair of this.pairs) {
-      if (free) pair.curvature = freeDot(pair.step, pair.change, free);
-      else pair.curvature ??= dot(pair.step, pair.change);
-    }
-    const pairs = this.pairs.filter((pair): pair is Pair & { curvature: number } => (pair.curvature as number) > 0);
+  direction(gradient: Float64Array, inverse: Preconditioner, free?: Float64Array): Float64Array {
+    const { vector, mask, workspace } = this;
+    const blend = (keep: number, factor: number, values: Region, next: Region): number =>
+      workspace.kernels.blendAndDot(
+        vector.address,
+        keep,
+        factor,
+        values.address,
+        mask.address,
+        next.address,
+        vector.length,
+      );
+    if (free) mask.values.set(free);
+    vector.values.fill(0);
+    for (const pair of this.pairs) if (free || !pair.curvature) pair.curvature = blend(0, 1, pair.step, pair.change);
+    const pairs = this.pairs.filter((pair) => pair.curvature > 0);
     const latest = pairs.at(-1);
-    const rest = scale(gradient.slice(), -1);
-    if (!latest) return inverse.apply(rest, free);
+    if (!latest) return scale(inverse.apply(gradient, free), -1);
+
     const shares: number[] = [];
-    for (let k = pairs.length - 1, product = dot(latest.step, rest); k >= 0; k--) {
+    vector.values.set(gradient);
+    for (let k = pairs.length - 1, product = blend(-1, 0, mask, latest.step); k >= 0; k--) {
       shares[k] = product / pairs[k].curvature;
-      product = addAndDot(rest, -shares[k], pairs[k].change, pairs[k - 1]?.step ?? rest, free);
+      product = blend(1, -shares[k], pairs[k].change, pairs[k - 1]?.step ?? mask);
     }
-    const size = latest.curvature / dot(latest.change, inverse.apply(latest.change, free));
-    const direction = scale(inverse.apply(rest, free), size);
-    for (let k = 0, product = dot(pairs[0].change, direction); k < pairs.length; k++) {
-      const { step, curvature } = pairs[k];
-      product = addAndDot(direction, shares[k] - product / curvature, step, pairs[k + 1]?.change ?? step, free);
-    }
-    return direction;
+    const size = latest.curvature / dot(latest.change.values, inverse.apply(latest.change.values, free));
+    vector.values.set(inverse.apply(vector.values, free));
+    for (let k = 0, product = blend(size, 0, mask, pairs[0].change); k < pairs.length; k++)
+      product = blend(1, shares[k] - product / pairs[k].curvature, pairs[k].step, pairs[k + 1]?.change ?? mask);
+    return vector.values.slice();
   }
 }

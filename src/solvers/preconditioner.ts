@@ -10,7 +10,7 @@ import { Workspace } from "../wasm/workspace.js";
 /** An estimate of the inverse Hessian. */
 export interface Preconditioner {
   /** Parameters where `free` is 0 neither count nor move. */
-  apply(gradient: Float64Array, free?: Uint8Array): Float64Array;
+  apply(gradient: Float64Array, free?: Float64Array): Float64Array;
   /** Changes some slopes of a point, and its intercepts so that the mean scores stay as they were. */
   addCentred?(point: Float64Array, change: Float64Array): void;
   /** False where columns are so nearly dependent that f32 cannot tell how flat the objective is. */
@@ -112,7 +112,7 @@ export async function preconditioner(objective: Objective, { blocks, corner }: C
     for (let c = 0; c < solvers.length; c++) addPart(point, c, change.subarray(c * columns, (c + 1) * columns));
   };
 
-  const apply = (gradient: Float64Array, free?: Uint8Array): Float64Array => {
+  const apply = (gradient: Float64Array, free?: Float64Array): Float64Array => {
     const step = new Float64Array(gradient.length);
     const own = gradient.subarray(slopes);
     step.set(

@@ -1,32 +1,30 @@
 import { dot, moved, sum } from "../core/vectors.js";
 
 import type { Evaluated, Objective } from "../objectives/objective.js";
-import { costsOf } from "./costs.js";
+
 import { Forecast } from "./forecast.js";
 import { allowedGap, begin, type Goal, reportIteration, type Solution, splitsCompletely } from "./goal.js";
 import { lassoValue, leastSubgradient } from "./lasso.js";
 import { backtrack, openingLength } from "./line-search.js";
 import { StepMemory } from "./memory.js";
 import type { Preconditioner } from "./preconditioner.js";
-import { type Preconditioning, Surveyor, type Visited } from "./surveyor.js";
-import { resume, trailOf } from "./trail.js";
+import { type HeadStart, Surveyor, type Visited } from "./surveyor.js";
+import { descentOn, resume } from "./trail.js";
 
 /**
- * The factor by which the model's promise may fall short of the gap. A sketch misses how an ordinal model's
- * thresholds and slopes move together. With about as many columns as rows, some
+ * The factor by which a diagonal's promise may fall short of the gap. With about as many columns as rows, some
  * directions have no curvature but the ridge's, which a diagonal overstates by orders of magnitude. Strong convexity
  * then bounds the gap by Σ gradient² / 2 ridge. Under a lasso, with a share s as many free slopes as rows, the least
  * curvature is about (1 - √s)² of the diagonal (Marchenko and Pastur 1967).
  */
-function safetyFactor(
+function diagonalSafety(
   objective: Objective,
-  plan: Preconditioning,
   gradient: Float64Array,
   promised: number,
-  free: Uint8Array | undefined,
+  free: Float64Array | undefined,
 ): number {
   const { dataset, settings, columns, slopes, family } = objective;
-  if (plan.fixed || plan.sketchRows) return plan.fixed || family.kind !== "ordinal" ? 2 : 10;
+
   const { ridge } = settings;
   let bound = 0;
   for (let k = 0; ridge && 2 * columns > dataset.matrix.rows && k < slopes; k++)
@@ -48,22 +46,15 @@ function project(
 }
 
 /** L-BFGS with a preconditioner. With a lasso it keeps to one orthant at a time, after Andrew and Gao (2007). */
-export async function quasiNewton(
-  objective: Objective,
-  start: Float64Array | undefined,
-  goal: Goal,
-  firstPlan: Preconditioning,
-): Promise<Solution> {
-  const { lasso } = goal;
+export async function quasiNewton(objective: Objective, head: HeadStart, goal: Goal): Promise<Solution> {
+  const { lasso, trail, isChecked } = goal;
+  const { start, fixed } = head;
   const { matrix } = objective.dataset;
-  const trail = trailOf(objective, goal.trails);
-  const earlier = start && trail.descent;
-  const surveyor = new Surveyor(objective, firstPlan, earlier?.curvature);
+  const earlier = start && descentOn(objective, trail);
+  const surveyor = new Surveyor(objective, { guide: earlier?.curvature, ...head }, goal);
   const resumed = earlier && (await resume(objective, start, earlier));
   let current = resumed ?? (await begin(objective, start, (point) => surveyor.survey(point)));
-  const memory =
-    (resumed ? earlier.memory : firstPlan.memory) ??
-    new StepMemory(costsOf(objective).pass / objective.parameterCount / (lasso ? 2 : 1));
+  const memory = (resumed ? earlier.memory : head.memory) ?? new StepMemory(objective, trail?.descent?.memory);
   const noise = matrix.valueBytes === 4 && !matrix.isSparse ? 1e-8 : 1e-13;
   let isExact = false;
   const forecast = new Forecast(noise);
@@ -73,19 +64,22 @@ export async function quasiNewton(
     const { point } = current;
     const value = current.value + lassoValue(lasso, point);
     await surveyor.visit(current, current === resumed ? earlier?.builtAt : undefined);
-    const { plan, inverse, curvature, builtAt } = surveyor;
-    if (curvature) trail.descent = { objective, evaluated: current, curvature, builtAt, memory };
+    const { isSketched, inverse, curvature, builtAt } = surveyor;
+    if (trail && curvature) trail.descent = { objective, evaluated: current, curvature, builtAt, memory };
     const gradient = leastSubgradient(lasso, point, current.gradient);
-    const free = lasso && new Uint8Array(point.length);
+    const free = lasso && new Float64Array(point.length);
     for (let j = 0; free && j < free.length; j++) if (point[j] || gradient[j] || !lasso[j]) free[j] = 1;
     const direction = memory.direction(gradient, inverse, free);
     const slope = dot(gradient, direction);
 
     const promised = Math.abs(slope) / 2;
-    const safety = safetyFactor(objective, plan, gradient, promised, free);
+    const hasGram = isSketched || fixed;
+    // A sketch misses how an ordinal model's thresholds and slopes move together.
+    const gramSafety = isSketched && objective.family.kind === "ordinal" ? 10 : 2;
+    const safety = hasGram ? gramSafety : diagonalSafety(objective, gradient, promised, free);
     const gap = forecast.gap(value, promised, safety);
     const allowed = allowedGap(objective, goal.tolerance, value);
-    const hasGram = plan.sketchRows || plan.fixed;
+
     const here = { point, value, iterations, converged: false };
     reportIteration(objective, goal, iterations, here, gap);
     // Before any step, a diagonal's promise has nothing to be checked against.
@@ -93,8 +87,8 @@ export async function quasiNewton(
     if (iterations >= goal.maxIterations || splitsCompletely(objective, goal, value)) return here;
 
     // After a step that shrank the gap a hundredfold, a short one like it needs no pass of its own.
-    const contraction = wasFullStep && (plan.sketchRows || plan.isChecked) ? forecast.contraction(value, promised) : 1;
-    const shrink = plan.isChecked ? contraction : Math.max(10 * contraction, 0.04);
+    const contraction = wasFullStep && (isSketched || isChecked) ? forecast.contraction(value, promised) : 1;
+    const shrink = isChecked ? contraction : Math.max(10 * contraction, 0.04);
     if (shrink < 0.1 && promised * shrink * safety <= 2 * allowed) {
       return {
         point: moved(point, 1, direction),
@@ -113,7 +107,7 @@ export async function quasiNewton(
     }
     const upgrades = !isExact && surveyor.upgrades(iterations, ahead);
     const rebuilds = !isExact && surveyor.isDue(current.value - promised, ahead);
-    const first = iterations || start || !plan.sketchRows ? 1 : openingLength(objective, slope);
+    const first = iterations || start || !isSketched ? 1 : openingLength(objective, slope);
     const found = await backtrack({ value, slope, noise, lasso, first }, (length): Promise<Visited> => {
       const trial = moved(point, length, direction);
       if (lasso) project(trial, { point, gradient }, lasso, inverse);

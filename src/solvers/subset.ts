@@ -1,7 +1,6 @@
 import { pick } from "../core/vectors.js";
 import type { Objective } from "../objectives/objective.js";
 import type { Goal, Solution } from "./goal.js";
-import { trailOf } from "./trail.js";
 
 type Solver = (objective: Objective, start: Float64Array | undefined, goal: Goal) => Promise<Solution>;
 
@@ -19,11 +18,15 @@ export async function solveOnColumns(
     for (let k = 0; k < places.length; k++) point[places[k]] = part[k];
     return point;
   };
-  const trail = trailOf(objective, goal.trails);
+  const { trail = {} } = goal;
   const { subset } = trail;
-  const isSame = subset?.columns.length === columns.length && subset.columns.every((j, k) => j === columns[k]);
-  const smaller = objective.onColumns(columns, isSame ? subset.matrix : undefined);
-  trail.subset = { columns, matrix: smaller.dataset.matrix };
+  const whole = objective.dataset.matrix;
+  const isSame =
+    subset?.whole === whole &&
+    subset.columns.length === columns.length &&
+    subset.columns.every((j, k) => j === columns[k]);
+  const smaller = objective.onColumns(columns, isSame ? subset.copy : undefined);
+  trail.subset = { whole, columns, copy: smaller.dataset.matrix };
   const part = await solve(smaller, start && pick(start, places), {
     ...goal,
     lasso: goal.lasso && pick(goal.lasso, places),

@@ -1,28 +1,50 @@
 // When L-BFGS takes the curvature anew, and of which kind.
 import type { Curvature, Sketch } from "../objectives/curvature.js";
 import type { Evaluated, Objective } from "../objectives/objective.js";
+import { CHEAP, costsOf } from "./costs.js";
+import type { Goal } from "./goal.js";
 import type { StepMemory } from "./memory.js";
 import { type Preconditioner, preconditioner } from "./preconditioner.js";
 
-/** Where L-BFGS gets its preconditioner. */
-export interface Preconditioning {
-  /** The rows to sketch the Gram matrices from. Without it the diagonal serves. */
-  sketchRows?: number | undefined;
+/** What L-BFGS knows before its first pass. */
+export interface HeadStart extends Pick<Sketch, "isEven"> {
+  start?: Float64Array | undefined;
   /** The curvature near the start, to guide the first sketch. */
   guide?: Curvature | undefined;
-  isEven?: Sketch["isEven"];
-  isPooled?: Sketch["isPooled"];
-  /** What a new preconditioner costs, in passes. One is built at most that often. */
-  cost: number;
-  /** A better plan, for a run that turns out long enough to repay it. */
-  upgrade?: Preconditioning | undefined;
-  /** One to use throughout, in place of all that. */
-  fixed?: Preconditioner | undefined;
+  /** A preconditioner to use throughout. */
+  fixed?: Preconditioner;
   /** Steps to start from, and to add to. */
   memory?: StepMemory | undefined;
-  /** Whether Newton's method will check the result, so that a last step needs no margin of safety. */
-  isChecked?: boolean;
 }
+
+/** A kind of preconditioner. */
+interface Plan extends Pick<Sketch, "isPooled"> {
+  /** The rows to sketch the Gram matrices from. Without it the diagonal serves. */
+  sketchRows?: number;
+  /** What a new one costs, in passes. One is built at most that often. */
+  cost: number;
+}
+
+/** The most numbers that the sketches of all predictors may hold. */
+const SKETCH_ENTRIES = 2e7;
+
+/**
+ * The best plan that costs under ten passes, and then any better one that fits in memory. From the cheapest: the
+ * diagonal, one sketch for all predictors, and one for each.
+ */
+function plansFor(objective: Objective, isSketched: boolean): Plan[] {
+  const { pass, sketch, sketchRows } = costsOf(objective);
+  const { columns, family } = objective;
+  const counts = !isSketched ? [] : family.kind === "multinomial" ? [1, family.predictors] : [family.predictors];
+  const plans = counts
+    .filter((count) => count * columns * columns <= SKETCH_ENTRIES)
+    .map((count) => ({ sketchRows, isPooled: count < family.predictors, cost: 1 + (count * sketch) / pass }));
+  const first = plans.findLast(({ cost }) => (cost - 1) * pass < Math.max(10 * pass, 20 * CHEAP)) ?? { cost: 2 };
+  return [first, ...plans.slice(-1).filter((best) => best !== first)];
+}
+
+/** The rows that a first sketch's guide is taken from, where a pass over all would cost much more. */
+const GUIDE_ROWS = 1500;
 
 /** A point, with the curvature if that was taken there. */
 export type Visited = Evaluated & { curvature?: Curvature };
@@ -34,25 +56,43 @@ const STALE_ITERATIONS = 12;
 /** Keeps one run's preconditioner. */
 export class Surveyor {
   inverse: Preconditioner;
+  curvature: Curvature | undefined;
   /** The objective where the curvature was last taken, and the iterations since. */
   builtAt = 0;
   private age = 0;
+  private isEven: Sketch["isEven"];
+  /** The plan in use comes first. */
+  private readonly plans: Plan[];
 
   constructor(
     private readonly objective: Objective,
-    public plan: Preconditioning,
-    public curvature = plan.guide,
+    private readonly head: HeadStart,
+    goal: Goal,
   ) {
-    this.inverse = plan.fixed as Preconditioner;
+    this.inverse = head.fixed as Preconditioner;
+    this.curvature = head.guide;
+    this.isEven = head.isEven;
+    this.plans = plansFor(objective, !goal.lasso && !head.fixed);
+  }
+
+  get isSketched(): boolean {
+    return !!this.plans[0].sketchRows;
   }
 
   /** A pass that takes the curvature too. */
   async survey(point: Float64Array): Promise<Visited> {
-    const { objective, plan } = this;
-    if (plan.fixed) return objective.evaluate(point, true);
-    if (!plan.sketchRows) return objective.withCurvature(point);
-    this.curvature ??= (await objective.withCurvature(point)).curvature;
-    return objective.withCurvature(point, { ...plan, guide: this.curvature, rows: plan.sketchRows });
+    const { objective } = this;
+    const [{ sketchRows, isPooled }] = this.plans;
+    if (this.head.fixed) return objective.evaluate(point, true);
+    if (!sketchRows) return objective.withCurvature(point);
+    if (!this.curvature) {
+      const { rows, isSparse } = objective.dataset.matrix;
+      const isMany = !isSparse && rows >= 8 * GUIDE_ROWS && this.isEven === undefined;
+      const drawn = isMany ? await objective.sample(GUIDE_ROWS) : undefined;
+      this.isEven ??= drawn?.isEven;
+      this.curvature = (await (drawn?.sample ?? objective).withCurvature(point)).curvature;
+    }
+    return objective.withCurvature(point, { guide: this.curvature, rows: sketchRows, isEven: this.isEven, isPooled });
   }
 
   /** For each iteration's point. */
@@ -67,18 +107,19 @@ export class Surveyor {
 
   /** Buys the costly plan once the cheap one has cost a third as much, unless few iterations are `ahead`. */
   upgrades(iterations: number, ahead: number): boolean {
-    const { upgrade } = this.plan;
+    const [, upgrade] = this.plans;
     if (!upgrade || iterations < upgrade.cost / 3 || ahead <= upgrade.cost / 2) return false;
-    this.plan = { ...this.plan, ...upgrade, upgrade: undefined };
+    this.plans.shift();
     return true;
   }
 
   /** Whether a new preconditioner would repay itself at the next point, where the objective is about `value`. */
   isDue(value: number, ahead: number): boolean {
-    const { plan, age } = this;
+    const { age } = this;
+    const [plan, upgrade] = this.plans;
     const isStale =
       !this.objective.isQuadratic && (this.builtAt - value > STALE_GAIN * value || age > STALE_ITERATIONS);
     // A pooled sketch changes little, so that is left to the upgrade.
-    return isStale && age >= plan.cost && ahead > 2 * plan.cost && !(plan.isPooled && plan.upgrade);
+    return isStale && age >= plan.cost && ahead > 2 * plan.cost && !(plan.isPooled && upgrade);
   }
 }

@@ -4,22 +4,25 @@ import type { Evaluated, Objective } from "../objectives/objective.js";
 import type { StepMemory } from "./memory.js";
 import type { Visited } from "./surveyor.js";
 
-/** What one fit leaves for the next along a path of penalties, which has the same rows and the same loss. */
-export interface Trail {
-  /** The last copy of some of the matrix's columns. */
-  subset?: { columns: Int32Array; matrix: Matrix };
-  /** Where L-BFGS last was, on which objective, and what it knew there. `builtAt` is the value at `curvature`. */
-  descent?: { objective: Objective; evaluated: Evaluated; curvature: Curvature; builtAt: number; memory: StepMemory };
+/** Where L-BFGS last was, on which objective, and what it knew there. `builtAt` is the value at `curvature`. */
+export interface Descent {
+  objective: Objective;
+  evaluated: Evaluated;
+  curvature: Curvature;
+  builtAt: number;
+  memory: StepMemory;
 }
 
-/** The trails of one path, by matrix. */
-export type Trails = WeakMap<Matrix, Trail>;
+/** What one fit leaves for the next along a path of penalties, which has the same rows and the same loss. */
+export interface Trail {
+  /** The last copy of some columns, and the matrix that they are from. */
+  subset?: { whole: Matrix; columns: Int32Array; copy: Matrix };
+  descent?: Descent;
+}
 
-/** An objective's trail. Outside a path it is a new one, which nobody will read. */
-export function trailOf({ dataset: { matrix } }: Objective, trails: Trails | undefined): Trail {
-  const trail = trails?.get(matrix) ?? {};
-  trails?.set(matrix, trail);
-  return trail;
+/** The last descent, if it was on an objective's own matrix. */
+export function descentOn({ dataset }: Objective, { descent }: Trail = {}): Descent | undefined {
+  return descent?.objective.dataset.matrix === dataset.matrix ? descent : undefined;
 }
 
 /** Along a path, the curvature is taken anew once the objective has changed by this share. */
@@ -29,7 +32,7 @@ const PATH_CHANGE = 0.15;
 export async function resume(
   objective: Objective,
   start: Float64Array,
-  { objective: last, evaluated, curvature, builtAt, memory }: NonNullable<Trail["descent"]>,
+  { objective: last, evaluated, curvature, builtAt, memory }: Descent,
 ): Promise<Visited | undefined> {
   if (Math.abs(evaluated.value - builtAt) > PATH_CHANGE * builtAt) return undefined;
   const changeRidge = (point: Float64Array, gradient: Float64Array): number =>

@@ -5,7 +5,7 @@ import { begin, type Goal, type Solution } from "./goal.js";
 import { lassoValue } from "./lasso.js";
 import { minimize } from "./minimize.js";
 import { solveOnColumns } from "./subset.js";
-import { trailOf } from "./trail.js";
+import { descentOn } from "./trail.js";
 
 /** Columns whose gradient is this share of their penalty are likely to enter, so they join the set early. */
 const NEAR = 0.7;
@@ -86,12 +86,13 @@ export async function minimizeLasso(
   }
   // The set's least size grows, which rules out cycling between sets.
   for (let least = Math.min(Math.max(100, matrix.rows >> 1), 20000); ; least = Math.ceil(1.5 * least)) {
-    const kept = iterations ? undefined : trailOf(objective, goal.trails).subset?.columns;
+    const subset = iterations ? undefined : goal.trail?.subset;
+    const kept = subset?.whole === matrix ? subset.columns : undefined;
     const columns = kept && holdsAll(kept, urgency, LIKELY) ? kept : chooseColumns(urgency, least);
     const rest = { ...goal, maxIterations: goal.maxIterations - iterations };
     if (columns !== kept && !isWorthCopying(matrix.held ?? matrix, columns)) {
       const whole = await minimize(objective, evaluated.point, rest);
-      const last = trailOf(objective, goal.trails).descent?.evaluated;
+      const last = descentOn(objective, goal.trail)?.evaluated;
       return {
         ...whole,
         iterations: iterations + whole.iterations,

@@ -40,5 +40,14 @@ export interface Kernels {
   flushPanels(block: Address, panels: Address, gram: Address): void;
   interleave(source: Address, rows: number, columns: number, x: Address): void;
   drainSingles(singles: Address, length: number, doubles: Address): void;
+  blendAndDot(
+    x: Address,
+    keep: number,
+    factor: number,
+    values: Address,
+    mask: Address,
+    next: Address,
+    length: number,
+  ): number;
   sweep(descent: Address, block: Address, frame: Address, first: number, rows: number, steps: Address): void;
 }
