@@ -28,8 +28,14 @@ export function isMatrixInput(data: unknown): data is MatrixInput {
   return typeof (data as DenseMatrix | undefined)?.columns === "number";
 }
 
-/** Checks all but the values and the rows of an array. `isSorted` says whether each sparse row's indices rise. */
-export function checkShape(x: MatrixInput): { rows: number; columns: number; isSorted: boolean } {
+/**
+ * Checks all but the values and the rows of an array. `isSorted` says whether each sparse row's indices rise.
+ * With `trustsIndices`, it does not look at those.
+ */
+export function checkShape(
+  x: MatrixInput,
+  trustsIndices?: boolean,
+): { rows: number; columns: number; isSorted: boolean } {
   if (!isMatrixInput(x)) {
     refuseData(
       "x must be an array of rows of numbers, { data, rows, columns }, or CSR { data, indices, indptr, rows, columns }.",
@@ -40,7 +46,8 @@ export function checkShape(x: MatrixInput): { rows: number; columns: number; isS
   if (rows >>> 0 !== rows || columns >>> 0 !== columns) {
     refuseData(`x has rows ${quote(rows)} and columns ${quote(columns)}; both must be whole numbers.`);
   }
-  if ("indptr" in x || "indices" in x) return { rows, columns, isSorted: checkSparse(x as SparseMatrix) };
+  if ("indptr" in x || "indices" in x)
+    return { rows, columns, isSorted: checkSparse(x as SparseMatrix, trustsIndices) };
   if (!ArrayBuffer.isView(data) || typeof data[0] === "bigint")
     refuseData("x.data must be a Float32Array or a Float64Array.");
   if (data.length !== rows * columns) {
@@ -49,7 +56,7 @@ export function checkShape(x: MatrixInput): { rows: number; columns: number; isS
   return { rows, columns, isSorted: true };
 }
 
-function checkSparse({ data, indices, indptr, rows, columns }: SparseMatrix): boolean {
+function checkSparse({ data, indices, indptr, rows, columns }: SparseMatrix, trustsIndices?: boolean): boolean {
   if (!isList(data) || !isList(indices) || !isList(indptr))
     refuseData("A CSR x needs the arrays data, indices and indptr.");
   if (indptr.length !== rows + 1 || indptr[0] !== 0) {
@@ -74,6 +81,7 @@ function checkSparse({ data, indices, indptr, rows, columns }: SparseMatrix): bo
     if (!Number.isInteger(end) || end < indptr[i] || end > data.length) {
       refuseData(`x.indptr[${i + 1}] is ${quote(end)}; it must be a whole number from ${indptr[i]} to ${data.length}.`);
     }
+    if (trustsIndices) continue;
     let previous = -1;
     for (let k = indptr[i]; k < end; k++) {
       const index = indices[k];

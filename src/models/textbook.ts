@@ -2,11 +2,12 @@
 
 import { refuseOption } from "../core/error.js";
 import { againstBase } from "../inference/likelihood.js";
-import { columnMoments } from "../matrix/moments.js";
-import { plainBasis, type RescaledBasis, rescaledBasis } from "../objectives/basis.js";
+
+import { plainBasis } from "../objectives/basis.js";
 import { descend } from "../solvers/descent.js";
 import { allowedGap, begin } from "../solvers/goal.js";
 import { centreAcross } from "../solvers/preconditioner.js";
+import { standardized } from "../solvers/step-size.js";
 import type { Recorder } from "../solvers/trace.js";
 import { type Estimation, estimateUnpenalized, penalizedEstimation } from "./estimation.js";
 import { userOrder } from "./layout.js";
@@ -41,39 +42,13 @@ function startOf({ objective, options: { init = 0 }, kind }: Problem): Float64Ar
   return start;
 }
 
-/** Columns on which one step size suits all slopes. Centring a column that is mostly 0 gains little, and would fill it. */
-async function standardized({ basis, factors }: Penalizer, l2: number): Promise<RescaledBasis> {
-  const { dataset, intercepts, monitor, typicalCurvature } = basis.objective;
-  const raw = await columnMoments(dataset.matrix, dataset.weights, monitor);
-  const shifts = raw.means.map((mean, j) =>
-    intercepts && Math.abs(mean) > (dataset.matrix.isSparse ? 2 * raw.deviations[j] : 0) ? mean : 0,
-  );
-  const { squares, fourths } = shifts.some(Boolean)
-    ? await columnMoments(
-        dataset.matrix.rescaled(
-          shifts,
-          shifts.map(() => 1),
-        ),
-        dataset.weights,
-        monitor,
-      )
-    : raw;
-  // A column that is seldom other than 0 keeps the size of its values, or one row's step would throw it far off.
-  const scales = squares.map((square, j) => {
-    const spread = shifts[j] && !raw.deviations[j] ? 0 : square;
-    const size =
-      spread && Math.max(spread, fourths[j] / spread / 10) + (l2 * factors[j] * factors[j]) / typicalCurvature;
-    return size ? 1 / Math.sqrt(size) : 1;
-  });
-  return rescaledBasis(basis, shifts, scales);
-}
-
 /** Known weights, on data that have no single optimum to compare them with. */
 async function givenWeights({ objective, warnings }: Problem, start: Float64Array): Promise<Estimation> {
   warnings.push({
     code: "far-from-optimum",
     message: "The weights are those of init. The data have no single optimum.",
   });
+  await begin(objective, undefined, (point) => objective.evaluate(point));
   const point = againstBase(objective, start);
   return { point, value: (await objective.evaluate(point, true)).value, iterations: 0, status: "stopped" };
 }
@@ -92,7 +67,7 @@ export async function estimateByAscent(
     family,
   } = problem.objective;
   const userStart = startOf(problem);
-  await begin(problem.objective, undefined, (point) => problem.objective.evaluate(point));
+
   const isPenalized = penalty.l1 > 0 || penalty.l2 > 0;
   if (options.epochs === 0 && !isPenalized && matrix.columns > matrix.rows) return givenWeights(problem, userStart);
 
@@ -111,7 +86,9 @@ export async function estimateByAscent(
   if (options.epochs === 0 && best.status === "separated") return givenWeights(problem, userStart);
 
   const isRaw = options.rate !== undefined || !!options.decay || options.epochs === 0;
-  const basis = isRaw ? plainBasis(problem.objective) : await standardized(penalizer, penalty.l2);
+  const { basis, rowStep } = isRaw
+    ? { basis: plainBasis(problem.objective), rowStep: 0 }
+    : await standardized(penalizer.basis, penalizer.apply(penalty).objective.settings.ridge);
   const { objective, lasso } = penalizer.apply(penalty, basis);
   const affordable = Math.max(
     EPOCH_CAPS.least,
@@ -125,7 +102,8 @@ export async function estimateByAscent(
   monitor.beginTask("fit", 0, 1);
   const run = await descend(objective, basis.fromUser(userStart), {
     batchSize: solver === "gd" ? matrix.rows : (options.batchSize ?? 1),
-    rate: options.rate === undefined ? undefined : options.rate * weightScale,
+    rowStep,
+    rate: (options.rate ?? 0) * weightScale,
     decay: (options.decay ?? 0) * weightScale,
     epochs: options.epochs ?? Math.min(affordable, EPOCH_CAPS[solver]),
     shuffle: options.shuffle ?? true,

@@ -39,8 +39,6 @@ export function writeProbabilities(
   out: Float64Array,
   offset: number,
 ): void {
-  const lower = TAILS[link][0];
-  const mirrored = TAILS[link][1];
   if (kind === "multinomial") writeSoftmax(scores, out, offset);
   else if (kind === "binary" && link === "logit") {
     // Both tails of the sigmoid share one exponential.
@@ -49,9 +47,11 @@ export function writeProbabilities(
     out[offset + likelier] = 1 / (1 + odds);
     out[offset + 1 - likelier] = odds / (1 + odds);
   } else if (kind === "binary") {
-    out[offset] = mirrored(-scores[0]);
-    out[offset + 1] = lower(scores[0]);
+    out[offset] = TAILS[link][1](-scores[0]);
+    out[offset + 1] = TAILS[link][0](scores[0]);
   } else {
+    const lower = TAILS[link][0];
+    const mirrored = TAILS[link][1];
     const spread = scores.length > thresholds.length ? exp(scores[thresholds.length]) : 1;
     let below = -Infinity;
     for (let j = 0; j <= thresholds.length; j++) {

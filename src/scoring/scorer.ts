@@ -168,9 +168,8 @@ export class Scorer<L extends Label = Label> {
       }
       offsets.push(openTable({ offset }).numbers("offset"));
     }
-    for (let c = 0; kind !== "ordinal" && c < width; c++) {
-      for (let k = c; k < scores.length; k += width) scores[k] += intercepts[c];
-    }
+    for (let k = 0; kind !== "ordinal" && k < scores.length; )
+      for (let c = 0; c < width; c++) scores[k++] += intercepts[c];
     // The last of several scores is the scale's, which takes no offset.
     for (const offset of offsets) {
       for (let c = 0; c < (width - 1 || 1); c++)
@@ -179,10 +178,11 @@ export class Scorer<L extends Label = Label> {
     return scores;
   }
 
+  /** It may overwrite the scores. */
   private probabilities(scores: Float64Array, { unseenLevels }: ScoringOptions): Float64Array {
     const { kind, link, levels, event, intercepts, isFlexible } = this.parameters;
     const own = new Float64Array(this.width);
-    const out = new Float64Array((scores.length / own.length) * levels.length);
+    const out = own.length === levels.length ? scores : new Float64Array(scores.length * levels.length);
     for (let k = 0, at = 0; k < scores.length; at += levels.length) {
       for (let c = 0; c < own.length; c++) own[c] = scores[k++];
       writeProbabilities(kind, link, own, intercepts, out, at);

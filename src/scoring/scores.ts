@@ -35,7 +35,8 @@ function sparseDot(
 /** For unnamed predictors. */
 export function matrixProducts(x: MatrixInput, parameters: Slopes, width: number): Float64Array {
   const { columns, coefficients, fillsZeros } = parameters;
-  const { rows, columns: given } = checkShape(x);
+  // A whole index that is out of range makes the first product NaN, or the last.
+  const { rows, columns: given } = checkShape(x, (x as SparseMatrix)?.indices instanceof Int32Array);
   if (rows && given !== columns) refuseData(`x has ${given} columns; it must have ${columns}.`);
   const products = new Float64Array(rows * width);
   const { data, indices, indptr } = x as DenseMatrix & Partial<SparseMatrix>;
@@ -45,13 +46,13 @@ export function matrixProducts(x: MatrixInput, parameters: Slopes, width: number
         ? sparseDot(values, places, from, end, coefficients, c * columns)
         : denseDot(values, from, columns, coefficients, c * columns);
     }
-    return Number.isFinite(products[row * width]);
+    return Number.isFinite(products[row * width] + products[(row + 1) * width - 1]);
   };
   let reader: RowReader | undefined;
   for (let row = 0; row < rows; row++) {
     // A missing or infinite value shows in the product, so flat data is read in place and without a check.
     if (data && multiply(data, indices, indptr ? indptr[row] : row * columns, indptr?.[row + 1] ?? 0, row)) continue;
-    reader ??= readerOf(x, rows, columns);
+    reader ??= readerOf(x, checkShape(x).rows, columns);
     const count = reader.read(row);
     if (!multiply(reader.values, reader.indices, 0, count, row) && countMissing(reader, count, row) && fillsZeros) {
       for (let k = 0; k < count; k++) reader.values[k] ||= 0;

@@ -1,7 +1,7 @@
 // The textbook solvers: gradient ascent on the log-likelihood, in batches of any size.
 import { FastlogitError } from "../core/error.js";
 import { seededRandom, shuffle } from "../core/random.js";
-import { largest, range, sum } from "../core/vectors.js";
+import { largest, range } from "../core/vectors.js";
 import type { Objective } from "../objectives/objective.js";
 import { runEpoch } from "./epoch.js";
 import { lassoValue } from "./lasso.js";
@@ -10,8 +10,9 @@ import type { Recorder } from "./trace.js";
 export interface Schedule {
   /** All rows for batch gradient ascent. */
   batchSize: number;
-  /** Without it, the steps are chosen here, and the columns are expected to be standardised. */
-  rate: number | undefined;
+  /** A safe step for one row, from which the steps are chosen. With 0, `rate` and `decay` give them. */
+  rowStep: number;
+  rate: number;
   decay: number;
   epochs: number;
   shuffle: boolean;
@@ -27,23 +28,13 @@ export interface Schedule {
 /** The rows over which a chosen stochastic step starts to fall as 1 / √rows. */
 const WARM_ROWS = 300;
 
-/** 1 / the curvature of a typical row, at its greatest: a step that does not overshoot that row's own optimum. */
-async function safeRowStep(objective: Objective): Promise<number> {
-  const { curvature } = await objective.withCurvature(objective.nullPoint());
-  const trace = Math.max(...curvature.blocks.map((block) => block.mass + sum(block.squares)));
-  const meanWeight = objective.totals.weight / objective.dataset.matrix.rows;
-  const mass = Math.max(...curvature.blocks.map((block) => block.mass));
-  const greatest = objective.isQuadratic ? 2 : Math.max(mass, objective.family.link === "logit" ? 0.25 : 1);
-  return mass / (greatest * trace * meanWeight);
-}
-
 /** Runs the epochs. A chosen step is halved, and its epoch taken back, whenever that epoch did harm. */
 export async function descend(
   objective: Objective,
   start: Float64Array,
   schedule: Schedule,
 ): Promise<{ point: Float64Array; value: number; epochs: number; updates: number }> {
-  const { rate, decay, lasso, enough, recorder, toUser } = schedule;
+  const { rowStep, rate, decay, lasso, enough, recorder, toUser } = schedule;
   const { rows } = objective.dataset.matrix;
   const batchSize = Math.min(schedule.batchSize, rows);
   const batches = Math.ceil(rows / batchSize);
@@ -51,10 +42,10 @@ export async function descend(
   const order = schedule.shuffle && batches > 1 ? range(rows) : undefined;
   const valueAt = async (point: Float64Array): Promise<number> =>
     (await objective.evaluate(point, true)).value + lassoValue(lasso, point);
-  const isChosen = rate === undefined && !decay;
+  const isChosen = rowStep > 0;
   const watches = isChosen || enough !== undefined;
   // A batch's curvature is near that of its strongest direction, not the sum of all, so it starts bolder.
-  let chosen = isChosen ? ((await safeRowStep(objective)) * Math.min(batchSize, objective.columns + 1)) / batchSize : 0;
+  let chosen = (rowStep * Math.min(batchSize, objective.columns + 1)) / batchSize;
   let point = start;
   let value = watches ? await valueAt(start) : NaN;
   const startValue = value;
@@ -69,7 +60,7 @@ export async function descend(
       batchSize,
       order: order && shuffle(order, random),
       lasso,
-      stepOf: (batch) => (isChosen ? chosen / fading(batch) : (rate ?? 0) + decay / (1 + epoch + batch)),
+      stepOf: (batch) => (isChosen ? chosen / fading(batch) : rate + decay / (1 + epoch + batch)),
       stretch: () => (recorder?.unit === "update" ? recorder.untilNext + 1 : batches),
       visit(count, current) {
         updates += count;
