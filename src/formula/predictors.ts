@@ -6,13 +6,14 @@ import { pick } from "../core/vectors.js";
 import type { Input, Variable } from "../scoring/design.js";
 import { evaluate } from "../scoring/expression.js";
 import { type Cases, labelsOf, plainType } from "./cases.js";
-import { Corpus } from "./corpus.js";
 import { type Coded, codeValues, countLevels, sortCoded } from "./levels.js";
 import { type FrameOptions, refersToLast } from "./model-frame.js";
 import { levelName } from "./names.js";
 import { orthogonalBasis, rawBasis } from "./polynomial.js";
 import type { Source } from "./sources.js";
 import { factorWarnings, numberWarnings, refuseIdentifiers } from "./suspicions.js";
+import { tokensOfColumn } from "./tokens.js";
+import { vocabularyOf } from "./vocabulary.js";
 
 /** A variable as some rows define it, and its data in all rows. */
 export interface Learnt {
@@ -48,9 +49,9 @@ export function predictorOf(source: Source, cases: Cases, options: FrameOptions)
   const { name, value, kind, degree = 1 } = source;
   if (isFactor(source, cases, options.factors)) return factorOf(source, cases, options);
   if (kind === "text") {
-    const corpus = new Corpus(labelsOf(source, cases));
+    const tokens = tokensOfColumn(labelsOf(source, cases));
     const learn = (rows?: Int32Array): Learnt => {
-      const { placesIn, ...vocabulary } = corpus.learn(rows);
+      const { placesIn, ...vocabulary } = vocabularyOf(tokens, rows);
       return { variable: { name, value, ...vocabulary }, input: placesIn };
     };
     return { source, warnings: [], learn };

@@ -1,7 +1,6 @@
 // A summary's rows of estimates, which follow from the parameters and their standard errors.
 import { exp } from "../core/elementary.js";
 import type { Estimate, Summary } from "../core/summary.js";
-import { indicesWhere } from "../core/vectors.js";
 import { columnNames } from "../formula/names.js";
 import { criticalValue, twoSidedP } from "../inference/distributions.js";
 import type { Parameters } from "../scoring/parameters.js";
@@ -29,28 +28,21 @@ function tellingWords(
 ): Summary["tellingWords"] {
   const termOf = (column: number): string | undefined =>
     textTerms.find((term) => nameOf(column).startsWith(`${term}[`));
-  const words = indicesWhere(columns, (j) => termOf(j) !== undefined);
+  const isSoftmax = kind === "multinomial";
   const ends =
-    kind === "binary"
-      ? [levels[event], levels[1 - event]]
-      : kind === "ordinal"
-        ? [levels.at(-1), levels[0]]
-        : ["higher", "lower"];
-  const sides =
-    kind === "multinomial"
-      ? levels.map((level, c) => ({ level, start: c * columns, sign: 1 }))
-      : ends.map((level, k) => ({ level, start: 0, sign: k ? -1 : 1 }));
-  return sides.map(({ level, start, sign }) => {
-    const strengths = Float64Array.from(words, (j) => sign * coefficients[start + j]);
-    const least = Math.max(strengths.toSorted().at(-TELLING_WORDS) ?? 0, Number.MIN_VALUE);
-    const strongest = [...words.filter((_, k) => strengths[k] >= least)].sort(
-      (a, b) => sign * (coefficients[start + b] - coefficients[start + a]),
-    );
-    const rows = strongest.slice(0, TELLING_WORDS).map((j) => {
-      const term = termOf(j) as string;
-      return { word: nameOf(j).slice(term.length + 1, -1), term, estimate: coefficients[start + j] };
-    });
-    return { outcome: String(level), words: rows };
+    kind === "binary" ? [levels[event], levels[1 - event]] : [levels.at(-1) ?? "higher", levels[0] ?? "lower"];
+  return (isSoftmax ? levels : ends).map((level, side) => {
+    const slopes = coefficients.subarray(isSoftmax ? side * columns : 0);
+    const sign = side && !isSoftmax ? -1 : 1;
+    const words: { word: string; term: string; estimate: number }[] = [];
+    for (let j = 0; j < columns; j++) {
+      const estimate = slopes[j];
+      const term = sign * (estimate - (words[TELLING_WORDS - 1]?.estimate ?? 0)) > 0 && termOf(j);
+      if (!term) continue;
+      words.push({ word: nameOf(j).slice(term.length + 1, -1), term, estimate });
+      words.sort((a, b) => sign * (b.estimate - a.estimate)).splice(TELLING_WORDS);
+    }
+    return { outcome: String(level), words };
   });
 }
 
@@ -67,31 +59,32 @@ export function waldRows({ confidence = 0.95, dfResidual }: Facts): (row: Estima
   };
 }
 
+const hasFiniteExp = (value: number | undefined): value is number => Math.abs(value ?? NaN) < 700;
+
+/** All that is known of a fit, as a copy. */
 export function summaryOf(
   parameters: Parameters,
   { summary, hasIntercept, aliasedColumns, errors, limits, roles, spreads }: FitRecord,
 ): Summary {
   const { kind, link, levels, columns, coefficients, intercepts } = parameters;
   const withWald = waldRows(summary);
-  const rowAt = (place: number, names: Pick<Estimate, "term" | "outcome">, hasOdds: boolean): Estimate => {
+  const rowAt = (place: number, term: string, outcome?: string, hasOdds?: boolean): Estimate => {
     const estimate = place < coefficients.length ? coefficients[place] : intercepts[place - coefficients.length];
     const se = errors?.[place];
-    const row = withWald({ ...names, estimate, ...(se && { se }) });
-    for (const [side, key] of limits ? (["lower", "upper"] as const).entries() : []) {
-      const limit = limits?.[2 * place + side];
-      if (typeof limit === "number") row[key] = limit;
-      else delete row[key];
+    let row: Estimate = outcome === undefined ? { term, estimate } : { term, outcome, estimate };
+    if (se) row = withWald({ ...row, se });
+    for (let side = 0; limits && side < 2; side++) {
+      const limit = limits[2 * place + side];
+      const key = side ? "upper" : "lower";
+      if (limit === null) delete row[key];
+      else row[key] = limit;
     }
-    if (hasOdds && !summary.textTerms) {
+    if (hasOdds) {
       // A diverging estimate's odds ratio means nothing. With errors, a multinomial term may diverge for some levels only.
-      const isSettled = errors ? se : !summary.separated?.includes(names.term);
-      for (const [key, value] of [
-        ["oddsRatio", isSettled ? estimate : undefined],
-        ["oddsRatioLower", row.lower],
-        ["oddsRatioUpper", row.upper],
-      ] as const) {
-        if (value !== undefined && Math.abs(value) < 700) row[key] = exp(value);
-      }
+      const isSettled = errors ? se : !summary.separated?.includes(term);
+      if (isSettled && hasFiniteExp(estimate)) row.oddsRatio = exp(estimate);
+      if (hasFiniteExp(row.lower)) row.oddsRatioLower = exp(row.lower);
+      if (hasFiniteExp(row.upper)) row.oddsRatioUpper = exp(row.upper);
     }
     if (spreads && place < columns) row.standardized = estimate * spreads[place];
     return row;
@@ -104,38 +97,35 @@ export function summaryOf(
     kind !== "linear" &&
     link === "logit" &&
     !summary.scaleTerms &&
+    !summary.textTerms &&
     !(kind === "multinomial" && summary.base === undefined);
   const rows: Estimate[] = [];
   let total = 0;
   let nonzero = 0;
   const scale: Estimate[] = [];
-  const addRow = (c: number, j: number, outcome: Pick<Estimate, "outcome">, list = rows): void => {
+  const addRow = (c: number, j: number, outcome?: string, list = rows): void => {
     if (aliased.has(j)) return;
     const isZero = coefficients[c * columns + j] === 0;
     total++;
     if (!isZero) nonzero++;
-    if (!isZero || coefficients.length <= LISTED_SLOPES)
-      list.push(rowAt(c * columns + j, { term: nameOf(j), ...outcome }, hasOdds));
+    if (!isZero || coefficients.length <= LISTED_SLOPES) list.push(rowAt(c * columns + j, nameOf(j), outcome, hasOdds));
   };
   for (let c = 0; c < (kind === "multinomial" ? levels.length : 1); c++) {
     if (kind === "multinomial" && levels[c] === summary.base) continue;
-    const outcome = kind === "multinomial" ? { outcome: String(levels[c]) } : {};
+    const outcome = kind === "multinomial" ? String(levels[c]) : undefined;
     if (hasIntercept && kind !== "ordinal")
-      rows.push(rowAt(coefficients.length + c, { term: interceptName(parameters, c), ...outcome }, hasOdds));
+      rows.push(rowAt(coefficients.length + c, interceptName(parameters, c), outcome, hasOdds));
     for (let j = 0; j < columns; j++) if (!roles || roles[j] === "location") addRow(c, j, outcome);
   }
   roles?.forEach((role, j) => {
-    if (role === "scale") addRow(intercepts.length, j, {}, scale);
-    for (let c = 0; role === "nominal" && c < intercepts.length; c++)
-      addRow(c, j, { outcome: interceptName(parameters, c) });
+    if (role === "scale") addRow(intercepts.length, j, undefined, scale);
+    for (let c = 0; role === "nominal" && c < intercepts.length; c++) addRow(c, j, interceptName(parameters, c));
   });
   return {
     ...structuredClone(summary),
     coefficients: rows,
     ...(kind === "ordinal" && {
-      thresholds: Array.from(intercepts, (_, k) =>
-        rowAt(coefficients.length + k, { term: interceptName(parameters, k) }, false),
-      ),
+      thresholds: Array.from(intercepts, (_, k) => rowAt(coefficients.length + k, interceptName(parameters, k))),
     }),
     ...(summary.scaleTerms && { scale }),
     slopes: { total, nonzero },
