@@ -1,3 +1,26 @@
+const SLAB_BYTES = 1 << 16;
+let slab: ArrayBuffer;
+let slabUsed = SLAB_BYTES;
+
+/**
+ * A new vector. Short ones share a buffer, since making one takes as long as a thousand additions. So hand a user only
+ * a `slice` of it.
+ */
+export function zeros(length: number): Float64Array {
+  const bytes = 8 * length;
+  if (length <= 8 || bytes > SLAB_BYTES / 8) return new Float64Array(length);
+  if (slabUsed + bytes > SLAB_BYTES) [slab, slabUsed] = [new ArrayBuffer(SLAB_BYTES), 0];
+  slabUsed += bytes;
+  return new Float64Array(slab, slabUsed - bytes, length);
+}
+
+/** The values, in a vector from `zeros`. */
+export function copyOf(values: ArrayLike<number>): Float64Array {
+  const copy = zeros(values.length);
+  copy.set(values);
+  return copy;
+}
+
 /** 0, 1, ... up to but not including `length`. */
 export function range(length: number): Int32Array {
   const indices = new Int32Array(length);
@@ -65,7 +88,7 @@ export function addScaled(target: Float64Array, factor: number, values: Float64A
 
 /** point + factor * direction, as a new vector. */
 export function moved(point: Float64Array, factor: number, direction: Float64Array): Float64Array {
-  const result = point.slice();
+  const result = copyOf(point);
   addScaled(result, factor, direction);
   return result;
 }

@@ -1,6 +1,6 @@
 // The two families with one score a row and one intercept.
 import { log, log1p } from "../core/elementary.js";
-import { rootOf } from "../core/vectors.js";
+import { rootOf, zeros } from "../core/vectors.js";
 import { type Link, TAILS } from "../scoring/links.js";
 import type { Family } from "./family.js";
 
@@ -20,7 +20,7 @@ export function binaryFamily(link: Link): Family {
     levels: 2,
     nullIntercepts: (shares) => Float64Array.of(quantile(link, shares[1])),
     margins(outcomes, scores, intercepts) {
-      const margins = new Float64Array(scores.length);
+      const margins = zeros(scores.length);
       for (let i = 0; i < scores.length; i++) margins[i] = (2 * outcomes[i] - 1) * (scores[i] + intercepts[0]);
       return margins;
     },
@@ -35,5 +35,5 @@ export const linearFamily: Family = {
   link: "logit",
   levels: 0,
   nullIntercepts: (mean) => mean.slice(),
-  margins: () => new Float64Array(0),
+  margins: () => zeros(0),
 };

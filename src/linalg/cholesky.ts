@@ -1,4 +1,5 @@
 import { log } from "../core/elementary.js";
+import { copyOf, zeros } from "../core/vectors.js";
 
 import { type Region, type Workspace, withWorkspace } from "../wasm/workspace.js";
 import { symmetric } from "./symmetric.js";
@@ -34,7 +35,7 @@ export class Cholesky {
         floorValues[j] = Math.max(ROUNDING * size, floorAt ? floorAt(j) : 0);
       }
       const dropped = workspace.kernels.cholesky(factor.address, n, floors.address);
-      if (!home) return new Cholesky(n, { values: lower.slice() }, dropped, damping);
+      if (!home) return new Cholesky(n, { values: copyOf(lower) }, dropped, damping);
       return new Cholesky(n, factor, dropped, damping, { workspace, factor, vector: floors });
     };
     return home ? factorIn(home) : withWorkspace(factorIn);
@@ -74,7 +75,7 @@ export class Cholesky {
 
   /** For a dropped column j, the v with v[j] = 1 and Av near 0, in which only earlier kept columns take part. */
   nullVector(j: number): Float64Array {
-    const x = new Float64Array(this.n);
+    const x = zeros(this.n);
     for (let i = 0; i < j; i++) x[i] = -this.lower[j * this.n + i];
     const vector = this.substitute(x, 0, j);
     vector[j] = 1;
@@ -96,7 +97,7 @@ export class Cholesky {
       const { factor = workspace.copy(this.lower), vector = workspace.doubles(this.n) } = this.home ?? {};
       vector.values.set(b);
       workspace.kernels.solve(factor.address, this.n, vector.address, forward, back);
-      return vector.values.slice();
+      return copyOf(vector.values);
     };
     return this.home ? solveIn(this.home.workspace) : withWorkspace(solveIn);
   }

@@ -1,6 +1,6 @@
 import { log, powerOfTwo } from "../core/elementary.js";
 import type { Monitor } from "../core/monitor.js";
-import { scale, sum } from "../core/vectors.js";
+import { scale, sum, zeros } from "../core/vectors.js";
 import type { Matrix } from "./matrix.js";
 import { powerSums } from "./passes.js";
 
@@ -31,8 +31,8 @@ export function conditioning(
   const count = Math.min(rows, GLANCE);
   const reader = matrix.reader();
   const { values, indices } = reader;
-  const origins = new Float64Array(columns);
-  const distances = new Float64Array(columns);
+  const origins = zeros(columns);
+  const distances = zeros(columns);
   const seen = new Int32Array(columns);
   for (let k = 0; k < count; k++) {
     for (let n = reader.read(Math.floor(((k + 0.5) * rows) / count)) - 1; n >= 0; n--) {
@@ -49,7 +49,7 @@ export function conditioning(
     const size = isFar ? spread : spread + Math.abs(origins[j]);
     const isExtreme = size > SAFE_SIZE || (size > 0 && size < 1 / SAFE_SIZE);
     if (!isFar && !isExtreme) continue;
-    result ??= { shifts: new Float64Array(columns), scales: new Float64Array(columns).fill(1) };
+    result ??= { shifts: zeros(columns), scales: zeros(columns).fill(1) };
     if (isFar) result.shifts[j] = origins[j];
     if (isExtreme) result.scales[j] = 1 / nearestPowerOfTwo(size);
   }

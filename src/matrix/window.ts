@@ -1,3 +1,4 @@
+import { copyOf, zeros } from "../core/vectors.js";
 import { symmetric } from "../linalg/symmetric.js";
 import { type Address, NONE } from "../wasm/kernels.js";
 import type { ArrayKind, Floats, Region, Workspace } from "../wasm/workspace.js";
@@ -87,7 +88,7 @@ export class Window {
 
   /** The reverse of `vectors`. */
   readVectors(region: Region<Floats>, count: number): Float64Array {
-    const values = new Float64Array(region.values);
+    const values = copyOf(region.values);
     return this.starts && count > 1 ? transposed(values, this.columns) : values;
   }
 
@@ -147,7 +148,7 @@ export class Window {
 function transposed(values: Float64Array, rows: number): Float64Array {
   if (rows <= 1) return values;
   const columns = values.length / rows;
-  const result = new Float64Array(values.length);
+  const result = zeros(values.length);
   for (let i = 0; i < rows; i++) {
     for (let j = 0; j < columns; j++) result[j * rows + i] = values[i * columns + j];
   }

@@ -1,4 +1,4 @@
-import { dot } from "../core/vectors.js";
+import { copyOf, dot, zeros } from "../core/vectors.js";
 import { interceptSign, sharesScore } from "../families/ordinal.js";
 import { combined } from "../matrix/dense.js";
 import { conditioning } from "../matrix/moments.js";
@@ -30,7 +30,7 @@ export function convertPoint(
 ): Float64Array {
   const { family, intercepts } = from;
   const slopes = family.predictors * columns;
-  const result = new Float64Array(slopes + intercepts);
+  const result = zeros(slopes + intercepts);
   result.set(point.subarray(from.slopes), slopes);
   for (let c = 0; c < family.predictors; c++) {
     const own = point.subarray(c * from.columns, (c + 1) * from.columns);
@@ -42,9 +42,8 @@ export function convertPoint(
 
 /** The user's own columns. */
 export function plainBasis(objective: Objective): RescaledBasis {
-  const copy = (point: Float64Array): Float64Array => point.slice();
-  const shifts = new Float64Array(objective.columns);
-  return { objective, shifts, scales: new Float64Array(objective.columns).fill(1), toUser: copy, fromUser: copy };
+  const shifts = zeros(objective.columns);
+  return { objective, shifts, scales: zeros(objective.columns).fill(1), toUser: copyOf, fromUser: copyOf };
 }
 
 /** Shifts and scales a basis's columns further. Shifts need an intercept. */

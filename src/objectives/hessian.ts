@@ -1,3 +1,4 @@
+import { zeros } from "../core/vectors.js";
 import { interceptSign, sharesScore } from "../families/ordinal.js";
 import { GRAM_BLOCK_ROWS } from "../matrix/passes.js";
 import { gramStart } from "../matrix/window.js";
@@ -47,7 +48,7 @@ function sumHessian(
   const finish = (): Float64Array => {
     const slopes = family.predictors * columns;
     const size = slopes + intercepts;
-    const hessian = new Float64Array(size * size);
+    const hessian = zeros(size * size);
     const share = 1 / totalWeight;
     const set = (a: number, b: number, total: number): void => {
       hessian[a * size + b] = hessian[b * size + a] = total * share;

@@ -1,5 +1,5 @@
 import type { Monitor } from "../core/monitor.js";
-import { dot, pick, scale, tabulate } from "../core/vectors.js";
+import { dot, pick, scale, tabulate, zeros } from "../core/vectors.js";
 import type { Family } from "../families/family.js";
 import { Frame } from "../families/frame.js";
 import { interceptSign } from "../families/ordinal.js";
@@ -79,7 +79,7 @@ export class Objective {
 
   /** No slopes, and about the best intercepts for that. */
   nullPoint(): Float64Array {
-    const point = new Float64Array(this.parameterCount);
+    const point = zeros(this.parameterCount);
     if (!this.intercepts) return point;
     const shift = this.isQuadratic ? 0 : interceptSign(this.family) * this.totals.meanOffset;
     point.set(
@@ -124,7 +124,7 @@ export class Objective {
 
   /** A point's intercepts, or zeros for a model without any. */
   interceptsOf(point: Float64Array): Float64Array {
-    return this.intercepts ? point.slice(this.slopes) : new Float64Array(this.family.intercepts);
+    return this.intercepts ? point.slice(this.slopes) : zeros(this.family.intercepts);
   }
 
   /** See `Family.margins`. The likelihood rises for ever along a direction whose margins are all 0 or more. */
@@ -212,7 +212,7 @@ export class Objective {
           more?.add(first, count);
         };
         const finish = (): Evaluated & { collected: T } => {
-          const gradient = new Float64Array(this.parameterCount);
+          const gradient = zeros(this.parameterCount);
           gradient.set(slopeGradient.read());
           gradient.set(lossSums.values.subarray(0, intercepts), slopes);
           scale(gradient, 1 / totalWeight);

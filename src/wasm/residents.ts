@@ -11,13 +11,20 @@ export interface Residence {
 /** Up to this size, a copy costs no more than the window would. */
 const CACHED_BYTES = 1 << 20;
 
-/** The passes that a larger matrix must have had. A new page of memory costs as much as that many copies into it. */
+/** The passes that a larger matrix must have had, since many fits need no more. */
 const PASSES = 2;
-const PASSES_TO_GROW = 16;
+
+/** A new page of memory costs as much as this many passes save on it. */
+const GROWTH_COST = 24;
+
+/** Memory for a copy up to this size stays for later fits, so they too can repay it. See `Crew.trim`. */
+const LASTING_BYTES = 128 << 20;
 
 /** A stack at the start of a workspace. Each copy is under half the size of the one before, which bounds their sum. */
 export class Residents {
   private stack: Residence[] = [];
+  /** The bytes that passes have copied for want of memory since it last grew. */
+  private forgone = 0;
   private readonly known = new WeakMap<object, { passes: number; residence?: Residence }>();
 
   constructor(
@@ -38,10 +45,15 @@ export class Residents {
   consider(matrix: object, bytes: number, memoryBytes: number): void {
     const entry = this.known.get(matrix) ?? { passes: 0 };
     this.known.set(matrix, entry);
+    if (bytes > this.mostBytes || (bytes > CACHED_BYTES && entry.passes++ < PASSES)) return;
     const kept = this.stack.filter((other) => other.bytes > 2 * bytes);
     const address = this.endOf(kept) as Address;
-    const needed = bytes <= CACHED_BYTES ? 0 : address + bytes > memoryBytes ? PASSES_TO_GROW : PASSES;
-    if (entry.passes++ < needed || bytes > this.mostBytes) return;
+    const cost = GROWTH_COST * (address + bytes - memoryBytes);
+    if (cost > 0) {
+      if (bytes <= LASTING_BYTES) this.forgone += bytes;
+      if (cost > (bytes <= LASTING_BYTES ? this.forgone : entry.passes * bytes)) return;
+      this.forgone = 0;
+    }
     entry.passes = 0;
     entry.residence = { address, bytes, filledRows: 0 };
     this.stack = [...kept, entry.residence];

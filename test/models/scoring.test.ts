@@ -34,3 +34,11 @@ test("several columns that look like codes share one warning", async () => {
   const rows = simulate("binary", 60, 1).y.map((y, i) => ({ a: i % 3, b: i % 4, c: i % 5, y }));
   expect(warningOf(await fit("y ~ .", rows), "numeric-codes")).toMatch(/"a", "b", "c"/);
 });
+
+test.each(KINDS)("a sparse index out of range is refused, whichever %s score it would reach", async (kind) => {
+  const model = await fit(simulate(kind, 200, 3), { model: kind });
+  for (const index of [-1, -3, 3, 5, 2 ** 31 - 1]) {
+    const x = { data: Float64Array.of(1, 0), indices: Int32Array.of(0, index), indptr: [0, 1, 2], rows: 2, columns: 3 };
+    await expectRefusal(() => model.predict(x), "invalid-data", /x\.indices\[1\], in row 2/);
+  }
+});

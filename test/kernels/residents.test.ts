@@ -1,0 +1,94 @@
+import { describe, expect, test } from "vitest";
+import { Monitor } from "../../src/core/monitor.js";
+import { Dense } from "../../src/matrix/dense.js";
+import { powerSums } from "../../src/matrix/passes.js";
+import { Residents } from "../../src/wasm/residents.js";
+import { trimWorkspaces, withWorkspace } from "../../src/wasm/workspace.js";
+import { eighths, list, matrixOf, total } from "./support.js";
+
+const MB = 1 << 20;
+
+/** The number of the pass at which a matrix gets a copy, or Infinity. */
+function admittedAt(residents, bytes, memoryBytes, most = 100, matrix = {}) {
+  for (let pass = 1; pass <= most; pass++) {
+    residents.consider(matrix, bytes, memoryBytes);
+    if (residents.of(matrix)) return pass;
+  }
+  return Infinity;
+}
+
+describe("which matrices stay", () => {
+  test("a small one at once, a larger one after a few passes, and one past the limit never", () => {
+    const at = (bytes) => admittedAt(new Residents(0, 64 * MB), bytes, 1000 * MB);
+    expect([MB, 10 * MB, 65 * MB].map(at)).toEqual([1, 3, Infinity]);
+  });
+
+  test("memory grows only once passes have cost as much", () => {
+    expect(admittedAt(new Residents(0, 256 * MB), 10 * MB, 0)).toBeGreaterThan(20);
+  });
+
+  test("short fits add up to that, unless the memory would not last", () => {
+    const admissions = (bytes) => {
+      const residents = new Residents(0, 256 * MB);
+      return list(6, () => admittedAt(residents, bytes, 0, 10)).filter(Number.isFinite).length;
+    };
+    expect(admissions(50 * MB)).toBeGreaterThan(0);
+    expect(admissions(200 * MB)).toBe(0);
+  });
+
+  test("copies never overlap, and take under twice the largest", () => {
+    const residents = new Residents(64, 64 * MB);
+    const matrices = [];
+    for (const size of [40, 15, 5, 6, 2, 30, 3, 64, 31, 15, 7]) {
+      matrices.push({});
+      admittedAt(residents, size * MB, 1000 * MB, 100, matrices.at(-1));
+      const kept = matrices.flatMap((matrix) => residents.of(matrix) ?? []);
+      expect(kept.map(({ address }) => address)).toEqual(
+        kept.map((_, k) => 64 + total(kept.slice(0, k).map(({ bytes }) => bytes))),
+      );
+      expect(residents.end).toBeLessThan(2 * kept[0].bytes);
+    }
+  });
+});
+
+describe("a matrix that stays", () => {
+  const [rows, columns] = [30_001, 13];
+  const x = eighths(5)(rows, columns);
+  const byColumn = list(columns, (j) => x.map((row) => row[j]));
+  const ones = new Float64Array(columns).fill(1);
+  const cases = {
+    dense: [() => matrixOf("dense f64", x, columns), (value) => value],
+    sparse: [() => matrixOf("sparse f32", x, columns), (value) => value],
+    rescaled: [
+      () =>
+        matrixOf("dense f64", x, columns).rescaled(
+          ones,
+          ones.map(() => 2),
+        ),
+      (value) => 2 * (value - 1),
+    ],
+    "by column": [
+      () =>
+        Dense.fromColumns(
+          byColumn.map((column) => Float64Array.from(column)),
+          rows,
+        ),
+      (value) => value,
+    ],
+  };
+
+  test.each(Object.keys(cases))("gives the same sums in every pass: %s", async (name) => {
+    const [make, change] = cases[name];
+    const matrix = make();
+    const want = [1, 2].map((power) => byColumn.map((column) => total(column.map((value) => change(value) ** power))));
+    const stays = () => withWorkspace((workspace) => !!workspace.residence(matrix, 1e9));
+    trimWorkspaces();
+    for (let pass = 0; pass < 40; pass++) {
+      const sums = await powerSums(matrix, undefined, 2, new Monitor(undefined, undefined, 1));
+      expect(sums.map((sum) => [...sum])).toEqual(want);
+    }
+    expect(stays()).toBe(true);
+    trimWorkspaces();
+    expect(stays()).toBe(false);
+  });
+});

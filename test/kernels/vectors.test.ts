@@ -1,0 +1,32 @@
+import { expect, test } from "vitest";
+import { zeros } from "../../src/core/vectors.js";
+import { withWorkspace } from "../../src/wasm/workspace.js";
+import { dot, eighths, expectClose, list } from "./support.js";
+
+test.each([0, 1, 2, 7, 8, 9, 33])("blendAndDot on %i elements", (length) => {
+  const [x, values, next] = eighths(length)(3, length);
+  const mask = list(length, (j) => Number(j % 3 > 0));
+  const want = x.map((value, j) => -0.5 * value + 2 * values[j] * mask[j]);
+  withWorkspace((workspace) => {
+    const [own, ...others] = [x, values, mask, next].map((vector) => workspace.copy(vector));
+    const product = workspace.kernels.blendAndDot(
+      own.address,
+      -0.5,
+      2,
+      ...others.map(({ address }) => address),
+      length,
+    );
+    expectClose([...own.values, product], [...want, dot(want, next)]);
+  });
+});
+
+test("vectors from zeros start at 0 and never overlap", () => {
+  const vectors = list(300, (k) => {
+    const vector = zeros((k * 37) % 1500);
+    expect(vector.some(Boolean)).toBe(false);
+    return vector.fill(k + 1);
+  });
+  expect(vectors.every((vector, k) => vector.length === (k * 37) % 1500 && vector.every((v) => v === k + 1))).toBe(
+    true,
+  );
+});
