@@ -1,7 +1,5 @@
 import type { Link } from "../scoring/links.js";
-
 import type { Family } from "./family.js";
-
 import { quantile } from "./single.js";
 
 /**

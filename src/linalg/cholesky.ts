@@ -1,6 +1,5 @@
 import { log } from "../core/elementary.js";
 import { copyOf, zeros } from "../core/vectors.js";
-
 import { type Region, type Workspace, withWorkspace } from "../wasm/workspace.js";
 import { symmetric } from "./symmetric.js";
 

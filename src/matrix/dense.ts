@@ -1,6 +1,5 @@
 import { copyRow, type RowReader } from "../core/rows.js";
 import { copyValues } from "../wasm/copy.js";
-
 import type { ArrayKind, Floats, Workspace } from "../wasm/workspace.js";
 import type { Matrix, WindowPlan } from "./matrix.js";
 import { Window } from "./window.js";

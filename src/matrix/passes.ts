@@ -5,7 +5,10 @@ import type { Matrix } from "./matrix.js";
 import { rowWork, sumBlocks } from "./summation.js";
 import type { Window } from "./window.js";
 
-/** A block of this size stays in the second-level cache, together with the vectors that meet it. Smaller ones take longer to hand to another thread. */
+/**
+ * A block of this size stays in the second-level cache, together with the vectors that meet it. Smaller ones take
+ * longer to hand to another thread.
+ */
 const BLOCK_BYTES = 512 << 10;
 const MOST_BLOCK_ROWS = 2000;
 /** No block is larger than this, unless four rows are. */

@@ -110,8 +110,8 @@ export async function searchGrid(problem: Problem, grid: Grid): Promise<CrossVal
     Number.isFinite(mean) ? (metric === "auc" ? -mean : mean) : Infinity;
   const bestOf = (list: Candidate[]): Candidate =>
     list.reduce((best, other) => (badness(other) < badness(best) ? other : best));
-  let { values } = grid;
-  let candidates = await tryValues(values, true);
+  const values = [...grid.values];
+  const candidates = await tryValues(values, true);
   const edgeOfBest = (): "up" | "down" | undefined => {
     const best = bestOf(candidates);
     const inner = best === candidates[0] ? candidates[1] : best === candidates.at(-1) ? candidates.at(-2) : undefined;
@@ -126,16 +126,8 @@ export async function searchGrid(problem: Problem, grid: Grid): Promise<CrossVal
       return value;
     }).sort((a, b) => b - a);
     const tried = await tryValues(more, edge === "down");
-    [values, candidates] =
-      edge === "up"
-        ? [
-            [...more, ...values],
-            [...tried, ...candidates],
-          ]
-        : [
-            [...values, ...more],
-            [...candidates, ...tried],
-          ];
+    values.splice(edge === "up" ? 0 : Infinity, 0, ...more);
+    candidates.splice(edge === "up" ? 0 : Infinity, 0, ...tried);
   }
   objective.monitor.beginTask("fit", 0, 1);
   if (edgeOfBest() === "down" || (edgeOfBest() && !grid.widens.down)) {

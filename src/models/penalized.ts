@@ -22,7 +22,10 @@ export function penaltyOf({ l1, l2 }: FitOptions): Penalty {
   return { l1: typeof l1 === "number" ? l1 : 0, l2: typeof l2 === "number" ? l2 : 0 };
 }
 
-/** A fit goes on until the digits run out if a pass costs less than this, about a millisecond, and either a Hessian under fifty times as much or a pass a tenth. */
+/**
+ * About a millisecond. A fit goes on until the digits run out if a pass costs under a tenth of this; or if it costs
+ * under this, and a Hessian under fifty times this.
+ */
 const SMALL_PASS = 2e7;
 
 /**

@@ -1,7 +1,6 @@
 import { log } from "../core/elementary.js";
 import { largest } from "../core/vectors.js";
 import type { Evaluated, Objective } from "../objectives/objective.js";
-
 import type { Trail } from "./trail.js";
 
 /** What a solver is asked for. */

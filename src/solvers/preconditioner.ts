@@ -4,7 +4,6 @@ import { Cholesky } from "../linalg/cholesky.js";
 import { gramStart } from "../matrix/window.js";
 import type { Curvature, CurvatureBlock } from "../objectives/curvature.js";
 import type { Objective } from "../objectives/objective.js";
-
 import { Workspace } from "../wasm/workspace.js";
 
 /** An estimate of the inverse Hessian. */
@@ -121,7 +120,6 @@ export async function preconditioner(objective: Objective, { blocks, corner }: C
     );
     solvers.forEach(({ means, solve }, c) => {
       const start = c * columns;
-
       const centred = gradient.slice(start, start + columns);
       addScaled(centred, -sign * sum(interceptsOf(gradient, c)), means);
       if (free) for (let j = 0; j < columns; j++) centred[j] *= free[start + j];

@@ -1,7 +1,5 @@
 import { dot, moved, sum } from "../core/vectors.js";
-
 import type { Evaluated, Objective } from "../objectives/objective.js";
-
 import { Forecast } from "./forecast.js";
 import { allowedGap, begin, type Goal, reportIteration, type Solution, splitsCompletely } from "./goal.js";
 import { lassoValue, leastSubgradient } from "./lasso.js";
