@@ -7,7 +7,7 @@ export const packageFolder = dirname(benchFolder);
 export const cacheFolder = join(benchFolder, ".cache");
 /** Not in the cache, which may be a link to elsewhere: the place of a driver decides which "fastlogit" it imports. */
 export const compiledFolder = join(packageFolder, "build", "drivers");
-export const commandPath = join(packageFolder, "dist", "cli.js");
+export const commandPath = join(packageFolder, "dist", "cli.cjs");
 
 /** The folder that an environment variable names, or else the one where a Debian package put `file`. */
 export function debianFolder(debianPackage: string, file: string, variable: string): string {

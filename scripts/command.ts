@@ -24,10 +24,14 @@ const REHEARSALS = [
   ["fit", "examples/stage.csv", "stage ~ sex + income", "--model", "ordinal", "--order", "I,II,III,IV"],
   ["fit", "examples/stage.csv", "stage ~ sex + income"],
   ["fit", "examples/stage.csv", "sex ~ stage + income"],
+  ["fit", "examples/breast-cancer.csv", "diagnosis ~ mean_radius + mean_texture"],
   ["fit", "examples/breast-cancer.csv", "mean_radius ~ mean_texture + diagnosis"],
 ];
 
-/** Writes dist/cli.js, and the bytecode of the bundle for this release of Node. */
+/** Node starts CommonJS a few milliseconds sooner than a module, so that is the `bin`. */
+const LAUNCHERS = { "dist/cli.cjs": "__dirname", "dist/cli.js": "import.meta.dirname" };
+
+/** Writes the launchers, and the bytecode of the bundle for this release of Node. */
 export async function writeLauncher(): Promise<void> {
   // One character past ASCII, in a pattern, would double the script's size in memory.
   const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
@@ -39,10 +43,12 @@ export async function writeLauncher(): Promise<void> {
     write: false,
   }).outputFiles;
   const launcher = text.replace(/export \{[^}]*\};\s*$/, "");
-  writeFileSync("dist/cli.js", `#!/usr/bin/env node\n${launcher}loadCommand(import.meta.dirname).run();\n`, {
-    mode: 0o755,
-  });
+  for (const [path, folder] of Object.entries(LAUNCHERS)) {
+    writeFileSync(path, `#!/usr/bin/env node\n${launcher}loadCommand(${folder}).run();\n`, { mode: 0o755 });
+  }
+  // The command must not end the rehearsal, nor change V8's flags: bytecode serves only under those that made it.
   const rehearsal = `${launcher}
+    process.exit = process.getBuiltinModule("node:v8").setFlagsFromString = () => {};
     const { run, saveBytecode } = loadCommand(process.cwd() + "/dist");
     const commands = ${JSON.stringify(REHEARSALS)};
     process.on("beforeExit", () => {

@@ -2,6 +2,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Declaration, OptionsOf } from "../core/options.js";
 import { faultOf } from "../core/schema.js";
+import { flagOf, oppositeFlagOf } from "../shell/flags.js";
 import { parseValue, placeholder } from "./flag-values.js";
 import { pathSchema } from "./options.js";
 
@@ -12,23 +13,18 @@ const LONGEST_TERM = 22;
 
 type Declarations = Record<string, Declaration>;
 
-/** The flag of an option: `--batch-size` for `batchSize`. */
-export function flagOf(name: string): string {
-  return `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
-}
-
 /** Gives a command one flag for each option that text can express, under a heading of its help. */
 export function addFlags(command: Command, heading: string, declarations: Declarations): void {
   command.optionsGroup(heading);
   for (const [name, declaration] of Object.entries(declarations)) {
     const { schema, help } = declaration;
     const flag = flagOf(name);
+    const form = placeholder(schema);
     if (schema.form === "flag") {
       command.option(flag, help);
-      const opposite = new Option(`--no-${flag.slice(2)}`, `The opposite of ${flag}.`);
+      const opposite = new Option(oppositeFlagOf(name), `The opposite of ${flag}.`);
       command.addOption(opposite.hideHelp(!/\bwhether\b/i.test(help)));
-    } else if (placeholder(schema)) {
-      const form = placeholder(schema);
+    } else if (form) {
       // A long term would squeeze the help of every flag.
       const isLong = flag.length + form.length > LONGEST_TERM;
       const short = schema === pathSchema ? "file" : isLong ? "value" : form;

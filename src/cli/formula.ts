@@ -1,16 +1,15 @@
 import { FastlogitError } from "../core/error.js";
 import { specify } from "../formula/terms.js";
+import { inFormula } from "../shell/column-names.js";
 import type { Data } from "./input.js";
 import { UsageError } from "./messages.js";
 
 const QUOTED_NAME = /`[^`]*`/g;
-const PLAIN_NAME = /^\p{L}[\p{L}\p{M}\p{Nd}_.]*$/u;
 const SINGLE_QUOTES = "In bash, zsh and PowerShell, a formula with back quotes goes between single quotes.";
 
 /** The last column against all the others. */
 export function defaultFormula(names: readonly string[]): string {
-  const last = names[names.length - 1];
-  return `${PLAIN_NAME.test(last) ? last : `\`${last}\``} ~ .`;
+  return `${inFormula(names[names.length - 1])} ~ .`;
 }
 
 /**
@@ -26,7 +25,7 @@ export function checkGaps(formula: string): void {
 export function withQuotingAdvice(error: unknown, formula: string, names: readonly string[]): unknown {
   if (!(error instanceof FastlogitError) || !["invalid-formula", "unknown-column"].includes(error.code)) return error;
   const bare = formula.replace(QUOTED_NAME, "");
-  const name = names.find((name) => /\p{L}/u.test(name) && !PLAIN_NAME.test(name) && bare.includes(name));
+  const name = names.find((name) => /\p{L}/u.test(name) && inFormula(name) !== name && bare.includes(name));
   if (name === undefined) return error;
   return new FastlogitError(error.code, `${error.message} For the column, write \`${name}\`. ${SINGLE_QUOTES}`);
 }

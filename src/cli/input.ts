@@ -30,6 +30,11 @@ export function checkInputs(paths: readonly string[]): void {
   }
 }
 
+/** The names of a file's columns. LIBSVM has none. */
+export function columnNames(data: Data | Spooled): readonly string[] {
+  return "x" in data ? [] : ("table" in data ? data.table : data).names;
+}
+
 /** The data in a file of any format. */
 export async function parseData(input: Input, options: ReadOptions): Promise<Data | Spooled> {
   if (input instanceof Uint8Array) {

@@ -1,6 +1,7 @@
+// The library's messages name options, and the command's user knows flags.
 import { readOptions } from "../io/options.js";
 import { fitOptions } from "../models/options.js";
-import { flagOf } from "./flags.js";
+import { flagOf, oppositeFlagOf } from "../shell/flags.js";
 import { scoringOptions } from "./options.js";
 
 const names = Object.keys({ ...fitOptions, ...readOptions, ...scoringOptions }).join("|");
@@ -24,7 +25,7 @@ export function withFlags(message: string): string {
       return /[A-Z\d]/.test(name) || isBeforeValue || LEAD_IN.test(message.slice(0, at)) ? flag : match;
     }
     if (value === "true") return flag;
-    if (value === "false") return `--no-${flag.slice(2)}`;
+    if (value === "false") return oppositeFlagOf(name);
     return value.startsWith("[") ? `${flag} '${value}'` : `${flag} ${value.replace(/^"([\w.-]+)"$/, "$1")}`;
   });
 }

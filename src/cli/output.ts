@@ -1,3 +1,4 @@
+// Standard output, and the files that a command writes.
 import {
   accessSync,
   closeSync,
@@ -13,19 +14,11 @@ import {
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { FastlogitError } from "../core/error.js";
+import { reasonOf } from "../io/system-faults.js";
 import { UsageError } from "./messages.js";
 import { OUTPUT, write } from "./terminal.js";
 
 const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
-
-const reasons: Record<string, string> = {
-  ENOENT: "its folder does not exist",
-  ENOTDIR: "its folder is a file",
-  EISDIR: "it is a folder",
-  EACCES: "permission is denied",
-  EROFS: "the file system is read-only",
-  ENOSPC: "the disk is full",
-};
 
 /** Writes to standard output, no faster than its reader reads. */
 export function print(chunks: Iterable<string>): void {
@@ -139,10 +132,6 @@ function statusOf(path: string): Stats | undefined {
 }
 
 function cannotWrite(path: string, cause: unknown): FastlogitError {
-  const { code = "", message = code } = cause as NodeJS.ErrnoException;
-  return new FastlogitError(
-    "invalid-file",
-    `Cannot write "${path}": ${reasons[code] ?? message}. Choose another path.`,
-    { cause },
-  );
+  const reason = reasonOf(cause, "its folder does not exist");
+  return new FastlogitError("invalid-file", `Cannot write "${path}": ${reason}. Choose another path.`, { cause });
 }

@@ -3,17 +3,18 @@ import { FastlogitError } from "../core/error.js";
 import type { Summary, Warning } from "../core/summary.js";
 import { specify } from "../formula/terms.js";
 import { fit, type Model } from "../index.js";
+import { StreamRefusal, USE_LEARNER } from "../matrix/stream-refusal.js";
 import type { FitOptions } from "../models/options.js";
 import type { Spooled } from "./input.js";
 import { MOST_WHOLE } from "./opening.js";
 
-const mostWhole = `${MOST_WHOLE / 1e6} MB`;
+const MOST_WHOLE_TEXT = `${MOST_WHOLE / 1e6} MB`;
 
 /** The refusal of a job that cannot be done on a stream. */
 export function needsAllRows(job: string, remedy: string): FastlogitError {
   return new FastlogitError(
     "limit",
-    `${job} needs all rows at once, but the file is streamed. ${remedy}, or give a file of at most ${mostWhole} without --stream.`,
+    `${job} needs all rows at once, but the file is streamed. ${remedy}, or give a file of at most ${MOST_WHOLE_TEXT} without --stream.`,
   );
 }
 
@@ -28,15 +29,9 @@ export async function fitSpooled(
   try {
     return await fit(formula, () => table.batches(names), options);
   } catch (error) {
-    const refusal =
-      error instanceof FastlogitError && /^(.+) needs all rows at once.*?\. (.+), or /.exec(error.message);
-    if (!refusal) throw error;
+    if (!(error instanceof StreamRefusal)) throw error;
     if (mayLoad && fitsMemory) return fit(formula, table.whole(names), options);
-    // The command line has no learner.
-    throw needsAllRows(
-      refusal[1],
-      refusal[2].replace(" or createLearner", "").replace("Use createLearner", "Leave it out"),
-    );
+    throw needsAllRows(error.job, error.remedy === USE_LEARNER ? "Leave it out" : error.remedy);
   }
 }
 
@@ -62,7 +57,7 @@ function columnsUsed(formula: string, names: readonly string[], options: FitOpti
 /** Says what a fit has left out only because its file was streamed. */
 export function streamingWarnings({ fitsMemory }: Spooled, summary: Summary, options: FitOptions): Warning[] {
   if (options.inference !== undefined || summary.inference !== "coefficients") return [];
-  const remedy = fitsMemory ? "Give --no-stream to get them" : `They need a file of at most ${mostWhole}`;
+  const remedy = fitsMemory ? "Give --no-stream to get them" : `They need a file of at most ${MOST_WHOLE_TEXT}`;
   const message = `The file is streamed, so the tests of the model and of its terms, and the measures of fit, are left out. ${remedy}.`;
   return [{ code: "left-out", message }];
 }

@@ -1,10 +1,8 @@
 import type { Cell } from "../core/data.js";
 import { cellText } from "./cells/cell.js";
 
-const chunkLength = 65_536;
-const formulaStart = /^(?:\s*[=+\-@＝＋－＠]|[\t\r\n])/;
-// Signed digits with marks, an exponent or a unit sign, or dashes alone: nothing that could call a function.
-const harmless = /^(?:[+-]\p{Sc}?[\d.,]+(?:[eE][+-]?\d+)?(?: ?[%\p{Sc}])?|-+)$/u;
+const CHUNK_LENGTH = 65_536;
+const FORMULA_START = /^(?:\s*[=+\-@＝＋－＠]|[\t\r\n])/;
 
 /**
  * Columns of one length as CSV with a header, in chunks of whole lines. Missing cells are blank.
@@ -23,7 +21,7 @@ export function* formatRows(columns: readonly ArrayLike<Cell>[], start = ""): It
     for (let column = 1; column < columns.length; column++) line += `,${formatCell(columns[column][row])}`;
     // Readers skip an empty line, which would lose the row.
     chunk += `${line || '""'}\n`;
-    if (chunk.length >= chunkLength) {
+    if (chunk.length >= CHUNK_LENGTH) {
       yield chunk;
       chunk = "";
     }
@@ -31,10 +29,15 @@ export function* formatRows(columns: readonly ArrayLike<Cell>[], start = ""): It
   if (chunk !== "") yield chunk;
 }
 
+/** Signed digits with marks, an exponent or a unit sign, or dashes alone: nothing that could call a function. */
+function isHarmless(text: string): boolean {
+  return /^(?:[+-]\p{Sc}?[\d.,]+(?:[eE][+-]?\d+)?(?: ?[%\p{Sc}])?|-+)$/u.test(text);
+}
+
 function formatCell(cell: Cell): string {
   if (typeof cell === "number") return Number.isNaN(cell) ? "" : String(cell);
   if (typeof cell !== "string") return cellText(cell);
-  const text = formulaStart.test(cell) && !harmless.test(cell) ? `'${cell}` : cell;
+  const text = FORMULA_START.test(cell) && !isHarmless(cell) ? `'${cell}` : cell;
   // Some spreadsheets split at semicolons and tabs too, which could start a formula in the middle of a cell.
   return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }

@@ -4,11 +4,11 @@ import { type Grid, isBlank } from "./grid/grid.js";
 import { checkLimit } from "./limits.js";
 
 // Small enough that the cells of a chunk die young, which makes them cheap to collect.
-const chunkLength = 65_536;
-const openCell = '[^"]*(?:""[^"]*)*';
-const quotedCell = `"${openCell}"`;
+const CHUNK_LENGTH = 65_536;
+const OPEN_CELL = '[^"]*(?:""[^"]*)*';
+const QUOTED_CELL = `"${OPEN_CELL}"`;
 /** Bounds what is held of text that comes in pieces, where one stray quote could make a cell of all the rest. */
-export const longestRow = 16_000_000;
+export const LONGEST_ROW = 16_000_000;
 
 /** The grid of delimited text whose lines end in `\n`. A space as the separator stands for any run of spaces and tabs. */
 export function delimitedGrid(original: string, separator: string): Grid {
@@ -38,7 +38,7 @@ export function piecesGrid(pieces: () => Iterable<string>, separator: string): G
 /** Tidies text that comes in pieces as if it were whole, by cutting it anew at line breaks outside quotes. */
 export function* tidyPieces(pieces: Iterable<string>, separator: string): Generator<string> {
   const opening = separator === " " ? '(?<![^ \\t\\n]")' : `(?<=(?:^|${escaped(separator)}) *")`;
-  const quoted = new RegExp(`"${opening}${openCell}"?`, "gm");
+  const quoted = new RegExp(`"${opening}${OPEN_CELL}"?`, "gm");
   let rest = "";
   for (const piece of pieces) {
     const text = rest + piece;
@@ -49,7 +49,7 @@ export function* tidyPieces(pieces: Iterable<string>, separator: string): Genera
     for (const [start, length] of withBreaks.reverse()) {
       if (start < end && end <= start + length) end = text.lastIndexOf("\n", start) + 1;
     }
-    if (text.length - end > longestRow) end = text.length;
+    if (text.length - end > LONGEST_ROW) end = text.length;
     rest = text.slice(end);
     yield tidy(text.slice(0, end), separator);
   }
@@ -65,7 +65,7 @@ function escaped(character: string): string {
 }
 
 function collapseSpaces(text: string): string {
-  const pattern = new RegExp(`(?<![^ \\t\\n])(${quotedCell})|(^[ \\t]+|[ \\t]+$)|[ \\t]{2,}|\\t`, "gm");
+  const pattern = new RegExp(`(?<![^ \\t\\n])(${QUOTED_CELL})|(^[ \\t]+|[ \\t]+$)|[ \\t]{2,}|\\t`, "gm");
   return text.replace(pattern, (_, quoted?: string, edge?: string) => quoted ?? (edge ? "" : " "));
 }
 
@@ -73,19 +73,19 @@ function collapseSpaces(text: string): string {
 function unpadQuotes(text: string, separator: string): string {
   if (!text.includes(' "') && !/"[ ]+$/.test(text.slice(-100))) return text;
   const between = escaped(separator);
-  return text.replace(new RegExp(`(^|${between}) *(${quotedCell}) *(?=$|${between})`, "gm"), "$1$2");
+  return text.replace(new RegExp(`(^|${between}) *(${QUOTED_CELL}) *(?=$|${between})`, "gm"), "$1$2");
 }
 
 function scanText(pieces: Iterator<string>, separator: string, visit: Parameters<Grid["scan"]>[0]): void {
   const parser = new Papa.Parser({ delimiter: separator, newline: "\n", fastMode: false });
   let line = 1;
-  let length = chunkLength;
+  let length = CHUNK_LENGTH;
   let text = "";
   for (let start = 0; ; ) {
     while (start + length >= text.length) {
       const { done, value } = pieces.next();
       if (done) break;
-      if (text.length - start > longestRow) throw endlessRow(line);
+      if (text.length - start > LONGEST_ROW) throw endlessRow(line);
       text = text.slice(start) + value;
       start = 0;
     }
@@ -104,7 +104,7 @@ function scanText(pieces: Iterator<string>, separator: string, visit: Parameters
     }
     if (isLast) return;
     start += meta.cursor;
-    length = data.length === 0 ? 2 * length : chunkLength;
+    length = data.length === 0 ? 2 * length : CHUNK_LENGTH;
   }
 }
 
@@ -115,7 +115,7 @@ function countLineBreaks(text: string): number {
 }
 
 function endlessRow(line: number): FastlogitError {
-  const most = longestRow.toLocaleString("en-US");
+  const most = LONGEST_ROW.toLocaleString("en-US");
   const message = `The row in line ${line} is over the limit of ${most} characters. If a quoted cell there does not end, close it.`;
   return new FastlogitError("limit", message);
 }

@@ -3,7 +3,7 @@ import { FastlogitError } from "../core/error.js";
 /** The formats that their first bytes give away. */
 export type BinaryFormat = "Excel" | "SPSS" | "Arrow" | "Parquet";
 
-const signatures: [BinaryFormat, (head: string) => boolean][] = [
+const SIGNATURES: [BinaryFormat, (head: string) => boolean][] = [
   ["Excel", (head) => head.startsWith("PK\x03\x04")],
   ["SPSS", (head) => /^\$FL[23]/.test(head)],
   ["Arrow", (head) => head.startsWith("ARROW1\0") || head.startsWith("\xff\xff\xff\xff")],
@@ -11,7 +11,7 @@ const signatures: [BinaryFormat, (head: string) => boolean][] = [
   ["Parquet", (head) => head.startsWith("PAR1\x15")],
 ];
 
-const unsupported: [signature: string, advice: string][] = [
+const UNSUPPORTED: [signature: string, advice: string][] = [
   ["\xd0\xcf\x11\xe0", "an old .xls workbook, or one with a password. Save it as .xlsx without a password, or as CSV"],
   ["\x1f\x8b", "compressed with gzip. Unpack it first"],
   ["<stata_dta>", "a Stata file. Export it as CSV"],
@@ -21,7 +21,7 @@ const unsupported: [signature: string, advice: string][] = [
 /** The format of a binary file; undefined for text. Refuses the formats that are known but not read. */
 export function findBinaryFormat(bytes: Uint8Array): BinaryFormat | undefined {
   const head = String.fromCharCode(...bytes.subarray(0, 16));
-  const refused = unsupported.find(([signature]) => head.startsWith(signature));
+  const refused = UNSUPPORTED.find(([signature]) => head.startsWith(signature));
   if (refused) throw new FastlogitError("invalid-file", `The file is ${refused[1]}.`);
-  return signatures.find(([, matches]) => matches(head))?.[0];
+  return SIGNATURES.find(([, matches]) => matches(head))?.[0];
 }

@@ -12,8 +12,8 @@ import { createTable, type FileTable } from "./table.js";
 type JsonObject = Record<string, unknown>;
 
 // Python writes NaN and Infinity, which JSON lacks, and JSON.parse rounds long whole numbers.
-const fragileValue = String.raw`(?<=[:,[]\s{0,200})(?:NaN|-?Infinity|-?\d{16,})(?=\s*[,\]}])`;
-const deepestNesting = 10;
+const FRAGILE_VALUE = String.raw`(?<=[:,[]\s{0,200})(?:NaN|-?Infinity|-?\d{16,})(?=\s*[,\]}])`;
+const DEEPEST_NESTING = 10;
 
 /** Whether text begins like JSON, even under a comment, and not like a header such as `[mg],[ml]`. */
 export function isJson(text: string): boolean {
@@ -34,7 +34,7 @@ export function readJson(text: string, options: ReadOptions): FileTable {
 function quoteFragileValues(text: string): string {
   if (!/NaN|Infinity|(?<![\d.])\d{16}/.test(text)) return text;
   // Strings are matched too, to the end of the line if unclosed, so that nothing inside one is touched.
-  const pattern = new RegExp(String.raw`"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|(?=[NI\d-])${fragileValue}`, "g");
+  const pattern = new RegExp(String.raw`"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|(?=[NI\d-])${FRAGILE_VALUE}`, "g");
   return text.replace(pattern, (token) => (token[0] === '"' ? token : token === "NaN" ? "null" : `"${token}"`));
 }
 
@@ -137,7 +137,7 @@ function fromRows(rows: unknown[], options: ReadOptions, lines?: Uint32Array): F
 function visitCells(object: JsonObject, visit: (name: string, value: unknown) => void, prefix = "", depth = 0): void {
   for (const key of Object.keys(object)) {
     const value = object[key];
-    if (isObject(value) && depth < deepestNesting) visitCells(value, visit, `${prefix}${key.trim()}.`, depth + 1);
+    if (isObject(value) && depth < DEEPEST_NESTING) visitCells(value, visit, `${prefix}${key.trim()}.`, depth + 1);
     else visit(prefix + key.trim(), value);
   }
 }

@@ -5,7 +5,7 @@ import { GrowingArray } from "./growing-array.js";
 import { checkLimit } from "./limits.js";
 import { noRows } from "./refusals.js";
 
-const [newline, carriageReturn, space, hash, colon] = [10, 13, 32, 35, 58];
+const [NEWLINE, CARRIAGE_RETURN, SPACE, HASH, COLON] = [10, 13, 32, 35, 58];
 const lenient = new TextDecoder();
 
 /** Whether a file begins like LIBSVM text: lines of `index:value` pairs, each perhaps after a label. */
@@ -26,13 +26,13 @@ export function isLibsvm(bytes: Uint8Array): boolean {
 
 /** The words of the first lines that have any. */
 function sampleLines(bytes: Uint8Array): string[][] {
-  const sampleLength = 65_536;
+  const SAMPLE_LENGTH = 65_536;
   const lines = lenient
-    .decode(bytes.subarray(0, sampleLength))
+    .decode(bytes.subarray(0, SAMPLE_LENGTH))
     .split(/[\r\n]+/, 1000)
     .map((line) => line.split("#", 1)[0].trim().split(/\s+/));
   // The sample may end within a pair.
-  if (bytes.length > sampleLength) lines.at(-1)?.pop();
+  if (bytes.length > SAMPLE_LENGTH) lines.at(-1)?.pop();
   return lines.filter(([first]) => first);
 }
 
@@ -65,12 +65,12 @@ export function readLibsvm(bytes: Uint8Array): { x: SparseMatrix; y: Float64Arra
   let at = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0;
   while (at < bytes.length) {
     const byte = bytes[at];
-    if (byte === hash) {
+    if (byte === HASH) {
       hasComment = true;
-      while (at < bytes.length && bytes[at] !== newline && bytes[at] !== carriageReturn) at++;
-    } else if (byte <= space) {
+      while (at < bytes.length && bytes[at] !== NEWLINE && bytes[at] !== CARRIAGE_RETURN) at++;
+    } else if (byte <= SPACE) {
       at++;
-      if (byte === newline || (byte === carriageReturn && bytes[at] !== newline)) {
+      if (byte === NEWLINE || (byte === CARRIAGE_RETURN && bytes[at] !== NEWLINE)) {
         if (keepsEmptyLines && !hasRow && !hasComment) startRow(Number.NaN);
         line++;
         hasRow = hasComment = false;
@@ -78,7 +78,7 @@ export function readLibsvm(bytes: Uint8Array): { x: SparseMatrix; y: Float64Arra
     } else {
       const start = at;
       let middle = start;
-      for (; at < bytes.length && bytes[at] > space && bytes[at] !== hash; at++) if (bytes[at] === colon) middle = at;
+      for (; at < bytes.length && bytes[at] > SPACE && bytes[at] !== HASH; at++) if (bytes[at] === COLON) middle = at;
       if (!hasRow && middle > start) startRow(Number.NaN);
       if (!hasRow) {
         const label = readNumber(bytes, start, at);
@@ -91,7 +91,7 @@ export function readLibsvm(bytes: Uint8Array): { x: SparseMatrix; y: Float64Arra
       const value = readNumber(bytes, middle + 1, at);
       if (!Number.isInteger(index) || index < 1 || Number.isNaN(value)) {
         if (lenient.decode(bytes.subarray(start, middle)) === "qid") continue;
-        throw refuse(bytes.subarray(start, at), line, index === 0 ? zeroAdvice : pairAdvice);
+        throw refuse(bytes.subarray(start, at), line, index === 0 ? ZERO_ADVICE : PAIR_ADVICE);
       }
       if (index > columns) {
         checkLimit("LIBSVM columns", index);
@@ -107,9 +107,9 @@ export function readLibsvm(bytes: Uint8Array): { x: SparseMatrix; y: Float64Arra
   return { x, y: labels.view() };
 }
 
-const pairAdvice = "Write index:value, with a whole index from 1 and a finite value.";
+const PAIR_ADVICE = "Write index:value, with a whole index from 1 and a finite value.";
 // Guessing the base for each file would shift the columns of a test file that happens to lack index 0.
-const zeroAdvice = "Indices count from 1; add 1 to each, or save with zero_based=False in scikit-learn.";
+const ZERO_ADVICE = "Indices count from 1; add 1 to each, or save with zero_based=False in scikit-learn.";
 
 function readNumber(bytes: Uint8Array, start: number, end: number): number {
   // No double needs more characters, and the bound keeps a binary file from building one huge string.

@@ -20,7 +20,7 @@ const binaryReaders: Record<BinaryFormat, () => Promise<Reader>> = {
   Excel: async () => (await import("./xlsx.js")).readXlsx,
   SPSS: async () => (await import("./spss/read-sav.js")).readSav,
   Arrow: async () => (await import("./arrow/read-arrow.js")).readArrow,
-  Parquet: async () => (await import("./parquet.js")).readParquet,
+  Parquet: async () => (await import("./parquet/read-parquet.js")).readParquet,
 };
 
 /**

@@ -1,14 +1,9 @@
 import { FastlogitError, printable, quote } from "../core/error.js";
 import { checkLimit } from "./limits.js";
+import { reasonOf } from "./system-faults.js";
 
 /** A file: a `Blob` or `File`, its bytes, or its path where there is a file system. */
 export type Source = Blob | Uint8Array | ArrayBuffer | string;
-
-const reasons: Record<string, string> = {
-  ENOENT: "there is no such file",
-  EISDIR: "it is a folder",
-  EACCES: "permission is denied",
-};
 
 /** The bytes of a source: a view, not a copy, if it is in memory already. */
 export async function readBytes(source: Source): Promise<Uint8Array> {
@@ -39,7 +34,7 @@ async function readPath(path: string): Promise<Uint8Array> {
 
 /** The refusal of a path, for what the system threw. */
 export function cannotRead(path: string, cause: unknown): FastlogitError {
-  const { code = "" } = cause as { code?: string };
-  const message = `Cannot read "${printable(path.slice(0, 500))}": ${reasons[code] ?? code}. Check the path.`;
+  const reason = reasonOf(cause, "there is no such file");
+  const message = `Cannot read "${printable(path.slice(0, 500))}": ${reason}. Check the path.`;
   return new FastlogitError("invalid-file", message, { cause });
 }

@@ -23,6 +23,15 @@ export function wrongEncoding(encoding: string): FastlogitError {
   );
 }
 
+/** UTF-16 without a byte-order mark is valid UTF-8, but for these. */
+function nullCharacter(): FastlogitError {
+  return new FastlogitError(
+    "invalid-file",
+    "The file has a NUL character, which text does not. If it is UTF-16, give --encoding utf-16le. " +
+      "Otherwise remove the character, or save the data as CSV.",
+  );
+}
+
 /**
  * Decodes a file that starts with `head`, a part at a time, with every line ending as `\n`. A byte-order mark outranks
  * the given encoding.
@@ -40,7 +49,7 @@ export async function createTextDecoder(
     } catch {
       throw wrongEncoding(decoder.encoding);
     }
-    if (text.includes("\0")) throw wrongEncoding(decoder.encoding);
+    if (text.includes("\0")) throw nullCharacter();
     // DOS programs end a file with Control-Z, and a carriage return may be the first half of a line ending.
     undecided = text.endsWith("\x1a") || (!isLast && text.endsWith("\r")) ? text.slice(-1) : "";
     if (undecided) text = text.slice(0, -1);

@@ -2,7 +2,7 @@ import { Decompress } from "fflate";
 import { checkLimit } from "./limits.js";
 
 // Deflate expands at most about a thousandfold, so a slice this long overshoots by 16 MB at worst.
-const sliceLength = 16_384;
+const SLICE_LENGTH = 16_384;
 
 /** Counts the bytes that one file unpacks to, and refuses the file before they pass the limit. */
 export function createUnpackBudget(): (size: number) => void {
@@ -14,6 +14,28 @@ export function createUnpackBudget(): (size: number) => void {
   };
 }
 
+/** Unpacks a part of a file that states its own size. */
+export type Unpack = (packed: Uint8Array, size: number) => Uint8Array;
+
+/** Holds a codec to a budget and to the stated size. `fill` returns how many bytes it gave. */
+export function unpacker(
+  spend: (size: number) => void,
+  fill: (packed: Uint8Array, output: Uint8Array) => number,
+): Unpack {
+  return (packed, size) => {
+    spend(size);
+    const output = new Uint8Array(size);
+    if (fill(packed, output) !== size) throw new Error("a part does not unpack to its stated size");
+    return output;
+  };
+}
+
+/** A view of a part of a file. Throws if that is not within the bytes. */
+export function partOf(bytes: Uint8Array, start: number, length: number): Uint8Array {
+  if (!(start >= 0 && length >= 0 && start + length <= bytes.length)) throw new Error("a part lies outside it");
+  return bytes.subarray(start, start + length);
+}
+
 /** Fills `output` from gzip or zlib data. Throws as soon as the data prove longer, or at the end if shorter. */
 export function inflateInto(packed: Uint8Array, output: Uint8Array): Uint8Array {
   let length = 0;
@@ -22,8 +44,8 @@ export function inflateInto(packed: Uint8Array, output: Uint8Array): Uint8Array 
     output.set(chunk, length);
     length += chunk.length;
   });
-  for (let at = 0; at < packed.length; at += sliceLength) {
-    stream.push(packed.subarray(at, at + sliceLength), at + sliceLength >= packed.length);
+  for (let at = 0; at < packed.length; at += SLICE_LENGTH) {
+    stream.push(packed.subarray(at, at + SLICE_LENGTH), at + SLICE_LENGTH >= packed.length);
   }
   if (length < output.length) throw new Error("a part unpacks to less than its stated size");
   return output;

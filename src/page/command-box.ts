@@ -1,4 +1,5 @@
-import { commandOf } from "./command.js";
+import { flagWords } from "../shell/flags.js";
+import { commandLine } from "../shell/quoting.js";
 import { button, create, download } from "./dom.js";
 import type { Analysis } from "./protocol.js";
 
@@ -26,4 +27,11 @@ export function showCommand(box: HTMLElement, analysis: Analysis, isExample: boo
     create("pre", {}, code),
     create("div", { className: "actions" }, ...actions, note),
   );
+}
+
+/** The command line that gives the same model. */
+function commandOf({ source: { file, reading }, formula, options }: Analysis): string {
+  const path = file.name.startsWith("-") ? `./${file.name}` : file.name;
+  const flags = Object.entries({ ...options, ...reading }).flatMap(([name, value]) => flagWords(name, value));
+  return commandLine(["fastlogit", "fit", path, formula, ...flags]);
 }

@@ -6,19 +6,21 @@ import { columnsIn } from "../formula/sources.js";
 import { fit } from "../models/fit.js";
 import type { FitOptions } from "../models/options.js";
 import { type Design, encoderOf, sizeOf, type Variable } from "../scoring/design.js";
-import { inputOf } from "../scoring/inputs.js";
-import { type Comparison, type Effect, estimatesOf, isContrast, isScaleTerm, verdictOn } from "./effects.js";
-import { designOf, type Observations, outcomesOf, type Predictor } from "./observations.js";
+import {
+  type Comparison,
+  type Effect,
+  estimatesOf,
+  isContrast,
+  isScaleTerm,
+  type Verdict,
+  verdictOn,
+} from "./effects.js";
+import { designOf, type Observations, outcomesOf, type Predictor, valuesOf } from "./observations.js";
 
 /** The crude estimate of each effect that has one, and why any others could not be computed. */
 export interface Crude {
-  estimates: Map<Effect, Pick<Effect, "state" | "numbers">>;
+  estimates: Map<Effect, Verdict>;
   failures: string[];
-}
-
-/** A variable's number, or the place of its level, in each row. */
-export function valuesOf(variable: Variable, { rows, cells, numbers }: Observations): Float64Array {
-  return inputOf(variable, { rows, cells, numbers, place: (row) => `usable row ${row + 1}` }, false) as Float64Array;
 }
 
 /**

@@ -38,6 +38,9 @@ export interface Effect {
   numbers: Numbers;
 }
 
+/** What a fit says of an effect. */
+export type Verdict = Pick<Effect, "state" | "numbers">;
+
 /** The effects on one linear predictor. */
 export interface Comparison {
   /** Binary and multinomial: the places of the level that the slopes speak for, and of the one they speak against. */
@@ -67,9 +70,9 @@ export function isContrast({ ingredients }: Effect): boolean {
 }
 
 /** Whether an expression is 1 where a condition holds, and 0 elsewhere. */
-export function isComparison(value: Expression | undefined): boolean {
+export function isCondition(value: Expression | undefined): boolean {
   if (!Array.isArray(value)) return false;
-  return value[0] === "<" || value[0] === "==" || (value[0] === "-" && value[1] === 1 && isComparison(value[2]));
+  return value[0] === "<" || value[0] === "==" || (value[0] === "-" && value[1] === 1 && isCondition(value[2]));
 }
 
 /** The effects of every term but `text()`: one set, or for a multinomial model one for each level but the base. */
@@ -152,11 +155,7 @@ export function estimatesOf(summary: Summary, level?: number, base?: number): Ma
 }
 
 /** What a fit says of one of its coefficients. */
-export function verdictOn(
-  summary: Summary,
-  name: string,
-  row: Estimate | undefined,
-): Pick<Effect, "state" | "numbers"> {
+export function verdictOn(summary: Summary, name: string, row: Estimate | undefined): Verdict {
   const numbers = row ?? { estimate: 0 };
   if (!row && summary.aliased?.includes(name)) return { state: "aliased", numbers };
   // A multinomial term may diverge for some levels only, and keeps its error for the others.

@@ -1,6 +1,6 @@
 // An estimate and its limits, with as many digits as a reader needs and no more.
 import { exp } from "../core/elementary.js";
-import type { Effect, Numbers } from "./effects.js";
+import type { Numbers, Verdict } from "./effects.js";
 
 /** An estimate as text, and its limits as `1.20 to 3.41` if it has any. */
 export interface Written {
@@ -20,7 +20,7 @@ function withDecimals(value: number, decimals: number): string {
 }
 
 /** A slope, or with `isRatio` its exponential. A limit that is absent was not found, unless the slope `diverges`. */
-export function write({ estimate, lower, upper }: Numbers, isRatio: boolean, diverges = false): Written {
+export function writeNumbers({ estimate, lower, upper }: Numbers, isRatio: boolean, diverges = false): Written {
   const shown = (slope: number): number => (isRatio ? exp(slope) : slope);
   const none = shown(0);
   const spread =
@@ -47,12 +47,12 @@ export function write({ estimate, lower, upper }: Numbers, isRatio: boolean, div
 }
 
 /** An effect as a table has it: `2.02 (1.20 to 3.41)`, or the reason why it has no number. */
-export function effectCell({ state, numbers }: Pick<Effect, "state" | "numbers">, isRatio: boolean): string {
+export function effectCell({ state, numbers }: Verdict, isRatio: boolean): string {
   const none = isRatio ? 1 : 0;
   if (state === "reference") return `${none} (reference)`;
   if (state === "zero") return `${none} (removed)`;
   if (state === "aliased") return "aliased";
-  const { estimate, limits } = write(numbers, isRatio, state === "diverging");
+  const { estimate, limits } = writeNumbers(numbers, isRatio, state === "diverging");
   return (state === "diverging" ? "no finite estimate" : estimate) + (limits ? ` (${limits})` : "");
 }
 

@@ -150,6 +150,11 @@ function once<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   return (key) => known.get(key) ?? (known.set(key, compute(key)).get(key) as Value);
 }
 
+/** A variable's number, or the place of its level, in each row. */
+export function valuesOf(variable: Variable, { rows, cells, numbers }: Observations): Float64Array {
+  return inputOf(variable, { rows, cells, numbers, place: (row) => `usable row ${row + 1}` }, false) as Float64Array;
+}
+
 /** Each row's outcome as its place among some levels, or as a number if there are none. */
 export function outcomesOf({ labels, weights }: Observations, levels: readonly Label[]): Observed {
   const places = new Map(levels.map((level, place) => [String(level), place]));

@@ -6,11 +6,11 @@ import { outcomeNames } from "../tables/names.js";
 import { count, counted, percent, significant } from "../tables/numbers.js";
 import { isPenalised } from "../tables/overview.js";
 import { type Column, type Note, present, type Section, tabulate } from "../tables/section.js";
-import { type Crude, valuesOf } from "./crude.js";
-import { type Comparison, type Effect, hasOddsRatios } from "./effects.js";
+import type { Crude } from "./crude.js";
+import { type Comparison, type Effect, hasOddsRatios, type Verdict } from "./effects.js";
 import { effectCell, journalP } from "./intervals.js";
 import type { Names } from "./names.js";
-import { type Observations, outcomesOf } from "./observations.js";
+import { type Observations, outcomesOf, valuesOf } from "./observations.js";
 import { cautions, comparisonTitle, effectLabel, limitsSuffix } from "./rows.js";
 
 /** An ordinal outcome with more levels than this gets no column for each. */
@@ -65,8 +65,6 @@ export function paperTables(comparisons: Comparison[], source: PaperSource): Sec
     );
   });
 }
-
-type Verdict = Pick<Effect, "state" | "numbers">;
 
 function cellOf(verdict: Verdict | undefined, isRatio: boolean): string {
   return verdict ? effectCell(verdict, isRatio) : "";
@@ -166,15 +164,13 @@ function notesOn(comparison: Comparison, { summary, observations, crude }: Paper
     limitsSuffix(summary, verdicts) && "CI: confidence interval.",
   ];
   return [
-    [
+    present([
       ...terms,
       crude && `Crude: each variable alone, on the same rows${omission(summary)}.`,
       `${isPenalised(summary) ? "Penalised" : "Adjusted"}: all terms together.`,
       `${counted(cases.used, "row")} used${cases.dropped ? `; ${cases.dropped} dropped for a missing value` : ""}.`,
       weights && `Counts are sums of ${weights.kind} weights.`,
-    ]
-      .filter(Boolean)
-      .join(" "),
+    ]).join(" "),
     ...cautions(
       summary,
       comparison,

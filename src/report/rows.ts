@@ -5,14 +5,14 @@ import { confidenceLevel } from "../tables/estimates.js";
 import { counted } from "../tables/numbers.js";
 import { isPenalised } from "../tables/overview.js";
 import { type Note, present } from "../tables/section.js";
-import { type Comparison, type Effect, hasOddsRatios, isComparison, isContrast } from "./effects.js";
+import { type Comparison, type Effect, hasOddsRatios, isCondition, isContrast } from "./effects.js";
 import type { Names } from "./names.js";
 
 /** An effect's term, such as `sex × age`, and its levels, such as `male`. A plain number has none. */
 export function effectLabel({ ingredients, cut }: Effect, names: Names): { term: string; level: string } {
   const levels = ingredients.flatMap(({ variable: { name, value, levels, basis }, place }) => {
     if (levels) return names.level(name, levels[place]);
-    if (isComparison(value)) return "true against false";
+    if (isCondition(value)) return "true against false";
     return basis ? `degree ${place + 1}` : [];
   });
   return {

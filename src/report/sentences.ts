@@ -12,11 +12,11 @@ import {
   type Effect,
   hasOddsRatios,
   type Ingredient,
-  isComparison,
+  isCondition,
   isScaleTerm,
   type Numbers,
 } from "./effects.js";
-import { journalP, write } from "./intervals.js";
+import { journalP, writeNumbers } from "./intervals.js";
 import type { Names } from "./names.js";
 
 /** What sentences are made from. */
@@ -92,7 +92,7 @@ function sentenceOf(effect: Effect, reading: Reading, context: Context): string 
   const name = termName(summary, effect.name);
   if (effect.state === "aliased") return `${name} is a combination of earlier terms, so it has no estimate of its own.`;
   if (effect.state === "diverging") {
-    const { limits } = write(effect.numbers, reading.isRatio, true);
+    const { limits } = writeNumbers(effect.numbers, reading.isRatio, true);
     const bound = limits ? ` Its ${confidenceLevel(summary)} CI is ${limits}.` : "";
     return `The data are separated, so the effect of ${name} on ${reading.subject} has no finite estimate.${bound}`;
   }
@@ -182,7 +182,7 @@ function changeOf(part: Ingredient, { names }: Context): Change {
     const reference = names.level(name, levels[part.reference]);
     return { text: `having ${levelText(part, part.place, names)} rather than ${reference}`, units: 1 };
   }
-  if (isComparison(value)) return { text: `having ${name.replace(/^I\((.*)\)$/, "$1")} rather than not`, units: 1 };
+  if (isCondition(value)) return { text: `having ${name.replace(/^I\((.*)\)$/, "$1")} rather than not`, units: 1 };
   // The parser writes log2 and log10 as a natural logarithm over a constant.
   const [inner, divisor] = Array.isArray(value) && value[0] === "/" ? [value[1], value[2]] : [value, 1];
   if (Array.isArray(inner) && inner[0] === "log" && typeof inner[1] === "string" && typeof divisor === "number") {
@@ -197,7 +197,7 @@ function scaled({ estimate, lower, upper, p }: Numbers, units: number): Numbers 
 }
 
 function simpleClaim(change: string, numbers: Numbers, { subject, isRatio, event }: Reading, summary: Summary): string {
-  const { estimate } = write(numbers, isRatio);
+  const { estimate } = writeNumbers(numbers, isRatio);
   if (isRatio) return `${change} goes with ${estimate} times ${subject}`;
   if (event === undefined) return `${change} goes with a change of ${estimate} in ${subject}`;
   const direction = numbers.estimate === 0 ? "the same" : numbers.estimate > 0 ? "a greater" : "a smaller";
@@ -208,13 +208,13 @@ function simpleClaim(change: string, numbers: Numbers, { subject, isRatio, event
 function jointClaim(changes: string[], numbers: Numbers, { subject, isRatio }: Reading): string {
   const others = changes.slice(0, -1);
   const effect = others.length === 1 ? `the effect of ${others[0]}` : `the interaction of ${listed(others)}`;
-  const amount = (isRatio ? "a factor of " : "") + write(numbers, isRatio).estimate;
+  const amount = (isRatio ? "a factor of " : "") + writeNumbers(numbers, isRatio).estimate;
   return `${changes.at(-1)} changes ${effect} on ${subject} by ${amount}`;
 }
 
 function evidence(numbers: Numbers, { isRatio }: Reading, summary: Summary): string {
   const { estimate, lower = estimate, upper = estimate, p } = numbers;
-  const { limits } = write(numbers, isRatio);
+  const { limits } = writeNumbers(numbers, isRatio);
   if (!limits) return ".";
   const test = p === undefined ? "" : `; p ${journalP(p).replace(/^([<>]?)/, (sign) => `${sign || "="} `)}`;
   const doubt = lower <= 0 && upper >= 0 ? " The data are also compatible with no difference." : "";

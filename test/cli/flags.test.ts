@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { parseValue } from "../../src/cli/flag-values.js";
+import { multinomialCommand } from "../../src/cli/multinomial-command.js";
 import { withFlags } from "../../src/cli/option-names.js";
-import { multinomialCommand } from "../../src/cli/shell.js";
 import { readOptions } from "../../src/io/options.js";
 import { fitOptions } from "../../src/models/options.js";
 

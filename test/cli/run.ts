@@ -5,7 +5,7 @@ import { join, resolve } from "node:path";
 import { afterAll } from "vitest";
 import { seededRandom } from "../../src/core/random.js";
 
-export const CLI = resolve("dist/cli.js");
+export const CLI = resolve("dist/cli.cjs");
 export const STAGE = resolve("examples/stage.csv");
 
 /** The folder in which the commands of one test file run. */

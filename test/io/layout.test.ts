@@ -119,6 +119,8 @@ test.each([
   ["T\n\na,b,a\n1,2,3", /Columns 1 and 3 are both named "a" in line 3/],
   ['a,b\n1,x\n2,"open\n3,y', /quoted cell in line 3/],
   ["g,n\na,2\nb,3\nTotal,5", /totals in line 4/],
+  ["```csv\na,b\n1,2\n3,4\n```", /line 5.*If "```" is not data, remove it/],
+  ["a,b\n1,x\0y", /NUL character.*--encoding utf-16le/],
   ["+1 1:0.5 7:1\n-1 2:1", /LIBSVM.*readLibsvm/],
 ])("%j is refused", async (text, message) => {
   expect(await refusal(text)).toMatch(message);

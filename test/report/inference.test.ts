@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { type FitOptions, fit } from "../../src/index.js";
 import { paperTable, reportHtml } from "../../src/report/index.js";
-import { write } from "../../src/report/intervals.js";
+import { writeNumbers } from "../../src/report/intervals.js";
 import { summarySections } from "../../src/tables/summary.js";
 import { expectRefusal, simulate } from "../models/support.js";
 import { patients, reported } from "./support.js";
@@ -72,5 +72,5 @@ test.each<[string, FitOptions]>([
 });
 
 test("a limit that was not found is not passed off as infinite", () => {
-  expect(write({ estimate: 1, lower: 0.5 }, true).limits).toBe("1.65 to n/a");
+  expect(writeNumbers({ estimate: 1, lower: 0.5 }, true).limits).toBe("1.65 to n/a");
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Model } from "../../src/index.js";
-import { write } from "../../src/report/intervals.js";
+import { writeNumbers } from "../../src/report/intervals.js";
 import { patients, reported } from "./support.js";
 
 const rows = patients();
@@ -98,11 +98,11 @@ test.each([
   [[0.0123, 0.0004, 412.3], "0.012", "0.00040 to 412"],
 ])("the odds ratio %j keeps the digits that matter", (ratios, estimate, limits) => {
   const [slope, lower, upper] = ratios.map(Math.log);
-  expect(write({ estimate: slope, lower, upper }, true)).toEqual({ estimate, limits });
+  expect(writeNumbers({ estimate: slope, lower, upper }, true)).toEqual({ estimate, limits });
 });
 
 test("an odds ratio too large for a number is written as a power", () => {
-  expect(write({ estimate: 900, lower: -800, upper: 2600 }, true)).toEqual({
+  expect(writeNumbers({ estimate: 900, lower: -800, upper: 2600 }, true)).toEqual({
     estimate: "exp(900)",
     limits: "exp(−800) to exp(2600)",
   });

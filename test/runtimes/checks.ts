@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { ISOLATION, reportOfPage, withFiles } from "../package/browser.js";
+import { checkCommand } from "./command.js";
 import { checkBrowserExample, checkEdgeExample, wranglerDev } from "./examples.js";
 import type { Project } from "./project.js";
 import { recentNode, type Tool } from "./tools.js";
@@ -51,6 +52,10 @@ function nextCheck(bundler: "turbopack" | "webpack"): Check {
   };
 }
 
+function commandCheck(tool: Tool | undefined, start: () => [runtime: string, ...flags: string[]]): Check {
+  return { tool, run: (project) => checkCommand(project, ...start()).then(() => ({})) };
+}
+
 /** Every check, by the name that chooses it. */
 export const checks: Record<string, Check> = {
   node: { run: async (project) => ({ import: await project.run(process.execPath, "print.js") }) },
@@ -63,6 +68,9 @@ export const checks: Record<string, Check> = {
     run: async (project) => ({ "no permissions": await project.run("deno", "run", "--no-prompt", "print.js") }),
   },
   bun: { tool: "bun", run: async (project) => ({ import: await project.run("bun", "--no-install", "print.js") }) },
+  command: commandCheck(undefined, () => [recentNode()]),
+  "deno-command": commandCheck("deno", () => ["deno", "run", "--no-prompt", "-R", "-W", "-E", "-S"]),
+  "bun-command": commandCheck("bun", () => ["bun", "--no-install"]),
   script: { files: "test/package/project", run: (project) => inBothPages(project.folder) },
   vite: {
     tool: "vite",

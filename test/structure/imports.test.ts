@@ -9,7 +9,8 @@ const LAYERS: Record<string, string[]> = {
   core: [],
   scoring: [],
   tables: [],
-  io: [],
+  shell: [],
+  io: ["shell"],
   wasm: [],
   linalg: ["wasm"],
   matrix: ["linalg", "wasm"],
@@ -24,7 +25,7 @@ const LAYERS: Record<string, string[]> = {
   report: ["plot", "models", "tables", "inference", "formula", "scoring"],
   "predict.ts": ["scoring"],
   "index.ts": ["models", "learner", "scoring"],
-  cli: ["index.ts", "report", "models", "formula", "io", "tables"],
+  cli: ["index.ts", "report", "models", "formula", "matrix", "io", "shell", "tables"],
   entries: ["index.ts", "cli", "report", "wasm"],
 };
 
@@ -55,11 +56,11 @@ function crosses({ file, target }: { file: string; target: string }, from: strin
   return from !== to && layerOf(file) === from && layerOf(target) === to;
 }
 
-test("a layer imports only what it may, and the page only the package's entries", () => {
+test("a layer imports only what it may, and the page only the package's entries and `shell`", () => {
   const isAllowed = ({ file, target }: { file: string; target: string }): boolean =>
     layerOf(file) === layerOf(target) ||
     (layerOf(file) === "page"
-      ? Object.values(entries).includes(target)
+      ? Object.values(entries).includes(target) || layerOf(target) === "shell"
       : ["core", ...LAYERS[layerOf(file)]].includes(layerOf(target)));
   expect(imports.length).toBeGreaterThan(sources.size);
   expect(imports.filter((one) => !isAllowed(one))).toEqual([]);

@@ -1,6 +1,7 @@
 // Flechette allocates whatever the counts in a file ask for, so they are held against the file's size first.
 // The fields are numbered as in Arrow's File.fbs, Message.fbs and Schema.fbs.
 import { Type } from "@uwdata/flechette";
+import { partOf } from "../unpack.js";
 import { FlatTable } from "./flat-table.js";
 
 const FOOTER = { schema: 1, dictionaries: 2, batches: 3, metadata: 4 };
@@ -91,11 +92,6 @@ function checkBatch(batch: FlatTable | undefined, body: Uint8Array, isDictionary
     batch.structs(BATCH.nodes, 2).every(([length, nulls]) => length >= Math.max(nulls, 0) && length <= most) &&
     batch.structs(BATCH.variadicCounts, 1).every(([count]) => count <= sizes.length);
   if (!isSound) throw new Error("a batch states more values than it holds");
-}
-
-function partOf(bytes: Uint8Array, start: number, length: number): Uint8Array {
-  if (start < 0 || length < 0 || start + length > bytes.length) throw new Error("a part lies outside it");
-  return bytes.subarray(start, start + length);
 }
 
 function viewOf(bytes: Uint8Array): DataView {

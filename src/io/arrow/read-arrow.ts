@@ -5,7 +5,7 @@ import { checkShape } from "../limits.js";
 import type { ReadOptions } from "../options.js";
 import { type Column, createTable, type FileTable } from "../table.js";
 import { isDataColumn, readTypedColumn } from "../typed-column.js";
-import { createUnpackBudget } from "../unpack.js";
+import { createUnpackBudget, unpacker } from "../unpack.js";
 import { unpackLz4Frame } from "./lz4-frame.js";
 import { checkMetadata } from "./metadata.js";
 import { type Batch, checkValues } from "./values.js";
@@ -34,15 +34,7 @@ export function readArrow(bytes: Uint8Array, options: ReadOptions): FileTable {
 
 function registerCodecs(spend: (size: number) => void): void {
   const register = (type: 0 | 1, fill: (packed: Uint8Array, output: Uint8Array) => number): void =>
-    setCompressionCodec(type, {
-      encode: (bytes) => bytes,
-      decode(packed, size) {
-        spend(size);
-        const output = new Uint8Array(size);
-        if (fill(packed, output) !== size) throw new Error("a part does not unpack to its stated size");
-        return output;
-      },
-    });
+    setCompressionCodec(type, { encode: (bytes) => bytes, decode: unpacker(spend, fill) });
   register(CompressionType.LZ4_FRAME, unpackLz4Frame);
   register(CompressionType.ZSTD, (packed, output) => decompressZstd(packed, output).length);
 }

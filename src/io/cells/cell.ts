@@ -1,7 +1,7 @@
 /** A cell as its format gives it, before its column has a type. */
 export type RawCell = string | number | boolean | Date | null;
 
-const missingNumber =
+const MISSING_NUMBER =
   /^(?:n\/?a|n\.a\.?|n\/d|[+-]?nan|nat|<na>|null|\(null\)|none|nil|missing|\\n|[.?–—-]{1,3}|#(?:n\/a|null!|div\/0!|value!|num!|ref!))$/i;
 
 /** Whether trimmed text is missing in a column of any type. */
@@ -11,7 +11,7 @@ export function isMissing(text: string): boolean {
 
 /** Whether trimmed text is missing among numbers or dates. Among texts it may be a level, such as "None". */
 export function isMissingNumber(text: string): boolean {
-  return text === "" || missingNumber.test(text);
+  return text === "" || MISSING_NUMBER.test(text);
 }
 
 /** The boolean that a cell spells, if any. */

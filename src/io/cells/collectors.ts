@@ -3,7 +3,7 @@ import { isMissing, isMissingNumber, type RawCell } from "./cell.js";
 import { type DecimalMark, readPlainNumber } from "./numbers.js";
 
 /** Past this many different cells a column is no factor, and looking each one up costs more than it saves. */
-export const mostInterned = 65_536;
+export const MOST_INTERNED = 65_536;
 
 /** Collects a column of plain numbers without keeping their text. */
 export class NumberCollector {
@@ -41,7 +41,7 @@ export class CellCollector {
     let code = this.known.get(cell);
     if (code === undefined) {
       code = this.cells.length;
-      if (code < mostInterned) this.known.set(cell, code);
+      if (code < MOST_INTERNED) this.known.set(cell, code);
       const trimmed = typeof cell === "string" ? cell.trim() : cell;
       this.cells.push((typeof trimmed === "string" ? isMissing(trimmed) : Number.isNaN(trimmed)) ? null : trimmed);
     }

@@ -4,26 +4,32 @@ import type { Quantity } from "./numbers.js";
 export type DateOrder = "dmy" | "mdy" | "ymd";
 
 /** Every date becomes a count of these, with the time of day as the fraction. */
-export const dateUnit = "days since 1970-01-01";
+export const DATE_UNIT = "days since 1970-01-01";
 
-const millisecondsInDay = 86_400_000;
-const months = "january february march april may june july august september october november december".split(" ");
-const timeOfDay =
+const MILLISECONDS_IN_DAY = 86_400_000;
+const MONTHS = "january february march april may june july august september october november december".split(" ");
+const TIME_OF_DAY =
   /(?:T|,? )(\d\d?):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))? ?([ap]m)? ?(?:Z|UTC|GMT)?(?:([+-])(\d\d):?(\d\d)?)?$/i;
-const inDigits = /^(\d{1,4})([/.-])(\d\d?)\2(\d{1,4})$/;
-const inCharacters = /^(\d{4})年(\d\d?)月(\d\d?)日$/;
-const dayThenName = /^(\d\d?)(?:st|nd|rd|th|\.)?[ /-]?([a-z]{3,9})\.?,?[ /-]?(\d{4}|\d\d)$/i;
-const nameThenDay = /^([a-z]{3,9})\.?[ /-](\d\d?)(?:st|nd|rd|th)?,?[ /-](\d{4}|\d\d)$/i;
+const IN_DIGITS = /^(\d{1,4})([/.-])(\d\d?)\2(\d{1,4})$/;
+const IN_CHARACTERS = /^(\d{4})年(\d\d?)月(\d\d?)日$/;
+const DAY_THEN_NAME = /^(\d\d?)(?:st|nd|rd|th|\.)?[ /-]?([a-z]{3,9})\.?,?[ /-]?(\d{4}|\d\d)$/i;
+const NAME_THEN_DAY = /^([a-z]{3,9})\.?[ /-](\d\d?)(?:st|nd|rd|th)?,?[ /-](\d{4}|\d\d)$/i;
 
 /** A moment, given in milliseconds since 1970, in the unit of dates. */
 export function toDays(milliseconds: number): number {
-  return milliseconds / millisecondsInDay;
+  return milliseconds / MILLISECONDS_IN_DAY;
+}
+
+/** The start of the day on which a value in the unit of dates falls. */
+export function dayOf(days: number): Date {
+  return new Date(Math.floor(days) * MILLISECONDS_IN_DAY);
 }
 
 /** A date with or without a time, which is UTC unless it names a zone. `order` counts only where the form leaves it open. */
 export function readDate(text: string, order: DateOrder): Quantity | undefined {
-  if (text.length < 6 || text.length > 60) return undefined;
-  const time = timeOfDay.exec(text);
+  // Every form has a day and a year apart, which spares a name such as "group1" all the patterns.
+  if (text.length < 6 || text.length > 60 || !/\d\D+\d/.test(text)) return undefined;
+  const time = TIME_OF_DAY.exec(text);
   const parts = splitDate(time ? text.slice(0, time.index) : text, order);
   if (!parts) return undefined;
   const [yearText, month, day] = parts;
@@ -35,12 +41,12 @@ export function readDate(text: string, order: DateOrder): Quantity | undefined {
   date.setUTCFullYear(year, month - 1, day);
   const sinceMidnight = time ? readTime(time) : 0;
   if (date.getUTCMonth() !== month - 1 || date.getUTCDate() !== day || sinceMidnight === undefined) return undefined;
-  const unit = short ? `${dateUnit}, with two-digit years in 1969 to 2068` : dateUnit;
+  const unit = short ? `${DATE_UNIT}, with two-digit years in 1969 to 2068` : DATE_UNIT;
   return { value: toDays(date.getTime() + sinceMidnight), unit, anyOrder: /^\d{4}/.test(text) };
 }
 
 function splitDate(text: string, order: DateOrder): [year: string, month: number, day: number] | undefined {
-  const digits = inDigits.exec(text);
+  const digits = IN_DIGITS.exec(text);
   if (digits) {
     const [, first, between, second, third] = digits;
     // A version or a section, such as 1.2.10.
@@ -48,16 +54,16 @@ function splitDate(text: string, order: DateOrder): [year: string, month: number
     if (first.length === 4 || order === "ymd") return third.length > 2 ? undefined : [first, +second, +third];
     return order === "dmy" ? [third, +second, +first] : [third, +first, +second];
   }
-  const characters = inCharacters.exec(text);
+  const characters = IN_CHARACTERS.exec(text);
   if (characters) return [characters[1], +characters[2], +characters[3]];
-  const dayFirst = dayThenName.exec(text);
+  const dayFirst = DAY_THEN_NAME.exec(text);
   if (dayFirst) return [dayFirst[3], monthNumber(dayFirst[2]), +dayFirst[1]];
-  const nameFirst = nameThenDay.exec(text);
+  const nameFirst = NAME_THEN_DAY.exec(text);
   return nameFirst ? [nameFirst[3], monthNumber(nameFirst[1]), +nameFirst[2]] : undefined;
 }
 
 function monthNumber(name: string): number {
-  return months.findIndex((month) => month.startsWith(name.toLowerCase())) + 1;
+  return MONTHS.findIndex((month) => month.startsWith(name.toLowerCase())) + 1;
 }
 
 function readTime(match: RegExpExecArray): number | undefined {

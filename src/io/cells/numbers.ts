@@ -11,15 +11,15 @@ export interface Quantity {
   anyOrder?: boolean;
 }
 
-const powersOfTen = [1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
-const scientific = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
-const unitPattern = String.raw`[A-Z]{0,2}\p{Sc}|%|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|kr\.?|zł|Kč|元|円`;
-const decorated = new RegExp(
-  String.raw`^([+-]?)(?:(${unitPattern}) ?)?([+-]?)([\d.,](?:[\d.,' ]*[\d.,])?)([eE][+-]?\d+)?(?: ?(${unitPattern}))?$`,
+const POWERS_OF_TEN = [1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+const SCIENTIFIC = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
+const UNIT_PATTERN = String.raw`[A-Z]{0,2}\p{Sc}|%|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|kr\.?|zł|Kč|元|円`;
+const DECORATED = new RegExp(
+  String.raw`^([+-]?)(?:(${UNIT_PATTERN}) ?)?([+-]?)([\d.,](?:[\d.,' ]*[\d.,])?)([eE][+-]?\d+)?(?: ?(${UNIT_PATTERN}))?$`,
   "u",
 );
 // Groups of three, or the Indian groups of two before a last three.
-const grouped = /^[1-9]\d{0,2}(?:([.,' ])\d{3}(?:\1\d{3})*|(?:,\d\d)+,\d{3})$/;
+const GROUPED = /^[1-9]\d{0,2}(?:([.,' ])\d{3}(?:\1\d{3})*|(?:,\d\d)+,\d{3})$/;
 
 /**
  * A finite number with no grouping, unit or loss of whole digits; `NaN` for anything else.
@@ -40,12 +40,12 @@ export function readPlainNumber(text: string, mark: DecimalMark | undefined): nu
   const count = at - start - (markAt < 0 ? 0 : 1);
   if (at === text.length && count > 0 && count <= 15) {
     // Both operands are exact, so the one division rounds correctly (Clinger 1990).
-    const size = markAt < 0 ? digits : digits / powersOfTen[at - markAt - 1];
+    const size = markAt < 0 ? digits : digits / POWERS_OF_TEN[at - markAt - 1];
     return start === 1 ? -size : size;
   }
   if (mark !== "." && text.includes(".")) return Number.NaN;
   const standard = mark === "," ? text.replace(",", ".") : text;
-  if (at < text.length ? !scientific.test(standard) : count === 0) return Number.NaN;
+  if (at < text.length ? !SCIENTIFIC.test(standard) : count === 0) return Number.NaN;
   const value = Number(standard);
   return Number.isFinite(value) && !isRounded(standard, value) ? value : Number.NaN;
 }
@@ -58,13 +58,13 @@ export function readQuantity(cell: string, mark: DecimalMark): Quantity | undefi
   if (cell.length > 500) return undefined;
   const text = /[^\w.,$%]/.test(cell) ? toUsualSigns(cell) : cell;
   if (/^[+-]?(?:inf|infinity|∞)$/i.test(text)) return { value: Number.POSITIVE_INFINITY };
-  const match = decorated.exec(text);
+  const match = DECORATED.exec(text);
   if (!match) return undefined;
   const [, outerSign, prefix, innerSign, body, exponent = "", suffix] = match;
   const [whole, ...fractions] = body.split(mark);
-  if ((prefix && suffix) || !(/^\d*$/.test(whole) || grouped.test(whole))) return undefined;
+  if ((prefix && suffix) || !(/^\d*$/.test(whole) || GROUPED.test(whole))) return undefined;
   const standard = outerSign + innerSign + [whole.replace(/\D/g, ""), ...fractions].join(".") + exponent;
-  if (!scientific.test(standard)) return undefined;
+  if (!SCIENTIFIC.test(standard)) return undefined;
   const value = Number(standard);
   return { value, unit: prefix ?? suffix, rounded: isRounded(standard, value) };
 }

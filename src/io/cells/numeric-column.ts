@@ -1,6 +1,9 @@
-import { printable, quote } from "../../core/error.js";
+import { quote } from "../../core/error.js";
+import { flagWords } from "../../shell/flags.js";
+import { commandLine } from "../../shell/quoting.js";
 import type { ReadOptions } from "../options.js";
 import { cellText, type RawCell } from "./cell.js";
+import { dayOf } from "./dates.js";
 import type { DecimalMark, Quantity } from "./numbers.js";
 import { isGap, type Reading, readings } from "./readings.js";
 
@@ -27,9 +30,9 @@ interface Attempt {
 }
 
 /** The reading that most cells follow shows which cell is the odd one. This many cells are enough to tell. */
-export const tellingCells = 1000;
+export const TELLING_CELLS = 1000;
 
-const gap: Quantity = { value: Number.NaN };
+const GAP: Quantity = { value: Number.NaN };
 
 /** Reads the cells as numbers or dates, if exactly one reading fits them all. */
 export function readNumeric(request: NumericRequest): NumericResult {
@@ -48,13 +51,13 @@ export function readNumeric(request: NumericRequest): NumericResult {
   const choices = fitting.map(({ reading: { option, choice }, quantities }) => {
     const { value } = quantities[disputed];
     if (option === "decimal") return `${value} (--decimal "${choice}")`;
-    return `${cellText(new Date(Math.floor(value) * 86_400_000))} (--date-order ${choice})`;
+    return `${cellText(dayOf(value))} (--date-order ${choice})`;
   });
   return problem(request, disputed, `which may be ${choices.join(" or ")}. Give the flag that is right.`);
 }
 
 /**
- * All that `readNumeric` asks about a cell past the first `tellingCells`. It thus comes to the same verdict without the
+ * All that `readNumeric` asks about a cell past the first `TELLING_CELLS`. It thus comes to the same verdict without the
  * later cells whose traits it has met before.
  */
 export function traitsOf(cell: RawCell): string {
@@ -79,7 +82,7 @@ function attempt(reading: Reading, cells: readonly RawCell[], previous?: Attempt
   const quantities: Quantity[] = [];
   for (const cell of cells) {
     const known = previous?.quantities[quantities.length];
-    const quantity = known?.anyOrder ? known : isGap(cell) ? gap : reading.read(cell);
+    const quantity = known?.anyOrder ? known : isGap(cell) ? GAP : reading.read(cell);
     if (!quantity) break;
     quantities.push(quantity);
   }
@@ -95,7 +98,7 @@ function isPreferred({ option, choice }: Reading, { options, mark, cells }: Nume
 
 function misfit(request: NumericRequest, attempts: Attempt[]): NumericResult {
   const { cells, name } = request;
-  const sample = cells.slice(0, tellingCells);
+  const sample = cells.slice(0, TELLING_CELLS);
   const support = readings.map(({ read }) => sample.filter((cell) => read(cell)).length);
   const { reading, quantities } = attempts[support.indexOf(Math.max(...support))];
   const index = quantities.length;
@@ -132,6 +135,5 @@ function problem({ name, cells, locate }: NumericRequest, index: number, rest: s
 }
 
 function typesFlag(name: string, type: string): string {
-  const setting = `${printable(name.slice(0, 100))}=${type}`;
-  return `--types ${/^[\p{L}\d_.]+$/u.test(name) ? setting : `"${setting}"`}`;
+  return commandLine(flagWords("types", { [name.slice(0, 100)]: type }));
 }

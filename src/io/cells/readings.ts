@@ -1,6 +1,6 @@
 import type { ReadOptions } from "../options.js";
 import { isMissingNumber, type RawCell } from "./cell.js";
-import { type DateOrder, dateUnit, readDate, toDays } from "./dates.js";
+import { DATE_UNIT, type DateOrder, readDate, toDays } from "./dates.js";
 import { type DecimalMark, type Quantity, readQuantity } from "./numbers.js";
 
 /** One way to read all the cells of a column as numbers. */
@@ -24,7 +24,7 @@ function dateReading(order: DateOrder): Reading {
   const read = (cell: RawCell): Quantity | undefined => {
     if (typeof cell === "string") return readDate(cell, order);
     const isDate = cell instanceof Date && !Number.isNaN(cell.getTime());
-    return isDate ? { value: toDays(cell.getTime()), unit: dateUnit } : undefined;
+    return isDate ? { value: toDays(cell.getTime()), unit: DATE_UNIT } : undefined;
   };
   return { option: "dateOrder", choice: order, read };
 }

@@ -50,12 +50,14 @@ function isNote(cells: RawCell[]): boolean {
 
 function ragged({ place, separator }: Grid, { top }: Layout, cells: RawCell[], line: number): FastlogitError {
   const count = `${cells.length} ${cells.length === 1 ? "cell" : "cells"}`;
+  // A lone cell is most often a remark, or the end of a pasted block.
+  const stray = cells.length === 1 ? ` If ${quote(cellText(cells[0]))} is not data, remove it.` : "";
   const advice = separator
     ? ` Put quotes around a cell that holds ${separator === "\t" ? "a tab" : quote(separator)}, or name another separator with --separator.`
     : "";
   return new FastlogitError(
     "invalid-file",
     `The file has ${count} in ${place} ${line}, but ${top.cells.length} in ${place} ${top.line}. ` +
-      `Give every row one cell for each column.${advice}`,
+      `Give every row one cell for each column.${stray}${advice}`,
   );
 }

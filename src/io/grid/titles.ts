@@ -1,7 +1,7 @@
 import { isQuantity } from "../cells/readings.js";
 import { commonest, isWord, type SampleRow } from "./grid.js";
 
-const mostTitles = 50;
+const MOST_TITLES = 50;
 
 /** How many of the first rows are titles or comments above the table. */
 export function countTitles(
@@ -12,7 +12,7 @@ export function countTitles(
   const body = sample.slice(sample.length >> 1);
   const length = commonest(body.map(({ cells }) => cells.length));
   const width = Math.max(...body.map((row) => filled(row).length));
-  const head = sample.slice(0, mostTitles + 1);
+  const head = sample.slice(0, MOST_TITLES + 1);
   const firstNot = (isTitle: (row: SampleRow, index: number) => boolean): number =>
     Math.max(
       0,

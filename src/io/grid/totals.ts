@@ -2,7 +2,7 @@ import { FastlogitError } from "../../core/error.js";
 import { cellText, type RawCell } from "../cells/cell.js";
 import type { ColumnValues } from "../table.js";
 
-const label = /^(?:(?:grand )?totals?|sum|summe|gesamt|合计|总计|合計):?$/i;
+const LABEL = /^(?:(?:grand )?totals?|sum|summe|gesamt|合计|总计|合計):?$/i;
 
 /** Refuses a last row that is labelled as a total, if some column bears that out. `partsOf` gives a column from the top. */
 export function checkTotals(
@@ -10,7 +10,7 @@ export function checkTotals(
   partsOf: (column: number) => Iterable<ColumnValues>,
   place: string,
 ): void {
-  if (!lastRow.some((cell) => label.test(cellText(cell)))) return;
+  if (!lastRow.some((cell) => LABEL.test(cellText(cell)))) return;
   if (!lastRow.some((_, column) => endsInSum(partsOf(column)))) return;
   const message = `The file has totals in ${place}, which would count as a case. Remove that row.`;
   throw new FastlogitError("invalid-file", message);

@@ -5,9 +5,9 @@ import type { Cursor } from "./cursor.js";
 import type { Dictionary } from "./dictionary.js";
 
 /** The value that SPSS stores for a number that is missing. */
-export const systemMissing = -Number.MAX_VALUE;
+export const SYSTEM_MISSING = -Number.MAX_VALUE;
 
-const code = { padding: 0, end: 252, literal: 253, spaces: 254, missing: 255 };
+const CODE = { padding: 0, end: 252, literal: 253, spaces: 254, missing: 255 };
 
 /** The cases without compression: `rows` of them, each of `slotCount` 8-byte slots. */
 export function readCases(cursor: Cursor, dictionary: Dictionary): { bytes: Uint8Array; rows: number } {
@@ -55,11 +55,11 @@ function walkBytecode(body: Uint8Array, visit?: (slot: number, slotCode: number,
     let literal = block + 8;
     for (let at = block; at < block + 8 && at < body.length; at++) {
       const slotCode = body[at];
-      if (slotCode === code.padding) continue;
-      if (slotCode === code.end || (slotCode === code.literal && literal + 8 > body.length)) return slots;
+      if (slotCode === CODE.padding) continue;
+      if (slotCode === CODE.end || (slotCode === CODE.literal && literal + 8 > body.length)) return slots;
       visit?.(slots, slotCode, literal);
       slots++;
-      if (slotCode === code.literal) literal += 8;
+      if (slotCode === CODE.literal) literal += 8;
     }
     block = literal;
   }
@@ -70,9 +70,9 @@ function expand(body: Uint8Array, slots: number, { bias }: Dictionary, littleEnd
   const bytes = new Uint8Array(8 * slots);
   const view = new DataView(bytes.buffer);
   walkBytecode(body, (slot, slotCode, literal) => {
-    if (slotCode === code.literal) for (let i = 0; i < 8; i++) bytes[8 * slot + i] = body[literal + i];
-    else if (slotCode === code.spaces) bytes.fill(32, 8 * slot, 8 * slot + 8);
-    else view.setFloat64(8 * slot, slotCode === code.missing ? systemMissing : slotCode - bias, littleEndian);
+    if (slotCode === CODE.literal) for (let i = 0; i < 8; i++) bytes[8 * slot + i] = body[literal + i];
+    else if (slotCode === CODE.spaces) bytes.fill(32, 8 * slot, 8 * slot + 8);
+    else view.setFloat64(8 * slot, slotCode === CODE.missing ? SYSTEM_MISSING : slotCode - bias, littleEndian);
   });
   return bytes;
 }

@@ -31,7 +31,7 @@ export interface Dictionary {
   extensions: Map<number, Uint8Array>;
 }
 
-const record = { variable: 2, labels: 3, labelledVariables: 4, document: 6, extension: 7, end: 999 };
+const RECORD = { variable: 2, labels: 3, labelledVariables: 4, document: 6, extension: 7, end: 999 };
 
 /** Reads the dictionary, and leaves the cursor at the first case. */
 export function readDictionary(bytes: Uint8Array): { dictionary: Dictionary; cursor: Cursor } {
@@ -46,16 +46,16 @@ export function readDictionary(bytes: Uint8Array): { dictionary: Dictionary; cur
   const bySlot = new Map<number, Variable>();
   const extensions = new Map<number, Uint8Array>();
   let slotCount = 0;
-  for (let type = cursor.int32(); type !== record.end; type = cursor.int32()) {
-    if (type === record.variable) {
+  for (let type = cursor.int32(); type !== RECORD.end; type = cursor.int32()) {
+    if (type === RECORD.variable) {
       const variable = readVariable(cursor, slotCount++);
       // A width of -1 marks a further slot of the text before it.
       if (variable.width >= 0) bySlot.set(variable.slot, variable);
       checkLimit("columns", bySlot.size);
-    } else if (type === record.labels) readLabels(cursor, bySlot);
-    else if (type === record.document) cursor.skip(80 * cursor.int32());
-    else if (type === record.extension) extensions.set(cursor.int32(), cursor.take(cursor.int32() * cursor.int32()));
-    else throw damaged("SPSS", `unknown record type ${type} at byte ${cursor.position - 4}`);
+    } else if (type === RECORD.labels) readLabels(cursor, bySlot);
+    else if (type === RECORD.document) cursor.skip(80 * cursor.int32());
+    else if (type === RECORD.extension) extensions.set(cursor.int32(), cursor.take(cursor.int32() * cursor.int32()));
+    else throw damaged("SPSS", `unknown RECORD type ${type} at byte ${cursor.position - 4}`);
   }
   cursor.skip(4);
   const variables = [...bySlot.values()];
@@ -90,7 +90,7 @@ function readLabels(cursor: Cursor, bySlot: Map<number, Variable>): void {
     // The length byte and the label are padded to a multiple of 8.
     cursor.skip(7 - (length % 8));
   }
-  if (cursor.int32() !== record.labelledVariables) throw damaged("SPSS", "some value labels have no variable");
+  if (cursor.int32() !== RECORD.labelledVariables) throw damaged("SPSS", "some value labels have no variable");
   for (let left = cursor.int32(); left > 0; left--) {
     const variable = bySlot.get(cursor.int32() - 1);
     if (!variable) throw damaged("SPSS", "some value labels have no variable");

@@ -11,8 +11,8 @@ export interface NamedVariable extends Variable {
 /** Turns the padded bytes of a name, label or cell into text. */
 export type Decode = (bytes: Uint8Array) => string;
 
-const subtype = { machine: 3, longNames: 13, longTexts: 14, encoding: 20, textLabels: 21, textMissing: 22 };
-const codePages: Record<number, string> = {
+const SUBTYPE = { machine: 3, longNames: 13, longTexts: 14, encoding: 20, textLabels: 21, textMissing: 22 };
+const CODE_PAGES: Record<number, string> = {
   932: "shift_jis",
   936: "gbk",
   949: "euc-kr",
@@ -25,19 +25,19 @@ const codePages: Record<number, string> = {
 
 /** The encoding that the file declares, by name or by Windows code page; otherwise UTF-8. */
 export function declaredEncoding({ extensions }: Dictionary, cursor: Cursor): string {
-  const name = new TextDecoder().decode(extensions.get(subtype.encoding)).trim();
-  const machine = extensions.get(subtype.machine);
+  const name = new TextDecoder().decode(extensions.get(SUBTYPE.encoding)).trim();
+  const machine = extensions.get(SUBTYPE.machine);
   if (name !== "" && !/^(?:cp|windows-)\d+$/i.test(name)) return name;
   const page = name === "" ? machine && cursor.over(machine.subarray(28)).int32() : Number(name.replace(/\D/g, ""));
   if (page === 874 || (page && page >= 1250 && page <= 1258)) return `windows-${page}`;
-  return codePages[page ?? 0] ?? "utf-8";
+  return CODE_PAGES[page ?? 0] ?? "utf-8";
 }
 
 /** The variables that the user sees: long names applied, long texts joined, and their labels and missing values added. */
 export function nameVariables({ variables, extensions }: Dictionary, cursor: Cursor, decode: Decode): NamedVariable[] {
   const body = (type: number): Uint8Array => extensions.get(type) ?? new Uint8Array();
-  const longNames = readPairs(body(subtype.longNames));
-  const longWidths = readPairs(body(subtype.longTexts));
+  const longNames = readPairs(body(SUBTYPE.longNames));
+  const longWidths = readPairs(body(SUBTYPE.longTexts));
   const named: NamedVariable[] = [];
   for (let index = 0; index < variables.length; ) {
     const variable = variables[index];
@@ -56,13 +56,13 @@ export function nameVariables({ variables, extensions }: Dictionary, cursor: Cur
     named.filter(({ width }) => width > 0).map((variable) => [variable.name.toUpperCase(), variable]),
   );
   const nextVariable = (from: Cursor): Partial<Variable> => texts.get(decode(from.takeCounted()).toUpperCase()) ?? {};
-  for (const from = cursor.over(body(subtype.textLabels)); from.remaining > 0; ) {
+  for (const from = cursor.over(body(SUBTYPE.textLabels)); from.remaining > 0; ) {
     const variable = nextVariable(from);
     from.skip(4);
     variable.labels = [];
     for (let left = from.int32(); left > 0; left--) variable.labels.push([from.takeCounted(), from.takeCounted()]);
   }
-  for (const from = cursor.over(body(subtype.textMissing)); from.remaining > 0; ) {
+  for (const from = cursor.over(body(SUBTYPE.textMissing)); from.remaining > 0; ) {
     const variable = nextVariable(from);
     const count = from.byte();
     const length = from.int32();

@@ -3,7 +3,7 @@ import { countedRows, readColumn } from "../cells/column.js";
 import { forcedType, type ReadOptions } from "../options.js";
 import { type Column, createTable, type FileTable } from "../table.js";
 import { createDecoder, wrongEncoding } from "../text.js";
-import { readCases, systemMissing } from "./cases.js";
+import { readCases, SYSTEM_MISSING } from "./cases.js";
 import type { Cursor } from "./cursor.js";
 import { readDictionary } from "./dictionary.js";
 import { type Decode, declaredEncoding, type NamedVariable, nameVariables } from "./extensions.js";
@@ -11,10 +11,10 @@ import { type Decode, declaredEncoding, type NamedVariable, nameVariables } from
 type Code = string | number;
 
 // DATE, DATETIME, ADATE, JDATE, MOYR, QYR, WKYR, EDATE, SDATE and YMDHMS count seconds from 14 October 1582.
-const dateFormats = new Set([20, 22, 23, 24, 28, 29, 30, 38, 39, 41]);
-const dateOrigin = Date.UTC(1582, 9, 14);
+const DATE_FORMATS = new Set([20, 22, 23, 24, 28, 29, 30, 38, 39, 41]);
+const DATE_ORIGIN = Date.UTC(1582, 9, 14);
 // TIME, DTIME and MTIME are durations.
-const timeFormats = new Set([21, 25, 40]);
+const TIME_FORMATS = new Set([21, 25, 40]);
 
 /** Reads an SPSS `.sav` or `.zsav` file. */
 export async function readSav(bytes: Uint8Array, options: ReadOptions): Promise<FileTable> {
@@ -77,7 +77,7 @@ function readCode(data: Cursor, caseStart: number, { width, segments }: NamedVar
 
 function missingTest(missing: Code[], hasRange: boolean): (code: Code) => boolean {
   const [low, high] = missing;
-  const singles = [systemMissing, Number.NaN, "", ...missing];
+  const singles = [SYSTEM_MISSING, Number.NaN, "", ...missing];
   return (code) => singles.includes(code) || (hasRange && code >= low && code <= high);
 }
 
@@ -108,8 +108,13 @@ function labelledColumn(
 
 function plainColumn({ name, width, format }: NamedVariable, codes: (Code | null)[], options: ReadOptions): Column {
   const toDate = (code: Code | null): RawCell =>
-    typeof code === "number" ? new Date(dateOrigin + Math.round(1000 * code)) : code;
-  const column = readColumn(name, dateFormats.has(format) ? codes.map(toDate) : codes, countedRows(options), width > 0);
-  const isDuration = timeFormats.has(format) && column.values instanceof Float64Array;
+    typeof code === "number" ? new Date(DATE_ORIGIN + Math.round(1000 * code)) : code;
+  const column = readColumn(
+    name,
+    DATE_FORMATS.has(format) ? codes.map(toDate) : codes,
+    countedRows(options),
+    width > 0,
+  );
+  const isDuration = TIME_FORMATS.has(format) && column.values instanceof Float64Array;
   return isDuration ? { ...column, info: { unit: "seconds" } } : column;
 }

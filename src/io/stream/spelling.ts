@@ -1,7 +1,7 @@
 // How a plain number was written, so that its text can be had back if a later cell makes its column text.
 import type { DecimalMark } from "../cells/numbers.js";
 
-const mostDigits = 15;
+const MOST_DIGITS = 15;
 /** The form of a number that is written as JavaScript prints it. */
 const SHORTEST = -1;
 
@@ -13,7 +13,7 @@ export function formOf(text: string, value: number, mark: DecimalMark | undefine
   if (Number.isNaN(value)) return text === "" ? 0 : LITERAL;
   const start = text.charCodeAt(0) === 45 ? 1 : 0;
   let markAt = -1;
-  let isFixed = text.length - start <= mostDigits && !Object.is(value, -0);
+  let isFixed = text.length - start <= MOST_DIGITS && !Object.is(value, -0);
   for (let at = start; isFixed && at < text.length; at++) {
     const code = text.charCodeAt(at);
     if (code === 44 || code === 46) markAt = at;

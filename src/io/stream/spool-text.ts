@@ -1,4 +1,4 @@
-import { longestRow, piecesGrid, tidyPieces } from "../delimited.js";
+import { LONGEST_ROW, piecesGrid, tidyPieces } from "../delimited.js";
 import { findLayout } from "../grid/layout.js";
 import type { ReadOptions } from "../options.js";
 import { findSeparator, showsSeparator } from "../separator.js";
@@ -7,7 +7,7 @@ import { Spool } from "./spool.js";
 import { SpooledTable } from "./spooled-table.js";
 
 /** Gives batches of a few megabytes, whose text dies young. */
-const usualBlockSize = 2_000_000;
+const USUAL_BLOCK_SIZE = 2_000_000;
 
 /**
  * Parses delimited text once, in bounded memory, into a temporary file. `parts` are its bytes from the start; the first
@@ -16,7 +16,7 @@ const usualBlockSize = 2_000_000;
 export async function spoolText(
   parts: Iterator<Uint8Array>,
   options: ReadOptions,
-  blockSize = usualBlockSize,
+  blockSize = USUAL_BLOCK_SIZE,
 ): Promise<SpooledTable> {
   const first: Uint8Array = parts.next().value ?? new Uint8Array();
   const decode = await createTextDecoder(first, options.encoding);
@@ -26,7 +26,7 @@ export async function spoolText(
   })();
 
   let start = decode(first, false);
-  while (start.length < longestRow && !showsSeparator(start)) {
+  while (start.length < LONGEST_ROW && !showsSeparator(start)) {
     const { done, value } = texts.next();
     if (done) break;
     start += value;

@@ -4,16 +4,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import { FastlogitError, printable } from "../../core/error.js";
+import { reasonOf } from "../system-faults.js";
 
-const lengthBytes = 4;
-const reasons: Record<string, string> = {
-  ENOSPC: "the disk is full",
-  EDQUOT: "the disk quota is used up",
-  EFBIG: "it has grown past the largest file that is allowed",
-  ENOENT: "the folder does not exist",
-  EACCES: "permission is denied",
-  EROFS: "the file system is read-only",
-};
+const LENGTH_BYTES = 4;
 
 /**
  * A temporary file of records, each a list of numbers, texts and typed arrays. It loses its name before anything is
@@ -33,7 +26,7 @@ export class Spool {
   append(record: readonly unknown[]): number {
     const address = this.size;
     const body = serialize(record);
-    const length = Buffer.alloc(lengthBytes);
+    const length = Buffer.alloc(LENGTH_BYTES);
     length.writeUInt32LE(body.length);
     for (const bytes of [length, body]) {
       this.transfer(writeSync, bytes, this.size);
@@ -44,8 +37,8 @@ export class Spool {
 
   /** A copy of the record at an address. */
   read(address: number): unknown[] {
-    const length = this.transfer(readSync, Buffer.alloc(lengthBytes), address).readUInt32LE();
-    return deserialize(this.transfer(readSync, Buffer.allocUnsafeSlow(length), address + lengthBytes));
+    const length = this.transfer(readSync, Buffer.alloc(LENGTH_BYTES), address).readUInt32LE();
+    return deserialize(this.transfer(readSync, Buffer.allocUnsafeSlow(length), address + LENGTH_BYTES));
   }
 
   close(): void {
@@ -72,10 +65,10 @@ function refusingFaults<T>(act: () => T): T {
   try {
     return act();
   } catch (cause) {
-    const { code = "", message } = cause as NodeJS.ErrnoException;
+    const reason = reasonOf(cause, "the folder does not exist");
     throw new FastlogitError(
       "limit",
-      `Cannot keep the rows in a temporary file in "${printable(tmpdir())}": ${reasons[code] ?? message}. ` +
+      `Cannot keep the rows in a temporary file in "${printable(tmpdir())}": ${reason}. ` +
         `Set ${process.platform === "win32" ? "TEMP" : "TMPDIR"} to a folder with about twice as much room as the data take.`,
       { cause },
     );

@@ -17,7 +17,7 @@ import { SpooledColumn } from "./spooled-column.js";
 import { gatherEvidence, isIndex } from "./survey.js";
 
 /** Each record costs a few system calls, so the blocks of a very wide table grow up to fourfold to have this many rows. */
-const fewestRows = 256;
+const FEWEST_ROWS = 256;
 
 /** A column whose type is known. */
 interface TypedColumn {
@@ -113,7 +113,7 @@ export class SpooledTable {
       steps.push(line - lastLine);
       lastRow = cells;
       lastLine = line;
-      if (size >= (steps.length < fewestRows ? 4 : 1) * blockSize) endBlock();
+      if (size >= (steps.length < FEWEST_ROWS ? 4 : 1) * blockSize) endBlock();
     });
     if (steps.length > 0) endBlock();
     return [lastRow, lastLine];

@@ -1,16 +1,16 @@
 // What is judged from a whole column, gathered from a spooled one in bounded memory.
 import { type RawCell, readBoolean } from "../cells/cell.js";
-import { mostInterned } from "../cells/collectors.js";
+import { MOST_INTERNED } from "../cells/collectors.js";
 import type { Evidence } from "../cells/column.js";
-import { tellingCells, traitsOf } from "../cells/numeric-column.js";
+import { TELLING_CELLS, traitsOf } from "../cells/numeric-column.js";
 import { favoursNumbers, type Votes, voteOf } from "../cells/votes.js";
 import { areRowNumbers, isRowName } from "../grid/read-grid.js";
 import type { SpooledColumn } from "./spooled-column.js";
 
 /** Bounds the memory for telling the cells that recur from new ones, where they are long. */
-const mostKnownCharacters = 8_000_000;
+const MOST_KNOWN_CHARACTERS = 8_000_000;
 /** How many row numbers are compared at once. */
-const mostSorted = 4_000_000;
+const MOST_SORTED = 4_000_000;
 
 /** Makes a test of whether a cell has been tested before. Like a `CellCollector`, it knows only the first ones. */
 function createRepeatTest(): (cell: RawCell) => boolean {
@@ -19,7 +19,7 @@ function createRepeatTest(): (cell: RawCell) => boolean {
   return (cell) => {
     if (known.has(cell)) return true;
     characters += String(cell).length;
-    if (known.size < mostInterned && characters < mostKnownCharacters) known.add(cell);
+    if (known.size < MOST_INTERNED && characters < MOST_KNOWN_CHARACTERS) known.add(cell);
     return false;
   };
 }
@@ -41,7 +41,7 @@ export function gatherEvidence(column: SpooledColumn, locate: (block: number, ro
       votes.amongCells += vote;
       votes.hasNumber ||= vote > 0;
       const kind = vote > 0 ? traitsOf(cell) : `${vote} ${cell === null} ${readBoolean(cell)}`;
-      if (kinds.has(kind) && cells.length >= tellingCells) return;
+      if (kinds.has(kind) && cells.length >= TELLING_CELLS) return;
       kinds.add(kind);
       cells.push(cell);
       places.push([block, code]);
@@ -79,7 +79,7 @@ export function isIndex(column: SpooledColumn, rows: number): boolean {
   }
   if (rises) return true;
   // Equal numbers fall in the same share. Multiples of the golden ratio spread any regular run evenly (Knuth, 6.4).
-  const shares = Math.ceil(rows / mostSorted);
+  const shares = Math.ceil(rows / MOST_SORTED);
   const shareOf = (value: number): number => Math.floor(((Math.abs(value % 1_000_003) * 0.6180339887) % 1) * shares);
   for (let share = 0; share < shares; share++) {
     const members = blocks.flatMap((block) =>

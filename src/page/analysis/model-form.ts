@@ -1,5 +1,5 @@
 import type { FitOptions } from "fastlogit";
-import { inFormula, isNameable } from "../command.js";
+import { inFormula, isNameable } from "../../shell/column-names.js";
 import { byId, namedValues, optionsOf, showField } from "../dom.js";
 import { exampleOf } from "../examples.js";
 import type { Analysis, Column, Data } from "../protocol.js";

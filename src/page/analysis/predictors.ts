@@ -1,4 +1,4 @@
-import { inFormula, isNameable } from "../command.js";
+import { inFormula, isNameable } from "../../shell/column-names.js";
 import { byId, create, optionsOf } from "../dom.js";
 import type { Column } from "../protocol.js";
 

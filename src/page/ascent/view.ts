@@ -1,6 +1,6 @@
 import type { FitOptions } from "fastlogit";
+import { inFormula, isNameable } from "../../shell/column-names.js";
 import { Cancelled, Client } from "../client.js";
-import { inFormula, isNameable } from "../command.js";
 import { showCommand } from "../command-box.js";
 import { byId, create, namedValues, optionsOf, showField } from "../dom.js";
 import { exampleOf, POINTS } from "../examples.js";

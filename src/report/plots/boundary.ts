@@ -47,7 +47,7 @@ export function drawBoundary(model: Predictor, observations: Observations, setti
   const { levels, needsOffset } = model.parameters;
   const regions = regionsOf(predictAt(model, columns, GRID * GRID), levels.length);
 
-  const classes = classesOf(levels, observations);
+  const classes = colouredLevels(levels, observations);
   const { outcomes } = outcomesOf(observations, classes);
   const { drawn, notes } = sampleRows(observations.rows, outcomes);
   const random = seededRandom(0);
@@ -106,7 +106,7 @@ function gridPlace({ axis: { low, high } }: Dimension, step: number): number {
 }
 
 /** A learner may not have met every class yet, and the colours must not change when it does. */
-function classesOf(levels: readonly Label[], { labels }: Observations): readonly Label[] {
+function colouredLevels(levels: readonly Label[], { labels }: Observations): readonly Label[] {
   const all = new Map([...new Set(Array.from(labels)), ...levels].map((label) => [String(label), label]));
   return all.size > levels.length ? sortLevels([...all.values()]) : levels;
 }

@@ -102,7 +102,7 @@ function drawRows(rows: Row[], effects: Effect[], summary: Summary, { width, top
     const fill = effect?.state === "estimated" ? undefined : MUTED;
     return [
       label(shorten(text, namesWidth - indent), MARGIN + indent, y),
-      effect ? drawEffect(effect, axis, scale, y) : "",
+      effect ? drawInterval(effect, axis, scale, y) : "",
       effect ? label(cells[k], width - MARGIN, y, { "text-anchor": "end", fill }) : "",
     ].join("");
   });
@@ -118,7 +118,7 @@ function drawRows(rows: Row[], effects: Effect[], summary: Summary, { width, top
   return { markup: [...frame, ...drawn, foot.markup].join(""), bottom: foot.bottom };
 }
 
-function drawEffect({ state, numbers }: Effect, { low, high }: Axis, scale: (value: number) => number, y: number) {
+function drawInterval({ state, numbers }: Effect, { low, high }: Axis, scale: (value: number) => number, y: number) {
   if (state === "reference" || state === "zero") {
     return markers([[scale(0), y]], 0, 3.5, { fill: "#ffffff", stroke: INK, "stroke-width": 1 });
   }

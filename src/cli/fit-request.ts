@@ -1,0 +1,57 @@
+// What `fit` is asked to do, with all the checks that need no data.
+import { type ReadOptions, readOptions } from "../io/options.js";
+import { checkCombination, checkInference } from "../models/combinations.js";
+import { type FitOptions, fitOptions } from "../models/options.js";
+import { type Exhibit, exhibitsOf } from "./exhibits.js";
+import { isNumeral } from "./flag-values.js";
+import { type Flags, pick } from "./flags.js";
+import { checkGaps } from "./formula.js";
+import { checkInputs } from "./input.js";
+import { UsageError } from "./messages.js";
+import { resultOptions } from "./options.js";
+import { checkOutputs } from "./output.js";
+
+/** The flags of `fit`, sorted by their job. */
+export interface FitRequest {
+  options: FitOptions;
+  reading: ReadOptions;
+  exhibits: Exhibit[];
+  save: string | undefined;
+  /** `--test` gives a share of the rows or a file, never both. */
+  share: number | undefined;
+  testFile: string | undefined;
+  repeat: number | undefined;
+}
+
+/** Reads the flags of `fit`. Refuses wrong usage, and outputs that cannot be written. */
+export function fitRequestOf(file: string, formula: string | undefined, flags: Flags): FitRequest {
+  const { save, report, test, repeat } = pick(resultOptions, flags);
+  const share = test !== undefined && isNumeral(test) ? Number(test) : undefined;
+  const testFile = share === undefined ? test : undefined;
+  if (share !== undefined && !(share > 0 && share < 1)) {
+    throw new UsageError(`--test takes a file, or a share between 0 and 1 such as 0.2. For a file, write ./${test}.`);
+  }
+  if (repeat !== undefined && test === undefined) {
+    throw new UsageError("--repeat needs --test, with a file or a share.");
+  }
+  if (save === "-") throw new UsageError("--save needs a path, since the results go to standard output.");
+  const options = pick(fitOptions, flags);
+  checkUsage(options);
+  if (formula !== undefined) checkGaps(formula);
+  const exhibits = exhibitsOf(report, flags.plot as Exhibit[] | undefined, options);
+  if (exhibits.some(({ kind }) => kind === "trace")) options.trace ??= "epoch";
+  const inputs = testFile === undefined ? [file] : [file, testFile];
+  checkInputs(inputs);
+  checkOutputs([...(save === undefined ? [] : [{ flag: "--save", path: save }]), ...exhibits], inputs);
+  return { options, reading: pick(readOptions, flags), exhibits, save, share, testFile, repeat };
+}
+
+/** Options that never go together are wrong usage, and need no data to show it. */
+function checkUsage(options: FitOptions): void {
+  try {
+    checkCombination(options);
+    checkInference(options, true);
+  } catch (cause) {
+    throw new UsageError((cause as Error).message, { cause });
+  }
+}

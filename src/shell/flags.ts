@@ -1,0 +1,22 @@
+// Options as the command line spells them. src/cli/flag-values.ts reads them back.
+
+/** The flag of an option: `--batch-size` for `batchSize`. */
+export function flagOf(name: string): string {
+  return `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+}
+
+/** The flag that turns a yes-or-no option off. */
+export function oppositeFlagOf(name: string): string {
+  return `--no-${flagOf(name).slice(2)}`;
+}
+
+/** The words that give an option its value: a boolean, a number, a text, or a list or record of texts. */
+export function flagWords(name: string, value: unknown): string[] {
+  if (value === undefined) return [];
+  if (typeof value === "boolean") return [value ? flagOf(name) : oppositeFlagOf(name)];
+  if (typeof value !== "object" || value === null) return [flagOf(name), String(value)];
+  // The short forms a,b and a=b have no escapes and are trimmed, and a bracket may begin JSON.
+  const parts = Array.isArray(value) ? value.map((item) => [item]) : Object.entries(value);
+  const needsJson = parts.flat().some((text) => /^$|^[\s[{]|[,，=]|\s$/.test(text));
+  return [flagOf(name), needsJson ? JSON.stringify(value) : parts.map((part) => part.join("=")).join(",")];
+}
