@@ -3,9 +3,19 @@ import type { Cell, Label, TableInput } from "../core/data.js";
 import { FastlogitError, quote } from "../core/error.js";
 import { nearest } from "../core/options.js";
 import { isList, isMatrixInput, refuseData } from "../core/rows.js";
+import { isObject } from "../core/schema.js";
 import { dot, indicesWhere, pick } from "../core/vectors.js";
-import { type Columns, isTable, labelOf, openTable, refuseCell } from "../scoring/columns.js";
+import {
+  type Columns,
+  checkUnambiguous,
+  isTable,
+  labelOf,
+  numbersOf,
+  openTable,
+  refuseCell,
+} from "../scoring/columns.js";
 import { evaluate, type Named } from "../scoring/expression.js";
+import { cellsOf, keyOf } from "../scoring/inputs.js";
 import type { FrameOptions } from "./model-frame.js";
 import { columnsIn } from "./sources.js";
 
@@ -20,6 +30,7 @@ export interface Cases {
   names: string[];
   weights: Float64Array | undefined;
   counts: { used: number; dropped: number; filled?: number };
+  /** What a used column holds in all rows; or, if that is mixed, in the usable ones. */
   typeOf(name: string): ColumnType;
   /** The used column with the most missing values, if any has one. */
   emptiest: string | undefined;
@@ -29,20 +40,20 @@ interface Survey {
   cells: ArrayLike<Cell>;
   type: ColumnType;
   gaps: number[];
-  /** The cells are a `Float64Array` of finite numbers. */
+  /** The cells need no further check or copy to serve as numbers. */
   isClean?: boolean;
 }
 
 /** The names of a table's columns. Row objects need not all have the same keys. */
 export function namesOf(data: TableInput): readonly string[] {
-  if (typeof data !== "object" || !data || (isMatrixInput(data) && (data as unknown[]).length !== 0)) {
+  if (!isObject(data) || (isMatrixInput(data) && (data as unknown[]).length !== 0)) {
     refuseData("A formula needs a table: an array of row objects, an object of columns, or what readTable returns.");
   }
   if (!Array.isArray(data)) return isTable(data) ? data.names : Object.keys(data);
   const names = new Set<string>();
   for (let row = 0; row < data.length; row++) {
     const record = data[row];
-    if (typeof record !== "object" || !record || isList(record)) {
+    if (!isObject(record) || isList(record)) {
       refuseData(`Row ${row + 1} of the table is ${quote(record)}; each row must be an object of named values.`);
     }
     for (const name in record) names.add(name);
@@ -60,22 +71,22 @@ export function checkColumns(wanted: readonly (string | undefined)[], names: rea
   }
 }
 
-/** A sum of squares that overflows only sends the column the slow way. */
-const isAllFinite = (values: Float64Array): boolean => Number.isFinite(dot(values, values));
+/** Whether cells can serve as numbers as they are. A sum of squares that overflows only sends them the slow way. */
+function isClean(cells: ArrayLike<Cell>): cells is Float64Array {
+  return cells instanceof Float64Array && Number.isFinite(dot(cells, cells));
+}
 
 function survey(table: Columns, name: string): Survey {
   const cells = table.cells(name);
-  if (cells instanceof Float64Array && isAllFinite(cells)) return { cells, type: "number", gaps: [], isClean: true };
   const gaps: number[] = [];
+  if (isClean(cells)) return { cells, type: "number", gaps, isClean: !table.info?.[name]?.problem };
   let type: ColumnType = "empty";
   for (let row = 0; row < cells.length; row++) {
     const label = labelOf(cells[row]);
     if (label === null) gaps.push(row);
-    else if (
-      typeof label === "number" ? Number.isFinite(label) : typeof label === "string" || typeof label === "boolean"
-    ) {
-      if (typeof label !== type) type = type === "empty" ? (typeof label as ColumnType) : "mixed";
-    } else refuseCell(table, name, row, "a finite number, text, a boolean, or null if missing");
+    else if (!Number.isFinite(label) && typeof label !== "string" && typeof label !== "boolean")
+      refuseCell(table, name, row, "a finite number, text, a boolean, or null if missing");
+    else if (typeof label !== type) type = type === "empty" ? (typeof label as ColumnType) : "mixed";
   }
   return { cells, type, gaps };
 }
@@ -84,12 +95,10 @@ function survey(table: Columns, name: string): Survey {
 export function selectCases(data: TableInput, outcome: Named, predictors: Named[], options: FrameOptions): Cases {
   const all = openTable(data);
   const { missing = "drop", weights: weightName, cluster } = options;
-  const required = new Set([
-    ...columnsIn(outcome.value),
-    ...[weightName, cluster].filter((name) => name !== undefined),
-  ]);
-  const names = new Set([...required, ...predictors.flatMap(({ value }) => columnsIn(value))]);
-  const surveys = new Map([...names].map((name) => [name, survey(all, name)]));
+  const required = [...columnsIn(outcome.value), weightName, cluster].filter((name) => name !== undefined);
+  const names = [...new Set([...required, ...predictors.flatMap(({ value }) => columnsIn(value))])];
+  const surveys = new Map(names.map((name) => [name, survey(all, name)]));
+  const fillsZeros = missing === "zero";
 
   const isDropped = new Uint8Array(all.rows);
   let dropped = 0;
@@ -100,7 +109,7 @@ export function selectCases(data: TableInput, outcome: Named, predictors: Named[
       const message = `Column ${quote(name)} is missing in ${all.place(gaps[0])}. Fill it in, or set missing to "drop".`;
       throw new FastlogitError("missing-value", message);
     }
-    if (missing === "zero" && !required.has(name)) continue;
+    if (fillsZeros && !required.includes(name)) continue;
     if (gaps.length > mostGaps) [emptiest, mostGaps] = [name, gaps.length];
     for (const row of gaps) {
       dropped += 1 - isDropped[row];
@@ -108,7 +117,7 @@ export function selectCases(data: TableInput, outcome: Named, predictors: Named[
     }
   }
   const counts: Cases["counts"] = { used: all.rows - dropped, dropped };
-  if (missing === "zero") {
+  if (fillsZeros) {
     counts.filled = 0;
     for (const { gaps } of surveys.values()) for (const row of gaps) counts.filled += 1 - isDropped[row];
   }
@@ -120,73 +129,51 @@ export function selectCases(data: TableInput, outcome: Named, predictors: Named[
     dropped || weights?.includes(0)
       ? indicesWhere(all.rows, (row) => !isDropped[row] && weights?.[row] !== 0)
       : undefined;
+  for (const own of kept ? surveys.values() : []) own.cells = pick(own.cells, kept as Int32Array);
+  const table: Columns = {
+    rows: kept?.length ?? all.rows,
+    info: all.info,
+    place: (row) => all.place(kept ? kept[row] : row),
+    cells: (name) => surveys.get(name)?.cells ?? (kept ? pick(all.cells(name), kept) : all.cells(name)),
+    numbers: (name) =>
+      surveys.get(name)?.isClean ? (table.cells(name) as Float64Array) : numbersOf(table, name, fillsZeros),
+  };
   return {
-    table: viewOf(all, surveys, kept, missing === "zero"),
+    table,
     weights: weights && kept ? pick(weights, kept) : weights,
-    names: [...names],
+    names,
     counts,
     emptiest,
-    typeOf: (name) => surveys.get(name)?.type ?? "empty",
+    typeOf(name) {
+      const type = surveys.get(name)?.type ?? "empty";
+      return type === "mixed" ? survey(table, name).type : type;
+    },
   };
-}
-
-function viewOf(
-  all: Columns,
-  surveys: Map<string, Survey>,
-  kept: Int32Array | undefined,
-  fillsZeros: boolean,
-): Columns {
-  const picked = new Map<string, ArrayLike<Cell>>();
-  const place = (row: number): string => all.place(kept ? kept[row] : row);
-  const cells = (name: string): ArrayLike<Cell> => {
-    const column = surveys.get(name)?.cells ?? all.cells(name);
-    if (kept && !picked.has(name)) picked.set(name, pick(column, kept));
-    return picked.get(name) ?? column;
-  };
-  const numbers = (name: string): Float64Array => {
-    if (surveys.get(name)?.isClean && !all.info?.[name]?.problem) return cells(name) as Float64Array;
-    const one = openTable(
-      { names: [name], rows: 0, columns: { [name]: cells(name) }, info: all.info ?? {} },
-      fillsZeros,
-    );
-    return Object.assign(one, { place }).numbers(name);
-  };
-  return { rows: kept?.length ?? all.rows, info: all.info, cells, numbers, place };
 }
 
 /** The type of a variable that is not declared a factor or text. Refuses a column whose type would be a guess. */
 export function plainType({ value }: Named, { table, typeOf }: Cases): Exclude<ColumnType, "mixed"> {
   if (typeof value !== "string") return "number";
-  const problem = table.info?.[value]?.problem;
-  if (problem) throw new FastlogitError("ambiguous-file", problem);
+  checkUnambiguous(table, value);
   const type = typeOf(value);
   if (type !== "mixed") return type;
   const labels = Array.from(table.cells(value), labelOf);
-  const usual = (["number", "string", "boolean"] as const).find((kind) =>
-    labels.some((label) => typeof label === kind),
-  );
-  const odd = labels.findIndex((label) => label !== null && typeof label !== usual);
-  if (odd < 0) return usual ?? "empty";
-  const like = usual === "number" ? "a number" : "text";
+  const hasNumbers = labels.some(Number.isFinite);
   refuseCell(
     table,
     value,
-    odd,
-    `${like} as in other rows, or null if missing. For categories, write factor() around it`,
+    labels.findIndex((label) => label !== null && typeof label !== (hasNumbers ? "number" : "string")),
+    `${hasNumbers ? "a number" : "text"} as in other rows, or null if missing. For categories, write factor() around it`,
   );
 }
 
 /** A variable's labels, all of one type, with `null` where missing. */
 export function labelsOf(named: Named, { table, typeOf }: Cases): ArrayLike<Label | null> {
-  const { value } = named;
-  if (typeof value !== "string") return evaluate(named, table);
-  const cells = table.cells(value);
-  if (cells instanceof Float64Array && isAllFinite(cells)) return cells;
+  const cells = cellsOf(named, table);
+  if (isClean(cells)) return cells;
   const labels = new Array<Label | null>(cells.length);
   for (let row = 0; row < cells.length; row++) labels[row] = labelOf(cells[row]);
-  const first = labels.find((label) => label !== null);
-  const isMixed = typeOf(value) === "mixed" && labels.some((label) => label !== null && typeof label !== typeof first);
-  return isMixed ? labels.map((label) => (label === null ? null : String(label))) : labels;
+  return typeOf(named.value as string) === "mixed" ? labels.map(keyOf) : labels;
 }
 
 /** The sum of a formula's offsets, if it has any. */

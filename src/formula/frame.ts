@@ -1,5 +1,5 @@
 import type { Label, TableInput } from "../core/data.js";
-import { FastlogitError, quote, quoteList } from "../core/error.js";
+import { FastlogitError, quote, quoteList, refuseOption } from "../core/error.js";
 import { refuseData } from "../core/rows.js";
 import { type Columns, labelOf } from "../scoring/columns.js";
 import type { Design } from "../scoring/design.js";
@@ -75,8 +75,7 @@ function checkReferences({ reference }: FrameOptions, outcome: Source, predictor
   const known = [...predictors.filter(({ coded }) => coded).map(({ source }) => source.name), outcome.name];
   const unknown = Object.keys(reference).find((name) => !known.includes(name));
   if (unknown === undefined) return;
-  throw new FastlogitError(
-    "invalid-option",
+  refuseOption(
     `The option reference names ${quote(unknown)}, which is not a factor of the formula. Use ${quoteList(known)}; or, if it is a column of codes, write factor() around it.`,
   );
 }
@@ -99,9 +98,8 @@ function rawVariables(predictors: Predictor[], offsets: Source[], cases: Cases):
   const variables: ArrayLike<number>[] = [];
   const numeric = offsets.flatMap(({ value }) => columnsIn(value));
   for (const { source, coded } of predictors) {
-    if (coded) variables.push(coded.codes);
-    else if (source.kind === "text") variables.push(codeValues(labelsOf(source, cases)).codes);
+    if (coded || source.kind === "text") variables.push((coded ?? codeValues(labelsOf(source, cases))).codes);
     else numeric.push(...columnsIn(source.value));
   }
-  return variables.concat([...new Set(numeric)].map((name) => cases.table.numbers(name)));
+  return variables.concat([...new Set(numeric)].map(cases.table.numbers));
 }

@@ -49,14 +49,17 @@ export function sortCoded({ levels, codes }: Coded, order: readonly string[] = [
     (a, b) => rankOf(a) - rankOf(b),
   );
   if (levels.includes(null)) sorted.push(null);
-  const places = new Map(sorted.map((level, place) => [level, place]));
-  const moved = Int32Array.from(levels, (level) => places.get(level) as number);
-  return { levels: sorted, codes: codes.map((code) => moved[code]) };
+  // The sorted levels come first, so they set the numbers that the given ones then get.
+  const places = codeValues([...sorted, ...levels]).codes.subarray(sorted.length);
+  return { levels: sorted, codes: codes.map((code) => places[code]) };
 }
 
-/** The weight of the rows at each level. */
-export function countLevels({ levels, codes }: Coded, weights?: Float64Array): number[] {
+/** The weight at each level, of the given rows or of all. */
+export function countLevels({ levels, codes }: Coded, weights?: Float64Array, rows?: Int32Array): number[] {
   const counts = new Float64Array(levels.length);
-  for (let row = 0; row < codes.length; row++) counts[codes[row]] += weights ? weights[row] : 1;
+  for (let i = 0; i < (rows ?? codes).length; i++) {
+    const row = rows ? rows[i] : i;
+    counts[codes[row]] += weights ? weights[row] : 1;
+  }
   return [...counts];
 }

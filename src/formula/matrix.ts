@@ -39,9 +39,9 @@ export function buildMatrix(design: Design, inputs: Input[], selection: Selectio
   const isSparse =
     variables.some(({ words }) => words) || (width >= FEWEST_SPARSE_COLUMNS && width > SPARSE_COST * stored);
   const { count, rows, place } = selection;
-  const writer = (own: Design): ((i: number, write: (column: number, value: number, i: number) => void) => void) => {
+  const rowWriter = (own: Design) => {
     const { indices, values, read } = encoderOf(own, inputs);
-    return (i, write) => {
+    return (i: number, write: (column: number, value: number, i: number) => void): void => {
       const row = rows ? rows[i] : i;
       for (let k = 0, length = read(row); k < length; k++) {
         if (!Number.isFinite(values[k]))
@@ -50,27 +50,21 @@ export function buildMatrix(design: Design, inputs: Input[], selection: Selectio
       }
     };
   };
-  if (isSparse) return buildSparse(count, width, count * stored, writer(design));
+  if (isSparse) return buildSparse(count, width, count * stored, rowWriter(design));
 
-  const isPlain = (term: Part[]): boolean =>
-    term.length === 1 && !variables[term[0][0]].levels && !variables[term[0][0]].basis;
-  const computed = { ...design, terms: terms.filter((term) => !isPlain(term)) };
-  checkValues(widthOf(computed.terms, sizes) * count);
-  const columns = Array.from({ length: widthOf(computed.terms, sizes) }, () => new Float64Array(count));
-  const writeRow = writer(computed);
+  const isComputed = ([[first], second]: Part[]) => second || variables[first].levels || variables[first].basis;
+  const computed = terms.filter(isComputed);
+  const length = widthOf(computed, sizes);
+  checkValues(length * count);
+  const columns = Array.from({ length }, () => new Float64Array(count));
+  const writeRow = rowWriter({ ...design, terms: computed });
   const write = (column: number, value: number, i: number): void => {
     columns[column][i] = value;
   };
-  for (let i = 0; columns.length > 0 && i < count; i++) writeRow(i, write);
-  let next = 0;
+  for (let i = 0; length && i < count; i++) writeRow(i, write);
   const all = terms.flatMap((term) => {
-    if (isPlain(term)) {
-      const column = inputs[term[0][0]] as Float64Array;
-      return [rows ? pick(column, rows) : column];
-    }
-    const start = next;
-    next += widthOf([term], sizes);
-    return columns.slice(start, next);
+    const column = inputs[term[0][0]] as Float64Array;
+    return isComputed(term) ? columns.splice(0, widthOf([term], sizes)) : [rows ? pick(column, rows) : column];
   });
   return Dense.fromColumns(all, count);
 }

@@ -2,34 +2,34 @@
 import { FastlogitError, quote } from "../core/error.js";
 
 /** A node of the syntax tree. Parentheses are a call without a name. */
-export type Syntax =
-  | { type: "number"; value: number }
-  | { type: "name"; name: string }
-  | { type: "dot" }
-  | { type: "sign"; operator: string; operand: Syntax }
-  | { type: "operation"; operator: string; left: Syntax; right: Syntax }
-  | { type: "call"; name: string; operands: { label?: string; value: Syntax }[] };
+export interface Syntax {
+  type: "number" | "name" | "dot" | "sign" | "operation" | "call";
+  /** The digits, the name without its back quotes, the operator or the function's name. */
+  head: string;
+  operands: Syntax[];
+  /** The node as R prints it. */
+  printed: string;
+  /** The name that a call gives this operand. */
+  label?: string | undefined;
+}
 
 interface Token {
-  kind: "number" | "name" | "quoted" | "symbol" | "end";
+  /** Left out for a symbol, and at the end. */
+  type?: "number" | "name" | undefined;
   text: string;
   position: number;
 }
 
 const LONGEST_FORMULA = 200_000;
 const DEEPEST_NESTING = 100;
-const NAME = /[\p{L}._][\p{L}\p{M}\p{N}._]*/uy;
-const PATTERNS = [
-  ["number", /(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?/iy],
-  ["name", NAME],
-  ["quoted", /`[^`]+`/y],
-  ["symbol", /%in%|\*\*|[<>=!]=|[-+*/:^~(),<>=]/y],
-] as const;
-const PRECEDENCE: Record<string, number | undefined> = {
-  ...Object.fromEntries(["<", ">", "<=", ">=", "==", "!="].map((operator) => [operator, 1])),
-  ...{ "+": 2, "-": 2, "*": 3, "/": 3, "%in%": 4, ":": 5, "^": 7 },
-};
-const SIGN_PRECEDENCE = 6;
+const PLAIN_NAME = /^[\p{L}._][\p{L}\p{M}\p{N}._]*$/u;
+/** A number, a name, a symbol, or a character that begins none of them. */
+const TOKEN =
+  /((?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?)|([\p{L}._][\p{L}\p{M}\p{N}._]*|`[^`]+`)|%in%|\*\*|[<>=!]=|[-+*/:^~(),<>=]|(\S)/gu;
+/** The operators, from those that bind least. */
+const PRECEDENCE = [["<", ">", "<=", ">=", "==", "!="], ["+", "-"], ["*", "/"], ["%in%"], [":"], ["^"]];
+/** Powers group from the right, and only they bind more tightly than a sign. */
+const POWER = 5;
 /** What a Chinese or Japanese keyboard, or a word processor, types for an operator, beyond the full-width forms. */
 const LOOKALIKES: Record<string, string> = { "〜": "~", "∼": "~", "˜": "~", "−": "-", "–": "-", "×": "*", "。": "." };
 
@@ -44,24 +44,16 @@ function tokenize(formula: string): Token[] {
     /[\uff01-\uff5e〜∼˜−–×。]/g,
     (character) => LOOKALIKES[character] ?? String.fromCharCode(character.charCodeAt(0) - 0xfee0),
   );
-  const tokens: Token[] = [];
-  for (let position = 0; position < plain.length; ) {
-    if (/\s/.test(plain[position])) {
-      position++;
-      continue;
-    }
-    const found = PATTERNS.find(([, pattern]) => {
-      pattern.lastIndex = position;
-      return pattern.test(plain);
-    });
-    if (!found) refuseAt(formula, position, "Put a name with such characters between back quotes, as in `unit price`");
-    const [kind, { lastIndex }] = found;
-    const text = plain.slice(position, lastIndex);
-    const isName = kind === "quoted" || (kind === "name" && text !== ".");
-    tokens.push({ kind, position, text: isName ? formula.slice(position, lastIndex) : text === "**" ? "^" : text });
-    position = lastIndex;
-  }
-  return [...tokens, { kind: "end", text: "", position: formula.length }];
+  const tokens = Array.from(
+    plain.matchAll(TOKEN),
+    ({ 0: text, 1: number, 2: name, 3: stray, index: position }): Token => {
+      if (stray) refuseAt(formula, position, "Put a name with such characters between back quotes, as in `unit price`");
+      if (name && name !== ".")
+        return { type: "name", text: formula.slice(position, position + name.length), position };
+      return { type: number ? "number" : undefined, text: text === "**" ? "^" : text, position };
+    },
+  );
+  return [...tokens, { text: "", position: formula.length }];
 }
 
 function refuseAt(formula: string, position: number, remedy: string): never {
@@ -74,7 +66,6 @@ function refuseAt(formula: string, position: number, remedy: string): never {
 
 /** The two sides of `outcome ~ terms`. */
 export function parseFormula(formula: string): { left: Syntax; right: Syntax } {
-  if (typeof formula !== "string") refuseFormula(`The formula is ${quote(formula)}; give text such as "y ~ a + b".`);
   if (formula.length > LONGEST_FORMULA) {
     refuseFormula(`The formula has over ${LONGEST_FORMULA} characters. Write "." for all other columns.`);
   }
@@ -82,7 +73,7 @@ export function parseFormula(formula: string): { left: Syntax; right: Syntax } {
   let at = 0;
   const fail = (remedy: string): never => refuseAt(formula, tokens[at].position, remedy);
   const accept = (symbol: string): boolean => {
-    const isThere = tokens[at].kind === "symbol" && tokens[at].text === symbol;
+    const isThere = tokens[at].text === symbol;
     if (isThere) at++;
     return isThere;
   };
@@ -90,39 +81,42 @@ export function parseFormula(formula: string): { left: Syntax; right: Syntax } {
   const call = (name: string, depth: number): Syntax => {
     const operands = [];
     do {
-      const isLabelled = name && tokens[at].kind === "name" && tokens[at + 1].text === "=";
-      const label = isLabelled ? { label: tokens[at].text } : {};
-      if (isLabelled) at += 2;
-      operands.push({ ...label, value: expression(0, depth + 1) });
+      const label = name && tokens[at].type === "name" && tokens[at + 1].text === "=" ? tokens[at].text : undefined;
+      if (label) at += 2;
+      operands.push({ ...expression(0, depth + 1), label });
     } while (name && accept(","));
-    return accept(")") ? { type: "call", name, operands } : fail('Close the bracket with ")"');
+    if (!accept(")")) fail('Close the bracket with ")"');
+    const list = operands.map(({ label, printed }) => (label ? `${label} = ${printed}` : printed));
+    return nodeOf("call", name, `${name}(${list.join(", ")})`, operands);
   };
 
   const operand = (depth: number): Syntax => {
-    const { kind, text } = tokens[at];
+    const { type, text } = tokens[at];
     if (accept("(")) return call("", depth);
+    if (accept(".")) return nodeOf("dot", text, text);
     if (accept("-") || accept("+")) {
-      return { type: "sign", operator: text, operand: expression(SIGN_PRECEDENCE, depth + 1) };
+      const inner = expression(POWER, depth + 1);
+      return nodeOf("sign", text, text + inner.printed, [inner]);
     }
-    if (kind === "symbol" || kind === "end") fail('A column\'s name belongs there, as in "y ~ a + b"');
-    if (kind === "number" && !Number.isFinite(Number(text))) fail("Use a smaller number");
+    if (!type) fail('A column\'s name belongs there, as in "y ~ a + b"');
+    if (type === "number" && +text === Infinity) fail("Use a smaller number");
     at++;
-    if (kind === "number") return { type: "number", value: Number(text) };
-    if (kind === "quoted") return { type: "name", name: text.slice(1, -1) };
-    if (text === ".") return { type: "dot" };
-    return accept("(") ? call(text, depth) : { type: "name", name: text };
+    if (type === "number") return nodeOf(type, text, `${+text}`);
+    if ("`｀".includes(text[0])) return nameNode(text.slice(1, -1));
+    return accept("(") ? call(text, depth) : nameNode(text);
   };
 
   const expression = (weakest: number, depth: number): Syntax => {
     if (depth > DEEPEST_NESTING) fail(`Nest at most ${DEEPEST_NESTING} deep`);
     let left = operand(depth);
     for (;;) {
-      const { kind, text: operator } = tokens[at];
-      const precedence = kind === "symbol" ? PRECEDENCE[operator] : undefined;
-      if (!precedence || precedence < weakest) return left;
+      const { text } = tokens[at];
+      const precedence = PRECEDENCE.findIndex((operators) => operators.includes(text));
+      if (precedence < weakest) return left;
       at++;
-      const right = expression(operator === "^" ? precedence : precedence + 1, depth + 1);
-      left = { type: "operation", operator, left, right };
+      const right = expression(Math.min(precedence + 1, POWER), depth + 1);
+      const joint = "^/:".includes(text) ? text : ` ${text} `;
+      left = nodeOf("operation", text, left.printed + joint + right.printed, [left, right]);
     }
   };
 
@@ -130,28 +124,15 @@ export function parseFormula(formula: string): { left: Syntax; right: Syntax } {
   const left = expression(0, 0);
   if (!accept("~")) fail(`Write it as "outcome ~ a + b", ${spaced}`);
   const right = expression(0, 0);
-  if (tokens[at].kind !== "end") fail(`Join terms with "+", ${spaced}`);
+  if (tokens[at].text) fail(`Join terms with "+", ${spaced}`);
   return { left, right };
 }
 
-/** A node as R prints it. */
-export function print(node: Syntax, depth = 0): string {
-  // A long chain such as a + b + c nests to the left without nesting in the parser.
-  if (depth > 2 * DEEPEST_NESTING) refuseFormula("A term of the formula is too long. Compute it as a column instead.");
-  const inner = (child: Syntax): string => print(child, depth + 1);
-  switch (node.type) {
-    case "number":
-      return String(node.value);
-    case "dot":
-      return ".";
-    case "name":
-      NAME.lastIndex = 0;
-      return NAME.exec(node.name)?.[0] === node.name ? node.name : `\`${node.name}\``;
-    case "sign":
-      return node.operator + inner(node.operand);
-    case "operation":
-      return [inner(node.left), node.operator, inner(node.right)].join("^/:".includes(node.operator) ? "" : " ");
-    case "call":
-      return `${node.name}(${node.operands.map(({ label, value }) => (label ? `${label} = ` : "") + inner(value)).join(", ")})`;
-  }
+function nodeOf(type: Syntax["type"], head: string, printed: string, operands: Syntax[] = []): Syntax {
+  return { type, head, printed, operands };
+}
+
+/** The node that stands for a column. */
+export function nameNode(name: string): Syntax {
+  return nodeOf("name", name, PLAIN_NAME.test(name) ? name : `\`${name}\``);
 }

@@ -1,6 +1,5 @@
 // A formula's variables on the usable rows, and what each learns from some of those rows.
-import type { Label } from "../core/data.js";
-import { FastlogitError, quote, quoteList } from "../core/error.js";
+import { quote, quoteList, refuseOption } from "../core/error.js";
 import type { Warning } from "../core/summary.js";
 import { pick } from "../core/vectors.js";
 import type { Input, Variable } from "../scoring/design.js";
@@ -57,15 +56,15 @@ export function predictorOf(source: Source, cases: Cases, options: FrameOptions)
     return { source, warnings: [], learn };
   }
   const input = evaluate(source, cases.table);
-  if (kind === "poly") {
-    const learn = (rows?: Int32Array): Learnt => {
-      const basis = source.isRaw ? rawBasis(degree) : orthogonalBasis(name, rows ? pick(input, rows) : input, degree);
-      return { variable: { name, value, basis }, input };
-    };
-    return { source, warnings: [], learn };
-  }
-  const warnings = name === value ? numberWarnings(name, input, cases.counts.dropped) : [];
-  return { source, warnings, learn: () => ({ variable: { name, value }, input }) };
+  const learn = (rows?: Int32Array): Learnt => {
+    const variable: Variable = { name, value };
+    if (kind === "poly")
+      variable.basis = source.isRaw
+        ? rawBasis(degree)
+        : orthogonalBasis(name, rows ? pick(input, rows) : input, degree);
+    return { variable, input };
+  };
+  return { source, warnings: name === value ? numberWarnings(name, input, cases.counts.dropped) : [], learn };
 }
 
 function factorOf(source: Source, cases: Cases, options: FrameOptions): Predictor {
@@ -76,39 +75,28 @@ function factorOf(source: Source, cases: Cases, options: FrameOptions): Predicto
   const unsorted = codeValues(labelsOf(source, cases));
   if (!isDeclared && !order) refuseIdentifiers(name, unsorted);
   const coded = sortCoded(unsorted, order);
+  const { codes } = coded;
   const isNamed = typeof reference === "object" && Object.hasOwn(reference, name);
-  const chosen = isNamed ? placeOfReference(name, reference[name], coded) : -1;
+  const chosen = isNamed ? coded.levels.map(levelName).indexOf(String(reference[name])) : -1;
+  if (isNamed && chosen < 0) {
+    refuseOption(
+      `The reference ${quote(reference[name])} is not a level of ${quote(name)} in the used rows; use one of ${quoteList(coded.levels)}.`,
+    );
+  }
 
   const learn = (rows?: Int32Array): Learnt => {
-    const { weights } = cases;
-    const counts = rows
-      ? countLevels({ ...coded, codes: pick(coded.codes, rows) }, weights && pick(weights, rows))
-      : countLevels(coded, weights);
+    const counts = countLevels(coded, cases.weights, rows);
     let seen = 0;
-    const places = Int32Array.from(counts, (count) => (count > 0 ? seen++ : -1));
-    const levels = coded.levels.filter((_, code) => counts[code] > 0);
+    const places = counts.map((count) => (count ? seen++ : -1));
+    const levels = coded.levels.filter((_, code) => counts[code]);
     // Blanks are no natural baseline, though their level comes last.
-    const usual = refersToLast(options)
-      ? Math.max(
-          0,
-          levels.findLastIndex((level) => level !== null),
-        )
-      : 0;
+    const usual = refersToLast(options) && seen > 1 ? seen - 1 - +levels.includes(null) : 0;
     return {
       variable: { name, value, levels },
-      input: seen === counts.length ? coded.codes : coded.codes.map((code) => places[code]),
-      reference: chosen >= 0 && places[chosen] >= 0 ? places[chosen] : usual,
-      counts: counts.filter((count) => count > 0),
+      input: seen === counts.length ? codes : codes.map((code) => places[code]),
+      reference: counts[chosen] ? places[chosen] : usual,
+      counts: counts.filter((count) => count),
     };
   };
   return { source, coded, warnings: factorWarnings(name, coded, isDeclared), learn };
-}
-
-function placeOfReference(name: string, wanted: Label, { levels }: Coded): number {
-  const place = levels.map(levelName).indexOf(String(wanted));
-  if (place >= 0) return place;
-  throw new FastlogitError(
-    "invalid-option",
-    `The reference ${quote(wanted)} is not a level of ${quote(name)} in the used rows; use one of ${quoteList(levels)}.`,
-  );
 }

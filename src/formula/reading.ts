@@ -1,6 +1,7 @@
 // Joins a formula to the columns of a table: the first step of a fit and of a learner.
 import type { TableInput } from "../core/data.js";
-import { FastlogitError, quote } from "../core/error.js";
+import { quote, refuseOption } from "../core/error.js";
+import { refuseData } from "../core/rows.js";
 import { checkColumns, namesOf } from "./cases.js";
 import type { FrameOptions } from "./model-frame.js";
 import { type Specification, specify } from "./terms.js";
@@ -14,7 +15,7 @@ export function specifyFor(
 ): Specification & { intercept: boolean } {
   const { weights, group, cluster, factors = [] } = options;
   const names = namesOf(data);
-  if (Array.isArray(data) && !data.length) throw new FastlogitError("invalid-data", "The table has no rows; add some.");
+  if (Array.isArray(data) && !data.length) refuseData("The table has no rows; add some.");
   const specification = specify(
     formula,
     () => names.filter((name) => ![weights, group, cluster].includes(name)),
@@ -27,8 +28,9 @@ export function specifyFor(
   checkColumns(factors, names, "The option factors");
   const intercept = specification.intercept ?? options.intercept ?? true;
   if (intercept !== (options.intercept ?? intercept)) {
-    const message = `The formula ${intercept ? "asks for" : "removes"} the intercept, but the option intercept is ${options.intercept}; leave one out.`;
-    throw new FastlogitError("invalid-option", message);
+    refuseOption(
+      `The formula ${intercept ? "asks for" : "removes"} the intercept, but the option intercept is ${!intercept}; leave one out.`,
+    );
   }
   return { ...specification, intercept };
 }

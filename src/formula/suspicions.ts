@@ -1,6 +1,8 @@
 // Predictors that are probably not what the user meant.
-import { FastlogitError, quote, quoteList } from "../core/error.js";
+import { quote, quoteList } from "../core/error.js";
+import { refuseData } from "../core/rows.js";
 import type { Warning } from "../core/summary.js";
+import { indicesWhere } from "../core/vectors.js";
 import { type Coded, countLevels, isNumeral } from "./levels.js";
 
 /** A small table may well have a level for each row. */
@@ -15,8 +17,7 @@ export function refuseIdentifiers(name: string, coded: Coded): void {
   const remedy = coded.levels.every((level) => level === null || isNumeral(level))
     ? "Its values are numbers stored as text: convert them to numbers, or remove the column from the formula."
     : 'Remove it from the formula (after ".", subtract it with "-"), or write text() around it to use its words.';
-  throw new FastlogitError(
-    "invalid-data",
+  refuseData(
     `Column ${quote(name)} looks like an ID or free text: ${singles} of ${coded.codes.length} rows have a value of their own. ${remedy}`,
   );
 }
@@ -44,7 +45,7 @@ export function spellingWarnings(owner: string, levels: Coded["levels"]): Warnin
     const key = level
       .normalize("NFKC")
       .toLowerCase()
-      .replace(/[\s\u200b]+/g, "");
+      .replace(/[\s\u200b]/g, "");
     spellings.set(key, [...(spellings.get(key) ?? []), level]);
   }
   const alike = [...spellings.values()].filter((texts) => texts.length > 1).flat();
@@ -53,14 +54,14 @@ export function spellingWarnings(owner: string, levels: Coded["levels"]): Warnin
   return [{ code: "similar-levels", message }];
 }
 
+/** The different values, rising, if all are small whole numbers. */
 function smallCodes(values: Float64Array): number[] {
-  const seen = new Uint8Array(LARGEST_CODE + 1);
+  let seen = 0;
   for (let row = 0; row < values.length; row++) {
-    const value = values[row];
-    if (!(value >= 0 && value <= LARGEST_CODE && Number.isInteger(value))) return [];
-    seen[value] = 1;
+    if (values[row] >>> 0 !== values[row] || values[row] > LARGEST_CODE) return [];
+    seen |= 1 << values[row];
   }
-  return [...seen.keys()].filter((value) => seen[value]);
+  return [...indicesWhere(LARGEST_CODE + 1, (value) => (seen >> value) % 2 > 0)];
 }
 
 /** Whether the values count up from 0 or 1, with no more gaps than rows were dropped. */

@@ -1,6 +1,6 @@
 // The algebra of terms (Wilkinson and Rogers 1973), by R's rules.
 import { quote } from "../core/error.js";
-import { parseFormula, print, refuseFormula, type Syntax } from "./parser.js";
+import { nameNode, parseFormula, refuseFormula, type Syntax } from "./parser.js";
 import { columnsIn, type Source, sourceOf } from "./sources.js";
 
 /** A formula with its operators worked out. */
@@ -28,9 +28,8 @@ const merged = (places: number[]): number[] => [...new Set(places)].sort((a, b) 
 /** `others` are the columns that `.` may stand for. `rightSide` takes the place of the formula's own. */
 export function specify(formula: string, others: () => readonly string[], rightSide?: string): Specification {
   const parsed = parseFormula(formula);
-  const { left } = parsed;
   const { right } = rightSide === undefined ? parsed : parseFormula(`y ~ ${rightSide.replace(/^\s*~/, "")}`);
-  const outcome = outcomeOf(left);
+  const outcome = outcomeOf(parsed.left);
   const outcomeColumns = columnsIn(outcome.value);
   const sources: Source[] = [];
   const places = new Map<string, number>();
@@ -68,17 +67,20 @@ export function specify(formula: string, others: () => readonly string[], rightS
 
   const combine = (terms: Terms, operator: string, node: Syntax, isAdded: boolean): Terms => {
     if (operator === "^") {
-      if (node.type !== "number" || !Number.isInteger(node.value) || node.value < 1) {
-        refuseFormula(`The power ${quote(print(node))} must be a whole number from 1. For arithmetic, write I(x^0.5).`);
+      const power = node.type === "number" ? +node.head : 0;
+      if (!Number.isInteger(power) || power < 1) {
+        refuseFormula(
+          `The power ${quote(node.printed)} must be a whole number from 1. For arithmetic, write I(x^0.5).`,
+        );
       }
-      if (terms.size === 1 && node.value > 1) {
+      if (terms.size === 1 && power > 1) {
         const name = [...terms.values()][0].map((place) => sources[place].name).join(":");
         refuseFormula(
           `In a formula "^" crosses terms, so it does nothing to ${quote(name)}. For a power, write I(x^2).`,
         );
       }
       let result = terms;
-      for (let k = 1; k < Math.min(node.value, terms.size); k++) result = cross(terms, result);
+      for (let k = 1; k < Math.min(power, terms.size); k++) result = cross(terms, result);
       return result;
     }
     const other = expand(node, operator === "-" ? !isAdded : isAdded);
@@ -99,30 +101,28 @@ export function specify(formula: string, others: () => readonly string[], rightS
   };
 
   const expand = (node: Syntax, isAdded: boolean): Terms => {
-    if (node.type === "operation") {
+    const { type, head, operands } = node;
+    if (type === "operation") {
       // A loop, because a sum of thousands of names would overflow the stack.
       const chain = [];
-      let first: Syntax = node;
-      for (; first.type === "operation"; first = first.left) chain.push(first);
+      let first = node;
+      for (; first.type === type; first = first.operands[0]) chain.push(first);
       return chain.reduceRight(
-        (terms, step) => combine(terms, step.operator, step.right, isAdded),
+        (terms, step) => combine(terms, step.head, step.operands[1], isAdded),
         expand(first, isAdded),
       );
     }
-    if (node.type === "sign") return combine(new Map(), node.operator, node.operand, isAdded);
-    if (node.type === "call" && !node.name) return expand(node.operands[0].value, isAdded);
-    if (node.type === "dot") {
+    if (type === "sign") return combine(new Map(), head, operands[0], isAdded);
+    if (!head) return expand(operands[0], isAdded);
+    if (type === "dot") {
       const names = others().filter((name) => !outcomeColumns.includes(name));
       spend(names.length, names.length);
-      return termsOf(names.map((name) => variable({ type: "name", name })));
+      return termsOf(names.map(nameNode).map(variable));
     }
-    if (node.type !== "number") return termsOf([variable(node)]);
-    if (node.value !== 0 && node.value !== 1) {
-      refuseFormula(
-        `The number ${node.value} is not a term. Write arithmetic inside I(), and a name between back quotes.`,
-      );
-    }
-    intercept = (node.value === 1) === isAdded;
+    if (type !== "number") return termsOf([variable(node)]);
+    if (+head !== 0 && +head !== 1)
+      refuseFormula(`The number ${head} is not a term. Write arithmetic inside I(), and a name between back quotes.`);
+    intercept = (+head === 1) === isAdded;
     return new Map();
   };
 
@@ -155,7 +155,7 @@ export function outcomeOfFormula(formula: string): Source {
 function outcomeOf(node: Syntax): Source {
   const outcome = node.type === "dot" ? undefined : sourceOf(node);
   if (!outcome || (outcome.kind !== "plain" && outcome.kind !== "factor") || !columnsIn(outcome.value).length) {
-    refuseFormula(`The outcome cannot be ${quote(print(node))}; use a column, or a transform such as log(y).`);
+    refuseFormula(`The outcome cannot be ${quote(node.printed)}; use a column, or a transform such as log(y).`);
   }
   return outcome;
 }

@@ -119,7 +119,7 @@ export function restoreRecord(
   const size = coefficients.length + (hasIntercept ? intercepts.length : 0);
   if (errors && errors.length !== size) refuseSaved("list of errors");
   if (limits && limits.length !== 2 * size) refuseSaved("list of limits");
-  if (roles?.length !== (isFlexible && columns)) refuseSaved("list of roles");
+  if (roles?.length !== (isFlexible ? columns : undefined)) refuseSaved("list of roles");
   if (spreads && spreads.length !== columns) refuseSaved("list of spreads");
   return record;
 }

@@ -49,20 +49,27 @@ export function openTable(data: TableInput, fillsZeros?: boolean): Columns {
       if (cells.length !== rows) refuseData(`Column ${quote(name)} has ${cells.length} values; it must have ${rows}.`);
       return cells;
     },
-    numbers(name) {
-      const cells = table.cells(name);
-      const problem = info?.[name]?.problem;
-      if (problem) throw new FastlogitError("ambiguous-file", problem);
-      const numbers = new Float64Array(rows);
-      for (let row = 0; row < rows; row++) {
-        const label = labelOf(cells[row]) ?? (fillsZeros ? 0 : NaN);
-        if (typeof label !== "boolean" && (typeof label !== "number" || Math.abs(label) === Infinity)) {
-          refuseCell(table, name, row, "a finite number, or null if missing");
-        }
-        numbers[row] = +label;
-      }
-      return numbers;
-    },
+    numbers: (name) => numbersOf(table, name, fillsZeros),
   };
   return table;
+}
+
+/** Refuses a column that its file could not read without guessing. */
+export function checkUnambiguous({ info }: Columns, name: string): void {
+  const problem = info?.[name]?.problem;
+  if (problem) throw new FastlogitError("ambiguous-file", problem);
+}
+
+/** A checked copy of a column as numbers. */
+export function numbersOf(table: Columns, name: string, fillsZeros?: boolean): Float64Array {
+  const cells = table.cells(name);
+  checkUnambiguous(table, name);
+  const numbers = new Float64Array(cells.length);
+  for (let row = 0; row < cells.length; row++) {
+    const label = labelOf(cells[row]) ?? (fillsZeros ? 0 : NaN);
+    if (typeof label !== "boolean" && (typeof label !== "number" || Math.abs(label) === Infinity))
+      refuseCell(table, name, row, "a finite number, or null if missing");
+    numbers[row] = +label;
+  }
+  return numbers;
 }

@@ -146,17 +146,17 @@ export function restoreParameters(saved: SavedModel): Parameters {
   coefficients.forEach((value, k) => {
     slopes[places ? places[k] : k] = value;
   });
-  const numbers = { intercepts: new Float64Array(intercepts), coefficients: slopes };
   return {
     kind,
     link,
     levels,
     event,
     columns,
-    design,
     needsOffset,
     fillsZeros,
-    ...numbers,
-    ...(isFlexible && { isFlexible }),
+    intercepts: new Float64Array(intercepts),
+    coefficients: slopes,
+    design,
+    isFlexible,
   };
 }
