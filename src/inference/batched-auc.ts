@@ -21,6 +21,7 @@ export class BatchedAuc {
     this.store = store;
   }
 
+  /** Stores one batch as a sorted run. */
   add(observed: Observed, event: number, keys: Float64Array): void {
     const ties: number[] = [];
     forEachTie(observed, event, keys, (row, others, events) => ties.push(keys[row], others, events));

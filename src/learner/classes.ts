@@ -7,9 +7,8 @@ import { addScaled, scale } from "../core/vectors.js";
 import { sortLevels } from "../formula/levels.js";
 import { MOST_SLOPES } from "../scoring/saved.js";
 import type { Batch } from "./batch.js";
-import { type Descent, LARGEST_VALUE } from "./descent.js";
 import type { LearnerOptions } from "./options.js";
-import { emptyLine, type State } from "./state.js";
+import { emptyLine, type Line, priorRows, type State } from "./state.js";
 
 const MOST_CLASSES = 10_000;
 
@@ -25,8 +24,8 @@ export function firstKind({ y, isFactorOutcome }: Batch, { model, positive }: Le
 }
 
 /** Refuses a batch whose outcomes the learner cannot take. Changes nothing. */
-export function checkOutcomes(batch: Batch, state: State, options: LearnerOptions, columns: number): void {
-  const { y, place, offsets } = batch;
+export function checkOutcomes(batch: Batch, state: State, options: LearnerOptions): void {
+  const { y, place, offsets, columns } = batch;
   const { kind, link } = state;
   const { model, positive } = options;
   const levels = new Set(state.levels);
@@ -37,8 +36,6 @@ export function checkOutcomes(batch: Batch, state: State, options: LearnerOption
     const label = y[row];
     const found = (): string => `The outcome is ${quote(label)} in ${place(row)}`;
     if (typeof label !== type) refuseData(`${found()}; use a ${type}, as the ${kind} model has so far.`);
-    if (typeof label === "number" && !(Math.abs(label) <= LARGEST_VALUE))
-      refuseData(`${found()}; use a smaller number.`);
     if (kind === "linear" || levels.has(label)) continue;
     levels.add(label);
     if (kind === "binary") {
@@ -61,16 +58,14 @@ export function checkOutcomes(batch: Batch, state: State, options: LearnerOption
 }
 
 /** What the loss compares a row's scores with. A new class is added on the way. */
-export function targetOf(label: Label, descent: Descent, options: LearnerOptions): number {
-  const { state } = descent;
+export function targetOf(label: Label, state: State, options: LearnerOptions): number {
   if (state.kind === "linear") return label as number;
-  if (!state.levels.includes(label)) addClass(label, descent, options);
+  if (!state.levels.includes(label)) addClass(label, state, options);
   const place = state.levels.indexOf(label);
   return state.kind === "binary" ? +(place === state.event) : place;
 }
 
-function addClass(label: Label, descent: Descent, { positive, l1 }: LearnerOptions): void {
-  const { state } = descent;
+function addClass(label: Label, state: State, { positive, l1 }: LearnerOptions): void {
   const before = state.levels;
   // An order that a fit was given stays, and new classes follow it.
   const isSorted = sortLevels(before).every((level, k) => level === before[k]);
@@ -78,19 +73,20 @@ function addClass(label: Label, descent: Descent, { positive, l1 }: LearnerOptio
   state.levels = levels;
   if (state.kind === "binary" && levels.length <= 2) {
     const wasEvent = state.event === 0;
-    if (positive !== undefined) {
-      const place = levels.map(String).indexOf(String(positive));
-      state.event = place < 0 ? 1 : place;
-    } else state.event = levels.length === 1 && (label === true || label === 1) ? 0 : 1;
+    const isFirst =
+      positive === undefined
+        ? !before.length && (label === true || label === 1)
+        : String(levels[0]) === String(positive);
+    state.event = isFirst ? 0 : 1;
     // With one class, its role was a guess.
-    if (levels.length === 2 && wasEvent !== (levels[state.event] === before[0])) multiplyLine(state, 0, -1);
+    if (levels.length === 2 && wasEvent !== (levels[state.event] === before[0])) multiplyLine(state.lines[0], -1);
     return;
   }
   if (state.kind === "binary") {
     // The same probabilities as a softmax: half of the score for the event, and half against it for the other.
     state.kind = "multinomial";
     state.lines.push(structuredClone(state.lines[0]));
-    for (const c of [0, 1]) multiplyLine(state, c, c === state.event ? 0.5 : -0.5);
+    for (const c of [0, 1]) multiplyLine(state.lines[c], c === state.event ? 0.5 : -0.5);
   }
   // The mean of the other lines never has the top score, so the new class starts without claiming any row.
   const line = emptyLine(state.counts.length, Boolean(l1));
@@ -99,14 +95,13 @@ function addClass(label: Label, descent: Descent, { positive, l1 }: LearnerOptio
     addScaled(line.slopes, 1 / before.length, other.slopes);
   }
   // It has one row among all so far, and its first steps must not make it common.
-  const rows = state.rows + Math.max(0, ...state.lines.map(({ prior }) => prior));
+  const rows = state.rows + priorRows(state);
   line.intercept -= log1p(rows / (before.length || 1));
   line.curvature = Math.min(rows / 25, LATE_CURVATURE);
   state.lines = levels.map((level) => state.lines[before.indexOf(level)] ?? line);
 }
 
-function multiplyLine({ lines }: State, c: number, factor: number): void {
-  const line = lines[c];
+function multiplyLine(line: Line, factor: number): void {
   line.intercept *= factor;
   for (const values of [line.slopes, line.start, line.applied]) scale(values, factor);
   scale(line.due, Math.abs(factor));

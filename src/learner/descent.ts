@@ -3,7 +3,7 @@
 import { writeDerivatives } from "./loss.js";
 import { addRow, MOST_WHITENED, selectMoments, writeDirection, YOUNG_ROWS } from "./moments.js";
 import type { LearnerOptions } from "./options.js";
-import { emptyMoments, type Line, type State } from "./state.js";
+import { emptyMoments, type Line, priorRows, type State } from "./state.js";
 
 /** One row's values and their columns, none of them twice. Without `indices`, value j is column j. */
 export interface Row {
@@ -12,8 +12,6 @@ export interface Row {
   count: number;
 }
 
-/** Beyond this a value's square, summed over many rows, could overflow. */
-export const LARGEST_VALUE = 1e100;
 /** With curvature H so far and p values in a row, early steps are EARLY_RATE / √(pH), in standard deviations. */
 const EARLY_RATE = 2;
 /** Late steps are this many times Newton's 1 / H, to make up for directions that are flatter than the average. */
@@ -48,7 +46,7 @@ export class Descent {
   constructor(
     readonly state: State,
     private readonly options: LearnerOptions,
-    private readonly isText: (column: number) => boolean,
+    private readonly isText: boolean[] = [],
   ) {
     this.l1 = options.l1 ?? 0;
     this.l2 = options.l2 ?? 0;
@@ -64,7 +62,7 @@ export class Descent {
   }
 
   /** Stops centring the columns that a sparse row lacks, so that a step costs no more than the row's stored values. */
-  narrowTo({ indices = [], count }: Row): void {
+  narrowTo(indices: ArrayLike<number>, count: number): void {
     const { state, positions } = this;
     const { moments } = state;
     if (!moments.columns.length) return;
@@ -86,10 +84,9 @@ export class Descent {
 
   /** A slope with the penalty that it still owes. Reading it changes nothing. */
   slope(line: Line, column: number): number {
-    const { counts, settled, time } = this.state;
-    if (!this.isPenalised || counts[column] === 0 || settled[column] === time) return line.slopes[column];
-    const variance = (this.state.squares[column] * counts[column]) / this.state.rows;
-    return this.shrunk(line, column, this.sparseStep(line, column) * (time - settled[column]), variance, false);
+    return this.state.settled[column] === this.state.time
+      ? line.slopes[column]
+      : this.settledSlope(line, column, false);
   }
 
   /** Learns from one row. */
@@ -128,8 +125,7 @@ export class Descent {
     for (let c = 0; c < scores.length; c++) gradient += gradients[c] * (scores[c] - offset);
     // The squared gradient estimates the curvature. The cap keeps one outlier from ending these steps.
     state.stretchCurvature += share * Math.min(gradient * gradient, STRETCH.firstCurvature);
-    const prior = state.lines.reduce((most, line) => Math.max(most, line.prior), 0);
-    const total = (state.stretchCurvature + STRETCH.firstCurvature) * (1 + prior / state.rows);
+    const total = (state.stretchCurvature + STRETCH.firstCurvature) * (1 + priorRows(state) / state.rows);
     const change = (-STRETCH.boost * share * gradient) / total;
     const factor = 1 + Math.sign(change) * Math.min(Math.abs(change), STRETCH.largestChange);
     for (const line of state.lines) {
@@ -165,16 +161,22 @@ export class Descent {
 
   /** Applies the penalty that a sparse column has missed, and takes its new value into its scale. */
   private meetSparse(column: number, value: number): void {
-    const { counts, squares, settled, time, rows, lines } = this.state;
+    const { counts, squares, settled, time, lines } = this.state;
     const before = squares[column];
-    for (let c = 0; this.isPenalised && counts[column] > 0 && c < lines.length; c++) {
-      const step = this.sparseStep(lines[c], column) * (time - settled[column]);
-      lines[c].slopes[column] = this.shrunk(lines[c], column, step, (before * counts[column]) / rows, true);
-    }
+    for (let c = 0; this.isPenalised && c < lines.length; c++)
+      lines[c].slopes[column] = this.settledSlope(lines[c], column, true);
     settled[column] = time;
     const after = before + (value * value - before) / ++counts[column];
     squares[column] = counts[column] > YOUNG_ROWS ? Math.min(after, 2 * before) : after;
     if (before > 0 && squares[column] > 2 * before) this.rescale(column, Math.sqrt(before / after), 0);
+  }
+
+  /** A slope after the penalty that has come due since its sparse column last occurred. */
+  private settledSlope(line: Line, column: number, isRecorded: boolean): number {
+    const { counts, squares, settled, time, rows } = this.state;
+    if (!this.isPenalised || !counts[column]) return line.slopes[column];
+    const step = this.sparseStep(line, column) * (time - settled[column]);
+    return this.shrunk(line, column, step, (squares[column] * counts[column]) / rows, isRecorded);
   }
 
   private readonly rescaleDense = (position: number, ratio: number): void => {
@@ -253,7 +255,7 @@ export class Descent {
 
   /** A slope after a proximal step. The lasso's is cumulative (Tsuruoka, Tsujii and Ananiadou 2009), so zeros hold. */
   private shrunk(line: Line, column: number, step: number, variance: number, isRecorded: boolean): number {
-    const square = this.options.standardize && !this.isText(column) ? variance : 1;
+    const square = this.options.standardize && !this.isText[column] ? variance : 1;
     let slope = line.slopes[column];
     if (this.l1 > 0) {
       const due = line.due[column] + step * this.l1 * Math.sqrt(square);

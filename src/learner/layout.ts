@@ -7,8 +7,8 @@ export function sizesOf(design: Design | undefined): number[] {
 }
 
 /** The room for each variable: as it was if that suffices, and otherwise half as much again as it needs. */
-export function roomFor(design: Design, room: number[]): number[] {
-  return sizesOf(design).map((size, v) => (size <= room[v] ? room[v] : Math.ceil(1.5 * size)));
+export function roomFor(sizes: number[], room: number[]): number[] {
+  return sizes.map((size, v) => (size <= room[v] ? room[v] : Math.ceil(1.5 * size)));
 }
 
 /** For each column under the sizes `from`, its place under the sizes `to`, or -1 if it has none. */
@@ -35,14 +35,7 @@ export function placesUnder({ terms }: Design, from: number[], to: number[]): In
   return places;
 }
 
-/** Marks the columns of the terms that hold a variable with `levels` or `words`, as `has` picks. */
-export function markColumns({ terms, variables }: Design, room: number[], has: ("levels" | "words")[]): Uint8Array {
-  const marks = new Uint8Array(widthOf(terms, room));
-  let start = 0;
-  for (const term of terms) {
-    const end = start + widthOf([term], room);
-    if (term.some(([place]) => has.some((key) => variables[place][key]))) marks.fill(1, start, end);
-    start = end;
-  }
-  return marks;
+/** For each column, whether its term has a variable that passes a test. */
+export function markColumns({ terms }: Design, room: number[], test: (variable: number) => unknown): boolean[] {
+  return terms.flatMap((term) => new Array(widthOf([term], room)).fill(term.some(([variable]) => test(variable))));
 }

@@ -1,27 +1,26 @@
 import type { Label, MatrixInput, TableInput } from "../core/data.js";
-import { FastlogitError, refuseOption } from "../core/error.js";
+import { FastlogitError } from "../core/error.js";
 import { checkOptions } from "../core/options.js";
 import { checkShape, refuseData } from "../core/rows.js";
-import { indicesWhere, range } from "../core/vectors.js";
+import { range, tabulate } from "../core/vectors.js";
 import { checkWidth } from "../formula/matrix.js";
 import { isDeclaredFactor } from "../formula/predictors.js";
 import { outcomeOfFormula } from "../formula/terms.js";
+import { checkForKind, checkForShape } from "../models/combinations.js";
 import { type Design, encoderOf, type Input, widthOf } from "../scoring/design.js";
 import type { Parameters } from "../scoring/parameters.js";
 import { saveParameters } from "../scoring/saved.js";
 import { Scorer } from "../scoring/scorer.js";
 import { encodedProducts, matrixProducts, type Slopes } from "../scoring/scores.js";
-import { type Batch, checkSizes, type Examples, readArrays } from "./batch.js";
+import { type Examples, readArrays } from "./array-batch.js";
+import { type Batch, checkSizes } from "./batch.js";
 import { checkOutcomes, firstKind, targetOf } from "./classes.js";
-import { Descent, type Row } from "./descent.js";
+import { Descent } from "./descent.js";
 import { markColumns, placesUnder, roomFor, sizesOf } from "./layout.js";
-import { MOST_WHITENED } from "./moments.js";
 import { type LearnerOptions, learnerOptions } from "./options.js";
 import { packState, type SavedLearner, type Start, startFrom } from "./saved.js";
 import { emptyLine, emptyState, moveColumns, type State } from "./state.js";
-import { firstDesign, readTableBatch } from "./tables.js";
-
-export type { Examples, LearnerOptions, SavedLearner };
+import { firstDesign, readTableBatch } from "./table-batch.js";
 
 /** What one update did with its rows. Rows of weight 0 count as neither. */
 export interface UpdateResult {
@@ -32,42 +31,42 @@ export interface UpdateResult {
 
 /** A model that learns from rows as they come, and predicts at any time. Everything on it is synchronous. */
 export class Learner<L extends Label = Label> extends Scorer<L> {
-  private options: LearnerOptions;
+  private readonly options: LearnerOptions;
   private readonly isFactorOutcome: boolean;
-  private design: Design | undefined;
-  /** The room for each variable's levels or words in the state's columns. */
-  private room: number[];
+  /** Left out until the first row. */
   private descent: Descent | undefined;
+  /** The room for each variable's levels or words in the state's columns. */
+  private room: number[] = [];
   /** The slopes in the state's layout. Only those that a prediction needs are brought up to date. */
   private buffer = new Float64Array(0);
 
   constructor({ options, state, design }: Start) {
-    super({ levels: [] as readonly Label[] } as Parameters);
-    const { formula, factors } = options;
+    const { formula, factors, model = "binary" } = options;
+    super({ kind: model, levels: [] as readonly Label[], intercepts: new Float64Array(0) } as Parameters);
     this.options = options;
     this.isFactorOutcome = formula !== undefined && isDeclaredFactor(outcomeOfFormula(formula), factors);
-    this.design = design;
-    this.room = sizesOf(design);
     // Slopes are gathered on demand, or every update would cost as much as all columns.
     Object.defineProperty(this.parameters, "coefficients", { enumerable: true, get: () => this.allSlopes() });
-    Object.assign(this.parameters, { kind: options.model ?? "binary", intercepts: new Float64Array(0) });
-    if (state) this.adopt(state);
-    this.publish();
+    if (state) this.publish(this.adopt(state, design).state);
   }
 
   /** Learns from one row or a batch: `{ x, y }`, or with a formula a table. A batch that is refused changes nothing. */
   update(data: Examples<L> | TableInput | Readonly<Record<string, unknown>>): UpdateResult {
-    const { formula } = this.options;
-    const batch = formula === undefined ? this.learnArrays(data) : this.learnTable(formula, data as TableInput);
-    this.publish();
-    return { used: batch?.y.length ?? 0, dropped: batch?.dropped ?? 0 };
+    const { options } = this;
+    const { formula } = options;
+    if (formula === undefined) return this.learn(readArrays(data, this.parameters.columns, options));
+    const table = data as TableInput;
+    if (Array.isArray(table) && !table.length) return { used: 0, dropped: 0 };
+    const known = this.parameters.design;
+    const [design, intercept] = known ? [known, options.intercept] : firstDesign(formula, table, options);
+    return this.learn(readTableBatch(table, design, options, this.isFactorOutcome), intercept);
   }
 
   /** The saved learner. `createLearner` resumes it to the same bits, and `loadModel` scores with it. */
   toJSON(): SavedLearner {
     const options = structuredClone(this.options);
     if (!this.descent) return { format: 1, learner: { options } };
-    const state = packState(this.laidOut(this.descent.state, sizesOf(this.design)));
+    const state = packState(this.laidOut(this.descent.state, sizesOf(this.parameters.design)));
     return { ...structuredClone(saveParameters(this.parameters)), learner: { options, state } };
   }
 
@@ -81,7 +80,7 @@ export class Learner<L extends Label = Label> extends Scorer<L> {
 
   protected override multiplyTable(design: Design, inputs: Input[], rows: number, width: number): Float64Array {
     const slopes = this.slopes();
-    const encoder = encoderOf(design, inputs, this.design && this.room);
+    const encoder = encoderOf(design, inputs, this.parameters.design && this.room);
     const read = (row: number): number => {
       const count = encoder.read(row);
       this.refresh(encoder.indices, count);
@@ -90,104 +89,78 @@ export class Learner<L extends Label = Label> extends Scorer<L> {
     return encodedProducts({ ...encoder, read }, rows, slopes, width);
   }
 
-  private learnArrays(data: unknown): Batch {
-    const batch = readArrays(data, this.descent?.state.counts.length, this.options);
-    if (!batch.y.length) return batch;
-    const { columns } = batch;
-    const state = this.check(batch, columns);
-    if (this.descent && state.needsOffset !== (batch.offsets !== undefined)) {
-      refuseData(`The learner has had ${state.needsOffset ? "an" : "no"} offset so far; give one always or never.`);
+  /** `intercept` is what the formula says of it, which the first table settles. */
+  private learn(batch: Batch, intercept?: boolean): UpdateResult {
+    const { y, weights, offsets, dropped, design } = batch;
+    const { options } = this;
+    if (y.length) {
+      const checked = this.check(batch);
+      if (design && !this.descent) options.intercept = intercept;
+      const descent = this.withRoom(this.descent ?? this.adopt(checked, design));
+      const read = batch.open(descent, this.room);
+      const classWeights = new Map(Object.entries(options.classWeights ?? {}));
+      for (let i = 0; i < y.length; i++) {
+        const weight = (weights?.[i] ?? 1) * (classWeights.size ? (classWeights.get(String(y[i])) ?? 1) : 1);
+        descent.step(read(i), targetOf(y[i], descent.state, options), weight, offsets?.[i] ?? 0);
+      }
+      this.publish(descent.state);
     }
-    const descent = this.started(state.kind, columns);
-    descent.state.needsOffset = batch.offsets !== undefined;
-    this.learn(descent, batch, (i) => {
-      const row = batch.read(i);
-      // A narrow sparse matrix is treated as dense. In a wide one, only columns that every row stores are centred.
-      const stored = columns > MOST_WHITENED ? row.indices : undefined;
-      if (!descent.state.rows) descent.begin(Array.from(stored ?? range(columns)).slice(0, stored && row.count));
-      else if (stored) descent.narrowTo(row);
-      return row;
-    });
-    return batch;
+    return { used: y.length, dropped };
   }
 
-  private learnTable(formula: string, data: TableInput): Batch | undefined {
-    if (Array.isArray(data) && !data.length) return undefined;
-    const [design, intercept] = this.design
-      ? [this.design, this.options.intercept]
-      : firstDesign(formula, data, this.options);
-    const batch = readTableBatch(data, design, this.options, this.isFactorOutcome);
-    if (!batch.y.length) return batch;
-    let kind: State["kind"];
+  /** The last refusals. Returns the state, which is a new one for the first batch. */
+  private check(batch: Batch): State {
+    const { y, weights, offsets, columns, place, design } = batch;
+    const { options, descent } = this;
+    const needsOffset = !design && !!offsets;
+    const state = descent?.state ?? { ...emptyState(firstKind(batch, options), 0), needsOffset };
     try {
-      const columns = widthOf(design.terms, sizesOf(design));
-      checkWidth(columns);
-      kind = this.check(batch, columns).kind;
+      if (design) checkWidth(columns);
+      checkSizes("The weight", place, weights);
+      checkSizes("The offset", place, offsets);
+      checkSizes("The outcome", place, y);
+      checkOutcomes(batch, state, options);
     } catch (error) {
-      batch.undo();
+      batch.undo?.();
       throw error;
     }
-    if (!this.descent) {
-      this.options = { ...this.options, intercept };
-      this.design = design;
-      this.room = sizesOf(design);
-    }
-    let descent = this.started(kind, widthOf(design.terms, this.room));
-    const room = roomFor(design, this.room);
-    if (room.some((size, v) => size !== this.room[v])) {
-      const state = this.laidOut(descent.state, room);
-      this.room = room;
-      descent = this.adopt(state);
-    }
-    if (!descent.state.rows) {
-      const isSparse = markColumns(design, room, ["levels", "words"]);
-      descent.begin([...indicesWhere(isSparse.length, (column) => !isSparse[column])]);
-    }
-    this.learn(descent, batch, batch.open(room));
-    return batch;
+    if (state.needsOffset !== needsOffset)
+      refuseData(`The learner has had ${needsOffset ? "no" : "an"} offset so far; give one always or never.`);
+    if (descent) return state;
+    // Only now is it known that the columns are few enough to make room for.
+    const lines = state.kind === "multinomial" ? [] : [emptyLine(columns, Boolean(options.l1))];
+    return { ...emptyState(state.kind, columns), needsOffset, lines };
   }
 
-  /** The last refusals. Returns the state, or a stand-in without columns before the first row. */
-  private check(batch: Batch, columns: number): State {
-    const state = this.descent?.state ?? emptyState(firstKind(batch, this.options), 0);
-    checkSizes(batch);
-    checkOutcomes(batch, state, this.options, columns);
-    return state;
-  }
-
-  private learn(descent: Descent, { y, weights, offsets }: Batch, read: (row: number) => Row): void {
-    const classWeights = new Map(Object.entries(this.options.classWeights ?? {}));
-    for (let i = 0; i < y.length; i++) {
-      const weight = (weights?.[i] ?? 1) * (classWeights.size ? (classWeights.get(String(y[i])) ?? 1) : 1);
-      descent.step(read(i), targetOf(y[i], descent, this.options), weight, offsets?.[i] ?? 0);
-    }
-  }
-
-  private started(kind: State["kind"], columns: number): Descent {
-    if (this.descent) return this.descent;
-    const lines = kind === "multinomial" ? [] : [emptyLine(columns, Boolean(this.options.l1))];
-    return this.adopt({ ...emptyState(kind, columns), lines });
-  }
-
-  private adopt(state: State): Descent {
-    const isText = this.design && markColumns(this.design, this.room, ["words"]);
-    this.descent = new Descent(state, this.options, (column) => isText?.[column] === 1);
+  /** Goes on from a state whose columns have this much room. */
+  private adopt(state: State, design: Design | undefined, room = sizesOf(design)): Descent {
+    this.parameters.design = design;
+    this.room = room;
+    const isText = design && markColumns(design, room, (v) => design.variables[v].words);
+    this.descent = new Descent(state, this.options, isText);
     return this.descent;
+  }
+
+  /** The descent, or a new one if the design has outgrown its columns. */
+  private withRoom(descent: Descent): Descent {
+    const { design } = this.parameters;
+    const room = roomFor(sizesOf(design), this.room);
+    return room.some((size, v) => size !== this.room[v])
+      ? this.adopt(this.laidOut(descent.state, room), design, room)
+      : descent;
   }
 
   /** The state with another amount of room for each variable. */
   private laidOut(state: State, room: number[]): State {
-    const { design } = this;
+    const { design } = this.parameters;
     if (!design) return state;
     const places = placesUnder(design, this.room, room);
     return moveColumns(state, places, widthOf(design.terms, room), Boolean(this.options.l1));
   }
 
   /** Shows the scorer the state, but for the slopes. */
-  private publish(): void {
-    if (!this.descent) return;
-    const { design } = this;
-    const { kind, link, levels, event, needsOffset, lines, counts } = this.descent.state;
+  private publish({ kind, link, levels, event, needsOffset, lines, counts }: State): void {
+    const { design } = this.parameters;
     Object.assign(this.parameters, {
       // A softmax over one class says all that is known so far.
       kind: levels.length === 1 ? "multinomial" : kind,
@@ -196,7 +169,6 @@ export class Learner<L extends Label = Label> extends Scorer<L> {
       event,
       columns: design ? widthOf(design.terms, sizesOf(design)) : counts.length,
       intercepts: Float64Array.from(lines, (line) => line.intercept),
-      design,
       needsOffset,
       fillsZeros: this.options.missing === "zero",
     } satisfies Omit<Parameters, "coefficients">);
@@ -222,15 +194,12 @@ export class Learner<L extends Label = Label> extends Scorer<L> {
   }
 
   private allSlopes(): Float64Array {
-    const { descent, design } = this;
+    const { descent } = this;
     if (!descent) return new Float64Array(0);
-    const { columns } = this.parameters;
+    const { columns, design } = this.parameters;
+    const { lines } = descent.state;
     const places = design ? placesUnder(design, sizesOf(design), this.room) : range(columns);
-    const slopes = new Float64Array(descent.state.lines.length * columns);
-    descent.state.lines.forEach((line, c) => {
-      for (let j = 0; j < columns; j++) slopes[c * columns + j] = descent.slope(line, places[j]);
-    });
-    return slopes;
+    return tabulate(lines.length * columns, (k) => descent.slope(lines[Math.floor(k / columns)], places[k % columns]));
   }
 }
 
@@ -240,13 +209,7 @@ export function createLearner<L extends Label = Label>(from?: LearnerOptions | s
     return new Learner<L>(startFrom(from));
   }
   const options = structuredClone(checkOptions(learnerOptions, from));
-  const { formula, weights, factors, model, positive, classWeights } = options;
-  if (formula === undefined && (weights !== undefined || factors)) {
-    refuseOption("The options weights and factors name columns; give a formula too.");
-  }
-  if ((positive !== undefined && (model ?? "binary") !== "binary") || (classWeights && model === "linear")) {
-    const name = positive === undefined ? "classWeights" : "positive";
-    refuseOption(`A ${model} model has no use for the option ${name}; leave it out.`);
-  }
+  checkForShape(options, options.formula !== undefined);
+  checkForKind(options, options.model ?? "binary", { hasOffset: false, intercept: true, outcomeName: "" });
   return new Learner<L>({ options });
 }

@@ -1,4 +1,5 @@
 // Running centring, scaling and whitening of the dense columns.
+import { pick } from "../core/vectors.js";
 import type { Moments } from "./state.js";
 
 /** Up to this many dense columns are also decorrelated, at a cost of their square for each row. */
@@ -85,13 +86,13 @@ export function writeDirection({ means, variances, factor }: Moments, x: Float64
 
 /** The statistics of some of the columns, given by their rising positions. */
 export function selectMoments(moments: Moments, kept: number[], rows: number): Moments {
-  const size = moments.columns.length;
-  const cells = moments.factor.length ? kept.flatMap((k) => kept.map((l) => moments.covariances[k * size + l])) : [];
+  const { columns, means, variances, covariances } = moments;
+  const cells = covariances.length ? kept.flatMap((k) => kept.map((l) => k * columns.length + l)) : [];
   const selected = {
-    columns: kept.map((k) => moments.columns[k]),
-    means: Float64Array.from(kept, (k) => moments.means[k]),
-    variances: Float64Array.from(kept, (k) => moments.variances[k]),
-    covariances: Float64Array.from(cells),
+    columns: pick(columns, kept),
+    means: pick(means, kept),
+    variances: pick(variances, kept),
+    covariances: pick(covariances, cells),
     factor: new Float64Array(cells.length),
   };
   factorize(selected, rows);

@@ -50,22 +50,29 @@ export function packState(part: unknown): unknown {
 
 const refuseState = (): never => refuseSaved("learner state");
 
-function unpack(packed: unknown, values: Float64Array): void {
+/** Writes a packed vector into one of zeros, whose length it must have. */
+function unpack(packed: unknown, values: Float64Array, checked: (value: unknown) => number): void {
   let length = 0;
   for (const item of Array.isArray(packed) ? packed : refuseState()) {
-    if (Number.isFinite(item)) values[length++] = item;
-    else length += Array.isArray(item) && Number.isInteger(item[0]) && item[0] > 0 ? item[0] : refuseState();
+    if (Array.isArray(item)) length += Number.isInteger(item[0]) && item[0] > 0 ? item[0] : refuseState();
+    else values[length++] = checked(item);
   }
   if (length !== values.length) refuseState();
 }
 
+/** The parts of a state that may be negative. All others are counts, or sums of weights or squares. */
+const SIGNED = ["intercept", "slopes", "start", "applied", "means", "covariances", "factor"];
+
 /** Fills the numbers and vectors of a blank, whose shapes the saved ones must have. */
-function fill<T extends object>(blank: T, saved: unknown): T {
+function fill<T extends object>(blank: T, saved: T): T {
   const parts = blank as Record<string, unknown>;
   for (const [key, part] of Object.entries(parts)) {
-    const value = (saved as Record<string, unknown> | undefined)?.[key];
-    if (part instanceof Float64Array) unpack(value, part);
-    else if (typeof part === "number") parts[key] = Number.isFinite(value) ? value : refuseState();
+    const value = (saved as Record<string, unknown>)[key];
+    const least = SIGNED.includes(key) ? -Infinity : 0;
+    const checked = (item: unknown): number =>
+      Number.isFinite(item) && (item as number) >= least ? (item as number) : refuseState();
+    if (part instanceof Float64Array) unpack(value, part, checked);
+    else if (typeof part === "number") parts[key] = checked(value);
   }
   return blank;
 }
@@ -75,30 +82,23 @@ function resumedState(
   { kind, link, levels, columns, needsOffset }: Parameters,
   hasLasso: boolean,
 ): State {
-  const lineCount = saved.kind === "multinomial" ? levels.length : 1;
   const dense = saved.moments?.columns;
   const isColumn = (column: number, k: number): boolean =>
     Number.isInteger(column) && column >= 0 && column < columns && !(column <= dense[k - 1]);
   const isWhitened = saved.moments?.factor?.length > 0;
-  const isKind = saved.kind === kind || (saved.kind === "binary" && levels.length === 1);
-  if (!isKind || !isArrayOf(dense, isColumn) || !isArrayOf(saved.lines, Boolean, lineCount)) refuseState();
-  if (isWhitened && dense.length > MOST_WHITENED) refuseState();
-  const state = fill(emptyState(saved.kind, columns), saved);
-  state.moments = fill(emptyMoments([...dense], isWhitened), saved.moments);
-  state.lines = saved.lines.map((line) =>
-    fill({ ...emptyLine(columns, hasLasso), start: new Float64Array(line.prior > 0 ? columns : 0) }, line),
-  );
-  const amounts = [
-    [state.rows, state.weight, state.time, state.stored, state.stretchCurvature],
-    state.counts,
-    state.squares,
-    state.moments.variances,
-    ...state.lines.flatMap((line) => [[line.curvature, line.prior], line.curvatures]),
-  ];
-  const { factor } = state.moments;
-  if (amounts.some((values) => values.some((value) => value < 0)) || ![0, 1].includes(state.event)) refuseState();
-  if (isWhitened && dense.some((_, k) => !(factor[k * dense.length + k] > 0))) refuseState();
-  return { ...state, link, levels: [...levels], needsOffset };
+  if (
+    !(saved.kind === kind || (saved.kind === "binary" && levels.length === 1)) ||
+    !isArrayOf(saved.lines, Boolean, saved.kind === "multinomial" ? levels.length : 1) ||
+    !isArrayOf(dense, isColumn) ||
+    (isWhitened && dense.length > MOST_WHITENED) ||
+    ![0, 1].includes(saved.event)
+  ) {
+    refuseState();
+  }
+  const moments = fill(emptyMoments([...dense], isWhitened), saved.moments);
+  if (isWhitened && dense.some((_, k) => !(moments.factor[k * dense.length + k] > 0))) refuseState();
+  const lines = saved.lines.map((line) => fill(emptyLine(columns, hasLasso, line.prior > 0), line));
+  return { ...fill(emptyState(saved.kind, columns), saved), link, levels: [...levels], needsOffset, lines, moments };
 }
 
 function fittedStart(parameters: Parameters, { summary, hasIntercept }: Fitted): Start {
@@ -122,8 +122,15 @@ function fittedStart(parameters: Parameters, { summary, hasIntercept }: Fitted):
     const start = coefficients.slice(c * columns, (c + 1) * columns);
     return { ...emptyLine(columns, Boolean(options.l1)), intercept, slopes: start.slice(), start, prior: rows };
   });
-  const state = { ...emptyState(kind, columns), link, levels: [...levels], needsOffset, lines };
-  return { options, state: { ...state, event: kind === "binary" ? event : 1 } };
+  const state = {
+    ...emptyState(kind, columns),
+    link,
+    levels: [...levels],
+    needsOffset,
+    lines,
+    event: kind === "binary" ? event : 1,
+  };
+  return { options, state };
 }
 
 /** Reads a saved learner, or a fitted model or its saved form. Nothing of the source is shared with the result. */

@@ -54,11 +54,17 @@ export interface State {
 const zeros = (length: number): Float64Array => new Float64Array(length);
 
 /** A line at zero. */
-export function emptyLine(columns: number, hasLasso: boolean): Line {
-  const due = zeros(hasLasso ? columns : 0);
-  const applied = zeros(hasLasso ? columns : 0);
-  const slopes = zeros(columns);
-  return { intercept: 0, slopes, curvature: 0, curvatures: zeros(columns), prior: 0, start: zeros(0), due, applied };
+export function emptyLine(columns: number, hasLasso: boolean, hasStart = false): Line {
+  return {
+    intercept: 0,
+    slopes: zeros(columns),
+    curvature: 0,
+    curvatures: zeros(columns),
+    prior: 0,
+    start: zeros(hasStart ? columns : 0),
+    due: zeros(hasLasso ? columns : 0),
+    applied: zeros(hasLasso ? columns : 0),
+  };
 }
 
 /** Statistics of no rows. */
@@ -87,6 +93,11 @@ export function emptyState(kind: State["kind"], columns: number): State {
     squares: zeros(columns),
     settled: zeros(columns),
   };
+}
+
+/** The rows of the fit that the learner comes from, or 0. A class that came later has none of its own. */
+export function priorRows({ lines }: State): number {
+  return lines.reduce((most, line) => Math.max(most, line.prior), 0);
 }
 
 /** A copy of the state with `width` columns, in which column j lies at `places[j]`, or nowhere if that is -1. */

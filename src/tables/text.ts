@@ -53,7 +53,7 @@ function alignPoints(cells: string[]): string[] {
 }
 
 function widest(cells: string[]): number {
-  return Math.max(...cells.map((cell) => widthOf(cell)));
+  return Math.max(...cells.map(widthOf));
 }
 
 function padding(cell: string, width: number): string {

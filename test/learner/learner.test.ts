@@ -113,6 +113,22 @@ test("a refused batch changes nothing", () => {
   expectRefusal(() => tables.predict(novel), "unseen-level", /gold/);
 });
 
+test("a number that sums could not hold is refused by name, and changes nothing", () => {
+  const arrays = createLearner({ model: "linear" });
+  const fine = { x: [[1], [2]], y: [1, 2] };
+  for (const [part, name] of [
+    [{ x: [[1], [-1e200]] }, "Column x1"],
+    [{ y: [1, 1e200] }, "The outcome"],
+    [{ weights: [1, 1e200] }, "The weight"],
+    [{ offset: [1, -1e200] }, "The offset"],
+  ] as const) {
+    expectRefusal(() => arrays.update({ ...fine, ...part }), "invalid-data", RegExp(`^${name} is -?1e\\+200 in row 2`));
+  }
+  expect(arrays.toJSON()).toEqual(createLearner({ model: "linear" }).toJSON());
+  const tables = createLearner({ formula: "y ~ a:b" });
+  expectRefusal(() => tables.update({ y: 1, a: 1e60, b: 1e60 }), "invalid-data", /"a:b" is .* in row 1/);
+});
+
 test("a learner that was saved before its first row resumes, but cannot score", () => {
   const saved = JSON.stringify(createLearner({ l2: 0.1 }));
   expect(createLearner(saved).update({ x: [1], y: "a" })).toEqual({ used: 1, dropped: 0 });
@@ -122,6 +138,9 @@ test("a learner that was saved before its first row resumes, but cannot score", 
 test("refuses options that it cannot honour", () => {
   expectRefusal(() => createLearner({ lambda: 1 }), "invalid-option", /lambda/);
   expectRefusal(() => createLearner({ model: "ordinal" }), "invalid-option", /model/);
+  expectRefusal(() => createLearner({ weights: "w" }), "invalid-option", /weights names a table's column/);
+  expectRefusal(() => createLearner({ model: "multinomial", positive: 1 }), "invalid-option", /positive/);
+  expectRefusal(() => createLearner({ model: "linear", classWeights: {} }), "invalid-option", /classWeights/);
   expectRefusal(() => createLearner({ formula: "y ~" }), "invalid-formula", /ends/);
   expectRefusal(() => createLearner({ formula: "y ~ poly(x, 2)" }).update({ y: 1, x: 1 }), "invalid-formula", /raw/);
 });
@@ -131,6 +150,10 @@ test("a damaged state is refused, or resumes", () => {
   const { data } = simulate(20, 3, 1);
   learner.update(data);
   const text = JSON.stringify(learner);
+  for (const key of ["due", "variances", "curvature"]) {
+    const negated = text.replace(RegExp(`("${key}":\\[?)`), "$1-");
+    expectRefusal(() => createLearner(negated), "invalid-model", /learner state/);
+  }
   const property = fc.property(fc.nat(), fc.jsonValue({ maxDepth: 1 }), (pick, junk) => {
     let count = pick % 400;
     try {

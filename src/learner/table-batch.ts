@@ -2,29 +2,20 @@
 import type { Label, TableInput } from "../core/data.js";
 import { power } from "../core/elementary.js";
 import { quote } from "../core/error.js";
-import { refuseData } from "../core/rows.js";
-import { type Cases, labelsOf, namesOf, plainType, selectCases, sumOffsets } from "../formula/cases.js";
+import { indicesWhere } from "../core/vectors.js";
+import { labelsOf, namesOf, plainType, selectCases, sumOffsets } from "../formula/cases.js";
 import { refuseFormula } from "../formula/parser.js";
 import { rawBasis } from "../formula/polynomial.js";
 import { isFactor } from "../formula/predictors.js";
 import { specifyFor } from "../formula/reading.js";
 import { LARGEST_VOCABULARY } from "../formula/vocabulary.js";
-import { type Design, encoderOf, type Input, type Part, type Variable } from "../scoring/design.js";
+import { type Design, encoderOf, type Input, type Part, type Variable, widthOf } from "../scoring/design.js";
 import { evaluate } from "../scoring/expression.js";
 import { keyOf, placesOf } from "../scoring/inputs.js";
 import { tokensOf } from "../scoring/words.js";
-import type { Batch } from "./batch.js";
-import { LARGEST_VALUE, type Row } from "./descent.js";
-import { sizesOf } from "./layout.js";
+import { type Batch, checkSizes } from "./batch.js";
+import { markColumns, sizesOf } from "./layout.js";
 import type { LearnerOptions } from "./options.js";
-
-/** A batch that is a table. Reading it has added its levels and words to the design. */
-export interface TableBatch extends Batch {
-  /** Takes those levels and words out again. */
-  undo(): void;
-  /** Reads rows under a layout. Read each once and in order, since that counts its words. */
-  open(room: number[]): (row: number) => Row;
-}
 
 /** The design that a formula starts with: no levels and no words yet. Every level gets a column, as any may come first. */
 export function firstDesign(formula: string, data: TableInput, options: LearnerOptions): [Design, intercept: boolean] {
@@ -57,30 +48,56 @@ export function readTableBatch(
   design: Design,
   options: LearnerOptions,
   isFactorOutcome: boolean,
-): TableBatch {
-  const { variables, outcome } = design;
+): Batch {
+  const { variables, terms, outcome } = design;
+  // This refuses what is not a table.
   namesOf(data);
   const cases = selectCases(data, outcome, [...variables, ...design.offsets], options);
+  const { table } = cases;
   if (!isFactorOutcome) plainType(outcome, cases);
   const y = labelsOf(outcome, cases) as ArrayLike<Label>;
-  const offsets = sumOffsets(design.offsets, cases.table);
+  const offsets = sumOffsets(design.offsets, table);
   const numbers = variables.map((variable) =>
-    variable.levels || variable.words ? undefined : evaluate(variable, cases.table),
+    variable.levels || variable.words ? undefined : evaluate(variable, table),
   );
-  checkProducts(design, numbers, cases);
+  for (const term of terms) {
+    // Levels and words give values of at most 1.
+    const bounds = new Float64Array(table.rows).fill(1);
+    for (const [v] of term) {
+      const degree = variables[v].basis?.length ?? 1;
+      numbers[v]?.forEach((value, row) => {
+        bounds[row] *= power(Math.abs(value), degree);
+      });
+    }
+    checkSizes(quote(term.map(([v]) => variables[v].name).join(":")), table.place, bounds);
+  }
 
   const sizes = sizesOf(design);
-  const inputs = variables.map((variable, v): Input => {
-    if (variable.words) return addWords(variable, labelsOf(variable, cases));
-    return numbers[v] ?? addLevels(variable.levels as (Label | null)[], labelsOf(variable, cases));
-  });
+  const inputs = variables.map(
+    (variable, v): Input =>
+      numbers[v] ?? (variable.words ? addWords : addLevels)(variable as Required<Variable>, labelsOf(variable, cases)),
+  );
   return {
     y,
     weights: cases.weights,
     offsets,
-    isFactorOutcome,
     dropped: cases.counts.dropped,
-    place: cases.table.place,
+    columns: widthOf(terms, sizesOf(design)),
+    place: table.place,
+    open(descent, room) {
+      if (!descent.state.rows) {
+        const isSparse = markColumns(design, room, (v) => !numbers[v]);
+        descent.begin([...indicesWhere(isSparse.length, (column) => !isSparse[column])]);
+      }
+      const { indices, values, read } = encoderOf(design, inputs, room);
+      return (row) => {
+        inputs.forEach((input, v) => {
+          if (typeof input === "function") countWords(variables[v] as Required<Variable>, input(row) ?? []);
+        });
+        return { indices, values, count: read(row) };
+      };
+    },
+    design,
     undo() {
       variables.forEach((variable, v) => {
         // New lists, because the places of the longer ones are cached.
@@ -89,32 +106,11 @@ export function readTableBatch(
         variable.counts?.splice(sizes[v]);
       });
     },
-    open(room) {
-      const { indices, values, read } = encoderOf(design, inputs, room);
-      return (row) => {
-        inputs.forEach((input, v) => {
-          if (typeof input === "function") countWords(variables[v], input(row) ?? []);
-        });
-        return { indices, values, count: read(row) };
-      };
-    },
+    isFactorOutcome,
   };
 }
 
-function checkProducts({ terms, variables }: Design, numbers: (Float64Array | undefined)[], { table }: Cases): void {
-  for (const term of terms) {
-    const degrees = term.map(([place]) => variables[place].basis?.length ?? 1);
-    for (let row = 0; row < table.rows; row++) {
-      let bound = 1;
-      for (let k = 0; k < term.length; k++) bound *= power(Math.abs(numbers[term[k][0]]?.[row] ?? 1), degrees[k]);
-      if (bound <= LARGEST_VALUE) continue;
-      const name = term.map(([place]) => variables[place].name).join(":");
-      refuseData(`${quote(name)} is above ${LARGEST_VALUE} in ${table.place(row)}; rescale its columns.`);
-    }
-  }
-}
-
-function addLevels(levels: (Label | null)[], labels: ArrayLike<Label | null>): Int32Array {
+function addLevels({ levels }: Required<Variable>, labels: ArrayLike<Label | null>): Int32Array {
   const places = placesOf(levels);
   return Int32Array.from(labels, (label) => {
     const key = keyOf(label);
@@ -127,8 +123,7 @@ function addLevels(levels: (Label | null)[], labels: ArrayLike<Label | null>): I
 }
 
 /** A pair gets a column once both its words have been met before, and pairs leave half of the room to words. */
-function addWords(variable: Variable, texts: ArrayLike<Label | null>): Input {
-  const { words, counts } = variable as Required<Variable>;
+function addWords({ words, counts }: Required<Variable>, texts: ArrayLike<Label | null>): Input {
   const places = placesOf(words);
   const documents = Array.from(texts, (text) => {
     const tokens = tokensOf(String(text ?? ""));
@@ -149,8 +144,7 @@ function addWords(variable: Variable, texts: ArrayLike<Label | null>): Input {
   return (row) => documents[row];
 }
 
-function countWords(variable: Variable, places: ArrayLike<number>): void {
-  const text = variable as Required<Variable>;
+function countWords(text: Required<Variable>, places: ArrayLike<number>): void {
   text.documents++;
-  for (let k = 0; k < places.length; k++) if (k === 0 || places[k] !== places[k - 1]) text.counts[places[k]]++;
+  for (let k = 0; k < places.length; k++) if (places[k] !== places[k - 1]) text.counts[places[k]]++;
 }
