@@ -8,7 +8,7 @@ import { evaluateBatches } from "../models/evaluate-batches.js";
 import { evaluationSections, MEASURES, measureKeys } from "../tables/evaluation.js";
 import { outcomeName } from "../tables/names.js";
 import { counted, significant } from "../tables/numbers.js";
-import { type Column, present, type Section, tabulate } from "../tables/section.js";
+import { type Column, present, type Section, tableByColumns } from "../tables/section.js";
 import { batchesFor, type Data, type Spooled } from "./input.js";
 
 /** The test of one fit. `unseenRows` had a level that the fit never saw. */
@@ -97,7 +97,7 @@ export function testSections(test: Run | RepeatedTest, summary: Summary): Sectio
   if (!("runs" in test)) return labelledSections(test, "Test", summary);
   const columns = measureKeys.map((key): Column<Run> => [MEASURES[key], (run) => significant(run[key])]);
   return [
-    ...tabulate("Test runs", test.runs, [["Seed", ({ seed }) => String(seed)]], columns, [
+    ...tableByColumns("Test runs", test.runs, [["Seed", ({ seed }) => String(seed)]], columns, [
       "The model above is that of the first seed.",
     ]),
     ...labelledSections(test, `Test, mean of ${counted(test.runs.length, "run")}`, summary),

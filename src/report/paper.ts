@@ -5,7 +5,7 @@ import type { Observed } from "../inference/metrics.js";
 import { outcomeNames } from "../tables/names.js";
 import { count, counted, percent, significant } from "../tables/numbers.js";
 import { isPenalised } from "../tables/overview.js";
-import { type Column, type Note, present, type Section, tabulate } from "../tables/section.js";
+import { type Column, type Note, present, type Section, tableByColumns } from "../tables/section.js";
 import type { Crude } from "./crude.js";
 import { type Comparison, type Effect, hasOddsRatios, type Verdict } from "./effects.js";
 import { effectCell, journalP } from "./intervals.js";
@@ -49,7 +49,7 @@ export function paperTables(comparisons: Comparison[], source: PaperSource): Sec
       ],
       ["p", (effect) => pCell(find(effect))],
     ];
-    return tabulate(
+    return tableByColumns(
       comparisonTitle(summary, target),
       effects,
       [

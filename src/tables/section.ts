@@ -56,7 +56,7 @@ export function tableOf(
 }
 
 /** `tableOf`, for a table that is put together column by column, with one row for each item. */
-export function tabulate<Item>(
+export function tableByColumns<Item>(
   title: string,
   items: readonly Item[],
   textColumns: Column<Item>[],

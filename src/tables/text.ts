@@ -1,7 +1,6 @@
 import { printable } from "../core/error.js";
-import type { Evaluation, Summary } from "../core/summary.js";
+import type { Summary } from "../core/summary.js";
 import { isWide } from "../core/width.js";
-import { evaluationSections } from "./evaluation.js";
 import { present, type Section } from "./section.js";
 import { summarySections } from "./summary.js";
 
@@ -12,11 +11,6 @@ const WIDEST_PADDING = 60;
 /** The printed tables of a fit, with its warnings last. */
 export function formatSummary(summary: Summary): string {
   return formatSections(summarySections(summary));
-}
-
-/** The printed tables of an evaluation, with its warnings last. */
-export function formatEvaluation(evaluation: Evaluation): string {
-  return formatSections(evaluationSections(evaluation));
 }
 
 /** Sections as text for a fixed-width font, without a final line break. */

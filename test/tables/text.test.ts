@@ -1,8 +1,9 @@
 import stringWidth from "string-width";
 import { expect, test } from "vitest";
 import type { Estimate, Summary } from "../../src/core/summary.js";
+import { evaluationSections } from "../../src/tables/evaluation.js";
 import { significant, threeDecimals } from "../../src/tables/numbers.js";
-import { formatEvaluation, formatSummary } from "../../src/tables/text.js";
+import { formatSections, formatSummary } from "../../src/tables/text.js";
 
 function wald(term: string, estimate: number, outcome?: string): Estimate {
   const [lower, upper] = [estimate - 0.98, estimate + 0.98];
@@ -116,7 +117,7 @@ test("no number is rounded to nothing", () => {
 });
 
 test("an evaluation marks the precision of a level that was never predicted", () => {
-  const text = formatEvaluation({
+  const sections = evaluationSections({
     cases: { used: 4, dropped: 0 },
     errorRate: 0.25,
     levels: ["a", "b"],
@@ -130,5 +131,5 @@ test("an evaluation marks the precision of a level that was never predicted", ()
     ],
     warnings: [],
   });
-  expect(text.replace(/\s+/g, " ")).toMatch(/Error rate 0\.2500 .* All 4 0 75\.0% .* b 1 n\/a 0$/);
+  expect(formatSections(sections).replace(/\s+/g, " ")).toMatch(/Error rate 0\.2500 .* All 4 0 75\.0% .* b 1 n\/a 0$/);
 });
