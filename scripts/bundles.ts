@@ -4,8 +4,9 @@ import { bytesToText } from "../src/entries/binary-text.js";
 import { arranged } from "./arrangement.js";
 import { COMMAND } from "./command.js";
 import { renamedKernels } from "./kernels.js";
+import { type Labelling, labelled } from "./labels.js";
 import { trimmedLibraries } from "./libraries.js";
-import { shortNames } from "./short-names.js";
+import { namesFor } from "./naming.js";
 import { ownSources } from "./sources.js";
 import { closeTypescript } from "./syntax.js";
 import { WORKER } from "./worker.js";
@@ -66,14 +67,29 @@ function arrangeMainEntry({ outputs }: Metafile): void {
   });
 }
 
+/** The names that suit the main entry, found from a trial bundle in which the labels still stand. */
+async function shortNames({ sources, families }: Labelling): Promise<Record<string, string>> {
+  const unchanged = Object.fromEntries(families.flatMap(({ labels }) => labels.map((label) => [label, label])));
+  const { outputFiles } = await build({
+    ...SHARED,
+    ...LIBRARY,
+    entryPoints: [LIBRARY.entryPoints.index],
+    lineLimit: 0,
+    write: false,
+    plugins: [embedded(new Uint8Array()), trimmedLibraries, ownSources(sources, unchanged, false)],
+  });
+  return namesFor(families, outputFiles[0].text);
+}
+
 /** Writes the JavaScript and the binary of dist/. Returns the source files that went into it. */
 export async function writeBundles(): Promise<string[]> {
-  const names = shortNames("tsconfig.json", Object.values(LIBRARY.entryPoints));
-  const kernels = renamedKernels(names.kernels);
+  const labelling = labelled("tsconfig.json", Object.values(LIBRARY.entryPoints));
+  const names = await shortNames(labelling);
+  const kernels = renamedKernels((name) => names[labelling.kernels[name]] ?? name);
   const plugins = (keepsHelp: boolean): Plugin[] => [
     embedded(kernels),
     trimmedLibraries,
-    ownSources(names, { keepsHelp }),
+    ownSources(labelling.sources, names, keepsHelp),
   ];
   const results = await Promise.all([
     build({ ...SHARED, ...LIBRARY, plugins: plugins(false) }),

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { runTool } from "./tool.js";
 
-export const KERNELS = "build/kernels.wasm";
+const KERNELS = "build/kernels.wasm";
 
 const EXPORT_SECTION = 7;
 
@@ -13,7 +13,7 @@ const lengthBytes = (length: number): number[] =>
   length < 128 ? [length] : [128 | (length % 128), ...lengthBytes(length >> 7)];
 
 /** The binary, with the names that the bundles call its exports by. There are fewer than 128 functions. */
-export function renamedKernels(names: Record<string, string>): Buffer {
+export function renamedKernels(shortName: (name: string) => string): Buffer {
   const binary = readFileSync(KERNELS);
   const exported = WebAssembly.Module.exports(new WebAssembly.Module(binary));
   let position = binary.indexOf(exported[0].name) - 1;
@@ -32,11 +32,7 @@ export function renamedKernels(names: Record<string, string>): Buffer {
   const old = section((name) => name);
   const start = binary.indexOf(old);
   if (start < 0) throw new Error(`The exports of ${KERNELS} are not laid out as scripts/kernels.ts expects.`);
-  return Buffer.concat([
-    binary.subarray(0, start),
-    section((name) => names[name] ?? name),
-    binary.subarray(start + old.length),
-  ]);
+  return Buffer.concat([binary.subarray(0, start), section(shortName), binary.subarray(start + old.length)]);
 }
 
 /** Compiles assembly/, unless the binary is newer than all that it is made from. */

@@ -4,7 +4,6 @@ import { relative, resolve, sep } from "node:path";
 import { type Plugin, transform } from "esbuild";
 import { isNumericLiteral, isVariableStatement, NodeFlags } from "typescript/ast";
 import * as globals from "./globals.js";
-import type { ShortNames } from "./short-names.js";
 import { parse } from "./syntax.js";
 
 const HELP_TEXT = /\bhelp(?:\$\d+)?:\s*(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'),?/g;
@@ -28,10 +27,10 @@ function extractNumbers(source: string): { rest: string; define: Record<string, 
 }
 
 /**
- * Compiles src/ with short names for its internal properties, and leaves libraries as they are. Bundles that share
+ * Compiles src/ with names for the labels in its `sources`, and leaves libraries as they are. Bundles that share
  * objects or messages must be given the same names. Only the command line prints the options' help.
  */
-export function ownSources({ sources, names }: ShortNames, { keepsHelp = false } = {}): Plugin {
+export function ownSources(sources: Map<string, string>, names: Record<string, string>, keepsHelp: boolean): Plugin {
   const settings = {
     loader: "ts",
     target: "es2022",

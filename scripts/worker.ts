@@ -1,5 +1,6 @@
 import { build } from "esbuild";
 
+/** Where the workers' script is kept until the entries embed it. */
 export const WORKER = "build/worker.js";
 
 /** A worker gets its script as text, which no bundler can lose. */

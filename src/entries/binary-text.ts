@@ -8,9 +8,14 @@ const CHARACTERS = ",estr(=)na. l:oi}cd[]hfu0m?>{1pg&*+F-2;yw<vxb3!/k|MSRU5CBDEP
 /** Adding this, modulo 256, brings the prefix of every SIMD instruction, 253, among the small values. */
 const SHIFT = 3;
 
-/** The digits of local.get, local.set and local.tee, which the number of a variable follows. */
-const FIRST_ACCESS = 35;
-const LAST_ACCESS = 37;
+/** The opcodes of local.get, local.set and local.tee, which the number of a variable follows. */
+const FIRST_ACCESS = 32;
+const LAST_ACCESS = 34;
+
+function digitsOf(byte: number): number[] {
+  const value = (byte + SHIFT) % 256;
+  return value < BASE ? [value] : [BASE - 1 + Math.floor(value / BASE), value % BASE];
+}
 
 /**
  * The text that the build embeds: each digit's character, and then the digits. Runs of instructions recur with other
@@ -18,22 +23,17 @@ const LAST_ACCESS = 37;
  * instruction come back just as well.
  */
 export function bytesToText(bytes: Uint8Array): string {
-  const digits = [...bytes].flatMap((byte) => {
-    const value = (byte + SHIFT) % 256;
-    return value < BASE ? value : [BASE - 1 + Math.floor(value / BASE), value % BASE];
-  });
   const instructions: number[] = [];
   const variables: number[] = [];
-  for (let i = 0; i < digits.length; i++) {
-    instructions.push(digits[i]);
-    if (digits[i] >= FIRST_ACCESS && digits[i] <= LAST_ACCESS && ++i < digits.length) variables.push(digits[i]);
+  for (let i = 0; i < bytes.length; i++) {
+    instructions.push(bytes[i]);
+    if (bytes[i] >= FIRST_ACCESS && bytes[i] <= LAST_ACCESS && ++i < bytes.length) variables.push(bytes[i]);
   }
+  const digits = [...instructions.flatMap(digitsOf), ...variables.flatMap(digitsOf).reverse()];
   const alphabet = Array.from({ length: DIGITS }, (_, digit) => digit);
   const counts = alphabet.map((digit) => digits.filter((other) => other === digit).length);
   const ranked = alphabet.toSorted((a, b) => counts[b] - counts[a]);
-  return [...alphabet, ...instructions, ...variables.reverse()]
-    .map((digit) => CHARACTERS[ranked.indexOf(digit)])
-    .join("");
+  return [...alphabet, ...digits].map((digit) => CHARACTERS[ranked.indexOf(digit)]).join("");
 }
 
 /** The bytes that `bytesToText` was given. */
@@ -45,9 +45,11 @@ export function textToBytes(text: string): Uint8Array<ArrayBuffer> {
   let isVariable = false;
   for (let start = DIGITS, end = text.length; start < end; ) {
     const digit: number = digits[text.charCodeAt(isVariable ? --end : start++)];
-    isVariable = !isVariable && digit >= FIRST_ACCESS && digit <= LAST_ACCESS;
-    if (digit < BASE) bytes[length++] += digit - SHIFT;
-    else bytes[length] = (digit - BASE + 1) * BASE;
+    if (digit < BASE) {
+      bytes[length] += digit - SHIFT;
+      isVariable = !isVariable && bytes[length] >= FIRST_ACCESS && bytes[length] <= LAST_ACCESS;
+      length++;
+    } else bytes[length] = (digit - BASE + 1) * BASE;
   }
   return bytes.subarray(0, length);
 }

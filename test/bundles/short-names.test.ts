@@ -7,7 +7,8 @@ import { transformSync } from "esbuild";
 import { isPropertySignatureDeclaration } from "typescript/ast";
 import { afterAll, expect, test } from "vitest";
 import { LIBRARY } from "../../scripts/bundles.js";
-import { shortNames } from "../../scripts/short-names.js";
+import { labelled } from "../../scripts/labels.js";
+import { namesFor } from "../../scripts/naming.js";
 import { closeTypescript, nodesOf, parse } from "../../scripts/syntax.js";
 
 const FOLDER = "build/labelled";
@@ -37,8 +38,13 @@ function typeErrors(sources: Map<string, string>, labels: string[]): string {
 }
 
 test("the source has no type error once its properties are labelled by family", () => {
-  const { sources, names } = shortNames("tsconfig.json", Object.values(LIBRARY.entryPoints));
-  expect(typeErrors(sources, Object.keys(names))).toBe("");
+  const { sources, families } = labelled("tsconfig.json", Object.values(LIBRARY.entryPoints));
+  expect(
+    typeErrors(
+      sources,
+      families.flatMap(({ labels }) => labels),
+    ),
+  ).toBe("");
 });
 
 test("a flow into an optional property of another family would be noticed", () => {
@@ -49,9 +55,21 @@ test("a flow into an optional property of another family would be noticed", () =
 
 test("a renamed program gives the same result, and shortens a namesake of a public property", () => {
   const entry = "test/bundles/families/entry.ts";
-  const { sources, names } = shortNames("test/bundles/families/tsconfig.json", [entry]);
+  const { sources, families } = labelled("test/bundles/families/tsconfig.json", [entry]);
   const settings = { loader: "ts", format: "iife", globalName: "entry", mangleProps: /\$\d+$/ } as const;
-  const { code } = transformSync([...sources.values()][0], { ...settings, mangleCache: names });
+  const [source] = sources.values();
+  const { code } = transformSync(source, { ...settings, mangleCache: namesFor(families, source) });
   expect(runInNewContext(`${code};entry.run(true)`)).toEqual({ rows: [6, 2, 3, 5, 7, 8, 9, 11] });
   expect(code.match(/\.rows\b|\brows:/g)).toEqual(["rows:"]);
+});
+
+test("names are distinct and free in their family, and alike where the code around them is", () => {
+  const families = [
+    { labels: ["size$0", "load$0"], taken: new Set(["e"]) },
+    { labels: ["size$1", "load$1"], taken: new Set<string>() },
+  ];
+  const code = `${"x.size$0+1;x.size$1+1;".repeat(3)}${"f(y.load$0());".repeat(5)}f(y.load$1());`;
+  const names = namesFor(families, code);
+  expect(new Set(["e", names.size$0, names.load$0]).size).toBe(3);
+  expect([names.size$1, names.load$1]).toEqual([names.size$0, names.load$0]);
 });

@@ -1,8 +1,8 @@
 import { runInNewContext } from "node:vm";
 import { afterAll, expect, test } from "vitest";
 import { arranged } from "../../scripts/arrangement.js";
+import { labelled } from "../../scripts/labels.js";
 import { byLikeness, type Piece } from "../../scripts/likeness.js";
-import { shortNames } from "../../scripts/short-names.js";
 import { piecesOf } from "../../scripts/statements.js";
 import { closeTypescript, parse } from "../../scripts/syntax.js";
 import { seededRandom } from "../../src/core/random.js";
@@ -11,9 +11,10 @@ import { bytesToText, textToBytes } from "../../src/entries/binary-text.js";
 afterAll(closeTypescript);
 
 test("only properties that nothing else can see get short names", () => {
-  const { names } = shortNames("test/bundles/project/tsconfig.json", ["test/bundles/project/entry.ts"]);
+  const { families } = labelled("test/bundles/project/tsconfig.json", ["test/bundles/project/entry.ts"]);
   expect(
-    Object.keys(names)
+    families
+      .flatMap(({ labels }) => labels)
       .map((label) => label.split("$")[0])
       .sort(),
   ).toEqual(["innerCount", "innerSum"]);

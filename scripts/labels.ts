@@ -1,4 +1,4 @@
-// Short names for the properties that only typed code of ours can see. The type checker decides which those are.
+// Labels for the properties that only typed code of ours can see. The type checker decides which those are.
 import { resolve } from "node:path";
 import type { Node } from "typescript/ast";
 import { type Checker, SymbolFlags } from "typescript/sync";
@@ -6,6 +6,7 @@ import { Exposure } from "./exposure.js";
 import { followStrings, followValues } from "./flows.js";
 import { declarationsOf, isOurs } from "./kinship.js";
 import { referencesIn, respelled } from "./mentions.js";
+import type { Family } from "./naming.js";
 import { declaresProperty, nodesOf, typescript } from "./syntax.js";
 
 /** Names that the language itself looks for on any object. */
@@ -13,16 +14,13 @@ const PROTOCOL = [
   ...Object.getOwnPropertyNames(Object.prototype),
   ..."prototype then toJSON next return throw done".split(" "),
 ];
-const LETTERS = [..."etsrnaliouhcfmdpgwbvykxzjqETARNSIOLFDUCHMPGBVWYKXZJQ"];
-const SHORT = ["", ...LETTERS].flatMap((a) => LETTERS.map((b) => a + b));
 
-/** The renaming of a project. */
-export interface ShortNames {
-  /** Each file, with its internal properties labelled by family, as `rows$7`. A missed flow is a type error here. */
+/** A project whose internal properties are labelled by family, as `rows$7`. */
+export interface Labelling {
+  /** The text of each file. A missed flow is a type error here. */
   sources: Map<string, string>;
-  /** The short name for each label. */
-  names: Record<string, string>;
-  /** The short name for each export of the binary. */
+  families: Family[];
+  /** The label for each export of the binary. */
   kernels: Record<string, string>;
 }
 
@@ -30,7 +28,7 @@ export interface ShortNames {
 interface Property {
   name: string;
   label: string;
-  family: { taken: Set<string> };
+  family: Family;
   isKept: boolean;
   mentions: Node[];
 }
@@ -51,11 +49,11 @@ function propertiesIn(nodes: Node[], checker: Checker, exposure: Exposure): Prop
     exposure.kinship.join([member]);
     if (!isOurs(member)) exposure.kept.add(member);
   }
-  const families = new Map<Node, { number: number; taken: Set<string> }>();
+  const families = new Map<Node, Family & { number: number }>();
   const properties = new Map<string, Property>();
   const propertyOf = (declaration: Node): Property => {
     const [root, name] = [exposure.kinship.familyOf(declaration), declaration.name.text];
-    const family = families.get(root) ?? { number: families.size, taken: new Set(reserved) };
+    const family = families.get(root) ?? { number: families.size, labels: [], taken: new Set(reserved) };
     const label = `${name}$${family.number}`;
     const isKept = reserved.has(name) || !/^\w+$/.test(name);
     families.set(root, family);
@@ -71,22 +69,16 @@ function propertiesIn(nodes: Node[], checker: Checker, exposure: Exposure): Prop
   return [...properties.values()];
 }
 
-/** The first name that is free in each family goes to what the main entry uses most. */
-function assignNames(properties: Property[]): Record<string, string> {
-  for (const { name, family, isKept } of properties) if (isKept) family.taken.add(name);
-  const isMain = (node: Node): boolean => !/\/src\/(cli|io|plot|report)\//.test(node.getSourceFile().fileName);
-  const uses = new Map(properties.map((property) => [property, property.mentions.filter(isMain).length]));
-  const names: Record<string, string> = {};
-  for (const { label, family, isKept } of properties.toSorted((a, b) => uses.get(b) - uses.get(a))) {
-    if (isKept) continue;
-    names[label] = SHORT.find((name) => !family.taken.has(name));
-    family.taken.add(names[label]);
+function familiesOf(properties: Property[]): Family[] {
+  for (const { name, label, family, isKept } of properties) {
+    if (isKept) family.taken.add(name);
+    else family.labels.push(label);
   }
-  return names;
+  return [...new Set(properties.map(({ family }) => family))].filter(({ labels }) => labels.length);
 }
 
-/** A short name for each internal property of a TypeScript project. What the `entries` export is public. */
-export function shortNames(configuration: string, entries: string[]): ShortNames {
+/** Labels each internal property of a TypeScript project. What the `entries` export is public. */
+export function labelled(configuration: string, entries: string[]): Labelling {
   const [{ program, checker }] = typescript()
     .createSnapshot({ openProjects: [resolve(configuration)] })
     .getProjects();
@@ -100,7 +92,6 @@ export function shortNames(configuration: string, entries: string[]): ShortNames
     checker,
     exposure,
   );
-  const names = assignNames(properties);
   const internal = properties.filter(({ isKept }) => !isKept);
   const labels = new Map(internal.flatMap(({ mentions, label }) => mentions.map((node) => [node, label])));
   const kernels = internal.filter(({ mentions }) =>
@@ -108,7 +99,7 @@ export function shortNames(configuration: string, entries: string[]): ShortNames
   );
   return {
     sources: new Map(files.map((file) => [resolve(file.fileName), respelled(file, labels)])),
-    names,
-    kernels: Object.fromEntries(kernels.map(({ name, label }) => [name, names[label]])),
+    families: familiesOf(properties),
+    kernels: Object.fromEntries(kernels.map(({ name, label }) => [name, label])),
   };
 }
