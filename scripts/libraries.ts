@@ -11,7 +11,10 @@ const CUTS: [file: RegExp, cuts: [part: RegExp, remains: string][]][] = [
     [
       // The kernels import only their memory, and export no strings, arrays or classes to wrap.
       [/const extended = preInstantiate\(imports\);/g, ""],
-      [/postInstantiate\(extended, ([\w.]+)\)/g, "$1.exports"],
+      [/const exports = postInstantiate\(extended, [\w.]+\);/g, ""],
+      // They arrive compiled, and only the instance is asked for.
+      [/isModule\(source\) \? source : new WebAssembly\.Module\(source\)/g, "source"],
+      [/return \{ module, instance, exports \};/g, "return { instance };"],
       [/^const (utf16|THIS) = /gm, "$&/* @__PURE__ */ "],
       [/^Object\.hasOwn = [^}]*};/gm, ""],
     ],

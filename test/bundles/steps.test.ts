@@ -1,8 +1,10 @@
+import { readFileSync } from "node:fs";
 import { runInNewContext } from "node:vm";
 import { afterAll, expect, test } from "vitest";
 import { arranged } from "../../scripts/arrangement.js";
 import { labelled } from "../../scripts/labels.js";
 import { byLikeness, type Piece } from "../../scripts/likeness.js";
+import { withoutTemplates } from "../../scripts/sources.js";
 import { piecesOf } from "../../scripts/statements.js";
 import { closeTypescript, parse } from "../../scripts/syntax.js";
 import { seededRandom } from "../../src/core/random.js";
@@ -28,11 +30,19 @@ test("an arranged module does the same, in the same order", () => {
   expect(arranged([code])[0]).toContain("var note=(x)=>");
 });
 
+test("templates become sums with the same value", () => {
+  const code = readFileSync("test/bundles/templates.txt", "utf8");
+  const sums = withoutTemplates(parse(code));
+  expect(sums.match(/`.*?`/g)).toEqual([expect.stringContaining("raw")]);
+  expect(runInNewContext(sums)).toEqual(runInNewContext(code));
+});
+
 test("every byte comes back from printable text", () => {
   const bytes = Uint8Array.from({ length: 512 }, (_, i) => (i < 256 ? i : 37 * i));
   expect(bytesToText(bytes)).toMatch(/^[ -~]+$/);
   expect(textToBytes(bytesToText(bytes))).toEqual(bytes);
-  for (const end of [33, 34, 35]) expect(textToBytes(bytesToText(bytes.slice(0, end)))).toEqual(bytes.slice(0, end));
+  for (const end of [32, 33, 34, 35, 36])
+    expect(textToBytes(bytesToText(bytes.slice(0, end)))).toEqual(bytes.slice(0, end));
 });
 
 test("a statement waits for what it reads or can reach, even through a stored function", () => {
