@@ -1,7 +1,6 @@
 // Puts the statements of a bundle in the order that gzips best.
-import { isImportDeclaration } from "typescript/ast";
 import { byLikeness, type Piece } from "./likeness.js";
-import { piecesOf } from "./statements.js";
+import { isLinkage, piecesOf } from "./statements.js";
 import { parse } from "./syntax.js";
 
 /** The same modules, given in the order of their bundle, with like statements side by side. */
@@ -15,7 +14,7 @@ export function arranged(modules: string[]): string[] {
   });
   const order = byLikeness(groups.flatMap((group, k) => [borders[k], ...group]));
   return files.map(({ statements }, k) => {
-    const imports = statements.filter(isImportDeclaration).map((node) => node.getText());
-    return [...imports, ...order.filter((piece) => groups[k].includes(piece)).map(({ text }) => text)].join("\n");
+    const linkage = statements.filter(isLinkage).map((node) => node.getText());
+    return [...linkage, ...order.filter((piece) => groups[k].includes(piece)).map(({ text }) => text)].join("\n");
   });
 }

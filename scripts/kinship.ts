@@ -17,7 +17,8 @@ export const declarationsOf = ({ declarations }: Member): Node[] =>
     .filter(declaresProperty);
 
 /** Whether our source has all the declarations of a property, so that it could be renamed. */
-export const isOurs = (member: Member): boolean => declarationsOf(member).length === (member.declarations.length || -1);
+export const isOurs = (member: Member): boolean =>
+  member.declarations.length > 0 && declarationsOf(member).length === member.declarations.length;
 
 /** Disjoint sets of classes, interfaces and literals. */
 export class Kinship {

@@ -1,8 +1,8 @@
 // Draws the pictures of docs/gradient-ascent.md. Run it from the package's folder, after `npm run build`.
 import { mkdirSync, writeFileSync } from "node:fs";
-import { fit, sigmoid } from "../dist/index.js";
-import { readTable } from "../dist/io.js";
-import { plotBoundary, plotTrace } from "../dist/report.js";
+import { fit, sigmoid } from "fastlogit";
+import { readTable } from "fastlogit/io";
+import { plotBoundary, plotTrace } from "fastlogit/report";
 import { METHODS } from "../src/page/ascent/methods.js";
 import { linearAxis } from "../src/plot/axes.js";
 import { drawChart } from "../src/plot/chart.js";

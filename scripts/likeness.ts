@@ -3,10 +3,10 @@ import { log } from "../src/core/elementary.js";
 import { seededRandom } from "../src/core/random.js";
 import { addRuns, type Holder, savingAt, stretchCosts } from "./repeats.js";
 
-const SWEEPS = 200;
+const SWEEPS = 150;
 /** The places that a text is offered in each sweep. */
 const OFFERS = 4;
-/** The scale of the noise on each offer in the first sweep, in the units of `savingAt`. It falls to nothing. */
+/** The scale of the Gumbel noise on each offer in the first sweep, in the units of `savingAt`. It falls to nothing. */
 const HEAT = 120;
 
 /** A text to be placed. */

@@ -5,10 +5,11 @@ import { log } from "../src/core/elementary.js";
 /** Likeness is judged by shared runs of characters: the length of a run, and its weight. */
 const RUN_KINDS = [
   [4, 1],
-  [8, 0.5],
+  [6, 0.3],
+  [10, 0.4],
 ];
 /** A run with more holders than this is near wherever a text goes. */
-const MOST_HOLDERS = 30;
+const MOST_HOLDERS = 50;
 /** The characters that the tables below tell apart. */
 const GRAIN = 64;
 

@@ -12,6 +12,9 @@ interface Statement extends Piece {
   reads?: string[];
 }
 
+/** Whether a statement imports or exports. Where it stands among the others makes no difference. */
+export const isLinkage = (node: ts.Node): boolean => ts.isImportDeclaration(node) || ts.isExportDeclaration(node);
+
 const isVariable = (node: ts.Node): boolean =>
   ts.isIdentifier(node) && (node !== node.parent.name || ts.isShorthandPropertyAssignment(node.parent));
 
@@ -70,7 +73,7 @@ function statementsOf(file: ts.SourceFile): Statement[] {
     needs: [],
   });
   const others = file.statements.flatMap((node) => {
-    if (ts.isImportDeclaration(node) || ts.isFunctionDeclaration(node)) return [];
+    if (isLinkage(node) || ts.isFunctionDeclaration(node)) return [];
     if (!ts.isVariableStatement(node) || !node.getText().startsWith("var")) return statementOf(node, node.getText());
     return node.declarationList.declarations.map((variable) => {
       const { name, initializer } = variable;
@@ -86,8 +89,9 @@ function statementsOf(file: ts.SourceFile): Statement[] {
 }
 
 /**
- * All but a module's imports. Statements that run code keep their order, and stay after each definition that they can
- * reach, perhaps through a function that an earlier one has stored. A plain definition only stays after what it reads.
+ * All but a module's imports and exports, in an order that meets their needs. Statements that run code keep their order,
+ * and stay after each definition that they can reach, perhaps through a function that an earlier one has stored.
+ * A plain definition only stays after what it reads.
  */
 export function piecesOf(file: ts.SourceFile): Piece[] {
   const statements = statementsOf(file);
@@ -106,5 +110,7 @@ export function piecesOf(file: ts.SourceFile): Piece[] {
       reads ? reads.includes(other.name) || (reads.length > 0 && !other.name) : reached.has(other);
     statement.needs = statements.slice(0, k).filter(isNeeded);
   });
-  return statements;
+  // Those that hold each other back are slow to move, and do best if they start among the first.
+  const early = new Set(statements.flatMap((statement) => (statement.reads ? [] : [statement, ...statement.needs])));
+  return statements.toSorted((a, b) => Number(early.has(b)) - Number(early.has(a)));
 }

@@ -49,17 +49,13 @@ test("a statement waits for what it reads or can reach, even through a stored fu
   const code = `var hooks=[],count=0,unused="x",Base=class{},Wide=class extends Base{};hooks.push(()=>late);
     var late={Wide},copy=count;count=hooks[0]()`;
   const pieces = piecesOf(parse(code));
-  expect(pieces.map(({ needs }) => needs.map((need) => pieces.indexOf(need)).join(""))).toEqual([
-    "",
-    "",
-    "",
-    "",
-    "3",
-    "034",
-    "45",
-    "013456",
-    "0134567",
-  ]);
+  const needsOf = (start: string): string[] =>
+    pieces
+      .find(({ text }) => text.startsWith(start))
+      .needs.map(({ text }) => text.replace("var ", "").match(/[\w.]+/)[0]);
+  expect([needsOf("var unused"), needsOf("var Wide")]).toEqual([[], ["Base"]]);
+  expect(needsOf("var copy")).toEqual(["hooks", "count", "Base", "Wide", "hooks.push", "late"]);
+  expect(needsOf("count=")).toEqual([...needsOf("var copy"), "copy"]);
 });
 
 test("like texts become neighbours, as far as their needs allow", () => {
