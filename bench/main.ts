@@ -1,7 +1,7 @@
 import { relative } from "node:path";
+import { attempt } from "./attempt.js";
 import { publish } from "./publish/publish.js";
 import { endLastingDrivers } from "./race/driver.js";
-import { attempt } from "./race/entries.js";
 import { hardware, printRow, type Row } from "./report.js";
 import { type Results, saveResults } from "./results.js";
 import { parseSettings, type Settings } from "./settings.js";
@@ -10,7 +10,9 @@ import { selectSuites } from "./suites/index.js";
 async function run(settings: Settings): Promise<void> {
   const suites = selectSuites(settings.names);
   const results: Results = { date: new Date().toISOString(), hardware: hardware(), settings, parts: [] };
-  console.log(`${hardware()}. Seed ${settings.seed}, scale ${settings.scale}, threads: ${settings.threads ?? "all"}.`);
+  console.log(
+    `${results.hardware}. Seed ${settings.seed}, scale ${settings.scale}, threads: ${settings.threads ?? "all"}.`,
+  );
 
   let previous: Row | undefined;
   let path = "";

@@ -23,14 +23,17 @@ export interface Quantity {
   note?: string;
 }
 
+/** One row of results. */
 export type Row = Comparison | Quantity;
 
+/** The machine and the runtime, in one line. */
 export function hardware(): string {
   const memory = Math.round(totalmem() / 2 ** 30);
   const system = `${process.platform} ${process.arch}, Node ${process.version}`;
   return `${cpus()[0]?.model.trim()}, ${availableParallelism()} cores, ${memory} GiB, ${system}`;
 }
 
+/** The fastest peer's time over ours, if both count. */
 export function ratioOf({ ours, peers }: Comparison): number | undefined {
   const fastest = fastestOf(peers);
   return ours && fastest && !ours.missed ? fastest.best / ours.best : undefined;
@@ -43,12 +46,8 @@ export const quantityTitles = ["Measure", "Value", "Limit"];
 /** Prints Markdown as the rows arrive, and starts a new table when their kind changes. */
 export function printRow(row: Row, previous?: Row): void {
   const titles = titlesOf(row);
-  if (!previous || titlesOf(previous) !== titles) {
-    console.log();
-    printCells(titles);
-    printCells(titles.map(() => "---"));
-  }
-  printCells([labelOf(row), ...("peers" in row ? comparisonCells(row) : quantityCells(row))]);
+  if (!previous || titlesOf(previous) !== titles) console.log(`\n${markdownHeader(titles)}`);
+  console.log(markdownRow([labelOf(row), ...("peers" in row ? comparisonCells(row) : quantityCells(row))]));
 }
 
 /** A row's name, with its note. */
@@ -61,25 +60,38 @@ export function markdownRow(cells: string[]): string {
   return `| ${cells.join(" | ")} |`;
 }
 
+/** The first two lines of a Markdown table. */
+export function markdownHeader(titles: string[]): string {
+  return [titles, titles.map(() => "---")].map(markdownRow).join("\n");
+}
+
 function titlesOf(row: Row): string[] {
   return "peers" in row ? comparisonTitles : quantityTitles;
 }
 
-function printCells(cells: string[]): void {
-  console.log(markdownRow(cells));
-}
-
 function comparisonCells(row: Comparison): string[] {
-  const { ours, peers, target } = row;
-  const ratio = ratioOf(row);
+  const { ours, peers } = row;
+  const ratio = ratioText(row);
   return [
     ours ? rounded(ours.best) : "failed",
     ours?.first === undefined ? "" : rounded(ours.first),
     ours ? accuracy(ours).join(", ") : "",
     peers.map(peerText).join("; "),
-    ratio === undefined ? "" : `${rounded(ratio)}×${fastestOf(peers)?.earlier ? " (earlier run)" : ""}`,
-    target === undefined ? "" : `${target}×${ratio === undefined ? "" : verdict(ratio >= target)}`,
+    ratio && fastestOf(peers)?.earlier ? `${ratio} (earlier run)` : ratio,
+    targetText(row),
   ];
+}
+
+/** A race's ratio, or nothing if a side has no time that counts. */
+export function ratioText(row: Comparison): string {
+  const ratio = ratioOf(row);
+  return ratio === undefined ? "" : `${rounded(ratio)}×`;
+}
+
+/** A race's target, and whether it was met. */
+export function targetText(row: Comparison): string {
+  const [{ target }, ratio] = [row, ratioOf(row)];
+  return target === undefined ? "" : `${target}×${ratio === undefined ? "" : verdict(ratio >= target)}`;
 }
 
 /** A quantity's value and its limit. */
@@ -108,7 +120,7 @@ function accuracy({ gap, checks = {}, missed, stopped }: Entry): string[] {
 }
 
 /** What follows a target or a limit. */
-export function verdict(isMet: boolean): string {
+function verdict(isMet: boolean): string {
   return isMet ? ", met" : ", **not met**";
 }
 

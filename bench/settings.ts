@@ -16,6 +16,7 @@ export interface Settings {
   peers?: string[];
 }
 
+/** Reads the flags of bench/README.md, and refuses any other. */
 export function parseSettings(args: string[]): Settings {
   const { values, positionals } = parseArgs({
     args,

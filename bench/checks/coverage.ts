@@ -1,6 +1,6 @@
+import { attempt } from "../attempt.js";
 import { scaledRows } from "../data/datasets.js";
 import { Random } from "../data/random.js";
-import { attempt } from "../race/entries.js";
 import type { Suite } from "../suites/suite.js";
 import { parametersOf } from "./answers.js";
 import { type Scenario, scenarios } from "./scenarios.js";

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { writeWhole } from "../cache.js";
 
+/** One value of a CSV file. */
 export type Cell = number | string;
 
 // Loaded on first use, because most runs touch no CSV file.

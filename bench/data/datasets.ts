@@ -36,9 +36,16 @@ export function recipe(
   };
 }
 
-const correlated = (columns: number) => (random: Random, rows: number) => correlatedColumns(random, rows, columns, 0.5);
-const embedded = (random: Random, rows: number) => embeddingRows(random, rows, 768);
-const documents = (random: Random, rows: number) => documentRows(random, rows, 50_000, 100);
+/** Predictors for a recipe: see `correlatedColumns`. */
+export const correlated =
+  (columns: number, correlation = 0.5) =>
+  (random: Random, rows: number) =>
+    correlatedColumns(random, rows, columns, correlation);
+/** Predictors for a recipe: see `embeddingRows`. */
+export const embedded = (columns: number) => (random: Random, rows: number) => embeddingRows(random, rows, columns);
+/** Predictors for a recipe: see `documentRows`. */
+export const documents = (columns: number, words: number) => (random: Random, rows: number) =>
+  documentRows(random, rows, columns, words);
 
 /** An outcome drawn from a true linear predictor with the standard deviation `spread`. */
 export const scored = (outcome: typeof binaryOutcome, spread: number, terms?: number) => (random: Random, x: Matrix) =>
@@ -63,17 +70,18 @@ const recipes = {
   tall: recipe(1_000_000, correlated(50), scored(binaryOutcome, 2)),
   raw: { rows: 500_000, generate: rawUnits },
   rare: { rows: 500_000, generate: rareEvents },
-  embeddings: recipe(100_000, embedded, scored(binaryOutcome, 4)),
-  text: recipe(200_000, documents, scored(binaryOutcome, 4, 2000)),
+  embeddings: recipe(100_000, embedded(768), scored(binaryOutcome, 4)),
+  text: recipe(200_000, documents(50_000, 100), scored(binaryOutcome, 4, 2000)),
   softmax: recipe(200_000, correlated(50), classes(10, 2)),
   fashion: { rows: 60_000, generate: fashionImages },
   ordinal: recipe(200_000, correlated(20), scored(ordinalOutcome, 2)),
   "least-squares": recipe(1_000_000, correlated(50), scored(linearOutcome, 2)),
   lasso: recipe(1000, correlated(20_000), scored(linearOutcome, 2, 50)),
   small: recipe(300, correlated(20), scored(binaryOutcome, 2)),
-  "many-classes": recipe(200_000, embedded, classes(50, 4)),
+  "many-classes": recipe(200_000, embedded(768), classes(50, 4)),
 } satisfies Record<string, Recipe>;
 
+/** The data sets that the workloads and the other benchmarks share. */
 export type DatasetName = keyof typeof recipes;
 
 /** Holds the data and the peers' results for one seed and scale. */
@@ -81,6 +89,7 @@ export function runFolder({ seed, scale }: Settings): string {
   return join(cacheFolder, `seed-${seed}-scale-${scale}`);
 }
 
+/** The rows at `--scale`. */
 export function scaledRows(rows: number, { scale }: Settings): number {
   return Math.ceil(rows * scale);
 }

@@ -1,7 +1,7 @@
 import type { Dataset } from "./matrix.js";
 
 /** The content of `shape.json`. It describes the raw arrays beside it, for the drivers in every language. */
-export interface Shape {
+export interface Layout {
   rows: number;
   columns: number;
   type: "float32" | "float64";
@@ -10,18 +10,18 @@ export interface Shape {
 }
 
 /** The arrays of a data set. Each is in the file of its name and `.bin`. */
-export function arrayNames({ sparse, weighted }: Shape): string[] {
+export function arrayNames({ sparse, weighted }: Layout): string[] {
   return ["data", "y", ...(sparse ? ["indices", "indptr"] : []), ...(weighted ? ["weights"] : [])];
 }
 
 /** Views the files' contents, which come in the order of `arrayNames`, as a data set. */
-export function datasetOf(shape: Shape, contents: ArrayBufferLike[]): Dataset {
-  const files = Object.fromEntries(arrayNames(shape).map((name, index) => [name, contents[index]]));
-  const data = shape.type === "float32" ? new Float32Array(files.data) : new Float64Array(files.data);
-  const pattern = shape.sparse && { indices: new Int32Array(files.indices), indptr: new Int32Array(files.indptr) };
+export function datasetOf(layout: Layout, contents: ArrayBufferLike[]): Dataset {
+  const files = Object.fromEntries(arrayNames(layout).map((name, index) => [name, contents[index]]));
+  const data = layout.type === "float32" ? new Float32Array(files.data) : new Float64Array(files.data);
+  const pattern = layout.sparse && { indices: new Int32Array(files.indices), indptr: new Int32Array(files.indptr) };
   return {
-    x: { data, rows: shape.rows, columns: shape.columns, ...pattern },
+    x: { data, rows: layout.rows, columns: layout.columns, ...pattern },
     y: new Float64Array(files.y),
-    ...(shape.weighted && { weights: new Float64Array(files.weights) }),
+    ...(layout.weighted && { weights: new Float64Array(files.weights) }),
   };
 }

@@ -1,14 +1,17 @@
+/** Stored row by row. */
 export interface DenseMatrix {
   data: Float32Array | Float64Array;
   rows: number;
   columns: number;
 }
 
+/** Stored as CSR. */
 export interface SparseMatrix extends DenseMatrix {
   indices: Int32Array;
   indptr: Int32Array;
 }
 
+/** The predictors of a data set. */
 export type Matrix = DenseMatrix | SparseMatrix;
 
 /** Classes and ordinal levels in `y` are numbered from 0. */
@@ -53,10 +56,12 @@ export function rowRange({ x, y }: Dataset, start: number, end: number): Dataset
   return { x: { data, rows: end - start, columns: x.columns }, y: y.subarray(start, end) };
 }
 
+/** The plain mean. */
 export function mean(values: Float64Array): number {
   return values.reduce((sum, value) => sum + value, 0) / values.length;
 }
 
+/** Divides by the Euclidean length, in place. */
 export function scaleToUnitLength(values: DenseMatrix["data"]): void {
   let squares = 0;
   for (let j = 0; j < values.length; j++) squares += values[j] * values[j];

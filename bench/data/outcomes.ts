@@ -12,10 +12,12 @@ export function trueScores(random: Random, x: Matrix, spread: number, terms = x.
   return scores.map((score) => (spread * (score - centre)) / deviation);
 }
 
+/** Zeros and ones, from the logistic model. */
 export function binaryOutcome(random: Random, scores: Float64Array): Float64Array {
   return scores.map((score) => Number(score + random.logistic() > 0));
 }
 
+/** The scores with standard normal noise. */
 export function linearOutcome(random: Random, scores: Float64Array): Float64Array {
   return scores.map((score) => score + random.normal());
 }

@@ -1,13 +1,15 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { readJson, writeJson, writeWhole } from "../cache.js";
-import { arrayNames, datasetOf, type Shape } from "./layout.js";
+import { arrayNames, datasetOf, type Layout } from "./layout.js";
 import type { Dataset } from "./matrix.js";
 
+/** Whether `writeDataset` has finished in the folder. */
 export function hasDataset(folder: string): boolean {
   return existsSync(join(folder, "shape.json"));
 }
 
+/** Writes the raw arrays and their layout, which the drivers in every language read. */
 export function writeDataset(folder: string, { x, ...vectors }: Dataset): void {
   const { rows, columns, ...arrays } = x;
   for (const [name, array] of Object.entries({ ...arrays, ...vectors })) writeWhole(join(folder, `${name}.bin`), array);
@@ -19,15 +21,16 @@ export function writeDataset(folder: string, { x, ...vectors }: Dataset): void {
     type,
     sparse: "indices" in x,
     weighted: "weights" in vectors,
-  } satisfies Shape);
+  } satisfies Layout);
 }
 
+/** What `writeDataset` was given. */
 export function readDataset(folder: string): Dataset {
-  const shape = readJson<Shape>(join(folder, "shape.json"));
-  if (!shape) throw new Error(`${folder} holds no data set.`);
+  const layout = readJson<Layout>(join(folder, "shape.json"));
+  if (!layout) throw new Error(`${folder} holds no data set.`);
   return datasetOf(
-    shape,
-    arrayNames(shape).map((name) => readBuffer(join(folder, `${name}.bin`))),
+    layout,
+    arrayNames(layout).map((name) => readBuffer(join(folder, `${name}.bin`))),
   );
 }
 

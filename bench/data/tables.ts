@@ -12,7 +12,9 @@ const factorLevels = { f1: 3, f2: 4, f3: 6 };
 const terms = [...numbers, ...Object.keys(factorLevels)];
 const outcomes = { binary: binaryOutcome, ordinal: ordinalOutcome };
 
+/** The model of `mixedCsv`. */
 export const mixedFormula = `y ~ ${terms.join(" + ")}`;
+/** The model of `textCsv`, and of the fortunes. */
 export const textFormula = "topic ~ text(body)";
 
 function generatedCsv(name: string, rows: number, settings: Settings, generate: typeof textRows): string {

@@ -1,13 +1,13 @@
 // fastlogit's driver inside a page or a worker. Its host serves the data set, at the address in the request's `data`.
-import { arrayNames, datasetOf, type Shape } from "../data/layout.js";
+import { arrayNames, datasetOf, type Layout } from "../data/layout.js";
 import type { Dataset } from "../data/matrix.js";
 import { arrayTasks } from "./array-tasks.js";
 import { loader, timing } from "./timing.js";
 
 async function fetchDataset(address: string): Promise<Dataset> {
-  const shape: Shape = await (await fetch(`${address}/shape.json`)).json();
-  const contents = arrayNames(shape).map(async (name) => (await fetch(`${address}/${name}.bin`)).arrayBuffer());
-  return datasetOf(shape, await Promise.all(contents));
+  const layout: Layout = await (await fetch(`${address}/shape.json`)).json();
+  const contents = arrayNames(layout).map(async (name) => (await fetch(`${address}/${name}.bin`)).arrayBuffer());
+  return datasetOf(layout, await Promise.all(contents));
 }
 
 /** The entry for a page. */

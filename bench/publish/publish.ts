@@ -6,7 +6,7 @@ import { fastestOf } from "../race/entries.js";
 import { type Row, ratioOf } from "../report.js";
 import { type Results, savedResults } from "../results.js";
 import type { Settings } from "../settings.js";
-import { groups } from "../suites/index.js";
+import { expandGroups } from "../suites/index.js";
 import { type Bar, speedChart } from "./chart.js";
 import { libraryOf, markdownTables } from "./tables.js";
 
@@ -25,16 +25,14 @@ export function publish(settings: Settings): void {
   const used = new Set<Results>();
   const missing = new Set<string>();
   const rowsOf = (names: string[], seed: number): Row[] =>
-    names
-      .flatMap((name) => groups.get(name) ?? name)
-      .flatMap((name) => {
-        const partOf = ({ parts }: Results) => parts.find((part) => part.name === name);
-        const results = eligible.find((each) => each.settings.seed === seed && partOf(each));
-        const rows = (results && partOf(results)?.rows) ?? [];
-        if (results) used.add(results);
-        if (rows.length === 0 && seed === settings.seed) missing.add(name);
-        return rows;
-      });
+    expandGroups(names).flatMap((name) => {
+      const partOf = ({ parts }: Results) => parts.find((part) => part.name === name);
+      const results = eligible.find((each) => each.settings.seed === seed && partOf(each));
+      const rows = (results && partOf(results)?.rows) ?? [];
+      if (results) used.add(results);
+      if (rows.length === 0 && seed === settings.seed) missing.add(name);
+      return rows;
+    });
   const tablesOf = (names: string[]) =>
     markdownTables(rowsOf(names, settings.seed), rowsOf(names, otherSeed), otherSeed);
 
@@ -46,12 +44,6 @@ export function publish(settings: Settings): void {
   const fill = (_: string, start: string, names: string, end: string) =>
     [start, tablesOf(names.split(" ")), end].join("\n\n");
   writeWhole(pagePath, page.replace(slot, fill));
-  if (page.search(slot) < 0) {
-    console.log("docs/performance.md has no place marked for tables. These can be pasted into it.\n");
-    for (const name of ["workloads", "width", "sweep", "others", "checks"]) {
-      console.log(`${fill("", `<!-- bench: ${name} -->`, name, "<!-- end -->")}\n`);
-    }
-  }
 
   console.log("Drew docs/images/speed.svg. The figures are from these runs:");
   for (const { date, hardware } of used) console.log(`  ${date}, ${hardware}`);

@@ -1,14 +1,14 @@
 import { fastestOf } from "../race/entries.js";
 import {
-  type Comparison,
   labelOf,
+  markdownHeader,
   markdownRow,
   quantityCells,
   quantityTitles,
   type Row,
-  ratioOf,
+  ratioText,
   rounded,
-  verdict,
+  targetText,
 } from "../report.js";
 
 const libraries: [prefix: string, library: string][] = [
@@ -31,9 +31,8 @@ export function markdownTables(rows: Row[], again: Row[], otherSeed: number): st
   const repeats = again.filter(isRace);
   const titles = ["Work", "fastlogit, ms", "First call, ms", "Fastest peer", "Its time, ms", "Ratio"];
   const races = rows.filter(isRace).map((row) => {
-    const { ours, target } = row;
+    const { ours } = row;
     const peer = fastestOf(row.peers);
-    const ratio = ratioOf(row);
     const repeat = repeats.find(({ work }) => work === row.work);
     return [
       labelOf(row),
@@ -43,7 +42,7 @@ export function markdownTables(rows: Row[], again: Row[], otherSeed: number): st
       peer ? rounded(peer.best) : "",
       ratioText(row),
       ...(repeats.length > 0 ? [repeat ? ratioText(repeat) : "not run"] : []),
-      target === undefined ? "" : `${target}×${ratio === undefined ? "" : verdict(ratio >= target)}`,
+      targetText(row),
     ];
   });
   const quantities = rows.flatMap((row) => (isRace(row) ? [] : [[labelOf(row), ...quantityCells(row)]]));
@@ -55,11 +54,6 @@ export function markdownTables(rows: Row[], again: Row[], otherSeed: number): st
     .join("\n\n");
 }
 
-function ratioText(row: Comparison): string {
-  const ratio = ratioOf(row);
-  return ratio === undefined ? "" : `${rounded(ratio)}×`;
-}
-
 function table(titles: string[], rows: string[][]): string {
-  return rows.length === 0 ? "" : [titles, titles.map(() => "---"), ...rows].map(markdownRow).join("\n");
+  return rows.length === 0 ? "" : [markdownHeader(titles), ...rows.map(markdownRow)].join("\n");
 }

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { attempt } from "../attempt.js";
 import { readJson, writeJson } from "../cache.js";
 import { datasetFolder, recipeFolder, runFolder } from "../data/datasets.js";
 import type { Dataset } from "../data/matrix.js";
@@ -6,7 +7,6 @@ import { readDataset } from "../data/store.js";
 import type { Request } from "../drivers/protocol.js";
 import type { Settings } from "../settings.js";
 import { type Side, withDriver } from "./driver.js";
-import { attempt } from "./entries.js";
 import { type Answer, objective, type Problem } from "./objective.js";
 import { fastlogit } from "./sides.js";
 import { type Workload, type WorkloadName, workloads } from "./workloads.js";

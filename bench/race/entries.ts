@@ -1,5 +1,6 @@
 import { availableParallelism, loadavg } from "node:os";
 import { join } from "node:path";
+import { attempt } from "../attempt.js";
 import { readJson, writeJson } from "../cache.js";
 import { runFolder } from "../data/datasets.js";
 import type { Settings } from "../settings.js";
@@ -21,23 +22,14 @@ export interface Figures {
   checks?: Record<string, number>;
 }
 
+/** A side's figures, under its name. */
 export interface Entry extends Figures {
   name: string;
   /** The figures come from an earlier run. */
   earlier?: boolean;
 }
 
-/** Reports a failure and lets the run go on, to end with status 1. */
-export async function attempt<T>(label: string, action: () => Promise<T>): Promise<T | undefined> {
-  try {
-    return await action();
-  } catch (error) {
-    console.error(`${label}: ${error instanceof Error ? error.message : error}`);
-    process.exitCode = 1;
-    return undefined;
-  }
-}
-
+/** Measures our side. If that fails, it reports why and gives no entry. */
 export function ourEntry(work: string, measure: () => Promise<Figures>): Promise<Entry | undefined> {
   return attempt(`${work}, fastlogit`, async () => ({ name: "fastlogit", ...(await measure()) }));
 }

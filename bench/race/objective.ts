@@ -1,7 +1,9 @@
 import { addRow, type Dataset, mean, rowProduct } from "../data/matrix.js";
 
+/** As fastlogit's option `model` names them. */
 export type Model = "binary" | "multinomial" | "ordinal" | "linear";
 
+/** With the data, this defines the objective. */
 export interface Problem {
   model: Model;
   l1?: number;

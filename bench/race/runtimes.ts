@@ -14,6 +14,7 @@ export interface Runtime {
 
 const peersFolder = resolve(process.env.FASTLOGIT_PEERS ?? join(cacheFolder, "peers"));
 
+/** The path of a file in bench/drivers. */
 export function driverPath(file: string): string {
   return join(benchFolder, "drivers", file);
 }
@@ -43,6 +44,7 @@ function conda(name: string, program: string, driver: string, packages: string):
   };
 }
 
+/** Each Python or R environment is one, since the peers need different versions of their libraries. */
 export const runtimes = {
   fastlogit: {
     program: process.execPath,

@@ -1,7 +1,7 @@
-import { classes, type Recipe, recipe, scored } from "../data/datasets.js";
+import { classes, correlated, documents, embedded, type Recipe, recipe, scored } from "../data/datasets.js";
 import { type Dataset, type DenseMatrix, rowOf } from "../data/matrix.js";
 import { binaryOutcome, linearOutcome, ordinalOutcome, sortedRareEvents, trueScores } from "../data/outcomes.js";
-import { correlatedColumns, documentRows, embeddingRows, giveRawUnits } from "../data/predictors.js";
+import { giveRawUnits } from "../data/predictors.js";
 import type { Random } from "../data/random.js";
 import {
   drawnColumns,
@@ -64,15 +64,10 @@ const shareOfLargest = (model: Model, share: number, l2?: number) => (dataset: D
   l2,
 });
 
-const normal =
-  (columns: number, correlation = 0.5) =>
-  (random: Random, rows: number) =>
-    correlatedColumns(random, rows, columns, correlation);
-const single = (columns: number) => (random: Random, rows: number) => singlePrecision(normal(columns)(random, rows));
+const single = (columns: number) => (random: Random, rows: number) =>
+  singlePrecision(correlated(columns)(random, rows));
 const drawn = (columns: number, draw: (random: Random) => number) => (random: Random, rows: number) =>
   drawnColumns(rows, columns, () => draw(random));
-const documents = (columns: number, words: number) => (random: Random, rows: number) =>
-  documentRows(random, rows, columns, words);
 
 const events = (spread = 2, terms?: number) => scored(binaryOutcome, spread, terms);
 const values = (terms?: number) => scored(linearOutcome, 2, terms);
@@ -107,66 +102,71 @@ const withRareClass = (data: Recipe, label: number) =>
   });
 
 const rareLevels = (random: Random, rows: number): DenseMatrix => rareLevelColumns(random, rows, 15, 5);
-const embedded = (random: Random, rows: number) => embeddingRows(random, rows, 384);
 const clicks = (random: Random, rows: number) => oneHotRows(random, rows, 12, 2000);
 const lognormal = (random: Random) => Math.exp(2 * random.normal());
 
 /** The sweep: shapes that no constant of the solvers was tuned on. The aim is only that no peer wins. */
 export const shapes = {
-  "hundred-rows": shape(recipe(100, normal(3), events(1)), binary(), tiny),
-  "few-thousand-rows": shape(recipe(3000, normal(12), events()), binary(), tiny),
-  "one-column": shape(recipe(1_000_000, normal(1), events()), binary(), narrow),
-  "five-million-rows": shape(recipe(5_000_000, normal(4), events()), binary(1e-7), narrow),
-  middling: shape(recipe(30_000, normal(100), events()), binary(1e-4), narrow),
-  "unpenalised-300-columns": shape(recipe(20_000, normal(300), events()), binary(), narrow),
+  "hundred-rows": shape(recipe(100, correlated(3), events(1)), binary(), tiny),
+  "few-thousand-rows": shape(recipe(3000, correlated(12), events()), binary(), tiny),
+  "one-column": shape(recipe(1_000_000, correlated(1), events()), binary(), narrow),
+  "five-million-rows": shape(recipe(5_000_000, correlated(4), events()), binary(1e-7), narrow),
+  middling: shape(recipe(30_000, correlated(100), events()), binary(1e-4), narrow),
+  "unpenalised-300-columns": shape(recipe(20_000, correlated(300), events()), binary(), narrow),
   "thousand-columns": shape(recipe(10_000, single(1000), events()), binary(1e-3), broad),
-  square: shape(recipe(3000, normal(3000), events()), binary(1e-2), broad),
-  wide: shape(recipe(200, normal(3000), events()), binary(1e-2), broad),
-  "strong-ridge": shape(recipe(200_000, normal(80), events()), binary(10), narrow),
-  "tiny-ridge": shape(recipe(20_000, normal(200, 0.99), events(4)), binary(1e-10), scikitOnly),
-  "nearly-separable": shape(recipe(100_000, normal(30), events(100)), binary(1e-8), narrow),
-  "separable-with-ridge": shape(recipe(1000, normal(400), events(20)), binary(1e-5), broad),
-  "nearly-collinear": shape(recipe(100_000, normal(40, 0.9999), events()), binary(), illConditioned),
-  "raw-units": shape(inRawUnits(recipe(20_000, normal(150, 0.9), events())), binary(), illConditioned),
+  square: shape(recipe(3000, correlated(3000), events()), binary(1e-2), broad),
+  wide: shape(recipe(200, correlated(3000), events()), binary(1e-2), broad),
+  "strong-ridge": shape(recipe(200_000, correlated(80), events()), binary(10), narrow),
+  "tiny-ridge": shape(recipe(20_000, correlated(200, 0.99), events(4)), binary(1e-10), scikitOnly),
+  "nearly-separable": shape(recipe(100_000, correlated(30), events(100)), binary(1e-8), narrow),
+  "separable-with-ridge": shape(recipe(1000, correlated(400), events(20)), binary(1e-5), broad),
+  "nearly-collinear": shape(recipe(100_000, correlated(40, 0.9999), events()), binary(), illConditioned),
+  "raw-units": shape(inRawUnits(recipe(20_000, correlated(150, 0.9), events())), binary(), illConditioned),
   "heavy-tails": shape(recipe(200_000, drawn(25, heavyTail), events(6)), binary(1e-6), narrow),
   lognormal: shape(recipe(200_000, drawn(25, lognormal), events(6)), binary(), illConditioned),
   "extreme-weights": shape(
-    weighted(recipe(200_000, normal(30), events()), (random) => lognormal(random) ** 2),
+    weighted(recipe(200_000, correlated(30), events()), (random) => lognormal(random) ** 2),
     binary(1e-5),
     scikitOnly,
   ),
   "mostly-zero-weights": shape(
-    weighted(recipe(300_000, normal(20), events()), (random) => Number(random.uniform() < 0.02)),
+    weighted(recipe(300_000, correlated(20), events()), (random) => Number(random.uniform() < 0.02)),
     binary(1e-5),
     scikitOnly,
   ),
-  "sorted-by-column": shape(byFirstColumn(recipe(400_000, normal(20, 0.9), events())), binary(1e-6), narrow),
-  "fifty-events": shape(withEventShare(recipe(500_000, normal(10), events()), 1e-4), binary(1e-7), narrow),
+  "sorted-by-column": shape(byFirstColumn(recipe(400_000, correlated(20, 0.9), events())), binary(1e-6), narrow),
+  "fifty-events": shape(withEventShare(recipe(500_000, correlated(10), events()), 1e-4), binary(1e-7), narrow),
   "ten-row-levels": shape(recipe(500_000, rareLevels, events()), binary(1e-7), scikitOnly),
   "short-documents": shape(recipe(100_000, documents(3000, 8), events(4)), binary(1e-5), sparse),
   "few-documents": shape(recipe(3000, documents(30_000, 200), events(4)), binary(1e-6), sparse),
   "one-hot": shape(recipe(100_000, clicks, events()), binary(1e-5), sparse),
-  "strong-lasso": shape(recipe(20_000, normal(300), events(2, 10)), shareOfLargest("binary", 0.3), binaryLasso),
-  "tiny-lasso": shape(recipe(50_000, normal(60), events()), shareOfLargest("binary", 1e-4), binaryLasso),
-  "wide-binary-lasso": shape(recipe(300, normal(3000), events(4, 20)), shareOfLargest("binary", 0.05), binaryLasso),
-  "elastic-net": shape(recipe(5000, normal(500, 0.9), events(3, 50)), shareOfLargest("binary", 0.02, 1e-2), glmnetOnly),
-  "three-classes": shape(recipe(500, normal(4), classes(3, 2)), softmax(), scikitOnly),
-  "sorted-classes": shape(byOutcome(recipe(100_000, normal(15), classes(5, 2))), softmax(), narrow),
-  "hundred-classes": shape(recipe(20_000, normal(30), classes(100, 2)), softmax(1e-4), broad),
-  "ten-row-class": shape(withRareClass(recipe(100_000, normal(20), classes(4, 2)), 4), softmax(1e-5), narrow),
-  "nearly-separable-classes": shape(recipe(20_000, normal(20), classes(6, 30)), softmax(1e-6), narrow),
-  "embedded-classes": shape(recipe(5000, embedded, classes(20, 4)), softmax(1e-4), broad),
+  "strong-lasso": shape(recipe(20_000, correlated(300), events(2, 10)), shareOfLargest("binary", 0.3), binaryLasso),
+  "tiny-lasso": shape(recipe(50_000, correlated(60), events()), shareOfLargest("binary", 1e-4), binaryLasso),
+  "wide-binary-lasso": shape(recipe(300, correlated(3000), events(4, 20)), shareOfLargest("binary", 0.05), binaryLasso),
+  "elastic-net": shape(
+    recipe(5000, correlated(500, 0.9), events(3, 50)),
+    shareOfLargest("binary", 0.02, 1e-2),
+    glmnetOnly,
+  ),
+  "three-classes": shape(recipe(500, correlated(4), classes(3, 2)), softmax(), scikitOnly),
+  "sorted-classes": shape(byOutcome(recipe(100_000, correlated(15), classes(5, 2))), softmax(), narrow),
+  "hundred-classes": shape(recipe(20_000, correlated(30), classes(100, 2)), softmax(1e-4), broad),
+  "ten-row-class": shape(withRareClass(recipe(100_000, correlated(20), classes(4, 2)), 4), softmax(1e-5), narrow),
+  "nearly-separable-classes": shape(recipe(20_000, correlated(20), classes(6, 30)), softmax(1e-6), narrow),
+  "embedded-classes": shape(recipe(5000, embedded(384), classes(20, 4)), softmax(1e-4), broad),
   "document-classes": shape(recipe(10_000, documents(3000, 40), classes(20, 3)), softmax(1e-4), sparseClasses),
-  "lasso-classes": shape(recipe(5000, normal(100), classes(5, 2)), { model: "multinomial", l1: 5e-3 }, glmnetOnly),
-  "small-ordinal": shape(recipe(400, normal(5), levels(3)), { model: "ordinal" }, ordinal),
-  "forty-levels": shape(recipe(20_000, normal(10), levels(40)), { model: "ordinal" }, ordinal),
-  "narrow-least-squares": shape(recipe(3_000_000, normal(3), values()), linear(), ridge),
-  "broad-least-squares": shape(recipe(10_000, normal(800, 0.9), values()), linear(1e-4), ridge),
-  "wide-ridge": shape(recipe(500, normal(3000), values()), linear(1e-2), wideRidge),
-  "tall-lasso": shape(recipe(100_000, normal(100), values(20)), shareOfLargest("linear", 0.01), lasso),
-  "correlated-lasso": shape(recipe(1000, normal(2000, 0.95), values(40)), shareOfLargest("linear", 0.01), lasso),
+  "lasso-classes": shape(recipe(5000, correlated(100), classes(5, 2)), { model: "multinomial", l1: 5e-3 }, glmnetOnly),
+  "small-ordinal": shape(recipe(400, correlated(5), levels(3)), { model: "ordinal" }, ordinal),
+  "forty-levels": shape(recipe(20_000, correlated(10), levels(40)), { model: "ordinal" }, ordinal),
+  "narrow-least-squares": shape(recipe(3_000_000, correlated(3), values()), linear(), ridge),
+  "broad-least-squares": shape(recipe(10_000, correlated(800, 0.9), values()), linear(1e-4), ridge),
+  "wide-ridge": shape(recipe(500, correlated(3000), values()), linear(1e-2), wideRidge),
+  "tall-lasso": shape(recipe(100_000, correlated(100), values(20)), shareOfLargest("linear", 0.01), lasso),
+  "correlated-lasso": shape(recipe(1000, correlated(2000, 0.95), values(40)), shareOfLargest("linear", 0.01), lasso),
 } satisfies Record<string, Workload>;
 
+/** A shape, as the command line names it. */
 export type ShapeName = keyof typeof shapes;
 
+/** In the order in which they run. */
 export const shapeNames = Object.keys(shapes) as ShapeName[];

@@ -7,6 +7,7 @@ import { fastglm, glum, intel, sklearn, statsmodels, systemR } from "./sides.js"
 /** A peer, and the tolerance at which the search for its loosest one starts. A direct solver has none. */
 export type Entrant = [peer: Side, tolerance?: number];
 
+/** A race at equal accuracy. */
 export interface Workload {
   data: DatasetName | Recipe;
   problem(dataset: Dataset): Problem;
@@ -21,13 +22,19 @@ export interface Workload {
   reference: Entrant;
 }
 
+/** scikit-learn's default solver. */
 export const lbfgs = sklearn("logistic", { solver: "lbfgs" });
+/** scikit-learn's Newton method with the whole Hessian. */
 export const cholesky = sklearn("logistic", { solver: "newton-cholesky" });
+/** scikit-learn's Newton method with conjugate gradients. */
 export const newtonCg = sklearn("logistic", { solver: "newton-cg" });
-// liblinear penalises the intercept. Here that is small and costs far less than the gap, whereas a larger
-// `intercept_scaling` would slow the dual solver several times.
+/**
+ * liblinear penalises the intercept. Here that is small and costs far less than the gap, whereas a larger
+ * `intercept_scaling` would slow the dual solver several times.
+ */
 export const liblinear = (dual: boolean) => sklearn("logistic", { solver: "liblinear", dual });
 
+/** The twelve races that bench/README.md describes. */
 export const workloads = {
   tall: {
     data: "tall",
@@ -163,6 +170,8 @@ export const workloads = {
   },
 } satisfies Record<string, Workload>;
 
+/** A workload, as the command line names it. */
 export type WorkloadName = keyof typeof workloads;
 
+/** In the order in which they run. */
 export const workloadNames = Object.keys(workloads) as WorkloadName[];

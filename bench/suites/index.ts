@@ -51,14 +51,17 @@ const members: Record<string, Record<string, Suite>> = {
 
 const suites = new Map(Object.values(members).flatMap((group) => Object.entries(group)));
 
-/** The names that stand for several benchmarks. */
-export const groups = new Map(Object.entries(members).map(([name, group]) => [name, Object.keys(group)]));
+const groups = new Map(Object.entries(members).map(([name, group]) => [name, Object.keys(group)]));
 groups.set("all", [...suites.keys()]);
+
+/** The names, with each group's members in its place. */
+export function expandGroups(names: string[]): string[] {
+  return names.flatMap((name) => groups.get(name) ?? name);
+}
 
 /** The benchmarks that the names stand for. No name stands for the workloads. */
 export function selectSuites(names: string[]): [name: string, suite: Suite][] {
-  const expanded = (names.length > 0 ? names : ["workloads"]).flatMap((name) => groups.get(name) ?? name);
-  return expanded.map((name) => {
+  return expandGroups(names.length > 0 ? names : ["workloads"]).map((name) => {
     const suite = suites.get(name);
     if (!suite)
       throw new Error(`There is no benchmark "${name}"; use ${[...groups.keys(), ...suites.keys()].join(", ")}.`);

@@ -18,6 +18,7 @@ export interface Contest<Result> {
   assess?(result: Result): Partial<Figures>;
 }
 
+/** Times our side and then each peer, on the same request. */
 export async function compare<Result>(contest: Contest<Result>, settings: Settings): Promise<Comparison> {
   const { work, request, target, assess } = contest;
   const measure = async (side: Side): Promise<Figures> => {

@@ -27,5 +27,7 @@ function csvSuite(work: string, rows: number, flags: string[], peerNames: (keyof
   };
 }
 
+/** Reading and fitting take most of the time. */
 export const largeCsv = csvSuite("large CSV", 500_000, ["--inference", "coefficients"], ["statsmodels", "glm"]);
+/** Starting takes most of the time. */
 export const smallCsv = csvSuite("small CSV", 200, [], ["glm"]);

@@ -1,6 +1,7 @@
+import { attempt } from "../../attempt.js";
 import { type Course, prepareCourse } from "../../race/course.js";
 import type { Side } from "../../race/driver.js";
-import { attempt, type Entry } from "../../race/entries.js";
+import type { Entry } from "../../race/entries.js";
 import { raceAt } from "../../race/race.js";
 import { hosted } from "../../race/sides.js";
 import type { Settings } from "../../settings.js";

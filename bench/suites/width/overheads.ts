@@ -25,11 +25,13 @@ export const inputForms: Suite = async function* (settings) {
   yield slowdown(work, [fastlogit("columns"), withErrors], [fastlogit("fit"), withErrors], 2, settings);
 };
 
+/** Whether our time grows faster than the rows. */
 export const tenTimes: Suite = async function* (settings) {
   const tallAt = (scale: number): Run => [fastlogit("fit"), loadWorkload("tall", { ...settings, scale }).request];
   yield slowdown("tall over a tenth of its rows", tallAt(settings.scale), tallAt(settings.scale / 10), 11, settings);
 };
 
+/** What a fit of `tall` holds at its peak, as a share of its input. */
 export const memory: Suite = async function* (settings) {
   const once = { ...loadWorkload("tall", settings).request, repeatFor: 0 };
   const { result } = await withDriver(fastlogit("extra-memory"), settings, (measure) => measure<number>(once));

@@ -28,5 +28,7 @@ function pathSuite(task: string, peer: string): Suite {
   };
 }
 
+/** One fit for each penalty. */
 export const path = pathSuite("path", "glmnet");
+/** The path on five folds. */
 export const crossValidation = pathSuite("cross-validation", "cv.glmnet");

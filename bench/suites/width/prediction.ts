@@ -14,5 +14,7 @@ function predictionSuite(task: string, names: WorkloadName[], target: number): S
   };
 }
 
+/** Of all the rows, in one call. */
 export const probabilities = predictionSuite("probabilities", ["tall", "softmax", "text"], 1.5);
+/** The cost of a call itself. */
 export const oneRow = predictionSuite("one-row", ["tall"], 50);
