@@ -1,5 +1,6 @@
 import { quote, refuseOption } from "./error.js";
 import { type Accepted, faultOf, isObject, type Schema } from "./schema.js";
+import { range } from "./vectors.js";
 
 /** One option. Its check, its command-line flag and its help text all come from here. */
 export interface Declaration {
@@ -16,8 +17,10 @@ export type OptionsOf<T extends Record<string, Declaration>> = {
 };
 
 /** Refuses unknown options and bad values. Returns a copy without the options that are `undefined`. */
-export function checkOptions<T extends Record<string, Declaration>>(declarations: T, given: unknown): OptionsOf<T> {
-  if (given === undefined) return {};
+export function checkOptions<T extends Record<string, Declaration>>(
+  declarations: T,
+  given: unknown = {},
+): OptionsOf<T> {
   if (!isObject(given) || Array.isArray(given)) {
     refuseOption(`The options are ${quote(given)}; give an object of named options.`);
   }
@@ -51,13 +54,12 @@ export function nearest(name: string, candidates: readonly string[]): string {
   return candidates[distances.indexOf(distances.reduce((a, b) => Math.min(a, b), Infinity))];
 }
 
+/** Levenshtein's distance, with one row of the table at a time. */
 function editDistance(from: string, to: string): number {
-  let row = Array.from({ length: to.length + 1 }, (_, j) => j);
+  let row = [...range(to.length + 1)];
   for (let i = 0; i < from.length; i++) {
     const next = [i + 1];
-    for (let j = 0; j < to.length; j++) {
-      next.push(Math.min(next[j] + 1, row[j + 1] + 1, row[j] + (from[i] === to[j] ? 0 : 1)));
-    }
+    for (let j = 0; j < to.length; j++) next.push(Math.min(next[j] + 1, row[j + 1] + 1, row[j] + +(from[i] !== to[j])));
     row = next;
   }
   return row[to.length];

@@ -113,13 +113,13 @@ export const label: Schema<string | number | boolean> = {
 };
 
 /** The first part of a value that a schema does not allow, if there is one. */
-export function faultOf({ accepts, alternatives, fields = {}, item }: Schema, value: unknown): Fault | undefined {
+export function faultOf({ accepts, alternatives, fields, item }: Schema, value: unknown): Fault | undefined {
   if (!accepts(value)) return { keys: [], found: value };
   const faults = alternatives?.filter((schema) => schema.accepts(value)).map((schema) => faultOf(schema, value));
   if (faults?.every(Boolean)) return faults[0];
   const others = item ? (Array.isArray(value) ? value.keys() : Object.keys(value as object)) : [];
-  for (const key of [...Object.keys(fields), ...others]) {
-    const part = Object.hasOwn(fields, key) ? fields[key] : (item as Schema);
+  for (const key of fields ? [...Object.keys(fields), ...others] : others) {
+    const part = fields && Object.hasOwn(fields, key) ? fields[key] : (item as Schema);
     const fault = faultOf(part, (value as Record<string, unknown>)[key]);
     if (fault) return { ...fault, keys: [key, ...fault.keys] };
   }

@@ -17,7 +17,7 @@ import {
 import { evaluate, type Named } from "../scoring/expression.js";
 import { cellsOf, keyOf } from "../scoring/inputs.js";
 import type { FrameOptions } from "./model-frame.js";
-import { columnsIn } from "./sources.js";
+import { columnsIn, columnsOf } from "./sources.js";
 
 /** What a column holds. `empty` has no value at all. */
 export type ColumnType = "number" | "string" | "boolean" | "mixed" | "empty";
@@ -96,7 +96,7 @@ export function selectCases(data: TableInput, outcome: Named, predictors: Named[
   const all = openTable(data);
   const { missing = "drop", weights: weightName, cluster } = options;
   const required = [...columnsIn(outcome.value), weightName, cluster].filter((name) => name !== undefined);
-  const names = [...new Set([...required, ...predictors.flatMap(({ value }) => columnsIn(value))])];
+  const names = [...new Set([...required, ...columnsOf(predictors)])];
   const surveys = new Map(names.map((name) => [name, survey(all, name)]));
   const fillsZeros = missing === "zero";
 

@@ -24,11 +24,10 @@ const DERIVATIVES: { [Name in keyof typeof OPERATIONS]?: (a: number, da: number,
 
 function derivative(value: Expression, column: string, table: Columns): Float64Array {
   if (typeof value !== "object") return new Float64Array(table.rows).fill(+(value === column));
-  const operands = value.slice(1) as Expression[];
-  const values = operands.map((operand) => evaluate({ name: column, value: operand }, table));
-  const slopes = operands.map((operand) => derivative(operand, column, table));
-  const [a, b = values[0]] = values;
-  const [da, db = slopes[0]] = slopes;
+  const [, left, right = left] = value;
+  const [a, b] = [left, right].map((operand) => evaluate({ name: column, value: operand }, table));
+  const da = derivative(left, column, table);
+  const db = right === left ? da : derivative(right, column, table);
   return a.map((_, i) => DERIVATIVES[value[0]]?.(a[i], da[i], b[i], db[i]) ?? 0);
 }
 
@@ -55,16 +54,14 @@ export function* changesOf(design: Design, learnt: Learnt[], table: Columns): Ge
       if (done.has(term)) continue;
       done.add(term);
       // Variables move along their tangents, so that no step leaves a function's domain or jumps at a comparison.
-      const tangents = learnt.map(({ variable: other }) =>
-        other.levels || other.words || !columnsIn(other.value).includes(term)
-          ? undefined
-          : derivative(other.value, term, table),
-      );
       const paces = new Float64Array(table.rows);
-      tangents.forEach((tangent, k) => {
-        const input = learnt[k].input as Float64Array;
-        const spread = tangent ? largest(input.map((x) => x - input[0])) || Math.abs(input[0]) || 1 : 0;
-        for (let i = 0; tangent && i < paces.length; i++) paces[i] = Math.max(paces[i], Math.abs(tangent[i]) / spread);
+      const tangents = learnt.map(({ variable: other, input }) => {
+        if (other.levels || other.words || !columnsIn(other.value).includes(term)) return undefined;
+        const tangent = derivative(other.value, term, table);
+        const x = input as Float64Array;
+        const spread = largest(x.map((value) => value - x[0])) || Math.abs(x[0]) || 1;
+        for (let i = 0; i < paces.length; i++) paces[i] = Math.max(paces[i], Math.abs(tangent[i]) / spread);
+        return tangent;
       });
       // A step that is a power of two is not rounded when it is added.
       const widths = paces.map((pace) => (pace ? nearestPowerOfTwo(STEP_SHARE / pace) : 1));

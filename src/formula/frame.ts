@@ -9,7 +9,7 @@ import { codeValues, sortCoded } from "./levels.js";
 import type { FrameOptions, ModelFrame } from "./model-frame.js";
 import { isDeclaredFactor, type Predictor, predictorOf } from "./predictors.js";
 import { specifyRoles } from "./roles.js";
-import { columnsIn, type Source } from "./sources.js";
+import { columnsIn, columnsOf, type Source } from "./sources.js";
 import { mergedWarnings } from "./suspicions.js";
 import { contrastsOf } from "./terms.js";
 
@@ -52,7 +52,7 @@ export function modelFrame(formula: string, data: TableInput, options: FrameOpti
     groups: options.group === undefined ? undefined : groupsOf(options.group, table),
     clusters: options.cluster === undefined ? undefined : labelsOf({ name: "", value: options.cluster }, cases),
     cases: cases.counts,
-    units: unitsOf([outcome, ...sources, ...offsets], table),
+    units: unitsOf(columnsOf([outcome, ...sources, ...offsets]), table),
     warnings: mergedWarnings(predictors),
     learn(rows) {
       const learnt = predictors.map((predictor) => predictor.learn(rows));
@@ -72,7 +72,7 @@ function refuseEmpty({ counts, emptiest }: Cases): never {
 
 function checkReferences({ reference }: FrameOptions, outcome: Source, predictors: Predictor[]): void {
   if (typeof reference !== "object") return;
-  const known = [...predictors.filter(({ coded }) => coded).map(({ source }) => source.name), outcome.name];
+  const known = [...predictors.flatMap(({ coded, source }) => (coded ? source.name : [])), outcome.name];
   const unknown = Object.keys(reference).find((name) => !known.includes(name));
   if (unknown === undefined) return;
   refuseOption(
@@ -87,16 +87,14 @@ function groupsOf(name: string, table: Columns): (Label | null)[] {
   throw new FastlogitError("missing-value", `The group ${quote(name)} is missing in ${table.place(gap)}; fill it in.`);
 }
 
-function unitsOf(sources: Source[], table: Columns): Record<string, string> | undefined {
-  const units = sources
-    .flatMap(({ value }) => columnsIn(value))
-    .flatMap((name) => (table.info?.[name]?.unit ? [[name, table.info[name].unit]] : []));
+function unitsOf(names: string[], { info }: Columns): Record<string, string> | undefined {
+  const units = names.flatMap((name) => (info?.[name]?.unit ? [[name, info[name].unit]] : []));
   return units.length ? Object.fromEntries(units) : undefined;
 }
 
 function rawVariables(predictors: Predictor[], offsets: Source[], cases: Cases): ArrayLike<number>[] {
   const variables: ArrayLike<number>[] = [];
-  const numeric = offsets.flatMap(({ value }) => columnsIn(value));
+  const numeric = columnsOf(offsets);
   for (const { source, coded } of predictors) {
     if (coded || source.kind === "text") variables.push((coded ?? codeValues(labelsOf(source, cases))).codes);
     else numeric.push(...columnsIn(source.value));

@@ -1,5 +1,5 @@
 import type { Label } from "../core/data.js";
-import type { FactorInfo, Role, TermInfo, Warning } from "../core/summary.js";
+import type { FactorInfo, Role, Warning } from "../core/summary.js";
 import type { Matrix } from "../matrix/matrix.js";
 import type { Design, Input, Rows } from "../scoring/design.js";
 
@@ -35,7 +35,11 @@ export interface Change {
 }
 
 /** One term of a formula, and the matrix columns from `start` up to `end` that it fills. */
-export interface Term extends TermInfo {
+export interface Term {
+  name: string;
+  /** As in a summary's `terms`. */
+  columns?: string[];
+  references?: string[];
   start: number;
   end: number;
   /** False for a term inside an interaction. */

@@ -3,9 +3,9 @@ import type { Label, TableInput } from "../core/data.js";
 import { labelOf, openTable } from "../scoring/columns.js";
 import type { Design, Part, Variable } from "../scoring/design.js";
 import { evaluate } from "../scoring/expression.js";
-import { cellsOf } from "../scoring/inputs.js";
+import { cellsOf, keyOf } from "../scoring/inputs.js";
 import { UNSPACED } from "../scoring/words.js";
-import { columnsIn } from "./sources.js";
+import { columnsOf } from "./sources.js";
 
 const CHARACTER_PAIR = new RegExp(`^(${UNSPACED.source}) (${UNSPACED.source})$`, "u");
 
@@ -35,9 +35,7 @@ export function columnNames({ variables, terms }: Design): string[] {
 /** The table columns that a design reads, the outcome's included, and how to read them from a file. */
 export function columnTypes({ variables, offsets, outcome }: Design): Record<string, "text" | "number"> {
   const types = new Map<string, "text" | "number">();
-  for (const { value } of [...variables, ...offsets, outcome]) {
-    for (const name of columnsIn(value)) types.set(name, "number");
-  }
+  for (const name of columnsOf([...variables, ...offsets, outcome])) types.set(name, "number");
   for (const { value, levels, words } of variables) {
     if (words || levels?.some((level) => typeof level === "string")) types.set(value as string, "text");
   }
@@ -48,11 +46,10 @@ export function columnTypes({ variables, offsets, outcome }: Design): Record<str
 /** Each row's outcome, of the type that it had in the fit, or `null` where missing. */
 export function readOutcome({ outcome }: Design, data: TableInput): ArrayLike<Label | null> {
   const table = openTable(data);
-  if (outcome.type === "number") return Array.from(evaluate(outcome, table), labelOf);
-  return Array.from(cellsOf(outcome, table), (cell) => {
+  const { type } = outcome;
+  return Array.from(type === "number" ? evaluate(outcome, table) : cellsOf(outcome, table), (cell) => {
     const label = labelOf(cell);
-    if (label === null) return null;
-    if (outcome.type === "string") return String(label);
-    return label === 0 || label === 1 ? label === 1 : label;
+    if (type === "string") return keyOf(label);
+    return type === "boolean" && (label === 0 || label === 1) ? !!label : label;
   });
 }

@@ -79,7 +79,7 @@ export function parseFormula(formula: string): { left: Syntax; right: Syntax } {
   };
 
   const call = (name: string, depth: number): Syntax => {
-    const operands = [];
+    const operands: Syntax[] = [];
     do {
       const label = name && tokens[at].type === "name" && tokens[at + 1].text === "=" ? tokens[at].text : undefined;
       if (label) at += 2;

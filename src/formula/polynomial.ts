@@ -2,6 +2,7 @@ import { quote } from "../core/error.js";
 import { refuseData } from "../core/rows.js";
 import { addScaled, dot, scale } from "../core/vectors.js";
 import type { Variable } from "../scoring/design.js";
+import { codeValues } from "./levels.js";
 
 type Basis = NonNullable<Variable["basis"]>;
 
@@ -12,12 +13,9 @@ export function rawBasis(degree: number): Basis {
 
 /** Polynomials that are orthonormal over the given values, as R's `poly` makes them, by Stieltjes's recurrence. */
 export function orthogonalBasis(name: string, x: Float64Array, degree: number): Basis {
-  const distinct = new Set<number>();
-  for (let row = 0; row < x.length && distinct.size <= degree; row++) distinct.add(x[row]);
-  if (distinct.size <= degree) {
-    refuseData(
-      `${quote(name)} needs more than ${degree} different values, and has ${distinct.size}; lower the degree.`,
-    );
+  const distinct = codeValues(x, degree).levels.length;
+  if (distinct <= degree) {
+    refuseData(`${quote(name)} needs more than ${degree} different values, and has ${distinct}; lower the degree.`);
   }
   const basis: Basis = [];
   let previous: Float64Array = new Float64Array(x.length);

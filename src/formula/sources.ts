@@ -82,6 +82,11 @@ export function sourceOf(node: Syntax): Source {
 
 const nameOf = ({ type, head, printed }: Syntax): string => (type === "name" ? head : printed);
 
+/** The columns that some variables read, with repeats. */
+export function columnsOf(variables: Named[]): string[] {
+  return variables.flatMap(({ value }) => columnsIn(value));
+}
+
 /** The columns that an expression reads. */
 export function columnsIn(value: Expression): string[] {
   if (typeof value === "number") return [];

@@ -1,7 +1,7 @@
 // The algebra of terms (Wilkinson and Rogers 1973), by R's rules.
 import { quote } from "../core/error.js";
 import { nameNode, parseFormula, refuseFormula, type Syntax } from "./parser.js";
-import { columnsIn, type Source, sourceOf } from "./sources.js";
+import { columnsIn, columnsOf, type Source, sourceOf } from "./sources.js";
 
 /** A formula with its operators worked out. */
 export interface Specification {
@@ -104,7 +104,7 @@ export function specify(formula: string, others: () => readonly string[], rightS
     const { type, head, operands } = node;
     if (type === "operation") {
       // A loop, because a sum of thousands of names would overflow the stack.
-      const chain = [];
+      const chain: Syntax[] = [];
       let first = node;
       for (; first.type === type; first = first.operands[0]) chain.push(first);
       return chain.reduceRight(
@@ -143,7 +143,7 @@ export function specify(formula: string, others: () => readonly string[], rightS
     terms: terms.map((term) => term.map((place) => renumbered.get(place) as number)),
     offsets: all.filter((term) => isOffset(term[0])).map((term) => sources[term[0]]),
     intercept,
-    mentioned: [outcome, ...sources].flatMap(({ value }) => columnsIn(value)),
+    mentioned: columnsOf([outcome, ...sources]),
   };
 }
 

@@ -4,6 +4,8 @@ import { FastlogitError, quote } from "../core/error.js";
 import { Monitor } from "../core/monitor.js";
 import { checkOptions } from "../core/options.js";
 import { refuseOutOfMemory } from "../core/out-of-memory.js";
+import { refuseData } from "../core/rows.js";
+import { refuseFormula } from "../formula/parser.js";
 import { toMatrix } from "../matrix/input.js";
 import { NonFiniteData } from "../solvers/goal.js";
 import { Crew } from "../wasm/crew.js";
@@ -37,15 +39,11 @@ async function runOnArrays<T>(
   try {
     return await job(arrayProblem(data, matrix, options, monitor));
   } catch (error) {
-    if (
-      !(
-        error instanceof NonFiniteData ||
-        (error instanceof FastlogitError && error.code !== "aborted" && error.code !== "worker")
-      )
-    )
-      throw error;
-    const scan = scanPredictors(matrix);
-    if (!scan.cells) throw error;
+    const mayBeGaps =
+      error instanceof NonFiniteData ||
+      (error instanceof FastlogitError && error.code !== "aborted" && error.code !== "worker");
+    const scan = mayBeGaps ? scanPredictors(matrix) : undefined;
+    if (!scan?.cells) throw error;
     return job(arrayProblem(data, matrix, options, monitor, scan));
   }
 }
@@ -59,10 +57,7 @@ export async function withProblem<T>(
   const [first, second, third] = call;
   const hasFormula = typeof first === "string";
   if (!hasFormula && third !== undefined)
-    throw new FastlogitError(
-      "invalid-formula",
-      `The formula is ${quote(first)}; give it as text, such as "y ~ a + b".`,
-    );
+    refuseFormula(`The formula is ${quote(first)}; give it as text, such as "y ~ a + b".`);
   const options = checkOptions(fitOptions, hasFormula ? third : second);
   checkCombination(options);
   checkInference(options, isSingle);
@@ -89,10 +84,7 @@ export async function withProblem<T>(
       : runOnArrays(first, options, monitor, job));
   } catch (error) {
     if (!(error instanceof NonFiniteData)) refuseOutOfMemory(error);
-    throw new FastlogitError(
-      "invalid-data",
-      "The loss overflows even without slopes. Rescale the outcome, the offset or the largest columns.",
-    );
+    refuseData("The loss overflows even without slopes. Rescale the outcome, the offset or the largest columns.");
   } finally {
     trimWorkspaces();
     Crew.trim();

@@ -39,7 +39,9 @@ function codeOutcome(y: ArrayLike<Label>): { levels: (Label | null)[]; codes: Ui
   for (let i = 0; i < y.length; i++) {
     const value = y[i];
     if (typeof value !== "number" || (value & 255) !== value) return codeValues(y, MOST_CLASSES);
-    codes[i] = levels[value & 255] = value & 255;
+    const code = value & 255;
+    codes[i] = code;
+    levels[code] ??= code;
   }
   return { levels, codes };
 }
@@ -97,7 +99,7 @@ export function encodeOutcome(source: OutcomeSource, options: FitOptions, warnin
   const { model, positive, order = source.order } = options;
   const name = quote(source.outcomeName);
   const { levels: valueOfCode, codes } = codeOutcome(model === "linear" ? [] : y);
-  const values = Object.values(valueOfCode) as Label[];
+  const values = valueOfCode.filter((value) => value !== null);
   const kind = model ?? inferKind(source, name, values.length);
   if (kind === "linear") {
     if (typeof y[0] === "string")
