@@ -3,6 +3,7 @@ import { parquetWriteBuffer } from "hyparquet-writer";
 import { expect, test } from "vitest";
 import { FastlogitError } from "../../src/io/index.js";
 import { readRuns } from "../../src/io/parquet/runs.js";
+import { unpackSnappy } from "../../src/io/parquet/snappy.js";
 import { cellsOf, read, refusal } from "./support.js";
 
 const ROWS = 40;
@@ -32,6 +33,16 @@ test("a run is read only if it ends near its page's last value", () => {
   for (const first of [0xfe, 0xff]) {
     expect(() => readRuns(Uint8Array.of(first, 0xff, 0xff, 0xff, 0x07, 1), 1, 3)).toThrow("longer than its page");
   }
+});
+
+test("a Snappy literal whose length would read as negative is refused", () => {
+  const output = new Uint8Array(6);
+  unpackSnappy(Uint8Array.of(6, 4 * 1, 7, 8, 1, 2), output);
+  expect([...output]).toEqual([7, 8, 7, 8, 7, 8]);
+  // A length of -5 leads back to its own tag.
+  expect(() => unpackSnappy(Uint8Array.of(6, 4 * 63, 0xfa, 0xff, 0xff, 0xff, 0), output)).toThrow(
+    "longer than its part",
+  );
 });
 
 test("damage to any byte is refused, or leaves the rows and the dictionary's values", async () => {

@@ -3,6 +3,7 @@
 // README.md and Encodings.md.
 import type { ColumnMetaData, FileMetaData, SchemaTree } from "hyparquet";
 import { parquetHeader } from "hyparquet/src/column.js";
+import { deltaBinaryUnpack } from "hyparquet/src/delta.js";
 import { getMaxDefinitionLevel, getMaxRepetitionLevel, getTreePath } from "hyparquet/src/schema.js";
 import { readVarInt } from "hyparquet/src/thrift.js";
 import { checkLimit } from "../limits.js";
@@ -102,7 +103,7 @@ function checkDataPage(
   const { values } = page;
   if (encoding === "PLAIN" || encoding === "BYTE_STREAM_SPLIT") checkPlain(values, present, column);
   else if (encoding === "RLE") readRuns(values.subarray(4), 1, present);
-  else if (encoding.startsWith("DELTA")) checkDeltas(values, present);
+  else if (encoding.startsWith("DELTA")) checkDeltas(values, present, encoding === "DELTA_BYTE_ARRAY");
   else if (encoding.endsWith("DICTIONARY")) checkKeys(values, present, dictionarySize);
   return count;
 }
@@ -159,9 +160,14 @@ function checkKeys(bytes: Uint8Array, count: number, dictionarySize: number): vo
   }
 }
 
-function checkDeltas(bytes: Uint8Array, count: number): void {
-  const reader = readerOf(bytes);
-  const [blockSize, miniblocks, stated] = Array.from({ length: 3 }, () => readVarInt(reader));
+/** Texts that share prefixes have two lists of differences: the prefixes' lengths, and those of the rest. */
+function checkDeltas(bytes: Uint8Array, count: number, hasTwoLists = false): void {
+  const header = readerOf(bytes);
+  const [blockSize, miniblocks, stated] = Array.from({ length: 3 }, () => readVarInt(header));
   const isSound = blockSize > 0 && miniblocks > 0 && blockSize % (8 * miniblocks) === 0 && stated === count;
   if (!isSound) throw new Error("a page miscounts its differences");
+  if (!hasTwoLists) return;
+  const reader = readerOf(bytes);
+  deltaBinaryUnpack(reader, count, new Int32Array(count));
+  checkDeltas(bytes.subarray(reader.offset), count);
 }

@@ -1,5 +1,5 @@
 import { decompress as decompressZstd } from "fzstd";
-import { type ColumnMetaData, parquetMetadata, parquetRead, parquetSchema, snappyUncompress } from "hyparquet";
+import { type ColumnMetaData, parquetMetadata, parquetRead, parquetSchema } from "hyparquet";
 import { decompressBlock as decompressLz4 } from "lz4js";
 import { FastlogitError } from "../../core/error.js";
 import { checkShape } from "../limits.js";
@@ -8,6 +8,7 @@ import { checkNames, createTable, type FileTable } from "../table.js";
 import { isDataColumn, readTypedColumn } from "../typed-column.js";
 import { createUnpackBudget, inflateInto, type Unpack, unpacker } from "../unpack.js";
 import { checkPages } from "./pages.js";
+import { unpackSnappy } from "./snappy.js";
 
 type Codec = ColumnMetaData["codec"];
 
@@ -39,11 +40,7 @@ function createUnpackers(): Partial<Record<Codec, Unpack>> {
   const spend = createUnpackBudget();
   return {
     UNCOMPRESSED: (packed) => packed,
-    // These two throw unless they fill the output.
-    SNAPPY: unpacker(spend, (packed, output) => {
-      snappyUncompress(packed, output);
-      return output.length;
-    }),
+    SNAPPY: unpacker(spend, unpackSnappy),
     GZIP: unpacker(spend, (packed, output) => inflateInto(packed, output).length),
     ZSTD: unpacker(spend, (packed, output) => decompressZstd(packed, output).length),
     LZ4_RAW: unpacker(spend, (packed, output) => decompressLz4(packed, output, 0, packed.length, 0)),
