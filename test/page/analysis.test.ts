@@ -86,6 +86,10 @@ pageTest("the option that a message names settles the file", async (page) => {
   await page.selectOption(".named [name=header]", "Data");
   expect((await fitAndCompare(page)).summary.cases.used).toBe(5);
 
+  await drop(page, "stray.csv", "1.5,4,2.5,\n2.5,3,4.1,\n3.5,9,5.2,\n4,2,7.7,\n");
+  await page.selectOption(".named [name=trailingSeparator]", "Is a stray one");
+  expect((await fitAndCompare(page)).summary.formula).toBe("y ~ x1 + x2");
+
   const rows = simulate(60).map(([, , cured], row) => [`1,${200 + row}`, row % 3 ? row % 2 : row ? 2 : "other", cured]);
   await drop(page, "marks.csv", csv([["price", "ward", "sold"], ...rows], ";"));
   await page.click("#fit");
