@@ -7,7 +7,7 @@ import type { Report } from "./document.js";
 const ACTIVE = /[\\`*[\]|~&$@#^{]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|:(?=\/\/)|(?<=www)\./giu;
 
 /** Text that stays text within a line of Markdown. */
-export function escapeMarkdown(text: string): string {
+function escapeMarkdown(text: string): string {
   return printable(text)
     .replace(ACTIVE, "\\$&")
     .replace(/<(?![\d ])/g, "&lt;");

@@ -1,7 +1,7 @@
 import type { Warning } from "../../core/summary.js";
 import { summarySections } from "../../tables/summary.js";
 import { formatSections } from "../../tables/text.js";
-import { deferOptimising } from "../engine.js";
+import { deferOptimising, isBrief } from "../engine.js";
 import { type FitRequest, fitRequestOf } from "../fit-request.js";
 import { fitEachSeed, type Material } from "../fitting.js";
 import type { Flags } from "../flags.js";
@@ -52,16 +52,17 @@ export async function runFit(file: string, given: string | undefined, flags: Fla
 async function readMaterial(
   file: string,
   given: string | undefined,
-  { reading, share, testFile, exhibits }: FitRequest,
+  request: FitRequest,
   stream: boolean | undefined,
 ): Promise<Material> {
+  const { reading, share, testFile, exhibits } = request;
   // Opened first, so that a wrong path is refused before a long read.
   const testInput =
     testFile === undefined ? undefined : await openInput(testFile, reading, stream === false ? false : undefined);
   const needsRows = share !== undefined || exhibits.length > 0;
   const input = await openInput(file, reading, stream, needsRows ? MOST_WHOLE : undefined);
   if (share !== undefined && "parts" in input) throw needsAllRows(`--test ${share}`, "Give --test a file of its own");
-  if (input instanceof Uint8Array && !testInput) deferOptimising(input.length);
+  if (input instanceof Uint8Array && isBrief(request, input.length)) deferOptimising();
   const data = await parseData(input, reading);
   if ("x" in data && given !== undefined) {
     throw new UsageError("A LIBSVM file has no named columns. Fit it without a formula.");
