@@ -1,4 +1,5 @@
 import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { type BuildOptions, build, type Metafile, type Plugin, transformSync } from "esbuild";
 import { bytesToText } from "../src/entries/binary-text.js";
 import { arranged } from "./arrangement.js";
@@ -13,12 +14,18 @@ import { WORKER } from "./worker.js";
 
 const MAIN = "dist/index.js";
 
-const embedded = (kernels: Uint8Array): Plugin => ({
-  name: "embedded-kernels",
+/** The binary as text, beside the main entry. It gzips 200 bytes better at the start of a bundle than at the end. */
+const BINARY_TEXT = "./kernels.js";
+
+/** Supplies the workers' script, and the binary's text: within the bundle if it is given, or else from its own file. */
+const embedded = (binaryText?: string): Plugin => ({
+  name: "embedded-texts",
   setup(plugin) {
-    plugin.onResolve({ filter: /^(kernels|worker):text$/ }, ({ path }) => ({ path, namespace: "kernels" }));
-    plugin.onLoad({ filter: /./, namespace: "kernels" }, ({ path }) => ({
-      contents: path === "worker:text" ? readFileSync(WORKER, "utf8") : bytesToText(kernels),
+    plugin.onResolve({ filter: /^(kernels|worker):text$/ }, ({ path }) =>
+      path === "kernels:text" && !binaryText ? { path: BINARY_TEXT, external: true } : { path, namespace: "embedded" },
+    );
+    plugin.onLoad({ filter: /./, namespace: "embedded" }, ({ path }) => ({
+      contents: path === "worker:text" ? readFileSync(WORKER, "utf8") : binaryText,
       loader: "text",
     }));
   },
@@ -56,15 +63,21 @@ export const LIBRARY = {
   chunkNames: "chunks/[name]-[hash]",
 } satisfies BuildOptions;
 
+function writeModule(path: string, code: string): void {
+  const { target, format, lineLimit } = SHARED;
+  writeFileSync(
+    path,
+    transformSync(code, { target, format, lineLimit, minifySyntax: true, minifyWhitespace: true }).code,
+  );
+}
+
 /** Only the main entry's files: the readers' libraries call plain functions with `new`, which an arrow would refuse. */
 function arrangeMainEntry({ outputs }: Metafile): void {
-  const { target, format, lineLimit } = SHARED;
-  const settings = { target, format, lineLimit, minifySyntax: true, minifyWhitespace: true };
   // A chunk is imported before those that it needs, and bundled after them.
-  const paths = [...outputs[MAIN].imports.map(({ path }) => path).reverse(), MAIN];
-  arranged(paths.map((path) => readFileSync(path, "utf8"))).forEach((code, k) => {
-    writeFileSync(paths[k], transformSync(code, settings).code);
-  });
+  const chunks = outputs[MAIN].imports.flatMap(({ path, external }) => (external ? [] : path)).reverse();
+  const modules = arranged([...chunks, MAIN].map((path) => readFileSync(path, "utf8")));
+  for (const [k, path] of chunks.entries()) writeModule(path, modules[k]);
+  writeModule(MAIN, `import "${BINARY_TEXT}";${modules.at(-1)}`);
 }
 
 /** The names that suit the main entry, found from a trial bundle in which the labels still stand. */
@@ -76,7 +89,7 @@ async function shortNames({ sources, families }: Labelling): Promise<Record<stri
     entryPoints: [LIBRARY.entryPoints.index],
     lineLimit: 0,
     write: false,
-    plugins: [embedded(new Uint8Array()), trimmedLibraries, ownSources(sources, unchanged, false)],
+    plugins: [embedded(), trimmedLibraries, ownSources(sources, unchanged, { keepsHelp: false })],
   });
   return namesFor(families, outputFiles[0].text);
 }
@@ -86,16 +99,22 @@ export async function writeBundles(): Promise<string[]> {
   const labelling = labelled("tsconfig.json", Object.values(LIBRARY.entryPoints));
   const names = await shortNames(labelling);
   const kernels = renamedKernels((name) => names[labelling.kernels[name]] ?? name);
-  const plugins = (keepsHelp: boolean): Plugin[] => [
-    embedded(kernels),
-    trimmedLibraries,
-    ownSources(labelling.sources, names, keepsHelp),
-  ];
+  const binaryText = bytesToText(kernels);
+  const { sources } = labelling;
   const results = await Promise.all([
-    build({ ...SHARED, ...LIBRARY, plugins: plugins(false) }),
-    build({ ...SHARED, ...COMMAND, plugins: plugins(true) }),
+    build({
+      ...SHARED,
+      ...LIBRARY,
+      plugins: [embedded(), trimmedLibraries, ownSources(sources, names, { keepsHelp: false })],
+    }),
+    build({
+      ...SHARED,
+      ...COMMAND,
+      plugins: [embedded(binaryText), trimmedLibraries, ownSources(sources, names, { keepsHelp: true })],
+    }),
   ]);
   writeFileSync("dist/kernels.wasm", kernels);
+  writeModule(join("dist", BINARY_TEXT), `export default ${JSON.stringify(binaryText)};`);
   arrangeMainEntry(results[0].metafile);
   closeTypescript();
   return results.flatMap(({ metafile }) => Object.keys(metafile.inputs));

@@ -56,7 +56,11 @@ export function withoutTemplates(node: ts.Node): string {
  * Compiles src/ with names for the labels in its `sources`, and leaves libraries as they are. Bundles that share
  * objects or messages must be given the same names. Only the command line prints the options' help.
  */
-export function ownSources(sources: Map<string, string>, names: Record<string, string>, keepsHelp: boolean): Plugin {
+export function ownSources(
+  sources: Map<string, string>,
+  names: Record<string, string>,
+  { keepsHelp }: { keepsHelp: boolean },
+): Plugin {
   const settings = {
     loader: "ts",
     target: "es2022",
