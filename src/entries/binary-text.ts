@@ -3,8 +3,11 @@
 /** The digits run up to BASE. The two after them add BASE and twice BASE to the next digit. */
 const BASE = 90;
 const DIGITS = 92;
-/** By falling frequency in minified code. Gzip codes the text together with the code, so they should be alike. */
-const CHARACTERS = ",estr(=)na. l:oi}cd[]hfu0m?>{1pg&*+F-2;yw<vxb3!/k|MSRU5CBDEP6ANTYLO$4z8QIHjq_7GVXJWZ9'K^%#~@";
+/**
+ * For the digits by falling frequency. Gzip codes the text together with the code, so this is roughly the order of
+ * frequency in minified code, refined by trial.
+ */
+const CHARACTERS = "rnsth,i:0ec(.)[a}ld]=w{ko?f1&4+-v2|F3u*!9D;>/ 7bmpMU<8TCPGHg65AJYLOy$zxVIBjq_SRZXNWQE'^K%#~@";
 /** Adding this, modulo 256, brings the prefix of every SIMD instruction, 253, among the small values. */
 const SHIFT = 3;
 
