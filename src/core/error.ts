@@ -34,7 +34,12 @@ export function refuseOption(message: string): never {
 
 /** A user's value as it stands in a message: quoted if text, cut short, and free of control characters. */
 export function quote(value: unknown): string {
-  const text = String(value);
+  let text = "[object Object]";
+  try {
+    text = String(value);
+  } catch {
+    // An object without a prototype, or with a key named toString, has no text of its own.
+  }
   const shown = printable(text.length > 60 ? `${text.slice(0, 60)}…` : text);
   return typeof value === "string" ? `"${shown}"` : shown;
 }

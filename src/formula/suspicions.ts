@@ -86,10 +86,12 @@ export function numberWarnings(name: string, values: Float64Array, dropped: numb
 
 /** All predictors' warnings. Where several columns look like codes, one warning names them all. */
 export function mergedWarnings(predictors: { source: { name: string }; warnings: Warning[] }[]): Warning[] {
-  const isOfCodes = ({ code }: Warning): boolean => code === "numeric-codes";
   const all = predictors.flatMap(({ warnings }) => warnings);
-  const names = predictors.filter(({ warnings }) => warnings.some(isOfCodes)).map(({ source }) => source.name);
+  // A numeric column has at most one warning.
+  const names = predictors.flatMap(({ source, warnings }) =>
+    warnings[0]?.code === "numeric-codes" ? source.name : [],
+  );
   if (names.length < 3) return all;
   const message = `Columns ${quoteList(names)} have only a few whole values, and get one slope each. List those that are codes for categories in factors.`;
-  return [{ code: "numeric-codes", message }, ...all.filter((warning) => !isOfCodes(warning))];
+  return [{ code: "numeric-codes", message }, ...all.filter(({ code }) => code !== "numeric-codes")];
 }

@@ -40,7 +40,7 @@ const FACTS = shape(
     model: text,
     outcome: text,
     status: oneOf(["converged", "separated", "stopped"]),
-    iterations: number,
+    ...each(number, "iterations objective"),
     solver: fitOptions.solver.schema,
     style: fitOptions.style.schema,
     inference: fitOptions.inference.schema,
@@ -48,7 +48,7 @@ const FACTS = shape(
     warnings: listOf(shape(each(text, "code message"))),
   },
   {
-    ...each(number, "objective logLik nullLogLik aic bic likelihoodConstant auc sigma rSquared adjustedRSquared"),
+    ...each(number, "logLik nullLogLik aic bic likelihoodConstant auc sigma rSquared adjustedRSquared"),
     ...each(text, "formula information covariance interval"),
     ...each(texts, "aliased separated textTerms"),
     ...each(numbers, "classWeights counts"),
@@ -105,17 +105,24 @@ const RECORD = shape(
 /** A checked copy of a saved model's record. */
 export function restoreRecord(
   saved: object,
-  { kind, levels, columns, coefficients, intercepts, isFlexible }: Parameters,
+  { kind, levels, event, columns, coefficients, intercepts, isFlexible }: Parameters,
 ): FitRecord {
   const fault = faultOf(RECORD, saved);
   if (fault) refuseSaved(fault.keys.join("."));
   const entries = Object.entries(saved).filter(([key]) => Object.hasOwn(RECORD.fields as Fields, key));
   const record = structuredClone(Object.fromEntries(entries)) as FitRecord;
   const { summary, hasIntercept, errors, limits, roles, spreads } = record;
-  const { counts = [], classification = [] } = summary;
-  const isSquare = classification.every((row) => row.length === levels.length && row.length === classification.length);
-  const hasLevels = JSON.stringify(summary.levels ?? []) === JSON.stringify(levels) && counts.length === levels.length;
-  if (summary.model !== kind || !hasLevels || !isSquare) refuseSaved("summary");
+  const { counts = [], classification = [], factors = [], base } = summary;
+  if (
+    summary.model !== kind ||
+    JSON.stringify(summary.levels ?? []) !== JSON.stringify(levels) ||
+    (kind === "binary" && summary.positive !== levels[event]) ||
+    (base !== undefined && !levels.includes(base)) ||
+    [counts, ...classification].some((row) => row.length !== levels.length) ||
+    ![0, levels.length].includes(classification.length) ||
+    factors.some((factor) => factor.levels.length !== factor.counts.length)
+  )
+    refuseSaved("summary");
   const size = coefficients.length + (hasIntercept ? intercepts.length : 0);
   if (errors && errors.length !== size) refuseSaved("list of errors");
   if (limits && limits.length !== 2 * size) refuseSaved("list of limits");

@@ -100,12 +100,13 @@ export function encoderOf({ variables, terms }: Design, inputs: Input[], sizes =
       for (const part of term) {
         const own = expand(variables[part[0]], inputs[part[0]], part[1], row);
         if (own < 0) return -1;
-        // The product overwrites its left factor, so the block that lies on top of that comes last.
-        for (let step = 1; step <= own; step++) {
-          const block = step < own ? step : 0;
-          for (let k = count; k < count + length; k++) {
-            indices[k + block * length] = indices[k] + ownIndices[block] * stride;
-            values[k + block * length] = values[k] * ownValues[block];
+        // The products so far are replaced by their products with each of the part's own columns.
+        for (let k = count; k < count + length; k++) {
+          const index = indices[k];
+          const value = values[k];
+          for (let j = 0; j < own; j++) {
+            indices[k + j * length] = index + ownIndices[j] * stride;
+            values[k + j * length] = value * ownValues[j];
           }
         }
         length *= own;
@@ -123,7 +124,8 @@ const logs = new Float64Array(1 << 16);
 
 /** Text needs the logarithms of the same few counts over and over. */
 function logOfCount(count: number): number {
-  if (count < 2 || count >= logs.length) return count < 2 ? 0 : log(count);
+  if (count < 2) return 0;
+  if (count >= logs.length) return log(count);
   logs[count] ||= log(count);
   return logs[count];
 }

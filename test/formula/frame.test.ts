@@ -138,3 +138,8 @@ test("describes terms, patterns, cells and the columns that it reads", () => {
   expect(columnTypes(design)).toEqual({ y: "number", a: "text", b: "number", x: "number" });
   expect(readOutcome(design, { y: [1, null, false] })).toEqual([true, null, false]);
 });
+
+test("refuses a cell that has no text of its own", () => {
+  for (const cell of [Object.create(null), { toString: 1 }])
+    expectRefusal(() => names("y ~ x", { y: [0, 1], x: [1, cell] }), "invalid-data", /"x".*row 2/);
+});

@@ -70,3 +70,8 @@ test("any text is a formula or a refusal", () => {
   });
   fc.assert(property, { seed: 1, numRuns: 10_000 });
 });
+
+test("refuses an unknown operand of poly, wherever the degree stands", () => {
+  for (const operands of ["simple = 1, degree = 2", "degree = 2, simple = 1"])
+    expectRefusal(() => specify(`y ~ poly(x, ${operands})`, () => []), "invalid-formula", /poly/);
+});

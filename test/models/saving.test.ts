@@ -49,7 +49,7 @@ describe.each(KINDS)("%s", (model) => {
         try {
           const loaded = loadModel(JSON.stringify(saved));
           isLoaded = true;
-          String(loaded);
+          if (/NaN|undefined|\[object/.test(String(loaded))) faults.push(`${place}: prints nonsense`);
         } catch (error) {
           if (isLoaded || !(error instanceof FastlogitError)) faults.push(`${place}: ${error}`);
         }
@@ -67,6 +67,17 @@ test("standard errors that do not match the parameters are refused", async () =>
   const saved = (await fit(simulate("binary", 50, 2))).toJSON();
   for (const errors of [[1], [1, -1, 1]])
     await expectRefusal(() => loadModel({ ...saved, errors }), "invalid-model", /errors/);
+});
+
+test("a summary that names another event or base than the parameters have is refused", async () => {
+  for (const [kind, change] of [
+    ["binary", { positive: 0 }],
+    ["multinomial", { base: "none" }],
+  ] as const) {
+    const saved = (await fit(simulate(kind, 50, 2), { model: kind })).toJSON();
+    const summary = { ...saved.summary, ...change };
+    await expectRefusal(() => loadModel({ ...saved, summary }), "invalid-model", /summary/);
+  }
 });
 
 test("changing a summary or a saved copy leaves the model as it was", async () => {
