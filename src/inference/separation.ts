@@ -1,7 +1,7 @@
 // Whether a categorical model's likelihood has a finite maximum. It has none exactly when some direction makes no
 // margin worse and some margin better (Albert and Anderson 1984).
 
-import { addScaled, largest, scale } from "../core/vectors.js";
+import { addScaled, indicesWhere, largest, pick, scale } from "../core/vectors.js";
 import { binaryFamily } from "../families/single.js";
 import { Cholesky } from "../linalg/cholesky.js";
 import { Dense } from "../matrix/dense.js";
@@ -20,6 +20,12 @@ const FLAT = 1e-6;
 
 /** A margin below this, along a direction whose largest is 1, is what is left of the solver's error. */
 export const NEGLIGIBLE = 1e-6;
+
+/**
+ * Only below this is a part of a direction set to 0. Across a narrow gap, a diverging direction is the small difference
+ * of two flat ones, whose errors cancel only if they are kept.
+ */
+const ROUNDING = 1e-8;
 
 const MOST_DEPTH = 8;
 const MOST_VALUES = 5e7;
@@ -98,21 +104,19 @@ export async function findDivergence(objective: Objective, solution: NewtonSolut
 
 /** The margins that some directions change, as rows that are all events; or nothing if they are too many. */
 async function touchedMargins(part: Objective, directions: Float64Array[]): Promise<Dataset | undefined> {
-  const touched = new Map<number, number>();
   const { length } = directions;
-  // Each value, after its place in the matrix.
-  const entries: number[] = [];
+  let sizes = new Float64Array(0);
+  for (const direction of directions)
+    sizes = (await part.margins(direction)).map((margin, k) => Math.max(Math.abs(margin), sizes[k] ?? 0));
+  const touched = indicesWhere(sizes.length, (k) => sizes[k] > NEGLIGIBLE);
+  if (touched.length * length > MOST_VALUES) return undefined;
+  const data = new Float64Array(touched.length * length);
   for (const [j, direction] of directions.entries()) {
-    (await part.margins(direction)).forEach((margin, k) => {
-      if (Math.abs(margin) <= NEGLIGIBLE) return;
-      if (!touched.has(k)) touched.set(k, touched.size);
-      entries.push((touched.get(k) as number) * length + j, margin);
+    pick(await part.margins(direction), touched).forEach((margin, k) => {
+      if (Math.abs(margin) > ROUNDING) data[k * length + j] = margin;
     });
-    if (touched.size * Math.max(length, 10) > MOST_VALUES) return undefined;
   }
-  const data = new Float64Array(touched.size * length);
-  for (let k = 0; k < entries.length; k += 2) data[entries[k]] = entries[k + 1];
-  return { matrix: Dense.fromFlat(data, touched.size, length), outcomes: new Uint8Array(touched.size).fill(1) };
+  return { matrix: Dense.fromFlat(data, touched.length, length), outcomes: new Uint8Array(touched.length).fill(1) };
 }
 
 /**
@@ -132,7 +136,7 @@ async function flatDirections(objective: Objective, hessian: Float64Array, share
     const direction = scale(factor.solve(hessian.subarray(j * n, (j + 1) * n)), -1);
     direction[j] = 1;
     const top = largest(direction.map((value, k) => value * sizes[k]));
-    directions.push(direction.map((value, k) => (Math.abs(value) * sizes[k] > NEGLIGIBLE * top ? value : 0)));
+    directions.push(direction.map((value, k) => (Math.abs(value) * sizes[k] > ROUNDING * top ? value : 0)));
   }
   return directions;
 }

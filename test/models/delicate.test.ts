@@ -1,5 +1,6 @@
 // Small tables on which a fit can go wrong: several maxima, flat directions, and separation beside shifted columns.
 import { describe, expect, test } from "vitest";
+import { randomProblem } from "../../bench/checks/problems.js";
 import { evaluate, type FitOptions, fit } from "../../src/index.js";
 import flatClasses from "./flat-classes.json";
 import { errorsOf, estimatesOf, expectClose, times, total, warningOf } from "./support.js";
@@ -170,4 +171,11 @@ test("a separated model predicts with the likelihood that it reports", async () 
   const model = await fit("y ~ x1 + x2 + a + x1:a", flatClasses, { model: "multinomial" });
   const { logLoss, cases } = evaluate(model, flatClasses);
   expect(-Number(logLoss) * cases.used).toBeCloseTo(Number(model.summary().logLik), 6);
+});
+
+test("classes that are split by a narrow gap diverge, beside a level in which they overlap", async () => {
+  const { formula, table, options } = randomProblem(3, 282);
+  const model = await fit(formula, table, options);
+  expect(model.summary().status).toBe("separated");
+  expect(errorsOf(model)).toEqual(times(8, () => undefined));
 });

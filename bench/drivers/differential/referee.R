@@ -30,7 +30,8 @@ best_direction <- function(rows) {
   size <- ncol(rows)
   costs <- c(numeric(nrow(rows)), rep(1, 2 * size))
   constraints <- cbind(-t(rows), diag(size), -diag(size))
-  for (scaling in c(0, 196, 4)) {
+  # The program always has a solution, but it is degenerate, and which of lp_solve's scalings finds one varies.
+  for (scaling in c(0, 196, 4, 1, 2, 7, 3)) {
     program <- lpSolve::lp("min", costs, constraints, "=", colSums(rows), compute.sens = TRUE, scale = scaling)
     direction <- program$duals[seq_len(size)]
     if (program$status == 0 && min(rows %*% direction) > -1e-8) return(direction)
