@@ -14,6 +14,8 @@ export interface Finding {
   /** The largest standard error of any direction, in units of the linear predictor. */
   flatness?: number;
   errors?: ByName;
+  /** Where `errors` are robust: those of the model itself. */
+  modelErrors?: ByName;
 }
 
 /** The reply of drivers/differential/main.R. */

@@ -14,6 +14,8 @@ const heavyTail = 1e-3;
 const leastFlatness = 100;
 /** From here on a curvature, which is 1 / flatness², is within a few roundings of 0. */
 const undecidableFlatness = 1e7;
+/** A robust error below this share of the model's own is 0 but for rounding. */
+const zeroShare = 1e-9;
 /** The 95% point of chi-square with one degree of freedom. */
 const profileDrop = 3.841458820694124;
 
@@ -44,6 +46,7 @@ export function verdictOn(problem: TableProblem, ours: OurFit | { refusal: strin
   if (kind) return { kind };
   if (isTooFlat(ours, r)) return { kind: "so flat that f64 does not fix the errors to five digits" };
   if (omitsFlatErrors(ours, r)) return { kind: "nearly flat, and we leave out those robust errors with a warning" };
+  if (omitsZeroErrors(ours, r)) return { kind: "a robust error is 0, and we leave it out with a warning" };
   if (lacksOnlyTail(ours, r)) return { kind: "separated cauchit, and we lack only the end of its heavy tail" };
   return { complaints: [...doubts, ...differences] };
 }
@@ -66,6 +69,20 @@ function omitsFlatErrors(ours: OurFit, r: Examination): boolean {
     Number(r.atOurs?.flatness) > leastFlatness &&
     (refereeDoubts(ours, given).length === 0 || isTooFlat(ours, given))
   );
+}
+
+/** The referee must find each error that we leave out to be 0, our warning must name it, and all else be confirmed. */
+function omitsZeroErrors(ours: OurFit, r: Examination): boolean {
+  const { errors = {}, modelErrors = {} } = r.atOurs ?? {};
+  const warning = ours.summary.warnings.find(({ message }) => message.startsWith("The robust error of"));
+  const zeros = finiteNames(r).filter(
+    (name) =>
+      ours.errors[name] === undefined &&
+      Number(errors[name]) < zeroShare * Number(modelErrors[name]) &&
+      warning?.message.includes(`"${termOf(name)}"`),
+  );
+  const given = { ...r, names: r.names.filter((name) => !zeros.includes(name)) };
+  return zeros.length > 0 && refereeDoubts(ours, given).length === 0;
 }
 
 /**
@@ -121,7 +138,6 @@ function withoutErrors({ summary }: OurFit, { peer }: Examination, reason: strin
 function structureDifferences({ summary, estimates }: OurFit, r: Examination): string[] {
   const set = (names: string[] = []) => [...new Set(names)].sort().join(" ");
   const counts = (values: number[] = []) => values.map((value) => value.toPrecision(10)).join(" ");
-  const termOf = (name: string) => name.replace(/ for .*/, "");
   const pairs = {
     rows: [summary.cases, r.cases].map(({ used, dropped }) => `${used} used, ${dropped} dropped`),
     counts: [summary.counts, r.counts].map(counts),
@@ -212,6 +228,10 @@ function errorDifferences(ours: OurFit, r: Examination, errors: ByName, source: 
     ...wrong.map((name) => `error of ${name}: ${ours.errors[name]}, and ${source} has ${errors[name]}`),
     ...unfounded.map((name) => `error of ${name}: given, though it diverges`),
   ];
+}
+
+function termOf(name: string): string {
+  return name.replace(/ for .*/, "");
 }
 
 function finiteNames({ names, separated }: Examination): string[] {

@@ -1,11 +1,11 @@
 // Tells aliased columns from ill-conditioned ones, and puts the latter in a form that the normal equations can solve.
 
-import { addScaled, indicesWhere, range, tabulate } from "../core/vectors.js";
+import { addScaled, indicesWhere, pick, range, tabulate } from "../core/vectors.js";
 import { Cholesky } from "../linalg/cholesky.js";
 import { submatrix } from "../linalg/symmetric.js";
 import { gram, products, rowProducts } from "../matrix/passes.js";
 import { changed, partsOf } from "../matrix/streamed.js";
-import { type Basis, convertPoint, type RescaledBasis } from "../objectives/basis.js";
+import { type Basis, convertPoint, plainBasis, type RescaledBasis } from "../objectives/basis.js";
 
 /** A column is weak when earlier ones explain all but this share of its sum of squares. */
 const WEAK = 1e-5;
@@ -16,6 +16,11 @@ const SINGLE_ERROR = 2e-7;
 
 /** Each round gains about five digits for the columns that it reaches. */
 const MOST_ROUNDS = 40;
+
+/** A basis on some of another's columns. Its points stay on those columns, as they are scaled. */
+export function narrowed({ objective, shifts, scales }: RescaledBasis, columns: Int32Array): RescaledBasis {
+  return { ...plainBasis(objective.onColumns(columns)), shifts: pick(shifts, columns), scales: pick(scales, columns) };
+}
 
 /**
  * Replaces each weak column by its residual on earlier ones, computed from the rows, until none is weak: Gram-Schmidt
@@ -61,14 +66,11 @@ export async function independentBasis(basis: RescaledBasis): Promise<(Basis & {
     });
     if (!factor.dropped) break;
 
-    const weak = Array.from(
-      indicesWhere(order.length, (k) => factor.squaredPivot(k) === 0),
-      (k) => {
-        const makeup = new Float64Array(columns + 1);
-        for (const [i, share] of factor.nullVector(k).entries()) if (share) addMakeup(makeup, share, original[i]);
-        return { k, makeup, squares: 0 };
-      },
-    );
+    const weak = [...indicesWhere(order.length, (k) => factor.squaredPivot(k) === 0)].map((k) => {
+      const makeup = new Float64Array(columns + 1);
+      for (const [i, share] of factor.nullVector(k).entries()) if (share) addMakeup(makeup, share, original[i]);
+      return { k, makeup, squares: 0 };
+    });
     const fresh: typeof replaced = new Map();
     for await (const part of partsOf(objective.dataset)) {
       for (const column of weak) {
@@ -108,7 +110,7 @@ export async function independentBasis(basis: RescaledBasis): Promise<(Basis & {
   };
   return {
     objective: independent,
-    aliased: [...aliased].sort((a, b) => a - b),
+    aliased: [...indicesWhere(columns, (j) => aliased.has(j))],
     toUser: (point) => basis.toUser(convertPoint(independent, point, columns, expand)),
   };
 }

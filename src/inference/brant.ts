@@ -1,4 +1,5 @@
 // Brant's (1990) test: a binary logit is fitted at each threshold, and their slopes are compared.
+
 import { moved, scale, tabulate } from "../core/vectors.js";
 import { binaryFamily } from "../families/single.js";
 import { congruent, times } from "../linalg/symmetric.js";
@@ -6,8 +7,8 @@ import { gram } from "../matrix/passes.js";
 import { type Basis, plainBasis } from "../objectives/basis.js";
 import { fitted } from "../objectives/fitted.js";
 import { Objective } from "../objectives/objective.js";
-import { TIGHTEST } from "../solvers/goal.js";
 import { maximize } from "./likelihood.js";
+import { EXACT } from "./separation.js";
 
 /**
  * The user's slopes at each later threshold less those at the first, and the covariance of these differences. Nothing
@@ -30,7 +31,7 @@ export async function slopeDifferences(
       { ...dataset, outcomes: outcomes.map((level) => +(level > l)) },
       { ...settings, family: binaryFamily("logit") },
     );
-    const maximum = await maximize(plainBasis(split), { tolerance: TIGHTEST, maxIterations: 100 });
+    const maximum = await maximize(plainBasis(split), EXACT);
     if (maximum.status !== "converged" || maximum.aliased.length) return undefined;
     const { basis, solution } = maximum;
     point.set(basis.toUser(solution.point), l * side);

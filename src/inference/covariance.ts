@@ -3,9 +3,7 @@
 import { addScaled, tabulate } from "../core/vectors.js";
 import type { Family } from "../families/family.js";
 import { isFlexible } from "../families/ordinal.js";
-
 import { fitted } from "../objectives/fitted.js";
-
 import { Objective } from "../objectives/objective.js";
 import { RowModel } from "./row-model.js";
 
@@ -20,9 +18,14 @@ export function addSquare(matrix: Float64Array, factor: number, v: Float64Array)
   for (let k = 0; k < v.length; k++) if (v[k]) addScaled(matrix.subarray(k * v.length), factor * v[k], v);
 }
 
+/** The observed information: by default that of the model without slopes, by which curvatures are judged. */
+export async function hessianAt(objective: Objective, point = objective.nullPoint()): Promise<Float64Array> {
+  return (await objective.withHessian(point)).hessian;
+}
+
 /** The expected Hessian: that of each outcome in turn, weighted by its fitted probability. */
 export async function expectedInformation(objective: Objective, point: Float64Array): Promise<Float64Array> {
-  if (isCanonical(objective.family)) return (await objective.withHessian(point)).hessian;
+  if (isCanonical(objective.family)) return hessianAt(objective, point);
   const { settings, totals, parameterCount } = objective;
   const { levels } = objective.family;
   const information = new Float64Array(parameterCount * parameterCount);
@@ -42,7 +45,7 @@ export async function expectedInformation(objective: Objective, point: Float64Ar
         settings,
         totals,
       );
-      addScaled(information, 1, (await supposed.withHessian(point)).hessian);
+      addScaled(information, 1, await hessianAt(supposed, point));
     }
   }
   return information;

@@ -6,7 +6,7 @@ import { type Evaluated, Objective } from "../objectives/objective.js";
 import { begin, type Goal, reportIteration, type Solution } from "../solvers/goal.js";
 import { independentBasis } from "./aliasing.js";
 import { expectedInformation, isCanonical } from "./covariance.js";
-import { againstBase, bestOfStarts, type Maximum } from "./likelihood.js";
+import { againstBase, bestOfStarts, conclude, type Maximum } from "./likelihood.js";
 import { RowModel } from "./row-model.js";
 
 /**
@@ -93,13 +93,7 @@ export async function maximizeFirth(given: RescaledBasis, goal: Goal, cases: num
   // A row of high leverage can give the penalised likelihood a second maximum.
   if (isCanonical(objective.family)) found = await bestOfStarts(objective, found, solveScore, adjusted, goal);
   const { value, hessian } = await objective.withHessian(found.point);
-  return {
-    basis,
-    solution: { ...found, value },
-    status: found.converged ? "converged" : "stopped",
-    aliased: independent?.aliased ?? [],
-    divergence: [],
-    inverse: Cholesky.damped(hessian, found.point.length).inverse(),
-    firth: { objective: adjusted, value: found.value },
-  };
+  const inverse = Cholesky.damped(hessian, found.point.length).inverse();
+  const maximum = await conclude(basis, { ...found, value }, [], inverse, independent?.aliased);
+  return { ...maximum, firth: { objective: adjusted, value: found.value } };
 }

@@ -1,18 +1,20 @@
 // The ordinal model with nominal and scale terms: P(y <= j) = F((threshold j - x·b_j - offset) / exp(z·t)).
 // A point has a row of slopes for each threshold, a row for the scale, and the thresholds.
+
 import { log } from "../core/elementary.js";
 import { quote, refuseOption } from "../core/error.js";
 import { refuseData } from "../core/rows.js";
 import type { Role } from "../core/summary.js";
-import { indicesWhere, pick, range, scale } from "../core/vectors.js";
+import { indicesWhere, range, scale } from "../core/vectors.js";
 import { ordinalFamily } from "../families/ordinal.js";
 import type { Cholesky } from "../linalg/cholesky.js";
 import { conditionedBasis, plainBasis, rescaledBasis } from "../objectives/basis.js";
 import { type Evaluated, Objective } from "../objectives/objective.js";
 import { type Goal, splitsCompletely, TIGHTEST } from "../solvers/goal.js";
 import { newton } from "../solvers/newton.js";
-import { independentBasis } from "./aliasing.js";
-import type { Maximum } from "./likelihood.js";
+import { independentBasis, narrowed } from "./aliasing.js";
+import { hessianAt } from "./covariance.js";
+import { conclude, type Maximum } from "./likelihood.js";
 import { RowModel, untied } from "./row-model.js";
 import { findDivergence } from "./separation.js";
 
@@ -101,9 +103,7 @@ export async function maximizeFlexible(
   const ordinary = conditionedBasis(layout.with({ family: ordinalFamily(family.levels, family.link) }));
   const aliasedAmong = async (...wanted: Role[]): Promise<number[]> => {
     const own = indicesWhere(columns, (j) => wanted.includes(roles[j]));
-    const shifts = pick(ordinary.shifts, own);
-    const scales = pick(ordinary.scales, own);
-    const found = await independentBasis({ ...plainBasis(ordinary.objective.onColumns(own)), shifts, scales });
+    const found = await independentBasis(narrowed(ordinary, own));
     return found?.aliased.map((k) => own[k]) ?? [];
   };
   const aliased = [...(await aliasedAmong("location", "nominal")), ...(await aliasedAmong("scale"))];
@@ -130,7 +130,7 @@ export async function maximizeFlexible(
 
   const factor = solution.factor as Cholesky;
   const inverse = factor.inverse();
-  const { hessian } = await objective.withHessian(objective.nullPoint());
+  const hessian = await hessianAt(objective);
   let divergence = await findDivergence(objective, solution);
   // Margins do not show a scale that runs off to 0 or infinity, or one that the slopes can stand in for.
   const isFlat = (k: number): boolean =>
@@ -140,6 +140,5 @@ export async function maximizeFlexible(
   if (range(n).some(isFlat) || (factor.damping && !divergence.length)) divergence = "undecided";
   solution.iterations += start.iterations;
   const basis = { objective, toUser: (point: Float64Array) => given.toUser(untied(point, objective.ties)) };
-  const status = divergence === "undecided" ? "stopped" : divergence.length ? "separated" : "converged";
-  return { basis, solution, status, aliased, divergence, inverse };
+  return conclude(basis, solution, divergence, inverse, aliased);
 }

@@ -16,12 +16,18 @@ export function chiSquareTest(statistic: number, df: number): Test {
   return { statistic: clean, df, p: chiSquareTail(clean, df) };
 }
 
+/** The factor of a covariance's block, or nothing if a squared pivot is within a `share` of its variance. */
+export function blockFactor(covariance: Float64Array, places: Int32Array, share: number): Cholesky | undefined {
+  const block = submatrix(covariance, Math.sqrt(covariance.length), places);
+  const factor = Cholesky.of(block, places.length, (j) => share * block[j * (places.length + 1)]);
+  return factor.dropped || !places.length ? undefined : factor;
+}
+
 /** bᵀ V⁻¹ b for the estimates b at some places, or nothing if their covariance V is singular. */
 export function waldTest(estimates: Float64Array, covariance: Float64Array, places: Int32Array): Test | undefined {
   const own = pick(estimates, places);
-  const part = submatrix(covariance, estimates.length, places);
-  const factor = Cholesky.of(part, own.length, (j) => 1e-11 * part[j * (own.length + 1)]);
-  return factor.dropped || !own.length ? undefined : chiSquareTest(dot(own, factor.solve(own)), own.length);
+  const factor = blockFactor(covariance, places, 1e-11);
+  return factor && chiSquareTest(dot(own, factor.solve(own)), own.length);
 }
 
 /** The warning for a statistic that is left out. */

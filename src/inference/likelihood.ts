@@ -1,6 +1,6 @@
 // Maximum likelihood with its checks: aliased columns, ill-conditioning and separation.
 import type { Status } from "../core/summary.js";
-import { addScaled, moved, scale } from "../core/vectors.js";
+import { addScaled, moved } from "../core/vectors.js";
 import { ordinalFamily } from "../families/ordinal.js";
 import { binaryFamily } from "../families/single.js";
 import type { Cholesky } from "../linalg/cholesky.js";
@@ -11,8 +11,9 @@ import { approach, finishByNewton, prefersNewton } from "../solvers/minimize.js"
 import { type NewtonSolution, newton } from "../solvers/newton.js";
 import { sampledStart } from "../solvers/sampling.js";
 import { independentBasis } from "./aliasing.js";
-import { type Divergence, findDivergence, judgeDrift, judgeFarOut, provesOverlap } from "./separation.js";
+import { type Divergence, EXACT, findDivergence, judgeDrift, judgeFarOut, provesOverlap } from "./separation.js";
 
+/** Where a fit without a penalty ended, and what its checks found. */
 export interface Maximum {
   /** The basis that the solution's point is in. A multinomial model's base level has only zeros there. */
   basis: Basis;
@@ -73,26 +74,17 @@ export async function bestOfStarts<T extends Solution>(
   return found;
 }
 
-/** A solution with its inverse Hessian. `isSound` is false where that is singular or nearly so. */
-async function solve(
-  objective: Objective,
-  goal: Goal,
-): Promise<{ solution: NewtonSolution; inverse: Float64Array; isSound: boolean }> {
-  let solution: NewtonSolution;
-  // The exact Hessian is needed in any case, and for least squares it is all that is needed.
-  if (objective.isQuadratic) solution = await newton(objective, undefined, goal);
-  else if (prefersNewton(objective, goal))
-    solution = await newton(objective, (await sampledStart(objective)).start, goal);
-  else
-    solution = await finishByNewton(
-      objective,
-      await approach(objective, undefined, { ...goal, isChecked: true }),
-      goal,
-    );
-  if (objective.family.link === "cauchit") solution = await bestOfStarts(objective, solution, newton, objective, goal);
-  return { solution, ...invert(objective, solution) };
+/** Ends with Newton's method, since the checks and the errors need the exact Hessian. */
+async function solve(objective: Objective, goal: Goal): Promise<NewtonSolution> {
+  const solution = await (objective.isQuadratic
+    ? newton(objective, undefined, goal)
+    : prefersNewton(objective, goal)
+      ? newton(objective, (await sampledStart(objective)).start, goal)
+      : finishByNewton(objective, await approach(objective, undefined, { ...goal, isChecked: true }), goal));
+  return objective.family.link === "cauchit" ? bestOfStarts(objective, solution, newton, objective, goal) : solution;
 }
 
+/** The inverse Hessian. `isSound` is false where the Hessian is singular or nearly so. */
 function invert(objective: Objective, solution: NewtonSolution): { inverse: Float64Array; isSound: boolean } {
   const factor = solution.factor as Cholesky;
   const inverse = factor.inverse();
@@ -119,60 +111,66 @@ export function againstBase(
   return result;
 }
 
-/** Under complete separation, lengthens the point until the likelihood is as good as its supremum. */
-async function saturate(objective: Objective, solution: Solution): Promise<Solution> {
-  let { point, value } = solution;
-  for (let k = 0; k < 60 && value * objective.totals.weight > 1e-10; k++) {
-    ({ point, value } = await objective.evaluate(scale(point.slice(), 2), true));
-  }
-  return { ...solution, point, value };
-}
-
-async function conclude(found: Omit<Maximum, "status">): Promise<Maximum> {
-  const { basis, divergence, aliased, inverse } = found;
+/** Gives a maximum its status, and the form in which it is reported. */
+export async function conclude(
+  basis: Basis,
+  { point, value, iterations, converged }: Solution,
+  divergence: Divergence,
+  inverse?: Float64Array,
+  aliased: number[] = [],
+): Promise<Maximum> {
   const { objective } = basis;
-  const solution = divergence === "complete" ? await saturate(objective, found.solution) : found.solution;
-  const diverges = divergence === "complete" || (divergence !== "undecided" && divergence.length > 0);
-  const status = diverges ? "separated" : solution.converged && divergence !== "undecided" ? "converged" : "stopped";
-  const { value, iterations, converged } = solution;
-  const point = againstBase(objective, solution.point);
-  return { basis, solution: { point, value, iterations, converged }, status, aliased, divergence, inverse };
+  // Under complete separation, a longer point brings the likelihood as good as to its supremum.
+  for (let k = 0; divergence === "complete" && k < 60 && value * objective.totals.weight > 1e-10; k++)
+    ({ point, value } = await objective.evaluate(moved(point, 1, point), true));
+  const status =
+    divergence === "undecided"
+      ? "stopped"
+      : divergence === "complete" || divergence.length
+        ? "separated"
+        : converged
+          ? "converged"
+          : "stopped";
+  const solution = { point: againstBase(objective, point), value, iterations, converged };
+  return { basis, solution, status, aliased, divergence, inverse };
 }
 
-/** Hears each iterate, on the user's columns. */
-type Observer = Goal["observe"];
-
-function observed({ objective, toUser }: Basis, goal: Goal, observe: Observer): Goal {
-  return { ...goal, observe: observe && ((point) => observe(toUser(againstBase(objective, point)))) };
+/** The goal for a solver that works in a basis, where the given one observes points on the user's columns. */
+function goalIn({ objective, toUser }: Basis, goal: Goal): Goal {
+  const { observe } = goal;
+  return observe ? { ...goal, observe: (point) => observe(toUser(againstBase(objective, point))) } : goal;
 }
 
 /** With exact Hessians. */
-export async function maximize(given: RescaledBasis, goal: Goal, observe?: Observer): Promise<Maximum> {
-  const goalIn = (basis: Basis): Goal => observed(basis, goal, observe);
-  const first = await solve(given.objective, goalIn(given));
-  const independent = first.isSound ? undefined : await independentBasis(given);
+export async function maximize(given: RescaledBasis, goal: Goal): Promise<Maximum> {
+  let solution = await solve(given.objective, goalIn(given, goal));
+  let inverted = invert(given.objective, solution);
+  const independent = inverted.isSound ? undefined : await independentBasis(given);
   const basis = independent ?? given;
   const { objective } = basis;
-  let { solution, inverse, isSound } = independent ? await solve(objective, goalIn(basis)) : first;
+  if (independent) {
+    solution = await solve(objective, goalIn(basis, goal));
+    inverted = invert(objective, solution);
+  }
 
-  const overlaps = async (): Promise<boolean> => isSound && provesOverlap(objective, solution);
+  const overlaps = (): Promise<boolean> | false => inverted.isSound && provesOverlap(objective, solution);
   let divergence: Divergence = [];
   if (splitsCompletely(objective, goal, solution.value)) divergence = "complete";
   else if (solution.converged && !objective.isQuadratic && !(await overlaps())) {
-    solution = await finishByNewton(objective, solution, { ...goalIn(basis), tolerance: TIGHTEST });
+    solution = await finishByNewton(objective, solution, { ...goalIn(basis, goal), tolerance: TIGHTEST });
     // The last step is taken unseen, and along a flat direction it may be long enough to do harm.
     if ((await objective.evaluate(solution.point, true)).value > 1.000001 * solution.value)
       solution.point = moved(solution.point, -1, solution.step);
-    ({ inverse, isSound } = invert(objective, solution));
+    inverted = invert(objective, solution);
     if (!(await overlaps())) divergence = await findDivergence(objective, solution);
   }
   const isOpen = divergence === "undecided" || (divergence !== "complete" && !solution.converged);
   if (isOpen && objective.family.link !== "logit" && solution.iterations < goal.maxIterations) {
     // Separation does not depend on the link, and Newton's method never gets to the end of a heavy tail.
     const twin = logitTwin(objective);
-    divergence = await findDivergence(twin, await newton(twin, undefined, { ...goal, tolerance: TIGHTEST }));
+    divergence = await findDivergence(twin, await newton(twin, undefined, EXACT));
   }
-  return conclude({ basis, solution, aliased: independent?.aliased ?? [], divergence, inverse });
+  return conclude(basis, solution, divergence, inverted.inverse, independent?.aliased);
 }
 
 /** The gaps between which a large model's drift is measured. */
@@ -180,9 +178,9 @@ const DRIFT_FROM = 1e-9;
 const DRIFT_TO = 1e-13;
 
 /** Without a Hessian, and so without a check for aliased columns. */
-export async function maximizeLarge(basis: RescaledBasis, given: Goal, observe?: Observer): Promise<Maximum> {
+export async function maximizeLarge(basis: RescaledBasis, given: Goal): Promise<Maximum> {
   const { objective } = basis;
-  const goal = observed(basis, given, observe);
+  const goal = goalIn(basis, given);
   const near = await approach(objective, undefined, objective.isQuadratic ? goal : { ...goal, tolerance: DRIFT_FROM });
   let solution = near;
   let divergence: Divergence = [];
@@ -198,5 +196,5 @@ export async function maximizeLarge(basis: RescaledBasis, given: Goal, observe?:
     if (farOut.length) divergence = [...(typeof divergence === "string" ? [] : divergence), ...farOut];
   }
   if (splitsCompletely(objective, goal, solution.value)) divergence = "complete";
-  return conclude({ basis, solution, aliased: [], divergence });
+  return conclude(basis, solution, divergence);
 }

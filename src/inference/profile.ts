@@ -1,13 +1,15 @@
 // The likelihood with some of the user's parameters held at a value, and the limits that follow from it.
+
 import { addScaled, dot, tabulate } from "../core/vectors.js";
 import { Cholesky } from "../linalg/cholesky.js";
 import { times } from "../linalg/symmetric.js";
 import { type Evaluated, Objective } from "../objectives/objective.js";
-import { type Solution, TIGHTEST } from "../solvers/goal.js";
+import type { Solution } from "../solvers/goal.js";
 import { newton } from "../solvers/newton.js";
-import { addSquare } from "./covariance.js";
+import { addSquare, hessianAt } from "./covariance.js";
 import { solveScore } from "./firth.js";
 import { againstBase, bestOfStarts, type Maximum } from "./likelihood.js";
+import { EXACT } from "./separation.js";
 
 /** Adds stiffness / 2 × (row · point - target)² to a loss. */
 interface Spring {
@@ -77,25 +79,24 @@ export async function profileOf({ basis, solution, status, inverse, firth }: Max
   // Far along a diverging direction there is no curvature left to steer by, so each fit starts anew.
   const origin = status === "separated" ? againstBase(objective, objective.nullPoint()) : undefined;
   const covariance = origin
-    ? Cholesky.damped((await objective.withHessian(origin)).hessian, n).inverse()
+    ? Cholesky.damped(await hessianAt(objective, origin), n).inverse()
     : (inverse as Float64Array);
   const images = Array.from({ length: n }, (_, j) => basis.toUser(tabulate(n, (k) => +(k === j))));
   const rowOf = (place: number): Float64Array => tabulate(n, (j) => images[j][place]);
   const variance = (place: number): number => dot(rowOf(place), times(covariance, rowOf(place)));
   const best = (firth ?? solution).value;
   // Where the least loss is 0, the springs' rounding keeps a fit that has reached it from converging.
-  const isSettled = ({ converged, value }: Solution): boolean => converged || Math.abs(value - best) < 1e-12;
+  const isSettled = ({ converged, value }: Solution): boolean => converged || Math.abs(value - best) < 1e-10;
   return {
     best,
     variance,
     async at(places, target, start = solution.point) {
       const springs = Array.from(places, (k) => ({ row: rowOf(k), stiffness: STIFF / variance(k), target }));
-      const goal = { tolerance: TIGHTEST, maxIterations: 500 };
       const held = new Held(objective, springs);
-      let found = await (firth ? solveScore : newton)(held, origin ?? start, goal);
+      let found = await (firth ? solveScore : newton)(held, origin ?? start, EXACT);
       // A target far from the origin may be easier to reach from the last one.
-      if (origin && !isSettled(found)) found = await newton(held, start, goal);
-      if (objective.family.link === "cauchit") found = await bestOfStarts(objective, found, newton, held, goal);
+      if (origin && !isSettled(found)) found = await newton(held, start, EXACT);
+      if (objective.family.link === "cauchit") found = await bestOfStarts(objective, found, newton, held, EXACT);
       let value = found.value;
       let slope = 0;
       for (const { row, stiffness } of springs) {
@@ -131,11 +132,12 @@ export async function profileLimits(
     let start: Float64Array | undefined;
     for (let tries = 0; tries < 40 && Number.isFinite(target); tries++) {
       const found = await profile.at([place], target, start);
+      // A start from which one fit stopped short would stop the nearer ones too.
+      start = found?.point;
       if (!found) {
         target = (target + inside) / 2;
         continue;
       }
-      start = found.point;
       const root = rootOf(found.value);
       const step = ((critical - root) * root) / (cases * found.slope);
       if (Math.abs(critical - root) < 1e-5) return target + step;

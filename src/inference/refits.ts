@@ -1,4 +1,5 @@
 // The smaller and larger models that likelihood-ratio tests compare a fit with.
+
 import { indicesWhere, moved, pick } from "../core/vectors.js";
 import { isFlexible, ordinalFamily } from "../families/ordinal.js";
 import { Cholesky } from "../linalg/cholesky.js";
@@ -7,10 +8,11 @@ import { plainBasis, type RescaledBasis } from "../objectives/basis.js";
 import { fitted } from "../objectives/fitted.js";
 import type { Objective } from "../objectives/objective.js";
 import { NEWTON_PARAMETERS } from "../solvers/costs.js";
-import { TIGHTEST } from "../solvers/goal.js";
 import { newton } from "../solvers/newton.js";
 import { quasiNewton } from "../solvers/quasi-newton.js";
+import { narrowed } from "./aliasing.js";
 import { type Maximum, maximize } from "./likelihood.js";
+import { EXACT } from "./separation.js";
 
 /** A model's least mean loss, and the parameters that it estimates. */
 export interface Refit {
@@ -18,8 +20,7 @@ export interface Refit {
   parameters: number;
 }
 
-const EXACT = { tolerance: TIGHTEST, maxIterations: 500 };
-
+/** The parameters of an objective that are not held still. */
 export function estimatedParameters(objective: Objective): number {
   return objective.parameterCount - objective.redundant.length;
 }
@@ -73,12 +74,7 @@ export async function withoutColumns(
       return { value: smaller.value, parameters: estimatedParameters(objective) - dropped.length + corner.dropped };
   }
   const kept = indicesWhere(objective.columns, (j) => j < start || j >= end);
-  const basis = {
-    ...plainBasis(objective.onColumns(kept)),
-    shifts: pick(given.shifts, kept),
-    scales: pick(given.scales, kept),
-  };
-  const smaller = await maximize(basis, EXACT);
+  const smaller = await maximize(narrowed(given, kept), EXACT);
   return smaller.status === "stopped" ? undefined : refitOf(smaller);
 }
 

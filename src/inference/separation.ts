@@ -1,7 +1,7 @@
 // Whether a categorical model's likelihood has a finite maximum. It has none exactly when some direction makes no
 // margin worse and some margin better (Albert and Anderson 1984).
 
-import { addScaled, indicesWhere, largest, pick, scale } from "../core/vectors.js";
+import { addScaled, indicesWhere, largest, pick, scale, tabulate } from "../core/vectors.js";
 import { binaryFamily } from "../families/single.js";
 import { Cholesky } from "../linalg/cholesky.js";
 import { Dense } from "../matrix/dense.js";
@@ -11,6 +11,7 @@ import { type Dataset, totalsOf } from "../objectives/dataset.js";
 import { Objective } from "../objectives/objective.js";
 import { splitsCompletely, TIGHTEST } from "../solvers/goal.js";
 import { type NewtonSolution, newton } from "../solvers/newton.js";
+import { hessianAt } from "./covariance.js";
 
 /** A basis of the directions in which parameters can diverge, each with a largest margin of 1. */
 export type Divergence = Float64Array[] | "complete" | "undecided";
@@ -27,6 +28,10 @@ export const NEGLIGIBLE = 1e-6;
  */
 const ROUNDING = 1e-8;
 
+/** The goal of a fit that others are compared with. Newton's method gives up sooner by itself. */
+export const EXACT = { tolerance: TIGHTEST, maxIterations: 500 };
+
+/** Smaller problems that still cannot tell, or that hold more values, leave the question undecided. */
 const MOST_DEPTH = 8;
 const MOST_VALUES = 5e7;
 
@@ -88,11 +93,7 @@ export async function findDivergence(objective: Objective, solution: NewtonSolut
     { family: binaryFamily("logit"), intercept: false, monitor: objective.monitor },
     { ...totalsOf(last, 2), weight: rows },
   );
-  const inner = await findDivergence(
-    smaller,
-    await newton(smaller, undefined, { tolerance: TIGHTEST, maxIterations: Infinity }),
-    depth + 1,
-  );
+  const inner = await findDivergence(smaller, await newton(smaller, undefined, EXACT), depth + 1);
   if (typeof inner === "string") return inner === "complete" ? directions : inner;
   return inner.map((shares) => {
     const direction = new Float64Array(objective.parameterCount);
@@ -125,14 +126,14 @@ async function touchedMargins(part: Objective, directions: Float64Array[]): Prom
  */
 async function flatDirections(objective: Objective, hessian: Float64Array, share: number): Promise<Float64Array[]> {
   const n = objective.parameterCount;
-  const { hessian: atNull } = await objective.withHessian(objective.nullPoint());
+  const atNull = await hessianAt(objective);
   const reference = Cholesky.damped(atNull, n);
   const factor = Cholesky.of(hessian, n, (j) => share * reference.squaredPivot(j));
-  const sizes = new Float64Array(n).map((_, j) => Math.sqrt(Math.abs(atNull[j * (n + 1)])));
-  const redundant = new Set(objective.redundant);
+  const sizes = tabulate(n, (j) => Math.sqrt(Math.abs(atNull[j * (n + 1)])));
+  const { redundant } = objective;
   const directions: Float64Array[] = [];
   for (let j = 0; j < n; j++) {
-    if (factor.squaredPivot(j) > 0 || redundant.has(j)) continue;
+    if (factor.squaredPivot(j) > 0 || redundant.includes(j)) continue;
     const direction = scale(factor.solve(hessian.subarray(j * n, (j + 1) * n)), -1);
     direction[j] = 1;
     const top = largest(direction.map((value, k) => value * sizes[k]));

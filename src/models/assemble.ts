@@ -3,13 +3,14 @@
 import type { Summary } from "../core/summary.js";
 import { isCanonical } from "../inference/covariance.js";
 import { leftOut } from "../inference/goodness.js";
+import { estimatedParameters } from "../inference/refits.js";
 import { columnMoments } from "../matrix/moments.js";
 import type { Parameters } from "../scoring/parameters.js";
 import { NEWTON_PARAMETERS } from "../solvers/costs.js";
 import { asksForErrors } from "./combinations.js";
 import { aliasingMessage, divergingPlaces, separationMessage, stoppedMessage } from "./diagnosis.js";
-import { errorsOf, standardErrors } from "./errors.js";
-import { type Estimation, freeParameters } from "./estimation.js";
+import { errorsOf } from "./errors.js";
+import type { Estimation } from "./estimation.js";
 import { inflationFactors } from "./inflation.js";
 import { limitsOf } from "./limits.js";
 import { marginalEffects } from "./marginal-effects.js";
@@ -47,7 +48,7 @@ function inferenceOf(problem: Problem, { penalty }: Estimation): Summary["infere
   return (
     inference ??
     (!asksForErrors(problem.options) &&
-    (classWeights || solver !== "auto" || freeParameters(problem) > NEWTON_PARAMETERS)
+    (classWeights || solver !== "auto" || estimatedParameters(problem.objective) > NEWTON_PARAMETERS)
       ? "none"
       : problem.table && !problem.isBatched
         ? "full"
@@ -117,9 +118,7 @@ async function addInference(
   if (maximum.aliased.length) summary.aliased = maximum.aliased.map(nameAt);
   if (diverging.length)
     summary.separated = [
-      ...new Set(
-        [...diverging].sort((a, b) => Number(a < objective.slopes) - Number(b < objective.slopes)).map(nameAt),
-      ),
+      ...new Set(diverging.toSorted((a, b) => Number(a < objective.slopes) - Number(b < objective.slopes)).map(nameAt)),
     ];
   // Gradient ascent keeps every column, so only the default solver leaves the aliased ones out.
   if (summary.solver === "auto") record.aliasedColumns = maximum.aliased;
@@ -137,13 +136,9 @@ async function addInference(
     warnings.push(leftOut("Inference", "the fit has not reached a single maximum"));
     return;
   }
-  const { facts, covariance, usual } = await errorsOf(problem, maximum);
+  const { facts, covariance, errors, usual } = await errorsOf(problem, maximum, diverging, nameAt);
   Object.assign(summary, facts);
-  const errors = covariance && standardErrors(covariance);
-  if (errors) {
-    for (const k of diverging) errors[k] = NaN;
-    record.errors = [...errors].map((error) => (error > 0 && error < Infinity ? error : null));
-  }
+  record.errors = errors && [...errors].map((error) => (error > 0 && error < Infinity ? error : null));
   // The profile limits of least squares are its t limits.
   if (summary.interval && kind !== "linear") record.limits = await limitsOf(problem, maximum, diverging, nameAt);
   if (summary.inference !== "full") return covariance;
@@ -156,8 +151,8 @@ async function addInference(
   if (covariance && errors && (needsWald || kind === "binary"))
     summary.waldTests = waldTests(problem, point, covariance, errors, needsWald);
   if (usual && status === "converged" && objective.family.predictors === 1 && !summary.textTerms)
-    summary.vif = inflationFactors(problem, usual());
-  if (problem.kind === "linear" && objective.intercepts && objective.totals.nullValue > 0) {
+    summary.vif = inflationFactors(problem, usual);
+  if (kind === "linear" && objective.intercepts && objective.totals.nullValue > 0) {
     const { deviations } = await columnMoments(
       given.objective.dataset.matrix,
       objective.dataset.weights,
@@ -187,6 +182,7 @@ function tidyValue(value: unknown): unknown {
   return Array.isArray(value) ? value.map(tidyValue) : tidy(value);
 }
 
+/** The model of an estimate, with all the inference that its options ask for. */
 export async function assemble(
   shared: Problem,
   estimation: Estimation,

@@ -3,39 +3,37 @@ import { refuseOption } from "../core/error.js";
 import type { ModelKind } from "../scoring/probabilities.js";
 import type { FitOptions } from "./options.js";
 
-function refuseAny(options: FitOptions, names: readonly (keyof FitOptions)[], reason: string): void {
-  for (const name of names) if (options[name] !== undefined) refuseOption(`Option ${name} ${reason}.`);
+const ERRORS = ["covariance", "cluster", "interval"] as const;
+const ESTIMATORS = ["firth", "scale", "nominal"] as const;
+
+/** Values that ask for nothing, and so go with any other option. */
+const USUAL: FitOptions = { covariance: "model", interval: "wald", firth: false };
+
+function isAsked(options: FitOptions, name: keyof FitOptions): boolean {
+  return options[name] !== undefined && options[name] !== USUAL[name];
 }
 
-/** The options that ask for other errors or limits than the usual ones. */
-export function errorOptions({ covariance = "model", cluster, interval }: FitOptions): FitOptions {
-  return {
-    covariance: covariance === "model" ? undefined : covariance,
-    cluster,
-    interval: interval === "profile" ? interval : undefined,
-  };
+function refuseAny(options: FitOptions, names: readonly (keyof FitOptions)[], reason: string): void {
+  for (const name of names) if (isAsked(options, name)) refuseOption(`Option ${name} ${reason}.`);
 }
 
 /** Whether an option asks for something that needs the covariance. */
 export function asksForErrors(options: FitOptions): boolean {
-  return !!options.marginalEffects || Object.values(errorOptions(options)).some((value) => value !== undefined);
+  return options.marginalEffects || ERRORS.some((name) => isAsked(options, name));
 }
-
-const ERRORS = ["covariance", "cluster", "interval"] as const;
-const ESTIMATORS = ["firth", "scale", "nominal"] as const;
 
 /** `isSingle` is false for paths and cross-validation, which always have a penalty. */
 export function checkInference(options: FitOptions, isSingle: boolean): void {
-  const asked = { ...options, ...errorOptions(options), firth: options.firth || undefined };
   if (!isSingle || options.l1 || options.l2)
-    refuseAny(asked, [...ERRORS, ...ESTIMATORS], "is for a fit without a penalty; leave one out");
-  if (options.inference === "none") refuseAny(asked, ERRORS, 'needs inference other than "none"');
+    refuseAny(options, [...ERRORS, ...ESTIMATORS], "is for a fit without a penalty; leave one out");
+  if (options.inference === "none") refuseAny(options, ERRORS, 'needs inference other than "none"');
   if ((options.solver ?? "auto") !== "auto" || options.trace)
-    refuseAny(asked, ESTIMATORS, "takes neither solver nor trace; leave those out");
-  if (asked.firth) refuseAny(asked, ["scale", "nominal"], "does not go with firth; leave one out");
-  if (asked.interval) refuseAny(asked, ["covariance", "cluster"], "does not apply to profile limits; leave one out");
+    refuseAny(options, ESTIMATORS, "takes neither solver nor trace; leave those out");
+  if (options.firth) refuseAny(options, ["scale", "nominal"], "does not go with firth; leave one out");
+  if (options.interval === "profile")
+    refuseAny(options, ["covariance", "cluster"], "does not apply to profile limits; leave one out");
   if (options.covariance === "model" || options.covariance === "hc3")
-    refuseAny(asked, ["cluster"], 'takes covariance "hc0" or "hc1"');
+    refuseAny(options, ["cluster"], 'takes covariance "hc0" or "hc1"');
 }
 
 /** For weights that are not frequencies. */
@@ -48,6 +46,7 @@ export function checkWithoutLikelihood({ firth, interval, covariance }: FitOptio
   }
 }
 
+/** The options of the solvers and of cross-validation. */
 export function checkCombination(options: FitOptions): void {
   const { solver = "auto", cv } = options;
   if (solver === "auto")
@@ -59,6 +58,7 @@ export function checkCombination(options: FitOptions): void {
   if (cv?.folds && cv.holdout) refuseOption("Option cv takes folds or holdout, not both.");
 }
 
+/** The options that differ between a table and arrays. */
 export function checkForShape(options: FitOptions, hasFormula: boolean): void {
   for (const [name, given] of Object.entries({ "cv.group": options.cv?.group, cluster: options.cluster })) {
     if (given !== undefined && (typeof given === "string") !== hasFormula) {
@@ -74,6 +74,7 @@ export function checkForShape(options: FitOptions, hasFormula: boolean): void {
   if (stray) refuseOption('With { x, y }, option reference can name only the outcome, "y".');
 }
 
+/** The options that only some kinds of model take. */
 export function checkForKind(
   options: FitOptions,
   kind: ModelKind,
@@ -82,7 +83,7 @@ export function checkForKind(
   const notFor = `does not apply to this ${kind} model`;
   if (kind !== "binary") refuseAny(options, ["positive"], `${notFor}; it names a binary model's event`);
   if (kind !== "ordinal") refuseAny(options, ["scale", "nominal"], `${notFor}; set model to "ordinal"`);
-  if (kind === "linear" && options.firth) refuseOption(`Option firth ${notFor}; leave it out.`);
+  if (kind === "linear") refuseAny(options, ["firth"], `${notFor}; leave it out`);
   if (options.covariance === "hc3" && kind !== "linear" && kind !== "binary")
     refuseOption(`Option covariance: "hc3" ${notFor}, which has no hat matrix; use "hc1".`);
   if (kind === "linear") refuseAny(options, ["link", "order", "classWeights"], notFor);

@@ -1,7 +1,7 @@
 // What a fit without a penalty has to say of aliased columns and of separation, in the user's terms.
 
 import { quote, quoteList } from "../core/error.js";
-import { indicesWhere, range } from "../core/vectors.js";
+import { indicesWhere } from "../core/vectors.js";
 import { factorCells } from "../formula/cells.js";
 import type { Maximum } from "../inference/likelihood.js";
 import { NEGLIGIBLE, parameterSizes } from "../inference/separation.js";
@@ -14,18 +14,16 @@ import type { Problem } from "./problem.js";
 export async function divergingPlaces(
   { objective }: Problem,
   { basis, divergence, aliased }: Maximum,
-): Promise<Int32Array> {
+): Promise<number[]> {
+  if (divergence === "undecided" || (divergence !== "complete" && !divergence.length)) return [];
   const { columns, slopes, parameterCount } = objective;
-  const fixed = new Set(objective.redundant);
-  const isEstimated = (k: number): boolean => !fixed.has(k) && !(k < slopes && aliased.includes(k % columns));
-  if (divergence === "complete") return range(parameterCount).filter(isEstimated);
-  if (divergence === "undecided" || !divergence.length) return new Int32Array(0);
+  const redundant = new Set(objective.redundant);
+  const isEstimated = (k: number): boolean => !redundant.has(k) && !(k < slopes && aliased.includes(k % columns));
+  const estimated = [...indicesWhere(parameterCount, isEstimated)];
+  if (divergence === "complete") return estimated;
   const sizeAt = await parameterSizes(objective);
   const directions = divergence.map(basis.toUser);
-  return indicesWhere(
-    parameterCount,
-    (k) => isEstimated(k) && directions.some((direction) => Math.abs(direction[k]) * sizeAt(k) > 10 * NEGLIGIBLE),
-  );
+  return estimated.filter((k) => directions.some((direction) => Math.abs(direction[k]) * sizeAt(k) > 10 * NEGLIGIBLE));
 }
 
 const NAMED_CELLS = 3;
@@ -67,6 +65,7 @@ async function oneSidedCells(problem: Problem): Promise<string[]> {
   return found;
 }
 
+/** Names the cause of separation, the `terms` that diverge, and the ways out. */
 export async function separationMessage(problem: Problem, isComplete: boolean, terms: string[]): Promise<string> {
   const cause = isComplete
     ? "The predictors split the outcomes completely"
@@ -81,6 +80,7 @@ export async function separationMessage(problem: Problem, isComplete: boolean, t
   ].join(" ");
 }
 
+/** Says which columns were left out, and why. */
 export function aliasingMessage(terms: string[]): string {
   return `${quoteList(terms)} ${terms.length > 1 ? "are each" : "is"} constant or a linear combination of earlier columns, and left out. The other estimates are those of the model without.`;
 }

@@ -1,9 +1,10 @@
 // Standard errors, and the likelihood that goes with them.
 
 import { log } from "../core/elementary.js";
+import { quoteList } from "../core/error.js";
 import type { Summary } from "../core/summary.js";
-import { addScaled, dot, scale, tabulate } from "../core/vectors.js";
-import { addSquare, expectedInformation, isCanonical } from "../inference/covariance.js";
+import { addScaled, copyOf, dot, scale, tabulate } from "../core/vectors.js";
+import { addSquare, expectedInformation, hessianAt, isCanonical } from "../inference/covariance.js";
 import { FlexibleObjective } from "../inference/flexible.js";
 import { leftOut } from "../inference/goodness.js";
 import type { Maximum } from "../inference/likelihood.js";
@@ -12,7 +13,6 @@ import { clusterProducts, leverages } from "../inference/robust.js";
 import { Cholesky } from "../linalg/cholesky.js";
 import { congruent, times } from "../linalg/symmetric.js";
 import { Objective } from "../objectives/objective.js";
-import { divergingPlaces } from "./diagnosis.js";
 import type { Problem } from "./problem.js";
 
 /** The number of cases that the rows stand for. */
@@ -43,12 +43,10 @@ async function inverseInformation(
   const directions = typeof divergence === "string" ? [] : divergence;
   if (!directions.length && (!isExpected || isCanonical(objective.family))) return inverse as Float64Array;
   const n = point.length;
-  const information = isExpected
-    ? await expectedInformation(objective, point)
-    : (await objective.withHessian(point)).hessian;
+  const information = await (isExpected ? expectedInformation : hessianAt)(objective, point);
   let atNull: Float64Array;
   for (const direction of directions) {
-    atNull ??= (await objective.withHessian(objective.nullPoint())).hessian;
+    atNull ??= await hessianAt(objective);
     const pull = direction.map((value, k) => value * Math.abs(atNull[k * (n + 1)]));
     addSquare(information, 1 / dot(pull, direction), pull);
   }
@@ -60,6 +58,9 @@ const CANCELLED = 1e-11;
 
 /** A robust variance below this share of the model's own comes from rows that are fitted all but perfectly. */
 const LEAST_ROBUST = 1e-6;
+
+/** Least squares has no such rows, so there only residuals that are rounding error give a false variance. */
+const LEAST_ROBUST_LINEAR = 1e-20;
 
 /** The sandwich covariance, bread × Σ score scoreᵀ × bread (White 1980), in the maximum's basis; or nothing, with a warning. */
 async function robustCovariance(
@@ -120,14 +121,24 @@ async function robustCovariance(
   return scale(sandwich, factor);
 }
 
-/**
- * The covariance is of a point on the user's columns. It is left out, with a warning, where there is none. `usual` is
- * in proportion to the one that the model itself gives.
- */
+/** What is known of the estimates' precision. All but `facts` is left out, with a warning, where there is none. */
+interface Precision {
+  facts: Partial<Summary>;
+  /** Of a point on the user's columns. */
+  covariance?: Float64Array;
+  /** NaN where a parameter has none, and 0 where it is not estimated. */
+  errors?: Float64Array;
+  /** The covariance that the model itself gives. */
+  usual?: Float64Array;
+}
+
+/** The standard errors that the options ask for. The `diverging` parameters get none. */
 export async function errorsOf(
   problem: Problem,
   maximum: Maximum,
-): Promise<{ facts: Partial<Summary>; covariance?: Float64Array | undefined; usual?: () => Float64Array }> {
+  diverging: number[],
+  nameAt: (place: number) => string,
+): Promise<Precision> {
   const { options, hasLikelihood, clusters, warnings } = problem;
   const { basis, solution } = maximum;
   const { objective } = basis;
@@ -165,34 +176,32 @@ export async function errorsOf(
   const bread = await inverseInformation(maximum, information === "expected");
   const toUser = (own: Float64Array): Float64Array =>
     objective === problem.objective ? own : congruent(own, objective.parameterCount, basis.toUser);
-  const own =
-    facts.covariance === "model"
-      ? scale(bread.slice(), dispersion / cases)
-      : await robustCovariance(problem, maximum, bread);
-  const covariance = own && toUser(own);
-  const usual = (): Float64Array => toUser(bread);
-  if (covariance && facts.covariance !== "model") {
-    // Along a nearly flat direction, the sandwich is a ratio of two vanishing numbers. It looks precise, but depends on
-    // rounding and on where the solver ended. Light rows raise the model's variance alone, which is allowed for.
-    const { weight, leastWeight } = objective.totals;
-    const least = objective.isQuadratic ? 0 : LEAST_ROBUST * Math.min(1 / cases, leastWeight / weight);
-    const variances = usual();
-    const diverging = await divergingPlaces(problem, maximum);
-    const n = problem.objective.parameterCount;
-    let isFlat = false;
-    for (let k = 0; k < n; k++) {
-      if (covariance[k * (n + 1)] < least * variances[k * (n + 1)] && !diverging.includes(k)) {
-        covariance[k * (n + 1)] = NaN;
-        isFlat = true;
-      }
-    }
-    if (isFlat) warnings.push(leftOut("A robust error", "the likelihood is nearly flat in that term"));
+  const usual = toUser(scale(copyOf(bread), dispersion / cases));
+  let covariance = usual;
+  if (facts.covariance !== "model") {
+    const robust = await robustCovariance(problem, maximum, bread);
+    if (!robust) return { facts, usual };
+    covariance = toUser(robust);
   }
-  return { facts, covariance, usual };
-}
-
-/** The roots of a covariance's diagonal. */
-export function standardErrors(covariance: Float64Array): Float64Array {
-  const n = Math.round(Math.sqrt(covariance.length));
-  return tabulate(n, (k) => Math.sqrt(covariance[k * (n + 1)]));
+  // Along a nearly flat direction, the sandwich is a ratio of two vanishing numbers. It looks precise, but depends on
+  // rounding and on where the solver ended. Light rows raise the model's variance alone, which is allowed for.
+  const { weight, leastWeight } = objective.totals;
+  const least =
+    (objective.isQuadratic ? LEAST_ROBUST_LINEAR : LEAST_ROBUST) * Math.min(1, (cases * leastWeight) / weight);
+  const n = problem.objective.parameterCount;
+  const vanishing = new Set<string>();
+  const errors = tabulate(n, (k) => {
+    const place = k * (n + 1);
+    if (diverging.includes(k)) return NaN;
+    if (covariance !== usual && covariance[place] < least * usual[place]) {
+      covariance[place] = NaN;
+      vanishing.add(nameAt(k));
+    }
+    return Math.sqrt(covariance[place]);
+  });
+  if (vanishing.size) {
+    const reason = "it is next to 0, since the likelihood is nearly flat there or the rows' scores cancel";
+    warnings.push(leftOut(`The robust error of ${quoteList([...vanishing])}`, reason));
+  }
+  return { facts, covariance, errors, usual };
 }

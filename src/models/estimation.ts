@@ -5,6 +5,7 @@ import type { Status, Summary } from "../core/summary.js";
 import { maximizeFirth } from "../inference/firth.js";
 import { maximizeFlexible } from "../inference/flexible.js";
 import { type Maximum, maximize, maximizeLarge } from "../inference/likelihood.js";
+import { estimatedParameters } from "../inference/refits.js";
 import { conditionedBasis, type RescaledBasis } from "../objectives/basis.js";
 import { MOST_NEWTON_PARAMETERS, NEWTON_PARAMETERS } from "../solvers/costs.js";
 import type { Goal, Solution } from "../solvers/goal.js";
@@ -15,6 +16,7 @@ import type { Penalizer, Penalty } from "./penalized.js";
 import type { Problem } from "./problem.js";
 import { namer } from "./rows.js";
 
+/** Where a fit ended, by any of the three ways. */
 export interface Estimation {
   /** On the user's columns. */
   point: Float64Array;
@@ -26,12 +28,6 @@ export interface Estimation {
   penalty?: Summary["penalty"];
   /** Without a penalty: the maximum, and the basis that it was sought in. */
   likelihood?: { given: RescaledBasis; maximum: Maximum } | undefined;
-}
-
-/** The parameters that a fit estimates, without those of a multinomial model's base level. */
-export function freeParameters({ objective }: Problem): number {
-  const { parameterCount, family } = objective;
-  return family.kind === "multinomial" ? parameterCount - parameterCount / family.levels : parameterCount;
 }
 
 /** Feeds a recorder with one visit for each iteration. */
@@ -49,6 +45,7 @@ export function observerFor(
   );
 }
 
+/** Maximum likelihood, or Firth's correction of it. */
 export async function estimateUnpenalized(problem: Problem, goal: Goal, recorder?: Recorder): Promise<Estimation> {
   const { objective, options, warnings, roles, table } = problem;
   const { rows, columns } = objective.dataset.matrix;
@@ -58,7 +55,7 @@ export async function estimateUnpenalized(problem: Problem, goal: Goal, recorder
       `There are ${columns} columns but only ${rows} usable rows, so no single fit is best. Add a penalty, such as l2: "auto".`,
     );
   }
-  const parameters = freeParameters(problem);
+  const parameters = estimatedParameters(objective);
   const wantsErrors = options.inference ? options.inference !== "none" : asksForErrors(options);
   if ((roles || options.firth) && parameters > NEWTON_PARAMETERS) {
     const message = `Options firth, scale and nominal are limited to ${NEWTON_PARAMETERS} parameters, and this model needs ${parameters}. Use fewer terms.`;
@@ -79,7 +76,11 @@ export async function estimateUnpenalized(problem: Problem, goal: Goal, recorder
   let maximum: Maximum;
   if (roles) maximum = await maximizeFlexible(objective, roles, goal, namer({ design: table?.encoding.design }));
   else if (options.firth) maximum = await maximizeFirth(given, goal, caseCount(problem));
-  else maximum = await (isExact ? maximize : maximizeLarge)(given, goal, observerFor(recorder));
+  else
+    maximum = await (isExact ? maximize : maximizeLarge)(
+      given,
+      recorder ? { ...goal, observe: observerFor(recorder) } : goal,
+    );
   const { basis, solution, status } = maximum;
   return {
     point: basis.toUser(solution.point),
@@ -90,6 +91,7 @@ export async function estimateUnpenalized(problem: Problem, goal: Goal, recorder
   };
 }
 
+/** A penalised solution, on the user's columns. */
 export function penalizedEstimation(
   problem: Problem,
   penalizer: Penalizer,

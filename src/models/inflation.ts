@@ -2,7 +2,7 @@
 import { exp } from "../core/elementary.js";
 import type { Inflation } from "../core/summary.js";
 import { indicesWhere } from "../core/vectors.js";
-import { leftOut } from "../inference/goodness.js";
+import { blockFactor, leftOut } from "../inference/goodness.js";
 import { Cholesky } from "../linalg/cholesky.js";
 import { submatrix } from "../linalg/symmetric.js";
 import type { Problem } from "./problem.js";
@@ -20,12 +20,12 @@ export function inflationFactors(problem: Problem, covariance: Float64Array): In
     .map(({ name, start, end }) => ({ name, places: indicesWhere(size, (k) => kept[k] >= start && kept[k] < end) }))
     .filter(({ places }) => places.length);
   if (terms.length < 2) return undefined;
-  const slopes = submatrix(covariance, n, kept);
-  const factor = Cholesky.of(slopes, size, (j) => LEAST_PIVOT * slopes[j * (size + 1)]);
-  if (factor.dropped) {
+  const factor = blockFactor(covariance, kept, LEAST_PIVOT);
+  if (!factor) {
     problem.warnings.push(leftOut("Variance inflation", "the columns are so collinear that it is above 1e12"));
     return undefined;
   }
+  const slopes = submatrix(covariance, n, kept);
   const precision = factor.inverse();
   return terms.map(({ name, places }) => {
     const df = places.length;

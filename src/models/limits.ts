@@ -11,7 +11,7 @@ import type { Problem } from "./problem.js";
 export async function limitsOf(
   problem: Problem,
   maximum: Maximum,
-  diverging: Int32Array,
+  diverging: number[],
   nameAt: (place: number) => string,
 ): Promise<(number | null)[]> {
   const { options, ties, warnings, objective } = problem;

@@ -73,6 +73,20 @@ describe("robust errors that cannot be had", () => {
     expect(warningOf(model, "left-out")).toMatch(/nearly flat/);
   });
 
+  test("one that is 0, since the rows' scores cancel, is left out by name", async () => {
+    const { formula, table, options } = randomProblem(3, 1646);
+    const model = await fit(formula, table, options);
+    expect(errorsOf(model).filter(Boolean)).toHaveLength(3);
+    expect(warningOf(model, "left-out")).toMatch(/robust error of "x1" .* next to 0/);
+  });
+
+  test("so is that of a mean whose rows are all alike", async () => {
+    const table = { g: [..."aaabbb"], y: [0.1, 0.1, 0.1, 1, 2, 4] };
+    const model = await fit("y ~ 0 + g", table, { model: "linear", covariance: "hc0" });
+    expect(errorsOf(model).map(Boolean)).toEqual([false, true]);
+    expect(warningOf(model, "left-out")).toMatch(/robust error of "g\[a\]"/);
+  });
+
   test("a level with tiny sampling weights keeps its error", async () => {
     const table = { g: [..."aaaabbbb"], y: [0, 1, 0, 1, 0, 1, 0, 1], w: times(8, (i) => (i < 4 ? 1.5 : 1e-8)) };
     expectClose(errorsOf(await fit("y ~ g", table, { weights: "w" })), [1, Math.SQRT2], 1e-6);
@@ -178,4 +192,10 @@ test("classes that are split by a narrow gap diverge, beside a level in which th
   const model = await fit(formula, table, options);
   expect(model.summary().status).toBe("separated");
   expect(errorsOf(model)).toEqual(times(8, () => undefined));
+});
+
+test("a profile limit is found after a refit far beyond it has stopped short", async () => {
+  const { formula, table, options } = randomProblem(6, 1738);
+  const { coefficients } = (await fit(formula, table, options)).summary();
+  expect(coefficients.filter(({ lower, upper }) => lower === undefined || upper === undefined)).toEqual([]);
 });

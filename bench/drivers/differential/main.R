@@ -15,6 +15,7 @@ examine <- function(request) {
   verdict <- function(point) {
     found <- attempt(judge(design, point, separation$determined))
     found$errors <- named(design, found$errors)
+    found$modelErrors <- named(design, found$modelErrors)
     found
   }
   their_point <- if (!is.null(fit$point)) drop(design$to_user %*% fit$point)

@@ -84,7 +84,7 @@ judge <- function(design, point, determined = diag(length(point))) {
   if (!is_robust(design)) return(c(found, list(errors = errors_along(directions, bread))))
   # A sum of squares, which keeps the digits that the product of three matrices would cancel.
   influences <- sandwich_rows(design, point, directions, rows$scores) %*% bread %*% t(directions)
-  c(found, list(errors = sqrt(colSums(influences^2))))
+  c(found, list(errors = sqrt(colSums(influences^2)), modelErrors = errors_along(directions, bread)))
 }
 
 errors_along <- function(directions, covariance) sqrt(rowSums((directions %*% covariance) * directions))
