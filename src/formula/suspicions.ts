@@ -45,12 +45,12 @@ export function spellingWarnings(owner: string, levels: Coded["levels"]): Warnin
     const key = level
       .normalize("NFKC")
       .toLowerCase()
-      .replace(/[\s\u200b]/g, "");
+      .replace(/[\s\u200b]|\.$/g, "");
     spellings.set(key, [...(spellings.get(key) ?? []), level]);
   }
   const alike = [...spellings.values()].filter((texts) => texts.length > 1).flat();
   if (!alike.length) return [];
-  const message = `${owner} has the levels ${quoteList(alike)}, which are modelled apart though they differ only in case or spacing. Spell alike those that are one level.`;
+  const message = `${owner} has the levels ${quoteList(alike)}, which are modelled apart though they differ only in case, spacing or a last full stop. Spell alike those that are one level.`;
   return [{ code: "similar-levels", message }];
 }
 

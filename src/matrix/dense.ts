@@ -93,7 +93,7 @@ export class Dense implements Matrix {
   open(workspace: Workspace, { blockRows, exact, order }: WindowPlan): Window {
     const { columns, rescaling } = this;
     const kind: ArrayKind<Floats> = exact ? Float64Array : this.kind;
-    const home = !order && kind === this.kind ? workspace.residence(this, this.stored * this.valueBytes) : undefined;
+    const home = !order && kind === this.kind ? workspace.residence(this, this.valueBytes) : undefined;
     const capacity = blockRows * columns;
     const values = workspace.allocate(kind, home ? this.stored : capacity, home?.address);
     const { byColumn } = this.arrays;

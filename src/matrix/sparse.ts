@@ -53,7 +53,7 @@ export class Sparse implements Matrix {
     for (let first = 0; first < rows; first += blockRows) {
       capacity = Math.max(capacity, indptr[Math.min(first + blockRows, rows)] - indptr[first]);
     }
-    const home = order ? undefined : workspace.residence(this, 12 * this.stored);
+    const home = order ? undefined : workspace.residence(this, 12);
     const ownValues = workspace.allocate(Float64Array, home ? this.stored : capacity, home?.address);
     const ownIndices = workspace.allocate(Int32Array, ownValues.length, home && ownValues.at(this.stored));
     const ownStarts = workspace.allocate(Int32Array, blockRows + 1);

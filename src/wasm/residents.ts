@@ -1,6 +1,11 @@
 // Which matrices keep a whole copy in a workspace, so that their passes need no copying.
 import type { Address } from "./kernels.js";
 
+/** A matrix, as far as this folder knows it. */
+export interface Stored {
+  readonly stored: number;
+}
+
 /** The room for one matrix's copy. Its first pass fills it. */
 export interface Residence {
   address: Address;
@@ -25,7 +30,7 @@ export class Residents {
   private stack: Residence[] = [];
   /** The bytes that passes have copied for want of memory since it last grew. */
   private forgone = 0;
-  private readonly known = new WeakMap<object, { passes: number; residence?: Residence }>();
+  private readonly known = new WeakMap<Stored, { passes: number; residence?: Residence }>();
 
   constructor(
     private readonly start: number,
@@ -37,12 +42,12 @@ export class Residents {
     return this.endOf(this.stack);
   }
 
-  of(matrix: object): Residence | undefined {
+  of(matrix: Stored): Residence | undefined {
     return this.stack.find((residence) => residence === this.known.get(matrix)?.residence);
   }
 
   /** Counts a pass over a matrix that has no copy, and makes room for one if that is likely to repay itself. */
-  consider(matrix: object, bytes: number, memoryBytes: number): void {
+  consider(matrix: Stored, bytes: number, memoryBytes: number): void {
     const entry = this.known.get(matrix) ?? { passes: 0 };
     this.known.set(matrix, entry);
     if (bytes > this.mostBytes || (bytes > CACHED_BYTES && entry.passes++ < PASSES)) return;

@@ -2,7 +2,7 @@ import { allSeries } from "../core/elementary.js";
 import { FastlogitError } from "../core/error.js";
 import type { Address, Kernels } from "./kernels.js";
 import { instantiate } from "./module.js";
-import { type Residence, Residents } from "./residents.js";
+import { type Residence, Residents, type Stored } from "./residents.js";
 
 export type Floats = Float32Array | Float64Array;
 export type Numbers = Floats | Int32Array;
@@ -85,10 +85,10 @@ export class Workspace {
   }
 
   /** The room for a copy of a matrix that outlasts the job, if it has one. It can get one only as a job begins. */
-  residence(matrix: object, bytes: number): Residence | undefined {
+  residence(matrix: Stored, valueBytes: number): Residence | undefined {
     const { residents } = this;
     if (this.end === residents.end && !residents.of(matrix)) {
-      residents.consider(matrix, wholeLines(bytes), this.bytes);
+      residents.consider(matrix, wholeLines(matrix.stored * valueBytes), this.bytes);
       this.extendTo(residents.end);
     }
     return residents.of(matrix);

@@ -166,9 +166,9 @@ test.each<[string, FitOptions, RegExp]>([
 test("cross-validation refuses what only an unpenalised fit has", () =>
   expectRefusal(() => crossValidate("y ~ x", survey, { firth: true }), "invalid-option", /without a penalty/));
 
-test("an outcome's levels that differ only in case or spacing are all named", async () => {
-  const y = times(40, (i) => ["Yes", "yes", "no", "no "][i % 4]);
+test("an outcome's levels that differ only in case, spacing or a full stop are all named", async () => {
+  const y = times(40, (i) => ["Yes", "yes", "no", "no ", "no."][i % 5]);
   const model = await fit({ x: y.map((_, i) => [i % 7]), y });
-  expect(warningOf(model, "similar-levels")).toMatch(/"Yes", "yes", "no".* "no "/);
+  expect(warningOf(model, "similar-levels")).toMatch(/"Yes", "yes", "no".* "no ".* "no\."/);
   await expectRefusal(() => model.predict([[1]], { threshold: 0.3 }), "invalid-option", /only for predict on a binary/);
 });
