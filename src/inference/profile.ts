@@ -21,6 +21,12 @@ interface Spring {
 /** A spring is this many times as stiff as the loss. What it yields is allowed for, but for about 1 / STIFF². */
 const STIFF = 1e7;
 
+/**
+ * A likelihood that is flat at its top curves again further out, about as the null model's does. So springs and steps
+ * go by a variance of at most this many times the null model's.
+ */
+const FLATTEST = 100;
+
 class Held extends Objective {
   constructor(
     private readonly free: Objective,
@@ -62,7 +68,7 @@ class Held extends Objective {
 export interface Profile {
   /** The least loss of all. */
   best: number;
-  /** The variance of a parameter for one case: roughly under separation, and 0 if it is not estimated. */
+  /** The variance of a parameter for one case: roughly where the likelihood is flat, and 0 if it is not estimated. */
   variance(place: number): number;
   /** The least loss with some parameters at `target`, and its slope by that. Nothing if the fit stops short. */
   at(
@@ -76,14 +82,19 @@ export interface Profile {
 export async function profileOf({ basis, solution, status, inverse, firth }: Maximum): Promise<Profile> {
   const objective = firth?.objective ?? basis.objective;
   const n = objective.parameterCount;
+  const nullPoint = againstBase(objective, objective.nullPoint());
   // Far along a diverging direction there is no curvature left to steer by, so each fit starts anew.
-  const origin = status === "separated" ? againstBase(objective, objective.nullPoint()) : undefined;
-  const covariance = origin
-    ? Cholesky.damped(await hessianAt(objective, origin), n).inverse()
-    : (inverse as Float64Array);
+  const origin = status === "separated" ? nullPoint : undefined;
+  const atNull = Cholesky.damped(await hessianAt(objective, nullPoint), n).inverse();
   const images = Array.from({ length: n }, (_, j) => basis.toUser(tabulate(n, (k) => +(k === j))));
   const rowOf = (place: number): Float64Array => tabulate(n, (j) => images[j][place]);
-  const variance = (place: number): number => dot(rowOf(place), times(covariance, rowOf(place)));
+  const variance = (place: number): number => {
+    const row = rowOf(place);
+    const [own, usual] = [origin ? atNull : (inverse as Float64Array), atNull].map((each) =>
+      dot(row, times(each, row)),
+    );
+    return Math.min(own, FLATTEST * usual || own);
+  };
   const best = (firth ?? solution).value;
   // Where the least loss is 0, the springs' rounding keeps a fit that has reached it from converging.
   const isSettled = ({ converged, value }: Solution): boolean => converged || Math.abs(value - best) < 1e-10;

@@ -199,3 +199,20 @@ test("a profile limit is found after a refit far beyond it has stopped short", a
   const { coefficients } = (await fit(formula, table, options)).summary();
   expect(coefficients.filter(({ lower, upper }) => lower === undefined || upper === undefined)).toEqual([]);
 });
+
+describe("profile limits of a likelihood that is flat at its top", () => {
+  test("lie where a refit has lost 1.92", async () => {
+    const { formula, table, options } = randomProblem(4, 498);
+    const { logLik, coefficients } = (await fit(formula, table, options)).summary();
+    const held = table.a.map((level) => (level === "q" ? Number(coefficients[2].upper) : 0));
+    const refit = (await fit("y ~ x1 + offset(held)", { ...table, held })).summary();
+    expect(2 * (Number(logLik) - Number(refit.logLik))).toBeCloseTo(3.841459, 5);
+  });
+
+  test("are found, though the standard error is in the millions", async () => {
+    const { formula, table, options } = randomProblem(4, 414);
+    const { se, lower, upper } = (await fit(formula, table, options)).summary().coefficients.at(-1) ?? {};
+    expect(se).toBeGreaterThan(1e6);
+    expect(Number(upper) - Number(lower)).toBeLessThan(1e3);
+  });
+});

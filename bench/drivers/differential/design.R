@@ -15,8 +15,7 @@ build_design <- function(problem) {
 
   frame <- model.frame(as.formula(paste(problem$formula, if (!options$intercept) "- 1")), table)
   x <- model.matrix(attr(frame, "terms"), frame)
-  decomposition <- qr(x, tol = 1e-10)
-  kept <- sort(decomposition$pivot[seq_len(decomposition$rank)])
+  kept <- independent_columns(x)
   side <- function(term) if (!is.null(term)) model.matrix(reformulate(term), table)[, -1, drop = FALSE]
   design <- list(
     options = options, cases = cases, aliased = colnames(x)[-kept], y = table$y, weights = table$w,
@@ -32,6 +31,16 @@ build_design <- function(problem) {
     design$y <- match(table$y, design$levels)
   }
   with_columns(design, x[, setdiff(colnames(x)[kept], colnames(design$nominal)), drop = FALSE])
+}
+
+# The columns that earlier ones do not explain. qr's own rank goes by running norms, which can miss an exact sum.
+independent_columns <- function(x) {
+  kept <- integer()
+  for (j in seq_len(ncol(x))) {
+    rest <- if (length(kept) > 0) qr.resid(qr(x[, kept, drop = FALSE], tol = 0), x[, j]) else x[, j]
+    if (sum(rest^2) > 1e-20 * sum(x[, j]^2)) kept <- c(kept, j)
+  }
+  kept
 }
 
 # Levels in brackets make R name the columns as fastlogit does.
