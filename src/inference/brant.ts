@@ -11,6 +11,12 @@ import { maximize } from "./likelihood.js";
 import { EXACT } from "./separation.js";
 
 /**
+ * Where a group has no case at some level, two splits share a slope, and its difference has no variance but rounding.
+ * Taking this share off each split's own covariance makes that negative, so that no test counts it.
+ */
+const ROUNDING = 1e-8;
+
+/**
  * The user's slopes at each later threshold less those at the first, and the covariance of these differences. Nothing
  * if a binary fit has no single finite maximum.
  */
@@ -41,6 +47,7 @@ export async function slopeDifferences(
     // For j <= l, the covariance of a row's two outcomes is P(y > l) (1 - P(y > j)).
     for (let j = 0; j <= l; j++) {
       const shared = tabulate(matrix.rows, (i) => (weights?.[i] ?? 1) * above[l][i] * (1 - above[j][i]));
+      if (j === l) scale(shared, 1 - ROUNDING);
       const block = await gram(matrix, shared, monitor);
       for (let a = 0; a < side; a++) {
         const row = times(inverses[l], times(block, inverses[j].subarray(a * side, (a + 1) * side)));

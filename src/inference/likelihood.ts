@@ -1,6 +1,6 @@
 // Maximum likelihood with its checks: aliased columns, ill-conditioning and separation.
 import type { Status } from "../core/summary.js";
-import { addScaled, moved } from "../core/vectors.js";
+import { addScaled, largest, moved } from "../core/vectors.js";
 import { ordinalFamily } from "../families/ordinal.js";
 import { binaryFamily } from "../families/single.js";
 import type { Cholesky } from "../linalg/cholesky.js";
@@ -141,6 +141,12 @@ function goalIn({ objective, toUser }: Basis, goal: Goal): Goal {
   return observe ? { ...goal, observe: (point) => observe(toUser(againstBase(objective, point))) } : goal;
 }
 
+/**
+ * The cauchit's tail leaves a gap of about 1 / t at a score of t, so a tight fit can go very far. Past this, estimates
+ * that cancel on the user's columns would cost the other rows their digits.
+ */
+const FARTHEST = 1e9;
+
 /** With exact Hessians. */
 export async function maximize(given: RescaledBasis, goal: Goal): Promise<Maximum> {
   let solution = await solve(given.objective, goalIn(given, goal));
@@ -170,6 +176,13 @@ export async function maximize(given: RescaledBasis, goal: Goal): Promise<Maximu
     const twin = logitTwin(objective);
     divergence = await findDivergence(twin, await newton(twin, undefined, EXACT));
   }
+  if (
+    objective.family.link === "cauchit" &&
+    Array.isArray(divergence) &&
+    divergence.length &&
+    largest(solution.point) > FARTHEST
+  )
+    solution = await solve(objective, { ...goalIn(basis, goal), tolerance: 0.1 / FARTHEST });
   return conclude(basis, solution, divergence, inverted.inverse, independent?.aliased);
 }
 

@@ -216,3 +216,21 @@ describe("profile limits of a likelihood that is flat at its top", () => {
     expect(Number(upper) - Number(lower)).toBeLessThan(1e3);
   });
 });
+
+test("a cauchit fit whose rare reference level is one-sided predicts with the likelihood that it reports", async () => {
+  const { formula, table, options } = randomProblem(4, 438);
+  const model = await fit(formula, table, options);
+  const { logLoss, cases } = evaluate(model, table);
+  expect(-Number(logLoss) * cases.used).toBeCloseTo(Number(model.summary().logLik), 5);
+});
+
+test.each([0, 500, 900, 1000])(
+  "two splits that share a slope have no Brant test, from the origin %d",
+  async (origin) => {
+    const { formula, table, options } = randomProblem(1, 120);
+    const x1 = table.x1.map((value) => (value === null ? null : Number(value) - origin));
+    const { tests, warnings } = (await fit(formula, { ...table, x1 }, options)).summary();
+    expect(tests?.brant).toBeUndefined();
+    expect(warnings.map(({ message }) => message).join()).toMatch(/Brant test .* not positive definite/);
+  },
+);
