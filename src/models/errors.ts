@@ -35,13 +35,17 @@ const FEWEST_CLUSTERS = 30;
 /**
  * Under separation the information is singular, and rounding would leak from its inverse into the finite terms. They
  * have the same covariance however the diverging directions are pinned, so each gets about the null model's curvature.
+ * The solver's own inverse is of the point before its last step. That will not do for a sandwich, whose scores are of the
+ * point after it.
  */
 async function inverseInformation(
   { basis: { objective }, solution: { point }, inverse, divergence }: Maximum,
   isExpected: boolean,
+  isRobust = false,
 ): Promise<Float64Array> {
   const directions = typeof divergence === "string" ? [] : divergence;
-  if (!directions.length && (!isExpected || isCanonical(objective.family))) return inverse as Float64Array;
+  const isKnown = objective.isQuadratic || (!isRobust && (!isExpected || isCanonical(objective.family)));
+  if (!directions.length && isKnown) return inverse as Float64Array;
   const n = point.length;
   const information = await (isExpected ? expectedInformation : hessianAt)(objective, point);
   let atNull: Float64Array;
@@ -173,7 +177,7 @@ export async function errorsOf(
   }
   if (hasLikelihood) facts.logLik = logLikOf(problem, solution.value);
 
-  const bread = await inverseInformation(maximum, information === "expected");
+  const bread = await inverseInformation(maximum, information === "expected", facts.covariance !== "model");
   const toUser = (own: Float64Array): Float64Array =>
     objective === problem.objective ? own : congruent(own, objective.parameterCount, basis.toUser);
   const usual = toUser(scale(copyOf(bread), dispersion / cases));

@@ -234,3 +234,10 @@ test.each([0, 500, 900, 1000])(
     expect(warnings.map(({ message }) => message).join()).toMatch(/Brant test .* not positive definite/);
   },
 );
+
+test("the robust error of a flat term is that of the point where the fit ended", async () => {
+  const { formula, table, options } = randomProblem(4, 349);
+  const { coefficients } = (await fit(formula, table, options)).summary();
+  // From the referee of the differential test.
+  expectClose([coefficients.find(({ term }) => term === "b[r]")?.se], [8.116648], 1e-6);
+});
