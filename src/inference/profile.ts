@@ -154,6 +154,9 @@ export async function profileLimits(
       if (Math.abs(critical - root) < 1e-5) return target + step;
       if (root < critical) inside = target;
       else outside = target;
+      // A bracket that closes short of the limit ends at a refit that found a lesser maximum, so it is opened again.
+      if (root < critical && Math.abs(outside - inside) < Math.min(unit, Math.abs(step)) / 30)
+        outside = side * Infinity;
       const reach = 2 * (unit + Math.abs(target - (estimate ?? 0)));
       const next = target + Math.max(-reach, Math.min(step, reach));
       if (side * (next - inside) > 0 && side * (outside - next) > 0) target = next;

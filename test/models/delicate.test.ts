@@ -241,3 +241,9 @@ test("the robust error of a flat term is that of the point where the fit ended",
   // From the referee of the differential test.
   expectClose([coefficients.find(({ term }) => term === "b[r]")?.se], [8.116648], 1e-6);
 });
+
+test("a cauchit profile limit is found beyond a refit that ended at a lesser maximum", async () => {
+  const { formula, table, options } = randomProblem(1, 341);
+  const { coefficients } = (await fit(formula, table, options)).summary();
+  expectClose([coefficients.find(({ term }) => term === "a[r]")?.upper], [29.74088], 1e-5);
+});
