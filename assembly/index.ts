@@ -2,7 +2,8 @@
 export { cholesky, invert, solve } from "./linalg/cholesky";
 export { addMasses, addThresholdCurvatures, drawRows, squareSlopes, writeCrossCurvatures } from "./losses/curvatures";
 export { addLossSums } from "./losses/family";
-export { addGram, addRows, flushPanels, multiply, rescaleColumns, squareValues } from "./products/block";
+export { softmaxInPlace } from "./losses/softmax";
+export { addGram, addRows, clampIndices, flushPanels, multiply, rescaleColumns, squareValues } from "./products/block";
 export { drainSingles, interleave } from "./products/elementwise";
 export { sweep } from "./updates/sweep";
 export { blendAndDot } from "./updates/vectors";

@@ -66,6 +66,15 @@ export function squareValues(block: Block, rows: i32, target: usize): void {
   else square<f64>(block.values, storedValues(block, 0, rows), target);
 }
 
+/** Sends a sparse block's indices that are out of range to its last column.  */
+export function clampIndices(block: Block, rows: i32): void {
+  const last = i32x4.splat(block.columns - 1);
+  const end = block.indices + (storedValues(block, 0, rows) << 2);
+  let place = block.indices;
+  for (; place + 16 <= end; place += 16) v128.store(place, i32x4.min_u(v128.load(place), last));
+  for (; place < end; place += 4) v128.store32_lane(place, i32x4.min_u(v128.load32_zero(place), last), 0);
+}
+
 /** Shifts and scales the columns of a dense block in place. */
 export function rescaleColumns(block: Block, rows: i32, shifts: usize, scales: usize): void {
   if (block.valueBytes == 4) shiftAndScale<f32>(block.values, rows, block.columns, shifts, scales);

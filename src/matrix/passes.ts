@@ -1,8 +1,9 @@
-// Walking over a matrix block by block, and the products that need nothing but the matrix.
+// The size of a block, and the passes that need nothing but the matrix.
 import type { Monitor } from "../core/monitor.js";
-import { type Region, type Workspace, withWorkspace } from "../wasm/workspace.js";
+import { zeros } from "../core/vectors.js";
+import type { Region, Workspace } from "../wasm/workspace.js";
 import type { Matrix } from "./matrix.js";
-import { rowWork, sumBlocks } from "./summation.js";
+import { type Summer, sumBlocks, sumNow } from "./summation.js";
 import type { Window } from "./window.js";
 
 /**
@@ -25,69 +26,42 @@ export function blockRowsFor(matrix: Matrix, wanted = 4, predictors = 1): number
   return 4 * Math.max(1, Math.ceil(Math.min(rows, MOST_BLOCK_ROWS, matrix.rows) / 4));
 }
 
-/** Loads each block in turn and visits it, on the calling thread. `effort` is the multiplications for each stored value. */
-export async function forEachBlock(
-  matrix: Matrix,
-  window: Window,
-  monitor: Monitor,
-  effort: number,
-  visit: (first: number, count: number) => void,
-): Promise<void> {
-  const work = rowWork(matrix, effort);
-  for (let first = 0; first < matrix.rows; first += window.blockRows) {
-    const count = Math.min(window.blockRows, matrix.rows - first);
-    window.load(first, count);
-    visit(first, count);
-    if (monitor.spend(count * work)) await monitor.pause();
-  }
-}
-
-/** A window, and what writes its block's products to `result`, where rows and vectors lie the given steps apart. */
+/** Writes the f64 products of a matrix's rows with `count` vectors to a new array. */
 function multiplier(
-  workspace: Workspace,
   matrix: Matrix,
   vectors: Float64Array,
   count: number,
-  [rowStep, vectorStep]: [number, number],
-): { window: Window; multiply(first: number, rows: number): void; result: Float64Array } {
-  const window = matrix.open(workspace, { blockRows: blockRowsFor(matrix), exact: true });
-  const own = window.vectors(vectors, count);
-  const out = workspace.doubles(count * window.blockRows);
-  const result = new Float64Array(count * matrix.rows);
-  const multiply = (first: number, rows: number): void => {
-    window.multiply(own, count, out.address, rows);
-    const block = out.values;
-    for (let c = 0; c < count; c++) {
-      for (let i = 0; i < rows; i++) result[(first + i) * rowStep + c * vectorStep] = block[c * rows + i];
-    }
+): (workspace: Workspace) => Summer<Float64Array> {
+  const result = zeros(count * matrix.rows);
+  return (workspace) => {
+    const window = matrix.open(workspace, { blockRows: blockRowsFor(matrix), exact: true });
+    const own = window.vectors(vectors, count);
+    const out = workspace.doubles(count * window.blockRows);
+    return {
+      window,
+      add: (_, rows) => window.multiply(own, count, out.address, rows),
+      read(first, rows) {
+        for (let c = 0; c < count; c++)
+          result.set(out.values.subarray(c * rows, (c + 1) * rows), c * matrix.rows + first);
+      },
+      finish: () => result,
+    };
   };
-  return { window, multiply, result };
 }
 
-/** The f64 product of every row with each of `count` vectors: all rows for the first, then for the second. */
+/** For a matrix in memory, every row times each of `count` vectors: all rows for the first, then for the second. */
 export function products(
   matrix: Matrix,
   vectors: Float64Array,
   count: number,
   monitor: Monitor,
 ): Promise<Float64Array> {
-  return withWorkspace(async (workspace) => {
-    const { window, multiply, result } = multiplier(workspace, matrix, vectors, count, [1, matrix.rows]);
-    await forEachBlock(matrix, window, monitor, count, multiply);
-    return result;
-  });
+  return sumBlocks({ matrix }, monitor, count, () => multiplier(matrix, vectors, count));
 }
 
-/** The same products at once and row by row, for scoring. */
-export function rowProducts(matrix: Matrix, vectors: Float64Array, count: number): Float64Array {
-  return withWorkspace((workspace) => {
-    const { window, multiply, result } = multiplier(workspace, matrix, vectors, count, [count, 1]);
-    for (let first = 0; first < matrix.rows; first += window.blockRows) {
-      window.load(first, Math.min(window.blockRows, matrix.rows - first));
-      multiply(first, window.rows);
-    }
-    return result;
-  });
+/** The same at once, for one vector. */
+export function productsNow(matrix: Matrix, vector: Float64Array): Float64Array {
+  return sumNow(matrix, 1, () => multiplier(matrix, vector, 1));
 }
 
 /** A block's weights in WebAssembly memory. `load` leaves them at 1 if there are none. */

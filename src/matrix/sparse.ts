@@ -1,3 +1,4 @@
+import type { SparseMatrix } from "../core/data.js";
 import { FastlogitError } from "../core/error.js";
 import { longestRow, type RowReader, readerOf } from "../core/rows.js";
 import { indicesWhere } from "../core/vectors.js";
@@ -22,6 +23,12 @@ export class Sparse implements Matrix {
     this.rows = indptr.length - 1;
     this.stored = indptr[this.rows];
     this.valueBytes = data.BYTES_PER_ELEMENT;
+  }
+
+  /** Uses the caller's arrays where their types allow it. */
+  static borrowing({ data, indices, indptr }: SparseMatrix, columns: number): Sparse {
+    const values = data instanceof Float32Array || data instanceof Float64Array ? data : Float64Array.from(data);
+    return new Sparse(values, asIntegers(indices), asIntegers(indptr), columns);
   }
 
   /** Copies rows whose indices come in any order. Repeated ones add up, and zeros are left out. */
@@ -169,6 +176,11 @@ export class Sparse implements Matrix {
       }
     });
   }
+}
+
+function asIntegers(values: ArrayLike<number>): Int32Array {
+  if (values instanceof Uint32Array) return new Int32Array(values.buffer, values.byteOffset, values.length);
+  return values instanceof Int32Array ? values : new Int32Array(values);
 }
 
 const MOST_VALUES = 1 << 29;

@@ -4,7 +4,7 @@
 import type { Monitor } from "../core/monitor.js";
 import { addScaled } from "../core/vectors.js";
 import { Crew } from "../wasm/crew.js";
-import { type Region, type Workspace, withWorkspace } from "../wasm/workspace.js";
+import { type Region, returnWorkspace, takeWorkspace, type Workspace } from "../wasm/workspace.js";
 import type { Matrix } from "./matrix.js";
 import { type Part, partsOf } from "./streamed.js";
 import type { Window } from "./window.js";
@@ -17,6 +17,8 @@ export interface Summer<T> {
   window: Window;
   /** For the block that is in the window. */
   add(first: number, count: number): void;
+  /** Once the kernels are through with that block. */
+  read?(first: number, count: number): void;
   /** At the end of a chunk. */
   flush?: (() => void) | undefined;
   /** Once the sums hold the totals. */
@@ -62,53 +64,71 @@ export async function sumBlocks<P extends Part, T>(
   effort: number,
   prepare: (part: P, before: number) => (workspace: Workspace) => Summer<T>,
 ): Promise<T> {
-  if (!whole.matrix.parts) return sumPart(whole.matrix, monitor, effort, prepare(whole, 0));
-  const carried: Float64Array[] = [];
+  const carried: Float64Array[] | undefined = whole.matrix.parts && [];
   let result: T | undefined;
   let before = 0;
-  for await (const part of partsOf(whole)) {
-    result = await sumPart(part.matrix, monitor, effort, prepare(part, before), carried);
+  const add = async (part: P): Promise<void> => {
+    for (const step of sumPart(part.matrix, effort, prepare(part, before), monitor, carried)) {
+      if (typeof step !== "number") [result] = step;
+      else if (monitor.spend(step)) await monitor.pause();
+    }
     before += part.matrix.rows;
-  }
+  };
+  if (carried) for await (const part of partsOf(whole)) await add(part);
+  else await add(whole);
   return result as T;
 }
 
-/** `carried` has the sums of the earlier parts, and gains those of this one. */
-async function sumPart<T>(
+/** Without a pause, a dead worker is never heard of. So this many looks in a row, about a second, give up on it. */
+const MOST_LOOKS = 1e7;
+
+/** `sumBlocks` at once, for a matrix in memory. It starts no worker, and begins again alone if one seems dead. */
+export function sumNow<T>(matrix: Matrix, effort: number, prepare: () => (workspace: Workspace) => Summer<T>): T {
+  let ended: [T] | undefined;
+  let looks = 0;
+  for (const step of sumPart(matrix, effort, prepare())) {
+    if (typeof step !== "number") ended = step;
+    looks = step === LOOK_WORK ? looks + 1 : 0;
+    if (looks > MOST_LOOKS) break;
+  }
+  return ended ? ended[0] : sumNow(matrix, effort, prepare);
+}
+
+/** Yields the work of each step, and then the result. `carried` has the sums of the earlier parts, and gains this one's. */
+function* sumPart<T>(
   matrix: Matrix,
-  monitor: Monitor,
   effort: number,
   open: (workspace: Workspace) => Summer<T>,
+  monitor: Pick<Monitor, "sharedWork" | "threads"> = { sharedWork: -Infinity, threads: undefined },
   carried?: Float64Array[],
-): Promise<T> {
+): Generator<number | [T]> {
   const perRow = rowWork(matrix, effort);
   const work = perRow * matrix.rows;
   const isShared = work > SHARED_WORK;
   if (isShared) monitor.sharedWork += work;
-  const hired = isShared && Crew.hire(monitor.threads, monitor.sharedWork > STARTING_WORK);
-  if (!hired) return withWorkspace((workspace) => sumIn(workspace, matrix.rows, perRow, monitor, open, carried));
-  const { crew, workers } = hired;
+  const { crew, workers } = (isShared && Crew.hire(monitor.threads, monitor.sharedWork > STARTING_WORK)) || {};
+  const workspace = crew?.workspace ?? takeWorkspace();
+  let isDone = false;
   try {
-    return await sumIn(crew.workspace, matrix.rows, perRow, monitor, open, carried, crew, workers);
-  } catch (error) {
-    // Workers may still be writing to the workspace.
-    crew.dismiss();
-    throw error;
+    yield [yield* sumIn(workspace, matrix.rows, perRow, open, carried, crew, workers)];
+    isDone = true;
+    if (!crew) returnWorkspace(workspace);
   } finally {
-    crew.release();
+    // Workers may still be writing to the workspace.
+    if (!isDone) crew?.dismiss();
+    crew?.release();
   }
 }
 
-async function sumIn<T>(
+function* sumIn<T>(
   workspace: Workspace,
   rows: number,
   perRow: number,
-  monitor: Monitor,
   open: (workspace: Workspace) => Summer<T>,
   carried?: Float64Array[],
   crew?: Crew,
   workers = 0,
-): Promise<T> {
+): Generator<number, T> {
   const openSlot = (): Slot<T> => ({ summer: open(workspace), sums: workspace.takeSums(), chunk: -1, next: 0, end: 0 });
   const first = openSlot();
   const { blockRows } = first.summer.window;
@@ -146,6 +166,8 @@ async function sumIn<T>(
   /** Gives a free slot its next block, and says how many rows that had. */
   const advance = (index: number): number => {
     const slot = slots[index];
+    const { summer } = slot;
+    if (slot.chunk >= 0) summer.read?.(slot.next - summer.window.rows, summer.window.rows);
     if (slot.next === slot.end) {
       if (slot.chunk >= 0) collect(slot);
       if (begun === chunks) return 0;
@@ -153,7 +175,7 @@ async function sumIn<T>(
       slot.next = startOf(slot.chunk);
       slot.end = startOf(begun);
     }
-    const { next, end, summer } = slot;
+    const { next, end } = slot;
     const count = Math.min(blockRows, end - next);
     const issue = (): void => {
       summer.window.load(next, count);
@@ -171,7 +193,7 @@ async function sumIn<T>(
     for (let index = 0; !count && index < slots.length; index++)
       if (index >= posted || crew?.isFree(index)) count = advance(index);
     for (let index = 0; !count && index < posted; index++) if (crew?.takeOver(index)) break;
-    if (monitor.spend(count * perRow || LOOK_WORK)) await monitor.pause();
+    yield count * perRow || LOOK_WORK;
     crew?.check();
   }
   for (const [k, { values }] of first.sums.entries()) {

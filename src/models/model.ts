@@ -1,19 +1,15 @@
 import type { Label, MatrixInput } from "../core/data.js";
 import { FastlogitError } from "../core/error.js";
 import type { Summary } from "../core/summary.js";
-import { sum } from "../core/vectors.js";
-import { toMatrix } from "../matrix/input.js";
-import { rowProducts } from "../matrix/passes.js";
+
 import type { Parameters } from "../scoring/parameters.js";
 import { parseSaved, restoreParameters, type SavedModel, saveParameters } from "../scoring/saved.js";
 import { Scorer } from "../scoring/scorer.js";
 import { formatSummary } from "../tables/text.js";
+import { bulkScores } from "./bulk-scoring.js";
 import type { FitRecord, TracePoint } from "./record.js";
 import { summaryOf } from "./rows.js";
 import { restoreRecord } from "./saved-record.js";
-
-/** From this many products on, flat rows are scored by the kernels, which give the plain scorer's bits. */
-const KERNEL_PRODUCTS = 1e5;
 
 /** A fitted model. Everything on it is synchronous, and works the same after `loadModel`. */
 export class Model<L extends Label = Label> extends Scorer<L> {
@@ -35,12 +31,11 @@ export class Model<L extends Label = Label> extends Scorer<L> {
   }
 
   protected override multiplyMatrix(x: MatrixInput, width: number): Float64Array {
-    const { columns, coefficients } = this.parameters;
-    if ("data" in x && !("indptr" in x) && x.columns === columns && x.data.length * width > KERNEL_PRODUCTS) {
-      const products = rowProducts(toMatrix(x), coefficients, width);
-      if (Number.isFinite(sum(products))) return products;
-    }
-    return super.multiplyMatrix(x, width);
+    return bulkScores(x, this.parameters, width, false) ?? super.multiplyMatrix(x, width);
+  }
+
+  protected override logitProbabilities(x: MatrixInput, width: number): Float64Array | undefined {
+    return bulkScores(x, this.parameters, width, true);
   }
 
   /** Estimates, statistics and warnings, as plain data. */

@@ -43,7 +43,7 @@ export function writeProbabilities(
   else if (kind === "binary" && link === "logit") {
     // Both tails of the sigmoid share one exponential.
     const odds = exp(-Math.abs(scores[0]));
-    const likelier = scores[0] < 0 ? 0 : 1;
+    const likelier = Number(scores[0] >= 0);
     out[offset + likelier] = 1 / (1 + odds);
     out[offset + 1 - likelier] = odds / (1 + odds);
   } else if (kind === "binary") {

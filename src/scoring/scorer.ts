@@ -33,7 +33,7 @@ export interface FlatOptions extends ScoringOptions {
 }
 
 /** `own` is the option that only some methods or models take. */
-function checkOptions(options: PredictOptions & FlatOptions, needsOffset: boolean, own?: string): void {
+function checkOptions(options: PredictOptions & FlatOptions, needsOffset: boolean, own: string | false): void {
   if (typeof options !== "object" || !options) refuseOption("The options must be an object.");
   for (const [name, value] of Object.entries(options)) {
     if (value === undefined) continue;
@@ -94,11 +94,12 @@ export class Scorer<L extends Label = Label> {
 
   /** Each row's likeliest level, or `null` if a predictor is missing. For a linear model, its value or NaN. */
   predict(data: ScoringInput, options: PredictOptions = {}): (L | null)[] {
-    const { kind, event } = this.parameters;
+    const { kind, event, needsOffset } = this.parameters;
     const { levels } = this;
-    const scores = this.scores(data, options, kind === "binary" ? "threshold" : undefined);
-    if (kind === "linear") return rowsOf(scores, 1, (row) => scores[row] as L);
-    const merits = kind === "multinomial" ? scores : this.probabilities(scores, options);
+    checkOptions(options, needsOffset, kind === "binary" && "threshold");
+    const merits =
+      kind === "linear" || kind === "multinomial" ? this.scores(data, options) : this.probabilities(data, options);
+    if (kind === "linear") return rowsOf(merits, 1, (row) => merits[row] as L);
     const { threshold = 0.5 } = options;
     return rowsOf(merits, levels.length, (start) => {
       let best = 0;
@@ -114,7 +115,8 @@ export class Scorer<L extends Label = Label> {
   predictProba(data: ScoringInput, options?: FlatOptions): number[][] | Float64Array;
   predictProba(data: ScoringInput, options: FlatOptions = {}): number[][] | Float64Array {
     if (this.parameters.kind === "linear") refuseOption("A linear model has no probabilities; use predict.");
-    const probabilities = this.probabilities(this.scores(data, options, "flat"), options);
+    checkOptions(options, this.parameters.needsOffset, "flat");
+    const probabilities = this.probabilities(data, options);
     return options.flat ? probabilities : nested(probabilities, this.levels.length);
   }
 
@@ -123,7 +125,8 @@ export class Scorer<L extends Label = Label> {
   predictScores(data: ScoringInput, options?: FlatOptions & { flat?: false | undefined }): number[] | number[][];
   predictScores(data: ScoringInput, options?: FlatOptions): number[] | number[][] | Float64Array;
   predictScores(data: ScoringInput, options: FlatOptions = {}): number[] | number[][] | Float64Array {
-    const scores = this.scores(data, options, "flat");
+    checkOptions(options, this.parameters.needsOffset, "flat");
+    const scores = this.scores(data, options);
     if (options.flat) return scores;
     return this.width > 1 ? nested(scores, this.width) : rowsOf(scores, 1, (row) => scores[row]);
   }
@@ -139,14 +142,17 @@ export class Scorer<L extends Label = Label> {
     return matrixProducts(x, this.parameters, width);
   }
 
+  /** A quicker way from unnamed predictors to a binary logit's or a softmax's probabilities. It may decline. */
+  protected logitProbabilities?(x: MatrixInput, width: number): Float64Array | undefined;
+
   /** The rows of a table times the slopes. */
   protected multiplyTable(design: Design, inputs: Input[], rows: number, width: number): Float64Array {
     return encodedProducts(encoderOf(design, inputs), rows, this.parameters, width);
   }
 
-  private scores(data: ScoringInput, options: ScoringOptions, own?: string): Float64Array {
+  private scores(data: ScoringInput, options: ScoringOptions): Float64Array {
     const { kind, intercepts, design, columns, needsOffset, fillsZeros } = this.parameters;
-    checkOptions(options, needsOffset, own);
+
     const { width } = this;
     let scores: Float64Array;
     let offsets: Float64Array[] = [];
@@ -178,9 +184,12 @@ export class Scorer<L extends Label = Label> {
     return scores;
   }
 
-  /** It may overwrite the scores. */
-  private probabilities(scores: Float64Array, { unseenLevels }: ScoringOptions): Float64Array {
-    const { kind, link, levels, event, intercepts, isFlexible } = this.parameters;
+  private probabilities(data: ScoringInput, options: ScoringOptions): Float64Array {
+    const { kind, link, levels, event, intercepts, isFlexible, design, needsOffset } = this.parameters;
+    const isPlainLogit = link === "logit" && kind !== "ordinal" && !design && !needsOffset;
+    const known = isPlainLogit && isMatrixInput(data) && this.logitProbabilities?.(data, this.width);
+    if (known) return known;
+    const scores = this.scores(data, options);
     const own = new Float64Array(this.width);
     const out = own.length === levels.length ? scores : new Float64Array(scores.length * levels.length);
     for (let k = 0, at = 0; k < scores.length; at += levels.length) {
@@ -188,7 +197,7 @@ export class Scorer<L extends Label = Label> {
       writeProbabilities(kind, link, own, intercepts, out, at);
       if (kind === "binary" && !event) [out[at], out[at + 1]] = [out[at + 1], out[at]];
       if (!isFlexible || !own.some((_, c) => out[at + c] < 0)) continue;
-      if (unseenLevels !== "missing") {
+      if (options.unseenLevels !== "missing") {
         refuseData(
           `Nominal terms give row ${k / own.length} a negative probability; remove it, or set unseenLevels to "missing".`,
         );

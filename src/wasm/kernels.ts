@@ -34,6 +34,8 @@ export interface Kernels {
     count: number,
     sums: Address,
   ): void;
+  softmaxInPlace(scores: Address, rows: number, count: number, intercepts: Address, scratch: Address): void;
+  clampIndices(block: Address, rows: number): void;
   squareValues(block: Address, rows: number, target: Address): void;
   rescaleColumns(block: Address, rows: number, shifts: Address, scales: Address): void;
   addGram(block: Address, rows: number, weights: Address, panels: Address, gram: Address): void;

@@ -176,17 +176,21 @@ export class Workspace {
 
 let idle: Workspace[] = [];
 
-/** Runs a job on an empty workspace, which must not outlive the job. */
+/** An empty workspace. One whose job fails is not returned, and is left to the garbage collector. */
+export function takeWorkspace(): Workspace {
+  return idle.pop() ?? new Workspace();
+}
+
+export function returnWorkspace(workspace: Workspace): void {
+  workspace.clear();
+  idle.push(workspace);
+}
+
+/** Runs a synchronous job on an empty workspace, which must not outlive the job. */
 export function withWorkspace<T>(job: (workspace: Workspace) => T): T {
-  const workspace = idle.pop() ?? new Workspace();
-  const release = (): void => {
-    workspace.clear();
-    idle.push(workspace);
-  };
-  // A workspace whose job throws is left to the garbage collector.
+  const workspace = takeWorkspace();
   const result = job(workspace);
-  if (result instanceof Promise) result.then(release, () => {});
-  else release();
+  returnWorkspace(workspace);
   return result;
 }
 

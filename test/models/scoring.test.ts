@@ -1,14 +1,34 @@
 import { expect, test } from "vitest";
 import { evaluate, fit } from "../../src/index.js";
 import { loadModel } from "../../src/predict.js";
-import { expectRefusal, flat, KINDS, simulate, table, warningOf } from "./support.js";
+import { expectRefusal, flat, KINDS, simulate, sparse, table, warningOf } from "./support.js";
 
-test.each(KINDS)("the kernels and the plain scorer give a large %s batch the same bits", async (kind) => {
-  const { x, y } = simulate(kind, 10_001, 11);
-  const model = await fit({ x, y }, { model: kind });
+test.each([
+  ...KINDS.map((model) => ({ model })),
+  { model: "binary", positive: 0 },
+  { model: "binary", link: "probit" },
+])("the kernels and the plain scorer give a large batch the same bits: %j", async (options) => {
+  const { x, y } = simulate(options.model, 10_001, 11);
+  const model = await fit({ x, y }, options);
   const plain = loadModel(JSON.stringify(model));
-  for (const batch of [flat(x), flat(x, Float32Array), flat(x.with(7, x[7].with(2, NaN)))]) {
-    expect(model.predictScores(batch, { flat: true })).toEqual(plain.predictScores(batch, { flat: true }));
+  const changed = (value) => x.with(7, x[7].with(2, value));
+  const batches = [flat(x), flat(x, Float32Array), flat(changed(NaN)), flat(changed(1e5)), sparse(x)];
+  for (const batch of [...batches, sparse(x, { untidy: true })]) {
+    for (const method of options.model === "linear" ? ["predictScores"] : ["predictScores", "predictProba"]) {
+      const [got, want] = [model, plain].map((scorer) => scorer[method](batch, { flat: true }));
+      expect(want.findIndex((value, k) => !Object.is(value, got[k]))).toBe(-1);
+    }
+  }
+  for (const value of [Infinity, -Infinity])
+    await expectRefusal(() => model.predict(flat(changed(value))), "invalid-data", /Row 8, column x3/);
+  for (const [place, index] of [
+    [5, -1],
+    [50_000, 11],
+    [11 * 10_001 - 1, 1e9],
+  ]) {
+    const batch = sparse(x);
+    batch.indices[place] = index;
+    await expectRefusal(() => model.predict(batch), "invalid-data", new RegExp(`x.indices.${place}`));
   }
 });
 

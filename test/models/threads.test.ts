@@ -67,6 +67,25 @@ test("workers do some of the work", async () => {
   expect(await saved(large, LARGE)).toBe(await saved(large, { ...LARGE, threads: 1 }));
 });
 
+test("a large batch is scored by the workers that are up, to the same bits, and starts none", async () => {
+  const model = await fit(large, { ...LARGE, threads: 1 });
+  const alone = model.predictProba(large.x, { flat: true });
+  expect(started).toEqual([]);
+  await startWorkers();
+  const posts = vi.spyOn(Crew.prototype, "post");
+  expect(model.predictProba(large.x, { flat: true })).toEqual(alone);
+  expect(posts).toHaveBeenCalled();
+
+  // A worker that dies with a slot in hand never frees it.
+  const { isFree } = Crew.prototype;
+  Crew.prototype.isFree = () => false;
+  try {
+    expect(model.predictProba(large.x, { flat: true })).toEqual(alone);
+  } finally {
+    Crew.prototype.isFree = isFree;
+  }
+});
+
 test("a small fit starts none", async () => {
   await fit(simulate("binary", 500, 10));
   expect(started).toEqual([]);
