@@ -81,8 +81,10 @@ export function goodnessOfFit(
     warnings.push(leftOut("Goodness of fit", reason));
     return facts;
   }
+  // A continuous predictor gives most patterns one case, and so one cell that is not empty. Then the tables' note will do.
+  const isGrouped = 2 * empty < observed.length - patterns.count;
   // Cochran's rule for trusting the chi-square distribution.
-  if (small > 0.2 * observed.length) {
+  if (isGrouped && small > 0.2 * observed.length) {
     const message = `${small} of ${observed.length} cells (patterns of the predictors by outcome levels) expect fewer than 5 cases, and ${empty} are empty, so do not rely on the Pearson and deviance tests.`;
     warnings.push({ code: "sparse-cells", message });
   }

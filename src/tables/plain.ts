@@ -40,7 +40,7 @@ function coefficientTables(summary: Summary): Section[] {
     : estimateTable(summary, "Coefficients", shown, [...notes, reading], "effects");
 }
 
-function modelTests({ tests = {} }: Summary): Section[] {
+function modelTests({ tests = {}, patterns }: Summary): Section[] {
   const named: [string, Test | undefined][] = [
     ["Against the null model", tests.likelihoodRatio ?? tests.f],
     ["Goodness of fit, Pearson", tests.pearson],
@@ -51,7 +51,12 @@ function modelTests({ tests = {} }: Summary): Section[] {
   const rows = named.flatMap(([term, test]) => (test ? { ...test, term } : []));
   const note =
     "A small p speaks for the predictors in the test against the null model, and against the model in the others.";
-  return testTable("Tests of the model", rows, [rows.length > 1 && note], "Test");
+  const sparse =
+    tests.pearson &&
+    patterns &&
+    patterns.empty > patterns.cells / 5 &&
+    `${patterns.empty} of ${patterns.cells} cells are empty, so do not rely on the Pearson and deviance tests.`;
+  return testTable("Tests of the model", rows, [rows.length > 1 && note, sparse], "Test");
 }
 
 function fitStatistics(summary: Summary): Section[] {

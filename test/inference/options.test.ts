@@ -141,7 +141,14 @@ describe.each(["plain", "spss"] as const)("the %s style", (style) => {
   });
 
   test("warns of the Pearson test only if it prints it", async () => {
-    expect(warningsOf(await fit("y ~ x", survey, { style })).includes("sparse-cells")).toBe(style === "plain");
+    const table = { x: [1, 1, 2, 2, 2, 3, 3, 4, 4], y: [0, 1, 0, 1, 1, 0, 1, 0, 1] };
+    expect(warningsOf(await fit("y ~ x", table, { style })).includes("sparse-cells")).toBe(style === "plain");
+  });
+
+  test("a continuous predictor draws a note beside that test, and no warning", async () => {
+    const model = await fit("r ~ x", survey, { ...ordinal, style });
+    expect(warningsOf(model)).not.toContain("sparse-cells");
+    expect(String(model)).toMatch(style === "plain" ? /cells are empty, so do not rely/ : /Cells with zero freq/);
   });
 });
 
