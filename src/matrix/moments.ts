@@ -36,6 +36,8 @@ export function conditioning(
   const seen = new Int32Array(columns);
   for (let k = 0; k < count; k++) {
     for (let n = reader.read(Math.floor(((k + 0.5) * rows) / count)) - 1; n >= 0; n--) {
+      // A column with a 0, such as a dummy, is never centred.
+      if (!values[n]) continue;
       const j = indices ? indices[n] : n;
       if (seen[j]++) distances[j] += Math.abs(values[n] - origins[j]);
       else origins[j] = values[n];
