@@ -1,4 +1,5 @@
 // One door to the products, whatever the storage.
+import { at } from "../simd/lanes";
 import { addDenseRows, multiplyDense } from "./dense";
 import { shiftAndScale, square } from "./elementwise";
 import { addPanelGram, packRows } from "./gram";
@@ -11,8 +12,8 @@ export class Block {
   /** 4 or 8. Sparse values are f64. */
   valueBytes: i32 = 0;
   values: usize = 0;
-  /** 0 for dense rows. */
   indices: usize = 0;
+  /** 0 for dense rows. The first need not be 0, so `values` and `indices` may point before the block, modulo 2³². */
   starts: usize = 0;
 }
 
@@ -30,7 +31,7 @@ export function multiply(
   out: usize,
   stride: i32,
 ): void {
-  if (block.indices)
+  if (block.starts)
     multiplySparse(block.values, block.indices, block.starts + (first << 2), rows, vectors, count, out, stride);
   else if (block.valueBytes == 4)
     multiplyDense<f32>(denseRow(block, first), rows, block.columns, vectors, count, out, stride);
@@ -47,7 +48,7 @@ export function addRows(
   count: i32,
   sums: usize,
 ): void {
-  if (block.indices)
+  if (block.starts)
     addSparseRows(block.values, block.indices, block.starts + (first << 2), rows, factors, stride, count, sums);
   else if (block.valueBytes == 4)
     addDenseRows<f32>(denseRow(block, first), rows, block.columns, factors, stride, count, sums);
@@ -56,21 +57,25 @@ export function addRows(
 
 /** The number of values that rows `first` to `first + rows` store. */
 export function storedValues(block: Block, first: i32, rows: i32): i32 {
-  if (!block.indices) return rows * block.columns;
+  if (!block.starts) return rows * block.columns;
   return load<i32>(block.starts + ((first + rows) << 2)) - load<i32>(block.starts + (first << 2));
+}
+
+function firstValue(block: Block): i32 {
+  return block.starts ? load<i32>(block.starts) : 0;
 }
 
 /** Writes the squares of the block's values to `target`. */
 export function squareValues(block: Block, rows: i32, target: usize): void {
   if (block.valueBytes == 4) square<f32>(block.values, storedValues(block, 0, rows), target);
-  else square<f64>(block.values, storedValues(block, 0, rows), target);
+  else square<f64>(at(block.values, firstValue(block)), storedValues(block, 0, rows), target);
 }
 
 /** Sends a sparse block's indices that are out of range to its last column.  */
 export function clampIndices(block: Block, rows: i32): void {
   const last = i32x4.splat(block.columns - 1);
-  const end = block.indices + (storedValues(block, 0, rows) << 2);
-  let place = block.indices;
+  let place = block.indices + (firstValue(block) << 2);
+  const end = place + (storedValues(block, 0, rows) << 2);
   for (; place + 16 <= end; place += 16) v128.store(place, i32x4.min_u(v128.load(place), last));
   for (; place < end; place += 4) v128.store32_lane(place, i32x4.min_u(v128.load32_zero(place), last), 0);
 }
@@ -113,7 +118,7 @@ export function addGram(block: Block, rows: i32, weights: usize, panels: Panels,
   const columns = block.columns;
   const target = panels.values;
   const capacity = panels.capacity;
-  if (block.indices) addSparseGram(x, block.indices, block.starts, rows, columns, weights, gram);
+  if (block.starts) addSparseGram(x, block.indices, block.starts, rows, columns, weights, gram);
   else if (panels.valueBytes == 8) {
     for (let sign: f64 = 1; sign >= -1; sign -= 2) {
       panels.filled = packRows<f64, f64>(x, rows, columns, weights, sign, target, capacity, 0);

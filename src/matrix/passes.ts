@@ -26,6 +26,19 @@ export function blockRowsFor(matrix: Matrix, wanted = 4, predictors = 1): number
   return 4 * Math.max(1, Math.ceil(Math.min(rows, MOST_BLOCK_ROWS, matrix.rows) / 4));
 }
 
+/** Copies `count` values from each of a region's arrays, `stride` apart, into arrays `rows` apart, from row `first` on. */
+export function readArrays(
+  { values }: Region,
+  stride: number,
+  count: number,
+  target: Float64Array,
+  first: number,
+  rows: number,
+): void {
+  for (let from = 0; from < values.length; from += stride, first += rows)
+    target.set(values.subarray(from, from + count), first);
+}
+
 /** Writes the f64 products of a matrix's rows with `count` vectors to a new array. */
 function multiplier(
   matrix: Matrix,
@@ -39,11 +52,8 @@ function multiplier(
     const out = workspace.doubles(count * window.blockRows);
     return {
       window,
-      add: (_, rows) => window.multiply(own, count, out.address, rows),
-      read(first, rows) {
-        for (let c = 0; c < count; c++)
-          result.set(out.values.subarray(c * rows, (c + 1) * rows), c * matrix.rows + first);
-      },
+      add: () => window.multiply(own, count, out.address, window.blockRows),
+      read: (first, rows) => readArrays(out, window.blockRows, rows, result, first, matrix.rows),
       finish: () => result,
     };
   };
@@ -62,6 +72,23 @@ export function products(
 /** The same at once, for one vector. */
 export function productsNow(matrix: Matrix, vector: Float64Array): Float64Array {
   return sumNow(matrix, 1, () => multiplier(matrix, vector, 1));
+}
+
+/** For a matrix in memory, the sum of its rows times each set of factors. A set has one for each row. */
+export function rowSums(matrix: Matrix, factors: Float64Array, monitor: Monitor): Promise<Float64Array> {
+  const count = factors.length / matrix.rows;
+  const blockRows = blockRowsFor(matrix, GRAM_BLOCK_ROWS);
+  return sumBlocks({ matrix }, monitor, count, () => (workspace) => {
+    const window = matrix.open(workspace, { blockRows, exact: false });
+    const sums = window.rowSums(count);
+    const own = workspace.doubles(count * blockRows);
+    const add = (first: number, rows: number): void => {
+      for (let c = 0, from = first; c < count; c++, from += matrix.rows)
+        own.values.set(factors.subarray(from, from + rows), c * blockRows);
+      sums.add(own.address, blockRows);
+    };
+    return { window, add, finish: sums.read };
+  });
 }
 
 /** A block's weights in WebAssembly memory. `load` leaves them at 1 if there are none. */

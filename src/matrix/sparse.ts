@@ -69,17 +69,20 @@ export class Sparse implements Matrix {
       copyValues(ownIndices.values, indices.subarray(from, to), offset);
     };
     const fill = (first: number, count: number): void => {
-      const offset = home ? indptr[first] : 0;
-      window.show(ownValues.at(offset), ownIndices.at(offset));
+      // The kernels add a row's start to these addresses.
+      const shift = home || order ? 0 : -indptr[first];
+      window.show(ownValues.at(shift), ownIndices.at(shift), order ? 0 : indptr[first]);
       const starts = ownStarts.values;
-      for (let i = 0; i < count; i++) {
-        const row = order ? order[first + i] : first + i;
+      for (let i = 0; order && i < count; i++) {
+        const row = order[first + i];
         starts[i + 1] = starts[i] + indptr[row + 1] - indptr[row];
-        if (order) copy(indptr[row], indptr[row + 1], starts[i]);
+        copy(indptr[row], indptr[row + 1], starts[i]);
       }
-      if (order || home?.filledRows === rows) return;
+      if (order) return;
+      starts.set(indptr.subarray(first, first + count + 1));
+      if (home?.filledRows === rows) return;
       if (home) home.filledRows += count;
-      copy(indptr[first], indptr[first + count], offset);
+      copy(indptr[first], indptr[first + count], indptr[first] + shift);
     };
     const window = new Window(workspace, this.columns, blockRows, Float64Array, capacity, fill, ownStarts.address);
     return window;

@@ -18,7 +18,7 @@ export interface Summer<T> {
   /** For the block that is in the window. */
   add(first: number, count: number): void;
   /** Once the kernels are through with that block. */
-  read?(first: number, count: number): void;
+  read?: ((first: number, count: number) => void) | undefined;
   /** At the end of a chunk. */
   flush?: (() => void) | undefined;
   /** Once the sums hold the totals. */

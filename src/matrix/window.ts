@@ -38,6 +38,7 @@ export class Window {
   rows = 0;
   readonly block: Address;
   private indices = NONE;
+  private firstValue = 0;
   private sharedPanels: Address | undefined;
 
   constructor(
@@ -49,7 +50,7 @@ export class Window {
     private readonly capacity: number,
     /** Gets the rows into memory, and calls `show`. */
     private readonly fill: (first: number, count: number) => void,
-    /** Where each sparse row starts, within the block. */
+    /** Where each sparse row starts. */
     private readonly starts = NONE,
   ) {
     this.block = workspace.allocate(Int32Array, 5).address;
@@ -60,19 +61,20 @@ export class Window {
     this.fill(first, count);
   }
 
-  /** Tells the kernels where the block lies. */
-  show(values: Address, indices = NONE): void {
+  /** Tells the kernels where value 0 would lie, and its index. The block begins with value `firstValue`. */
+  show(values: Address, indices = NONE, firstValue = 0): void {
     this.indices = indices;
+    this.firstValue = firstValue;
     this.workspace.record([this.columns, this.kind.BYTES_PER_ELEMENT, values, indices, this.starts], this.block);
   }
 
   /** A second window, whose `load` squares what this one holds. */
   squared(): Window {
     const { workspace, kind, capacity } = this;
-    const squares = workspace.allocate(kind, capacity).address;
+    const squares = workspace.allocate(kind, capacity);
     const fill = (): void => {
-      window.show(squares, this.indices);
-      workspace.kernels.squareValues(this.block, this.rows, squares);
+      window.show(squares.at(-this.firstValue), this.indices, this.firstValue);
+      workspace.kernels.squareValues(this.block, this.rows, squares.address);
     };
     const window = new Window(workspace, this.columns, this.blockRows, kind, capacity, fill, this.starts);
     return window;

@@ -94,14 +94,14 @@ export async function searchGrid(problem: Problem, grid: Grid): Promise<CrossVal
     const measures = values.map((): number[] => []);
     for (const [fold, split] of splits.entries()) {
       const { penalizer, tests } = await prepare(problem, split, isHoldout ? HOLDOUT_PARTS : 0);
-      let solution = continues ? ends[fold] : undefined;
-      for (const [k, value] of values.entries()) {
+      const begin = (k: number): void =>
         objective.monitor.beginTask("cross-validation", fold * values.length + k, splits.length * values.length);
-        solution = await penalizer.solve(grid.penaltyAt(value), goal, solution);
+      const earlier = continues ? ends[fold] : undefined;
+      for await (const [k, solution] of penalizer.solveAll(values.map(grid.penaltyAt), goal, begin, earlier)) {
         const point = penalizer.toUser(solution.point);
         for (const test of tests) measures[k].push(await measure(test, point, metric));
+        if (continues) ends[fold] = solution;
       }
-      if (continues) ends[fold] = solution;
     }
     return values.map((value, k) => ({ ...grid.penaltyAt(value), ...meanAndError(measures[k], isHoldout) }));
   };

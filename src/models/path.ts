@@ -1,7 +1,7 @@
 import type { Label, TableInput } from "../core/data.js";
 import { refuseOption } from "../core/error.js";
 import type { CrossValidation } from "../core/summary.js";
-import type { LassoSolution } from "../solvers/working-set.js";
+
 import type { Arrays } from "./arrays.js";
 import { assemble } from "./assemble.js";
 import { type FitArguments, withProblem } from "./call.js";
@@ -38,12 +38,10 @@ async function pathOf(problem: Problem): Promise<Path> {
   const { values, penaltyAt } = await gridOf(penalizer, options, varies, PATH_LENGTH);
   const goal = goalOf(objective, options, problem.weightScale);
   const models: Model[] = [];
-  let solution: LassoSolution | undefined;
-  for (const [k, value] of values.entries()) {
-    objective.monitor.beginTask("path", k, values.length);
-    solution = await penalizer.solve(penaltyAt(value), goal, solution);
-    models.push(await assemble(problem, penalizedEstimation(problem, penalizer, penaltyAt(value), solution)));
-  }
+  const penalties = values.map(penaltyAt);
+  const begin = (k: number): void => objective.monitor.beginTask("path", k, values.length);
+  for await (const [k, solution] of penalizer.solveAll(penalties, goal, begin))
+    models.push(await assemble(problem, penalizedEstimation(problem, penalizer, penalties[k], solution)));
   return { penalties: values, models };
 }
 

@@ -6,6 +6,7 @@ import { conditionedBasis, type RescaledBasis } from "../objectives/basis.js";
 import type { Objective } from "../objectives/objective.js";
 import { costsOf } from "../solvers/costs.js";
 import { type Goal, TIGHTEST } from "../solvers/goal.js";
+import { type Stage, solveStages } from "../solvers/lasso-path.js";
 import { minimize } from "../solvers/minimize.js";
 import { centreAcross } from "../solvers/preconditioner.js";
 import type { Trail } from "../solvers/trail.js";
@@ -38,6 +39,11 @@ export function goalOf(objective: Objective, options: FitOptions, weightScale = 
   const tolerance = options.tolerance ?? (isSmall ? TIGHTEST : Math.min(1e-10, 1e-5 / cases));
   return { tolerance, maxIterations: options.maxIterations ?? 10000 };
 }
+
+/** Lassos are solved together while they are above this share of the first, and their residuals and gradients fit. */
+const CLOSE = 0.72;
+const MOST_STAGES = 10;
+const STAGE_NUMBERS = 1e7;
 
 /** A loss that is ready for any penalty. */
 export class Penalizer {
@@ -83,6 +89,35 @@ export class Penalizer {
     const goal = { ...given, trail: this.trail };
     const { objective, lasso } = this.apply(penalty);
     return lasso ? minimizeLasso(objective, earlier, { ...goal, lasso }) : minimize(objective, earlier?.point, goal);
+  }
+
+  /**
+   * The solutions along a path, each from the last, with their places. `begin` hears what is being worked on, and
+   * `earlier` is one for a penalty just before it.
+   */
+  async *solveAll(
+    penalties: Penalty[],
+    given: Goal,
+    begin: (place: number) => void,
+    earlier?: LassoSolution,
+  ): AsyncIterable<[number, LassoSolution]> {
+    const { dataset, family, slopes } = this.basis.objective;
+    const { rows, parts } = dataset.matrix;
+    const most = parts ? 0 : Math.min(MOST_STAGES, STAGE_NUMBERS / (slopes + rows * family.predictors));
+    for (let k = 0, last = earlier; k < penalties.length; ) {
+      begin(k);
+      const close = penalties.slice(k, k + most).filter(({ l1 }) => l1 > CLOSE * penalties[k].l1);
+      const goal = { ...given, trail: this.trail };
+      const found =
+        last?.screened && close.length > 2
+          ? await solveStages(
+              close.map((penalty) => this.apply(penalty) as Stage),
+              last.screened,
+              goal,
+            )
+          : [];
+      for (last of found.length ? found : [await this.solve(penalties[k], given, last)]) yield [k++, last];
+    }
   }
 
   /** A solution on the user's columns. A multinomial model's intercepts are made to sum to 0. */

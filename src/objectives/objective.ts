@@ -4,9 +4,9 @@ import type { Family } from "../families/family.js";
 import { Frame } from "../families/frame.js";
 import { interceptSign } from "../families/ordinal.js";
 import { columnMoments } from "../matrix/moments.js";
-import { blockRowsFor, products } from "../matrix/passes.js";
+import { blockRowsFor, products, readArrays } from "../matrix/passes.js";
 import { partsOf } from "../matrix/streamed.js";
-import { sumBlocks } from "../matrix/summation.js";
+import { type Summer, sumBlocks } from "../matrix/summation.js";
 import type { Floats, Region } from "../wasm/workspace.js";
 import { type Curvature, diagonalCollector, type Sketch, sketchCollector } from "./curvature.js";
 import { type Dataset, drawSample, type Totals, totalsOf } from "./dataset.js";
@@ -28,6 +28,8 @@ export interface ObjectiveSettings {
   /** Multinomial: the level whose parameters Newton's method holds still, when no penalty settles them. */
   base?: number | undefined;
   monitor: Monitor;
+  /** For rows in memory: where each pass leaves the weighted loss's derivative by each score, in the order of `scores`. */
+  residuals?: Float64Array;
 }
 
 /** Twice that of a normal column. A dummy variable is above it once its level has less than a sixth of the rows. */
@@ -189,6 +191,7 @@ export class Objective {
   ): Promise<Evaluated & { collected: T }> {
     const { dataset, family, slopes, intercepts } = this;
     const { predictors } = family;
+    const { residuals } = this.settings;
     const totalWeight = this.totals.weight;
     return sumBlocks(dataset, this.monitor, 2 * predictors + (collector?.effort ?? 0), (part, before) => {
       const { matrix } = part;
@@ -211,6 +214,8 @@ export class Objective {
           slopeGradient.add(frame.slopes.address, frame.stride);
           more?.add(first, count);
         };
+        const read: Summer<T>["read"] =
+          residuals && ((first, count) => readArrays(frame.slopes, frame.stride, count, residuals, first, matrix.rows));
         const finish = (): Evaluated & { collected: T } => {
           const gradient = zeros(this.parameterCount);
           gradient.set(slopeGradient.read());
@@ -219,7 +224,7 @@ export class Objective {
           const value = lossSums.values[family.intercepts] / totalWeight + this.addRidge(point, gradient);
           return { point, value, gradient, collected: more?.finish() as T };
         };
-        return { window, add, flush: more?.flush, finish };
+        return { window, add, read, flush: more?.flush, finish };
       };
     });
   }

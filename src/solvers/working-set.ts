@@ -1,17 +1,26 @@
-import { indicesWhere, largest } from "../core/vectors.js";
+import { power } from "../core/elementary.js";
+import { indicesWhere, largest, pick } from "../core/vectors.js";
 import type { Matrix } from "../matrix/matrix.js";
 import type { Evaluated, Objective } from "../objectives/objective.js";
 import { begin, type Goal, type Solution } from "./goal.js";
-import { lassoValue } from "./lasso.js";
 import { minimize } from "./minimize.js";
 import { solveOnColumns } from "./subset.js";
-import { descentOn } from "./trail.js";
+import { descentOn, type Trail } from "./trail.js";
+
+/** A point, and a gradient that is right for the slopes that are 0. */
+export type Screened = Omit<Evaluated, "value">;
+
+/** A lasso solution, with the gradient there, which screens the columns for the next penalty of a path. */
+export type LassoSolution = Solution & { screened?: Screened | undefined };
+
+/** Up to this many columns, all are solved on. */
+const FEW_COLUMNS = 100;
 
 /** Columns whose gradient is this share of their penalty are likely to enter, so they join the set early. */
-const NEAR = 0.7;
+const NEAR = 0.8;
 
 /** For each column, its largest |gradient| / penalty, or Infinity if it is in use. Above 1, it should be in use. */
-function urgencies(objective: Objective, { point, gradient }: Evaluated, lasso: Float64Array): Float64Array {
+export function urgencies(objective: Objective, { point, gradient }: Screened, lasso: Float64Array): Float64Array {
   const { columns, slopes } = objective;
   const urgency = new Float64Array(columns);
   for (let start = 0; start < slopes; start += columns) {
@@ -25,14 +34,6 @@ function urgencies(objective: Objective, { point, gradient }: Evaluated, lasso: 
   return urgency;
 }
 
-/** The columns in use and the most urgent others: twice as many in all, as in Bertrand and others (2022). */
-function chooseColumns(urgency: Float64Array, least: number): Int32Array {
-  const candidates = urgency.filter((value) => value > NEAR).sort();
-  const inUse = candidates.filter((value) => value === Infinity).length;
-  const cutoff = candidates[Math.max(candidates.length - Math.max(2 * inUse, least), 0)];
-  return indicesWhere(urgency.length, (j) => urgency[j] >= cutoff);
-}
-
 /** Along a path, the last set serves until a column outside it has this share of its penalty. */
 const LIKELY = 0.97;
 
@@ -40,7 +41,7 @@ const LIKELY = 0.97;
 const ROUGH = 1e-3;
 
 /** Whether a set has all the columns above some urgency. */
-function holdsAll(columns: Int32Array, urgency: Float64Array, bound: number): boolean {
+export function holdsAll(columns: Int32Array, urgency: Float64Array, bound: number): boolean {
   const outside = urgency.slice();
   for (const j of columns) outside[j] = 0;
   return largest(outside) <= bound;
@@ -59,8 +60,26 @@ function isWorthCopying(matrix: Matrix, columns: Int32Array): boolean {
   return (inside / (all || 1)) * matrix.stored + 30 * columns.length < 0.4 * (matrix.stored + 30 * matrix.columns);
 }
 
-/** A lasso solution, with the gradient there, which screens the columns for the next penalty of a path. */
-export type LassoSolution = Solution & { evaluated?: Evaluated };
+/**
+ * The columns to solve on, unless they are not worth copying: the trail's, if they will do; or those in use and the most
+ * urgent others, twice as many in all, as in Bertrand and others (2022). The least size grows with the `round`, which
+ * rules out cycling between sets.
+ */
+export function workingSet(
+  { dataset: { matrix } }: Objective,
+  urgency: Float64Array,
+  round: number,
+  { subset }: Trail = {},
+): Int32Array | undefined {
+  if (!round && subset?.whole === matrix && holdsAll(subset.columns, urgency, LIKELY)) return subset.columns;
+  const least = Math.ceil(Math.min(Math.max(FEW_COLUMNS, matrix.rows >> 1), 20000) * power(1.5, round));
+  const near = indicesWhere(urgency.length, (j) => urgency[j] > NEAR);
+  const sorted = pick(urgency, near).sort();
+  const inUse = sorted.filter((value) => value === Infinity).length;
+  const cutoff = sorted[Math.max(sorted.length - Math.max(2 * inUse, least), 0)];
+  const columns = near.filter((j) => urgency[j] >= cutoff);
+  return isWorthCopying(matrix.held ?? matrix, columns) ? columns : undefined;
+}
 
 /** With more columns than rows, a penalty this far below the last is reached by way of one a tenth as far. */
 const FAR = 30;
@@ -68,53 +87,47 @@ const FAR = 30;
 /** Solves on a few columns at a time, until a pass over all of them finds no other that should be in use. */
 export async function minimizeLasso(
   objective: Objective,
-  earlier: LassoSolution | undefined,
+  earlier: Partial<LassoSolution> | undefined,
   goal: Goal & { lasso: Float64Array },
 ): Promise<LassoSolution> {
-  const { lasso } = goal;
-  const { matrix } = objective.dataset;
-  if (objective.columns <= 100) return minimize(objective, earlier?.point, goal);
+  const { lasso, trail } = goal;
+  const { rows, columns: all } = objective.dataset.matrix;
+  if (all <= FEW_COLUMNS) return minimize(objective, earlier?.point, goal);
 
-  let evaluated = earlier?.evaluated ?? (await begin(objective, earlier?.point, (point) => objective.evaluate(point)));
-  let urgency = urgencies(objective, evaluated, lasso);
+  let screened = earlier?.screened ?? (await begin(objective, earlier?.point, (point) => objective.evaluate(point)));
+  let urgency = urgencies(objective, screened, lasso);
   let iterations = 0;
-  if (matrix.rows < matrix.columns && urgency.some((value) => value > FAR && value < 1e300)) {
-    const easier = { ...goal, tolerance: 1e-3, lasso: lasso.map((penalty) => 10 * penalty) };
-    const nearer = await minimizeLasso(objective, { ...evaluated, iterations, converged: false, evaluated }, easier);
-    ({ iterations, evaluated = await objective.evaluate(nearer.point) } = nearer);
-    urgency = urgencies(objective, evaluated, lasso);
+  if (rows < all && urgency.some((value) => value > FAR && value < 1e300)) {
+    const easier = { ...goal, tolerance: ROUGH, lasso: lasso.map((penalty) => 10 * penalty) };
+    const nearer = await minimizeLasso(objective, { screened }, easier);
+    ({ iterations, screened = await objective.evaluate(nearer.point) } = nearer);
+    urgency = urgencies(objective, screened, lasso);
   }
-  // The set's least size grows, which rules out cycling between sets.
-  for (let least = Math.min(Math.max(100, matrix.rows >> 1), 20000); ; least = Math.ceil(1.5 * least)) {
-    const subset = iterations ? undefined : goal.trail?.subset;
-    const kept = subset?.whole === matrix ? subset.columns : undefined;
-    const columns = kept && holdsAll(kept, urgency, LIKELY) ? kept : chooseColumns(urgency, least);
+  for (let round = 0; ; round++) {
+    const columns = workingSet(objective, urgency, round, trail);
     const rest = { ...goal, maxIterations: goal.maxIterations - iterations };
-    if (columns !== kept && !isWorthCopying(matrix.held ?? matrix, columns)) {
-      const whole = await minimize(objective, evaluated.point, rest);
-      const last = descentOn(objective, goal.trail)?.evaluated;
+    if (!columns) {
+      const whole = await minimize(objective, screened.point, rest);
+      const last = descentOn(objective, trail)?.evaluated;
       return {
         ...whole,
         iterations: iterations + whole.iterations,
-        ...(last?.point === whole.point && { evaluated: last }),
+        screened: last?.point === whole.point ? last : undefined,
       };
     }
     const isRough = goal.tolerance < ROUGH && !holdsAll(columns, urgency, 1);
-    const own = isRough ? { ...rest, tolerance: ROUGH } : rest;
-    const part = await solveOnColumns(minimize, objective, columns, evaluated.point, own);
+    const part = await solveOnColumns(
+      minimize,
+      objective,
+      columns,
+      screened.point,
+      isRough ? { ...rest, tolerance: ROUGH } : rest,
+    );
     iterations += Math.max(part.iterations, 1);
-    evaluated = await objective.evaluate(part.point);
-    urgency = urgencies(objective, evaluated, lasso);
+    screened = await objective.evaluate(part.point);
+    urgency = urgencies(objective, screened, lasso);
     const isComplete = !isRough && holdsAll(columns, urgency, 1);
-    if (isComplete || iterations >= goal.maxIterations) {
-      const { point, value } = evaluated;
-      return {
-        point,
-        value: value + lassoValue(lasso, point),
-        iterations,
-        converged: isComplete && part.converged,
-        evaluated,
-      };
-    }
+    if (isComplete || iterations >= goal.maxIterations)
+      return { ...part, iterations, converged: isComplete && part.converged, screened };
   }
 }
