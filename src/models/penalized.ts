@@ -41,8 +41,8 @@ export function goalOf(objective: Objective, options: FitOptions, weightScale = 
 }
 
 /** Lassos are solved together while they are above this share of the first, and their residuals and gradients fit. */
-const CLOSE = 0.72;
-const MOST_STAGES = 10;
+const CLOSE = 0.5;
+const MOST_STAGES = 16;
 const STAGE_NUMBERS = 1e7;
 
 /** A loss that is ready for any penalty. */
