@@ -24,14 +24,25 @@ export function combined(earlier: Rescaling, shifts: Float64Array, scales: Float
 /** Up to this many values, rows that are slow to read are copied into one array at the start. */
 const COPIED_VALUES = 1 << 22;
 
+/** Past this, a typed row is quicker to copy whole, and a fit takes ten passes or more. */
+const MANY_COLUMNS = 100;
+
 /** A source that goes column by column needs its target to stay in cache. */
 const CACHED_ROWS = 256;
+
+/** The caller's row-major array, or its columns; and how many plain copies reading them is as slow as. */
+interface Origin {
+  flat?: Floats;
+  byColumn?: readonly Float64Array[];
+  slowness?: number;
+}
 
 /** Rows in full, read from wherever the caller keeps them. */
 export class Dense implements Matrix {
   readonly isSparse = false;
   readonly stored: number;
   readonly valueBytes: number;
+  readonly slowness: number;
 
   private constructor(
     readonly rows: number,
@@ -39,11 +50,11 @@ export class Dense implements Matrix {
     private readonly kind: ArrayKind<Floats>,
     private readonly source: RowSource,
     private readonly rescaling?: Rescaling,
-    /** The caller's row-major array, or its columns. */
-    private readonly arrays: { flat?: Floats; byColumn?: readonly Float64Array[] } = {},
+    private readonly origin: Origin = {},
   ) {
     this.stored = rows * columns;
     this.valueBytes = kind.BYTES_PER_ELEMENT;
+    this.slowness = origin.slowness ?? 1;
   }
 
   /** Borrows a row-major array. */
@@ -55,15 +66,25 @@ export class Dense implements Matrix {
       if (length > 32) copyValues(target, data.subarray(start, start + length), offset);
       else for (let j = 0; j < length; j++) target[offset + j] = data[start + j];
     };
-    return new Dense(rows, columns, isSingle(data) ? Float32Array : Float64Array, source, rescaling, { flat: data });
+    return new Dense(rows, columns, typeOf(data) === "Float32Array" ? Float32Array : Float64Array, source, rescaling, {
+      flat: data,
+    });
   }
 
-  /** Borrows an array of rows. Each is checked whenever it is read. */
+  /** Borrows an array of rows. Each is checked whenever it is read, unless all are typed alike. */
   static fromRows(x: readonly ArrayLike<unknown>[], columns: number): Dense {
+    const allAre = (name: string): boolean => x.every((row) => typeOf(row) === name && row.length === columns);
+    const kind = allAre("Float32Array") ? Float32Array : Float64Array;
+    const isWhole = columns > MANY_COLUMNS && (kind === Float32Array || allAre("Float64Array"));
     const source: RowSource = (first, count, target, offset) => {
-      for (let i = 0; i < count; i++) copyRow(x, first + i, columns, target, offset + i * columns);
+      for (let i = first; i < first + count; i++, offset += columns) {
+        if (isWhole) copyValues(target, x[i] as Floats, offset);
+        else copyRow(x, i, columns, target, offset);
+      }
     };
-    return new Dense(x.length, columns, x.every(isSingle) ? Float32Array : Float64Array, source).copiedIfSmall();
+    // Reading is about four times as slow. Where many passes are sure to come, the first counts for a dozen.
+    const slowness = columns > MANY_COLUMNS ? 48 : 4;
+    return new Dense(x.length, columns, kind, source, undefined, { slowness }).copiedIfSmall();
   }
 
   /** Borrows one array for each column. */
@@ -96,7 +117,7 @@ export class Dense implements Matrix {
     const home = !order && kind === this.kind ? workspace.residence(this, this.valueBytes) : undefined;
     const capacity = blockRows * columns;
     const values = workspace.allocate(kind, home ? this.stored : capacity, home?.address);
-    const { byColumn } = this.arrays;
+    const { byColumn } = this.origin;
     const staged = byColumn && !order && blockRows > 32 ? workspace.doubles(capacity) : undefined;
     const fill = (first: number, count: number): void => {
       const offset = home ? first * columns : 0;
@@ -131,7 +152,7 @@ export class Dense implements Matrix {
     const { rows, rescaling } = this;
     const width = columns.length;
     // A value picked from main memory costs as much as fifty that are copied in order.
-    const flat = width * 50 < this.columns ? this.arrays.flat : undefined;
+    const flat = width * 50 < this.columns ? this.origin.flat : undefined;
     const data = new this.kind(rows * width);
     const row = flat ?? new this.kind(this.columns);
     for (let i = 0; width > 0 && i < rows; i++) {
@@ -151,7 +172,7 @@ export class Dense implements Matrix {
   rescaled(shifts: Float64Array, scales: Float64Array): Matrix {
     const earlier = this.rescaling;
     const rescaling = earlier ? combined(earlier, shifts, scales) : { shifts, scales };
-    return new Dense(this.rows, this.columns, this.kind, this.source, rescaling, this.arrays);
+    return new Dense(this.rows, this.columns, this.kind, this.source, rescaling, this.origin);
   }
 
   replaceColumns(columns: Int32Array, valueAt: (row: number, position: number) => number): Matrix {
@@ -185,6 +206,6 @@ export class Dense implements Matrix {
 }
 
 /** By name, because an array may come from another realm, such as a frame or a test's sandbox. */
-function isSingle(values: unknown): boolean {
-  return (values as Float32Array | undefined)?.[Symbol.toStringTag] === "Float32Array";
+function typeOf(values: unknown): string | undefined {
+  return (values as Floats | undefined)?.[Symbol.toStringTag];
 }

@@ -4,7 +4,7 @@ import { scale, sum, zeros } from "../core/vectors.js";
 import type { Matrix } from "./matrix.js";
 import { powerSums } from "./passes.js";
 
-/** The rows that are looked at to judge a column's location and size. */
+/** The rows that are looked at to judge a column's location and size. Of very long rows a quarter as many are. */
 const GLANCE = 32;
 
 /** A column is centred once its mean is this many standard deviations. Below that, at most two digits are lost. */
@@ -28,7 +28,7 @@ export function conditioning(
 ): { shifts: Float64Array; scales: Float64Array } | undefined {
   const matrix = whole.held ?? whole;
   const { rows, columns } = matrix;
-  const count = Math.min(rows, GLANCE);
+  const count = Math.min(rows, matrix.stored > 3000 * rows ? GLANCE / 4 : GLANCE);
   const reader = matrix.reader();
   const { values, indices } = reader;
   const origins = zeros(columns);

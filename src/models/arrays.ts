@@ -3,7 +3,7 @@ import type { Label, MatrixInput } from "../core/data.js";
 import { FastlogitError, quote } from "../core/error.js";
 import { countMissing, isList, refuseData } from "../core/rows.js";
 import type { Summary } from "../core/summary.js";
-import { indicesWhere, pick } from "../core/vectors.js";
+import { dot, indicesWhere, pick } from "../core/vectors.js";
 import type { Matrix } from "../matrix/matrix.js";
 import type { FitOptions } from "./options.js";
 
@@ -68,6 +68,7 @@ function numbersOf(
 }
 
 function checkLabels(y: Arrays["y"], gaps: Gaps): void {
+  if (y instanceof Float64Array && Number.isFinite(dot(y, y))) return;
   let type: string | undefined;
   for (let i = 0; i < y.length; i++) {
     const value = y[i];

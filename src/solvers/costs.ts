@@ -33,8 +33,10 @@ export function costsOf({ dataset, family, columns, parameterCount }: Objective)
   const rowGram = (product * perRow * (perRow + 12)) / 2;
   const grams = family.kind === "multinomial" ? (predictors * (predictors + 1)) / 2 : 2 * predictors - 1;
   const cube = (size: number): number => size * size * (size / 3 + 100);
-  // Eight rows a column bring the error of a Gram matrix to a third. More are taken while they cost little.
-  const sketchRows = Math.min(rows, Math.max(8 * columns, (0.3 * pass) / predictors / (rowGram / 2 + 200)));
+  // Eight rows a column bring the error of a Gram matrix to a third. More are taken while they cost little. Least squares
+  // needs fewer, since its curvature is the same everywhere.
+  const share = family.kind === "linear" ? 0.08 : 0.3;
+  const sketchRows = Math.min(rows, Math.max(8 * columns, (share * pass) / predictors / (rowGram / 2 + 200)));
   return {
     pass,
     hessian: rows * grams * rowGram + cube(parameterCount),

@@ -18,6 +18,10 @@ type WithHessian = Evaluated & { hessian: Float64Array };
 /** Below this relative gap, a decrement that has stopped falling is rounding error and not a lack of progress. */
 const ROUNDING_GAP = 1e-10;
 
+/** Where each column has this share that is its own, a step of least squares misses by under that share of the value. */
+const CLEAR = 1e-4;
+const CLEAR_ERROR = 1e-9;
+
 /** Even under separation, where a step gains only a factor of e, the gap is gone long before this. */
 const MOST_ITERATIONS = 200;
 
@@ -69,6 +73,9 @@ export async function newton(
       return here;
 
     if (isQuadratic) {
+      const isClear = point.every((_, j) => factor && factor.squaredPivot(j) > CLEAR * hessian[j * (point.length + 1)]);
+      if (isClear && CLEAR_ERROR * value < goal.tolerance * (value - gap))
+        return { ...here, point: target, value: value - gap, iterations: iterations + 1, converged: true };
       // Further steps are iterative refinement, whose gains the value is too coarse to show.
       current = { ...(await objective.evaluate(target, true)), hessian };
       continue;

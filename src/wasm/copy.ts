@@ -1,7 +1,7 @@
 import type { Numbers } from "./workspace.js";
 
 /** Below this length, a call into the host costs more than it saves. */
-const LONG = 1024;
+const LONG = 300;
 
 /**
  * Only a native one is of use. Deno's is written in JavaScript, like those that bundlers put on `globalThis`. In an edge

@@ -4,6 +4,8 @@ import type { Address } from "./kernels.js";
 /** A matrix, as far as this folder knows it. */
 export interface Stored {
   readonly stored: number;
+  /** How many plain copies a pass is as slow as. Default: 1. */
+  readonly slowness?: number;
 }
 
 /** The room for one matrix's copy. Its first pass fills it. */
@@ -24,6 +26,9 @@ const GROWTH_COST = 24;
 
 /** Memory for a copy up to this size stays for later fits, so they too can repay it. See `Crew.trim`. */
 const LASTING_BYTES = 128 << 20;
+
+/** Even a slow matrix leaves three quarters of the address space to the rest. */
+const MOST_BYTES = 1 << 30;
 
 /** A stack at the start of a workspace. Each copy is under half the size of the one before, which bounds their sum. */
 export class Residents {
@@ -50,12 +55,15 @@ export class Residents {
   consider(matrix: Stored, bytes: number, memoryBytes: number): void {
     const entry = this.known.get(matrix) ?? { passes: 0 };
     this.known.set(matrix, entry);
-    if (bytes > this.mostBytes || (bytes > CACHED_BYTES && entry.passes++ < PASSES)) return;
+    const { slowness = 1 } = matrix;
+    entry.passes += slowness;
+    if (bytes > Math.min(this.mostBytes * slowness, MOST_BYTES) || (bytes > CACHED_BYTES && entry.passes <= PASSES))
+      return;
     const kept = this.stack.filter((other) => other.bytes > 2 * bytes);
     const address = this.endOf(kept) as Address;
     const cost = GROWTH_COST * (address + bytes - memoryBytes);
     if (cost > 0) {
-      if (bytes <= LASTING_BYTES) this.forgone += bytes;
+      if (bytes <= LASTING_BYTES) this.forgone += bytes * slowness;
       if (cost > (bytes <= LASTING_BYTES ? this.forgone : entry.passes * bytes)) return;
       this.forgone = 0;
     }

@@ -89,7 +89,12 @@ export class Workspace {
     const { residents } = this;
     if (this.end === residents.end && !residents.of(matrix)) {
       residents.consider(matrix, wholeLines(matrix.stored * valueBytes), this.bytes);
-      this.extendTo(residents.end);
+      try {
+        this.extendTo(residents.end);
+      } catch {
+        // The copy would only have saved time.
+        this.evict();
+      }
     }
     return residents.of(matrix);
   }

@@ -27,6 +27,11 @@ describe("which matrices stay", () => {
     expect(admittedAt(new Residents(0, 256 * MB), 10 * MB, 0)).toBeGreaterThan(20);
   });
 
+  test("a matrix that is slow to read stays sooner, and may be larger", () => {
+    expect(admittedAt(new Residents(0, 24 * MB), 500 * MB, 0, 100, { slowness: 48 })).toBe(1);
+    expect(admittedAt(new Residents(0, 256 * MB), 2000 * MB, 0, 100, { slowness: 48 })).toBe(Infinity);
+  });
+
   test("short fits add up to that, unless the memory would not last", () => {
     const admissions = (bytes) => {
       const residents = new Residents(0, 256 * MB);

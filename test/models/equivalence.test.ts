@@ -1,7 +1,7 @@
 // The same problem, stated in another way, has the same answer.
 import { describe, expect, test } from "vitest";
 import { type FitOptions, fit } from "../../src/index.js";
-import { errorsOf, expectClose, flat, KINDS, numbersOf, simulate, sparse, table, times } from "./support.js";
+import { draws, errorsOf, expectClose, flat, KINDS, numbersOf, simulate, sparse, table, times } from "./support.js";
 
 const OPTIMISERS: FitOptions[] = [{}, { l2: 0.05 }, { l1: 0.02 }, { l1: 0.01, l2: 0.05, standardize: true }];
 
@@ -78,3 +78,17 @@ describe.each(KINDS)("%s", (model) => {
     expectClose(slopes, (await fit(data, { model })).coefficients, 1e-8);
   });
 });
+
+test.each([Float32Array, Float64Array, Array])(
+  "many wide rows, each a %o, give the flat array's bits",
+  async (kind) => {
+    const [rows, columns] = [11_000, 400];
+    const { uniform } = draws(3);
+    const data = new (kind === Array ? Float64Array : kind)(rows * columns).map(() => uniform() - 0.5);
+    const x = times(rows, (i) => kind.from(data.subarray(i * columns, (i + 1) * columns)));
+    const y = x.map((row) => row[0] + uniform() > 0.5);
+    const [whole, byRow] = await Promise.all([{ data, rows, columns }, x].map((x) => fit({ x, y }, { l2: 1e-2 })));
+    expect(byRow.coefficients).toEqual(whole.coefficients);
+    await expect(fit({ x: x.with(9000, x[0].slice(1)), y }, { l2: 1e-2 })).rejects.toThrow(/Row 9001 of x has 399/);
+  },
+);

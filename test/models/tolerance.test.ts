@@ -1,5 +1,6 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { fit, fitPath } from "../../src/index.js";
+import { Objective } from "../../src/objectives/objective.js";
 import { draws, flat, inRawUnits, KINDS, simulate, sparse, times, total } from "./support.js";
 
 async function gapAt(tolerance, data, options) {
@@ -73,4 +74,32 @@ test.each([6, 7])("a lasso with about as many slopes in use as rows meets the to
   const plain = simulate("linear", 250, 4000, { seed });
   for (const row of plain.x) for (let j = 1; j < row.length; j++) row[j] = 0.9 * row[j - 1] + 0.44 * row[j];
   expect(await gapAt(1e-6, { x: flat(plain.x), y: plain.y }, { l1: 1e-3 })).toBeLessThan(1e-6);
+});
+
+test.each(KINDS)(
+  "every fit along a fine %s lasso path is the optimum, though few passes see all columns",
+  async (model) => {
+    const { x, y } = simulate(model, 120, 1500, { density: 0.3 });
+    // Columns that are nearly their neighbours' differences enter without notice.
+    for (const row of x) for (let j = 5; j < row.length; j += 5) row[j] = row[j - 4] - row[j - 3] + 0.3 * row[j];
+    const weights = y.map((_, i) => 1 + (i % 3));
+    for (const matrix of [flat(x), sparse(x)]) {
+      const passes = vi.spyOn(Objective.prototype, "evaluate");
+      const { penalties, models } = await fitPath({ x: matrix, y, weights }, { model, l2: 1e-3, cv: { grid: 60 } });
+      expect(passes.mock.contexts.filter(({ columns }) => columns === 1500).length).toBeLessThan(30);
+      passes.mockRestore();
+      for (let k = 0; k < 60; k += 4) {
+        const alone = await fit({ x: matrix, y, weights }, { model, l1: penalties[k], l2: 1e-3 });
+        expect(Math.abs(models[k].summary().objective / alone.summary().objective - 1)).toBeLessThan(1e-9);
+      }
+    }
+  },
+);
+
+test.each([1, 1e-2, 1e-5])("least squares meets a loose tolerance with columns %d apart", async (distance) => {
+  const { x, y } = simulate("linear", 3000, 4);
+  for (const row of x) row[1] = row[0] + distance * row[1];
+  const [loose, tight] = await Promise.all([1e-6, undefined].map((tolerance) => fit({ x, y }, { tolerance })));
+  expect(loose.summary().objective / tight.summary().objective).toBeCloseTo(1, 8);
+  expect(loose.coefficients[1] / tight.coefficients[1]).toBeCloseTo(1, 4);
 });
