@@ -18,7 +18,8 @@ export const autoPenalty: Suite = async function* (settings) {
   };
   const inNode = await timeSearch(search);
   const { checks } = inNode;
-  const peer = intel("logistic");
+  // Intel may take many minutes. Once it has taken twice our time, the target is met four times over.
+  const peer = { ...intel("logistic"), allowed: Math.ceil(Math.max(2 * inNode.best, 10_000)) };
   const peers = await peerEntries(work, peer.name, settings, async () => ({
     best: (await timeTask(peer, { ...request, ...checks }, settings)).best,
     checks,
