@@ -40,7 +40,7 @@ const FACTS = shape(
     model: text,
     outcome: text,
     status: oneOf(["converged", "separated", "stopped"]),
-    ...each(number, "iterations objective"),
+    iterations: number,
     solver: fitOptions.solver.schema,
     style: fitOptions.style.schema,
     inference: fitOptions.inference.schema,
@@ -48,7 +48,7 @@ const FACTS = shape(
     warnings: listOf(shape(each(text, "code message"))),
   },
   {
-    ...each(number, "logLik nullLogLik aic bic likelihoodConstant auc sigma rSquared adjustedRSquared"),
+    ...each(number, "objective logLik nullLogLik aic bic likelihoodConstant auc sigma rSquared adjustedRSquared"),
     ...each(text, "formula information covariance interval"),
     ...each(texts, "aliased separated textTerms"),
     ...each(numbers, "classWeights counts"),
@@ -123,6 +123,8 @@ export function restoreRecord(
     factors.some((factor) => factor.levels.length !== factor.counts.length)
   )
     refuseSaved("summary");
+  // A run of gd or sgd may stop at an objective too large to compute.
+  if (summary.objective === undefined && summary.status !== "stopped") refuseSaved("summary.objective");
   const size = coefficients.length + (hasIntercept ? intercepts.length : 0);
   if (errors && errors.length !== size) refuseSaved("list of errors");
   if (limits && limits.length !== 2 * size) refuseSaved("list of limits");

@@ -18,6 +18,9 @@ export interface SavedModel extends Omit<Parameters, "intercepts" | "coefficient
 /** A gigabyte of slopes. A few bytes of a damaged file must not ask for more. */
 export const MOST_SLOPES = 1 << 27;
 
+/** A model shares no object with its saved form, which the caller may edit. `structuredClone` would refuse a proxy. */
+const copyOf = (design: Design): Design => JSON.parse(JSON.stringify(design));
+
 /** JSON keeps every digit of a number, and loses only the sign of a zero. */
 export function saveParameters(parameters: Parameters): SavedModel {
   const { kind, link, levels, event, columns, intercepts, coefficients, design, needsOffset, fillsZeros } = parameters;
@@ -36,7 +39,7 @@ export function saveParameters(parameters: Parameters): SavedModel {
     ...(2 * places.length < coefficients.length
       ? { places, coefficients: places.map((k) => coefficients[k]) }
       : { coefficients: Array.from(coefficients, (value) => value + 0) }),
-    ...(design && { design }),
+    ...(design && { design: copyOf(design) }),
   };
 }
 
@@ -149,14 +152,14 @@ export function restoreParameters(saved: SavedModel): Parameters {
   return {
     kind,
     link,
-    levels,
+    levels: [...levels],
     event,
     columns,
     needsOffset,
     fillsZeros,
     intercepts: new Float64Array(intercepts),
     coefficients: slopes,
-    design,
+    design: design && copyOf(design),
     isFlexible,
   };
 }
