@@ -7,13 +7,17 @@ import { blockRowsFor } from "../matrix/passes.js";
 import { Sparse } from "../matrix/sparse.js";
 import { type Summer, sumNow } from "../matrix/summation.js";
 import type { Parameters } from "../scoring/parameters.js";
-import type { Floats, Region, Workspace } from "../wasm/workspace.js";
+import { Crew } from "../wasm/crew.js";
+import { type Floats, type Region, trimWorkspaces, type Workspace } from "../wasm/workspace.js";
 
 /** Fewer products do not repay the set-up. */
 const LEAST_PRODUCTS = 1e5;
 
 /** A sparse batch must also repay a copy of the slopes. */
 const LEAST_PER_COLUMN = 8;
+
+/** The memory that more slopes than this took is let go, as after a fit. */
+const MANY_SLOPES = 1e6;
 
 /**
  * Row by row, the `width` products with the slopes; or, with `isSoftmax`, each level's probability under a logit.
@@ -81,5 +85,9 @@ export function bulkScores(
       (workspace) =>
         open(workspace, shared),
   );
+  if (vectors.length > MANY_SLOPES) {
+    trimWorkspaces();
+    Crew.trim();
+  }
   return isSound ? result : undefined;
 }

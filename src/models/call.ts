@@ -8,6 +8,7 @@ import { refuseData } from "../core/rows.js";
 import { refuseFormula } from "../formula/parser.js";
 import { toMatrix } from "../matrix/input.js";
 import { NonFiniteData } from "../solvers/goal.js";
+import { releaseSteps } from "../solvers/memory.js";
 import { Crew } from "../wasm/crew.js";
 import { trimWorkspaces } from "../wasm/workspace.js";
 import { type Arrays, checkKeys, scanPredictors } from "./arrays.js";
@@ -86,6 +87,7 @@ export async function withProblem<T>(
     if (!(error instanceof NonFiniteData)) refuseOutOfMemory(error);
     refuseData("The loss overflows even without slopes. Rescale the outcome, the offset or the largest columns.");
   } finally {
+    releaseSteps(monitor);
     trimWorkspaces();
     Crew.trim();
   }

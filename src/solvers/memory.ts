@@ -1,3 +1,4 @@
+import type { Monitor } from "../core/monitor.js";
 import { dot, scale } from "../core/vectors.js";
 import type { Evaluated, Objective } from "../objectives/objective.js";
 import { type Region, Workspace } from "../wasm/workspace.js";
@@ -9,6 +10,22 @@ const ROOM = 4e7;
 
 /** What a remembered step costs an iteration for each parameter, in the units of `costsOf`. */
 const STEP_COST = 20;
+
+/** A workspace up to this size is kept for the next fit. */
+const KEPT_BYTES = 16 << 20;
+
+/**
+ * Each fit's latest memory, whose workspace passes to its next, and the workspace of a fit that has ended. Where address
+ * space is short, making one costs several garbage collections.
+ */
+const latestOf = new WeakMap<Monitor, StepMemory>();
+let idle: Workspace | undefined;
+
+/** For the end of a fit. */
+export function releaseSteps(monitor: Monitor): void {
+  const workspace = latestOf.get(monitor)?.workspace;
+  if (workspace && workspace.bytes <= KEPT_BYTES) idle = workspace;
+}
 
 interface Pair {
   step: Region;
@@ -22,19 +39,28 @@ export class StepMemory {
   private pairs: Pair[] = [];
   private readonly spare: Pair[] = [];
   private readonly size: number;
-  private readonly workspace: Workspace;
+  readonly workspace: Workspace;
   private readonly vector: Region;
   private readonly mask: Region;
 
-  /** Keeps as many steps as take about half as long to go through as a pass. `former` gives up its workspace. */
-  constructor(objective: Objective, former?: StepMemory) {
-    const { parameterCount } = objective;
+  /** Keeps as many steps as take about half as long to go through as a pass. */
+  private constructor(objective: Objective) {
+    const { parameterCount, monitor } = objective;
+    const former = latestOf.get(monitor);
+    former?.clear();
+    latestOf.set(monitor, this);
     this.size = Math.max(4, Math.min(Math.min(costsOf(objective).pass / STEP_COST, ROOM) / 2 / parameterCount, 20));
-    this.workspace = former?.workspace ?? new Workspace();
+    this.workspace = former?.workspace ?? idle ?? new Workspace();
+    if (!former) idle = undefined;
     this.workspace.clear();
     this.vector = this.workspace.doubles(parameterCount);
     this.mask = this.workspace.doubles(parameterCount);
     this.mask.values.fill(1);
+  }
+
+  /** `earlier`, unless another has taken its workspace since; or a new one. */
+  static of(objective: Objective, earlier?: StepMemory): StepMemory {
+    return earlier && earlier === latestOf.get(objective.monitor) ? earlier : new StepMemory(objective);
   }
 
   get isEmpty(): boolean {

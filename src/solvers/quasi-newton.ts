@@ -52,7 +52,7 @@ export async function quasiNewton(objective: Objective, head: HeadStart, goal: G
   const surveyor = new Surveyor(objective, { guide: earlier?.curvature, ...head }, goal);
   const resumed = earlier && (await resume(objective, start, earlier));
   let current = resumed ?? (await begin(objective, start, (point) => surveyor.survey(point)));
-  const memory = (resumed ? earlier.memory : head.memory) ?? new StepMemory(objective, trail?.descent?.memory);
+  const memory = StepMemory.of(objective, resumed ? earlier.memory : head.memory);
   const noise = matrix.valueBytes === 4 && !matrix.isSparse ? 1e-8 : 1e-13;
   let isExact = false;
   const forecast = new Forecast(noise);

@@ -22,7 +22,7 @@ export async function sampledStart(objective: Objective): Promise<HeadStart> {
   const goal = { tolerance: (0.1 * parameterCount) / size, maxIterations: 40, isSilent: true };
 
   // Sketches leave out how classes pull on each other. The sample's steps have learnt some of that, so they are kept.
-  const memory = family.predictors > 1 ? new StepMemory(objective) : undefined;
+  const memory = family.predictors > 1 ? StepMemory.of(objective) : undefined;
   const { point: start } = await quasiNewton(sample, { isEven, memory }, goal);
   if (!sharesScore(family)) return { start, isEven, memory, guide: (await sample.withCurvature(start)).curvature };
   // A sketch would miss how thresholds and slopes move together. The sample may miss a rare level, so Newton checks.
