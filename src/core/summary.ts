@@ -183,7 +183,7 @@ export interface Summary {
   firth?: boolean;
   /** Present when a penalty was `"auto"`. */
   crossValidation?: Omit<CrossValidation, "warnings">;
-  /** The weighted mean loss, plus any penalty. */
+  /** The weighted mean loss, plus any penalty. Only a stopped run of `gd` or `sgd` whose loss overflows lacks it. */
   objective: number;
 
   confidence?: number;

@@ -67,7 +67,7 @@ export class Learner<L extends Label = Label> extends Scorer<L> {
     const options = structuredClone(this.options);
     if (!this.descent) return { format: 1, learner: { options } };
     const state = packState(this.laidOut(this.descent.state, sizesOf(this.parameters.design)));
-    return { ...structuredClone(saveParameters(this.parameters)), learner: { options, state } };
+    return { ...saveParameters(this.parameters), learner: { options, state } };
   }
 
   protected override multiplyMatrix(x: MatrixInput, width: number): Float64Array {

@@ -144,5 +144,5 @@ export function startFrom(source: unknown): Start {
     ? { options, state: resumedState((learner.state ?? refuseState()) as State, parameters, Boolean(options.l1)) }
     : fittedStart(parameters, saved);
   if ((start.options.formula === undefined) !== (parameters.design === undefined)) refuseSaved("formula");
-  return { ...start, design: structuredClone(parameters.design) };
+  return { ...start, design: parameters.design };
 }

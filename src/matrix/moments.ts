@@ -25,10 +25,11 @@ export function nearestPowerOfTwo(size: number): number {
 export function conditioning(
   whole: Matrix,
   centres: boolean,
+  glance = whole.stored > 3000 * whole.rows ? GLANCE / 4 : GLANCE,
 ): { shifts: Float64Array; scales: Float64Array } | undefined {
   const matrix = whole.held ?? whole;
   const { rows, columns } = matrix;
-  const count = Math.min(rows, matrix.stored > 3000 * rows ? GLANCE / 4 : GLANCE);
+  const count = Math.min(rows, glance);
   const reader = matrix.reader();
   const { values, indices } = reader;
   const origins = zeros(columns);
@@ -49,7 +50,10 @@ export function conditioning(
     const spread = distances[j] / seen[j];
     const isFar = centres && seen[j] === count && Math.abs(origins[j]) > FAR_MEAN * spread;
     const size = isFar ? spread : spread + Math.abs(origins[j]);
-    const isExtreme = size > SAFE_SIZE || (size > 0 && size < 1 / SAFE_SIZE);
+    const isTiny = size > 0 && size < 1 / SAFE_SIZE;
+    // Tiny values, such as p-values, may hide a few that scaling up would make overflow.
+    if (isTiny && count < rows) return conditioning(whole, centres, rows);
+    const isExtreme = isTiny || size > SAFE_SIZE;
     if (!isFar && !isExtreme) continue;
     result ??= { shifts: zeros(columns), scales: zeros(columns).fill(1) };
     if (isFar) result.shifts[j] = origins[j];

@@ -41,7 +41,10 @@ export function overview(summary: Summary): Section[] {
     ["Class weights", classWeights && shortList(classWeights)],
     ["Correction", summary.firth && "Firth's bias reduction"],
     ["Penalty", penalty(summary)],
-    ["Objective", isPenalised(summary) && `${precise(summary.objective)} (mean loss plus penalty)`],
+    [
+      "Objective",
+      isPenalised(summary) && "objective" in summary && `${precise(summary.objective)} (mean loss plus penalty)`,
+    ],
     ["Status", status(summary)],
   ];
   return listValues(title(summary), facts, [], 2);

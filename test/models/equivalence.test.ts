@@ -92,3 +92,11 @@ test.each([Float32Array, Float64Array, Array])(
     await expect(fit({ x: x.with(9000, x[0].slice(1)), y }, { l2: 1e-2 })).rejects.toThrow(/Row 9001 of x has 399/);
   },
 );
+
+test("a column of tiny values with a few near 1 fits like one of zeros with those few", async () => {
+  const { x, y } = simulate("binary", 2000, 3);
+  const [tiny, plain] = await Promise.all(
+    [1e-200, 0].map((value) => fit({ x: x.map((row, i) => [...row, i % 250 ? value : 1]), y }, { l2: 1e-3 })),
+  );
+  expectClose(tiny.coefficients, plain.coefficients, 1e-7);
+});

@@ -11,6 +11,7 @@ test.each([0, 0.01])("a run whose objective overflowed comes back whole, with l2
   const loaded = loadModel(JSON.stringify(model));
   expect(loaded.summary()).toEqual(model.summary());
   expect(String(loaded)).toBe(String(model));
+  expect(String(model)).not.toMatch(/undefined/);
 });
 
 test("editing a saved form changes neither the model that gave it nor those loaded from it", async () => {
