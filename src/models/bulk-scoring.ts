@@ -49,10 +49,12 @@ export function bulkScores(
   const blockRows = blockRowsFor(matrix, 4, outputs);
   let isSound = true;
 
-  const open = (workspace: Workspace, shared: { slopes?: Region<Floats> }): Summer<void> => {
+  // All slots read one copy of the slopes.
+  let shared: Region<Floats> | undefined;
+  const open = (workspace: Workspace): Summer<void> => {
     const window = matrix.open(workspace, { blockRows, exact: true });
-    shared.slopes ??= window.vectors(vectors, count);
-    const { slopes } = shared;
+    shared ??= window.vectors(vectors, count);
+    const slopes = shared;
     const ownIntercepts = workspace.doubles(intercepts.length + 1);
     ownIntercepts.values.set(intercepts, place);
     const scores = workspace.doubles((outputs + 1) * blockRows);
@@ -62,7 +64,6 @@ export function bulkScores(
       window,
       add(_, rows) {
         const { kernels } = workspace;
-
         if (isSparse) kernels.clampIndices(window.block, rows);
         if (outputs > width) scores.values.fill(0);
         window.multiply(slopes, count, scores.at(place * blockRows), blockRows);
@@ -77,14 +78,10 @@ export function bulkScores(
       finish() {},
     };
   };
-  // All slots read one copy of the slopes.
-  sumNow(
-    matrix,
-    count,
-    (shared = {}) =>
-      (workspace) =>
-        open(workspace, shared),
-  );
+  sumNow(matrix, count, () => {
+    shared = undefined;
+    return open;
+  });
   if (vectors.length > MANY_SLOPES) {
     trimWorkspaces();
     Crew.trim();

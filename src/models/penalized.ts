@@ -40,7 +40,7 @@ export function goalOf(objective: Objective, options: FitOptions, weightScale = 
   return { tolerance, maxIterations: options.maxIterations ?? 10000 };
 }
 
-/** Lassos are solved together while they are above this share of the first, and their residuals and gradients fit. */
+/** Lassos are solved together while both penalties are above this share of the first, and their residuals and gradients fit. */
 const CLOSE = 0.5;
 const MOST_STAGES = 16;
 const STAGE_NUMBERS = 1e7;
@@ -104,19 +104,18 @@ export class Penalizer {
     const { dataset, family, slopes } = this.basis.objective;
     const { rows, parts } = dataset.matrix;
     const most = parts ? 0 : Math.min(MOST_STAGES, STAGE_NUMBERS / (slopes + rows * family.predictors));
-    for (let k = 0, last = earlier; k < penalties.length; ) {
+    const goal = { ...given, trail: this.trail };
+    for (let k = 0, count = most, last = earlier; k < penalties.length; ) {
       begin(k);
-      const close = penalties.slice(k, k + most).filter(({ l1 }) => l1 > CLOSE * penalties[k].l1);
-      const goal = { ...given, trail: this.trail };
-      const found =
-        last?.screened && close.length > 2
-          ? await solveStages(
-              close.map((penalty) => this.apply(penalty) as Stage),
-              last.screened,
-              goal,
-            )
-          : [];
-      for (last of found.length ? found : [await this.solve(penalties[k], given, last)]) yield [k++, last];
+      const first = penalties[k];
+      const close = penalties
+        .slice(k, k + count)
+        .filter(({ l1, l2 }) => l1 > CLOSE * first.l1 && l2 >= CLOSE * first.l2);
+      const stagesOf = (): Stage[] => close.map((penalty) => this.apply(penalty) as Stage);
+      const found = last?.screened && close.length > 2 ? await solveStages(stagesOf(), last.screened, goal) : [];
+      // The work after a stage that needs another column is lost, so a run that ends early shortens the next.
+      if (found.length) count = Math.min(most, 2 * found.length + 1);
+      for (last of found.length ? found : [await this.solve(first, given, last)]) yield [k++, last];
     }
   }
 
