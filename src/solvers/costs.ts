@@ -18,6 +18,8 @@ export interface Costs {
   /** The rows worth sketching a Gram matrix from, and the cost of one such with its factor. */
   sketchRows: number;
   sketch: number;
+  /** That factor alone. */
+  factor: number;
 }
 
 /** A sparse product finds its operand through an index, and uses one lane. */
@@ -42,5 +44,6 @@ export function costsOf({ dataset, family, columns, parameterCount }: Objective)
     hessian: rows * grams * rowGram + cube(parameterCount),
     sketchRows,
     sketch: (sketchRows * rowGram) / (isSparse ? 1 : 2) + cube(columns),
+    factor: cube(columns),
   };
 }

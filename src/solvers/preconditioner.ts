@@ -27,8 +27,8 @@ const RESIDENT_COLUMNS = 300;
 
 interface BlockSolver {
   means: Float64Array;
-  /** It may overwrite the gradient. */
-  solve(gradient: Float64Array): Float64Array;
+  /** It may overwrite the gradient, which is 0 where `free` is. */
+  solve(gradient: Float64Array, free?: Float64Array): Float64Array;
   isReliable: boolean;
 }
 
@@ -69,12 +69,22 @@ function blockSolver(
     for (let b = 0, start = gramStart(a); b <= a; b++) centred[a * n + b] = gram[start + b] - sums[a] * means[b];
     centred[a * n + a] += added[a];
   }
-  const factor = Cholesky.damped(centred, n, home);
+  let factor = Cholesky.damped(centred, n, home);
+  let factored = new Float64Array(n).fill(1);
+  const solve: BlockSolver["solve"] = (gradient, free) => {
+    if (free?.some((isFree, j) => isFree !== factored[j])) {
+      factored = free.slice();
+      const part = centred.slice();
+      for (let a = 0; a < n; a++) for (let b = 0; b <= a; b++) part[a * n + b] *= free[a] * free[b];
+      factor = Cholesky.damped(part, n);
+    }
+    return factor.solve(gradient);
+  };
   const isReliable = squares.every(
     (square, j) =>
       factor.squaredPivot(j) >= 30 * SINGLE_ERROR * square || (ridge ? ridge[j] : 0) >= SINGLE_ERROR * square,
   );
-  return { means, solve: (gradient) => factor.solve(gradient), isReliable };
+  return { means, solve, isReliable };
 }
 
 /** Subtracts from each of `count` vectors, which follow each other, their mean. */
@@ -123,7 +133,7 @@ export async function preconditioner(objective: Objective, { blocks, corner }: C
       const centred = gradient.slice(start, start + columns);
       addScaled(centred, -sign * sum(interceptsOf(gradient, c)), means);
       if (free) for (let j = 0; j < columns; j++) centred[j] *= free[start + j];
-      addPart(step, c, solve(centred));
+      addPart(step, c, solve(centred, free?.subarray(start, start + columns)));
     });
     // What all classes share leaves the loss unchanged, and a ridge wants it at 0. The blocks do not know that.
     if (family.kind === "multinomial" && !free) {

@@ -43,6 +43,9 @@ function project(
   inverse.addCentred?.(trial, back);
 }
 
+/** A sketch's steps may keep running into zeros of a lasso. After this many, Newton's method must take over. */
+const MOST_SHORT_STEPS = 2;
+
 /** L-BFGS with a preconditioner. With a lasso it keeps to one orthant at a time, after Andrew and Gao (2007). */
 export async function quasiNewton(objective: Objective, head: HeadStart, goal: Goal): Promise<Solution> {
   const { lasso, trail, isChecked } = goal;
@@ -57,6 +60,7 @@ export async function quasiNewton(objective: Objective, head: HeadStart, goal: G
   let isExact = false;
   const forecast = new Forecast(noise);
   let wasFullStep = false;
+  let shortSteps = 0;
 
   for (let iterations = 0; ; iterations++) {
     const { point } = current;
@@ -85,7 +89,7 @@ export async function quasiNewton(objective: Objective, head: HeadStart, goal: G
     if (iterations >= goal.maxIterations || splitsCompletely(objective, goal, value)) return here;
 
     // After a step that shrank the gap a hundredfold, a short one like it needs no pass of its own.
-    const contraction = wasFullStep && (isSketched || isChecked) ? forecast.contraction(value, promised) : 1;
+    const contraction = wasFullStep && !lasso && (isSketched || isChecked) ? forecast.contraction(value, promised) : 1;
     const shrink = isChecked ? contraction : Math.max(10 * contraction, 0.04);
     if (shrink < 0.1 && promised * shrink * safety <= 2 * allowed) {
       return {
@@ -111,7 +115,8 @@ export async function quasiNewton(objective: Objective, head: HeadStart, goal: G
       if (lasso) project(trial, { point, gradient }, lasso, inverse);
       return upgrades || (rebuilds && length === first) ? surveyor.survey(trial) : objective.evaluate(trial, isExact);
     });
-    if (!found && memory.isEmpty) return here;
+    if (!(found && found.length > 0.05)) shortSteps++;
+    if ((!found && memory.isEmpty) || (lasso && isSketched && shortSteps > MOST_SHORT_STEPS)) return here;
     // Steps that were cut short at an orthant's edge show that the remembered ones mislead. They would also
     // spoil a better preconditioner.
     if (found && !upgrades && !(lasso && found.length < 0.01)) memory.remember(current, found.evaluated);

@@ -28,18 +28,28 @@ interface Plan extends Pick<Sketch, "isPooled"> {
 /** The most numbers that the sketches of all predictors may hold. */
 const SKETCH_ENTRIES = 2e7;
 
+const DIAGONAL: Plan = { cost: 2 };
+
+/** Under a lasso, a sketch repays itself only below this tolerance. */
+const SKETCHED_LASSO = 1e-5;
+
 /**
  * The best plan that costs under ten passes, and then any better one that fits in memory. From the cheapest: the
  * diagonal, one sketch for all predictors, and one for each.
  */
-function plansFor(objective: Objective, isSketched: boolean): Plan[] {
-  const { pass, sketch, sketchRows } = costsOf(objective);
+function plansFor(objective: Objective, { lasso, tolerance }: Goal): Plan[] {
+  const { pass, sketch, sketchRows, factor } = costsOf(objective);
   const { columns, family } = objective;
-  const counts = !isSketched ? [] : family.kind === "multinomial" ? [1, family.predictors] : [family.predictors];
-  const plans = counts
+  const { rows, isSparse } = objective.dataset.matrix;
+  const plans = (family.kind === "multinomial" ? [1, family.predictors] : [family.predictors])
     .filter((count) => count * columns * columns <= SKETCH_ENTRIES)
     .map((count) => ({ sketchRows, isPooled: count < family.predictors, cost: 1 + (count * sketch) / pass }));
-  const first = plans.findLast(({ cost }) => (cost - 1) * pass < Math.max(10 * pass, 20 * CHEAP)) ?? { cost: 2 };
+  if (lasso) {
+    // The factor is made anew whenever the free slopes change.
+    const repays = !isSparse && family.predictors === 1 && rows >= 3 * columns && factor < 5 * pass;
+    return [(repays && tolerance < SKETCHED_LASSO && plans[0]) || DIAGONAL];
+  }
+  const first = plans.findLast(({ cost }) => (cost - 1) * pass < Math.max(10 * pass, 20 * CHEAP)) ?? DIAGONAL;
   return [first, ...plans.slice(-1).filter((best) => best !== first)];
 }
 
@@ -72,11 +82,11 @@ export class Surveyor {
     this.inverse = head.fixed as Preconditioner;
     this.curvature = head.guide;
     this.isEven = head.isEven;
-    this.plans = plansFor(objective, !goal.lasso && !head.fixed);
+    this.plans = head.fixed ? [DIAGONAL] : plansFor(objective, goal);
   }
 
   get isSketched(): boolean {
-    return !!this.plans[0].sketchRows;
+    return !this.head.fixed && !!this.curvature?.blocks[0].gram;
   }
 
   /** A pass that takes the curvature too. */

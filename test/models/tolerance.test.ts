@@ -103,3 +103,20 @@ test.each([1, 1e-2, 1e-5])("least squares meets a loose tolerance with columns %
   expect(loose.summary().objective / tight.summary().objective).toBeCloseTo(1, 8);
   expect(loose.coefficients[1] / tight.coefficients[1]).toBeCloseTo(1, 4);
 });
+
+test.each(["binary", "ordinal", "linear"])(
+  "a %s lasso path on tall, correlated columns takes few passes",
+  async (model) => {
+    const { x, y } = simulate(model, 3000, 120);
+    for (const row of x) for (let j = 1; j < row.length; j++) row[j] = 0.9 * row[j - 1] + 0.44 * row[j];
+    const data = { x: flat(x), y };
+    const passes = vi.spyOn(Objective.prototype, "evaluate");
+    const { penalties, models } = await fitPath(data, { model, tolerance: 1e-7, cv: { grid: 40 } });
+    expect(passes.mock.calls.length).toBeLessThan(12 * 40);
+    passes.mockRestore();
+    for (let k = 9; k < 40; k += 5) {
+      const alone = await fit(data, { model, l1: penalties[k], tolerance: 1e-13 });
+      expect(Math.abs(models[k].summary().objective / alone.summary().objective - 1)).toBeLessThan(1e-7);
+    }
+  },
+);
