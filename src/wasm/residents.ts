@@ -35,6 +35,8 @@ export class Residents {
   private stack: Residence[] = [];
   /** The bytes that passes have copied for want of memory since it last grew. */
   private forgone = 0;
+  /** How far copies have ever reached. The memory past that is needed for the passes' own scratch. */
+  private reached = 0;
   private readonly known = new WeakMap<Stored, { passes: number; residence?: Residence }>();
 
   constructor(
@@ -52,7 +54,7 @@ export class Residents {
   }
 
   /** Counts a pass over a matrix that has no copy, and makes room for one if that is likely to repay itself. */
-  consider(matrix: Stored, bytes: number, memoryBytes: number): void {
+  consider(matrix: Stored, bytes: number): void {
     const entry = this.known.get(matrix) ?? { passes: 0 };
     this.known.set(matrix, entry);
     const { slowness = 1 } = matrix;
@@ -61,11 +63,12 @@ export class Residents {
       return;
     const kept = this.stack.filter((other) => other.bytes > 2 * bytes);
     const address = this.endOf(kept) as Address;
-    const cost = GROWTH_COST * (address + bytes - memoryBytes);
+    const cost = GROWTH_COST * (address + bytes - Math.max(this.reached, this.start + CACHED_BYTES));
     if (cost > 0) {
       if (bytes <= LASTING_BYTES) this.forgone += bytes * slowness;
       if (cost > (bytes <= LASTING_BYTES ? this.forgone : entry.passes * bytes)) return;
       this.forgone = 0;
+      this.reached = address + bytes;
     }
     entry.passes = 0;
     entry.residence = { address, bytes, filledRows: 0 };

@@ -88,7 +88,7 @@ export class Workspace {
   residence(matrix: Stored, valueBytes: number): Residence | undefined {
     const { residents } = this;
     if (this.end === residents.end && !residents.of(matrix)) {
-      residents.consider(matrix, wholeLines(matrix.stored * valueBytes), this.bytes);
+      residents.consider(matrix, wholeLines(matrix.stored * valueBytes));
       try {
         this.extendTo(residents.end);
       } catch {

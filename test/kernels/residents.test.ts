@@ -9,33 +9,38 @@ import { eighths, list, matrixOf, total } from "./support.js";
 const MB = 1 << 20;
 
 /** The number of the pass at which a matrix gets a copy, or Infinity. */
-function admittedAt(residents, bytes, memoryBytes, most = 100, matrix = {}) {
+function admittedAt(residents, bytes, most = 100, matrix = {}) {
   for (let pass = 1; pass <= most; pass++) {
-    residents.consider(matrix, bytes, memoryBytes);
+    residents.consider(matrix, bytes);
     if (residents.of(matrix)) return pass;
   }
   return Infinity;
 }
 
 describe("which matrices stay", () => {
-  test("a small one at once, a larger one after a few passes, and one past the limit never", () => {
-    const at = (bytes) => admittedAt(new Residents(0, 64 * MB), bytes, 1000 * MB);
+  test("where there is room: a small one at once, a larger one after a few passes, and one past the limit never", () => {
+    const residents = new Residents(0, 64 * MB);
+    admittedAt(residents, 64 * MB);
+    const at = (bytes) => {
+      residents.clear();
+      return admittedAt(residents, bytes);
+    };
     expect([MB, 10 * MB, 65 * MB].map(at)).toEqual([1, 3, Infinity]);
   });
 
   test("memory grows only once passes have cost as much", () => {
-    expect(admittedAt(new Residents(0, 256 * MB), 10 * MB, 0)).toBeGreaterThan(20);
+    expect(admittedAt(new Residents(0, 256 * MB), 10 * MB)).toBeGreaterThan(20);
   });
 
   test("a matrix that is slow to read stays sooner, and may be larger", () => {
-    expect(admittedAt(new Residents(0, 24 * MB), 500 * MB, 0, 100, { slowness: 48 })).toBe(1);
-    expect(admittedAt(new Residents(0, 256 * MB), 2000 * MB, 0, 100, { slowness: 48 })).toBe(Infinity);
+    expect(admittedAt(new Residents(0, 24 * MB), 500 * MB, 100, { slowness: 48 })).toBe(1);
+    expect(admittedAt(new Residents(0, 256 * MB), 2000 * MB, 100, { slowness: 48 })).toBe(Infinity);
   });
 
   test("short fits add up to that, unless the memory would not last", () => {
     const admissions = (bytes) => {
       const residents = new Residents(0, 256 * MB);
-      return list(6, () => admittedAt(residents, bytes, 0, 10)).filter(Number.isFinite).length;
+      return list(6, () => admittedAt(residents, bytes, 10)).filter(Number.isFinite).length;
     };
     expect(admissions(50 * MB)).toBeGreaterThan(0);
     expect(admissions(200 * MB)).toBe(0);
@@ -46,7 +51,7 @@ describe("which matrices stay", () => {
     const matrices = [];
     for (const size of [40, 15, 5, 6, 2, 30, 3, 64, 31, 15, 7]) {
       matrices.push({});
-      admittedAt(residents, size * MB, 1000 * MB, 100, matrices.at(-1));
+      admittedAt(residents, size * MB, 100, matrices.at(-1));
       const kept = matrices.flatMap((matrix) => residents.of(matrix) ?? []);
       expect(kept.map(({ address }) => address)).toEqual(
         kept.map((_, k) => 64 + total(kept.slice(0, k).map(({ bytes }) => bytes))),
