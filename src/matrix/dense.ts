@@ -82,8 +82,8 @@ export class Dense implements Matrix {
         else copyRow(x, i, columns, target, offset);
       }
     };
-    // Reading is about four times as slow. Where many passes are sure to come, the first counts for a dozen.
-    const slowness = columns > MANY_COLUMNS ? 48 : 4;
+    // Reading rows is at least twice as slow. Where many passes are sure to come, the first counts for them all.
+    const slowness = columns > MANY_COLUMNS ? 48 : 2;
     return new Dense(x.length, columns, kind, source, undefined, { slowness }).copiedIfSmall();
   }
 

@@ -10,7 +10,7 @@ export interface Descent {
   evaluated: Evaluated;
   curvature: Curvature;
   builtAt: number;
-  memory: StepMemory;
+  memory?: StepMemory;
 }
 
 /** What one fit leaves for the next along a path of penalties, which has the same rows and the same loss. */
@@ -37,7 +37,7 @@ export async function resume(
   if (Math.abs(evaluated.value - builtAt) > PATH_CHANGE * builtAt) return undefined;
   const changeRidge = (point: Float64Array, gradient: Float64Array): number =>
     last.addRidge(point, gradient, -1) + objective.addRidge(point, gradient);
-  memory.amend(changeRidge);
+  memory?.amend(changeRidge);
   if (start.some((value, k) => value !== evaluated.point[k]))
     return { ...(await objective.evaluate(start)), curvature };
   const gradient = evaluated.gradient.slice();

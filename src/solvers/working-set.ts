@@ -91,10 +91,17 @@ export async function minimizeLasso(
   goal: Goal & { lasso: Float64Array },
 ): Promise<LassoSolution> {
   const { lasso, trail } = goal;
-  const { rows, columns: all } = objective.dataset.matrix;
+  const { rows, columns: all, isSparse } = objective.dataset.matrix;
   if (all <= FEW_COLUMNS) return minimize(objective, earlier?.point, goal);
 
-  let screened = earlier?.screened ?? (await begin(objective, earlier?.point, (point) => objective.evaluate(point)));
+  // Sparse rows are often solved on whole, and L-BFGS then resumes from this pass.
+  const open = async (point: Float64Array): Promise<Evaluated> => {
+    if (!(isSparse && trail)) return objective.evaluate(point);
+    const evaluated = await objective.withCurvature(point);
+    trail.descent = { objective, evaluated, curvature: evaluated.curvature, builtAt: evaluated.value };
+    return evaluated;
+  };
+  let screened: Screened = earlier?.screened ?? (await begin(objective, earlier?.point, open));
   let urgency = urgencies(objective, screened, lasso);
   let iterations = 0;
   if (rows < all && urgency.some((value) => value > FAR && value < 1e300)) {

@@ -23,7 +23,7 @@ const SERIES_ADDRESS = 1024;
 
 /** The largest matrix that a workspace keeps a copy of. Runtimes without threads may have little memory. */
 const RESIDENT_BYTES = 24 << 20;
-const SHARED_RESIDENT_BYTES = 256 << 20;
+const SHARED_RESIDENT_BYTES = 128 << 20;
 
 const wholeLines = (bytes: number): number => Math.ceil(bytes / CACHE_LINE) * CACHE_LINE;
 
