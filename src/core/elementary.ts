@@ -40,7 +40,7 @@ function polynomial(c: number[], x: number): number {
   return low + (middle + high * fourth) * fourth;
 }
 
-/** Looking one up takes a third of the time of making it from its bits. */
+/** `exp` needs two for each value, and a look-up spares it writing and rereading their bits. */
 const POWERS_OF_TWO = new Float64Array(2047).map((_, biased) => {
   bits.setInt32(0, biased << 20);
   return bits.getFloat64(0);

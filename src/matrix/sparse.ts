@@ -68,22 +68,25 @@ export class Sparse implements Matrix {
       copyValues(ownValues.values, data.subarray(from, to), offset);
       copyValues(ownIndices.values, indices.subarray(from, to), offset);
     };
-    const fill = (first: number, count: number): void => {
+    const fillInTurn = (first: number, count: number): void => {
       // The kernels add a row's start to these addresses.
-      const shift = home || order ? 0 : -indptr[first];
-      window.show(ownValues.at(shift), ownIndices.at(shift), order ? 0 : indptr[first]);
-      const starts = ownStarts.values;
-      for (let i = 0; order && i < count; i++) {
-        const row = order[first + i];
-        starts[i + 1] = starts[i] + indptr[row + 1] - indptr[row];
-        copy(indptr[row], indptr[row + 1], starts[i]);
-      }
-      if (order) return;
-      starts.set(indptr.subarray(first, first + count + 1));
+      const shift = home ? 0 : -indptr[first];
+      window.show(ownValues.at(shift), ownIndices.at(shift), indptr[first]);
+      ownStarts.values.set(indptr.subarray(first, first + count + 1));
       if (home?.filledRows === rows) return;
       if (home) home.filledRows += count;
       copy(indptr[first], indptr[first + count], indptr[first] + shift);
     };
+    const gather = (picked: Int32Array): void => {
+      window.show(ownValues.address, ownIndices.address);
+      const starts = ownStarts.values;
+      for (let i = 0; i < picked.length; i++) {
+        const row = picked[i];
+        starts[i + 1] = starts[i] + indptr[row + 1] - indptr[row];
+        copy(indptr[row], indptr[row + 1], starts[i]);
+      }
+    };
+    const fill = order ? (first: number, count: number) => gather(order.subarray(first, first + count)) : fillInTurn;
     const window = new Window(workspace, this.columns, blockRows, Float64Array, capacity, fill, ownStarts.address);
     return window;
   }

@@ -19,7 +19,7 @@ export interface SavedModel extends Omit<Parameters, "intercepts" | "coefficient
 export const MOST_SLOPES = 1 << 27;
 
 /** A model shares no object with its saved form, which the caller may edit. `structuredClone` would refuse a proxy. */
-const copyOf = (design: Design): Design => JSON.parse(JSON.stringify(design));
+const copyOfDesign = (design: Design): Design => JSON.parse(JSON.stringify(design));
 
 /** JSON keeps every digit of a number, and loses only the sign of a zero. */
 export function saveParameters(parameters: Parameters): SavedModel {
@@ -39,7 +39,7 @@ export function saveParameters(parameters: Parameters): SavedModel {
     ...(2 * places.length < coefficients.length
       ? { places, coefficients: places.map((k) => coefficients[k]) }
       : { coefficients: Array.from(coefficients, (value) => value + 0) }),
-    ...(design && { design: copyOf(design) }),
+    ...(design && { design: copyOfDesign(design) }),
   };
 }
 
@@ -159,7 +159,7 @@ export function restoreParameters(saved: SavedModel): Parameters {
     fillsZeros,
     intercepts: new Float64Array(intercepts),
     coefficients: slopes,
-    design: design && copyOf(design),
+    design: design && copyOfDesign(design),
     isFlexible,
   };
 }

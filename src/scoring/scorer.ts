@@ -152,7 +152,6 @@ export class Scorer<L extends Label = Label> {
 
   private scores(data: ScoringInput, options: ScoringOptions): Float64Array {
     const { kind, intercepts, design, columns, needsOffset, fillsZeros } = this.parameters;
-
     const { width } = this;
     let scores: Float64Array;
     let offsets: Float64Array[] = [];
