@@ -1,6 +1,12 @@
 // Kernels only: they allocate nothing, choose nothing and trust their callers. JavaScript owns the memory.
 export { cholesky, invert, solve } from "./linalg/cholesky";
-export { addMasses, addThresholdCurvatures, drawRows, squareSlopes, writeCrossCurvatures } from "./losses/curvatures";
+export {
+  addCurvatureTotals,
+  addThresholdCurvatures,
+  sampleRows,
+  squareGradients,
+  writeCrossCurvatures,
+} from "./losses/curvatures";
 export { addLossSums } from "./losses/family";
 export { softmaxInPlace } from "./losses/softmax";
 export { addGram, addRows, clampIndices, flushPanels, multiply, rescaleColumns, squareValues } from "./products/block";

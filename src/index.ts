@@ -1,15 +1,10 @@
+export * from "./api/index.js";
 export type { Cell, DenseMatrix, Label, MatrixInput, SparseMatrix, Table, TableInput } from "./core/data.js";
 export { type ErrorCode, FastlogitError } from "./core/error.js";
+export { sigmoid, softmax } from "./core/logistic.js";
 export type { Progress } from "./core/monitor.js";
 export type * from "./core/summary.js";
-export { createLearner, type Learner } from "./learner/learner.js";
 export type { Arrays } from "./models/arrays.js";
-export { evaluate } from "./models/evaluate.js";
-export { fit } from "./models/fit.js";
-export { loadModel, type Model } from "./models/model.js";
 export type { FitOptions } from "./models/options.js";
-export { crossValidate, fitPath, type Path } from "./models/path.js";
 export type { TracePoint } from "./models/record.js";
 export type { BatchSource } from "./models/source.js";
-export { sigmoid } from "./scoring/links.js";
-export { softmax } from "./scoring/probabilities.js";

@@ -13,8 +13,8 @@ function substitute(factor: usize, n: i32, rows: usize, count: i32, zeros: i32, 
     multiplyByOne<f64>(at(rows, zeros), at(0, n), count, j - zeros, at(factor, j * n + zeros), DOTS);
     const pivot = load<f64>(at(factor, j * n + j));
     for (let i = 0; i < count; i++) {
-      const place = at(rows, i * n + j);
-      store<f64>(place, pivot == 0 ? 0 : (load<f64>(place) - load<f64>(at(DOTS, i))) / pivot);
+      const address = at(rows, i * n + j);
+      store<f64>(address, pivot == 0 ? 0 : (load<f64>(address) - load<f64>(at(DOTS, i))) / pivot);
     }
   }
 }

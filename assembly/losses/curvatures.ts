@@ -1,57 +1,61 @@
 // What Hessians and their stand-ins need of a frame whose losses have been taken.
 import { addPairTo, addTo, at, sumLanes, weightPair } from "../simd/lanes";
-import { Frame, Kind } from "./frame";
+import { Frame } from "./frame";
 import { Link } from "./links";
-import { levelOf, Part, part } from "./ordinal";
+import { levelOf, OrdinalArray, ordinalArray } from "./ordinal";
 
 function writeProducts(left: usize, right: usize, rows: i32, out: usize): void {
   for (let i = 0; i < rows; i += 2) v128.store(at(out, i), f64x2.mul(v128.load(at(left, i)), v128.load(at(right, i))));
 }
 
 /** Puts the products of each row's first derivatives in place of its second derivatives. */
-export function squareSlopes(frame: Frame, rows: i32): void {
-  writeProducts(frame.slopes, frame.slopes, frame.predictors * frame.stride, frame.curvatures);
-  if (frame.kind != Kind.Ordinal) return;
-  const slopes = part(frame, Part.UpperSlope);
-  writeProducts(slopes, slopes, 2 * frame.stride, part(frame, Part.UpperCurvature));
-  writeProducts(slopes, part(frame, Part.LowerSlope), rows, part(frame, Part.Cross));
+export function squareGradients(frame: Frame, rows: i32): void {
+  writeProducts(frame.gradients, frame.gradients, frame.predictors * frame.stride, frame.curvatures);
+  if (!frame.hasThresholds) return;
+  const gradients = ordinalArray(frame, OrdinalArray.UpperGradient);
+  writeProducts(gradients, gradients, 2 * frame.stride, ordinalArray(frame, OrdinalArray.UpperCurvature));
+  writeProducts(
+    gradients,
+    ordinalArray(frame, OrdinalArray.LowerGradient),
+    rows,
+    ordinalArray(frame, OrdinalArray.Cross),
+  );
 }
 
 /**
- * out[i] = the second derivative of row i's loss by scores c and d; or with `isOuter`, the product of the first ones.
+ * out[i] = the second derivative of row i's loss by linear predictors c and d; or with `isOuter`, the product of the first ones.
  * In an ordinal model d is c - 1.
  */
 export function writeCrossCurvatures(frame: Frame, rows: i32, c: i32, d: i32, out: usize, isOuter: bool): void {
-  const bounds = frame.bounds;
+  const scratch = frame.scratch;
   const stride = frame.stride;
-  const factors = isOuter ? frame.slopes : frame.scores;
+  const factors = isOuter ? frame.gradients : frame.linearPredictors;
   writeProducts(at(factors, c * frame.stride), at(factors, d * frame.stride), rows, out);
   for (let i = 0; !isOuter && i < rows; i += 2) {
-    const cross =
-      frame.kind == Kind.Ordinal
-        ? v128.and(
-            v128.load(at(bounds, Part.Cross * stride + i)),
-            f64x2.eq(v128.load(at(frame.outcomes, i)), f64x2.splat(c)),
-          )
-        : f64x2.neg(f64x2.mul(v128.load(at(frame.weights, i)), v128.load(at(out, i))));
+    const cross = frame.hasThresholds
+      ? v128.and(
+          v128.load(at(scratch, OrdinalArray.Cross * stride + i)),
+          f64x2.eq(v128.load(at(frame.outcomes, i)), f64x2.splat(c)),
+        )
+      : f64x2.neg(f64x2.mul(v128.load(at(frame.weights, i)), v128.load(at(out, i))));
     v128.store(at(out, i), cross);
   }
 }
 
 /**
- * For thresholds that share one score. Adds the second derivatives by the thresholds, which are tridiagonal, to
+ * For thresholds that share one linear predictor. Adds the second derivatives by the thresholds, which are tridiagonal, to
  * `corner`: for each level, those by its upper and lower threshold, and the cross one. If there is a `border`, writes
- * each row's second derivative by each threshold and the score to it, one array for each threshold.
+ * each row's second derivative by each threshold and the linear predictor to it, one array for each threshold.
  */
 export function addThresholdCurvatures(frame: Frame, rows: i32, corner: usize, border: usize): void {
-  const bounds = frame.bounds;
+  const scratch = frame.scratch;
   const stride = frame.stride;
   if (border) memory.fill(border, 0, at(0, frame.intercepts * frame.stride));
   for (let i = 0; i < rows; i++) {
-    const level = inline.always(levelOf(frame, i));
-    const upper = load<f64>(at(bounds, Part.UpperCurvature * stride + i));
-    const lower = load<f64>(at(bounds, Part.LowerCurvature * stride + i));
-    const cross = load<f64>(at(bounds, Part.Cross * stride + i));
+    const level = levelOf(frame, i);
+    const upper = load<f64>(at(scratch, OrdinalArray.UpperCurvature * stride + i));
+    const lower = load<f64>(at(scratch, OrdinalArray.LowerCurvature * stride + i));
+    const cross = load<f64>(at(scratch, OrdinalArray.Cross * stride + i));
     addTo(at(corner, 3 * level), upper);
     addTo(at(corner, 3 * level + 1), lower);
     addTo(at(corner, 3 * level + 2), cross);
@@ -62,26 +66,26 @@ export function addThresholdCurvatures(frame: Frame, rows: i32, corner: usize, b
   }
 }
 
-/** Makes each curvature at least 0, as the Cauchy link's may not be, and adds each predictor's to `masses`. */
-export function addMasses(frame: Frame, rows: i32, masses: usize): void {
+/** Makes each curvature at least 0, as the Cauchy link's may not be, and adds each predictor's to `totals`. */
+export function addCurvatureTotals(frame: Frame, rows: i32, totals: usize): void {
   for (let c = 0; c < frame.predictors; c++) {
     const curvatures = at(frame.curvatures, c * frame.stride);
-    let mass = f64x2.splat(0);
+    let total = f64x2.splat(0);
     for (let i = 0; i < rows; i += 2) {
-      const pair = f64x2.abs(inline.always(weightPair(curvatures, i, rows)));
+      const pair = f64x2.abs(weightPair(curvatures, i, rows));
       if (frame.link == Link.Cauchit) v128.store(at(curvatures, i), pair);
-      mass = f64x2.add(mass, pair);
+      total = f64x2.add(total, pair);
     }
-    addTo(at(masses, c), sumLanes<f64>(mass));
+    addTo(at(totals, c), sumLanes<f64>(total));
   }
 }
 
 /**
  * Draws rows with the chance `rate` (one f64) × curvature × (1 + length), and writes each row's curvature / chance, or
  * 0 if it is not drawn. The curvature is that of predictor c, or the sum of all if c is -1. One row is drawn from each
- * unit of summed chance, at a place that follows from the seed.
+ * unit of summed chance, at a point that follows from the seed.
  */
-export function drawRows(frame: Frame, rows: i32, c: i32, lengths: usize, rate: usize, seed: u32, out: usize): void {
+export function sampleRows(frame: Frame, rows: i32, c: i32, lengths: usize, rate: usize, seed: u32, out: usize): void {
   memory.copy(out, at(frame.curvatures, max(c, 0) * frame.stride), at(0, rows));
   for (let d = 1; c < 0 && d < frame.predictors; d++)
     for (let i = 0; i < rows; i += 2) addPairTo(at(out, i), v128.load(at(frame.curvatures, d * frame.stride + i)));

@@ -1,11 +1,19 @@
+// The registry of loss kernels.
 import { addTo, at } from "../simd/lanes";
 import { addBinaryLosses } from "./binary";
-import { Frame, Kind } from "./frame";
+import { Frame } from "./frame";
 import { addLinearLosses } from "./linear";
-import { Link } from "./links";
 import { addMultinomialLosses } from "./multinomial";
 import { addOrdinalLosses } from "./ordinal";
-import { addOrdinalLogitLosses, ROWS_PER_LEVEL } from "./ordinal-logit";
+import { addOrdinalLogitLosses, suitsOrdinalLogit } from "./ordinal-logit";
+
+/** The `kernel.id` of each family in src/families. */
+enum Family {
+  Linear = 0,
+  Binary = 1,
+  Multinomial = 2,
+  Ordinal = 3,
+}
 
 /**
  * Returns the weighted loss of `rows` rows, fills the frame's derivatives, and adds the derivatives by the
@@ -14,15 +22,14 @@ import { addOrdinalLogitLosses, ROWS_PER_LEVEL } from "./ordinal-logit";
 export function addLosses(frame: Frame, first: i32, rows: i32, intercepts: usize, gradient: usize): f64 {
   if (frame.offsets) {
     for (let c = 0; c < frame.predictors; c++) {
-      const scores = at(frame.scores, c * frame.stride);
-      for (let i = 0; i < rows; i++) addTo(at(scores, i), load<f64>(at(frame.offsets, first + i)));
+      const linearPredictors = at(frame.linearPredictors, c * frame.stride);
+      for (let i = 0; i < rows; i++) addTo(at(linearPredictors, i), load<f64>(at(frame.offsets, first + i)));
     }
   }
-  if (frame.kind == Kind.Linear) return addLinearLosses(frame, first, rows, intercepts, gradient);
-  if (frame.kind == Kind.Binary) return addBinaryLosses(frame, first, rows, intercepts, gradient);
-  if (frame.kind == Kind.Multinomial) return addMultinomialLosses(frame, first, rows, intercepts, gradient);
-  if (frame.link == Link.Logit && frame.predictors == 1 && rows > ROWS_PER_LEVEL * frame.intercepts + ROWS_PER_LEVEL)
-    return addOrdinalLogitLosses(frame, first, rows, intercepts, gradient);
+  if (frame.family == Family.Linear) return addLinearLosses(frame, first, rows, intercepts, gradient);
+  if (frame.family == Family.Binary) return addBinaryLosses(frame, first, rows, intercepts, gradient);
+  if (frame.family == Family.Multinomial) return addMultinomialLosses(frame, first, rows, intercepts, gradient);
+  if (suitsOrdinalLogit(frame, rows)) return addOrdinalLogitLosses(frame, first, rows, intercepts, gradient);
   return addOrdinalLosses(frame, first, rows, intercepts, gradient);
 }
 

@@ -2,46 +2,52 @@ import { expAll, log1p } from "../simd/elementary";
 import { addProduct, addTo, at, sumLanes, weightPair } from "../simd/lanes";
 import { Frame } from "./frame";
 
-/** Subtracts from each row's scores, with intercepts, their largest. Returns the weighted sum of the own levels'. */
-function lowerScores(frame: Frame, first: i32, rows: i32, intercepts: usize): v128 {
+/** Subtracts from each row's linear predictors, with intercepts, their largest. Returns the weighted sum of the results at the observed levels. */
+function subtractLargest(frame: Frame, first: i32, rows: i32, intercepts: usize): v128 {
   const levels = frame.predictors;
   const weights = at(frame.weights, first);
   const pitch = at(0, frame.stride);
   const one = f64x2.splat(1);
   let total = f64x2.splat(0);
   for (let i = 0; i < rows; i += 2) {
-    const scores = at(frame.scores, i);
+    const linearPredictors = at(frame.linearPredictors, i);
     let top = f64x2.splat(-Infinity);
-    for (let c = 0, place = scores; c < levels; c++, place += pitch) {
-      const score = f64x2.add(v128.load(place), v128.load64_splat(at(intercepts, c)));
-      v128.store(place, score);
-      top = f64x2.pmax(top, score);
+    for (let c = 0, address = linearPredictors; c < levels; c++, address += pitch) {
+      const eta = f64x2.add(v128.load(address), v128.load64_splat(at(intercepts, c)));
+      v128.store(address, eta);
+      top = f64x2.pmax(top, eta);
     }
     const outcome = v128.load(at(frame.outcomes, first + i));
-    let own = f64x2.splat(0);
+    let observed = f64x2.splat(0);
     let level = f64x2.splat(0);
-    for (let c = 0, place = scores; c < levels; c++, place += pitch) {
-      const score = f64x2.sub(v128.load(place), top);
-      v128.store(place, score);
-      own = v128.or(own, v128.and(score, f64x2.eq(level, outcome)));
+    for (let c = 0, address = linearPredictors; c < levels; c++, address += pitch) {
+      const eta = f64x2.sub(v128.load(address), top);
+      v128.store(address, eta);
+      observed = v128.or(observed, v128.and(eta, f64x2.eq(level, outcome)));
       level = f64x2.add(level, one);
     }
-    total = addProduct<f64>(total, inline.always(weightPair(weights, i, rows)), own);
+    total = addProduct<f64>(total, weightPair(weights, i, rows), observed);
   }
   return total;
 }
 
 /** -log of the softmax probability of each row's level. No step takes 1 - p. See `addLosses`. */
-export function addMultinomialLosses(frame: Frame, first: i32, rows: i32, intercepts: usize, gradient: usize): f64 {
+export function addMultinomialLosses(
+  frame: Frame,
+  first: i32,
+  rows: i32,
+  intercepts: usize,
+  interceptGradient: usize,
+): f64 {
   const levels = frame.predictors;
   const weights = at(frame.weights, first);
   const pitch = at(0, frame.stride);
-  const scores = frame.scores;
-  const slopes = frame.slopes;
+  const linearPredictors = frame.linearPredictors;
+  const gradients = frame.gradients;
   const curvatures = frame.curvatures;
   const one = f64x2.splat(1);
-  let loss = f64x2.neg(lowerScores(frame, first, rows, intercepts));
-  for (let c = 0; c < levels; c++) expAll(at(scores, c * frame.stride), (rows + 1) & ~1, slopes);
+  let loss = f64x2.neg(subtractLargest(frame, first, rows, intercepts));
+  for (let c = 0; c < levels; c++) expAll(at(linearPredictors, c * frame.stride), (rows + 1) & ~1, gradients);
 
   for (let i = 0; i < rows; i += 2) {
     const outcome = v128.load(at(frame.outcomes, first + i));
@@ -49,8 +55,8 @@ export function addMultinomialLosses(frame: Frame, first: i32, rows: i32, interc
     let belowTop = f64x2.splat(0);
     let ties = f64x2.splat(-1);
     let level = f64x2.splat(0);
-    for (let c = 0, place = at(scores, i); c < levels; c++, place += pitch) {
-      const share = v128.load(place);
+    for (let c = 0, address = at(linearPredictors, i); c < levels; c++, address += pitch) {
+      const share = v128.load(address);
       const isTop = f64x2.eq(share, one);
       others = f64x2.add(others, v128.andnot(share, f64x2.eq(level, outcome)));
       belowTop = f64x2.add(belowTop, v128.andnot(share, isTop));
@@ -60,25 +66,29 @@ export function addMultinomialLosses(frame: Frame, first: i32, rows: i32, interc
 
     const rest = f64x2.add(belowTop, ties);
     const reciprocal = f64x2.div(one, f64x2.add(one, rest));
-    const weight = inline.always(weightPair(weights, i, rows));
+    const weight = weightPair(weights, i, rows);
     const weighted = f64x2.mul(weight, reciprocal);
-    const ownSlope = f64x2.neg(others);
+    const observedGradient = f64x2.neg(others);
     loss = addProduct<f64>(loss, weight, log1p(rest, reciprocal));
     level = f64x2.splat(0);
-    for (let c = 0, place = at(0, i); c < levels; c++, place += pitch) {
-      const share = v128.load(scores + place);
+    for (let c = 0, address = at(0, i); c < levels; c++, address += pitch) {
+      const share = v128.load(linearPredictors + address);
       const probability = f64x2.mul(share, reciprocal);
       const complement = f64x2.add(f64x2.sub(one, share), rest);
-      v128.store(scores + place, probability);
-      v128.store(slopes + place, f64x2.mul(weighted, v128.bitselect(ownSlope, share, f64x2.eq(level, outcome))));
-      v128.store(curvatures + place, f64x2.mul(f64x2.mul(weighted, complement), probability));
+      v128.store(linearPredictors + address, probability);
+      v128.store(
+        gradients + address,
+        f64x2.mul(weighted, v128.bitselect(observedGradient, share, f64x2.eq(level, outcome))),
+      );
+      v128.store(curvatures + address, f64x2.mul(f64x2.mul(weighted, complement), probability));
       level = f64x2.add(level, one);
     }
   }
   for (let c = 0; c < levels; c++) {
-    let slopeSum = f64x2.splat(0);
-    for (let i = 0; i < rows; i += 2) slopeSum = f64x2.add(slopeSum, v128.load(at(slopes, c * frame.stride + i)));
-    addTo(at(gradient, c), sumLanes<f64>(slopeSum));
+    let gradientSum = f64x2.splat(0);
+    for (let i = 0; i < rows; i += 2)
+      gradientSum = f64x2.add(gradientSum, v128.load(at(gradients, c * frame.stride + i)));
+    addTo(at(interceptGradient, c), sumLanes<f64>(gradientSum));
   }
   return sumLanes<f64>(loss);
 }

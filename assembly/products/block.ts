@@ -74,10 +74,10 @@ export function squareValues(block: Block, rows: i32, target: usize): void {
 /** Sends a sparse block's indices that are out of range to its last column.  */
 export function clampIndices(block: Block, rows: i32): void {
   const last = i32x4.splat(block.columns - 1);
-  let place = block.indices + (firstValue(block) << 2);
-  const end = place + (storedValues(block, 0, rows) << 2);
-  for (; place + 16 <= end; place += 16) v128.store(place, i32x4.min_u(v128.load(place), last));
-  for (; place < end; place += 4) v128.store32_lane(place, i32x4.min_u(v128.load32_zero(place), last), 0);
+  let address = block.indices + (firstValue(block) << 2);
+  const end = address + (storedValues(block, 0, rows) << 2);
+  for (; address + 16 <= end; address += 16) v128.store(address, i32x4.min_u(v128.load(address), last));
+  for (; address < end; address += 4) v128.store32_lane(address, i32x4.min_u(v128.load32_zero(address), last), 0);
 }
 
 /** Shifts and scales the columns of a dense block in place. */

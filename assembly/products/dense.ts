@@ -5,7 +5,7 @@ import { addProduct, at, sumLanes } from "../simd/lanes";
 
 /** Ends a dot product: the sum of the lanes, then the elements between bytes `from` and `to` that fill no vector. */
 function finishDot<T>(sums: v128, row: usize, vector: usize, from: usize, to: usize): f64 {
-  let sum = inline.always(sumLanes<T>(sums));
+  let sum = sumLanes<T>(sums);
   for (let j = from; j < to; j += sizeof<T>()) sum += load<T>(row + j) * load<T>(vector + j);
   return sum as f64;
 }
@@ -31,16 +31,16 @@ export function multiplyByOne<T>(x: usize, pitch: usize, rows: i32, length: i32,
       sum2 = addProduct<T>(sum2, v128.load(row2 + j), factor);
       sum3 = addProduct<T>(sum3, v128.load(row3 + j), factor);
     }
-    store<f64>(at(out, i), inline.always(finishDot<T>(sum0, row0, vector, whole, end)), 0);
-    store<f64>(at(out, i), inline.always(finishDot<T>(sum1, row1, vector, whole, end)), 8);
-    store<f64>(at(out, i), inline.always(finishDot<T>(sum2, row2, vector, whole, end)), 16);
-    store<f64>(at(out, i), inline.always(finishDot<T>(sum3, row3, vector, whole, end)), 24);
+    store<f64>(at(out, i), finishDot<T>(sum0, row0, vector, whole, end), 0);
+    store<f64>(at(out, i), finishDot<T>(sum1, row1, vector, whole, end), 8);
+    store<f64>(at(out, i), finishDot<T>(sum2, row2, vector, whole, end), 16);
+    store<f64>(at(out, i), finishDot<T>(sum3, row3, vector, whole, end), 24);
   }
   for (; i < rows; i++) {
     const row = x + (i as usize) * pitch;
     let sum = f64x2.splat(0);
     for (let j: usize = 0; j < whole; j += 16) sum = addProduct<T>(sum, v128.load(row + j), v128.load(vector + j));
-    store<f64>(at(out, i), inline.always(finishDot<T>(sum, row, vector, whole, end)));
+    store<f64>(at(out, i), finishDot<T>(sum, row, vector, whole, end));
   }
 }
 
@@ -77,14 +77,14 @@ function multiplyByTwo<T>(x: usize, pitch: usize, rows: i32, left: usize, leftOu
       left3 = addProduct<T>(left3, x3, leftFactor);
       right3 = addProduct<T>(right3, x3, rightFactor);
     }
-    store<f64>(at(leftOut, i), inline.always(finishDot<T>(left0, row0, left, whole, pitch)), 0);
-    store<f64>(at(rightOut, i), inline.always(finishDot<T>(right0, row0, right, whole, pitch)), 0);
-    store<f64>(at(leftOut, i), inline.always(finishDot<T>(left1, row1, left, whole, pitch)), 8);
-    store<f64>(at(rightOut, i), inline.always(finishDot<T>(right1, row1, right, whole, pitch)), 8);
-    store<f64>(at(leftOut, i), inline.always(finishDot<T>(left2, row2, left, whole, pitch)), 16);
-    store<f64>(at(rightOut, i), inline.always(finishDot<T>(right2, row2, right, whole, pitch)), 16);
-    store<f64>(at(leftOut, i), inline.always(finishDot<T>(left3, row3, left, whole, pitch)), 24);
-    store<f64>(at(rightOut, i), inline.always(finishDot<T>(right3, row3, right, whole, pitch)), 24);
+    store<f64>(at(leftOut, i), finishDot<T>(left0, row0, left, whole, pitch), 0);
+    store<f64>(at(rightOut, i), finishDot<T>(right0, row0, right, whole, pitch), 0);
+    store<f64>(at(leftOut, i), finishDot<T>(left1, row1, left, whole, pitch), 8);
+    store<f64>(at(rightOut, i), finishDot<T>(right1, row1, right, whole, pitch), 8);
+    store<f64>(at(leftOut, i), finishDot<T>(left2, row2, left, whole, pitch), 16);
+    store<f64>(at(rightOut, i), finishDot<T>(right2, row2, right, whole, pitch), 16);
+    store<f64>(at(leftOut, i), finishDot<T>(left3, row3, left, whole, pitch), 24);
+    store<f64>(at(rightOut, i), finishDot<T>(right3, row3, right, whole, pitch), 24);
   }
 }
 
@@ -130,10 +130,10 @@ function addRowsToOne<T>(x: usize, pitch: usize, rows: i32, from: usize, factors
     const row1 = row0 + pitch;
     const row2 = row1 + pitch;
     const row3 = row2 + pitch;
-    const f0 = inline.always(splatOf<T>(factors, i));
-    const f1 = inline.always(splatOf<T>(factors, i + 1));
-    const f2 = inline.always(splatOf<T>(factors, i + 2));
-    const f3 = inline.always(splatOf<T>(factors, i + 3));
+    const f0 = splatOf<T>(factors, i);
+    const f1 = splatOf<T>(factors, i + 1);
+    const f2 = splatOf<T>(factors, i + 2);
+    const f3 = splatOf<T>(factors, i + 3);
     for (let j = from; j < whole; j += 16) {
       const firstPair = addProduct<T>(v128.mul<T>(v128.load(row0 + j), f0), v128.load(row1 + j), f1);
       const secondPair = addProduct<T>(v128.mul<T>(v128.load(row2 + j), f2), v128.load(row3 + j), f3);
@@ -142,7 +142,7 @@ function addRowsToOne<T>(x: usize, pitch: usize, rows: i32, from: usize, factors
   }
   for (; i < rows; i++) {
     const row = x + (i as usize) * pitch;
-    const factor = inline.always(splatOf<T>(factors, i));
+    const factor = splatOf<T>(factors, i);
     for (let j = from; j < whole; j += 16) addVectorTo<T>(sum + j, v128.mul<T>(v128.load(row + j), factor));
   }
 }
@@ -163,8 +163,8 @@ function addRowsToTwo<T>(x: usize, pitch: usize, rows: i32, end: usize, left: us
     let left3 = f64x2.splat(0);
     let right3 = f64x2.splat(0);
     for (let i = 0, row = x + j; i < rows; i++, row += pitch) {
-      const leftFactor = inline.always(splatOf<T>(left, i));
-      const rightFactor = inline.always(splatOf<T>(right, i));
+      const leftFactor = splatOf<T>(left, i);
+      const rightFactor = splatOf<T>(right, i);
       const x0 = v128.load(row, 0);
       left0 = addProduct<T>(left0, x0, leftFactor);
       right0 = addProduct<T>(right0, x0, rightFactor);

@@ -40,8 +40,8 @@ export function packRows<S, T>(
     let target = panels + ((count++ as usize) << 5);
     let left = columns;
     for (; left >= width; left -= width) {
-      v128.store(target, v128.mul<T>(inline.always(loadAs<S, T>(source)), roots));
-      v128.store(target, v128.mul<T>(inline.always(loadAs<S, T>(source + (width >> 1) * sizeof<S>())), roots), 16);
+      v128.store(target, v128.mul<T>(loadAs<S, T>(source), roots));
+      v128.store(target, v128.mul<T>(loadAs<S, T>(source + (width >> 1) * sizeof<S>()), roots), 16);
       source += width * sizeof<S>();
       target += panelBytes;
     }

@@ -24,10 +24,10 @@ function dotRow(values: usize, indices: usize, start: i32, end: i32, vector: usi
   let k = start;
   for (; k + 4 <= end; k += 4) {
     const own = indices + ((k as usize) << 2);
-    low = addProduct<f64>(low, v128.load(at(values, k)), inline.always(gatherPair(vector, pitch, own)));
-    high = addProduct<f64>(high, v128.load(at(values, k), 16), inline.always(gatherPair(vector, pitch, own + 8)));
+    low = addProduct<f64>(low, v128.load(at(values, k)), gatherPair(vector, pitch, own));
+    high = addProduct<f64>(high, v128.load(at(values, k), 16), gatherPair(vector, pitch, own + 8));
   }
-  let sum = inline.always(sumLanes<f64>(f64x2.add(low, high)));
+  let sum = sumLanes<f64>(f64x2.add(low, high));
   for (; k < end; k++) sum += load<f64>(at(values, k)) * load<f64>(vector + (entry(indices, k) as usize) * pitch);
   return sum;
 }
@@ -71,10 +71,7 @@ export function multiplySparse(
       v128.store64_lane(at(out, (c + 1) * stride + i), sums, 1);
     }
     if (c < count)
-      store<f64>(
-        at(out, c * stride + i),
-        inline.always(dotRow(values, indices, start, end, at(vectors, c), at(0, count))),
-      );
+      store<f64>(at(out, c * stride + i), dotRow(values, indices, start, end, at(vectors, c), at(0, count)));
   }
 }
 
@@ -100,9 +97,7 @@ export function addSparseRows(
       }
     }
     if (c < count) {
-      inline.always(
-        addRow(values, indices, start, end, load<f64>(at(factors, c * stride + i)), at(sums, c), at(0, count)),
-      );
+      addRow(values, indices, start, end, load<f64>(at(factors, c * stride + i)), at(sums, c), at(0, count));
     }
   }
 }
@@ -125,7 +120,7 @@ export function addSparseGram(
     const end = entry(starts, i + 1);
     for (let a = start; a < end; a++) {
       const weighted = weight * load<f64>(at(values, a));
-      const row = inline.always(gramRow(gram, entry(indices, a)));
+      const row = gramRow(gram, entry(indices, a));
       for (let b = start; b <= a; b++) addTo(at(row, entry(indices, b)), weighted * load<f64>(at(values, b)));
       addTo(at(constant, entry(indices, a)), weighted);
     }

@@ -1,13 +1,64 @@
 // Elementary functions on two f64 lanes, from additions, products and quotients alone, so that every runtime gives
-// the same bits. src/core/elementary.ts takes the same steps on plain numbers.
+// the same bits. src/core/elementary.ts takes the same steps on plain numbers. The compiler inlines only short
+// functions by itself, so the longer ones of the hot loops are marked with `inline.always`.
 import { addProduct, at } from "./lanes";
 
-// The series of src/core/elementary.ts, twelve f64 each and twice that for the last. A workspace writes them here,
-// below the `memoryBase` of asconfig.json.
-const EXP_SERIES: usize = 1024;
-const LOG_SERIES: usize = EXP_SERIES + 96;
-const ATAN_SERIES: usize = LOG_SERIES + 96;
-const MILLS_SERIES: usize = ATAN_SERIES + 96;
+/** Taylor's series of (exp(r) - 1 - r) / r²: 1 / (k + 2)!. The first term left out is below 1e-17 for |r| <= log(2) / 2. */
+const EXP_SERIES = memory.data<f64>([
+  1.0 / 2.0,
+  1.0 / 6.0,
+  1.0 / 24.0,
+  1.0 / 120.0,
+  1.0 / 720.0,
+  1.0 / 5040.0,
+  1.0 / 40320.0,
+  1.0 / 362880.0,
+  1.0 / 3628800.0,
+  1.0 / 39916800.0,
+  1.0 / 479001600.0,
+  1.0 / 6227020800.0,
+]);
+/** The series of (2 atanh(s) - 2s) / s³ in s²: 2 / (2k + 3). */
+const LOG_SERIES = memory.data<f64>([
+  2.0 / 3,
+  2.0 / 5,
+  2.0 / 7,
+  2.0 / 9,
+  2.0 / 11,
+  2.0 / 13,
+  2.0 / 15,
+  2.0 / 17,
+  2.0 / 19,
+  2.0 / 21,
+  2.0 / 23,
+  2.0 / 25,
+]);
+/** The series of atan(t) / t in t²: (-1)^k / (2k + 1). */
+const ATAN_SERIES = memory.data<f64>([
+  1.0 / 1,
+  -1.0 / 3,
+  1.0 / 5,
+  -1.0 / 7,
+  1.0 / 9,
+  -1.0 / 11,
+  1.0 / 13,
+  -1.0 / 15,
+  1.0 / 17,
+  -1.0 / 19,
+  1.0 / 21,
+  -1.0 / 23,
+]);
+/** (x + 5) times Mills' ratio, as a polynomial in (x - 5) / (x + 5) through 24 Chebyshev nodes: its low and high half. */
+const MILLS_LOW = memory.data<f64>([
+  1.9280810471531575, -1.66786659518896, 1.2415470615738775, -0.7859110755465564, 0.4136447157321585,
+  -0.17325473408686237, 0.05212550242204108, -0.007503282824110726, -0.001999962068763271, 0.0013658591836822514,
+  -0.00014883252059344195, -0.00012473575030704642,
+]);
+const MILLS_HIGH = memory.data<f64>([
+  4.1812674011026156e-5, 9.975019887056722e-6, -6.940506858753588e-6, -8.364769829555506e-7, 1.0865133209531299e-6,
+  9.714014063729512e-8, -1.6895078588786814e-7, -1.7716963082651302e-8, 2.3233082810126316e-8, 3.314020668482012e-9,
+  -1.9658975117262993e-9, -3.5573872689803867e-10,
+]);
 
 // The constants of the hot functions are in memory too: V8 takes one instruction to load one, and four to build one.
 const ONE = memory.data<f64>([1]);
@@ -38,9 +89,9 @@ function cubic(series: usize, x: v128, square: v128): v128 {
 function polynomial(series: usize, x: v128): v128 {
   const square = f64x2.mul(x, x);
   const fourth = f64x2.mul(square, square);
-  const middle = inline.always(cubic(series + 32, x, square));
-  const high = addProduct<f64>(middle, inline.always(cubic(series + 64, x, square)), fourth);
-  return addProduct<f64>(inline.always(cubic(series, x, square)), high, fourth);
+  const middle = cubic(series + 32, x, square);
+  const high = addProduct<f64>(middle, cubic(series + 64, x, square), fourth);
+  return addProduct<f64>(cubic(series, x, square), high, fourth);
 }
 
 function smallExpm1(r: v128): v128 {
@@ -73,19 +124,19 @@ function expOfParts(rounded: v128, r: v128): v128 {
 }
 
 export function exp(x: v128): v128 {
-  const own = inline.always(bounded(x));
-  const rounded = inline.always(roundedPower(own));
-  return inline.always(expOfParts(rounded, inline.always(remainder(own, rounded))));
+  const exponent = bounded(x);
+  const rounded = roundedPower(exponent);
+  return inline.always(expOfParts(rounded, remainder(exponent, rounded)));
 }
 
 /** Replaces an even number of f64 by their exponentials. Two short loops keep more values in flight than one long. */
 export function expAll(values: usize, length: i32, scratch: usize): void {
   const end = at(0, length);
   for (let j: usize = 0; j < end; j += 16) {
-    const x = inline.always(bounded(v128.load(values + j)));
-    const rounded = inline.always(roundedPower(x));
+    const x = bounded(v128.load(values + j));
+    const rounded = roundedPower(x);
     v128.store(scratch + j, rounded);
-    v128.store(values + j, inline.always(remainder(x, rounded)));
+    v128.store(values + j, remainder(x, rounded));
   }
   for (let j: usize = 0; j < end; j += 16)
     v128.store(values + j, inline.always(expOfParts(v128.load(scratch + j), v128.load(values + j))));
@@ -127,7 +178,7 @@ export function millsRatio(x: v128): v128 {
   const u = f64x2.div(f64x2.sub(x, f64x2.splat(5)), shifted);
   const cube = f64x2.mul(f64x2.mul(u, u), u);
   const sixth = f64x2.mul(cube, cube);
-  const sum = addProduct<f64>(polynomial(MILLS_SERIES, u), polynomial(MILLS_SERIES + 96, u), f64x2.mul(sixth, sixth));
+  const sum = addProduct<f64>(polynomial(MILLS_LOW, u), polynomial(MILLS_HIGH, u), f64x2.mul(sixth, sixth));
   return f64x2.div(sum, shifted);
 }
 

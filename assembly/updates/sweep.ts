@@ -1,11 +1,11 @@
 import { addLosses } from "../losses/family";
-import { Frame, Kind } from "../losses/frame";
+import { Frame } from "../losses/frame";
 import { addRows, Block, multiply, storedValues } from "../products/block";
 import { addTo, at } from "../simd/lanes";
 
 /** The state of stochastic gradient descent. All arrays are f64, and so is the block. */
 @unmanaged
-export class Descent {
+export class SgdState {
   batchSize: i32 = 0;
   /** In the block's layout, like `ridge` and `lasso`, which are each coefficient's penalty, or 0 for none at all. */
   coefficients: usize = 0;
@@ -27,28 +27,28 @@ const THRESHOLD_GAP: f64 = 1e-3;
 /** Up to this many coefficients, even a sparse row pays its penalty at once. */
 const FEW_COEFFICIENTS = 256;
 
-function shrink(descent: Descent, length: i32, step: f64): void {
+function shrink(state: SgdState, length: i32, step: f64): void {
   for (let j = 0; j < length; j++) {
-    const place = at(descent.coefficients, j);
-    store<f64>(place, load<f64>(place) * max(1 - step * load<f64>(at(descent.ridge, j)), 0));
+    const address = at(state.coefficients, j);
+    store<f64>(address, load<f64>(address) * max(1 - step * load<f64>(at(state.ridge, j)), 0));
   }
 }
 
-function softThreshold(descent: Descent, length: i32, step: f64): void {
+function softThreshold(state: SgdState, length: i32, step: f64): void {
   for (let j = 0; j < length; j++) {
-    const place = at(descent.coefficients, j);
-    const value = load<f64>(place);
-    store<f64>(place, copysign(max(abs(value) - step * load<f64>(at(descent.lasso, j)), 0), value));
+    const address = at(state.coefficients, j);
+    const value = load<f64>(address);
+    store<f64>(address, copysign(max(abs(value) - step * load<f64>(at(state.lasso, j)), 0), value));
   }
 }
 
-function stepIntercepts(descent: Descent, frame: Frame, step: f64): void {
+function stepIntercepts(state: SgdState, frame: Frame, step: f64): void {
   for (let c = 0; c < frame.intercepts; c++) {
-    const place = at(descent.intercepts, c);
-    addTo(place, -step * load<f64>(at(descent.interceptGradient, c)));
-    store<f64>(at(descent.interceptGradient, c), 0);
-    if (frame.kind == Kind.Ordinal && c > 0)
-      store<f64>(place, max(load<f64>(place), load<f64>(place - 8) + THRESHOLD_GAP));
+    const address = at(state.intercepts, c);
+    addTo(address, -step * load<f64>(at(state.interceptGradient, c)));
+    store<f64>(at(state.interceptGradient, c), 0);
+    if (frame.hasThresholds && c > 0)
+      store<f64>(address, max(load<f64>(address), load<f64>(address - 8) + THRESHOLD_GAP));
   }
 }
 
@@ -57,31 +57,31 @@ function stepIntercepts(descent: Descent, frame: Frame, step: f64): void {
  * for the k-th batch of the block. A penalty touches every coefficient, so sparse rows save it up until they have
  * done as much work, as in the truncated gradient of Langford, Li and Zhang (2009).
  */
-export function sweep(descent: Descent, block: Block, frame: Frame, first: i32, rows: i32, steps: usize): void {
+export function sweep(state: SgdState, block: Block, frame: Frame, first: i32, rows: i32, steps: usize): void {
   const predictors = frame.predictors;
   const length = predictors * block.columns;
-  for (let start = first; start < first + rows; start += descent.batchSize) {
-    const count = min(descent.batchSize, first + rows - start);
-    const step = load<f64>(at(steps, start / descent.batchSize));
-    multiply(block, start, count, descent.coefficients, predictors, frame.scores, frame.stride);
-    addLosses(frame, start, count, descent.intercepts, descent.interceptGradient);
+  for (let start = first; start < first + rows; start += state.batchSize) {
+    const count = min(state.batchSize, first + rows - start);
+    const step = load<f64>(at(steps, start / state.batchSize));
+    multiply(block, start, count, state.coefficients, predictors, frame.linearPredictors, frame.stride);
+    addLosses(frame, start, count, state.intercepts, state.interceptGradient);
     for (let i = 0; i < count; i++) {
-      addTo(descent.owed, step * load<f64>(at(frame.weights, start + i)));
+      addTo(state.owed, step * load<f64>(at(frame.weights, start + i)));
       for (let c = 0; c < predictors; c++) {
-        const slope = at(frame.slopes, c * frame.stride + i);
-        store<f64>(slope, -step * load<f64>(slope));
+        const address = at(frame.gradients, c * frame.stride + i);
+        store<f64>(address, -step * load<f64>(address));
       }
     }
 
-    descent.work += storedValues(block, start, count);
-    const pays = descent.work >= block.columns || length <= FEW_COEFFICIENTS;
-    if (pays && descent.ridge) shrink(descent, length, load<f64>(descent.owed));
-    addRows(block, start, count, frame.slopes, frame.stride, predictors, descent.coefficients);
-    if (pays && descent.lasso) softThreshold(descent, length, load<f64>(descent.owed));
+    state.work += storedValues(block, start, count);
+    const pays = state.work >= block.columns || length <= FEW_COEFFICIENTS;
+    if (pays && state.ridge) shrink(state, length, load<f64>(state.owed));
+    addRows(block, start, count, frame.gradients, frame.stride, predictors, state.coefficients);
+    if (pays && state.lasso) softThreshold(state, length, load<f64>(state.owed));
     if (pays) {
-      store<f64>(descent.owed, 0);
-      descent.work = 0;
+      store<f64>(state.owed, 0);
+      state.work = 0;
     }
-    if (descent.fitsIntercepts) stepIntercepts(descent, frame, step);
+    if (state.fitsIntercepts) stepIntercepts(state, frame, step);
   }
 }

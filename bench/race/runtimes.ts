@@ -61,7 +61,11 @@ export const runtimes = {
   },
   workerd: {
     program: process.execPath,
-    driver: () => [compiledDriver("workerd"), compiledGuest("workerd"), join(packageFolder, "dist", "kernels.wasm")],
+    driver: () => [
+      compiledDriver("workerd"),
+      compiledGuest("workerd"),
+      join(packageFolder, "dist", "workerd", "kernels.wasm"),
+    ],
     install: "npm install",
   },
   javascript: { program: process.execPath, driver: () => [compiledDriver("javascript")], install: "npm install" },

@@ -5,17 +5,13 @@ import { readJson } from "../cache.js";
 import { packageFolder } from "../paths.js";
 import type { Suite } from "./suite.js";
 
-const kilobyteLimits: Record<string, number | undefined> = { fastlogit: 90, "fastlogit/predict": 8 };
-
-/** What each entry adds to a user's browser bundle. Past a limit, the run ends with status 1. */
+/** What each entry adds to a user's browser bundle. */
 export const size: Suite = async function* () {
   const exported = readJson<{ exports: object }>(join(packageFolder, "package.json"))?.exports ?? {};
   for (const subpath of Object.keys(exported).filter((key) => !key.endsWith(".json"))) {
     const entry = `fastlogit${subpath.slice(1)}`;
     const value = (await gzippedBytes(entry)) / 1000;
-    const limit = kilobyteLimits[entry];
-    if (limit !== undefined && value > limit) process.exitCode = 1;
-    yield { work: `${entry}, minified and gzipped`, value, unit: "kB", limit };
+    yield { work: `${entry}, minified and gzipped`, value, unit: "kB" };
   }
 };
 

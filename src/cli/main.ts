@@ -1,5 +1,4 @@
 import { CommanderError } from "commander";
-import { exitPromptly } from "./engine.js";
 import { printError, REFUSED, UsageError, WRONG_USAGE } from "./messages.js";
 import { createProgram } from "./program.js";
 
@@ -14,5 +13,4 @@ export async function main(): Promise<void> {
       process.exitCode = error instanceof UsageError ? WRONG_USAGE : REFUSED;
     }
   }
-  exitPromptly();
 }

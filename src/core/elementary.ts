@@ -22,9 +22,6 @@ const MILLS_HIGH = [
   -1.9658975117262993e-9, -3.5573872689803867e-10,
 ];
 
-/** The terms that the kernels use too, in the order in which they expect them. */
-export const allSeries = (): number[] => [EXP_SERIES, LOG_SERIES, ATAN_SERIES, MILLS_LOW, MILLS_HIGH].flat();
-
 const LOG_2_HIGH = 0.6931471803691238;
 const LOG_2_LOW = 1.9082149292705877e-10;
 const ROUNDER = 6755399441055744;

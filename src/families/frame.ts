@@ -40,12 +40,13 @@ export class Frame {
     this.scores = workspace.doubles(family.predictors * stride);
     this.slopes = workspace.doubles(family.predictors * stride);
     this.curvatures = workspace.doubles(family.predictors * stride);
-    this.bounds = workspace.doubles(family.kind === "ordinal" ? 13 * stride : 0);
-    this.address = workspace.record([
+    this.bounds = workspace.doubles(family.kind === "ordinal" ? 13 * stride : 3 * stride);
+    this.address = workspace.struct([
       MODEL_KINDS.indexOf(family.kind),
       LINKS.indexOf(family.link),
       family.predictors,
       family.intercepts,
+      Number(family.kind === "ordinal"),
       stride,
       responses.weights ? 1 : 0,
       this.outcomes.address,

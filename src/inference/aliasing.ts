@@ -3,7 +3,7 @@
 import { addScaled, indicesWhere, pick, range, tabulate } from "../core/vectors.js";
 import { Cholesky } from "../linalg/cholesky.js";
 import { submatrix } from "../linalg/symmetric.js";
-import { gram, products, productsNow } from "../matrix/passes.js";
+import { gram, products, productsSync } from "../matrix/passes.js";
 import { changed, partsOf } from "../matrix/streamed.js";
 import { type Basis, convertPoint, plainBasis, type RescaledBasis } from "../objectives/basis.js";
 
@@ -91,7 +91,7 @@ export async function independentBasis(basis: RescaledBasis): Promise<(Basis & {
     const residuals = [...left].flatMap((j) => replaced.get(j) ?? []);
     kept = left;
     current = changed(matrix, (part) => {
-      const own = residuals.map(({ values, makeup }) => (part === matrix ? values : productsNow(part, makeup)));
+      const own = residuals.map(({ values, makeup }) => (part === matrix ? values : productsSync(part, makeup)));
       const narrow = left.length < columns ? part.selectColumns(left) : part;
       return own.length
         ? narrow.replaceColumns(places, (row, k) => own[k][row] + residuals[k].makeup[columns])

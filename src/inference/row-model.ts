@@ -1,10 +1,11 @@
 // One row's fitted values and their derivatives by the parameters, for every kind of model.
 import { exp } from "../core/elementary.js";
+import { sigmoid } from "../core/logistic.js";
 import { tabulate } from "../core/vectors.js";
 import { SparseSum } from "../linalg/sparse-sum.js";
 import type { Objective } from "../objectives/objective.js";
 import type { Rows } from "../scoring/design.js";
-import { type Link, sigmoid } from "../scoring/links.js";
+import type { Link } from "../scoring/links.js";
 import { writeProbabilities } from "../scoring/probabilities.js";
 
 /** For each link, the density f = F′, and f′ / f. */

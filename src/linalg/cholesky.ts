@@ -1,6 +1,7 @@
 import { log } from "../core/elementary.js";
 import { copyOf, zeros } from "../core/vectors.js";
-import { type Region, type Workspace, withWorkspace } from "../wasm/workspace.js";
+import type { Region, Workspace } from "../wasm/workspace.js";
+import { withWorkspace } from "../wasm/workspace-pool.js";
 import { symmetric } from "./symmetric.js";
 
 /** A squared pivot below this share of its diagonal element is rounding error. */

@@ -34,7 +34,7 @@ const CACHED_ROWS = 256;
 interface Origin {
   flat?: Floats;
   byColumn?: readonly Float64Array[];
-  slowness?: number;
+  readCost?: number;
 }
 
 /** Rows in full, read from wherever the caller keeps them. */
@@ -42,7 +42,7 @@ export class Dense implements Matrix {
   readonly isSparse = false;
   readonly stored: number;
   readonly valueBytes: number;
-  readonly slowness: number;
+  readonly readCost: number;
 
   private constructor(
     readonly rows: number,
@@ -54,7 +54,7 @@ export class Dense implements Matrix {
   ) {
     this.stored = rows * columns;
     this.valueBytes = kind.BYTES_PER_ELEMENT;
-    this.slowness = origin.slowness ?? 1;
+    this.readCost = origin.readCost ?? 1;
   }
 
   /** Borrows a row-major array. */
@@ -83,8 +83,8 @@ export class Dense implements Matrix {
       }
     };
     // Reading rows is at least twice as slow. Where many passes are sure to come, the first counts for them all.
-    const slowness = columns > MANY_COLUMNS ? 48 : 2;
-    return new Dense(x.length, columns, kind, source, undefined, { slowness }).copiedIfSmall();
+    const readCost = columns > MANY_COLUMNS ? 48 : 2;
+    return new Dense(x.length, columns, kind, source, undefined, { readCost }).copiedIfSmall();
   }
 
   /** Borrows one array for each column. */
@@ -114,16 +114,16 @@ export class Dense implements Matrix {
   open(workspace: Workspace, { blockRows, exact, order }: WindowPlan): Window {
     const { columns, rescaling } = this;
     const kind: ArrayKind<Floats> = exact ? Float64Array : this.kind;
-    const home = !order && kind === this.kind ? workspace.residence(this, this.valueBytes) : undefined;
+    const cached = !order && kind === this.kind ? workspace.cacheEntry(this, this.valueBytes) : undefined;
     const capacity = blockRows * columns;
-    const values = workspace.allocate(kind, home ? this.stored : capacity, home?.address);
+    const values = workspace.allocate(kind, cached ? this.stored : capacity, cached?.address);
     const { byColumn } = this.origin;
     const staged = byColumn && !order && blockRows > 32 ? workspace.doubles(capacity) : undefined;
     const fill = (first: number, count: number): void => {
-      const offset = home ? first * columns : 0;
+      const offset = cached ? first * columns : 0;
       window.show(values.at(offset));
-      if (home?.filledRows === this.rows) return;
-      if (home) home.filledRows += count;
+      if (cached?.filledRows === this.rows) return;
+      if (cached) cached.filledRows += count;
       const target = values.values;
       if (order) for (let i = 0; i < count; i++) this.source(order[first + i], 1, target, i * columns);
       else if (byColumn && staged) {

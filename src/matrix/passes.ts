@@ -2,8 +2,9 @@
 import type { Monitor } from "../core/monitor.js";
 import { zeros } from "../core/vectors.js";
 import type { Region, Workspace } from "../wasm/workspace.js";
+import type { Accumulator } from "./chunked-sum.js";
 import type { Matrix } from "./matrix.js";
-import { type Summer, sumBlocks, sumNow } from "./summation.js";
+import { sumBlocks, sumSync } from "./summation.js";
 import type { Window } from "./window.js";
 
 /**
@@ -44,7 +45,7 @@ function multiplier(
   matrix: Matrix,
   vectors: Float64Array,
   count: number,
-): (workspace: Workspace) => Summer<Float64Array> {
+): (workspace: Workspace) => Accumulator<Float64Array> {
   const result = zeros(count * matrix.rows);
   return (workspace) => {
     const window = matrix.open(workspace, { blockRows: blockRowsFor(matrix), exact: true });
@@ -70,8 +71,8 @@ export function products(
 }
 
 /** The same at once, for one vector. */
-export function productsNow(matrix: Matrix, vector: Float64Array): Float64Array {
-  return sumNow(matrix, 1, () => multiplier(matrix, vector, 1));
+export function productsSync(matrix: Matrix, vector: Float64Array): Float64Array {
+  return sumSync(matrix, 1, () => multiplier(matrix, vector, 1));
 }
 
 /** For a matrix in memory, the sum of its rows times each set of factors. A set has one for each row. */

@@ -60,9 +60,9 @@ export class Sparse implements Matrix {
     for (let first = 0; first < rows; first += blockRows) {
       capacity = Math.max(capacity, indptr[Math.min(first + blockRows, rows)] - indptr[first]);
     }
-    const home = order ? undefined : workspace.residence(this, 12);
-    const ownValues = workspace.allocate(Float64Array, home ? this.stored : capacity, home?.address);
-    const ownIndices = workspace.allocate(Int32Array, ownValues.length, home && ownValues.at(this.stored));
+    const cached = order ? undefined : workspace.cacheEntry(this, 12);
+    const ownValues = workspace.allocate(Float64Array, cached ? this.stored : capacity, cached?.address);
+    const ownIndices = workspace.allocate(Int32Array, ownValues.length, cached && ownValues.at(this.stored));
     const ownStarts = workspace.allocate(Int32Array, blockRows + 1);
     const copy = (from: number, to: number, offset: number): void => {
       copyValues(ownValues.values, data.subarray(from, to), offset);
@@ -70,11 +70,11 @@ export class Sparse implements Matrix {
     };
     const fillInTurn = (first: number, count: number): void => {
       // The kernels add a row's start to these addresses.
-      const shift = home ? 0 : -indptr[first];
+      const shift = cached ? 0 : -indptr[first];
       window.show(ownValues.at(shift), ownIndices.at(shift), indptr[first]);
       ownStarts.values.set(indptr.subarray(first, first + count + 1));
-      if (home?.filledRows === rows) return;
-      if (home) home.filledRows += count;
+      if (cached?.filledRows === rows) return;
+      if (cached) cached.filledRows += count;
       copy(indptr[first], indptr[first + count], indptr[first] + shift);
     };
     const gather = (picked: Int32Array): void => {

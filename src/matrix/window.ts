@@ -65,7 +65,7 @@ export class Window {
   show(values: Address, indices = NONE, firstValue = 0): void {
     this.indices = indices;
     this.firstValue = firstValue;
-    this.workspace.record([this.columns, this.kind.BYTES_PER_ELEMENT, values, indices, this.starts], this.block);
+    this.workspace.struct([this.columns, this.kind.BYTES_PER_ELEMENT, values, indices, this.starts], this.block);
   }
 
   /** A second window, whose `load` squares what this one holds. */
@@ -131,7 +131,7 @@ export class Window {
     // With an odd capacity the panels do not compete for the same cache sets.
     const capacity = rows | 1;
     const values = this.workspace.doubles(this.starts ? 0 : (capacity * this.side * valueBytes) / 8);
-    return this.workspace.record([valueBytes, values.address, capacity, 0]);
+    return this.workspace.struct([valueBytes, values.address, capacity, 0]);
   }
 
   private gram(panels: Address): GramSum {

@@ -10,7 +10,7 @@ import { buildMatrix } from "../formula/matrix.js";
 import { isDeclaredFactor } from "../formula/predictors.js";
 import { specifyRoles } from "../formula/roles.js";
 import { toMatrix } from "../matrix/input.js";
-import { productsNow } from "../matrix/passes.js";
+import { productsSync } from "../matrix/passes.js";
 import { USE_LEARNER } from "../matrix/stream-refusal.js";
 import type { Dataset } from "../objectives/dataset.js";
 import { openTable } from "../scoring/columns.js";
@@ -77,7 +77,7 @@ export function arrayReader({ missing }: FitOptions): BatchReader<Arrays> {
       kind = valueBytes === 4 ? Float32Array : Float64Array;
       // One product stands for a whole row, and shows far sooner than a scan whether all its values are finite.
       probe ??= tabulate(columns, seededRandom(1));
-      const products = productsNow(given, probe);
+      const products = productsSync(given, probe);
       const scan = Number.isFinite(sum(products)) ? undefined : scanPredictors(given);
       const usable = cleanRows(data, given, missing, scan, [], true);
       const { matrix, y, weights, offsets } = usable;
@@ -90,7 +90,7 @@ export function arrayReader({ missing }: FitOptions): BatchReader<Arrays> {
         length,
         stored: matrix.stored,
         columns: [
-          matrix === given ? products : y.length ? productsNow(matrix, probe) : [],
+          matrix === given ? products : y.length ? productsSync(matrix, probe) : [],
           y,
           weights ?? [],
           offsets ?? [],

@@ -2,13 +2,14 @@
 import type { MatrixInput } from "../core/data.js";
 import { checkShape } from "../core/rows.js";
 import { dot } from "../core/vectors.js";
+import type { Accumulator } from "../matrix/chunked-sum.js";
 import { toMatrix } from "../matrix/input.js";
 import { blockRowsFor } from "../matrix/passes.js";
 import { Sparse } from "../matrix/sparse.js";
-import { type Summer, sumNow } from "../matrix/summation.js";
+import { sumSync } from "../matrix/summation.js";
 import type { Parameters } from "../scoring/parameters.js";
-import { Crew } from "../wasm/crew.js";
-import { type Floats, type Region, trimWorkspaces, type Workspace } from "../wasm/workspace.js";
+import type { Floats, Region, Workspace } from "../wasm/workspace.js";
+import { releaseMemory } from "../wasm/workspace-pool.js";
 
 /** Fewer products do not repay the set-up. */
 const LEAST_PRODUCTS = 1e5;
@@ -51,7 +52,7 @@ export function bulkScores(
 
   // All slots read one copy of the slopes.
   let shared: Region<Floats> | undefined;
-  const open = (workspace: Workspace): Summer<void> => {
+  const open = (workspace: Workspace): Accumulator<void> => {
     const window = matrix.open(workspace, { blockRows, exact: true });
     shared ??= window.vectors(vectors, count);
     const slopes = shared;
@@ -78,13 +79,10 @@ export function bulkScores(
       finish() {},
     };
   };
-  sumNow(matrix, count, () => {
+  sumSync(matrix, count, () => {
     shared = undefined;
     return open;
   });
-  if (vectors.length > MANY_SLOPES) {
-    trimWorkspaces();
-    Crew.trim();
-  }
+  if (vectors.length > MANY_SLOPES) releaseMemory();
   return isSound ? result : undefined;
 }

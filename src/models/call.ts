@@ -9,8 +9,7 @@ import { refuseFormula } from "../formula/parser.js";
 import { toMatrix } from "../matrix/input.js";
 import { NonFiniteData } from "../solvers/goal.js";
 import { releaseSteps } from "../solvers/memory.js";
-import { Crew } from "../wasm/crew.js";
-import { trimWorkspaces } from "../wasm/workspace.js";
+import { releaseMemory } from "../wasm/workspace-pool.js";
 import { type Arrays, checkKeys, scanPredictors } from "./arrays.js";
 import { arrayReader, type BatchReader, tableReader } from "./batches.js";
 import { takeCensus } from "./census.js";
@@ -88,7 +87,6 @@ export async function withProblem<T>(
     refuseData("The loss overflows even without slopes. Rescale the outcome, the offset or the largest columns.");
   } finally {
     releaseSteps(monitor);
-    trimWorkspaces();
-    Crew.trim();
+    releaseMemory();
   }
 }

@@ -27,7 +27,7 @@ function rowTotals(pass: Pass): { add(): void; massOf(c: number): number; corner
   const thresholds = sharesScore(family) ? thresholdSums(pass) : undefined;
   return {
     add() {
-      workspace.kernels.addMasses(frame.address, frame.rows, masses.address);
+      workspace.kernels.addCurvatureTotals(frame.address, frame.rows, masses.address);
       thresholds?.add();
     },
     massOf: (c) => masses.values[c] / totalWeight,
@@ -110,7 +110,7 @@ export function sketchCollector(
       squared?.multiply(units, 1, lengths.address, 0);
       for (const [c, gram] of grams.entries()) {
         const seed = (pass.before + first / window.blockRows + c) | 0;
-        workspace.kernels.drawRows(
+        workspace.kernels.sampleRows(
           frame.address,
           count,
           isPooled ? -1 : c,

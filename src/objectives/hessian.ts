@@ -36,7 +36,7 @@ function sumHessian(
   const thresholds = shared ? thresholdSums(pass, scratch) : undefined;
 
   const add = (): void => {
-    if (isOuter) workspace.kernels.squareSlopes(frame.address, frame.rows);
+    if (isOuter) workspace.kernels.squareGradients(frame.address, frame.rows);
     for (const [k, [c, d]] of pairs.entries()) {
       if (c !== d) workspace.kernels.writeCrossCurvatures(frame.address, frame.rows, c, d, scratch, +isOuter);
       grams[k].add(c === d ? frame.curvatures.at(c * frame.stride) : scratch);

@@ -3,10 +3,11 @@ import { dot, pick, scale, tabulate, zeros } from "../core/vectors.js";
 import type { Family } from "../families/family.js";
 import { Frame } from "../families/frame.js";
 import { interceptSign } from "../families/ordinal.js";
+import type { Accumulator } from "../matrix/chunked-sum.js";
 import { columnMoments } from "../matrix/moments.js";
 import { blockRowsFor, products, readArrays } from "../matrix/passes.js";
 import { partsOf } from "../matrix/streamed.js";
-import { type Summer, sumBlocks } from "../matrix/summation.js";
+import { sumBlocks } from "../matrix/summation.js";
 import type { Floats, Region } from "../wasm/workspace.js";
 import { type Curvature, diagonalCollector, type Sketch, sketchCollector } from "./curvature.js";
 import { type Dataset, drawSample, type Totals, totalsOf } from "./dataset.js";
@@ -214,7 +215,7 @@ export class Objective {
           slopeGradient.add(frame.slopes.address, frame.stride);
           more?.add(first, count);
         };
-        const read: Summer<T>["read"] =
+        const read: Accumulator<T>["read"] =
           residuals && ((first, count) => readArrays(frame.slopes, frame.stride, count, residuals, first, matrix.rows));
         const finish = (): Evaluated & { collected: T } => {
           const gradient = zeros(this.parameterCount);

@@ -1,7 +1,7 @@
 import { scale } from "../core/vectors.js";
 import type { Family } from "../families/family.js";
 import type { Frame } from "../families/frame.js";
-import type { Summer } from "../matrix/summation.js";
+import type { Accumulator } from "../matrix/chunked-sum.js";
 import type { Window } from "../matrix/window.js";
 import { NONE } from "../wasm/kernels.js";
 import type { Workspace } from "../wasm/workspace.js";
@@ -34,7 +34,7 @@ export interface Collector<T> {
   /** The rows that it wants in a block. */
   blockRows?: number;
   /** `add` is called for each block, once its losses are in the frame. */
-  open(pass: Pass): Omit<Summer<T>, "window">;
+  open(pass: Pass): Omit<Accumulator<T>, "window">;
 }
 
 /** The Hessian by thresholds that share one score, and each row's second derivatives by them and the score. */

@@ -1,16 +1,11 @@
 import { cauchyTail, exp, expm1, millsRatio } from "../core/elementary.js";
+import { sigmoid } from "../core/logistic.js";
 
 /** In the order of `Link` in assembly/losses/links.ts. */
 export const LINKS = ["logit", "probit", "cloglog", "loglog", "cauchit"] as const;
 
 /** The distribution function F that turns a score into a probability. */
 export type Link = (typeof LINKS)[number];
-
-/** 1 / (1 + e^-x), exact to the last digits in both tails. */
-export function sigmoid(x: number): number {
-  const odds = exp(-Math.abs(x));
-  return (x < 0 ? odds : 1) / (1 + odds);
-}
 
 /** The standard normal distribution function. */
 export function normalCdf(x: number): number {

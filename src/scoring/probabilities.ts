@@ -1,30 +1,11 @@
 import { exp } from "../core/elementary.js";
+import { writeSoftmax } from "../core/logistic.js";
 import { type Link, TAILS } from "./links.js";
 
 export const MODEL_KINDS = ["linear", "binary", "multinomial", "ordinal"] as const;
 
 /** The four models. */
 export type ModelKind = (typeof MODEL_KINDS)[number];
-
-/** Writes e^s / Σ e^s for the scores s. */
-function writeSoftmax(scores: ArrayLike<number>, out: Float64Array | number[], offset: number): void {
-  let top = -Infinity;
-  for (let c = 0; c < scores.length; c++) top = Math.max(top, scores[c]);
-  let total = 0;
-  for (let c = 0; c < scores.length; c++) {
-    // The test keeps an infinite score from giving Infinity - Infinity.
-    out[offset + c] = scores[c] === top ? 1 : exp(scores[c] - top);
-    total += out[offset + c];
-  }
-  for (let c = 0; c < scores.length; c++) out[offset + c] /= total;
-}
-
-/** Probabilities in proportion to e^score. No score is too large. */
-export function softmax(scores: ArrayLike<number>): number[] {
-  const probabilities = new Array<number>(scores.length);
-  writeSoftmax(scores, probabilities, 0);
-  return probabilities;
-}
 
 /**
  * Writes one row's probability of each level. The scores hold the intercepts, but not an ordinal model's thresholds.

@@ -3,7 +3,7 @@ import { blockRowsFor } from "../matrix/passes.js";
 import { rowWork } from "../matrix/summation.js";
 import type { Objective } from "../objectives/objective.js";
 import { NONE } from "../wasm/kernels.js";
-import { returnWorkspace, takeWorkspace } from "../wasm/workspace.js";
+import { passWorkspaces } from "../wasm/workspace-pool.js";
 
 /** One epoch of stochastic gradient descent. */
 export interface Epoch {
@@ -25,14 +25,14 @@ export async function runEpoch(objective: Objective, start: Float64Array, epoch:
   const { batchSize, order, lasso } = epoch;
   const { ridge } = objective.settings;
   const { predictors } = family;
-  const workspace = takeWorkspace();
+  const workspace = passWorkspaces.take();
   const batches = Math.ceil(blockRowsFor(matrix) / batchSize);
   const window = matrix.open(workspace, { blockRows: batches * batchSize, exact: true, order });
   const frame = new Frame(workspace, family, dataset, window.blockRows);
   const coefficients = window.vectors(start, predictors);
   const ownIntercepts = workspace.copy(start.subarray(slopes), family.intercepts);
   const steps = workspace.doubles(batches);
-  const descent = workspace.record([
+  const descent = workspace.struct([
     batchSize,
     coefficients.address,
     ridge
@@ -71,6 +71,6 @@ export async function runEpoch(objective: Objective, start: Float64Array, epoch:
     if (monitor.spend(count * work)) await monitor.pause();
   }
   const end = point();
-  returnWorkspace(workspace);
+  passWorkspaces.giveBack(workspace);
   return end;
 }

@@ -1,4 +1,4 @@
-/** A place in a workspace's memory. Only this folder looks inside one. */
+/** A byte offset in a workspace's memory. Only this folder looks inside one. */
 export type Address = number & { readonly isAddress: true };
 
 /** The address of nothing. */
@@ -12,10 +12,18 @@ export interface Kernels {
   invert(factor: Address, n: number, scratch: Address): void;
   addLossSums(frame: Address, rows: number, intercepts: Address, sums: Address): void;
   writeCrossCurvatures(frame: Address, rows: number, c: number, d: number, out: Address, isOuter: number): void;
-  squareSlopes(frame: Address, rows: number): void;
+  squareGradients(frame: Address, rows: number): void;
   addThresholdCurvatures(frame: Address, rows: number, corner: Address, border: Address): void;
-  addMasses(frame: Address, rows: number, masses: Address): void;
-  drawRows(frame: Address, rows: number, c: number, lengths: Address, rate: Address, seed: number, out: Address): void;
+  addCurvatureTotals(frame: Address, rows: number, totals: Address): void;
+  sampleRows(
+    frame: Address,
+    rows: number,
+    c: number,
+    lengths: Address,
+    rate: Address,
+    seed: number,
+    out: Address,
+  ): void;
   multiply(
     block: Address,
     first: number,
@@ -34,7 +42,7 @@ export interface Kernels {
     count: number,
     sums: Address,
   ): void;
-  softmaxInPlace(scores: Address, rows: number, count: number, intercepts: Address, scratch: Address): void;
+  softmaxInPlace(linearPredictors: Address, rows: number, count: number, intercepts: Address, scratch: Address): void;
   clampIndices(block: Address, rows: number): void;
   squareValues(block: Address, rows: number, target: Address): void;
   rescaleColumns(block: Address, rows: number, shifts: Address, scales: Address): void;
@@ -51,5 +59,5 @@ export interface Kernels {
     next: Address,
     length: number,
   ): number;
-  sweep(descent: Address, block: Address, frame: Address, first: number, rows: number, steps: Address): void;
+  sweep(state: Address, block: Address, frame: Address, first: number, rows: number, steps: Address): void;
 }

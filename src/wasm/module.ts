@@ -1,16 +1,16 @@
 import { instantiateSync } from "@assemblyscript/loader";
+import { runtime } from "#runtime";
 import type { Kernels } from "./kernels.js";
 
-let compile: () => WebAssembly.Module;
 let compiled: WebAssembly.Module | undefined;
 
-/** Each entry says how its runtime gets the binary. Nothing is compiled before the first fit. */
-export function provideModule(source: () => WebAssembly.Module): void {
-  compile = source;
+/** The kernels for a memory of one thread's own, compiled on first use. */
+export function singleThreadModule(): WebAssembly.Module {
+  compiled ??= runtime.compile();
+  return compiled;
 }
 
-/** The kernels, working on the given memory. A shared one needs a module of its own. */
-export function instantiate(memory: WebAssembly.Memory, shared?: WebAssembly.Module): Kernels {
-  compiled ??= compile();
-  return instantiateSync(shared ?? compiled, { env: { memory } }).instance.exports as unknown as Kernels;
+/** The kernels, working on the given memory. */
+export function instantiate(module: WebAssembly.Module, memory: WebAssembly.Memory): Kernels {
+  return instantiateSync(module, { env: { memory } }).instance.exports as unknown as Kernels;
 }

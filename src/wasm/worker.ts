@@ -1,20 +1,27 @@
 // A worker's whole script. The build bundles it alone, and embeds it as text.
-import { claim, type Desk, POSTED, SLOT_WORDS, STARTED } from "./board.js";
+import { POSTED, runSlot, STARTED, type WorkerContext } from "./slots.js";
 
 /** What a worker is started with. */
-export type Briefing = [module: WebAssembly.Module, memory: WebAssembly.Memory, board: Int32Array, firstSlot: number];
+export interface InitMessage {
+  module: WebAssembly.Module;
+  memory: WebAssembly.Memory;
+  control: Int32Array;
+  /** The worker serves this slot and the next. */
+  firstSlot: number;
+}
 
 /** About half a millisecond. The next block usually comes sooner than a sleeping thread would wake. */
-const LOOKS_BEFORE_SLEEP = 20_000;
+const POLLS_BEFORE_SLEEP = 20_000;
 
-function serve([module, memory, board, firstSlot]: Briefing): void {
-  const functions = Object.values(new WebAssembly.Instance(module, { env: { memory } }).exports) as Desk["functions"];
-  const desk = { board, memory, functions };
-  Atomics.add(board, STARTED, 1);
-  for (let looks = 0; ; looks++) {
-    const posted = Atomics.load(board, POSTED);
-    for (const slot of [firstSlot, firstSlot + SLOT_WORDS]) if (claim(desk, slot)) looks = 0;
-    if (looks > LOOKS_BEFORE_SLEEP) Atomics.wait(board, POSTED, posted);
+function serve({ module, memory, control, firstSlot }: InitMessage): void {
+  const { exports } = new WebAssembly.Instance(module, { env: { memory } });
+  const context = { control, memory, kernels: Object.values(exports) as WorkerContext["kernels"] };
+  Atomics.add(control, STARTED, 1);
+  for (let polls = 0; ; polls++) {
+    const posted = Atomics.load(control, POSTED);
+    if (runSlot(context, firstSlot)) polls = 0;
+    if (runSlot(context, firstSlot + 1)) polls = 0;
+    if (polls > POLLS_BEFORE_SLEEP) Atomics.wait(control, POSTED, posted);
   }
 }
 

@@ -1,8 +1,7 @@
-import { allSeries } from "../core/elementary.js";
 import { FastlogitError } from "../core/error.js";
 import type { Address, Kernels } from "./kernels.js";
-import { instantiate } from "./module.js";
-import { type Residence, Residents, type Stored } from "./residents.js";
+import { type Cacheable, type CacheEntry, MatrixCache } from "./matrix-cache.js";
+import { instantiate, singleThreadModule } from "./module.js";
 
 export type Floats = Float32Array | Float64Array;
 export type Numbers = Floats | Int32Array;
@@ -18,12 +17,10 @@ const PAGE_BYTES = 65536;
 /** All 4 GB. The kernels declare this maximum, and refuse a memory without one. */
 const MOST_PAGES = 65536;
 const CACHE_LINE = 64;
-/** See assembly/simd/elementary.ts. */
-const SERIES_ADDRESS = 1024;
 
 /** The largest matrix that a workspace keeps a copy of. Runtimes without threads may have little memory. */
-const RESIDENT_BYTES = 24 << 20;
-const SHARED_RESIDENT_BYTES = 128 << 20;
+const CACHE_BYTES = 24 << 20;
+const SHARED_CACHE_BYTES = 128 << 20;
 
 const wholeLines = (bytes: number): number => Math.ceil(bytes / CACHE_LINE) * CACHE_LINE;
 
@@ -52,23 +49,22 @@ export class Region<T extends Numbers = Float64Array> {
 /** An instance of the kernels with a memory of its own. One job uses it at a time, so fits may overlap. */
 export class Workspace {
   readonly memory: WebAssembly.Memory;
-  /** Look this up for each call, since `defer` replaces it. */
+  /** Look this up for each call, since `recordCalls` replaces it. */
   kernels: Kernels;
-  private readonly residents: Residents;
+  private readonly cache: MatrixCache;
   private end: number;
   private words: Int32Array;
   private summed: Region[] = [];
-  private deferred: number[] = [];
+  private recorded: number[] = [];
   private recorder: Kernels | undefined;
 
   /** With a module for shared memory, threads can share the workspace. */
   constructor(shared?: WebAssembly.Module) {
     this.memory = new WebAssembly.Memory({ initial: 4, maximum: MOST_PAGES, shared: !!shared });
-    this.kernels = instantiate(this.memory, shared);
+    this.kernels = instantiate(shared ?? singleThreadModule(), this.memory);
     this.end = wholeLines(this.kernels.firstFreeAddress());
-    this.residents = new Residents(this.end, shared ? SHARED_RESIDENT_BYTES : RESIDENT_BYTES);
+    this.cache = new MatrixCache(this.end, shared ? SHARED_CACHE_BYTES : CACHE_BYTES);
     this.words = new Int32Array(this.memory.buffer);
-    new Float64Array(this.memory.buffer, SERIES_ADDRESS).set(allSeries());
   }
 
   get bytes(): number {
@@ -85,18 +81,18 @@ export class Workspace {
   }
 
   /** The room for a copy of a matrix that outlasts the job, if it has one. It can get one only as a job begins. */
-  residence(matrix: Stored, valueBytes: number): Residence | undefined {
-    const { residents } = this;
-    if (this.end === residents.end && !residents.of(matrix)) {
-      residents.consider(matrix, wholeLines(matrix.stored * valueBytes));
+  cacheEntry(matrix: Cacheable, valueBytes: number): CacheEntry | undefined {
+    const { cache } = this;
+    if (this.end === cache.end && !cache.of(matrix)) {
+      cache.consider(matrix, wholeLines(matrix.stored * valueBytes));
       try {
-        this.extendTo(residents.end);
+        this.extendTo(cache.end);
       } catch {
         // The copy would only have saved time.
         this.evict();
       }
     }
-    return residents.of(matrix);
+    return cache.of(matrix);
   }
 
   doubles(length: number): Region {
@@ -115,20 +111,28 @@ export class Workspace {
     return this.summed.splice(0);
   }
 
-  /** Runs `issue`, but writes down its kernel calls in place of making them. Their arguments must be whole numbers. */
-  defer(issue: () => void): number[] {
+  /**
+   * Runs `issue`, but writes down its kernel calls in place of making them, in the form that `runSlot` reads. The calls
+   * return nothing.
+   */
+  recordCalls(issue: () => void): number[] {
     const { kernels } = this;
     this.recorder ??= Object.fromEntries(
-      Object.keys(kernels).map((name, place) => [
+      Object.keys(kernels).map((name, index) => [
         name,
-        (a = 0, b = 0, c = 0, d = 0, e = 0, f = 0, g = 0) => this.deferred.push(place, a, b, c, d, e, f, g),
+        (...parameters: number[]): void => {
+          this.recorded.push(index, parameters.length, ...parameters);
+        },
       ]),
     ) as unknown as Kernels;
-    this.deferred = [];
+    this.recorded = [];
     this.kernels = this.recorder;
-    issue();
-    this.kernels = kernels;
-    return this.deferred;
+    try {
+      issue();
+    } finally {
+      this.kernels = kernels;
+    }
+    return this.recorded;
   }
 
   /** A copy of the values, followed by zeros up to `length`. */
@@ -139,20 +143,20 @@ export class Workspace {
   }
 
   /** An object of one of the kernels' unmanaged classes, from its 32-bit fields in their declared order. */
-  record(fields: readonly number[], address = this.reserve(4 * fields.length)): Address {
+  struct(fields: readonly number[], address = this.reserve(4 * fields.length)): Address {
     for (let i = 0; i < fields.length; i++) this.words[address / 4 + i] = fields[i];
     return address;
   }
 
   /** For the end of a job. */
   clear(): void {
-    this.end = this.residents.end;
+    this.end = this.cache.end;
     this.summed = [];
   }
 
   /** For the end of a fit. */
   evict(): void {
-    this.residents.clear();
+    this.cache.clear();
     this.clear();
   }
 
@@ -177,32 +181,4 @@ export class Workspace {
     }
     this.end = end;
   }
-}
-
-let idle: Workspace[] = [];
-
-/** An empty workspace. One whose job fails is not returned, and is left to the garbage collector. */
-export function takeWorkspace(): Workspace {
-  return idle.pop() ?? new Workspace();
-}
-
-export function returnWorkspace(workspace: Workspace): void {
-  workspace.clear();
-  idle.push(workspace);
-}
-
-/** Runs a synchronous job on an empty workspace, which must not outlive the job. */
-export function withWorkspace<T>(job: (workspace: Workspace) => T): T {
-  const workspace = takeWorkspace();
-  const result = job(workspace);
-  returnWorkspace(workspace);
-  return result;
-}
-
-const KEPT_BYTES = 32 << 20;
-
-/** WebAssembly memory never shrinks, so a finished fit lets go of all workspaces but two small ones. */
-export function trimWorkspaces(): void {
-  idle = idle.filter((workspace) => workspace.bytes <= KEPT_BYTES).slice(-2);
-  for (const workspace of idle) workspace.evict();
 }

@@ -3,7 +3,7 @@ import { Monitor } from "../../src/core/monitor.js";
 import { Dense } from "../../src/matrix/dense.js";
 import { toMatrix } from "../../src/matrix/input.js";
 import { gram, powerSums, products } from "../../src/matrix/passes.js";
-import { withWorkspace } from "../../src/wasm/workspace.js";
+import { withWorkspace } from "../../src/wasm/workspace-pool.js";
 import { dot, eighths, expectClose, list, matrixOf, plainGram, STORAGES, total } from "./support.js";
 
 const draw = eighths(2);

@@ -1,5 +1,5 @@
 import { describe, test } from "vitest";
-import { withWorkspace } from "../../src/wasm/workspace.js";
+import { withWorkspace } from "../../src/wasm/workspace-pool.js";
 import { dot, eighths, expectClose, list, matrixOf, plainGram, STORAGES, total } from "./support.js";
 
 const draw = eighths(1);

@@ -3,7 +3,7 @@ import { Frame } from "../../src/families/frame.js";
 import { ordinalFamily } from "../../src/families/ordinal.js";
 import { linearFamily } from "../../src/families/single.js";
 import { NONE } from "../../src/wasm/kernels.js";
-import { withWorkspace } from "../../src/wasm/workspace.js";
+import { withWorkspace } from "../../src/wasm/workspace-pool.js";
 import { derivative, FAMILIES, interceptsFor, outcomesFor, plainLoss } from "./families.js";
 import { dot, eighths, expectClose, list, matrixOf, STORAGES, total } from "./support.js";
 
@@ -37,7 +37,7 @@ function kernelSweep(storage, problem) {
     const coefficients = window.vectors(Float64Array.from(problem.coefficients.flat()), family.predictors);
     const intercepts = workspace.copy(problem.intercepts);
     const penalty = (size) => (size ? workspace.copy(list(coefficients.length, () => size)).address : NONE);
-    const descent = workspace.record([
+    const descent = workspace.struct([
       problem.batchSize,
       coefficients.address,
       penalty(problem.ridge),

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { zeros } from "../../src/core/vectors.js";
-import { withWorkspace } from "../../src/wasm/workspace.js";
+import { withWorkspace } from "../../src/wasm/workspace-pool.js";
 import { dot, eighths, expectClose, list } from "./support.js";
 
 test.each([0, 1, 2, 7, 8, 9, 33])("blendAndDot on %i elements", (length) => {

@@ -1,37 +1,38 @@
 import { execFileSync } from "node:child_process";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { fit } from "../../src/index.js";
-import { STARTED } from "../../src/wasm/board.js";
-import { Crew, provideThreads } from "../../src/wasm/crew.js";
-import { host } from "../setup.js";
+import { STARTED } from "../../src/wasm/slots.js";
+import { WorkerPool } from "../../src/wasm/worker-pool.js";
+import { runtime } from "../runtime.js";
 import { expectRefusal, flat, KINDS, simulate, sparse } from "./support.js";
 
+const host = runtime.threads;
 let started = [];
 
 /** Four threads, whatever the machine has. */
 const watched = {
   ...host,
   cores: () => 4,
-  start(briefing, onEnd) {
-    const worker = host.start(briefing, onEnd);
-    started.push({ worker, board: briefing[2] });
+  start(message, onEnd) {
+    const worker = host.start(message, onEnd);
+    started.push({ worker, control: message.control });
     return worker;
   },
 };
 
 beforeEach(() => {
   started = [];
-  provideThreads(watched);
+  runtime.threads = watched;
 });
 afterEach(() => {
-  Crew.hire(undefined, false)?.crew.dismiss();
+  WorkerPool.acquire(undefined, false)?.pool.close();
   vi.restoreAllMocks();
 });
 
 /** Starts the workers, and waits until they are up. */
 async function startWorkers() {
-  Crew.hire(undefined, true).crew.release();
-  await vi.waitFor(() => expect(Atomics.load(started[0].board, STARTED)).toBe(3), { timeout: 60_000 });
+  WorkerPool.acquire(undefined, true).pool.release();
+  await vi.waitFor(() => expect(Atomics.load(started[0].control, STARTED)).toBe(3), { timeout: 60_000 });
 }
 
 const rows = simulate("multinomial", 30_000, 60);
@@ -41,7 +42,7 @@ const saved = async (data, options) => JSON.stringify(await fit(data, options));
 
 test.each(KINDS)("%s fits have the same bits on any number of threads", async (model) => {
   await startWorkers();
-  const posts = vi.spyOn(Crew.prototype, "post");
+  const posts = vi.spyOn(WorkerPool.prototype, "post");
   const { x, y } = simulate(model, 40_001, 45, { density: 0.5 });
   const weights = y.map((_, i) => 1 + (i % 3));
   for (const [data, options] of [
@@ -63,7 +64,7 @@ test.each(KINDS)("%s fits have the same bits on any number of threads", async (m
 test("workers do some of the work", async () => {
   await startWorkers();
   // Without help from the calling thread, only they can end the fit.
-  vi.spyOn(Crew.prototype, "takeOver").mockReturnValue(false);
+  vi.spyOn(WorkerPool.prototype, "takeOver").mockReturnValue(false);
   expect(await saved(large, LARGE)).toBe(await saved(large, { ...LARGE, threads: 1 }));
 });
 
@@ -72,18 +73,35 @@ test("a large batch is scored by the workers that are up, to the same bits, and 
   const alone = model.predictProba(large.x, { flat: true });
   expect(started).toEqual([]);
   await startWorkers();
-  const posts = vi.spyOn(Crew.prototype, "post");
+  const posts = vi.spyOn(WorkerPool.prototype, "post");
   expect(model.predictProba(large.x, { flat: true })).toEqual(alone);
   expect(posts).toHaveBeenCalled();
 
   // A worker that dies with a slot in hand never frees it.
-  const { isFree } = Crew.prototype;
-  Crew.prototype.isFree = () => false;
+  const { isFree } = WorkerPool.prototype;
+  WorkerPool.prototype.isFree = () => false;
   try {
     expect(model.predictProba(large.x, { flat: true })).toEqual(alone);
   } finally {
-    Crew.prototype.isFree = isFree;
+    WorkerPool.prototype.isFree = isFree;
   }
+});
+
+test("a worker makes calls with any arguments", async () => {
+  await startWorkers();
+  const { pool } = WorkerPool.acquire(undefined, false);
+  const { workspace } = pool;
+  const [x, values, mask] = [
+    [1, 2],
+    [4, 8],
+    [1, 1],
+  ].map((pair) => workspace.copy(pair, 3));
+  pool.post(0, () =>
+    workspace.kernels.blendAndDot(x.address, 0.5, 0.25, values.address, mask.address, mask.address, 2),
+  );
+  await vi.waitFor(() => expect(pool.isFree(0)).toBe(true));
+  expect([...x.values]).toEqual([1.5, 3, 0]);
+  pool.release();
 });
 
 test("a small fit starts none", async () => {
@@ -100,7 +118,7 @@ test("fits that overlap share them", async () => {
 test("a worker that dies rejects the fit, and the next fit has new ones", async () => {
   const before = await saved(large, { ...LARGE, threads: 1 });
   await startWorkers();
-  vi.spyOn(Crew.prototype, "takeOver").mockReturnValue(false);
+  vi.spyOn(WorkerPool.prototype, "takeOver").mockReturnValue(false);
   const dying = fit(large, LARGE);
   for (const { worker } of started) worker.terminate();
   await expectRefusal(() => dying, "worker", /worker thread died/);
@@ -126,7 +144,7 @@ test.each([
   ],
   ["fail to start", (_, onEnd) => ({ terminate: () => {}, timer: setImmediate(onEnd) })],
 ])("where workers %s, the fit runs on one thread", async (_, start) => {
-  provideThreads({ ...watched, start });
+  runtime.threads = { ...watched, start };
   expect(await saved(large, LARGE)).toBe(await saved(large, { ...LARGE, threads: 1 }));
 });
 

@@ -78,7 +78,26 @@ test("the files that fastlogit/predict loads hold no WebAssembly", async () => {
 test("under edge-light the binary is imported as a module, and never compiled", async () => {
   const code = await bundled("fastlogit", ["edge-light"]);
   expect(code).toContain('from "./kernels.wasm?module"');
+  // Every binary begins with these characters in base64.
+  expect(await bundled("fastlogit")).toContain("AGFzbQ");
   expect(code).not.toContain("AGFzbQ");
+  expect(code).not.toContain("atob(");
+});
+
+test("a program that imports only sigmoid bundles to under 5 kB", async () => {
+  const stdin = { contents: 'export { sigmoid } from "fastlogit";', resolveDir: project };
+  const { outputFiles } = await build({ stdin, bundle: true, format: "esm", write: false });
+  expect(outputFiles[0].text).toContain("function sigmoid");
+  expect(outputFiles[0].contents.length).toBeLessThan(5000);
+});
+
+test("a stack trace and a logged model have real names", () => {
+  const program = `import { fit } from "fastlogit";
+    console.log(await fit({ x: [[1], [2], [3], [4]], y: [0, 1, 0, 1] }));
+    await fit({ x: [[1]], y: [0] }, { l3: 1 }).catch((error) => console.log(error.stack));`;
+  const output = runNode(project, "--input-type=module", "--eval", program);
+  expect(output).toMatch(/^Model \{[^}]*'binary'[^}]*coefficients/);
+  expect(output).toMatch(/at checkOptions /);
 });
 
 describe("the examples", () => {

@@ -1,7 +1,6 @@
 import type { Warning } from "../../core/summary.js";
 import { summarySections } from "../../tables/summary.js";
 import { formatSections } from "../../tables/text.js";
-import { deferOptimising, isBrief } from "../engine.js";
 import { type FitRequest, fitRequestOf } from "../fit-request.js";
 import { fitEachSeed, type Material } from "../fitting.js";
 import type { Flags } from "../flags.js";
@@ -62,7 +61,6 @@ async function readMaterial(
   const needsRows = share !== undefined || exhibits.length > 0;
   const input = await openInput(file, reading, stream, needsRows ? MOST_WHOLE : undefined);
   if (share !== undefined && "parts" in input) throw needsAllRows(`--test ${share}`, "Give --test a file of its own");
-  if (input instanceof Uint8Array && isBrief(request, input.length)) deferOptimising();
   const data = await parseData(input, reading);
   if ("x" in data && given !== undefined) {
     throw new UsageError("A LIBSVM file has no named columns. Fit it without a formula.");

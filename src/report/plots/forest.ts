@@ -58,7 +58,7 @@ export function drawForest(model: Predictor, gathered: Comparison[], settings: P
       rows.length < all.length && `These are the first ${rows.length} of ${all.length} rows.`,
     ]),
   };
-  return drawFigure(figure, (room) => drawRows(rows, effects, summary, room));
+  return drawFigure(figure, (room) => sampleRows(rows, effects, summary, room));
 }
 
 function rowsOf({ effects, target }: Comparison, names: Names, hasHeading: boolean): Row[] {
@@ -79,7 +79,7 @@ function axisOf(effects: Effect[], summary: Summary): Axis {
   return logAxis("Odds ratio (log scale)", [0, ...estimated, ...bounded], 0.06);
 }
 
-function drawRows(rows: Row[], effects: Effect[], summary: Summary, { width, top }: Room): Drawn {
+function sampleRows(rows: Row[], effects: Effect[], summary: Summary, { width, top }: Room): Drawn {
   const axis = axisOf(effects, summary);
   const heading = measureName(summary) + limitsSuffix(summary, effects);
   const cells = rows.map(({ effect }) => (effect ? effectCell(effect, hasOddsRatios(summary)) : ""));

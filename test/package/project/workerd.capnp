@@ -7,7 +7,7 @@ const config :Workerd.Config = (
       compatibilityDate = "2025-01-01",
       modules = [
         (name = "worker.js", esModule = embed "bundled-worker.js"),
-        (name = "kernels.wasm", wasm = embed "node_modules/fastlogit/dist/kernels.wasm"),
+        (name = "kernels.wasm", wasm = embed "node_modules/fastlogit/dist/workerd/kernels.wasm"),
       ],
     ),
   )],

@@ -2,61 +2,61 @@ import { describe, expect, test } from "vitest";
 import { Monitor } from "../../src/core/monitor.js";
 import { Dense } from "../../src/matrix/dense.js";
 import { powerSums } from "../../src/matrix/passes.js";
-import { Residents } from "../../src/wasm/residents.js";
-import { trimWorkspaces, withWorkspace } from "../../src/wasm/workspace.js";
+import { MatrixCache } from "../../src/wasm/matrix-cache.js";
+import { releaseMemory, withWorkspace } from "../../src/wasm/workspace-pool.js";
 import { eighths, list, matrixOf, total } from "./support.js";
 
 const MB = 1 << 20;
 
 /** The number of the pass at which a matrix gets a copy, or Infinity. */
-function admittedAt(residents, bytes, most = 100, matrix = {}) {
+function admittedAt(cache, bytes, most = 100, matrix = {}) {
   for (let pass = 1; pass <= most; pass++) {
-    residents.consider(matrix, bytes);
-    if (residents.of(matrix)) return pass;
+    cache.consider(matrix, bytes);
+    if (cache.of(matrix)) return pass;
   }
   return Infinity;
 }
 
 describe("which matrices stay", () => {
   test("where there is room: a small one at once, a larger one after a few passes, and one past the limit never", () => {
-    const residents = new Residents(0, 64 * MB);
-    admittedAt(residents, 64 * MB);
+    const cache = new MatrixCache(0, 64 * MB);
+    admittedAt(cache, 64 * MB);
     const at = (bytes) => {
-      residents.clear();
-      return admittedAt(residents, bytes);
+      cache.clear();
+      return admittedAt(cache, bytes);
     };
     expect([MB, 10 * MB, 65 * MB].map(at)).toEqual([1, 3, Infinity]);
   });
 
   test("memory grows only once passes have cost as much", () => {
-    expect(admittedAt(new Residents(0, 256 * MB), 10 * MB)).toBeGreaterThan(20);
+    expect(admittedAt(new MatrixCache(0, 256 * MB), 10 * MB)).toBeGreaterThan(20);
   });
 
   test("a matrix that is slow to read stays sooner, and may be larger", () => {
-    expect(admittedAt(new Residents(0, 24 * MB), 500 * MB, 100, { slowness: 48 })).toBe(1);
-    expect(admittedAt(new Residents(0, 256 * MB), 2000 * MB, 100, { slowness: 48 })).toBe(Infinity);
+    expect(admittedAt(new MatrixCache(0, 24 * MB), 500 * MB, 100, { readCost: 48 })).toBe(1);
+    expect(admittedAt(new MatrixCache(0, 256 * MB), 2000 * MB, 100, { readCost: 48 })).toBe(Infinity);
   });
 
   test("short fits add up to that, unless the memory would not last", () => {
     const admissions = (bytes) => {
-      const residents = new Residents(0, 256 * MB);
-      return list(6, () => admittedAt(residents, bytes, 10)).filter(Number.isFinite).length;
+      const cache = new MatrixCache(0, 256 * MB);
+      return list(6, () => admittedAt(cache, bytes, 10)).filter(Number.isFinite).length;
     };
     expect(admissions(50 * MB)).toBeGreaterThan(0);
     expect(admissions(200 * MB)).toBe(0);
   });
 
   test("copies never overlap, and take under twice the largest", () => {
-    const residents = new Residents(64, 64 * MB);
+    const cache = new MatrixCache(64, 64 * MB);
     const matrices = [];
     for (const size of [40, 15, 5, 6, 2, 30, 3, 64, 31, 15, 7]) {
       matrices.push({});
-      admittedAt(residents, size * MB, 100, matrices.at(-1));
-      const kept = matrices.flatMap((matrix) => residents.of(matrix) ?? []);
+      admittedAt(cache, size * MB, 100, matrices.at(-1));
+      const kept = matrices.flatMap((matrix) => cache.of(matrix) ?? []);
       expect(kept.map(({ address }) => address)).toEqual(
         kept.map((_, k) => 64 + total(kept.slice(0, k).map(({ bytes }) => bytes))),
       );
-      expect(residents.end).toBeLessThan(2 * kept[0].bytes);
+      expect(cache.end).toBeLessThan(2 * kept[0].bytes);
     }
   });
 });
@@ -91,14 +91,14 @@ describe("a matrix that stays", () => {
     const [make, change] = cases[name];
     const matrix = make();
     const want = [1, 2].map((power) => byColumn.map((column) => total(column.map((value) => change(value) ** power))));
-    const stays = () => withWorkspace((workspace) => !!workspace.residence(matrix, 1e9));
-    trimWorkspaces();
+    const stays = () => withWorkspace((workspace) => !!workspace.cacheEntry(matrix, 1e9));
+    releaseMemory();
     for (let pass = 0; pass < 40; pass++) {
       const sums = await powerSums(matrix, undefined, 2, new Monitor(undefined, undefined, 1));
       expect(sums.map((sum) => [...sum])).toEqual(want);
     }
     expect(stays()).toBe(true);
-    trimWorkspaces();
+    releaseMemory();
     expect(stays()).toBe(false);
   });
 });
