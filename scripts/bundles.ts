@@ -17,7 +17,7 @@ const LIBRARY = {
     index: "src/index.ts",
     predict: "src/predict.ts",
     io: "src/io/index.ts",
-    report: "src/report/index.ts",
+    report: "src/report.ts",
     // These are not exported. They leave index.js with nothing but re-exports, and `sigmoid` in a small chunk, so that a
     // user's bundler can drop whole files by `sideEffects` in package.json.
     api: "src/api/index.ts",

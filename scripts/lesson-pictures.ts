@@ -4,9 +4,9 @@ import { fit, sigmoid } from "fastlogit";
 import { readTable } from "fastlogit/io";
 import { plotBoundary, plotTrace } from "fastlogit/report";
 import { METHODS } from "../src/page/ascent/methods.js";
-import { linearAxis } from "../src/plot/axes.js";
-import { drawChart } from "../src/plot/chart.js";
-import { line, strokeOf } from "../src/plot/marks.js";
+import { linearAxis } from "../src/present/svg/axes.js";
+import { drawChart } from "../src/present/svg/chart.js";
+import { line, strokeOf } from "../src/present/svg/marks.js";
 
 const SCORES = Array.from({ length: 241 }, (_, k) => k / 20 - 6);
 

@@ -1,7 +1,7 @@
 // Writes the simulated data sets of examples/: npx tsx scripts/simulate-examples.ts
 import { writeFileSync } from "node:fs";
+import { sigmoid } from "../src/core/logistic.js";
 import { seededRandom } from "../src/core/random.js";
-import { sigmoid } from "../src/scoring/links.js";
 
 const random = seededRandom(5);
 const normal = (): number => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());

@@ -1,5 +1,5 @@
-export { createLearner, type Learner } from "../learner/learner.js";
-export { evaluate } from "../models/evaluate.js";
-export { fit } from "../models/fit.js";
-export { loadModel, type Model } from "../models/model.js";
-export { crossValidate, fitPath, type Path } from "../models/path.js";
+export { loadModel, type Model } from "../model/model.js";
+export { createLearner, type Learner } from "../online/learner.js";
+export { evaluate } from "../validation/evaluate.js";
+export { fit } from "./fit.js";
+export { crossValidate, fitPath, type Path } from "./path.js";

@@ -1,7 +1,8 @@
 // Fits a file's data to a model of unnamed predictors.
 import type { DenseMatrix, Label, SparseMatrix } from "../core/data.js";
-import { FastlogitError, quote } from "../core/error.js";
+import { FastlogitError } from "../core/error.js";
 import { range } from "../core/vectors.js";
+import { quote } from "../core/wording.js";
 import type { FileTable } from "../io/index.js";
 
 /** A copy of some rows of a sparse matrix, without the values beyond a width. */

@@ -1,6 +1,6 @@
 // The flags --report and --plot. What draws them is loaded only when one is given.
 import { InvalidArgumentError } from "commander";
-import type { FitOptions } from "../models/options.js";
+import type { FitOptions } from "../problem/options.js";
 import { UsageError } from "./messages.js";
 
 /** What `--plot` can draw. */

@@ -1,7 +1,7 @@
 // What `fit` is asked to do, with all the checks that need no data.
 import { type ReadOptions, readOptions } from "../io/options.js";
-import { checkCombination, checkInference } from "../models/combinations.js";
-import { type FitOptions, fitOptions } from "../models/options.js";
+import { checkCombination, checkInference } from "../problem/option-rules.js";
+import { type FitOptions, fitOptions } from "../problem/options.js";
 import { type Exhibit, exhibitsOf } from "./exhibits.js";
 import { isNumeral } from "./flag-values.js";
 import { type Flags, pick } from "./flags.js";

@@ -1,7 +1,7 @@
 // Fits a file's data, and tests the model, once for each seed.
-import type { Warning } from "../core/summary.js";
+import type { Warning } from "../core/warning.js";
 import { fit, type Model } from "../index.js";
-import type { FitOptions } from "../models/options.js";
+import type { FitOptions } from "../problem/options.js";
 import type { FitRequest } from "./fit-request.js";
 import { outcomeOf } from "./formula.js";
 import { holdOut } from "./holdout.js";

@@ -1,18 +1,77 @@
 // Turns the text after a flag into the value that the option's schema asks for.
-import { faultOf, type Schema } from "../core/schema.js";
+import * as v from "valibot";
 
-/** The value that a flag's text stands for. Text that fits no form comes back as it is, for the schema to refuse. */
-export function parseValue(schema: Schema, text: string): unknown {
-  const json = parseJson(text);
-  return json !== undefined && !faultOf(schema, json) ? json : convert(schema, text);
+/** What a flag's text can stand for. */
+export type Form =
+  | { kind: "number" | "text" | "boolean" | "other" }
+  | { kind: "choice"; choices: readonly string[] }
+  | { kind: "union"; alternatives: readonly v.GenericSchema[] }
+  | { kind: "list"; item: v.GenericSchema }
+  /** Any keys with like values, or else named fields. */
+  | { kind: "record"; item?: v.GenericSchema; fields?: Record<string, v.GenericSchema> };
+
+/** The members of valibot's schemas that say what they are made of. */
+interface SchemaParts extends v.GenericSchema {
+  pipe?: readonly (SchemaParts | { kind: "validation" | "metadata" | "transformation" })[];
+  options: readonly never[];
+  wrapped: v.GenericSchema;
+  item: v.GenericSchema;
+  value: v.GenericSchema;
+  entries: Record<string, v.GenericSchema>;
 }
 
-/** What stands for the value in the help, such as `number|auto`. */
-export function placeholder({ form, choices, alternatives, item }: Schema): string {
-  const forms = choices ?? alternatives?.map(placeholder);
-  if (forms) return forms[0] === "text" && forms.length > 2 ? "text" : forms.filter(Boolean).join("|");
-  if (form === "record") return item?.form === "record" ? "name:code=label" : "name=value";
-  return form && form !== "flag" ? form : "";
+/** The form of a schema, which in a pipe is that of its last. */
+export function formOf(schema: v.GenericSchema): Form {
+  const parts = schema as SchemaParts;
+  const last = parts.pipe?.findLast((item) => item.kind === "schema");
+  if (last) return formOf(last);
+  switch (parts.type) {
+    case "number":
+    case "boolean":
+      return { kind: parts.type };
+    case "string":
+      return { kind: "text" };
+    case "picklist":
+      return { kind: "choice", choices: parts.options };
+    case "union":
+      return { kind: "union", alternatives: parts.options };
+    case "optional":
+      return formOf(parts.wrapped);
+    case "array":
+      return { kind: "list", item: parts.item };
+    case "record":
+      return { kind: "record", item: parts.value };
+    case "strict_object":
+      return { kind: "record", fields: parts.entries };
+    default:
+      return { kind: "other" };
+  }
+}
+
+/** The value that a flag's text stands for. Text that fits no form comes back as it is, for the schema to refuse. */
+export function parseValue(schema: v.GenericSchema, text: string): unknown {
+  const json = parseJson(text);
+  return json !== undefined && v.is(schema, json) ? json : convert(schema, text);
+}
+
+/** What stands for the value in the help, such as `number|auto`. Empty where text cannot express one. */
+export function placeholder(schema: v.GenericSchema): string {
+  const form = formOf(schema);
+  switch (form.kind) {
+    case "choice":
+      return form.choices.join("|");
+    case "union": {
+      const forms = form.alternatives.map(placeholder);
+      return forms[0] === "text" && forms.length > 2 ? "text" : forms.filter(Boolean).join("|");
+    }
+    case "record":
+      return form.item && formOf(form.item).kind === "record" ? "name:code=label" : "name=value";
+    case "boolean":
+    case "other":
+      return "";
+    default:
+      return form.kind;
+  }
 }
 
 function parseJson(text: string): unknown {
@@ -24,18 +83,21 @@ function parseJson(text: string): unknown {
   }
 }
 
-function convert(schema: Schema, text: string): unknown {
-  const { form, alternatives, fields = {}, item } = schema;
-  if (form === "number") return isNumeral(text) ? Number(text) : text;
-  if (alternatives) {
-    return alternatives.map((other) => convert(other, text)).find((value) => !faultOf(schema, value)) ?? text;
+function convert(schema: v.GenericSchema, text: string): unknown {
+  const form = formOf(schema);
+  if (form.kind === "number") return isNumeral(text) ? Number(text) : text;
+  if (form.kind === "union") {
+    return form.alternatives.map((other) => convert(other, text)).find((value) => v.is(schema, value)) ?? text;
   }
-  if (item && form === "list") return splitList(text).map((part) => convert(item, part.trim()));
-  if (!item || !text.includes("=") || parseJson(text)) return parseJson(text) ?? text;
-  if (item.form === "record") return nestedPairs(text);
-  return Object.fromEntries(
-    splitPairs(text).map(([name, part]) => [name, convert(Object.hasOwn(fields, name) ? fields[name] : item, part)]),
-  );
+  if (form.kind === "list") return splitList(text).map((part) => convert(form.item, part.trim()));
+  if (form.kind !== "record" || !text.includes("=") || parseJson(text)) return parseJson(text) ?? text;
+  const { item, fields = {} } = form;
+  if (item && formOf(item).kind === "record") return nestedPairs(text);
+  const convertPair = ([name, part]: [string, string]): [string, unknown] => {
+    const partSchema = Object.hasOwn(fields, name) ? fields[name] : item;
+    return [name, partSchema ? convert(partSchema, part) : part];
+  };
+  return Object.fromEntries(splitPairs(text).map(convertPair));
 }
 
 /** Splits at commas, full-width ones too if there are no others. */

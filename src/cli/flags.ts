@@ -1,9 +1,10 @@
 // Makes flags from the declarations of options.
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { Declaration, OptionsOf } from "../core/options.js";
+import type { InferInput } from "valibot";
+import { type Declaration, takenBy } from "../core/options.js";
 import { faultOf } from "../core/schema.js";
 import { flagOf, oppositeFlagOf } from "../shell/flags.js";
-import { parseValue, placeholder } from "./flag-values.js";
+import { formOf, parseValue, placeholder } from "./flag-values.js";
 import { pathSchema } from "./options.js";
 
 /** The values of a command's flags, by option name. */
@@ -13,14 +14,17 @@ const LONGEST_TERM = 22;
 
 type Declarations = Record<string, Declaration>;
 
+/** The values that a set of declarations allows. */
+type OptionsOf<T extends Declarations> = { [Name in keyof T]?: InferInput<T[Name]["schema"]> | undefined };
+
 /** Gives a command one flag for each option that text can express, under a heading of its help. */
 export function addFlags(command: Command, heading: string, declarations: Declarations): void {
   command.optionsGroup(heading);
   for (const [name, declaration] of Object.entries(declarations)) {
-    const { schema, help } = declaration;
+    const { schema, help = "" } = declaration;
     const flag = flagOf(name);
     const form = placeholder(schema);
-    if (schema.form === "flag") {
+    if (formOf(schema).kind === "boolean") {
       command.option(flag, help);
       const opposite = new Option(oppositeFlagOf(name), `The opposite of ${flag}.`);
       command.addOption(opposite.hideHelp(!/\bwhether\b/i.test(help)));
@@ -43,12 +47,13 @@ export function pick<T extends Declarations>(declarations: T, flags: Flags): Opt
   ) as OptionsOf<T>;
 }
 
-function checkedValue({ schema, takes }: Declaration, text: string): unknown {
+function checkedValue(declaration: Declaration, text: string): unknown {
+  const { schema, takes } = declaration;
   const value = parseValue(schema, text);
   if (!faultOf(schema, value)) return value;
   const form = placeholder(schema);
   const hasPairs = form.includes("=");
-  const wanted = takes ?? (form === "number" ? schema.takes : form.replaceAll("|", ", "));
+  const wanted = takes || form.startsWith("number") ? takenBy(declaration) : form.replaceAll("|", ", ");
   throw new InvalidArgumentError(
     `It takes ${wanted}${hasPairs ? `, written as ${form.split("|").at(-1)} or as JSON` : ""}.`,
   );

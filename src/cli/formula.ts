@@ -1,5 +1,5 @@
 import { FastlogitError } from "../core/error.js";
-import { specify } from "../formula/terms.js";
+import { specify } from "../design/formula/expansion.js";
 import { inFormula } from "../shell/column-names.js";
 import type { Data } from "./input.js";
 import { UsageError } from "./messages.js";

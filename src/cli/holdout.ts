@@ -1,7 +1,7 @@
 import { FastlogitError } from "../core/error.js";
 import { seededRandom, shuffle } from "../core/random.js";
 import { indicesWhere, range } from "../core/vectors.js";
-import type { FitOptions } from "../models/options.js";
+import type { FitOptions } from "../problem/options.js";
 import { takeRows } from "./arrays.js";
 import type { Data } from "./input.js";
 

@@ -1,13 +1,15 @@
 // What goes to standard error.
-import { printable } from "../core/error.js";
-import type { Warning } from "../core/summary.js";
+
+import type { Warning } from "../core/warning.js";
+import { printable } from "../core/wording.js";
 import { withFlags } from "./option-names.js";
 import { ERRORS, write } from "./terminal.js";
 
 const MOST_OF_A_KIND = 5;
 
 /** The exit statuses of failure. */
-export const [REFUSED, WRONG_USAGE] = [1, 2];
+export const REFUSED = 1;
+export const WRONG_USAGE = 2;
 
 /** A command that is wrong whatever its files hold. */
 export class UsageError extends Error {}

@@ -1,6 +1,6 @@
 // The library's messages name options, and the command's user knows flags.
 import { readOptions } from "../io/options.js";
-import { fitOptions } from "../models/options.js";
+import { fitOptions } from "../problem/options.js";
 import { flagOf, oppositeFlagOf } from "../shell/flags.js";
 import { scoringOptions } from "./options.js";
 

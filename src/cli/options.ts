@@ -1,10 +1,11 @@
 // The options that only the command line has.
 
+import * as v from "valibot";
 import type { Declaration } from "../core/options.js";
-import { flag, numberThat, oneOf, textLike, wholeFrom } from "../core/schema.js";
+import { flag, wholeFrom } from "../core/schema.js";
 
 /** The schema of every flag that names a file. */
-export const pathSchema = textLike(/./s);
+export const pathSchema = v.pipe(v.string(), v.nonEmpty());
 const json = { schema: flag, help: "Print JSON, and nothing else, on standard output." };
 
 /** What `fit` does with its model. */
@@ -30,12 +31,12 @@ export const resultOptions = {
 /** How `predict` and `evaluate` score rows. */
 export const scoringOptions = {
   threshold: {
-    schema: numberThat((value) => value >= 0 && value <= 1),
+    schema: v.pipe(v.number(), v.minValue(0), v.maxValue(1)),
     takes: "a number from 0 to 1",
     help: "Binary: predict the event where its probability is above this. Default: 0.5.",
   },
   unseenLevels: {
-    schema: oneOf(["error", "missing", "zero"]),
+    schema: v.picklist(["error", "missing", "zero"]),
     help: "A level that the fit never saw is refused, makes its row missing, or adds zero to the score. Default: error.",
   },
 } satisfies Record<string, Declaration>;

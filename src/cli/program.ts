@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { Command } from "commander";
 import { readOptions } from "../io/options.js";
-import { fitOptions } from "../models/options.js";
+import { fitOptions } from "../problem/options.js";
 import { runEvaluate } from "./commands/evaluate.js";
 import { runFit } from "./commands/fit.js";
 import { runPredict } from "./commands/predict.js";

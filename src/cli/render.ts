@@ -1,13 +1,13 @@
 // Draws and writes the files of --report and --plot.
 import { FastlogitError } from "../core/error.js";
-import type { Warning } from "../core/summary.js";
+import type { Warning } from "../core/warning.js";
 import { fitPath, type Model } from "../index.js";
-import type { FitOptions } from "../models/options.js";
-import { composeReport } from "../report/document.js";
-import { htmlReport } from "../report/html.js";
-import * as plots from "../report/index.js";
-import { markdownReport } from "../report/markdown.js";
-import type { Section } from "../tables/section.js";
+import { composeReport } from "../present/report/document.js";
+import { htmlReport } from "../present/report/html.js";
+import { markdownReport } from "../present/report/markdown.js";
+import type { Section } from "../present/tables/section.js";
+import type { FitOptions } from "../problem/options.js";
+import * as plots from "../report.js";
 import type { Exhibit } from "./exhibits.js";
 import type { Data } from "./input.js";
 import { writeWhole } from "./output.js";

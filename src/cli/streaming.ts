@@ -1,10 +1,11 @@
 // Fits a model to a streamed file, and says what that cannot give.
 import { FastlogitError } from "../core/error.js";
-import type { Summary, Warning } from "../core/summary.js";
-import { specify } from "../formula/terms.js";
+import type { Warning } from "../core/warning.js";
+import { specify } from "../design/formula/expansion.js";
 import { fit, type Model } from "../index.js";
 import { StreamRefusal, USE_LEARNER } from "../matrix/stream-refusal.js";
-import type { FitOptions } from "../models/options.js";
+import type { FitOptions } from "../problem/options.js";
+import type { Summary } from "../results/summary.js";
 import type { Spooled } from "./input.js";
 import { MOST_WHOLE } from "./opening.js";
 

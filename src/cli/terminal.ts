@@ -2,7 +2,8 @@
 import { fstatSync, writeSync } from "node:fs";
 
 /** The descriptors of standard output and standard error. */
-export const [OUTPUT, ERRORS] = [1, 2];
+export const OUTPUT = 1;
+export const ERRORS = 2;
 
 /** The stream of a descriptor, if that is a terminal. */
 export function terminalOf(descriptor: number): NodeJS.WriteStream | undefined {

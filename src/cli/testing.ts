@@ -1,14 +1,14 @@
 // Evaluates a new model on test rows, and sums up repeated runs.
 import { FastlogitError } from "../core/error.js";
-import type { Evaluation, Summary } from "../core/summary.js";
 import { sum } from "../core/vectors.js";
-import { readOutcome } from "../formula/names.js";
+import { readOutcome } from "../design/names.js";
 import { evaluate, type Model } from "../index.js";
-import { evaluateBatches } from "../models/evaluate-batches.js";
-import { evaluationSections, MEASURES, measureKeys } from "../tables/evaluation.js";
-import { outcomeName } from "../tables/names.js";
-import { counted, significant } from "../tables/numbers.js";
-import { type Column, present, type Section, tableByColumns } from "../tables/section.js";
+import { evaluationSections, MEASURES, measureKeys } from "../present/tables/evaluation.js";
+import { outcomeName } from "../present/tables/names.js";
+import { counted, significant } from "../present/tables/numbers.js";
+import { type Column, present, type Section, tableByColumns } from "../present/tables/section.js";
+import type { Evaluation, Summary } from "../results/summary.js";
+import { evaluateBatches } from "../validation/evaluate-batches.js";
 import { batchesFor, type Data, type Spooled } from "./input.js";
 
 /** The test of one fit. `unseenRows` had a level that the fit never saw. */

@@ -1,3 +1,5 @@
+import { type Advice, type Diagnostic, diagnostic, type Phrase, type Remedy, wordDiagnostic } from "./wording.js";
+
 /** What kind of thing was refused. The names are stable, so programs may branch on them. */
 export type ErrorCode =
   | "invalid-option"
@@ -16,44 +18,64 @@ export type ErrorCode =
   | "worker"
   | "aborted";
 
-/** Every refusal, from every entry. The message names the place and the way out. */
-export class FastlogitError extends Error {
+/** Every refusal, from every entry. The message names the place and the way out, and the other fields hold them as data. */
+export class FastlogitError extends Error implements Diagnostic {
   override readonly name = "FastlogitError";
   readonly code: ErrorCode;
+  /** What is wrong, with the columns, rows and options that it concerns. */
+  declare readonly problem: Phrase;
+  /** The ways out. */
+  declare readonly remedies: Remedy[];
 
-  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
-    super(message, options);
+  constructor(
+    code: ErrorCode,
+    problem: string | Phrase,
+    options: ErrorOptions & { remedies?: readonly Advice[] } = {},
+  ) {
+    const parts = diagnostic(problem, options.remedies);
+    super(wordDiagnostic(parts), options);
     this.code = code;
+    // They are not enumerable, or an uncaught error would print its message twice.
+    Object.defineProperties(this, { problem: { value: parts.problem }, remedies: { value: parts.remedies } });
   }
+
+  /** The first column that the problem names. */
+  get column(): string | undefined {
+    return this.problem.find((part) => typeof part === "object" && "column" in part)?.column;
+  }
+
+  /** The first row that the problem names, counted from 1. */
+  get row(): number | undefined {
+    return this.problem.find((part) => typeof part === "object" && "row" in part)?.row;
+  }
+
+  /** The first option that the problem names. */
+  get option(): string | undefined {
+    return this.problem.find((part) => typeof part === "object" && "option" in part)?.option;
+  }
+}
+
+/** Throws a refusal. */
+export function refuse(code: ErrorCode, problem: string | Phrase, ...remedies: Advice[]): never {
+  throw new FastlogitError(code, problem, { remedies });
 }
 
 /** Refuses an option, or options that do not go together. */
-export function refuseOption(message: string): never {
-  throw new FastlogitError("invalid-option", message);
+export function refuseOption(problem: string | Phrase, ...remedies: Advice[]): never {
+  refuse("invalid-option", problem, ...remedies);
 }
 
-/** A user's value as it stands in a message: quoted if text, cut short, and free of control characters. */
-export function quote(value: unknown): string {
-  let text = "[object Object]";
-  try {
-    text = String(value);
-  } catch {
-    // An object without a prototype, or with a key named toString, has no text of its own.
-  }
-  const shown = printable(text.length > 60 ? `${text.slice(0, 60)}…` : text);
-  return typeof value === "string" ? `"${shown}"` : shown;
+/** Refuses data. */
+export function refuseData(problem: string | Phrase, ...remedies: Advice[]): never {
+  refuse("invalid-data", problem, ...remedies);
 }
 
-/** The first few of a user's values, for a message. */
-export function quoteList(values: readonly unknown[]): string {
-  const shown = values.slice(0, 12).map(quote).join(", ");
-  return values.length > 12 ? `${shown} and ${values.length - 12} more` : shown;
-}
-
-/** Spells out control and direction-changing characters, so that text cannot steer a terminal. */
-export function printable(text: string): string {
-  return text.replace(
-    /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+/** The error of a batch, with its rows counted in the whole source, in which `rowsBefore` rows precede the batch. */
+export function inWholeSource(error: unknown, rowsBefore: number): unknown {
+  if (!(error instanceof FastlogitError) || error.row === undefined) return error;
+  const { code, problem, remedies, cause } = error;
+  const shifted = problem.map((part) =>
+    typeof part === "object" && "row" in part ? { row: part.row + rowsBefore } : part,
   );
+  return new FastlogitError(code, shifted, cause === undefined ? { remedies } : { remedies, cause });
 }

@@ -1,66 +1,55 @@
-import { quote, refuseOption } from "./error.js";
-import { type Accepted, faultOf, isObject, type Schema } from "./schema.js";
-import { range } from "./vectors.js";
+// Checks an object of options against their declarations.
+import * as v from "valibot";
+import { refuseOption } from "./error.js";
+import { faultOf, isObject } from "./schema.js";
+import { nearest } from "./spelling.js";
+import { option, phrase, quote } from "./wording.js";
 
-/** One option. Its check, its command-line flag and its help text all come from here. */
-export interface Declaration {
-  schema: Schema;
-  /** For the command line alone. The build leaves it out of the library, in files named options.ts. */
-  help: string;
-  /** What the option takes, for a refusal, where the schema has no words for it. */
+/** One option. Its check, its command-line flag and that flag's help all come from here. */
+export interface Declaration<T = unknown> {
+  schema: v.GenericSchema<T>;
+  /** For an option that the command line has. */
+  help?: string;
+  /** What the option takes, where its schema has no description. */
   takes?: string;
 }
 
-/** The options object that a set of declarations allows. */
-export type OptionsOf<T extends Record<string, Declaration>> = {
-  [Name in keyof T]?: Accepted<T[Name]["schema"]> | undefined;
-};
+/** A declaration for each option of a type. Mark a constant of this type as internal, so that no public type names valibot. */
+export type Declarations<T> = { [Name in keyof T]-?: Declaration<Exclude<T[Name], undefined>> };
+
+/** What an option takes, in words. */
+export function takenBy({ schema, takes }: Declaration): string {
+  const choices = (schema as Partial<v.PicklistSchema<string[], undefined>>).options;
+  return takes ?? v.getDescription(schema) ?? choices?.map(quote).join(" or ") ?? schema.expects;
+}
 
 /** Refuses unknown options and bad values. Returns a copy without the options that are `undefined`. */
-export function checkOptions<T extends Record<string, Declaration>>(
-  declarations: T,
-  given: unknown = {},
-): OptionsOf<T> {
+export function checkOptions<T>(declarations: Declarations<T>, given: unknown = {}): T {
   if (!isObject(given) || Array.isArray(given)) {
-    refuseOption(`The options are ${quote(given)}; give an object of named options.`);
+    refuseOption(`The options are ${quote(given)}.`, "give an object of named options");
   }
+  const known = declarations as Record<string, Declaration>;
   const checked: Record<string, unknown> = {};
-  for (const [name, value] of Object.entries(given as object)) {
-    if (!Object.hasOwn(declarations, name)) {
-      // These are other libraries' names for a penalty.
-      const isPenalty = "l2" in declarations && /^(lambda|alpha|c|penalty)$/i.test(name);
-      const suggestion = isPenalty ? "l2" : nearest(name, Object.keys(declarations));
-      refuseOption(`Unknown option ${quote(name)}. Did you mean "${suggestion}"?`);
-    }
+  for (const [name, value] of Object.entries(given)) {
+    if (!Object.hasOwn(known, name)) refuseUnknown(name, Object.keys(known));
     if (value === undefined) continue;
-    const { schema, takes = schema.takes } = declarations[name];
-    const fault = faultOf(schema, value);
+    const fault = faultOf(known[name].schema, value);
     if (fault) {
-      const place = [name, ...fault.keys].join(".");
-      refuseOption(`Option ${quote(place)} cannot be ${quote(fault.found)}; ${name} takes ${takes}.`);
+      const part = fault.keys.length > 0 ? ` at ${quote(fault.keys.join("."))}` : "";
+      refuseOption(
+        phrase`Option ${option(name)} cannot be ${quote(fault.found)}${part}.`,
+        `give ${takenBy(known[name])}`,
+      );
     }
     checked[name] = value;
   }
-  return checked as OptionsOf<T>;
+  return checked as T;
 }
 
-/** The candidate that the fewest edits of single letters turn `name` into, or that holds it, whatever the case. */
-export function nearest(name: string, candidates: readonly string[]): string {
-  const from = name.slice(0, 100).toLowerCase();
-  const distances = candidates.map((candidate) => {
-    const to = candidate.slice(0, 100).toLowerCase();
-    return Math.min(editDistance(from, to), to.includes(from) ? 1.5 : Infinity);
-  });
-  return candidates[distances.indexOf(distances.reduce((a, b) => Math.min(a, b), Infinity))];
-}
+/** Other libraries' names for a penalty. */
+const PENALTY_NAMES = /^(lambda|alpha|c|penalty)$/i;
 
-/** Levenshtein's distance, with one row of the table at a time. */
-function editDistance(from: string, to: string): number {
-  let row = [...range(to.length + 1)];
-  for (let i = 0; i < from.length; i++) {
-    const next = [i + 1];
-    for (let j = 0; j < to.length; j++) next.push(Math.min(next[j] + 1, row[j + 1] + 1, row[j] + +(from[i] !== to[j])));
-    row = next;
-  }
-  return row[to.length];
+function refuseUnknown(name: string, known: string[]): never {
+  const suggestion = known.includes("l2") && PENALTY_NAMES.test(name) ? "l2" : nearest(name, known);
+  refuseOption(`Unknown option ${quote(name)}. Did you mean "${suggestion}"?`);
 }

@@ -1,6 +1,7 @@
 // The shapes that unnamed predictors come in: their checks, and one way to read them all.
 import type { DenseMatrix, MatrixInput, SparseMatrix } from "./data.js";
-import { FastlogitError, quote } from "./error.js";
+import { refuseData } from "./error.js";
+import { quote } from "./wording.js";
 
 /** Reads one row at a time into buffers of its own. */
 export interface RowReader {
@@ -11,10 +12,6 @@ export interface RowReader {
   readonly indices?: Int32Array;
   /** Fills the buffers, and returns the number of values. A missing value is NaN. */
   read(row: number): number;
-}
-
-export function refuseData(message: string): never {
-  throw new FastlogitError("invalid-data", message);
 }
 
 /** Whether a value is an array, plain or typed. */

@@ -1,127 +1,70 @@
-// Descriptions of the values that options and saved files may hold. Their types and their flags follow from them.
+// The valibot schemas that options and saved models share. Nothing public may name their types, since valibot is bundled.
+import * as v from "valibot";
 
-declare const accepted: unique symbol;
+/** Any finite number. */
+export const finite = v.pipe(v.number(), v.finite(), v.description("a finite number"));
 
-/** The values of type T that are allowed somewhere. */
-export interface Schema<T = unknown> {
-  readonly [accepted]?: T;
-  /** Tests the value itself, and not its parts. */
-  accepts(value: unknown): boolean;
-  /** What it takes, in words. */
-  takes?: string;
-  /** Which sort of value it takes, where a flag's text can stand for one. */
-  form?: "number" | "text" | "flag" | "list" | "record";
-  choices?: readonly string[];
-  /** The value must fit one of these. */
-  alternatives?: Schema[];
-  /** The schemas of an object's named parts. */
-  fields?: Fields;
-  /** The schema of every other part of a list or an object. Without it, those are not looked at. */
-  item?: Schema;
-}
+/** A finite number above 0. */
+export const positive = v.pipe(finite, v.gtValue(0), v.description("a number above 0"));
 
-/** Schemas by name. */
-export type Fields = Record<string, Schema>;
+/** A finite number from 0 up. */
+export const nonNegative = v.pipe(finite, v.minValue(0), v.description("a number from 0 up"));
 
-/** The type of the values that a schema allows. */
-export type Accepted<S> = S extends Schema<infer T> ? T : never;
-
-/** A part of a value that its schema does not allow, and the keys that lead to it. */
-export interface Fault {
-  keys: (string | number)[];
-  found: unknown;
-}
-
-/** The values that pass a test. */
-export function satisfying<T>(accepts: (value: unknown) => boolean, takes?: string): Schema<T> {
-  return { accepts, takes };
-}
-
-/** The finite numbers that pass a test. */
-export function numberThat(test: (value: number) => boolean, takes?: string): Schema<number> {
-  return { accepts: (value) => Number.isFinite(value) && test(value as number), takes, form: "number" };
-}
+/** A share that is neither none nor all. */
+export const proportion = v.pipe(finite, v.gtValue(0), v.ltValue(1), v.description("a number between 0 and 1"));
 
 /** The whole numbers from `least` up. */
-export function wholeFrom(least: number): Schema<number> {
-  return numberThat((value) => Number.isSafeInteger(value) && value >= least, `a whole number from ${least} up`);
+export function wholeFrom(least: number): v.GenericSchema<number> {
+  return v.pipe(v.number(), v.safeInteger(), v.minValue(least), v.description(`a whole number from ${least} up`));
 }
 
-/** The strings that match a pattern. */
-export function textLike(pattern: RegExp): Schema<string> {
-  return { accepts: (value) => typeof value === "string" && pattern.test(value), form: "text" };
-}
+/** Any string. */
+export const text = v.pipe(v.string(), v.description("a string"));
 
-/** One of a few strings. */
-export function oneOf<const T extends string>(choices: readonly T[]): Schema<T> {
-  return { accepts: (value) => choices.includes(value as T), takes: `"${choices.join('" or "')}"`, choices };
-}
+/** True or false. */
+export const flag = v.pipe(v.boolean(), v.description("a boolean"));
 
-/** The values that any of several schemas allows. */
-export function anyOf<S extends Schema[]>(...alternatives: S): Schema<Accepted<S[number]>> {
-  return { accepts: (value) => alternatives.some((schema) => schema.accepts(value)), alternatives };
-}
-
-/** An array of like items. */
-export function listOf<T>(item: Schema<T>): Schema<T[]> {
-  return { accepts: Array.isArray, takes: `a list, each item ${item.takes}`, form: "list", item };
-}
+/** A level of a factor or an outcome. */
+export const label = v.pipe(
+  v.union([v.string(), finite, v.boolean()]),
+  v.description("a string, a number or a boolean"),
+);
 
 /** Whether a value can have properties of its own, and is no function. */
-export function isObject(value: unknown): boolean {
+export function isObject(value: unknown): value is object {
   return typeof value === "object" && value !== null;
 }
 
+/** `v.record` passes over these keys, but a column or a level may have any name. */
+const SKIPPED_KEYS = ["__proto__", "constructor", "prototype"];
+
 /** An object with any keys, and like values. */
-export function recordOf<T>(item: Schema<T>): Schema<Record<string, T>> {
-  return { accepts: isObject, form: "record", item };
+export function recordOf<T>(item: v.GenericSchema<T>): v.GenericSchema<Record<string, T>> {
+  const checksSkippedKeys = v.custom<Record<string, T>>((given) => {
+    const record = Object(given);
+    return SKIPPED_KEYS.every((key) => !Object.hasOwn(record, key) || v.is(item, record[key]));
+  });
+  return v.pipe(checksSkippedKeys, v.record(v.string(), item));
 }
 
-/** An object with some fields that it must have, and some that it may. `item` is for all others. */
-export function shape<Optional extends Fields>(
-  required: Fields,
-  optional?: Optional,
-  item?: Schema,
-): Schema<{ [Name in keyof Optional]?: Accepted<Optional[Name]> | undefined }> {
-  const fields = { ...required };
-  for (const [name, schema] of Object.entries<Schema>(optional ?? {})) fields[name] = anyOf(schema, absent);
-  return { accepts: isObject, form: "record", fields, item };
+/** A part of a value that its schema does not allow. */
+export interface Fault {
+  /** The keys that lead to it. */
+  keys: unknown[];
+  found: unknown;
+  /** What belongs there, as valibot words it. */
+  expected: string | null;
 }
-
-const absent = satisfying<undefined>((value) => value === undefined);
-
-/** Any string. */
-export const text: Schema<string> = { accepts: (value) => typeof value === "string", takes: "a string", form: "text" };
-
-/** True or false. */
-export const flag: Schema<boolean> = {
-  accepts: (value) => typeof value === "boolean",
-  takes: "a boolean",
-  form: "flag",
-};
-
-/** Any finite number. */
-export const finite = numberThat(() => true);
-
-/** A finite number above 0. */
-export const positive = numberThat((value) => value > 0, "a number above 0");
-
-/** A level of a factor or an outcome. */
-export const label: Schema<string | number | boolean> = {
-  ...anyOf(text, finite, flag),
-  takes: "a string or number or boolean",
-};
 
 /** The first part of a value that a schema does not allow, if there is one. */
-export function faultOf({ accepts, alternatives, fields, item }: Schema, value: unknown): Fault | undefined {
-  if (!accepts(value)) return { keys: [], found: value };
-  const faults = alternatives?.filter((schema) => schema.accepts(value)).map((schema) => faultOf(schema, value));
-  if (faults?.every(Boolean)) return faults[0];
-  const others = item ? (Array.isArray(value) ? value.keys() : Object.keys(value as object)) : [];
-  for (const key of fields ? [...Object.keys(fields), ...others] : others) {
-    const part = fields && Object.hasOwn(fields, key) ? fields[key] : (item as Schema);
-    const fault = faultOf(part, (value as Record<string, unknown>)[key]);
-    if (fault) return { ...fault, keys: [key, ...fault.keys] };
+export function faultOf(schema: v.GenericSchema, value: unknown): Fault | undefined {
+  let issue = v.safeParse(schema, value, { abortEarly: true }).issues?.[0];
+  if (!issue) return undefined;
+  const keys = issue.path?.map(({ key }) => key) ?? [];
+  // Of a union's alternatives, one that fails inside the value is the one that was meant.
+  for (let inner = issue.issues?.find(({ path }) => path); inner; inner = inner.issues?.find(({ path }) => path)) {
+    issue = inner;
+    keys.push(...(inner.path ?? []).map(({ key }) => key));
   }
-  return undefined;
+  return { keys, found: issue.input, expected: issue.expected };
 }

@@ -4,8 +4,8 @@ import { addScaled, tabulate } from "../core/vectors.js";
 import type { Family } from "../families/family.js";
 import { isFlexible } from "../families/ordinal.js";
 import { fitted } from "../objectives/fitted.js";
-import { Objective } from "../objectives/objective.js";
-import { RowModel } from "./row-model.js";
+import { Objective } from "../objectives/glm.js";
+import { RowModel } from "../objectives/row-model.js";
 
 /** Whether the Hessian does not depend on the outcomes, so that observed and expected information are one. */
 export function isCanonical(family: Family): boolean {

@@ -1,13 +1,14 @@
 // Tests of fit. Weights here are frequencies.
 
+import { chiSquareTail, logGamma } from "../core/distributions.js";
 import { log } from "../core/elementary.js";
-import type { RiskGroup, Summary, Test, Warning } from "../core/summary.js";
+import { forEachTie, type Observed } from "../core/metrics.js";
 import { dot, pick, sum } from "../core/vectors.js";
+import { leftOut, type Warning } from "../core/warning.js";
 import { Cholesky } from "../linalg/cholesky.js";
 import { submatrix } from "../linalg/symmetric.js";
 import type { Fitted } from "../objectives/fitted.js";
-import { chiSquareTail, logGamma } from "./distributions.js";
-import { forEachTie, type Observed } from "./metrics.js";
+import type { RiskGroup, Summary, Test } from "../results/summary.js";
 import type { Patterns } from "./patterns.js";
 
 /** A statistic that rounding has pushed below 0 counts as 0. */
@@ -28,11 +29,6 @@ export function waldTest(estimates: Float64Array, covariance: Float64Array, plac
   const own = pick(estimates, places);
   const factor = blockFactor(covariance, places, 1e-11);
   return factor && chiSquareTest(dot(own, factor.solve(own)), own.length);
-}
-
-/** The warning for a statistic that is left out. */
-export function leftOut(name: string, reason: string): Warning {
-  return { code: "left-out", message: `${name} is left out: ${reason}.` };
 }
 
 function pearsonTerm(observed: number, expected: number): number {

@@ -1,15 +1,15 @@
 // The likelihood with some of the user's parameters held at a value, and the limits that follow from it.
 
 import { addScaled, dot, tabulate } from "../core/vectors.js";
+import { solveScore } from "../estimators/firth.js";
+import { againstBase, bestOfStarts, type Maximum } from "../estimators/likelihood/maximize.js";
+import { EXACT } from "../estimators/likelihood/separation.js";
 import { Cholesky } from "../linalg/cholesky.js";
 import { times } from "../linalg/symmetric.js";
-import { type Evaluated, Objective } from "../objectives/objective.js";
-import type { Solution } from "../solvers/goal.js";
+import { type Evaluated, Objective } from "../objectives/glm.js";
 import { newton } from "../solvers/newton.js";
+import type { Solution } from "../solvers/solver.js";
 import { addSquare, hessianAt } from "./covariance.js";
-import { solveScore } from "./firth.js";
-import { againstBase, bestOfStarts, type Maximum } from "./likelihood.js";
-import { EXACT } from "./separation.js";
 
 /** Adds stiffness / 2 × (row · point - target)² to a loss. */
 interface Spring {

@@ -1,18 +1,18 @@
 // The smaller and larger models that likelihood-ratio tests compare a fit with.
 
 import { indicesWhere, moved, pick } from "../core/vectors.js";
+import { narrowed } from "../estimators/likelihood/aliasing.js";
+import { type Maximum, maximize } from "../estimators/likelihood/maximize.js";
+import { EXACT } from "../estimators/likelihood/separation.js";
 import { isFlexible, ordinalFamily } from "../families/ordinal.js";
 import { Cholesky } from "../linalg/cholesky.js";
 import { submatrix, times } from "../linalg/symmetric.js";
 import { plainBasis, type RescaledBasis } from "../objectives/basis.js";
 import { fitted } from "../objectives/fitted.js";
-import type { Objective } from "../objectives/objective.js";
+import type { Objective } from "../objectives/glm.js";
 import { NEWTON_PARAMETERS } from "../solvers/costs.js";
+import { quasiNewton } from "../solvers/lbfgs.js";
 import { newton } from "../solvers/newton.js";
-import { quasiNewton } from "../solvers/quasi-newton.js";
-import { narrowed } from "./aliasing.js";
-import { type Maximum, maximize } from "./likelihood.js";
-import { EXACT } from "./separation.js";
 
 /** A model's least mean loss, and the parameters that it estimates. */
 export interface Refit {

@@ -1,7 +1,7 @@
 // What robust covariances need of single rows.
 import { range } from "../core/vectors.js";
-import type { Objective } from "../objectives/objective.js";
-import { RowModel } from "./row-model.js";
+import type { Objective } from "../objectives/glm.js";
+import { RowModel } from "../objectives/row-model.js";
 
 /** Σ s sᵀ over the clusters, as a mean over the weight, where s sums a cluster's weighted scores. */
 export async function clusterProducts(

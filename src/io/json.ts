@@ -1,4 +1,5 @@
-import { FastlogitError, printable, quote } from "../core/error.js";
+import { FastlogitError } from "../core/error.js";
+import { printable, quote } from "../core/wording.js";
 import { type RawCell, toRawCell } from "./cells/cell.js";
 import { countedRows, type FileContext, readColumn } from "./cells/column.js";
 import { shownMark } from "./cells/numbers.js";

@@ -1,5 +1,6 @@
 import type { SparseMatrix } from "../core/data.js";
-import { FastlogitError, quote } from "../core/error.js";
+import { FastlogitError } from "../core/error.js";
+import { quote } from "../core/wording.js";
 import { readPlainNumber } from "./cells/numbers.js";
 import { GrowingArray } from "./growing-array.js";
 import { checkLimit } from "./limits.js";

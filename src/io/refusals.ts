@@ -1,5 +1,6 @@
-import { type ErrorCode, FastlogitError, printable } from "../core/error.js";
+import { type ErrorCode, FastlogitError } from "../core/error.js";
 import { refuseOutOfMemory } from "../core/out-of-memory.js";
+import { printable } from "../core/wording.js";
 
 /** The refusal of a workbook whose sheet must be chosen. */
 export class SheetError extends FastlogitError {

@@ -1,4 +1,5 @@
-import { FastlogitError, printable, quote } from "../core/error.js";
+import { FastlogitError } from "../core/error.js";
+import { printable, quote } from "../core/wording.js";
 import { checkLimit } from "./limits.js";
 import { reasonOf } from "./system-faults.js";
 

@@ -1,4 +1,4 @@
-import { printable } from "../core/error.js";
+import { printable } from "../core/wording.js";
 
 const REASONS: Record<string, string> = {
   ENOTDIR: "its folder is a file",

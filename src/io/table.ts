@@ -1,5 +1,7 @@
-import type { ColumnInfo, Label, Table } from "../core/data.js";
-import { FastlogitError, quote } from "../core/error.js";
+import type { Label } from "../core/data.js";
+import { FastlogitError } from "../core/error.js";
+import type { ColumnInfo, Table } from "../core/table.js";
+import { quote } from "../core/wording.js";
 import { noRows } from "./refusals.js";
 
 /** One row by column name. Whatever is missing is `null`. */

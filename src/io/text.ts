@@ -1,5 +1,6 @@
 import { getBOMEncoding, normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
-import { FastlogitError, quote } from "../core/error.js";
+import { FastlogitError } from "../core/error.js";
+import { quote } from "../core/wording.js";
 import { checkLimit } from "./limits.js";
 
 /** A strict decoder for an encoding. */

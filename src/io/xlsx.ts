@@ -1,6 +1,7 @@
 import { unzipSync, zipSync } from "fflate";
 import readWorkbook from "read-excel-file/universal";
-import { type ErrorCode, FastlogitError, quote, quoteList } from "../core/error.js";
+import { type ErrorCode, FastlogitError } from "../core/error.js";
+import { quote, quoteList } from "../core/wording.js";
 import type { RawCell } from "./cells/cell.js";
 import { arrayGrid, isBlank } from "./grid/grid.js";
 import { readGrid } from "./grid/read-grid.js";

@@ -1,4 +1,4 @@
-import type { Objective } from "../objectives/objective.js";
+import type { Objective } from "../objectives/glm.js";
 
 /**
  * The places of a point's parameters in the order that users see and give them: intercepts first, and for a

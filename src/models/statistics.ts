@@ -1,22 +1,23 @@
 // What `inference: "full"` adds on the model as a whole.
 
 import { expm1, log } from "../core/elementary.js";
-import type { Summary, Test } from "../core/summary.js";
-import { slopeDifferences } from "../inference/brant.js";
+import { auc, confusion, likeliest } from "../core/metrics.js";
+import { leftOut } from "../core/warning.js";
+import type { Maximum } from "../estimators/likelihood/maximize.js";
 import { isCanonical } from "../inference/covariance.js";
-import { goodnessOfFit, hosmerLemeshow, leftOut, waldTest } from "../inference/goodness.js";
-import type { Maximum } from "../inference/likelihood.js";
-import { auc, confusion, likeliest } from "../inference/metrics.js";
+import { goodnessOfFit, hosmerLemeshow, waldTest } from "../inference/goodness.js";
 import { findPatterns } from "../inference/patterns.js";
 import { profileOf } from "../inference/profile.js";
 import { nullFit, placesOfColumns, type Refit, refitOf, withoutParallelLines } from "../inference/refits.js";
-import { RowModel } from "../inference/row-model.js";
+import { caseCount, logLikOf } from "../inference/standard-errors.js";
+import { slopeDifferences } from "../inference/statistics/brant.js";
+import { AFFORDABLE, heldAtZero, nestedTest, termsOf } from "../inference/statistics/term-tests.js";
 import { type Fitted, fitted } from "../objectives/fitted.js";
-import type { Objective } from "../objectives/objective.js";
+import type { Objective } from "../objectives/glm.js";
+import { RowModel } from "../objectives/row-model.js";
+import type { Problem } from "../problem/problem.js";
+import type { Summary, Test } from "../results/summary.js";
 import { costsOf, NEWTON_PARAMETERS } from "../solvers/costs.js";
-import { caseCount, logLikOf } from "./errors.js";
-import type { Problem } from "./problem.js";
-import { AFFORDABLE, heldAtZero, nestedTest, termsOf } from "./term-tests.js";
 
 type Facts = Partial<Summary>;
 

@@ -2,7 +2,7 @@ import { copyOf, dot, zeros } from "../core/vectors.js";
 import { interceptSign, sharesScore } from "../families/ordinal.js";
 import { combined } from "../matrix/dense.js";
 import { conditioning } from "../matrix/moments.js";
-import type { Objective } from "./objective.js";
+import type { Objective } from "./glm.js";
 
 /** An objective on columns that suit a solver, and the way from its points to those on the user's columns. */
 export interface Basis {

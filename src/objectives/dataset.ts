@@ -1,9 +1,9 @@
 import { log } from "../core/elementary.js";
 import { seededRandom } from "../core/random.js";
 import { pick, sum } from "../core/vectors.js";
-import type { Responses } from "../families/frame.js";
+import type { Input } from "../design/design.js";
 import type { Matrix } from "../matrix/matrix.js";
-import type { Input } from "../scoring/design.js";
+import type { Responses } from "./frame.js";
 
 /**
  * The rows that an objective sums over. With a streamed matrix, the responses are those of its held rows, under weights

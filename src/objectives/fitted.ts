@@ -1,5 +1,5 @@
 import { writeProbabilities } from "../scoring/probabilities.js";
-import type { Objective } from "./objective.js";
+import type { Objective } from "./glm.js";
 
 /** What a point predicts for an objective's own rows. */
 export interface Fitted {

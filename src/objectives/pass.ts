@@ -1,11 +1,11 @@
 import { scale } from "../core/vectors.js";
 import type { Family } from "../families/family.js";
-import type { Frame } from "../families/frame.js";
 import type { Accumulator } from "../matrix/chunked-sum.js";
 import type { Window } from "../matrix/window.js";
 import { NONE } from "../wasm/kernels.js";
 import type { Workspace } from "../wasm/workspace.js";
 import type { Dataset } from "./dataset.js";
+import type { Frame } from "./frame.js";
 
 /** What a collector knows of the objective beforehand. */
 export interface Subject {

@@ -1,5 +1,5 @@
 // Rough costs, in f64 multiplications inside a dense tile, from which the solver is chosen.
-import type { Objective } from "../objectives/objective.js";
+import type { Objective } from "../objectives/glm.js";
 
 /** The most parameters whose Hessian is formed unasked: 32 MB. */
 export const NEWTON_PARAMETERS = 2000;

@@ -2,11 +2,11 @@
 
 import { scale } from "../core/vectors.js";
 import { rowSums } from "../matrix/passes.js";
-import type { Objective } from "../objectives/objective.js";
-import type { Goal } from "./goal.js";
+import type { Objective } from "../objectives/glm.js";
 import { minimize } from "./minimize.js";
+import type { Goal } from "./solver.js";
 import { solveOnColumns } from "./subset.js";
-import { descentOn } from "./trail.js";
+import { descentOn } from "./warm-start.js";
 import { holdsAll, type LassoSolution, minimizeLasso, type Screened, urgencies, workingSet } from "./working-set.js";
 
 /** One penalty of a path: the objective with its ridge, and each parameter's lasso. */

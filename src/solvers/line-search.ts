@@ -1,5 +1,5 @@
 import { largest } from "../core/vectors.js";
-import type { Evaluated, Objective } from "../objectives/objective.js";
+import type { Evaluated, Objective } from "../objectives/glm.js";
 import { lassoValue } from "./lasso.js";
 
 /** Armijo's condition: a step must gain this share of what the slope promises. */

@@ -1,10 +1,10 @@
 // Chooses a method by the problem's shape and penalty.
-import type { Objective } from "../objectives/objective.js";
+import type { Objective } from "../objectives/glm.js";
 import { CHEAP, costsOf, MOST_NEWTON_PARAMETERS, NEWTON_PARAMETERS } from "./costs.js";
-import type { Goal, Solution } from "./goal.js";
+import { quasiNewton } from "./lbfgs.js";
 import { newton } from "./newton.js";
-import { quasiNewton } from "./quasi-newton.js";
 import { sampledStart } from "./sampling.js";
+import type { Goal, Solution } from "./solver.js";
 import { solveOnColumns } from "./subset.js";
 
 /** L-BFGS that has not converged by the time it has spent as much as this many Newton steps gives way to them. */

@@ -1,9 +1,9 @@
 import { dot, moved, scale } from "../core/vectors.js";
 import { Cholesky } from "../linalg/cholesky.js";
-import type { Evaluated, Objective } from "../objectives/objective.js";
-import { allowedGap, begin, type Goal, reportIteration, type Solution, splitsCompletely } from "./goal.js";
+import type { Evaluated, Objective } from "../objectives/glm.js";
 import { lassoValue, minimizeLassoModel } from "./lasso.js";
 import { backtrack, openingLength } from "./line-search.js";
+import { allowedGap, begin, type Goal, reportIteration, type Solution, splitsCompletely } from "./solver.js";
 
 /** A solution, with what the last iteration knew. Redundant parameters have 0 in the Hessian. */
 export interface NewtonSolution extends Solution {

@@ -3,7 +3,7 @@ import { interceptSign } from "../families/ordinal.js";
 import { Cholesky } from "../linalg/cholesky.js";
 import { gramStart } from "../matrix/window.js";
 import type { Curvature, CurvatureBlock } from "../objectives/curvature.js";
-import type { Objective } from "../objectives/objective.js";
+import type { Objective } from "../objectives/glm.js";
 import { Workspace } from "../wasm/workspace.js";
 
 /** An estimate of the inverse Hessian. */

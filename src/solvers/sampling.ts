@@ -1,10 +1,10 @@
 // What a sample of the rows can tell a solver. It only changes the speed: all rows judge convergence.
 import { sharesScore } from "../families/ordinal.js";
 import { Cholesky } from "../linalg/cholesky.js";
-import type { Objective } from "../objectives/objective.js";
-import { StepMemory } from "./memory.js";
-import { quasiNewton } from "./quasi-newton.js";
-import type { HeadStart } from "./surveyor.js";
+import type { Objective } from "../objectives/glm.js";
+import { quasiNewton } from "./lbfgs.js";
+import { StepMemory } from "./lbfgs-history.js";
+import type { HeadStart } from "./preconditioner-schedule.js";
 
 /** A start from the optimum of a sample, with the curvature there, if the rows are many enough for that to pay. */
 export async function sampledStart(objective: Objective): Promise<HeadStart> {

@@ -1,6 +1,6 @@
 import { pick } from "../core/vectors.js";
-import type { Objective } from "../objectives/objective.js";
-import type { Goal, Solution } from "./goal.js";
+import type { Objective } from "../objectives/glm.js";
+import type { Goal, Solution } from "./solver.js";
 
 type Solver = (objective: Objective, start: Float64Array | undefined, goal: Goal) => Promise<Solution>;
 

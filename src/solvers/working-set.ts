@@ -1,11 +1,11 @@
 import { power } from "../core/elementary.js";
 import { indicesWhere, largest, pick } from "../core/vectors.js";
 import type { Matrix } from "../matrix/matrix.js";
-import type { Evaluated, Objective } from "../objectives/objective.js";
-import { begin, type Goal, type Solution } from "./goal.js";
+import type { Evaluated, Objective } from "../objectives/glm.js";
 import { minimize } from "./minimize.js";
+import { begin, type Goal, type Solution } from "./solver.js";
 import { solveOnColumns } from "./subset.js";
-import { descentOn, type Trail } from "./trail.js";
+import { descentOn, type Trail } from "./warm-start.js";
 
 /** A point, and a gradient that is right for the slopes that are 0. */
 export type Screened = Omit<Evaluated, "value">;

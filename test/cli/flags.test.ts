@@ -3,7 +3,7 @@ import { parseValue } from "../../src/cli/flag-values.js";
 import { multinomialCommand } from "../../src/cli/multinomial-command.js";
 import { withFlags } from "../../src/cli/option-names.js";
 import { readOptions } from "../../src/io/options.js";
-import { fitOptions } from "../../src/models/options.js";
+import { fitOptions } from "../../src/problem/options.js";
 
 const declarations = { ...fitOptions, ...readOptions };
 

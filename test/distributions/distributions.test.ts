@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { chiSquareTail, criticalValue, fTail, logGamma, twoSidedP } from "../../src/inference/distributions.js";
+import { chiSquareTail, criticalValue, fTail, logGamma, twoSidedP } from "../../src/core/distributions.js";
 import expected from "./expected.json";
 
 const functions = {

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { modelFrame } from "../../src/formula/frame.js";
-import { columnNames } from "../../src/formula/names.js";
+import { modelFrame } from "../../src/design/model-frame.js";
+import { columnNames } from "../../src/design/names.js";
 import { expectClose, rowsOf } from "./support.js";
 
 const { table, cases } = JSON.parse(readFileSync(new URL("codings.json", import.meta.url), "utf8"));

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import type { TableInput } from "../../src/core/data.js";
-import { factorCells } from "../../src/formula/cells.js";
-import { modelFrame } from "../../src/formula/frame.js";
-import type { FrameOptions } from "../../src/formula/model-frame.js";
-import { columnNames, columnTypes, readOutcome } from "../../src/formula/names.js";
-import { tokensOf } from "../../src/scoring/words.js";
+import type { TableInput } from "../../src/core/table.js";
+import { factorCells } from "../../src/design/factor-cells.js";
+import type { FrameOptions } from "../../src/design/frame-options.js";
+import { modelFrame } from "../../src/design/model-frame.js";
+import { columnNames, columnTypes, readOutcome } from "../../src/design/names.js";
+import { tokensOf } from "../../src/design/text/words.js";
 import { expectClose, expectRefusal, rowsOf } from "./support.js";
 
 const table = {

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { FastlogitError } from "../../src/core/error.js";
-import { modelFrame } from "../../src/formula/frame.js";
-import { columnNames } from "../../src/formula/names.js";
-import { specify } from "../../src/formula/terms.js";
+import { specify } from "../../src/design/formula/expansion.js";
+import { modelFrame } from "../../src/design/model-frame.js";
+import { columnNames } from "../../src/design/names.js";
 import { expectRefusal, rowsOf } from "./support.js";
 
 const table = {

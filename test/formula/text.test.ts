@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { tokensOfColumn } from "../../src/formula/tokens.js";
-import { LARGEST_VOCABULARY, vocabularyOf } from "../../src/formula/vocabulary.js";
-import { tokensOf, UNSPACED } from "../../src/scoring/words.js";
+import { tokensOfColumn } from "../../src/design/text/tokens.js";
+import { LARGEST_VOCABULARY, vocabularyOf } from "../../src/design/text/vocabulary.js";
+import { tokensOf, UNSPACED } from "../../src/design/text/words.js";
 
 /** Several scripts, marks, signs of the unspaced blocks, astral letters, half a surrogate pair, and forms that NFKC expands. */
 const PIECES = [..."aAb1 ,\0\nяΣİßé\u0301한退款の・ก฿𠀀𐐀😀Ｗﬁ㍿", "\ud800", " a b ", " ab "];

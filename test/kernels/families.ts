@@ -1,8 +1,9 @@
 // Every family, a plain version of its loss, and a way to run its kernel.
-import { Frame } from "../../src/families/frame.js";
+
 import { multinomialFamily } from "../../src/families/multinomial.js";
 import { ordinalFamily } from "../../src/families/ordinal.js";
 import { binaryFamily, linearFamily } from "../../src/families/single.js";
+import { Frame } from "../../src/objectives/frame.js";
 import { LINKS, normalCdf } from "../../src/scoring/links.js";
 import { Workspace } from "../../src/wasm/workspace.js";
 import { list, total } from "./support.js";

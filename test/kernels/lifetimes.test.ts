@@ -1,7 +1,7 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { seededRandom } from "../../src/core/random.js";
 import { crossValidate, fit } from "../../src/index.js";
-import { bulkScores } from "../../src/models/bulk-scoring.js";
+import { bulkScores } from "../../src/model/bulk-scoring.js";
 import { withWorkspace } from "../../src/wasm/workspace-pool.js";
 
 afterEach(() => vi.restoreAllMocks());

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { Frame } from "../../src/families/frame.js";
 import { ordinalFamily } from "../../src/families/ordinal.js";
 import { linearFamily } from "../../src/families/single.js";
+import { Frame } from "../../src/objectives/frame.js";
 import { NONE } from "../../src/wasm/kernels.js";
 import { withWorkspace } from "../../src/wasm/workspace-pool.js";
 import { derivative, FAMILIES, interceptsFor, outcomesFor, plainLoss } from "./families.js";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { seededRandom } from "../../src/core/random.js";
-import { createLearner, type Learner } from "../../src/learner/learner.js";
+import { createLearner, type Learner } from "../../src/online/learner.js";
 import { FastlogitError, loadModel } from "../../src/predict.js";
 import { expectRefusal } from "../formula/support.js";
 import { lossOf, simulate, tickets } from "./support.js";

@@ -1,5 +1,5 @@
+import { softmax } from "../../src/core/logistic.js";
 import { seededRandom } from "../../src/core/random.js";
-import { softmax } from "../../src/scoring/probabilities.js";
 
 const SHIFTS = [2000, 5e4, 1.7e12, 0, 5];
 const SCALES = [5, 2e4, 1e9, 1e-4, 1];

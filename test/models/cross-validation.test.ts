@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { withProblem } from "../../src/api/call.js";
 import { crossValidate, evaluate, type FitOptions, fit } from "../../src/index.js";
-import { withProblem } from "../../src/models/call.js";
-import { splitsOf } from "../../src/models/folds.js";
+import { splitsOf } from "../../src/validation/folds.js";
 import {
   CLASSIFIERS,
   draws,

@@ -5,7 +5,7 @@ import { multinomialFamily } from "../../src/families/multinomial.js";
 import { ordinalFamily } from "../../src/families/ordinal.js";
 import { binaryFamily, linearFamily } from "../../src/families/single.js";
 import { toMatrix } from "../../src/matrix/input.js";
-import { Objective } from "../../src/objectives/objective.js";
+import { Objective } from "../../src/objectives/glm.js";
 import { LINKS } from "../../src/scoring/links.js";
 import { draws, expectClose, simulate, sparse } from "./support.js";
 

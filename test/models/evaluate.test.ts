@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { evaluate, fit } from "../../src/index.js";
-import { evaluateBatches } from "../../src/models/evaluate-batches.js";
+import { evaluateBatches } from "../../src/validation/evaluate-batches.js";
 import { expectClose, expectRefusal, simulate, sparse, table } from "./support.js";
 
 const training = { x: [0, 0, 0, 0, 1, 1, 1, 1], y: [..."ynnnyyyn"] };

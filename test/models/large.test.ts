@@ -6,7 +6,7 @@ import { ordinalFamily } from "../../src/families/ordinal.js";
 import { binaryFamily, linearFamily } from "../../src/families/single.js";
 import { fit } from "../../src/index.js";
 import { toMatrix } from "../../src/matrix/input.js";
-import { Objective } from "../../src/objectives/objective.js";
+import { Objective } from "../../src/objectives/glm.js";
 import { newton } from "../../src/solvers/newton.js";
 import { flat, KINDS, type Rows, simulate, times } from "./support.js";
 

@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { fit, fitPath } from "../../src/index.js";
-import { Objective } from "../../src/objectives/objective.js";
+import { Objective } from "../../src/objectives/glm.js";
 import { draws, flat, inRawUnits, KINDS, simulate, sparse, times, total } from "./support.js";
 
 async function gapAt(tolerance, data, options) {

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { type FitOptions, fit } from "../../src/index.js";
-import { paperTable, reportHtml } from "../../src/report/index.js";
-import { writeNumbers } from "../../src/report/intervals.js";
-import { summarySections } from "../../src/tables/summary.js";
+import { writeNumbers } from "../../src/present/report/intervals.js";
+import { summarySections } from "../../src/present/tables/summary.js";
+import { paperTable, reportHtml } from "../../src/report.js";
 import { expectRefusal, simulate } from "../models/support.js";
 import { patients, reported } from "./support.js";
 

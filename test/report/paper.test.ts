@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { type FitOptions, fit, loadModel } from "../../src/index.js";
 import { readTable } from "../../src/io/index.js";
-import { paperTable, reportHtml, reportMarkdown } from "../../src/report/index.js";
+import { paperTable, reportHtml, reportMarkdown } from "../../src/report.js";
 import { expectRefusal, KINDS, simulate, sparse } from "../models/support.js";
 import { patients, reported } from "./support.js";
 

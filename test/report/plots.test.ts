@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { createLearner, crossValidate, evaluate, fit, fitPath } from "../../src/index.js";
-import { linearAxis, logAxis } from "../../src/plot/axes.js";
-import { outlines } from "../../src/plot/contours.js";
-import { shorten, textWidth } from "../../src/plot/text.js";
-import * as report from "../../src/report/index.js";
-import { binsOf } from "../../src/report/plots/classes.js";
+import { binsOf } from "../../src/present/plots/classes.js";
+import { linearAxis, logAxis } from "../../src/present/svg/axes.js";
+import { outlines } from "../../src/present/svg/contours.js";
+import { shorten, textWidth } from "../../src/present/svg/text.js";
+import * as report from "../../src/report.js";
 import { expectRefusal, simulate, times, total } from "../models/support.js";
 import { panelSize, paths, patients } from "./support.js";
 

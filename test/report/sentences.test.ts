@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Model } from "../../src/index.js";
-import { writeNumbers } from "../../src/report/intervals.js";
+import { writeNumbers } from "../../src/present/report/intervals.js";
 import { patients, reported } from "./support.js";
 
 const rows = patients();

@@ -1,5 +1,5 @@
 import { type FitOptions, fit } from "../../src/index.js";
-import { reportMarkdown } from "../../src/report/index.js";
+import { reportMarkdown } from "../../src/report.js";
 import { draws, times } from "../models/support.js";
 
 /** Seeded rows with two numbers, two factors, and an outcome of each kind. */

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { saveParameters } from "../../src/model/saved-parameters.js";
+import { Scorer } from "../../src/model/scorer.js";
 import { FastlogitError, loadModel } from "../../src/predict.js";
-import { saveParameters } from "../../src/scoring/saved.js";
-import { Scorer } from "../../src/scoring/scorer.js";
 import { expectRefusal } from "../formula/support.js";
 import { formulaParameters, parameters, table } from "./support.js";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { modelFrame } from "../../src/formula/frame.js";
-import { Scorer } from "../../src/scoring/scorer.js";
+import { modelFrame } from "../../src/design/model-frame.js";
+import { Scorer } from "../../src/model/scorer.js";
 import { expectClose, expectRefusal, rowsOf } from "../formula/support.js";
 import { formulaParameters, parameters, table } from "./support.js";
 

@@ -1,5 +1,5 @@
-import { modelFrame } from "../../src/formula/frame.js";
-import type { Parameters } from "../../src/scoring/parameters.js";
+import { modelFrame } from "../../src/design/model-frame.js";
+import type { Parameters } from "../../src/model/parameters.js";
 
 export const table = {
   y: ["no", "yes", "no", "yes"],

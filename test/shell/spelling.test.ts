@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { parseValue } from "../../src/cli/flag-values.js";
 import { readTable } from "../../src/io/index.js";
 import { readOptions } from "../../src/io/options.js";
-import { fitOptions } from "../../src/models/options.js";
+import { fitOptions } from "../../src/problem/options.js";
 import { inFormula } from "../../src/shell/column-names.js";
 import { flagWords } from "../../src/shell/flags.js";
 import { commandLine } from "../../src/shell/quoting.js";

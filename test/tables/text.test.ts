@@ -1,9 +1,9 @@
 import stringWidth from "string-width";
 import { expect, test } from "vitest";
-import type { Estimate, Summary } from "../../src/core/summary.js";
-import { evaluationSections } from "../../src/tables/evaluation.js";
-import { significant, threeDecimals } from "../../src/tables/numbers.js";
-import { formatSections, formatSummary } from "../../src/tables/text.js";
+import { evaluationSections } from "../../src/present/tables/evaluation.js";
+import { significant, threeDecimals } from "../../src/present/tables/numbers.js";
+import { formatSections, formatSummary } from "../../src/present/tables/text.js";
+import type { Estimate, Summary } from "../../src/results/summary.js";
 
 function wald(term: string, estimate: number, outcome?: string): Estimate {
   const [lower, upper] = [estimate - 0.98, estimate + 0.98];

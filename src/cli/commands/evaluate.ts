@@ -1,5 +1,5 @@
 import { readOptions } from "../../io/options.js";
-import { formatSections } from "../../tables/text.js";
+import { formatSections } from "../../present/tables/text.js";
 import { type Flags, pick } from "../flags.js";
 import { checkInputs, parseDataFor, readModel } from "../input.js";
 import { printWarnings } from "../messages.js";

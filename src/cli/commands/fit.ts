@@ -1,6 +1,6 @@
-import type { Warning } from "../../core/summary.js";
-import { summarySections } from "../../tables/summary.js";
-import { formatSections } from "../../tables/text.js";
+import type { Warning } from "../../core/warning.js";
+import { summarySections } from "../../present/tables/summary.js";
+import { formatSections } from "../../present/tables/text.js";
 import { type FitRequest, fitRequestOf } from "../fit-request.js";
 import { fitEachSeed, type Material } from "../fitting.js";
 import type { Flags } from "../flags.js";

@@ -3,7 +3,7 @@ import type { Model } from "../../index.js";
 import { formatRows } from "../../io/csv-output.js";
 import { formatCsv, type ReadOptions, readTable } from "../../io/index.js";
 import { readOptions } from "../../io/options.js";
-import { counted } from "../../tables/numbers.js";
+import { counted } from "../../present/tables/numbers.js";
 import { type Flags, pick } from "../flags.js";
 import { batchesFor, checkInputs, type Data, parseDataFor, type Rows, readModel, type Spooled } from "../input.js";
 import { printWarnings } from "../messages.js";

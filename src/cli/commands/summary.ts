@@ -1,4 +1,4 @@
-import { formatSummary } from "../../tables/text.js";
+import { formatSummary } from "../../present/tables/text.js";
 import type { Flags } from "../flags.js";
 import { readModel } from "../input.js";
 import { printWarnings } from "../messages.js";

@@ -1,4 +1,4 @@
-import type { ColumnInfo } from "../../core/data.js";
+import type { ColumnInfo } from "../../core/table.js";
 import { forcedType, type ReadOptions } from "../options.js";
 import type { Column, ColumnValues } from "../table.js";
 import { cellText, type RawCell, readBoolean } from "./cell.js";

@@ -1,4 +1,4 @@
-import { quote } from "../../core/error.js";
+import { quote } from "../../core/wording.js";
 import { flagWords } from "../../shell/flags.js";
 import { commandLine } from "../../shell/quoting.js";
 import type { ReadOptions } from "../options.js";

@@ -1,4 +1,5 @@
-import { FastlogitError, quote } from "../../core/error.js";
+import { FastlogitError } from "../../core/error.js";
+import { quote } from "../../core/wording.js";
 import { cellText, type RawCell } from "../cells/cell.js";
 import { type Grid, isBlank, isWord } from "./grid.js";
 import type { Layout } from "./layout.js";

@@ -1,4 +1,5 @@
-import { FastlogitError, quoteList } from "../../core/error.js";
+import { FastlogitError } from "../../core/error.js";
+import { quoteList } from "../../core/wording.js";
 import { isGap } from "../cells/readings.js";
 import { isWord, type SampleRow } from "./grid.js";
 

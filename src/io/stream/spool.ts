@@ -3,7 +3,8 @@ import { closeSync, openSync, readSync, unlinkSync, writeSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
-import { FastlogitError, printable } from "../../core/error.js";
+import { FastlogitError } from "../../core/error.js";
+import { printable } from "../../core/wording.js";
 import { reasonOf } from "../system-faults.js";
 
 const LENGTH_BYTES = 4;

@@ -1,4 +1,4 @@
-import type { ColumnInfo } from "../../core/data.js";
+import type { ColumnInfo } from "../../core/table.js";
 import type { RawCell } from "../cells/cell.js";
 import { asText, judgeColumn, readCells } from "../cells/column.js";
 import { scanBody } from "../grid/body.js";

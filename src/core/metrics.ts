@@ -1,0 +1,118 @@
+// How well probabilities agree with outcomes. Outcomes are level numbers, and probabilities come row by row.
+import { log } from "./elementary.js";
+import { range, sum, tabulate } from "./vectors.js";
+
+/** The outcomes of some rows, and their weights. */
+export interface Observed {
+  outcomes: ArrayLike<number>;
+  weights?: Float64Array | undefined;
+}
+
+/** The weighted mean of a number for each row. */
+export function meanOver({ outcomes, weights }: Observed, valueAt: (row: number) => number): number {
+  let total = 0;
+  for (let i = 0; i < outcomes.length; i++) total += (weights ? weights[i] : 1) * valueAt(i);
+  return total / (weights ? sum(weights) : outcomes.length);
+}
+
+/** The mean of -log of the probability that each row gives its own level. */
+export function logLoss(observed: Observed, probabilities: Float64Array, levels: number): number {
+  return meanOver(observed, (i) => -log(probabilities[i * levels + observed.outcomes[i]]));
+}
+
+/** The weighted mean square of outcome minus prediction. */
+export function meanSquaredError(observed: Observed, predictedAt: (row: number) => number): number {
+  return meanOver(observed, (i) => {
+    const error = observed.outcomes[i] - predictedAt(i);
+    return error * error;
+  });
+}
+
+/** The outcomes' variance. Their mean is taken about the first, so that equal ones give exactly 0. */
+export function varianceOf(observed: Observed): number {
+  const { outcomes } = observed;
+  const mean = outcomes[0] + meanOver(observed, (i) => outcomes[i] - outcomes[0]);
+  return meanSquaredError(observed, () => mean);
+}
+
+/** A row's likeliest level; the first, among equals. */
+export function likeliest(probabilities: Float64Array, levels: number, row: number): number {
+  let best = 0;
+  for (let c = 1; c < levels; c++) if (probabilities[row * levels + c] > probabilities[row * levels + best]) best = c;
+  return best;
+}
+
+/** table[actual][predicted], in weight. */
+export function confusion(
+  { outcomes, weights }: Observed,
+  levels: number,
+  predictedAt: (row: number) => number,
+): number[][] {
+  const table = Array.from({ length: levels }, () => new Array<number>(levels).fill(0));
+  for (let i = 0; i < outcomes.length; i++) table[outcomes[i]][predictedAt(i)] += weights ? weights[i] : 1;
+  return table;
+}
+
+/** The share of a confusion matrix's weight that lies off its diagonal. */
+export function errorRate(table: number[][]): number {
+  return sum(table.flatMap((row, actual) => row.filter((_, predicted) => predicted !== actual))) / sum(table.map(sum));
+}
+
+/** Visits each run of rows with equal keys, by rising key, with one of its rows and the weight of others and of events. */
+export function forEachTie(
+  { outcomes, weights }: Observed,
+  event: number,
+  keys: Float64Array,
+  visit: (row: number, others: number, events: number) => void,
+): void {
+  const order = range(keys.length).sort((a, b) => keys[a] - keys[b]);
+  let others = 0;
+  let events = 0;
+  for (let k = 0; k < order.length; k++) {
+    const row = order[k];
+    if (outcomes[row] === event) events += weights ? weights[row] : 1;
+    else others += weights ? weights[row] : 1;
+    if (k + 1 < order.length && keys[order[k + 1]] === keys[row]) continue;
+    visit(row, others, events);
+    others = 0;
+    events = 0;
+  }
+}
+
+/** The chance that an event has a higher key than another row, with a tie as one half. NaN without both kinds. */
+export function auc(observed: Observed, event: number, keys: Float64Array): number {
+  let allOthers = 0;
+  let allEvents = 0;
+  let wins = 0;
+  forEachTie(observed, event, keys, (_, others, events) => {
+    wins += events * (allOthers + others / 2);
+    allOthers += others;
+    allEvents += events;
+  });
+  return wins / (allOthers * allEvents);
+}
+
+/** The levels that are each set against the rest for an AUC. Of two, both would give the same. */
+export function rankedEvents(levels: number): number[] {
+  return levels === 2 ? [1] : [...range(levels)];
+}
+
+/** What ranks the rows for an event. Of two levels it is the log odds, which part rows whose probabilities round to 1. */
+export function rankingKeys(probabilities: Float64Array, levels: number, event: number): Float64Array {
+  return tabulate(probabilities.length / levels, (i) =>
+    levels === 2 ? log(probabilities[2 * i + 1]) - log(probabilities[2 * i]) : probabilities[i * levels + event],
+  );
+}
+
+/** The mean of the events' AUCs, without those that do not exist. NaN if none does. */
+export function meanOverEvents(areas: number[]): number {
+  const found = areas.filter(Number.isFinite);
+  return sum(found) / found.length;
+}
+
+/** The mean AUC of each level that occurs against the rest. */
+export function meanAuc(observed: Observed, probabilities: Float64Array, levels: number): number {
+  return meanOverEvents(
+    rankedEvents(levels).map((event) => auc(observed, event, rankingKeys(probabilities, levels, event))),
+  );
+}

@@ -1,0 +1,77 @@
+// The changes of one predictor, in all terms at once, whose effects `marginalEffects` averages.
+import { exp, log, power } from "../core/elementary.js";
+import { largest, tabulate } from "../core/vectors.js";
+import { nearestPowerOfTwo } from "../matrix/moments.js";
+import type { Columns } from "./columns.js";
+import { type Design, encoderOf, type Input } from "./design.js";
+import { type Expression, evaluate, type OPERATIONS } from "./expression.js";
+import { columnsIn } from "./formula/variables.js";
+import type { Change } from "./frame-options.js";
+import { levelName } from "./names.js";
+import type { Learnt } from "./predictors.js";
+
+/** The derivative of each operation, from its operands a and b and their derivatives. Comparisons have none. */
+const DERIVATIVES: { [Name in keyof typeof OPERATIONS]?: (a: number, da: number, b: number, db: number) => number } = {
+  "+": (_, da, __, db) => da + db,
+  "-": (_, da, __, db) => da - db,
+  "*": (a, da, b, db) => da * b + a * db,
+  "/": (a, da, b, db) => (da - (a * db) / b) / b,
+  "^": (a, da, b, db) => (da && da * b * power(a, b - 1)) + (db && db * log(a) * power(a, b)),
+  abs: (a, da) => Math.sign(a) * da,
+  exp: (a, da) => exp(a) * da,
+  log: (a, da) => da / a,
+};
+
+function derivative(value: Expression, column: string, table: Columns): Float64Array {
+  if (typeof value !== "object") return new Float64Array(table.rows).fill(+(value === column));
+  const [, left, right = left] = value;
+  const [a, b] = [left, right].map((operand) => evaluate({ name: column, value: operand }, table));
+  const da = derivative(left, column, table);
+  const db = right === left ? da : derivative(right, column, table);
+  return a.map((_, i) => DERIVATIVES[value[0]]?.(a[i], da[i], b[i], db[i]) ?? 0);
+}
+
+/** A central difference over this share of a variable's range is good to about nine digits. */
+export const STEP_SHARE = 1e-5;
+
+/** Each factor's levels against its reference, and a small step in each numeric column, in the formula's order. */
+export function* changesOf(design: Design, learnt: Learnt[], table: Columns): Generator<Change> {
+  const encoder = (inputAt: (own: Input, place: number) => Input) =>
+    encoderOf(
+      design,
+      learnt.map(({ input }, place) => inputAt(input, place)),
+    );
+  const done = new Set<string>();
+  for (const [place, { variable, reference = 0 }] of learnt.entries()) {
+    const { name, value, levels, words } = variable;
+    const atLevel = (level: number) =>
+      encoder((own, k) => (k === place ? new Int32Array(table.rows).fill(level) : own));
+    for (const [level, label] of levels?.entries() ?? [])
+      if (level !== reference)
+        yield { term: `${name}[${levelName(label)}]`, ends: [atLevel(reference), atLevel(level)] };
+    if (words) yield { term: name };
+    for (const term of levels || words ? [] : columnsIn(value)) {
+      if (done.has(term)) continue;
+      done.add(term);
+      // Variables move along their tangents, so that no step leaves a function's domain or jumps at a comparison.
+      const paces = new Float64Array(table.rows);
+      const tangents = learnt.map(({ variable: other, input }) => {
+        if (other.levels || other.words || !columnsIn(other.value).includes(term)) return undefined;
+        const tangent = derivative(other.value, term, table);
+        const x = input as Float64Array;
+        const spread = largest(x.map((value) => value - x[0])) || Math.abs(x[0]) || 1;
+        for (let i = 0; i < paces.length; i++) paces[i] = Math.max(paces[i], Math.abs(tangent[i]) / spread);
+        return tangent;
+      });
+      // A step that is a power of two is not rounded when it is added.
+      const widths = paces.map((pace) => (pace ? nearestPowerOfTwo(STEP_SHARE / pace) : 1));
+      const moved = (share: number) =>
+        encoder((own, k) => {
+          const tangent = tangents[k];
+          return tangent ? tabulate(table.rows, (i) => (own as Float64Array)[i] + share * widths[i] * tangent[i]) : own;
+        });
+      const fastest = largest(paces);
+      yield fastest > 0 && fastest < Infinity ? { term, ends: [moved(-0.5), moved(0.5)], widths } : { term };
+    }
+  }
+}

@@ -1,0 +1,114 @@
+// Turns documents into numbered words and pairs. On large texts the time goes to cache misses, so no table here has an
+// entry for each different pair, and no string is made for a word that was met before.
+import type { Label } from "../../core/data.js";
+import { scanWords, type WordVisitor } from "./words.js";
+
+/** Documents as numbers: the words from 1, then the pairs that come more than once, each in the order of first coming. */
+export interface Tokens {
+  /** Each document's tokens, rising and with repeats, from its start to the next. */
+  tokens: Int32Array;
+  starts: Int32Array;
+  /** The text of each word, from place 1. */
+  words: string[];
+  /** The two words of each pair in turn. */
+  pairs: number[];
+}
+
+const ROOTS = 1 << 16;
+
+/** The array, or a longer copy if it has fewer than `length` elements. */
+function withRoom(array: Int32Array, length: number): Int32Array {
+  if (length <= array.length) return array;
+  const longer = new Int32Array(3 * length);
+  longer.set(array);
+  return longer;
+}
+
+/**
+ * All words in their order, with a 0 after each document. Half of a word's hash picks a tree, and the other half a path
+ * down it, so the table is never rebuilt, and common words, which come early, lie close together.
+ */
+function numberWords(texts: ArrayLike<Label | null>): { sequence: Int32Array; words: string[] } {
+  const words = [""];
+  // The roots' places, then a node for each word: the places of its two children, its number, its characters and a 0.
+  let table: Int32Array = new Int32Array(ROOTS);
+  let top = ROOTS;
+  let sequence: Int32Array = new Int32Array(0);
+  let count = 0;
+  const add: WordVisitor = (plain, start, end, hash) => {
+    for (let link = hash >>> 16; ; hash <<= 1) {
+      if (!table[link]) {
+        table = withRoom(table, top + end - start + 4);
+        table[link] = top;
+        table[top + 2] = words.push(plain.slice(start, end)) - 1;
+        for (let k = start; k < end; k++) table[top + 3 + k - start] = plain.charCodeAt(k);
+        top += end - start + 4;
+      }
+      const node = table[link];
+      let k = start;
+      let at = node + 3;
+      for (; k < end && table[at] === plain.charCodeAt(k); k++) at++;
+      if (k === end && !table[at]) {
+        sequence = withRoom(sequence, count + 1);
+        sequence[count++] = table[node + 2];
+        return;
+      }
+      link = node + ((hash >>> 15) & 1);
+    }
+  };
+  for (let row = 0; row < texts.length; row++, count++) scanWords(String(texts[row] ?? ""), add);
+  return { sequence: withRoom(sequence, count).subarray(0, count), words };
+}
+
+/**
+ * Where a word ends a pair that comes more than once, a number from 1 that is that pair's own; elsewhere 0. A counting
+ * sort brings the pairs of each first word together in `sorted`, each as its second word and that word's place.
+ */
+function markRepeats(sequence: Int32Array, wordCount: number, sorted: Int32Array): Int32Array {
+  const ends = new Int32Array(wordCount + 1);
+  for (let k = 0; k < sequence.length; k++) ends[sequence[k] + 1] += 2;
+  for (let word = 0; word < wordCount; word++) ends[word + 1] += ends[word];
+  for (let k = 1; k < sequence.length; k++) {
+    sorted[ends[sequence[k - 1]]++] = sequence[k];
+    sorted[ends[sequence[k - 1]]++] = k;
+  }
+  const marks = new Int32Array(sequence.length);
+  // For each second word: the latest first word, the place where that pair first came, and the pair's mark.
+  const latest = new Int32Array(3 * wordCount);
+  for (let first = 1, count = 0; first < wordCount; first++) {
+    for (let k = ends[first - 1]; k < ends[first]; k += 2) {
+      const at = 3 * sorted[k];
+      if (latest[at] !== first) {
+        latest[at] = first;
+        latest[at + 1] = sorted[k + 1];
+        latest[at + 2] = 0;
+      } else if (at) {
+        latest[at + 2] ||= ++count;
+        marks[sorted[k + 1]] = marks[latest[at + 1]] = latest[at + 2];
+      }
+    }
+  }
+  return marks;
+}
+
+/** Splits a column of text into its tokens. A missing text has none. */
+export function tokensOfColumn(texts: ArrayLike<Label | null>): Tokens {
+  const { sequence, words } = numberWords(texts);
+  const tokens = new Int32Array(2 * sequence.length);
+  const marks = markRepeats(sequence, words.length, tokens);
+  const starts = new Int32Array(texts.length + 1);
+  const pairs: number[] = [];
+  const tokenOfMark = new Int32Array(sequence.length);
+  for (let k = 0, row = 0, count = 0; k < sequence.length; k++) {
+    if (marks[k]) {
+      tokenOfMark[marks[k]] ||= words.length + (pairs.push(sequence[k - 1], sequence[k]) >> 1) - 1;
+      tokens[count++] = tokenOfMark[marks[k]];
+    }
+    if (sequence[k]) tokens[count++] = sequence[k];
+    else {
+      tokens.subarray(starts[row], count).sort();
+      starts[++row] = count;
+    }
+  }
+  return { tokens, starts, words, pairs };
+}

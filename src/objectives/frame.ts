@@ -1,0 +1,78 @@
+import type { Family, Outcomes } from "../families/family.js";
+import { LINKS } from "../scoring/links.js";
+import { MODEL_KINDS } from "../scoring/probabilities.js";
+import { copyValues } from "../wasm/copy.js";
+import { type Address, NONE } from "../wasm/kernels.js";
+import type { Region, Workspace } from "../wasm/workspace.js";
+
+/** What belongs to each row besides its predictors. */
+export interface Responses {
+  readonly outcomes: Outcomes;
+  /** All above 0. */
+  readonly weights?: Float64Array | undefined;
+  readonly offsets?: Float64Array | undefined;
+}
+
+/** One block's responses, scores and derivatives in WebAssembly memory. See assembly/losses/frame.ts. */
+export class Frame {
+  rows = 0;
+  readonly stride: number;
+  readonly address: Address;
+  readonly outcomes: Region;
+  readonly weights: Region;
+  readonly scores: Region;
+  readonly slopes: Region;
+  readonly curvatures: Region;
+  readonly bounds: Region;
+  private readonly offsets: Region | undefined;
+
+  constructor(
+    workspace: Workspace,
+    family: Family,
+    private readonly responses: Responses,
+    blockRows: number,
+  ) {
+    const stride = (blockRows + 2) & ~1;
+    this.stride = stride;
+    this.outcomes = workspace.doubles(stride);
+    this.weights = workspace.doubles(stride);
+    this.offsets = responses.offsets && workspace.doubles(stride);
+    this.scores = workspace.doubles(family.predictors * stride);
+    this.slopes = workspace.doubles(family.predictors * stride);
+    this.curvatures = workspace.doubles(family.predictors * stride);
+    this.bounds = workspace.doubles(family.kind === "ordinal" ? 13 * stride : 3 * stride);
+    this.address = workspace.struct([
+      MODEL_KINDS.indexOf(family.kind),
+      LINKS.indexOf(family.link),
+      family.predictors,
+      family.intercepts,
+      Number(family.kind === "ordinal"),
+      stride,
+      responses.weights ? 1 : 0,
+      this.outcomes.address,
+      this.weights.address,
+      this.offsets?.address ?? NONE,
+      this.scores.address,
+      this.slopes.address,
+      this.curvatures.address,
+      this.bounds.address,
+    ]);
+    if (!responses.weights) this.weights.values.fill(1);
+  }
+
+  /** Takes in the responses of `count` rows from `first` on, counted along `order` if there is one. */
+  load(first: number, count: number, order?: Int32Array): void {
+    const { outcomes, weights, offsets } = this.responses;
+    this.rows = count;
+    copyRows(outcomes, this.outcomes, first, count, order);
+    if (weights) copyRows(weights, this.weights, first, count, order);
+    if (offsets && this.offsets) copyRows(offsets, this.offsets, first, count, order);
+  }
+}
+
+function copyRows(source: Outcomes, region: Region, first: number, count: number, order?: Int32Array): void {
+  const target = region.values;
+  if (order) for (let i = 0; i < count; i++) target[i] = source[order[first + i]];
+  else if (source.BYTES_PER_ELEMENT === 8) copyValues(target, source.subarray(first, first + count) as Float64Array, 0);
+  else for (let i = 0; i < count; i++) target[i] = source[first + i];
+}

@@ -1,0 +1,40 @@
+// What one update learns from, whether it came as arrays or as a table.
+import type { Label } from "../core/data.js";
+import { refuseData } from "../core/error.js";
+import type { Design } from "../design/design.js";
+import type { Descent, Row } from "./step.js";
+
+/** The usable rows of one update, numbered from 0 among those. */
+export interface Batch {
+  y: ArrayLike<Label>;
+  weights: ArrayLike<number> | undefined;
+  offsets: ArrayLike<number> | undefined;
+  /** The rows left out for a missing value. */
+  dropped: number;
+  /** The learner's columns, once it has this batch. */
+  columns: number;
+  place(row: number): string;
+  /** Tells the descent which columns to centre, and gives a reader of rows. Read each once and in order. */
+  open(descent: Descent, room: number[]): (row: number) => Row;
+
+  /** A table's design. Reading the table has added its levels and words to it, and `undo` takes those out again. */
+  design?: Design;
+  undo?(): void;
+  isFactorOutcome?: boolean;
+}
+
+/** Beyond this a value's square, summed over many rows, could overflow. */
+export const LARGEST_VALUE = 1e100;
+
+/** Refuses numbers that sums could not hold. `name` begins the sentence. */
+export function checkSizes(name: string, place: Batch["place"], values: ArrayLike<unknown> = []): void {
+  for (let row = 0; row < values.length; row++) {
+    const value = values[row];
+    if (typeof value === "number" && !(Math.abs(value) <= LARGEST_VALUE)) refuseSize(name, value, place(row));
+  }
+}
+
+/** Refuses one number that is above `LARGEST_VALUE`. */
+export function refuseSize(name: string, value: number, place: string): never {
+  refuseData(`${name} is ${value} in ${place}; rescale it to at most ${LARGEST_VALUE}.`);
+}

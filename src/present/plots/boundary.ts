@@ -1,0 +1,136 @@
+import type { Cell, Label } from "../../core/data.js";
+import { log } from "../../core/elementary.js";
+import { refuseOption } from "../../core/error.js";
+import { checkOptions } from "../../core/options.js";
+import { seededRandom } from "../../core/random.js";
+import { tabulate } from "../../core/vectors.js";
+import { sortLevels } from "../../design/levels.js";
+import { checkClassifier, namesFor } from "../report/names.js";
+import { type Data, type Observations, observe, outcomesOf, type Predictor } from "../report/observations.js";
+import { drawChart, type Place } from "../svg/chart.js";
+import { outlines } from "../svg/contours.js";
+import { cloud, colourOf, INK, lines } from "../svg/marks.js";
+import { counted } from "../tables/numbers.js";
+import { present } from "../tables/section.js";
+import { type PlotOptions, plotOptions } from "./options.js";
+import { type Dimension, dimensionOf, drawableSources, predictAt, sourcesOf, typicalValue } from "./predictors.js";
+import { sampleRows } from "./sample.js";
+
+/** Predictions are made on a square grid with this many points to a side. */
+const GRID = 120;
+const MOST_KEYS = 20;
+
+/** The rows of a classifier with two predictors, over the regions in which each class is the likeliest. */
+export function plotBoundary(model: Predictor, data: Data, options?: PlotOptions): string {
+  const settings = checkOptions(plotOptions, options);
+  checkClassifier(model, "decision boundary");
+  return drawBoundary(model, observe(model, data), settings);
+}
+
+/** `plotBoundary`, for rows that are already read. */
+export function drawBoundary(model: Predictor, observations: Observations, settings: PlotOptions): string {
+  const sources = drawableSources(model);
+  if (sources.length !== 2) {
+    refuseOption(
+      `A decision boundary needs two predictors, but the model has ${counted(sources.length, "predictor")}. Fit two, or plot an effect.`,
+    );
+  }
+  const names = namesFor(model);
+  const [across, up] = sources.map((source) => dimensionOf(source, observations, names));
+  const columns = new Map<string, Cell[]>([
+    [sources[0].name, Array.from({ length: GRID * GRID }, (_, k) => across.cellAt(gridPlace(across, k % GRID)))],
+    [sources[1].name, Array.from({ length: GRID * GRID }, (_, k) => up.cellAt(gridPlace(up, Math.floor(k / GRID))))],
+  ]);
+  const others = sourcesOf(model).filter(({ name }) => !columns.has(name));
+  for (const other of others)
+    columns.set(other.name, Array(GRID * GRID).fill(typicalValue(other, observations, names)));
+  const { levels, needsOffset } = model.parameters;
+  const regions = regionsOf(predictAt(model, columns, GRID * GRID), levels.length);
+
+  const classes = colouredLevels(levels, observations);
+  const { outcomes } = outcomesOf(observations, classes);
+  const { drawn, notes } = sampleRows(observations.rows, outcomes);
+  const random = seededRandom(0);
+  const spread = ({ places, levels }: Dimension, row: number): number =>
+    places[row] + (levels ? 0.7 * (random() - 0.5) : 0);
+  const groups = classes.map((_, series) => ({ series, points: [] as [number, number][] }));
+  for (const row of drawn) {
+    const [x, y] = [spread(across, row), spread(up, row)];
+    if (!Number.isNaN(x + y)) groups[outcomes[row]].points.push([x, y]);
+  }
+  // The rarest class is drawn last, on top.
+  groups.sort((a, b) => b.points.length - a.points.length);
+
+  const draw = (place: Place): string => {
+    const shaded = regions.map((loops, level) =>
+      lines(
+        loops.map((loop) => loop.map(([x, y]) => place(gridPlace(across, x), gridPlace(up, y)))),
+        {
+          fill: colourOf(classes.indexOf(levels[level])),
+          "fill-opacity": "0.13",
+          "fill-rule": "evenodd",
+          stroke: INK,
+        },
+      ),
+    );
+    const dots = groups.map(({ series, points }) =>
+      cloud(
+        points.map(([x, y]) => place(x, y)),
+        series,
+        drawn.length,
+      ),
+    );
+    return [...shaded, ...dots].join("");
+  };
+  return drawChart({
+    name: `Decision boundary for ${names.outcome}`,
+    ...settings,
+    legend: classes
+      .slice(0, MOST_KEYS)
+      .map((level, series) => ({ text: names.level(names.outcome, level), series, mark: "marker" })),
+    notes: present([
+      "Each region has the colour of the class that is likeliest there.",
+      classes.length > MOST_KEYS && `The legend names ${MOST_KEYS} of the ${classes.length} classes.`,
+      others.length > 0 && "Offsets are at their medians, and text is empty.",
+      needsOffset && "The offset is 0.",
+      (across.levels || up.levels) && "Points are spread out within each level.",
+      ...notes,
+    ]),
+    x: across.axis,
+    panels: [{ y: up.axis, draw }],
+  });
+}
+
+function gridPlace({ axis: { low, high } }: Dimension, step: number): number {
+  return low + ((high - low) * step) / (GRID - 1);
+}
+
+/** A learner may not have met every class yet, and the colours must not change when it does. */
+function colouredLevels(levels: readonly Label[], { labels }: Observations): readonly Label[] {
+  const all = new Map([...new Set(Array.from(labels)), ...levels].map((label) => [String(label), label]));
+  return all.size > levels.length ? sortLevels([...all.values()]) : levels;
+}
+
+/** For each class, the outlines of where it is the likeliest. Log odds are near linear, so they interpolate well. */
+function regionsOf(probabilities: Float64Array, levels: number): ReturnType<typeof outlines>[] {
+  const logs = probabilities.map((probability) => log(Math.max(probability || 0, 1e-300)));
+  const winners = new Int32Array(GRID * GRID);
+  const runnersUp = new Float64Array(GRID * GRID).fill(-1000);
+  for (let k = 0; k < winners.length; k++) {
+    for (let c = 1; c < levels; c++) {
+      const [best, own] = [logs[k * levels + winners[k]], logs[k * levels + c]];
+      runnersUp[k] = Math.max(runnersUp[k], Math.min(best, own));
+      if (own > best) winners[k] = c;
+    }
+  }
+  const leadOf = (c: number, k: number): number =>
+    logs[k * levels + c] - (winners[k] === c ? runnersUp[k] : logs[k * levels + winners[k]]);
+  return Array.from({ length: levels }, (_, c) =>
+    winners.includes(c)
+      ? outlines(
+          tabulate(winners.length, (k) => leadOf(c, k)),
+          GRID,
+        )
+      : [],
+  );
+}

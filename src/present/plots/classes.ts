@@ -1,0 +1,86 @@
+// Each class against the rest, as the ROC curve, the calibration and the residuals take them.
+import { log } from "../../core/elementary.js";
+import { forEachTie, type Observed } from "../../core/metrics.js";
+import { dot, sum, tabulate } from "../../core/vectors.js";
+import { namesFor } from "../report/names.js";
+import { type Observations, outcomesOf, type Predictor } from "../report/observations.js";
+import { MOST_SERIES } from "../svg/marks.js";
+
+/** One class, and what the model says of it in each row. */
+export interface Against {
+  name: string;
+  level: number;
+  /** The class's colour and shape. */
+  series: number;
+  probabilities: Float64Array;
+  /** Rises with the probability, and keeps apart the rows whose probabilities round to 1. */
+  keys: Float64Array;
+}
+
+/** The classes of a plot. */
+export interface Classes {
+  /** What the plot is about: the outcome, or a binary model's event. */
+  subject: string;
+  observed: Observed;
+  classes: Against[];
+  notes: string[];
+}
+
+/** Rows with like probabilities. */
+export interface Bin {
+  /** The number of cases, which for sampling weights is the effective number. */
+  size: number;
+  predicted: number;
+  observed: number;
+  /** The mean of p (1 - p). */
+  variance: number;
+}
+
+/** A binary model's event, or else the commonest of the classes that occur. */
+export function classesOf(model: Predictor, observations: Observations): Classes {
+  const { kind, levels, event } = model.parameters;
+  const names = namesFor(model);
+  const observed = outcomesOf(observations, levels);
+  const all = observations.predict("predictProba");
+  const rows = new Array<number>(levels.length).fill(0);
+  for (let row = 0; row < observations.rows; row++) rows[observed.outcomes[row]]++;
+  const occurring = [...levels.keys()].filter((level) => rows[level] > 0).sort((a, b) => rows[b] - rows[a]);
+  const shown = kind === "binary" ? [event] : occurring.slice(0, MOST_SERIES).sort((a, b) => a - b);
+  const classes = shown.map((level, series): Against => {
+    const probabilities = tabulate(observations.rows, (row) => all[row * levels.length + level]);
+    const keys =
+      kind === "binary" ? probabilities.map((p, row) => log(p) - log(all[2 * row + 1 - level])) : probabilities;
+    return { name: names.level(names.outcome, levels[level]), level, series, probabilities, keys };
+  });
+  if (kind === "binary") return { subject: names.event(levels[event]), observed, classes, notes: [] };
+  const cut =
+    shown.length < occurring.length ? [`These are the ${shown.length} commonest of ${occurring.length}.`] : [];
+  return { subject: names.outcome, observed, classes, notes: ["Each class is set against all others.", ...cut] };
+}
+
+/** Up to `count` bins of about equal weight, by rising probability. Rows with one probability stay together. */
+export function binsOf(observed: Observed, { level, probabilities }: Against, count: number): Bin[] {
+  const { weights, outcomes } = observed;
+  const total = weights ? sum(weights) : outcomes.length;
+  // Sampling weights are worth (Σw)² / Σw² cases in all (Kish 1965).
+  const worth = !weights || weights.every(Number.isInteger) ? 1 : total / dot(weights, weights);
+  const sums = new Map<number, Bin>();
+  let below = 0;
+  forEachTie(observed, level, probabilities, (row, others, events) => {
+    const [weight, p] = [others + events, probabilities[row]];
+    const place = Math.floor((count * (below + weight / 2)) / total);
+    const bin = sums.get(place) ?? { size: 0, predicted: 0, observed: 0, variance: 0 };
+    bin.size += weight;
+    bin.predicted += weight * p;
+    bin.observed += events;
+    bin.variance += weight * p * (1 - p);
+    sums.set(place, bin);
+    below += weight;
+  });
+  return [...sums.values()].map(({ size, predicted, observed, variance }) => ({
+    size: size * worth,
+    predicted: predicted / size,
+    observed: observed / size,
+    variance: variance / size,
+  }));
+}

@@ -1,0 +1,92 @@
+import { extent } from "d3-array";
+import { checkOptions } from "../../core/options.js";
+import { namesFor } from "../report/names.js";
+import { type Data, type Observations, observe, outcomesOf, type Predictor } from "../report/observations.js";
+import { linearAxis, scaleOf } from "../svg/axes.js";
+import { drawChart, type Place } from "../svg/chart.js";
+import { cloud, GUIDE, line, lines, MUTED, markers } from "../svg/marks.js";
+import { binsOf, classesOf } from "./classes.js";
+import { type PlotOptions, plotOptions } from "./options.js";
+import { sampleRows } from "./sample.js";
+
+/** A sample would miss the outlying rows, so each cell of a grid this fine that it leaves empty gets one of its own. */
+const GRID = 40;
+
+/** A linear model's residuals against its fitted values; a classifier's in groups of rows with like predictions. */
+export function plotResiduals(model: Predictor, data: Data, options?: PlotOptions): string {
+  const settings = checkOptions(plotOptions, options);
+  return drawResiduals(model, observe(model, data), settings);
+}
+
+/** `plotResiduals`, for rows that are already read. */
+export function drawResiduals(model: Predictor, observations: Observations, settings: PlotOptions): string {
+  return (model.parameters.kind === "linear" ? drawRawResiduals : drawBinnedResiduals)(model, observations, settings);
+}
+
+function drawRawResiduals(model: Predictor, observations: Observations, settings: PlotOptions): string {
+  const { outcome } = namesFor(model);
+  const { outcomes } = outcomesOf(observations, []);
+  const fitted = observations.predict("predictScores");
+  const residuals = fitted.map((value, row) => outcomes[row] - value);
+  const { drawn, notes } = sampleRows(observations.rows);
+  const x = linearAxis(`Fitted ${outcome}`, fitted);
+  const y = linearAxis("Observed − fitted", [0, ...(extent(residuals) as number[])]);
+  const [across, up] = [scaleOf(x, 0, GRID), scaleOf(y, 0, GRID)];
+  const cellOf = (row: number): number => GRID * Math.floor(across(fitted[row])) + Math.floor(up(residuals[row]));
+  const rows = [...drawn];
+  const filled = new Set(rows.map(cellOf));
+  for (let row = 0; row < residuals.length; row++) {
+    if (filled.has(cellOf(row))) continue;
+    filled.add(cellOf(row));
+    rows.push(row);
+  }
+  const draw = (place: Place): string =>
+    cloud(
+      rows.map((row) => place(fitted[row], residuals[row])),
+      0,
+    ) + line([place(x.low, 0), place(x.high, 0)], GUIDE);
+  return drawChart({
+    name: `Residuals of ${outcome}`,
+    ...settings,
+    notes: notes.map((note) => `${note} So are ${rows.length - drawn.length} more, from where those leave gaps.`),
+    x,
+    panels: [{ y, draw }],
+  });
+}
+
+/** One row's residual can take only two values, so rows are pooled (Gelman and Hill 2007, section 5.6). */
+function drawBinnedResiduals(model: Predictor, observations: Observations, settings: PlotOptions): string {
+  const { subject, observed, classes, notes } = classesOf(model, observations);
+  const count = Math.min(classes.length > 1 ? 20 : 50, Math.ceil(Math.sqrt(observations.rows)));
+  const groups = classes.map((against) =>
+    binsOf(observed, against, count).map(({ size, predicted, observed, variance }) => ({
+      predicted,
+      residual: observed === predicted ? 0 : (observed - predicted) / Math.sqrt(variance / size),
+    })),
+  );
+  const all = groups.flat();
+  const x = linearAxis("Predicted probability", [0, ...all.map(({ predicted }) => predicted)]);
+  const y = linearAxis("Observed − predicted, in standard errors", [-3, 3, ...all.map(({ residual }) => residual)]);
+  const draw = (place: Place): string => {
+    const level = (height: number) => [place(x.low, height), place(x.high, height)];
+    // A group that was called impossible and yet occurs has an infinite residual, and is drawn at the edge.
+    const dots = groups.map((bins, series) =>
+      markers(
+        bins.map(({ predicted, residual }) => place(predicted, Math.max(y.low, Math.min(y.high, residual)))),
+        series,
+      ),
+    );
+    return line(level(0), { stroke: MUTED }) + lines([level(-2), level(2)], GUIDE) + dots.join("");
+  };
+  return drawChart({
+    name: `Binned residuals for ${subject}`,
+    ...settings,
+    legend: classes.length > 1 ? classes.map(({ name, series }) => ({ text: name, series, mark: "marker" })) : [],
+    notes: [
+      "Each point is a group of rows with like predictions. If the model is right, about 95% lie between the dashed lines, without a pattern.",
+      ...notes,
+    ],
+    x,
+    panels: [{ y, draw }],
+  });
+}

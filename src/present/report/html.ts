@@ -1,0 +1,151 @@
+// A report as one page that needs no other file, and runs nothing.
+import { element, escapeMarkup } from "../svg/markup.js";
+import type { Section } from "../tables/section.js";
+import type { Report } from "./document.js";
+import type { Gallery } from "./figures.js";
+import { markdownSections } from "./markdown.js";
+
+const STYLE = `
+body { margin: 0 auto; padding: 24px 20px 64px; max-width: 960px; background: #fff; color: #222;
+  font: 15px/1.5 Helvetica, Arial, sans-serif; overflow-wrap: break-word }
+h1 { font-size: 26px; line-height: 1.25 }
+h2 { font-size: 19px; margin: 40px 0 12px; padding-bottom: 4px; border-bottom: 1px solid #ddd }
+h3 { font-size: 15px; margin: 24px 0 6px }
+h2, h3 { break-after: avoid }
+li { margin: 6px 0 }
+table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums }
+th, td { padding: 3px 10px; vertical-align: top }
+thead th { border-bottom: 1px solid #222; vertical-align: bottom }
+.scroll, pre { overflow-x: auto }
+.plain tbody tr:nth-child(even) { background: #f6f6f6 }
+.plain td[align=right] { white-space: nowrap }
+.note, summary { color: #555; font-size: 13px; margin: 6px 0 }
+.warnings { margin: 24px 0; padding: 4px 16px; border-left: 4px solid #d55e00; background: #fdf3ec }
+.warnings h2 { margin: 8px 0 0; border: 0; font-size: 16px }
+.gallery { display: flex; flex-wrap: wrap; gap: 16px; align-items: flex-start }
+.gallery > svg { max-width: 100%; height: auto; break-inside: avoid }
+pre { padding: 12px; background: #f6f6f6; font-size: 12px }
+@media (max-width: 680px) { #paper table { min-width: 680px } }
+@media print { body { max-width: none; padding: 0 } details { display: none } .scroll { overflow: visible } }
+`;
+
+const RULE = "1px solid #000";
+const SERIF = "font-family:'Times New Roman',serif";
+
+function text(name: string, content: string, className?: string): string {
+  return element(name, { class: className }, escapeMarkup(content));
+}
+
+function list(items: readonly string[]): string {
+  return element("ul", {}, ...items.map((item) => text("li", item.replace(/p [<=>] 0/g, joined))));
+}
+
+/** A table. `styleOf` gives the style of a row's cells, with -1 for the header. */
+function table({ header, rows, textColumns }: Section, styleOf?: (row: number) => string): string {
+  const cellsOf = (cells: string[], row: number): string[] =>
+    cells.map((cell, column) => {
+      const scope = row < 0 ? "col" : undefined;
+      const attributes = { scope, align: column < textColumns ? "left" : "right", style: styleOf?.(row) };
+      return element(
+        scope ? "th" : "td",
+        attributes,
+        escapeMarkup(styleOf && column >= textColumns ? unbroken(cell) : cell),
+      );
+    });
+  return element(
+    "table",
+    { style: styleOf && "border-collapse:collapse" },
+    header ? element("thead", {}, element("tr", {}, ...cellsOf(header, -1))) : "",
+    element("tbody", {}, ...rows.map((cells, row) => `${element("tr", {}, ...cellsOf(cells, row))}\n`)),
+  );
+}
+
+/** Keeps a count with its share, and two limits together, when a narrow page wraps a cell. */
+function unbroken(cell: string): string {
+  return cell.replace(/^[\d.]+ \([\d.]+\)$|n \(%\)|\([^()]{1,30}\)/g, joined);
+}
+
+function joined(words: string): string {
+  return words.replaceAll(" ", "\u00a0");
+}
+
+function plainSection(section: Section): string {
+  const { title, rows, notes } = section;
+  return [
+    title ? text("h3", title) : "",
+    rows.length > 0 ? element("div", { class: "scroll plain" }, table(section)) : "",
+    ...notes.map((note) => text("p", note, "note")),
+  ].join("\n");
+}
+
+/** A word processor drops the page's style sheet, so each cell carries its own rules and font. */
+function paperSection(section: Section): string {
+  const { title = "", rows, notes } = section;
+  const styleOf = (row: number): string => {
+    const above = row < 0 ? `;border-top:${RULE}` : "";
+    const below = row < 0 || row === rows.length - 1 ? `;border-bottom:${RULE}` : "";
+    return `${SERIF};font-size:10.5pt;padding:2pt 5pt${above}${below}`;
+  };
+  const paragraph = (content: string, style: string): string =>
+    element("p", { style: `${SERIF};${style}` }, escapeMarkup(content));
+  return [
+    paragraph(title, "font-size:11pt;font-weight:bold;margin:14pt 0 4pt"),
+    element("div", { class: "scroll" }, table(section, styleOf)),
+    paragraph(notes.join(" "), "font-size:9.5pt;margin:4pt 0"),
+  ].join("\n");
+}
+
+function gallery({ title, notes, pictures }: Gallery): string {
+  const remarks = notes.map((note) => text("p", note, "note"));
+  return [text("h2", title), ...remarks, element("div", { class: "gallery" }, pictures.join("\n"))].join("\n");
+}
+
+/** The paper's tables as a fragment of HTML that keeps its look in a word processor. */
+export function htmlPaper(sections: readonly Section[]): string {
+  return sections.map(paperSection).join("\n");
+}
+
+function paperPart(paper: Section[]): string[] {
+  const source = markdownSections(paper).split("\n").map(escapeMarkup).join("\n");
+  return [
+    text("h2", "Table for a paper"),
+    element("div", { id: "paper" }, htmlPaper(paper)),
+    element(
+      "details",
+      {},
+      text("summary", "Copy the table into Word as it is, or open it as Markdown"),
+      element("pre", {}, source),
+    ),
+  ];
+}
+
+/** The whole page. */
+export function htmlReport(report: Report): string {
+  const { title, overview, warnings, paper, preamble, sentences, tables } = report;
+  const body = [
+    text("h1", title),
+    ...overview.map(plainSection),
+    warnings.length > 0 ? element("section", { class: "warnings" }, text("h2", "Warnings"), list(warnings)) : "",
+    ...(paper.length > 0 ? paperPart(paper) : []),
+    ...(sentences.length > 0 ? [text("h2", "In words"), text("p", preamble), list(sentences)] : []),
+    ...report.galleries().map(gallery),
+    text("h2", "All tables"),
+    ...tables.map(plainSection),
+  ];
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+${text("title", title)}
+<style>${STYLE}</style>
+</head>
+<body>
+<main>
+${body.join("\n")}
+</main>
+</body>
+</html>
+`;
+}

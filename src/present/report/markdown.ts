@@ -1,0 +1,56 @@
+// A report as GitHub's Markdown, which has no way to hold a picture.
+import { printable } from "../../core/wording.js";
+import { present, type Section } from "../tables/section.js";
+import type { Report } from "./document.js";
+
+/** What could begin emphasis, code, a link, mathematics, an entity or a new cell. An underscore within a word cannot. */
+const ACTIVE = /[\\`*[\]|~&$@#^{]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|:(?=\/\/)|(?<=www)\./giu;
+
+/** Text that stays text within a line of Markdown. */
+function escapeMarkdown(text: string): string {
+  return printable(text)
+    .replace(ACTIVE, "\\$&")
+    .replace(/<(?![\d ])/g, "&lt;");
+}
+
+/** Text at the start of a line must not begin a list, a quotation or a rule either. */
+function paragraph(text: string): string {
+  return escapeMarkdown(text.trim()).replace(/^[-+>=:]|(?<=^\d+)[.)](?= |$)/, "\\$&");
+}
+
+function list(items: readonly string[]): string {
+  return items.map((item) => `- ${paragraph(item)}`).join("\n");
+}
+
+function table({ header, rows, textColumns }: Section): string {
+  if (rows.length === 0) return "";
+  const line = (cells: string[]): string => `| ${cells.join(" | ")} |`;
+  return [
+    line((header ?? rows[0].map(() => "")).map(escapeMarkdown)),
+    line(rows[0].map((_, column) => (column < textColumns ? "---" : "---:"))),
+    ...rows.map((cells) => line(cells.map(escapeMarkdown))),
+  ].join("\n");
+}
+
+/** Sections, each under a heading of the third level. */
+export function markdownSections(sections: readonly Section[]): string {
+  const blocks = sections.flatMap((section) => [
+    section.title && `### ${escapeMarkdown(section.title)}`,
+    table(section),
+    ...section.notes.map(paragraph),
+  ]);
+  return present(blocks).join("\n\n");
+}
+
+/** The whole report, without its plots. */
+export function markdownReport({ title, overview, warnings, paper, preamble, sentences, tables }: Report): string {
+  const blocks = present([
+    `# ${escapeMarkdown(title)}`,
+    markdownSections(overview),
+    warnings.length > 0 && `## Warnings\n\n${list(warnings)}`,
+    paper.length > 0 && `## Table for a paper\n\n${markdownSections(paper)}`,
+    sentences.length > 0 && `## In words\n\n${paragraph(preamble)}\n\n${list(sentences)}`,
+    `## All tables\n\n${markdownSections(tables)}`,
+  ]);
+  return `${blocks.join("\n\n")}\n`;
+}

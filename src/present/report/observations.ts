@@ -1,0 +1,173 @@
+// The rows that a model can use, in one form for tables and for arrays.
+import type { Cell, Label } from "../../core/data.js";
+import { FastlogitError, refuseData } from "../../core/error.js";
+import type { Observed } from "../../core/metrics.js";
+import { checkShape, isMatrixInput, readerOf } from "../../core/rows.js";
+import type { Table, TableInput } from "../../core/table.js";
+import { pick, range } from "../../core/vectors.js";
+import { quote, quoteList } from "../../core/wording.js";
+import { namesOf, selectCases, sumOffsets } from "../../design/cases.js";
+import { labelOf } from "../../design/columns.js";
+import { type Design, encoderOf, type Rows, type Variable } from "../../design/design.js";
+import { columnsIn } from "../../design/formula/variables.js";
+import { inputOf } from "../../design/inputs.js";
+import { readOutcome } from "../../design/names.js";
+import type { Scorer } from "../../model/scorer.js";
+import { type Arrays, checkKeys, checkLength, type Gaps, usableRows } from "../../problem/arrays.js";
+import type { FitOptions } from "../../problem/options.js";
+import type { Summary } from "../../results/summary.js";
+
+/** A model or a learner. */
+export type Predictor = Pick<Scorer, "parameters" | "predictProba" | "predictScores"> & {
+  weightsColumn?: string | undefined;
+  summary?(): Summary;
+};
+
+/** A table, or `{ x, y, weights?, offset? }`. */
+export type Data = TableInput | Arrays;
+
+/** The rows that have an outcome, every predictor and a weight above 0. */
+export interface Observations {
+  rows: number;
+  labels: ArrayLike<Label>;
+  weights: Float64Array | undefined;
+  offsets: Float64Array | undefined;
+  clusters: ArrayLike<Cell> | undefined;
+  /** A column by its name, which for arrays is `x1`, `x2` and so on. */
+  cells(name: string): ArrayLike<Cell>;
+  /** The same as numbers, with any gaps filled as the model fills them. */
+  numbers(name: string): Float64Array;
+  /** Reads the rows as the columns that the slopes multiply. */
+  encoder(): Rows;
+  /** The model's linear predictors, or its probabilities, row by row. */
+  predict(method: "predictScores" | "predictProba"): Float64Array;
+}
+
+/** Refuses what is not a model or a learner that can predict. */
+export function checkPredictor(model: Predictor): void {
+  if (typeof model?.predictScores !== "function") refuseData("Give a model first, and then the data.");
+  if (!model.parameters.intercepts.length) refuseData("The learner has seen no rows yet; update it first.");
+}
+
+/** A model's design. Unnamed predictors get one in which each is a term. */
+export function designOf({ parameters: { design, columns } }: Predictor): Omit<Design, "outcome"> {
+  if (design) return design;
+  const variables = Array.from({ length: columns }, (_, j): Variable => ({ name: `x${j + 1}`, value: `x${j + 1}` }));
+  return { variables, terms: variables.map((_, j) => [[j, -1]]), offsets: [] };
+}
+
+/** The usable rows of some data. Given the option `cluster`, a row without a cluster is not usable. */
+export function observe(model: Predictor, data: Data, cluster?: FitOptions["cluster"]): Observations {
+  checkPredictor(model);
+  const { design } = model.parameters;
+  if (design) return observeTable(model, design, data as TableInput, cluster as string | undefined);
+  if (!isMatrixInput((data as Arrays)?.x)) refuseData("The model has no formula, so its data are { x, y }.");
+  return observeArrays(model, data as Arrays, cluster as ArrayLike<Cell> | undefined);
+}
+
+function observeTable(model: Predictor, design: Design, data: TableInput, cluster?: string): Observations {
+  const { weightsColumn, parameters } = model;
+  const known = namesOf(data);
+  const weights = weightsColumn !== undefined && known.includes(weightsColumn) ? weightsColumn : undefined;
+  const sources = [...design.variables, ...design.offsets];
+  const cases = selectCases(data, design.outcome, sources, {
+    weights,
+    cluster,
+    missing: parameters.fillsZeros ? "zero" : "drop",
+  });
+  const { rows, cells, numbers, info } = cases.table;
+  if (rows === 0) refuseData("No row has both an outcome and every predictor, so there is nothing to show.");
+  const names = [design.outcome, ...sources].flatMap(({ value }) => columnsIn(value));
+  const table: Table = { names, rows, info, columns: Object.fromEntries(names.map((name) => [name, cells(name)])) };
+  return {
+    rows,
+    labels: readOutcome(design, table) as ArrayLike<Label>,
+    weights: cases.weights,
+    offsets: sumOffsets(design.offsets, cases.table),
+    clusters: cluster === undefined ? undefined : cells(cluster),
+    cells,
+    numbers,
+    encoder: () =>
+      encoderOf(
+        design,
+        design.variables.map((variable) => inputOf(variable, cases.table, parameters.fillsZeros)),
+      ),
+    predict: once((method) => model[method](table, { flat: true })),
+  };
+}
+
+function observeArrays(model: Predictor, data: Arrays, cluster?: ArrayLike<Cell>): Observations {
+  checkKeys(data);
+  const { x, offset } = data;
+  const { rows, columns } = checkShape(x);
+  const predictAll = once((method: Method) => model[method](x, { offset, flat: true }));
+  const scores = predictAll("predictScores");
+  const gaps: Gaps = new Map();
+  if (cluster) checkLength(cluster, "cluster", rows);
+  for (let row = 0; row < rows; row++) {
+    if (Number.isNaN(scores[(row * scores.length) / rows])) gaps.set(row, "x");
+    else if (cluster && labelOf(cluster[row]) === null) gaps.set(row, "cluster");
+  }
+  const { kept = range(rows), y, weights, offsets } = usableRows(data, rows, "drop", gaps);
+  const reader = readerOf(x, rows, columns);
+  const numbers = (name: string): Float64Array => {
+    const column = Number(name.slice(1)) - 1;
+    return Float64Array.from(kept, (row) => {
+      const { values, indices } = reader;
+      if ("data" in x && !indices) return x.data[row * columns + column] || 0;
+      const count = reader.read(row);
+      if (!indices) return values[column] || 0;
+      let value = 0;
+      for (let k = 0; k < count; k++) if (indices[k] === column) value += values[k] || 0;
+      return value;
+    });
+  };
+  const predict = once((method: Method) => {
+    const all = predictAll(method);
+    if (kept.length === rows) return all;
+    const width = all.length / rows;
+    return pick(
+      all,
+      range(kept.length * width).map((k) => kept[Math.floor(k / width)] * width + (k % width)),
+    );
+  });
+  return {
+    rows: kept.length,
+    labels: y,
+    weights,
+    offsets,
+    clusters: cluster && pick(cluster, kept),
+    cells: numbers,
+    numbers,
+    encoder: () => ({ ...reader, read: (row) => reader.read(kept[row]) }),
+    predict,
+  };
+}
+
+type Method = Parameters<Observations["predict"]>[0];
+
+/** A function that computes each of its results once. */
+function once<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new Map<Key, Value>();
+  return (key) => known.get(key) ?? (known.set(key, compute(key)).get(key) as Value);
+}
+
+/** A variable's number, or the place of its level, in each row. */
+export function valuesOf(variable: Variable, { rows, cells, numbers }: Observations): Float64Array {
+  return inputOf(variable, { rows, cells, numbers, place: (row) => `usable row ${row + 1}` }, false) as Float64Array;
+}
+
+/** Each row's outcome as its place among some levels, or as a number if there are none. */
+export function outcomesOf({ labels, weights }: Observations, levels: readonly Label[]): Observed {
+  const places = new Map(levels.map((level, place) => [String(level), place]));
+  const outcomes = Float64Array.from(labels, (label) => {
+    const outcome = levels.length > 0 ? places.get(String(label)) : Number(label);
+    if (Number.isFinite(outcome)) return outcome as number;
+    const known = levels.length > 0 ? quoteList(levels) : "numbers";
+    throw new FastlogitError(
+      "unseen-level",
+      `The data have the outcome ${quote(label)}, but the model knows only ${known}. Leave those rows out.`,
+    );
+  });
+  return { outcomes, weights };
+}

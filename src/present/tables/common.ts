@@ -1,0 +1,66 @@
+// The two shapes of table that the plain style and the extras of either style are made of.
+import type { Estimate, Summary, Test } from "../../results/summary.js";
+import { confidenceLevel } from "./estimates.js";
+import { INTERCEPT, splitName, termName } from "./names.js";
+import { count, pValue, significant } from "./numbers.js";
+import { type Note, type Section, tableOf } from "./section.js";
+
+/** Named tests, all by chi-square or all by F. */
+export function testTable(
+  title: string,
+  tests: (Test & { term: string })[] = [],
+  notes?: Note[],
+  heading = "Term",
+): Section[] {
+  return tableOf(
+    title,
+    [heading, tests[0]?.dfResidual === undefined ? "Chi-square" : "F", "df", "Residual df", "p"],
+    tests.map((test) => [
+      test.term,
+      significant(test.statistic),
+      count(test.df),
+      count(test.dfResidual),
+      pValue(test.p),
+    ]),
+    notes,
+  );
+}
+
+/**
+ * Estimates by term, and by the level or threshold that they belong to if they have one. `shows` chooses the estimate
+ * with its error, test and limits; those with the standardised slope or the odds ratio; or the odds ratio with limits.
+ */
+export function estimateTable(
+  summary: Summary,
+  title: string,
+  estimates: Estimate[] = [],
+  notes?: Note[],
+  shows: "tests" | "effects" | "odds" = "tests",
+): Section[] {
+  const limits = ["Lower", "Upper"].map((side) => `${side} ${confidenceLevel(summary)}`);
+  const header =
+    shows === "odds"
+      ? ["Odds ratio", ...limits]
+      : [
+          "Estimate",
+          "Std. error",
+          summary.model === "linear" ? "t" : "z",
+          "p",
+          ...limits,
+          "Standardised",
+          "Odds ratio",
+        ];
+  const rows = estimates.map((row) => [
+    row.outcome === undefined ? "" : splitName(summary, row.outcome),
+    termName(summary, row.term),
+    ...(shows === "odds"
+      ? [row.oddsRatio, row.oddsRatioLower, row.oddsRatioUpper].map(significant)
+      : [
+          ...[row.estimate, row.se, row.statistic].map(significant),
+          pValue(row.p),
+          ...[row.lower, row.upper].map(significant),
+          ...(shows === "effects" && row.term !== INTERCEPT ? [row.standardized, row.oddsRatio].map(significant) : []),
+        ]),
+  ]);
+  return tableOf(title, ["Outcome", "Term", ...header], rows, notes, 2);
+}

@@ -1,0 +1,49 @@
+import type { Label } from "../../core/data.js";
+import type { Evaluation } from "../../results/summary.js";
+import { confusionTable } from "./counts.js";
+import { count, significant } from "./numbers.js";
+import { listValues, type Section, tableOf, warningNotes } from "./section.js";
+
+/** The measures of an evaluation, and their names in print. */
+export const MEASURES = {
+  errorRate: "Error rate",
+  baselineErrorRate: "Baseline error rate",
+  logLoss: "Log loss",
+  auc: "AUC",
+  rmse: "RMSE",
+  rSquared: "R²",
+};
+
+/** The keys of `MEASURES`, in order. */
+export const measureKeys = Object.keys(MEASURES) as (keyof typeof MEASURES)[];
+
+/** All that is printed of an evaluation. `nameOf` gives a level's label. */
+export function evaluationSections(
+  evaluation: Evaluation,
+  title = "Evaluation",
+  nameOf: (level: Label) => string = String,
+): Section[] {
+  const { cases, levels = [], classes = [] } = evaluation;
+  return [
+    ...listValues(
+      title,
+      [
+        ["Rows scored", count(cases.used)],
+        ["Rows dropped", cases.dropped > 0 && count(cases.dropped)],
+        ...measureKeys.map((key) => [MEASURES[key], significant(evaluation[key])]),
+      ],
+      [evaluation.baselineErrorRate !== undefined && "The baseline always guesses the commonest level of these rows."],
+    ),
+    ...confusionTable("Confusion matrix", levels.map(nameOf), evaluation.confusion),
+    ...tableOf(
+      "Classes",
+      ["Level", "Cases", "Precision", "Recall", "F1"],
+      classes.map((row) => [
+        nameOf(row.level),
+        count(row.support),
+        ...[row.precision, row.recall, row.f1].map(significant),
+      ]),
+    ),
+    ...warningNotes(evaluation.warnings),
+  ];
+}

@@ -1,0 +1,160 @@
+// The door for `{ x, y, weights, offset }`.
+import type { Label, MatrixInput } from "../core/data.js";
+import { FastlogitError, refuseData } from "../core/error.js";
+import { countMissing, isList } from "../core/rows.js";
+import { dot, indicesWhere, pick } from "../core/vectors.js";
+import { quote } from "../core/wording.js";
+import type { Matrix } from "../matrix/matrix.js";
+import type { Summary } from "../results/summary.js";
+import type { FitOptions } from "./options.js";
+
+/** Unnamed predictors, and what belongs to each of their rows. */
+export interface Arrays<L extends Label = Label> {
+  x: MatrixInput;
+  /** `null`, `undefined` and `NaN` are missing. */
+  y: ArrayLike<L | null | undefined>;
+  weights?: ArrayLike<number> | undefined;
+  offset?: ArrayLike<number> | undefined;
+}
+
+/** The rows of `Arrays` that can be used. */
+export interface UsableRows {
+  /** Left out where all can. */
+  kept: Int32Array | undefined;
+  y: ArrayLike<Label>;
+  weights: Float64Array | undefined;
+  offsets: Float64Array | undefined;
+  cases: Summary["cases"];
+}
+
+export function checkKeys(data: Arrays): void {
+  if (typeof data !== "object" || data === null || !("x" in data && "y" in data)) {
+    refuseData(
+      'Give { x, y }, a function that returns batches of them, or a formula and a table, as in fit("y ~ a + b", rows).',
+    );
+  }
+  const unknown = Object.keys(data).find((key) => !["x", "y", "weights", "offset"].includes(key));
+  if (unknown)
+    refuseData(
+      `The data has ${quote(unknown)}, but takes only x, y, weights and offset. Options go in the second argument.`,
+    );
+}
+
+export function checkLength(values: unknown, name: string, rows: number): void {
+  if (!isList(values)) refuseData(`${name} is ${quote(values)}; give an array with one value for each row.`);
+  if (values.length !== rows) refuseData(`${name} has ${values.length} values, but x has ${rows} rows.`);
+}
+
+/** Rows that lack a value, each with what it lacks first. */
+export type Gaps = Map<number, string>;
+
+function numbersOf(
+  values: ArrayLike<number> | undefined,
+  name: "weights" | "offset",
+  rows: number,
+  gaps: Gaps,
+): Float64Array | undefined {
+  if (values === undefined) return undefined;
+  checkLength(values, name, rows);
+  const noun = name === "weights" ? "Weight" : "Offset";
+  const numbers = new Float64Array(rows);
+  for (let i = 0; i < rows; i++) {
+    const value = values[i] ?? NaN;
+    if (Number.isNaN(value)) gaps.set(i, noun.toLowerCase());
+    else if (!Number.isFinite(value)) refuseData(`${noun} in row ${i + 1} is ${quote(value)}; use a finite number.`);
+    else if (value < 0 && name === "weights") refuseData(`Weight in row ${i + 1} is ${value}; use zero or more.`);
+    numbers[i] = value;
+  }
+  return numbers;
+}
+
+function checkLabels(y: Arrays["y"], gaps: Gaps): void {
+  if (y instanceof Float64Array && Number.isFinite(dot(y, y))) return;
+  let type: string | undefined;
+  for (let i = 0; i < y.length; i++) {
+    const value = y[i];
+    if (type === "number" && Number.isFinite(value)) continue;
+    if (value == null || value === "" || Number.isNaN(value)) {
+      gaps.set(i, "y");
+      continue;
+    }
+    type ??= typeof value;
+    if (typeof value !== type)
+      refuseData(`y in row ${i + 1} is ${quote(value)}, but earlier rows hold a ${type}; use one type throughout.`);
+    if (!(type === "string" || type === "boolean" || Number.isFinite(value))) {
+      refuseData(`y in row ${i + 1} is ${quote(value)}; use a finite number, a string or a boolean.`);
+    }
+  }
+}
+
+/** Looks at every value. Refuses infinite ones, and returns the rows with missing ones and the number of those. */
+export function scanPredictors(matrix: Matrix): { gaps: Gaps; cells: number } {
+  const reader = matrix.reader();
+  const gaps: Gaps = new Map();
+  let cells = 0;
+  for (let i = 0; i < matrix.rows; i++) {
+    const missing = countMissing(reader, reader.read(i), i);
+    if (!missing) continue;
+    const first = reader.values.findIndex(Number.isNaN);
+    gaps.set(i, `column x${(reader.indices?.[first] ?? first) + 1}`);
+    cells += missing;
+  }
+  return { gaps, cells };
+}
+
+/** Checks all but `x`, and leaves out the rows with gaps, and those of weight 0, which count as used. */
+export function usableRows(
+  data: Arrays,
+  rows: number,
+  missing: FitOptions["missing"],
+  predictorGaps?: Gaps,
+  mayBeEmpty?: boolean,
+): UsableRows {
+  const gaps: Gaps = new Map(predictorGaps);
+  checkLength(data.y, "y", rows);
+  checkLabels(data.y, gaps);
+  const weights = numbersOf(data.weights, "weights", rows, gaps);
+  const offsets = numbersOf(data.offset, "offset", rows, gaps);
+  for (const [row, what] of missing === "error" ? gaps : []) {
+    throw new FastlogitError(
+      "missing-value",
+      `Row ${row + 1} has no value for ${what}. Fill it in, or set missing to "drop".`,
+    );
+  }
+  const cases = { used: rows - gaps.size, dropped: gaps.size };
+  const y = data.y as ArrayLike<Label>;
+  const kept =
+    gaps.size || weights?.includes(0) ? indicesWhere(rows, (i) => !gaps.has(i) && weights?.[i] !== 0) : undefined;
+  if (!(mayBeEmpty || (kept?.length ?? rows)))
+    refuseData(rows ? "Every row has a missing value or a weight of 0." : "x has no rows.");
+  if (!kept) return { kept, y, weights, offsets, cases };
+  return {
+    kept,
+    y: pick(y, kept),
+    weights: weights && pick(weights, kept),
+    offsets: offsets && pick(offsets, kept),
+    cases,
+  };
+}
+
+/** The usable rows with their predictors. `scan` says which of those are missing, and `gaps` which other rows to leave out. */
+export function cleanRows(
+  data: Arrays,
+  matrix: Matrix,
+  missing: FitOptions["missing"],
+  scan: ReturnType<typeof scanPredictors> | undefined,
+  gaps: [number, string][] = [],
+  mayBeEmpty?: boolean,
+): UsableRows & { matrix: Matrix } {
+  const fills = missing === "zero";
+  const usable = usableRows(
+    data,
+    matrix.rows,
+    missing,
+    new Map([...(scan && !fills ? scan.gaps : []), ...gaps]),
+    mayBeEmpty,
+  );
+  if (fills) usable.cases.filled = scan?.cells ?? 0;
+  const whole = fills && scan ? matrix.zeroFilled() : matrix;
+  return { ...usable, matrix: usable.kept ? whole.selectRows(usable.kept) : whole };
+}

@@ -1,0 +1,218 @@
+import * as v from "valibot";
+import type { Label } from "../core/data.js";
+import type { Progress } from "../core/monitor.js";
+import type { Declarations } from "../core/options.js";
+import { isList } from "../core/rows.js";
+import { finite, flag, label, nonNegative, positive, proportion, recordOf, text, wholeFrom } from "../core/schema.js";
+import { LINKS, type Link } from "../scoring/links.js";
+import { MODEL_KINDS, type ModelKind } from "../scoring/probabilities.js";
+
+/** What cross-validation may judge by. */
+export const METRICS = ["logLoss", "errorRate", "auc", "rmse"] as const;
+
+/** How to cross-validate. */
+export interface CrossValidationOptions {
+  /** The number of folds. Default: five, or one holdout on large data. */
+  folds?: number | undefined;
+  /** The share of the rows in a single holdout. */
+  holdout?: number | undefined;
+  /** Rows of one group stay together: a column's name, or with arrays one value for each row. */
+  group?: string | ArrayLike<unknown> | undefined;
+  /** What the penalties are judged by. Default: the model's own loss. */
+  metric?: (typeof METRICS)[number] | undefined;
+  /** How many penalties to try, or which. */
+  grid?: number | readonly number[] | undefined;
+}
+
+/** The options of `fit`, `fitPath` and `crossValidate`. */
+export interface FitOptions {
+  /** The family. By default it follows from the outcome's values. */
+  model?: ModelKind | undefined;
+  /** The link of a binary or ordinal model. Default: logit. */
+  link?: Link | undefined;
+  /** The lasso penalty on the mean loss; `"auto"` cross-validates. Default: 0. */
+  l1?: number | "auto" | undefined;
+  /** The ridge penalty on the mean loss; `"auto"` cross-validates. Default: 0. */
+  l2?: number | "auto" | undefined;
+  /** How to cross-validate. */
+  cv?: CrossValidationOptions | undefined;
+  /** Penalise standardised columns. Results stay on the columns' own scale. */
+  standardize?: boolean | undefined;
+  /** Whether the model has an intercept. Default: it has. */
+  intercept?: boolean | undefined;
+  /** The table's column of weights. */
+  weights?: string | undefined;
+  /** Numeric columns whose values are codes. */
+  factors?: readonly string[] | undefined;
+  /** Names to print for a column's codes: `{ column: { code: label } }`. */
+  labels?: Record<string, Record<string, string>> | undefined;
+  /** A weight for each of the outcome's levels; `"balanced"` gives each level the same total. */
+  classWeights?: "balanced" | Record<string, number> | undefined;
+  /** The outcome's levels, from low to high. */
+  order?: readonly Label[] | undefined;
+  /** The event of a binary model. */
+  positive?: Label | undefined;
+  /** The reference level of factors, and a multinomial model's base outcome. Default: the first. */
+  reference?: "first" | "last" | Record<string, Label> | undefined;
+  /** What to do with a missing predictor. Default: drop its row. */
+  missing?: "drop" | "zero" | "error" | undefined;
+  /** Which statistics to compute. Default: full for a table, coefficients for arrays, none with a penalty. */
+  inference?: "full" | "coefficients" | "none" | undefined;
+  /** The information matrix that standard errors come from. Default: observed. */
+  information?: "observed" | "expected" | undefined;
+  /** The hc kinds give robust standard errors. Default: the model's own. */
+  covariance?: "model" | "hc0" | "hc1" | "hc3" | undefined;
+  /** What to cluster standard errors by: a column's name, or with arrays one value for each row. */
+  cluster?: string | ArrayLike<unknown> | undefined;
+  /** The kind of confidence intervals. Default: Wald. */
+  interval?: "wald" | "profile" | undefined;
+  /** Firth's bias correction, which stays finite under separation. */
+  firth?: boolean | undefined;
+  /** Add each predictor's average marginal effect. */
+  marginalEffects?: boolean | undefined;
+  /** Ordinal: the terms that the latent scale depends on, as a formula's right side. */
+  scale?: string | undefined;
+  /** Ordinal: the terms that get a coefficient for each threshold. */
+  nominal?: string | undefined;
+  /** The level of confidence intervals. Default: 0.95. */
+  confidence?: number | undefined;
+  /** `"spss"` prints SPSS's tables, with its reference levels and standard errors. */
+  style?: "plain" | "spss" | undefined;
+  /** `"auto"` finds the optimum; `"gd"` and `"sgd"` are batch and stochastic gradient ascent. */
+  solver?: "auto" | "gd" | "sgd" | undefined;
+  /** gd and sgd: the step on each row's gradient, on the raw columns. Default: a safe one. */
+  rate?: number | undefined;
+  /** gd and sgd: update i of epoch j takes the step rate + decay / (1 + j + i). */
+  decay?: number | undefined;
+  /** gd and sgd: the passes over the rows. Default: until converged, with a cap. */
+  epochs?: number | undefined;
+  /** sgd: the rows in one update. Default: 1. */
+  batchSize?: number | undefined;
+  /** gd and sgd: the starting weights, intercept first. Default: 0. */
+  init?: number | readonly number[] | Float64Array | undefined;
+  /** sgd: whether each epoch visits the rows in a new random order. Default: it does. */
+  shuffle?: boolean | undefined;
+  /** Record the weights and the loss after each epoch or update. */
+  trace?: "epoch" | "update" | undefined;
+  /** The most that (objective - optimum) / optimum may be. */
+  tolerance?: number | undefined;
+  /** The most iterations of the default solver. */
+  maxIterations?: number | undefined;
+  /** The seed for shuffles and folds. Default: 0. */
+  seed?: number | undefined;
+  /** The most threads to use. Default: one for each core, up to 8. */
+  threads?: number | undefined;
+  /** Aborting it rejects the fit. */
+  signal?: AbortSignal | undefined;
+  /** Called after each iteration or epoch. */
+  onProgress?: ((progress: Progress) => void) | undefined;
+}
+
+const penalty = v.pipe(v.union([nonNegative, v.picklist(["auto"])]), v.description('a number from 0 up, or "auto"'));
+const grouping = v.union([text, v.custom<ArrayLike<unknown>>(isList)]);
+const grid = v.union([v.pipe(wholeFrom(2), v.maxValue(1000)), v.pipe(v.array(positive), v.nonEmpty())]);
+
+/** @internal */
+export const fitOptions: Declarations<FitOptions> = {
+  model: {
+    schema: v.picklist(MODEL_KINDS),
+    help: "The kind of model. By default it follows from the outcome's values.",
+  },
+  link: { schema: v.picklist(LINKS), help: "The link of a binary or ordinal model. Default: logit." },
+  l1: { schema: penalty, help: "The lasso penalty on the mean loss; auto cross-validates. Default: 0." },
+  l2: { schema: penalty, help: "The ridge penalty on the mean loss; auto cross-validates. Default: 0." },
+  cv: {
+    schema: v.partial(
+      v.strictObject({ folds: wholeFrom(2), holdout: proportion, group: grouping, metric: v.picklist(METRICS), grid }),
+    ),
+    takes:
+      "folds (2 or more), holdout (a share), group (a column), metric (logLoss, errorRate, auc or rmse) and grid (a count or a list of penalties)",
+    help: "How to cross-validate. Default: five folds, or one holdout on large data.",
+  },
+  standardize: { schema: flag, help: "Penalise standardised columns. Results stay on the columns' own scale." },
+  intercept: { schema: flag, help: "Whether the model has an intercept. Default: it has." },
+  weights: { schema: text, help: "The column of weights. Whole ones are frequencies; others are sampling weights." },
+  factors: { schema: v.array(text), takes: "a list of names", help: "Numeric columns whose values are codes." },
+  labels: {
+    schema: recordOf(recordOf(text)),
+    takes: "{ column: { code: label } }",
+    help: "Names to print for a column's codes.",
+  },
+  classWeights: {
+    schema: v.union([v.picklist(["balanced"]), recordOf(positive)]),
+    takes: '"balanced", or { level: weight } with weights above 0',
+    help: "A weight for each of the outcome's levels; balanced gives each level the same total.",
+  },
+  order: { schema: v.array(label), takes: "a list of levels", help: "The outcome's levels, from low to high." },
+  positive: { schema: label, help: "The event of a binary model. Default: the last level." },
+  reference: {
+    schema: v.union([v.picklist(["first", "last"]), recordOf(label)]),
+    takes: '"first", "last" or { column: level }',
+    help: "The reference level of factors, and a multinomial model's base outcome. Default: first.",
+  },
+  missing: {
+    schema: v.picklist(["drop", "zero", "error"]),
+    help: "What to do with a missing predictor. Default: drop its row.",
+  },
+  inference: {
+    schema: v.picklist(["full", "coefficients", "none"]),
+    help: "Which statistics to compute. Default: full for a table, coefficients for arrays, none with a penalty.",
+  },
+  information: {
+    schema: v.picklist(["observed", "expected"]),
+    help: "Where standard errors come from. Default: observed.",
+  },
+  covariance: {
+    schema: v.picklist(["model", "hc0", "hc1", "hc3"]),
+    help: "The hc kinds give robust standard errors. Default: model.",
+  },
+  cluster: {
+    schema: grouping,
+    takes: "a column's name, or an array",
+    help: "The column to cluster standard errors by.",
+  },
+  interval: { schema: v.picklist(["wald", "profile"]), help: "The kind of confidence intervals. Default: wald." },
+  firth: { schema: flag, help: "Firth's bias correction, which stays finite under separation." },
+  marginalEffects: { schema: flag, help: "Add each predictor's average marginal effect." },
+  scale: { schema: text, help: "Ordinal: the terms that the latent scale depends on." },
+  nominal: { schema: text, help: "Ordinal: the terms that get a coefficient for each threshold." },
+  confidence: { schema: proportion, help: "The level of confidence intervals. Default: 0.95." },
+  style: { schema: v.picklist(["plain", "spss"]), help: "spss prints SPSS's tables, with its references and errors." },
+  solver: {
+    schema: v.picklist(["auto", "gd", "sgd"]),
+    help: "auto finds the optimum; gd and sgd are batch and stochastic gradient ascent.",
+  },
+  rate: {
+    schema: nonNegative,
+    help: "gd and sgd: the step on each row's gradient, on the raw columns. Default: a safe one.",
+  },
+  decay: { schema: nonNegative, help: "gd and sgd: update i of epoch j takes the step rate + decay / (1 + j + i)." },
+  epochs: { schema: wholeFrom(0), help: "gd and sgd: the passes over the rows. Default: until converged, with a cap." },
+  batchSize: { schema: wholeFrom(1), help: "sgd: the rows in one update. Default: 1." },
+  init: {
+    schema: v.union([finite, v.array(finite), v.instance(Float64Array)]),
+    takes: "one number, or a list of them",
+    help: "gd and sgd: the starting weights, intercept first. Default: 0.",
+  },
+  shuffle: { schema: flag, help: "sgd: whether each epoch visits the rows in a new random order. Default: it does." },
+  trace: {
+    schema: v.picklist(["epoch", "update"]),
+    help: "Record the weights and the loss after each epoch or update.",
+  },
+  tolerance: { schema: positive, help: "The most that (objective - optimum) / optimum may be." },
+  maxIterations: { schema: wholeFrom(1), help: "The most iterations of the solver." },
+  seed: {
+    schema: v.pipe(v.number(), v.safeInteger()),
+    takes: "a whole number",
+    help: "The seed for shuffles and folds. Default: 0.",
+  },
+  threads: { schema: wholeFrom(1), help: "The most threads to use. Default: one for each core, up to 8." },
+  signal: {
+    schema: v.custom<AbortSignal>((value) => typeof (value as AbortSignal | null)?.aborted === "boolean"),
+    takes: "an AbortSignal",
+  },
+  onProgress: {
+    schema: v.custom<(progress: Progress) => void>((value) => typeof value === "function"),
+    takes: "a function",
+  },
+};

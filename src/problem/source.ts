@@ -1,0 +1,87 @@
+// Passes over a source of batches, each of which must give the rows that the first gave.
+
+import { FastlogitError, refuseData } from "../core/error.js";
+import type { Monitor } from "../core/monitor.js";
+import type { Dataset } from "../objectives/dataset.js";
+import type { Batch, BatchReader } from "./batches.js";
+
+/** Data in batches. It is called once for each pass, and must give the same rows every time. */
+export type BatchSource<T> = () => AsyncIterable<T> | Iterable<T> | Promise<AsyncIterable<T> | Iterable<T>>;
+
+/** One pass. `use` may make a part of each batch, and its errors name rows by their place in the whole source. */
+export type Passes = (use: (batch: Batch) => Dataset | undefined) => AsyncIterable<Dataset>;
+
+/** Reading a value costs as much as this many multiplications, and a batch as much as this many values. */
+const VALUE_WORK = 200;
+const BATCH_VALUES = 5000;
+
+const number = new Float64Array(1);
+const words = new Int32Array(number.buffer);
+
+/** Each step can be undone, so a change in one word always changes the hash. */
+function mix(hash: number, word: number): number {
+  const product = Math.imul(hash ^ word, 0x9e3779b1);
+  return product ^ (product >>> 15);
+}
+
+/** Adds up the rows' hashes, so that the sum depends neither on their order nor on how they are cut into batches. */
+function addHashes(total: number, { y, columns }: Batch): number {
+  const hashes = new Int32Array(y.length).fill(1);
+  for (const column of columns) {
+    for (let i = 0; i < column.length; i++) {
+      const cell = column[i];
+      if (typeof cell === "string")
+        for (let k = 0; k < cell.length; k++) hashes[i] = mix(hashes[i], cell.charCodeAt(k));
+      else {
+        // NaN has many bit patterns, so it counts as 0.
+        number[0] = Number(cell) || 0;
+        hashes[i] = mix(mix(hashes[i], words[0]), words[1]);
+      }
+    }
+  }
+  return hashes.reduce((total, hash) => (total + hash) | 0, total);
+}
+
+/** Batches without a usable row are passed to `use` too. Leaving a pass early closes the source's iterator. */
+export function passesOver<T>(
+  source: BatchSource<T>,
+  reader: BatchReader<T>,
+  monitor: Monitor,
+  signal: AbortSignal | undefined,
+): Passes {
+  let first: [rows: number, hash: number] | undefined;
+  return async function* (use) {
+    const batches = await source();
+    if (!(Symbol.asyncIterator in Object(batches) || Symbol.iterator in Object(batches)))
+      refuseData("The source must return an iterable of batches.");
+    let rows = 0;
+    let hash = 0;
+    for await (const data of batches) {
+      let part: Dataset | undefined;
+      let values = BATCH_VALUES;
+      try {
+        const batch = reader.read(data);
+        if (batch) {
+          part = use(batch);
+          rows += batch.length;
+          values += batch.stored;
+          hash = addHashes(hash, batch);
+        }
+      } catch (error) {
+        // The checks count rows from the batch's first. Quoted text is the user's, and stays as it is.
+        if (error instanceof FastlogitError)
+          error.message = error.message.replace(/".*?"|(\brow )(\d+)/gi, (all, noun, row) =>
+            noun ? noun + (rows + +row) : all,
+          );
+        throw error;
+      }
+      if (part) yield part;
+      if (monitor.spend(VALUE_WORK * values) || signal?.aborted) await monitor.pause();
+    }
+    first ??= [rows, hash];
+    if (rows !== first[0] || hash !== first[1])
+      refuseData(
+        `The source changed between passes: it gave ${first[0]} rows, then ${rows === first[0] ? "other values" : rows}. Each call must give the same rows.`,
+      );
+  };
+}

@@ -1,0 +1,11 @@
+export { plotBoundary } from "./present/plots/boundary.js";
+export { plotCalibration } from "./present/plots/calibration.js";
+export { type EffectOptions, plotEffect } from "./present/plots/effect.js";
+export { plotForest } from "./present/plots/forest.js";
+export type { PlotOptions } from "./present/plots/options.js";
+export { type PathOptions, plotCrossValidation, plotPath } from "./present/plots/penalties.js";
+export { plotResiduals } from "./present/plots/residuals.js";
+export { plotRoc } from "./present/plots/roc.js";
+export { plotTrace, type TraceOptions } from "./present/plots/trace.js";
+export type { ReportOptions } from "./present/report/document.js";
+export { paperTable, reportHtml, reportMarkdown } from "./present/report/reports.js";

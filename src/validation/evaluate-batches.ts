@@ -1,0 +1,93 @@
+// `evaluate` for rows that come in batches. Only the command line imports it.
+import type { Label } from "../core/data.js";
+import {
+  confusion,
+  logLoss,
+  meanOver,
+  meanOverEvents,
+  meanSquaredError,
+  rankedEvents,
+  rankingKeys,
+  varianceOf,
+} from "../core/metrics.js";
+import type { Table } from "../core/table.js";
+import { sum } from "../core/vectors.js";
+import type { Model } from "../model/model.js";
+import type { PredictOptions } from "../model/scorer.js";
+import type { Arrays } from "../problem/arrays.js";
+import type { Evaluation } from "../results/summary.js";
+import { BatchedAuc, type Store } from "./batched-auc.js";
+import { classMeasures, type Judged, judgeRows, refuseUnjudged, regressionMeasures } from "./evaluate.js";
+
+/** Sums over the batches that have a row to judge. `weight` is that of one batch, and `total` that of all. */
+interface Sums {
+  add(judged: Judged, weight: number): void;
+  measures(total: number): Omit<Evaluation, "cases">;
+}
+
+/** What `evaluate` gives for all the batches together. */
+export function evaluateBatches(
+  model: Model,
+  batches: Iterable<Table | Arrays>,
+  store: Store,
+  options: PredictOptions,
+): Evaluation {
+  const { levels } = model.parameters;
+  const sums = levels.length ? classSums(levels, store) : regressionSums();
+  const cases = { used: 0, dropped: 0 };
+  let total = 0;
+  for (const batch of batches) {
+    const judged = judgeRows(model, batch, options, cases.used + cases.dropped);
+    cases.used += judged.cases.used;
+    cases.dropped += judged.cases.dropped;
+    const weight = judged.weights ? sum(judged.weights) : judged.outcomes.length;
+    if (weight > 0) sums.add(judged, weight);
+    total += weight;
+  }
+  if (total === 0) refuseUnjudged();
+  return { cases, ...sums.measures(total) };
+}
+
+/** The outcome's variance is the mean variance within the batches, plus the variance of their means. */
+function regressionSums(): Sums {
+  const means: number[] = [];
+  const weights: number[] = [];
+  let [errors, within] = [0, 0];
+  let first: number | undefined;
+  return {
+    add(judged, weight) {
+      // The variance does not depend on the origin, and one among the data keeps the digits of a small spread.
+      first ??= judged.outcomes[0];
+      const origin = first;
+      means.push(meanOver(judged, (i) => judged.outcomes[i] - origin));
+      weights.push(weight);
+      errors += weight * meanSquaredError(judged, judged.predictedAt);
+      within += weight * varianceOf(judged);
+    },
+    measures(total) {
+      const between = varianceOf({ outcomes: means, weights: new Float64Array(weights) });
+      return regressionMeasures(errors / total, within / total + between);
+    },
+  };
+}
+
+function classSums(levels: readonly Label[], store: Store): Sums {
+  const { length } = levels;
+  const table = levels.map(() => levels.map(() => 0));
+  const areas = new Map(rankedEvents(length).map((event) => [event, new BatchedAuc(store)]));
+  let losses = 0;
+  return {
+    add(judged, weight) {
+      const { predictedAt, probabilities } = judged;
+      for (const [actual, row] of confusion(judged, length, predictedAt).entries()) {
+        for (const [predicted, cell] of row.entries()) table[actual][predicted] += cell;
+      }
+      losses += weight * logLoss(judged, probabilities, length);
+      for (const [event, area] of areas) area.add(judged, event, rankingKeys(probabilities, length, event));
+    },
+    measures(total) {
+      const area = meanOverEvents([...areas.values()].map((area) => area.finish()));
+      return classMeasures(levels, table, losses / total, area);
+    },
+  };
+}

@@ -1,0 +1,171 @@
+// How well a model predicts some rows: which of them can be judged, and the measures that follow.
+import type { Label } from "../core/data.js";
+import { FastlogitError, refuseData } from "../core/error.js";
+import {
+  confusion,
+  errorRate,
+  logLoss,
+  meanAuc,
+  meanSquaredError,
+  type Observed,
+  varianceOf,
+} from "../core/metrics.js";
+import { checkShape, isMatrixInput } from "../core/rows.js";
+import type { TableInput } from "../core/table.js";
+import { indicesWhere, pick, sum, tabulate } from "../core/vectors.js";
+import { leftOut } from "../core/warning.js";
+import { quote, quoteList } from "../core/wording.js";
+import { namesOf } from "../design/cases.js";
+import { openTable } from "../design/columns.js";
+import { readOutcome } from "../design/names.js";
+import type { PredictOptions, Scorer, ScoringInput } from "../model/scorer.js";
+import { present } from "../present/tables/section.js";
+import { type Arrays, checkKeys, usableRows } from "../problem/arrays.js";
+import type { Evaluation } from "../results/summary.js";
+
+/** A model or a learner. */
+type Predictor = Pick<Scorer, "parameters" | "predict" | "predictProba"> & { weightsColumn?: string | undefined };
+
+/** Rows to predict, and what is known of each. */
+interface Truth extends Omit<Arrays, "x"> {
+  x: ScoringInput;
+}
+
+/** The rows that have an outcome, a prediction and a weight above 0. Classes are given by their places. */
+export interface Judged extends Observed {
+  cases: Evaluation["cases"];
+  predictedAt(row: number): number;
+  /** Row by row. Empty for a linear model. */
+  probabilities: Float64Array;
+}
+
+function truthOf({ parameters: { design }, weightsColumn }: Predictor, data: Arrays | TableInput): Truth {
+  const arrays = data as Arrays;
+  if (!Array.isArray(data) && isMatrixInput(arrays?.x) && (!design || (arrays.x as unknown[]).length !== 0)) {
+    checkKeys(arrays);
+    usableRows(arrays, checkShape(arrays.x).rows, "drop", undefined, true);
+    return arrays;
+  }
+  const table = data as TableInput;
+  const columns = openTable(table);
+  const isWeighted = weightsColumn !== undefined && namesOf(table).includes(weightsColumn);
+  const weights = isWeighted ? columns.numbers(weightsColumn) : undefined;
+  const negative = weights?.findIndex((weight) => weight < 0) ?? -1;
+  if (negative >= 0) refuseData(`Weight in ${columns.place(negative)} is ${weights?.[negative]}; use zero or more.`);
+  return { x: table, y: design ? readOutcome(design, table) : (columns.cells("y") as Truth["y"]), weights };
+}
+
+const isKnown = (value: unknown): boolean => value != null && value !== "" && !Number.isNaN(value);
+
+/** Predicts the rows, and pairs them with their outcomes. A refusal counts `earlierRows` before the first. */
+export function judgeRows(
+  model: Predictor,
+  data: Arrays | TableInput,
+  options: PredictOptions,
+  earlierRows = 0,
+): Judged {
+  const { levels } = model.parameters;
+  const width = levels.length;
+  const { unseenLevels = "error" } = options;
+  const { x, y, weights, offset = options.offset } = truthOf(model, data);
+  const labels = model.predict(x, { ...options, offset });
+  const places = new Map(levels.map((level, place) => [String(level), place]));
+  const numberOf = (label: unknown): number => (width ? (places.get(String(label)) ?? -1) : Number(label));
+  const usable = indicesWhere(labels.length, (i) => {
+    if (!isKnown(y[i]) || !isKnown(labels[i]) || (weights && !isKnown(weights[i]))) return false;
+    if (weights?.[i] === 0 || (width ? numberOf(y[i]) >= 0 : typeof y[i] !== "string")) return true;
+    if (width && unseenLevels !== "error") return false;
+    const found = `The outcome in row ${earlierRows + i + 1} is ${quote(y[i])}`;
+    if (!width) refuseData(`${found}; a linear model needs a number.`);
+    throw new FastlogitError(
+      "unseen-level",
+      `${found}, but the model knows only ${quoteList(levels)}. Correct it, or set unseenLevels to leave such rows out.`,
+    );
+  });
+  // As in a fit, a row of weight 0 counts as used and has no other effect.
+  const rows = usable.filter((i) => weights?.[i] !== 0);
+  const all = width ? model.predictProba(x, { unseenLevels, offset, flat: true }) : [];
+  return {
+    cases: { used: usable.length, dropped: labels.length - usable.length },
+    outcomes: tabulate(rows.length, (k) => numberOf(y[rows[k]])),
+    weights: weights && Float64Array.from(pick(weights, rows)),
+    predictedAt: (k) => numberOf(labels[rows[k]]),
+    probabilities: tabulate(rows.length * width, (k) => all[rows[Math.floor(k / width)] * width + (k % width)]),
+  };
+}
+
+/** Refuses data in which no row could be judged. */
+export function refuseUnjudged(): never {
+  refuseData("No row has both an outcome and a prediction to evaluate.");
+}
+
+/** A linear model's measures, from its mean squared error and the outcome's variance. */
+export function regressionMeasures(error: number, variance: number): Omit<Evaluation, "cases"> {
+  const rmse = Math.sqrt(error);
+  return variance > 0
+    ? { rmse, rSquared: 1 - error / variance, warnings: [] }
+    : { rmse, warnings: [leftOut("R squared", "the outcome does not vary")] };
+}
+
+/** A classifier's measures, from its confusion matrix, its log loss, which may be infinite, and its AUC or NaN. */
+export function classMeasures(
+  levels: readonly Label[],
+  table: number[][],
+  loss: number,
+  area: number,
+): Omit<Evaluation, "cases"> {
+  const supports = table.map(sum);
+  const lacking: Label[] = [];
+  const classes = levels.map((level, c) => {
+    const hits = table[c][c];
+    const support = supports[c];
+    const called = sum(table.map((row) => row[c]));
+    if (!called || !support) lacking.push(level);
+    return {
+      level,
+      support,
+      ...(called > 0 && { precision: hits / called }),
+      ...(support > 0 && { recall: hits / support }),
+      ...(support + called > 0 && { f1: (2 * hits) / (support + called) }),
+    };
+  });
+  return {
+    errorRate: errorRate(table),
+    baselineErrorRate: (sum(supports) - Math.max(...supports)) / sum(supports),
+    ...(loss < Infinity && { logLoss: loss }),
+    ...(area >= 0 && { auc: area }),
+    levels: [...levels],
+    confusion: table,
+    classes,
+    warnings: present([
+      lacking.length &&
+        leftOut(
+          `Precision or recall of ${quoteList(lacking)}`,
+          "no row is predicted to have that class, or none has it",
+        ),
+      loss === Infinity && leftOut("The log loss", "a row's own class has a probability of 0"),
+      Number.isNaN(area) && leftOut("The AUC", "all rows have the same class"),
+    ]),
+  };
+}
+
+/**
+ * How well a model or a learner predicts `{ x, y, weights?, offset? }`, or a table that has its outcome. Rows with a
+ * missing value are left out and counted.
+ */
+export function evaluate(model: Predictor, data: Arrays | TableInput, options: PredictOptions = {}): Evaluation {
+  if (typeof model?.predict !== "function") refuseData("evaluate takes a model first, and then the data.");
+  const { levels } = model.parameters;
+  const judged = judgeRows(model, data, options);
+  const { cases, outcomes, predictedAt, probabilities } = judged;
+  if (!outcomes.length) refuseUnjudged();
+  const measures = levels.length
+    ? classMeasures(
+        levels,
+        confusion(judged, levels.length, predictedAt),
+        logLoss(judged, probabilities, levels.length),
+        meanAuc(judged, probabilities, levels.length),
+      )
+    : regressionMeasures(meanSquaredError(judged, predictedAt), varianceOf(judged));
+  return { cases, ...measures };
+}
