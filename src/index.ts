@@ -15,8 +15,9 @@ export {
   type Vocabulary,
   wordDiagnostic,
 } from "./core/wording.js";
-export type { TracePoint } from "./model/record.js";
+export type { Covariance } from "./model/covariance.js";
+export type { FlatOptions, PredictOptions, ScoringOptions } from "./model/scoring-options.js";
 export type { Arrays } from "./problem/arrays.js";
-export type { FitOptions } from "./problem/options.js";
+export type { CrossValidationOptions, FitOptions } from "./problem/options.js";
 export type { BatchSource } from "./problem/source.js";
 export type * from "./results/summary.js";

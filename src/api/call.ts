@@ -10,13 +10,13 @@ import { refuseFormula } from "../design/formula/parser.js";
 import { toMatrix } from "../matrix/input.js";
 import { type Arrays, checkKeys, scanPredictors } from "../problem/arrays.js";
 import { arrayReader, type BatchReader, tableReader } from "../problem/batches.js";
-import { takeCensus } from "../problem/first-pass.js";
-import { checkCombination, checkForShape, checkInference } from "../problem/option-rules.js";
+import { firstPass } from "../problem/first-pass.js";
+import { checkCombinations, checkForShape } from "../problem/option-rules.js";
 import { type FitOptions, fitOptions } from "../problem/options.js";
-import { arrayProblem, type Problem, tableProblem } from "../problem/problem.js";
+import { type Problem, problemOf } from "../problem/problem.js";
+import { arrayRows, tableRows } from "../problem/rows.js";
 import { type BatchSource, passesOver } from "../problem/source.js";
 import { streamedProblem } from "../problem/streamed.js";
-import { releaseSteps } from "../solvers/lbfgs-history.js";
 import { NonFiniteData } from "../solvers/solver.js";
 import { releaseMemory } from "../wasm/workspace-pool.js";
 
@@ -25,69 +25,62 @@ export type FitArguments =
   | [data: Arrays | BatchSource<Arrays>, options?: FitOptions]
   | [formula: string, table: TableInput | BatchSource<TableInput>, options?: FitOptions];
 
+/** What is done with a problem. `isSingleFit` is false for paths and cross-validation. */
+export interface Job<T> {
+  run(problem: Problem): Promise<T>;
+  isSingleFit: boolean;
+}
+
 /**
- * Looking for missing values would cost as much as a third of a fit, and the first pass shows for nothing whether there
- * are any. So the job runs on the predictors as they are, and runs again on clean ones only if it fails.
+ * A scan for missing values would cost a large fit a fifth of its time or more, and the first pass shows for nothing
+ * whether there are any. So the job runs on the predictors as they are, and runs again on clean ones only if it fails.
  */
-async function runOnArrays<T>(
-  data: Arrays,
-  options: FitOptions,
-  monitor: Monitor,
-  job: (problem: Problem) => Promise<T>,
-): Promise<T> {
+async function runOnArrays<T>(data: Arrays, options: FitOptions, monitor: Monitor, job: Job<T>): Promise<T> {
   checkKeys(data);
   const matrix = toMatrix(data.x);
   try {
-    return await job(arrayProblem(data, matrix, options, monitor));
+    return await job.run(problemOf(arrayRows(data, matrix, options), options, monitor));
   } catch (error) {
-    const mayBeGaps =
-      error instanceof NonFiniteData ||
-      (error instanceof FastlogitError && error.code !== "aborted" && error.code !== "worker");
-    const scan = mayBeGaps ? scanPredictors(matrix) : undefined;
+    const isAboutData = error instanceof FastlogitError && error.code !== "aborted" && error.code !== "worker";
+    const scan = isAboutData || error instanceof NonFiniteData ? scanPredictors(matrix) : undefined;
     if (!scan?.cells) throw error;
-    return job(arrayProblem(data, matrix, options, monitor, scan));
+    return job.run(problemOf(arrayRows(data, matrix, options, scan), options, monitor));
   }
 }
 
-/** Checks a call's arguments, and runs a job on the problem that they describe. `isSingle` marks the job of `fit`. */
-export async function withProblem<T>(
-  call: FitArguments,
-  job: (problem: Problem) => Promise<T>,
-  isSingle = false,
+async function runOnBatches<Data, T>(
+  source: BatchSource<Data>,
+  reader: BatchReader<Data>,
+  options: FitOptions,
+  monitor: Monitor,
+  job: Job<T>,
 ): Promise<T> {
-  const [first, second, third] = call;
+  const passes = passesOver(source, reader, monitor, options.signal);
+  const first = await firstPass(passes, options, job.isSingleFit);
+  // The copies of the held rows are let go once they are joined.
+  const held = reader.join(first.held.splice(0));
+  return job.run(await streamedProblem(held, first, passes, options, monitor));
+}
+
+/** Checks a call's arguments, and runs a job on the problem that they describe. */
+export async function withProblem<T>([first, second, third]: FitArguments, job: Job<T>): Promise<T> {
   const hasFormula = typeof first === "string";
   if (!hasFormula && third !== undefined)
-    refuseFormula(`The formula is ${quote(first)}; give it as text, such as "y ~ a + b".`);
+    refuseFormula(`The formula is ${quote(first)}.`, 'give it as text, such as "y ~ a + b"');
   const options = checkOptions(fitOptions, hasFormula ? third : second);
-  checkCombination(options);
-  checkInference(options, isSingle);
+  checkCombinations(options, job.isSingleFit);
   checkForShape(options, hasFormula);
   const monitor = new Monitor(options.signal, options.onProgress, options.threads);
-  const runOnBatches = async <D>(
-    source: BatchSource<D>,
-    reader: BatchReader<D>,
-    open: (data: D) => Problem,
-  ): Promise<T> => {
-    const passes = passesOver(source, reader, monitor, options.signal);
-    const census = await takeCensus(passes, options, isSingle);
-    return job(await streamedProblem(open(reader.join(census.held.splice(0))), census, passes));
-  };
   try {
-    if (hasFormula) {
-      const open = (table: TableInput): Problem => tableProblem(first, table, options, monitor);
-      return await (typeof second === "function"
-        ? runOnBatches(second, tableReader(first, options), open)
-        : job(open(second as TableInput)));
-    }
-    return await (typeof first === "function"
-      ? runOnBatches(first, arrayReader(options), (data) => arrayProblem(data, toMatrix(data.x), options, monitor))
-      : runOnArrays(first, options, monitor, job));
+    if (typeof first === "function") return await runOnBatches(first, arrayReader(options), options, monitor, job);
+    if (!hasFormula) return await runOnArrays(first, options, monitor, job);
+    if (typeof second === "function")
+      return await runOnBatches(second, tableReader(first, options), options, monitor, job);
+    return await job.run(problemOf(tableRows(first, second as TableInput, options), options, monitor));
   } catch (error) {
     if (!(error instanceof NonFiniteData)) refuseOutOfMemory(error);
-    refuseData("The loss overflows even without slopes. Rescale the outcome, the offset or the largest columns.");
+    refuseData("The loss overflows even without predictors.", "rescale the outcome, the offset or the largest columns");
   } finally {
-    releaseSteps(monitor);
     releaseMemory();
   }
 }

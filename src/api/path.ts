@@ -1,17 +1,20 @@
 import type { Label } from "../core/data.js";
 import { refuseOption } from "../core/error.js";
 import type { TableInput } from "../core/table.js";
-import { penalizedEstimation } from "../estimators/maximum-likelihood.js";
-import { goalOf, Penalizer, penaltyOf } from "../estimators/penalized.js";
+import { option, phrase } from "../core/wording.js";
+import { penalizedFit } from "../estimators/penalized.js";
+import type { PenalizedLoss } from "../estimators/penalized-loss.js";
+import { penaltyOf } from "../estimators/penalty.js";
+import { estimationOf } from "../estimators/registry.js";
+import { assemble } from "../model/assemble.js";
 import type { Model } from "../model/model.js";
 import type { Arrays } from "../problem/arrays.js";
 import type { FitOptions } from "../problem/options.js";
-import type { Problem } from "../problem/problem.js";
+import { type Problem, solverOptionsOf } from "../problem/problem.js";
 import type { BatchSource } from "../problem/source.js";
 import type { CrossValidation } from "../results/summary.js";
 import { searchGrid } from "../validation/cross-validation.js";
 import { type Grid, gridOf } from "../validation/grid.js";
-import { assemble } from "./assemble.js";
 import { type FitArguments, withProblem } from "./call.js";
 import type { Widened } from "./fit.js";
 
@@ -25,23 +28,28 @@ export interface Path<L extends Label = Label> {
 
 const PATH_LENGTH = 100;
 
-function penalizerFor({ objective, options, table }: Problem): Promise<Penalizer> {
-  if ((options.solver ?? "auto") !== "auto" || options.trace)
-    refuseOption("A path or cross-validation takes neither solver nor trace; leave those out.");
-  return Penalizer.of(objective, options.standardize, table?.encoding);
+function lossFor(problem: Problem): Promise<PenalizedLoss> {
+  const { solver = "auto", trace } = problem.options;
+  if (solver !== "auto" || trace) {
+    refuseOption(phrase`A path or cross-validation takes neither ${option("solver")} nor ${option("trace")}.`, {
+      advice: ["leave those out"],
+      fix: { omit: ["solver", "trace"] },
+    });
+  }
+  return estimationOf(problem).penalizedLoss();
 }
 
 async function pathOf(problem: Problem): Promise<Path> {
   const { objective, options } = problem;
-  const penalizer = await penalizerFor(problem);
+  const loss = await lossFor(problem);
   const varies = { l1: options.l1 === "auto" || options.l2 !== "auto", l2: options.l2 === "auto" };
-  const { values, penaltyAt } = await gridOf(penalizer, options, varies, PATH_LENGTH);
-  const goal = goalOf(objective, options, problem.weightScale);
-  const models: Model[] = [];
+  const { values, penaltyAt } = await gridOf(loss, options, varies, PATH_LENGTH);
   const penalties = values.map(penaltyAt);
-  const begin = (k: number): void => objective.monitor.beginTask("path", k, values.length);
-  for await (const [k, solution] of penalizer.solveAll(penalties, goal, begin))
-    models.push(await assemble(problem, penalizedEstimation(problem, penalizer, penalties[k], solution)));
+  const onBegin = (index: number): void => objective.monitor.beginTask("path", index, values.length);
+  const models: Model[] = [];
+  for await (const { index, solution } of loss.solvePath(penalties, solverOptionsOf(problem), onBegin)) {
+    models.push(await assemble(penalizedFit(problem, loss, penalties[index], solution)));
+  }
   return { penalties: values, models };
 }
 
@@ -56,17 +64,18 @@ export function fitPath<L extends Label = Label>(
   options?: FitOptions,
 ): Promise<Path<L>>;
 export function fitPath(...call: FitArguments): Promise<Path> {
-  return withProblem(call, pathOf);
+  return withProblem(call, { run: pathOf, isSingleFit: false });
 }
 
 async function validate(problem: Problem): Promise<CrossValidation> {
   const { options } = problem;
   const { l1, l2, cv } = options;
-  const penalizer = await penalizerFor(problem);
+  const loss = await lossFor(problem);
   const varies = { l1: l1 === "auto", l2: l2 === "auto" || (l1 === undefined && l2 === undefined) };
-  if (!varies.l1 && !varies.l2 && cv?.grid) refuseOption('Option cv.grid needs l1 or l2 to be "auto".');
+  if (!varies.l1 && !varies.l2 && cv?.grid)
+    refuseOption(phrase`Option ${option("cv.grid")} needs ${option("l1", "auto")} or ${option("l2", "auto")}.`);
   const single: Grid = { values: [1], penaltyAt: () => penaltyOf(options), widens: { up: false, down: false } };
-  const result = await searchGrid(problem, varies.l1 || varies.l2 ? await gridOf(penalizer, options, varies) : single);
+  const result = await searchGrid(problem, varies.l1 || varies.l2 ? await gridOf(loss, options, varies) : single);
   return { ...result, warnings: [...problem.warnings, ...result.warnings] };
 }
 
@@ -78,5 +87,5 @@ export function crossValidate(
   options?: FitOptions,
 ): Promise<CrossValidation>;
 export function crossValidate(...call: FitArguments): Promise<CrossValidation> {
-  return withProblem(call, validate);
+  return withProblem(call, { run: validate, isSingleFit: false });
 }

@@ -1,6 +1,6 @@
 // What `fit` is asked to do, with all the checks that need no data.
 import { type ReadOptions, readOptions } from "../io/options.js";
-import { checkCombination, checkInference } from "../problem/option-rules.js";
+import { checkCombinations } from "../problem/option-rules.js";
 import { type FitOptions, fitOptions } from "../problem/options.js";
 import { type Exhibit, exhibitsOf } from "./exhibits.js";
 import { isNumeral } from "./flag-values.js";
@@ -10,6 +10,7 @@ import { checkInputs } from "./input.js";
 import { UsageError } from "./messages.js";
 import { resultOptions } from "./options.js";
 import { checkOutputs } from "./output.js";
+import { wordError } from "./vocabulary.js";
 
 /** The flags of `fit`, sorted by their job. */
 export interface FitRequest {
@@ -49,9 +50,8 @@ export function fitRequestOf(file: string, formula: string | undefined, flags: F
 /** Options that never go together are wrong usage, and need no data to show it. */
 function checkUsage(options: FitOptions): void {
   try {
-    checkCombination(options);
-    checkInference(options, true);
+    checkCombinations(options, true);
   } catch (cause) {
-    throw new UsageError((cause as Error).message, { cause });
+    throw new UsageError(wordError(cause), { cause });
   }
 }

@@ -1,5 +1,5 @@
 import { FastlogitError } from "../core/error.js";
-import { specify } from "../design/formula/expansion.js";
+import { outcomeOfFormula } from "../design/formula/expansion.js";
 import { inFormula } from "../shell/column-names.js";
 import type { Data } from "./input.js";
 import { UsageError } from "./messages.js";
@@ -27,12 +27,14 @@ export function withQuotingAdvice(error: unknown, formula: string, names: readon
   const bare = formula.replace(QUOTED_NAME, "");
   const name = names.find((name) => /\p{L}/u.test(name) && inFormula(name) !== name && bare.includes(name));
   if (name === undefined) return error;
-  return new FastlogitError(error.code, `${error.message} For the column, write \`${name}\`. ${SINGLE_QUOTES}`);
+  return new FastlogitError(error.code, error.problem, {
+    remedies: [`write the column as \`${name}\`, and in bash, zsh or PowerShell put the formula between single quotes`],
+  });
 }
 
 /** The outcome's values, if the formula's left side is a column or a factor of one. */
 export function outcomeOf(data: Data, formula: string): ArrayLike<unknown> | undefined {
   if ("x" in data) return data.y;
-  const { value } = specify(formula, () => []).outcome;
+  const { value } = outcomeOfFormula(formula);
   return typeof value === "string" ? data.columns[value] : undefined;
 }

@@ -1,6 +1,7 @@
 import { FastlogitError } from "../core/error.js";
 import { seededRandom, shuffle } from "../core/random.js";
 import { indicesWhere, range } from "../core/vectors.js";
+import { FAMILIES } from "../families/registry.js";
 import type { FitOptions } from "../problem/options.js";
 import { takeRows } from "./arrays.js";
 import type { Data } from "./input.js";
@@ -17,7 +18,9 @@ export function holdOut(
 ): { training: Data; test: Data } {
   const rows = "x" in data ? data.x.rows : data.rows;
   const isFraction = (value: unknown): boolean => typeof value === "number" && Math.abs(value % 1) > 0;
-  const isClassifier = model ? model !== "linear" : !Array.prototype.some.call(outcome ?? [], isFraction);
+  const isClassifier = model
+    ? FAMILIES[model].outcome.kind === "classes"
+    : !Array.prototype.some.call(outcome ?? [], isFraction);
   const strata = new Map<unknown, number[]>();
   for (const row of shuffle(range(rows), seededRandom(seed))) {
     const level = isClassifier ? outcome?.[row] : undefined;

@@ -1,7 +1,7 @@
 // Reads data and saved models from paths or from standard input.
 import type { SparseMatrix } from "../core/data.js";
 import { FastlogitError } from "../core/error.js";
-import { columnTypes } from "../design/names.js";
+import { columnTypes } from "../design/reading.js";
 import { loadModel, type Model } from "../index.js";
 import { type FileTable, isLibsvm, type ReadOptions, readLibsvm, readTable } from "../io/index.js";
 import type { SpooledTable } from "../io/stream/spooled-table.js";

@@ -2,8 +2,8 @@
 
 import type { Warning } from "../core/warning.js";
 import { printable } from "../core/wording.js";
-import { withFlags } from "./option-names.js";
 import { ERRORS, write } from "./terminal.js";
+import { wordWarning } from "./vocabulary.js";
 
 const MOST_OF_A_KIND = 5;
 
@@ -16,16 +16,11 @@ export class UsageError extends Error {}
 
 /** A complaint of the argument parser, in the form of the other errors. */
 export function usageMessage(text: string): string {
-  const hint = text.includes("too many arguments for 'fit'")
-    ? 'Put the formula in quotes, as in "y ~ a + b", and also any name or list that holds a space.\n'
-    : "";
-  return (
-    text
-      .replace(/^error/, "Error")
-      .split("\n")
-      .map(printable)
-      .join("\n") + hint
-  );
+  return text
+    .replace(/^error/, "Error")
+    .split("\n")
+    .map(printable)
+    .join("\n");
 }
 
 /** Writes to standard error. */
@@ -39,11 +34,11 @@ export function complain(text: string): void {
 
 /** Says why the command failed. */
 export function printError(message: string): void {
-  complain(`Error: ${printable(withFlags(message))}\n`);
+  complain(`Error: ${printable(message)}\n`);
 }
 
 /** Says why a part of the work failed, and makes the command fail once the rest is done. */
-export function refuse(message: string): void {
+export function failLater(message: string): void {
   printError(message);
   process.exitCode = REFUSED;
 }
@@ -55,7 +50,7 @@ export function printWarnings(warnings: readonly Warning[], advise?: (warning: W
     const alike = warnings.filter((warning) => warning.code === code);
     for (const warning of alike.slice(0, MOST_OF_A_KIND)) {
       const advice = advise?.(warning);
-      lines.push(`Warning: ${withFlags(warning.message)}`, ...(advice ? [`  ${advice}`] : []));
+      lines.push(`Warning: ${wordWarning(warning)}`, ...(advice ? [`  ${advice}`] : []));
     }
     if (alike.length > MOST_OF_A_KIND)
       lines.push(`  And ${alike.length - MOST_OF_A_KIND} more of this kind; --json lists them.`);

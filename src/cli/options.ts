@@ -3,6 +3,7 @@
 import * as v from "valibot";
 import type { Declaration } from "../core/options.js";
 import { flag, wholeFrom } from "../core/schema.js";
+import { predictOptions } from "../model/scoring-options.js";
 
 /** The schema of every flag that names a file. */
 export const pathSchema = v.pipe(v.string(), v.nonEmpty());
@@ -30,15 +31,8 @@ export const resultOptions = {
 
 /** How `predict` and `evaluate` score rows. */
 export const scoringOptions = {
-  threshold: {
-    schema: v.pipe(v.number(), v.minValue(0), v.maxValue(1)),
-    takes: "a number from 0 to 1",
-    help: "Binary: predict the event where its probability is above this. Default: 0.5.",
-  },
-  unseenLevels: {
-    schema: v.picklist(["error", "missing", "zero"]),
-    help: "A level that the fit never saw is refused, makes its row missing, or adds zero to the score. Default: error.",
-  },
+  threshold: predictOptions.threshold,
+  unseenLevels: predictOptions.unseenLevels,
 } satisfies Record<string, Declaration>;
 
 /** Where `predict` writes. */

@@ -8,7 +8,7 @@ import { runPredict } from "./commands/predict.js";
 import { runSummary } from "./commands/summary.js";
 import { addPlot, PLOT_NAMES } from "./exhibits.js";
 import { addFlags } from "./flags.js";
-import { complain, usageMessage } from "./messages.js";
+import { complain, UsageError, usageMessage } from "./messages.js";
 import { STREAMED_FROM } from "./opening.js";
 import { outputOptions, printOptions, resultOptions, scoringOptions } from "./options.js";
 import { print } from "./output.js";
@@ -45,7 +45,15 @@ export function createProgram(): Command {
     .description("Fit a model to a file, and print its tables")
     .argument("<file>", FILE)
     .argument("[formula]", 'In quotes, as in "y ~ age + sex". Default: the last column against all others')
-    .action((file, formula, flags) => runFit(file, formula, flags, program.args));
+    .allowExcessArguments()
+    .action((file, formula, flags, { args }) => {
+      if (args.length > 2) {
+        throw new UsageError(
+          'There are too many arguments. Put the formula in quotes, as in "y ~ a + b", and also any name or list that holds a space.',
+        );
+      }
+      return runFit(file, formula, flags, program.args);
+    });
   addFlags(fit, "Results:", resultOptions);
   fit.option("--plot <name=file>", PLOT, addPlot);
   addFlags(fit, "Model:", fitOptions);

@@ -11,6 +11,7 @@ import * as plots from "../report.js";
 import type { Exhibit } from "./exhibits.js";
 import type { Data } from "./input.js";
 import { writeWhole } from "./output.js";
+import { wordError, wordWarning } from "./vocabulary.js";
 
 /** A model, and all that went into it. */
 export interface Fitted {
@@ -43,7 +44,7 @@ const renderers: Record<Exhibit["kind"], Renderer> = {
 
 async function reportOf({ model, rows, options, tests, warnings }: Fitted) {
   const report = await composeReport(model, rows(), { fitOptions: options });
-  return { ...report, tables: [...report.tables, ...tests], warnings: warnings.map(({ message }) => message) };
+  return { ...report, tables: [...report.tables, ...tests], warnings: warnings.map(wordWarning) };
 }
 
 /** The path of the penalty that is `auto`; or else of the only one that is given; or else of `l1`. */
@@ -67,7 +68,7 @@ export async function writeExhibits(exhibits: readonly Exhibit[], fitted: Fitted
       await writeWhole(exhibit.path, [await renderers[exhibit.kind](fitted, exhibit)]);
     } catch (cause) {
       if (!(cause instanceof FastlogitError)) throw cause;
-      refusals.push(`"${exhibit.path}" was not written. ${cause.message}`);
+      refusals.push(`"${exhibit.path}" was not written. ${wordError(cause)}`);
     }
   }
   return refusals;

@@ -1,12 +1,14 @@
 // Evaluates a new model on test rows, and sums up repeated runs.
 import { FastlogitError } from "../core/error.js";
+import { present } from "../core/present.js";
 import { sum } from "../core/vectors.js";
-import { readOutcome } from "../design/names.js";
+import { warning } from "../core/warning.js";
+import { readOutcome } from "../design/reading.js";
 import { evaluate, type Model } from "../index.js";
 import { evaluationSections, MEASURES, measureKeys } from "../present/tables/evaluation.js";
 import { outcomeName } from "../present/tables/names.js";
 import { counted, significant } from "../present/tables/numbers.js";
-import { type Column, present, type Section, tableByColumns } from "../present/tables/section.js";
+import { type Column, type Section, tableByColumns } from "../present/tables/section.js";
 import type { Evaluation, Summary } from "../results/summary.js";
 import { evaluateBatches } from "../validation/evaluate-batches.js";
 import { batchesFor, type Data, type Spooled } from "./input.js";
@@ -44,14 +46,16 @@ export function testModel(model: Model, data: Data | Spooled, seed: number): Run
   const unseenRows = evaluation.cases.used - rowsWithKnownLevels(model, data);
   const unseenOutcomes = countUnseenOutcomes(model, data);
   const warnings = present([
-    unseenRows && {
-      code: "unseen-level",
-      message: `A level that the fit never saw is in ${counted(unseenRows, "test row")}. It adds nothing to the score.`,
-    },
-    unseenOutcomes && {
-      code: "unseen-outcome",
-      message: `An outcome that the fit never saw is in ${counted(unseenOutcomes, "test row")}, counted as dropped.`,
-    },
+    unseenRows &&
+      warning(
+        "unseen-level",
+        `A level that the fit never saw is in ${counted(unseenRows, "test row")}. It adds nothing to the score.`,
+      ),
+    unseenOutcomes &&
+      warning(
+        "unseen-outcome",
+        `An outcome that the fit never saw is in ${counted(unseenOutcomes, "test row")}, counted as dropped.`,
+      ),
   ]);
   return { seed, ...evaluation, unseenRows, warnings: [...evaluation.warnings, ...warnings] };
 }

@@ -1,6 +1,5 @@
 // Upper tails, each computed directly, and from functions that give the same bits in every runtime.
 
-import { normalCdf } from "../scoring/links.js";
 import { exp, log, millsRatio } from "./elementary.js";
 import { rootOf } from "./vectors.js";
 
@@ -11,6 +10,17 @@ const STIRLING_FROM = 15;
 const SETTLED = 1e-15;
 /** Near the middle of a distribution the steps grow as the root of the degrees of freedom. This allows for 1e12. */
 const MOST_STEPS = 1e7;
+
+/** The standard normal density. */
+export function normalDensity(x: number): number {
+  return exp(-0.5 * x * x - LOG_ROOT_TWO_PI);
+}
+
+/** The standard normal distribution function. */
+export function normalCdf(x: number): number {
+  const tail = normalDensity(x) * millsRatio(Math.min(Math.abs(x), 99));
+  return x < 0 ? tail : 1 - tail;
+}
 
 const stirling = (x: number): number => (x - 0.5) * log(x) - x + LOG_ROOT_TWO_PI;
 

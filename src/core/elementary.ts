@@ -38,10 +38,12 @@ function polynomial(c: number[], x: number): number {
 }
 
 /** `exp` needs two for each value, and a look-up spares it writing and rereading their bits. */
-const POWERS_OF_TWO = new Float64Array(2047).map((_, biased) => {
-  bits.setInt32(0, biased << 20);
-  return bits.getFloat64(0);
-});
+const POWERS_OF_TWO = new Float64Array(2047);
+POWERS_OF_TWO[1023] = 1;
+for (let k = 1; k <= 1023; k++) {
+  POWERS_OF_TWO[1023 + k] = 2 * POWERS_OF_TWO[1022 + k];
+  POWERS_OF_TWO[1023 - k] = POWERS_OF_TWO[1024 - k] / 2;
+}
 
 /** 2^k, for a whole k from -1022 to 1023. */
 export const powerOfTwo = (k: number): number => POWERS_OF_TWO[k + 1023];
@@ -79,6 +81,11 @@ export function log(x: number): number {
 export function log1p(x: number): number {
   const sum = 1 + x;
   return sum > 0 && sum < Infinity ? log(sum) + (x - (sum - 1)) * (1 / sum) : log(sum);
+}
+
+/** The power of two nearest to a size, by which a division is exact. */
+export function nearestPowerOfTwo(size: number): number {
+  return powerOfTwo(Math.max(-1000, Math.min(Math.round(log(size) / Math.LN2), 1000)));
 }
 
 /** x^y. Whole powers are products, so that they are exact where they can be. */

@@ -1,4 +1,12 @@
-import { type Advice, type Diagnostic, diagnostic, type Phrase, type Remedy, wordDiagnostic } from "./wording.js";
+import {
+  type Advice,
+  columnIn,
+  type Diagnostic,
+  diagnostic,
+  type Phrase,
+  type Remedy,
+  wordDiagnostic,
+} from "./wording.js";
 
 /** What kind of thing was refused. The names are stable, so programs may branch on them. */
 export type ErrorCode =
@@ -41,7 +49,7 @@ export class FastlogitError extends Error implements Diagnostic {
 
   /** The first column that the problem names. */
   get column(): string | undefined {
-    return this.problem.find((part) => typeof part === "object" && "column" in part)?.column;
+    return columnIn(this.problem);
   }
 
   /** The first row that the problem names, counted from 1. */

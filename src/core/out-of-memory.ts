@@ -4,5 +4,8 @@ import { FastlogitError } from "./error.js";
 export function refuseOutOfMemory(error: unknown): never {
   // Engines tell it from other range errors only by the message.
   if (!(error instanceof RangeError && /allocat|out of memory/i.test(error.message))) throw error;
-  throw new FastlogitError("limit", "Memory ran out. Use fewer rows, columns or classes.", { cause: error });
+  throw new FastlogitError("limit", "Memory ran out.", {
+    cause: error,
+    remedies: ["use fewer rows, columns or classes"],
+  });
 }

@@ -1,7 +1,7 @@
 // The shapes that unnamed predictors come in: their checks, and one way to read them all.
 import type { DenseMatrix, MatrixInput, SparseMatrix } from "./data.js";
 import { refuseData } from "./error.js";
-import { quote } from "./wording.js";
+import { phrase, quote, rowAt } from "./wording.js";
 
 /** Reads one row at a time into buffers of its own. */
 export interface RowReader {
@@ -69,7 +69,7 @@ function checkSparse({ data, indices, indptr, rows, columns }: SparseMatrix, tru
   if (!ArrayBuffer.isView(data) || typeof data[0] === "bigint") {
     for (let k = 0; k < data.length; k++) {
       if (typeof data[k] !== "number")
-        refuseData(`x.data[${k}] is ${quote(data[k])}; use a number, or NaN if missing.`);
+        refuseData(`x.data[${k}] is ${quote(data[k])}.`, "use a number, or NaN if missing");
     }
   }
   let isSorted = true;
@@ -88,7 +88,8 @@ function checkSparse({ data, indices, indptr, rows, columns }: SparseMatrix, tru
       }
       if (!Number.isInteger(index) || index < 0 || index >= columns) {
         refuseData(
-          `x.indices[${k}], in row ${i + 1}, is ${quote(index)}; use a whole number from 0 to ${columns - 1}.`,
+          phrase`x.indices[${k}], in ${rowAt(i)}, is ${quote(index)}.`,
+          `use a whole number from 0 to ${columns - 1}`,
         );
       }
       isSorted = false;
@@ -108,7 +109,7 @@ export function copyRow(
   const row = x[i];
   if (typeof row !== "object" || row?.length !== columns) {
     const found = isList(row) ? `has ${row.length} values` : `is ${quote(row)}`;
-    refuseData(`Row ${i + 1} of x ${found}; each row must be an array of ${columns} numbers.`);
+    refuseData(phrase`${rowAt(i)} of x ${found}; each row must be an array of ${columns} numbers.`);
   }
   for (let j = 0; j < columns; j++) {
     const value = row[j];
@@ -116,7 +117,9 @@ export function copyRow(
     else if (value == null) target[offset + j] = NaN;
     else
       refuseData(
-        `Row ${i + 1}, column x${j + 1} is ${quote(value)}; use a number, or null if missing. For text, use a formula.`,
+        phrase`${rowAt(i)}, column x${j + 1} is ${quote(value)}.`,
+        "use a number, with null for a missing one",
+        "use a formula for text",
       );
   }
 }
@@ -160,7 +163,8 @@ export function countMissing({ values, indices }: RowReader, count: number, row:
     if (Number.isNaN(values[k])) missing++;
     else if (!Number.isFinite(values[k])) {
       refuseData(
-        `Row ${row + 1}, column x${(indices?.[k] ?? k) + 1} is ${values[k]}; use a finite number, or null if missing.`,
+        phrase`${rowAt(row)}, column x${(indices?.[k] ?? k) + 1} is ${values[k]}.`,
+        "use a finite number, or null if missing",
       );
     }
   }

@@ -52,8 +52,8 @@ export interface Fault {
   /** The keys that lead to it. */
   keys: unknown[];
   found: unknown;
-  /** What belongs there, as valibot words it. */
-  expected: string | null;
+  /** What belongs there. A custom check says that in its message. */
+  expected: string;
 }
 
 /** The first part of a value that a schema does not allow, if there is one. */
@@ -66,5 +66,12 @@ export function faultOf(schema: v.GenericSchema, value: unknown): Fault | undefi
     issue = inner;
     keys.push(...(inner.path ?? []).map(({ key }) => key));
   }
-  return { keys, found: issue.input, expected: issue.expected };
+  const isCustom = ["check", "custom", "never"].includes(issue.type);
+  return {
+    keys,
+    found: issue.input,
+    expected: isCustom
+      ? issue.message
+      : (issue.expected ?? (issue.type === "finite" ? "a finite number" : "a whole number")),
+  };
 }

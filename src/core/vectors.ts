@@ -1,26 +1,3 @@
-const SLAB_BYTES = 1 << 16;
-let slab: ArrayBuffer;
-let slabUsed = SLAB_BYTES;
-
-/**
- * A new vector. Short ones share a buffer, since making one takes as long as a thousand additions. So hand a user only
- * a `slice` of it.
- */
-export function zeros(length: number): Float64Array {
-  const bytes = 8 * length;
-  if (length <= 8 || bytes > SLAB_BYTES / 8) return new Float64Array(length);
-  if (slabUsed + bytes > SLAB_BYTES) [slab, slabUsed] = [new ArrayBuffer(SLAB_BYTES), 0];
-  slabUsed += bytes;
-  return new Float64Array(slab, slabUsed - bytes, length);
-}
-
-/** The values, in a vector from `zeros`. */
-export function copyOf(values: ArrayLike<number>): Float64Array {
-  const copy = zeros(values.length);
-  copy.set(values);
-  return copy;
-}
-
 /** 0, 1, ... up to but not including `length`. */
 export function range(length: number): Int32Array {
   const indices = new Int32Array(length);
@@ -88,7 +65,7 @@ export function addScaled(target: Float64Array, factor: number, values: Float64A
 
 /** point + factor * direction, as a new vector. */
 export function moved(point: Float64Array, factor: number, direction: Float64Array): Float64Array {
-  const result = copyOf(point);
+  const result = point.slice();
   addScaled(result, factor, direction);
   return result;
 }
@@ -97,6 +74,14 @@ export function moved(point: Float64Array, factor: number, direction: Float64Arr
 export function scale(values: Float64Array, factor: number): Float64Array {
   for (let i = 0; i < values.length; i++) values[i] *= factor;
   return values;
+}
+
+/** Subtracts from each of `count` vectors, which follow each other, their mean. */
+export function centreAcross(values: Float64Array, count: number): void {
+  const length = values.length / count;
+  const mean = new Float64Array(length);
+  for (let c = 0; c < count; c++) addScaled(mean, 1 / count, values.subarray(c * length, (c + 1) * length));
+  for (let c = 0; c < count; c++) addScaled(values.subarray(c * length, (c + 1) * length), -1, mean);
 }
 
 /** Where a rising function crosses zero, to the last bit or so. */

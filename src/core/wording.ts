@@ -23,6 +23,8 @@ export type Fix =
   | { drop: string }
   /** Make a column a factor, or a `text()` term. */
   | { column: string; as: "factor" | "text" }
+  /** Give all rows at once, in place of batches. */
+  | { inMemory: true }
   /** Call another function of the library, which only a program can do. */
   | { call: string };
 
@@ -48,6 +50,9 @@ export interface Vocabulary {
   advice?(remedy: Remedy): Phrase | undefined;
 }
 
+/** The most values that a message lists. */
+const LISTED = 12;
+
 /** Mentions an option, or an option with a value. */
 export function option(name: string, value?: unknown): OptionMention {
   return value === undefined ? { option: name } : { option: name, value };
@@ -56,6 +61,17 @@ export function option(name: string, value?: unknown): OptionMention {
 /** Mentions a column. */
 export function column(name: string): Mention {
   return { column: name };
+}
+
+/** Mentions the first few of some columns. */
+export function columnList(names: readonly string[]): Phrase {
+  const shown = names.slice(0, LISTED).flatMap((name, k) => (k > 0 ? [", ", column(name)] : [column(name)]));
+  return names.length > LISTED ? [...shown, ` and ${names.length - LISTED} more`] : shown;
+}
+
+/** The first column that a phrase mentions. */
+export function columnIn(parts: Phrase): string | undefined {
+  return parts.find((part) => typeof part === "object" && "column" in part)?.column;
 }
 
 /** Mentions the row at an index from 0. */
@@ -155,8 +171,8 @@ function textOf(value: unknown): string {
 
 /** The first few of a user's values, for a message. */
 export function quoteList(values: readonly unknown[]): string {
-  const shown = values.slice(0, 12).map(quote).join(", ");
-  return values.length > 12 ? `${shown} and ${values.length - 12} more` : shown;
+  const shown = values.slice(0, LISTED).map(quote).join(", ");
+  return values.length > LISTED ? `${shown} and ${values.length - LISTED} more` : shown;
 }
 
 /** Spells out control and direction-changing characters, so that text cannot steer a terminal. */

@@ -1,17 +1,17 @@
 // Which rows of a table a formula can use, and of what type its columns are.
 import type { Cell, Label } from "../core/data.js";
-import { FastlogitError, refuseData } from "../core/error.js";
+import { refuse, refuseData } from "../core/error.js";
 import { isList, isMatrixInput } from "../core/rows.js";
 import { isObject } from "../core/schema.js";
 import { nearest } from "../core/spelling.js";
 import type { TableInput } from "../core/table.js";
 import { dot, indicesWhere, pick } from "../core/vectors.js";
-import { quote } from "../core/wording.js";
+import { column, type Phrase, phrase, quote, rowAt, useOption } from "../core/wording.js";
+import type { CaseCounts } from "../results/summary.js";
 import { type Columns, checkUnambiguous, isTable, labelOf, numbersOf, openTable, refuseCell } from "./columns.js";
-import { evaluate, type Named } from "./expression.js";
-import { columnsIn, columnsOf } from "./formula/variables.js";
-import type { FrameOptions } from "./frame-options.js";
-import { cellsOf, keyOf } from "./inputs.js";
+import { cellsOf, columnsIn, columnsOf, type Named } from "./expression.js";
+import { keyOf } from "./level-index.js";
+import type { DesignOptions } from "./options.js";
 
 /** What a column holds. `empty` has no value at all. */
 export type ColumnType = "number" | "string" | "boolean" | "mixed" | "empty";
@@ -23,14 +23,14 @@ export interface Cases {
   /** The columns in use. */
   names: string[];
   weights: Float64Array | undefined;
-  counts: { used: number; dropped: number; filled?: number };
+  counts: CaseCounts;
   /** What a used column holds in all rows; or, if that is mixed, in the usable ones. */
   typeOf(name: string): ColumnType;
   /** The used column with the most missing values, if any has one. */
   emptiest: string | undefined;
 }
 
-interface Survey {
+interface ColumnScan {
   cells: ArrayLike<Cell>;
   type: ColumnType;
   gaps: number[];
@@ -48,7 +48,7 @@ export function namesOf(data: TableInput): readonly string[] {
   for (let row = 0; row < data.length; row++) {
     const record = data[row];
     if (!isObject(record) || isList(record)) {
-      refuseData(`Row ${row + 1} of the table is ${quote(record)}; each row must be an object of named values.`);
+      refuseData(phrase`${rowAt(row)} of the table is ${quote(record)}; each row must be an object of named values.`);
     }
     for (const name in record) names.add(name);
   }
@@ -56,12 +56,16 @@ export function namesOf(data: TableInput): readonly string[] {
 }
 
 /** Refuses a name that is not a column. `user` says who asks for it, as in `The formula`. */
-export function checkColumns(wanted: readonly (string | undefined)[], names: readonly string[], user: string): void {
+export function checkColumns(
+  wanted: readonly (string | undefined)[],
+  names: readonly string[],
+  user: string | Phrase,
+): void {
   const known = new Set(names);
   for (const name of wanted) {
     if (name === undefined || known.has(name)) continue;
     const hint = names.length ? `Did you mean ${quote(nearest(name, names))}?` : "The table has no columns.";
-    throw new FastlogitError("unknown-column", `${user} names ${quote(name)}, which is not a column. ${hint}`);
+    refuse("unknown-column", phrase`${user} names ${column(name)}, which is not a column. ${hint}`);
   }
 }
 
@@ -70,7 +74,7 @@ function isClean(cells: ArrayLike<Cell>): cells is Float64Array {
   return cells instanceof Float64Array && Number.isFinite(dot(cells, cells));
 }
 
-function survey(table: Columns, name: string): Survey {
+function scanColumn(table: Columns, name: string): ColumnScan {
   const cells = table.cells(name);
   const gaps: number[] = [];
   if (isClean(cells)) return { cells, type: "number", gaps, isClean: !table.info?.[name]?.problem };
@@ -79,32 +83,39 @@ function survey(table: Columns, name: string): Survey {
     const label = labelOf(cells[row]);
     if (label === null) gaps.push(row);
     else if (!Number.isFinite(label) && typeof label !== "string" && typeof label !== "boolean")
-      refuseCell(table, name, row, "a finite number, text, a boolean, or null if missing");
+      refuseCell(table, name, row, "use a finite number, text, a boolean, or null if missing");
     else if (typeof label !== type) type = type === "empty" ? (typeof label as ColumnType) : "mixed";
   }
   return { cells, type, gaps };
 }
 
 /** Leaves out the rows with a gap in a used column, and those of weight 0. */
-export function selectCases(data: TableInput, outcome: Named, predictors: Named[], options: FrameOptions): Cases {
+export function selectCases(data: TableInput, outcome: Named, predictors: Named[], options: DesignOptions): Cases {
   const all = openTable(data);
   const { missing = "drop", weights: weightName, cluster } = options;
   const required = [...columnsIn(outcome.value), weightName, cluster].filter((name) => name !== undefined);
   const names = [...new Set([...required, ...columnsOf(predictors)])];
-  const surveys = new Map(names.map((name) => [name, survey(all, name)]));
+  const scans = new Map(names.map((name) => [name, scanColumn(all, name)]));
   const fillsZeros = missing === "zero";
 
   const isDropped = new Uint8Array(all.rows);
   let dropped = 0;
   let emptiest: string | undefined;
   let mostGaps = 0;
-  for (const [name, { gaps }] of surveys) {
+  for (const [name, { gaps }] of scans) {
     if (missing === "error" && gaps.length) {
-      const message = `Column ${quote(name)} is missing in ${all.place(gaps[0])}. Fill it in, or set missing to "drop".`;
-      throw new FastlogitError("missing-value", message);
+      refuse(
+        "missing-value",
+        phrase`Column ${column(name)} is missing in ${all.locate(gaps[0])}.`,
+        "fill it in",
+        useOption("missing", "drop"),
+      );
     }
     if (fillsZeros && !required.includes(name)) continue;
-    if (gaps.length > mostGaps) [emptiest, mostGaps] = [name, gaps.length];
+    if (gaps.length > mostGaps) {
+      emptiest = name;
+      mostGaps = gaps.length;
+    }
     for (const row of gaps) {
       dropped += 1 - isDropped[row];
       isDropped[row] = 1;
@@ -113,24 +124,24 @@ export function selectCases(data: TableInput, outcome: Named, predictors: Named[
   const counts: Cases["counts"] = { used: all.rows - dropped, dropped };
   if (fillsZeros) {
     counts.filled = 0;
-    for (const { gaps } of surveys.values()) for (const row of gaps) counts.filled += 1 - isDropped[row];
+    for (const { gaps } of scans.values()) for (const row of gaps) counts.filled += 1 - isDropped[row];
   }
 
   const weights = weightName === undefined ? undefined : all.numbers(weightName);
   const negative = weights?.findIndex((weight) => weight < 0) ?? -1;
-  if (negative >= 0) refuseCell(all, weightName as string, negative, "a weight of zero or more");
+  if (negative >= 0) refuseCell(all, weightName as string, negative, "use a weight of zero or more");
   const kept =
     dropped || weights?.includes(0)
       ? indicesWhere(all.rows, (row) => !isDropped[row] && weights?.[row] !== 0)
       : undefined;
-  for (const own of kept ? surveys.values() : []) own.cells = pick(own.cells, kept as Int32Array);
+  if (kept) for (const scan of scans.values()) scan.cells = pick(scan.cells, kept);
   const table: Columns = {
     rows: kept?.length ?? all.rows,
     info: all.info,
-    place: (row) => all.place(kept ? kept[row] : row),
-    cells: (name) => surveys.get(name)?.cells ?? (kept ? pick(all.cells(name), kept) : all.cells(name)),
+    locate: (row) => all.locate(kept ? kept[row] : row),
+    cells: (name) => scans.get(name)?.cells ?? (kept ? pick(all.cells(name), kept) : all.cells(name)),
     numbers: (name) =>
-      surveys.get(name)?.isClean ? (table.cells(name) as Float64Array) : numbersOf(table, name, fillsZeros),
+      scans.get(name)?.isClean ? (table.cells(name) as Float64Array) : numbersOf(table, name, fillsZeros),
   };
   return {
     table,
@@ -139,8 +150,8 @@ export function selectCases(data: TableInput, outcome: Named, predictors: Named[
     counts,
     emptiest,
     typeOf(name) {
-      const type = surveys.get(name)?.type ?? "empty";
-      return type === "mixed" ? survey(table, name).type : type;
+      const type = scans.get(name)?.type ?? "empty";
+      return type === "mixed" ? scanColumn(table, name).type : type;
     },
   };
 }
@@ -157,7 +168,8 @@ export function plainType({ value }: Named, { table, typeOf }: Cases): Exclude<C
     table,
     value,
     labels.findIndex((label) => label !== null && typeof label !== (hasNumbers ? "number" : "string")),
-    `${hasNumbers ? "a number" : "text"} as in other rows, or null if missing. For categories, write factor() around it`,
+    `use ${hasNumbers ? "a number" : "text"} as in other rows, with null for a missing value`,
+    { advice: ["write factor() around it for categories"], fix: { column: value, as: "factor" } },
   );
 }
 
@@ -170,8 +182,8 @@ export function labelsOf(named: Named, { table, typeOf }: Cases): ArrayLike<Labe
   return typeOf(named.value as string) === "mixed" ? labels.map(keyOf) : labels;
 }
 
-/** The sum of a formula's offsets, if it has any. */
-export function sumOffsets(offsets: Named[], table: Columns): Float64Array | undefined {
-  if (!offsets.length) return undefined;
-  return offsets.map((offset) => evaluate(offset, table)).reduce((a, b) => a.map((value, row) => value + b[row]));
+/** The outcome of each usable row. Unless it is declared a factor, its values must be of one type. */
+export function outcomeValues(outcome: Named, cases: Cases, isFactor: boolean): ArrayLike<Label> {
+  if (!isFactor) plainType(outcome, cases);
+  return labelsOf(outcome, cases) as ArrayLike<Label>;
 }

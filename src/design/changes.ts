@@ -1,14 +1,22 @@
 // The changes of one predictor, in all terms at once, whose effects `marginalEffects` averages.
-import { exp, log, power } from "../core/elementary.js";
+import { exp, log, nearestPowerOfTwo, power } from "../core/elementary.js";
 import { largest, tabulate } from "../core/vectors.js";
-import { nearestPowerOfTwo } from "../matrix/moments.js";
 import type { Columns } from "./columns.js";
-import { type Design, encoderOf, type Input } from "./design.js";
-import { type Expression, evaluate, type OPERATIONS } from "./expression.js";
-import { columnsIn } from "./formula/variables.js";
-import type { Change } from "./frame-options.js";
-import { levelName } from "./names.js";
-import type { Learnt } from "./predictors.js";
+import type { Design, Input, Rows } from "./design.js";
+import { encoderOf } from "./encoder.js";
+import { columnsIn, type Expression, evaluateExpression, type OPERATIONS } from "./expression.js";
+import { levelName } from "./levels.js";
+import { termOf } from "./terms/registry.js";
+import type { LearntVariable } from "./terms/term.js";
+
+/** The rows before and after one predictor is changed. */
+export interface Change {
+  term: string;
+  /** Left out for a predictor that has no derivative. */
+  ends?: Rows[];
+  /** How far apart the ends are in each row. Left out for a change of level. */
+  widths?: Float64Array;
+}
 
 /** The derivative of each operation, from its operands a and b and their derivatives. Comparisons have none. */
 const DERIVATIVES: { [Name in keyof typeof OPERATIONS]?: (a: number, da: number, b: number, db: number) => number } = {
@@ -23,9 +31,9 @@ const DERIVATIVES: { [Name in keyof typeof OPERATIONS]?: (a: number, da: number,
 };
 
 function derivative(value: Expression, column: string, table: Columns): Float64Array {
-  if (typeof value !== "object") return new Float64Array(table.rows).fill(+(value === column));
+  if (typeof value !== "object") return new Float64Array(table.rows).fill(Number(value === column));
   const [, left, right = left] = value;
-  const [a, b] = [left, right].map((operand) => evaluate({ name: column, value: operand }, table));
+  const [a, b] = [left, right].map((operand) => evaluateExpression({ name: column, value: operand }, table));
   const da = derivative(left, column, table);
   const db = right === left ? da : derivative(right, column, table);
   return a.map((_, i) => DERIVATIVES[value[0]]?.(a[i], da[i], b[i], db[i]) ?? 0);
@@ -35,42 +43,46 @@ function derivative(value: Expression, column: string, table: Columns): Float64A
 export const STEP_SHARE = 1e-5;
 
 /** Each factor's levels against its reference, and a small step in each numeric column, in the formula's order. */
-export function* changesOf(design: Design, learnt: Learnt[], table: Columns): Generator<Change> {
-  const encoder = (inputAt: (own: Input, place: number) => Input) =>
+export function* changesOf(design: Design, learnt: LearntVariable[], table: Columns): Generator<Change> {
+  const encoder = (inputAt: (given: Input, index: number) => Input) =>
     encoderOf(
       design,
-      learnt.map(({ input }, place) => inputAt(input, place)),
+      learnt.map(({ input }, index) => inputAt(input, index)),
     );
   const done = new Set<string>();
-  for (const [place, { variable, reference = 0 }] of learnt.entries()) {
-    const { name, value, levels, words } = variable;
+  for (const [index, { variable, reference = 0 }] of learnt.entries()) {
+    const { name, value, levels } = variable;
+    const { variation } = termOf(variable);
     const atLevel = (level: number) =>
-      encoder((own, k) => (k === place ? new Int32Array(table.rows).fill(level) : own));
+      encoder((given, k) => (k === index ? new Int32Array(table.rows).fill(level) : given));
     for (const [level, label] of levels?.entries() ?? [])
       if (level !== reference)
         yield { term: `${name}[${levelName(label)}]`, ends: [atLevel(reference), atLevel(level)] };
-    if (words) yield { term: name };
-    for (const term of levels || words ? [] : columnsIn(value)) {
+    if (variation === "words") yield { term: name };
+    if (variation !== "numeric") continue;
+    for (const term of columnsIn(value)) {
       if (done.has(term)) continue;
       done.add(term);
       // Variables move along their tangents, so that no step leaves a function's domain or jumps at a comparison.
-      const paces = new Float64Array(table.rows);
+      const rates = new Float64Array(table.rows);
       const tangents = learnt.map(({ variable: other, input }) => {
-        if (other.levels || other.words || !columnsIn(other.value).includes(term)) return undefined;
+        if (termOf(other).variation !== "numeric" || !columnsIn(other.value).includes(term)) return undefined;
         const tangent = derivative(other.value, term, table);
         const x = input as Float64Array;
         const spread = largest(x.map((value) => value - x[0])) || Math.abs(x[0]) || 1;
-        for (let i = 0; i < paces.length; i++) paces[i] = Math.max(paces[i], Math.abs(tangent[i]) / spread);
+        for (let i = 0; i < rates.length; i++) rates[i] = Math.max(rates[i], Math.abs(tangent[i]) / spread);
         return tangent;
       });
       // A step that is a power of two is not rounded when it is added.
-      const widths = paces.map((pace) => (pace ? nearestPowerOfTwo(STEP_SHARE / pace) : 1));
+      const widths = rates.map((rate) => (rate ? nearestPowerOfTwo(STEP_SHARE / rate) : 1));
       const moved = (share: number) =>
-        encoder((own, k) => {
+        encoder((given, k) => {
           const tangent = tangents[k];
-          return tangent ? tabulate(table.rows, (i) => (own as Float64Array)[i] + share * widths[i] * tangent[i]) : own;
+          return tangent
+            ? tabulate(table.rows, (i) => (given as Float64Array)[i] + share * widths[i] * tangent[i])
+            : given;
         });
-      const fastest = largest(paces);
+      const fastest = largest(rates);
       yield fastest > 0 && fastest < Infinity ? { term, ends: [moved(-0.5), moved(0.5)], widths } : { term };
     }
   }

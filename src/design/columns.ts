@@ -1,9 +1,9 @@
 // The shapes that a table comes in, and one way to read them all.
 import type { Cell, Label } from "../core/data.js";
-import { FastlogitError, refuseData } from "../core/error.js";
+import { FastlogitError, refuse, refuseData } from "../core/error.js";
 import { isList } from "../core/rows.js";
 import type { Table, TableInput } from "../core/table.js";
-import { quote } from "../core/wording.js";
+import { type Advice, column, type Mention, phrase, quote, rowAt } from "../core/wording.js";
 
 /** A table's columns by name. */
 export interface Columns {
@@ -12,13 +12,15 @@ export interface Columns {
   cells(name: string): ArrayLike<Cell>;
   /** A column as finite numbers, with NaN where missing. It may be the caller's own array. */
   numbers(name: string): Float64Array;
-  /** Where a row stands, as in `row 3` or `line 4`. */
-  place(row: number): string;
+  /** Where a row stands: its number in the data, or its line in a file. */
+  locate(row: number): Mention;
 }
+
+const MILLISECONDS_A_DAY = 86_400_000;
 
 /** A cell as a label, or `null` if it is missing or blank. A date counts in days since 1970, as in files. */
 export function labelOf(cell: Cell): Label | null {
-  const value = cell instanceof Date ? +cell / 864e5 : cell;
+  const value = cell instanceof Date ? cell.getTime() / MILLISECONDS_A_DAY : cell;
   return Number.isNaN(value) || (typeof value === "string" && !value.trim()) ? null : (value ?? null);
 }
 
@@ -28,8 +30,8 @@ export function isTable(data: object): data is Table {
 }
 
 /** Refuses one cell. */
-export function refuseCell(table: Columns, name: string, row: number, remedy: string): never {
-  refuseData(`Column ${quote(name)} is ${quote(table.cells(name)[row])} in ${table.place(row)}; use ${remedy}.`);
+export function refuseCell(table: Columns, name: string, row: number, ...remedies: Advice[]): never {
+  refuseData(phrase`Column ${column(name)} is ${quote(table.cells(name)[row])} in ${table.locate(row)}.`, ...remedies);
 }
 
 /** An object that holds no array is one row. With `fillsZeros`, a missing number reads as 0. */
@@ -42,13 +44,14 @@ export function openTable(data: TableInput, fillsZeros?: boolean): Columns {
   const table: Columns = {
     rows,
     info,
-    place: (row) => (lines ? `line ${lines[row]}` : `row ${row + 1}`),
+    locate: (row) => (lines ? { line: lines[row] } : rowAt(row)),
     cells(name) {
       const cells = records ? records.map((record) => record?.[name]) : columns[name];
       if (records ? rows && !records.some((record) => name in Object(record)) : !isList(cells)) {
-        throw new FastlogitError("unknown-column", `The table has no column ${quote(name)}; add it.`);
+        refuse("unknown-column", phrase`The table has no column ${column(name)}.`, "add it");
       }
-      if (cells.length !== rows) refuseData(`Column ${quote(name)} has ${cells.length} values; it must have ${rows}.`);
+      if (cells.length !== rows)
+        refuseData(phrase`Column ${column(name)} has ${cells.length} values; it must have ${rows}.`);
       return cells;
     },
     numbers: (name) => numbersOf(table, name, fillsZeros),
@@ -70,8 +73,8 @@ export function numbersOf(table: Columns, name: string, fillsZeros?: boolean): F
   for (let row = 0; row < cells.length; row++) {
     const label = labelOf(cells[row]) ?? (fillsZeros ? 0 : NaN);
     if (typeof label !== "boolean" && (typeof label !== "number" || Math.abs(label) === Infinity))
-      refuseCell(table, name, row, "a finite number, or null if missing");
-    numbers[row] = +label;
+      refuseCell(table, name, row, "use a finite number, or null if missing");
+    numbers[row] = Number(label);
   }
   return numbers;
 }

@@ -1,15 +1,49 @@
+import type { Matrix } from "../matrix/matrix.js";
 import type { FactorInfo, Role } from "../results/summary.js";
-import { changesOf } from "./changes.js";
+import { type Change, changesOf } from "./changes.js";
 import type { Columns } from "./columns.js";
-import { type Design, type Part, sizeOf, widthOf } from "./design.js";
+import { type Design, type Input, type TermComponent, widthOf } from "./design.js";
 import { termsHolding } from "./formula/expansion.js";
-import type { Encoding, Term } from "./frame-options.js";
+import { levelName } from "./levels.js";
 import { buildMatrix, checkWidth } from "./matrix.js";
-import { levelName, termColumns } from "./names.js";
-import type { Learnt } from "./predictors.js";
+import { termColumns } from "./names.js";
+import { sizeOf, termOf } from "./terms/registry.js";
+import type { LearntVariable } from "./terms/term.js";
+
+/** One term of a formula, and the matrix columns from `start` up to `end` that it fills. */
+export interface TermColumns {
+  name: string;
+  /** As in a summary's `terms`. */
+  columns?: string[];
+  references?: string[];
+  start: number;
+  end: number;
+  /** False for a term inside an interaction. */
+  isDroppable: boolean;
+  isText: boolean;
+  role: Role;
+}
+
+/** What the columns of a matrix are. */
+export interface ColumnDescription {
+  design: Design;
+  terms: TermColumns[];
+  factors: FactorInfo[];
+}
+
+/** What was learnt from some rows, and those rows as a matrix without a constant column. */
+export interface Encoding extends ColumnDescription {
+  matrix: Matrix;
+  /** The same encoding of other rows of the frame. A level or word that it never saw adds nothing. */
+  encode(rows: Int32Array): Matrix;
+  /** Each predictor's changes, in all rows of the frame. */
+  changes(): Iterable<Change>;
+  /** Each variable's data in all rows of the frame. */
+  inputs: Input[];
+}
 
 /** What every encoding of one frame shares. */
-export interface Layout extends Pick<Design, "offsets" | "outcome"> {
+export interface TermStructure extends Pick<Design, "offsets" | "outcome"> {
   terms: number[][];
   roles: Role[];
   contrasts: boolean[][];
@@ -20,21 +54,21 @@ export interface Layout extends Pick<Design, "offsets" | "outcome"> {
 const MOST_NAMED_CELLS = 10_000;
 
 /** The design that some learnt variables make, with the matrix of the rows that they were learnt from. */
-export function encodingOf(layout: Layout, learnt: Learnt[], rows?: Int32Array): Encoding {
-  const { table, contrasts, offsets, outcome } = layout;
+export function encodingOf(structure: TermStructure, learnt: LearntVariable[], rows?: Int32Array): Encoding {
+  const { table, contrasts, offsets, outcome } = structure;
   const variables = learnt.map(({ variable }) => variable);
   const inputs = learnt.map(({ input }) => input);
-  const terms = layout.terms.map((term, t) =>
-    term.map((place, k): Part => [place, contrasts[t][k] ? (learnt[place].reference as number) : -1]),
+  const terms = structure.terms.map((term, t) =>
+    term.map((index, k): TermComponent => [index, contrasts[t][k] ? (learnt[index].reference as number) : -1]),
   );
   const design: Design = { variables, terms, offsets, outcome };
   checkWidth(widthOf(terms, variables.map(sizeOf)));
   const encode = (rows?: Int32Array) =>
-    buildMatrix(design, inputs, { count: rows?.length ?? table.rows, rows, place: table.place });
+    buildMatrix(design, inputs, { count: rows?.length ?? table.rows, rows, locate: table.locate });
   return {
     design,
     matrix: encode(rows),
-    terms: describeTerms(design, layout.roles),
+    terms: describeTerms(design, structure.roles),
     factors: describeFactors(design, learnt),
     encode,
     inputs,
@@ -42,26 +76,27 @@ export function encodingOf(layout: Layout, learnt: Learnt[], rows?: Int32Array):
   };
 }
 
-function describeTerms({ variables, terms }: Design, roles: Role[]): Term[] {
+/** Each term of a design, with the columns that it fills. */
+export function describeTerms({ variables, terms }: Design, roles: Role[]): TermColumns[] {
   const sizes = variables.map(sizeOf);
   // No term of the scale holds one of the formula, or is held by one.
-  const places = terms.map((term, t) => term.map(([place]) => place + (roles[t] === "scale" ? sizes.length : 0)));
-  const holding = termsHolding(places);
+  const indices = terms.map((term, t) => term.map(([index]) => index + (roles[t] === "scale" ? sizes.length : 0)));
+  const holding = termsHolding(indices);
   let end = 0;
-  return terms.map((parts, t) => {
+  return terms.map((components, t) => {
     const start = end;
-    end += widthOf([parts], sizes);
-    const term: Term = {
-      name: parts.map(([place]) => variables[place].name).join(":"),
+    end += widthOf([components], sizes);
+    const term: TermColumns = {
+      name: components.map(([index]) => variables[index].name).join(":"),
       start,
       end,
-      isDroppable: end > start && holding(places[t]).length === 1,
-      isText: parts.some(([place]) => variables[place].words),
+      isDroppable: end > start && holding(indices[t]).length === 1,
+      isText: components.some(([index]) => termOf(variables[index]).variation === "words"),
       role: roles[t],
     };
     if (term.isText) return term;
-    term.columns = termColumns(variables, parts);
-    const full = parts.map(([place]): Part => [place, -1]);
+    term.columns = termColumns(variables, components);
+    const full = components.map(([index]): TermComponent => [index, -1]);
     const cells = widthOf([full], sizes);
     if (cells > end - start && cells <= MOST_NAMED_CELLS) {
       const estimated = new Set(term.columns);
@@ -71,11 +106,11 @@ function describeTerms({ variables, terms }: Design, roles: Role[]): Term[] {
   });
 }
 
-function describeFactors({ terms }: Design, learnt: Learnt[]): FactorInfo[] {
-  const contrasted = new Set(terms.flat().flatMap(([place, omitted]) => (omitted < 0 ? [] : [place])));
-  return learnt.flatMap(({ variable, reference = 0, counts = [] }, place) => {
+function describeFactors({ terms }: Design, learnt: LearntVariable[]): FactorInfo[] {
+  const contrasted = new Set(terms.flat().flatMap(([index, omitted]) => (omitted < 0 ? [] : [index])));
+  return learnt.flatMap(({ variable, reference = 0, counts = [] }, index) => {
     const levels = variable.levels?.map(levelName);
     if (!levels) return [];
-    return [{ name: variable.name, levels, ...(contrasted.has(place) && { reference: levels[reference] }), counts }];
+    return [{ name: variable.name, levels, ...(contrasted.has(index) && { reference: levels[reference] }), counts }];
   });
 }

@@ -1,6 +1,6 @@
 import type { Label } from "../core/data.js";
 
-/** A column as the places of its values among its distinct ones. */
+/** A column as the indices of its values among its distinct ones. */
 export interface Coded {
   levels: (Label | null)[];
   codes: Int32Array;
@@ -28,17 +28,17 @@ export function sortLevels<L extends Label>(levels: readonly L[]): L[] {
 
 /** Numbers the distinct values in the order that they come. It stops at the first that makes more than `most`. */
 export function codeValues(labels: ArrayLike<Label | null>, most = Infinity): Coded {
-  const places = new Map<Label | null, number>();
+  const indices = new Map<Label | null, number>();
   const codes = new Int32Array(labels.length);
-  for (let row = 0; row < labels.length && places.size <= most; row++) {
-    let place = places.get(labels[row]);
-    if (place === undefined) {
-      place = places.size;
-      places.set(labels[row], place);
+  for (let row = 0; row < labels.length && indices.size <= most; row++) {
+    let index = indices.get(labels[row]);
+    if (index === undefined) {
+      index = indices.size;
+      indices.set(labels[row], index);
     }
-    codes[row] = place;
+    codes[row] = index;
   }
-  return { levels: [...places.keys()], codes };
+  return { levels: [...indices.keys()], codes };
 }
 
 /** Renumbers the levels by a file's order, or else by sorting. The level of blanks comes last. */
@@ -50,8 +50,8 @@ export function sortCoded({ levels, codes }: Coded, order: readonly string[] = [
   );
   if (levels.includes(null)) sorted.push(null);
   // The sorted levels come first, so they set the numbers that the given ones then get.
-  const places = codeValues([...sorted, ...levels]).codes.subarray(sorted.length);
-  return { levels: sorted, codes: codes.map((code) => places[code]) };
+  const indices = codeValues([...sorted, ...levels]).codes.subarray(sorted.length);
+  return { levels: sorted, codes: codes.map((code) => indices[code]) };
 }
 
 /** The weight at each level, of the given rows or of all. */
@@ -62,4 +62,9 @@ export function countLevels({ levels, codes }: Coded, weights?: Float64Array, ro
     counts[codes[row]] += weights ? weights[row] : 1;
   }
   return [...counts];
+}
+
+/** A level as it is printed. */
+export function levelName(level: Label | null): string {
+  return level === null ? "(missing)" : String(level);
 }

@@ -1,43 +1,74 @@
+// A formula applied to a table: the usable rows, and the way to their matrix.
+
 import type { Label } from "../core/data.js";
-import { FastlogitError, refuseData, refuseOption } from "../core/error.js";
+import { refuse, refuseData, refuseOption } from "../core/error.js";
 import type { TableInput } from "../core/table.js";
-import { quote, quoteList } from "../core/wording.js";
-import { type Cases, labelsOf, plainType, selectCases, sumOffsets } from "./cases.js";
+import type { Warning } from "../core/warning.js";
+import { column, dropColumn, option, phrase, quoteList } from "../core/wording.js";
+import type { CaseCounts } from "../results/summary.js";
+import { type Cases, labelsOf, outcomeValues, selectCases } from "./cases.js";
 import { type Columns, labelOf } from "./columns.js";
 import type { Design } from "./design.js";
-import { encodingOf, type Layout } from "./encoding.js";
+import { sumOffsets } from "./encoder.js";
+import { type Encoding, encodingOf, type TermStructure } from "./encoding.js";
+import { columnsOf, type Named } from "./expression.js";
 import { contrastsOf } from "./formula/expansion.js";
-import { specifyRoles } from "./formula/roles.js";
-import { columnsIn, columnsOf, type Source } from "./formula/variables.js";
-import type { FrameOptions, ModelFrame } from "./frame-options.js";
+import { bindWithRoles } from "./formula/roles.js";
 import { codeValues, sortCoded } from "./levels.js";
-import { isDeclaredFactor, type Predictor, predictorOf } from "./predictors.js";
+import type { DesignOptions } from "./options.js";
 import { mergedWarnings } from "./suspicions.js";
+import { isDeclaredFactor } from "./terms/factor.js";
+import { termFor } from "./terms/registry.js";
 
-/** Applies a formula to a table: checks both, and keeps the usable rows. The table's arrays may be borrowed. */
-export function modelFrame(formula: string, data: TableInput, options: FrameOptions): ModelFrame {
-  const { outcome, sources, terms, offsets, intercept, roles } = specifyRoles(formula, data, options);
-  const cases = selectCases(data, outcome, [...sources, ...offsets], options);
+/** The usable rows of a table under a formula. Rows are numbered from 0 among those. */
+export interface ModelFrame {
+  /** The formula as the user wrote it. */
+  formula: string;
+  outcomeName: string;
+  /** No value is missing. */
+  y: ArrayLike<Label>;
+  /** The outcome's levels from low to high, where the file gives an order. */
+  order?: readonly Label[] | undefined;
+  /** Whether the outcome is wrapped in `factor()` or named in `factors`. */
+  isFactorOutcome: boolean;
+  intercept: boolean;
+  /** All above 0: rows of weight 0 are left out. */
+  weights?: Float64Array | undefined;
+  offsets?: Float64Array | undefined;
+  groups?: ArrayLike<unknown> | undefined;
+  clusters?: ArrayLike<Label | null> | undefined;
+  /** `used` includes the rows of weight 0. */
+  cases: CaseCounts;
+  units?: Record<string, string> | undefined;
+  warnings: Warning[];
+  /** Learns levels, polynomial bases and vocabularies from the given rows, or from all. */
+  learn(rows?: Int32Array): Encoding;
+  /** The predictors' raw values, with a factor's as level numbers. Rows that agree in all share a covariate pattern. */
+  patternValues(): ArrayLike<number>[];
+}
+
+/** Checks a formula and a table, and keeps the usable rows. The table's arrays may be borrowed. */
+export function modelFrame(formula: string, data: TableInput, options: DesignOptions): ModelFrame {
+  const { outcome, variables: specs, terms, offsets, intercept, roles } = bindWithRoles(formula, data, options);
+  const cases = selectCases(data, outcome, [...specs, ...offsets], options);
   const { table } = cases;
-  if (!table.rows) refuseEmpty(cases);
+  if (table.rows === 0) refuseEmpty(cases);
   const isFactorOutcome = isDeclaredFactor(outcome, options.factors);
-  if (!isFactorOutcome) plainType(outcome, cases);
-  const y = labelsOf(outcome, cases) as ArrayLike<Label>;
+  const y = outcomeValues(outcome, cases, isFactorOutcome);
   const order = table.info?.[outcome.name]?.order;
-  const predictors = sources.map((source) => predictorOf(source, cases, options));
-  checkReferences(options, outcome, predictors);
-  const isFactor = predictors.map(({ coded }) => coded !== undefined);
-  const layout: Layout = {
+  const kinds = specs.map((spec) => termFor(spec, cases, options.factors));
+  const variables = specs.map((spec, k) => kinds[k].open(spec, cases, options));
+  const isFactor = kinds.map(({ variation }) => variation === "levels");
+  checkReferences(options, [...specs.filter((_, k) => isFactor[k]), outcome]);
+  const termsOf = (isScale: boolean): number[][] => terms.filter((_, t) => (roles[t] === "scale") === isScale);
+  const structure: TermStructure = {
     table,
     terms,
     roles,
-    contrasts: [false, true].flatMap((isScale) =>
-      contrastsOf(
-        terms.filter((_, t) => (roles[t] === "scale") === isScale),
-        isFactor,
-        intercept,
-      ),
-    ),
+    contrasts: [
+      ...contrastsOf(termsOf(false), isFactor, intercept),
+      ...contrastsOf(termsOf(true), isFactor, intercept),
+    ],
     offsets: offsets.map(({ name, value }) => ({ name, value })),
     outcome: { name: outcome.name, value: outcome.value, type: typeof y[0] as Design["outcome"]["type"] },
   };
@@ -53,52 +84,53 @@ export function modelFrame(formula: string, data: TableInput, options: FrameOpti
     groups: options.group === undefined ? undefined : groupsOf(options.group, table),
     clusters: options.cluster === undefined ? undefined : labelsOf({ name: "", value: options.cluster }, cases),
     cases: cases.counts,
-    units: unitsOf(columnsOf([outcome, ...sources, ...offsets]), table),
-    warnings: mergedWarnings(predictors),
-    learn(rows) {
-      const learnt = predictors.map((predictor) => predictor.learn(rows));
-      return encodingOf(layout, learnt, rows);
+    units: unitsOf(columnsOf([outcome, ...specs, ...offsets]), table),
+    warnings: mergedWarnings(variables.flatMap(({ warnings }) => warnings)),
+    learn: (rows) =>
+      encodingOf(
+        structure,
+        variables.map((variable) => variable.learn(rows)),
+        rows,
+      ),
+    patternValues() {
+      const numeric = new Set(columnsOf([...offsets, ...specs.filter((_, k) => !variables[k].codes)]));
+      return [...variables.flatMap(({ codes }) => (codes ? [codes()] : [])), ...[...numeric].map(table.numbers)];
     },
-    variables: () => rawVariables(predictors, offsets, cases),
   };
 }
 
 function refuseEmpty({ counts, emptiest }: Cases): never {
-  if (counts.used) refuseData("Every usable row has weight 0; give some rows a weight above 0.");
-  if (emptiest === undefined) refuseData("The table has no rows; add some.");
+  if (counts.used) refuseData("Every usable row has weight 0.", "give some rows a weight above 0");
+  if (emptiest === undefined) refuseData("The table has no rows.", "add some");
   refuseData(
-    `No row is usable: all ${counts.dropped} have a missing value, most often in ${quote(emptiest)}. Fill that column in, or leave it out of the formula.`,
+    phrase`No row is usable: all ${counts.dropped} have a missing value, most often in ${column(emptiest)}.`,
+    "fill that column in",
+    dropColumn(emptiest),
   );
 }
 
-function checkReferences({ reference }: FrameOptions, outcome: Source, predictors: Predictor[]): void {
+/** `factors` are the variables that may have a reference level. */
+function checkReferences({ reference }: DesignOptions, factors: Named[]): void {
   if (typeof reference !== "object") return;
-  const known = [...predictors.flatMap(({ coded, source }) => (coded ? source.name : [])), outcome.name];
+  const known = factors.map(({ name }) => name);
   const unknown = Object.keys(reference).find((name) => !known.includes(name));
   if (unknown === undefined) return;
   refuseOption(
-    `The option reference names ${quote(unknown)}, which is not a factor of the formula. Use ${quoteList(known)}; or, if it is a column of codes, write factor() around it.`,
+    phrase`Option ${option("reference")} names ${column(unknown)}, which is not a factor of the formula.`,
+    `use ${quoteList(known)}`,
+    { advice: ["write factor() around it if it is a column of codes"], fix: { column: unknown, as: "factor" } },
   );
 }
 
 function groupsOf(name: string, table: Columns): (Label | null)[] {
   const groups = Array.from(table.cells(name), labelOf);
   const gap = groups.indexOf(null);
-  if (gap < 0) return groups;
-  throw new FastlogitError("missing-value", `The group ${quote(name)} is missing in ${table.place(gap)}; fill it in.`);
+  if (gap >= 0)
+    refuse("missing-value", phrase`The group ${column(name)} is missing in ${table.locate(gap)}.`, "fill it in");
+  return groups;
 }
 
 function unitsOf(names: string[], { info }: Columns): Record<string, string> | undefined {
   const units = names.flatMap((name) => (info?.[name]?.unit ? [[name, info[name].unit]] : []));
   return units.length ? Object.fromEntries(units) : undefined;
-}
-
-function rawVariables(predictors: Predictor[], offsets: Source[], cases: Cases): ArrayLike<number>[] {
-  const variables: ArrayLike<number>[] = [];
-  const numeric = columnsOf(offsets);
-  for (const { source, coded } of predictors) {
-    if (coded || source.kind === "text") variables.push((coded ?? codeValues(labelsOf(source, cases))).codes);
-    else numeric.push(...columnsIn(source.value));
-  }
-  return variables.concat([...new Set(numeric)].map(cases.table.numbers));
 }

@@ -2,8 +2,18 @@
 
 import { refuseData } from "../core/error.js";
 import { indicesWhere } from "../core/vectors.js";
-import type { Warning } from "../core/warning.js";
-import { quote, quoteList } from "../core/wording.js";
+import { type Warning, warning } from "../core/warning.js";
+import {
+  column,
+  columnIn,
+  columnList,
+  dropColumn,
+  option,
+  type Phrase,
+  phrase,
+  quote,
+  quoteList,
+} from "../core/wording.js";
 import { type Coded, countLevels, isNumeral } from "./levels.js";
 
 /** A small table may well have a level for each row. */
@@ -15,31 +25,37 @@ const MOST_CODES = 7;
 export function refuseIdentifiers(name: string, coded: Coded): void {
   const singles = countLevels(coded).filter((count) => count === 1).length;
   if (singles < FEWEST_IDENTIFIERS || 2 * singles <= coded.codes.length) return;
-  const remedy = coded.levels.every((level) => level === null || isNumeral(level))
-    ? "Its values are numbers stored as text: convert them to numbers, or remove the column from the formula."
-    : 'Remove it from the formula (after ".", subtract it with "-"), or write text() around it to use its words.';
-  refuseData(
-    `Column ${quote(name)} looks like an ID or free text: ${singles} of ${coded.codes.length} rows have a value of their own. ${remedy}`,
-  );
+  const areNumbers = coded.levels.every((level) => level === null || isNumeral(level));
+  const problem = phrase`Column ${column(name)} looks like an ID or free text: ${singles} of ${coded.codes.length} rows have a value of their own.`;
+  if (areNumbers)
+    refuseData(phrase`${problem} They are numbers stored as text.`, "convert them to numbers", dropColumn(name));
+  refuseData(problem, dropColumn(name), {
+    advice: ["write text() around it to use its words"],
+    fix: { column: name, as: "text" },
+  });
 }
 
 /** `isDeclared` says that the user asked for a factor. */
 export function factorWarnings(name: string, { levels }: Coded, isDeclared: boolean): Warning[] {
   const warnings: Warning[] = [];
   if (levels.length === 1) {
-    const message = `Factor ${quote(name)} is ${quote(levels[0])} in every used row, so it has no effect to estimate.`;
-    warnings.push({ code: "single-level", message });
+    warnings.push(
+      warning(
+        "single-level",
+        phrase`Factor ${column(name)} is ${quote(levels[0])} in every used row, so it has no effect to estimate.`,
+      ),
+    );
   }
   const texts = levels.filter((level) => typeof level === "string");
   if (!isDeclared && texts.length > MOST_CODES && texts.every(isNumeral)) {
-    const message = `Column ${quote(name)} holds numbers stored as text, so it is a factor with ${levels.length} levels. For one slope, convert them to numbers.`;
-    warnings.push({ code: "numbers-as-text", message });
+    const problem = phrase`Column ${column(name)} holds numbers stored as text, so it is a factor with ${levels.length} levels.`;
+    warnings.push(warning("numbers-as-text", problem, "convert them to numbers for one coefficient"));
   }
-  return [...warnings, ...spellingWarnings(`Factor ${quote(name)}`, levels)];
+  return [...warnings, ...spellingWarnings(phrase`Factor ${column(name)}`, levels)];
 }
 
 /** Levels such as `Aa` and `aa` may be meant to differ, so they are not merged. `owner` begins the sentence. */
-export function spellingWarnings(owner: string, levels: Coded["levels"]): Warning[] {
+export function spellingWarnings(owner: Phrase, levels: Coded["levels"]): Warning[] {
   const spellings = new Map<string, string[]>();
   for (const level of levels) {
     if (typeof level !== "string") continue;
@@ -51,8 +67,8 @@ export function spellingWarnings(owner: string, levels: Coded["levels"]): Warnin
   }
   const alike = [...spellings.values()].filter((texts) => texts.length > 1).flat();
   if (!alike.length) return [];
-  const message = `${owner} has the levels ${quoteList(alike)}, which are modelled apart though they differ only in case, spacing or a last full stop. Spell alike those that are one level.`;
-  return [{ code: "similar-levels", message }];
+  const problem = phrase`${owner} has the levels ${quoteList(alike)}, which are modelled apart though they differ only in case, spacing or a last full stop.`;
+  return [warning("similar-levels", problem, "spell alike those that are one level")];
 }
 
 /** The different values, rising, if all are small whole numbers. */
@@ -77,22 +93,25 @@ export function numberWarnings(name: string, values: Float64Array, dropped: numb
   const codes = smallCodes(values);
   // Codes repeat; a handful of different measurements do not.
   if (codes.length >= 3 && codes.length <= MOST_CODES && values.length >= 2 * codes.length) {
-    const message = `Column ${quote(name)} has only the values ${quoteList(codes)} and gets one slope. If they are codes for categories, write factor() around it or list it in factors.`;
-    return [{ code: "numeric-codes", message }];
+    const problem = phrase`Column ${column(name)} has only the values ${quoteList(codes)} and gets one coefficient.`;
+    const advice = phrase`write factor() around it or list it in ${option("factors")}, if they are codes for categories`;
+    return [warning("numeric-codes", problem, { advice, fix: { column: name, as: "factor" } })];
   }
   if (!numbersRows(values, dropped)) return [];
-  const message = `Column ${quote(name)} numbers the rows. If it is an ID, remove it from the formula.`;
-  return [{ code: "row-numbers", message }];
+  return [
+    warning("row-numbers", phrase`Column ${column(name)} numbers the rows, so it may be an ID.`, dropColumn(name)),
+  ];
 }
 
-/** All predictors' warnings. Where several columns look like codes, one warning names them all. */
-export function mergedWarnings(predictors: { source: { name: string }; warnings: Warning[] }[]): Warning[] {
-  const all = predictors.flatMap(({ warnings }) => warnings);
-  // A numeric column has at most one warning.
-  const names = predictors.flatMap(({ source, warnings }) =>
-    warnings[0]?.code === "numeric-codes" ? source.name : [],
-  );
+/** Where several columns look like codes, one warning names them all. */
+export function mergedWarnings(all: Warning[]): Warning[] {
+  const isAboutCodes = ({ code }: Warning): boolean => code === "numeric-codes";
+  const names = all.filter(isAboutCodes).flatMap(({ problem = [] }) => columnIn(problem) ?? []);
   if (names.length < 3) return all;
-  const message = `Columns ${quoteList(names)} have only a few whole values, and get one slope each. List those that are codes for categories in factors.`;
-  return [{ code: "numeric-codes", message }, ...all.filter(({ code }) => code !== "numeric-codes")];
+  const merged = warning(
+    "numeric-codes",
+    phrase`Columns ${columnList(names)} have only a few whole values, and get one coefficient each.`,
+    phrase`list those that are codes for categories in ${option("factors")}`,
+  );
+  return [merged, ...all.filter((other) => !isAboutCodes(other))];
 }

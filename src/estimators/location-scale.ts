@@ -1,144 +1,109 @@
-// The ordinal model with nominal and scale terms: P(y <= j) = F((threshold j - x·b_j - offset) / exp(z·t)).
-// A point has a row of slopes for each threshold, a row for the scale, and the thresholds.
-
-import { log } from "../core/elementary.js";
 import { refuseData, refuseOption } from "../core/error.js";
-import { indicesWhere, range, scale } from "../core/vectors.js";
-import { quote } from "../core/wording.js";
-import { ordinalFamily } from "../families/ordinal.js";
-import { hessianAt } from "../inference/covariance.js";
+import { indicesWhere, range } from "../core/vectors.js";
+import { warning } from "../core/warning.js";
+import { option, phrase, quote } from "../core/wording.js";
+import { columnNamer } from "../design/names.js";
+import { inOrdinalForm } from "../families/ordinal.js";
 import type { Cholesky } from "../linalg/cholesky.js";
-import { conditionedBasis, plainBasis, rescaledBasis } from "../objectives/basis.js";
-import { type Evaluated, Objective } from "../objectives/glm.js";
-import { RowModel, untied } from "../objectives/row-model.js";
+import { conditionedBasis, narrowed, plainBasis, type RescaledBasis, rescaledBasis } from "../objectives/basis.js";
+import { hessianAt, isUntied } from "../objectives/likelihood.js";
+import { LocationScaleLikelihood, tiesOf } from "../objectives/location-scale.js";
+import { untied } from "../objectives/row-model.js";
+import { type Problem, solverOptionsOf } from "../problem/problem.js";
 import type { Role } from "../results/summary.js";
 import { newton } from "../solvers/newton.js";
-import { type Goal, splitsCompletely, TIGHTEST } from "../solvers/solver.js";
-import { independentBasis, narrowed } from "./likelihood/aliasing.js";
+import { TIGHTEST } from "../solvers/solver.js";
+import type { Estimator } from "./estimator.js";
+import { independentBasis } from "./likelihood/aliasing.js";
+import { checkSmall, fitAtMaximum } from "./likelihood/fit.js";
 import { conclude, type Maximum } from "./likelihood/maximize.js";
 import { findDivergence } from "./likelihood/separation.js";
 
-/** For each parameter, the place of the one whose value it has, or -1 if it is 0. A column without a role is left out. */
-export function tiesOf({ columns, slopes, parameterCount }: Objective, roles: (Role | undefined)[]): Int32Array {
-  return range(parameterCount).map((k) => {
-    const role = roles[k % columns];
-    if (k >= slopes) return k;
-    if (!role || (role === "scale") !== k >= slopes - columns) return -1;
-    return role === "location" ? k % columns : k;
-  });
-}
-
-/** The mean loss of that model. The kernels know no scale, so the rows are summed here. */
-export class FlexibleObjective extends Objective {
-  constructor(
-    { dataset, settings, totals }: Objective,
-    readonly ties: Int32Array,
-  ) {
-    super(dataset, settings, totals);
-  }
-
-  override get redundant(): number[] {
-    return [...indicesWhere(this.parameterCount, (k) => this.ties[k] !== k)];
-  }
-
-  override scores(point: Float64Array): Promise<Float64Array> {
-    return super.scores(untied(point, this.ties));
-  }
-
-  override evaluate(point: Float64Array): Promise<Evaluated> {
-    return this.withHessian(point);
-  }
-
-  /**
-   * With g the gradient of log p, u the indices and z the gradient of the scale's log, a row's Hessian is
-   * (g + z)(g + z)ᵀ + (Σ u ∂p/∂u / p - 1) z zᵀ - Σ ∂²p/∂u² ∇u ∇uᵀ / p.
-   */
-  override async withHessian(point: Float64Array): Promise<Evaluated & { hessian: Float64Array }> {
-    const gradient = new Float64Array(point.length);
-    const hessian = new Float64Array(point.length * point.length);
-    const model = new RowModel(this, point);
-    const { sum, indices } = model;
-    let value = 0;
-    // What the additions lose (Kahan 1965), which would otherwise hide the last steps' gains from the line search.
-    let lost = 0;
-    await model.visitRows((row, weight) => {
-      const level = this.dataset.outcomes[row];
-      const probability = model.fitted[level];
-      const loss = -weight * log(probability) - lost;
-      lost = value + loss - value - loss;
-      value += loss;
-      sum.clear();
-      model.addScore(level, 1).addTo(gradient, -weight);
-      model.addLogScale(1).addSquareTo(hessian, weight);
-      let stretch = -1;
-      for (let j = Math.max(level - 1, 0); j <= level && j < indices.length; j++) {
-        stretch += (indices[j] * model.slope(level, j)) / probability;
-        sum.clear();
-        model.addIndex(j, 1).addSquareTo(hessian, (-weight * model.curvature(level, j)) / probability);
-      }
-      sum.clear();
-      model.addLogScale(1).addSquareTo(hessian, weight * stretch);
+/** Maximum likelihood for an ordinal model with nominal or scale terms. */
+export const locationScaleEstimator: Estimator = {
+  appliesTo: ({ problem }) => !!problem.roles,
+  async fit({ problem }) {
+    checkSmall(problem, problem.options.scale ? "scale" : "nominal");
+    const maximum = await maximizeLocationScale(problem, problem.roles as Role[]);
+    return fitAtMaximum(problem, maximum, {
+      profiled: { objective: maximum.basis.objective, value: maximum.value, solve: newton },
+      whyStopped: () =>
+        warning(
+          "not-converged",
+          "The fit found no single finite maximum.",
+          "centre the numeric columns of the scale",
+          "use fewer scale and nominal terms",
+        ),
     });
-    const share = 1 / this.totals.weight;
-    return {
-      point,
-      value: value >= 0 ? value * share : Infinity,
-      gradient: scale(gradient, share),
-      hessian: scale(hessian, share),
-    };
-  }
+  },
+};
+
+/** The columns that are aliased among the location's and nominal ones, or among the scale's. */
+async function aliasedColumns(
+  ordinary: RescaledBasis,
+  roles: Role[],
+  nameOf: (column: number) => string,
+): Promise<number[]> {
+  const aliasedAmong = async (...wanted: Role[]): Promise<number[]> => {
+    const columns = indicesWhere(roles.length, (j) => wanted.includes(roles[j]));
+    const found = await independentBasis(narrowed(ordinary, columns));
+    return found?.aliased.map((k) => columns[k]) ?? [];
+  };
+  const aliased = [...(await aliasedAmong("location", "nominal")), ...(await aliasedAmong("scale"))];
+  const needless = await aliasedAmong("nominal");
+  const lost = aliased.find((j) => roles[j] === "nominal" && !needless.includes(j));
+  if (lost === undefined) return aliased;
+  refuseOption(
+    `The nominal ${quote(nameOf(lost))} is aliased with earlier terms.`,
+    "put it before them in the formula",
+  );
 }
 
 /** Past this ratio of a variance to what it would be for a lone, sound parameter, the maximum is not a single point. */
 const MOST_INFLATION = 1e10;
 
-/** `layout` has the model's predictors, on the user's columns. */
-export async function maximizeFlexible(
-  layout: Objective,
-  roles: Role[],
-  goal: Goal,
-  nameOf: (column: number) => string,
-): Promise<Maximum> {
-  const { columns, slopes, family, parameterCount: n } = layout;
-  const ordinary = conditionedBasis(layout.with({ family: ordinalFamily(family.levels, family.link) }));
-  const aliasedAmong = async (...wanted: Role[]): Promise<number[]> => {
-    const own = indicesWhere(columns, (j) => wanted.includes(roles[j]));
-    const found = await independentBasis(narrowed(ordinary, own));
-    return found?.aliased.map((k) => own[k]) ?? [];
-  };
-  const aliased = [...(await aliasedAmong("location", "nominal")), ...(await aliasedAmong("scale"))];
-  const needless = await aliasedAmong("nominal");
-  for (const j of aliased) {
-    if (roles[j] === "nominal" && !needless.includes(j))
-      refuseOption(`The nominal ${quote(nameOf(j))} is aliased with earlier terms. Put it before them in the formula.`);
-  }
+async function maximizeLocationScale(problem: Problem, roles: Role[]): Promise<Maximum> {
+  const { objective: model, encoding } = problem;
+  const { layout } = model;
+  const ordinary = conditionedBasis(model.with({ family: inOrdinalForm(model.family, "parallel") }));
+  const aliased = await aliasedColumns(ordinary, roles, columnNamer(encoding?.design));
 
   // Centring a column of the scale would multiply the other parameters, which no linear map undoes.
   const shifts = ordinary.shifts.map((shift, j) => (roles[j] === "scale" ? 0 : shift));
-  const given = rescaledBasis(plainBasis(layout), shifts, ordinary.scales);
-  const without = (held?: Role): FlexibleObjective => {
-    const kept = roles.map((role, j) => (role === held || aliased.includes(j) ? undefined : role));
-    return new FlexibleObjective(given.objective, tiesOf(layout, kept));
+  const given = rescaledBasis(plainBasis(model), shifts, ordinary.scales);
+  const without = (omitted?: Role): LocationScaleLikelihood => {
+    const kept = roles.map((role, j) => (role === omitted || aliased.includes(j) ? undefined : role));
+    return new LocationScaleLikelihood(given.objective, tiesOf(layout, kept));
   };
   // Without the scale the loss is convex, so that fit is a safe start.
-  const exact = { ...goal, tolerance: TIGHTEST };
-  const start = await newton(without("scale"), undefined, exact);
+  const options = { ...solverOptionsOf(problem), tolerance: TIGHTEST };
+  const start = await newton(without("scale"), undefined, options);
   const objective = without();
-  const solution = await newton(objective, start.point, exact);
-  if (splitsCompletely(objective, {}, solution.value))
-    refuseData("The predictors split the outcomes completely, so fit without scale and nominal.");
+  const solution = await newton(objective, start.point, options);
+  if (objective.provesSeparation(solution.value)) {
+    refuseData("The predictors split the outcomes completely.", {
+      advice: phrase`fit without ${option("scale")} and ${option("nominal")}`,
+      fix: { omit: ["scale", "nominal"] },
+    });
+  }
 
   const factor = solution.factor as Cholesky;
   const inverse = factor.inverse();
-  const hessian = await hessianAt(objective);
-  let divergence = await findDivergence(objective, solution);
-  // Margins do not show a scale that runs off to 0 or infinity, or one that the slopes can stand in for.
-  const isFlat = (k: number): boolean =>
-    objective.ties[k] === k &&
-    (!divergence.length || (k < slopes && roles[k % columns] === "scale")) &&
-    !(inverse[k * (n + 1)] > 0 && inverse[k * (n + 1)] * Math.abs(hessian[k * (n + 1)]) < MOST_INFLATION);
-  if (range(n).some(isFlat) || (factor.damping && !divergence.length)) divergence = "undecided";
-  solution.iterations += start.iterations;
+  const atNull = await hessianAt(objective);
+  const found = await findDivergence(objective, solution);
+  const hasMaximum = found.length === 0;
+  // Margins do not show a scale that runs off to 0 or infinity, or one that the coefficients can stand in for.
+  const isFlat = (k: number): boolean => {
+    const isOfScale = k < layout.coefficients && roles[k % layout.columns] === "scale";
+    const variance = inverse[k * (layout.size + 1)];
+    const isSound = variance > 0 && variance * Math.abs(atNull[k * (layout.size + 1)]) < MOST_INFLATION;
+    return isUntied(objective, k) && (hasMaximum || isOfScale) && !isSound;
+  };
+  const divergence = range(layout.size).some(isFlat) || (factor.damping && hasMaximum) ? "undecided" : found;
   const basis = { objective, toUser: (point: Float64Array) => given.toUser(untied(point, objective.ties)) };
-  return conclude(basis, solution, divergence, inverse, aliased);
+  return conclude(
+    basis,
+    { ...solution, iterations: start.iterations + solution.iterations },
+    { divergence, inverse, aliased },
+  );
 }

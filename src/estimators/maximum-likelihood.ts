@@ -1,108 +1,100 @@
-// The three ways to an estimate: maximum likelihood, a penalised optimum, and gradient ascent.
-
-import { FastlogitError } from "../core/error.js";
-import { estimatedParameters } from "../inference/refits.js";
-import { caseCount } from "../inference/standard-errors.js";
-import { namer } from "../model/summarize.js";
-import { conditionedBasis, type RescaledBasis } from "../objectives/basis.js";
+import { refuse } from "../core/error.js";
+import { indicesWhere, moved, pick } from "../core/vectors.js";
+import { warning } from "../core/warning.js";
+import { useOption } from "../core/wording.js";
+import { Cholesky } from "../linalg/cholesky.js";
+import { submatrix, times } from "../linalg/symmetric.js";
+import { conditionedBasis, narrowed, type RescaledBasis } from "../objectives/basis.js";
+import type { ColumnRange } from "../objectives/layout.js";
+import { estimatedParameters } from "../objectives/likelihood.js";
 import { asksForErrors } from "../problem/option-rules.js";
-import type { Problem } from "../problem/problem.js";
-import type { Status, Summary } from "../results/summary.js";
-import { MOST_NEWTON_PARAMETERS, NEWTON_PARAMETERS } from "../solvers/costs.js";
-import type { Goal, Solution } from "../solvers/solver.js";
-import type { Recorder } from "../solvers/trace.js";
-import { maximizeFirth } from "./firth.js";
+import { solverOptionsOf } from "../problem/problem.js";
+import { costsOf } from "../solvers/costs.js";
+import { lbfgs } from "../solvers/lbfgs.js";
+import { newton } from "../solvers/newton.js";
+import { EXACT, type SolverOptions } from "../solvers/solver.js";
+import { NEWTON } from "../solvers/tuning.js";
+import { type Estimation, type Estimator, type Fit, type Refit, stoppedWarning } from "./estimator.js";
+import { checkIdentifiable, fitAtMaximum } from "./likelihood/fit.js";
 import { type Maximum, maximize, maximizeLarge } from "./likelihood/maximize.js";
-import { maximizeFlexible } from "./location-scale.js";
-import type { Penalizer, Penalty } from "./penalized.js";
+import { ADD_RIDGE } from "./penalty.js";
 
-/** Where a fit ended, by any of the three ways. */
-export interface Estimation {
-  /** On the user's columns. */
-  point: Float64Array;
-  value: number;
-  iterations: number;
-  /** The weight updates made, where that is not one an iteration. */
-  updates?: number;
-  status: Status;
-  penalty?: Summary["penalty"];
-  /** Without a penalty: the maximum, and the basis that it was sought in. */
-  likelihood?: { given: RescaledBasis; maximum: Maximum } | undefined;
-}
+/** The maximum of the likelihood, with the checks for aliased columns and for separation. */
+export const maximumLikelihoodEstimator: Estimator = {
+  appliesTo: () => true,
+  fit: (estimation) => fitMaximumLikelihood(estimation, solverOptionsOf(estimation.problem)),
+};
 
-/** Feeds a recorder with one visit for each iteration. */
-export function observerFor(
-  recorder: Recorder | undefined,
-  toUser = (point: Float64Array) => point,
-): ((point: Float64Array) => void) | undefined {
-  let count = 0;
-  return (
-    recorder &&
-    ((point) => {
-      recorder.note(() => ({ epoch: count, update: count, point: toUser(point) }));
-      count++;
-    })
-  );
-}
-
-/** Maximum likelihood, or Firth's correction of it. */
-export async function estimateUnpenalized(problem: Problem, goal: Goal, recorder?: Recorder): Promise<Estimation> {
-  const { objective, options, warnings, roles, table } = problem;
-  const { rows, columns } = objective.dataset.matrix;
-  if (columns > rows) {
-    throw new FastlogitError(
-      "too-many-columns",
-      `There are ${columns} columns but only ${rows} usable rows, so no single fit is best. Add a penalty, such as l2: "auto".`,
-    );
-  }
+/** That fit, with other options for its solver. */
+export async function fitMaximumLikelihood(
+  { problem, recorder }: Estimation,
+  solverOptions: SolverOptions,
+): Promise<Fit> {
+  const { objective, options } = problem;
   const parameters = estimatedParameters(objective);
   const wantsErrors = options.inference ? options.inference !== "none" : asksForErrors(options);
-  if ((roles || options.firth) && parameters > NEWTON_PARAMETERS) {
-    const message = `Options firth, scale and nominal are limited to ${NEWTON_PARAMETERS} parameters, and this model needs ${parameters}. Use fewer terms.`;
-    throw new FastlogitError("limit", message);
-  }
-  if (wantsErrors && parameters > MOST_NEWTON_PARAMETERS) {
-    throw new FastlogitError(
+  checkIdentifiable(problem);
+  if (wantsErrors && parameters > NEWTON.mostParametersOnRequest) {
+    refuse(
       "limit",
-      `Inference is limited to ${MOST_NEWTON_PARAMETERS} parameters, and this model has ${parameters}. Set inference to "none".`,
+      `Inference is limited to ${NEWTON.mostParametersOnRequest} parameters, and this model has ${parameters}.`,
+      useOption("inference", "none"),
     );
   }
-  const isExact = wantsErrors || parameters <= NEWTON_PARAMETERS;
-  if (!isExact) {
-    const message = `With more than ${NEWTON_PARAMETERS} parameters, aliased columns are not looked for, and would have arbitrary slopes. Add an l2 penalty.`;
-    warnings.push({ code: "aliasing-unchecked", message });
-  }
+  const isExact = wantsErrors || parameters <= NEWTON.mostParameters;
   const given = conditionedBasis(objective);
-  let maximum: Maximum;
-  if (roles) maximum = await maximizeFlexible(objective, roles, goal, namer({ design: table?.encoding.design }));
-  else if (options.firth) maximum = await maximizeFirth(given, goal, caseCount(problem));
-  else
-    maximum = await (isExact ? maximize : maximizeLarge)(
-      given,
-      recorder ? { ...goal, observe: observerFor(recorder) } : goal,
-    );
-  const { basis, solution, status } = maximum;
-  return {
-    point: basis.toUser(solution.point),
-    value: solution.value,
-    iterations: solution.iterations,
-    status,
-    likelihood: { given, maximum },
-  };
+  const maximum = await (isExact ? maximize : maximizeLarge)(given, {
+    ...solverOptions,
+    observe: recorder?.observer(),
+  });
+  const { pass, hessian } = costsOf(given.objective);
+  const isPlain = maximum.basis === given && maximum.status === "converged";
+  const fit = await fitAtMaximum(problem, maximum, {
+    profiled: { objective: maximum.basis.objective, value: maximum.value, solve: newton },
+    withoutColumns: (columns) => withoutColumns(given, maximum, columns),
+    refitCost: isPlain ? 5 * pass : (maximum.status === "separated" ? 40 : 8) * (hessian + pass),
+    whyStopped: () =>
+      maximum.divergence === "undecided"
+        ? warning("not-converged", "The likelihood is so flat that it may have no finite maximum.", ADD_RIDGE)
+        : stoppedWarning(maximum.iterations),
+  });
+  if (isExact) return fit;
+  const unchecked = warning(
+    "aliasing-unchecked",
+    `With more than ${NEWTON.mostParameters} parameters, aliased columns are not looked for, and would have arbitrary coefficients.`,
+    ADD_RIDGE,
+  );
+  return { ...fit, warnings: [unchecked, ...fit.warnings] };
 }
 
-/** A penalised solution, on the user's columns. */
-export function penalizedEstimation(
-  problem: Problem,
-  penalizer: Penalizer,
-  penalty: Penalty,
-  { point, value, iterations, converged }: Solution,
-): Estimation {
-  return {
-    point: penalizer.toUser(point),
-    value,
-    iterations,
-    status: converged ? "converged" : "stopped",
-    penalty: { l1: penalty.l1, l2: penalty.l2, standardize: !!problem.options.standardize },
-  };
+/** The model without some columns, or nothing if its fit stops short. */
+async function withoutColumns(given: RescaledBasis, full: Maximum, columns: ColumnRange): Promise<Refit | undefined> {
+  const { objective } = given;
+  const { layout } = objective;
+  const { inverse } = full;
+  if (full.basis === given && full.status === "converged" && inverse) {
+    // The full model's inverse Hessian, conditioned on the dropped coefficients being 0, is nearly the smaller model's.
+    const dropped = layout.indicesIn(columns);
+    const block = Cholesky.damped(submatrix(inverse, layout.size, dropped), dropped.length);
+    const project = (vector: Float64Array): Float64Array => {
+      const multipliers = new Float64Array(vector.length);
+      for (const [k, value] of block.solve(pick(vector, dropped)).entries()) multipliers[dropped[k]] = value;
+      const projected = moved(vector, -1, times(inverse, multipliers));
+      for (const k of dropped) projected[k] = 0;
+      return projected;
+    };
+    const preconditioner = { apply: (gradient: Float64Array) => project(times(inverse, gradient)), isReliable: true };
+    const smaller = await lbfgs(
+      objective,
+      { point: project(full.point), preconditioner },
+      { tolerance: 1e-14, maxIterations: 25 },
+    );
+    if (smaller.converged)
+      return { value: smaller.value, parameters: estimatedParameters(objective) - dropped.length + block.dropped };
+  }
+  const kept = indicesWhere(layout.columns, (j) => j < columns.start || j >= columns.end);
+  const smaller = await maximize(narrowed(given, kept), EXACT);
+  return smaller.status === "stopped"
+    ? undefined
+    : { value: smaller.value, parameters: estimatedParameters(smaller.basis.objective) };
 }

@@ -1,56 +1,99 @@
-import type { Link } from "../scoring/links.js";
-import type { Family } from "./family.js";
-import { quantile } from "./single.js";
+// The cumulative link model (McCullagh 1980): P(outcome <= j) = F((threshold j - η) / scale).
+import { exp } from "../core/elementary.js";
+import { CLASS_METRICS, classShares, OWN_SIDE_LOSS, SAFE_STEP, typicalCurvature } from "./categorical.js";
+import { FAMILY_DEFAULTS, type Family, type FamilyDefinition, type Outcomes } from "./family.js";
+import type { ProbabilityLink } from "./links/link.js";
+import { logit } from "./links/logit.js";
 
 /**
- * P(outcome <= j) = F(threshold j - score). With `parallel` lines all thresholds share one score; otherwise each has
- * its own.
+ * With `parallel` lines all thresholds share one η, and with `general` ones each has its own. `scaled` adds to those the
+ * log of the scale, which the kernel does not know.
  */
-export function ordinalFamily(levels: number, link: Link, parallel = true): Family {
-  const intercepts = levels - 1;
+export type OrdinalForm = "parallel" | "general" | "scaled";
+
+/** An ordinal family in one of its forms. */
+export function ordinalFamily(levels: number, link: ProbabilityLink, form: OrdinalForm = "parallel"): Family {
+  const thresholds = levels - 1;
+  const predictors = { parallel: 1, general: thresholds, scaled: thresholds + 1 }[form];
+  const hasScale = form === "scaled";
+  const isLogit = link === logit;
+  /** Level c lies below threshold c, and above threshold c - 1. */
+  const sign = (c: number, j: number): number => Number(j === c) - Number(j === c - 1);
   return {
-    kind: "ordinal",
+    ...FAMILY_DEFAULTS,
     link,
     levels,
-    predictors: parallel ? 1 : intercepts,
-    intercepts,
-    nullIntercepts(shares) {
+    predictors,
+    intercepts: thresholds,
+    hasThresholds: true,
+    hasScale,
+    isConvex: link.isLogConcave,
+    isCanonical: isLogit && levels === 2 && !hasScale,
+    ratio: isLogit ? "oddsRatio" : undefined,
+    separability: {
+      margins: (outcomes, products, change) => margins(outcomes, products, change, form === "parallel"),
+      isExtreme: (level) => level === 0 || level === levels - 1,
+      ownSideLoss: OWN_SIDE_LOSS,
+      safeStep: SAFE_STEP.other,
+    },
+    kernel: { id: 3, scratchArrays: 13, cost: 250 },
+    nullModel: (responses, weight) => classShares(responses, weight, levels),
+    interceptsFor(shares) {
       let cumulative = 0;
-      return shares.slice(0, intercepts).map((share) => {
+      return shares.slice(0, thresholds).map((share) => {
         cumulative += share;
-        return quantile(link, cumulative);
+        return link.apply(cumulative);
       });
     },
-    margins(outcomes, scores, thresholds) {
-      const rows = outcomes.length;
-      const step = parallel ? 0 : rows;
-      const margins = new Float64Array(2 * rows);
-      for (let i = 0; i < rows; i++) {
-        const level = outcomes[i];
-        if (level < intercepts) margins[i] = thresholds[level] - scores[level * step + i];
-        if (level > 0) margins[rows + i] = scores[(level - 1) * step + i] - thresholds[level - 1];
+    curvatureAt: (shares) => ({ typical: typicalCurvature(shares, predictors), greatest: isLogit ? 1 / 3 : 1 }),
+    writeFitted(eta, cuts, out, start) {
+      const scale = hasScale ? exp(eta[thresholds]) : 1;
+      let lower = -Infinity;
+      for (let j = 0; j < levels; j++) {
+        const upper = j < thresholds ? (cuts[j] - eta[predictors > 1 ? j : 0]) / scale : Infinity;
+        // The difference is taken in whichever tail the interval lies in.
+        out[start + j] =
+          upper + lower > 0
+            ? link.complement(lower) - link.complement(upper)
+            : link.inverse(upper) - link.inverse(lower);
+        lower = upper;
       }
-      return margins;
     },
+    derivative: ({ linkArguments }, c, j) => sign(c, j) && sign(c, j) * link.derivative(linkArguments[j]),
+    secondDerivative: ({ linkArguments }, c, j) => sign(c, j) && sign(c, j) * link.secondDerivative(linkArguments[j]),
+    withLink: (other) => ordinalFamily(levels, other, form),
   };
 }
 
-/** For nominal and scale terms: a score for each threshold, and then the log of the scale. The kernels do not know it. */
-export function flexibleFamily(levels: number, link: Link): Family {
-  return { ...ordinalFamily(levels, link, false), predictors: levels };
+/** For each row, its upper threshold less η; and then η less its lower threshold. */
+function margins(
+  outcomes: Outcomes,
+  products: Float64Array,
+  thresholds: Float64Array,
+  isShared: boolean,
+): Float64Array {
+  const rows = outcomes.length;
+  const stride = isShared ? 0 : rows;
+  const result = new Float64Array(2 * rows);
+  for (let i = 0; i < rows; i++) {
+    const level = outcomes[i];
+    if (level < thresholds.length) result[i] = thresholds[level] - products[level * stride + i];
+    if (level > 0) result[rows + i] = products[(level - 1) * stride + i] - thresholds[level - 1];
+  }
+  return result;
 }
 
-/** Whether a family is one of `flexibleFamily`. */
-export function isFlexible(family: Family): boolean {
-  return family.predictors > family.intercepts;
+/** Another form of an ordinal family. */
+export function inOrdinalForm({ levels, link }: Family, form: OrdinalForm): Family {
+  return ordinalFamily(levels, link as ProbabilityLink, form);
 }
 
-/** Whether the family's intercepts are thresholds that share one score. Otherwise each score has its own intercept. */
-export function sharesScore(family: Family): boolean {
-  return family.intercepts > family.predictors;
-}
-
-/** A threshold is subtracted from its score; an intercept is added to it. */
-export function interceptSign(family: Family): number {
-  return family.kind === "ordinal" ? -1 : 1;
-}
+/** Classes with an order. */
+export const ordinal: FamilyDefinition = {
+  outcome: { kind: "classes", levels: "ordered" },
+  suits: "ordered classes",
+  options: ["link", "order", "classWeights", "scale", "nominal", "firth", "offset"],
+  metrics: CLASS_METRICS,
+  format: 1,
+  create: ({ levels, link, hasScale }) => ordinalFamily(levels, link, hasScale ? "scaled" : "parallel"),
+};

@@ -1,36 +1,95 @@
-// Profile-likelihood limits of a fit's parameters.
+// Profile-likelihood confidence intervals: where the signed root of the profile deviance reaches a normal quantile.
 
 import { criticalValue } from "../core/distributions.js";
-import { leftOut } from "../core/warning.js";
+import { leftOut, type Warning } from "../core/warning.js";
 import { quoteList } from "../core/wording.js";
-import type { Maximum } from "../estimators/likelihood/maximize.js";
-import type { Problem } from "../problem/problem.js";
-import { profileLimits, profileOf } from "./profile.js";
-import { caseCount } from "./standard-errors.js";
+import type { LikelihoodFit, Refit } from "../estimators/estimator.js";
+import { caseCount, type Problem, parameterNamer } from "../problem/problem.js";
+
+const MOST_REFITS = 40;
+
+/** The search ends once the root is this near its target. One more Newton step then gives about ten digits. */
+const ROOT_TOLERANCE = 1e-5;
+
+/** One parameter's interval: infinite where the root never gets there, and NaN where that was not found. */
+async function profileInterval(
+  fit: LikelihoodFit,
+  index: number,
+  /** Left out for a parameter that diverges. */
+  estimate: number | undefined,
+  critical: number,
+  cases: number,
+): Promise<{ lower: number; upper: number }> {
+  const variance = await fit.roughVariance(index);
+  if (!(variance > 0)) return { lower: -Infinity, upper: Infinity };
+  const halfWidth = critical * Math.sqrt(variance / cases);
+  const rootOf = ({ value }: Refit): number => Math.sqrt(Math.max(2 * cases * (value - fit.value), 0));
+
+  /** Newton's method on the root, which is nearly straight, within what is known to bracket the limit. */
+  const search = async (side: -1 | 1): Promise<number> => {
+    let inside = estimate ?? -side * Infinity;
+    let outside = side * Infinity;
+    let value = estimate === undefined ? 0 : estimate + side * halfWidth;
+    let start: Float64Array | undefined;
+    for (let tries = 0; tries < MOST_REFITS && Number.isFinite(value); tries++) {
+      const found = await fit.refit({ fixed: { index, value }, start });
+      // A start from which one fit stopped short would stop the nearer ones too.
+      start = found?.point;
+      if (!found) {
+        value = (value + inside) / 2;
+        continue;
+      }
+      const root = rootOf(found);
+      const step = ((critical - root) * root) / (cases * (found.derivative as number));
+      if (Math.abs(critical - root) < ROOT_TOLERANCE) return value + step;
+      if (root < critical) inside = value;
+      else outside = value;
+      // A bracket that closes short of the limit ends at a refit that found a lesser maximum, so it is opened again.
+      if (root < critical && Math.abs(outside - inside) < Math.min(halfWidth, Math.abs(step)) / 30)
+        outside = side * Infinity;
+      const reach = 2 * (halfWidth + Math.abs(value - (estimate ?? 0)));
+      const next = value + Math.max(-reach, Math.min(step, reach));
+      if (side * (next - inside) > 0 && side * (outside - next) > 0) value = next;
+      else if (Number.isFinite(inside + outside)) value = (inside + outside) / 2;
+      else value += Math.sign(critical - root) * side * reach;
+    }
+    return NaN;
+  };
+  if (estimate !== undefined) return { lower: await search(-1), upper: await search(1) };
+
+  // A diverging parameter's profile is flat everywhere, or else falls for ever to one side.
+  const atZero = await fit.refit({ fixed: { index, value: 0 } });
+  if (!atZero) return { lower: NaN, upper: NaN };
+  if (rootOf(atZero) < 1e-4) return { lower: -Infinity, upper: Infinity };
+  return (atZero.derivative as number) < 0
+    ? { lower: await search(-1), upper: Infinity }
+    : { lower: -Infinity, upper: await search(1) };
+}
 
 /** The lower and upper limit of each parameter in turn, with `null` where there is none. */
-export async function limitsOf(
+export async function profileIntervals(
   problem: Problem,
-  maximum: Maximum,
-  diverging: number[],
-  nameAt: (place: number) => string,
+  fit: LikelihoodFit,
+  warn: (warning: Warning) => void,
 ): Promise<(number | null)[]> {
-  const { options, ties, warnings, objective } = problem;
-  const profile = await profileOf(maximum);
-  const point = maximum.basis.toUser(maximum.solution.point);
-  const critical = criticalValue(options.confidence ?? 0.95);
+  const estimates = fit.basis.toUser(fit.point);
+  const critical = criticalValue(problem.options.confidence ?? 0.95);
+  const nameOf = parameterNamer(problem);
   const limits: number[] = [];
   const failed = new Set<string>();
-  for (const [k, estimate] of point.entries()) {
-    objective.monitor.beginTask("profile", k, point.length);
-    const own =
-      (ties?.[k] ?? k) === k && profile.variance(k) > 0
-        ? await profileLimits(profile, k, diverging.includes(k) ? undefined : estimate, critical, caseCount(problem))
-        : [-Infinity, Infinity];
-    if (own.some(Number.isNaN)) failed.add(nameAt(k));
-    limits.push(...own);
+  for (const [k, estimate] of estimates.entries()) {
+    problem.objective.monitor.beginTask("profile", k, estimates.length);
+    const { lower, upper } = await profileInterval(
+      fit,
+      k,
+      fit.diverging.includes(k) ? undefined : estimate,
+      critical,
+      caseCount(problem),
+    );
+    if (Number.isNaN(lower) || Number.isNaN(upper)) failed.add(nameOf(k));
+    limits.push(lower, upper);
   }
-  if (failed.size)
-    warnings.push(leftOut(`A profile limit of ${quoteList([...failed])}`, "the likelihood is too flat to find it"));
+  if (failed.size > 0)
+    warn(leftOut(`A profile limit of ${quoteList([...failed])}`, "the likelihood is too flat to find it"));
   return limits.map((limit) => (Number.isFinite(limit) ? limit : null));
 }

@@ -1,5 +1,4 @@
 import { log } from "../core/elementary.js";
-import { copyOf, zeros } from "../core/vectors.js";
 import type { Region, Workspace } from "../wasm/workspace.js";
 import { withWorkspace } from "../wasm/workspace-pool.js";
 import { symmetric } from "./symmetric.js";
@@ -15,7 +14,7 @@ export class Cholesky {
     readonly dropped: number,
     /** The share of the diagonal that was added to it. */
     readonly damping: number,
-    private readonly home?: { workspace: Workspace; factor: Region; vector: Region },
+    private readonly resident?: { workspace: Workspace; factor: Region; vector: Region },
   ) {}
 
   private get lower(): Float64Array {
@@ -23,7 +22,13 @@ export class Cholesky {
   }
 
   /** Drops each column whose squared pivot is not above its floor: by default, those that only rounding keeps. */
-  static of(matrix: Float64Array, n: number, floorAt?: (j: number) => number, damping = 0, home?: Workspace): Cholesky {
+  static of(
+    matrix: Float64Array,
+    n: number,
+    floorAt?: (j: number) => number,
+    damping = 0,
+    resident?: Workspace,
+  ): Cholesky {
     const factorIn = (workspace: Workspace): Cholesky => {
       const factor = workspace.copy(matrix);
       const floors = workspace.doubles(n);
@@ -35,20 +40,20 @@ export class Cholesky {
         floorValues[j] = Math.max(ROUNDING * size, floorAt ? floorAt(j) : 0);
       }
       const dropped = workspace.kernels.cholesky(factor.address, n, floors.address);
-      if (!home) return new Cholesky(n, { values: copyOf(lower) }, dropped, damping);
+      if (!resident) return new Cholesky(n, { values: lower.slice() }, dropped, damping);
       return new Cholesky(n, factor, dropped, damping, { workspace, factor, vector: floors });
     };
-    return home ? factorIn(home) : withWorkspace(factorIn);
+    return resident ? factorIn(resident) : withWorkspace(factorIn);
   }
 
   /**
    * Drops only the columns that are 0 on the diagonal. If the rest is not positive definite, its diagonal grows
-   * until it is, as in Marquardt's method. A factor that is left in a `home` need not be copied for each solve.
+   * until it is, as in Marquardt's method. A factor that is left in a `resident` workspace need not be copied for each solve.
    */
-  static damped(matrix: Float64Array, n: number, home?: Workspace): Cholesky {
+  static damped(matrix: Float64Array, n: number, resident?: Workspace): Cholesky {
     let empty = 0;
     for (let j = 0; j < n; j++) if (matrix[j * n + j] === 0) empty++;
-    let factor = Cholesky.of(matrix, n, undefined, 0, home);
+    let factor = Cholesky.of(matrix, n, undefined, 0, resident);
     for (let damping = 1e-13; factor.dropped > empty && damping < 1e6; damping *= damping < 1e-4 ? 100 : 4) {
       factor = Cholesky.of(matrix, n, undefined, damping);
     }
@@ -75,7 +80,7 @@ export class Cholesky {
 
   /** For a dropped column j, the v with v[j] = 1 and Av near 0, in which only earlier kept columns take part. */
   nullVector(j: number): Float64Array {
-    const x = zeros(this.n);
+    const x = new Float64Array(this.n);
     for (let i = 0; i < j; i++) x[i] = -this.lower[j * this.n + i];
     const vector = this.substitute(x, 0, j);
     vector[j] = 1;
@@ -94,11 +99,11 @@ export class Cholesky {
   /** See the kernel `solve`. */
   private substitute(b: Float64Array, forward: number, back: number): Float64Array {
     const solveIn = (workspace: Workspace): Float64Array => {
-      const { factor = workspace.copy(this.lower), vector = workspace.doubles(this.n) } = this.home ?? {};
+      const { factor = workspace.copy(this.lower), vector = workspace.doubles(this.n) } = this.resident ?? {};
       vector.values.set(b);
       workspace.kernels.solve(factor.address, this.n, vector.address, forward, back);
-      return copyOf(vector.values);
+      return vector.values.slice();
     };
-    return this.home ? solveIn(this.home.workspace) : withWorkspace(solveIn);
+    return this.resident ? solveIn(this.resident.workspace) : withWorkspace(solveIn);
   }
 }

@@ -2,50 +2,50 @@
 export class SparseSum {
   private readonly values: Float64Array;
   private readonly isTouched: Uint8Array;
-  private readonly places: Int32Array;
+  private readonly touched: Int32Array;
   private count = 0;
 
   constructor(private readonly n: number) {
     this.values = new Float64Array(n);
     this.isTouched = new Uint8Array(n);
-    this.places = new Int32Array(n);
+    this.touched = new Int32Array(n);
   }
 
-  add(place: number, value: number): void {
-    if (!this.isTouched[place]) this.places[this.count++] = place;
-    this.isTouched[place] = 1;
-    this.values[place] += value;
+  add(index: number, value: number): void {
+    if (!this.isTouched[index]) this.touched[this.count++] = index;
+    this.isTouched[index] = 1;
+    this.values[index] += value;
   }
 
   /** Back to 0. */
   clear(): this {
     while (this.count) {
-      const place = this.places[--this.count];
-      this.values[place] = this.isTouched[place] = 0;
+      const index = this.touched[--this.count];
+      this.values[index] = this.isTouched[index] = 0;
     }
     return this;
   }
 
   /** target += factor × v, from `start` on. */
   addTo(target: Float64Array, factor: number, start = 0): void {
-    const { values, places, count } = this;
-    for (let k = 0; k < count; k++) target[start + places[k]] += factor * values[places[k]];
+    const { values, touched, count } = this;
+    for (let k = 0; k < count; k++) target[start + touched[k]] += factor * values[touched[k]];
   }
 
   /** matrix += factor × v vᵀ. */
   addSquareTo(matrix: Float64Array, factor: number): void {
-    const { values, places, count, n } = this;
-    for (let k = 0; k < count; k++) this.addTo(matrix, factor * values[places[k]], places[k] * n);
+    const { values, touched, count, n } = this;
+    for (let k = 0; k < count; k++) this.addTo(matrix, factor * values[touched[k]], touched[k] * n);
   }
 
   /** vᵀ matrix v. */
   quadraticForm(matrix: Float64Array): number {
-    const { values, places, count, n } = this;
+    const { values, touched, count, n } = this;
     let total = 0;
     for (let k = 0; k < count; k++) {
       let row = 0;
-      for (let l = 0, start = places[k] * n; l < count; l++) row += matrix[start + places[l]] * values[places[l]];
-      total += row * values[places[k]];
+      for (let l = 0, start = touched[k] * n; l < count; l++) row += matrix[start + touched[l]] * values[touched[l]];
+      total += row * values[touched[k]];
     }
     return total;
   }

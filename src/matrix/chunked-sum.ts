@@ -3,14 +3,14 @@
 import { addScaled } from "../core/vectors.js";
 import type { WorkerPool } from "../wasm/worker-pool.js";
 import type { Region, Workspace } from "../wasm/workspace.js";
-import type { Window } from "./window.js";
+import type { BlockWindow } from "./window.js";
 
 /**
  * A window, and what is summed from it, all in regions from `Workspace.sums`. Kernel calls may be made later and on
  * another thread, so `add` and `flush` must read nothing that a kernel writes.
  */
 export interface Accumulator<T> {
-  window: Window;
+  window: BlockWindow;
   /** For the block that is in the window. */
   add(first: number, count: number): void;
   /** Once the kernels are through with that block. */

@@ -1,8 +1,9 @@
 import { copyRow, type RowReader } from "../core/rows.js";
+import { pick } from "../core/vectors.js";
 import { copyValues } from "../wasm/copy.js";
 import type { ArrayKind, Floats, Workspace } from "../wasm/workspace.js";
 import type { Matrix, WindowPlan } from "./matrix.js";
-import { Window } from "./window.js";
+import { BlockWindow } from "./window.js";
 
 /** Writes `count` rows, from row `first` on, into `target` at `offset`. */
 type RowSource = (first: number, count: number, target: Floats, offset: number) => void;
@@ -30,7 +31,7 @@ const MANY_COLUMNS = 100;
 /** A source that goes column by column needs its target to stay in cache. */
 const CACHED_ROWS = 256;
 
-/** The caller's row-major array, or its columns; and how many plain copies reading them is as slow as. */
+/** The caller's row-major array, or its columns; and the time that reading them takes, as a multiple of a plain copy's. */
 interface Origin {
   flat?: Floats;
   byColumn?: readonly Float64Array[];
@@ -40,6 +41,8 @@ interface Origin {
 /** Rows in full, read from wherever the caller keeps them. */
 export class Dense implements Matrix {
   readonly isSparse = false;
+  readonly isStreamed = false;
+  readonly heldRowCount: number;
   readonly stored: number;
   readonly valueBytes: number;
   readonly readCost: number;
@@ -52,6 +55,7 @@ export class Dense implements Matrix {
     private readonly rescaling?: Rescaling,
     private readonly origin: Origin = {},
   ) {
+    this.heldRowCount = rows;
     this.stored = rows * columns;
     this.valueBytes = kind.BYTES_PER_ELEMENT;
     this.readCost = origin.readCost ?? 1;
@@ -111,7 +115,7 @@ export class Dense implements Matrix {
     return { rows, columns, values, read };
   }
 
-  open(workspace: Workspace, { blockRows, exact, order }: WindowPlan): Window {
+  open(workspace: Workspace, { blockRows, exact, order }: WindowPlan): BlockWindow {
     const { columns, rescaling } = this;
     const kind: ArrayKind<Floats> = exact ? Float64Array : this.kind;
     const cached = !order && kind === this.kind ? workspace.cacheEntry(this, this.valueBytes) : undefined;
@@ -133,7 +137,7 @@ export class Dense implements Matrix {
       } else this.source(first, count, target, offset);
       if (shifts && scales) workspace.kernels.rescaleColumns(window.block, count, shifts.address, scales.address);
     };
-    const window = new Window(workspace, columns, blockRows, kind, capacity, fill);
+    const window = new BlockWindow(workspace, columns, blockRows, kind, capacity, fill);
     const shifts = rescaling && window.vectors(rescaling.shifts, 1);
     const scales = rescaling && window.vectors(rescaling.scales, 1);
     return window;
@@ -160,12 +164,12 @@ export class Dense implements Matrix {
       const start = flat ? i * this.columns : 0;
       for (let k = 0; k < width; k++) data[i * width + k] = row[start + columns[k]];
     }
-    const own = (values: Float64Array): Float64Array => Float64Array.from(columns, (j) => values[j]);
+
     return Dense.fromFlat(
       data,
       rows,
       width,
-      rescaling && { shifts: own(rescaling.shifts), scales: own(rescaling.scales) },
+      rescaling && { shifts: pick(rescaling.shifts, columns), scales: pick(rescaling.scales, columns) },
     );
   }
 

@@ -1,7 +1,6 @@
 import type { RowReader } from "../core/rows.js";
 import type { Workspace } from "../wasm/workspace.js";
-import type { Part } from "./streamed.js";
-import type { Window } from "./window.js";
+import type { BlockWindow } from "./window.js";
 
 /** How a pass wants its rows. */
 export interface WindowPlan {
@@ -13,22 +12,27 @@ export interface WindowPlan {
   order?: Int32Array | undefined;
 }
 
-/** Predictors, whatever their storage. A matrix never changes, and never changes the arrays that it borrows. */
-export interface Matrix {
+/** What the cost of a pass depends on. */
+export interface MatrixShape {
   readonly rows: number;
   readonly columns: number;
   /** The number of values that a pass reads. */
   readonly stored: number;
   readonly isSparse: boolean;
+  readonly isStreamed: boolean;
+  /** The rows that are in memory, from which samples are drawn. */
+  readonly heldRowCount: number;
   /** 4 for f32 values, 8 for f64. */
   readonly valueBytes: number;
-  /** Where the rows are not in memory: a sample of them that is, and one pass over all. See `streamed`. */
-  readonly held?: Matrix;
-  parts?(): AsyncIterable<Part>;
+}
+
+/** Predictors in memory, whatever their storage. A matrix never changes, and never changes the arrays that it borrows. */
+export interface Matrix extends MatrixShape {
+  readonly isStreamed: false;
   /** Sparse rows come with rising indices. */
   reader(): RowReader;
-  /** A place in WebAssembly memory through which the rows pass, a block at a time. */
-  open(workspace: Workspace, plan: WindowPlan): Window;
+  /** A part of WebAssembly memory through which the rows pass, a block at a time. */
+  open(workspace: Workspace, plan: WindowPlan): BlockWindow;
   /** The columns that store any value, if they are so few that leaving out the others pays. */
   occupiedColumns?(): Int32Array | undefined;
   /** A copy of some rows. */
@@ -42,3 +46,23 @@ export interface Matrix {
   /** A copy with 0 for each NaN. */
   zeroFilled(): Matrix;
 }
+
+/** Some rows, with whatever else belongs to each of them. */
+export interface Part<M extends AnyMatrix = AnyMatrix> {
+  readonly matrix: M;
+  readonly weights?: Float64Array | undefined;
+}
+
+/** Rows that are never all in memory. They can only be passed over, and changed in ways that treat each row alone. */
+export interface StreamedMatrix extends MatrixShape {
+  readonly isStreamed: true;
+  /** A sample of the rows, stored as each part is. */
+  readonly held: Matrix;
+  /** One pass. No part is empty, and each may be overwritten once the next is asked for. */
+  parts(): AsyncIterable<Part<Matrix>>;
+  selectColumns(columns: Int32Array): StreamedMatrix;
+  rescaled(shifts: Float64Array, scales: Float64Array): StreamedMatrix;
+}
+
+/** Predictors, in memory or not. */
+export type AnyMatrix = Matrix | StreamedMatrix;

@@ -1,11 +1,12 @@
-import { log, powerOfTwo } from "../core/elementary.js";
+import { nearestPowerOfTwo } from "../core/elementary.js";
 import type { Monitor } from "../core/monitor.js";
-import { scale, sum, zeros } from "../core/vectors.js";
-import type { Matrix } from "./matrix.js";
+import { scale, sum } from "../core/vectors.js";
+import type { AnyMatrix } from "./matrix.js";
 import { powerSums } from "./passes.js";
+import { heldRows } from "./streamed.js";
 
 /** The rows that are looked at to judge a column's location and size. Of very long rows a quarter as many are. */
-const GLANCE = 32;
+const INSPECTED_ROWS = 32;
 
 /** A column is centred once its mean is this many standard deviations. Below that, at most two digits are lost. */
 const FAR_MEAN = 8;
@@ -13,27 +14,22 @@ const FAR_MEAN = 8;
 /** Within this factor of 1, even a fourth power fits in f32. */
 const SAFE_SIZE = 1e8;
 
-/** The power of two nearest to a size, by which a division is exact. */
-export function nearestPowerOfTwo(size: number): number {
-  return powerOfTwo(Math.max(-1000, Math.min(Math.round(log(size) / Math.LN2), 1000)));
-}
-
 /**
  * Shifts and scales for the columns that would cost digits, such as timestamps; or nothing if there are none. Any
  * rough centre will do, so a few rows settle it.
  */
 export function conditioning(
-  whole: Matrix,
+  whole: AnyMatrix,
   centres: boolean,
-  glance = whole.stored > 3000 * whole.rows ? GLANCE / 4 : GLANCE,
+  inspected = whole.stored > 3000 * whole.rows ? INSPECTED_ROWS / 4 : INSPECTED_ROWS,
 ): { shifts: Float64Array; scales: Float64Array } | undefined {
-  const matrix = whole.held ?? whole;
+  const matrix = heldRows(whole);
   const { rows, columns } = matrix;
-  const count = Math.min(rows, glance);
+  const count = Math.min(rows, inspected);
   const reader = matrix.reader();
   const { values, indices } = reader;
-  const origins = zeros(columns);
-  const distances = zeros(columns);
+  const origins = new Float64Array(columns);
+  const distances = new Float64Array(columns);
   const seen = new Int32Array(columns);
   for (let k = 0; k < count; k++) {
     for (let n = reader.read(Math.floor(((k + 0.5) * rows) / count)) - 1; n >= 0; n--) {
@@ -55,7 +51,7 @@ export function conditioning(
     if (isTiny && count < rows) return conditioning(whole, centres, rows);
     const isExtreme = isTiny || size > SAFE_SIZE;
     if (!isFar && !isExtreme) continue;
-    result ??= { shifts: zeros(columns), scales: zeros(columns).fill(1) };
+    result ??= { shifts: new Float64Array(columns), scales: new Float64Array(columns).fill(1) };
     if (isFar) result.shifts[j] = origins[j];
     if (isExtreme) result.scales[j] = 1 / nearestPowerOfTwo(size);
   }
@@ -64,7 +60,7 @@ export function conditioning(
 
 /** Each column's weighted mean, mean square, mean fourth power, and standard deviation with divisor n. */
 export async function columnMoments(
-  matrix: Matrix,
+  matrix: AnyMatrix,
   weights: Float64Array | undefined,
   monitor: Monitor,
 ): Promise<Record<"means" | "squares" | "fourths" | "deviations", Float64Array>> {

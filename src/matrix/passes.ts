@@ -1,11 +1,10 @@
 // The size of a block, and the passes that need nothing but the matrix.
 import type { Monitor } from "../core/monitor.js";
-import { zeros } from "../core/vectors.js";
 import type { Region, Workspace } from "../wasm/workspace.js";
 import type { Accumulator } from "./chunked-sum.js";
-import type { Matrix } from "./matrix.js";
+import type { AnyMatrix, Matrix } from "./matrix.js";
 import { sumBlocks, sumSync } from "./summation.js";
-import type { Window } from "./window.js";
+import type { BlockWindow } from "./window.js";
 
 /**
  * A block of this size stays in the second-level cache, together with the vectors that meet it. Smaller ones take
@@ -21,7 +20,7 @@ export const GRAM_BLOCK_ROWS = 128;
 
 /** The rows in a block: a multiple of the kernels' four, and `wanted` or more where they fit. */
 export function blockRowsFor(matrix: Matrix, wanted = 4, predictors = 1): number {
-  // A row also has a score, a slope and a curvature for each predictor.
+  // A row also has three f64 for each linear predictor: its value, and the loss's two derivatives by it.
   const rowBytes = 24 * predictors + (matrix.stored / matrix.rows) * (matrix.isSparse ? 12 : matrix.valueBytes);
   const rows = Math.max(BLOCK_BYTES / rowBytes, Math.min(wanted, MOST_BLOCK_BYTES / rowBytes));
   return 4 * Math.max(1, Math.ceil(Math.min(rows, MOST_BLOCK_ROWS, matrix.rows) / 4));
@@ -46,14 +45,14 @@ function multiplier(
   vectors: Float64Array,
   count: number,
 ): (workspace: Workspace) => Accumulator<Float64Array> {
-  const result = zeros(count * matrix.rows);
+  const result = new Float64Array(count * matrix.rows);
   return (workspace) => {
     const window = matrix.open(workspace, { blockRows: blockRowsFor(matrix), exact: true });
-    const own = window.vectors(vectors, count);
+    const factors = window.vectors(vectors, count);
     const out = workspace.doubles(count * window.blockRows);
     return {
       window,
-      add: () => window.multiply(own, count, out.address, window.blockRows),
+      add: () => window.multiply(factors, count, out.address, window.blockRows),
       read: (first, rows) => readArrays(out, window.blockRows, rows, result, first, matrix.rows),
       finish: () => result,
     };
@@ -70,7 +69,7 @@ export function products(
   return sumBlocks({ matrix }, monitor, count, () => multiplier(matrix, vectors, count));
 }
 
-/** The same at once, for one vector. */
+/** For a matrix in memory, every row times one vector, without a pause. */
 export function productsSync(matrix: Matrix, vector: Float64Array): Float64Array {
   return sumSync(matrix, 1, () => multiplier(matrix, vector, 1));
 }
@@ -82,11 +81,11 @@ export function rowSums(matrix: Matrix, factors: Float64Array, monitor: Monitor)
   return sumBlocks({ matrix }, monitor, count, () => (workspace) => {
     const window = matrix.open(workspace, { blockRows, exact: false });
     const sums = window.rowSums(count);
-    const own = workspace.doubles(count * blockRows);
+    const blockFactors = workspace.doubles(count * blockRows);
     const add = (first: number, rows: number): void => {
       for (let c = 0, from = first; c < count; c++, from += matrix.rows)
-        own.values.set(factors.subarray(from, from + rows), c * blockRows);
-      sums.add(own.address, blockRows);
+        blockFactors.values.set(factors.subarray(from, from + rows), c * blockRows);
+      sums.add(blockFactors.address, blockRows);
     };
     return { window, add, finish: sums.read };
   });
@@ -95,7 +94,7 @@ export function rowSums(matrix: Matrix, factors: Float64Array, monitor: Monitor)
 /** A block's weights in WebAssembly memory. `load` leaves them at 1 if there are none. */
 function blockWeights(
   workspace: Workspace,
-  window: Window,
+  window: BlockWindow,
   weights: Float64Array | undefined,
 ): { region: Region; load(first: number): void } {
   const region = workspace.doubles(window.blockRows);
@@ -105,7 +104,7 @@ function blockWeights(
 
 /** For each column, the weighted sums of x, x², x⁴ and so on: `count` of them. */
 export function powerSums(
-  matrix: Matrix,
+  matrix: AnyMatrix,
   weights: Float64Array | undefined,
   count: number,
   monitor: Monitor,
@@ -114,12 +113,12 @@ export function powerSums(
     const windows = [matrix.open(workspace, { blockRows: blockRowsFor(matrix), exact: true })];
     while (windows.length < count) windows.push(windows[windows.length - 1].squared());
     const sums = windows.map((window) => window.rowSums(1));
-    const own = blockWeights(workspace, windows[0], weights);
+    const weighting = blockWeights(workspace, windows[0], weights);
     const add = (first: number, rows: number): void => {
-      own.load(first);
+      weighting.load(first);
       for (let k = 0; k < count; k++) {
         if (k > 0) windows[k].load(first, rows);
-        sums[k].add(own.region.address, 0);
+        sums[k].add(weighting.region.address, 0);
       }
     };
     return { window: windows[0], add, finish: () => sums.map((sum) => sum.read()) };
@@ -127,7 +126,7 @@ export function powerSums(
 }
 
 /** The sum of weight * (row, 1)ᵀ (row, 1), in f64. */
-export function gram(matrix: Matrix, weights: Float64Array | undefined, monitor: Monitor): Promise<Float64Array> {
+export function gram(matrix: AnyMatrix, weights: Float64Array | undefined, monitor: Monitor): Promise<Float64Array> {
   return sumBlocks(
     { matrix, weights },
     monitor,
@@ -136,10 +135,10 @@ export function gram(matrix: Matrix, weights: Float64Array | undefined, monitor:
       (workspace) => {
         const window = matrix.open(workspace, { blockRows: blockRowsFor(matrix, GRAM_BLOCK_ROWS), exact: true });
         const sum = window.exactGram();
-        const own = blockWeights(workspace, window, weights);
+        const weighting = blockWeights(workspace, window, weights);
         const add = (first: number): void => {
-          own.load(first);
-          sum.add(own.region.address);
+          weighting.load(first);
+          sum.add(weighting.region.address);
         };
         return { window, add, finish: sum.read };
       },

@@ -1,15 +1,17 @@
 import type { SparseMatrix } from "../core/data.js";
-import { FastlogitError } from "../core/error.js";
+import { refuse } from "../core/error.js";
 import { longestRow, type RowReader, readerOf } from "../core/rows.js";
 import { indicesWhere } from "../core/vectors.js";
 import { copyValues } from "../wasm/copy.js";
 import type { Floats, Workspace } from "../wasm/workspace.js";
 import type { Matrix, WindowPlan } from "./matrix.js";
-import { Window } from "./window.js";
+import { BlockWindow } from "./window.js";
 
 /** Compressed sparse rows, with indices that rise within each row. */
 export class Sparse implements Matrix {
   readonly isSparse = true;
+  readonly isStreamed = false;
+  readonly heldRowCount: number;
   readonly valueBytes: number;
   readonly rows: number;
   readonly stored: number;
@@ -21,6 +23,7 @@ export class Sparse implements Matrix {
     readonly columns: number,
   ) {
     this.rows = indptr.length - 1;
+    this.heldRowCount = this.rows;
     this.stored = indptr[this.rows];
     this.valueBytes = data.BYTES_PER_ELEMENT;
   }
@@ -54,32 +57,32 @@ export class Sparse implements Matrix {
     return readerOf(this, this.rows, this.columns);
   }
 
-  open(workspace: Workspace, { blockRows, order }: WindowPlan): Window {
+  open(workspace: Workspace, { blockRows, order }: WindowPlan): BlockWindow {
     const { data, indices, indptr, rows } = this;
     let capacity = order ? Math.min(blockRows * longestRow(indptr), this.stored) : 0;
     for (let first = 0; first < rows; first += blockRows) {
       capacity = Math.max(capacity, indptr[Math.min(first + blockRows, rows)] - indptr[first]);
     }
     const cached = order ? undefined : workspace.cacheEntry(this, 12);
-    const ownValues = workspace.allocate(Float64Array, cached ? this.stored : capacity, cached?.address);
-    const ownIndices = workspace.allocate(Int32Array, ownValues.length, cached && ownValues.at(this.stored));
-    const ownStarts = workspace.allocate(Int32Array, blockRows + 1);
+    const valueRegion = workspace.allocate(Float64Array, cached ? this.stored : capacity, cached?.address);
+    const indexRegion = workspace.allocate(Int32Array, valueRegion.length, cached && valueRegion.at(this.stored));
+    const startRegion = workspace.allocate(Int32Array, blockRows + 1);
     const copy = (from: number, to: number, offset: number): void => {
-      copyValues(ownValues.values, data.subarray(from, to), offset);
-      copyValues(ownIndices.values, indices.subarray(from, to), offset);
+      copyValues(valueRegion.values, data.subarray(from, to), offset);
+      copyValues(indexRegion.values, indices.subarray(from, to), offset);
     };
     const fillInTurn = (first: number, count: number): void => {
       // The kernels add a row's start to these addresses.
       const shift = cached ? 0 : -indptr[first];
-      window.show(ownValues.at(shift), ownIndices.at(shift), indptr[first]);
-      ownStarts.values.set(indptr.subarray(first, first + count + 1));
+      window.show(valueRegion.at(shift), indexRegion.at(shift), indptr[first]);
+      startRegion.values.set(indptr.subarray(first, first + count + 1));
       if (cached?.filledRows === rows) return;
       if (cached) cached.filledRows += count;
       copy(indptr[first], indptr[first + count], indptr[first] + shift);
     };
     const gather = (picked: Int32Array): void => {
-      window.show(ownValues.address, ownIndices.address);
-      const starts = ownStarts.values;
+      window.show(valueRegion.address, indexRegion.address);
+      const starts = startRegion.values;
       for (let i = 0; i < picked.length; i++) {
         const row = picked[i];
         starts[i + 1] = starts[i] + indptr[row + 1] - indptr[row];
@@ -87,7 +90,15 @@ export class Sparse implements Matrix {
       }
     };
     const fill = order ? (first: number, count: number) => gather(order.subarray(first, first + count)) : fillInTurn;
-    const window = new Window(workspace, this.columns, blockRows, Float64Array, capacity, fill, ownStarts.address);
+    const window = new BlockWindow(
+      workspace,
+      this.columns,
+      blockRows,
+      Float64Array,
+      capacity,
+      fill,
+      startRegion.address,
+    );
     return window;
   }
 
@@ -117,24 +128,24 @@ export class Sparse implements Matrix {
     const { data, indices, indptr, rows } = this;
     const positions = new Int32Array(this.columns).fill(-1);
     for (let k = 0; k < columns.length; k++) positions[columns[k]] = k;
-    // Pages that are never written cost nothing, so there is room for all places.
-    const places = new Int32Array(this.stored + 1);
-    const ownIndptr = new Int32Array(rows + 1);
+    // Pages that are never written cost nothing, so there is room for every value's position.
+    const sources = new Int32Array(this.stored + 1);
+    const keptIndptr = new Int32Array(rows + 1);
     let count = 0;
     for (let i = 0; columns.length > 0 && i < rows; i++) {
       for (let k = indptr[i], end = indptr[i + 1]; k < end; k++) {
         // Write first and keep or overwrite after: a branch here would be guessed wrongly half the time.
-        places[count] = k;
+        sources[count] = k;
         count += ~positions[indices[k]] >>> 31;
       }
-      ownIndptr[i + 1] = count;
+      keptIndptr[i + 1] = count;
     }
-    const ownData = new Float64Array(count);
+    const keptData = new Float64Array(count);
     for (let k = 0; k < count; k++) {
-      ownData[k] = data[places[k]];
-      places[k] = positions[indices[places[k]]];
+      keptData[k] = data[sources[k]];
+      sources[k] = positions[indices[sources[k]]];
     }
-    return new Sparse(ownData, places.subarray(0, count), ownIndptr, columns.length);
+    return new Sparse(keptData, sources.subarray(0, count), keptIndptr, columns.length);
   }
 
   rescaled(shifts: Float64Array, scales: Float64Array): Matrix {
@@ -194,7 +205,7 @@ const MOST_VALUES = 1 << 29;
 /** Refuses to make a matrix that would not fit in one array. */
 export function checkValues(count: number): void {
   if (count <= MOST_VALUES) return;
-  throw new FastlogitError("limit", `The matrix would have over ${MOST_VALUES} values. Use fewer terms or fewer rows.`);
+  refuse("limit", `The matrix would have over ${MOST_VALUES} values.`, "use fewer terms or fewer rows");
 }
 
 /** Collects rows whose length is not known beforehand, with room for `expected` values at first. Zeros are left out. */

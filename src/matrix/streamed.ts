@@ -1,45 +1,50 @@
-// Rows that are never all in memory: a description of them, and a way to read them part by part.
-import type { Matrix } from "./matrix.js";
-import { refuseStream } from "./stream-refusal.js";
+// Treats rows in memory and streamed rows alike.
+import type { AnyMatrix, Matrix, Part, StreamedMatrix } from "./matrix.js";
 
-/** Some rows, with whatever else belongs to each of them. */
-export interface Part {
-  readonly matrix: Matrix;
-  readonly weights?: Float64Array | undefined;
+/** A part of some rows: it has all that the whole has for each row, and is in memory. */
+export type PartOf<T extends Part> = Omit<T, "matrix"> & Part<Matrix>;
+
+/** One pass over some rows. Rows in memory are one part. */
+export function partsOf<T extends Part>(whole: T): AsyncIterable<PartOf<T>> | PartOf<T>[] {
+  return whole.matrix.isStreamed ? (whole.matrix.parts() as AsyncIterable<PartOf<T>>) : [whole as PartOf<T>];
 }
 
-/** One pass over some rows. Rows in memory are one part. A part may be overwritten once the next is asked for. */
-export function partsOf<T extends Part>(whole: T): AsyncIterable<T> | T[] {
-  return (whole.matrix.parts?.() as AsyncIterable<T> | undefined) ?? [whole];
+/** The rows that are in memory: all of them, or a sample. */
+export function heldRows(matrix: AnyMatrix): Matrix {
+  return matrix.isStreamed ? matrix.held : matrix;
+}
+
+/** For a job that needs all rows at once. The options that ask for one are refused before a stream is fitted. */
+export function inMemory(matrix: AnyMatrix): Matrix {
+  if (matrix.isStreamed) throw new TypeError("A job that needs all rows at once was given a streamed matrix.");
+  return matrix;
 }
 
 /** A change that treats each row alone. It is made at once in memory, and in each pass otherwise. */
-export function changed(matrix: Matrix, change: (part: Matrix) => Matrix): Matrix {
-  const { held, rows } = matrix;
-  if (!held) return change(matrix);
-  return streamed(rows, change(held), async function* () {
-    for await (const part of partsOf({ matrix })) yield { ...part, matrix: change(part.matrix) };
+export function mapParts(matrix: AnyMatrix, change: (part: Matrix) => Matrix): AnyMatrix {
+  return matrix.isStreamed ? mapStreamed(matrix, change) : change(matrix);
+}
+
+function mapStreamed(matrix: StreamedMatrix, change: (part: Matrix) => Matrix): StreamedMatrix {
+  return streamed(matrix.rows, change(matrix.held), async function* () {
+    for await (const part of matrix.parts()) yield { ...part, matrix: change(part.matrix) };
   });
 }
 
-/** Parts that are not empty, with `rows` rows in all, each stored like `held`. What needs one row by its number is refused. */
-export function streamed(rows: number, held: Matrix, parts: () => AsyncIterable<Part>): Matrix {
-  const refuse = (): never => refuseStream();
-  const matrix: Matrix = {
+/** Parts with `rows` rows in all, each stored like `held`. */
+export function streamed(rows: number, held: Matrix, parts: StreamedMatrix["parts"]): StreamedMatrix {
+  const matrix: StreamedMatrix = {
+    isStreamed: true,
     rows,
     held,
     parts,
+    heldRowCount: held.rows,
     columns: held.columns,
     stored: (held.stored / held.rows) * rows,
     isSparse: held.isSparse,
     valueBytes: held.valueBytes,
-    selectColumns: (columns) => changed(matrix, (part) => part.selectColumns(columns)),
-    rescaled: (shifts, scales) => changed(matrix, (part) => part.rescaled(shifts, scales)),
-    reader: refuse,
-    open: refuse,
-    selectRows: refuse,
-    replaceColumns: refuse,
-    zeroFilled: refuse,
+    selectColumns: (columns) => mapStreamed(matrix, (part) => part.selectColumns(columns)),
+    rescaled: (shifts, scales) => mapStreamed(matrix, (part) => part.rescaled(shifts, scales)),
   };
   return matrix;
 }

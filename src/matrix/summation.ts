@@ -4,8 +4,8 @@ import { WorkerPool } from "../wasm/worker-pool.js";
 import type { Workspace } from "../wasm/workspace.js";
 import { passWorkspaces } from "../wasm/workspace-pool.js";
 import { type Accumulator, CHUNK_WORK, ChunkedSum } from "./chunked-sum.js";
-import type { Matrix } from "./matrix.js";
-import { type Part, partsOf } from "./streamed.js";
+import type { Matrix, MatrixShape, Part } from "./matrix.js";
+import { type PartOf, partsOf } from "./streamed.js";
 
 /** A pass of this much work uses the workers that are up, and they are started once such passes add up to that much. */
 const SHARED_WORK = 4 * CHUNK_WORK;
@@ -21,7 +21,7 @@ const MOST_POLLS = 1e7;
 export type OpenAccumulator<T> = (workspace: Workspace) => Accumulator<T>;
 
 /** The work for each row. Fetching a value costs about four multiplications, and a loss as much as a dozen values. */
-export function rowWork(matrix: Matrix, effort: number): number {
+export function rowWork(matrix: MatrixShape, effort: number): number {
   return (matrix.stored / matrix.rows + 12) * (effort + 4) * (matrix.isSparse ? 4 : 1);
 }
 
@@ -33,9 +33,9 @@ export async function sumBlocks<P extends Part, T>(
   whole: P,
   monitor: Monitor,
   effort: number,
-  prepare: (part: P, rowsBefore: number) => OpenAccumulator<T>,
+  prepare: (part: PartOf<P>, rowsBefore: number) => OpenAccumulator<T>,
 ): Promise<T> {
-  if (!whole.matrix.parts) return sumPart(whole.matrix, monitor, effort, prepare(whole, 0));
+  if (!whole.matrix.isStreamed) return sumPart(whole.matrix, monitor, effort, prepare(whole as PartOf<P>, 0));
   const carried: Float64Array[] = [];
   let result: T | undefined;
   let rowsBefore = 0;

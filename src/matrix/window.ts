@@ -1,4 +1,3 @@
-import { copyOf, zeros } from "../core/vectors.js";
 import { symmetric } from "../linalg/symmetric.js";
 import { type Address, NONE } from "../wasm/kernels.js";
 import type { ArrayKind, Floats, Region, Workspace } from "../wasm/workspace.js";
@@ -9,6 +8,8 @@ export interface RowSums {
   add(factors: Address, stride: number): void;
   /** One sum after another, as a copy. */
   read(): Float64Array;
+  /** Writes the same at the start of an array. */
+  writeTo(target: Float64Array): void;
 }
 
 /** A sum of weight * (row, 1)ᵀ (row, 1), with the constant column last. */
@@ -33,7 +34,7 @@ const PANEL_ROWS = 128;
  * One block of rows in WebAssembly memory, and the products with it. The block stays in cache while it is used, so a
  * pass reads the matrix from main memory once.
  */
-export class Window {
+export class BlockWindow {
   /** The rows now in the window. */
   rows = 0;
   readonly block: Address;
@@ -69,28 +70,28 @@ export class Window {
   }
 
   /** A second window, whose `load` squares what this one holds. */
-  squared(): Window {
+  squared(): BlockWindow {
     const { workspace, kind, capacity } = this;
     const squares = workspace.allocate(kind, capacity);
     const fill = (): void => {
       window.show(squares.at(-this.firstValue), this.indices, this.firstValue);
       workspace.kernels.squareValues(this.block, this.rows, squares.address);
     };
-    const window = new Window(workspace, this.columns, this.blockRows, kind, capacity, fill, this.starts);
+    const window = new BlockWindow(workspace, this.columns, this.blockRows, kind, capacity, fill, this.starts);
     return window;
   }
 
   /** Copies `count` vectors, one after another, into the type and layout that the kernels want. */
   vectors(values: Float64Array, count: number): Region<Floats> {
     const region = this.workspace.allocate(this.kind, count * this.columns);
-    const own = values.subarray(0, region.length);
-    region.values.set(this.starts ? transposed(own, count) : own);
+    const used = values.subarray(0, region.length);
+    region.values.set(this.starts ? transposed(used, count) : used);
     return region;
   }
 
   /** The reverse of `vectors`. */
   readVectors(region: Region<Floats>, count: number): Float64Array {
-    const values = copyOf(region.values);
+    const values = new Float64Array(region.values);
     return this.starts && count > 1 ? transposed(values, this.columns) : values;
   }
 
@@ -109,6 +110,7 @@ export class Window {
         if (singles) workspace.kernels.drainSingles(singles.address, sums.length, sums.address);
       },
       read: () => this.readVectors(sums, count),
+      writeTo: (target) => target.set(this.starts ? transposed(sums.values, this.columns) : sums.values),
     };
   }
 
@@ -148,9 +150,9 @@ export class Window {
 }
 
 function transposed(values: Float64Array, rows: number): Float64Array {
-  if (rows <= 1) return values;
+  if (rows <= 1 || rows === values.length) return values;
   const columns = values.length / rows;
-  const result = zeros(values.length);
+  const result = new Float64Array(values.length);
   for (let i = 0; i < rows; i++) {
     for (let j = 0; j < columns; j++) result[j * rows + i] = values[i * columns + j];
   }

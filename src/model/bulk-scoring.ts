@@ -9,24 +9,24 @@ import { Sparse } from "../matrix/sparse.js";
 import { sumSync } from "../matrix/summation.js";
 import type { Floats, Region, Workspace } from "../wasm/workspace.js";
 import { releaseMemory } from "../wasm/workspace-pool.js";
-import type { Parameters } from "./parameters.js";
+import type { ModelParameters } from "./parameters.js";
 
 /** Fewer products do not repay the set-up. */
 const LEAST_PRODUCTS = 1e5;
 
-/** A sparse batch must also repay a copy of the slopes. */
+/** A sparse batch must also repay a copy of the coefficients. */
 const LEAST_PER_COLUMN = 8;
 
-/** The memory that more slopes than this took is let go, as after a fit. */
-const MANY_SLOPES = 1e6;
+/** The memory that more coefficients than this took is let go, as after a fit. */
+const MANY_COEFFICIENTS = 1e6;
 
 /**
- * Row by row, the `width` products with the slopes; or, with `isSoftmax`, each level's probability under a logit.
+ * Row by row, the `width` products with the coefficients; or, with `isSoftmax`, each level's probability under a logit.
  * Nothing for a batch that is small, is not flat, or has a value or an index that the plain scorer must look at.
  */
 export function bulkScores(
   x: MatrixInput,
-  { columns, coefficients, intercepts, event }: Parameters,
+  { columns, coefficients, intercepts, event }: ModelParameters,
   width: number,
   isSoftmax: boolean,
 ): Float64Array | undefined {
@@ -34,11 +34,11 @@ export function bulkScores(
   const isSparse = "indptr" in x;
   if (isSparse && !(x.indices instanceof Int32Array && x.data.length > LEAST_PER_COLUMN * columns)) return undefined;
   checkShape(x, true);
-  // Indices out of range are sent to one more column, whose slopes are NaN.
+  // Indices out of range are sent to one more column, whose coefficients are NaN.
   const matrix = isSparse ? Sparse.borrowing(x, columns + 1) : toMatrix(x);
-  // A binary logit is a softmax in which the other level's score is 0.
+  // A binary logit is a softmax in which the other level's linear predictor is 0.
   const outputs = isSoftmax ? Math.max(width, 2) : width;
-  const place = outputs > width ? event : 0;
+  const firstOutput = outputs > width ? (event ?? 0) : 0;
   // Only for pairs of vectors does the sparse kernel add in the plain scorer's order.
   const count = isSparse ? (width + 1) & ~1 : width;
   const vectors = new Float64Array(count * matrix.columns);
@@ -50,14 +50,14 @@ export function bulkScores(
   const blockRows = blockRowsFor(matrix, 4, outputs);
   let isSound = true;
 
-  // All slots read one copy of the slopes.
+  // All slots read one copy of the coefficients.
   let shared: Region<Floats> | undefined;
   const open = (workspace: Workspace): Accumulator<void> => {
     const window = matrix.open(workspace, { blockRows, exact: true });
     shared ??= window.vectors(vectors, count);
-    const slopes = shared;
-    const ownIntercepts = workspace.doubles(intercepts.length + 1);
-    ownIntercepts.values.set(intercepts, place);
+    const weights = shared;
+    const interceptValues = workspace.doubles(intercepts.length + 1);
+    interceptValues.values.set(intercepts, firstOutput);
     const scores = workspace.doubles((outputs + 1) * blockRows);
     const out = workspace.doubles(outputs * blockRows);
 
@@ -67,8 +67,8 @@ export function bulkScores(
         const { kernels } = workspace;
         if (isSparse) kernels.clampIndices(window.block, rows);
         if (outputs > width) scores.values.fill(0);
-        window.multiply(slopes, count, scores.at(place * blockRows), blockRows);
-        if (isSoftmax) kernels.softmaxInPlace(scores.address, blockRows, outputs, ownIntercepts.address, out.address);
+        window.multiply(weights, count, scores.at(firstOutput * blockRows), blockRows);
+        if (isSoftmax) kernels.softmaxInPlace(scores.address, blockRows, outputs, interceptValues.address, out.address);
         kernels.interleave(scores.address, blockRows, outputs, out.address);
       },
       read(first, rows) {
@@ -83,6 +83,6 @@ export function bulkScores(
     shared = undefined;
     return open;
   });
-  if (vectors.length > MANY_SLOPES) releaseMemory();
+  if (vectors.length > MANY_COEFFICIENTS) releaseMemory();
   return isSound ? result : undefined;
 }

@@ -1,12 +1,21 @@
 import type { Label, MatrixInput } from "../core/data.js";
-import { FastlogitError } from "../core/error.js";
-import { formatSummary } from "../present/tables/text.js";
-import type { Summary } from "../results/summary.js";
+import { refuse, refuseOption } from "../core/error.js";
+import { useOption } from "../core/wording.js";
+import { roleName } from "../design/names.js";
+import { logit } from "../families/links/logit.js";
+import { STATISTICS } from "../inference/statistics/registry.js";
+import type { Section } from "../present/tables/section.js";
+import { summarySections } from "../present/tables/summary.js";
+import { formatSections } from "../present/tables/text.js";
+import type { Summary, TracePoint } from "../results/summary.js";
 import { bulkScores } from "./bulk-scoring.js";
-import type { Parameters } from "./parameters.js";
-import type { FitRecord, TracePoint } from "./record.js";
-import { parseSaved, restoreParameters, type SavedModel, saveParameters } from "./saved-parameters.js";
-import { restoreRecord } from "./saved-record.js";
+import { type Covariance, MOST_SAVED_PARAMETERS, namedCovariance } from "./covariance.js";
+import { forEachListed } from "./listing.js";
+import type { ModelParameters } from "./parameters.js";
+import type { FitRecord, SavedRecord } from "./record.js";
+import { type SavedModel, saveParameters } from "./saved-form.js";
+import { parseSaved, restoreParameters } from "./saved-parameters.js";
+import { restoreRecord, saveRecord } from "./saved-record.js";
 import { Scorer } from "./scorer.js";
 import { summaryOf } from "./summarize.js";
 
@@ -14,7 +23,7 @@ import { summaryOf } from "./summarize.js";
 export class Model<L extends Label = Label> extends Scorer<L> {
   readonly #record: FitRecord;
 
-  constructor(parameters: Parameters, record: FitRecord) {
+  constructor(parameters: ModelParameters, record: FitRecord) {
     super(parameters);
     this.#record = record;
   }
@@ -29,37 +38,78 @@ export class Model<L extends Label = Label> extends Scorer<L> {
     return this.#record.summary.weights?.name;
   }
 
-  protected override multiplyMatrix(x: MatrixInput, width: number): Float64Array {
-    return bulkScores(x, this.parameters, width, false) ?? super.multiplyMatrix(x, width);
-  }
-
-  protected override logitProbabilities(x: MatrixInput, width: number): Float64Array | undefined {
-    return bulkScores(x, this.parameters, width, true);
-  }
-
   /** Estimates, statistics and warnings, as plain data. */
   summary(): Summary {
     return summaryOf(this.parameters, this.#record);
   }
 
+  /** The covariance matrix of the estimates that have a standard error, of the same kind as those. */
+  covariance(): Covariance {
+    const record = this.#record;
+    if (!record.covariance) refuseWithoutCovariance(record);
+    const parameters: { index: number; name: string }[] = [];
+    forEachListed(this.parameters, record, ({ index, list, outcome, term }) => {
+      const name = roleName(term(), list === "scale" ? "scale" : undefined);
+      parameters.push({ index, name: outcome === undefined ? name : `${outcome}:${name}` });
+    });
+    return namedCovariance(record.covariance, parameters);
+  }
+
   /** The printed tables. */
   override toString(): string {
-    return formatSummary(this.summary());
+    return formatSections(sectionsOf(this.summary()));
   }
 
   /** The saved model. It holds no training rows. */
-  toJSON(): SavedModel & FitRecord {
-    return { ...saveParameters(this.parameters), ...structuredClone(this.#record) };
+  toJSON(): SavedModel & SavedRecord {
+    return { ...saveParameters(this.parameters), ...saveRecord(this.#record) };
   }
+
+  protected override multiplyMatrix(x: MatrixInput, width: number): Float64Array {
+    return bulkScores(x, this.parameters, width, false) ?? super.multiplyMatrix(x, width);
+  }
+
+  protected override matrixProbabilities(x: MatrixInput): Float64Array | undefined {
+    const { link, hasThresholds, predictors } = this.parameters.family;
+    // A binary logit is a softmax too.
+    return link === logit && !hasThresholds ? bulkScores(x, this.parameters, predictors, true) : undefined;
+  }
+}
+
+function refuseWithoutCovariance({ errors, summary }: FitRecord): never {
+  if (errors) {
+    refuse(
+      "invalid-model",
+      `The model was saved without its covariance: it has over ${MOST_SAVED_PARAMETERS} parameters, or is from version 0.3.0 or earlier.`,
+      "fit it again",
+    );
+  }
+  if (summary.penalty)
+    refuseOption("A penalised model has no covariance.", {
+      advice: ["fit it without a penalty"],
+      fix: { omit: ["l1", "l2"] },
+    });
+  const remedy =
+    summary.inference === "none" && summary.status !== "stopped"
+      ? useOption("inference", "coefficients", "in its fit")
+      : "see its warnings";
+  refuseOption("The model has no standard errors, and so no covariance.", remedy);
+}
+
+/** All that is printed of a fit, in order, with the tables of every statistic. */
+export function sectionsOf(summary: Summary): Section[] {
+  return summarySections(summary, STATISTICS);
 }
 
 /** Opens what `toJSON()` gave, as text or as an object. Nothing in it is ever run. */
 export function loadModel<L extends Label = Label>(source: string | object): Model<L> {
   const saved = parseSaved(source);
   if ("learner" in saved) {
-    throw new FastlogitError(
+    refuse(
       "invalid-model",
-      "This is a saved learner. Resume it with createLearner, or score with loadModel from fastlogit/predict.",
+      "This is a saved learner.",
+      { advice: ["resume it with createLearner"], fix: { call: "createLearner" } },
+      "score with loadModel from fastlogit/predict",
     );
   }
   const parameters = restoreParameters(saved);

@@ -1,23 +1,26 @@
-// Products of rows and slopes. Each function gives `width` numbers for each row, and NaN for a row with a gap.
+// Products of rows and coefficients. Each function gives `width` numbers for each row, and NaN for a row with a gap.
 import type { DenseMatrix, MatrixInput, SparseMatrix } from "../core/data.js";
 import { refuseData } from "../core/error.js";
 import { checkShape, countMissing, type RowReader, readerOf } from "../core/rows.js";
-import type { Encoder } from "../design/design.js";
-import type { Parameters } from "./parameters.js";
-
-/** The part of a model that products need. */
-export type Slopes = Pick<Parameters, "columns" | "coefficients" | "fillsZeros">;
+import type { Encoder } from "../design/encoder.js";
+import type { Coefficients } from "./parameters.js";
 
 /** Even and odd elements are summed apart, like the two lanes of the kernel, so that both give the same bits. */
-function denseDot(values: ArrayLike<number>, from: number, length: number, slopes: Float64Array, at: number): number {
+function denseDot(
+  values: ArrayLike<number>,
+  from: number,
+  length: number,
+  coefficients: Float64Array,
+  at: number,
+): number {
   let even = 0;
   let odd = 0;
   const end = from + length;
   for (; from + 1 < end; from += 2, at += 2) {
-    even += values[from] * slopes[at];
-    odd += values[from + 1] * slopes[at + 1];
+    even += values[from] * coefficients[at];
+    odd += values[from + 1] * coefficients[at + 1];
   }
-  return from < end ? even + odd + values[from] * slopes[at] : even + odd;
+  return from < end ? even + odd + values[from] * coefficients[at] : even + odd;
 }
 
 function sparseDot(
@@ -25,26 +28,32 @@ function sparseDot(
   indices: ArrayLike<number>,
   from: number,
   end: number,
-  slopes: Float64Array,
+  coefficients: Float64Array,
   at: number,
 ): number {
   let total = 0;
-  for (; from < end; from++) total += values[from] * slopes[at + indices[from]];
+  for (; from < end; from++) total += values[from] * coefficients[at + indices[from]];
   return total;
 }
 
 /** For unnamed predictors. */
-export function matrixProducts(x: MatrixInput, parameters: Slopes, width: number): Float64Array {
+export function matrixProducts(x: MatrixInput, parameters: Coefficients, width: number): Float64Array {
   const { columns, coefficients, fillsZeros } = parameters;
   // A whole index that is out of range makes the first product NaN, or the last.
   const { rows, columns: given } = checkShape(x, (x as SparseMatrix)?.indices instanceof Int32Array);
   if (rows && given !== columns) refuseData(`x has ${given} columns; it must have ${columns}.`);
   const products = new Float64Array(rows * width);
   const { data, indices, indptr } = x as DenseMatrix & Partial<SparseMatrix>;
-  const multiply = (values: ArrayLike<number>, places: typeof indices, from: number, end: number, row: number) => {
+  const multiply = (
+    values: ArrayLike<number>,
+    columnIndices: typeof indices,
+    from: number,
+    end: number,
+    row: number,
+  ) => {
     for (let c = 0; c < width; c++) {
-      products[row * width + c] = places
-        ? sparseDot(values, places, from, end, coefficients, c * columns)
+      products[row * width + c] = columnIndices
+        ? sparseDot(values, columnIndices, from, end, coefficients, c * columns)
         : denseDot(values, from, columns, coefficients, c * columns);
     }
     return Number.isFinite(products[row * width] + products[(row + 1) * width - 1]);
@@ -64,7 +73,7 @@ export function matrixProducts(x: MatrixInput, parameters: Slopes, width: number
 }
 
 /** For the rows of a table. */
-export function encodedProducts(encoder: Encoder, rows: number, parameters: Slopes, width: number): Float64Array {
+export function encodedProducts(encoder: Encoder, rows: number, parameters: Coefficients, width: number): Float64Array {
   const { columns, coefficients } = parameters;
   const products = new Float64Array(rows * width);
   for (let row = 0; row < rows; row++) {

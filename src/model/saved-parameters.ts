@@ -1,52 +1,32 @@
-import { FastlogitError } from "../core/error.js";
+// Reads a saved model's parameters, and checks every part of them.
+
+import * as v from "valibot";
+import { refuse } from "../core/error.js";
+import { faultOf, finite, label, wholeFrom } from "../core/schema.js";
 import { quote } from "../core/wording.js";
-import { type Design, sizeOf, type Variable, widthOf } from "../design/design.js";
-import { type Named, OPERATIONS } from "../design/expression.js";
-import { LINKS } from "../scoring/links.js";
-import { MODEL_KINDS } from "../scoring/probabilities.js";
-import type { Parameters } from "./parameters.js";
+import { MOST_COEFFICIENTS, widthOf } from "../design/design.js";
+import { designSchema } from "../design/saved-design.js";
+import { sizeOf } from "../design/terms/registry.js";
+import type { FamilyDefinition } from "../families/family.js";
+import { LINK_NAMES, LINKS } from "../families/links/registry.js";
+import { FAMILIES, FAMILY_NAMES } from "../families/registry.js";
+import type { ModelParameters } from "./parameters.js";
+import { copyOfJson, LATEST_FORMAT, type SavedModel } from "./saved-form.js";
 
-/** A model as JSON. A fitted model adds the key `summary`, and a learner the key `learner`. */
-export interface SavedModel extends Omit<Parameters, "intercepts" | "coefficients" | "isFlexible"> {
-  /** 2 for a model with nominal or scale terms, which a reader of format 1 would score wrongly. */
-  format: 1 | 2;
-  intercepts: number[];
-  coefficients: number[];
-  /** Where most slopes are 0, only the others are saved, and these are their places. */
-  places?: number[];
+const UNCHANGED = "use what toJSON() gave, unchanged";
+
+/** Refuses a saved model whose `key` is not as it was written. */
+export function refuseSaved(key: string, expected: string): never {
+  refuse("invalid-model", `The saved model has a bad ${quote(key)}. Expected ${expected}.`, UNCHANGED);
 }
 
-/** A gigabyte of slopes. A few bytes of a damaged file must not ask for more. */
-export const MOST_SLOPES = 1 << 27;
-
-/** A model shares no object with its saved form, which the caller may edit. `structuredClone` would refuse a proxy. */
-const copyOfDesign = (design: Design): Design => JSON.parse(JSON.stringify(design));
-
-/** JSON keeps every digit of a number, and loses only the sign of a zero. */
-export function saveParameters(parameters: Parameters): SavedModel {
-  const { kind, link, levels, event, columns, intercepts, coefficients, design, needsOffset, fillsZeros } = parameters;
-  const places: number[] = [];
-  for (let k = 0; k < coefficients.length; k++) if (coefficients[k] !== 0) places.push(k);
-  return {
-    format: parameters.isFlexible ? 2 : 1,
-    kind,
-    link,
-    levels: [...levels],
-    event,
-    columns,
-    needsOffset,
-    fillsZeros,
-    intercepts: Array.from(intercepts, (value) => value + 0),
-    ...(2 * places.length < coefficients.length
-      ? { places, coefficients: places.map((k) => coefficients[k]) }
-      : { coefficients: Array.from(coefficients, (value) => value + 0) }),
-    ...(design && { design: copyOfDesign(design) }),
-  };
-}
-
-/** Refuses a saved model whose `part` is not as it was written. */
-export function refuseSaved(part: string): never {
-  throw new FastlogitError("invalid-model", `The saved model has a bad ${part}; use what toJSON() gave, unchanged.`);
+/** Refuses a saved model, or its part under `key`, that does not fit a schema. */
+export function checkSaved(schema: v.GenericSchema, value: unknown, key?: string): void {
+  const fault = faultOf(schema, value);
+  if (!fault) return;
+  const path = quote((key ? [key, ...fault.keys] : fault.keys).join("."));
+  if (fault.found === undefined) refuse("invalid-model", `The saved model has no ${path}.`, UNCHANGED);
+  refuse("invalid-model", `The saved model's ${path} is ${quote(fault.found)}. Expected ${fault.expected}.`, UNCHANGED);
 }
 
 /** Reads a saved model from its text or its object, and checks the format number. */
@@ -55,112 +35,82 @@ export function parseSaved(source: unknown): SavedModel {
   try {
     saved = typeof source === "string" ? JSON.parse(source) : ((source as { toJSON?(): unknown }).toJSON?.() ?? source);
   } catch {
-    refuseSaved("JSON text");
+    refuse("invalid-model", "The saved model is not JSON text, or not the whole of it.", UNCHANGED);
   }
   const format: unknown = saved?.format;
-  if (typeof format === "number" && format > 2) {
-    throw new FastlogitError(
-      "invalid-model",
-      `The saved model has the newer format ${quote(format)}; update fastlogit.`,
-    );
+  if (typeof format === "number" && format > LATEST_FORMAT) {
+    refuse("invalid-model", `The saved model has the newer format ${quote(format)}.`, "update fastlogit");
   }
-  return format === 1 || format === 2 ? (saved as SavedModel) : refuseSaved("format");
+  checkSaved(wholeFrom(1), format, "format");
+  return saved as SavedModel;
 }
 
-/** Whether a value is an array, of a given length if any, whose items all pass a test. */
-export function isArrayOf<T>(list: readonly T[] | undefined, test: (item: T, k: number) => unknown, length?: number) {
-  return Array.isArray(list) && list.length === (length ?? list.length) && list.every(test);
+const parametersSchema = v.object({
+  kind: v.picklist(FAMILY_NAMES),
+  link: v.picklist(LINK_NAMES),
+  levels: v.pipe(
+    v.array(label),
+    v.check((levels) => new Set(levels).size === levels.length, "levels that differ"),
+  ),
+  columns: wholeFrom(0),
+  needsOffset: v.boolean(),
+  fillsZeros: v.boolean(),
+  intercepts: v.array(finite),
+  coefficients: v.array(finite),
+  places: v.optional(v.array(wholeFrom(0))),
+  hasScale: v.optional(v.boolean()),
+  design: v.optional(designSchema),
+});
+
+/** The fewest and the most levels. A learner that has met one class is saved as a softmax over that one. */
+function levelRange({ outcome }: FamilyDefinition): { fewest: number; most: number } {
+  if (outcome.kind === "numbers") return { fewest: 0, most: 0 };
+  return { fewest: outcome.levels === "unordered" ? 1 : 2, most: outcome.levels === "two" ? 2 : Infinity };
 }
 
-const isFiniteNumber = Number.isFinite;
-const isText = (value: unknown): boolean => typeof value === "string";
-const isFlag = (value: unknown): boolean => typeof value === "boolean";
-const isLabel = (value: unknown): boolean => isText(value) || isFlag(value) || isFiniteNumber(value);
-const isBelow = (value: number, limit: number): boolean => Number.isInteger(value) && value >= 0 && value < limit;
+/** The parameters of a saved model. They share nothing with it. */
+export function restoreParameters(saved: SavedModel): ModelParameters {
+  checkSaved(parametersSchema, saved);
+  const { kind: model, link, levels, columns, intercepts, design, needsOffset, fillsZeros } = saved;
+  const definition = FAMILIES[model];
+  const hasScale = saved.format === 2 || saved.hasScale;
+  if (hasScale && !(definition.options.includes("scale") && design))
+    refuseSaved("format", "that of a model without scale terms");
+  const { fewest, most } = levelRange(definition);
+  if (levels.length < fewest || levels.length > most) refuseSaved("levels", `as many as a ${model} model has`);
+  const hasEvent = definition.options.includes("positive");
+  if (hasEvent) checkSaved(v.picklist([0, 1]), saved.event, "event");
 
-function isExpression(value: unknown, depth: number): boolean {
-  if (!Array.isArray(value)) return isText(value) || isFiniteNumber(value);
-  const length =
-    1 + (isText(value[0]) && Object.hasOwn(OPERATIONS, value[0]) ? OPERATIONS[value[0] as "+"].length : -2);
-  return depth < 999 && isArrayOf(value, (operand) => isExpression(operand, depth + 1), length);
-}
-
-const isNamed = (named: Named): boolean => isText(named?.name) && isExpression(named.value, 0);
-
-function isVariable(variable: Variable): boolean {
-  if (!isNamed(variable)) return false;
-  const { levels, basis, words, counts, documents = -1 } = variable;
-  if (levels !== undefined) return !basis && !words && isArrayOf(levels, (level) => level === null || isLabel(level));
-  if (basis !== undefined) return !words && isArrayOf(basis, (step) => isArrayOf(step, isFiniteNumber, 3) && step[2]);
-  return (
-    words === undefined ||
-    (isArrayOf(words, isText) &&
-      isBelow(documents, Infinity) &&
-      isArrayOf(counts, (count) => isBelow(count, documents + 1), words.length))
-  );
-}
-
-function isDesign({ variables, terms, offsets, outcome }: Design, columns: number): boolean {
-  const isPart = (part: number[]): boolean =>
-    isArrayOf(part, Number.isInteger, 2) &&
-    variables[part[0]] &&
-    isBelow(part[1] + 1, 1 + (variables[part[0]].levels?.length ?? 0));
-  return (
-    isArrayOf(variables, isVariable) &&
-    isArrayOf(terms, (term) => isArrayOf(term, isPart) && term.length) &&
-    isArrayOf(offsets, isNamed) &&
-    isNamed(outcome) &&
-    widthOf(terms, variables.map(sizeOf)) === columns
-  );
-}
-
-/** Checks every part of a saved model. */
-export function restoreParameters(saved: SavedModel): Parameters {
-  const { kind, link, levels, event, columns, intercepts, coefficients, places, design, needsOffset, fillsZeros } =
-    saved;
-  const count = levels?.length;
-  const isSoftmax = kind === "multinomial";
-  const isOrdinal = kind === "ordinal";
-  const isFlexible = saved.format === 2;
-  if (isFlexible && !(isOrdinal && design)) refuseSaved("format");
-  if (!MODEL_KINDS.includes(kind) || !LINKS.includes(link) || !isFlag(needsOffset) || !isFlag(fillsZeros)) {
-    refuseSaved("setting");
+  const family = definition.create({ levels: levels.length, link: LINKS[link], hasScale });
+  if (intercepts.length !== family.intercepts) refuseSaved("intercepts", `${family.intercepts} of them`);
+  if (family.hasThresholds && !hasScale && intercepts.some((value, k) => value < intercepts[k - 1])) {
+    refuseSaved("intercepts", "thresholds that rise");
   }
-  if (
-    !isArrayOf(levels, isLabel, kind === "binary" ? 2 : kind === "linear" ? 0 : count || 1) ||
-    new Set(levels).size < count ||
-    (isOrdinal && count < 2) ||
-    (kind === "binary" && !isBelow(event, 2))
-  ) {
-    refuseSaved("level");
-  }
-  const isIntercept = (value: number, k: number) =>
-    isFiniteNumber(value) && !(isOrdinal && !isFlexible && value < intercepts[k - 1]);
-  if (!isArrayOf(intercepts, isIntercept, isSoftmax ? count : isOrdinal ? count - 1 : 1)) refuseSaved("intercept");
-  const size = isBelow(columns, MOST_SLOPES) ? columns * (isSoftmax || isFlexible ? count : 1) : -1;
-  if (
-    !isBelow(size, MOST_SLOPES) ||
-    (places && !isArrayOf(places, (place, k) => isBelow(place, size) && !(place <= places[k - 1]))) ||
-    !isArrayOf(coefficients, isFiniteNumber, places ? places.length : size)
-  ) {
-    refuseSaved("coefficient");
-  }
-  if (design !== undefined && !(design && isDesign(design, columns))) refuseSaved("formula");
-  const slopes = new Float64Array(size);
-  coefficients.forEach((value, k) => {
-    slopes[places ? places[k] : k] = value;
-  });
+  if (design && widthOf(design.terms, design.variables.map(sizeOf)) !== columns)
+    refuseSaved("design", `one of ${columns} columns`);
   return {
-    kind,
-    link,
+    model,
+    family,
     levels: [...levels],
-    event,
+    event: hasEvent ? saved.event : undefined,
     columns,
     needsOffset,
     fillsZeros,
     intercepts: new Float64Array(intercepts),
-    coefficients: slopes,
-    design: design && copyOfDesign(design),
-    isFlexible,
+    coefficients: restoreCoefficients(saved, columns * family.predictors),
+    design: design && copyOfJson(design),
   };
+}
+
+function restoreCoefficients({ coefficients, places, columns }: SavedModel, size: number): Float64Array {
+  if (Math.max(size, columns) >= MOST_COEFFICIENTS)
+    refuseSaved("columns", `fewer than ${MOST_COEFFICIENTS} coefficients in all`);
+  if (places?.some((index, k) => index >= size || index <= places[k - 1]))
+    refuseSaved("places", `rising indices below ${size}`);
+  const expected = places ? places.length : size;
+  if (coefficients.length !== expected) refuseSaved("coefficients", `${expected} of them`);
+  if (!places) return new Float64Array(coefficients);
+  const all = new Float64Array(size);
+  for (const [k, index] of places.entries()) all[index] = coefficients[k];
+  return all;
 }

@@ -1,51 +1,158 @@
-// Checks what a saved model says of its fit, so that a damaged one is refused when it is loaded, not when it is printed.
+// What a saved model says of its fit. It is checked when it is loaded, so that a damaged one does not fail when it is printed.
 
 import * as v from "valibot";
-import { faultOf } from "../core/schema.js";
-import type { Parameters } from "./parameters.js";
-import type { FitRecord } from "./record.js";
-import { refuseSaved } from "./saved-parameters.js";
+import { finite, label, positive, recordOf, wholeFrom } from "../core/schema.js";
+import { METRICS, RATIOS } from "../families/family.js";
+import { STATISTICS } from "../inference/statistics/registry.js";
+import { fitOptions } from "../problem/options.js";
+import { MOST_SAVED_PARAMETERS } from "./covariance.js";
+import type { ModelParameters } from "./parameters.js";
+import type { Facts, FitRecord, SavedRecord } from "./record.js";
+import { checkSaved, refuseSaved } from "./saved-parameters.js";
 
-const RECORD = v.partial(
-  v.object({
-    summary: v.any(),
-    hasIntercept: v.any(),
-    aliasedColumns: v.any(),
-    errors: v.any(),
-    limits: v.any(),
-    roles: v.any(),
-    spreads: v.any(),
-    trace: v.any(),
-  }),
+const number = v.number();
+const numbers = v.array(number);
+const texts = v.array(v.string());
+const terms = v.array(v.object({ name: v.string(), columns: v.optional(texts), references: v.optional(texts) }));
+const candidate = v.object({ l1: number, l2: number, mean: number, se: number });
+
+const phraseSchema = v.array(
+  v.union([
+    v.string(),
+    v.object({ option: v.string() }),
+    v.object({ column: v.string() }),
+    v.object({ row: number }),
+    v.object({ line: number }),
+  ]),
 );
+const warningSchema = v.object({
+  code: v.string(),
+  message: v.string(),
+  problem: v.optional(phraseSchema),
+  remedies: v.optional(v.array(v.object({ advice: phraseSchema, fix: v.optional(v.object({})) }))),
+});
+
+/** An object whose keys may all be left out. */
+const optionalKeys = (...entries: (v.ObjectEntries | undefined)[]) =>
+  v.partial(v.object(Object.assign({}, ...entries) as v.ObjectEntries));
+
+const factsSchema = v.object({
+  model: v.string(),
+  outcome: v.string(),
+  status: v.picklist(["converged", "separated", "stopped"]),
+  iterations: number,
+  solver: fitOptions.solver.schema,
+  style: fitOptions.style.schema,
+  inference: fitOptions.inference.schema,
+  cases: v.object({ used: number, dropped: number, filled: v.optional(number) }),
+  warnings: v.array(warningSchema),
+  ...optionalKeys(
+    {
+      link: fitOptions.link.schema,
+      ratio: v.picklist(RATIOS),
+      formula: v.string(),
+      weights: v.object({ kind: v.string(), total: number, name: v.optional(v.string()) }),
+      classWeights: numbers,
+      hasOffset: v.boolean(),
+      levels: v.array(label),
+      counts: numbers,
+      positive: label,
+      base: label,
+      terms,
+      scaleTerms: terms,
+      factors: v.array(
+        v.object({ name: v.string(), levels: texts, counts: numbers, reference: v.optional(v.string()) }),
+      ),
+      labels: fitOptions.labels.schema,
+      units: recordOf(v.string()),
+      aliased: texts,
+      separated: texts,
+      textTerms: texts,
+      penalty: v.object({ l1: number, l2: number, standardize: v.boolean() }),
+      firth: v.boolean(),
+      crossValidation: v.object({
+        metric: v.picklist(METRICS),
+        folds: number,
+        candidates: v.array(candidate),
+        best: candidate,
+        oneStandardError: candidate,
+      }),
+      objective: number,
+      confidence: fitOptions.confidence.schema,
+      information: v.string(),
+      covariance: v.string(),
+      cluster: v.object({ count: number, name: v.optional(v.string()) }),
+      interval: v.string(),
+      sigma: number,
+      dfResidual: positive,
+      tests: optionalKeys(...STATISTICS.map(({ savedTests }) => savedTests)),
+    },
+    ...STATISTICS.map(({ saved }) => saved),
+  ).entries,
+});
+
+const recordSchema = v.object({
+  summary: factsSchema,
+  hasIntercept: v.boolean(),
+  aliasedColumns: numbers,
+  errors: v.optional(v.array(v.nullable(positive))),
+  covariance: v.optional(v.object({ indices: v.array(wholeFrom(0)), lower: v.array(finite) })),
+  limits: v.optional(v.array(v.nullable(number))),
+  roles: v.optional(v.array(v.picklist(["location", "nominal", "scale"]))),
+  spreads: v.optional(numbers),
+  trace: v.optional(v.array(v.object({ epoch: number, update: number, loss: number, weights: numbers }))),
+});
+
+/** A copy of a record that JSON can hold. */
+export function saveRecord({ covariance, ...record }: FitRecord): SavedRecord {
+  const saved: SavedRecord = structuredClone(record);
+  if (covariance && covariance.indices.length <= MOST_SAVED_PARAMETERS) {
+    saved.covariance = { indices: [...covariance.indices], lower: Array.from(covariance.lower) };
+  }
+  return saved;
+}
 
 /** A checked copy of a saved model's record. */
-export function restoreRecord(
-  saved: object,
-  { kind, levels, event, columns, coefficients, intercepts, isFlexible }: Parameters,
-): FitRecord {
-  const fault = faultOf(RECORD, saved);
-  if (fault) refuseSaved(fault.keys.join("."));
-  const entries = Object.entries(saved).filter(([key]) => Object.hasOwn(RECORD.entries, key));
-  const record = structuredClone(Object.fromEntries(entries)) as FitRecord;
-  const { summary, hasIntercept, errors, limits, roles, spreads } = record;
-  const { counts = [], classification = [], factors = [], base } = summary;
-  if (
-    summary.model !== kind ||
-    JSON.stringify(summary.levels ?? []) !== JSON.stringify(levels) ||
-    (kind === "binary" && summary.positive !== levels[event]) ||
-    (base !== undefined && !levels.includes(base)) ||
-    [counts, ...classification].some((row) => row.length !== levels.length) ||
-    ![0, levels.length].includes(classification.length) ||
-    factors.some((factor) => factor.levels.length !== factor.counts.length)
-  )
-    refuseSaved("summary");
-  // A run of gd or sgd may stop at an objective too large to compute.
-  if (summary.objective === undefined && summary.status !== "stopped") refuseSaved("summary.objective");
-  const size = coefficients.length + (hasIntercept ? intercepts.length : 0);
-  if (errors && errors.length !== size) refuseSaved("list of errors");
-  if (limits && limits.length !== 2 * size) refuseSaved("list of limits");
-  if (roles?.length !== (isFlexible ? columns : undefined)) refuseSaved("list of roles");
-  if (spreads && spreads.length !== columns) refuseSaved("list of spreads");
+export function restoreRecord(saved: object, parameters: ModelParameters): FitRecord {
+  checkSaved(recordSchema, saved);
+  const entries = Object.entries(saved).filter(([key]) => Object.hasOwn(recordSchema.entries, key));
+  const { covariance, ...rest } = structuredClone(Object.fromEntries(entries)) as SavedRecord;
+  const record: FitRecord = rest;
+  if (covariance) record.covariance = { indices: covariance.indices, lower: new Float64Array(covariance.lower) };
+  checkSummary(record.summary, parameters);
+  checkLengths(record, parameters);
   return record;
+}
+
+function checkSummary(summary: Facts, { model, levels, event }: ModelParameters): void {
+  const { counts = [], classification = [], factors = [], base } = summary;
+  const agrees =
+    summary.model === model &&
+    JSON.stringify(summary.levels ?? []) === JSON.stringify(levels) &&
+    (event === undefined || summary.positive === levels[event]) &&
+    (base === undefined || levels.includes(base)) &&
+    [counts, ...classification].every((row) => row.length === levels.length) &&
+    [0, levels.length].includes(classification.length) &&
+    factors.every((factor) => factor.levels.length === factor.counts.length);
+  if (!agrees) refuseSaved("summary", "one with the model's own family and levels");
+  // A run of gd or sgd may stop at an objective too large to compute.
+  if (summary.objective === undefined && summary.status !== "stopped") refuseSaved("summary.objective", "a number");
+}
+
+function checkLengths(record: FitRecord, { family, columns, coefficients, intercepts }: ModelParameters): void {
+  const { hasIntercept, errors, limits, roles, spreads, covariance } = record;
+  const size = coefficients.length + (hasIntercept ? intercepts.length : 0);
+  if (errors && errors.length !== size) refuseSaved("errors", `${size} of them`);
+  if (limits && limits.length !== 2 * size) refuseSaved("limits", `${2 * size} of them`);
+  if (roles?.length !== (family.hasScale ? columns : undefined))
+    refuseSaved("roles", "one for each column of a model with nominal or scale terms");
+  if (spreads && spreads.length !== columns) refuseSaved("spreads", `${columns} of them`);
+  if (!covariance) return;
+  const { indices, lower } = covariance;
+  if (
+    lower.length !== (indices.length * (indices.length + 1)) / 2 ||
+    indices.some((index, k) => index >= size || index <= indices[k - 1])
+  ) {
+    refuseSaved("covariance", "rising indices of parameters, and their lower triangle");
+  }
 }

@@ -1,56 +1,25 @@
 import type { Label, MatrixInput } from "../core/data.js";
 import { refuseData, refuseOption } from "../core/error.js";
-import { isList, isMatrixInput } from "../core/rows.js";
+import { likeliest } from "../core/metrics.js";
+import { checkOptions } from "../core/options.js";
+import { isMatrixInput } from "../core/rows.js";
 import type { TableInput } from "../core/table.js";
-import { quote, quoteList } from "../core/wording.js";
+import { omitOption, option, phrase, rowAt, useOption } from "../core/wording.js";
 import { openTable } from "../design/columns.js";
-import { type Design, encoderOf, type Input } from "../design/design.js";
-import { evaluate } from "../design/expression.js";
-import { inputOf, type UnseenLevels } from "../design/inputs.js";
-import { writeProbabilities } from "../scoring/probabilities.js";
-import type { Parameters } from "./parameters.js";
+import { type Input, numberedPredictors, type Predictors } from "../design/design.js";
+import { encoderOf, readInputs, sumOffsets } from "../design/encoder.js";
+import type { ModelParameters } from "./parameters.js";
 import { encodedProducts, matrixProducts } from "./products.js";
+import {
+  type FlatOptions,
+  flatOptions,
+  type PredictOptions,
+  predictOptions,
+  type ScoringOptions,
+} from "./scoring-options.js";
 
 /** Rows to score: unnamed predictors, a table, or one row object. */
 export type ScoringInput = MatrixInput | TableInput | Readonly<Record<string, unknown>>;
-
-/** What every predict method takes. */
-export interface ScoringOptions {
-  /** One number for each row, for a model that was fitted with an `offset` array. */
-  offset?: ArrayLike<number | null | undefined> | undefined;
-  /** What a level that the model never saw does. By default it throws. */
-  unseenLevels?: UnseenLevels | undefined;
-}
-
-/** The options of `predict`. */
-export interface PredictOptions extends ScoringOptions {
-  /** A binary model predicts the event when its probability is above this. Default: 0.5. */
-  threshold?: number | undefined;
-}
-
-/** The options of `predictProba` and `predictScores`. */
-export interface FlatOptions extends ScoringOptions {
-  /** Return one row-major `Float64Array`. */
-  flat?: boolean | undefined;
-}
-
-/** `own` is the option that only some methods or models take. */
-function checkOptions(options: PredictOptions & FlatOptions, needsOffset: boolean, own: string | false): void {
-  if (typeof options !== "object" || !options) refuseOption("The options must be an object.");
-  for (const [name, value] of Object.entries(options)) {
-    if (value === undefined) continue;
-    const names = ["unseenLevels", own, needsOffset && "offset"].filter(Boolean);
-    if (name === "threshold" && !names.includes(name))
-      refuseOption("Option threshold is only for predict on a binary model; use predictProba for other rules.");
-    if (!names.includes(name)) refuseOption(`Unknown option ${quote(name)} here; use ${quoteList(names)}.`);
-    const choices: unknown[] = name === "flat" ? [true, false] : ["error", "missing", "zero"];
-    const isShare = typeof value === "number" && value >= 0 && value <= 1;
-    if (name === "threshold" ? !isShare : name !== "offset" && !choices.includes(value)) {
-      const wanted = name === "threshold" ? "a number from 0 to 1" : `one of ${quoteList(choices)}`;
-      refuseOption(`Option ${quote(name)} is ${quote(value)}; use ${wanted}.`);
-    }
-  }
-}
 
 function rowsOf<T>(flat: Float64Array, width: number, rowAt: (start: number) => T): T[] {
   const rows = new Array<T>(flat.length / width);
@@ -66,24 +35,18 @@ function nested(flat: Float64Array, width: number): number[][] {
   });
 }
 
-/** A table stands in for unnamed predictors through its columns x1, x2 and so on. */
-function numberedDesign(columns: number): Design {
-  const variables = Array.from({ length: columns }, (_, j) => ({ name: "", value: `x${j + 1}` }));
-  return { variables, terms: variables.map((_, j) => [[j, -1]]), offsets: [] as Design["offsets"] } as Design;
-}
-
 /** A model that scores rows. Everything on it is synchronous. */
 export class Scorer<L extends Label = Label> {
-  constructor(readonly parameters: Parameters) {}
+  constructor(readonly parameters: ModelParameters) {}
 
-  /** The outcome's values, in order. Empty for a linear model. */
+  /** The outcome's values, in order. Empty for a numeric outcome. */
   get levels(): readonly L[] {
     return this.parameters.levels as readonly L[];
   }
 
   /**
-   * The slopes on the columns' own scale; one row of them for each level of a multinomial model. With nominal or scale terms,
-   * one row for each threshold and a last for the scale.
+   * The coefficients on the columns' own scale; one row of them for each level of a multinomial model. With nominal or
+   * scale terms, one row for each threshold and a last for the scale.
    */
   get coefficients(): Float64Array {
     return this.parameters.coefficients;
@@ -94,20 +57,24 @@ export class Scorer<L extends Label = Label> {
     return this.parameters.intercepts;
   }
 
-  /** Each row's likeliest level, or `null` if a predictor is missing. For a linear model, its value or NaN. */
-  predict(data: ScoringInput, options: PredictOptions = {}): (L | null)[] {
-    const { kind, event, needsOffset } = this.parameters;
-    const { levels } = this;
-    checkOptions(options, needsOffset, kind === "binary" && "threshold");
-    const merits =
-      kind === "linear" || kind === "multinomial" ? this.scores(data, options) : this.probabilities(data, options);
-    if (kind === "linear") return rowsOf(merits, 1, (row) => merits[row] as L);
-    const { threshold = 0.5 } = options;
+  /** Each row's likeliest level, or `null` if a predictor is missing. For a numeric outcome, its mean or NaN. */
+  predict(data: ScoringInput, options?: PredictOptions): (L | null)[] {
+    const { family, event } = this.parameters;
+    const levels = this.parameters.levels as readonly L[];
+    const { threshold, ...scoring } = checkOptions(predictOptions, options);
+    if (threshold !== undefined && event === undefined) {
+      refuseOption(phrase`Option ${option("threshold")} is only for a binary model.`, omitOption("threshold"), {
+        advice: ["use predictProba for other rules"],
+        fix: { call: "predictProba" },
+      });
+    }
+    // A softmax ranks the levels as their linear predictors do.
+    const merits = family.isShiftInvariant ? this.linearPredictors(data, scoring) : this.fittedValues(data, scoring);
+    if (levels.length === 0) return rowsOf(merits, 1, (row) => merits[row] as L);
     return rowsOf(merits, levels.length, (start) => {
-      let best = 0;
-      if (kind === "binary") best = merits[start + event] > threshold ? event : 1 - event;
-      else for (let c = 1; c < levels.length; c++) if (merits[start + c] > merits[start + best]) best = c;
-      return Number.isNaN(merits[start]) ? null : levels[best];
+      if (Number.isNaN(merits[start])) return null;
+      if (event !== undefined) return levels[merits[start + event] > (threshold ?? 0.5) ? event : 1 - event];
+      return levels[likeliest(merits, levels.length, start / levels.length)];
     });
   }
 
@@ -115,96 +82,137 @@ export class Scorer<L extends Label = Label> {
   predictProba(data: ScoringInput, options: FlatOptions & { flat: true }): Float64Array;
   predictProba(data: ScoringInput, options?: FlatOptions & { flat?: false | undefined }): number[][];
   predictProba(data: ScoringInput, options?: FlatOptions): number[][] | Float64Array;
-  predictProba(data: ScoringInput, options: FlatOptions = {}): number[][] | Float64Array {
-    if (this.parameters.kind === "linear") refuseOption("A linear model has no probabilities; use predict.");
-    checkOptions(options, this.parameters.needsOffset, "flat");
-    const probabilities = this.probabilities(data, options);
-    return options.flat ? probabilities : nested(probabilities, this.levels.length);
+  predictProba(data: ScoringInput, options?: FlatOptions): number[][] | Float64Array {
+    const { model, family } = this.parameters;
+    if (family.levels === 0) refuseOption(`A ${model} model has no probabilities.`, "use predict");
+    const { flat, ...scoring } = checkOptions(flatOptions, options);
+    const probabilities = this.fittedValues(data, scoring);
+    return flat ? probabilities : nested(probabilities, family.levels);
   }
 
   /** The linear predictors: for each row, one for each row of `coefficients`. Thresholds are left out. */
   predictScores(data: ScoringInput, options: FlatOptions & { flat: true }): Float64Array;
   predictScores(data: ScoringInput, options?: FlatOptions & { flat?: false | undefined }): number[] | number[][];
   predictScores(data: ScoringInput, options?: FlatOptions): number[] | number[][] | Float64Array;
-  predictScores(data: ScoringInput, options: FlatOptions = {}): number[] | number[][] | Float64Array {
-    checkOptions(options, this.parameters.needsOffset, "flat");
-    const scores = this.scores(data, options);
-    if (options.flat) return scores;
-    return this.width > 1 ? nested(scores, this.width) : rowsOf(scores, 1, (row) => scores[row]);
+  predictScores(data: ScoringInput, options?: FlatOptions): number[] | number[][] | Float64Array {
+    const { flat, ...scoring } = checkOptions(flatOptions, options);
+    const { predictors } = this.parameters.family;
+    const eta = this.linearPredictors(data, scoring);
+    if (flat) return eta;
+    return predictors > 1 ? nested(eta, predictors) : rowsOf(eta, 1, (row) => eta[row]);
   }
 
-  /** The scores of one row. */
-  private get width(): number {
-    const { kind, levels, isFlexible } = this.parameters;
-    return kind === "multinomial" || isFlexible ? levels.length : 1;
+  /** What `console.log` shows in Node, Deno and Bun. */
+  [Symbol.for("nodejs.util.inspect.custom")](
+    _: number,
+    options: object,
+    inspect: (value: unknown, options: object) => string,
+  ): string {
+    const { model, family, design } = this.parameters;
+    const shown = {
+      model,
+      link: family.link.name,
+      ...(family.levels > 0 && { levels: this.levels }),
+      ...(design && { variables: design.variables.map(({ name }) => name) }),
+      intercepts: this.intercepts,
+      coefficients: this.coefficients,
+    };
+    return `${this.constructor.name} ${inspect(shown, options)}`;
   }
 
-  /** The rows of unnamed predictors times the slopes. */
+  /** The rows of unnamed predictors times the coefficients, `width` products for each row. */
   protected multiplyMatrix(x: MatrixInput, width: number): Float64Array {
     return matrixProducts(x, this.parameters, width);
   }
 
-  /** A quicker way from unnamed predictors to a binary logit's or a softmax's probabilities. It may decline. */
-  protected logitProbabilities?(x: MatrixInput, width: number): Float64Array | undefined;
+  /** A quicker way from unnamed predictors to their probabilities. It may decline. */
+  protected matrixProbabilities?(x: MatrixInput): Float64Array | undefined;
 
-  /** The rows of a table times the slopes. */
-  protected multiplyTable(design: Design, inputs: Input[], rows: number, width: number): Float64Array {
+  /** The rows of a table times the coefficients. */
+  protected multiplyTable(design: Predictors, inputs: Input[], rows: number, width: number): Float64Array {
     return encodedProducts(encoderOf(design, inputs), rows, this.parameters, width);
   }
 
-  private scores(data: ScoringInput, options: ScoringOptions): Float64Array {
-    const { kind, intercepts, design, columns, needsOffset, fillsZeros } = this.parameters;
-    const { width } = this;
-    let scores: Float64Array;
-    let offsets: Float64Array[] = [];
+  private linearPredictors(data: ScoringInput, options: ScoringOptions): Float64Array {
+    const { family, intercepts, design, columns, fillsZeros } = this.parameters;
+    const width = family.predictors;
+    let eta: Float64Array;
+    let offsets: Float64Array | undefined;
     if (isMatrixInput(data)) {
-      if (design && (data as unknown[]).length !== 0) refuseData("The model has a formula; use a table.");
-      scores = this.multiplyMatrix(data, width);
+      if (design && (data as unknown[]).length !== 0) refuseData("The model has a formula.", "use a table");
+      eta = this.multiplyMatrix(data, width);
     } else {
       if (typeof (data as unknown[])[0] === "number") refuseData("Give an array of rows; one row is [[1, 2]].");
       const table = openTable(data as TableInput, fillsZeros);
-      const used = design ?? numberedDesign(columns);
-      const inputs = used.variables.map((variable) => inputOf(variable, table, fillsZeros, options.unseenLevels));
-      scores = this.multiplyTable(used, inputs, table.rows, width);
-      offsets = used.offsets.map((offset) => evaluate(offset, table));
+      const predictors = design ?? numberedPredictors(columns);
+      const inputs = readInputs(predictors, table, { fillsZeros, unseenLevels: options.unseenLevels });
+      eta = this.multiplyTable(predictors, inputs, table.rows, width);
+      offsets = sumOffsets(predictors.offsets, table);
     }
-    if (needsOffset) {
-      const { offset } = options;
-      if (!isList(offset) || offset.length !== scores.length) {
-        refuseOption("The model has an offset; use { offset } with one number for each row.");
-      }
-      offsets.push(openTable({ offset }).numbers("offset"));
+    offsets = this.givenOffsets(options, eta.length / width) ?? offsets;
+    if (!family.hasThresholds) {
+      for (let start = 0; start < eta.length; start += width)
+        for (let c = 0; c < width; c++) eta[start + c] += intercepts[c];
     }
-    for (let k = 0; kind !== "ordinal" && k < scores.length; )
-      for (let c = 0; c < width; c++) scores[k++] += intercepts[c];
-    // The last of several scores is the scale's, which takes no offset.
-    for (const offset of offsets) {
-      for (let c = 0; c < (width - 1 || 1); c++)
-        for (let i = 0; i < offset.length; i++) scores[i * width + c] += offset[i];
+    if (offsets) {
+      const withOffset = family.hasScale ? width - 1 : width;
+      for (let i = 0; i < offsets.length; i++) for (let c = 0; c < withOffset; c++) eta[i * width + c] += offsets[i];
     }
-    return scores;
+    return eta;
   }
 
-  private probabilities(data: ScoringInput, options: ScoringOptions): Float64Array {
-    const { kind, link, levels, event, intercepts, isFlexible, design, needsOffset } = this.parameters;
-    const isPlainLogit = link === "logit" && kind !== "ordinal" && !design && !needsOffset;
-    const known = isPlainLogit && isMatrixInput(data) && this.logitProbabilities?.(data, this.width);
-    if (known) return known;
-    const scores = this.scores(data, options);
-    const own = new Float64Array(this.width);
-    const out = own.length === levels.length ? scores : new Float64Array(scores.length * levels.length);
-    for (let k = 0, at = 0; k < scores.length; at += levels.length) {
-      for (let c = 0; c < own.length; c++) own[c] = scores[k++];
-      writeProbabilities(kind, link, own, intercepts, out, at);
-      if (kind === "binary" && !event) [out[at], out[at + 1]] = [out[at + 1], out[at]];
-      if (!isFlexible || !own.some((_, c) => out[at + c] < 0)) continue;
-      if (options.unseenLevels !== "missing") {
-        refuseData(
-          `Nominal terms give row ${k / own.length} a negative probability; remove it, or set unseenLevels to "missing".`,
+  /** The option `offset`, which a model needs exactly if it was fitted with an array of them. */
+  private givenOffsets({ offset }: ScoringOptions, rows: number): Float64Array | undefined {
+    if (!this.parameters.needsOffset) {
+      if (offset)
+        refuseOption(
+          phrase`Option ${option("offset")} is only for a model that was fitted with an array of offsets.`,
+          omitOption("offset"),
         );
-      }
-      out.fill(NaN, at, k);
+      return undefined;
     }
-    return out;
+    if (offset?.length !== rows)
+      refuseOption("The model has an offset.", "use { offset } with one number for each row");
+    return openTable({ offset }).numbers("offset");
+  }
+
+  /** For each row, the probability of each of `levels`, or the mean. */
+  private fittedValues(data: ScoringInput, options: ScoringOptions): Float64Array {
+    const { family, event, intercepts, design, needsOffset } = this.parameters;
+    const known = !design && !needsOffset && !options.offset && isMatrixInput(data) && this.matrixProbabilities?.(data);
+    if (known) return known;
+    const all = this.linearPredictors(data, options);
+    const rows = all.length / family.predictors;
+    const width = family.levels || 1;
+    const eta = new Float64Array(family.predictors);
+    const fitted = eta.length === width ? all : new Float64Array(rows * width);
+    for (let row = 0; row < rows; row++) {
+      for (let c = 0; c < eta.length; c++) eta[c] = all[row * eta.length + c];
+      const start = row * width;
+      family.writeFitted(eta, intercepts, fitted, start);
+      if (event === 0) [fitted[start], fitted[start + 1]] = [fitted[start + 1], fitted[start]];
+    }
+    if (family.hasScale) dropNegativeProbabilities(fitted, width, options);
+    return fitted;
+  }
+}
+
+/** Where the lines of nominal terms have crossed, a row is refused, or made missing if the options say so. */
+function dropNegativeProbabilities(
+  probabilities: Float64Array,
+  levels: number,
+  { unseenLevels }: ScoringOptions,
+): void {
+  for (let k = 0; k < probabilities.length; k++) {
+    if (!(probabilities[k] < 0)) continue;
+    const row = Math.floor(k / levels);
+    if (unseenLevels !== "missing") {
+      refuseData(
+        phrase`Nominal terms give ${rowAt(row)} a negative probability.`,
+        "remove it",
+        useOption("unseenLevels", "missing"),
+      );
+    }
+    probabilities.fill(NaN, row * levels, (row + 1) * levels);
   }
 }

@@ -1,12 +1,16 @@
-import { copyOf, dot, zeros } from "../core/vectors.js";
-import { interceptSign, sharesScore } from "../families/ordinal.js";
+// Changes of the columns that leave the model as it is, but suit a solver better.
+
+import { dot, pick } from "../core/vectors.js";
+import { interceptSign, sharesPredictor } from "../families/family.js";
 import { combined } from "../matrix/dense.js";
 import { conditioning } from "../matrix/moments.js";
-import type { Objective } from "./glm.js";
+import type { GlmObjective } from "./glm.js";
+import type { Likelihood } from "./likelihood.js";
+import type { Objective } from "./objective.js";
 
-/** An objective on columns that suit a solver, and the way from its points to those on the user's columns. */
-export interface Basis {
-  objective: Objective;
+/** An objective on other columns, and the way from its points to those on the user's columns. */
+export interface Basis<T extends Likelihood = GlmObjective> {
+  objective: T;
   /** A linear map, so it serves directions and covariances too. */
   toUser(point: Float64Array): Float64Array;
 }
@@ -19,31 +23,38 @@ export interface RescaledBasis extends Basis {
 }
 
 /**
- * Takes a point to another set of `columns`. For each predictor, `convert` writes the new slopes, and returns the
- * constant that the intercept must then make up.
+ * Takes a point to another set of `columns`. For each linear predictor, `convert` writes the new coefficients, and
+ * returns the constant that the intercept must then make up.
  */
 export function convertPoint(
-  from: Objective,
+  { family, layout }: Objective,
   point: Float64Array,
   columns: number,
-  convert: (slopes: Float64Array, out: Float64Array) => number,
+  convert: (coefficients: Float64Array, out: Float64Array) => number,
 ): Float64Array {
-  const { family, intercepts } = from;
-  const slopes = family.predictors * columns;
-  const result = zeros(slopes + intercepts);
-  result.set(point.subarray(from.slopes), slopes);
+  const firstIntercept = family.predictors * columns;
+  const result = new Float64Array(firstIntercept + layout.intercepts);
+  result.set(point.subarray(layout.coefficients), firstIntercept);
   for (let c = 0; c < family.predictors; c++) {
-    const own = point.subarray(c * from.columns, (c + 1) * from.columns);
-    const shift = interceptSign(family) * convert(own, result.subarray(c * columns, (c + 1) * columns));
-    for (let k = 0; k < intercepts; k++) if (k === c || sharesScore(family)) result[slopes + k] += shift;
+    const coefficients = point.subarray(c * layout.columns, (c + 1) * layout.columns);
+    const shift = interceptSign(family) * convert(coefficients, result.subarray(c * columns, (c + 1) * columns));
+    for (let k = 0; k < layout.intercepts; k++)
+      if (k === c || sharesPredictor(family)) result[firstIntercept + k] += shift;
   }
   return result;
 }
 
 /** The user's own columns. */
-export function plainBasis(objective: Objective): RescaledBasis {
-  const shifts = zeros(objective.columns);
-  return { objective, shifts, scales: zeros(objective.columns).fill(1), toUser: copyOf, fromUser: copyOf };
+export function plainBasis(objective: GlmObjective): RescaledBasis {
+  const { columns } = objective.layout;
+  const copy = (point: Float64Array): Float64Array => point.slice();
+  return {
+    objective,
+    shifts: new Float64Array(columns),
+    scales: new Float64Array(columns).fill(1),
+    toUser: copy,
+    fromUser: copy,
+  };
 }
 
 /** Shifts and scales a basis's columns further. Shifts need an intercept. */
@@ -53,27 +64,32 @@ export function rescaledBasis(
   moreScales: Float64Array,
 ): RescaledBasis {
   const objective = earlier.objective.with({}, earlier.objective.dataset.matrix.rescaled(moreShifts, moreScales));
-  const { columns } = objective;
+  const { columns } = objective.layout;
   const { shifts, scales } = combined(earlier, moreShifts, moreScales);
   return {
     objective,
     shifts,
     scales,
     toUser: (point) =>
-      convertPoint(objective, point, columns, (slopes, out) => {
-        for (let j = 0; j < columns; j++) out[j] = slopes[j] * scales[j];
+      convertPoint(objective, point, columns, (coefficients, out) => {
+        for (let j = 0; j < columns; j++) out[j] = coefficients[j] * scales[j];
         return -dot(out, shifts);
       }),
     fromUser: (point) =>
-      convertPoint(objective, point, columns, (slopes, out) => {
-        for (let j = 0; j < columns; j++) out[j] = slopes[j] / scales[j];
-        return dot(slopes, shifts);
+      convertPoint(objective, point, columns, (coefficients, out) => {
+        for (let j = 0; j < columns; j++) out[j] = coefficients[j] / scales[j];
+        return dot(coefficients, shifts);
       }),
   };
 }
 
 /** The user's columns, but with those that would cost digits centred and scaled. */
-export function conditionedBasis(objective: Objective): RescaledBasis {
-  const change = conditioning(objective.dataset.matrix, objective.intercepts > 0);
+export function conditionedBasis(objective: GlmObjective): RescaledBasis {
+  const change = conditioning(objective.dataset.matrix, objective.layout.intercepts > 0);
   return change ? rescaledBasis(plainBasis(objective), change.shifts, change.scales) : plainBasis(objective);
+}
+
+/** A basis on some of another's columns. Its points stay on those columns, as they are scaled. */
+export function narrowed({ objective, shifts, scales }: RescaledBasis, columns: Int32Array): RescaledBasis {
+  return { ...plainBasis(objective.onColumns(columns)), shifts: pick(shifts, columns), scales: pick(scales, columns) };
 }

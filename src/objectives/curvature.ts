@@ -1,13 +1,15 @@
 // Cheap stand-ins for the Hessian, which leave out what couples one predictor to another.
+
+import { nearestPowerOfTwo } from "../core/elementary.js";
 import { scale, sum, tabulate } from "../core/vectors.js";
-import { sharesScore } from "../families/ordinal.js";
-import { nearestPowerOfTwo } from "../matrix/moments.js";
+import { sharesPredictor } from "../families/family.js";
 import { type GramSum, gramStart } from "../matrix/window.js";
-import { type Collector, type Pass, type Subject, thresholdSums } from "./pass.js";
+import type { Collector, Pass, PassModel } from "./pass.js";
+import { thresholdSums } from "./thresholds.js";
 
 /** One predictor's means over the rows of w, wx, wx² and perhaps w(x, 1)ᵀ(x, 1), where w is a row's curvature. */
 export interface CurvatureBlock {
-  mass: number;
+  total: number;
   sums: Float64Array;
   squares: Float64Array;
   /** A lower triangle, whose rows start at `gramStart`. */
@@ -16,27 +18,31 @@ export interface CurvatureBlock {
 
 export interface Curvature {
   blocks: CurvatureBlock[];
-  /** The Hessian by the thresholds, where several share one score. */
-  corner: Float64Array | undefined;
+  /** The Hessian by the thresholds, where several share one linear predictor. */
+  thresholdHessian: Float64Array | undefined;
 }
 
 /** Sums what needs no predictor. */
-function rowTotals(pass: Pass): { add(): void; massOf(c: number): number; corner(): Curvature["corner"] } {
+function rowTotals(pass: Pass): {
+  add(): void;
+  totalOf(c: number): number;
+  thresholdHessian(): Curvature["thresholdHessian"];
+} {
   const { workspace, frame, family, totalWeight } = pass;
-  const masses = workspace.sums(family.predictors);
-  const thresholds = sharesScore(family) ? thresholdSums(pass) : undefined;
+  const blockTotals = workspace.sums(family.predictors);
+  const thresholds = sharesPredictor(family) ? thresholdSums(pass) : undefined;
   return {
     add() {
-      workspace.kernels.addCurvatureTotals(frame.address, frame.rows, masses.address);
+      workspace.kernels.addCurvatureTotals(frame.address, frame.rows, blockTotals.address);
       thresholds?.add();
     },
-    massOf: (c) => masses.values[c] / totalWeight,
-    corner: () => thresholds?.read(),
+    totalOf: (c) => blockTotals.values[c] / totalWeight,
+    thresholdHessian: () => thresholds?.read(),
   };
 }
 
 /** The diagonal, exactly. */
-export function diagonalCollector({ family: { predictors } }: Subject): Collector<Curvature> {
+export function diagonalCollector({ family: { predictors } }: PassModel): Collector<Curvature> {
   const open: Collector<Curvature>["open"] = (pass) => {
     const { window, frame, totalWeight } = pass;
     const squared = window.squared();
@@ -52,11 +58,11 @@ export function diagonalCollector({ family: { predictors } }: Subject): Collecto
       finish() {
         const [allSums, allSquares] = [sums, squares].map((part) => scale(part.read(), 1 / totalWeight));
         const blocks = Array.from({ length: predictors }, (_, c) => ({
-          mass: totals.massOf(c),
+          total: totals.totalOf(c),
           sums: allSums.subarray(c * window.columns, (c + 1) * window.columns),
           squares: allSquares.subarray(c * window.columns, (c + 1) * window.columns),
         }));
-        return { blocks, corner: totals.corner() };
+        return { blocks, thresholdHessian: totals.thresholdHessian() };
       },
     };
   };
@@ -69,7 +75,7 @@ export interface Sketch {
   rows: number;
   /** Whether all rows are known to be about as long, so that measuring them would gain nothing. */
   isEven?: boolean | undefined;
-  /** Whether one Gram matrix, scaled to each predictor's mass, stands for all. */
+  /** Whether one Gram matrix, scaled to each predictor's total curvature, stands for all. */
   isPooled?: boolean | undefined;
 }
 
@@ -82,16 +88,16 @@ const UNSEEN = 1e20;
  * or an outlier are all taken, and rows that are fitted well are passed over.
  */
 export function sketchCollector(
-  { dataset: { matrix }, family }: Subject,
+  { dataset: { matrix }, family }: PassModel,
   { guide, rows: size, isEven, isPooled }: Sketch,
 ): Collector<Curvature> {
   const { columns } = matrix;
-  const mass = sum(guide.blocks.map((block) => block.mass));
-  const masses = isPooled ? [mass] : guide.blocks.map((block) => block.mass);
+  const total = sum(guide.blocks.map((block) => block.total));
+  const blockTotals = isPooled ? [total] : guide.blocks.map((block) => block.total);
   const inverseSquares = tabulate(columns, (j) => {
-    let total = 0;
-    for (const block of guide.blocks) total += block.squares[j];
-    return Math.min(mass / total, UNSEEN);
+    let squares = 0;
+    for (const block of guide.blocks) squares += block.squares[j];
+    return Math.min(total / squares, UNSEEN);
   });
 
   const open: Collector<Curvature>["open"] = (pass) => {
@@ -99,8 +105,8 @@ export function sketchCollector(
     const units = window.vectors(inverseSquares, 1);
     const squared = isEven ? undefined : window.squared();
     const [lengths, weights] = [workspace.doubles(frame.stride), workspace.doubles(frame.stride)];
-    const rates = workspace.copy(masses.map((own) => size / ((columns + 1) * own * totalWeight)));
-    const grams = masses.map(() => window.roughGram());
+    const rates = workspace.copy(blockTotals.map((part) => size / ((columns + 1) * part * totalWeight)));
+    const grams = blockTotals.map(() => window.roughGram());
     const totals = rowTotals(pass);
     lengths.values.fill(columns);
 
@@ -109,7 +115,7 @@ export function sketchCollector(
       squared?.load(first, count);
       squared?.multiply(units, 1, lengths.address, 0);
       for (const [c, gram] of grams.entries()) {
-        const seed = (pass.before + first / window.blockRows + c) | 0;
+        const seed = (pass.rowsBefore + first / window.blockRows + c) | 0;
         workspace.kernels.sampleRows(
           frame.address,
           count,
@@ -130,20 +136,20 @@ export function sketchCollector(
       const blockOf = (sketch: GramSum, share: number): CurvatureBlock => {
         const gram = scale(sketch.lower().slice(), share / totalWeight);
         const squares = tabulate(columns, (j) => gram[gramStart(j) + j]);
-        return { mass: gram[constant + columns], sums: gram.subarray(constant, constant + columns), squares, gram };
+        return { total: gram[constant + columns], sums: gram.subarray(constant, constant + columns), squares, gram };
       };
-      const own = tabulate(family.predictors, totals.massOf);
-      // Predictors of about the same mass get the same block, and so share its factor.
+      const sums = tabulate(family.predictors, totals.totalOf);
+      // Predictors of about the same total get the same block, and so share its factor.
       const pooled = new Map<number, CurvatureBlock>();
-      const blocks = Array.from(own, (mass, c) => {
+      const blocks = Array.from(sums, (total, c) => {
         if (!isPooled) return blockOf(grams[c], 1);
-        const share = nearestPowerOfTwo((own.length * mass) / sum(own) || 1) / own.length;
+        const share = nearestPowerOfTwo((sums.length * total) / sum(sums) || 1) / sums.length;
         if (!pooled.has(share)) pooled.set(share, blockOf(grams[0], share));
         return pooled.get(share) as CurvatureBlock;
       });
-      return { blocks, corner: totals.corner() };
+      return { blocks, thresholdHessian: totals.thresholdHessian() };
     };
     return { add, flush, finish };
   };
-  return { effort: 2 + (masses.length * (matrix.stored / matrix.rows) * size) / matrix.rows / 4, open };
+  return { effort: 2 + (blockTotals.length * (matrix.stored / matrix.rows) * size) / matrix.rows / 4, open };
 }

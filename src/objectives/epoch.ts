@@ -1,9 +1,11 @@
+import { tabulate } from "../core/vectors.js";
 import { blockRowsFor } from "../matrix/passes.js";
+import { inMemory } from "../matrix/streamed.js";
 import { rowWork } from "../matrix/summation.js";
 import { NONE } from "../wasm/kernels.js";
 import { passWorkspaces } from "../wasm/workspace-pool.js";
 import { Frame } from "./frame.js";
-import type { Objective } from "./glm.js";
+import type { GlmObjective } from "./glm.js";
 
 /** One epoch of stochastic gradient descent. */
 export interface Epoch {
@@ -14,44 +16,45 @@ export interface Epoch {
   stepOf(batch: number): number;
   lasso: Float64Array | undefined;
   /** How many batches may be taken before `visit` wants to hear of them. */
-  stretch(): number;
+  batchesBeforeVisit(): number;
   visit(batches: number, point: () => Float64Array): void;
 }
 
 /** The point that the epoch ends at. */
-export async function runEpoch(objective: Objective, start: Float64Array, epoch: Epoch): Promise<Float64Array> {
-  const { dataset, family, columns, slopes, intercepts, monitor } = objective;
-  const { matrix } = dataset;
+export async function runEpoch(objective: GlmObjective, start: Float64Array, epoch: Epoch): Promise<Float64Array> {
+  const { dataset, family, layout, ridge, monitor } = objective;
+  const { columns, intercepts } = layout;
+  const matrix = inMemory(dataset.matrix);
   const { batchSize, order, lasso } = epoch;
-  const { ridge } = objective.settings;
   const { predictors } = family;
   const workspace = passWorkspaces.take();
   const batches = Math.ceil(blockRowsFor(matrix) / batchSize);
   const window = matrix.open(workspace, { blockRows: batches * batchSize, exact: true, order });
   const frame = new Frame(workspace, family, dataset, window.blockRows);
   const coefficients = window.vectors(start, predictors);
-  const ownIntercepts = workspace.copy(start.subarray(slopes), family.intercepts);
+  const interceptValues = workspace.copy(start.subarray(layout.coefficients), family.intercepts);
   const steps = workspace.doubles(batches);
-  const descent = workspace.struct([
+  // See `SgdState` in assembly/updates/sweep.ts.
+  const state = workspace.struct([
     batchSize,
     coefficients.address,
     ridge
       ? window.vectors(
-          new Float64Array(slopes).map((_, j) => ridge[j % columns]),
+          tabulate(layout.coefficients, (k) => ridge[k % columns]),
           predictors,
         ).address
       : NONE,
     lasso ? window.vectors(lasso, predictors).address : NONE,
-    ownIntercepts.address,
+    interceptValues.address,
     intercepts,
     workspace.doubles(family.intercepts).address,
     workspace.doubles(1).address,
     0,
   ]);
   const point = (): Float64Array => {
-    const values = new Float64Array(objective.parameterCount);
+    const values = new Float64Array(layout.size);
     values.set(window.readVectors(coefficients, predictors));
-    values.set(ownIntercepts.values.subarray(0, intercepts), slopes);
+    values.set(interceptValues.values.subarray(0, intercepts), layout.coefficients);
     return values;
   };
 
@@ -63,8 +66,8 @@ export async function runEpoch(objective: Objective, start: Float64Array, epoch:
     const stepValues = steps.values;
     for (let k = 0; k < batches; k++) stepValues[k] = epoch.stepOf(first / batchSize + k);
     for (let row = 0; row < count; ) {
-      const rows = Math.min(epoch.stretch() * batchSize, count - row);
-      workspace.kernels.sweep(descent, window.block, frame.address, row, rows, steps.address);
+      const rows = Math.min(epoch.batchesBeforeVisit() * batchSize, count - row);
+      workspace.kernels.sweep(state, window.block, frame.address, row, rows, steps.address);
       epoch.visit(Math.ceil(rows / batchSize), point);
       row += rows;
     }

@@ -1,29 +1,19 @@
-import type { Family, Outcomes } from "../families/family.js";
-import { LINKS } from "../scoring/links.js";
-import { MODEL_KINDS } from "../scoring/probabilities.js";
+import type { Family, Outcomes, Responses } from "../families/family.js";
 import { copyValues } from "../wasm/copy.js";
 import { type Address, NONE } from "../wasm/kernels.js";
 import type { Region, Workspace } from "../wasm/workspace.js";
 
-/** What belongs to each row besides its predictors. */
-export interface Responses {
-  readonly outcomes: Outcomes;
-  /** All above 0. */
-  readonly weights?: Float64Array | undefined;
-  readonly offsets?: Float64Array | undefined;
-}
-
-/** One block's responses, scores and derivatives in WebAssembly memory. See assembly/losses/frame.ts. */
+/** One block's responses, linear predictors and derivatives in WebAssembly memory. See assembly/losses/frame.ts. */
 export class Frame {
   rows = 0;
   readonly stride: number;
   readonly address: Address;
   readonly outcomes: Region;
   readonly weights: Region;
-  readonly scores: Region;
-  readonly slopes: Region;
+  readonly linearPredictors: Region;
+  readonly gradients: Region;
   readonly curvatures: Region;
-  readonly bounds: Region;
+  readonly scratch: Region;
   private readonly offsets: Region | undefined;
 
   constructor(
@@ -37,25 +27,25 @@ export class Frame {
     this.outcomes = workspace.doubles(stride);
     this.weights = workspace.doubles(stride);
     this.offsets = responses.offsets && workspace.doubles(stride);
-    this.scores = workspace.doubles(family.predictors * stride);
-    this.slopes = workspace.doubles(family.predictors * stride);
+    this.linearPredictors = workspace.doubles(family.predictors * stride);
+    this.gradients = workspace.doubles(family.predictors * stride);
     this.curvatures = workspace.doubles(family.predictors * stride);
-    this.bounds = workspace.doubles(family.kind === "ordinal" ? 13 * stride : 3 * stride);
+    this.scratch = workspace.doubles(family.kernel.scratchArrays * stride);
     this.address = workspace.struct([
-      MODEL_KINDS.indexOf(family.kind),
-      LINKS.indexOf(family.link),
+      family.kernel.id,
+      family.link.kernelId ?? 0,
       family.predictors,
       family.intercepts,
-      Number(family.kind === "ordinal"),
+      Number(family.hasThresholds),
       stride,
       responses.weights ? 1 : 0,
       this.outcomes.address,
       this.weights.address,
       this.offsets?.address ?? NONE,
-      this.scores.address,
-      this.slopes.address,
+      this.linearPredictors.address,
+      this.gradients.address,
       this.curvatures.address,
-      this.bounds.address,
+      this.scratch.address,
     ]);
     if (!responses.weights) this.weights.values.fill(1);
   }

@@ -1,246 +1,265 @@
+// The objective of a generalised linear model, whose passes over the rows run in the kernels.
+
 import type { Monitor } from "../core/monitor.js";
-import { dot, pick, scale, tabulate, zeros } from "../core/vectors.js";
-import type { Family } from "../families/family.js";
-import { interceptSign } from "../families/ordinal.js";
-import type { Accumulator } from "../matrix/chunked-sum.js";
+import { addScaled, pick, scale, tabulate } from "../core/vectors.js";
+import { type Family, interceptSign } from "../families/family.js";
+import type { MatrixShape } from "../matrix/matrix.js";
 import { columnMoments } from "../matrix/moments.js";
-import { blockRowsFor, products, readArrays } from "../matrix/passes.js";
-import { partsOf } from "../matrix/streamed.js";
-import { sumBlocks } from "../matrix/summation.js";
-import type { Floats, Region } from "../wasm/workspace.js";
+import { products, rowSums } from "../matrix/passes.js";
+import { heldRows, inMemory, partsOf } from "../matrix/streamed.js";
 import { type Curvature, diagonalCollector, type Sketch, sketchCollector } from "./curvature.js";
-import { type Dataset, drawSample, type Totals, totalsOf } from "./dataset.js";
-import { Frame } from "./frame.js";
+import { type Dataset, type Totals, totalsOf } from "./dataset.js";
+import type { HessianEvaluation, PointEvaluation } from "./evaluation.js";
 import { hessianCollector } from "./hessian.js";
-import type { Collector } from "./pass.js";
+import { Layout } from "./layout.js";
+import { type FittedValues, hessianAt, type Likelihood } from "./likelihood.js";
+import type { RowObjective } from "./objective.js";
+import { type Collector, type PassResult, runPass } from "./pass.js";
+import { groupScoreProducts } from "./row-model.js";
+import { drawSample } from "./sample.js";
 
-/** The objective at a point. The value is Infinity outside the domain, so a line search backs off. */
-export interface Evaluated {
-  point: Float64Array;
-  value: number;
-  gradient: Float64Array;
-}
-
-export interface ObjectiveSettings {
+/** All but the rows. */
+export interface GlmSettings {
   family: Family;
   intercept: boolean;
+  monitor: Monitor;
   /** The ridge penalty of each column, if any. */
   ridge?: Float64Array | undefined;
-  /** Multinomial: the level whose parameters Newton's method holds still, when no penalty settles them. */
+  /** Of a softmax: the level whose parameters are held still, when no penalty settles them. */
   base?: number | undefined;
-  monitor: Monitor;
-  /** For rows in memory: where each pass leaves the weighted loss's derivative by each score, in the order of `scores`. */
-  residuals?: Float64Array;
+  /** Whether evaluations have `residuals`. */
+  keepsResiduals?: boolean;
 }
 
 /** Twice that of a normal column. A dummy variable is above it once its level has less than a sixth of the rows. */
 const EVEN_KURTOSIS = 6;
 
-/**
- * The weighted mean loss plus ridge; solvers add the lasso. A point holds the slopes, predictor by predictor, and then
- * the intercepts.
- */
-export class Objective {
+/** The rows from which the share of the values in some columns is estimated. */
+const INSPECTED_ROWS = 200;
+
+/** The weighted mean loss of a family at η = Xβ + intercept + offset, plus any ridge. */
+export class GlmObjective implements RowObjective, Likelihood {
   readonly family: Family;
+  readonly layout: Layout;
   readonly monitor: Monitor;
-  readonly columns: number;
-  readonly slopes: number;
-  readonly intercepts: number;
-  readonly parameterCount: number;
+  readonly ridge: Float64Array | undefined;
 
   constructor(
     readonly dataset: Dataset,
-    readonly settings: ObjectiveSettings,
-    readonly totals: Totals = totalsOf(dataset, settings.family.levels),
+    readonly settings: GlmSettings,
+    readonly totals: Totals = totalsOf(dataset, settings.family),
   ) {
     this.family = settings.family;
     this.monitor = settings.monitor;
-    this.columns = dataset.matrix.columns;
-    this.slopes = this.family.predictors * this.columns;
-    this.intercepts = settings.intercept ? this.family.intercepts : 0;
-    this.parameterCount = this.slopes + this.intercepts;
+    this.ridge = settings.ridge;
+    this.layout = new Layout(settings.family, dataset.matrix.columns, settings.intercept);
   }
 
-  /** Whether one Newton step reaches the optimum. */
-  get isQuadratic(): boolean {
-    return this.family.kind === "linear";
+  get shape(): MatrixShape {
+    return this.dataset.matrix;
   }
 
-  /** About the loss's second derivative by a score, where there are no slopes. */
-  get typicalCurvature(): number {
-    const { shares } = this.totals;
-    return this.isQuadratic ? 1 : (1 - dot(shares, shares)) / Math.max(this.family.predictors, 2);
+  get nullLoss(): number {
+    return this.totals.nullModel.loss;
   }
 
-  /** The parameters that may be held still without changing the minimum, since the others can make up for them. */
-  get redundant(): number[] {
-    if (this.family.kind !== "multinomial") return [];
+  /** The loss's second derivative by one η, where there are no coefficients. */
+  get nullCurvature(): { typical: number; greatest: number } {
+    return this.family.curvatureAt(this.totals.nullModel.means);
+  }
+
+  get heldParameters(): number[] {
+    if (!this.family.isShiftInvariant) return [];
     const { base } = this.settings;
-    const slopes = base === undefined ? [] : Array.from({ length: this.columns }, (_, j) => base * this.columns + j);
-    return this.intercepts ? [...slopes, this.slopes + (base ?? 0)] : slopes;
+    const { columns, coefficients, intercepts } = this.layout;
+    const held = base === undefined ? [] : Array.from({ length: columns }, (_, j) => base * columns + j);
+    return intercepts ? [...held, coefficients + (base ?? 0)] : held;
   }
 
-  /** No slopes, and about the best intercepts for that. */
   nullPoint(): Float64Array {
-    const point = zeros(this.parameterCount);
-    if (!this.intercepts) return point;
-    const shift = this.isQuadratic ? 0 : interceptSign(this.family) * this.totals.meanOffset;
-    point.set(
-      this.family.nullIntercepts(this.totals.shares).map((value) => value - shift),
-      this.slopes,
-    );
+    const { size, coefficients, intercepts } = this.layout;
+    const { means, offset } = this.totals.nullModel;
+    const point = new Float64Array(size);
+    const start = this.family.interceptsFor(means);
+    for (let k = 0; k < intercepts; k++) point[coefficients + k] = start[k] - interceptSign(this.family) * offset;
     return point;
   }
 
-  /** One pass over the rows. `exact` takes f32 values' products in f64. */
-  evaluate(point: Float64Array, exact = false): Promise<Evaluated> {
+  identified(point: Float64Array): Float64Array {
+    const { base } = this.settings;
+    if (base === undefined) return point;
+    const { columns, coefficients, intercepts } = this.layout;
+    const result = point.slice();
+    for (let c = 0; c < this.family.predictors; c++) {
+      for (let j = 0; j < columns; j++) result[c * columns + j] -= point[base * columns + j];
+      if (intercepts) result[coefficients + c] -= point[coefficients + base];
+    }
+    return result;
+  }
+
+  provesSeparation(value: number): boolean {
+    const { weight, leastWeight } = this.totals;
+    const ownSideLoss = this.family.separability?.ownSideLoss;
+    return !!ownSideLoss && !this.ridge && !this.dataset.offsets && value * weight < ownSideLoss * leastWeight;
+  }
+
+  evaluate(point: Float64Array, exact = false): Promise<PointEvaluation> {
     return this.pass(point, exact);
   }
 
-  /** The same pass, with the exact Hessian. */
-  async withHessian(point: Float64Array): Promise<Evaluated & { hessian: Float64Array }> {
-    const { ridge } = this.settings;
-    const { value, gradient, collected: hessian } = await this.pass(point, true, hessianCollector(this));
-    for (let j = 0; ridge && j < this.slopes; j++) hessian[j * (this.parameterCount + 1)] += ridge[j % this.columns];
-    return { point, value, gradient, hessian };
+  async withHessian(point: Float64Array): Promise<HessianEvaluation> {
+    const { ridge } = this;
+    const { size, coefficients, columns } = this.layout;
+    const { collected: hessian, ...evaluation } = await this.pass(point, true, hessianCollector(this));
+    if (ridge) for (let j = 0; j < coefficients; j++) hessian[j * (size + 1)] += ridge[j % columns];
+    return { ...evaluation, hessian };
   }
 
-  /** Σ score scoreᵀ over the total weight, where a row's score is the gradient of its weighted loss. */
-  async scoreProducts(point: Float64Array): Promise<Float64Array> {
-    return (await this.pass(point, true, hessianCollector(this, true))).collected;
+  async withCurvature(point: Float64Array, sketch?: Sketch): Promise<PointEvaluation & { curvature: Curvature }> {
+    const collector = sketch ? sketchCollector(this, sketch) : diagonalCollector(this);
+    const { collected: curvature, ...evaluation } = await this.pass(point, false, collector);
+    return { ...evaluation, curvature };
   }
 
-  /** The same pass, with the loss's diagonal curvature or, if asked for, a sketch of its Gram matrices. */
-  async withCurvature(point: Float64Array, sketch?: Sketch): Promise<Evaluated & { curvature: Curvature }> {
-    const {
-      value,
-      gradient,
-      collected: curvature,
-    } = await this.pass(point, false, sketch ? sketchCollector(this, sketch) : diagonalCollector(this));
-    return { point, value, gradient, curvature };
-  }
-
-  /** The scores without intercepts or offsets: all rows for the first predictor, then for the next. */
-  scores(point: Float64Array): Promise<Float64Array> {
-    return products(this.dataset.matrix, point, this.family.predictors, this.monitor);
-  }
-
-  /** A point's intercepts, or zeros for a model without any. */
-  interceptsOf(point: Float64Array): Float64Array {
-    return this.intercepts ? point.slice(this.slopes) : zeros(this.family.intercepts);
-  }
-
-  /** See `Family.margins`. The likelihood rises for ever along a direction whose margins are all 0 or more. */
-  async margins(direction: Float64Array): Promise<Float64Array> {
-    return this.family.margins(this.dataset.outcomes, await this.scores(direction), this.interceptsOf(direction));
-  }
-
-  /** One pass over the rows, as objectives whose losses add up to this one's. In memory, that is this one alone. */
-  async *parts(): AsyncIterable<Objective> {
-    for await (const part of partsOf(this.dataset))
-      yield part === this.dataset ? this : new Objective(part, this.settings, this.totals);
-  }
-
-  /** The same responses with other predictors or settings. */
-  with(changes: Partial<ObjectiveSettings>, matrix = this.dataset.matrix): Objective {
-    return new Objective({ ...this.dataset, matrix }, { ...this.settings, ...changes }, this.totals);
-  }
-
-  /** The objective on some columns, given in rising order. `copy` is a copy of them, if there is one already. */
-  onColumns(columns: Int32Array, copy = this.dataset.matrix.selectColumns(columns)): Objective {
-    const { ridge } = this.settings;
-    return this.with({ ridge: ridge && pick(ridge, columns) }, copy);
-  }
-
-  /** Where the parameters of `onColumns(columns)` stand in this objective's points. */
-  placesOf(columns: Int32Array): Int32Array {
-    const slopes = this.family.predictors * columns.length;
-    return new Int32Array(slopes + this.intercepts).map((_, k) =>
-      k < slopes
-        ? Math.floor(k / columns.length) * this.columns + columns[k % columns.length]
-        : this.slopes + k - slopes,
-    );
-  }
-
-  /**
-   * Nearly the same objective on about `rows` rows, spread over the whole data. A sample can be separated where the
-   * data are not, so each column gets a ridge worth two rows at the size of its values that are not 0.
-   * `isEven` says that no column has rare or outlying values.
-   */
-  async sample(rows: number): Promise<{ sample: Objective; isEven: boolean }> {
-    const { matrix } = this.dataset;
-    const dataset = drawSample(
-      { ...this.dataset, matrix: matrix.held ?? matrix },
-      this.totals,
-      this.family.levels,
-      rows,
-    );
-    const { squares, fourths } = await columnMoments(dataset.matrix, dataset.weights, this.monitor);
-    const ridge = tabulate(
-      this.columns,
-      (j) => (this.settings.ridge?.[j] ?? 0) + (((2 * this.typicalCurvature) / rows) * fourths[j]) / (squares[j] || 1),
-    );
-    const isEven = squares.every((square, j) => fourths[j] < EVEN_KURTOSIS * square * square);
-    return { sample: new Objective(dataset, { ...this.settings, ridge, base: undefined }), isEven };
-  }
-
-  /** One pass over the rows, in which a collector may sum more. */
-  private pass<T>(
-    point: Float64Array,
-    exact: boolean,
-    collector?: Collector<T>,
-  ): Promise<Evaluated & { collected: T }> {
-    const { dataset, family, slopes, intercepts } = this;
-    const { predictors } = family;
-    const { residuals } = this.settings;
-    const totalWeight = this.totals.weight;
-    return sumBlocks(dataset, this.monitor, 2 * predictors + (collector?.effort ?? 0), (part, before) => {
-      const { matrix } = part;
-      const blockRows = blockRowsFor(matrix, collector?.blockRows, predictors);
-      // All slots read one copy, which then stays in each thread's cache.
-      let shared: Region<Floats> | undefined;
-      return (workspace) => {
-        const window = matrix.open(workspace, { blockRows, exact });
-        const frame = new Frame(workspace, family, part, blockRows);
-        shared ??= window.vectors(point, predictors);
-        const coefficients = shared;
-        const ownIntercepts = workspace.copy(point.subarray(slopes), family.intercepts);
-        const lossSums = workspace.sums(family.intercepts + 1);
-        const slopeGradient = window.rowSums(predictors);
-        const more = collector?.open({ workspace, window, frame, family, intercepts, totalWeight, before });
-        const add = (first: number, count: number): void => {
-          frame.load(first, count);
-          window.multiply(coefficients, predictors, frame.scores.address, frame.stride);
-          workspace.kernels.addLossSums(frame.address, count, ownIntercepts.address, lossSums.address);
-          slopeGradient.add(frame.slopes.address, frame.stride);
-          more?.add(first, count);
-        };
-        const read: Accumulator<T>["read"] =
-          residuals && ((first, count) => readArrays(frame.slopes, frame.stride, count, residuals, first, matrix.rows));
-        const finish = (): Evaluated & { collected: T } => {
-          const gradient = zeros(this.parameterCount);
-          gradient.set(slopeGradient.read());
-          gradient.set(lossSums.values.subarray(0, intercepts), slopes);
-          scale(gradient, 1 / totalWeight);
-          const value = lossSums.values[family.intercepts] / totalWeight + this.addRidge(point, gradient);
-          return { point, value, gradient, collected: more?.finish() as T };
-        };
-        return { window, add, read, flush: more?.flush, finish };
-      };
-    });
-  }
-
-  /** Adds a multiple of the ridge's gradient, and returns that of its value. */
   addRidge(point: Float64Array, gradient: Float64Array, factor = 1): number {
-    const { ridge } = this.settings;
+    const { ridge } = this;
+    const { columns, coefficients } = this.layout;
+    if (!ridge) return 0;
     let value = 0;
-    for (let start = 0; ridge && start < this.slopes; start += this.columns) {
-      for (let j = 0; j < this.columns; j++) {
-        const pull = factor * ridge[j] * point[start + j];
-        gradient[start + j] += pull;
-        value += pull * point[start + j];
+    for (let start = 0; start < coefficients; start += columns) {
+      for (let j = 0; j < columns; j++) {
+        const derivative = factor * ridge[j] * point[start + j];
+        gradient[start + j] += derivative;
+        value += derivative * point[start + j];
       }
     }
     return value / 2;
+  }
+
+  /** The same responses with other settings or predictors. */
+  with(changes: Partial<GlmSettings>, matrix = this.dataset.matrix): GlmObjective {
+    return new GlmObjective({ ...this.dataset, matrix }, { ...this.settings, ...changes }, this.totals);
+  }
+
+  onColumns(columns: Int32Array, copy?: RowObjective): GlmObjective {
+    const matrix = copy instanceof GlmObjective ? copy.dataset.matrix : this.dataset.matrix.selectColumns(columns);
+    return this.with({ ridge: this.ridge && pick(this.ridge, columns) }, matrix);
+  }
+
+  sharesMatrixWith(other: RowObjective): boolean {
+    return other instanceof GlmObjective && other.dataset.matrix === this.dataset.matrix;
+  }
+
+  occupiedColumns(): Int32Array | undefined {
+    const { matrix } = this.dataset;
+    return matrix.isStreamed ? undefined : matrix.occupiedColumns?.();
+  }
+
+  shareOfValuesIn(columns: Int32Array): number {
+    const matrix = heldRows(this.dataset.matrix);
+    if (!matrix.isSparse) return columns.length / matrix.columns;
+    const chosen = new Set(columns);
+    const { read, indices = [] } = matrix.reader();
+    let inside = 0;
+    let all = 0;
+    for (let i = 0; i < matrix.rows; i += Math.ceil(matrix.rows / INSPECTED_ROWS)) {
+      const count = read(i);
+      all += count;
+      for (let k = 0; k < count; k++) if (chosen.has(indices[k])) inside++;
+    }
+    return inside / (all || 1);
+  }
+
+  /** A sample can be separated where the data are not, so each column gets a ridge worth two rows at its values' size. */
+  async sample(rows: number): Promise<{ sample: GlmObjective; isEven: boolean }> {
+    const dataset = drawSample(this.dataset, this.totals, this.family.levels, rows);
+    const { squares, fourths } = await columnMoments(dataset.matrix, dataset.weights, this.monitor);
+    const twoRows = (2 * this.nullCurvature.typical) / rows;
+    const ridge = squares.map((square, j) => (this.ridge?.[j] ?? 0) + (twoRows * fourths[j]) / (square || 1));
+    const isEven = squares.every((square, j) => fourths[j] < EVEN_KURTOSIS * square * square);
+    const settings = { ...this.settings, ridge, base: undefined, keepsResiduals: false };
+    return { sample: new GlmObjective(dataset, settings), isEven };
+  }
+
+  keepingResiduals(): GlmObjective {
+    return this.with({ keepsResiduals: true });
+  }
+
+  async gradientsOf(residuals: Float64Array): Promise<Float64Array> {
+    return scale(await rowSums(inMemory(this.dataset.matrix), residuals, this.monitor), 1 / this.totals.weight);
+  }
+
+  async *parts(): AsyncIterable<GlmObjective> {
+    if (!this.dataset.matrix.isStreamed) yield this;
+    else for await (const part of partsOf(this.dataset)) yield new GlmObjective(part, this.settings, this.totals);
+  }
+
+  reweighted(weights: Float64Array): GlmObjective {
+    return new GlmObjective({ ...this.dataset, weights }, this.settings, this.totals);
+  }
+
+  /** The Hessian of each outcome in turn, weighted by its fitted probability. */
+  async expectedInformation(point: Float64Array): Promise<Float64Array> {
+    if (this.family.isCanonical) return hessianAt(this, point);
+    const { levels } = this.family;
+    const information = new Float64Array(point.length * point.length);
+    for await (const part of this.parts()) {
+      const { dataset } = part;
+      const { rows } = dataset.matrix;
+      const { means } = await part.fittedValues(point);
+      for (let level = 0; level < levels; level++) {
+        const weights = tabulate(rows, (i) => (dataset.weights?.[i] ?? 1) * means[i * levels + level]);
+        const supposed = { ...dataset, weights, outcomes: new Int32Array(rows).fill(level) };
+        addScaled(information, 1, await hessianAt(new GlmObjective(supposed, this.settings, this.totals), point));
+      }
+    }
+    return information;
+  }
+
+  async scoreProducts(point: Float64Array, groups?: Int32Array): Promise<Float64Array> {
+    if (groups) return groupScoreProducts(this, point, groups);
+    return (await this.pass(point, true, hessianCollector(this, "outer products"))).collected;
+  }
+
+  async margins(direction: Float64Array): Promise<Float64Array> {
+    const { separability } = this.family;
+    if (!separability) return new Float64Array(0);
+    return separability.margins(
+      this.dataset.outcomes,
+      await this.products(direction),
+      this.layout.interceptsOf(direction),
+    );
+  }
+
+  async fittedValues(point: Float64Array): Promise<FittedValues> {
+    const { family } = this;
+    const { offsets, matrix } = this.dataset;
+    const { rows } = matrix;
+    const width = family.levels || 1;
+    const withOffset = family.predictors - Number(family.hasScale);
+    const linearPredictors = await this.products(point);
+    const intercepts = this.layout.interceptsOf(point);
+    const means = new Float64Array(rows * width);
+    const eta = new Float64Array(family.predictors);
+    for (let i = 0; i < rows; i++) {
+      for (let c = 0; c < eta.length; c++) {
+        const offset = offsets && c < withOffset ? offsets[i] : 0;
+        linearPredictors[c * rows + i] += offset + (family.hasThresholds ? 0 : intercepts[c]);
+        eta[c] = linearPredictors[c * rows + i];
+      }
+      family.writeFitted(eta, intercepts, means, i * width);
+    }
+    return { linearPredictors, means };
+  }
+
+  /** Xβ, without intercepts or offsets: all rows for the first predictor, then for the next. */
+  private products(point: Float64Array): Promise<Float64Array> {
+    return products(inMemory(this.dataset.matrix), point, this.family.predictors, this.monitor);
+  }
+
+  private async pass<T>(point: Float64Array, exact: boolean, collector?: Collector<T>): Promise<PassResult<T>> {
+    const result = await runPass(this, point, exact, collector);
+    result.value += this.addRidge(point, result.gradient);
+    return result;
   }
 }

@@ -1,30 +1,39 @@
+// One pass over the rows: each block's linear predictors, loss and gradient, and whatever a collector adds.
+
+import type { Monitor } from "../core/monitor.js";
 import { scale } from "../core/vectors.js";
 import type { Family } from "../families/family.js";
 import type { Accumulator } from "../matrix/chunked-sum.js";
-import type { Window } from "../matrix/window.js";
-import { NONE } from "../wasm/kernels.js";
-import type { Workspace } from "../wasm/workspace.js";
-import type { Dataset } from "./dataset.js";
-import type { Frame } from "./frame.js";
+import { blockRowsFor, readArrays } from "../matrix/passes.js";
+import { sumBlocks } from "../matrix/summation.js";
+import type { BlockWindow } from "../matrix/window.js";
+import type { Floats, Region, Workspace } from "../wasm/workspace.js";
+import type { Dataset, Totals } from "./dataset.js";
+import type { PointEvaluation } from "./evaluation.js";
+import { Frame } from "./frame.js";
+import type { Layout } from "./layout.js";
 
-/** What a collector knows of the objective beforehand. */
-export interface Subject {
+/** The model that a pass is for. */
+export interface PassModel {
   dataset: Dataset;
   family: Family;
-  settings: { base?: number | undefined };
+  layout: Layout;
+  monitor: Monitor;
+  totals: Totals;
+  settings: { base?: number | undefined; keepsResiduals?: boolean };
 }
 
-/** What a pass over the rows has at hand. */
+/** What a collector has at hand. */
 export interface Pass {
   workspace: Workspace;
-  window: Window;
+  window: BlockWindow;
   frame: Frame;
   family: Family;
   /** 0 for a model without any. */
   intercepts: number;
   totalWeight: number;
   /** The rows in earlier parts. */
-  before: number;
+  rowsBefore: number;
 }
 
 /** Something more to sum in the same pass as the value and the gradient. */
@@ -37,20 +46,59 @@ export interface Collector<T> {
   open(pass: Pass): Omit<Accumulator<T>, "window">;
 }
 
-/** The Hessian by thresholds that share one score, and each row's second derivatives by them and the score. */
-export function thresholdSums(
-  { workspace, frame, intercepts, totalWeight }: Pass,
-  border = NONE,
-): { add(): void; read(): Float64Array } {
-  const sums = workspace.sums(3 * intercepts + 3);
-  const read = (): Float64Array => {
-    const corner = new Float64Array(intercepts * intercepts);
-    const byLevel = sums.values;
-    for (let j = 0; j < intercepts; j++) {
-      corner[j * (intercepts + 1)] = byLevel[3 * j] + byLevel[3 * j + 4];
-      if (j) corner[j * (intercepts + 1) - 1] = corner[j * (intercepts + 1) - intercepts] = byLevel[3 * j + 2];
-    }
-    return scale(corner, 1 / totalWeight);
-  };
-  return { add: () => workspace.kernels.addThresholdCurvatures(frame.address, frame.rows, sums.address, border), read };
+/** The mean loss and its gradient, without any penalty, and what was collected. */
+export interface PassResult<T> extends PointEvaluation {
+  collected: T;
+}
+
+/** `exact` takes the products of f32 values in f64. */
+export function runPass<T>(
+  { dataset, family, layout, monitor, totals, settings }: PassModel,
+  point: Float64Array,
+  exact: boolean,
+  collector?: Collector<T>,
+): Promise<PassResult<T>> {
+  const { predictors } = family;
+  const { intercepts } = layout;
+  const totalWeight = totals.weight;
+  const residuals = settings.keepsResiduals ? new Float64Array(predictors * dataset.matrix.rows) : undefined;
+  return sumBlocks(dataset, monitor, 2 * predictors + (collector?.effort ?? 0), (part, rowsBefore) => {
+    const { matrix } = part;
+    const blockRows = blockRowsFor(matrix, collector?.blockRows, predictors);
+    // All slots read one copy, which then stays in each thread's cache.
+    let shared: Region<Floats> | undefined;
+    return (workspace) => {
+      const window = matrix.open(workspace, { blockRows, exact });
+      const frame = new Frame(workspace, family, part, blockRows);
+      shared ??= window.vectors(point, predictors);
+      const coefficients = shared;
+      const interceptValues = workspace.copy(point.subarray(layout.coefficients), family.intercepts);
+      const lossSums = workspace.sums(family.intercepts + 1);
+      const coefficientGradient = window.rowSums(predictors);
+      const extra = collector?.open({ workspace, window, frame, family, intercepts, totalWeight, rowsBefore });
+      return {
+        window,
+        add(first, count) {
+          frame.load(first, count);
+          window.multiply(coefficients, predictors, frame.linearPredictors.address, frame.stride);
+          workspace.kernels.addLossSums(frame.address, count, interceptValues.address, lossSums.address);
+          coefficientGradient.add(frame.gradients.address, frame.stride);
+          extra?.add(first, count);
+        },
+        read:
+          residuals &&
+          ((first, count) => readArrays(frame.gradients, frame.stride, count, residuals, first, matrix.rows)),
+        flush: extra?.flush,
+        finish() {
+          const gradient = new Float64Array(layout.size);
+          const sums = lossSums.values;
+          coefficientGradient.writeTo(gradient);
+          for (let k = 0; k < intercepts; k++) gradient[layout.coefficients + k] = sums[k];
+          scale(gradient, 1 / totalWeight);
+          const value = sums[family.intercepts] / totalWeight;
+          return { point, value, gradient, residuals, collected: extra?.finish() as T };
+        },
+      };
+    };
+  });
 }

@@ -3,10 +3,10 @@ import type { Label } from "../core/data.js";
 import { refuseData } from "../core/error.js";
 import { checkShape, countMissing, isList, type RowReader, readerOf } from "../core/rows.js";
 import { range } from "../core/vectors.js";
-import { quote } from "../core/wording.js";
+import { quote, rowAt } from "../core/wording.js";
 import { labelOf } from "../design/columns.js";
 import { type Arrays, checkLength, type Gaps, usableRows } from "../problem/arrays.js";
-import { type Batch, LARGEST_VALUE, refuseSize } from "./batch.js";
+import { LARGEST_VALUE, type LearnerBatch, refuseSize } from "./batch.js";
 import { MOST_WHITENED } from "./moments.js";
 import type { LearnerOptions } from "./options.js";
 import type { Row } from "./step.js";
@@ -17,7 +17,11 @@ export type Examples<L extends Label = Label> =
   | { x: ArrayLike<number | null | undefined>; y: L | null; weights?: number | undefined; offset?: number | undefined };
 
 /** `earlierColumns` is the width of earlier batches, if there were any. */
-export function readArrays(data: unknown, earlierColumns: number | undefined, { missing }: LearnerOptions): Batch {
+export function readArrays(
+  data: unknown,
+  earlierColumns: number | undefined,
+  { missing }: LearnerOptions,
+): LearnerBatch {
   const arrays = asBatch(data);
   const { rows, columns, isSorted } = checkShape(arrays.x);
   if (rows && columns !== (earlierColumns ?? columns))
@@ -31,26 +35,25 @@ export function readArrays(data: unknown, earlierColumns: number | undefined, { 
     const count = reader.read(row);
     if (countMissing(reader, count, row) && missing !== "zero") gaps.set(row, "a predictor");
     for (let k = 0; k < count; k++)
-      if (Math.abs(values[k]) > LARGEST_VALUE)
-        refuseSize(`Column x${(indices?.[k] ?? k) + 1}`, values[k], `row ${row + 1}`);
+      if (Math.abs(values[k]) > LARGEST_VALUE) refuseSize(`Column x${(indices?.[k] ?? k) + 1}`, values[k], rowAt(row));
     labels.push(labelOf(arrays.y[row]));
   }
-  const { kept, y, weights, offsets, cases } = usableRows({ ...arrays, y: labels }, rows, missing, gaps, true);
+  const { kept, y, weights, offsets, cases } = usableRows({ ...arrays, y: labels }, rows, missing, gaps);
   return {
     y,
     weights,
     offsets,
     dropped: cases.dropped,
     columns,
-    place: (row) => `row ${(kept?.[row] ?? row) + 1}`,
-    open: (descent) => (i) => {
+    locate: (row) => rowAt(kept?.[row] ?? row),
+    open: (stepper) => (i) => {
       const count = reader.read(kept?.[i] ?? i);
-      for (let k = 0; missing === "zero" && k < count; k++) values[k] ||= 0;
+      if (missing === "zero") for (let k = 0; k < count; k++) values[k] ||= 0;
       const row = isSorted ? { values, indices, count } : sortedRow(reader, count);
       // A narrow sparse matrix is treated as dense. In a wide one, only columns that every row stores are centred.
       const stored = columns > MOST_WHITENED && row.indices;
-      if (!descent.state.rows) descent.begin(stored ? Array.from(stored).slice(0, row.count) : [...range(columns)]);
-      else if (stored) descent.narrowTo(stored, row.count);
+      if (!stepper.state.rows) stepper.begin(stored ? Array.from(stored).slice(0, row.count) : [...range(columns)]);
+      else if (stored) stepper.narrowTo(stored, row.count);
       return row;
     },
   };
@@ -58,10 +61,10 @@ export function readArrays(data: unknown, earlierColumns: number | undefined, { 
 
 function asBatch(data: unknown): Arrays {
   if (typeof data !== "object" || data === null || !("x" in data && "y" in data)) {
-    refuseData("update takes { x, y }. For a table, create the learner with a formula.");
+    refuseData("update takes { x, y }.", "create the learner with a formula to give it tables");
   }
   const unknown = Object.keys(data).find((key) => !["x", "y", "weights", "offset"].includes(key));
-  if (unknown) refuseData(`update takes x, y, weights and offset; leave out ${quote(unknown)}.`);
+  if (unknown) refuseData(`update takes x, y, weights and offset.`, `leave out ${quote(unknown)}`);
   const { x, y, weights, offset } = data as Record<string, unknown>;
   const isOneRow = isList(x) && !isList(y) && !isList(x[0]);
   const listed = (value: unknown): unknown => (isOneRow && value !== undefined ? [value] : value);

@@ -1,11 +1,12 @@
 // What one update learns from, whether it came as arrays or as a table.
 import type { Label } from "../core/data.js";
 import { refuseData } from "../core/error.js";
+import { type Mention, phrase } from "../core/wording.js";
 import type { Design } from "../design/design.js";
-import type { Descent, Row } from "./step.js";
+import type { Row, Stepper } from "./step.js";
 
 /** The usable rows of one update, numbered from 0 among those. */
-export interface Batch {
+export interface LearnerBatch {
   y: ArrayLike<Label>;
   weights: ArrayLike<number> | undefined;
   offsets: ArrayLike<number> | undefined;
@@ -13,9 +14,9 @@ export interface Batch {
   dropped: number;
   /** The learner's columns, once it has this batch. */
   columns: number;
-  place(row: number): string;
-  /** Tells the descent which columns to centre, and gives a reader of rows. Read each once and in order. */
-  open(descent: Descent, room: number[]): (row: number) => Row;
+  locate(row: number): Mention;
+  /** Tells the stepper which columns to centre, and gives a reader of rows. Read each once and in order. */
+  open(stepper: Stepper, room: number[]): (row: number) => Row;
 
   /** A table's design. Reading the table has added its levels and words to it, and `undo` takes those out again. */
   design?: Design;
@@ -27,14 +28,14 @@ export interface Batch {
 export const LARGEST_VALUE = 1e100;
 
 /** Refuses numbers that sums could not hold. `name` begins the sentence. */
-export function checkSizes(name: string, place: Batch["place"], values: ArrayLike<unknown> = []): void {
+export function checkSizes(name: string, locate: LearnerBatch["locate"], values: ArrayLike<unknown> = []): void {
   for (let row = 0; row < values.length; row++) {
     const value = values[row];
-    if (typeof value === "number" && !(Math.abs(value) <= LARGEST_VALUE)) refuseSize(name, value, place(row));
+    if (typeof value === "number" && !(Math.abs(value) <= LARGEST_VALUE)) refuseSize(name, value, locate(row));
   }
 }
 
 /** Refuses one number that is above `LARGEST_VALUE`. */
-export function refuseSize(name: string, value: number, place: string): never {
-  refuseData(`${name} is ${value} in ${place}; rescale it to at most ${LARGEST_VALUE}.`);
+export function refuseSize(name: string, value: number, where: Mention): never {
+  refuseData(phrase`${name} is ${value} in ${where}.`, `rescale it to at most ${LARGEST_VALUE}`);
 }

@@ -1,26 +1,31 @@
 import type { Label, MatrixInput } from "../core/data.js";
-import { FastlogitError, refuseData } from "../core/error.js";
+import { refuse, refuseData } from "../core/error.js";
 import { checkOptions } from "../core/options.js";
 import { checkShape } from "../core/rows.js";
 import type { TableInput } from "../core/table.js";
 import { range, tabulate } from "../core/vectors.js";
-import { type Design, encoderOf, type Input, widthOf } from "../design/design.js";
+import { type Design, type Input, type Predictors, widthOf } from "../design/design.js";
+import { encoderOf } from "../design/encoder.js";
 import { outcomeOfFormula } from "../design/formula/expansion.js";
 import { checkWidth } from "../design/matrix.js";
-import { isDeclaredFactor } from "../design/predictors.js";
-import type { Parameters } from "../model/parameters.js";
-import { encodedProducts, matrixProducts, type Slopes } from "../model/products.js";
-import { saveParameters } from "../model/saved-parameters.js";
+import { isDeclaredFactor } from "../design/terms/factor.js";
+import { termOf } from "../design/terms/registry.js";
+import { logit } from "../families/links/logit.js";
+import { LINKS } from "../families/links/registry.js";
+import { FAMILIES } from "../families/registry.js";
+import type { Coefficients, ModelParameters } from "../model/parameters.js";
+import { encodedProducts, matrixProducts } from "../model/products.js";
+import { saveParameters } from "../model/saved-form.js";
 import { Scorer } from "../model/scorer.js";
-import { checkForKind, checkForShape } from "../problem/option-rules.js";
+import { checkForFamily, checkForShape } from "../problem/option-rules.js";
 import { type Examples, readArrays } from "./array-batch.js";
-import { type Batch, checkSizes } from "./batch.js";
+import { checkSizes, type LearnerBatch } from "./batch.js";
 import { checkOutcomes, firstKind, targetOf } from "./classes.js";
-import { markColumns, placesUnder, roomFor, sizesOf } from "./layout.js";
+import { indicesUnder, markColumns, roomFor, sizesOf } from "./layout.js";
 import { type LearnerOptions, learnerOptions } from "./options.js";
-import { packState, type SavedLearner, type Start, startFrom } from "./saved.js";
-import { emptyLine, emptyState, moveColumns, type State } from "./state.js";
-import { Descent } from "./step.js";
+import { type LearnerStart, packState, type SavedLearner, startFrom } from "./saved.js";
+import { emptyPredictor, emptyState, type LearnerState, moveColumns } from "./state.js";
+import { Stepper } from "./step.js";
 import { firstDesign, readTableBatch } from "./table-batch.js";
 
 /** What one update did with its rows. Rows of weight 0 count as neither. */
@@ -35,19 +40,20 @@ export class Learner<L extends Label = Label> extends Scorer<L> {
   private readonly options: LearnerOptions;
   private readonly isFactorOutcome: boolean;
   /** Left out until the first row. */
-  private descent: Descent | undefined;
+  private stepper: Stepper | undefined;
   /** The room for each variable's levels or words in the state's columns. */
   private room: number[] = [];
-  /** The slopes in the state's layout. Only those that a prediction needs are brought up to date. */
+  /** The coefficients in the state's layout. Only those that a prediction needs are brought up to date. */
   private buffer = new Float64Array(0);
 
-  constructor({ options, state, design }: Start) {
+  constructor({ options, state, design }: LearnerStart) {
     const { formula, factors, model = "binary" } = options;
-    super({ kind: model, levels: [] as readonly Label[], intercepts: new Float64Array(0) } as Parameters);
+    const family = FAMILIES[model].create({ levels: 2, link: logit });
+    super({ model, family, levels: [] as readonly Label[], intercepts: new Float64Array(0) } as ModelParameters);
     this.options = options;
     this.isFactorOutcome = formula !== undefined && isDeclaredFactor(outcomeOfFormula(formula), factors);
-    // Slopes are gathered on demand, or every update would cost as much as all columns.
-    Object.defineProperty(this.parameters, "coefficients", { enumerable: true, get: () => this.allSlopes() });
+    // Coefficients are gathered on demand, or every update would cost as much as all columns.
+    Object.defineProperty(this.parameters, "coefficients", { enumerable: true, get: () => this.allCoefficients() });
     if (state) this.publish(this.adopt(state, design).state);
   }
 
@@ -59,148 +65,153 @@ export class Learner<L extends Label = Label> extends Scorer<L> {
     const table = data as TableInput;
     if (Array.isArray(table) && !table.length) return { used: 0, dropped: 0 };
     const known = this.parameters.design;
-    const [design, intercept] = known ? [known, options.intercept] : firstDesign(formula, table, options);
+    const { design, intercept } = known
+      ? { design: known, intercept: options.intercept }
+      : firstDesign(formula, table, options);
     return this.learn(readTableBatch(table, design, options, this.isFactorOutcome), intercept);
   }
 
   /** The saved learner. `createLearner` resumes it to the same bits, and `loadModel` scores with it. */
   toJSON(): SavedLearner {
     const options = structuredClone(this.options);
-    if (!this.descent) return { format: 1, learner: { options } };
-    const state = packState(this.laidOut(this.descent.state, sizesOf(this.parameters.design)));
+    if (!this.stepper) return { format: 1, learner: { options } };
+    const state = packState(this.laidOut(this.stepper.state, sizesOf(this.parameters.design)));
     return { ...saveParameters(this.parameters), learner: { options, state } };
   }
 
   protected override multiplyMatrix(x: MatrixInput, width: number): Float64Array {
-    const slopes = this.slopes();
+    const coefficients = this.bufferedCoefficients();
     checkShape(x);
     if ("indices" in x) this.refresh(x.indices, x.indices.length);
-    else this.refresh(undefined, slopes.columns);
-    return matrixProducts(x, slopes, width);
+    else this.refresh(undefined, coefficients.columns);
+    return matrixProducts(x, coefficients, width);
   }
 
-  protected override multiplyTable(design: Design, inputs: Input[], rows: number, width: number): Float64Array {
-    const slopes = this.slopes();
+  protected override multiplyTable(design: Predictors, inputs: Input[], rows: number, width: number): Float64Array {
+    const coefficients = this.bufferedCoefficients();
     const encoder = encoderOf(design, inputs, this.parameters.design && this.room);
     const read = (row: number): number => {
       const count = encoder.read(row);
       this.refresh(encoder.indices, count);
       return count;
     };
-    return encodedProducts({ ...encoder, read }, rows, slopes, width);
+    return encodedProducts({ ...encoder, read }, rows, coefficients, width);
   }
 
   /** `intercept` is what the formula says of it, which the first table settles. */
-  private learn(batch: Batch, intercept?: boolean): UpdateResult {
+  private learn(batch: LearnerBatch, intercept?: boolean): UpdateResult {
     const { y, weights, offsets, dropped, design } = batch;
     const { options } = this;
     if (y.length) {
       const checked = this.check(batch);
-      if (design && !this.descent) options.intercept = intercept;
-      const descent = this.withRoom(this.descent ?? this.adopt(checked, design));
-      const read = batch.open(descent, this.room);
+      if (design && !this.stepper) options.intercept = intercept;
+      const stepper = this.withRoom(this.stepper ?? this.adopt(checked, design));
+      const read = batch.open(stepper, this.room);
       const classWeights = new Map(Object.entries(options.classWeights ?? {}));
       for (let i = 0; i < y.length; i++) {
         const weight = (weights?.[i] ?? 1) * (classWeights.size ? (classWeights.get(String(y[i])) ?? 1) : 1);
-        descent.step(read(i), targetOf(y[i], descent.state, options), weight, offsets?.[i] ?? 0);
+        stepper.step(read(i), targetOf(y[i], stepper.state, options), weight, offsets?.[i] ?? 0);
       }
-      this.publish(descent.state);
+      this.publish(stepper.state);
     }
     return { used: y.length, dropped };
   }
 
   /** The last refusals. Returns the state, which is a new one for the first batch. */
-  private check(batch: Batch): State {
-    const { y, weights, offsets, columns, place, design } = batch;
-    const { options, descent } = this;
+  private check(batch: LearnerBatch): LearnerState {
+    const { y, weights, offsets, columns, locate, design } = batch;
+    const { options, stepper } = this;
     const needsOffset = !design && !!offsets;
-    const state = descent?.state ?? { ...emptyState(firstKind(batch, options), 0), needsOffset };
+    const state = stepper?.state ?? { ...emptyState(firstKind(batch, options), 0), needsOffset };
     try {
       if (design) checkWidth(columns);
-      checkSizes("The weight", place, weights);
-      checkSizes("The offset", place, offsets);
-      checkSizes("The outcome", place, y);
+      checkSizes("The weight", locate, weights);
+      checkSizes("The offset", locate, offsets);
+      checkSizes("The outcome", locate, y);
       checkOutcomes(batch, state, options);
     } catch (error) {
       batch.undo?.();
       throw error;
     }
     if (state.needsOffset !== needsOffset)
-      refuseData(`The learner has had ${needsOffset ? "no" : "an"} offset so far; give one always or never.`);
-    if (descent) return state;
+      refuseData(`The learner has had ${needsOffset ? "no" : "an"} offset so far.`, "give one always or never");
+    if (stepper) return state;
     // Only now is it known that the columns are few enough to make room for.
-    const lines = state.kind === "multinomial" ? [] : [emptyLine(columns, Boolean(options.l1))];
+    const lines = state.kind === "multinomial" ? [] : [emptyPredictor(columns, Boolean(options.l1))];
     return { ...emptyState(state.kind, columns), needsOffset, lines };
   }
 
   /** Goes on from a state whose columns have this much room. */
-  private adopt(state: State, design: Design | undefined, room = sizesOf(design)): Descent {
+  private adopt(state: LearnerState, design: Design | undefined, room = sizesOf(design)): Stepper {
     this.parameters.design = design;
     this.room = room;
-    const isText = design && markColumns(design, room, (v) => design.variables[v].words);
-    this.descent = new Descent(state, this.options, isText);
-    return this.descent;
+    const isText = design && markColumns(design, room, (v) => termOf(design.variables[v]).variation === "words");
+    this.stepper = new Stepper(state, this.options, isText);
+    return this.stepper;
   }
 
-  /** The descent, or a new one if the design has outgrown its columns. */
-  private withRoom(descent: Descent): Descent {
+  /** The stepper, or a new one if the design has outgrown its columns. */
+  private withRoom(stepper: Stepper): Stepper {
     const { design } = this.parameters;
     const room = roomFor(sizesOf(design), this.room);
     return room.some((size, v) => size !== this.room[v])
-      ? this.adopt(this.laidOut(descent.state, room), design, room)
-      : descent;
+      ? this.adopt(this.laidOut(stepper.state, room), design, room)
+      : stepper;
   }
 
   /** The state with another amount of room for each variable. */
-  private laidOut(state: State, room: number[]): State {
+  private laidOut(state: LearnerState, room: number[]): LearnerState {
     const { design } = this.parameters;
     if (!design) return state;
-    const places = placesUnder(design, this.room, room);
-    return moveColumns(state, places, widthOf(design.terms, room), Boolean(this.options.l1));
+    const indices = indicesUnder(design, this.room, room);
+    return moveColumns(state, indices, widthOf(design.terms, room), Boolean(this.options.l1));
   }
 
-  /** Shows the scorer the state, but for the slopes. */
-  private publish({ kind, link, levels, event, needsOffset, lines, counts }: State): void {
+  /** Shows the scorer the state, but for the coefficients. */
+  private publish({ kind, link, levels, event, needsOffset, lines, counts }: LearnerState): void {
     const { design } = this.parameters;
+    // A softmax over one class says all that is known so far.
+    const model = levels.length === 1 ? "multinomial" : kind;
     Object.assign(this.parameters, {
-      // A softmax over one class says all that is known so far.
-      kind: levels.length === 1 ? "multinomial" : kind,
-      link,
+      model,
+      family: FAMILIES[model].create({ levels: levels.length, link: LINKS[link] }),
       levels,
-      event,
+      event: model === "binary" ? event : undefined,
       columns: design ? widthOf(design.terms, sizesOf(design)) : counts.length,
       intercepts: Float64Array.from(lines, (line) => line.intercept),
       needsOffset,
       fillsZeros: this.options.missing === "zero",
-    } satisfies Omit<Parameters, "coefficients">);
+    } satisfies Omit<ModelParameters, "coefficients">);
   }
 
-  private slopes(): Slopes {
-    if (!this.descent) throw new FastlogitError("invalid-model", "The learner has seen no rows; call update first.");
-    const { lines, counts } = this.descent.state;
+  private bufferedCoefficients(): Coefficients {
+    if (!this.stepper) refuse("invalid-model", "The learner has seen no rows.", "call update first");
+    const { lines, counts } = this.stepper.state;
     if (this.buffer.length !== lines.length * counts.length)
       this.buffer = new Float64Array(lines.length * counts.length);
     return { columns: counts.length, coefficients: this.buffer, fillsZeros: this.parameters.fillsZeros };
   }
 
   private refresh(columns: ArrayLike<number> | undefined, count: number): void {
-    const descent = this.descent as Descent;
-    const { lines, counts } = descent.state;
+    const stepper = this.stepper as Stepper;
+    const { lines, counts } = stepper.state;
     for (let c = 0; c < lines.length; c++) {
       for (let k = 0; k < count; k++) {
         const column = columns ? columns[k] : k;
-        this.buffer[c * counts.length + column] = descent.slope(lines[c], column);
+        this.buffer[c * counts.length + column] = stepper.coefficient(lines[c], column);
       }
     }
   }
 
-  private allSlopes(): Float64Array {
-    const { descent } = this;
-    if (!descent) return new Float64Array(0);
+  private allCoefficients(): Float64Array {
+    const { stepper } = this;
+    if (!stepper) return new Float64Array(0);
     const { columns, design } = this.parameters;
-    const { lines } = descent.state;
-    const places = design ? placesUnder(design, sizesOf(design), this.room) : range(columns);
-    return tabulate(lines.length * columns, (k) => descent.slope(lines[Math.floor(k / columns)], places[k % columns]));
+    const { lines } = stepper.state;
+    const indices = design ? indicesUnder(design, sizesOf(design), this.room) : range(columns);
+    return tabulate(lines.length * columns, (k) =>
+      stepper.coefficient(lines[Math.floor(k / columns)], indices[k % columns]),
+    );
   }
 }
 
@@ -211,6 +222,6 @@ export function createLearner<L extends Label = Label>(from?: LearnerOptions | s
   }
   const options = structuredClone(checkOptions(learnerOptions, from));
   checkForShape(options, options.formula !== undefined);
-  checkForKind(options, options.model ?? "binary", { hasOffset: false, intercept: true, outcomeName: "" });
+  checkForFamily(options, options.model ?? "binary", { hasOffset: false, intercept: true, outcomeName: "" });
   return new Learner<L>({ options });
 }

@@ -1,42 +1,40 @@
-import { log } from "../core/elementary.js";
-import { TAILS } from "../scoring/links.js";
-import { writeProbabilities } from "../scoring/probabilities.js";
-import type { State } from "./state.js";
+import { writeSoftmax } from "../core/logistic.js";
+import { logit } from "../families/links/logit.js";
+import { LINKS } from "../families/links/registry.js";
+import type { LearnerState } from "./state.js";
 
 /** Within this range no link's tail underflows. */
-const LARGEST_SCORE = 6;
-const HALF_STEP = 1e-4;
+const LARGEST_ETA = 6;
 
 /**
- * Writes the loss's slope and its expected curvature in each score. `target` is a linear model's outcome, 1 or 0 for a
- * binary model's event or its absence, or the place of a class.
+ * Writes the loss's derivative and its expected curvature by each linear predictor. `target` is a linear model's outcome,
+ * 1 or 0 for a binary model's event or its absence, or the index of a class.
  */
 export function writeDerivatives(
-  { kind, link }: State,
-  scores: Float64Array,
+  { kind, link: linkName }: LearnerState,
+  eta: Float64Array,
   target: number,
   gradients: Float64Array,
   curvatures: Float64Array,
 ): void {
+  const link = LINKS[linkName];
   if (kind === "linear") {
-    gradients[0] = scores[0] - target;
+    gradients[0] = eta[0] - target;
     curvatures[0] = 1;
   } else if (kind === "multinomial") {
-    writeProbabilities(kind, link, scores, scores, gradients, 0);
-    for (let c = 0; c < scores.length; c++) curvatures[c] = gradients[c] * (1 - gradients[c]);
+    writeSoftmax(eta, gradients, 0);
+    for (let c = 0; c < eta.length; c++) curvatures[c] = gradients[c] * (1 - gradients[c]);
     gradients[target] -= 1;
-  } else if (link === "logit") {
-    const probability = TAILS.logit[0](scores[0]);
+  } else if (link === logit) {
+    const probability = link.inverse(eta[0]);
     gradients[0] = probability - target;
     curvatures[0] = probability * (1 - probability);
   } else {
-    // The scorer's links have no densities. A central difference is exact to eight digits, far beyond a step's noise.
-    const score = Math.max(-LARGEST_SCORE, Math.min(LARGEST_SCORE, scores[0]));
-    const logSlope = (tail: (x: number) => number, x: number): number =>
-      log(tail(x + HALF_STEP) / tail(x - HALF_STEP)) / (2 * HALF_STEP);
-    const rise = logSlope(TAILS[link][0], score);
-    const fall = logSlope(TAILS[link][1], -score);
-    gradients[0] = target ? -rise : fall;
-    curvatures[0] = rise * fall;
+    const bounded = Math.max(-LARGEST_ETA, Math.min(LARGEST_ETA, eta[0]));
+    const density = link.derivative(bounded);
+    const eventHazard = density / link.inverse(bounded);
+    const otherHazard = density / link.complement(bounded);
+    gradients[0] = target ? -eventHazard : otherHazard;
+    curvatures[0] = eventHazard * otherHazard;
   }
 }

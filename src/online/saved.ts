@@ -1,24 +1,28 @@
 // A learner's state as JSON, and the state that a saved learner or a fitted model starts from.
-import { FastlogitError } from "../core/error.js";
+import * as v from "valibot";
+import { refuse } from "../core/error.js";
 import { checkOptions } from "../core/options.js";
+import { quoteList } from "../core/wording.js";
 import type { Design } from "../design/design.js";
-import type { Parameters } from "../model/parameters.js";
-import { isArrayOf, parseSaved, refuseSaved, restoreParameters, type SavedModel } from "../model/saved-parameters.js";
+import type { FamilyName } from "../families/registry.js";
+import type { ModelParameters } from "../model/parameters.js";
+import { type SavedModel, savedLink } from "../model/saved-form.js";
+import { parseSaved, refuseSaved, restoreParameters } from "../model/saved-parameters.js";
 import type { Summary } from "../results/summary.js";
 import { MOST_WHITENED } from "./moments.js";
-import { type LearnerOptions, learnerOptions } from "./options.js";
-import { emptyLine, emptyMoments, emptyState, type State } from "./state.js";
+import { LEARNER_MODELS, type LearnerOptions, learnerOptions } from "./options.js";
+import { emptyMoments, emptyPredictor, emptyState, type LearnerState } from "./state.js";
 
 /** A saved model that `createLearner` can also resume. Before the first row it holds only `format` and `learner`. */
 export interface SavedLearner extends Partial<SavedModel> {
-  format: SavedModel["format"];
+  format: number;
   learner: { options: LearnerOptions; state?: unknown };
 }
 
 /** Where a learner begins. */
-export interface Start {
+export interface LearnerStart {
   options: LearnerOptions;
-  state?: State | undefined;
+  state?: LearnerState | undefined;
   design?: Design | undefined;
 }
 
@@ -48,7 +52,7 @@ export function packState(part: unknown): unknown {
   return Object.fromEntries(Object.entries(part).map(([key, value]) => [key, packState(value)]));
 }
 
-const refuseState = (): never => refuseSaved("learner state");
+const refuseState = (): never => refuseSaved("learner.state", "the state of a learner with these columns and levels");
 
 /** Writes a packed vector into one of zeros, whose length it must have. */
 function unpack(packed: unknown, values: Float64Array, checked: (value: unknown) => number): void {
@@ -77,19 +81,22 @@ function fill<T extends object>(blank: T, saved: T): T {
   return blank;
 }
 
+const isLearnable = (model: FamilyName): model is LearnerState["kind"] =>
+  (LEARNER_MODELS as readonly string[]).includes(model);
+
 function resumedState(
-  saved: State,
-  { kind, link, levels, columns, needsOffset }: Parameters,
+  saved: LearnerState,
+  { model: kind, family, levels, columns, needsOffset }: ModelParameters,
   hasLasso: boolean,
-): State {
+): LearnerState {
   const dense = saved.moments?.columns;
   const isColumn = (column: number, k: number): boolean =>
     Number.isInteger(column) && column >= 0 && column < columns && !(column <= dense[k - 1]);
   const isWhitened = saved.moments?.factor?.length > 0;
   if (
     !(saved.kind === kind || (saved.kind === "binary" && levels.length === 1)) ||
-    !isArrayOf(saved.lines, Boolean, saved.kind === "multinomial" ? levels.length : 1) ||
-    !isArrayOf(dense, isColumn) ||
+    !v.is(v.pipe(v.array(v.object({})), v.length(saved.kind === "multinomial" ? levels.length : 1)), saved.lines) ||
+    !(Array.isArray(dense) && dense.every(isColumn)) ||
     (isWhitened && dense.length > MOST_WHITENED) ||
     ![0, 1].includes(saved.event)
   ) {
@@ -97,17 +104,28 @@ function resumedState(
   }
   const moments = fill(emptyMoments([...dense], isWhitened), saved.moments);
   if (isWhitened && dense.some((_, k) => !(moments.factor[k * dense.length + k] > 0))) refuseState();
-  const lines = saved.lines.map((line) => fill(emptyLine(columns, hasLasso, line.prior > 0), line));
-  return { ...fill(emptyState(saved.kind, columns), saved), link, levels: [...levels], needsOffset, lines, moments };
+  const lines = saved.lines.map((line) => fill(emptyPredictor(columns, hasLasso, line.prior > 0), line));
+  return {
+    ...fill(emptyState(saved.kind, columns), saved),
+    link: savedLink(family),
+    levels: [...levels],
+    needsOffset,
+    lines,
+    moments,
+  };
 }
 
-function fittedStart(parameters: Parameters, { summary, hasIntercept }: Fitted): Start {
-  const { kind, link, levels, event, columns, intercepts, coefficients, needsOffset, design } = parameters;
-  if (kind === "ordinal") {
-    throw new FastlogitError("invalid-model", "A learner cannot go on from an ordinal model; fit a multinomial one.");
-  }
+function fittedStart(parameters: ModelParameters, { summary, hasIntercept }: Fitted): LearnerStart {
+  const { model: kind, family, levels, event = 1, columns, intercepts, coefficients, needsOffset, design } = parameters;
+  if (!isLearnable(kind))
+    refuse(
+      "invalid-model",
+      `A learner cannot go on from this ${kind} model.`,
+      `fit one of ${quoteList(LEARNER_MODELS)}`,
+    );
   const rows = summary?.cases?.used ?? 0;
-  if (!summary || !(rows > 0 && rows < Infinity) || typeof hasIntercept !== "boolean") refuseSaved("summary");
+  if (!summary || !(rows > 0 && rows < Infinity) || typeof hasIntercept !== "boolean")
+    refuseSaved("summary", "that of a fit, with the number of its rows");
   const { formula, penalty, weights, classWeights } = summary;
   const options = checkOptions(learnerOptions, {
     ...penalty,
@@ -120,29 +138,33 @@ function fittedStart(parameters: Parameters, { summary, hasIntercept }: Fitted):
   });
   const lines = Array.from(intercepts, (intercept, c) => {
     const start = coefficients.slice(c * columns, (c + 1) * columns);
-    return { ...emptyLine(columns, Boolean(options.l1)), intercept, slopes: start.slice(), start, prior: rows };
+    return { ...emptyPredictor(columns, Boolean(options.l1)), intercept, slopes: start.slice(), start, prior: rows };
   });
   const state = {
     ...emptyState(kind, columns),
-    link,
+    link: savedLink(family),
     levels: [...levels],
     needsOffset,
     lines,
-    event: kind === "binary" ? event : 1,
+    event,
   };
   return { options, state };
 }
 
 /** Reads a saved learner, or a fitted model or its saved form. Nothing of the source is shared with the result. */
-export function startFrom(source: unknown): Start {
+export function startFrom(source: unknown): LearnerStart {
   const saved: SavedModel & Partial<SavedLearner> & Fitted = parseSaved(source);
   const { learner } = saved;
   const options = checkOptions(learnerOptions, learner?.options);
   if (learner && !learner.state && saved.kind === undefined) return { options };
   const parameters = restoreParameters(saved);
   const start = learner
-    ? { options, state: resumedState((learner.state ?? refuseState()) as State, parameters, Boolean(options.l1)) }
+    ? {
+        options,
+        state: resumedState((learner.state ?? refuseState()) as LearnerState, parameters, Boolean(options.l1)),
+      }
     : fittedStart(parameters, saved);
-  if ((start.options.formula === undefined) !== (parameters.design === undefined)) refuseSaved("formula");
+  if ((start.options.formula === undefined) !== (parameters.design === undefined))
+    refuseSaved("design", "one exactly if there is a formula");
   return { ...start, design: parameters.design };
 }

@@ -1,9 +1,10 @@
-// All that a learner remembers of the rows that it has seen. It is plain data, so that saving it loses nothing.
+// All that a learner remembers of the rows that it has seen. It is plain data, so that saving it loses nothing,
+// and its keys are those of the saved format: a "line" is a linear predictor, and its "slopes" are its coefficients.
 import type { Label } from "../core/data.js";
-import type { Link } from "../scoring/links.js";
+import type { LinkName } from "../families/links/registry.js";
 
 /** One linear predictor: the only one, or one class's. */
-export interface Line {
+export interface PredictorState {
   intercept: number;
   slopes: Float64Array;
   /** The curvature of the loss, summed over all rows, and over the rows that store each sparse column. */
@@ -12,7 +13,7 @@ export interface Line {
   /** The rows of the fit that the line comes from, and that fit's slopes. 0 and empty without one. */
   prior: number;
   start: Float64Array;
-  /** The lasso's shrinkage of each slope: all that was due, and the signed sum of what was applied. Empty without `l1`. */
+  /** The lasso's shrinkage of each coefficient: all that was due, and the signed sum of what was applied. Empty without `l1`. */
   due: Float64Array;
   applied: Float64Array;
 }
@@ -28,15 +29,15 @@ export interface Moments {
 }
 
 /** What the steps read and write. */
-export interface State {
+export interface LearnerState {
   /** A classifier is `binary` until it meets a third class. */
   kind: "binary" | "multinomial" | "linear";
-  link: Link;
+  link: LinkName;
   levels: Label[];
-  /** Binary: the event's place in `levels`. It is 1 while only the other level has come. */
+  /** Binary: the event's index in `levels`. It is 1 while only the other level has come. */
   event: number;
   needsOffset: boolean;
-  lines: Line[];
+  lines: PredictorState[];
   moments: Moments;
   rows: number;
   /** Sums over rows: of weights, of weights relative to their mean so far, and of values that are not 0. */
@@ -54,7 +55,7 @@ export interface State {
 const zeros = (length: number): Float64Array => new Float64Array(length);
 
 /** A line at zero. */
-export function emptyLine(columns: number, hasLasso: boolean, hasStart = false): Line {
+export function emptyPredictor(columns: number, hasLasso: boolean, hasStart = false): PredictorState {
   return {
     intercept: 0,
     slopes: zeros(columns),
@@ -75,7 +76,7 @@ export function emptyMoments(columns: number[], keepsCovariances: boolean): Mome
 }
 
 /** The state before the first row, without lines. */
-export function emptyState(kind: State["kind"], columns: number): State {
+export function emptyState(kind: LearnerState["kind"], columns: number): LearnerState {
   return {
     kind,
     link: "logit",
@@ -96,15 +97,15 @@ export function emptyState(kind: State["kind"], columns: number): State {
 }
 
 /** The rows of the fit that the learner comes from, or 0. A class that came later has none of its own. */
-export function priorRows({ lines }: State): number {
+export function priorRows({ lines }: LearnerState): number {
   return lines.reduce((most, line) => Math.max(most, line.prior), 0);
 }
 
-/** A copy of the state with `width` columns, in which column j lies at `places[j]`, or nowhere if that is -1. */
-export function moveColumns(state: State, places: Int32Array, width: number, hasLasso: boolean): State {
+/** A copy of the state with `width` columns, in which column j lies at `indices[j]`, or nowhere if that is -1. */
+export function moveColumns(state: LearnerState, indices: Int32Array, width: number, hasLasso: boolean): LearnerState {
   const move = (values: Float64Array, isKept = true): Float64Array => {
     const moved = zeros(isKept ? width : 0);
-    for (let j = 0; j < values.length; j++) if (places[j] >= 0) moved[places[j]] = values[j];
+    for (let j = 0; j < values.length; j++) if (indices[j] >= 0) moved[indices[j]] = values[j];
     return moved;
   };
   return {
@@ -117,7 +118,7 @@ export function moveColumns(state: State, places: Int32Array, width: number, has
       due: move(line.due, hasLasso),
       applied: move(line.applied, hasLasso),
     })),
-    moments: { ...state.moments, columns: state.moments.columns.map((column) => places[column]) },
+    moments: { ...state.moments, columns: state.moments.columns.map((column) => indices[column]) },
     counts: move(state.counts),
     squares: move(state.squares),
     settled: move(state.settled),

@@ -3,7 +3,7 @@
 import { writeDerivatives } from "./loss.js";
 import { addRow, MOST_WHITENED, selectMoments, writeDirection, YOUNG_ROWS } from "./moments.js";
 import type { LearnerOptions } from "./options.js";
-import { emptyMoments, type Line, priorRows, type State } from "./state.js";
+import { emptyMoments, type LearnerState, type PredictorState, priorRows } from "./state.js";
 
 /** One row's values and their columns, none of them twice. Without `indices`, value j is column j. */
 export interface Row {
@@ -19,15 +19,15 @@ const WHITENED_BOOST = 6;
 const DIAGONAL_BOOST = 25;
 /** The curvature that every column starts with: one row's, at a probability of a half. */
 const FIRST_CURVATURE = 0.25;
-/** A confident mistake has no curvature to damp it, so a row may move a classifier's score only this far. */
+/** A confident mistake has no curvature to damp it, so a row may move a classifier's linear predictor only this far. */
 const LONGEST_MOVE = 4;
-/** The common factor on all scores: its boost, its first curvature, and the most that one row changes it by. */
-const STRETCH = { boost: 3, firstCurvature: 20, largestChange: 0.1 };
+/** The common factor on all linear predictors: its boost, its first curvature, and the most that one row changes it by. */
+const COMMON_FACTOR = { boost: 3, firstCurvature: 20, largestChange: 0.1 };
 /** Dividing by a smaller mean square could overflow, so such a column counts as constant. */
 const SMALLEST_SQUARE = 1e-250;
 
 /** Takes steps on a state, in place. Make a new one whenever the state's columns have moved. */
-export class Descent {
+export class Stepper {
   private readonly l1: number;
   private readonly l2: number;
   private readonly isPenalised: boolean;
@@ -38,13 +38,13 @@ export class Descent {
   private readonly sparseColumns: number[] = [];
   private readonly sparseValues: number[] = [];
   private readonly sparseSteps: number[] = [];
-  private scores = new Float64Array(0);
+  private eta = new Float64Array(0);
   private gradients = new Float64Array(0);
   private curvatures = new Float64Array(0);
 
   /** `isText` says which columns `standardize` leaves alone. */
   constructor(
-    readonly state: State,
+    readonly state: LearnerState,
     private readonly options: LearnerOptions,
     private readonly isText: boolean[] = [],
   ) {
@@ -82,11 +82,11 @@ export class Descent {
     });
   }
 
-  /** A slope with the penalty that it still owes. Reading it changes nothing. */
-  slope(line: Line, column: number): number {
+  /** A coefficient with the penalty that it still owes. Reading it changes nothing. */
+  coefficient(line: PredictorState, column: number): number {
     return this.state.settled[column] === this.state.time
       ? line.slopes[column]
-      : this.settledSlope(line, column, false);
+      : this.settledCoefficient(line, column, false);
   }
 
   /** Learns from one row. */
@@ -104,30 +104,30 @@ export class Descent {
     if (state.rows === 1 && state.kind === "linear" && hasIntercept && !lines[0].prior) {
       lines[0].intercept = target - offset;
     }
-    if (this.scores.length !== lines.length) {
-      [this.scores, this.gradients, this.curvatures] = [0, 1, 2].map(() => new Float64Array(lines.length));
+    if (this.eta.length !== lines.length) {
+      [this.eta, this.gradients, this.curvatures] = [0, 1, 2].map(() => new Float64Array(lines.length));
     }
-    for (let c = 0; c < lines.length; c++) this.scores[c] = this.score(lines[c], sparseCount) + offset;
-    writeDerivatives(state, this.scores, target, this.gradients, this.curvatures);
-    for (let c = 0; c < lines.length; c++) this.move(c, share, leverage, sparseCount);
-    if (state.kind !== "linear" && !this.isPenalised && sparseCount === 0) this.stretch(share, offset);
+    for (let c = 0; c < lines.length; c++) this.eta[c] = this.linearPredictor(lines[c], sparseCount) + offset;
+    writeDerivatives(state, this.eta, target, this.gradients, this.curvatures);
+    for (let c = 0; c < lines.length; c++) this.stepPredictor(c, share, leverage, sparseCount);
+    if (state.kind !== "linear" && !this.isPenalised && sparseCount === 0) this.rescaleAll(share, offset);
     state.time += share;
   }
 
   /**
-   * A Newton step on one factor that multiplies all scores. Where classes are far apart, the loss is far flatter along
-   * the slopes than across them, and ordinary steps would take too long to make the slopes steep enough.
+   * A Newton step on one factor that multiplies all linear predictors. Where classes are far apart, the loss is far flatter along
+   * the coefficients than across them, and ordinary steps would take too long to make the coefficients steep enough.
    */
-  private stretch(share: number, offset: number): void {
-    const { state, scores, gradients } = this;
+  private rescaleAll(share: number, offset: number): void {
+    const { state, eta, gradients } = this;
     const { columns } = state.moments;
     let gradient = 0;
-    for (let c = 0; c < scores.length; c++) gradient += gradients[c] * (scores[c] - offset);
+    for (let c = 0; c < eta.length; c++) gradient += gradients[c] * (eta[c] - offset);
     // The squared gradient estimates the curvature. The cap keeps one outlier from ending these steps.
-    state.stretchCurvature += share * Math.min(gradient * gradient, STRETCH.firstCurvature);
-    const total = (state.stretchCurvature + STRETCH.firstCurvature) * (1 + priorRows(state) / state.rows);
-    const change = (-STRETCH.boost * share * gradient) / total;
-    const factor = 1 + Math.sign(change) * Math.min(Math.abs(change), STRETCH.largestChange);
+    state.stretchCurvature += share * Math.min(gradient * gradient, COMMON_FACTOR.firstCurvature);
+    const total = (state.stretchCurvature + COMMON_FACTOR.firstCurvature) * (1 + priorRows(state) / state.rows);
+    const change = (-COMMON_FACTOR.boost * share * gradient) / total;
+    const factor = 1 + Math.sign(change) * Math.min(Math.abs(change), COMMON_FACTOR.largestChange);
     for (const line of state.lines) {
       line.intercept *= factor;
       for (let k = 0; k < columns.length; k++) line.slopes[columns[k]] *= factor;
@@ -164,15 +164,15 @@ export class Descent {
     const { counts, squares, settled, time, lines } = this.state;
     const before = squares[column];
     for (let c = 0; this.isPenalised && c < lines.length; c++)
-      lines[c].slopes[column] = this.settledSlope(lines[c], column, true);
+      lines[c].slopes[column] = this.settledCoefficient(lines[c], column, true);
     settled[column] = time;
     const after = before + (value * value - before) / ++counts[column];
     squares[column] = counts[column] > YOUNG_ROWS ? Math.min(after, 2 * before) : after;
     if (before > 0 && squares[column] > 2 * before) this.rescale(column, Math.sqrt(before / after), 0);
   }
 
-  /** A slope after the penalty that has come due since its sparse column last occurred. */
-  private settledSlope(line: Line, column: number, isRecorded: boolean): number {
+  /** A coefficient after the penalty that has come due since its sparse column last occurred. */
+  private settledCoefficient(line: PredictorState, column: number, isRecorded: boolean): number {
     const { counts, squares, settled, time, rows } = this.state;
     if (!this.isPenalised || !counts[column]) return line.slopes[column];
     const step = this.sparseStep(line, column) * (time - settled[column]);
@@ -192,28 +192,28 @@ export class Descent {
     }
   }
 
-  private score({ intercept, slopes }: Line, sparseCount: number): number {
+  private linearPredictor({ intercept, slopes }: PredictorState, sparseCount: number): number {
     const { dense, sparseColumns, sparseValues } = this;
     const { columns } = this.state.moments;
-    let score = intercept;
-    for (let k = 0; k < dense.length; k++) score += slopes[columns[k]] * dense[k];
-    for (let k = 0; k < sparseCount; k++) score += slopes[sparseColumns[k]] * sparseValues[k];
-    return score;
+    let total = intercept;
+    for (let k = 0; k < dense.length; k++) total += slopes[columns[k]] * dense[k];
+    for (let k = 0; k < sparseCount; k++) total += slopes[sparseColumns[k]] * sparseValues[k];
+    return total;
   }
 
   /** The step on a standardised column. A fit's rows are taken to have had the curvature that the new ones have. */
-  private rate(line: Line, curvature: number, boost: number): number {
+  private rate(line: PredictorState, curvature: number, boost: number): number {
     const { rows, stored } = this.state;
     const total = curvature + FIRST_CURVATURE;
     return 1 / (Math.sqrt(total * (1 + stored / rows)) / EARLY_RATE + total / boost + (total * line.prior) / rows);
   }
 
-  private sparseStep(line: Line, column: number): number {
+  private sparseStep(line: PredictorState, column: number): number {
     const square = this.state.squares[column];
     return square > SMALLEST_SQUARE ? this.rate(line, line.curvatures[column], DIAGONAL_BOOST) / square : 0;
   }
 
-  private move(c: number, share: number, leverage: number, sparseCount: number): void {
+  private stepPredictor(c: number, share: number, leverage: number, sparseCount: number): void {
     const { state, direction, sparseColumns, sparseValues, sparseSteps } = this;
     const { columns, means, variances, factor } = state.moments;
     const line = state.lines[c];
@@ -222,25 +222,25 @@ export class Descent {
     const curvature = this.curvatures[c];
     const constant = this.options.intercept === false ? 0 : 1;
     const rate = this.rate(line, line.curvature, factor.length ? WHITENED_BOOST : DIAGONAL_BOOST);
-    // How far a unit of gradient would move this row's own score.
+    // How far a unit of gradient would move this row's own linear predictor.
     let reach = rate * (constant + leverage);
     for (let k = 0; k < sparseCount; k++) {
       sparseSteps[k] = this.sparseStep(line, sparseColumns[k]) * sparseValues[k];
       reach += sparseSteps[k] * sparseValues[k];
     }
     // An implicit step (Toulis and Airoldi 2017), to first order: it cannot overshoot, whatever the row.
-    let push = (-share * gradient) / (1 + share * curvature * reach);
+    let move = (-share * gradient) / (1 + share * curvature * reach);
     const isLinear = state.kind === "linear";
-    if (!isLinear && Math.abs(push) * reach > LONGEST_MOVE) push = (Math.sign(push) * LONGEST_MOVE) / reach;
+    if (!isLinear && Math.abs(move) * reach > LONGEST_MOVE) move = (Math.sign(move) * LONGEST_MOVE) / reach;
 
-    let shift = rate * push * constant;
+    let shift = rate * move * constant;
     for (let k = 0; k < columns.length; k++) {
       const before = slopes[columns[k]];
-      slopes[columns[k]] += rate * push * direction[k];
+      slopes[columns[k]] += rate * move * direction[k];
       if (this.isPenalised && variances[k] > SMALLEST_SQUARE) {
         slopes[columns[k]] = this.shrunk(line, columns[k], (rate * share) / variances[k], variances[k], true);
       }
-      // Slopes turn about the columns' means.
+      // Coefficients turn about the columns' means.
       shift -= (slopes[columns[k]] - before) * means[k];
     }
     line.intercept += shift;
@@ -248,25 +248,25 @@ export class Descent {
     const gain = share * (isLinear ? 1 : (curvature + Math.min(gradient * gradient, 1)) / 2);
     line.curvature += gain;
     for (let k = 0; k < sparseCount; k++) {
-      slopes[sparseColumns[k]] += push * sparseSteps[k];
+      slopes[sparseColumns[k]] += move * sparseSteps[k];
       line.curvatures[sparseColumns[k]] += gain;
     }
   }
 
-  /** A slope after a proximal step. The lasso's is cumulative (Tsuruoka, Tsujii and Ananiadou 2009), so zeros hold. */
-  private shrunk(line: Line, column: number, step: number, variance: number, isRecorded: boolean): number {
+  /** A coefficient after a proximal step. The lasso's is cumulative (Tsuruoka, Tsujii and Ananiadou 2009), so zeros hold. */
+  private shrunk(line: PredictorState, column: number, step: number, variance: number, isRecorded: boolean): number {
     const square = this.options.standardize && !this.isText[column] ? variance : 1;
-    let slope = line.slopes[column];
+    let coefficient = line.slopes[column];
     if (this.l1 > 0) {
       const due = line.due[column] + step * this.l1 * Math.sqrt(square);
-      const sign = Math.sign(slope);
-      const change = -sign * Math.min(Math.abs(slope), due + sign * line.applied[column]);
-      slope += change;
+      const sign = Math.sign(coefficient);
+      const change = -sign * Math.min(Math.abs(coefficient), due + sign * line.applied[column]);
+      coefficient += change;
       if (isRecorded) {
         line.due[column] = due;
         line.applied[column] += change;
       }
     }
-    return slope / (1 + step * this.l2 * square);
+    return coefficient / (1 + step * this.l2 * square);
   }
 }

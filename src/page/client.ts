@@ -1,6 +1,6 @@
 import code from "page:worker";
 import type { Progress } from "fastlogit";
-import type { Refusal, Reply, Request } from "./protocol.js";
+import type { Refusal, Reply, Request } from "./messages.js";
 import type { Jobs } from "./worker/jobs.js";
 
 /** What a job rejects with when it is cancelled. */

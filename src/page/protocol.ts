@@ -1,7 +1,6 @@
-// What the page and its worker say to each other.
-import type { FitOptions, Progress } from "fastlogit";
+// The data that the page and its worker hand to each other.
+import type { FitOptions } from "fastlogit";
 import type { ReadOptions } from "fastlogit/io";
-import type { Jobs } from "./worker/jobs.js";
 
 /** A file and how to read it. The id is new whenever either changes, so a worker knows when to read again. */
 export interface Source {
@@ -35,19 +34,3 @@ export interface Analysis {
   formula: string;
   options: FitOptions;
 }
-
-/** Asks for one job. */
-export interface Request {
-  id: number;
-  job: keyof Jobs;
-  input: unknown;
-}
-
-/** Why a job failed. A workbook's refusal lists the sheets to choose from. */
-export interface Refusal {
-  refusal: string;
-  sheets: readonly string[];
-}
-
-/** Any number of progress reports, and then a result or a refusal. */
-export type Reply = { id: number } & ({ progress: Progress } | { result: unknown } | Refusal);

@@ -1,11 +1,11 @@
 // The door for `{ x, y, weights, offset }`.
 import type { Label, MatrixInput } from "../core/data.js";
-import { FastlogitError, refuseData } from "../core/error.js";
+import { refuse, refuseData } from "../core/error.js";
 import { countMissing, isList } from "../core/rows.js";
 import { dot, indicesWhere, pick } from "../core/vectors.js";
-import { quote } from "../core/wording.js";
+import { phrase, quote, rowAt, useOption } from "../core/wording.js";
 import type { Matrix } from "../matrix/matrix.js";
-import type { Summary } from "../results/summary.js";
+import type { CaseCounts } from "../results/summary.js";
 import type { FitOptions } from "./options.js";
 
 /** Unnamed predictors, and what belongs to each of their rows. */
@@ -24,9 +24,10 @@ export interface UsableRows {
   y: ArrayLike<Label>;
   weights: Float64Array | undefined;
   offsets: Float64Array | undefined;
-  cases: Summary["cases"];
+  cases: CaseCounts;
 }
 
+/** Refuses what is not `{ x, y, weights, offset }`. */
 export function checkKeys(data: Arrays): void {
   if (typeof data !== "object" || data === null || !("x" in data && "y" in data)) {
     refuseData(
@@ -36,12 +37,14 @@ export function checkKeys(data: Arrays): void {
   const unknown = Object.keys(data).find((key) => !["x", "y", "weights", "offset"].includes(key));
   if (unknown)
     refuseData(
-      `The data has ${quote(unknown)}, but takes only x, y, weights and offset. Options go in the second argument.`,
+      `The data has ${quote(unknown)}, but takes only x, y, weights and offset.`,
+      "put options in the second argument",
     );
 }
 
+/** Refuses what is not an array with a value for each row. */
 export function checkLength(values: unknown, name: string, rows: number): void {
-  if (!isList(values)) refuseData(`${name} is ${quote(values)}; give an array with one value for each row.`);
+  if (!isList(values)) refuseData(`${name} is ${quote(values)}.`, "give an array with one value for each row");
   if (values.length !== rows) refuseData(`${name} has ${values.length} values, but x has ${rows} rows.`);
 }
 
@@ -61,8 +64,10 @@ function numbersOf(
   for (let i = 0; i < rows; i++) {
     const value = values[i] ?? NaN;
     if (Number.isNaN(value)) gaps.set(i, noun.toLowerCase());
-    else if (!Number.isFinite(value)) refuseData(`${noun} in row ${i + 1} is ${quote(value)}; use a finite number.`);
-    else if (value < 0 && name === "weights") refuseData(`Weight in row ${i + 1} is ${value}; use zero or more.`);
+    else if (!Number.isFinite(value))
+      refuseData(phrase`${noun} in ${rowAt(i)} is ${quote(value)}.`, "use a finite number");
+    else if (value < 0 && name === "weights")
+      refuseData(phrase`Weight in ${rowAt(i)} is ${value}.`, "use zero or more");
     numbers[i] = value;
   }
   return numbers;
@@ -80,15 +85,24 @@ function checkLabels(y: Arrays["y"], gaps: Gaps): void {
     }
     type ??= typeof value;
     if (typeof value !== type)
-      refuseData(`y in row ${i + 1} is ${quote(value)}, but earlier rows hold a ${type}; use one type throughout.`);
+      refuseData(
+        phrase`y in ${rowAt(i)} is ${quote(value)}, but earlier rows hold a ${type}.`,
+        "use one type throughout",
+      );
     if (!(type === "string" || type === "boolean" || Number.isFinite(value))) {
-      refuseData(`y in row ${i + 1} is ${quote(value)}; use a finite number, a string or a boolean.`);
+      refuseData(phrase`y in ${rowAt(i)} is ${quote(value)}.`, "use a finite number, a string or a boolean");
     }
   }
 }
 
-/** Looks at every value. Refuses infinite ones, and returns the rows with missing ones and the number of those. */
-export function scanPredictors(matrix: Matrix): { gaps: Gaps; cells: number } {
+/** The rows with a missing predictor, and the number of missing cells. */
+export interface PredictorScan {
+  gaps: Gaps;
+  cells: number;
+}
+
+/** Looks at every value, and refuses infinite ones. */
+export function scanPredictors(matrix: Matrix): PredictorScan {
   const reader = matrix.reader();
   const gaps: Gaps = new Map();
   let cells = 0;
@@ -108,25 +122,26 @@ export function usableRows(
   rows: number,
   missing: FitOptions["missing"],
   predictorGaps?: Gaps,
-  mayBeEmpty?: boolean,
 ): UsableRows {
   const gaps: Gaps = new Map(predictorGaps);
   checkLength(data.y, "y", rows);
   checkLabels(data.y, gaps);
   const weights = numbersOf(data.weights, "weights", rows, gaps);
   const offsets = numbersOf(data.offset, "offset", rows, gaps);
-  for (const [row, what] of missing === "error" ? gaps : []) {
-    throw new FastlogitError(
+  const [firstGap] = gaps;
+  if (missing === "error" && firstGap) {
+    const [row, what] = firstGap;
+    refuse(
       "missing-value",
-      `Row ${row + 1} has no value for ${what}. Fill it in, or set missing to "drop".`,
+      phrase`${rowAt(row)} has no value for ${what}.`,
+      "fill it in",
+      useOption("missing", "drop"),
     );
   }
   const cases = { used: rows - gaps.size, dropped: gaps.size };
   const y = data.y as ArrayLike<Label>;
   const kept =
     gaps.size || weights?.includes(0) ? indicesWhere(rows, (i) => !gaps.has(i) && weights?.[i] !== 0) : undefined;
-  if (!(mayBeEmpty || (kept?.length ?? rows)))
-    refuseData(rows ? "Every row has a missing value or a weight of 0." : "x has no rows.");
   if (!kept) return { kept, y, weights, offsets, cases };
   return {
     kept,
@@ -141,19 +156,10 @@ export function usableRows(
 export function cleanRows(
   data: Arrays,
   matrix: Matrix,
-  missing: FitOptions["missing"],
-  scan: ReturnType<typeof scanPredictors> | undefined,
-  gaps: [number, string][] = [],
-  mayBeEmpty?: boolean,
+  { missing, scan, gaps = new Map() }: { missing: FitOptions["missing"]; scan: PredictorScan | undefined; gaps?: Gaps },
 ): UsableRows & { matrix: Matrix } {
   const fills = missing === "zero";
-  const usable = usableRows(
-    data,
-    matrix.rows,
-    missing,
-    new Map([...(scan && !fills ? scan.gaps : []), ...gaps]),
-    mayBeEmpty,
-  );
+  const usable = usableRows(data, matrix.rows, missing, scan && !fills ? new Map([...scan.gaps, ...gaps]) : gaps);
   if (fills) usable.cases.filled = scan?.cells ?? 0;
   const whole = fills && scan ? matrix.zeroFilled() : matrix;
   return { ...usable, matrix: usable.kept ? whole.selectRows(usable.kept) : whole };

@@ -4,28 +4,32 @@ import { refuseData } from "../core/error.js";
 import { seededRandom } from "../core/random.js";
 import type { Table, TableInput } from "../core/table.js";
 import { sum, tabulate } from "../core/vectors.js";
-import { quote } from "../core/wording.js";
-import { checkColumns, labelsOf, namesOf, plainType, selectCases, sumOffsets } from "../design/cases.js";
+import { phrase, quote, rowAt } from "../core/wording.js";
+import { type ColumnType, checkColumns, labelsOf, namesOf, plainType, selectCases } from "../design/cases.js";
 import { openTable } from "../design/columns.js";
 import type { Design } from "../design/design.js";
-import { evaluate } from "../design/expression.js";
-import { specifyRoles } from "../design/formula/roles.js";
-import { inputOf } from "../design/inputs.js";
+import { readInputs, sumOffsets } from "../design/encoder.js";
+import { evaluateExpression } from "../design/expression.js";
+import { bindWithRoles } from "../design/formula/roles.js";
 import { buildMatrix } from "../design/matrix.js";
-import { isDeclaredFactor } from "../design/predictors.js";
+import { isDeclaredFactor } from "../design/terms/factor.js";
+import type { VariableSpec } from "../design/terms/term.js";
 import { toMatrix } from "../matrix/input.js";
+import type { Matrix } from "../matrix/matrix.js";
 import { productsSync } from "../matrix/passes.js";
-import { USE_LEARNER } from "../matrix/stream-refusal.js";
 import type { Dataset } from "../objectives/dataset.js";
-import type { Summary } from "../results/summary.js";
+import type { CaseCounts } from "../results/summary.js";
 import { type Arrays, checkKeys, cleanRows, scanPredictors } from "./arrays.js";
 import type { FitOptions } from "./options.js";
+import type { CheckedRows } from "./problem.js";
+import { arrayRows, designOptionsOf, tableRows } from "./rows.js";
+import type { UnsupportedJob } from "./stream-limits.js";
 
 /** The usable rows of a batch. They may borrow its arrays. */
 export interface Batch {
   /** The rows that it came with, usable or not. */
   length: number;
-  cases: Summary["cases"];
+  cases: CaseCounts;
   y: ArrayLike<Label>;
   weights: Float64Array | undefined;
   offsets: Float64Array | undefined;
@@ -34,22 +38,23 @@ export interface Batch {
   /** Columns that change if any used value does. */
   columns: ArrayLike<Cell>[];
   /** The used columns in which it has no value at all. */
-  blank?: string[];
+  blankColumns?: string[];
   /** A term that must be learnt from all rows at once, and what to do without it. */
-  obstacle?: [term: string, remedy?: string] | undefined;
+  unsupported?: UnsupportedJob | undefined;
   /** Checks each variable of the formula, and gives its labels if it may be a factor. */
-  factors?(): (ArrayLike<Label | null> | undefined)[];
+  factorLabels?(): (ArrayLike<Label | null> | undefined)[];
   /** A copy of one row, for `join`. */
   valuesOf(row: number): unknown[];
-  encode(design: Design): Pick<Dataset, "matrix" | "inputs">;
+  /** Its predictors. A table needs the design that the first pass has learnt. */
+  encode(design: Design | undefined): Pick<Dataset<Matrix>, "matrix" | "inputs">;
 }
 
 /** How the batches of one source are read. */
 export interface BatchReader<T> {
   /** Gives nothing for a batch without rows. Errors count rows from the batch's first. */
   read(data: T): Batch | undefined;
-  /** Copied rows as data in memory. */
-  join(rows: unknown[][]): T;
+  /** Copied rows as checked rows in memory. */
+  join(rows: unknown[][]): CheckedRows;
 }
 
 /** Makes a check that each named thing keeps the form that it first had. */
@@ -58,13 +63,17 @@ function formCheck(): (name: string, form: string) => void {
   return (name, form) => {
     const earlier = forms.get(name) ?? form;
     if (form !== earlier)
-      refuseData(`The batch from row 1 has ${quote(name)} as ${form}, not ${earlier} as before; keep one form.`);
+      refuseData(
+        phrase`The batch from ${rowAt(0)} has ${quote(name)} as ${form}, not ${earlier} as before.`,
+        "keep one form",
+      );
     forms.set(name, form);
   };
 }
 
 /** For batches of `{ x, y, weights, offset }`. */
-export function arrayReader({ missing }: FitOptions): BatchReader<Arrays> {
+export function arrayReader(options: FitOptions): BatchReader<Arrays> {
+  const { missing } = options;
   const checkForm = formCheck();
   let probe: Float64Array;
   let kind: Float32ArrayConstructor | Float64ArrayConstructor;
@@ -80,7 +89,7 @@ export function arrayReader({ missing }: FitOptions): BatchReader<Arrays> {
       probe ??= tabulate(columns, seededRandom(1));
       const products = productsSync(given, probe);
       const scan = Number.isFinite(sum(products)) ? undefined : scanPredictors(given);
-      const usable = cleanRows(data, given, missing, scan, [], true);
+      const usable = cleanRows(data, given, { missing, scan });
       const { matrix, y, weights, offsets } = usable;
       checkForm("weights", weights ? "given" : "absent");
       checkForm("offset", offsets ? "given" : "absent");
@@ -116,42 +125,52 @@ export function arrayReader({ missing }: FitOptions): BatchReader<Arrays> {
       const indptr = [0];
       for (const [i, row] of values.entries()) indptr.push(indptr[i] + row.length);
       const x = { data: new kind(values.flat()), rows: rows.length, columns: probe.length };
-      return { x: indices ? { ...x, indices: indices.flat(), indptr } : x, y, weights, offset };
+      const data = { x: indices ? { ...x, indices: indices.flat(), indptr } : x, y, weights, offset };
+      return arrayRows(data, toMatrix(data.x), options);
     },
   };
+}
+
+/** The first variable that one pass over batches cannot learn. */
+function unsupportedTerm(variables: VariableSpec[]): UnsupportedJob | undefined {
+  for (const spec of variables) {
+    const remedy = spec.term?.needsAllRows?.(spec);
+    if (remedy) return { job: [quote(spec.name)], remedy };
+  }
+  return undefined;
 }
 
 /** For batches of tables. The first that has rows says what the columns are. */
 export function tableReader(formula: string, options: FitOptions): BatchReader<TableInput> {
   const checkForm = formCheck();
-  const group = options.cv?.group as string | undefined;
-  const frameOptions = { ...options, group, cluster: options.cluster as string | undefined };
-  let specification: ReturnType<typeof specifyRoles>;
+  const designOptions = designOptionsOf(options);
+  const { group } = designOptions;
+  let expanded: ReturnType<typeof bindWithRoles>;
   let names: readonly string[];
   let used: string[];
   let info: Table["info"];
   return {
     read(data) {
-      const own = namesOf(data);
+      const batchNames = namesOf(data);
       const length = openTable(data).rows;
       if (!length) return;
-      names ??= own;
-      specification ??= specifyRoles(formula, data, frameOptions);
-      if (formula.includes(".")) checkColumns(own, names, "The batch from row 1");
-      const { outcome, sources, offsets } = specification;
-      const cases = selectCases(data, outcome, [...sources, ...offsets], frameOptions);
+      names ??= batchNames;
+      expanded ??= bindWithRoles(formula, data, designOptions);
+      if (formula.includes(".")) checkColumns(batchNames, names, phrase`The batch from ${rowAt(0)}`);
+      const { outcome, variables, offsets } = expanded;
+      const cases = selectCases(data, outcome, [...variables, ...offsets], designOptions);
       const { table } = cases;
       used = group === undefined ? cases.names : [...cases.names, group];
       info ??= table.info;
       const columns = used.map(table.cells);
-      const isNumber = (source: typeof outcome): boolean => {
-        if (source.kind !== "plain" || isDeclaredFactor(source, options.factors)) return source.kind === "poly";
-        const type = plainType(source, cases);
-        if (type !== "empty" && table.rows) checkForm(source.name, type);
-        return type === "number";
+      /** The type of a bare column or of arithmetic, which must be the same in every batch. */
+      const checkedType = (spec: VariableSpec): ColumnType | undefined => {
+        if (spec.term || isDeclaredFactor(spec, options.factors)) return undefined;
+        const type = plainType(spec, cases);
+        if (type !== "empty" && table.rows) checkForm(spec.name, type);
+        return type;
       };
-      isNumber(outcome);
-      const learnt = sources.find(({ kind, isRaw }) => kind === "text" || (kind === "poly" && !isRaw));
+      checkedType(outcome);
       return {
         length,
         cases: cases.counts,
@@ -160,27 +179,25 @@ export function tableReader(formula: string, options: FitOptions): BatchReader<T
         offsets: sumOffsets(offsets, table),
         stored: table.rows * used.length,
         columns,
-        blank: cases.names.filter((name) => cases.typeOf(name) === "empty"),
-        obstacle: learnt && [quote(learnt.name), learnt.degree ? "Add raw = TRUE" : USE_LEARNER],
-        factors: () =>
-          sources.map((source) => {
-            if (isNumber(source)) evaluate(source, table);
-            else if (source.kind !== "text") return labelsOf(source, cases);
-            return undefined;
+        blankColumns: cases.names.filter((name) => cases.typeOf(name) === "empty"),
+        unsupported: unsupportedTerm(variables),
+        factorLabels: () =>
+          variables.map((spec) => {
+            // A column that is empty so far may yet be a factor.
+            const variation = spec.term?.variation ?? (checkedType(spec) === "number" ? "numeric" : "levels");
+            if (variation === "numeric") evaluateExpression(spec, table);
+            return variation === "levels" ? labelsOf(spec, cases) : undefined;
           }),
         valuesOf: (row) => columns.map((column) => column[row]),
-        encode(design) {
-          const inputs = design.variables.map((variable) => inputOf(variable, table, true, "zero"));
-          return { matrix: buildMatrix(design, inputs, { count: table.rows, place: table.place }), inputs };
+        encode(design: Design) {
+          const inputs = readInputs(design, table, { fillsZeros: true, unseenLevels: "zero" });
+          return { matrix: buildMatrix(design, inputs, { count: table.rows, locate: table.locate }), inputs };
         },
       };
     },
-    join: (rows) =>
-      ({
-        names,
-        info,
-        rows: rows.length,
-        columns: Object.fromEntries(used.map((name, k) => [name, rows.map((row) => row[k])])),
-      }) as Table,
+    join(rows) {
+      const columns = Object.fromEntries(used.map((name, k) => [name, rows.map((row) => row[k])]));
+      return tableRows(formula, { names, info, rows: rows.length, columns } as Table, options);
+    },
   };
 }

@@ -1,15 +1,16 @@
 // The first pass over a source: its totals, its levels, and a sample of bounded size.
 
+import type { Label } from "../core/data.js";
 import { refuseData } from "../core/error.js";
 import { isList } from "../core/rows.js";
-import { indicesWhere } from "../core/vectors.js";
-import { quote } from "../core/wording.js";
-import { keyOf } from "../design/inputs.js";
-import { refuseStream } from "../matrix/stream-refusal.js";
-import type { Summary } from "../results/summary.js";
+import { column, dropColumn, phrase } from "../core/wording.js";
+import { keyOf } from "../design/level-index.js";
+import type { CaseCounts } from "../results/summary.js";
+import type { Batch } from "./batches.js";
 import type { FitOptions } from "./options.js";
 import { MOST_CLASSES } from "./outcome.js";
 import type { Passes } from "./source.js";
+import { refuseStream, type UnsupportedJob, unsupportedOption } from "./stream-limits.js";
 
 /** The usable rows at one level, or in all. */
 interface Count {
@@ -20,18 +21,22 @@ interface Count {
 interface HeldRow {
   values: unknown[];
   weight: number;
-  /** The row is held while its chance is above this number from [0, 1). It is -1 for a witness, which always is. */
+  /** The row is held while its chance is above this number from [0, 1), or always if this is `REQUIRED_ROW`. */
   draw: number;
   /** The count of its outcome's level. */
   stratum: Count | undefined;
 }
 
+/** The draw of a row that the sample must have, since a fit in memory learns from it what it would from all rows. */
+const REQUIRED_ROW = -1;
+
 /** What is known after one pass. */
-export interface Census extends Count {
-  cases: Summary["cases"];
+export interface FirstPassStatistics extends Count {
+  cases: CaseCounts;
   leastWeight: number;
+  areWeightsWhole: boolean;
   /** Each level's count by its key: for the outcome, and then for each variable of the formula. */
-  tallies: Map<string | null, Count>[];
+  levelCounts: Map<string | null, Count>[];
   /** The held rows in their order, which are all rows of a small source, and the weight that each stands for. */
   held: unknown[][];
   heldWeights: Float64Array;
@@ -46,100 +51,123 @@ const ROW_VALUES = 20;
 /** Each level is held, so an ID must not pass for a factor for ever. */
 const MOST_LEVELS = 100_000;
 
-/** The first option that cannot be served by sums over batches, and what to do without it. */
-function obstacleIn(options: FitOptions, isSingle: boolean): [string, string?] | undefined {
-  const { l1, l2, cv, solver, inference, interval } = options;
-  if (cv?.group || (isSingle && (l1 === "auto" || l2 === "auto"))) return CROSS_VALIDATION;
-  const asked = {
-    ...options,
-    solver: solver && solver !== "auto",
-    inference: inference === "full",
-    interval: interval === "profile",
-  };
-  const name = (
-    ["solver", "inference", "interval", "firth", "scale", "nominal", "cluster", "marginalEffects"] as const
-  ).find((name) => asked[name]);
-  return name && [`Option ${name}`];
-}
-
-/** What `refuseStream` says of cross-validation. */
-export const CROSS_VALIDATION: [string, string] = ["Cross-validation", "Give the penalty as a number"];
+/** Multiples of the golden ratio spread any share of the rows evenly, so sorted rows are covered. */
+const GOLDEN_RATIO = 0.6180339887498949;
 
 /**
- * The sample has its share of all rows and an equal part for each level of the outcome, so rare events are kept. It
- * also has witnesses, from which a fit in memory learns what it would from all rows: two rows of every level, and one
- * whose weight is not whole.
+ * Counts the rows, and keeps a sample that has its share of them and an equal part for each level of the outcome, so rare
+ * events are kept. It always has two rows of every level.
  */
-export async function takeCensus(passes: Passes, options: FitOptions, isSingle: boolean): Promise<Census> {
-  let obstacle = obstacleIn(options, isSingle);
-  // An array with a value for each row would not line up with the usable rows.
-  if (obstacle && isList(options.cluster ?? options.cv?.group)) refuseStream(obstacle[0], "Use a formula");
-  const cases: Record<string, number> = {};
-  const tallies: Census["tallies"] = [];
-  let held: HeldRow[] = [];
-  let [rows, total, stored, capacity, thinned] = [0, 0, 0, 0, 0];
-  let leastWeight = Infinity;
-  let areWhole = true;
-  let blank: string[] | undefined;
-  const chanceOf = (stratum: Count | undefined): number =>
-    Math.min(1, capacity / Math.min(rows, stratum ? stratum.rows * tallies[0].size : rows));
-  const thin = (): void => {
-    held = held.filter(({ draw, stratum }) => draw < chanceOf(stratum));
-    thinned = held.length;
-  };
+class FirstPass {
+  private readonly cases: CaseCounts = { used: 0, dropped: 0 };
+  private readonly levelCounts: FirstPassStatistics["levelCounts"] = [];
+  private held: HeldRow[] = [];
+  private heldAfterThinning = 0;
+  private rows = 0;
+  private weight = 0;
+  private leastWeight = Infinity;
+  private areWeightsWhole = true;
+  private storedValues = 0;
+  /** The rows that the sample has room for. */
+  private capacity = 0;
+  /** The used columns in which no batch has had a value. */
+  private blankColumns: string[] | undefined;
 
-  for await (const _ of passes((batch) => {
-    const { y, weights } = batch;
-    for (const [key, count] of Object.entries(batch.cases)) cases[key] = (cases[key] ?? 0) + count;
-    blank = batch.blank?.filter((name) => !blank || blank.includes(name));
-    if (!y.length) return;
-    const variables = [y, ...(batch.factors?.() ?? [])];
-    const counted = indicesWhere(variables.length, (k) => !!variables[k]);
-    obstacle ??= batch.obstacle;
-    stored += batch.stored;
-    capacity = (obstacle ? MOST_VALUES : SAMPLED_VALUES) / (stored / (rows + y.length) + ROW_VALUES);
-    if (obstacle && rows + y.length > capacity) refuseStream(...obstacle);
-    for (let i = 0; i < y.length; i++) {
-      const weight = weights ? weights[i] : 1;
-      // Multiples of the golden ratio spread any share of the rows evenly, so sorted rows are covered.
-      let draw = (rows++ * 0.6180339887498949) % 1;
-      let stratum: Count | undefined;
-      total += weight;
-      leastWeight = Math.min(leastWeight, weight);
-      if (areWhole && weight % 1) [areWhole, draw] = [false, -1];
-      for (const k of counted) {
-        tallies[k] ??= new Map();
-        const tally = tallies[k];
-        if (tally.size > (k ? MOST_LEVELS : MOST_CLASSES)) {
-          if (!k) continue;
-          refuseStream(`A factor of over ${MOST_LEVELS} levels`);
-        }
-        const key = keyOf((variables[k] as typeof y)[i]);
-        const count = tally.get(key) ?? { rows: 0, weight: 0 };
-        if (count.rows++ < 2) {
-          draw = -1;
-          tally.set(key, count);
-        }
-        count.weight += weight;
-        if (!k) stratum = count;
-      }
-      if (draw < chanceOf(stratum)) held.push({ values: batch.valuesOf(i), weight, draw, stratum });
-      if (held.length > 1.25 * thinned + 1000) thin();
+  /** With an `unsupported` job all rows must be held, and a source that has too many is refused. */
+  constructor(private unsupported: UnsupportedJob | undefined) {}
+
+  add(batch: Batch): void {
+    const { y, weights, cases, blankColumns } = batch;
+    this.cases.used += cases.used;
+    this.cases.dropped += cases.dropped;
+    if (cases.filled !== undefined) this.cases.filled = (this.cases.filled ?? 0) + cases.filled;
+    this.blankColumns = blankColumns?.filter((name) => this.blankColumns?.includes(name) ?? true);
+    if (y.length === 0) return;
+
+    const variables = [y, ...(batch.factorLabels?.() ?? [])];
+    const rowsAfter = this.rows + y.length;
+    this.unsupported ??= batch.unsupported;
+    this.storedValues += batch.stored;
+    this.capacity = (this.unsupported ? MOST_VALUES : SAMPLED_VALUES) / (this.storedValues / rowsAfter + ROW_VALUES);
+    if (this.unsupported && rowsAfter > this.capacity) refuseStream(this.unsupported);
+    for (let i = 0; i < y.length; i++) this.addRow(batch, variables, i, weights ? weights[i] : 1);
+  }
+
+  finish(): FirstPassStatistics {
+    const { rows, weight, cases, leastWeight, areWeightsWhole, levelCounts, blankColumns: [blank] = [] } = this;
+    if (cases.used === 0 && blank !== undefined) {
+      refuseData(
+        phrase`No row is usable: all have a missing value in ${column(blank)}.`,
+        "fill that column in",
+        dropColumn(blank),
+      );
     }
-  }));
-  if (!cases.used && blank?.length)
-    refuseData(
-      `No row is usable: all have a missing value in ${quote(blank[0])}. Fill that column in, or leave it out of the formula.`,
+    if (rows === 0) refuseData("The source has no rows, or every row has a missing value or a weight of 0.");
+    this.thin();
+    const heldWeights = Float64Array.from(
+      this.held,
+      (row) => row.weight / (row.draw === REQUIRED_ROW ? 1 : this.chanceOf(row.stratum)),
     );
-  if (!rows) refuseData("The source has no rows, or every row has a missing value or a weight of 0.");
-  thin();
-  return {
-    rows,
-    weight: total,
-    cases: cases as Census["cases"],
-    leastWeight,
-    tallies,
-    held: held.map(({ values }) => values),
-    heldWeights: Float64Array.from(held, ({ weight, draw, stratum }) => weight / (draw < 0 ? 1 : chanceOf(stratum))),
-  };
+    const held = this.held.map(({ values }) => values);
+    return { rows, weight, cases, leastWeight, areWeightsWhole, levelCounts, held, heldWeights };
+  }
+
+  private addRow(batch: Batch, variables: (ArrayLike<Label | null> | undefined)[], i: number, weight: number): void {
+    let draw = (this.rows++ * GOLDEN_RATIO) % 1;
+    let stratum: Count | undefined;
+    this.weight += weight;
+    this.leastWeight = Math.min(this.leastWeight, weight);
+    this.areWeightsWhole &&= Number.isInteger(weight);
+    for (let k = 0; k < variables.length; k++) {
+      const labels = variables[k];
+      const count = labels && this.countOf(k, labels[i]);
+      if (!count) continue;
+      if (count.rows++ < 2) draw = REQUIRED_ROW;
+      count.weight += weight;
+      if (k === 0) stratum = count;
+    }
+    if (draw < this.chanceOf(stratum)) this.held.push({ values: batch.valuesOf(i), weight, draw, stratum });
+    if (this.held.length > 1.25 * this.heldAfterThinning + 1000) this.thin();
+  }
+
+  /** The count of a variable's level. An outcome with too many values to be classes has none. */
+  private countOf(variable: number, level: Label | null): Count | undefined {
+    this.levelCounts[variable] ??= new Map();
+    const counts = this.levelCounts[variable];
+    if (variable === 0 && counts.size > MOST_CLASSES) return undefined;
+    if (counts.size > MOST_LEVELS)
+      refuseStream({ job: [`A factor of over ${MOST_LEVELS} levels`], remedy: "leave it out" });
+    const key = keyOf(level);
+    let count = counts.get(key);
+    if (!count) {
+      count = { rows: 0, weight: 0 };
+      counts.set(key, count);
+    }
+    return count;
+  }
+
+  private chanceOf(stratum: Count | undefined): number {
+    const { rows } = this;
+    return Math.min(1, this.capacity / Math.min(rows, stratum ? stratum.rows * this.levelCounts[0].size : rows));
+  }
+
+  private thin(): void {
+    this.held = this.held.filter(({ draw, stratum }) => draw < this.chanceOf(stratum));
+    this.heldAfterThinning = this.held.length;
+  }
+}
+
+/** Makes the first pass over a source. */
+export async function firstPass(
+  passes: Passes,
+  options: FitOptions,
+  isSingleFit: boolean,
+): Promise<FirstPassStatistics> {
+  const unsupported = unsupportedOption(options, isSingleFit);
+  // An array with a value for each row would not line up with the usable rows.
+  if (unsupported && isList(options.cluster ?? options.cv?.group))
+    refuseStream({ ...unsupported, remedy: "use a formula" });
+  const pass = new FirstPass(unsupported);
+  for await (const _ of passes((batch) => void pass.add(batch)));
+  return pass.finish();
 }

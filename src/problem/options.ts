@@ -4,11 +4,9 @@ import type { Progress } from "../core/monitor.js";
 import type { Declarations } from "../core/options.js";
 import { isList } from "../core/rows.js";
 import { finite, flag, label, nonNegative, positive, proportion, recordOf, text, wholeFrom } from "../core/schema.js";
-import { LINKS, type Link } from "../scoring/links.js";
-import { MODEL_KINDS, type ModelKind } from "../scoring/probabilities.js";
-
-/** What cross-validation may judge by. */
-export const METRICS = ["logLoss", "errorRate", "auc", "rmse"] as const;
+import { METRICS, type Metric } from "../families/family.js";
+import { LINK_NAMES, type LinkName } from "../families/links/registry.js";
+import { FAMILY_NAMES, type FamilyName } from "../families/registry.js";
 
 /** How to cross-validate. */
 export interface CrossValidationOptions {
@@ -19,7 +17,7 @@ export interface CrossValidationOptions {
   /** Rows of one group stay together: a column's name, or with arrays one value for each row. */
   group?: string | ArrayLike<unknown> | undefined;
   /** What the penalties are judged by. Default: the model's own loss. */
-  metric?: (typeof METRICS)[number] | undefined;
+  metric?: Metric | undefined;
   /** How many penalties to try, or which. */
   grid?: number | readonly number[] | undefined;
 }
@@ -27,9 +25,9 @@ export interface CrossValidationOptions {
 /** The options of `fit`, `fitPath` and `crossValidate`. */
 export interface FitOptions {
   /** The family. By default it follows from the outcome's values. */
-  model?: ModelKind | undefined;
+  model?: FamilyName | undefined;
   /** The link of a binary or ordinal model. Default: logit. */
-  link?: Link | undefined;
+  link?: LinkName | undefined;
   /** The lasso penalty on the mean loss; `"auto"` cross-validates. Default: 0. */
   l1?: number | "auto" | undefined;
   /** The ridge penalty on the mean loss; `"auto"` cross-validates. Default: 0. */
@@ -115,10 +113,10 @@ const grid = v.union([v.pipe(wholeFrom(2), v.maxValue(1000)), v.pipe(v.array(pos
 /** @internal */
 export const fitOptions: Declarations<FitOptions> = {
   model: {
-    schema: v.picklist(MODEL_KINDS),
-    help: "The kind of model. By default it follows from the outcome's values.",
+    schema: v.picklist(FAMILY_NAMES),
+    help: "The family. By default it follows from the outcome's values.",
   },
-  link: { schema: v.picklist(LINKS), help: "The link of a binary or ordinal model. Default: logit." },
+  link: { schema: v.picklist(LINK_NAMES), help: "The link of a binary or ordinal model. Default: logit." },
   l1: { schema: penalty, help: "The lasso penalty on the mean loss; auto cross-validates. Default: 0." },
   l2: { schema: penalty, help: "The ridge penalty on the mean loss; auto cross-validates. Default: 0." },
   cv: {
@@ -126,7 +124,7 @@ export const fitOptions: Declarations<FitOptions> = {
       v.strictObject({ folds: wholeFrom(2), holdout: proportion, group: grouping, metric: v.picklist(METRICS), grid }),
     ),
     takes:
-      "folds (2 or more), holdout (a share), group (a column), metric (logLoss, errorRate, auc or rmse) and grid (a count or a list of penalties)",
+      "folds (2 or more), holdout (a share), group (a column), metric (logLoss, errorRate, auc, rmse or deviance) and grid (a count or a list of penalties)",
     help: "How to cross-validate. Default: five folds, or one holdout on large data.",
   },
   standardize: { schema: flag, help: "Penalise standardised columns. Results stay on the columns' own scale." },

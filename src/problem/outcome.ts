@@ -1,38 +1,63 @@
-// From the outcome's values to a kind of model, its levels, and a number for each row.
+// From the outcome's values to a family, its levels, and a number for each row.
 
 import type { Label } from "../core/data.js";
-import { FastlogitError, refuseData, refuseOption } from "../core/error.js";
-import { sum } from "../core/vectors.js";
-import type { Warning } from "../core/warning.js";
-import { quote, quoteList } from "../core/wording.js";
+import { refuse, refuseData, refuseOption } from "../core/error.js";
+import { type Warning, warning } from "../core/warning.js";
+import { column, option, phrase, quote, quoteList, useOption } from "../core/wording.js";
 import { codeValues, sortLevels } from "../design/levels.js";
 import { spellingWarnings } from "../design/suspicions.js";
-import type { Outcomes } from "../families/family.js";
-import type { ModelKind } from "../scoring/probabilities.js";
+import type { ClassOutcome, NumericOutcome, Outcomes, Ratio } from "../families/family.js";
+import { levelCode, type OutcomeLevels } from "../families/levels.js";
+import { FAMILIES, FAMILY_NAMES, type FamilyName } from "../families/registry.js";
 import type { FitOptions } from "./options.js";
 
 /** The most levels that an outcome may have. */
 export const MOST_CLASSES = 2000;
 
 /** An outcome without missing values, and what its table says of it. */
-export interface OutcomeSource {
+export interface OutcomeColumn {
   outcomeName: string;
   y: ArrayLike<Label>;
   order?: readonly Label[] | undefined;
   isFactorOutcome: boolean;
 }
 
-/** An outcome as the families take it. */
-export interface Outcome {
-  kind: ModelKind;
-  levels: Label[];
-  /** Binary: the event's place in `levels`. Its rows have outcome 1, wherever it stands. */
-  event: number;
-  outcomes: Outcomes;
+/** What is modelled. */
+export interface Outcome extends OutcomeLevels {
+  name: string;
+  model: FamilyName;
+  /** What exp(coefficient) is, where the values decide that. */
+  ratio?: Ratio | undefined;
+  /** Whether the values rule out the family's own variance, so that standard errors are sandwich errors by default. */
+  needsSandwich?: boolean | undefined;
 }
 
-/** Each row's code, and the value of each code in use. It stops once there are too many values. */
-function codeOutcome(y: ArrayLike<Label>): { levels: (Label | null)[]; codes: Uint8Array | Int32Array } {
+/** An outcome, and each row's number for it. */
+export interface CodedOutcome {
+  outcome: Outcome;
+  outcomes: Outcomes;
+  warnings: Warning[];
+}
+
+/** Settles the family and its levels, and numbers the rows' outcomes. */
+export function codeOutcome(source: OutcomeColumn, options: FitOptions): CodedOutcome {
+  const mayHaveClasses = !options.model || FAMILIES[options.model].outcome.kind === "classes";
+  const coded = codeClasses(mayHaveClasses ? source.y : []);
+  const model = options.model ?? inferFamily(source, coded.levels.filter((value) => value !== null).length);
+  const { outcome } = FAMILIES[model];
+  return outcome.kind === "numbers"
+    ? readNumbers(source, model, outcome)
+    : readClasses(source, model, outcome, coded, options);
+}
+
+/** Each row's code, and the value of each code in use. */
+interface ClassCodes {
+  levels: (Label | null)[];
+  codes: Uint8Array | Int32Array;
+}
+
+/** It stops once there are too many values. */
+function codeClasses(y: ArrayLike<Label>): ClassCodes {
   const codes = new Uint8Array(y.length);
   const levels: number[] = [];
   // Small whole numbers, the commonest labels of large data, are their own codes.
@@ -46,95 +71,128 @@ function codeOutcome(y: ArrayLike<Label>): { levels: (Label | null)[]; codes: Ui
   return { levels, codes };
 }
 
-/** The place of the level that an option names. A level may be named by its text, as a command line must. */
-export function placeOf(levels: readonly Label[], named: Label, option: string): number {
-  const place = levels.findIndex((level) => String(level) === String(named));
-  if (place < 0)
-    refuseOption(`Option ${option} names ${quote(named)}, but the outcome's levels are ${quoteList(levels)}.`);
-  return place;
-}
-
-/** A level's number among the outcomes from its place in `levels`, or the reverse. */
-export function levelCode({ kind, event }: Pick<Outcome, "kind" | "event">, place: number): number {
-  return kind === "binary" && event === 0 ? 1 - place : place;
-}
-
-/** Each level's class weight, given the weight of its rows. */
-export function classWeightsOf(
-  { levels }: Pick<Outcome, "levels">,
-  counts: number[],
-  given: FitOptions["classWeights"],
-): number[] | undefined {
-  if (given === "balanced") return counts.map((count) => sum(counts) / (counts.length * count));
-  if (!given) return undefined;
-  const weights = levels.map(() => 1);
-  for (const [level, weight] of Object.entries(given)) weights[placeOf(levels, level, "classWeights")] = weight;
-  return weights;
-}
-
-function inferKind({ y, isFactorOutcome }: OutcomeSource, name: string, count: number): ModelKind {
-  if (count <= 2) return "binary";
+/** The default of the option `model`. */
+function inferFamily({ y, outcomeName, isFactorOutcome }: OutcomeColumn, distinct: number): FamilyName {
+  if (distinct <= 2) return "binary";
   if (typeof y[0] !== "number" || isFactorOutcome) return "multinomial";
   for (let i = 0; i < y.length; i++) if (!Number.isInteger(y[i])) return "linear";
-  throw new FastlogitError(
+  refuse(
     "ambiguous-model",
-    `The outcome ${name} has three or more whole values. Set model to "multinomial" (unordered classes), "ordinal" (ordered ones) or "linear" (amounts).`,
+    phrase`The outcome ${column(outcomeName)} has three or more whole values.`,
+    ...FAMILY_NAMES.flatMap((name) => {
+      const { suits } = FAMILIES[name];
+      return suits ? [useOption("model", name, `for ${suits}`)] : [];
+    }),
   );
 }
 
-/** The values in the order that lists their texts, and the listed texts that no value has. */
-function arrange(values: Label[], order: string[], name: string): [levels: Label[], unused: string[]] {
-  const texts = values.map(String);
-  const unlisted = values.filter((_, k) => !order.includes(texts[k]));
-  if (unlisted.length || new Set(order).size < order.length) {
-    const fault = unlisted.length ? `leaves out ${quoteList(unlisted)}` : "names a level twice";
-    refuseOption(`Option order ${fault}; list each level of ${name} once.`);
+function readNumbers(
+  { y, outcomeName: name }: OutcomeColumn,
+  model: FamilyName,
+  { domain, inspect }: NumericOutcome,
+): CodedOutcome {
+  if (typeof y[0] === "string") {
+    refuseData(
+      phrase`A ${model} model needs numbers, but ${column(name)} holds text such as ${quote(y[0])}.`,
+      phrase`choose another ${option("model")}`,
+    );
   }
-  return [order.flatMap((text) => values[texts.indexOf(text)] ?? []), order.filter((text) => !texts.includes(text))];
+  const outcomes = y instanceof Float64Array ? y : new Float64Array(y as ArrayLike<number>);
+  checkDomain(outcomes, name, model, domain);
+  return { outcome: { name, model, levels: [], ...inspect?.(outcomes) }, outcomes, warnings: [] };
 }
 
-/** Settles the kind of model and its levels, and numbers the rows' outcomes. It may add to `warnings`. */
-export function encodeOutcome(source: OutcomeSource, options: FitOptions, warnings: Warning[]): Outcome {
-  const { y } = source;
-  const { model, positive, order = source.order } = options;
-  const name = quote(source.outcomeName);
-  const { levels: valueOfCode, codes } = codeOutcome(model === "linear" ? [] : y);
+/** Refuses a numeric outcome with a value that its family cannot have. */
+export function checkDomain(
+  values: Float64Array,
+  name: string,
+  model: FamilyName,
+  domain: NumericOutcome["domain"],
+): void {
+  const stray = domain && values.find((value) => !domain.has(value));
+  if (!domain || stray === undefined) return;
+  refuseData(phrase`A ${model} model needs ${domain.description}, but ${column(name)} holds ${stray}.`, domain.remedy);
+}
+
+function readClasses(
+  source: OutcomeColumn,
+  model: FamilyName,
+  classes: ClassOutcome,
+  { levels: valueOfCode, codes }: ClassCodes,
+  options: FitOptions,
+): CodedOutcome {
+  const { outcomeName: name, y } = source;
   const values = valueOfCode.filter((value) => value !== null);
-  const kind = model ?? inferKind(source, name, values.length);
-  if (kind === "linear") {
-    if (typeof y[0] === "string")
-      refuseData(`A linear model needs numbers, but ${name} holds text such as ${quote(y[0])}. Choose another model.`);
-    const outcomes = y instanceof Float64Array ? y : new Float64Array(y as ArrayLike<number>);
-    return { kind, levels: [], event: 0, outcomes };
-  }
-  if (values.length > MOST_CLASSES || (y.length > 50 && values.length > 0.8 * y.length)) {
-    throw new FastlogitError(
-      "limit",
-      `The outcome ${name} has over ${MOST_CLASSES} values, or one for nearly every row. Choose a column of classes, or set model to "linear".`,
-    );
-  }
-  const isBinary = kind === "binary";
-  if (values.length < 2)
-    refuseData(`Every usable row has ${name} = ${quote(values[0])}. A classifier needs rows of at least two classes.`);
-  if (isBinary && values.length > 2) {
-    refuseData(
-      `A binary model needs two classes, but ${name} has ${quoteList(values)}. Recode it, or set model to "multinomial" or "ordinal".`,
-    );
-  }
-  const [levels, unused] = order ? arrange(values, order.map(String), name) : [sortLevels(values)];
-  if (!order && kind === "ordinal" && typeof y[0] === "string") {
+  checkClassCount(values, y.length, name, classes);
+  const order = (options.order ?? source.order)?.map(String);
+  const levels = order ? inOrder(values, order, name) : sortLevels(values);
+  if (!order && classes.levels === "ordered" && typeof y[0] === "string") {
     refuseOption(
-      `An ordinal model needs the order of ${name}. Its levels, by spelling, are ${quoteList(levels)}. Set order to them, from low to high.`,
+      phrase`An ordinal model needs the order of ${column(name)}. Its levels, by spelling, are ${quoteList(levels)}.`,
+      phrase`list them from low to high in ${option("order")}`,
     );
   }
-  if (options.order && unused?.length) {
-    const message = `No row has the outcome ${quoteList(unused)}, so the model does not know it.`;
-    warnings.push({ code: "empty-level", message });
+  const warnings: Warning[] = [];
+  const unused = options.order?.map(String).filter((text) => !levels.some((level) => String(level) === text)) ?? [];
+  if (unused.length > 0) {
+    warnings.push(
+      warning("empty-level", `No row has the outcome ${quoteList(unused)}, so the model does not know it.`),
+    );
   }
-  warnings.push(...spellingWarnings(`The outcome ${name}`, levels));
-  const event = isBinary && positive !== undefined ? placeOf(levels, positive, "positive") : +isBinary;
-  const numbers = valueOfCode.map((value) => levelCode({ kind, event }, levels.indexOf(value as Label)));
+  warnings.push(...spellingWarnings(phrase`The outcome ${column(name)}`, levels));
+
+  const outcome: Outcome = { name, model, levels };
+  if (classes.levels === "two")
+    outcome.event = options.positive === undefined ? 1 : indexOfLevel(levels, options.positive, "positive");
+  const numbers = valueOfCode.map((value) => levelCode(outcome, levels.indexOf(value as Label)));
   if (numbers.some((number, code) => number !== code))
     for (let i = 0; i < codes.length; i++) codes[i] = numbers[codes[i]];
-  return { kind, levels, event, outcomes: codes };
+  return { outcome, outcomes: codes, warnings };
+}
+
+/** With more rows than this, an outcome with a level for nearly each is an ID or an amount. */
+const FEW_ROWS = 50;
+
+function checkClassCount(values: Label[], rows: number, name: string, classes: ClassOutcome): void {
+  if (values.length > MOST_CLASSES || (rows > FEW_ROWS && values.length > 0.8 * rows)) {
+    refuse(
+      "limit",
+      phrase`The outcome ${column(name)} has over ${MOST_CLASSES} values, or one for nearly every row.`,
+      "choose a column of classes",
+      useOption("model", "linear"),
+    );
+  }
+  if (values.length < 2) {
+    refuseData(
+      phrase`Every usable row has ${column(name)} = ${quote(values[0])}. A classifier needs rows of at least two classes.`,
+    );
+  }
+  if (classes.levels === "two" && values.length > 2) {
+    refuseData(
+      phrase`A binary model needs two classes, but ${column(name)} has ${quoteList(values)}.`,
+      "recode it",
+      useOption("model", "multinomial"),
+      useOption("model", "ordinal"),
+    );
+  }
+}
+
+/** The values in the order that lists their texts. */
+function inOrder(values: Label[], order: string[], name: string): Label[] {
+  const texts = values.map(String);
+  const unlisted = values.filter((_, k) => !order.includes(texts[k]));
+  if (unlisted.length > 0 || new Set(order).size < order.length) {
+    const fault = unlisted.length > 0 ? `leaves out ${quoteList(unlisted)}` : "names a level twice";
+    refuseOption(phrase`Option ${option("order")} ${fault}.`, phrase`list each level of ${column(name)} once`);
+  }
+  return order.flatMap((text) => values[texts.indexOf(text)] ?? []);
+}
+
+/** The index of the level that an option names. A level may be named by its text, as a command line must. */
+export function indexOfLevel(levels: readonly Label[], named: Label, optionName: string): number {
+  const index = levels.findIndex((level) => String(level) === String(named));
+  if (index >= 0) return index;
+  refuseOption(
+    phrase`Option ${option(optionName)} names ${quote(named)}, but the outcome's levels are ${quoteList(levels)}.`,
+  );
 }

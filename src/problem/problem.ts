@@ -1,184 +1,177 @@
-// What every way of fitting starts from: checked data, a family, and the options that apply.
+// What every estimator starts from: checked data, a family, and the options that apply.
 
-import type { Cell } from "../core/data.js";
-import { FastlogitError, refuseOption } from "../core/error.js";
+import { refuse, refuseOption } from "../core/error.js";
 import type { Monitor } from "../core/monitor.js";
-import type { TableInput } from "../core/table.js";
-import { pick, sum, tabulate } from "../core/vectors.js";
 import type { Warning } from "../core/warning.js";
-import { labelOf } from "../design/columns.js";
-import { type Encoding, type ModelFrame, refersToLast } from "../design/frame-options.js";
+import { omitOption, option, phrase } from "../core/wording.js";
+import { MOST_COEFFICIENTS, numberedName } from "../design/design.js";
+import type { ColumnDescription, Encoding } from "../design/encoding.js";
 import { type Coded, codeValues } from "../design/levels.js";
-import { modelFrame } from "../design/model-frame.js";
-import { tiesOf } from "../estimators/location-scale.js";
-import type { Family } from "../families/family.js";
-import { multinomialFamily } from "../families/multinomial.js";
-import { flexibleFamily, isFlexible, ordinalFamily } from "../families/ordinal.js";
-import { binaryFamily, linearFamily } from "../families/single.js";
-import { isCanonical } from "../inference/covariance.js";
+import type { ModelFrame } from "../design/model-frame.js";
+import { columnNamer, roleName } from "../design/names.js";
+import { refersToLast } from "../design/options.js";
+import type { Responses } from "../families/family.js";
+import { interceptName, levelCode } from "../families/levels.js";
+import { LINKS } from "../families/links/registry.js";
+import { FAMILIES } from "../families/registry.js";
 import type { Matrix } from "../matrix/matrix.js";
-import { nearestPowerOfTwo } from "../matrix/moments.js";
-import { MOST_SLOPES } from "../model/saved-parameters.js";
-import { Objective } from "../objectives/glm.js";
-import type { Role, Summary } from "../results/summary.js";
-import { type Arrays, checkLength, cleanRows, type scanPredictors } from "./arrays.js";
-import { checkForKind, checkWithoutLikelihood } from "./option-rules.js";
+import { totalsOf } from "../objectives/dataset.js";
+import { GlmObjective, type GlmSettings } from "../objectives/glm.js";
+import type { ColumnRange } from "../objectives/layout.js";
+import type { CaseCounts, Role } from "../results/summary.js";
+import { solverOptionsFor } from "../solvers/minimize.js";
+import type { SolverOptions } from "../solvers/solver.js";
+import { checkForFamily } from "./option-rules.js";
 import type { FitOptions } from "./options.js";
-import { classWeightsOf, encodeOutcome, levelCode, type Outcome, type OutcomeSource, placeOf } from "./outcome.js";
+import { codeOutcome, indexOfLevel, type Outcome, type OutcomeColumn } from "./outcome.js";
+import { objectiveWeights, type Weighting, weightingOf } from "./weights.js";
 
-export interface Problem extends Omit<Outcome, "outcomes"> {
+/** A fit's data and model. Nothing changes it once it is made. */
+export interface Problem {
   options: FitOptions;
-  outcomeName: string;
+  outcome: Outcome;
   /** The loss on the user's columns, without a penalty. */
-  objective: Objective;
-  /** The user's weights are the objective's times this power of two, which keeps extreme ones in range. */
-  weightScale: number;
-  /** Whether each row counts as many times as its weight says, so that the likelihood is a real one. */
-  hasLikelihood: boolean;
-  weights: Summary["weights"];
-  classWeights: number[] | undefined;
-  /** The weight at each level, before any class weights. */
+  objective: GlmObjective;
+  weighting: Weighting;
+  /** The weight at each of the outcome's levels, before any class weights. */
   counts: number[];
-  groups: ArrayLike<unknown> | undefined;
-  /** Each row's cluster. */
-  clusters: Coded | undefined;
-  /** The user's weights, without any class weights. */
-  rowWeights: Float64Array | undefined;
-  /** With nominal or scale terms: each column's role, and the ties between parameters that follow. */
-  roles: Role[] | undefined;
-  ties: Int32Array | undefined;
-  cases: Summary["cases"];
-  warnings: Warning[];
+  cases: CaseCounts;
+  /** For cross-validation: each row's group. */
+  groups?: ArrayLike<unknown> | undefined;
+  /** For standard errors: each row's cluster. */
+  clusters?: Coded | undefined;
+  /** What the columns are. Left out for unnamed predictors. */
+  encoding?: ColumnDescription | undefined;
+  /** The table that they were learnt from. */
+  table?: { frame: ModelFrame; encoding: Encoding } | undefined;
+  /** With nominal or scale terms: each column's role. */
+  roles?: Role[] | undefined;
   /** Whether the rows came in batches, even if all of them are held. */
   isBatched?: boolean;
-  /** Left out for unnamed predictors. */
-  table: { frame: ModelFrame; encoding: Encoding } | undefined;
+  warnings: readonly Warning[];
 }
 
-type Source = OutcomeSource &
-  Pick<ModelFrame, "intercept" | "weights" | "offsets" | "groups" | "clusters" | "cases" | "warnings">;
-
-function familyOf({ kind, levels }: Outcome, { link = "logit", scale, nominal }: FitOptions): Family {
-  if (scale || nominal) return flexibleFamily(levels.length, link);
-  if (kind === "linear") return linearFamily;
-  if (kind === "binary") return binaryFamily(link);
-  return kind === "ordinal" ? ordinalFamily(levels.length, link) : multinomialFamily(levels.length);
+/** Checked rows in memory, from a table or from arrays. */
+export interface CheckedRows
+  extends OutcomeColumn,
+    Pick<ModelFrame, "intercept" | "weights" | "offsets" | "groups" | "clusters" | "cases"> {
+  matrix: Matrix;
+  encoding?: Problem["encoding"];
+  table?: Problem["table"];
+  warnings?: Warning[];
 }
 
-function baseOf({ levels }: Outcome, outcomeName: string, options: FitOptions): number {
-  const { reference } = options;
-  if (typeof reference === "object" && Object.hasOwn(reference, outcomeName))
-    return placeOf(levels, reference[outcomeName], "reference");
-  return refersToLast(options) ? levels.length - 1 : 0;
+/** The model that some rows and options ask for. It depends on which levels the rows have, but not on how often. */
+export interface Specification
+  extends Pick<Problem, "options" | "outcome" | "encoding" | "table" | "roles" | "warnings"> {
+  settings: GlmSettings;
 }
 
-function problemOf(
-  source: Source,
-  matrix: Matrix,
-  table: Problem["table"],
+/** Settles the model, and gives the rows' responses under it, with the user's weights. */
+export function specify(
+  rows: CheckedRows,
   options: FitOptions,
   monitor: Monitor,
-): Problem {
-  const { outcomeName, offsets, intercept } = source;
-  const warnings = [...source.warnings];
-  const outcome = encodeOutcome(source, options, warnings);
-  const { kind, levels, event, outcomes } = outcome;
-  checkForKind(options, kind, { hasOffset: !!offsets, intercept, outcomeName });
-  const family = familyOf(outcome, options);
-  if (family.predictors * matrix.columns >= MOST_SLOPES)
-    throw new FastlogitError(
-      "limit",
-      `The model would have ${MOST_SLOPES} slopes or more. Use fewer columns or classes.`,
+): { specification: Specification; responses: Responses } {
+  const { matrix, weights, offsets, intercept, encoding, table } = rows;
+  const { outcome, outcomes, warnings } = codeOutcome(rows, options);
+  checkForFamily(options, outcome.model, { hasOffset: !!offsets, intercept, outcomeName: outcome.name });
+  const roles = encoding?.terms.some(({ role }) => role !== "location")
+    ? encoding.terms.flatMap(({ start, end, role }) => new Array<Role>(end - start).fill(role))
+    : undefined;
+  const family = FAMILIES[outcome.model].create({
+    levels: outcome.levels.length,
+    link: LINKS[options.link ?? "logit"],
+    hasScale: !!roles,
+  });
+  if (family.predictors * matrix.columns >= MOST_COEFFICIENTS) {
+    refuse("limit", `The model would have ${MOST_COEFFICIENTS} coefficients or more.`, "use fewer columns or classes");
+  }
+  if (options.firth && options.interval === "profile" && !family.isCanonical) {
+    refuseOption(
+      phrase`With ${option("firth")}, only models with a canonical link, such as the binary logit, have profile intervals.`,
+      omitOption("interval"),
     );
+  }
   const settings = {
     family,
     intercept,
     monitor,
-    base: kind === "multinomial" ? baseOf(outcome, outcomeName, options) : undefined,
+    base: family.isShiftInvariant ? baseLevel(outcome, options) : undefined,
   };
-  const weighted = (weights: Float64Array | undefined): { objective: Objective; weightScale: number } => {
-    const weightScale = weights ? nearestPowerOfTwo(sum(weights) / weights.length) : 1;
-    const own = weightScale === 1 ? weights : weights?.map((weight) => weight / weightScale);
-    return { objective: new Objective({ matrix, outcomes, weights: own, offsets }, settings), weightScale };
-  };
-
-  const plain = weighted(source.weights);
-  const total = plain.objective.totals.weight * plain.weightScale;
-  const isFrequency = source.weights?.every(Number.isInteger) ?? true;
-  const levelOf = (code: number): number => levelCode(outcome, code);
-  const shares = levels.map((_, place) => plain.objective.totals.shares[levelOf(place)] * total);
-  const counts = isFrequency ? shares.map(Math.round) : shares;
-  const classWeights = classWeightsOf(outcome, counts, options.classWeights);
-  const { objective, weightScale } = classWeights
-    ? weighted(tabulate(matrix.rows, (i) => (source.weights?.[i] ?? 1) * classWeights[levelOf(outcomes[i])]))
-    : plain;
-  const hasLikelihood = isFrequency && !classWeights;
-  if (!hasLikelihood) checkWithoutLikelihood(options);
-  if (options.firth && options.interval === "profile" && !isCanonical(family))
-    refuseOption("With firth, only binary logit and multinomial models have profile limits; leave out interval.");
-  const clusters = source.clusters && codeValues(source.clusters);
-  if (clusters?.levels.length === 1) refuseOption("Option cluster puts all used rows in one cluster; it needs many.");
-  const roles = isFlexible(family)
-    ? table?.encoding.terms.flatMap(({ start, end, role }) => new Array<Role>(end - start).fill(role))
-    : undefined;
   return {
-    objective,
-    weightScale,
-    options,
-    kind,
-    levels,
-    event,
-    outcomeName,
-    hasLikelihood,
-    clusters,
-    rowWeights: source.weights,
-    roles,
-    ties: roles && tiesOf(objective, roles),
-    weights: source.weights && { kind: isFrequency ? "frequency" : "sampling", name: options.weights, total },
-    classWeights,
-    counts,
-    groups: source.groups,
-    cases: source.cases,
-    warnings,
-    table,
+    specification: {
+      options,
+      outcome,
+      encoding,
+      table,
+      roles,
+      settings,
+      warnings: [...(rows.warnings ?? []), ...warnings],
+    },
+    responses: { outcomes, weights, offsets },
   };
 }
 
-/** For a formula and a table in memory. */
-export function tableProblem(formula: string, table: TableInput, options: FitOptions, monitor: Monitor): Problem {
-  const group = options.cv?.group as string | undefined;
-  const frame = modelFrame(formula, table, { ...options, group, cluster: options.cluster as string | undefined });
-  const encoding = frame.learn();
-  return problemOf(frame, encoding.matrix, { frame, encoding }, options, monitor);
+function baseLevel({ name, levels }: Outcome, options: FitOptions): number {
+  const { reference } = options;
+  if (typeof reference === "object" && Object.hasOwn(reference, name))
+    return indexOfLevel(levels, reference[name], "reference");
+  return refersToLast(options) ? levels.length - 1 : 0;
 }
 
-/** For arrays. With a `scan` of the predictors, their missing values are dealt with too. */
-export function arrayProblem(
-  data: Arrays,
-  matrix: Matrix,
-  options: FitOptions,
-  monitor: Monitor,
-  scan?: ReturnType<typeof scanPredictors>,
-): Problem {
-  const cluster = options.cluster as ArrayLike<Cell> | undefined;
-  if (cluster) checkLength(cluster, "cluster", matrix.rows);
-  const clusters = cluster && Array.from(cluster, labelOf);
-  const gaps: [number, string][] = [];
-  clusters?.forEach((label, row) => {
-    if (label === null) gaps.push([row, "cluster"]);
+/** The problem of rows in memory. */
+export function problemOf(rows: CheckedRows, options: FitOptions, monitor: Monitor): Problem {
+  const { specification, responses } = specify(rows, options, monitor);
+  const { settings, ...rest } = specification;
+  const { outcome } = rest;
+  const { matrix, weights, groups, cases } = rows;
+  const plain = totalsOf(responses, settings.family);
+  const areWhole = weights?.every(Number.isInteger) ?? true;
+  const counts = outcome.levels.map((_, index) => {
+    const count = plain.nullModel.means[levelCode(outcome, index)] * plain.weight;
+    return areWhole ? Math.round(count) : count;
   });
-  const usable = cleanRows(data, matrix, options.missing, scan, gaps);
-  const { kept } = usable;
-  const groups = options.cv?.group as ArrayLike<unknown> | undefined;
-  if (groups) checkLength(groups, "cv.group", matrix.rows);
-  const source = {
-    ...usable,
-    outcomeName: "y",
-    isFactorOutcome: false,
-    intercept: options.intercept ?? true,
-    groups: groups && kept ? pick(groups, kept) : groups,
-    clusters: clusters && kept ? pick(clusters, kept) : clusters,
-    warnings: [],
-  };
-  return problemOf(source, usable.matrix, undefined, options, monitor);
+  const totals = { rows: matrix.rows, weight: plain.weight, counts, isWeighted: !!weights, areWhole };
+  const weighting = weightingOf(totals, outcome, options, weights);
+  const dataset = { ...responses, matrix, weights: objectiveWeights(responses, outcome, weighting) };
+  const objective = new GlmObjective(dataset, settings, dataset.weights === weights ? plain : undefined);
+  const clusters = rows.clusters && codeValues(rows.clusters);
+  if (clusters?.levels.length === 1)
+    refuseOption(phrase`Option ${option("cluster")} puts all used rows in one cluster, and it needs many.`);
+  return { ...rest, objective, weighting, counts, cases, groups, clusters };
+}
+
+/** The number of cases that the rows stand for. */
+export function caseCount({ objective, weighting }: Problem): number {
+  return weighting.hasLikelihood ? objective.totals.weight * weighting.scale : objective.shape.rows;
+}
+
+/** The formula's terms, or one for each column of unnamed predictors. */
+export function termsOf({ encoding, objective }: Problem): (ColumnRange & { name: string; isDroppable: boolean })[] {
+  if (encoding) return encoding.terms.map((term) => ({ ...term, name: roleName(term.name, term.role) }));
+  return Array.from({ length: objective.layout.columns }, (_, j) => ({
+    name: numberedName(j),
+    start: j,
+    end: j + 1,
+    isDroppable: true,
+  }));
+}
+
+/** A function from a parameter's index in a point to its name. */
+export function parameterNamer({ objective, encoding, outcome, roles }: Problem): (index: number) => string {
+  const { columns, coefficients } = objective.layout;
+  const nameOf = columnNamer(encoding?.design);
+  return (k) =>
+    k < coefficients
+      ? roleName(nameOf(k % columns), roles?.[k % columns])
+      : interceptName(objective.family, outcome.levels, k - coefficients);
+}
+
+/** The default solver's options for a problem, with those of the user's that are given. */
+export function solverOptionsOf(
+  { objective, weighting, options }: Problem,
+  given: Pick<FitOptions, "tolerance" | "maxIterations"> = options,
+): SolverOptions {
+  return solverOptionsFor(objective, objective.totals.weight * weighting.scale, given);
 }

@@ -1,15 +1,16 @@
 // Passes over a source of batches, each of which must give the rows that the first gave.
 
-import { FastlogitError, refuseData } from "../core/error.js";
+import { inWholeSource, refuseData } from "../core/error.js";
 import type { Monitor } from "../core/monitor.js";
+import type { Matrix } from "../matrix/matrix.js";
 import type { Dataset } from "../objectives/dataset.js";
 import type { Batch, BatchReader } from "./batches.js";
 
 /** Data in batches. It is called once for each pass, and must give the same rows every time. */
 export type BatchSource<T> = () => AsyncIterable<T> | Iterable<T> | Promise<AsyncIterable<T> | Iterable<T>>;
 
-/** One pass. `use` may make a part of each batch, and its errors name rows by their place in the whole source. */
-export type Passes = (use: (batch: Batch) => Dataset | undefined) => AsyncIterable<Dataset>;
+/** One pass. `use` may make a part of each batch, and its errors name rows by their number in the whole source. */
+export type Passes = (use: (batch: Batch) => Dataset<Matrix> | undefined) => AsyncIterable<Dataset<Matrix>>;
 
 /** Reading a value costs as much as this many multiplications, and a batch as much as this many values. */
 const VALUE_WORK = 200;
@@ -49,7 +50,7 @@ export function passesOver<T>(
   monitor: Monitor,
   signal: AbortSignal | undefined,
 ): Passes {
-  let first: [rows: number, hash: number] | undefined;
+  let first: { rows: number; hash: number } | undefined;
   return async function* (use) {
     const batches = await source();
     if (!(Symbol.asyncIterator in Object(batches) || Symbol.iterator in Object(batches)))
@@ -57,7 +58,7 @@ export function passesOver<T>(
     let rows = 0;
     let hash = 0;
     for await (const data of batches) {
-      let part: Dataset | undefined;
+      let part: Dataset<Matrix> | undefined;
       let values = BATCH_VALUES;
       try {
         const batch = reader.read(data);
@@ -68,20 +69,16 @@ export function passesOver<T>(
           hash = addHashes(hash, batch);
         }
       } catch (error) {
-        // The checks count rows from the batch's first. Quoted text is the user's, and stays as it is.
-        if (error instanceof FastlogitError)
-          error.message = error.message.replace(/".*?"|(\brow )(\d+)/gi, (all, noun, row) =>
-            noun ? noun + (rows + +row) : all,
-          );
-        throw error;
+        throw inWholeSource(error, rows);
       }
       if (part) yield part;
       if (monitor.spend(VALUE_WORK * values) || signal?.aborted) await monitor.pause();
     }
-    first ??= [rows, hash];
-    if (rows !== first[0] || hash !== first[1])
+    first ??= { rows, hash };
+    if (rows !== first.rows || hash !== first.hash)
       refuseData(
-        `The source changed between passes: it gave ${first[0]} rows, then ${rows === first[0] ? "other values" : rows}. Each call must give the same rows.`,
+        `The source changed between passes: it gave ${first.rows} rows, then ${rows === first.rows ? "other values" : rows}.`,
+        "make each call give the same rows",
       );
   };
 }

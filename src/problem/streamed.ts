@@ -1,68 +1,88 @@
-// The problem of a source of batches: that of its held rows, with sums that run over all rows.
+// The problem of a source of batches. Its model is that of the held rows, which have every level, and its sums run over all.
+
 import type { Label } from "../core/data.js";
-import { scale, sum, tabulate } from "../core/vectors.js";
-import type { Design } from "../design/design.js";
-import { keyOf, placesOf } from "../design/inputs.js";
+import type { Monitor } from "../core/monitor.js";
+import { scale, sum } from "../core/vectors.js";
+import type { ColumnDescription } from "../design/encoding.js";
+import { indexByKey, keyOf } from "../design/level-index.js";
 import { codeValues } from "../design/levels.js";
+import type { Outcomes } from "../families/family.js";
+import { levelCode } from "../families/levels.js";
+import { FAMILIES } from "../families/registry.js";
 import { streamed } from "../matrix/streamed.js";
 import { totalsOf } from "../objectives/dataset.js";
-import { Objective } from "../objectives/glm.js";
-import type { Census } from "./first-pass.js";
-import { classWeightsOf, levelCode } from "./outcome.js";
-import type { Problem } from "./problem.js";
+import { GlmObjective } from "../objectives/glm.js";
+import type { FirstPassStatistics } from "./first-pass.js";
+import type { FitOptions } from "./options.js";
+import { checkDomain, type Outcome } from "./outcome.js";
+import { type CheckedRows, type Problem, problemOf, specify } from "./problem.js";
 import type { Passes } from "./source.js";
+import { classWeightedTotal, objectiveWeights, weightingOf } from "./weights.js";
 
-/** `small` is the problem of the census's held rows, which has every level and has passed every check. */
-export async function streamedProblem(small: Problem, census: Census, passes: Passes): Promise<Problem> {
-  const { rows, tallies, heldWeights, cases } = census;
+/** `held` are the held rows of the first pass. */
+export async function streamedProblem(
+  held: CheckedRows,
+  first: FirstPassStatistics,
+  passes: Passes,
+  options: FitOptions,
+  monitor: Monitor,
+): Promise<Problem> {
+  const { rows, cases, heldWeights, levelCounts } = first;
   if (rows === heldWeights.length) {
+    const whole = problemOf(held, options, monitor);
     // A source that cannot be read twice is refused now, and not on the day that it has grown.
-    for await (const _ of passes(() => {}));
-    return { ...small, cases, isBatched: true };
+    for await (const _ of passes(() => undefined));
+    return { ...whole, cases, isBatched: true };
   }
-  const { levels, table, weightScale, objective } = small;
-  const countsOf = (own: (Label | null)[], k: number): number[] =>
-    own.map((level) => tallies[k].get(keyOf(level))?.weight as number);
-  const counts = countsOf(levels, 0);
-  const classWeights = classWeightsOf(small, counts, small.options.classWeights);
-  const design = table?.encoding.design as Design;
-  const factorCounts = design?.variables.flatMap(({ levels }, k) => (levels ? [countsOf(levels, k + 1)] : []));
-  for (const [k, factor] of table?.encoding.factors.entries() ?? []) factor.counts = factorCounts[k];
+  const countsOf = (levels: readonly (Label | null)[], variable: number): number[] =>
+    levels.map((level) => levelCounts[variable].get(keyOf(level))?.weight as number);
+  const encoding = held.encoding && withCounts(held.encoding, (levels, variable) => countsOf(levels, variable + 1));
+  const { specification, responses } = specify({ ...held, encoding }, options, monitor);
+  const { settings, outcome, ...rest } = specification;
+  const counts = countsOf(outcome.levels, 0);
+  const totals = { rows, weight: first.weight, counts, isWeighted: !!held.weights, areWhole: first.areWeightsWhole };
+  const weighting = weightingOf(totals, outcome, options);
 
-  const weigh = (outcomes: ArrayLike<number>, weights: Float64Array | undefined): Float64Array | undefined =>
-    classWeights || weightScale !== 1
-      ? tabulate(
-          outcomes.length,
-          (i) => ((weights?.[i] ?? 1) * (classWeights?.[levelCode(small, outcomes[i])] ?? 1)) / weightScale,
-        )
-      : weights;
-  const outcomesOf = (y: ArrayLike<Label>): Float64Array | Int32Array => {
-    if (!levels.length) return new Float64Array(y as number[]);
-    const coded = codeValues(y);
-    // An unknown level means that the source has changed, which the end of the pass finds.
-    const numbers = coded.levels.map((level) => levelCode(small, placesOf(levels).get(keyOf(level)) ?? 0));
-    return coded.codes.map((code) => numbers[code]);
-  };
-  const matrix = streamed(rows, objective.dataset.matrix, () =>
+  const matrix = streamed(rows, held.matrix, () =>
     passes(({ y, weights, offsets, encode }) => {
-      if (!y.length) return;
-      const outcomes = outcomesOf(y);
-      return { ...encode(design), outcomes, offsets, weights: weigh(outcomes, weights) };
+      if (y.length === 0) return undefined;
+      const outcomes = outcomeNumbers(y, outcome);
+      return {
+        ...encode(encoding?.design),
+        outcomes,
+        offsets,
+        weights: objectiveWeights({ outcomes, weights }, outcome, weighting),
+      };
     }),
   );
+  const weight = classWeightedTotal(totals, weighting.classWeights) / weighting.scale;
+  const sampleWeights = objectiveWeights({ ...responses, weights: heldWeights }, outcome, weighting) as Float64Array;
+  const dataset = { ...responses, matrix, weights: scale(sampleWeights, weight / sum(sampleWeights)) };
+  const leastWeight = (first.leastWeight * Math.min(...(weighting.classWeights ?? [1]))) / weighting.scale;
+  // The null model gives only a start and a scale, for which the sample's will do.
+  const objective = new GlmObjective(dataset, settings, { ...totalsOf(dataset, settings.family), weight, leastWeight });
+  return { ...rest, outcome, objective, weighting, counts, cases, isBatched: true };
+}
 
-  const weight = (classWeights ? sum(counts.map((count, c) => count * classWeights[c])) : census.weight) / weightScale;
-  const weights = weigh(objective.dataset.outcomes, heldWeights) as Float64Array;
-  const dataset = { ...objective.dataset, matrix, weights: scale(weights, weight / sum(weights)) };
-  // The other totals give only a start and a scale, for which the sample's will do.
-  const leastWeight = (census.leastWeight * Math.min(...(classWeights ?? [1]))) / weightScale;
-  return {
-    ...small,
-    objective: new Objective(dataset, objective.settings, { ...totalsOf(dataset, levels.length), weight, leastWeight }),
-    weights: small.weights && { ...small.weights, total: census.weight },
-    classWeights,
-    counts,
-    cases,
-    isBatched: true,
-  };
+/** A description of the columns with the factors' counts in all rows. */
+function withCounts(
+  encoding: ColumnDescription,
+  countsOf: (levels: (Label | null)[], variable: number) => number[],
+): ColumnDescription {
+  const counts = encoding.design.variables.flatMap(({ levels }, k) => (levels ? [countsOf(levels, k)] : []));
+  return { ...encoding, factors: encoding.factors.map((factor, k) => ({ ...factor, counts: counts[k] })) };
+}
+
+/** A batch's outcomes as the family numbers them. */
+function outcomeNumbers(y: ArrayLike<Label>, outcome: Outcome): Outcomes {
+  const definition = FAMILIES[outcome.model].outcome;
+  if (definition.kind === "numbers") {
+    const values = new Float64Array(y as ArrayLike<number>);
+    checkDomain(values, outcome.name, outcome.model, definition.domain);
+    return values;
+  }
+  const { levels, codes } = codeValues(y);
+  // An unknown level means that the source has changed, which the end of the pass finds.
+  const numbers = levels.map((level) => levelCode(outcome, indexByKey(outcome.levels).get(keyOf(level)) ?? 0));
+  return codes.map((code) => numbers[code]);
 }

@@ -1,13 +1,19 @@
 import type { Label } from "../core/data.js";
 import type { Warning } from "../core/warning.js";
+import type { Metric, Ratio } from "../families/family.js";
+import type { LinkName } from "../families/links/registry.js";
+import type { FamilyName } from "../families/registry.js";
 
 /** `separated`: no finite maximum exists. `stopped`: a limit came first. */
 export type Status = "converged" | "separated" | "stopped";
 
-/** One parameter. A number that cannot be computed is left out. */
-export interface Estimate {
+/** exp(estimate) and its confidence interval, as in `oddsRatio`, `oddsRatioLower` and `oddsRatioUpper`. */
+export type Ratios = Partial<Record<`${Ratio}${"" | "Lower" | "Upper"}`, number>>;
+
+/** One parameter. A number that cannot be computed is left out. Thresholds have no ratios. */
+export interface Estimate extends Ratios {
   term: string;
-  /** The level, as text, that a multinomial parameter or a marginal effect belongs to; or a nominal slope's threshold. */
+  /** The level, as text, that a multinomial parameter or a marginal effect belongs to; or a nominal coefficient's threshold. */
   outcome?: string;
   estimate: number;
   se?: number;
@@ -16,12 +22,16 @@ export interface Estimate {
   p?: number;
   lower?: number;
   upper?: number;
-  /** exp(estimate) and its limits, under the logit link. Thresholds have none. */
-  oddsRatio?: number;
-  oddsRatioLower?: number;
-  oddsRatioUpper?: number;
-  /** Linear, with full inference: the slope in standard deviations of the outcome for one of the predictor. */
+  /** Linear, with full inference: the coefficient in standard deviations of the outcome for one of the predictor. */
   standardized?: number;
+}
+
+/** Rows, not weights. */
+export interface CaseCounts {
+  used: number;
+  dropped: number;
+  /** The cells that `missing: "zero"` filled. */
+  filled?: number;
 }
 
 /** A chi-square test, or an F test if it has `dfResidual`. */
@@ -39,10 +49,10 @@ export interface TermTest extends Test {
   logLik?: number;
 }
 
-/** How much the other terms inflate the variance of one term's slopes. */
+/** How much the other terms inflate the variance of one term's coefficients. */
 export interface Inflation {
   term: string;
-  /** For several slopes, the generalised factor. */
+  /** For several coefficients, the generalised factor. */
   vif: number;
   df: number;
   /** vif^(1 / (2 df)): the factor on a standard error, which compares across terms. */
@@ -55,7 +65,7 @@ export interface RiskGroup {
   expected: [number, number];
 }
 
-/** Whether a term has one slope, one for each threshold of an ordinal model, or is part of that model's scale. */
+/** Whether a term has one coefficient, one for each threshold of an ordinal model, or is part of that model's scale. */
 export type Role = "location" | "nominal" | "scale";
 
 /** A formula's term and the coefficients that belong to it. */
@@ -77,7 +87,7 @@ export interface FactorInfo {
   counts: number[];
 }
 
-/** How well a model predicts some data. The first group is for classifiers, the second for linear models. */
+/** How well a model predicts some data. The first group is for classifiers, the second for numeric outcomes. */
 export interface Evaluation {
   /** The rows that were scored, and those left out for a missing value. */
   cases: { used: number; dropped: number };
@@ -94,7 +104,21 @@ export interface Evaluation {
 
   rmse?: number;
   rSquared?: number;
+  /** The mean deviance, where that is not the squared error. */
+  deviance?: number;
   warnings: Warning[];
+}
+
+/** One point of a trace. */
+export interface TracePoint {
+  /** The epochs done, or the default solver's iterations. */
+  epoch: number;
+  /** The weight updates done. */
+  update: number;
+  /** Intercept first; for a multinomial model, level by level. */
+  weights: number[];
+  /** The objective on all rows. */
+  loss: number;
 }
 
 /** What cross-validation found for one penalty. */
@@ -108,7 +132,7 @@ export interface Candidate {
 
 /** The result of `crossValidate`. */
 export interface CrossValidation {
-  metric: "logLoss" | "errorRate" | "auc" | "rmse";
+  metric: Metric;
   /** 1 for a single holdout. */
   folds: number;
   /** Largest penalty first. */
@@ -121,9 +145,11 @@ export interface CrossValidation {
 
 /** All that is known of a fit, as plain data. What was not computed is left out. */
 export interface Summary {
-  model: "binary" | "multinomial" | "ordinal" | "linear";
+  model: FamilyName;
   /** Binary and ordinal. */
-  link?: "logit" | "probit" | "cloglog" | "loglog" | "cauchit";
+  link?: LinkName;
+  /** What exp(estimate) is, where the coefficients have such a ratio. */
+  ratio?: Ratio;
   formula?: string;
   /** The outcome's name. */
   outcome: string;
@@ -132,8 +158,7 @@ export interface Summary {
   solver: "auto" | "gd" | "sgd";
   style: "plain" | "spss";
   inference: "full" | "coefficients" | "none";
-  /** Rows, not weights. `filled` counts the cells that `missing: "zero"` filled. */
-  cases: { used: number; dropped: number; filled?: number };
+  cases: CaseCounts;
   weights?: { kind: "frequency" | "sampling"; name?: string; total: number };
   classWeights?: number[];
   hasOffset?: boolean;
@@ -155,16 +180,16 @@ export interface Summary {
 
   /**
    * The intercept first, named `(Intercept)`, and outcome by outcome. Aliased terms are left out. So are the zeros of a
-   * model with more than 10,000 slopes.
+   * model with more than 10,000 coefficients.
    */
   coefficients: Estimate[];
   /** Ordinal: named `Low|Medium`. */
   thresholds?: Estimate[];
-  /** Ordinal: the slopes of the scale's log. */
+  /** Ordinal: the coefficients of the scale's log. */
   scale?: Estimate[];
   /** The mean change in the outcome, in the event's probability or in each level's, for a change in one predictor. */
   marginalEffects?: Estimate[];
-  /** The slopes of the model, and how many are not 0. */
+  /** The coefficients of the columns, and how many are not 0. */
   slopes: { total: number; nonzero: number };
   aliased?: string[];
   separated?: string[];
@@ -187,7 +212,7 @@ export interface Summary {
   covariance?: "model" | "sandwich" | "hc0" | "hc1" | "hc3";
   /** The column that the scores were summed by, and the number of clusters. */
   cluster?: { name?: string; count: number };
-  /** Left out for Wald limits. */
+  /** Left out for Wald intervals. */
   interval?: "profile";
   logLik?: number;
   nullLogLik?: number;
@@ -204,6 +229,8 @@ export interface Summary {
 
   sigma?: number;
   dfResidual?: number;
+  /** Pearson's chi-square over its degrees of freedom, where the family takes that to be 1. */
+  dispersion?: number;
   rSquared?: number;
   adjustedRSquared?: number;
   sumsOfSquares?: { regression: number; residual: number; total: number };

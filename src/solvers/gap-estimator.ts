@@ -1,4 +1,6 @@
 import { log } from "../core/elementary.js";
+import { sum } from "../core/vectors.js";
+import type { RowObjective } from "../objectives/objective.js";
 
 /** The iterations over which the gains that were promised are compared with those that came. */
 const HINDSIGHT = 10;
@@ -7,13 +9,13 @@ const HINDSIGHT = 10;
  * Estimates how far L-BFGS still is from the optimum. Each iteration's quadratic model promises a gain, which would be
  * the gap if the model were exact. The run's own history tells how far to trust it.
  */
-export class Forecast {
+export class GapEstimator {
   private readonly history: { value: number; promised: number }[] = [];
 
   /** `noise` is the share of a value that may be rounding error. */
   constructor(private readonly noise: number) {}
 
-  note(value: number, promised: number): void {
+  record(value: number, promised: number): void {
     this.history.push({ value, promised });
   }
 
@@ -21,7 +23,7 @@ export class Forecast {
    * Where earlier promises fell short of the gains, this one will too. And a long run converges slowly, so it is taken
    * to have as much ahead of it as it gained in its last tenth.
    */
-  gap(value: number, promised: number, safety: number): number {
+  estimate(value: number, promised: number, safety: number): number {
     const { history, noise } = this;
     const gainSince = (past: { value: number }): number => past.value - value - noise * value;
     const shortfall = history
@@ -43,4 +45,29 @@ export class Forecast {
     const pace = span ? log(this.history[this.history.length - span].promised / promised) / span : 0;
     return pace > 0 ? log(factor) / pace : Infinity;
   }
+}
+
+/** The factor by which the promise of a Gram matrix may fall short. A sketch misses how thresholds and coefficients interact. */
+export function gramSafety({ family }: RowObjective, isSketched: boolean): number {
+  return isSketched && family.hasThresholds ? 10 : 2;
+}
+
+/**
+ * The factor by which a diagonal's promise may fall short of the gap. With about as many columns as rows, some
+ * directions have no curvature but the ridge's, which a diagonal overstates by orders of magnitude. Strong convexity
+ * then bounds the gap by Σ gradient² / 2 ridge. Under a lasso, with a share s as many free coefficients as rows, the
+ * least curvature is about (1 - √s)² of the diagonal (Marchenko and Pastur 1967).
+ */
+export function diagonalSafety(
+  { shape, ridge, layout, family }: RowObjective,
+  gradient: Float64Array,
+  promised: number,
+  free: Float64Array | undefined,
+): number {
+  let bound = 0;
+  if (ridge && 2 * shape.columns > shape.rows) {
+    for (let k = 0; k < layout.coefficients; k++) bound += (gradient[k] * gradient[k]) / ridge[k % shape.columns] / 2;
+  }
+  const room = 1 - Math.sqrt(Math.min(sum(free ?? []) / family.predictors / shape.rows, 0.99));
+  return Math.min(Math.max(bound / promised || 0, 4, 1 / (room * room)), 1e5);
 }

@@ -1,11 +1,14 @@
 // The textbook solvers: gradient ascent on the log-likelihood, in batches of any size.
-import { FastlogitError } from "../core/error.js";
+
+import { refuse } from "../core/error.js";
 import { seededRandom, shuffle } from "../core/random.js";
 import { largest, range } from "../core/vectors.js";
+import { option, phrase } from "../core/wording.js";
 import { runEpoch } from "../objectives/epoch.js";
-import type { Objective } from "../objectives/glm.js";
+import type { GlmObjective } from "../objectives/glm.js";
 import { lassoValue } from "./lasso.js";
-import type { Recorder } from "./trace.js";
+import type { TraceRecorder } from "./trace.js";
+import { GRADIENT_DESCENT } from "./tuning.js";
 
 export interface Schedule {
   /** All rows for batch gradient ascent. */
@@ -19,23 +22,20 @@ export interface Schedule {
   seed: number;
   lasso: Float64Array | undefined;
   /** The run ends once the objective is this low. */
-  enough: number | undefined;
-  recorder: Recorder | undefined;
+  target: number | undefined;
+  recorder: TraceRecorder | undefined;
   /** Takes the points that are recorded to the user's columns. */
   toUser(point: Float64Array): Float64Array;
 }
 
-/** The rows over which a chosen stochastic step starts to fall as 1 / √rows. */
-const WARM_ROWS = 300;
-
 /** Runs the epochs. A chosen step is halved, and its epoch taken back, whenever that epoch did harm. */
-export async function descend(
-  objective: Objective,
+export async function gradientDescent(
+  objective: GlmObjective,
   start: Float64Array,
   schedule: Schedule,
 ): Promise<{ point: Float64Array; value: number; epochs: number; updates: number }> {
-  const { rowStep, rate, decay, lasso, enough, recorder, toUser } = schedule;
-  const { rows } = objective.dataset.matrix;
+  const { rowStep, rate, decay, lasso, target, recorder, toUser } = schedule;
+  const { rows } = objective.shape;
   const batchSize = Math.min(schedule.batchSize, rows);
   const batches = Math.ceil(rows / batchSize);
   const random = seededRandom(schedule.seed);
@@ -43,42 +43,49 @@ export async function descend(
   const valueAt = async (point: Float64Array): Promise<number> =>
     (await objective.evaluate(point, true)).value + lassoValue(lasso, point);
   const isChosen = rowStep > 0;
-  const watches = isChosen || enough !== undefined;
-  // A batch's curvature is near that of its strongest direction, not the sum of all, so it starts bolder.
-  let chosen = (rowStep * Math.min(batchSize, objective.columns + 1)) / batchSize;
+  const tracksValue = isChosen || target !== undefined;
+  // A batch's curvature is near that of its strongest direction, not the sum of all, so its step starts longer.
+  let chosen = (rowStep * Math.min(batchSize, objective.shape.columns + 1)) / batchSize;
   let point = start;
-  let value = watches ? await valueAt(start) : NaN;
+  let value = tracksValue ? await valueAt(start) : NaN;
   const startValue = value;
   let epoch = 0;
   let updates = 0;
   recorder?.note(() => ({ epoch, update: 0, point: toUser(point) }));
 
-  for (; epoch < schedule.epochs && !(enough !== undefined && value <= enough); epoch++) {
-    const fading = (batch: number): number =>
-      batches === 1 ? 1 : Math.sqrt(1 + (epoch * batches + batch) / Math.max(WARM_ROWS, batchSize));
+  for (; epoch < schedule.epochs && !(target !== undefined && value <= target); epoch++) {
+    const decayOf = (batch: number): number =>
+      batches === 1 ? 1 : Math.sqrt(1 + (epoch * batches + batch) / Math.max(GRADIENT_DESCENT.warmUpRows, batchSize));
     const next = await runEpoch(objective, point, {
       batchSize,
       order: order && shuffle(order, random),
       lasso,
-      stepOf: (batch) => (isChosen ? chosen / fading(batch) : rate + decay / (1 + epoch + batch)),
-      stretch: () => (recorder?.unit === "update" ? recorder.untilNext + 1 : batches),
+      stepOf: (batch) => (isChosen ? chosen / decayOf(batch) : rate + decay / (1 + epoch + batch)),
+      batchesBeforeVisit: () => (recorder?.unit === "update" ? recorder.untilNext + 1 : batches),
       visit(count, current) {
         updates += count;
         if (recorder?.unit === "update")
           recorder.note(() => ({ epoch: updates / batches, update: updates, point: toUser(current()) }), count);
       },
     });
-    const nextValue = watches ? await valueAt(next) : NaN;
+    const nextValue = tracksValue ? await valueAt(next) : NaN;
     if (isChosen && !(nextValue <= (batches === 1 ? value : Math.min(1.05 * value, startValue)))) chosen /= 2;
-    else if (largest(next) < Infinity) [point, value] = [next, nextValue];
-    else {
-      throw new FastlogitError(
+    else if (largest(next) < Infinity) {
+      point = next;
+      value = nextValue;
+    } else {
+      refuse(
         "diverged",
-        `The weights overflowed in epoch ${epoch + 1}. Lower rate and decay, or leave them out for a safe step.`,
+        `The weights overflowed in epoch ${epoch + 1}.`,
+        phrase`lower ${option("rate")} and ${option("decay")}`,
+        {
+          advice: ["leave them out for a safe step"],
+          fix: { omit: ["rate", "decay"] },
+        },
       );
     }
     if (recorder?.unit === "epoch") recorder.note(() => ({ epoch: epoch + 1, update: updates, point: toUser(point) }));
-    objective.monitor.report(epoch + 1, watches ? value : undefined, (epoch + 1) / schedule.epochs);
+    objective.monitor.report(epoch + 1, tracksValue ? value : undefined, (epoch + 1) / schedule.epochs);
   }
-  return { point, value: watches ? value : await valueAt(point), epochs: epoch, updates };
+  return { point, value: tracksValue ? value : await valueAt(point), epochs: epoch, updates };
 }

@@ -1,53 +1,60 @@
 // Several close penalties of a path, solved on one working set and then checked in one pass over all columns.
 
-import { scale } from "../core/vectors.js";
-import { rowSums } from "../matrix/passes.js";
-import type { Objective } from "../objectives/glm.js";
+import type { RowObjective } from "../objectives/objective.js";
 import { minimize } from "./minimize.js";
-import type { Goal } from "./solver.js";
+import type { Solution, Solver, SolverOptions } from "./solver.js";
 import { solveOnColumns } from "./subset.js";
-import { descentOn } from "./warm-start.js";
-import { holdsAll, type LassoSolution, minimizeLasso, type Screened, urgencies, workingSet } from "./working-set.js";
+import { evaluationAtEnd } from "./warm-start.js";
+import { holdsAll, kktViolations, minimizeLasso, type ScreenedStart, workingSet } from "./working-set.js";
 
 /** One penalty of a path: the objective with its ridge, and each parameter's lasso. */
 export interface Stage {
-  objective: Objective;
+  objective: RowObjective;
   lasso: Float64Array;
 }
 
 /**
  * Solves stages in turn, up to the first that needs a column from outside the set; or none, if no set is worth copying.
- * The matrix must be in memory, and `earlier` is the solution before them.
+ * The rows must be in memory, and `earlier` is the solution before them. Only the last solution has a state to go on from.
  */
-export async function solveStages(stages: Stage[], earlier: Screened, goal: Goal): Promise<LassoSolution[]> {
+export async function solveStages(
+  stages: Stage[],
+  earlier: ScreenedStart,
+  options: SolverOptions,
+): Promise<Solution[]> {
   const { objective, lasso } = stages[stages.length - 1];
-  const { dataset, family, totals, slopes, monitor } = objective;
-  const columns = workingSet(objective, urgencies(objective, earlier, lasso), 0, goal.trail);
+  const { coefficients } = objective.layout;
+  const columns = workingSet(objective, kktViolations(objective, earlier, lasso), 0, earlier.subset);
   if (!columns) return [];
-  const solutions: LassoSolution[] = [];
-  const length = family.predictors * dataset.matrix.rows;
+
+  const length = objective.family.predictors * objective.shape.rows;
   const residuals = new Float64Array(stages.length * length);
+  const solutions: Solution[] = [];
   for (const [k, stage] of stages.entries()) {
-    const solve: typeof minimize = async (smaller, start, own) => {
-      const part = await minimize(smaller, start, own);
-      // L-BFGS usually ends at the point of its last pass, which has then left the residuals.
-      if (part.point === start || !part.converged || descentOn(smaller, goal.trail)?.evaluated.point !== part.point)
-        await smaller.evaluate(part.point);
+    const solveKeepingResiduals: Solver["solve"] = async (copy, start, copyOptions) => {
+      const keeping = copy.keepingResiduals();
+      const part = await minimize(keeping, start, copyOptions);
+      // L-BFGS usually ends at the point of its last pass.
+      const known = evaluationAtEnd(keeping, part)?.residuals ?? (await keeping.evaluate(part.point)).residuals;
+      residuals.set(known as Float64Array, k * length);
       return part;
     };
-    const recording = stage.objective.with({ residuals: residuals.subarray(k * length) });
-    const { point } = solutions[k - 1] ?? earlier;
-    solutions.push(await solveOnColumns(solve, recording, columns, point, { ...goal, lasso: stage.lasso }));
+    const stageOptions = { ...options, lasso: stage.lasso };
+    solutions.push(
+      await solveOnColumns(solveKeepingResiduals, stage.objective, columns, solutions.at(-1) ?? earlier, stageOptions),
+    );
   }
-  const gradients = scale(await rowSums(dataset.matrix, residuals, monitor), 1 / totals.weight);
-  for (const [k, solution] of solutions.entries()) {
-    const stage = stages[k];
-    solution.screened = { point: solution.point, gradient: gradients.subarray(k * slopes, (k + 1) * slopes) };
-    if (!holdsAll(columns, urgencies(objective, solution.screened, stage.lasso), 1))
-      return [
-        ...solutions.slice(0, k),
-        await minimizeLasso(stage.objective, solution, { ...goal, lasso: stage.lasso }),
-      ];
+
+  const gradients = await objective.gradientsOf(residuals);
+  const { lbfgs } = solutions[solutions.length - 1];
+  for (const [k, stage] of stages.entries()) {
+    const screened = { ...solutions[k], lbfgs, gradient: gradients.subarray(k * coefficients, (k + 1) * coefficients) };
+    solutions[k] = screened;
+    if (holdsAll(columns, kktViolations(objective, screened, stage.lasso), 1)) continue;
+    return [
+      ...solutions.slice(0, k),
+      await minimizeLasso(stage.objective, screened, { ...options, lasso: stage.lasso }),
+    ];
   }
   return solutions;
 }

@@ -4,8 +4,9 @@ import { Cholesky } from "../linalg/cholesky.js";
 import { submatrix } from "../linalg/symmetric.js";
 
 export function lassoValue(lasso: Float64Array | undefined, point: Float64Array): number {
+  if (!lasso) return 0;
   let value = 0;
-  for (let j = 0; lasso && j < point.length; j++) value += lasso[j] * Math.abs(point[j]);
+  for (let j = 0; j < point.length; j++) value += lasso[j] * Math.abs(point[j]);
   return value;
 }
 
@@ -43,9 +44,9 @@ export function minimizeLassoModel(
 ): { target: Float64Array; isExact: boolean } {
   const n = point.length;
   const x = point.slice();
-  const slope = gradient.slice();
+  const modelGradient = gradient.slice();
   const move = (j: number, value: number): void => {
-    if (value !== x[j]) addScaled(slope, value - x[j], hessian.subarray(j * n, (j + 1) * n));
+    if (value !== x[j]) addScaled(modelGradient, value - x[j], hessian.subarray(j * n, (j + 1) * n));
     x[j] = value;
   };
 
@@ -55,7 +56,7 @@ export function minimizeLassoModel(
     for (let j = 0; j < n; j++) {
       const curvature = Math.abs(hessian[j * n + j]);
       if (!curvature) continue;
-      const value = softThreshold(x[j] - slope[j] / curvature, lasso[j] / curvature);
+      const value = softThreshold(x[j] - modelGradient[j] / curvature, lasso[j] / curvature);
       gain += (curvature * (value - x[j]) * (value - x[j])) / 2;
       changed ||= lasso[j] > 0 && Math.sign(value) !== Math.sign(x[j]);
       move(j, value);
@@ -66,8 +67,11 @@ export function minimizeLassoModel(
   /** Heads for the optimum with the present signs, as far as the first sign change. Says whether it got there. */
   const solveSupport = (): boolean => {
     const support = indicesWhere(n, (j) => x[j] !== 0 || !lasso[j]);
-    const pull = tabulate(support.length, (k) => -slope[support[k]] - Math.sign(x[support[k]]) * lasso[support[k]]);
-    const step = Cholesky.damped(submatrix(hessian, n, support), support.length).solve(pull);
+    const descent = tabulate(
+      support.length,
+      (k) => -modelGradient[support[k]] - Math.sign(x[support[k]]) * lasso[support[k]],
+    );
+    const step = Cholesky.damped(submatrix(hessian, n, support), support.length).solve(descent);
     const reach = step.map((change, k) =>
       lasso[support[k]] && change * x[support[k]] < 0 ? -x[support[k]] / change : Infinity,
     );

@@ -1,66 +1,41 @@
-import type { Monitor } from "../core/monitor.js";
 import { dot, scale } from "../core/vectors.js";
-import type { Evaluated, Objective } from "../objectives/glm.js";
-import { type Region, Workspace } from "../wasm/workspace.js";
+import type { PointEvaluation } from "../objectives/evaluation.js";
+import type { RowObjective } from "../objectives/objective.js";
+import type { Region, Workspace } from "../wasm/workspace.js";
+import { solverWorkspaces } from "../wasm/workspace-pool.js";
 import { costsOf } from "./costs.js";
 import type { Preconditioner } from "./preconditioner.js";
+import { HISTORY } from "./tuning.js";
 
-/** The numbers that the remembered steps may hold. */
-const ROOM = 4e7;
-
-/** What a remembered step costs an iteration for each parameter, in the units of `costsOf`. */
-const STEP_COST = 20;
-
-/** A workspace up to this size is kept for the next fit. */
-const KEPT_BYTES = 16 << 20;
-
-/**
- * Each fit's latest memory, whose workspace passes to its next, and the workspace of a fit that has ended. Where address
- * space is short, making one costs several garbage collections.
- */
-const latestOf = new WeakMap<Monitor, StepMemory>();
-let idle: Workspace | undefined;
-
-/** For the end of a fit. */
-export function releaseSteps(monitor: Monitor): void {
-  const workspace = latestOf.get(monitor)?.workspace;
-  if (workspace && workspace.bytes <= KEPT_BYTES) idle = workspace;
-}
-
+/** A step s, and the change of gradient y that it brought. */
 interface Pair {
   step: Region;
   change: Region;
-  /** step · change over the free parameters, or 0 until that is needed. */
+  /** s · y over the free parameters, or 0 until that is needed. */
   curvature: number;
 }
 
-/** The latest steps and the changes of gradient that they brought, from which L-BFGS corrects a preconditioner. */
-export class StepMemory {
+/** The history's part of WebAssembly memory. */
+interface Storage {
+  workspace: Workspace;
+  /** The vector that the two loops work on. */
+  vector: Region;
+  /** 1 for each free parameter, and 0 for the others. */
+  mask: Region;
+  spare: Pair[];
+}
+
+/** The latest steps and changes of gradient, from which L-BFGS corrects a preconditioner. */
+export class LbfgsHistory {
   private pairs: Pair[] = [];
-  private readonly spare: Pair[] = [];
-  private readonly size: number;
-  readonly workspace: Workspace;
-  private readonly vector: Region;
-  private readonly mask: Region;
+  private storage: Storage | undefined;
+  private readonly length: number;
+  private readonly capacity: number;
 
-  /** Keeps as many steps as take about half as long to go through as a pass. */
-  private constructor(objective: Objective) {
-    const { parameterCount, monitor } = objective;
-    const former = latestOf.get(monitor);
-    former?.clear();
-    latestOf.set(monitor, this);
-    this.size = Math.max(4, Math.min(Math.min(costsOf(objective).pass / STEP_COST, ROOM) / 2 / parameterCount, 20));
-    this.workspace = former?.workspace ?? idle ?? new Workspace();
-    if (!former) idle = undefined;
-    this.workspace.clear();
-    this.vector = this.workspace.doubles(parameterCount);
-    this.mask = this.workspace.doubles(parameterCount);
-    this.mask.values.fill(1);
-  }
-
-  /** `earlier`, unless another has taken its workspace since; or a new one. */
-  static of(objective: Objective, earlier?: StepMemory): StepMemory {
-    return earlier && earlier === latestOf.get(objective.monitor) ? earlier : new StepMemory(objective);
+  constructor(objective: RowObjective) {
+    this.length = objective.layout.size;
+    const affordable = Math.min(costsOf(objective).pass / HISTORY.stepCost, HISTORY.mostNumbers) / 2 / this.length;
+    this.capacity = Math.max(HISTORY.fewestSteps, Math.min(affordable, HISTORY.mostSteps));
   }
 
   get isEmpty(): boolean {
@@ -68,7 +43,14 @@ export class StepMemory {
   }
 
   clear(): void {
-    this.spare.push(...this.pairs.splice(0));
+    this.storage?.spare.push(...this.pairs.splice(0));
+  }
+
+  /** Forgets all steps, and returns their memory. */
+  release(): void {
+    if (this.storage) solverWorkspaces.giveBack(this.storage.workspace);
+    this.storage = undefined;
+    this.pairs = [];
   }
 
   /** Corrects each change of gradient, given its step. */
@@ -79,14 +61,13 @@ export class StepMemory {
     }
   }
 
-  remember(from: Evaluated, to: Evaluated): void {
-    const { pairs, workspace } = this;
-    const { length } = this.vector;
-    const pair = (pairs.length + 1 > this.size ? pairs.shift() : this.spare.pop()) ?? {
-      step: workspace.doubles(length),
-      change: workspace.doubles(length),
-    };
-    const [step, change] = [pair.step.values, pair.change.values];
+  remember(from: PointEvaluation, to: PointEvaluation): void {
+    const { pairs, length } = this;
+    const { workspace, spare } = this.open();
+    const reused = pairs.length + 1 > this.capacity ? pairs.shift() : spare.pop();
+    const pair = reused ?? { step: workspace.doubles(length), change: workspace.doubles(length) };
+    const step = pair.step.values;
+    const change = pair.change.values;
     for (let j = 0; j < length; j++) {
       step[j] = to.point[j] - from.point[j];
       change[j] = to.gradient[j] - from.gradient[j];
@@ -95,9 +76,10 @@ export class StepMemory {
   }
 
   /** The descent direction, by the two loops of Nocedal and Wright (2006), algorithm 7.4, on the free parameters. */
-  direction(gradient: Float64Array, inverse: Preconditioner, free?: Float64Array): Float64Array {
-    const { vector, mask, workspace } = this;
-    const blend = (keep: number, factor: number, values: Region, next: Region): number =>
+  direction(gradient: Float64Array, preconditioner: Preconditioner, free?: Float64Array): Float64Array {
+    const { vector, mask, workspace } = this.open();
+    /** vector = keep × vector + factor × values, on the free parameters. Returns vector · next. */
+    const update = (keep: number, factor: number, values: Region, next: Region): number =>
       workspace.kernels.blendAndDot(
         vector.address,
         keep,
@@ -105,25 +87,42 @@ export class StepMemory {
         values.address,
         mask.address,
         next.address,
-        vector.length,
+        this.length,
       );
     if (free) mask.values.set(free);
     vector.values.fill(0);
-    for (const pair of this.pairs) if (free || !pair.curvature) pair.curvature = blend(0, 1, pair.step, pair.change);
+    for (const pair of this.pairs) if (free || !pair.curvature) pair.curvature = update(0, 1, pair.step, pair.change);
     const pairs = this.pairs.filter((pair) => pair.curvature > 0);
     const latest = pairs.at(-1);
-    if (!latest) return scale(inverse.apply(gradient, free), -1);
+    if (!latest) return scale(preconditioner.apply(gradient, free), -1);
 
-    const shares: number[] = [];
+    const alphas: number[] = [];
     vector.values.set(gradient);
-    for (let k = pairs.length - 1, product = blend(-1, 0, mask, latest.step); k >= 0; k--) {
-      shares[k] = product / pairs[k].curvature;
-      product = blend(1, -shares[k], pairs[k].change, pairs[k - 1]?.step ?? mask);
+    let product = update(-1, 0, mask, latest.step);
+    for (let k = pairs.length - 1; k >= 0; k--) {
+      alphas[k] = product / pairs[k].curvature;
+      product = update(1, -alphas[k], pairs[k].change, pairs[k - 1]?.step ?? mask);
     }
-    const size = latest.curvature / dot(latest.change.values, inverse.apply(latest.change.values, free));
-    vector.values.set(inverse.apply(vector.values, free));
-    for (let k = 0, product = blend(size, 0, mask, pairs[0].change); k < pairs.length; k++)
-      product = blend(1, shares[k] - product / pairs[k].curvature, pairs[k].step, pairs[k + 1]?.change ?? mask);
+    const gamma = latest.curvature / dot(latest.change.values, preconditioner.apply(latest.change.values, free));
+    vector.values.set(preconditioner.apply(vector.values, free));
+    product = update(gamma, 0, mask, pairs[0].change);
+    for (let k = 0; k < pairs.length; k++) {
+      product = update(1, alphas[k] - product / pairs[k].curvature, pairs[k].step, pairs[k + 1]?.change ?? mask);
+    }
     return vector.values.slice();
+  }
+
+  private open(): Storage {
+    if (!this.storage) {
+      const workspace = solverWorkspaces.take();
+      this.storage = {
+        workspace,
+        vector: workspace.doubles(this.length),
+        mask: workspace.doubles(this.length),
+        spare: [],
+      };
+      this.storage.mask.values.fill(1);
+    }
+    return this.storage;
   }
 }

@@ -1,12 +1,14 @@
 import { largest } from "../core/vectors.js";
-import type { Evaluated, Objective } from "../objectives/glm.js";
+import type { PointEvaluation } from "../objectives/evaluation.js";
+import type { Objective } from "../objectives/objective.js";
 import { lassoValue } from "./lasso.js";
+import { NEWTON } from "./tuning.js";
 
 /** Armijo's condition: a step must gain this share of what the slope promises. */
 const SUFFICIENT = 1e-4;
 const MOST_TRIES = 60;
 
-export interface Search {
+export interface LineSearch {
   /** The objective with the lasso where the search starts, and its slope along the whole step. */
   value: number;
   slope: number;
@@ -14,28 +16,29 @@ export interface Search {
   noise: number;
   lasso: Float64Array | undefined;
   /** The share of the step to try first. */
-  first: number;
+  firstLength: number;
 }
 
 /**
- * From the null point, Newton's step is that of least squares, and -slope is its R². Discriminant analysis has the
- * same direction, longer by 1 / (1 - R²), and is much nearer to the optimum.
+ * From the null point, Newton's step is that of least squares, and -slope is its R². For two groups, discriminant
+ * analysis has the same direction, longer by 1 / (1 - R²), and is much nearer to the optimum.
  */
-export function openingLength(objective: Objective, slope: number): number {
-  return objective.family.kind === "binary" ? 1 / Math.max(1 + slope, 0.4) : 1;
+export function openingLength({ family }: Objective, slope: number): number {
+  const isTwoGroups = family.levels === 2 && family.predictors === 1 && !family.hasThresholds;
+  return isTwoGroups ? 1 / Math.max(1 + slope, NEWTON.leastUnexplained) : 1;
 }
 
 /** Shortens a step until it gains enough. `evaluateAt` gets the share of the step. */
-export async function backtrack<T extends Evaluated>(
-  { value, slope, noise, lasso, first }: Search,
+export async function backtrack<T extends PointEvaluation>(
+  { value, slope, noise, lasso, firstLength }: LineSearch,
   evaluateAt: (length: number) => Promise<T>,
-): Promise<{ evaluated: T; length: number } | undefined> {
-  let length = first;
+): Promise<{ evaluation: T; length: number } | undefined> {
+  let length = firstLength;
   for (let tries = 0; tries < MOST_TRIES; tries++) {
-    const evaluated = await evaluateAt(length);
-    const change = evaluated.value + lassoValue(lasso, evaluated.point) - value;
-    if (change <= SUFFICIENT * length * slope + noise * value && largest(evaluated.gradient) < Infinity)
-      return { evaluated, length };
+    const evaluation = await evaluateAt(length);
+    const change = evaluation.value + lassoValue(lasso, evaluation.point) - value;
+    if (change <= SUFFICIENT * length * slope + noise * value && largest(evaluation.gradient) < Infinity)
+      return { evaluation, length };
     // The lowest point of the parabola through what is known, within safe bounds.
     const shrink = (-slope * length) / (2 * (change - slope * length));
     length *= shrink > 0.1 ? Math.min(shrink, 0.5) : 0.1;

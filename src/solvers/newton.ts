@@ -1,11 +1,19 @@
 import { dot, moved, scale } from "../core/vectors.js";
 import { Cholesky } from "../linalg/cholesky.js";
-import type { Evaluated, Objective } from "../objectives/glm.js";
+import type { HessianEvaluation } from "../objectives/evaluation.js";
+import type { Objective } from "../objectives/objective.js";
 import { lassoValue, minimizeLassoModel } from "./lasso.js";
 import { backtrack, openingLength } from "./line-search.js";
-import { allowedGap, begin, type Goal, reportIteration, type Solution, splitsCompletely } from "./solver.js";
+import {
+  allowedGap,
+  evaluateStart,
+  hasNoMinimum,
+  reportIteration,
+  type Solution,
+  type SolverOptions,
+} from "./solver.js";
 
-/** A solution, with what the last iteration knew. Redundant parameters have 0 in the Hessian. */
+/** A solution, with what the last iteration knew. Held parameters have 0 in the Hessian. */
 export interface NewtonSolution extends Solution {
   hessian: Float64Array;
   /** Left out under a lasso. */
@@ -13,22 +21,20 @@ export interface NewtonSolution extends Solution {
   step: Float64Array;
 }
 
-type WithHessian = Evaluated & { hessian: Float64Array };
-
 /** Below this relative gap, a decrement that has stopped falling is rounding error and not a lack of progress. */
 const ROUNDING_GAP = 1e-10;
 
-/** Where each column has this share that is its own, a step of least squares misses by under that share of the value. */
-const CLEAR = 1e-4;
-const CLEAR_ERROR = 1e-9;
+/** Where earlier columns leave this share of each unexplained, a step of least squares misses by under that share of the value. */
+const INDEPENDENT = 1e-4;
+const INDEPENDENT_ERROR = 1e-9;
 
 /** Even under separation, where a step gains only a factor of e, the gap is gone long before this. */
 const MOST_ITERATIONS = 200;
 
 /** Sets the gradient and the Hessian's rows and columns to 0 for some parameters, so that no step moves them. */
-function holdStill({ hessian, gradient }: WithHessian, parameters: readonly number[]): void {
+function holdStill({ hessian, gradient }: HessianEvaluation, parameters: readonly number[]): void {
   const n = gradient.length;
-  // Curvature that has underflowed beside a slope that has not must not pass for an empty column.
+  // Curvature that has underflowed beside a gradient that has not must not pass for an empty column.
   for (let j = 0; j < n; j++) hessian[j * n + j] ||= Math.abs(gradient[j]);
   for (const j of parameters) {
     gradient[j] = 0;
@@ -40,53 +46,57 @@ function holdStill({ hessian, gradient }: WithHessian, parameters: readonly numb
 export async function newton(
   objective: Objective,
   start: Float64Array | undefined,
-  goal: Goal,
+  options: SolverOptions,
 ): Promise<NewtonSolution> {
-  const { lasso } = goal;
-  const { isQuadratic, redundant } = objective;
-  let current = await begin(objective, start, (point) => objective.withHessian(point));
+  const { lasso } = options;
+  const { isQuadratic } = objective.family;
+  let current = await evaluateStart(objective, start, (point) => objective.withHessian(point));
   let factor: Cholesky | undefined;
   let leastGap = Infinity;
-  let idle = 0;
+  let stalls = 0;
   for (let iterations = 0; ; iterations++) {
-    holdStill(current, redundant);
+    holdStill(current, objective.heldParameters);
     const { point, gradient, hessian } = current;
     const value = current.value + lassoValue(lasso, point);
-    const allowed = allowedGap(objective, goal.tolerance, value);
+    const allowed = allowedGap(objective, options.tolerance, value);
     if (!lasso && !(isQuadratic && factor)) factor = Cholesky.damped(hessian, point.length);
     const model = lasso && minimizeLassoModel(hessian, gradient, point, lasso, allowed / 1e3);
     const step = model ? moved(model.target, -1, point) : scale((factor as Cholesky).solve(gradient), -1);
     const target = model ? model.target : moved(point, 1, step);
     const slope = dot(gradient, step) + lassoValue(lasso, target) - lassoValue(lasso, point);
     const gap = Math.abs(slope) / (lasso ? 1 : 2);
-    reportIteration(objective, goal, iterations, { point, value }, gap);
+    reportIteration(objective, options, iterations, { point, value }, gap);
 
-    idle = gap < 0.9 * leastGap ? 0 : idle + 1;
+    stalls = gap < 0.9 * leastGap ? 0 : stalls + 1;
     leastGap = Math.min(leastGap, gap);
     const isRounding = (isQuadratic && !lasso) || gap <= allowedGap(objective, ROUNDING_GAP, value);
-    const converged = model?.isExact !== false && (gap <= allowed || (idle >= 2 && isRounding));
+    const converged = model?.isExact !== false && (gap <= allowed || (stalls >= 2 && isRounding));
     const here = { point, value, iterations, converged, hessian, factor, step };
     // A step that gains next to nothing is safe to take unseen, and doubles the correct digits.
     if (converged && isRounding && !isQuadratic) return { ...here, point: target, value: Math.max(value - gap, 0) };
     if (converged && (iterations > 0 || !isQuadratic)) return here;
-    if (iterations >= Math.min(goal.maxIterations, MOST_ITERATIONS) || splitsCompletely(objective, goal, value))
+    if (iterations >= Math.min(options.maxIterations, MOST_ITERATIONS) || hasNoMinimum(objective, options, value))
       return here;
 
     if (isQuadratic) {
-      const isClear = point.every((_, j) => factor && factor.squaredPivot(j) > CLEAR * hessian[j * (point.length + 1)]);
-      if (isClear && CLEAR_ERROR * value < goal.tolerance * (value - gap))
+      const isWellConditioned = point.every(
+        (_, j) => factor && factor.squaredPivot(j) > INDEPENDENT * hessian[j * (point.length + 1)],
+      );
+      if (isWellConditioned && INDEPENDENT_ERROR * value < options.tolerance * (value - gap))
         return { ...here, point: target, value: value - gap, iterations: iterations + 1, converged: true };
       // Further steps are iterative refinement, whose gains the value is too coarse to show.
       current = { ...(await objective.evaluate(target, true)), hessian };
       continue;
     }
-    const first = iterations || start || lasso ? 1 : openingLength(objective, slope);
-    const found = await backtrack({ value, slope, noise: 1e-13, lasso, first }, (length) => {
+    const firstLength = iterations || start || lasso ? 1 : openingLength(objective, slope);
+    const found = await backtrack({ value, slope, noise: 1e-13, lasso, firstLength }, (length) => {
       const trial = length === 1 ? target : moved(point, length, step);
-      return length === first ? objective.withHessian(trial) : objective.evaluate(trial, true);
+      return length === firstLength ? objective.withHessian(trial) : objective.evaluate(trial, true);
     });
     if (!found) return { ...here, converged: isRounding };
     current =
-      found.length === first ? (found.evaluated as WithHessian) : await objective.withHessian(found.evaluated.point);
+      found.length === firstLength
+        ? (found.evaluation as HessianEvaluation)
+        : await objective.withHessian(found.evaluation.point);
   }
 }

@@ -1,21 +1,22 @@
-// When L-BFGS takes the curvature anew, and of which kind.
+// When L-BFGS builds its preconditioner anew, and of which kind.
 import type { Curvature, Sketch } from "../objectives/curvature.js";
-import type { Evaluated, Objective } from "../objectives/glm.js";
-import { CHEAP, costsOf } from "./costs.js";
-import type { StepMemory } from "./lbfgs-history.js";
-import { type Preconditioner, preconditioner } from "./preconditioner.js";
-import type { Goal } from "./solver.js";
+import type { PointEvaluation } from "../objectives/evaluation.js";
+import type { RowObjective } from "../objectives/objective.js";
+import { costsOf } from "./costs.js";
+import { blockPreconditioner, type Preconditioner } from "./preconditioner.js";
+import type { SolverOptions } from "./solver.js";
+import { NEWTON, PRECONDITIONER } from "./tuning.js";
 
-/** What L-BFGS knows before its first pass. */
-export interface HeadStart extends Pick<Sketch, "isEven"> {
-  start?: Float64Array | undefined;
+/** What may be known of the curvature before the first pass. */
+export interface CurvatureHints extends Pick<Sketch, "isEven"> {
   /** The curvature near the start, to guide the first sketch. */
   guide?: Curvature | undefined;
   /** A preconditioner to use throughout. */
-  fixed?: Preconditioner;
-  /** Steps to start from, and to add to. */
-  memory?: StepMemory | undefined;
+  preconditioner?: Preconditioner;
 }
+
+/** An evaluation, with the curvature if that was taken there. */
+export type CurvedEvaluation = PointEvaluation & { curvature?: Curvature };
 
 /** A kind of preconditioner. */
 interface Plan extends Pick<Sketch, "isPooled"> {
@@ -25,100 +26,99 @@ interface Plan extends Pick<Sketch, "isPooled"> {
   cost: number;
 }
 
-/** The most numbers that the sketches of all predictors may hold. */
-const SKETCH_ENTRIES = 2e7;
-
-const DIAGONAL: Plan = { cost: 2 };
-
-/** Under a lasso, a sketch repays itself only below this tolerance. */
-const SKETCHED_LASSO = 1e-5;
+const DIAGONAL: Plan = { cost: PRECONDITIONER.diagonalCost };
 
 /**
- * The best plan that costs under ten passes, and then any better one that fits in memory. From the cheapest: the
- * diagonal, one sketch for all predictors, and one for each.
+ * The best plan that is cheap enough to start with, and then any better one that fits in memory. From the cheapest: the
+ * diagonal, one sketch for all linear predictors, and one for each.
  */
-function plansFor(objective: Objective, { lasso, tolerance }: Goal): Plan[] {
+function plansFor(objective: RowObjective, { lasso, tolerance }: SolverOptions): Plan[] {
   const { pass, sketch, sketchRows, factor } = costsOf(objective);
-  const { columns, family } = objective;
-  const { rows, isSparse } = objective.dataset.matrix;
-  const plans = (family.kind === "multinomial" ? [1, family.predictors] : [family.predictors])
-    .filter((count) => count * columns * columns <= SKETCH_ENTRIES)
-    .map((count) => ({ sketchRows, isPooled: count < family.predictors, cost: 1 + (count * sketch) / pass }));
+  const { predictors, isShiftInvariant } = objective.family;
+  const { rows, columns, isSparse } = objective.shape;
+  const { mostEntries, underLasso, startingBudget } = PRECONDITIONER;
+  // The classes of a softmax are alike enough to share a sketch.
+  const plans = (isShiftInvariant ? [1, predictors] : [predictors])
+    .filter((count) => count * columns * columns <= mostEntries)
+    .map((count) => ({ sketchRows, isPooled: count < predictors, cost: 1 + (count * sketch) / pass }));
   if (lasso) {
-    // The factor is made anew whenever the free slopes change.
-    const repays = !isSparse && family.predictors === 1 && rows >= 3 * columns && factor < 5 * pass;
-    return [(repays && tolerance < SKETCHED_LASSO && plans[0]) || DIAGONAL];
+    // The factor is made anew whenever the free coefficients change.
+    const isTall = !isSparse && predictors === 1 && rows >= underLasso.rowsPerColumn * columns;
+    const repays = isTall && factor < underLasso.factorPasses * pass && tolerance < underLasso.tolerance;
+    return [(repays && plans[0]) || DIAGONAL];
   }
-  const first = plans.findLast(({ cost }) => (cost - 1) * pass < Math.max(10 * pass, 20 * CHEAP)) ?? DIAGONAL;
-  return [first, ...plans.slice(-1).filter((best) => best !== first)];
+  const budget = Math.max(startingBudget.passes * pass, startingBudget.cheapHessians * NEWTON.cheapHessian);
+  const first = plans.findLast(({ cost }) => (cost - 1) * pass < budget) ?? DIAGONAL;
+  const best = plans.at(-1);
+  return best && best !== first ? [first, best] : [first];
 }
 
-/** The rows that a first sketch's guide is taken from, where a pass over all would cost much more. */
-const GUIDE_ROWS = 1500;
-
-/** A point, with the curvature if that was taken there. */
-export type Visited = Evaluated & { curvature?: Curvature };
-
-/** A preconditioner is stale once the objective has fallen by this share, or after this many iterations. */
-const STALE_GAIN = 0.03;
-const STALE_ITERATIONS = 12;
-
-/** Keeps one run's preconditioner. */
-export class Surveyor {
-  inverse: Preconditioner;
+/** Keeps one run's preconditioner. It starts with a cheap one, and builds a better one if convergence is slow. */
+export class PreconditionerSchedule {
+  preconditioner: Preconditioner;
   curvature: Curvature | undefined;
-  /** The objective where the curvature was last taken, and the iterations since. */
-  builtAt = 0;
+  /** The objective's value where the curvature was last taken. */
+  curvatureValue = 0;
+  /** The iterations since then. */
   private age = 0;
   private isEven: Sketch["isEven"];
+  private readonly isFixed: boolean;
   /** The plan in use comes first. */
   private readonly plans: Plan[];
 
   constructor(
-    private readonly objective: Objective,
-    private readonly head: HeadStart,
-    goal: Goal,
+    private readonly objective: RowObjective,
+    { preconditioner, guide, isEven }: CurvatureHints,
+    options: SolverOptions,
   ) {
-    this.inverse = head.fixed as Preconditioner;
-    this.curvature = head.guide;
-    this.isEven = head.isEven;
-    this.plans = head.fixed ? [DIAGONAL] : plansFor(objective, goal);
+    // Unless one is given, the first `update` builds it.
+    this.preconditioner = preconditioner as Preconditioner;
+    this.isFixed = !!preconditioner;
+    this.curvature = guide;
+    this.isEven = isEven;
+    this.plans = preconditioner ? [DIAGONAL] : plansFor(objective, options);
   }
 
   get isSketched(): boolean {
-    return !this.head.fixed && !!this.curvature?.blocks[0].gram;
+    return !this.isFixed && !!this.curvature?.blocks[0].gram;
+  }
+
+  get isDiagonal(): boolean {
+    return !this.isFixed && !this.isSketched;
   }
 
   /** A pass that takes the curvature too. */
-  async survey(point: Float64Array): Promise<Visited> {
+  async evaluateWithCurvature(point: Float64Array): Promise<CurvedEvaluation> {
     const { objective } = this;
     const [{ sketchRows, isPooled }] = this.plans;
-    if (this.head.fixed) return objective.evaluate(point, true);
+    if (this.isFixed) return objective.evaluate(point, true);
     if (!sketchRows) return objective.withCurvature(point);
     if (!this.curvature) {
-      const { rows, isSparse } = objective.dataset.matrix;
-      const isMany = !isSparse && rows >= 8 * GUIDE_ROWS && this.isEven === undefined;
-      const drawn = isMany ? await objective.sample(GUIDE_ROWS) : undefined;
+      const { rows, isSparse } = objective.shape;
+      const { guideRows, guideThinning } = PRECONDITIONER;
+      const isMany = !isSparse && rows >= guideThinning * guideRows && this.isEven === undefined;
+      const drawn = isMany ? await objective.sample(guideRows) : undefined;
       this.isEven ??= drawn?.isEven;
       this.curvature = (await (drawn?.sample ?? objective).withCurvature(point)).curvature;
     }
     return objective.withCurvature(point, { guide: this.curvature, rows: sketchRows, isEven: this.isEven, isPooled });
   }
 
-  /** For each iteration's point. */
-  async visit({ curvature, value }: Visited, builtAt = value): Promise<void> {
+  /** For each iterate. If it comes with its curvature, the preconditioner is built from that. */
+  async update({ curvature, value }: CurvedEvaluation, curvatureValue = value): Promise<void> {
     this.age++;
     if (!curvature) return;
+    this.release();
     this.curvature = curvature;
-    this.inverse = await preconditioner(this.objective, curvature);
-    this.builtAt = builtAt;
+    this.preconditioner = await blockPreconditioner(this.objective, curvature);
+    this.curvatureValue = curvatureValue;
     this.age = 1;
   }
 
-  /** Buys the costly plan once the cheap one has cost a third as much, unless few iterations are `ahead`. */
-  upgrades(iterations: number, ahead: number): boolean {
-    const [, upgrade] = this.plans;
-    if (!upgrade || iterations < upgrade.cost / 3 || ahead <= upgrade.cost / 2) return false;
+  /** Moves on to the costly plan once the cheap one has cost a third as much, unless few iterations are `ahead`. */
+  upgrade(iterations: number, ahead: number): boolean {
+    const [, better] = this.plans;
+    if (!better || iterations < better.cost / 3 || ahead <= better.cost / 2) return false;
     this.plans.shift();
     return true;
   }
@@ -126,10 +126,16 @@ export class Surveyor {
   /** Whether a new preconditioner would repay itself at the next point, where the objective is about `value`. */
   isDue(value: number, ahead: number): boolean {
     const { age } = this;
-    const [plan, upgrade] = this.plans;
+    const [plan, better] = this.plans;
+    const { gain, iterations } = PRECONDITIONER.stale;
     const isStale =
-      !this.objective.isQuadratic && (this.builtAt - value > STALE_GAIN * value || age > STALE_ITERATIONS);
+      !this.objective.family.isQuadratic && (this.curvatureValue - value > gain * value || age > iterations);
     // A pooled sketch changes little, so that is left to the upgrade.
-    return isStale && age >= plan.cost && ahead > 2 * plan.cost && !(plan.isPooled && upgrade);
+    return isStale && age >= plan.cost && ahead > 2 * plan.cost && !(plan.isPooled && better);
+  }
+
+  /** Returns the memory of the preconditioner in use. */
+  release(): void {
+    this.preconditioner?.release?.();
   }
 }

@@ -1,29 +1,27 @@
-import { addScaled, dot, sum, tabulate } from "../core/vectors.js";
-import { interceptSign } from "../families/ordinal.js";
+import { addScaled, centreAcross, dot, sum, tabulate } from "../core/vectors.js";
+import { interceptSign } from "../families/family.js";
 import { Cholesky } from "../linalg/cholesky.js";
 import { gramStart } from "../matrix/window.js";
 import type { Curvature, CurvatureBlock } from "../objectives/curvature.js";
-import type { Objective } from "../objectives/glm.js";
-import { Workspace } from "../wasm/workspace.js";
+import type { RowObjective } from "../objectives/objective.js";
+import type { Workspace } from "../wasm/workspace.js";
+import { solverWorkspaces } from "../wasm/workspace-pool.js";
+import { PRECONDITIONER } from "./tuning.js";
 
 /** An estimate of the inverse Hessian. */
 export interface Preconditioner {
   /** Parameters where `free` is 0 neither count nor move. */
   apply(gradient: Float64Array, free?: Float64Array): Float64Array;
-  /** Changes some slopes of a point, and its intercepts so that the mean scores stay as they were. */
+  /** Changes some coefficients of a point, and its intercepts so that the mean linear predictors stay as they were. */
   addCentred?(point: Float64Array, change: Float64Array): void;
   /** False where columns are so nearly dependent that f32 cannot tell how flat the objective is. */
   isReliable: boolean;
+  /** Returns any memory that it holds. Call it once, after the last use. */
+  release?: (() => void) | undefined;
 }
 
 /** The error of an f32 Gram matrix, as a share of its diagonal. */
 const SINGLE_ERROR = 3e-7;
-
-/** A column stands far out when it is this much larger than all but half as many columns as there are rows. */
-const FLAT = 4;
-
-/** From this many columns on, the factors are worth a workspace of their own. */
-const RESIDENT_COLUMNS = 300;
 
 interface BlockSolver {
   means: Float64Array;
@@ -39,20 +37,20 @@ interface BlockSolver {
 function flatten(diagonal: Float64Array, ridge: Float64Array, rows: number): void {
   const step = Math.ceil(diagonal.length / 2000);
   const sizes = tabulate(Math.floor(diagonal.length / step), (k) => diagonal[k * step] / ridge[k * step]).sort();
-  const floor = FLAT * sizes[Math.max(sizes.length - Math.ceil(rows / 2 / step), 0)];
+  const floor = PRECONDITIONER.outstanding * sizes[Math.max(sizes.length - Math.ceil(rows / 2 / step), 0)];
   for (let j = 0; j < diagonal.length; j++) diagonal[j] = Math.max(diagonal[j], floor * ridge[j]);
 }
 
-/** Inverts a block's curvature around the columns' weighted means, where slopes and intercept do not interact. */
+/** Inverts a block's curvature around the columns' weighted means, where coefficients and intercept do not interact. */
 function blockSolver(
-  { mass, sums, squares, gram }: CurvatureBlock,
+  { total, sums, squares, gram }: CurvatureBlock,
   ridge: Float64Array | undefined,
   isCentred: boolean,
-  home: Workspace | undefined,
+  resident: Workspace | undefined,
   rows: number,
 ): BlockSolver {
   const n = sums.length;
-  const means = tabulate(n, (j) => (isCentred && mass > 0 ? sums[j] / mass : 0));
+  const means = tabulate(n, (j) => (isCentred && total > 0 ? sums[j] / total : 0));
   const added = tabulate(n, (j) => (ridge ? ridge[j] : 0) + SINGLE_ERROR * squares[j]);
   if (!gram) {
     const diagonal = tabulate(n, (j) => Math.max(squares[j] - sums[j] * means[j], 0) + added[j]);
@@ -69,7 +67,7 @@ function blockSolver(
     for (let b = 0, start = gramStart(a); b <= a; b++) centred[a * n + b] = gram[start + b] - sums[a] * means[b];
     centred[a * n + a] += added[a];
   }
-  let factor = Cholesky.damped(centred, n, home);
+  let factor = Cholesky.damped(centred, n, resident);
   let factored = new Float64Array(n).fill(1);
   const solve: BlockSolver["solve"] = (gradient, free) => {
     if (free?.some((isFree, j) => isFree !== factored[j])) {
@@ -87,35 +85,30 @@ function blockSolver(
   return { means, solve, isReliable };
 }
 
-/** Subtracts from each of `count` vectors, which follow each other, their mean. */
-export function centreAcross(values: Float64Array, count: number): void {
-  const length = values.length / count;
-  const mean = new Float64Array(length);
-  for (let c = 0; c < count; c++) addScaled(mean, 1 / count, values.subarray(c * length, (c + 1) * length));
-  for (let c = 0; c < count; c++) addScaled(values.subarray(c * length, (c + 1) * length), -1, mean);
-}
-
-export async function preconditioner(objective: Objective, { blocks, corner }: Curvature): Promise<Preconditioner> {
-  const { family, columns, slopes, intercepts, settings, dataset, monitor } = objective;
-  const home = blocks[0].gram && columns >= RESIDENT_COLUMNS ? new Workspace() : undefined;
+/** Inverts each linear predictor's block of the Hessian, and leaves out what couples them. */
+export async function blockPreconditioner(
+  objective: RowObjective,
+  { blocks, thresholdHessian }: Curvature,
+): Promise<Preconditioner> {
+  const { family, ridge, shape, monitor } = objective;
+  const { columns, coefficients, intercepts } = objective.layout;
+  const resident = blocks[0].gram && columns >= PRECONDITIONER.residentColumns ? solverWorkspaces.take() : undefined;
   const solvers: BlockSolver[] = [];
   for (const block of blocks) {
     // Predictors may share a block.
-    solvers.push(
-      solvers[blocks.indexOf(block)] ?? blockSolver(block, settings.ridge, intercepts > 0, home, dataset.matrix.rows),
-    );
-    if (home && monitor.spend((columns * columns * columns) / 3)) await monitor.pause();
+    solvers.push(solvers[blocks.indexOf(block)] ?? blockSolver(block, ridge, intercepts > 0, resident, shape.rows));
+    if (resident && monitor.spend((columns * columns * columns) / 3)) await monitor.pause();
   }
-  const cornerFactor = corner && Cholesky.damped(corner, intercepts);
+  const thresholdFactor = thresholdHessian && Cholesky.damped(thresholdHessian, intercepts);
   const sign = interceptSign(family);
 
   const interceptsOf = (values: Float64Array, c: number): Float64Array =>
-    corner ? values.subarray(slopes) : values.subarray(slopes + c, slopes + c + 1);
+    thresholdHessian ? values.subarray(coefficients) : values.subarray(coefficients + c, coefficients + c + 1);
   const addPart = (point: Float64Array, c: number, change: Float64Array): void => {
     addScaled(point.subarray(c * columns), 1, change);
     const shift = sign * dot(solvers[c].means, change);
-    const own = interceptsOf(point, c);
-    for (let k = 0; k < own.length; k++) own[k] -= shift;
+    const interceptPart = interceptsOf(point, c);
+    for (let k = 0; k < interceptPart.length; k++) interceptPart[k] -= shift;
   };
   const addCentred = (point: Float64Array, change: Float64Array): void => {
     for (let c = 0; c < solvers.length; c++) addPart(point, c, change.subarray(c * columns, (c + 1) * columns));
@@ -123,10 +116,12 @@ export async function preconditioner(objective: Objective, { blocks, corner }: C
 
   const apply = (gradient: Float64Array, free?: Float64Array): Float64Array => {
     const step = new Float64Array(gradient.length);
-    const own = gradient.subarray(slopes);
+    const interceptPart = gradient.subarray(coefficients);
     step.set(
-      cornerFactor ? cornerFactor.solve(own) : own.map((slope, c) => blocks[c].mass && slope / blocks[c].mass),
-      slopes,
+      thresholdFactor
+        ? thresholdFactor.solve(interceptPart)
+        : interceptPart.map((derivative, c) => blocks[c].total && derivative / blocks[c].total),
+      coefficients,
     );
     solvers.forEach(({ means, solve }, c) => {
       const start = c * columns;
@@ -136,11 +131,16 @@ export async function preconditioner(objective: Objective, { blocks, corner }: C
       addPart(step, c, solve(centred, free?.subarray(start, start + columns)));
     });
     // What all classes share leaves the loss unchanged, and a ridge wants it at 0. The blocks do not know that.
-    if (family.kind === "multinomial" && !free) {
-      centreAcross(step.subarray(0, slopes), family.predictors);
-      centreAcross(step.subarray(slopes), family.predictors);
+    if (family.isShiftInvariant && !free) {
+      centreAcross(step.subarray(0, coefficients), family.predictors);
+      centreAcross(step.subarray(coefficients), family.predictors);
     }
     return step;
   };
-  return { apply, addCentred, isReliable: solvers.every((solver) => solver.isReliable) };
+  return {
+    apply,
+    addCentred,
+    isReliable: solvers.every((solver) => solver.isReliable),
+    release: resident && (() => solverWorkspaces.giveBack(resident)),
+  };
 }

@@ -1,17 +1,19 @@
+// What solvers are asked, what they answer, and the rules that they all stop by.
 import { log } from "../core/elementary.js";
 import { largest } from "../core/vectors.js";
-import type { Evaluated, Objective } from "../objectives/glm.js";
-import type { Trail } from "./warm-start.js";
+import type { PointEvaluation } from "../objectives/evaluation.js";
+import type { Objective, RowObjective } from "../objectives/objective.js";
+import type { WarmStart } from "./warm-start.js";
 
 /** What a solver is asked for. */
-export interface Goal {
+export interface SolverOptions {
   /** The most that (value - optimum) / optimum may be. */
   tolerance: number;
   maxIterations: number;
   /** The lasso penalty of each parameter, if any. */
   lasso?: Float64Array | undefined;
-  /** Along a path: what the earlier fits found. */
-  trail?: Trail | undefined;
+  /** Whether another fit will go on from the solution. Its holder must then call `releaseWarmStart` at the end. */
+  keepsState?: boolean | undefined;
   /** Whether Newton's method will check the result, so that a last step needs no margin of safety. */
   isChecked?: boolean;
   /** For a fit to a sample, whose objective is not the one that the host follows. */
@@ -20,59 +22,63 @@ export interface Goal {
   observe?: ((point: Float64Array) => void) | undefined;
 }
 
-/** Where a solver ended. The value includes the lasso. */
-export interface Solution {
-  point: Float64Array;
+/** Where a solver ended. The value includes the lasso. It can start the fit of a nearby penalty. */
+export interface Solution extends WarmStart {
   value: number;
   iterations: number;
   converged: boolean;
 }
 
-/** Thrown where the objective is not finite even without slopes, which only the data can be to blame for. */
+/** An algorithm that minimises an objective, with any lasso, over all its columns. */
+export interface Solver {
+  /** About what it would cost, in the units of `costsOf`; or Infinity, if it cannot take the problem. */
+  cost(objective: RowObjective, options: SolverOptions): number;
+  solve(objective: RowObjective, start: WarmStart | undefined, options: SolverOptions): Promise<Solution>;
+}
+
+/** Thrown where the objective is not finite even without coefficients, which only the data can be to blame for. */
 export class NonFiniteData extends Error {}
 
 /** The tolerance at which f64 runs out of digits. */
 export const TIGHTEST = 1e-15;
+
+/** The options of a fit that others are compared with. Newton's method gives up sooner by itself. */
+export const EXACT: SolverOptions = { tolerance: TIGHTEST, maxIterations: 500 };
 
 /** The share of the null objective that stands in for an optimum near 0. */
 const LEAST_SHARE = 1e-8;
 
 /** The largest value - optimum that a tolerance allows. */
 export function allowedGap(objective: Objective, tolerance: number, value: number): number {
-  return Math.max(tolerance, TIGHTEST) * Math.max(value, LEAST_SHARE * objective.totals.nullValue);
+  return Math.max(tolerance, TIGHTEST) * Math.max(value, LEAST_SHARE * objective.nullLoss);
 }
 
 /** Tells the host of an iteration. Progress is the share of the gap's digits that are gone. */
 export function reportIteration(
   objective: Objective,
-  goal: Goal,
+  options: SolverOptions,
   iteration: number,
-  at: Omit<Evaluated, "gradient">,
+  { point, value }: Pick<PointEvaluation, "point" | "value">,
   gap: number,
 ): void {
-  const digits = log(gap / at.value) / log(Math.min(goal.tolerance, 0.1));
-  goal.observe?.(at.point);
-  if (!goal.isSilent) objective.monitor.report(iteration, at.value, Math.min(Math.max(digits || 0, 0), 1));
+  const digits = log(gap / value) / log(Math.min(options.tolerance, 0.1));
+  options.observe?.(point);
+  if (!options.isSilent) objective.monitor.report(iteration, value, Math.min(Math.max(digits || 0, 0), 1));
 }
 
 /** Evaluates the start, or the null point where there is none or it lies outside the domain. */
-export async function begin<T extends Evaluated>(
+export async function evaluateStart<T extends PointEvaluation>(
   objective: Objective,
   start: Float64Array | undefined,
   evaluate: (point: Float64Array) => Promise<T>,
 ): Promise<T> {
-  const evaluated = await evaluate(start ?? objective.nullPoint());
-  if (Number.isFinite(evaluated.value + largest(evaluated.gradient))) return evaluated;
-  if (start) return begin(objective, undefined, evaluate);
+  const evaluation = await evaluate(start ?? objective.nullPoint());
+  if (Number.isFinite(evaluation.value + largest(evaluation.gradient))) return evaluation;
+  if (start) return evaluateStart(objective, undefined, evaluate);
   throw new NonFiniteData();
 }
 
-/**
- * Whether an unpenalised fit puts every row on its own side, which proves complete separation. Under any link, a row
- * that is not has a loss above 0.45.
- */
-export function splitsCompletely(objective: Objective, goal: Pick<Goal, "lasso">, value: number): boolean {
-  const { totals, settings, dataset } = objective;
-  if (objective.isQuadratic || settings.ridge || goal.lasso || dataset.offsets) return false;
-  return value * totals.weight < 0.45 * totals.leastWeight;
+/** Whether a value proves that there is no minimum to go on to. With a lasso there always is one. */
+export function hasNoMinimum(objective: Objective, { lasso }: SolverOptions, value: number): boolean {
+  return !lasso && objective.provesSeparation(value);
 }

@@ -2,12 +2,10 @@
 import { sum } from "../core/vectors.js";
 import { columnMoments } from "../matrix/moments.js";
 import { type RescaledBasis, rescaledBasis } from "../objectives/basis.js";
-
-/** The rows that are measured, where no column has rare or outlying values. */
-const MEASURED_ROWS = 10_000;
+import { GRADIENT_DESCENT } from "./tuning.js";
 
 /**
- * Columns on which one step size suits all slopes, and a step that does not overshoot a typical row's own optimum:
+ * Columns on which one step size suits all coefficients, and a step that does not overshoot a typical row's own optimum:
  * 1 / that row's curvature, at its greatest.
  */
 export async function standardized(
@@ -15,14 +13,18 @@ export async function standardized(
   ridge: Float64Array | undefined,
 ): Promise<{ basis: RescaledBasis; rowStep: number }> {
   const { objective } = basis;
-  const { intercepts, monitor, typicalCurvature, family, totals } = objective;
+  const { layout, monitor, totals } = objective;
+  const { typical, greatest } = objective.nullCurvature;
   const { rows, isSparse } = objective.dataset.matrix;
-  const drawn = isSparse || rows < 10 * MEASURED_ROWS ? undefined : await objective.sample(MEASURED_ROWS);
+  const drawn =
+    isSparse || rows < 10 * GRADIENT_DESCENT.measuredRows
+      ? undefined
+      : await objective.sample(GRADIENT_DESCENT.measuredRows);
   const { matrix, weights } = (drawn?.isEven ? drawn.sample : objective).dataset;
   const raw = await columnMoments(matrix, weights, monitor);
   // Centring a column that is mostly 0 gains little, and would fill it.
   const shifts = raw.means.map((mean, j) =>
-    intercepts && Math.abs(mean) > (isSparse ? 2 * raw.deviations[j] : 0) ? mean : 0,
+    layout.intercepts && Math.abs(mean) > (isSparse ? 2 * raw.deviations[j] : 0) ? mean : 0,
   );
   const ones = shifts.map(() => 1);
   const { squares, fourths } = shifts.some(Boolean)
@@ -31,10 +33,9 @@ export async function standardized(
   // A column that is seldom other than 0 keeps the size of its values, or one row's step would throw it far off.
   const scales = squares.map((square, j) => {
     const spread = shifts[j] && !raw.deviations[j] ? 0 : square;
-    const size = spread && Math.max(spread, fourths[j] / spread / 10) + (ridge?.[j] ?? 0) / typicalCurvature;
+    const size = spread && Math.max(spread, fourths[j] / spread / 10) + (ridge?.[j] ?? 0) / typical;
     return size ? 1 / Math.sqrt(size) : 1;
   });
   const squaredLength = 1 + sum(squares.map((square, j) => square * scales[j] * scales[j]));
-  const greatest = objective.isQuadratic ? 2 : family.link !== "logit" ? 1 : family.kind === "ordinal" ? 1 / 3 : 1 / 4;
   return { basis: rescaledBasis(basis, shifts, scales), rowStep: rows / (greatest * squaredLength * totals.weight) };
 }

@@ -1,36 +1,33 @@
 import { pick } from "../core/vectors.js";
-import type { Objective } from "../objectives/glm.js";
-import type { Goal, Solution } from "./solver.js";
+import type { RowObjective } from "../objectives/objective.js";
+import type { Solution, Solver, SolverOptions } from "./solver.js";
+import type { WarmStart } from "./warm-start.js";
 
-type Solver = (objective: Objective, start: Float64Array | undefined, goal: Goal) => Promise<Solution>;
-
-/** Solves on a copy of some columns, with the slopes of all others at 0. */
+/** Solves on a copy of some columns, with the coefficients of all others at 0. */
 export async function solveOnColumns(
-  solve: Solver,
-  objective: Objective,
+  solve: Solver["solve"],
+  objective: RowObjective,
   columns: Int32Array,
-  start: Float64Array | undefined,
-  goal: Goal,
+  start: WarmStart | undefined,
+  options: SolverOptions,
 ): Promise<Solution> {
-  const places = objective.placesOf(columns);
+  const indices = objective.layout.indicesOfSubset(columns);
   const expand = (part: Float64Array): Float64Array => {
-    const point = new Float64Array(objective.parameterCount);
-    for (let k = 0; k < places.length; k++) point[places[k]] = part[k];
+    const point = new Float64Array(objective.layout.size);
+    for (let k = 0; k < indices.length; k++) point[indices[k]] = part[k];
     return point;
   };
-  const { trail = {} } = goal;
-  const { subset } = trail;
-  const whole = objective.dataset.matrix;
+  const earlier = start?.subset;
   const isSame =
-    subset?.whole === whole &&
-    subset.columns.length === columns.length &&
-    subset.columns.every((j, k) => j === columns[k]);
-  const smaller = objective.onColumns(columns, isSame ? subset.copy : undefined);
-  trail.subset = { whole, columns, copy: smaller.dataset.matrix };
-  const part = await solve(smaller, start && pick(start, places), {
-    ...goal,
-    lasso: goal.lasso && pick(goal.lasso, places),
-    observe: goal.observe && ((point) => goal.observe?.(expand(point))),
-  });
-  return { point: expand(part.point), value: part.value, iterations: part.iterations, converged: part.converged };
+    earlier?.whole.sharesMatrixWith(objective) &&
+    earlier.columns.length === columns.length &&
+    earlier.columns.every((j, k) => j === columns[k]);
+  const copy = objective.onColumns(columns, isSame ? earlier?.copy : undefined);
+  const { lasso, observe } = options;
+  const { point, value, iterations, converged, lbfgs } = await solve(
+    copy,
+    start && { point: pick(start.point, indices), lbfgs: start.lbfgs },
+    { ...options, lasso: lasso && pick(lasso, indices), observe: observe && ((part) => observe(expand(part))) },
+  );
+  return { point: expand(point), value, iterations, converged, lbfgs, subset: { whole: objective, columns, copy } };
 }

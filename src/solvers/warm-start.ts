@@ -1,45 +1,68 @@
-import type { Matrix } from "../matrix/matrix.js";
+// What one fit hands to the next along a path of penalties, which has the same rows and the same loss.
 import type { Curvature } from "../objectives/curvature.js";
-import type { Evaluated, Objective } from "../objectives/glm.js";
-import type { StepMemory } from "./lbfgs-history.js";
-import type { Visited } from "./preconditioner-schedule.js";
+import type { PointEvaluation } from "../objectives/evaluation.js";
+import type { RowObjective } from "../objectives/objective.js";
+import type { LbfgsHistory } from "./lbfgs-history.js";
+import { PRECONDITIONER } from "./tuning.js";
 
-/** Where L-BFGS last was, on which objective, and what it knew there. `builtAt` is the value at `curvature`. */
-export interface Descent {
-  objective: Objective;
-  evaluated: Evaluated;
+/** Where L-BFGS last was, on which objective, and what it knew there. */
+export interface LbfgsState {
+  objective: RowObjective;
+  evaluation: PointEvaluation;
   curvature: Curvature;
-  builtAt: number;
-  memory?: StepMemory;
+  /** The objective's value where the curvature was taken. */
+  curvatureValue: number;
+  history?: LbfgsHistory | undefined;
 }
 
-/** What one fit leaves for the next along a path of penalties, which has the same rows and the same loss. */
-export interface Trail {
-  /** The last copy of some columns, and the matrix that they are from. */
-  subset?: { whole: Matrix; columns: Int32Array; copy: Matrix };
-  descent?: Descent;
+/** A copy of some columns, and the objective that they are from. */
+export interface ColumnSubset {
+  whole: RowObjective;
+  columns: Int32Array;
+  copy: RowObjective;
 }
 
-/** The last descent, if it was on an objective's own matrix. */
-export function descentOn({ dataset }: Objective, { descent }: Trail = {}): Descent | undefined {
-  return descent?.objective.dataset.matrix === dataset.matrix ? descent : undefined;
+/** A start, and what an earlier fit found that may save work. A solver that is given one takes over its `lbfgs`. */
+export interface WarmStart {
+  point: Float64Array;
+  /** A gradient at the point that is right for the coefficients that are 0. It screens a lasso's columns. */
+  gradient?: Float64Array | undefined;
+  subset?: ColumnSubset | undefined;
+  lbfgs?: LbfgsState | undefined;
 }
 
-/** Along a path, the curvature is taken anew once the objective has changed by this share. */
-const PATH_CHANGE = 0.15;
+/** The state of L-BFGS, if that last ran on an objective's own matrix. */
+export function lbfgsStateOn(
+  objective: RowObjective,
+  start: Pick<WarmStart, "lbfgs"> | undefined,
+): LbfgsState | undefined {
+  return start?.lbfgs?.objective.sharesMatrixWith(objective) ? start.lbfgs : undefined;
+}
 
-/** The start of a path's next fit, with the curvature that the last one had, if that will still do. */
+/** The last evaluation of L-BFGS, if a solution is at that very point. */
+export function evaluationAtEnd(objective: RowObjective, solution: WarmStart): PointEvaluation | undefined {
+  const evaluation = lbfgsStateOn(objective, solution)?.evaluation;
+  return evaluation?.point === solution.point ? evaluation : undefined;
+}
+
+/** Returns the memory of a solution that was found with `keepsState`. */
+export function releaseWarmStart(start: WarmStart | undefined): void {
+  start?.lbfgs?.history?.release();
+}
+
+/** The first evaluation of a path's next fit, with the curvature that the last one had, if that will still do. */
 export async function resume(
-  objective: Objective,
+  objective: RowObjective,
   start: Float64Array,
-  { objective: last, evaluated, curvature, builtAt, memory }: Descent,
-): Promise<Visited | undefined> {
-  if (Math.abs(evaluated.value - builtAt) > PATH_CHANGE * builtAt) return undefined;
+  { objective: last, evaluation, curvature, curvatureValue, history }: LbfgsState,
+): Promise<(PointEvaluation & { curvature: Curvature }) | undefined> {
+  if (Math.abs(evaluation.value - curvatureValue) > PRECONDITIONER.pathChange * curvatureValue) return undefined;
   const changeRidge = (point: Float64Array, gradient: Float64Array): number =>
     last.addRidge(point, gradient, -1) + objective.addRidge(point, gradient);
-  memory?.amend(changeRidge);
-  if (start.some((value, k) => value !== evaluated.point[k]))
+  history?.amend(changeRidge);
+  if (start.some((value, k) => value !== evaluation.point[k]))
     return { ...(await objective.evaluate(start)), curvature };
-  const gradient = evaluated.gradient.slice();
-  return { point: start, value: evaluated.value + changeRidge(start, gradient), gradient, curvature };
+  const gradient = evaluation.gradient.slice();
+  const value = evaluation.value + changeRidge(start, gradient);
+  return { point: start, value, gradient, residuals: evaluation.residuals, curvature };
 }

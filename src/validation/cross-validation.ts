@@ -1,24 +1,23 @@
 import { refuseData } from "../core/error.js";
 import { confusion, errorRate, likeliest, meanAuc, meanSquaredError } from "../core/metrics.js";
 import { sum } from "../core/vectors.js";
-import type { Warning } from "../core/warning.js";
-import { Penalizer } from "../estimators/penalized.js";
-import { refuseStream } from "../matrix/stream-refusal.js";
+import { type Warning, warning } from "../core/warning.js";
+import { option, phrase } from "../core/wording.js";
+import { PenalizedLoss } from "../estimators/penalized-loss.js";
+import type { Metric } from "../families/family.js";
+import { FAMILIES } from "../families/registry.js";
 import { selectResponses, selectRows } from "../objectives/dataset.js";
-import { fitted } from "../objectives/fitted.js";
-import { Objective } from "../objectives/glm.js";
-import { CROSS_VALIDATION } from "../problem/first-pass.js";
+import { GlmObjective } from "../objectives/glm.js";
 import type { Problem } from "../problem/problem.js";
+import { CROSS_VALIDATION, refuseStream } from "../problem/stream-limits.js";
 import type { Candidate, CrossValidation } from "../results/summary.js";
 import { NonFiniteData } from "../solvers/solver.js";
-import type { LassoSolution } from "../solvers/working-set.js";
+import type { WarmStart } from "../solvers/warm-start.js";
 import { type Split, splitsOf } from "./folds.js";
 import type { Grid } from "./grid.js";
 
-type Metric = CrossValidation["metric"];
-
 /** A fold's fit need only be good enough to rank the penalties. */
-const FOLD_GOAL = { tolerance: 1e-4, maxIterations: 1000 };
+const FOLD_OPTIONS = { tolerance: 1e-4, maxIterations: 1000 };
 
 /** A single holdout is judged whole, and again in this many parts, which gives its spread. */
 const HOLDOUT_PARTS = 5;
@@ -28,21 +27,19 @@ const WIDENING = 3;
 const MOST_WIDENINGS = 8;
 const NOTICEABLE = 1e-4;
 
-async function measure(objective: Objective, point: Float64Array, metric: Metric): Promise<number> {
-  if (metric === "logLoss") {
+async function measure(objective: GlmObjective, point: Float64Array, metric: Metric): Promise<number> {
+  if (metric === "logLoss" || metric === "deviance") {
     const { value } = await objective.evaluate(point);
     if (Number.isNaN(value)) throw new NonFiniteData();
-    return value;
+    return metric === "deviance" ? 2 * value : value;
   }
-  const {
-    dataset,
-    family: { levels },
-  } = objective;
-  const { scores, probabilities } = await fitted(objective, point);
-  if (!Number.isFinite(sum(scores))) throw new NonFiniteData();
-  if (metric === "rmse") return Math.sqrt(meanSquaredError(dataset, (i) => scores[i]));
-  if (metric === "auc") return meanAuc(dataset, probabilities, levels);
-  return errorRate(confusion(dataset, levels, (i) => likeliest(probabilities, levels, i)));
+  const { dataset } = objective;
+  const { levels } = objective.family;
+  const { linearPredictors, means } = await objective.fittedValues(point);
+  if (!Number.isFinite(sum(linearPredictors))) throw new NonFiniteData();
+  if (metric === "rmse") return Math.sqrt(meanSquaredError(dataset, (i) => means[i]));
+  if (metric === "auc") return meanAuc(dataset, means, levels);
+  return errorRate(confusion(dataset, levels, (i) => likeliest(means, levels, i)));
 }
 
 /** Learns the encoding and the scaling from a split's training rows alone. The tests are all held rows, then each part. */
@@ -50,10 +47,10 @@ async function prepare(
   { objective, table, options }: Problem,
   { training, test }: Split,
   parts: number,
-): Promise<{ penalizer: Penalizer; tests: Objective[] }> {
+): Promise<{ loss: PenalizedLoss; tests: GlmObjective[] }> {
   const { dataset, settings } = objective;
   const encoding = table?.frame.learn(training);
-  const own = encoding
+  const trainingRows = encoding
     ? { ...selectResponses(dataset, training), matrix: encoding.matrix }
     : selectRows(dataset, training);
   const pieces = Array.from({ length: Math.min(parts, test.length) }, (_, part) =>
@@ -61,12 +58,15 @@ async function prepare(
   );
   const tests = [test, ...pieces].map(
     (rows) =>
-      new Objective(
+      new GlmObjective(
         encoding ? { ...selectResponses(dataset, rows), matrix: encoding.encode(rows) } : selectRows(dataset, rows),
         settings,
       ),
   );
-  return { penalizer: await Penalizer.of(new Objective(own, settings), options.standardize, encoding), tests };
+  return {
+    loss: await PenalizedLoss.of(new GlmObjective(trainingRows, settings), options.standardize, encoding),
+    tests,
+  };
 }
 
 function meanAndError(measures: number[], isHoldout: boolean): { mean: number; se: number } {
@@ -82,26 +82,31 @@ function meanAndError(measures: number[], isHoldout: boolean): { mean: number; s
 /** Tries each penalty of a grid on each split, and widens the grid while the best lies on its edge. */
 export async function searchGrid(problem: Problem, grid: Grid): Promise<CrossValidation> {
   const { options, objective } = problem;
-  if (objective.dataset.matrix.parts) refuseStream(...CROSS_VALIDATION);
+  if (objective.shape.isStreamed) refuseStream(CROSS_VALIDATION);
   const warnings: Warning[] = [];
-  const metric = options.cv?.metric ?? (problem.kind === "linear" ? "rmse" : "logLoss");
+  const metric = options.cv?.metric ?? FAMILIES[problem.outcome.model].metrics[0];
   const splits = splitsOf(problem, warnings);
   const isHoldout = splits.length === 1;
-  const goal = { ...FOLD_GOAL, tolerance: options.tolerance ?? FOLD_GOAL.tolerance };
-  const ends: (LassoSolution | undefined)[] = [];
+  const solverOptions = { ...FOLD_OPTIONS, tolerance: options.tolerance ?? FOLD_OPTIONS.tolerance };
+  const ends: (WarmStart | undefined)[] = [];
 
   // One split's rows are held at a time. `ends` keeps where each split's path has got to.
   const tryValues = async (values: number[], continues: boolean): Promise<Candidate[]> => {
     const measures = values.map((): number[] => []);
     for (const [fold, split] of splits.entries()) {
-      const { penalizer, tests } = await prepare(problem, split, isHoldout ? HOLDOUT_PARTS : 0);
+      const { loss, tests } = await prepare(problem, split, isHoldout ? HOLDOUT_PARTS : 0);
       const begin = (k: number): void =>
         objective.monitor.beginTask("cross-validation", fold * values.length + k, splits.length * values.length);
       const earlier = continues ? ends[fold] : undefined;
-      for await (const [k, solution] of penalizer.solveAll(values.map(grid.penaltyAt), goal, begin, earlier)) {
-        const point = penalizer.toUser(solution.point);
+      for await (const { index: k, solution } of loss.solvePath(
+        values.map(grid.penaltyAt),
+        solverOptions,
+        begin,
+        earlier,
+      )) {
+        const point = loss.toUser(solution.point);
         for (const test of tests) measures[k].push(await measure(test, point, metric));
-        if (continues) ends[fold] = solution;
+        if (continues) ends[fold] = { point: solution.point, gradient: solution.gradient };
       }
     }
     return values.map((value, k) => ({ ...grid.penaltyAt(value), ...meanAndError(measures[k], isHoldout) }));
@@ -132,15 +137,18 @@ export async function searchGrid(problem: Problem, grid: Grid): Promise<CrossVal
   }
   objective.monitor.beginTask("fit", 0, 1);
   if (edgeOfBest() === "down" || (edgeOfBest() && !grid.widens.down)) {
-    warnings.push({
-      code: "grid-edge",
-      message: "The best penalty is at the end of those tried. Set cv.grid to try more.",
-    });
+    warnings.push(
+      warning(
+        "grid-edge",
+        "The best penalty is at the end of those tried.",
+        phrase`try more with ${option("cv.grid")}`,
+      ),
+    );
   }
 
   const best = bestOf(candidates);
   if (badness(best) === Infinity)
-    refuseData(`No fold gives a finite ${metric}. Choose another cv.metric, or fewer folds.`);
+    refuseData(`No fold gives a finite ${metric}.`, phrase`choose another ${option("cv.metric")}`, "use fewer folds");
   const oneStandardError = candidates.find((other) => badness(other) <= badness(best) + best.se) as Candidate;
   return {
     metric,

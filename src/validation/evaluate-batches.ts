@@ -12,12 +12,13 @@ import {
 } from "../core/metrics.js";
 import type { Table } from "../core/table.js";
 import { sum } from "../core/vectors.js";
+import type { Family } from "../families/family.js";
 import type { Model } from "../model/model.js";
-import type { PredictOptions } from "../model/scorer.js";
+import type { PredictOptions } from "../model/scoring-options.js";
 import type { Arrays } from "../problem/arrays.js";
 import type { Evaluation } from "../results/summary.js";
 import { BatchedAuc, type Store } from "./batched-auc.js";
-import { classMeasures, type Judged, judgeRows, refuseUnjudged, regressionMeasures } from "./evaluate.js";
+import { classMeasures, type Judged, judgeRows, meanDeviance, refuseUnjudged, regressionMeasures } from "./evaluate.js";
 
 /** Sums over the batches that have a row to judge. `weight` is that of one batch, and `total` that of all. */
 interface Sums {
@@ -32,8 +33,8 @@ export function evaluateBatches(
   store: Store,
   options: PredictOptions,
 ): Evaluation {
-  const { levels } = model.parameters;
-  const sums = levels.length ? classSums(levels, store) : regressionSums();
+  const { levels, family } = model.parameters;
+  const sums = levels.length ? classSums(levels, store) : regressionSums(family);
   const cases = { used: 0, dropped: 0 };
   let total = 0;
   for (const batch of batches) {
@@ -49,10 +50,12 @@ export function evaluateBatches(
 }
 
 /** The outcome's variance is the mean variance within the batches, plus the variance of their means. */
-function regressionSums(): Sums {
+function regressionSums(family: Family): Sums {
   const means: number[] = [];
   const weights: number[] = [];
-  let [errors, within] = [0, 0];
+  let errors = 0;
+  let within = 0;
+  let deviance: number | undefined;
   let first: number | undefined;
   return {
     add(judged, weight) {
@@ -63,10 +66,12 @@ function regressionSums(): Sums {
       weights.push(weight);
       errors += weight * meanSquaredError(judged, judged.predictedAt);
       within += weight * varianceOf(judged);
+      const batchDeviance = meanDeviance(family, judged);
+      if (batchDeviance !== undefined) deviance = (deviance ?? 0) + weight * batchDeviance;
     },
     measures(total) {
       const between = varianceOf({ outcomes: means, weights: new Float64Array(weights) });
-      return regressionMeasures(errors / total, within / total + between);
+      return regressionMeasures(errors / total, within / total + between, deviance && deviance / total);
     },
   };
 }

@@ -1,25 +1,28 @@
 // How well a model predicts some rows: which of them can be judged, and the measures that follow.
 import type { Label } from "../core/data.js";
-import { FastlogitError, refuseData } from "../core/error.js";
+import { refuse, refuseData } from "../core/error.js";
 import {
   confusion,
   errorRate,
   logLoss,
   meanAuc,
+  meanOver,
   meanSquaredError,
   type Observed,
   varianceOf,
 } from "../core/metrics.js";
+import { present } from "../core/present.js";
 import { checkShape, isMatrixInput } from "../core/rows.js";
 import type { TableInput } from "../core/table.js";
 import { indicesWhere, pick, sum, tabulate } from "../core/vectors.js";
 import { leftOut } from "../core/warning.js";
-import { quote, quoteList } from "../core/wording.js";
+import { phrase, quote, quoteList, rowAt, useOption } from "../core/wording.js";
 import { namesOf } from "../design/cases.js";
 import { openTable } from "../design/columns.js";
-import { readOutcome } from "../design/names.js";
-import type { PredictOptions, Scorer, ScoringInput } from "../model/scorer.js";
-import { present } from "../present/tables/section.js";
+import { readOutcome } from "../design/reading.js";
+import type { Family } from "../families/family.js";
+import type { Scorer, ScoringInput } from "../model/scorer.js";
+import type { PredictOptions } from "../model/scoring-options.js";
 import { type Arrays, checkKeys, usableRows } from "../problem/arrays.js";
 import type { Evaluation } from "../results/summary.js";
 
@@ -31,11 +34,11 @@ interface Truth extends Omit<Arrays, "x"> {
   x: ScoringInput;
 }
 
-/** The rows that have an outcome, a prediction and a weight above 0. Classes are given by their places. */
+/** The rows that have an outcome, a prediction and a weight above 0. Classes are given by their indices. */
 export interface Judged extends Observed {
   cases: Evaluation["cases"];
   predictedAt(row: number): number;
-  /** Row by row. Empty for a linear model. */
+  /** Row by row. Empty for a numeric outcome. */
   probabilities: Float64Array;
 }
 
@@ -43,7 +46,7 @@ function truthOf({ parameters: { design }, weightsColumn }: Predictor, data: Arr
   const arrays = data as Arrays;
   if (!Array.isArray(data) && isMatrixInput(arrays?.x) && (!design || (arrays.x as unknown[]).length !== 0)) {
     checkKeys(arrays);
-    usableRows(arrays, checkShape(arrays.x).rows, "drop", undefined, true);
+    usableRows(arrays, checkShape(arrays.x).rows, "drop");
     return arrays;
   }
   const table = data as TableInput;
@@ -51,7 +54,8 @@ function truthOf({ parameters: { design }, weightsColumn }: Predictor, data: Arr
   const isWeighted = weightsColumn !== undefined && namesOf(table).includes(weightsColumn);
   const weights = isWeighted ? columns.numbers(weightsColumn) : undefined;
   const negative = weights?.findIndex((weight) => weight < 0) ?? -1;
-  if (negative >= 0) refuseData(`Weight in ${columns.place(negative)} is ${weights?.[negative]}; use zero or more.`);
+  if (negative >= 0)
+    refuseData(phrase`Weight in ${columns.locate(negative)} is ${quote(weights?.[negative])}.`, "use zero or more");
   return { x: table, y: design ? readOutcome(design, table) : (columns.cells("y") as Truth["y"]), weights };
 }
 
@@ -64,22 +68,24 @@ export function judgeRows(
   options: PredictOptions,
   earlierRows = 0,
 ): Judged {
-  const { levels } = model.parameters;
+  const { levels, model: familyName } = model.parameters;
   const width = levels.length;
   const { unseenLevels = "error" } = options;
   const { x, y, weights, offset = options.offset } = truthOf(model, data);
   const labels = model.predict(x, { ...options, offset });
-  const places = new Map(levels.map((level, place) => [String(level), place]));
-  const numberOf = (label: unknown): number => (width ? (places.get(String(label)) ?? -1) : Number(label));
+  const indices = new Map(levels.map((level, index) => [String(level), index]));
+  const numberOf = (label: unknown): number => (width ? (indices.get(String(label)) ?? -1) : Number(label));
   const usable = indicesWhere(labels.length, (i) => {
     if (!isKnown(y[i]) || !isKnown(labels[i]) || (weights && !isKnown(weights[i]))) return false;
     if (weights?.[i] === 0 || (width ? numberOf(y[i]) >= 0 : typeof y[i] !== "string")) return true;
     if (width && unseenLevels !== "error") return false;
-    const found = `The outcome in row ${earlierRows + i + 1} is ${quote(y[i])}`;
-    if (!width) refuseData(`${found}; a linear model needs a number.`);
-    throw new FastlogitError(
+    const found = phrase`The outcome in ${rowAt(earlierRows + i)} is ${quote(y[i])}`;
+    if (!width) refuseData(phrase`${found}; a ${familyName} model needs a number.`);
+    refuse(
       "unseen-level",
-      `${found}, but the model knows only ${quoteList(levels)}. Correct it, or set unseenLevels to leave such rows out.`,
+      phrase`${found}, but the model knows only ${quoteList(levels)}.`,
+      "correct it",
+      useOption("unseenLevels", "missing", "to leave such rows out"),
     );
   });
   // As in a fit, a row of weight 0 counts as used and has no other effect.
@@ -99,12 +105,29 @@ export function refuseUnjudged(): never {
   refuseData("No row has both an outcome and a prediction to evaluate.");
 }
 
-/** A linear model's measures, from its mean squared error and the outcome's variance. */
-export function regressionMeasures(error: number, variance: number): Omit<Evaluation, "cases"> {
-  const rmse = Math.sqrt(error);
-  return variance > 0
-    ? { rmse, rSquared: 1 - error / variance, warnings: [] }
-    : { rmse, warnings: [leftOut("R squared", "the outcome does not vary")] };
+/** The mean deviance of some rows, for a family whose deviance is not the squared error. NaN outside its domain. */
+export function meanDeviance({ loss, isQuadratic }: Family, judged: Judged): number | undefined {
+  return loss && !isQuadratic
+    ? 2 * meanOver(judged, (i) => loss(judged.outcomes[i], judged.predictedAt(i)))
+    : undefined;
+}
+
+/** The measures of a numeric outcome, from its mean squared error, its variance and any mean deviance. */
+export function regressionMeasures(
+  error: number,
+  variance: number,
+  deviance: number | undefined,
+): Omit<Evaluation, "cases"> {
+  const hasDeviance = Number.isFinite(deviance);
+  return {
+    rmse: Math.sqrt(error),
+    ...(variance > 0 && { rSquared: 1 - error / variance }),
+    ...(hasDeviance && { deviance }),
+    warnings: present([
+      !(variance > 0) && leftOut("R squared", "the outcome does not vary"),
+      deviance !== undefined && !hasDeviance && leftOut("The deviance", "an outcome is impossible under the model"),
+    ]),
+  };
 }
 
 /** A classifier's measures, from its confusion matrix, its log loss, which may be infinite, and its AUC or NaN. */
@@ -166,6 +189,10 @@ export function evaluate(model: Predictor, data: Arrays | TableInput, options: P
         logLoss(judged, probabilities, levels.length),
         meanAuc(judged, probabilities, levels.length),
       )
-    : regressionMeasures(meanSquaredError(judged, predictedAt), varianceOf(judged));
+    : regressionMeasures(
+        meanSquaredError(judged, predictedAt),
+        varianceOf(judged),
+        meanDeviance(model.parameters.family, judged),
+      );
   return { cases, ...measures };
 }

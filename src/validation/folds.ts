@@ -2,9 +2,10 @@ import type { Label } from "../core/data.js";
 import { refuseData } from "../core/error.js";
 import { seededRandom, shuffle } from "../core/random.js";
 import { indicesWhere, range } from "../core/vectors.js";
-import type { Warning } from "../core/warning.js";
-import { quoteList } from "../core/wording.js";
+import { type Warning, warning } from "../core/warning.js";
+import { option, phrase, quoteList } from "../core/wording.js";
 import { codeValues } from "../design/levels.js";
+import { levelCode } from "../families/levels.js";
 import type { Problem } from "../problem/problem.js";
 
 /** The rows to fit on, and those to judge on. */
@@ -35,10 +36,8 @@ function unitsOf({ groups, objective }: Problem): { units: Int32Array; count: nu
 /** Seeded splits in which each level is spread evenly, a group stays together, and every fit meets every level. */
 export function splitsOf(problem: Problem, warnings: Warning[]): Split[] {
   const { options, objective, groups } = problem;
-  const {
-    outcomes,
-    matrix: { rows },
-  } = objective.dataset;
+  const { outcomes } = objective.dataset;
+  const { rows } = objective.shape;
   const { levels } = objective.family;
   const holdout =
     options.cv?.holdout ?? (options.cv?.folds === undefined && rows >= HOLDOUT_ROWS ? HOLDOUT : undefined);
@@ -46,7 +45,9 @@ export function splitsOf(problem: Problem, warnings: Warning[]): Split[] {
   const folds = holdout ? 1 : (options.cv?.folds ?? Math.min(FOLDS, count));
   if (count < Math.max(folds, 2))
     refuseData(
-      `Cross-validation has only ${count} ${groups ? "groups" : "rows"} for ${Math.max(folds, 2)} parts. Lower cv.folds, or give the penalty as a number.`,
+      `Cross-validation has only ${count} ${groups ? "groups" : "rows"} for ${Math.max(folds, 2)} parts.`,
+      phrase`lower ${option("cv.folds")}`,
+      "give the penalty as a number",
     );
 
   // Units are dealt out in turn: level by level, and at random within a level. A group goes by its last row's level.
@@ -67,19 +68,18 @@ export function splitsOf(problem: Problem, warnings: Warning[]): Split[] {
   const foldsOfLevel = Array.from({ length: levels }, () => new Set<number>());
   for (let i = 0; levels && i < rows; i++) foldsOfLevel[outcomes[i]].add(foldOf[units[i]]);
   for (let i = 0; levels && i < rows; i++) if (foldsOfLevel[outcomes[i]].size === 1) foldOf[units[i]] = ALWAYS_TRAINED;
-  const rare = problem.levels.filter(
-    (_, place) =>
-      foldsOfLevel[problem.kind === "binary" ? Number(place === problem.event) : place].size < Math.max(folds, 2),
+  const rare = problem.outcome.levels.filter(
+    (_, index) => foldsOfLevel[levelCode(problem.outcome, index)].size < Math.max(folds, 2),
   );
   if (rare.length) {
     const message = `Too few rows have ${quoteList(rare)} to be in every fold. The model keeps every class, but cross-validation says little of these.`;
-    warnings.push({ code: "rare-class", message });
+    warnings.push(warning("rare-class", message));
   }
 
   const splits = Array.from({ length: folds }, (_, fold) => ({
     training: indicesWhere(rows, (i) => foldOf[units[i]] !== fold),
     test: indicesWhere(rows, (i) => foldOf[units[i]] === fold),
   })).filter(({ training, test }) => training.length > 0 && test.length > 0);
-  if (!splits.length) refuseData("No row can be held out without losing a class. Give the penalty as a number.");
+  if (!splits.length) refuseData("No row can be held out without losing a class.", "give the penalty as a number");
   return splits;
 }

@@ -1,6 +1,7 @@
 // The worker threads, and the one shared workspace that they work in.
 import { runtime } from "#runtime";
 import { FastlogitError } from "../core/error.js";
+import { useOption } from "../core/wording.js";
 import type { ThreadHost } from "./runtime.js";
 import {
   CALLS_LENGTH,
@@ -109,7 +110,10 @@ export class WorkerPool {
   /** Throws if a worker has died. That can only be heard of while the event loop runs. */
   check(): void {
     if (this.failure)
-      throw new FastlogitError("worker", "A worker thread died. Try again, or set threads to 1.", this.failure);
+      throw new FastlogitError("worker", "A worker thread died.", {
+        ...this.failure,
+        remedies: ["try again", useOption("threads", 1)],
+      });
   }
 
   release(): void {

@@ -174,8 +174,8 @@ export class Workspace {
       try {
         this.memory.grow(Math.ceil((end - this.bytes) / PAGE_BYTES));
       } catch (cause) {
-        const message = `The fit needs ${Math.ceil(end / 1e6)} MB, and memory ran out. Use fewer columns or classes.`;
-        throw new FastlogitError("limit", message, { cause });
+        const message = `The fit needs ${Math.ceil(end / 1e6)} MB, and memory ran out.`;
+        throw new FastlogitError("limit", message, { cause, remedies: ["use fewer columns or classes"] });
       }
       this.words = new Int32Array(this.memory.buffer);
     }

@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
 import { parseValue } from "../../src/cli/flag-values.js";
 import { multinomialCommand } from "../../src/cli/multinomial-command.js";
-import { withFlags } from "../../src/cli/option-names.js";
+import { wordError } from "../../src/cli/vocabulary.js";
+import { FastlogitError } from "../../src/core/error.js";
+import { column, phrase, useOption } from "../../src/core/wording.js";
 import { readOptions } from "../../src/io/options.js";
 import { fitOptions } from "../../src/problem/options.js";
 
@@ -32,13 +34,14 @@ test.each<[keyof typeof declarations, string, unknown]>([
 });
 
 test.each([
-  ['Set l2: "auto", or l2: 0.1.', "Set --l2 auto, or --l2 0.1."],
-  ["Raise maxIterations, or lower rate.", "Raise --max-iterations, or lower --rate."],
-  ["Use intercept: false.", "Use --no-intercept."],
-  ['The model has no column "l2".', 'The model has no column "l2".'],
-  ["Give --header or --no-header.", "Give --header or --no-header."],
-])("the message %j names flags", (message, shown) => {
-  expect(withFlags(message)).toBe(shown);
+  [useOption("l2", "auto"), "--l2 auto"],
+  [useOption("maxIterations", 500), "--max-iterations 500"],
+  [useOption("intercept", false), "--no-intercept"],
+  [useOption("cv.folds", 3), "--cv folds=3"],
+])("a remedy names its flag: %#", (remedy, flag) => {
+  const error = new FastlogitError("invalid-data", phrase`Column ${column("l2")} is constant.`, { remedies: [remedy] });
+  expect(wordError(error)).toBe(`Column "l2" is constant. Use ${flag}.`);
+  expect(error.message).not.toContain("--");
 });
 
 test("the multinomial command keeps the user's words, quoted", () => {

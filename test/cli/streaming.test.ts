@@ -41,7 +41,7 @@ describe("fit", () => {
   });
 
   test("says what is left out, and how to get it back", () => {
-    expect(run(["fit", data, formula, "--stream"]).stderr).toMatch(/streamed.*left out\. Give --no-stream/);
+    expect(run(["fit", data, formula, "--stream"]).stderr).toMatch(/streamed.*left out\. Use --no-stream/);
     expect(json(["fit", data, formula, "--no-stream"]).inference).toBe("full");
   });
 
@@ -82,12 +82,11 @@ describe("a fit that needs all rows, on more than the library holds of a source"
     expect(coefficients).toHaveLength(3);
   }, 120_000);
 
-  // These fail if the library's refusal is reworded so that the command no longer knows it.
   test.each([
     [[curve], /"poly\(dose, 2\)" needs .* streamed\. Add raw = TRUE, or give/],
-    [["cured ~ text(town)", "--l2", "1"], /"text\(town\)" needs .* streamed\. Leave it out, or give/],
+    [["cured ~ text(town)", "--l2", "1"], /"text\(town\)" needs .* streamed\. Give a file/],
     [[formula, "--l2", "auto"], /Cross-validation needs .* streamed\. .*as a number, or give/],
-    [[formula, "--solver", "sgd"], /--solver.* needs .* streamed\. Leave it out, or give/],
+    [[formula, "--solver", "sgd"], /--solver.* needs .* streamed\. Leave out --solver, or give/],
   ])(
     "is refused under --stream in the command's own words: %j",
     (words, message) => {

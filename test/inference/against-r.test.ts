@@ -2,7 +2,7 @@
 import { expect, test } from "vitest";
 import { type Estimate, type FitOptions, fit, loadModel, type Summary } from "../../src/index.js";
 import { readTable } from "../../src/io/index.js";
-import { estimatesOf, expectClose } from "../models/support.js";
+import { estimatesOf, expectClose } from "../fit/support.js";
 import cases from "./expected.json";
 
 const survey = await readTable("test/inference/survey.csv");

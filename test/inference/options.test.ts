@@ -19,7 +19,7 @@ import {
   total,
   warningOf,
   warningsOf,
-} from "../models/support.js";
+} from "../fit/support.js";
 
 const survey = await readTable("test/inference/survey.csv");
 const ordinal = { model: "ordinal" } as const;
@@ -79,8 +79,8 @@ test("complete separation leaves a slope one limit, or none if it is not needed"
   const [, x] = model.summary().coefficients;
   expect(x.lower).toBeGreaterThan(0);
   expect(x).not.toHaveProperty("upper");
-  expect(x.oddsRatioLower).toBeCloseTo(Math.exp(x.lower as number), -Math.ceil(x.lower as number));
-  expect(warningOf(model, "separation")).toMatch(/firth or an l2/);
+  expect(Math.log(x.oddsRatioLower as number)).toBeCloseTo(x.lower as number, 10);
+  expect(warningOf(model, "separation")).toMatch(/firth: true.*l2: "auto"/);
   const rows = { y: [0, 0, 0, 1, 1, 1], a: [1, 2, 3, 7, 8, 9], b: [2, 1, 3, 9, 7, 8] };
   expect(limitsOf(await fit("y ~ a + b", rows, { interval: "profile" })).slice(2)).toEqual(times(4, () => undefined));
 });
@@ -157,13 +157,13 @@ test.each<[string, FitOptions, RegExp]>([
   ["y ~ x", { firth: true, l2: 1 }, /firth is for a fit without a penalty/],
   ["y ~ x", { firth: true, solver: "gd" }, /neither solver nor trace/],
   ["y ~ x", { firth: true, weights: "sw" }, /firth needs a likelihood/],
-  ["y ~ x", { firth: true, link: "probit", interval: "profile" }, /only binary logit/],
-  ["y ~ x", { interval: "profile", cluster: "site" }, /profile limits/],
-  ["y ~ x", { covariance: "hc1", inference: "none" }, /needs inference/],
-  ["y ~ x", { covariance: "hc3", cluster: "site" }, /"hc0" or "hc1"/],
-  ["y ~ x", { scale: "g" }, /set model to "ordinal"/],
+  ["y ~ x", { firth: true, link: "probit", interval: "profile" }, /canonical link/],
+  ["y ~ x", { interval: "profile", cluster: "site" }, /profile intervals/],
+  ["y ~ x", { covariance: "hc1", inference: "none" }, /not go with inference: "none"/],
+  ["y ~ x", { covariance: "hc3", cluster: "site" }, /use covariance: "hc1"/],
+  ["y ~ x", { scale: "g" }, /use model: "ordinal"/],
   ["r ~ x", { ...ordinal, covariance: "hc3" }, /no hat matrix/],
-  ["r ~ x", { ...ordinal, nominal: "g" }, /add that term to the formula/],
+  ["r ~ x", { ...ordinal, nominal: "g" }, /Add that term to the formula/],
   ["r ~ x", { ...ordinal, scale: "offset(o)" }, /without offset/],
   ["r ~ x + twice", { ...ordinal, nominal: "twice" }, /aliased with earlier terms/],
 ])("refuses %s with %j", (formula, options, message) =>
@@ -177,5 +177,5 @@ test("an outcome's levels that differ only in case, spacing or a full stop are a
   const y = times(40, (i) => ["Yes", "yes", "no", "no ", "no."][i % 5]);
   const model = await fit({ x: y.map((_, i) => [i % 7]), y });
   expect(warningOf(model, "similar-levels")).toMatch(/"Yes", "yes", "no".* "no ".* "no\."/);
-  await expectRefusal(() => model.predict([[1]], { threshold: 0.3 }), "invalid-option", /only for predict on a binary/);
+  await expectRefusal(() => model.predict([[1]], { threshold: 0.3 }), "invalid-option", /only for a binary/);
 });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { cauchyTail, exp, expm1, log, log1p, millsRatio, power } from "../../src/core/elementary.js";
-import { binaryFamily } from "../../src/families/single.js";
-import { LINKS, TAILS } from "../../src/scoring/links.js";
+import { binaryFamily } from "../../src/families/binary.js";
+import { LINKS } from "../../src/families/links/registry.js";
 import { runLosses } from "./families.js";
 import tails from "./links.json";
 import { expectClose, list } from "./support.js";
@@ -29,23 +29,23 @@ test("whole powers and square roots are exact", () => {
   expect(power(8, 1 / 3)).toBeCloseTo(2, 14);
 });
 
-test.each(LINKS)("both tails of %s match R's", (link) => {
-  const [lower, mirrored] = TAILS[link];
+test.each(Object.keys(LINKS))("both tails of %s match R's", (link) => {
+  const { inverse, complement } = LINKS[link];
   for (const [t, logLower, logUpper] of tails[link]) {
-    expectClose([lower(t), mirrored(-t)], [logLower, logUpper].map(Math.exp), 1e-12, 1e-300);
+    expectClose([inverse(t), complement(t)], [logLower, logUpper].map(Math.exp), 1e-12, 1e-300);
   }
 });
 
 describe("the kernels give the same bits as plain numbers for", () => {
-  const event = (link, score) => runLosses(binaryFamily(link), [[score]], [0], { outcomes: [1] });
+  const event = (link, eta) => runLosses(binaryFamily(LINKS[link]), [[eta]], [0], { outcomes: [1] });
   const logistic = (t) => exp(-t) * (1 / (1 + exp(-t)));
 
   test.each([
     ["exp", between(-745, 299), (x) => event("loglog", -x).loss, exp],
     ["expm1 and log", between(-290, -0.4), (t) => event("cloglog", t).loss, (t) => -log(-expm1(-exp(t)))],
     ["log1p", between(0, 50), (t) => event("logit", t).loss, (t) => log1p(exp(-t))],
-    ["the logistic tail", between(0, 50), (t) => -event("logit", t).slopes[0][0], logistic],
-    ["millsRatio", sizes(-5, 3), (x) => -event("probit", -x).slopes[0][0], (x) => 1 / millsRatio(x)],
+    ["the logistic tail", between(0, 50), (t) => -event("logit", t).gradients[0][0], logistic],
+    ["millsRatio", sizes(-5, 3), (x) => -event("probit", -x).gradients[0][0], (x) => 1 / millsRatio(x)],
     ["cauchyTail", sizes(-5, 100), (x) => event("cauchit", -x).loss, (x) => -log(cauchyTail(x))],
   ])("%s", (_, points, kernel, plain) => {
     expectClose(points.map(kernel), points.map(plain));

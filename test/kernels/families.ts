@@ -1,21 +1,23 @@
 // Every family, a plain version of its loss, and a way to run its kernel.
 
+import { normalCdf } from "../../src/core/distributions.js";
+import { binaryFamily } from "../../src/families/binary.js";
+import { linearFamily } from "../../src/families/linear.js";
+import { LINKS } from "../../src/families/links/registry.js";
 import { multinomialFamily } from "../../src/families/multinomial.js";
 import { ordinalFamily } from "../../src/families/ordinal.js";
-import { binaryFamily, linearFamily } from "../../src/families/single.js";
 import { Frame } from "../../src/objectives/frame.js";
-import { LINKS, normalCdf } from "../../src/scoring/links.js";
 import { Workspace } from "../../src/wasm/workspace.js";
 import { list, total } from "./support.js";
 
 export const FAMILIES = [
   ["linear", linearFamily],
   ...[2, 3, 5].map((levels) => [`multinomial with ${levels} levels`, multinomialFamily(levels)]),
-  ...LINKS.flatMap((link) => [
-    [`binary ${link}`, binaryFamily(link)],
-    [`ordinal ${link} with 2 levels`, ordinalFamily(2, link)],
-    [`ordinal ${link} with 4 levels`, ordinalFamily(4, link)],
-    [`ordinal ${link} without parallel lines`, ordinalFamily(4, link, false)],
+  ...Object.values(LINKS).flatMap((link) => [
+    [`binary ${link.name}`, binaryFamily(link)],
+    [`ordinal ${link.name} with 2 levels`, ordinalFamily(2, link)],
+    [`ordinal ${link.name} with 4 levels`, ordinalFamily(4, link)],
+    [`ordinal ${link.name} without parallel lines`, ordinalFamily(4, link, "general")],
   ]),
 ];
 
@@ -27,16 +29,16 @@ const DISTRIBUTIONS = {
   cauchit: (t) => 0.5 + Math.atan(t) / Math.PI,
 };
 
-/** One row's loss, straight from the definition. Good for moderate scores only. */
-export function plainLoss({ kind, link }, outcome, scores, intercepts) {
-  const below = DISTRIBUTIONS[link];
-  if (kind === "ordinal") {
-    const cumulative = [0, ...intercepts.map((threshold, j) => below(threshold - (scores[j] ?? scores[0]))), 1];
+/** One row's loss, straight from the definition. Good for moderate etas only. */
+export function plainLoss({ link, levels, hasThresholds, isShiftInvariant }, outcome, etas, intercepts) {
+  const below = DISTRIBUTIONS[link.name];
+  if (hasThresholds) {
+    const cumulative = [0, ...intercepts.map((threshold, j) => below(threshold - (etas[j] ?? etas[0]))), 1];
     return -Math.log(cumulative[outcome + 1] - cumulative[outcome]);
   }
-  const full = scores.map((score, c) => score + intercepts[c]);
-  if (kind === "linear") return (full[0] - outcome) ** 2 / 2;
-  if (kind === "binary") return -Math.log(outcome ? below(full[0]) : 1 - below(full[0]));
+  const full = etas.map((eta, c) => eta + intercepts[c]);
+  if (levels === 0) return (full[0] - outcome) ** 2 / 2;
+  if (!isShiftInvariant) return -Math.log(outcome ? below(full[0]) : 1 - below(full[0]));
   return Math.log(total(full.map(Math.exp))) - full[outcome];
 }
 
@@ -51,25 +53,25 @@ export const interceptsFor = ({ intercepts }) => list(intercepts, (j) => j - 0.9
 
 const workspace = new Workspace();
 
-/** Scores, slopes and curvatures have one array for each row. The result is good until the next call. */
-export function runLosses(family, scores, intercepts, responses) {
+/** Linear predictors, gradients and curvatures have one array for each row. The result is good until the next call. */
+export function runLosses(family, etas, intercepts, responses) {
   workspace.clear();
-  const rows = scores.length;
+  const rows = etas.length;
   const typed = Object.entries(responses).map(([name, values]) => [name, values && Float64Array.from(values)]);
   const frame = new Frame(workspace, family, Object.fromEntries(typed), rows);
   const sums = workspace.doubles(family.intercepts + 1);
   const scratch = workspace.doubles(frame.stride * family.intercepts);
   frame.load(0, rows);
   for (let c = 0; c < family.predictors; c++) {
-    for (let i = 0; i < rows; i++) frame.scores.values[c * frame.stride + i] = scores[i][c];
+    for (let i = 0; i < rows; i++) frame.linearPredictors.values[c * frame.stride + i] = etas[i][c];
   }
   workspace.kernels.addLossSums(frame.address, rows, workspace.copy(intercepts).address, sums.address);
   const byRow = ({ values }) => list(rows, (i) => list(family.predictors, (c) => values[c * frame.stride + i]));
-  const [slopes, curvatures] = [frame.slopes, frame.curvatures].map(byRow);
+  const [gradients, curvatures] = [frame.gradients, frame.curvatures].map(byRow);
   return {
     loss: sums.values.at(-1),
     gradient: [...sums.values].slice(0, -1),
-    slopes,
+    gradients,
     curvatures,
     workspace,
     frame,

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { linearFamily } from "../../src/families/linear.js";
+import { logit } from "../../src/families/links/logit.js";
 import { ordinalFamily } from "../../src/families/ordinal.js";
-import { linearFamily } from "../../src/families/single.js";
 import { Frame } from "../../src/objectives/frame.js";
 import { NONE } from "../../src/wasm/kernels.js";
 import { withWorkspace } from "../../src/wasm/workspace-pool.js";
@@ -106,7 +107,7 @@ test("wide sparse rows save their penalty up until they have met as many values 
 });
 
 test("a step that is too long leaves the thresholds in order", () => {
-  const problem = problemFor(ordinalFamily(3, "logit"), 1, 0, { outcomes: [0], steps: [50] });
+  const problem = problemFor(ordinalFamily(3, logit), 1, 0, { outcomes: [0], steps: [50] });
   const [low, high] = kernelSweep("dense f64", problem);
   expect(low).toBeGreaterThan(problem.intercepts[1]);
   expect(high).toBeGreaterThan(low);

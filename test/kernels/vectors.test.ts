@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { zeros } from "../../src/core/vectors.js";
 import { withWorkspace } from "../../src/wasm/workspace-pool.js";
 import { dot, eighths, expectClose, list } from "./support.js";
 
@@ -18,15 +17,4 @@ test.each([0, 1, 2, 7, 8, 9, 33])("blendAndDot on %i elements", (length) => {
     );
     expectClose([...own.values, product], [...want, dot(want, next)]);
   });
-});
-
-test("vectors from zeros start at 0 and never overlap", () => {
-  const vectors = list(300, (k) => {
-    const vector = zeros((k * 37) % 1500);
-    expect(vector.some(Boolean)).toBe(false);
-    return vector.fill(k + 1);
-  });
-  expect(vectors.every((vector, k) => vector.length === (k * 37) % 1500 && vector.every((v) => v === k + 1))).toBe(
-    true,
-  );
 });

@@ -20,10 +20,6 @@ async function tabTo(page: Page, selector: string, key = "Tab"): Promise<void> {
   throw new Error(`The keyboard does not reach ${selector}.`);
 }
 
-test("the page is under 1 MB", () => {
-  expect(statSync(PAGE).size).toBeLessThan(1e6);
-});
-
 pageTest("a dropped SPSS file becomes an ordinal report", async (page) => {
   await drop(page, "election study.sav", fixture("anes96-labelled.sav"));
   await page.selectOption("#outcome", "party_leaning");

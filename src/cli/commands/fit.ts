@@ -1,17 +1,18 @@
 import type { Warning } from "../../core/warning.js";
-import { summarySections } from "../../present/tables/summary.js";
+import { sectionsOf } from "../../model/model.js";
 import { formatSections } from "../../present/tables/text.js";
+import { refuseStream } from "../../problem/stream-limits.js";
 import { type FitRequest, fitRequestOf } from "../fit-request.js";
 import { fitEachSeed, type Material } from "../fitting.js";
 import type { Flags } from "../flags.js";
 import { defaultFormula, withQuotingAdvice } from "../formula.js";
 import { columnNames, type Data, parseData } from "../input.js";
-import { printWarnings, refuse, UsageError } from "../messages.js";
+import { failLater, printWarnings, UsageError } from "../messages.js";
 import { multinomialCommand } from "../multinomial-command.js";
 import { MOST_WHOLE, openInput } from "../opening.js";
 import { print, printJson, writeWhole } from "../output.js";
 import { withProgress } from "../progress.js";
-import { needsAllRows, streamingWarnings } from "../streaming.js";
+import { streamingWarnings } from "../streaming.js";
 import { meanOf, testSections } from "../testing.js";
 
 /** `fastlogit fit`. `words` are the command's own, as typed. */
@@ -36,15 +37,15 @@ export async function runFit(file: string, given: string | undefined, flags: Fla
   if (exhibits.length > 0) {
     const { writeExhibits } = await import("../render.js");
     const rows = (): Data => {
-      if ("table" in training) throw needsAllRows("It", "Leave it out");
+      if ("table" in training) refuseStream({ job: ["It"], remedy: "leave it out" });
       return training;
     };
     for (const refusal of await writeExhibits(exhibits, { model, formula, rows, options, tests, warnings })) {
-      refuse(refusal);
+      failLater(refusal);
     }
   }
   if (flags.json) printJson({ ...summary, test: tested, trace: options.trace && model.trace });
-  else print([`${formatSections([...summarySections({ ...summary, warnings: [] }), ...tests])}\n`]);
+  else print([`${formatSections([...sectionsOf({ ...summary, warnings: [] }), ...tests])}\n`]);
   printWarnings(warnings, ({ code }) => (code === "non-parallel" ? multinomialCommand(words) : undefined));
 }
 
@@ -60,7 +61,8 @@ async function readMaterial(
     testFile === undefined ? undefined : await openInput(testFile, reading, stream === false ? false : undefined);
   const needsRows = share !== undefined || exhibits.length > 0;
   const input = await openInput(file, reading, stream, needsRows ? MOST_WHOLE : undefined);
-  if (share !== undefined && "parts" in input) throw needsAllRows(`--test ${share}`, "Give --test a file of its own");
+  if (share !== undefined && "parts" in input)
+    refuseStream({ job: [`--test ${share}`], remedy: "give --test a file of its own" });
   const data = await parseData(input, reading);
   if ("x" in data && given !== undefined) {
     throw new UsageError("A LIBSVM file has no named columns. Fit it without a formula.");

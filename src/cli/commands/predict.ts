@@ -1,4 +1,5 @@
 import type { Cell } from "../../core/data.js";
+import { warning } from "../../core/warning.js";
 import type { Model } from "../../index.js";
 import { formatRows } from "../../io/csv-output.js";
 import { formatCsv, type ReadOptions, readTable } from "../../io/index.js";
@@ -40,7 +41,7 @@ export async function runPredict(modelFile: string, file: string, flags: Flags):
   else await writeWhole(output, csv());
 
   const message = `No prediction for ${counted(blanks, "row")} with a missing predictor.`;
-  if (blanks > 0) printWarnings([{ code: "missing-value", message }]);
+  if (blanks > 0) printWarnings([warning("missing-value", message)]);
 }
 
 /** The predictions, and then each level's probabilities. */

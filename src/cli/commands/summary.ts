@@ -1,4 +1,5 @@
-import { formatSummary } from "../../present/tables/text.js";
+import { sectionsOf } from "../../model/model.js";
+import { formatSections } from "../../present/tables/text.js";
 import type { Flags } from "../flags.js";
 import { readModel } from "../input.js";
 import { printWarnings } from "../messages.js";
@@ -8,6 +9,6 @@ import { print, printJson } from "../output.js";
 export function runSummary(modelFile: string, flags: Flags): void {
   const summary = readModel(modelFile).summary();
   if (flags.json) printJson(summary);
-  else print([`${formatSummary({ ...summary, warnings: [] })}\n`]);
+  else print([`${formatSections(sectionsOf({ ...summary, warnings: [] }))}\n`]);
   printWarnings(summary.warnings);
 }

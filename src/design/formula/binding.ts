@@ -2,36 +2,38 @@
 
 import { refuseData, refuseOption } from "../../core/error.js";
 import type { TableInput } from "../../core/table.js";
-import { quote } from "../../core/wording.js";
+import { omitOption, option, phrase, quote } from "../../core/wording.js";
 import { checkColumns, namesOf } from "../cases.js";
-import type { FrameOptions } from "../frame-options.js";
-import { type Specification, specify } from "./expansion.js";
+import type { DesignOptions } from "../options.js";
+import { type ExpandedFormula, expandFormula } from "./expansion.js";
 
 /** Works out the terms of a formula, or of another right side, and checks every column that it or an option names. */
-export function specifyFor(
+export function bindFormula(
   formula: string,
   data: TableInput,
-  options: FrameOptions,
+  options: DesignOptions,
   rightSide?: string,
-): Specification & { intercept: boolean } {
+): ExpandedFormula & { intercept: boolean } {
   const { weights, group, cluster, factors = [] } = options;
   const names = namesOf(data);
-  if (Array.isArray(data) && !data.length) refuseData("The table has no rows; add some.");
-  const specification = specify(
+  if (Array.isArray(data) && !data.length) refuseData("The table has no rows.", "add some");
+  const expanded = expandFormula(
     formula,
     () => names.filter((name) => ![weights, group, cluster].includes(name)),
     rightSide,
   );
-  checkColumns(specification.mentioned, names, rightSide ? `The right side ${quote(rightSide)}` : "The formula");
-  checkColumns([cluster], names, "The option cluster");
-  checkColumns([weights], names, "The option weights");
-  checkColumns([group], names, "The option cv.group");
-  checkColumns(factors, names, "The option factors");
-  const intercept = specification.intercept ?? options.intercept ?? true;
+  checkColumns(expanded.mentioned, names, rightSide ? `The right side ${quote(rightSide)}` : "The formula");
+  checkColumns([cluster], names, phrase`Option ${option("cluster")}`);
+  checkColumns([weights], names, phrase`Option ${option("weights")}`);
+  checkColumns([group], names, phrase`Option ${option("cv.group")}`);
+  checkColumns(factors, names, phrase`Option ${option("factors")}`);
+  const intercept = expanded.intercept ?? options.intercept ?? true;
   if (intercept !== (options.intercept ?? intercept)) {
     refuseOption(
-      `The formula ${intercept ? "asks for" : "removes"} the intercept, but the option intercept is ${!intercept}; leave one out.`,
+      phrase`The formula ${intercept ? "asks for" : "removes"} the intercept, which contradicts ${option("intercept", !intercept)}.`,
+      omitOption("intercept"),
+      "change the formula",
     );
   }
-  return { ...specification, intercept };
+  return { ...expanded, intercept };
 }

@@ -1,15 +1,18 @@
 // The algebra of terms (Wilkinson and Rogers 1973), by R's rules.
-import { quote } from "../../core/wording.js";
+import { column, phrase, quote } from "../../core/wording.js";
+import { columnsIn, columnsOf } from "../expression.js";
+import { factorTerm } from "../terms/factor.js";
+import type { VariableSpec } from "../terms/term.js";
 import { nameNode, parseFormula, refuseFormula, type Syntax } from "./parser.js";
-import { columnsIn, columnsOf, type Source, sourceOf } from "./variables.js";
+import { variableOf } from "./variables.js";
 
 /** A formula with its operators worked out. */
-export interface Specification {
-  outcome: Source;
-  sources: Source[];
-  /** Each term's places in `sources`, rising. Terms of lower degree come first. */
+export interface ExpandedFormula {
+  outcome: VariableSpec;
+  variables: VariableSpec[];
+  /** Each term's indices in `variables`, rising. Terms of lower degree come first. */
   terms: number[][];
-  offsets: Source[];
+  offsets: VariableSpec[];
   /** Left out unless the formula says. */
   intercept: boolean | undefined;
   /** Every column that the formula names, removed ones too. */
@@ -23,30 +26,30 @@ const MOST_TERMS = 100_000;
 const MOST_WORK = 5_000_000;
 
 const termsOf = (list: number[][]): Terms => new Map(list.map((term) => [term.join(), term]));
-const merged = (places: number[]): number[] => [...new Set(places)].sort((a, b) => a - b);
+const merged = (indices: number[]): number[] => [...new Set(indices)].sort((a, b) => a - b);
 
-/** `others` are the columns that `.` may stand for. `rightSide` takes the place of the formula's own. */
-export function specify(formula: string, others: () => readonly string[], rightSide?: string): Specification {
+/** `others` are the columns that `.` may stand for. `rightSide` takes the index of the formula's own. */
+export function expandFormula(formula: string, others: () => readonly string[], rightSide?: string): ExpandedFormula {
   const parsed = parseFormula(formula);
   const { right } = rightSide === undefined ? parsed : parseFormula(`y ~ ${rightSide.replace(/^\s*~/, "")}`);
   const outcome = outcomeOf(parsed.left);
   const outcomeColumns = columnsIn(outcome.value);
-  const sources: Source[] = [];
-  const places = new Map<string, number>();
+  const variables: VariableSpec[] = [];
+  const indices = new Map<string, number>();
   let intercept: boolean | undefined;
   let work = 0;
 
   const spend = (amount: number, size: number): void => {
     work += amount;
     if (work > MOST_WORK || size > MOST_TERMS) {
-      refuseFormula(`The formula expands to too many terms; the most is ${MOST_TERMS}. Ask for fewer interactions.`);
+      refuseFormula(`The formula expands to too many terms; the most is ${MOST_TERMS}.`, "ask for fewer interactions");
     }
   };
-  const variable = (node: Syntax): number[] => {
-    const source = sourceOf(node);
-    const key = `${source.kind} ${node.type === "name"} ${source.name}`;
-    if (!places.has(key)) places.set(key, sources.push(source) - 1);
-    return [places.get(key) as number];
+  const termOfNode = (node: Syntax): number[] => {
+    const spec = variableOf(node);
+    const key = `${spec.term?.functions[0]} ${node.type === "name"} ${spec.name}`;
+    if (!indices.has(key)) indices.set(key, variables.push(spec) - 1);
+    return [indices.get(key) as number];
   };
   const add = (terms: Terms, more: Terms): Terms => {
     for (const [key, term] of more) terms.set(key, term);
@@ -67,16 +70,18 @@ export function specify(formula: string, others: () => readonly string[], rightS
 
   const combine = (terms: Terms, operator: string, node: Syntax, isAdded: boolean): Terms => {
     if (operator === "^") {
-      const power = node.type === "number" ? +node.head : 0;
+      const power = node.type === "number" ? Number(node.head) : 0;
       if (!Number.isInteger(power) || power < 1) {
         refuseFormula(
-          `The power ${quote(node.printed)} must be a whole number from 1. For arithmetic, write I(x^0.5).`,
+          `The power ${quote(node.printed)} must be a whole number from 1.`,
+          "write I(x^0.5) for arithmetic",
         );
       }
       if (terms.size === 1 && power > 1) {
-        const name = [...terms.values()][0].map((place) => sources[place].name).join(":");
+        const name = [...terms.values()][0].map((index) => variables[index].name).join(":");
         refuseFormula(
-          `In a formula "^" crosses terms, so it does nothing to ${quote(name)}. For a power, write I(x^2).`,
+          `In a formula "^" crosses terms, so it does nothing to ${quote(name)}.`,
+          "write I(x^2) for a power",
         );
       }
       let result = terms;
@@ -90,7 +95,7 @@ export function specify(formula: string, others: () => readonly string[], rightS
       return terms;
     }
     if (!terms.size || !other.size) {
-      refuseFormula(`${quote(operator)} needs a column on each side. For arithmetic, write it inside I().`);
+      refuseFormula(`${quote(operator)} needs a column on each side.`, "write arithmetic inside I()");
     }
     if (operator === ":") return cross(terms, other);
     if (operator === "%in%") return cross(terms, whole(other));
@@ -117,61 +122,66 @@ export function specify(formula: string, others: () => readonly string[], rightS
     if (type === "dot") {
       const names = others().filter((name) => !outcomeColumns.includes(name));
       spend(names.length, names.length);
-      return termsOf(names.map(nameNode).map(variable));
+      return termsOf(names.map(nameNode).map(termOfNode));
     }
-    if (type !== "number") return termsOf([variable(node)]);
-    if (+head !== 0 && +head !== 1)
-      refuseFormula(`The number ${head} is not a term. Write arithmetic inside I(), and a name between back quotes.`);
-    intercept = (+head === 1) === isAdded;
+    if (type !== "number") return termsOf([termOfNode(node)]);
+    if (Number(head) !== 0 && Number(head) !== 1)
+      refuseFormula(`The number ${head} is not a term.`, "write arithmetic inside I(), and a name between back quotes");
+    intercept = (Number(head) === 1) === isAdded;
     return new Map();
   };
 
   const all = [...expand(right, true).values()].sort((a, b) => a.length - b.length);
-  const isOffset = (place: number): boolean => sources[place].kind === "offset";
+  const isOffset = (index: number): boolean => !!variables[index].isOffset;
   if (all.some((term) => term.length > 1 && term.some(isOffset))) {
-    refuseFormula('An offset cannot be part of an interaction; add it with "+".');
+    refuseFormula("An offset cannot be part of an interaction.", 'add it with "+"');
   }
   const terms = all.filter((term) => !isOffset(term[0]));
   const used = merged(terms.flat());
-  if (used.some((place) => sources[place].name === outcome.name)) {
-    refuseFormula(`The outcome ${quote(outcome.name)} is also a predictor; remove it from the right side.`);
+  if (used.some((index) => variables[index].name === outcome.name)) {
+    refuseFormula(phrase`The outcome ${column(outcome.name)} is also a predictor.`, "remove it from the right side");
   }
-  const renumbered = new Map(used.map((place, k) => [place, k]));
+  const renumbered = new Map(used.map((index, k) => [index, k]));
   return {
     outcome,
-    sources: used.map((place) => sources[place]),
-    terms: terms.map((term) => term.map((place) => renumbered.get(place) as number)),
-    offsets: all.filter((term) => isOffset(term[0])).map((term) => sources[term[0]]),
+    variables: used.map((index) => variables[index]),
+    terms: terms.map((term) => term.map((index) => renumbered.get(index) as number)),
+    offsets: all.filter((term) => isOffset(term[0])).map((term) => variables[term[0]]),
     intercept,
-    mentioned: columnsOf([outcome, ...sources]),
+    mentioned: columnsOf([outcome, ...variables]),
   };
 }
 
 /** A formula's outcome alone. Refuses a formula that cannot be parsed. */
-export function outcomeOfFormula(formula: string): Source {
+export function outcomeOfFormula(formula: string): VariableSpec {
   return outcomeOf(parseFormula(formula).left);
 }
 
-function outcomeOf(node: Syntax): Source {
-  const outcome = node.type === "dot" ? undefined : sourceOf(node);
-  if (!outcome || (outcome.kind !== "plain" && outcome.kind !== "factor") || !columnsIn(outcome.value).length) {
-    refuseFormula(`The outcome cannot be ${quote(node.printed)}; use a column, or a transform such as log(y).`);
+function outcomeOf(node: Syntax): VariableSpec {
+  const outcome = node.type === "dot" ? undefined : variableOf(node);
+  if (
+    !outcome ||
+    outcome.isOffset ||
+    (outcome.term && outcome.term !== factorTerm) ||
+    !columnsIn(outcome.value).length
+  ) {
+    refuseFormula(`The outcome cannot be ${quote(node.printed)}.`, "use a column, or a transform such as log(y)");
   }
   return outcome;
 }
 
 /** Makes a function that lists, in order, the terms that hold all of some variables. */
-export function termsHolding(terms: number[][]): (places: number[]) => number[] {
+export function termsHolding(terms: number[][]): (indices: number[]) => number[] {
   const byVariable: number[][] = [];
   terms.forEach((term, t) => {
-    for (const place of term) {
-      byVariable[place] ??= [];
-      byVariable[place].push(t);
+    for (const index of term) {
+      byVariable[index] ??= [];
+      byVariable[index].push(t);
     }
   });
-  return (places) => {
-    const fewest = places.map((place) => byVariable[place]).reduce((a, b) => (b.length < a.length ? b : a));
-    return fewest.filter((t) => places.every((place) => terms[t].includes(place)));
+  return (indices) => {
+    const fewest = indices.map((index) => byVariable[index]).reduce((a, b) => (b.length < a.length ? b : a));
+    return fewest.filter((t) => indices.every((index) => terms[t].includes(index)));
   };
 }
 
@@ -183,14 +193,14 @@ export function contrastsOf(terms: number[][], isFactor: boolean[], intercept: b
   const holding = termsHolding(terms);
   let lacksConstant = !intercept;
   return terms.map((term, t) =>
-    term.map((place) => {
-      if (!isFactor[place]) return false;
+    term.map((index) => {
+      if (!isFactor[index]) return false;
       if (lacksConstant) {
         // Without an intercept, the first factor stands in for it.
         lacksConstant = false;
         return false;
       }
-      return term.length === 1 || holding(term.filter((other) => other !== place))[0] < t;
+      return term.length === 1 || holding(term.filter((other) => other !== index))[0] < t;
     }),
   );
 }

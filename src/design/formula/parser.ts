@@ -1,6 +1,7 @@
 // R's expression syntax, as far as formulas need it.
-import { FastlogitError } from "../../core/error.js";
-import { quote } from "../../core/wording.js";
+
+import { refuse } from "../../core/error.js";
+import { type Advice, type Phrase, quote } from "../../core/wording.js";
 
 /** A node of the syntax tree. Parentheses are a call without a name. */
 export interface Syntax {
@@ -35,8 +36,8 @@ const POWER = 5;
 const LOOKALIKES: Record<string, string> = { "〜": "~", "∼": "~", "˜": "~", "−": "-", "–": "-", "×": "*", "。": "." };
 
 /** Refuses a formula. */
-export function refuseFormula(message: string): never {
-  throw new FastlogitError("invalid-formula", message);
+export function refuseFormula(problem: string | Phrase, ...remedies: Advice[]): never {
+  refuse("invalid-formula", problem, ...remedies);
 }
 
 function tokenize(formula: string): Token[] {
@@ -48,7 +49,7 @@ function tokenize(formula: string): Token[] {
   const tokens = Array.from(
     plain.matchAll(TOKEN),
     ({ 0: text, 1: number, 2: name, 3: stray, index: position }): Token => {
-      if (stray) refuseAt(formula, position, "Put a name with such characters between back quotes, as in `unit price`");
+      if (stray) refuseAt(formula, position, "put a name with such characters between back quotes, as in `unit price`");
       if (name && name !== ".")
         return { type: "name", text: formula.slice(position, position + name.length), position };
       return { type: number ? "number" : undefined, text: text === "**" ? "^" : text, position };
@@ -58,17 +59,17 @@ function tokenize(formula: string): Token[] {
 }
 
 function refuseAt(formula: string, position: number, remedy: string): never {
-  const place =
+  const where =
     position < formula.length
       ? `cannot be read at character ${position + 1}, ${quote(formula.slice(position, position + 20))}`
       : "ends too early";
-  refuseFormula(`The formula ${place}. ${remedy}.`);
+  refuseFormula(`The formula ${where}.`, remedy);
 }
 
 /** The two sides of `outcome ~ terms`. */
 export function parseFormula(formula: string): { left: Syntax; right: Syntax } {
   if (formula.length > LONGEST_FORMULA) {
-    refuseFormula(`The formula has over ${LONGEST_FORMULA} characters. Write "." for all other columns.`);
+    refuseFormula(`The formula has over ${LONGEST_FORMULA} characters.`, 'write "." for all other columns');
   }
   const tokens = tokenize(formula);
   let at = 0;
@@ -86,7 +87,7 @@ export function parseFormula(formula: string): { left: Syntax; right: Syntax } {
       if (label) at += 2;
       operands.push({ ...expression(0, depth + 1), label });
     } while (name && accept(","));
-    if (!accept(")")) fail('Close the bracket with ")"');
+    if (!accept(")")) fail('close the bracket with ")"');
     const list = operands.map(({ label, printed }) => (label ? `${label} = ${printed}` : printed));
     return nodeOf("call", name, `${name}(${list.join(", ")})`, operands);
   };
@@ -99,16 +100,16 @@ export function parseFormula(formula: string): { left: Syntax; right: Syntax } {
       const inner = expression(POWER, depth + 1);
       return nodeOf("sign", text, text + inner.printed, [inner]);
     }
-    if (!type) fail('A column\'s name belongs there, as in "y ~ a + b"');
-    if (type === "number" && +text === Infinity) fail("Use a smaller number");
+    if (!type) fail('write a column\'s name there, as in "y ~ a + b"');
+    if (type === "number" && Number(text) === Infinity) fail("use a smaller number");
     at++;
-    if (type === "number") return nodeOf(type, text, `${+text}`);
+    if (type === "number") return nodeOf(type, text, String(Number(text)));
     if ("`｀".includes(text[0])) return nameNode(text.slice(1, -1));
     return accept("(") ? call(text, depth) : nameNode(text);
   };
 
   const expression = (weakest: number, depth: number): Syntax => {
-    if (depth > DEEPEST_NESTING) fail(`Nest at most ${DEEPEST_NESTING} deep`);
+    if (depth > DEEPEST_NESTING) fail(`nest at most ${DEEPEST_NESTING} deep`);
     let left = operand(depth);
     for (;;) {
       const { text } = tokens[at];
@@ -123,9 +124,9 @@ export function parseFormula(formula: string): { left: Syntax; right: Syntax } {
 
   const spaced = "and put a name with spaces or a leading digit between back quotes";
   const left = expression(0, 0);
-  if (!accept("~")) fail(`Write it as "outcome ~ a + b", ${spaced}`);
+  if (!accept("~")) fail(`write it as "outcome ~ a + b", ${spaced}`);
   const right = expression(0, 0);
-  if (tokens[at].text) fail(`Join terms with "+", ${spaced}`);
+  if (tokens[at].text) fail(`join terms with "+", ${spaced}`);
   return { left, right };
 }
 

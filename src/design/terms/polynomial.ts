@@ -1,21 +1,101 @@
+import * as v from "valibot";
 import { refuseData } from "../../core/error.js";
-import { addScaled, dot, scale } from "../../core/vectors.js";
+import { finite } from "../../core/schema.js";
+import { addScaled, dot, pick, scale } from "../../core/vectors.js";
 import { quote } from "../../core/wording.js";
 import type { Variable } from "../design.js";
+import { evaluateExpression } from "../expression.js";
+import { expressionOf } from "../formula/arithmetic.js";
+import { refuseFormula, type Syntax } from "../formula/parser.js";
 import { codeValues } from "../levels.js";
+import type { LearntVariable, Term, VariableSpec } from "./term.js";
 
 type Basis = NonNullable<Variable["basis"]>;
+type Polynomial = Variable & { basis: Basis };
+
+interface PolynomialSpec extends VariableSpec {
+  degree: number;
+  isRaw: boolean;
+}
+
+const HIGHEST_DEGREE = 30;
+
+/** `poly(x, degree)`: orthonormal polynomials as R makes them, or with `raw = TRUE` the powers of x. */
+export const polynomialTerm: Term = {
+  functions: ["poly"],
+  key: "basis",
+  schema: v.object({ basis: v.array(v.strictTuple([finite, finite, v.pipe(finite, v.notValue(0))])) }),
+  variation: "numeric",
+  parse,
+  open(spec: PolynomialSpec, cases) {
+    const { name, value, degree, isRaw } = spec;
+    const input = evaluateExpression(spec, cases.table);
+    const learn = (rows?: Int32Array): LearntVariable => {
+      const basis = isRaw ? rawBasis(degree) : orthogonalBasis(name, rows ? pick(input, rows) : input, degree);
+      return { variable: { name, value, basis }, input };
+    };
+    return { warnings: [], learn };
+  },
+  needsAllRows: ({ isRaw }: PolynomialSpec) => (isRaw ? undefined : { advice: ["add raw = TRUE"] }),
+  start({ name, value, degree, isRaw }: PolynomialSpec) {
+    if (!isRaw)
+      refuseFormula(
+        `${quote(name)} needs all rows at once.`,
+        "add raw = TRUE",
+        "create the learner from a fitted model",
+      );
+    return { name, value, basis: rawBasis(degree) };
+  },
+  read: (variable, table) => evaluateExpression(variable, table),
+  encoder:
+    ({ basis }: Polynomial, input, out) =>
+    (row) => {
+      const x = (input as ArrayLike<number>)[row];
+      if (Number.isNaN(x)) return -1;
+      let previous = 0;
+      let current = 1;
+      for (let k = 0; k < basis.length; k++) {
+        const [center, back, divisor] = basis[k];
+        out.indices[k] = k;
+        out.values[k] = ((x - center) * current - back * previous) / divisor;
+        previous = current;
+        current = out.values[k];
+      }
+      return basis.length;
+    },
+  size: ({ basis }: Polynomial) => basis.length,
+  storedValues: ({ basis }: Polynomial) => basis.length,
+  labels: ({ basis }: Polynomial) => basis.map((_, k) => String(k + 1)),
+};
+
+function parse({ operands: [x, ...settings], printed: name }: Syntax): PolynomialSpec {
+  const refuseCall = (): never =>
+    refuseFormula(
+      `${quote(name)} cannot be read.`,
+      `write poly(x, 2) or poly(x, 2, raw = TRUE), with a degree from 1 to ${HIGHEST_DEGREE}`,
+    );
+  let degree = 1;
+  let isRaw = false;
+  for (const [position, { label, type, head }] of settings.entries()) {
+    const isDegree = label ? label === "degree" : position === 0;
+    if (label === "raw" && type === "name" && /^(T|TRUE|true|F|FALSE|false)$/.test(head)) isRaw = /^t/i.test(head);
+    else if (isDegree && type === "number") degree = Number(head);
+    else refuseCall();
+  }
+  if (!Number.isInteger(degree) || degree < 1 || degree > HIGHEST_DEGREE) refuseCall();
+  return { term: polynomialTerm, name, value: expressionOf(x), degree, isRaw };
+}
 
 /** x, x², and so on. */
-export function rawBasis(degree: number): Basis {
+function rawBasis(degree: number): Basis {
   return Array.from({ length: degree }, () => [0, 0, 1]);
 }
 
 /** Polynomials that are orthonormal over the given values, as R's `poly` makes them, by Stieltjes's recurrence. */
-export function orthogonalBasis(name: string, x: Float64Array, degree: number): Basis {
+function orthogonalBasis(name: string, x: Float64Array, degree: number): Basis {
   const distinct = codeValues(x, degree).levels.length;
   if (distinct <= degree) {
-    refuseData(`${quote(name)} needs more than ${degree} different values, and has ${distinct}; lower the degree.`);
+    refuseData(`${quote(name)} needs more than ${degree} different values, and has ${distinct}.`, "lower the degree");
   }
   const basis: Basis = [];
   let previous: Float64Array = new Float64Array(x.length);
@@ -28,7 +108,7 @@ export function orthogonalBasis(name: string, x: Float64Array, degree: number): 
     const back = k ? dot(next, previous) / dot(previous, previous) : 0;
     addScaled(next, -back, previous);
     const length = Math.sqrt(dot(next, next));
-    if (!(length > 0 && length < Infinity)) refuseData(`${quote(name)} cannot be computed; rescale the column.`);
+    if (!(length > 0 && length < Infinity)) refuseData(`${quote(name)} cannot be computed.`, "rescale the column");
     basis.push([center, back, length]);
     previous = current;
     current = scale(next, 1 / length);

@@ -8,7 +8,7 @@ export interface Tokens {
   /** Each document's tokens, rising and with repeats, from its start to the next. */
   tokens: Int32Array;
   starts: Int32Array;
-  /** The text of each word, from place 1. */
+  /** The text of each word, from position 1. */
   words: string[];
   /** The two words of each pair in turn. */
   pairs: number[];
@@ -30,7 +30,7 @@ function withRoom(array: Int32Array, length: number): Int32Array {
  */
 function numberWords(texts: ArrayLike<Label | null>): { sequence: Int32Array; words: string[] } {
   const words = [""];
-  // The roots' places, then a node for each word: the places of its two children, its number, its characters and a 0.
+  // The roots' positions, then a node for each word: the positions of its two children, its number, its characters and a 0.
   let table: Int32Array = new Int32Array(ROOTS);
   let top = ROOTS;
   let sequence: Int32Array = new Int32Array(0);
@@ -62,7 +62,7 @@ function numberWords(texts: ArrayLike<Label | null>): { sequence: Int32Array; wo
 
 /**
  * Where a word ends a pair that comes more than once, a number from 1 that is that pair's own; elsewhere 0. A counting
- * sort brings the pairs of each first word together in `sorted`, each as its second word and that word's place.
+ * sort brings the pairs of each first word together in `sorted`, each as its second word and that word's position.
  */
 function markRepeats(sequence: Int32Array, wordCount: number, sorted: Int32Array): Int32Array {
   const ends = new Int32Array(wordCount + 1);
@@ -73,7 +73,7 @@ function markRepeats(sequence: Int32Array, wordCount: number, sorted: Int32Array
     sorted[ends[sequence[k - 1]]++] = k;
   }
   const marks = new Int32Array(sequence.length);
-  // For each second word: the latest first word, the place where that pair first came, and the pair's mark.
+  // For each second word: the latest first word, the position where that pair first came, and the pair's mark.
   const latest = new Int32Array(3 * wordCount);
   for (let first = 1, count = 0; first < wordCount; first++) {
     for (let k = ends[first - 1]; k < ends[first]; k += 2) {

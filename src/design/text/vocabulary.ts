@@ -10,8 +10,8 @@ export interface Vocabulary {
   words: string[];
   counts: number[];
   documents: number;
-  /** The places in `words` of any document's tokens, rising. The next call overwrites them. */
-  placesIn(row: number): Int32Array;
+  /** The indices in `words` of any document's tokens, rising. The next call overwrites them. */
+  indicesIn(row: number): Int32Array;
 }
 
 /** Keeps every word of the given documents, or of all, and the pairs that two of them hold: a pair seen once only adds noise. */
@@ -21,8 +21,10 @@ export function vocabularyOf({ tokens, starts, words, pairs }: Tokens, rows?: In
   const counts = new Int32Array(size);
   for (let i = 0; i < documents; i++) {
     const row = rows ? rows[i] : i;
-    for (let k = starts[row], previous = 0; k < starts[row + 1]; previous = tokens[k++]) {
+    let previous = 0;
+    for (let k = starts[row]; k < starts[row + 1]; k++) {
       if (tokens[k] !== previous) counts[tokens[k]]++;
+      previous = tokens[k];
     }
   }
   let kept = indicesWhere(size, (token) => counts[token] > (token < words.length ? 0 : 1));
@@ -31,16 +33,17 @@ export function vocabularyOf({ tokens, starts, words, pairs }: Tokens, rows?: In
     let ties = top.lastIndexOf(top[0]);
     kept = kept.filter((token) => counts[token] > top[0] || (counts[token] === top[0] && ties-- >= 0));
   }
-  const places = new Int32Array(size).fill(-1);
+  const indices = new Int32Array(size).fill(-1);
   const found = new Int32Array(longestRow(starts));
   const vocabulary: Vocabulary = {
     words: [],
     counts: [],
     documents,
-    placesIn(row) {
+    indicesIn(row) {
       let count = 0;
       for (let k = starts[row]; k < starts[row + 1]; k++) {
-        found[count] = places[tokens[k]];
+        // Write first, and keep it only if it is not -1: a branch here would often be guessed wrongly.
+        found[count] = indices[tokens[k]];
         count += ~found[count] >>> 31;
       }
       return found.subarray(0, count);
@@ -49,7 +52,7 @@ export function vocabularyOf({ tokens, starts, words, pairs }: Tokens, rows?: In
   for (const token of kept) {
     const pair = 2 * (token - words.length);
     vocabulary.words.push(pair < 0 ? words[token] : `${words[pairs[pair]]} ${words[pairs[pair + 1]]}`);
-    places[token] = vocabulary.counts.push(counts[token]) - 1;
+    indices[token] = vocabulary.counts.push(counts[token]) - 1;
   }
   return vocabulary;
 }

@@ -1,11 +1,11 @@
 // Tells aliased columns from ill-conditioned ones, and puts the latter in a form that the normal equations can solve.
 
-import { addScaled, indicesWhere, pick, range, tabulate } from "../../core/vectors.js";
+import { addScaled, indicesWhere, range, tabulate } from "../../core/vectors.js";
 import { Cholesky } from "../../linalg/cholesky.js";
 import { submatrix } from "../../linalg/symmetric.js";
 import { gram, products, productsSync } from "../../matrix/passes.js";
-import { changed, partsOf } from "../../matrix/streamed.js";
-import { type Basis, convertPoint, plainBasis, type RescaledBasis } from "../../objectives/basis.js";
+import { mapParts, partsOf } from "../../matrix/streamed.js";
+import { type Basis, convertPoint, type RescaledBasis } from "../../objectives/basis.js";
 
 /** A column is weak when earlier ones explain all but this share of its sum of squares. */
 const WEAK = 1e-5;
@@ -17,11 +17,6 @@ const SINGLE_ERROR = 2e-7;
 /** Each round gains about five digits for the columns that it reaches. */
 const MOST_ROUNDS = 40;
 
-/** A basis on some of another's columns. Its points stay on those columns, as they are scaled. */
-export function narrowed({ objective, shifts, scales }: RescaledBasis, columns: Int32Array): RescaledBasis {
-  return { ...plainBasis(objective.onColumns(columns)), shifts: pick(shifts, columns), scales: pick(scales, columns) };
-}
-
 /**
  * Replaces each weak column by its residual on earlier ones, computed from the rows, until none is weak: Gram-Schmidt
  * with reorthogonalisation, on the few columns that need it. A column is aliased if its residual is within the
@@ -29,24 +24,25 @@ export function narrowed({ objective, shifts, scales }: RescaledBasis, columns: 
  */
 export async function independentBasis(basis: RescaledBasis): Promise<(Basis & { aliased: number[] }) | undefined> {
   const { objective, shifts, scales } = basis;
-  const { columns, monitor, totals } = objective;
+  const { monitor, totals } = objective;
+  const { columns, intercepts } = objective.layout;
   const { matrix, weights } = objective.dataset;
   const error = matrix.valueBytes === 4 ? SINGLE_ERROR : DOUBLE_ERROR;
   const aliased = new Set<number>();
-  // A replaced column's makeup from the original columns, with the constant last; and its values in the last part that
+  // A replaced column as a combination of the original ones, with the constant last; and its values in the last part that
   // was read, without the constant.
-  const replaced = new Map<number, { values: Float64Array; makeup: Float64Array }>();
-  const addMakeup = (target: Float64Array, factor: number, j: number): void => {
-    const makeup = replaced.get(j)?.makeup;
-    if (makeup) addScaled(target, factor, makeup);
+  const replaced = new Map<number, { values: Float64Array; combination: Float64Array }>();
+  const addCombination = (target: Float64Array, factor: number, j: number): void => {
+    const combination = replaced.get(j)?.combination;
+    if (combination) addScaled(target, factor, combination);
     else target[j] += factor;
   };
 
   let current = matrix;
   let kept = range(columns);
   let sizes: Float64Array | undefined;
-  const noise = (makeup: Float64Array): number =>
-    error * makeup.reduce((total, share, j) => total + Math.abs(share) * (sizes as Float64Array)[j], 0);
+  const noise = (combination: Float64Array): number =>
+    error * combination.reduce((total, share, j) => total + Math.abs(share) * (sizes as Float64Array)[j], 0);
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const side = kept.length + 1;
     const crossProducts = await gram(current, weights, monitor);
@@ -56,45 +52,48 @@ export async function independentBasis(basis: RescaledBasis): Promise<(Basis & {
         Math.sqrt(crossProducts[j * (side + 1)]) +
         (j < columns ? Math.abs(shifts[j] * scales[j]) * Math.sqrt(totals.weight) : 0),
     );
-    const order = [...(objective.intercepts ? [kept.length] : []), ...kept.keys()];
+    const order = [...(intercepts ? [kept.length] : []), ...kept.keys()];
     const original = order.map((k) => kept[k] ?? columns);
     const ordered = submatrix(crossProducts, side, order);
     const factor = Cholesky.of(ordered, order.length, (k) => {
-      const own = replaced.get(original[k]);
-      const least = own ? noise(own.makeup) : error * (sizes as Float64Array)[original[k]];
+      const residual = replaced.get(original[k]);
+      const least = residual ? noise(residual.combination) : error * (sizes as Float64Array)[original[k]];
       return Math.max(WEAK * ordered[k * (order.length + 1)], least * least);
     });
     if (!factor.dropped) break;
 
     const weak = [...indicesWhere(order.length, (k) => factor.squaredPivot(k) === 0)].map((k) => {
-      const makeup = new Float64Array(columns + 1);
-      for (const [i, share] of factor.nullVector(k).entries()) if (share) addMakeup(makeup, share, original[i]);
-      return { k, makeup, squares: 0 };
+      const combination = new Float64Array(columns + 1);
+      for (const [i, share] of factor.nullVector(k).entries())
+        if (share) addCombination(combination, share, original[i]);
+      return { k, combination, squares: 0 };
     });
     const fresh: typeof replaced = new Map();
     for await (const part of partsOf(objective.dataset)) {
       for (const column of weak) {
-        const { k, makeup } = column;
+        const { k, combination } = column;
         if (ordered[k * (order.length + 1)] === 0) continue;
-        const values = await products(part.matrix, makeup, 1, monitor);
+        const values = await products(part.matrix, combination, 1, monitor);
         column.squares = values.reduce((total, product, i) => {
-          const value = product + makeup[columns];
+          const value = product + combination[columns];
           return total + (part.weights?.[i] ?? 1) * value * value;
         }, column.squares);
-        if (Math.sqrt(column.squares) > noise(makeup)) fresh.set(original[k], { values, makeup });
+        if (Math.sqrt(column.squares) > noise(combination)) fresh.set(original[k], { values, combination });
       }
     }
     for (const { k } of weak) if (!fresh.has(original[k])) aliased.add(original[k]);
     for (const [j, column] of fresh) replaced.set(j, column);
     const left = indicesWhere(columns, (j) => !aliased.has(j));
-    const places = indicesWhere(left.length, (k) => replaced.has(left[k]));
+    const positions = indicesWhere(left.length, (k) => replaced.has(left[k]));
     const residuals = [...left].flatMap((j) => replaced.get(j) ?? []);
     kept = left;
-    current = changed(matrix, (part) => {
-      const own = residuals.map(({ values, makeup }) => (part === matrix ? values : productsSync(part, makeup)));
+    current = mapParts(matrix, (part) => {
+      const residualValues = residuals.map(({ values, combination }) =>
+        part === matrix ? values : productsSync(part, combination),
+      );
       const narrow = left.length < columns ? part.selectColumns(left) : part;
-      return own.length
-        ? narrow.replaceColumns(places, (row, k) => own[k][row] + residuals[k].makeup[columns])
+      return residualValues.length
+        ? narrow.replaceColumns(positions, (row, k) => residualValues[k][row] + residuals[k].combination[columns])
         : narrow;
     });
     if (!fresh.size) break;
@@ -102,9 +101,9 @@ export async function independentBasis(basis: RescaledBasis): Promise<(Basis & {
   if (current === matrix) return undefined;
 
   const independent = objective.with({}, current);
-  const expand = (slopes: Float64Array, out: Float64Array): number => {
+  const expand = (coefficients: Float64Array, out: Float64Array): number => {
     const total = new Float64Array(columns + 1);
-    for (let k = 0; k < kept.length; k++) addMakeup(total, slopes[k], kept[k]);
+    for (let k = 0; k < kept.length; k++) addCombination(total, coefficients[k], kept[k]);
     out.set(total.subarray(0, columns));
     return total[columns];
   };

@@ -1,6 +1,6 @@
 import type { Progress } from "fastlogit";
 import { SheetError } from "fastlogit/io";
-import type { Reply, Request } from "../protocol.js";
+import type { Reply, Request } from "../messages.js";
 import { jobs } from "./jobs.js";
 
 /** Milliseconds between two reports of progress. A solver may make thousands in a second. */

@@ -38,7 +38,7 @@ export interface Bin {
 
 /** A binary model's event, or else the commonest of the classes that occur. */
 export function classesOf(model: Predictor, observations: Observations): Classes {
-  const { kind, levels, event } = model.parameters;
+  const { model: kind, levels, event = 0 } = model.parameters;
   const names = namesFor(model);
   const observed = outcomesOf(observations, levels);
   const all = observations.predict("predictProba");

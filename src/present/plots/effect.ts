@@ -2,18 +2,18 @@ import { max } from "d3-array";
 import type { Cell, Label } from "../../core/data.js";
 import { FastlogitError, refuseOption } from "../../core/error.js";
 import { checkOptions, type Declarations } from "../../core/options.js";
+import { present } from "../../core/present.js";
 import { label, recordOf, text } from "../../core/schema.js";
 import { range } from "../../core/vectors.js";
 import { quote, quoteList } from "../../core/wording.js";
 import { labelOf } from "../../design/columns.js";
-import { columnsIn } from "../../design/formula/variables.js";
+import { columnsIn } from "../../design/expression.js";
 import { type Names, namesFor } from "../report/names.js";
 import { type Data, designOf, type Observations, observe, type Predictor } from "../report/observations.js";
 import { linearAxis, shareAxis } from "../svg/axes.js";
 import { drawChart, type Place } from "../svg/chart.js";
 import { colourOf, line, lines, MOST_SERIES, MUTED, markers, type Point, strokeOf } from "../svg/marks.js";
 import { setting } from "../tables/numbers.js";
-import { present } from "../tables/section.js";
 import { type PlotOptions, plotOptions } from "./options.js";
 import {
   type Dimension,
@@ -64,7 +64,7 @@ export function plotEffect(model: Predictor, data: Data, options?: EffectOptions
 /** `plotEffect`, for rows that are already read. */
 export function drawEffect(model: Predictor, observations: Observations, options: EffectOptions): string {
   const { predictor, at = {}, ...settings } = options;
-  const { kind, levels, event, needsOffset } = model.parameters;
+  const { model: kind, levels, event = 0, needsOffset } = model.parameters;
   const names = namesFor(model);
   const source = sourceNamed(drawableSources(model), predictor, "predictor");
   const others = sourcesOf(model).filter(({ name }) => name !== source.name);

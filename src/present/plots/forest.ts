@@ -1,5 +1,6 @@
 import { refuseOption } from "../../core/error.js";
 import { checkOptions } from "../../core/options.js";
+import { present } from "../../core/present.js";
 import type { Summary } from "../../results/summary.js";
 import { type Comparison, comparisonsOf, type Effect, hasOddsRatios, isContrast } from "../report/effects.js";
 import { effectCell } from "../report/intervals.js";
@@ -12,7 +13,6 @@ import { type Drawn, drawFigure, MARGIN, type Room } from "../svg/figure.js";
 import { colourOf, FAINT, GUIDE, INK, line, lines, MUTED, markers } from "../svg/marks.js";
 import { element } from "../svg/markup.js";
 import { label, shorten, textWidth, widest } from "../svg/text.js";
-import { present } from "../tables/section.js";
 import { type PlotOptions, plotOptions } from "./options.js";
 
 const [ROW_HEIGHT, INDENT] = [22, 12];

@@ -7,7 +7,7 @@ import { refuseOption } from "../../core/error.js";
 import { checkOptions, type Declarations } from "../../core/options.js";
 import { isObject, positive } from "../../core/schema.js";
 import { sum } from "../../core/vectors.js";
-import { namer } from "../../model/summarize.js";
+import { columnNamer } from "../../design/names.js";
 import type { Candidate, CrossValidation } from "../../results/summary.js";
 import { summaryFor } from "../report/names.js";
 import { type Data, type Observations, observe, type Predictor } from "../report/observations.js";
@@ -53,8 +53,8 @@ export function plotPath(path: PathSource, options?: PathOptions): string {
   const { penalties, models } = path;
   const summary = summaryFor(models[0]);
   const { parameters } = models[0];
-  const { kind, levels, columns, coefficients } = parameters;
-  const nameOf = namer(parameters);
+  const { model: kind, levels, columns, coefficients } = parameters;
+  const nameOf = columnNamer(parameters.design);
   const places = penalties.map(log);
   const units = data && deviationsOf(observe(models[0], data), columns);
   const { panel, legend, notes } = curvesPanel({

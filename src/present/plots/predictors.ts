@@ -3,8 +3,8 @@ import { quickselect } from "d3-array";
 import type { Cell, Label } from "../../core/data.js";
 import { tabulate } from "../../core/vectors.js";
 import { labelOf } from "../../design/columns.js";
-import { columnsIn } from "../../design/formula/variables.js";
-import { keyOf, placesOf } from "../../design/inputs.js";
+import { columnsIn } from "../../design/expression.js";
+import { indexByKey, keyOf } from "../../design/level-index.js";
 import { codeValues, sortCoded } from "../../design/levels.js";
 import type { Names } from "../report/names.js";
 import { designOf, type Observations, type Predictor } from "../report/observations.js";
@@ -65,7 +65,7 @@ export function dimensionOf(source: Source, observations: Observations, names: N
   }
   const labels = Array.from(observations.cells(name), labelOf);
   const levels = source.levels ?? sortCoded(codeValues(labels)).levels;
-  const known = placesOf(levels);
+  const known = indexByKey(levels);
   return {
     axis: namedAxis(
       name,
@@ -115,12 +115,12 @@ function findTypicalValue(source: Source, observations: Observations, names: Nam
  * Probabilities are NaN where nominal terms would make one negative.
  */
 export function predictAt(model: Predictor, columns: Map<string, ArrayLike<Cell>>, rows: number): Float64Array {
-  const { kind, needsOffset, isFlexible } = model.parameters;
+  const { family, needsOffset } = model.parameters;
   const table = { names: [...columns.keys()], rows, columns: Object.fromEntries(columns) };
   const options = {
-    flat: true,
-    unseenLevels: isFlexible ? "missing" : "error",
+    unseenLevels: family.hasScale ? "missing" : "error",
     offset: needsOffset ? tabulate(rows, () => 0) : undefined,
   } as const;
-  return kind === "linear" ? model.predictScores(table, options) : model.predictProba(table, options);
+  if (family.levels === 0) return Float64Array.from(model.predict(table, options) as number[]);
+  return model.predictProba(table, { ...options, flat: true });
 }

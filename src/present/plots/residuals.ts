@@ -20,7 +20,7 @@ export function plotResiduals(model: Predictor, data: Data, options?: PlotOption
 
 /** `plotResiduals`, for rows that are already read. */
 export function drawResiduals(model: Predictor, observations: Observations, settings: PlotOptions): string {
-  return (model.parameters.kind === "linear" ? drawRawResiduals : drawBinnedResiduals)(model, observations, settings);
+  return (model.parameters.model === "linear" ? drawRawResiduals : drawBinnedResiduals)(model, observations, settings);
 }
 
 function drawRawResiduals(model: Predictor, observations: Observations, settings: PlotOptions): string {

@@ -4,8 +4,9 @@ import { log } from "../../core/elementary.js";
 import { refuseOption } from "../../core/error.js";
 import { checkOptions, type Declarations } from "../../core/options.js";
 import { text, wholeFrom } from "../../core/schema.js";
-import type { TracePoint } from "../../model/record.js";
-import { interceptName, namer } from "../../model/summarize.js";
+import { columnNamer } from "../../design/names.js";
+import { interceptName } from "../../families/levels.js";
+import type { TracePoint } from "../../results/summary.js";
 import { summaryFor } from "../report/names.js";
 import type { Predictor } from "../report/observations.js";
 import { countAxis, linearAxis, logAxis } from "../svg/axes.js";
@@ -80,13 +81,13 @@ export function plotTrace(source: Traced | readonly TracePoint[], options?: Trac
 function weightNames(model: Predictor, count: number): string[] {
   const summary = summaryFor(model);
   const { parameters } = model;
-  const { kind, levels, columns } = parameters;
+  const { model: kind, levels, columns } = parameters;
   const outcomes = kind === "multinomial" ? levels.map((level) => `${outcomeName(summary, level)}: `) : [""];
-  const nameOf = namer(parameters);
+  const nameOf = columnNamer(parameters.design);
   const width = count / outcomes.length;
   const intercepts = width - columns;
   const terms = Array.from({ length: width }, (_, k) =>
-    k < intercepts ? interceptName(parameters, k) : termName(summary, nameOf(k - intercepts)),
+    k < intercepts ? interceptName(parameters.family, levels, k) : termName(summary, nameOf(k - intercepts)),
   );
   return outcomes.flatMap((outcome) => terms.map((term) => outcome + term));
 }

@@ -3,8 +3,10 @@
 import { fit } from "../../api/fit.js";
 import type { Cell } from "../../core/data.js";
 import { FastlogitError } from "../../core/error.js";
-import { type Design, encoderOf, sizeOf, type Variable } from "../../design/design.js";
-import { columnsIn } from "../../design/formula/variables.js";
+import type { Design, Variable } from "../../design/design.js";
+import { encoderOf } from "../../design/encoder.js";
+import { columnsIn } from "../../design/expression.js";
+import { sizeOf } from "../../design/terms/registry.js";
 import type { FitOptions } from "../../problem/options.js";
 import type { Summary } from "../../results/summary.js";
 import {
@@ -117,7 +119,7 @@ function columnsOf({ variable }: Member, stem: string, observations: Observation
 }
 
 function sharedParts(
-  { parameters: { kind, levels, event } }: Predictor,
+  { parameters: { model: kind, levels, event = 0 } }: Predictor,
   summary: Summary,
   observations: Observations,
   comparisons: Comparison[],

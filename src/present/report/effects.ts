@@ -1,10 +1,10 @@
 // A model's slopes, each with the variables and levels that it stands for. The paper's table, the forest plot and the
 // sentences are all made from these.
 
-import { type Part, sizeOf, type Variable } from "../../design/design.js";
+import type { TermComponent, Variable } from "../../design/design.js";
 import type { Expression } from "../../design/expression.js";
-import { termColumns } from "../../design/names.js";
-import { roleName } from "../../inference/statistics/term-tests.js";
+import { roleName, termColumns } from "../../design/names.js";
+import { sizeOf } from "../../design/terms/registry.js";
 import type { Estimate, Summary } from "../../results/summary.js";
 import { outcomeName } from "../tables/names.js";
 import { isPenalised } from "../tables/overview.js";
@@ -78,7 +78,7 @@ export function isCondition(value: Expression | undefined): boolean {
 
 /** The effects of every term but `text()`: one set, or for a multinomial model one for each level but the base. */
 export function comparisonsOf(model: Predictor, summary: Summary): Comparison[] {
-  const { kind, levels, event } = model.parameters;
+  const { model: kind, levels, event = 0 } = model.parameters;
   const slopes = slopesOf(model).filter(({ term }) => !isScaleTerm(summary, term));
   const named = (place: number): string => outcomeName(summary, levels[place]);
   const effectsOn = (level?: number, base?: number) =>
@@ -124,7 +124,7 @@ function slopesOf(model: Predictor): Slope[] {
   const { variables, terms } = designOf(model);
   return terms.flatMap((parts, term) => {
     if (parts.some(([place]) => variables[place].words)) return [];
-    const listed = parts.length === 1 ? [[parts[0][0], -1] as Part] : parts;
+    const listed = parts.length === 1 ? [[parts[0][0], -1] as TermComponent] : parts;
     const cells = listed.reduce<Ingredient[][]>(
       (earlier, [index, omitted], k) =>
         Array.from({ length: sizeOf(variables[index]) }, (_, place) => place)

@@ -1,5 +1,6 @@
 // Which plots suit a model.
 import { FastlogitError } from "../../core/error.js";
+import { present } from "../../core/present.js";
 import type { Summary } from "../../results/summary.js";
 import { drawBoundary } from "../plots/boundary.js";
 import { drawCalibration } from "../plots/calibration.js";
@@ -10,7 +11,6 @@ import { drawableSources } from "../plots/predictors.js";
 import { drawResiduals } from "../plots/residuals.js";
 import { drawRoc } from "../plots/roc.js";
 import { plotTrace, type Traced } from "../plots/trace.js";
-import { present } from "../tables/section.js";
 import { type Comparison, isContrast } from "./effects.js";
 import type { Observations } from "./observations.js";
 
@@ -52,7 +52,7 @@ export function galleriesOf(
 function predictions(model: Traced, observations: Observations): Gallery {
   const sources = drawableSources(model);
   const hasBoundary =
-    model.parameters.kind !== "linear" && sources.length === 2 && sources.every(({ kind }) => kind === "number");
+    model.parameters.model !== "linear" && sources.length === 2 && sources.every(({ kind }) => kind === "number");
   const shown = sources.length > MOST_PREDICTORS ? [] : sources.slice(0, MOST_EFFECT_PLOTS);
   return {
     title: "Predictions",
@@ -69,7 +69,7 @@ function predictions(model: Traced, observations: Observations): Gallery {
 }
 
 function checks(model: Traced, observations: Observations): Gallery {
-  const plots = model.parameters.kind === "linear" ? [drawResiduals] : [drawRoc, drawCalibration, drawResiduals];
+  const plots = model.parameters.model === "linear" ? [drawResiduals] : [drawRoc, drawCalibration, drawResiduals];
   const title = "Checks of the fit";
   try {
     return {

@@ -1,6 +1,8 @@
 // A report as GitHub's Markdown, which has no way to hold a picture.
+
+import { present } from "../../core/present.js";
 import { printable } from "../../core/wording.js";
-import { present, type Section } from "../tables/section.js";
+import type { Section } from "../tables/section.js";
 import type { Report } from "./document.js";
 
 /** What could begin emphasis, code, a link, mathematics, an entity or a new cell. An underscore within a word cannot. */

@@ -1,7 +1,7 @@
 // What the plots need to know of a model or a learner, whose names come from different places.
 import type { Label } from "../../core/data.js";
 import { refuseOption } from "../../core/error.js";
-import { levelName as plainName } from "../../design/names.js";
+import { levelName as plainName } from "../../design/levels.js";
 import type { Summary } from "../../results/summary.js";
 import { levelName } from "../tables/names.js";
 import { checkPredictor, type Predictor } from "./observations.js";
@@ -32,7 +32,7 @@ export function namesFor(model: Predictor, summary = model.summary && summaryFor
 /** Refuses a linear model, for a plot that needs classes. */
 export function checkClassifier(model: Predictor, plot: string): void {
   checkPredictor(model);
-  if (model.parameters.kind === "linear") {
+  if (model.parameters.model === "linear") {
     refuseOption(`A linear model has no classes, and so no ${plot}. Plot its effects or residuals.`);
   }
 }

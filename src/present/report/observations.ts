@@ -5,20 +5,21 @@ import type { Observed } from "../../core/metrics.js";
 import { checkShape, isMatrixInput, readerOf } from "../../core/rows.js";
 import type { Table, TableInput } from "../../core/table.js";
 import { pick, range } from "../../core/vectors.js";
-import { quote, quoteList } from "../../core/wording.js";
-import { namesOf, selectCases, sumOffsets } from "../../design/cases.js";
-import { labelOf } from "../../design/columns.js";
-import { type Design, encoderOf, type Rows, type Variable } from "../../design/design.js";
-import { columnsIn } from "../../design/formula/variables.js";
-import { inputOf } from "../../design/inputs.js";
-import { readOutcome } from "../../design/names.js";
+import { quote, quoteList, rowAt } from "../../core/wording.js";
+import { namesOf, selectCases } from "../../design/cases.js";
+import { type Columns, labelOf } from "../../design/columns.js";
+import type { Design, Rows, Variable } from "../../design/design.js";
+import { encoderOf, readInputs, sumOffsets } from "../../design/encoder.js";
+import { columnsIn } from "../../design/expression.js";
+import { readOutcome } from "../../design/reading.js";
+import { termOf } from "../../design/terms/registry.js";
 import type { Scorer } from "../../model/scorer.js";
 import { type Arrays, checkKeys, checkLength, type Gaps, usableRows } from "../../problem/arrays.js";
 import type { FitOptions } from "../../problem/options.js";
 import type { Summary } from "../../results/summary.js";
 
 /** A model or a learner. */
-export type Predictor = Pick<Scorer, "parameters" | "predictProba" | "predictScores"> & {
+export type Predictor = Pick<Scorer, "parameters" | "predict" | "predictProba" | "predictScores"> & {
   weightsColumn?: string | undefined;
   summary?(): Summary;
 };
@@ -87,11 +88,7 @@ function observeTable(model: Predictor, design: Design, data: TableInput, cluste
     clusters: cluster === undefined ? undefined : cells(cluster),
     cells,
     numbers,
-    encoder: () =>
-      encoderOf(
-        design,
-        design.variables.map((variable) => inputOf(variable, cases.table, parameters.fillsZeros)),
-      ),
+    encoder: () => encoderOf(design, readInputs(design, cases.table, parameters)),
     predict: once((method) => model[method](table, { flat: true })),
   };
 }
@@ -154,7 +151,8 @@ function once<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
 
 /** A variable's number, or the place of its level, in each row. */
 export function valuesOf(variable: Variable, { rows, cells, numbers }: Observations): Float64Array {
-  return inputOf(variable, { rows, cells, numbers, place: (row) => `usable row ${row + 1}` }, false) as Float64Array;
+  const table: Columns = { rows, cells, numbers, locate: rowAt };
+  return termOf(variable).read(variable, table, { fillsZeros: false }) as Float64Array;
 }
 
 /** Each row's outcome as its place among some levels, or as a number if there are none. */

@@ -1,12 +1,13 @@
 // The table that a paper needs: counts, reference rows, and crude beside adjusted effects.
 
 import type { Observed } from "../../core/metrics.js";
+import { present } from "../../core/present.js";
 import { sum } from "../../core/vectors.js";
 import type { Summary } from "../../results/summary.js";
 import { outcomeNames } from "../tables/names.js";
 import { count, counted, percent, significant } from "../tables/numbers.js";
 import { isPenalised } from "../tables/overview.js";
-import { type Column, type Note, present, type Section, tableByColumns } from "../tables/section.js";
+import { type Column, type Note, type Section, tableByColumns } from "../tables/section.js";
 import type { Crude } from "./crude.js";
 import { type Comparison, type Effect, hasOddsRatios, type Verdict } from "./effects.js";
 import { effectCell, journalP } from "./intervals.js";

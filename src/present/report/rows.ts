@@ -1,11 +1,12 @@
 // What the paper's table and the forest plot call an effect, and what both must say beneath.
 
-import { columnsIn } from "../../design/formula/variables.js";
+import { present } from "../../core/present.js";
+import { columnsIn } from "../../design/expression.js";
 import type { Summary } from "../../results/summary.js";
 import { confidenceLevel } from "../tables/estimates.js";
 import { counted } from "../tables/numbers.js";
 import { isPenalised } from "../tables/overview.js";
-import { type Note, present } from "../tables/section.js";
+import type { Note } from "../tables/section.js";
 import { type Comparison, type Effect, hasOddsRatios, isCondition, isContrast } from "./effects.js";
 import type { Names } from "./names.js";
 

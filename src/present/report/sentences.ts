@@ -1,13 +1,13 @@
 // A plain sentence for each effect. A coefficient is the effect of one change only if nothing else in the model moves
 // with that change, so each sentence says where it holds, or that its coefficient cannot be read alone.
 
+import { present } from "../../core/present.js";
 import type { Design, Variable } from "../../design/design.js";
-import { columnsIn } from "../../design/formula/variables.js";
+import { columnsIn } from "../../design/expression.js";
 import type { Summary } from "../../results/summary.js";
 import { confidenceLevel } from "../tables/estimates.js";
 import { shortList, termName } from "../tables/names.js";
 import { isPenalised } from "../tables/overview.js";
-import { present } from "../tables/section.js";
 import {
   type Comparison,
   type Effect,

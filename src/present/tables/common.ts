@@ -1,7 +1,9 @@
 // The two shapes of table that the plain style and the extras of either style are made of.
+
+import { INTERCEPT } from "../../families/levels.js";
 import type { Estimate, Summary, Test } from "../../results/summary.js";
 import { confidenceLevel } from "./estimates.js";
-import { INTERCEPT, splitName, termName } from "./names.js";
+import { splitName, termName } from "./names.js";
 import { count, pValue, significant } from "./numbers.js";
 import { type Note, type Section, tableOf } from "./section.js";
 

@@ -1,6 +1,8 @@
 // Which coefficients are printed, and what must be said beside them in either style.
+
+import { INTERCEPT } from "../../families/levels.js";
 import type { Estimate, Summary } from "../../results/summary.js";
-import { eventName, INTERCEPT, outcomeName, shortList, termName } from "./names.js";
+import { eventName, outcomeName, shortList, termName } from "./names.js";
 import { setting, significant } from "./numbers.js";
 import { isPenalised } from "./overview.js";
 import { type Note, SEE_SUMMARY } from "./section.js";

@@ -12,6 +12,7 @@ export const MEASURES = {
   auc: "AUC",
   rmse: "RMSE",
   rSquared: "R²",
+  deviance: "Mean deviance",
 };
 
 /** The keys of `MEASURES`, in order. */

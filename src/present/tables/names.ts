@@ -1,9 +1,6 @@
 import type { Label } from "../../core/data.js";
 import type { Summary } from "../../results/summary.js";
 
-/** The intercept's name among the coefficients. */
-export const INTERCEPT = "(Intercept)";
-
 /** A column's level under its label, if the `labels` option gives one. */
 export function levelName({ labels = {} }: Summary, column: string, level: Label | undefined): string {
   const name = column.replace(/^factor\((.*)\)$/, "$1").replace(/^`(.*)`$/, "$1");

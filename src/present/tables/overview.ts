@@ -1,8 +1,11 @@
 // What was fitted, and to what. Both styles begin with it, since no coefficient can be read without it.
+
+import { present } from "../../core/present.js";
+import { INTERCEPT } from "../../families/levels.js";
 import type { Summary } from "../../results/summary.js";
-import { eventName, INTERCEPT, levelName, nonEventName, outcomeNames, shortList, termName } from "./names.js";
+import { eventName, levelName, nonEventName, outcomeNames, shortList, termName } from "./names.js";
 import { count, counted, precise, setting, significant } from "./numbers.js";
-import { listValues, type Note, present, type Section } from "./section.js";
+import { listValues, type Note, type Section } from "./section.js";
 
 const LONGEST_EQUATION = 60;
 

@@ -1,3 +1,4 @@
+import { present } from "../../core/present.js";
 import { pick } from "../../core/vectors.js";
 import type { Warning } from "../../core/warning.js";
 
@@ -78,11 +79,6 @@ export function listValues(title: string, values: Note[][], notes: Note[] = [], 
 /** Sentences without a table. */
 export function prose(notes: Note[]): Section[] {
   return notes.some(Boolean) ? [{ rows: [], textColumns: 0, notes: present(notes) }] : [];
-}
-
-/** The entries that apply. */
-export function present<T>(entries: readonly (T | false | undefined | "" | 0)[]): T[] {
-  return entries.filter(Boolean) as T[];
 }
 
 /** Warnings as closing notes. */

@@ -1,17 +1,11 @@
+import { present } from "../../core/present.js";
 import { cellWidth } from "../../core/text-width.js";
 import { printable } from "../../core/wording.js";
-import type { Summary } from "../../results/summary.js";
-import { present, type Section } from "./section.js";
-import { summarySections } from "./summary.js";
+import type { Section } from "./section.js";
 
 const NOTE_WIDTH = 100;
 /** One very long name must not push every row's numbers off the screen. */
 const WIDEST_PADDING = 60;
-
-/** The printed tables of a fit, with its warnings last. */
-export function formatSummary(summary: Summary): string {
-  return formatSections(summarySections(summary));
-}
 
 /** Sections as text for a fixed-width font, without a final line break. */
 export function formatSections(sections: readonly Section[]): string {

@@ -1,7 +1,9 @@
 // The table of estimates, which every SPSS procedure prints in nearly the same form.
+
+import { INTERCEPT } from "../../../families/levels.js";
 import type { Estimate, Summary } from "../../../results/summary.js";
 import { confidenceLevel, direction, SCALE_NOTE, shownCoefficients } from "../estimates.js";
-import { eventName, INTERCEPT, splitName, termName } from "../names.js";
+import { eventName, splitName, termName } from "../names.js";
 import { count, significance, threeDecimals } from "../numbers.js";
 import { type Entry, type Note, type Section, tableOf } from "../section.js";
 

@@ -1,0 +1,56 @@
+// From the syntax of a formula's arithmetic to an expression that a model can save.
+
+import { quote } from "../../core/wording.js";
+import { type Expression, OPERATIONS } from "../expression.js";
+import { refuseFormula, type Syntax } from "./parser.js";
+
+/** A long chain such as a + b + c nests to the left without nesting in the parser. */
+const DEEPEST_EXPRESSION = 200;
+
+/** The functions and operators that are not among `OPERATIONS`, in terms of those. */
+const REWRITES = new Map<string, (a: Expression, b: Expression) => Expression>([
+  ["", (x) => x],
+  ["I", (x) => x],
+  ["log2", (x) => ["/", ["log", x], Math.LN2]],
+  ["log10", (x) => ["/", ["log", x], Math.LN10]],
+  ["log1p", (x) => ["log", ["+", 1, x]]],
+  ["sqrt", (x) => ["^", x, 0.5]],
+  [">", (a, b) => ["<", b, a]],
+  ["<=", (a, b) => ["-", 1, ["<", b, a]]],
+  [">=", (a, b) => ["-", 1, ["<", a, b]]],
+  ["!=", (a, b) => ["-", 1, ["==", a, b]]],
+]);
+
+/** The one operand of a call. */
+export function onlyOperand({ operands, printed }: Syntax): Syntax {
+  if (operands.length > 1 || operands[0].label)
+    refuseFormula(`${quote(printed)} takes one operand, without a name.`, "leave out the rest");
+  return operands[0];
+}
+
+/** The expression that a node computes. */
+export function expressionOf(node: Syntax, depth = 0): Expression {
+  const { type, head, printed } = node;
+  if (type === "number") return Number(head);
+  if (type === "name") return head;
+  if (depth > DEEPEST_EXPRESSION) refuseFormula("A term of the formula is too long.", "compute it as a column instead");
+  const rewrite = REWRITES.get(head);
+  if (!rewrite && !Object.hasOwn(OPERATIONS, head)) {
+    if (type !== "call") refuseFormula(`${quote(printed)} is not arithmetic.`, "write it outside the function");
+    refuseFormula(
+      `The formula cannot compute ${quote(printed)} there.`,
+      "use I, abs, exp, log, log2, log10, log1p or sqrt",
+      "put factor, poly, text or offset around a whole term",
+    );
+  }
+  const operands = (type === "call" ? [onlyOperand(node)] : node.operands).map((operand) =>
+    expressionOf(operand, depth + 1),
+  );
+  if (type === "sign") return ["*", head === "-" ? -1 : 1, operands[0]];
+  return rewrite?.(operands[0], operands[1]) ?? ([head, ...operands] as Expression);
+}
+
+/** What a node is called in a table of estimates: a column without its back quotes, and anything else as R prints it. */
+export function nameOf({ type, head, printed }: Syntax): string {
+  return type === "name" ? head : printed;
+}

@@ -1,0 +1,96 @@
+// A kind of term turns one variable of a formula into columns. Fits, folds, batches, the learner and the scorer all go
+// through it, so a row means the same in each.
+
+import type { GenericSchema } from "valibot";
+import type { Warning } from "../../core/warning.js";
+import type { Remedy } from "../../core/wording.js";
+import type { Cases } from "../cases.js";
+import type { Columns } from "../columns.js";
+import type { Input, Variable } from "../design.js";
+import type { Named } from "../expression.js";
+import type { Syntax } from "../formula/parser.js";
+import type { DesignOptions } from "../options.js";
+
+/** A variable as a formula asks for it, before anything is learnt from data. */
+export interface VariableSpec extends Named {
+  /** Left out for a bare column or arithmetic, which is a number or a factor as its values decide; and for an offset. */
+  term?: Term;
+  isOffset?: boolean;
+}
+
+/** What a level that the model never saw does: throw, make its row missing, or add zero to the linear predictor. */
+export type UnseenLevels = "error" | "missing" | "zero";
+
+/** What to do with cells that a learnt variable has no column for. */
+export interface ReadPolicy {
+  /** Whether a missing cell adds zero, in place of making its row missing. */
+  fillsZeros: boolean;
+  unseenLevels?: UnseenLevels | undefined;
+}
+
+/** A variable as some rows define it, and its data in all rows. */
+export interface LearntVariable {
+  variable: Variable;
+  input: Input;
+  /** A factor's reference level, and the weight at each level. */
+  reference?: number;
+  counts?: number[];
+}
+
+/** One variable on the usable rows of a table. */
+export interface VariableData {
+  warnings: Warning[];
+  /** Learns levels, a basis or a vocabulary from some of the rows, or from all. */
+  learn(rows?: Int32Array): LearntVariable;
+  /** For a term that is not a function of numeric columns: a number for each row, equal where the values are. */
+  codes?(): Int32Array;
+}
+
+/** One row's values of one variable, and their rising indices among its columns. */
+export interface RowValues {
+  indices: number[];
+  values: number[];
+}
+
+/** What a batch has added to a learner's variable. */
+export interface Extension {
+  input: Input;
+  /** Takes the additions out again. */
+  undo?(): void;
+  /** Called for each row just before it is learnt. */
+  observe?(row: number): void;
+}
+
+/** A kind of term. */
+export interface Term {
+  /** The functions of a formula that ask for it. The first is its name. */
+  readonly functions: readonly string[];
+  /** The key that marks its variables. Left out for plain numbers. */
+  readonly key?: keyof Variable;
+  /** @internal Its variables in a saved model, besides their name and value. */
+  readonly schema: GenericSchema;
+  /** How its values vary: smoothly with numeric columns, from level to level, or by words, which have no derivative. */
+  readonly variation: "numeric" | "levels" | "words";
+
+  /** Reads a call of one of its functions. */
+  parse(call: Syntax): VariableSpec;
+  /** Reads and checks the variable's cells. */
+  open(spec: VariableSpec, cases: Cases, options: DesignOptions): VariableData;
+  /** Where one pass over batches cannot learn it: what to do about that. */
+  needsAllRows?(spec: VariableSpec): Remedy | undefined;
+  /** A learner's variable, before any row. */
+  start(spec: VariableSpec): Variable;
+  /** Adds to a learner's variable the levels or words that are new in a batch. Left out if it never grows. */
+  extend?(variable: Variable, cases: Cases): Extension;
+
+  /** The data of a learnt variable in any table. */
+  read(variable: Variable, table: Columns, policy: ReadPolicy): Input;
+  /** Makes a function that writes a row's values to `out`, and returns their number, or -1 if the row is missing. */
+  encoder(variable: Variable, input: Input, out: RowValues): (row: number) => number;
+  /** The number of its columns. */
+  size(variable: Variable): number;
+  /** The most values that one row has. */
+  storedValues(variable: Variable): number;
+  /** What stands in brackets after its name, for each column. Left out where the name alone serves. */
+  labels?(variable: Variable): string[];
+}

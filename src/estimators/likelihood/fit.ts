@@ -1,0 +1,112 @@
+// What the estimators without a penalty share: their limits, and the way from a maximum to a fit.
+
+import { refuse } from "../../core/error.js";
+import { once } from "../../core/once.js";
+import { indicesWhere } from "../../core/vectors.js";
+import type { Warning } from "../../core/warning.js";
+import { option, phrase } from "../../core/wording.js";
+import type { GlmObjective } from "../../objectives/glm.js";
+import type { ColumnRange } from "../../objectives/layout.js";
+import { estimatedParameters, isUntied } from "../../objectives/likelihood.js";
+import type { Problem } from "../../problem/problem.js";
+import { costsOf } from "../../solvers/costs.js";
+import { NEWTON } from "../../solvers/tuning.js";
+import type { Fit, Refit, Restriction } from "../estimator.js";
+import { ADD_RIDGE } from "../penalty.js";
+import type { Maximum } from "./maximize.js";
+import { type Profiled, profileOf } from "./profile.js";
+import { NEGLIGIBLE, parameterSizes } from "./separation.js";
+
+/** What an estimator adds to its maximum. */
+export interface Refitting {
+  /** The objective whose profile gives tests and intervals. */
+  profiled: Profiled;
+  /** A quicker way to leave columns out than holding their coefficients at 0. */
+  withoutColumns?(columns: ColumnRange): Promise<Refit | undefined>;
+  /** Default: it has. */
+  hasLikelihoodRatios?: boolean;
+  /** Default: that of an objective whose rows are summed in JavaScript. */
+  refitCost?: number;
+  /** For a fit with the status `stopped`. */
+  whyStopped(): Warning;
+}
+
+/** A refit takes about five Hessians, and JavaScript sums rows some twenty times as slowly as the kernels. */
+const SLOW_REFIT = 100;
+
+/** Refuses a problem with more columns than rows. */
+export function checkIdentifiable({ objective }: Problem): void {
+  const { rows, columns } = objective.shape;
+  if (columns <= rows) return;
+  refuse(
+    "too-many-columns",
+    `There are ${columns} columns but only ${rows} usable rows, so no single fit is best.`,
+    ADD_RIDGE,
+  );
+}
+
+/** Refuses a problem that is too large for an estimator that takes a Hessian at every step. */
+export function checkSmall(problem: Problem, optionName: string): void {
+  checkIdentifiable(problem);
+  const parameters = estimatedParameters(problem.objective);
+  if (parameters <= NEWTON.mostParameters) return;
+  refuse(
+    "limit",
+    phrase`Option ${option(optionName)} is limited to ${NEWTON.mostParameters} parameters, and this model needs ${parameters}.`,
+    "use fewer terms",
+  );
+}
+
+/** A maximum as a fit. */
+export async function fitAtMaximum(problem: Problem, maximum: Maximum, refitting: Refitting): Promise<Fit> {
+  const { basis, value, iterations, status } = maximum;
+  const { layout } = problem.objective;
+  const { profiled, withoutColumns, hasLikelihoodRatios = true } = refitting;
+  const parameters = estimatedParameters(basis.objective);
+  const profile = once(() => profileOf(maximum, profiled));
+  const roughVariance = async (index: number): Promise<number> =>
+    isUntied(basis.objective, index) ? (await profile()).variance(index) : 0;
+
+  const hold = async (indices: number[], target: number, start?: Float64Array): Promise<Refit | undefined> => {
+    const held = await (await profile()).at(indices, target, start);
+    // Any penalty stays that of the full model, so the loss is the full model's plus what the profiled one rises by.
+    return held && { ...held, value: value + (held.value - profiled.value), parameters: parameters - indices.length };
+  };
+  const refit = async (restriction: Restriction): Promise<Refit | undefined> => {
+    if ("fixed" in restriction) return hold([restriction.fixed.index], restriction.fixed.value, restriction.start);
+    if (withoutColumns) return withoutColumns(restriction.omit);
+    const estimated: number[] = [];
+    for (const index of layout.indicesIn(restriction.omit)) if ((await roughVariance(index)) > 0) estimated.push(index);
+    return hold(estimated, 0);
+  };
+
+  const { pass, hessian } = costsOf(problem.objective);
+  const refitCost = refitting.refitCost ?? SLOW_REFIT * (hessian + pass);
+  const diverging = await divergingParameters(problem.objective, maximum);
+  return {
+    problem,
+    point: basis.toUser(maximum.point),
+    value,
+    iterations,
+    status,
+    warnings: status === "stopped" ? [refitting.whyStopped()] : [],
+    likelihood: { ...maximum, parameters, diverging, hasLikelihoodRatios, refitCost, refit, roughVariance },
+  };
+}
+
+/** The indices, in a point on the user's columns, of the parameters that can diverge. */
+async function divergingParameters(
+  objective: GlmObjective,
+  { basis, divergence, aliased }: Maximum,
+): Promise<number[]> {
+  if (divergence === "undecided" || (divergence !== "complete" && divergence.length === 0)) return [];
+  const { columns, coefficients, size } = objective.layout;
+  const held = new Set(objective.heldParameters);
+  const estimated = [
+    ...indicesWhere(size, (k) => !held.has(k) && !(k < coefficients && aliased.includes(k % columns))),
+  ];
+  if (divergence === "complete") return estimated;
+  const sizeAt = await parameterSizes(objective);
+  const directions = divergence.map(basis.toUser);
+  return estimated.filter((k) => directions.some((direction) => Math.abs(direction[k]) * sizeAt(k) > 10 * NEGLIGIBLE));
+}

@@ -1,0 +1,15 @@
+import { normalCdf, normalDensity } from "../../core/distributions.js";
+import { rootOf } from "../../core/vectors.js";
+import type { ProbabilityLink } from "./link.js";
+
+/** F is the standard normal distribution function. */
+export const probit: ProbabilityLink = {
+  name: "probit",
+  kernelId: 1,
+  isLogConcave: true,
+  apply: (probability) => rootOf((eta) => normalCdf(eta) - probability),
+  inverse: normalCdf,
+  complement: (eta) => normalCdf(-eta),
+  derivative: normalDensity,
+  secondDerivative: (eta) => normalDensity(eta) && -eta * normalDensity(eta),
+};

@@ -1,0 +1,13 @@
+import { binary } from "./binary.js";
+import { linear } from "./linear.js";
+import { multinomial } from "./multinomial.js";
+import { ordinal } from "./ordinal.js";
+
+/** Every family, by the name that the option `model` gives it. */
+export const FAMILIES = { binary, multinomial, ordinal, linear };
+
+/** A value of the option `model`. */
+export type FamilyName = keyof typeof FAMILIES;
+
+/** The keys of `FAMILIES`. */
+export const FAMILY_NAMES = Object.keys(FAMILIES) as FamilyName[];

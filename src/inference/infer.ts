@@ -1,0 +1,135 @@
+// All that is learnt of a fit beyond its estimates.
+
+import { leftOut, type Warning } from "../core/warning.js";
+import type { Fit, LikelihoodFit } from "../estimators/estimator.js";
+import { aliasingWarning, separationWarning } from "../estimators/likelihood/warnings.js";
+import { columnMoments } from "../matrix/moments.js";
+import { conditionedBasis } from "../objectives/basis.js";
+import type { GlmObjective } from "../objectives/glm.js";
+import { estimatedParameters } from "../objectives/likelihood.js";
+import { asksForErrors } from "../problem/option-rules.js";
+import { type Problem, parameterNamer } from "../problem/problem.js";
+import type { Summary } from "../results/summary.js";
+import { NEWTON } from "../solvers/tuning.js";
+import { profileIntervals } from "./confidence-intervals.js";
+import { precisionOf } from "./standard-errors.js";
+import { likelihoodContext } from "./statistics/context.js";
+import { STATISTICS } from "./statistics/registry.js";
+import type { LikelihoodContext } from "./statistics/statistic.js";
+
+/** The results of inference, for a model to keep. */
+export interface Inference {
+  facts: Partial<Summary>;
+  warnings: Warning[];
+  /** The columns that the estimates leave out. */
+  aliasedColumns: number[];
+  /** Of a point on the user's columns. See `Precision`. */
+  covariance?: Float64Array | undefined;
+  errors?: Float64Array | undefined;
+  /** Profile limits: the lower and the upper of each parameter in turn. */
+  limits?: (number | null)[];
+  /** Least squares: each column's standard deviation over the outcome's. */
+  spreads?: number[];
+}
+
+/** The option `inference`, or its default. */
+function levelOf({ problem, penalty }: Fit): Summary["inference"] {
+  const { options, objective, table, isBatched } = problem;
+  if (penalty) return "none";
+  if (options.inference) return options.inference;
+  const isLarge = estimatedParameters(objective) > NEWTON.mostParameters;
+  const isForPrediction = options.classWeights || (options.solver ?? "auto") !== "auto" || isLarge;
+  if (isForPrediction && !asksForErrors(options)) return "none";
+  return table && !isBatched ? "full" : "coefficients";
+}
+
+/** Computes all that the options ask for. */
+export async function infer(fit: Fit): Promise<Inference> {
+  const { problem, likelihood } = fit;
+  const { options } = problem;
+  const inference: Inference = { facts: { inference: levelOf(fit) }, warnings: [], aliasedColumns: [] };
+  const { facts, warnings } = inference;
+  const warn = (warning: Warning): void => void warnings.push(warning);
+  if (fit.penalty && (options.inference ?? "none") !== "none")
+    warn(leftOut("Inference", "a penalty biases the estimates"));
+
+  let context: LikelihoodContext | undefined;
+  if (likelihood) {
+    // Gradient ascent keeps every column, so only the default solver leaves the aliased ones out.
+    const keepsAliased = (options.solver ?? "auto") !== "auto" && likelihood.aliased.length > 0;
+    if (!keepsAliased) inference.aliasedColumns = likelihood.aliased;
+    await addDiagnosis(inference, problem, likelihood);
+    if (facts.inference !== "none" && (fit.status === "stopped" || keepsAliased)) {
+      facts.inference = "none";
+      warn(leftOut("Inference", "the fit has not reached a single maximum"));
+    }
+    if (facts.inference !== "none") context = await addPrecision(inference, fit, likelihood, warn);
+  }
+
+  const estimates = { fit, problem, facts, covariance: inference.covariance, warn };
+  for (const statistic of STATISTICS) {
+    let found: Partial<Summary> | undefined;
+    if (statistic.needs === "estimates")
+      found = statistic.appliesTo(estimates) ? await statistic.compute(estimates) : undefined;
+    else if (
+      context &&
+      (statistic.needs === "coefficients" || facts.inference === "full") &&
+      statistic.appliesTo(context)
+    ) {
+      found = await statistic.compute(context);
+    }
+    if (found) Object.assign(facts, found, found.tests && { tests: { ...facts.tests, ...found.tests } });
+  }
+  return inference;
+}
+
+/** Names the aliased and the diverging terms. */
+async function addDiagnosis(
+  { facts, warnings, aliasedColumns }: Inference,
+  problem: Problem,
+  likelihood: LikelihoodFit,
+): Promise<void> {
+  const nameOf = parameterNamer(problem);
+  const { diverging, divergence } = likelihood;
+  if (aliasedColumns.length > 0) {
+    facts.aliased = aliasedColumns.map(nameOf);
+    warnings.push(aliasingWarning(facts.aliased));
+  }
+  if (diverging.length > 0) {
+    const isIntercept = (k: number): boolean => k >= problem.objective.layout.coefficients;
+    const interceptsFirst = [...diverging.filter(isIntercept), ...diverging.filter((k) => !isIntercept(k))];
+    facts.separated = [...new Set(interceptsFirst.map(nameOf))];
+    warnings.push(await separationWarning(problem, divergence === "complete", facts.separated));
+  }
+}
+
+/** Adds what each estimate gets, and returns what the statistics start from. */
+async function addPrecision(
+  inference: Inference,
+  fit: Fit,
+  likelihood: LikelihoodFit,
+  warn: (warning: Warning) => void,
+): Promise<LikelihoodContext> {
+  const { problem } = fit;
+  const { family, monitor } = problem.objective;
+  const { facts } = inference;
+  const precision = await precisionOf(problem, likelihood, warn);
+  Object.assign(facts, precision.facts);
+  inference.covariance = precision.covariance;
+  inference.errors = precision.errors;
+  // The profile intervals of least squares are its t intervals.
+  if (facts.interval && !family.isQuadratic) inference.limits = await profileIntervals(problem, likelihood, warn);
+  if (facts.inference === "full") {
+    monitor.beginTask("inference", 0, 1);
+    if (family.isQuadratic) inference.spreads = await relativeSpreads(problem.objective);
+  }
+  return likelihoodContext({ fit, problem, facts, covariance: precision.covariance, warn }, likelihood, precision);
+}
+
+/** What turns a coefficient of least squares into a standardised one. Nothing without an intercept, or for a constant outcome. */
+async function relativeSpreads(user: GlmObjective): Promise<number[] | undefined> {
+  if (!user.layout.intercepts || !(user.nullLoss > 0)) return undefined;
+  const { objective, scales } = conditionedBasis(user);
+  const { deviations } = await columnMoments(objective.dataset.matrix, objective.dataset.weights, objective.monitor);
+  return Array.from(deviations, (deviation, j) => deviation / scales[j] / Math.sqrt(2 * user.nullLoss));
+}

@@ -1,0 +1,88 @@
+// The sandwich covariance, bread × Σ score scoreᵀ × bread (White 1980), and its clustered form (Liang and Zeger 1986).
+
+import { addScaled, scale } from "../core/vectors.js";
+import { leftOut, type Warning, warning } from "../core/warning.js";
+import type { LikelihoodFit } from "../estimators/estimator.js";
+import type { Maximum } from "../estimators/likelihood/maximize.js";
+import { congruent, times } from "../linalg/symmetric.js";
+import type { Likelihood } from "../objectives/likelihood.js";
+import { RowModel } from "../objectives/row-model.js";
+import { caseCount, type Problem } from "../problem/problem.js";
+import { inverseInformation } from "./information.js";
+
+/** With fewer clusters, clustered standard errors are known to run too small. */
+const FEWEST_CLUSTERS = 30;
+
+/** A sum that is this share of its largest term has about five digits left. */
+const CANCELLED = 1e-11;
+
+/** A leverage this near 1 is 1. */
+const FULL_LEVERAGE = 1e-8;
+
+/** For one link argument: the hat matrix's diagonal over each row's weight. `inverse` is of the mean expected information. */
+async function leverages(part: Likelihood, point: Float64Array, inverse: Float64Array): Promise<Float64Array> {
+  const result = new Float64Array(part.dataset.matrix.rows);
+  const model = new RowModel(part, point);
+  await model.visitRows((row) => {
+    result[row] = (model.workingWeight() * model.linkArgumentForm(0, inverse)) / part.totals.weight;
+  });
+  return result;
+}
+
+/** Σ score scoreᵀ as a mean over the weight, with hc3's division by 1 - leverage; or nothing, if a row has leverage 1. */
+async function meatOf({ options, clusters, weighting }: Problem, maximum: Maximum): Promise<Float64Array | undefined> {
+  const { point } = maximum;
+  const inverse = options.covariance === "hc3" ? await inverseInformation(maximum, "expected") : undefined;
+  const meat = new Float64Array(point.length * point.length);
+  for await (const part of maximum.basis.objective.parts()) {
+    const { matrix, weights } = part.dataset;
+    const hats = inverse && (await leverages(part, point, inverse));
+    const scoreWeights = new Float64Array(matrix.rows);
+    for (let i = 0; i < matrix.rows; i++) {
+      const weight = weights ? weights[i] : 1;
+      const repeats = weighting.hasLikelihood && !clusters ? weight * weighting.scale : 1;
+      const unexplained = hats ? 1 - (hats[i] * weight) / repeats : 1;
+      if (!(unexplained > FULL_LEVERAGE)) return undefined;
+      // A row that stands for m cases adds m squares of one case's score, so it is weighted as √m cases.
+      scoreWeights[i] = weight / Math.sqrt(repeats) / unexplained;
+    }
+    addScaled(meat, 1, await part.reweighted(scoreWeights).scoreProducts(point, clusters?.codes));
+  }
+  return meat;
+}
+
+/** The covariance in the maximum's basis; or nothing, with a warning. */
+export async function sandwichCovariance(
+  problem: Problem,
+  maximum: LikelihoodFit,
+  bread: Float64Array,
+  warn: (warning: Warning) => void,
+): Promise<Float64Array | undefined> {
+  const { covariance: kind } = problem.options;
+  const cases = caseCount(problem);
+  const clusters = problem.clusters?.levels.length;
+  let factor = (clusters ? clusters / (clusters - 1) : 1) / maximum.basis.objective.totals.weight;
+  if (kind === "hc1") factor *= (clusters ? cases - 1 : cases) / (cases - maximum.parameters);
+  if (clusters && clusters < FEWEST_CLUSTERS) {
+    warn(
+      warning("few-clusters", `With only ${clusters} clusters, the standard errors and p-values tend to be too small.`),
+    );
+  }
+  const meat = factor > 0 && factor < Infinity ? await meatOf(problem, maximum) : undefined;
+  if (!meat) {
+    warn(
+      leftOut(
+        "Every standard error",
+        `${kind === "hc3" ? "a row has leverage 1" : "the cases are too few"}, where ${kind} is not defined`,
+      ),
+    );
+    return undefined;
+  }
+  const n = maximum.point.length;
+  const sandwich = congruent(meat, n, (vector) => times(bread, vector));
+  // A variance that is mostly rounding is marked as negative, which carries over to the user's terms that rest on it.
+  for (let k = 0; k < meat.length; k += n + 1) {
+    if (sandwich[k] < CANCELLED * bread[k] * meat[k] * bread[k]) sandwich[k] = -bread[k];
+  }
+  return scale(sandwich, factor);
+}

@@ -1,0 +1,30 @@
+import { brant } from "./brant.js";
+import { classification } from "./classification.js";
+import { dispersion } from "./dispersion.js";
+import { goodnessOfFit } from "./goodness-of-fit.js";
+import { hosmerLemeshow } from "./hosmer-lemeshow.js";
+import { logLikelihood, modelLikelihood } from "./likelihood.js";
+import { marginalEffects } from "./marginal-effects.js";
+import { parallelLines } from "./parallel-lines.js";
+import type { Statistic } from "./statistic.js";
+import { termTests } from "./term-tests.js";
+import { varianceExplained } from "./variance-explained.js";
+import { varianceInflation } from "./variance-inflation.js";
+import { waldTests } from "./wald-tests.js";
+
+/** Every statistic, in the order in which they are computed and printed. */
+export const STATISTICS: readonly Statistic[] = [
+  varianceExplained,
+  logLikelihood,
+  modelLikelihood,
+  dispersion,
+  classification,
+  goodnessOfFit,
+  hosmerLemeshow,
+  parallelLines,
+  termTests,
+  waldTests,
+  brant,
+  marginalEffects,
+  varianceInflation,
+];

@@ -1,0 +1,113 @@
+// From a fit to a model: its parameters, and the record of what is known of them.
+
+import type { Fit } from "../estimators/estimator.js";
+import type { LinkName } from "../families/links/registry.js";
+import { infer } from "../inference/infer.js";
+import type { CrossValidation, TermInfo, TracePoint } from "../results/summary.js";
+import { storedCovariance } from "./covariance.js";
+import { Model } from "./model.js";
+import type { ModelParameters } from "./parameters.js";
+import type { Facts, FitRecord } from "./record.js";
+
+function parametersOf({ problem, point }: Fit): ModelParameters {
+  const { outcome, objective, encoding, options } = problem;
+  const { family, layout } = objective;
+  // Adding 0 turns -0 into 0, which is all that JSON can hold.
+  const values = point.map((value) => value + 0);
+  return {
+    model: outcome.model,
+    family,
+    levels: outcome.levels,
+    event: outcome.event,
+    columns: layout.columns,
+    intercepts: layout.interceptsOf(values),
+    coefficients: values.slice(0, layout.coefficients),
+    design: encoding?.design,
+    needsOffset: !encoding && !!objective.dataset.offsets,
+    fillsZeros: options.missing === "zero",
+  };
+}
+
+/** What was fitted, to what, and how it ended. */
+function describe({ problem, status, iterations, penalty, value }: Fit): Omit<Facts, "inference" | "warnings"> {
+  const { outcome, options, objective, encoding, table, weighting } = problem;
+  const { family, settings } = objective;
+  const { levels, event } = outcome;
+  const textTerms = encoding?.terms.filter((term) => term.isText).map((term) => term.name);
+  const termsIn = (isScale: boolean): TermInfo[] | undefined =>
+    encoding?.terms
+      .filter(({ role }) => (role === "scale") === isScale)
+      .map(({ name, columns, references }) => ({ name, columns, references }));
+  return {
+    model: outcome.model,
+    link: family.withLink && (family.link.name as LinkName),
+    ratio: outcome.ratio,
+    formula: table?.frame.formula,
+    outcome: outcome.name,
+    status,
+    iterations,
+    solver: options.solver ?? "auto",
+    style: options.style ?? "plain",
+    cases: problem.cases,
+    weights: weighting.summary,
+    classWeights: weighting.classWeights,
+    hasOffset: objective.dataset.offsets && true,
+    levels: family.levels ? [...levels] : undefined,
+    counts: family.levels ? problem.counts : undefined,
+    positive: event === undefined ? undefined : levels[event],
+    base: settings.base === undefined || penalty ? undefined : levels[settings.base],
+    terms: termsIn(false),
+    scaleTerms: options.scale ? termsIn(true) : undefined,
+    factors: encoding?.factors,
+    labels: options.labels && structuredClone(options.labels),
+    units: table?.frame.units,
+    textTerms: textTerms?.length ? textTerms : undefined,
+    penalty,
+    firth: options.firth || undefined,
+    objective: value,
+  };
+}
+
+/** The keys whose own keys are users' names. Their values are text, and stay as they are. */
+const BY_NAME = new Set(["labels", "units"]);
+
+/** A copy without, at any depth, the keys that JSON would lose or turn into `null`. */
+function withoutGaps<T>(value: T): T {
+  if (typeof value !== "object" || value === null) return value === 0 ? (0 as T) : value;
+  if (Array.isArray(value)) return value.map(withoutGaps) as T;
+  const kept: Record<string, unknown> = {};
+  for (const key in value) {
+    const part: unknown = value[key];
+    if (part === undefined || (typeof part === "number" && !Number.isFinite(part))) continue;
+    kept[key] = BY_NAME.has(key) ? part : withoutGaps(part);
+  }
+  return kept as T;
+}
+
+/** The model of a fit, with all the inference that its options ask for. */
+export async function assemble(
+  fit: Fit,
+  more: { crossValidation?: CrossValidation | undefined; trace?: TracePoint[] | undefined } = {},
+): Promise<Model> {
+  const { problem } = fit;
+  const { facts, warnings, covariance, errors: found, ...inference } = await infer(fit);
+  const { warnings: validationWarnings = [], ...crossValidation } = more.crossValidation ?? {};
+  const errors = found && Array.from(found, (error) => (error > 0 && error < Infinity ? error : null));
+  const summary = {
+    ...describe(fit),
+    ...facts,
+    crossValidation: more.crossValidation && crossValidation,
+    warnings: [...problem.warnings, ...validationWarnings, ...fit.warnings, ...warnings],
+  } as Facts;
+  const hasIntercept = problem.objective.layout.intercepts > 0;
+  const record: FitRecord = withoutGaps({
+    summary,
+    hasIntercept,
+    ...inference,
+    errors,
+    roles: problem.roles,
+    trace: more.trace,
+  });
+  if (covariance && errors) record.covariance = storedCovariance(covariance, errors);
+  return new Model(parametersOf(fit), record);
+}

@@ -1,0 +1,75 @@
+// A model's parameters as JSON. docs/saved-models.md describes each format.
+
+import type { Label } from "../core/data.js";
+import { indicesWhere } from "../core/vectors.js";
+import type { Design } from "../design/design.js";
+import type { Family } from "../families/family.js";
+import type { LinkName } from "../families/links/registry.js";
+import { FAMILIES, type FamilyName } from "../families/registry.js";
+import type { ModelParameters } from "./parameters.js";
+
+/** The latest format, which is the highest that this release reads. */
+export const LATEST_FORMAT = 3;
+
+/** A model as JSON. A fitted model adds the key `summary`, and a learner the key `learner`. */
+export interface SavedModel {
+  /** The earliest format whose readers score this model rightly. */
+  format: number;
+  kind: FamilyName;
+  link: LinkName;
+  levels: Label[];
+  event: number;
+  columns: number;
+  needsOffset: boolean;
+  fillsZeros: boolean;
+  intercepts: number[];
+  coefficients: number[];
+  /** Where most coefficients are 0, only the others are saved, and these are their indices. */
+  places?: number[];
+  /** Whether an ordinal model has nominal or scale terms. Format 2 always has. */
+  hasScale?: boolean;
+  design?: Design;
+}
+
+/** A model shares no object with its saved form, which the caller may edit. `structuredClone` would refuse a proxy. */
+export function copyOfJson<T>(value: T): T {
+  return JSON.parse(JSON.stringify(value));
+}
+
+/** A family without a choice of link is saved with the default, which it does not use. */
+export function savedLink({ link, withLink }: Family): LinkName {
+  return withLink ? (link.name as LinkName) : "logit";
+}
+
+/** JSON keeps every digit of a number, and loses only the sign of a zero. */
+export function saveParameters(parameters: ModelParameters): SavedModel {
+  const {
+    model,
+    family,
+    levels,
+    event = 0,
+    columns,
+    intercepts,
+    coefficients,
+    design,
+    needsOffset,
+    fillsZeros,
+  } = parameters;
+  const places = [...indicesWhere(coefficients.length, (k) => coefficients[k] !== 0)];
+  const isMostlyZero = 2 * places.length < coefficients.length;
+  return {
+    format: Math.max(FAMILIES[model].format, family.hasScale ? 2 : 1),
+    kind: model,
+    link: savedLink(family),
+    levels: [...levels],
+    event,
+    columns,
+    needsOffset,
+    fillsZeros,
+    intercepts: Array.from(intercepts, (value) => value + 0),
+    ...(isMostlyZero
+      ? { places, coefficients: places.map((k) => coefficients[k]) }
+      : { coefficients: Array.from(coefficients, (value) => value + 0) }),
+    ...(design && { design: copyOfJson(design) }),
+  };
+}

@@ -1,0 +1,45 @@
+import * as v from "valibot";
+import type { Declarations } from "../core/options.js";
+import { isList } from "../core/rows.js";
+import { flag } from "../core/schema.js";
+import type { UnseenLevels } from "../design/terms/term.js";
+
+/** What every predict method takes. */
+export interface ScoringOptions {
+  /** One number for each row, for a model that was fitted with an `offset` array. */
+  offset?: ArrayLike<number | null | undefined> | undefined;
+  /** What a level that the model never saw does. By default it throws. */
+  unseenLevels?: UnseenLevels | undefined;
+}
+
+/** The options of `predict`. */
+export interface PredictOptions extends ScoringOptions {
+  /** A binary model predicts the event when its probability is above this. Default: 0.5. */
+  threshold?: number | undefined;
+}
+
+/** The options of `predictProba` and `predictScores`. */
+export interface FlatOptions extends ScoringOptions {
+  /** Return one row-major `Float64Array`. */
+  flat?: boolean | undefined;
+}
+
+const scoringOptions: Declarations<ScoringOptions> = {
+  offset: { schema: v.custom(isList), takes: "an array with one number for each row" },
+  unseenLevels: {
+    schema: v.picklist(["error", "missing", "zero"]),
+    help: "A level that the fit never saw is refused, makes its row missing, or adds zero to the linear predictor. Default: error.",
+  },
+};
+
+/** @internal */
+export const predictOptions: Declarations<PredictOptions> = {
+  threshold: {
+    schema: v.pipe(v.number(), v.minValue(0), v.maxValue(1), v.description("a number from 0 to 1")),
+    help: "Binary: predict the event where its probability is above this. Default: 0.5.",
+  },
+  ...scoringOptions,
+};
+
+/** @internal */
+export const flatOptions: Declarations<FlatOptions> = { ...scoringOptions, flat: { schema: flag } };

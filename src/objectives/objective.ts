@@ -1,0 +1,50 @@
+// What a solver knows of the function that it minimises. Every value is a mean over the rows' weight.
+import type { Monitor } from "../core/monitor.js";
+import type { Family } from "../families/family.js";
+import type { MatrixShape } from "../matrix/matrix.js";
+import type { Curvature, Sketch } from "./curvature.js";
+import type { HessianEvaluation, PointEvaluation } from "./evaluation.js";
+import type { Layout } from "./layout.js";
+
+/** A smooth function of the parameters: all that Newton's method needs. Solvers add any lasso themselves. */
+export interface Objective {
+  readonly family: Family;
+  readonly layout: Layout;
+  readonly monitor: Monitor;
+  /** Its value without predictors, which sets the scale of its gaps. */
+  readonly nullLoss: number;
+  /** The parameters that stay as they start, since the others can make up for them. */
+  readonly heldParameters: readonly number[];
+  /** No coefficients, and about the best intercepts for that. */
+  nullPoint(): Float64Array;
+  /** `exact` takes the products of f32 values in f64. */
+  evaluate(point: Float64Array, exact?: boolean): Promise<PointEvaluation>;
+  withHessian(point: Float64Array): Promise<HessianEvaluation>;
+  /** Whether a value this low proves that there is no minimum, since the classes are completely separated. */
+  provesSeparation(value: number): boolean;
+}
+
+/** A sum over the rows of a matrix, plus a ridge: what the solvers for many rows or many columns need. */
+export interface RowObjective extends Objective {
+  readonly shape: MatrixShape;
+  /** The ridge penalty of each column, if any. */
+  readonly ridge: Float64Array | undefined;
+  /** Adds a multiple of the ridge's gradient, and returns that multiple of its value. */
+  addRidge(point: Float64Array, gradient: Float64Array, factor?: number): number;
+  /** An evaluation with the loss's diagonal curvature or, if asked for, a sketch of its Gram matrices. */
+  withCurvature(point: Float64Array, sketch?: Sketch): Promise<PointEvaluation & { curvature: Curvature }>;
+  /** Nearly the same objective on about `rows` rows. `isEven` says that no column has rare or outlying values. */
+  sample(rows: number): Promise<{ sample: RowObjective; isEven: boolean }>;
+  /** The objective on some columns, given in rising order. `copy` is an earlier result whose copy of them may be shared. */
+  onColumns(columns: Int32Array, copy?: RowObjective): RowObjective;
+  /** Whether another objective sums over the very same matrix. */
+  sharesMatrixWith(other: RowObjective): boolean;
+  /** The columns that store any value, if they are so few that leaving out the others pays. */
+  occupiedColumns(): Int32Array | undefined;
+  /** About the share of the stored values that lie in some columns. */
+  shareOfValuesIn(columns: Int32Array): number;
+  /** For rows in memory: the same objective, whose evaluations have `residuals`. */
+  keepingResiduals(): RowObjective;
+  /** The loss's gradient by the coefficients for each of several sets of residuals, which follow each other. */
+  gradientsOf(residuals: Float64Array): Promise<Float64Array>;
+}

@@ -1,0 +1,75 @@
+import { expect, test } from "vitest";
+import { type FitOptions, fit } from "../../src/index.js";
+import { sectionsOf } from "../../src/model/model.js";
+import { writeNumbers } from "../../src/present/report/intervals.js";
+import { paperTable, reportHtml } from "../../src/report.js";
+import { expectRefusal, simulate } from "../fit/support.js";
+import { patients, reported } from "./support.js";
+
+const rows = patients().map((row, k) => ({ ...row, clinic: k % 50 ? `c${k % 37}` : null }));
+const separated = rows.map((row) => ({ ...row, ill: row.town === "Pune" ? 1 : row.ill }));
+
+test.each<[string, FitOptions, string]>([
+  ["ill", { firth: true }, "Firth's correction"],
+  ["ill", { firth: true, interval: "profile" }, "profile likelihood"],
+  ["ill", { interval: "profile" }, "profile likelihood"],
+  ["score", { covariance: "hc3" }, "robust (hc3)"],
+  ["score", { cluster: "clinic" }, "37 clusters of clinic"],
+  ["stage", { model: "ordinal", nominal: "town" }, "Adjusted: all terms"],
+])("with one predictor of %s and %j, crude and adjusted agree", async (outcome, options, note) => {
+  const { cells, notes } = await reported(`${outcome} ~ town`, separated, options);
+  expect(cells[0].at(-4)).toMatch(/^Crude/);
+  for (const row of cells.slice(1)) expect(row.slice(-4, -2)).toEqual(row.slice(-2));
+  expect(notes).toContain(note);
+});
+
+test("a separated level keeps its one profile limit", async () => {
+  const { cells } = await reported("ill ~ town", separated, { interval: "profile" });
+  expect(cells[3].at(-2)).toMatch(/^no finite estimate \([\d.]+ to ∞\)$/);
+});
+
+test("an array of clusters must be given again", async () => {
+  const data = simulate("binary", 200, 1);
+  const cluster = data.y.map((_, row) => (row ? row % 40 : null));
+  const model = await fit(data, { cluster });
+  await expectRefusal(() => paperTable(model, data), "invalid-option", /fitOptions/);
+  expect((await paperTable(model, data, { fitOptions: { cluster } })).markdown).toMatch(
+    /\| 199 \|.*(\| .* \| .* )\1\|/,
+  );
+});
+
+test("a nominal term has an odds ratio for each cut", async () => {
+  const { model, sentences } = await reported("stage ~ sex + age", rows, { model: "ordinal", nominal: "sex" });
+  const [female, male] = model.predictProba(["f", "m"].map((sex) => ({ sex, age: 50 })));
+  const odds = (probability: number): number => probability / (1 - probability);
+  const ratios = [odds(1 - male[0]) / odds(1 - female[0]), odds(male[2]) / odds(female[2])];
+  for (const [cut, ratio] of ratios.entries()) {
+    expect(sentences[cut]).toContain(`f goes with ${ratio.toFixed(2)} times the odds of stage above ${cut} (`);
+  }
+  expect(sentences[2]).toContain("the odds of a higher level of stage");
+});
+
+test("scale terms leave no odds ratios, and get sentences of their own", async () => {
+  const { model, sentences, cells } = await reported("stage ~ sex + age", rows, { model: "ordinal", scale: "sex" });
+  const { coefficients, scale = [] } = model.summary();
+  expect(cells.map(([variable]) => variable)).toEqual(["Variable", "sex", "", "age"]);
+  expect(sentences.join()).not.toContain("odds");
+  expect(sentences[0]).toContain(`a change of ${coefficients[0].estimate.toFixed(2)} in the latent score (`);
+  expect(sentences[2]).toContain(`${Math.exp(scale[0].estimate).toFixed(2)} times the spread of the latent score (`);
+});
+
+test.each<[string, FitOptions]>([
+  ["ill ~ age + town", { marginalEffects: true, firth: true, style: "spss" }],
+  ["stage ~ age + dose", { model: "ordinal", marginalEffects: true }],
+  ["stage ~ age + dose", { model: "ordinal", nominal: "age + dose" }],
+  ["stage ~ age", { model: "ordinal", link: "probit", scale: "sex * log(age)" }],
+])("the page of %s with %j has every printed table", async (formula, options) => {
+  const model = await fit(formula, rows, options);
+  const html = await reportHtml(model, rows);
+  for (const { title } of sectionsOf(model.summary()).slice(1)) if (title) expect(html).toContain(`<h3>${title}</h3>`);
+  expect(html).not.toMatch(/NaN|undefined|Infinity/);
+});
+
+test("a limit that was not found is not passed off as infinite", () => {
+  expect(writeNumbers({ estimate: 1, lower: 0.5 }, true).limits).toBe("1.65 to n/a");
+});

@@ -1,0 +1,104 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { type FitOptions, fit, loadModel } from "../../src/index.js";
+import { readTable } from "../../src/io/index.js";
+import { paperTable, reportHtml, reportMarkdown } from "../../src/report.js";
+import { expectRefusal, KINDS, simulate, sparse } from "../fit/support.js";
+import { patients, reported } from "./support.js";
+
+const rows = patients();
+
+test("a two by two table has Woolf's limits", async () => {
+  const cases = [
+    { smoker: "no", ill: 0, n: 80 },
+    { smoker: "no", ill: 1, n: 20 },
+    { smoker: "yes", ill: 0, n: 30 },
+    { smoker: "yes", ill: 1, n: 30 },
+  ];
+  // 4 exp(±1.96 √(1/80 + 1/20 + 1/30 + 1/30))
+  const ratio = "4.00 (1.98 to 8.09)";
+  expect((await reported("ill ~ smoker", cases, { weights: "n" })).cells).toEqual([
+    ["Variable", "Level", "N", "Events, n (%)", "Crude OR (95% CI)", "p", "Adjusted OR (95% CI)", "p"],
+    ["smoker", "no", "100", "20 (20.0)", "1 (reference)", "", "1 (reference)", ""],
+    ["", "yes", "60", "30 (50.0)", ratio, "<0.001", ratio, "<0.001"],
+  ]);
+});
+
+test.each<[string, string, FitOptions]>([
+  ["ill", "", { positive: 0, reference: { town: "Oslo" }, confidence: 0.9 }],
+  ["ill", "+ offset(log(dose))", { link: "cloglog", weights: "dose" }],
+  ["stage", "", { model: "ordinal", order: [2, 1, 0], style: "spss" }],
+  ["kind", "", { reference: { kind: "b" } }],
+  ["score", "", {}],
+])("a crude estimate for %s %s with %j is that of the term alone, on complete rows", async (outcome, more, options) => {
+  const gappy = rows.map((row, k) => ({ ...row, age: k % 5 ? row.age : null }));
+  const full = await reported(`${outcome} ~ town + age ${more}`, gappy, options);
+  const complete = gappy.filter(({ age }) => age !== null);
+  const alone = await reported(`${outcome} ~ town ${more}`, complete, options);
+  const towns = (cells: string[][]) => cells.filter(([, level]) => /Lima|Oslo|Pune/.test(level));
+  expect(towns(full.cells).map((cells) => cells.slice(0, -2))).toEqual(
+    towns(alone.cells).map((cells) => [...cells.slice(0, -4), ...cells.slice(-2)]),
+  );
+  expect(towns(full.cells).length).toBeGreaterThan(2);
+  expect(full.notes).toContain("320 rows used; 80 dropped");
+});
+
+test("blanks that were filled are counted as a level, under the labels", async () => {
+  const gappy = rows.map((row, k) => ({ ...row, sex: k < 40 ? null : row.sex }));
+  const { cells } = await reported("ill ~ sex", gappy, { missing: "zero", labels: { sex: { f: "female" } } });
+  expect(cells.slice(1).map(([, level]) => level)).toEqual(["female", "m", "(missing)"]);
+  expect(cells[3][2]).toBe("40");
+  expect(cells[3][4]).toBe(cells[3][6]);
+});
+
+test.each(KINDS)("a %s model of arrays has one report, dense or sparse, fresh or saved", async (kind) => {
+  const { x, y } = simulate(kind, 200, 3, { density: 0.6 });
+  const stored = sparse(x);
+  const gap = stored.indptr[4];
+  x[4][stored.indices[gap]] = stored.data[gap] = Number.NaN;
+  const model = await fit({ x, y }, { model: kind });
+  const html = await reportHtml(model, { x, y });
+  expect(html).not.toMatch(/NaN|undefined|Infinity/);
+  expect(html).toContain("Crude");
+  expect(await reportHtml(loadModel(JSON.stringify(model)), { x: stored, y })).toBe(html);
+});
+
+test("other data than those fitted are refused, and no data leave out the crude estimates", async () => {
+  const model = await fit("ill ~ town", rows);
+  await expectRefusal(() => reportHtml(model, rows.slice(1)), "invalid-data", /not the data that the model was fitted/);
+  await expectRefusal(() => reportHtml(model, rows, { titel: "" } as never), "invalid-option", /"title"/);
+  const { markdown } = await paperTable(model);
+  expect(markdown).toContain("| Variable | Level | N | Adjusted OR (95% CI) | p |");
+  expect(markdown).toContain("since they need the data");
+});
+
+test("a model without slopes has a report", async () => {
+  expect(await reportHtml(await fit("ill ~ 1", rows), rows)).toContain("All tables");
+});
+
+test("users' text stays text", async () => {
+  const levels = ['</td><script>alert("x")</script>', "a|b *c* [d](http://e.example) `f`\n# g", "&amp;\u202e\ud800"];
+  const name = "<img src=x>";
+  const odd = rows.map(({ ill, age }, k) => ({ ill: levels[ill], [name]: levels[k % 3], age }));
+  const model = await fit(`ill ~ \`${name}\` * age`, odd);
+  const html = await reportHtml(model, odd, { title: "</title><b>" });
+  expect(html).not.toMatch(/<script|<img|<b>|\u202e|\p{Cs}/u);
+  expect(html).toContain("&lt;/td&gt;&lt;script&gt;alert(&quot;x&quot;)");
+  const markdown = await reportMarkdown(model, odd);
+  expect(markdown).not.toMatch(/<[a-z/]|^# g|(?<!\\)[[*`]|(?<!\\):\/\//m);
+  for (const table of markdown
+    .trim()
+    .split("\n\n")
+    .filter((block) => block.startsWith("|"))) {
+    expect(new Set(table.split("\n").map((line) => line.split(/(?<!\\)\|/).length)).size).toBe(1);
+  }
+});
+
+test("the manual shows the table and the sentences that its example gives", async () => {
+  const table = await readTable("examples/stage.csv");
+  const model = await fit("stage ~ sex + income", table, { model: "ordinal", order: ["I", "II", "III", "IV"] });
+  const lines = (await reportMarkdown(model, table)).split("\n");
+  const quoted = readFileSync("docs/reports.md", "utf8").match(/(?<=^> ).+/gm) ?? [];
+  expect(quoted.length).toBeGreaterThan(7);
+  for (const line of quoted) expect(lines).toContain(line);
+});
