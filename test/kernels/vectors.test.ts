@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { test } from "vitest";
 import { withWorkspace } from "../../src/wasm/workspace-pool.js";
 import { dot, eighths, expectClose, list } from "./support.js";
 

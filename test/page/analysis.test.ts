@@ -1,11 +1,11 @@
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { Page } from "playwright-core";
-import { expect, test } from "vitest";
+import { expect } from "vitest";
 import { simulate } from "../cli/run.js";
 import { fixture, workbook } from "../io/support.js";
-import { downloaded, drop, fitAndCompare, PAGE, pageTest, reportText, shows } from "./browser.js";
+import { downloaded, drop, fitAndCompare, pageTest, reportText, shows } from "./browser.js";
 
 const csv = (rows: unknown[][], separator = ","): string =>
   rows.map((row) => row.map((cell) => `"${String(cell).replaceAll('"', '""')}"`).join(separator)).join("\n");
