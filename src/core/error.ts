@@ -17,6 +17,7 @@ export type ErrorCode =
   | "invalid-file"
   | "ambiguous-file"
   | "ambiguous-model"
+  | "ambiguous-weights"
   | "unknown-column"
   | "missing-value"
   | "unseen-level"

@@ -4,6 +4,7 @@ import type { Progress } from "../core/monitor.js";
 import type { Declarations } from "../core/options.js";
 import { isList } from "../core/rows.js";
 import { finite, flag, label, nonNegative, positive, proportion, recordOf, text, wholeFrom } from "../core/schema.js";
+import { WEIGHT_KINDS, type WeightKind } from "../core/weight-kind.js";
 import { METRICS, type Metric } from "../families/family.js";
 import { LINK_NAMES, type LinkName } from "../families/links/registry.js";
 import { FAMILY_NAMES, type FamilyName } from "../families/registry.js";
@@ -40,6 +41,8 @@ export interface FitOptions {
   intercept?: boolean | undefined;
   /** The table's column of weights. */
   weights?: string | undefined;
+  /** Whether a weight counts identical cases, or is a survey's. Whole weights need it; others default to `"sampling"`. */
+  weightKind?: WeightKind | undefined;
   /** Numeric columns whose values are codes. */
   factors?: readonly string[] | undefined;
   /** Names to print for a column's codes: `{ column: { code: label } }`. */
@@ -129,7 +132,11 @@ export const fitOptions: Declarations<FitOptions> = {
   },
   standardize: { schema: flag, help: "Penalise standardised columns. Results stay on the columns' own scale." },
   intercept: { schema: flag, help: "Whether the model has an intercept. Default: it has." },
-  weights: { schema: text, help: "The column of weights. Whole ones are frequencies; others are sampling weights." },
+  weights: { schema: text, help: "The column of weights." },
+  weightKind: {
+    schema: v.picklist(WEIGHT_KINDS),
+    help: "Whether a weight counts identical cases, or is a survey's. Whole weights need it; others default to sampling.",
+  },
   factors: { schema: v.array(text), takes: "a list of names", help: "Numeric columns whose values are codes." },
   labels: {
     schema: recordOf(recordOf(text)),
