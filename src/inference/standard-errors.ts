@@ -1,7 +1,7 @@
 // The covariance of the estimates, and the standard errors that follow from it.
 
 import { scale, tabulate } from "../core/vectors.js";
-import { leftOut, type Warning, warning } from "../core/warning.js";
+import { leftOut, type Warning } from "../core/warning.js";
 import { quoteList } from "../core/wording.js";
 import type { LikelihoodFit } from "../estimators/estimator.js";
 import { congruent } from "../linalg/symmetric.js";
@@ -53,14 +53,6 @@ export async function precisionOf(
   const { objective, toUser } = maximum.basis;
   const cases = caseCount(problem);
   const facts = factsOf(problem);
-  if (!problem.weighting.hasLikelihood) {
-    warn(
-      warning(
-        "sampling-weights",
-        "The weights are not frequencies, so they are sampling weights: errors are sandwich errors, and likelihood tests are left out.",
-      ),
-    );
-  }
 
   let dispersion = 1;
   if (objective.family.estimatesDispersion) {

@@ -16,6 +16,8 @@ const texts = v.array(v.string());
 const terms = v.array(v.object({ name: v.string(), columns: v.optional(texts), references: v.optional(texts) }));
 const candidate = v.object({ l1: number, l2: number, mean: number, se: number });
 
+const standardization = v.union([v.boolean(), v.literal("numeric")]);
+
 const phraseSchema = v.array(
   v.union([
     v.string(),
@@ -51,7 +53,7 @@ const factsSchema = v.object({
       link: fitOptions.link.schema,
       ratio: v.picklist(RATIOS),
       formula: v.string(),
-      weights: v.object({ kind: v.string(), total: number, name: v.optional(v.string()) }),
+      weights: v.object({ kind: v.optional(v.string()), total: number, name: v.optional(v.string()) }),
       classWeights: numbers,
       hasOffset: v.boolean(),
       levels: v.array(label),
@@ -68,7 +70,7 @@ const factsSchema = v.object({
       aliased: texts,
       separated: texts,
       textTerms: texts,
-      penalty: v.object({ l1: number, l2: number, standardize: v.boolean() }),
+      penalty: v.object({ l1: number, l2: number, standardize: standardization }),
       firth: v.boolean(),
       crossValidation: v.object({
         metric: v.picklist(METRICS),
@@ -76,6 +78,7 @@ const factsSchema = v.object({
         candidates: v.array(candidate),
         best: candidate,
         oneStandardError: candidate,
+        standardize: v.optional(standardization),
       }),
       objective: number,
       confidence: fitOptions.confidence.schema,

@@ -130,6 +130,9 @@ export interface Candidate {
   se: number;
 }
 
+/** Whether a penalty applies to standardised columns: to all, or to those of a table's numeric terms. */
+export type Standardization = boolean | "numeric";
+
 /** The result of `crossValidate`. */
 export interface CrossValidation {
   metric: Metric;
@@ -140,6 +143,8 @@ export interface CrossValidation {
   best: Candidate;
   /** The largest penalty whose mean is within one standard error of the best. */
   oneStandardError: Candidate;
+  /** What the penalties apply to. */
+  standardize?: Standardization;
   warnings: Warning[];
 }
 
@@ -159,7 +164,8 @@ export interface Summary {
   style: "plain" | "spss";
   inference: "full" | "coefficients" | "none";
   cases: CaseCounts;
-  weights?: { kind: "frequency" | "sampling"; name?: string; total: number };
+  /** The `kind` is left out where it was not stated, and the values leave it open. */
+  weights?: { kind?: "frequency" | "sampling"; name?: string; total: number };
   classWeights?: number[];
   hasOffset?: boolean;
   levels?: Label[];
@@ -198,7 +204,7 @@ export interface Summary {
   /** The names of the `text()` terms. Their coefficients are named `text(body)[word]`. */
   textTerms?: string[];
 
-  penalty?: { l1: number; l2: number; standardize: boolean };
+  penalty?: { l1: number; l2: number; standardize: Standardization };
   /** Whether the estimates have Firth's correction. */
   firth?: boolean;
   /** Present when a penalty was `"auto"`. */

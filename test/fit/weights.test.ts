@@ -36,7 +36,7 @@ describe.each(KINDS)("sampling weights in a %s model", (model) => {
     const fitted = await fit(data, { model, inference: "full" });
     const { covariance, logLik, aic, tests, termTests } = fitted.summary();
     expect([covariance, logLik ?? aic ?? tests ?? termTests]).toEqual(["sandwich", undefined]);
-    expect(warningsOf(fitted)).toContain("sampling-weights");
+    expect(warningsOf(fitted)).toEqual([]);
   });
 
   test.each([1e-200, 1e-3, 1234.567])("may be multiplied by %d", async (factor) => {

@@ -16,6 +16,7 @@ const chiSquare = { statistic: 10, df: 1, p: 0.0016 };
 const binary: Summary = {
   model: "binary",
   link: "logit",
+  ratio: "oddsRatio",
   outcome: "stage",
   status: "converged",
   iterations: 4,
@@ -57,9 +58,7 @@ test("says what fixes the signs, and which rows were used", () => {
 });
 
 test.each(["plain", "spss"] as const)("says which way an ordinal odds ratio points, in the %s style", (style) => {
-  expect(flowing({ ...ordinal, style })).toContain(
-    "income[2] has exp(-1.617) = 0.1985 times the odds of a higher level of stage, compared with income[1]",
-  );
+  expect(flowing({ ...ordinal, style })).toContain("A positive coefficient makes a higher level of stage more likely.");
 });
 
 test("PLUM's likelihoods hold the constant, and LOGISTIC REGRESSION's do not", () => {

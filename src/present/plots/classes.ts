@@ -38,21 +38,21 @@ export interface Bin {
 
 /** A binary model's event, or else the commonest of the classes that occur. */
 export function classesOf(model: Predictor, observations: Observations): Classes {
-  const { model: kind, levels, event = 0 } = model.parameters;
+  const { levels, event } = model.parameters;
   const names = namesFor(model);
   const observed = outcomesOf(observations, levels);
-  const all = observations.predict("predictProba");
+  const all = observations.predict("fitted");
   const rows = new Array<number>(levels.length).fill(0);
   for (let row = 0; row < observations.rows; row++) rows[observed.outcomes[row]]++;
   const occurring = [...levels.keys()].filter((level) => rows[level] > 0).sort((a, b) => rows[b] - rows[a]);
-  const shown = kind === "binary" ? [event] : occurring.slice(0, MOST_SERIES).sort((a, b) => a - b);
+  const shown = event !== undefined ? [event] : occurring.slice(0, MOST_SERIES).sort((a, b) => a - b);
   const classes = shown.map((level, series): Against => {
     const probabilities = tabulate(observations.rows, (row) => all[row * levels.length + level]);
     const keys =
-      kind === "binary" ? probabilities.map((p, row) => log(p) - log(all[2 * row + 1 - level])) : probabilities;
+      event !== undefined ? probabilities.map((p, row) => log(p) - log(all[2 * row + 1 - level])) : probabilities;
     return { name: names.level(names.outcome, levels[level]), level, series, probabilities, keys };
   });
-  if (kind === "binary") return { subject: names.event(levels[event]), observed, classes, notes: [] };
+  if (event !== undefined) return { subject: names.event(levels[event]), observed, classes, notes: [] };
   const cut =
     shown.length < occurring.length ? [`These are the ${shown.length} commonest of ${occurring.length}.`] : [];
   return { subject: names.outcome, observed, classes, notes: ["Each class is set against all others.", ...cut] };

@@ -64,7 +64,8 @@ export function plotEffect(model: Predictor, data: Data, options?: EffectOptions
 /** `plotEffect`, for rows that are already read. */
 export function drawEffect(model: Predictor, observations: Observations, options: EffectOptions): string {
   const { predictor, at = {}, ...settings } = options;
-  const { model: kind, levels, event = 0, needsOffset } = model.parameters;
+  const { levels, event, needsOffset } = model.parameters;
+  const isNumeric = levels.length === 0;
   const names = namesFor(model);
   const source = sourceNamed(drawableSources(model), predictor, "predictor");
   const others = sourcesOf(model).filter(({ name }) => name !== source.name);
@@ -72,7 +73,7 @@ export function drawEffect(model: Predictor, observations: Observations, options
     throw new FastlogitError("limit", `An effect plot takes up to ${MOST_PREDICTORS} predictors. Use a forest plot.`);
   }
   for (const name of Object.keys(at)) sourceNamed(others, name, "at");
-  const hasOneCurve = kind === "binary" || kind === "linear";
+  const hasOneCurve = isNumeric || event !== undefined;
   const free = others.filter(({ name }) => !Object.hasOwn(at, name));
   const partner = hasOneCurve ? free.find((other) => isPartner(model, source, other)) : undefined;
   const held = others
@@ -90,31 +91,27 @@ export function drawEffect(model: Predictor, observations: Observations, options
   };
   const curveOf = (name: string, predictions: Float64Array, level: number): Curve => ({
     name,
-    values: places.map((_, step) =>
-      kind === "linear" ? predictions[step] : predictions[step * levels.length + level],
-    ),
+    values: places.map((_, step) => (isNumeric ? predictions[step] : predictions[step * levels.length + level])),
   });
   const shared = partner ? undefined : predict([]);
   const all = shared
-    ? (hasOneCurve ? [event] : [...levels.keys()]).map((level) =>
+    ? (hasOneCurve ? [event ?? 0] : [...levels.keys()]).map((level) =>
         curveOf(names.level(names.outcome, levels[level]), shared, level),
       )
     : (partner?.levels ?? []).map((level) =>
-        curveOf(valueText(partner as Source, level, names), predict([[partner as Source, level]]), event),
+        curveOf(valueText(partner as Source, level, names), predict([[partner as Source, level]]), event ?? 0),
       );
   const curves = highest(all);
 
-  const subject =
-    kind === "linear"
-      ? `mean of ${names.outcome}`
-      : `probability of ${hasOneCurve ? names.event(levels[event]) : names.outcome}`;
+  const subject = isNumeric
+    ? `mean of ${names.outcome}`
+    : `probability of ${event === undefined ? names.outcome : names.event(levels[event])}`;
   const values = curves.flatMap((curve) => curve.values);
-  const y =
-    kind === "linear"
-      ? linearAxis(`Predicted ${names.column(names.outcome)}`, values, 0.08)
-      : values.some((value) => value > 0.2)
-        ? shareAxis("Predicted probability")
-        : linearAxis("Predicted probability", [0, ...values]);
+  const y = isNumeric
+    ? linearAxis(`Predicted ${names.column(names.outcome)}`, values, 0.08)
+    : values.some((value) => value > 0.2)
+      ? shareAxis("Predicted probability")
+      : linearAxis("Predicted probability", [0, ...values]);
   const draw = (place: Place): string => {
     const drawn = curves.map(({ values }, series) => {
       const steps = [...values.keys()].filter((step) => !Number.isNaN(values[step]));
@@ -126,7 +123,7 @@ export function drawEffect(model: Predictor, observations: Observations, options
       // A level's markers stand side by side, and probabilities stand on stems.
       const shift = (series - (curves.length - 1) / 2) * Math.min(0.14, 0.75 / curves.length);
       const points = steps.map((step) => place(step + shift, values[step]));
-      const stems = kind === "linear" ? [] : points.map((point, k) => [point, place(steps[k] + shift, 0)]);
+      const stems = isNumeric ? [] : points.map((point, k) => [point, place(steps[k] + shift, 0)]);
       const radius = places.length * curves.length > 40 ? 3 : 5;
       return lines(stems, { stroke: colourOf(series), "stroke-width": 1.5 }) + markers(points, series, radius);
     });

@@ -2,7 +2,7 @@ import { refuseOption } from "../../core/error.js";
 import { checkOptions } from "../../core/options.js";
 import { present } from "../../core/present.js";
 import type { Summary } from "../../results/summary.js";
-import { type Comparison, comparisonsOf, type Effect, hasOddsRatios, isContrast } from "../report/effects.js";
+import { type Comparison, comparisonsOf, type Effect, isContrast } from "../report/effects.js";
 import { effectCell } from "../report/intervals.js";
 import { type Names, namesFor, summaryFor } from "../report/names.js";
 import type { Predictor } from "../report/observations.js";
@@ -74,15 +74,15 @@ function rowsOf({ effects, target }: Comparison, names: Names, hasHeading: boole
 function axisOf(effects: Effect[], summary: Summary): Axis {
   const estimated = effects.filter(({ state }) => state === "estimated").map(({ numbers }) => numbers.estimate);
   const limits = effects.flatMap(({ numbers: { lower = 0, upper = 0 } }) => [lower, upper]);
-  if (!hasOddsRatios(summary)) return linearAxis(measureName(summary), [0, ...estimated, ...limits], 0.06);
+  if (!summary.ratio) return linearAxis(measureName(summary), [0, ...estimated, ...limits], 0.06);
   const bounded = limits.map((limit) => Math.max(-FARTHEST_LOG_LIMIT, Math.min(FARTHEST_LOG_LIMIT, limit)));
-  return logAxis("Odds ratio (log scale)", [0, ...estimated, ...bounded], 0.06);
+  return logAxis(`${measureName(summary)} (log scale)`, [0, ...estimated, ...bounded], 0.06);
 }
 
 function sampleRows(rows: Row[], effects: Effect[], summary: Summary, { width, top }: Room): Drawn {
   const axis = axisOf(effects, summary);
   const heading = measureName(summary) + limitsSuffix(summary, effects);
-  const cells = rows.map(({ effect }) => (effect ? effectCell(effect, hasOddsRatios(summary)) : ""));
+  const cells = rows.map(({ effect }) => (effect ? effectCell(effect, !!summary.ratio) : ""));
   const namesWidth = Math.min(
     0.34 * width,
     Math.max(...rows.map(({ text, indent, isOutcome }) => (isOutcome ? 0 : indent + textWidth(text)))),

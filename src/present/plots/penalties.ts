@@ -53,7 +53,7 @@ export function plotPath(path: PathSource, options?: PathOptions): string {
   const { penalties, models } = path;
   const summary = summaryFor(models[0]);
   const { parameters } = models[0];
-  const { model: kind, levels, columns, coefficients } = parameters;
+  const { family, levels, columns, coefficients } = parameters;
   const nameOf = columnNamer(parameters.design);
   const places = penalties.map(log);
   const units = data && deviationsOf(observe(models[0], data), columns);
@@ -64,7 +64,7 @@ export function plotPath(path: PathSource, options?: PathOptions): string {
     places,
     valueAt: (curve, step) => models[step].parameters.coefficients[curve] * (units?.[curve % columns] ?? 1),
     nameOf: (curve) =>
-      (kind === "multinomial" ? `${outcomeName(summary, levels[Math.floor(curve / columns)])}: ` : "") +
+      (family.isShiftInvariant ? `${outcomeName(summary, levels[Math.floor(curve / columns)])}: ` : "") +
       termName(summary, nameOf(curve % columns)),
   });
   const marks = chosen === undefined ? [] : [log(chosen)];

@@ -7,7 +7,7 @@ import { columnsIn } from "../../design/expression.js";
 import { indexByKey, keyOf } from "../../design/level-index.js";
 import { codeValues, sortCoded } from "../../design/levels.js";
 import type { Names } from "../report/names.js";
-import { designOf, type Observations, type Predictor } from "../report/observations.js";
+import { designOf, type Observations, type Predictor, predictFlat } from "../report/observations.js";
 import { type Axis, linearAxis, namedAxis } from "../svg/axes.js";
 
 /** A column that a model reads. */
@@ -121,6 +121,5 @@ export function predictAt(model: Predictor, columns: Map<string, ArrayLike<Cell>
     unseenLevels: family.hasScale ? "missing" : "error",
     offset: needsOffset ? tabulate(rows, () => 0) : undefined,
   } as const;
-  if (family.levels === 0) return Float64Array.from(model.predict(table, options) as number[]);
-  return model.predictProba(table, { ...options, flat: true });
+  return predictFlat(model, "fitted", table, options);
 }

@@ -12,7 +12,7 @@ import { sampleRows } from "./sample.js";
 /** A sample would miss the outlying rows, so each cell of a grid this fine that it leaves empty gets one of its own. */
 const GRID = 40;
 
-/** A linear model's residuals against its fitted values; a classifier's in groups of rows with like predictions. */
+/** A numeric outcome's residuals against its fitted values; a classifier's in groups of rows with like predictions. */
 export function plotResiduals(model: Predictor, data: Data, options?: PlotOptions): string {
   const settings = checkOptions(plotOptions, options);
   return drawResiduals(model, observe(model, data), settings);
@@ -20,17 +20,22 @@ export function plotResiduals(model: Predictor, data: Data, options?: PlotOption
 
 /** `plotResiduals`, for rows that are already read. */
 export function drawResiduals(model: Predictor, observations: Observations, settings: PlotOptions): string {
-  return (model.parameters.model === "linear" ? drawRawResiduals : drawBinnedResiduals)(model, observations, settings);
+  return (model.parameters.family.levels === 0 ? drawRowResiduals : drawBinnedResiduals)(model, observations, settings);
 }
 
-function drawRawResiduals(model: Predictor, observations: Observations, settings: PlotOptions): string {
+/** Where the variance follows the mean, these are Pearson residuals: (y - μ) / √V(μ). */
+function drawRowResiduals(model: Predictor, observations: Observations, settings: PlotOptions): string {
   const { outcome } = namesFor(model);
   const { outcomes } = outcomesOf(observations, []);
-  const fitted = observations.predict("predictScores");
-  const residuals = fitted.map((value, row) => outcomes[row] - value);
+  const fitted = observations.predict("fitted");
+  const { variance = () => 1 } = model.parameters.family;
+  const isScaled = fitted.some((mean) => variance(mean) !== 1);
+  const residuals = fitted.map((mean, row) =>
+    outcomes[row] === mean ? 0 : (outcomes[row] - mean) / Math.sqrt(variance(mean) || Number.MIN_VALUE),
+  );
   const { drawn, notes } = sampleRows(observations.rows);
   const x = linearAxis(`Fitted ${outcome}`, fitted);
-  const y = linearAxis("Observed − fitted", [0, ...(extent(residuals) as number[])]);
+  const y = linearAxis(isScaled ? "Pearson residual" : "Observed − fitted", [0, ...(extent(residuals) as number[])]);
   const [across, up] = [scaleOf(x, 0, GRID), scaleOf(y, 0, GRID)];
   const cellOf = (row: number): number => GRID * Math.floor(across(fitted[row])) + Math.floor(up(residuals[row]));
   const rows = [...drawn];

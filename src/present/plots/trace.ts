@@ -81,13 +81,13 @@ export function plotTrace(source: Traced | readonly TracePoint[], options?: Trac
 function weightNames(model: Predictor, count: number): string[] {
   const summary = summaryFor(model);
   const { parameters } = model;
-  const { model: kind, levels, columns } = parameters;
-  const outcomes = kind === "multinomial" ? levels.map((level) => `${outcomeName(summary, level)}: `) : [""];
+  const { family, levels, columns } = parameters;
+  const outcomes = family.isShiftInvariant ? levels.map((level) => `${outcomeName(summary, level)}: `) : [""];
   const nameOf = columnNamer(parameters.design);
   const width = count / outcomes.length;
   const intercepts = width - columns;
   const terms = Array.from({ length: width }, (_, k) =>
-    k < intercepts ? interceptName(parameters.family, levels, k) : termName(summary, nameOf(k - intercepts)),
+    k < intercepts ? interceptName(family, levels, k) : termName(summary, nameOf(k - intercepts)),
   );
   return outcomes.flatMap((outcome) => terms.map((term) => outcome + term));
 }

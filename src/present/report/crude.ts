@@ -119,7 +119,7 @@ function columnsOf({ variable }: Member, stem: string, observations: Observation
 }
 
 function sharedParts(
-  { parameters: { model: kind, levels, event = 0 } }: Predictor,
+  { parameters: { model, family, levels, event } }: Predictor,
   summary: Summary,
   observations: Observations,
   comparisons: Comparison[],
@@ -131,10 +131,10 @@ function sharedParts(
   if (offsets) shared.push(["o", offsets]);
   if (clusters) shared.push(["c", clusters]);
   const settings: FitOptions = {
-    model: kind,
+    model,
     link: summary.link,
-    positive: kind === "binary" ? event : undefined,
-    reference: kind === "multinomial" ? { y: comparisons[0].levels?.[1] ?? 0 } : {},
+    positive: event,
+    reference: family.isShiftInvariant ? { y: comparisons[0].levels?.[1] ?? 0 } : {},
     weights: weights && "w",
     inference: "coefficients",
     information: summary.information,

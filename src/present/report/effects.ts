@@ -6,8 +6,9 @@ import type { Expression } from "../../design/expression.js";
 import { roleName, termColumns } from "../../design/names.js";
 import { sizeOf } from "../../design/terms/registry.js";
 import type { Estimate, Summary } from "../../results/summary.js";
+import { isPenalised } from "../tables/facts.js";
+import { wordsOf } from "../tables/families/registry.js";
 import { outcomeName } from "../tables/names.js";
-import { isPenalised } from "../tables/overview.js";
 import { designOf, type Predictor } from "./observations.js";
 
 /** Past this many slopes for one outcome, only the clearest are shown. */
@@ -55,11 +56,6 @@ export interface Comparison {
   omitted: number;
 }
 
-/** Whether a model's slopes are the logarithms of odds ratios. Where the scale varies, so would those. */
-export function hasOddsRatios({ model, link = "logit", scaleTerms }: Summary): boolean {
-  return model !== "linear" && link === "logit" && !scaleTerms;
-}
-
 /** Whether a term of a design belongs to an ordinal model's scale, whose terms come last. */
 export function isScaleTerm({ terms, scaleTerms }: Summary, term: number): boolean {
   return scaleTerms !== undefined && term >= (terms?.length ?? 0);
@@ -78,22 +74,24 @@ export function isCondition(value: Expression | undefined): boolean {
 
 /** The effects of every term but `text()`: one set, or for a multinomial model one for each level but the base. */
 export function comparisonsOf(model: Predictor, summary: Summary): Comparison[] {
-  const { model: kind, levels, event = 0 } = model.parameters;
+  const { family, levels, event } = model.parameters;
+  const words = wordsOf(summary);
   const slopes = slopesOf(model).filter(({ term }) => !isScaleTerm(summary, term));
   const named = (place: number): string => outcomeName(summary, levels[place]);
   const effectsOn = (level?: number, base?: number) =>
     fewest(withNumbers(slopes, summary, estimatesOf(summary, level, base)));
-  if (kind === "linear") return [{ target: summary.outcome, ...effectsOn() }];
-  if (kind === "ordinal") {
+  if (family.hasThresholds) {
     const cuts = levels.slice(1).map((_, place) => ({ place, name: named(place) }));
-    return [{ target: `a higher level of ${summary.outcome}`, ...fewest(ordinalEffects(slopes, cuts, summary)) }];
+    return [{ target: words.target(summary), ...fewest(ordinalEffects(slopes, cuts, summary)) }];
   }
-  if (kind === "binary") {
-    return [{ levels: [event, 1 - event], target: `${summary.outcome} = ${named(event)}`, ...effectsOn() }];
+  if (!family.isShiftInvariant) {
+    return [
+      { levels: event === undefined ? undefined : [event, 1 - event], target: words.target(summary), ...effectsOn() },
+    ];
   }
   const base = summary.base === undefined ? 0 : levels.indexOf(summary.base);
   return levels.flatMap((_, level): Comparison[] => {
-    const target = `${summary.outcome} = ${named(level)} rather than ${named(base)}`;
+    const target = words.target(summary, [level, base]);
     return level === base ? [] : [{ levels: [level, base], target, ...effectsOn(level, base) }];
   });
 }
@@ -148,7 +146,8 @@ export function estimatesOf(summary: Summary, level?: number, base?: number): Ma
     return summary.coefficients.filter(({ outcome = own }) => outcome === own);
   };
   const estimates = new Map(rowsOf(level).map((row) => [row.term, row]));
-  if (summary.model !== "multinomial" || summary.base !== undefined) return estimates;
+  if (summary.coefficients[0]?.outcome === undefined || summary.thresholds || summary.base !== undefined)
+    return estimates;
   for (const { term, estimate } of rowsOf(base)) {
     estimates.set(term, { term, estimate: (estimates.get(term)?.estimate ?? 0) - estimate });
   }

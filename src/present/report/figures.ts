@@ -52,7 +52,7 @@ export function galleriesOf(
 function predictions(model: Traced, observations: Observations): Gallery {
   const sources = drawableSources(model);
   const hasBoundary =
-    model.parameters.model !== "linear" && sources.length === 2 && sources.every(({ kind }) => kind === "number");
+    model.parameters.family.levels > 0 && sources.length === 2 && sources.every(({ kind }) => kind === "number");
   const shown = sources.length > MOST_PREDICTORS ? [] : sources.slice(0, MOST_EFFECT_PLOTS);
   return {
     title: "Predictions",
@@ -69,7 +69,7 @@ function predictions(model: Traced, observations: Observations): Gallery {
 }
 
 function checks(model: Traced, observations: Observations): Gallery {
-  const plots = model.parameters.model === "linear" ? [drawResiduals] : [drawRoc, drawCalibration, drawResiduals];
+  const plots = model.parameters.family.levels === 0 ? [drawResiduals] : [drawRoc, drawCalibration, drawResiduals];
   const title = "Checks of the fit";
   try {
     return {

@@ -29,11 +29,14 @@ export function namesFor(model: Predictor, summary = model.summary && summaryFor
   };
 }
 
-/** Refuses a linear model, for a plot that needs classes. */
+/** Refuses a model of a numeric outcome, for a plot that needs classes. */
 export function checkClassifier(model: Predictor, plot: string): void {
   checkPredictor(model);
-  if (model.parameters.model === "linear") {
-    refuseOption(`A linear model has no classes, and so no ${plot}. Plot its effects or residuals.`);
+  if (model.parameters.family.levels === 0) {
+    refuseOption(
+      `A ${model.parameters.model} model has no classes, and so no ${plot}.`,
+      "plot its effects or residuals",
+    );
   }
 }
 

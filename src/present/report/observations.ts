@@ -13,7 +13,8 @@ import { encoderOf, readInputs, sumOffsets } from "../../design/encoder.js";
 import { columnsIn } from "../../design/expression.js";
 import { readOutcome } from "../../design/reading.js";
 import { termOf } from "../../design/terms/registry.js";
-import type { Scorer } from "../../model/scorer.js";
+import type { Scorer, ScoringInput } from "../../model/scorer.js";
+import type { ScoringOptions } from "../../model/scoring-options.js";
 import { type Arrays, checkKeys, checkLength, type Gaps, usableRows } from "../../problem/arrays.js";
 import type { FitOptions } from "../../problem/options.js";
 import type { Summary } from "../../results/summary.js";
@@ -40,8 +41,8 @@ export interface Observations {
   numbers(name: string): Float64Array;
   /** Reads the rows as the columns that the slopes multiply. */
   encoder(): Rows;
-  /** The model's linear predictors, or its probabilities, row by row. */
-  predict(method: "predictScores" | "predictProba"): Float64Array;
+  /** Row by row, the model's linear predictors; or its probabilities, or the means of a numeric outcome. */
+  predict(what: "linearPredictors" | "fitted"): Float64Array;
 }
 
 /** Refuses what is not a model or a learner that can predict. */
@@ -89,7 +90,7 @@ function observeTable(model: Predictor, design: Design, data: TableInput, cluste
     cells,
     numbers,
     encoder: () => encoderOf(design, readInputs(design, cases.table, parameters)),
-    predict: once((method) => model[method](table, { flat: true })),
+    predict: once((method) => predictFlat(model, method, table)),
   };
 }
 
@@ -97,8 +98,8 @@ function observeArrays(model: Predictor, data: Arrays, cluster?: ArrayLike<Cell>
   checkKeys(data);
   const { x, offset } = data;
   const { rows, columns } = checkShape(x);
-  const predictAll = once((method: Method) => model[method](x, { offset, flat: true }));
-  const scores = predictAll("predictScores");
+  const predictAll = once((method: Method) => predictFlat(model, method, x, { offset }));
+  const scores = predictAll("linearPredictors");
   const gaps: Gaps = new Map();
   if (cluster) checkLength(cluster, "cluster", rows);
   for (let row = 0; row < rows; row++) {
@@ -142,6 +143,18 @@ function observeArrays(model: Predictor, data: Arrays, cluster?: ArrayLike<Cell>
 }
 
 type Method = Parameters<Observations["predict"]>[0];
+
+/** A model's linear predictors, or its probabilities or means, row by row. */
+export function predictFlat(
+  model: Predictor,
+  what: Method,
+  data: ScoringInput,
+  options?: ScoringOptions,
+): Float64Array {
+  if (what === "linearPredictors") return model.predictScores(data, { ...options, flat: true });
+  if (model.parameters.family.levels > 0) return model.predictProba(data, { ...options, flat: true });
+  return Float64Array.from(model.predict(data, options) as number[]);
+}
 
 /** A function that computes each of its results once. */
 function once<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {

@@ -4,12 +4,13 @@ import type { Observed } from "../../core/metrics.js";
 import { present } from "../../core/present.js";
 import { sum } from "../../core/vectors.js";
 import type { Summary } from "../../results/summary.js";
+import { isPenalised } from "../tables/facts.js";
 import { outcomeNames } from "../tables/names.js";
 import { count, counted, percent, significant } from "../tables/numbers.js";
-import { isPenalised } from "../tables/overview.js";
+import { ratioWords } from "../tables/ratios.js";
 import { type Column, type Note, type Section, tableByColumns } from "../tables/section.js";
 import type { Crude } from "./crude.js";
-import { type Comparison, type Effect, hasOddsRatios, type Verdict } from "./effects.js";
+import type { Comparison, Effect, Verdict } from "./effects.js";
 import { effectCell, journalP } from "./intervals.js";
 import type { Names } from "./names.js";
 import { type Observations, outcomesOf, valuesOf } from "./observations.js";
@@ -36,8 +37,8 @@ export interface PaperSource {
 export function paperTables(comparisons: Comparison[], source: PaperSource): Section[] {
   const { summary, names, crude } = source;
   const tallyOf = tallier(source);
-  const isRatio = hasOddsRatios(summary);
-  const measure = isRatio ? "OR" : "coefficient";
+  const isRatio = !!summary.ratio;
+  const measure = ratioWords(summary)?.abbreviation ?? "coefficient";
   return comparisons.flatMap((comparison) => {
     const { effects, target } = comparison;
     const isFirst = (effect: Effect): boolean => effects[effects.indexOf(effect) - 1]?.term !== effect.term;
@@ -89,17 +90,19 @@ function countColumns(
       return (tally && cell(tally)) ?? "";
     },
   ];
-  const total = column(summary.weights?.kind === "sampling" ? "Weight" : "N", ({ weight }) => count(weight));
-  if (summary.model === "linear") {
+  const total = column(summary.weights && summary.weights.kind !== "frequency" ? "Weight" : "N", ({ weight }) =>
+    count(weight),
+  );
+  if (!summary.levels) {
     return [total, column(`Mean ${summary.outcome}`, ({ weight, parts }) => significant(parts[0] / weight))];
   }
   const names = outcomeNames(summary);
   const all = names.length > MOST_COUNTED_LEVELS ? [] : [...names.keys()];
-  const shown = summary.model === "binary" ? levels?.slice(0, 1) : levels;
+  const shown = summary.positive !== undefined ? levels?.slice(0, 1) : levels;
   return [
     total,
     ...(shown ?? all).map((level) =>
-      column(`${summary.model === "binary" ? "Events" : names[level]}, n (%)`, ({ weight, parts }) => {
+      column(`${summary.positive !== undefined ? "Events" : names[level]}, n (%)`, ({ weight, parts }) => {
         const share = percent(parts[level] / weight)?.slice(0, -1);
         return share && `${count(parts[level])} (${share})`;
       }),
@@ -161,8 +164,9 @@ function omission(summary: Summary): string {
 function notesOn(comparison: Comparison, { summary, observations, crude }: PaperSource): Note[] {
   const { cases, weights } = summary;
   const verdicts = [...comparison.effects, ...(crude?.estimates.values() ?? [])];
+  const ratio = ratioWords(summary);
   const terms = [
-    hasOddsRatios(summary) && "OR: odds ratio.",
+    ratio && `${ratio.abbreviation}: ${ratio.name.toLowerCase()}.`,
     limitsSuffix(summary, verdicts) && "CI: confidence interval.",
   ];
   return [
@@ -171,7 +175,7 @@ function notesOn(comparison: Comparison, { summary, observations, crude }: Paper
       crude && `Crude: each variable alone, on the same rows${omission(summary)}.`,
       `${isPenalised(summary) ? "Penalised" : "Adjusted"}: all terms together.`,
       `${counted(cases.used, "row")} used${cases.dropped ? `; ${cases.dropped} dropped for a missing value` : ""}.`,
-      weights && `Counts are sums of ${weights.kind} weights.`,
+      weights && `Counts are sums of ${weights.kind ?? "the"} weights.`,
     ]).join(" "),
     ...cautions(
       summary,

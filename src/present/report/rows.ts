@@ -4,10 +4,11 @@ import { present } from "../../core/present.js";
 import { columnsIn } from "../../design/expression.js";
 import type { Summary } from "../../results/summary.js";
 import { confidenceLevel } from "../tables/estimates.js";
+import { isPenalised } from "../tables/facts.js";
 import { counted } from "../tables/numbers.js";
-import { isPenalised } from "../tables/overview.js";
+import { ratioWords } from "../tables/ratios.js";
 import type { Note } from "../tables/section.js";
-import { type Comparison, type Effect, hasOddsRatios, isCondition, isContrast } from "./effects.js";
+import { type Comparison, type Effect, isCondition, isContrast } from "./effects.js";
 import type { Names } from "./names.js";
 
 /** An effect's term, such as `sex × age`, and its levels, such as `male`. A plain number has none. */
@@ -25,12 +26,12 @@ export function effectLabel({ ingredients, cut }: Effect, names: Names): { term:
 
 /** What the numbers are: `Odds ratio`, or `Coefficient`. */
 export function measureName(summary: Summary): string {
-  return hasOddsRatios(summary) ? "Odds ratio" : "Coefficient";
+  return ratioWords(summary)?.name ?? "Coefficient";
 }
 
 /** A heading for some effects, such as `Odds ratios for stage = II`. */
 export function comparisonTitle(summary: Summary, target: string): string {
-  const scale = summary.model === "linear" || hasOddsRatios(summary) ? "" : ` on the ${summary.link} scale`;
+  const scale = !summary.link || summary.ratio ? "" : ` on the ${summary.link} scale`;
   return `${measureName(summary)}s${scale} for ${target}`;
 }
 
@@ -54,7 +55,7 @@ export function cautions(
   { effects, omitted }: Pick<Comparison, "effects" | "omitted">,
   crudeDiverges = false,
 ): Note[] {
-  const isRatio = hasOddsRatios(summary);
+  const isRatio = !!summary.ratio;
   const has = (state: Effect["state"]): boolean => effects.some((effect) => effect.state === state);
   return [
     summary.status === "stopped" && "The fit stopped before it converged, so these are not the final estimates.",
@@ -69,7 +70,7 @@ export function cautions(
       `A term that is also part of an interaction (×) holds where the interaction's other variables are 0 or at their reference levels.`,
     isTangled(effects) && "Terms that are made of the same column change together, so they cannot be read one by one.",
     effects.some((effect) => !isContrast(effect)) &&
-      `A term without a reference level gives each group's own ${isRatio ? "odds" : "intercept"}, not a comparison.`,
+      `A term without a reference level gives each group's own ${ratioWords(summary)?.quantity ?? "intercept"}, not a comparison.`,
     (has("diverging") || crudeDiverges) && "No finite estimate: the data are separated.",
     has("aliased") && "Aliased: a combination of earlier terms, whose estimates include its effect.",
     has("zero") && "Removed: the penalty leaves no effect.",

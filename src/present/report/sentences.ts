@@ -6,17 +6,11 @@ import type { Design, Variable } from "../../design/design.js";
 import { columnsIn } from "../../design/expression.js";
 import type { Summary } from "../../results/summary.js";
 import { confidenceLevel } from "../tables/estimates.js";
+import { isPenalised } from "../tables/facts.js";
+import { wordsOf } from "../tables/families/registry.js";
 import { shortList, termName } from "../tables/names.js";
-import { isPenalised } from "../tables/overview.js";
-import {
-  type Comparison,
-  type Effect,
-  hasOddsRatios,
-  type Ingredient,
-  isCondition,
-  isScaleTerm,
-  type Numbers,
-} from "./effects.js";
+import { ratioWords } from "../tables/ratios.js";
+import { type Comparison, type Effect, type Ingredient, isCondition, isScaleTerm, type Numbers } from "./effects.js";
 import { journalP, writeNumbers } from "./intervals.js";
 import type { Names } from "./names.js";
 
@@ -49,10 +43,7 @@ export function preamble(summary: Summary): string {
   return present([
     (summary.terms?.length ?? summary.slopes.total) > 1 && "Each comparison holds the other predictors fixed.",
     "These are associations, which need not be causes.",
-    summary.model === "ordinal" &&
-      !summary.scaleTerms &&
-      "“A higher level” means above any one cut between neighbouring levels.",
-    summary.scaleTerms && `The levels of ${summary.outcome} are taken as bands of a latent score, low to high.`,
+    wordsOf(summary).preamble?.(summary),
     isPenalised(summary) && "The penalty shrinks the effects, so they have no limits or tests.",
     summary.classWeights && "They are those under the class weights.",
     summary.aliased && "An aliased term's effect is included in those of the terms that it repeats.",
@@ -78,13 +69,14 @@ export function sentencesOf(comparison: Comparison, context: Context): string[] 
 }
 
 function readingOf({ target, isSpread }: Comparison, summary: Summary, cut?: Effect["cut"]): Reading {
-  const { model, link, outcome, scaleTerms } = summary;
+  const { link, outcome, scaleTerms } = summary;
   const event = cut ? `${outcome} above ${cut.name}` : target;
-  if (model === "linear") return { subject: `the mean of ${target}`, isRatio: false };
+  const ratio = ratioWords(summary);
   if (isSpread) return { subject: "the spread of the latent score", isRatio: true };
   // A shift of a score whose spread changes too may raise one cut's chance and lower another's.
   if (scaleTerms) return { subject: `the latent score${cut ? ` for ${event}` : ""}`, isRatio: false };
-  if (hasOddsRatios(summary)) return { subject: `the odds of ${event}`, isRatio: true };
+  if (ratio) return { subject: `the ${ratio.quantity} of ${event}`, isRatio: true };
+  if (!link) return { subject: `the mean of ${target}`, isRatio: false };
   return { subject: `the ${link} score for ${event}`, isRatio: false, event };
 }
 

@@ -5,6 +5,7 @@ import type { Estimate, Summary, Test } from "../../results/summary.js";
 import { confidenceLevel } from "./estimates.js";
 import { splitName, termName } from "./names.js";
 import { count, pValue, significant } from "./numbers.js";
+import { ratiosOf, ratioWords } from "./ratios.js";
 import { type Note, type Section, tableOf } from "./section.js";
 
 /** Named tests, all by chi-square or all by F. */
@@ -37,31 +38,34 @@ export function estimateTable(
   title: string,
   estimates: Estimate[] = [],
   notes?: Note[],
-  shows: "tests" | "effects" | "odds" = "tests",
+  shows: "tests" | "effects" | "ratios" = "tests",
 ): Section[] {
   const limits = ["Lower", "Upper"].map((side) => `${side} ${confidenceLevel(summary)}`);
+  const ratioName = ratioWords(summary)?.name ?? "";
   const header =
-    shows === "odds"
-      ? ["Odds ratio", ...limits]
+    shows === "ratios"
+      ? [ratioName, ...limits]
       : [
           "Estimate",
           "Std. error",
-          summary.model === "linear" ? "t" : "z",
+          summary.dfResidual === undefined ? "z" : "t",
           "p",
           ...limits,
           "Standardised",
-          "Odds ratio",
+          ratioName,
         ];
   const rows = estimates.map((row) => [
     row.outcome === undefined ? "" : splitName(summary, row.outcome),
     termName(summary, row.term),
-    ...(shows === "odds"
-      ? [row.oddsRatio, row.oddsRatioLower, row.oddsRatioUpper].map(significant)
+    ...(shows === "ratios"
+      ? ratiosOf(summary, row).map(significant)
       : [
           ...[row.estimate, row.se, row.statistic].map(significant),
           pValue(row.p),
           ...[row.lower, row.upper].map(significant),
-          ...(shows === "effects" && row.term !== INTERCEPT ? [row.standardized, row.oddsRatio].map(significant) : []),
+          ...(shows === "effects" && row.term !== INTERCEPT
+            ? [row.standardized, ratiosOf(summary, row)[0]].map(significant)
+            : []),
         ]),
   ]);
   return tableOf(title, ["Outcome", "Term", ...header], rows, notes, 2);

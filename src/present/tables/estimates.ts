@@ -2,9 +2,9 @@
 
 import { INTERCEPT } from "../../families/levels.js";
 import type { Estimate, Summary } from "../../results/summary.js";
-import { eventName, outcomeName, shortList, termName } from "./names.js";
-import { setting, significant } from "./numbers.js";
-import { isPenalised } from "./overview.js";
+import { isPenalised } from "./facts.js";
+import { shortList, termName } from "./names.js";
+import { setting } from "./numbers.js";
 import { type Note, SEE_SUMMARY } from "./section.js";
 
 const MOST_SLOPES = 100;
@@ -46,37 +46,6 @@ export function confidenceLevel({ confidence = 0.95 }: Summary): string {
   return `${setting(100 * confidence)}%`;
 }
 
-/** Says which way the slopes point, with the clearest odds ratio as an example. */
-export function direction(summary: Summary, shown: readonly Estimate[]): Note {
-  const { model, outcome, factors = [] } = summary;
-  if (model === "linear" || shown.every(({ term }) => term === INTERCEPT)) return false;
-  if (model === "multinomial" && summary.base === undefined) {
-    return "A slope that is higher for one outcome than for another moves the odds toward the first.";
-  }
-  const target = (row?: Estimate): string => {
-    if (model === "ordinal") return `a higher level of ${outcome}`;
-    if (model === "binary") return eventName(summary);
-    const level = row ? outcomeName(summary, row.outcome) : "the row's outcome";
-    return `${level} rather than ${outcomeName(summary, summary.base)}`;
-  };
-  const rule = `A positive slope makes ${target()} more likely.`;
-  // Within an interaction, a main effect holds at one value of the other variables only.
-  const hasInteraction = shown.some((row) => row.term.includes(":"));
-  const [example] = shown
-    .filter(({ term, oddsRatio }) => term !== INTERCEPT && significant(oddsRatio) && !summary.separated?.includes(term))
-    .filter((row) => model !== "ordinal" || row.outcome === undefined)
-    .sort((a, b) => Math.abs(b.statistic ?? 0) - Math.abs(a.statistic ?? 0));
-  if (!example) return rule;
-  const odds = `exp(${significant(example.estimate)}) = ${significant(example.oddsRatio)} times the odds of ${target(example)}`;
-  const name = termName(summary, example.term);
-  const factor = factors.find(({ name }) => example.term.startsWith(`${name}[`));
-  if (hasInteraction || (factor && factor.reference === undefined)) {
-    return `${rule} An odds ratio above 1 means higher odds of ${target()}.`;
-  }
-  if (!factor) return `${rule} One more unit of ${name} gives ${odds}.`;
-  return `${rule} ${name} has ${odds}, compared with ${termName(summary, `${factor.name}[${factor.reference}]`)}.`;
-}
-
 /** Says where the errors come from, what was not computed, and how to get it. */
 export function inferenceNotes(summary: Summary): Note[] {
   const { inference, weights, covariance, cluster } = summary;
@@ -90,7 +59,7 @@ export function inferenceNotes(summary: Summary): Note[] {
   }
   return [
     weights?.kind === "sampling"
-      ? "The weights are not frequencies, so they are sampling weights: errors are sandwich errors, and likelihood tests are left out."
+      ? "With sampling weights, standard errors are sandwich errors, and there is no likelihood to test by."
       : covariance === "sandwich" && "Standard errors are sandwich errors.",
     covariance?.startsWith("hc") &&
       `Standard errors are robust (${covariance.toUpperCase()})${cluster ? `, for ${cluster.count} clusters${cluster.name ? ` of ${cluster.name}` : ""}` : ""}.${summary.tests ? " Of the tests of the model and its terms, only Wald tests allow for that." : ""}`,
@@ -99,7 +68,7 @@ export function inferenceNotes(summary: Summary): Note[] {
     summary.firth && summary.termTests && "Likelihood-ratio tests and any profile limits include Firth's penalty.",
     summary.information === "expected" &&
       !summary.firth &&
-      summary.model !== "linear" &&
+      summary.sigma === undefined &&
       "Standard errors come from the expected information.",
     inference === "coefficients" && `Tests of the model and its terms are left out. To get them, set ${remedy}.`,
   ];

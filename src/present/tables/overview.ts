@@ -1,22 +1,17 @@
 // What was fitted, and to what. Both styles begin with it, since no coefficient can be read without it.
 
 import { present } from "../../core/present.js";
-import { INTERCEPT } from "../../families/levels.js";
 import type { Summary } from "../../results/summary.js";
-import { eventName, levelName, nonEventName, outcomeNames, shortList, termName } from "./names.js";
-import { count, counted, precise, setting, significant } from "./numbers.js";
+import { isPenalised } from "./facts.js";
+import { wordsOf } from "./families/registry.js";
+import { levelName, outcomeNames, shortList } from "./names.js";
+import { count, counted, precise, setting } from "./numbers.js";
 import { listValues, type Note, type Section } from "./section.js";
-
-const LONGEST_EQUATION = 60;
-
-/** Whether the fit has a penalty above 0. */
-export function isPenalised({ penalty }: Summary): boolean {
-  return penalty !== undefined && penalty.l1 + penalty.l2 > 0;
-}
 
 /** The model's equation, the levels that fix its signs, the rows it used and how the fit ended. */
 export function overview(summary: Summary): Section[] {
-  const { model, cases, weights, factors = [] } = summary;
+  const { cases, weights, factors = [] } = summary;
+  const words = wordsOf(summary);
   const levels = outcomeNames(summary);
   const references = factors.flatMap(({ name, reference }) =>
     reference === undefined ? [] : `${name} = ${levelName(summary, name, reference)}`,
@@ -30,16 +25,15 @@ export function overview(summary: Summary): Section[] {
   ]);
   const facts = [
     ["Formula", summary.formula],
-    ["Equation", equation(summary)],
-    ["Event", model === "binary" && `${eventName(summary)}, against ${nonEventName(summary)}`],
-    ["Order", model === "ordinal" && shortList(levels, " < ")],
-    ["Base outcome", summary.base !== undefined && eventName(summary, summary.base)],
+    ["Equation", words.equation(summary)],
+    ...(words.conventions?.(summary) ?? []),
     ["Reference", shortList(references)],
     ["Units", shortList(units)],
     ["Rows", rows.join(", ")],
     [
       "Weights",
-      weights && present([weights.name, `${weights.kind} weights`, `total ${count(weights.total)}`]).join(", "),
+      weights &&
+        present([weights.name, weights.kind && `${weights.kind} weights`, `total ${count(weights.total)}`]).join(", "),
     ],
     ["Class weights", classWeights && shortList(classWeights)],
     ["Correction", summary.firth && "Firth's bias reduction"],
@@ -50,41 +44,7 @@ export function overview(summary: Summary): Section[] {
     ],
     ["Status", status(summary)],
   ];
-  return listValues(title(summary), facts, [], 2);
-}
-
-function title({ model, link = "logit" }: Summary): string {
-  if (model === "linear") return "Linear regression";
-  const kind = model[0].toUpperCase() + model.slice(1);
-  return link === "logit" ? `${kind} logistic regression` : `${kind} regression, ${link} link`;
-}
-
-function equation(summary: Summary): string {
-  const { model, outcome, link = "logit", coefficients } = summary;
-  const hasIntercept = coefficients.some((row) => row.term === INTERCEPT);
-  const offset = summary.hasOffset ? " + offset" : "";
-  if (model === "ordinal") {
-    const score = coefficients.some((row) => row.outcome) ? "b_j·x" : "b·x";
-    const right = `threshold_j - ${offset ? `(${score}${offset})` : score}`;
-    return `${link} P(${outcome} <= j) = ${summary.scale ? `(${right}) / exp(scale·z)` : right}`;
-  }
-  if (model === "multinomial") {
-    const score = `${hasIntercept ? "intercept_k + " : ""}b_k·x`;
-    if (summary.base === undefined) return `P(${outcome} = k) is proportional to exp(${score})`;
-    return `log(P(${outcome} = k) / P(${eventName(summary, summary.base)})) = ${score}`;
-  }
-  const left = model === "linear" ? `mean ${outcome}` : `${link} P(${eventName(summary)})`;
-  return `${left} = ${writtenOut(summary) || `${hasIntercept ? "intercept + " : ""}b·x`}${offset}`;
-}
-
-/** The linear predictor in numbers, if it fits on a line. */
-function writtenOut(summary: Summary): Note {
-  if (summary.slopes.total > 9 || summary.status === "separated") return false;
-  const parts = summary.coefficients.map(({ term, estimate }) =>
-    term === INTERCEPT ? significant(estimate) : `${significant(estimate)} ${termName(summary, term)}`,
-  );
-  const text = parts.join(" + ").replaceAll(" + -", " - ");
-  return text.length <= LONGEST_EQUATION && text;
+  return listValues(words.title(summary), facts, [], 2);
 }
 
 function penalty(summary: Summary): Note {
@@ -93,7 +53,7 @@ function penalty(summary: Summary): Note {
   return present([
     l1 && `l1 = ${setting(l1)}`,
     l2 && `l2 = ${setting(l2)}`,
-    standardize && "on standardised columns",
+    standardize && `on standardised ${standardize === "numeric" ? "numeric " : ""}columns`,
     summary.crossValidation && "chosen by cross-validation",
   ]).join(", ");
 }

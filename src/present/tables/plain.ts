@@ -2,13 +2,14 @@ import { INTERCEPT } from "../../families/levels.js";
 import type { Summary } from "../../results/summary.js";
 import { estimateTable, testTable } from "./common.js";
 import { levelCounts } from "./counts.js";
-import { direction, SCALE_NOTE, shownCoefficients } from "./estimates.js";
+import { SCALE_NOTE, shownCoefficients } from "./estimates.js";
 import { splitName } from "./names.js";
-import { listValues, type Section, tableOf } from "./section.js";
+import { ratiosOf, ratioWords } from "./ratios.js";
+import { listValues, type Note, type Section, tableOf } from "./section.js";
 import { type StatisticTables, tablesAt } from "./statistic.js";
 
 /** The tables of the plain style. */
-export function plainTables(summary: Summary, statistics: readonly StatisticTables[]): Section[] {
+export function plainTables(summary: Summary, statistics: readonly StatisticTables[], reading: Note): Section[] {
   const thresholds = summary.thresholds?.map((row) => ({ ...row, term: splitName(summary, row.term) }));
   return [
     ...tableOf(
@@ -19,7 +20,7 @@ export function plainTables(summary: Summary, statistics: readonly StatisticTabl
       2,
     ),
     ...estimateTable(summary, "Thresholds", thresholds),
-    ...coefficientTables(summary),
+    ...coefficientTables(summary, reading),
     ...estimateTable(summary, "Scale", summary.scale, [SCALE_NOTE]),
     ...tablesAt("terms", summary, statistics),
     ...modelTests(summary, statistics),
@@ -31,15 +32,18 @@ export function plainTables(summary: Summary, statistics: readonly StatisticTabl
   ];
 }
 
-function coefficientTables(summary: Summary): Section[] {
+function coefficientTables(summary: Summary, reading: Note): Section[] {
   const { shown, notes } = shownCoefficients(summary);
   const slopes = shown.filter((row) => row.term !== INTERCEPT);
-  const reading = direction(summary, shown);
-  // Odds ratios with limits would make one table too wide for a terminal.
-  return slopes.some((row) => (row.oddsRatioLower ?? row.oddsRatioUpper) !== undefined)
+  // Ratios with limits would make one table too wide for a terminal.
+  return slopes.some((row) =>
+    ratiosOf(summary, row)
+      .slice(1)
+      .some((limit) => limit !== undefined),
+  )
     ? [
         ...estimateTable(summary, "Coefficients", shown, notes),
-        ...estimateTable(summary, "Odds ratios", slopes, [reading], "odds"),
+        ...estimateTable(summary, `${ratioWords(summary)?.name}s`, slopes, [reading], "ratios"),
       ]
     : estimateTable(summary, "Coefficients", shown, [...notes, reading], "effects");
 }

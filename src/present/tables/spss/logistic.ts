@@ -3,12 +3,21 @@ import type { Summary } from "../../../results/summary.js";
 import { confusionTable, levelCounts } from "../counts.js";
 import { nonEventName, outcomeName, outcomeNames } from "../names.js";
 import { count, percent, threeDecimals } from "../numbers.js";
-import { type Entry, type Section, tableOf } from "../section.js";
+import { type Entry, type Note, type Section, tableOf } from "../section.js";
 import { chiSquareTable } from "./common.js";
-import { parameterTables } from "./parameters.js";
+import { type ParameterLayout, parameterTable } from "./parameters.js";
+
+const LAYOUT: ParameterLayout = {
+  title: "Variables in the Equation",
+  headings: ["", "B", "S.E."],
+  intercept: { name: "Constant", isLast: true },
+  statistic: "Wald",
+  hasRatios: true,
+  hasJointTests: true,
+};
 
 /** The tables of SPSS's binary logistic regression, with every term entered in one step. */
-export function logisticTables(summary: Summary): Section[] {
+export function logisticTables(summary: Summary, reading: Note): Section[] {
   const { tests = {}, logLik, pseudoR2, cases } = summary;
   const total = cases.used + cases.dropped;
   const casesRow = (name: string, rows: number): Entry[] => [name, count(rows), percent(rows / total)];
@@ -64,6 +73,6 @@ export function logisticTables(summary: Summary): Section[] {
       ["Observed \\ Predicted", "Percentage Correct", "Overall"],
       ["The cut value is .500."],
     ),
-    ...parameterTables(summary, "Variables in the Equation"),
+    ...parameterTable(summary, LAYOUT, reading),
   ];
 }

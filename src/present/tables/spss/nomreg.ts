@@ -1,12 +1,12 @@
 import type { Summary } from "../../../results/summary.js";
 import { confusionTable } from "../counts.js";
 import { outcomeName, outcomeNames } from "../names.js";
-import type { Section } from "../section.js";
+import type { Note, Section } from "../section.js";
 import { chiSquareTable, openingTables, withConstant } from "./common.js";
-import { parameterTables, spssName } from "./parameters.js";
+import { parameterTable, spssName } from "./parameters.js";
 
 /** The tables of SPSS's multinomial logistic regression. */
-export function nomregTables(summary: Summary): Section[] {
+export function nomregTables(summary: Summary, reading: Note): Section[] {
   const { base, termTests = [] } = summary;
   return [
     ...openingTables(summary),
@@ -17,10 +17,17 @@ export function nomregTables(summary: Summary): Section[] {
       [],
       "-2 Log Likelihood of Reduced Model",
     ),
-    ...parameterTables(
+    ...parameterTable(
       summary,
-      "Parameter Estimates",
+      {
+        title: "Parameter Estimates",
+        headings: [summary.outcome, "B", "Std. Error"],
+        intercept: { name: "Intercept" },
+        statistic: "Wald",
+        hasRatios: true,
+      },
       base !== undefined && `The reference category is: ${outcomeName(summary, base)}.`,
+      reading,
     ),
     ...confusionTable("Classification", outcomeNames(summary), summary.classification, [
       "Observed \\ Predicted",

@@ -2,9 +2,10 @@
 
 import { INTERCEPT } from "../../../families/levels.js";
 import type { Estimate, Summary } from "../../../results/summary.js";
-import { confidenceLevel, direction, SCALE_NOTE, shownCoefficients } from "../estimates.js";
+import { confidenceLevel, SCALE_NOTE, shownCoefficients } from "../estimates.js";
 import { eventName, splitName, termName } from "../names.js";
 import { count, significance, threeDecimals } from "../numbers.js";
+import { ratiosOf } from "../ratios.js";
 import { type Entry, type Note, type Section, tableOf } from "../section.js";
 
 /** An estimate; a joint test, which has only a chi-square; or a reference level, which has a `df` of 0. */
@@ -18,108 +19,101 @@ interface ParameterRow extends Partial<Estimate> {
 
 const REDUNDANT = "(a) This parameter is set to zero because it is redundant: it is the reference level.";
 
-/** The estimates. For an ordinal model a second table has the odds ratios, which SPSS leaves to the reader. */
-export function parameterTables(summary: Summary, title: string, note?: Note): Section[] {
-  const { model, levels = [], thresholds = [], scale } = summary;
-  const isOrdinal = model === "ordinal";
+/** How a procedure lays out its estimates. */
+export interface ParameterLayout {
+  title: string;
+  /** The headings over the runs of rows, the estimates and their standard errors. */
+  headings: [group: string, estimate: string, standardError: string];
+  /** The intercept's name, and whether it follows the other coefficients, with its exponential. */
+  intercept?: { name: string; isLast?: boolean };
+  /** The heading of the coefficients of one outcome or threshold, whose name may be empty. Default: that name. */
+  group?(name: string): string;
+  /** `t` is printed as it is, and `Wald` squared, with its degrees of freedom. */
+  statistic: "t" | "Wald";
+  /** Whether Exp(B) is printed, and the confidence interval is its own. */
+  hasRatios: boolean;
+  /** Whether a term of several columns begins with its joint test. */
+  hasJointTests?: boolean;
+}
+
+/** The estimates, between the `first` and the `last` note. */
+export function parameterTable(summary: Summary, layout: ParameterLayout, first?: Note, last?: Note): Section[] {
+  const { levels = [], thresholds = [], scale } = summary;
   const { shown, notes } = shownCoefficients(summary);
-  const coefficients = coefficientRows(summary, shown);
   const rows = [
     ...grouped(
       "Threshold",
       thresholds.map((row, j) => ({ ...row, term: `[${eventName(summary, levels[j])}]` })),
     ),
-    ...coefficients,
-    ...grouped("Scale", slopeRows({ ...summary, terms: summary.scaleTerms }, scale ?? [])),
+    ...coefficientRows(summary, layout, shown),
+    ...grouped("Scale", termRows({ ...summary, terms: summary.scaleTerms }, layout, scale ?? [])),
   ];
-  const odds = coefficients
-    .filter((row) => isOrdinal && (row.oddsRatio ?? row.oddsRatioLower ?? row.oddsRatioUpper) !== undefined)
-    .map((row) => [
-      row.outcome ? splitName(summary, row.outcome) : "",
-      row.term,
-      ...[row.oddsRatio, row.oddsRatioLower, row.oddsRatioUpper].map(threeDecimals),
-    ]);
-  const reading = direction(summary, shown);
-  const oddsHeader = ["Exp(B)", `${confidenceLevel(summary)} Lower Bound`, "Upper Bound"];
-  return [
-    ...tableOf(
-      title,
-      [
-        model === "multinomial" ? summary.outcome : "",
-        "",
-        isOrdinal ? "Estimate" : "B",
-        model === "binary" ? "S.E." : "Std. Error",
-        "Beta",
-        model === "linear" ? "t" : "Wald",
-        "df",
-        "Sig.",
-        ...oddsHeader,
-      ],
-      rows.map((row) => cellsOf(summary, row)),
-      [note, rows.some(({ df }) => df === 0) && REDUNDANT, ...notes, !odds.length && reading, scale && SCALE_NOTE],
-      2,
-    ),
-    ...tableOf("Odds Ratios", ["", "", ...oddsHeader], odds, [reading], 2),
-  ];
+  const [group, estimate, standardError] = layout.headings;
+  return tableOf(
+    layout.title,
+    [group, "", estimate, standardError, "Beta", layout.statistic, "df", "Sig.", ...ratioHeadings(summary)],
+    rows.map((row) => cellsOf(summary, layout, row)),
+    [first, rows.some(({ df }) => df === 0) && REDUNDANT, ...notes, last, scale && SCALE_NOTE],
+    2,
+  );
+}
+
+/** The headings of Exp(B) and of a confidence interval. */
+export function ratioHeadings(summary: Summary): string[] {
+  return ["Exp(B)", `${confidenceLevel(summary)} Lower Bound`, "Upper Bound"];
 }
 
 /** A column that a procedure does not have is left blank, and so drops out. */
-function cellsOf({ model }: Summary, row: ParameterRow): Entry[] {
+function cellsOf(summary: Summary, layout: ParameterLayout, row: ParameterRow): Entry[] {
   const { group = "", term, estimate, statistic = NaN, df = 1, isIntercept } = row;
-  const isLinear = model === "linear";
-  const dfCell = isLinear ? "" : count(df);
+  const isT = layout.statistic === "t";
+  const dfCell = isT ? "" : count(df);
   if (!df) return [group, term, "0(a)", "", "", "", dfCell];
   if (estimate === undefined) return [group, term, "", "", "", threeDecimals(statistic), dfCell, significance(row.p)];
-  // The limits are the odds ratio's where that is printed. Only LOGISTIC REGRESSION prints an intercept's exponential.
-  const last =
-    isLinear || model === "ordinal"
-      ? ["", threeDecimals(row.lower), threeDecimals(row.upper)]
-      : [row.oddsRatio, row.oddsRatioLower, row.oddsRatioUpper]
-          .map(threeDecimals)
-          .slice(0, isIntercept ? +(model === "binary") : 3);
+  const ratios = ratiosOf(summary, row).map(threeDecimals);
+  const interceptRatio = layout.intercept?.isLast ? ratios.slice(0, 1) : [];
+  const interval = ["", threeDecimals(row.lower), threeDecimals(row.upper)];
   return [
     group,
     term,
     threeDecimals(estimate),
     threeDecimals(row.se),
     isIntercept ? "" : threeDecimals(row.standardized),
-    threeDecimals(isLinear ? statistic : statistic * statistic),
+    threeDecimals(isT ? statistic : statistic * statistic),
     dfCell,
     significance(row.p),
-    ...last,
+    ...(layout.hasRatios && summary.ratio ? (isIntercept ? interceptRatio : ratios) : interval),
   ];
 }
 
-/** The intercept and the slopes of each outcome or threshold, in the order and under the names of the procedure. */
-function coefficientRows(summary: Summary, shown: Estimate[]): ParameterRow[] {
-  const { model } = summary;
-  const term = model === "binary" ? "Constant" : model === "linear" ? "(Constant)" : "Intercept";
+/** The intercept and the coefficients of each outcome or threshold, in the order and under the names of the procedure. */
+function coefficientRows(summary: Summary, layout: ParameterLayout, shown: Estimate[]): ParameterRow[] {
+  const { name: term = INTERCEPT, isLast } = layout.intercept ?? {};
   return [...new Set(shown.map((row) => row.outcome))].flatMap((outcome) => {
-    const own = shown.filter((row) => row.outcome === outcome);
-    const intercept = own.filter((row) => row.term === INTERCEPT).map((row) => ({ ...row, term, isIntercept: true }));
-    const slopes = slopeRows(summary, own);
+    const estimates = shown.filter((row) => row.outcome === outcome);
+    const intercept = estimates
+      .filter((row) => row.term === INTERCEPT)
+      .map((row) => ({ ...row, term, isIntercept: true }));
+    const others = termRows(summary, layout, estimates);
     const name = outcome === undefined ? "" : splitName(summary, outcome);
-    return grouped(
-      model === "ordinal" ? `Location${name && ` at ${name}`}` : name,
-      model === "binary" ? [...slopes, ...intercept] : [...intercept, ...slopes],
-    );
+    return grouped(layout.group?.(name) ?? name, isLast ? [...others, ...intercept] : [...intercept, ...others]);
   });
 }
 
-/** One outcome's slopes, term by term, with each reference level in its place and any joint test first. */
-function slopeRows(summary: Summary, estimates: Estimate[]): ParameterRow[] {
-  const slopes = estimates.filter((row) => row.term !== INTERCEPT);
+/** One outcome's coefficients, term by term, with each reference level among them and any joint test first. */
+function termRows(summary: Summary, layout: ParameterLayout, estimates: Estimate[]): ParameterRow[] {
+  const coefficients = estimates.filter((row) => row.term !== INTERCEPT);
   const rows = summary.terms?.flatMap(({ name, columns = [], references = [] }) => {
-    const own: ParameterRow[] = columns.flatMap((column) => slopes.filter((row) => row.term === column));
-    if (!own.length) return [];
-    own.push(...references.map((term) => ({ term, df: 0 })));
+    const ofTerm: ParameterRow[] = columns.flatMap((column) => coefficients.filter((row) => row.term === column));
+    if (ofTerm.length === 0) return [];
+    ofTerm.push(...references.map((term) => ({ term, df: 0 })));
     const order =
       summary.factors?.find((factor) => factor.name === name)?.levels.map((level) => `${name}[${level}]`) ?? [];
-    own.sort((a, b) => order.indexOf(a.term) - order.indexOf(b.term));
-    const joint = summary.model === "binary" && summary.waldTests?.find(({ term, df }) => term === name && df > 1);
-    return joint ? [joint, ...own] : own;
+    ofTerm.sort((a, b) => order.indexOf(a.term) - order.indexOf(b.term));
+    const joint = layout.hasJointTests && summary.waldTests?.find(({ term, df }) => term === name && df > 1);
+    return joint ? [joint, ...ofTerm] : ofTerm;
   });
-  return (rows ?? slopes).map((row) => ({ ...row, term: spssName(summary, row.term) }));
+  return (rows ?? coefficients).map((row) => ({ ...row, term: spssName(summary, row.term) }));
 }
 
 /** A coefficient's name as SPSS writes it, such as `[sex=male] * age`. */
@@ -128,7 +122,7 @@ export function spssName(summary: Summary, term: string): string {
   // The levels are set aside, since a colon within one does not mark an interaction.
   return termName(summary, term, (column, level) => `\0${levels.push(`[${column}=${level}]`)}\0`)
     .replaceAll(":", " * ")
-    .replace(/\0(\d+)\0/g, (_, place) => levels[place - 1]);
+    .replace(/\0(\d+)\0/g, (_, number) => levels[number - 1]);
 }
 
 /** Puts a heading beside the first of some rows. */

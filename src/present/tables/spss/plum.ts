@@ -1,7 +1,11 @@
 import type { Summary } from "../../../results/summary.js";
-import type { Section } from "../section.js";
+import { shownCoefficients } from "../estimates.js";
+import { splitName } from "../names.js";
+import { threeDecimals } from "../numbers.js";
+import { ratiosOf } from "../ratios.js";
+import { type Note, type Section, tableOf } from "../section.js";
 import { chiSquareTable, openingTables, withConstant } from "./common.js";
-import { parameterTables } from "./parameters.js";
+import { type ParameterLayout, parameterTable, ratioHeadings, spssName } from "./parameters.js";
 
 const LINK_NAMES = {
   logit: "Logit",
@@ -11,14 +15,28 @@ const LINK_NAMES = {
   cauchit: "Cauchit",
 };
 
+const LAYOUT: ParameterLayout = {
+  title: "Parameter Estimates",
+  headings: ["", "Estimate", "Std. Error"],
+  group: (threshold) => (threshold ? `Location at ${threshold}` : "Location"),
+  statistic: "Wald",
+  hasRatios: false,
+};
+
 /** The tables of SPSS's ordinal regression, and then the odds ratios, which it leaves to the reader. */
-export function plumTables(summary: Summary): Section[] {
+export function plumTables(summary: Summary, reading: Note): Section[] {
   const link = `Link function: ${LINK_NAMES[summary.link ?? "logit"]}.`;
   const general = summary.tests?.parallelLines;
-  const [estimates, ...odds] = parameterTables(summary, "Parameter Estimates", link);
+  const odds = shownCoefficients(summary)
+    .shown.filter((row) => ratiosOf(summary, row).some((ratio) => ratio !== undefined))
+    .map((row) => [
+      row.outcome ? splitName(summary, row.outcome) : "",
+      spssName(summary, row.term),
+      ...ratiosOf(summary, row).map(threeDecimals),
+    ]);
   return [
     ...openingTables(summary, link),
-    estimates,
+    ...parameterTable(summary, LAYOUT, link, odds.length === 0 && reading),
     ...chiSquareTable(
       "Test of Parallel Lines",
       "Model",
@@ -26,8 +44,8 @@ export function plumTables(summary: Summary): Section[] {
         ["Null Hypothesis", undefined, withConstant(summary, summary.logLik)],
         ["General", general, withConstant(summary, general?.logLik)],
       ],
-      ["The null hypothesis is that each slope is the same at every threshold."],
+      ["The null hypothesis is that each coefficient is the same at every threshold."],
     ),
-    ...odds,
+    ...tableOf("Odds Ratios", ["", "", ...ratioHeadings(summary)], odds, [reading], 2),
   ];
 }

@@ -1,11 +1,19 @@
 import type { Summary } from "../../../results/summary.js";
 import { shortList } from "../names.js";
 import { count, significance, threeDecimals } from "../numbers.js";
-import { type Entry, type Section, tableOf } from "../section.js";
-import { parameterTables, spssName } from "./parameters.js";
+import { type Entry, type Note, type Section, tableOf } from "../section.js";
+import { type ParameterLayout, parameterTable, spssName } from "./parameters.js";
+
+const LAYOUT: ParameterLayout = {
+  title: "Coefficients",
+  headings: ["", "B", "Std. Error"],
+  intercept: { name: "(Constant)" },
+  statistic: "t",
+  hasRatios: false,
+};
 
 /** The tables of SPSS's linear regression. */
-export function regressionTables(summary: Summary): Section[] {
+export function regressionTables(summary: Summary, reading: Note): Section[] {
   const { terms = [], rSquared } = summary;
   const dependent = `Dependent Variable: ${summary.outcome}`;
   const entered = shortList(terms.map((term) => spssName(summary, term.name)));
@@ -27,7 +35,7 @@ export function regressionTables(summary: Summary): Section[] {
       0,
     ),
     ...tableOf("ANOVA", ["", "Sum of Squares", "df", "Mean Square", "F", "Sig."], anovaRows(summary), [dependent]),
-    ...parameterTables(summary, "Coefficients", dependent),
+    ...parameterTable(summary, LAYOUT, dependent, reading),
   ];
 }
 

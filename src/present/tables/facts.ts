@@ -1,0 +1,14 @@
+// What the tables ask of a summary.
+
+import { INTERCEPT } from "../../families/levels.js";
+import type { Summary } from "../../results/summary.js";
+
+/** Whether the fit has a penalty above 0. */
+export function isPenalised({ penalty }: Pick<Summary, "penalty">): boolean {
+  return penalty !== undefined && penalty.l1 + penalty.l2 > 0;
+}
+
+/** Whether the model has an intercept or thresholds. */
+export function hasIntercept({ coefficients, thresholds }: Summary): boolean {
+  return thresholds !== undefined || coefficients[0]?.term === INTERCEPT;
+}
