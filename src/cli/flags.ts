@@ -1,10 +1,10 @@
 // Makes flags from the declarations of options.
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { InferInput } from "valibot";
+import * as v from "valibot";
 import { type Declaration, takenBy } from "../core/options.js";
 import { faultOf } from "../core/schema.js";
 import { flagOf, oppositeFlagOf } from "../shell/flags.js";
-import { formOf, parseValue, placeholder } from "./flag-values.js";
+import { parseValue, placeholder } from "./flag-values.js";
 import { pathSchema } from "./options.js";
 
 /** The values of a command's flags, by option name. */
@@ -15,7 +15,7 @@ const LONGEST_TERM = 22;
 type Declarations = Record<string, Declaration>;
 
 /** The values that a set of declarations allows. */
-type OptionsOf<T extends Declarations> = { [Name in keyof T]?: InferInput<T[Name]["schema"]> | undefined };
+type OptionsOf<T extends Declarations> = { [Name in keyof T]?: v.InferInput<T[Name]["schema"]> | undefined };
 
 /** Gives a command one flag for each option that text can express, under a heading of its help. */
 export function addFlags(command: Command, heading: string, declarations: Declarations): void {
@@ -24,11 +24,8 @@ export function addFlags(command: Command, heading: string, declarations: Declar
     const { schema, help = "" } = declaration;
     const flag = flagOf(name);
     const form = placeholder(schema);
-    if (formOf(schema).kind === "boolean") {
-      command.option(flag, help);
-      const opposite = new Option(oppositeFlagOf(name), `The opposite of ${flag}.`);
-      command.addOption(opposite.hideHelp(!/\bwhether\b/i.test(help)));
-    } else if (form) {
+    if (v.is(schema, true) && !v.is(schema, "any text")) addSwitches(command, name, declaration);
+    else if (form) {
       // A long term would squeeze the help of every flag.
       const isLong = flag.length + form.length > LONGEST_TERM;
       const short = schema === pathSchema ? "file" : isLong ? "value" : form;
@@ -36,7 +33,22 @@ export function addFlags(command: Command, heading: string, declarations: Declar
       command.option(`${flag} <${short}>`, description, (text, earlier) =>
         merge(earlier, checkedValue(declaration, text)),
       );
+      if (v.is(schema, false) && !v.is(schema, true)) command.option(oppositeFlagOf(name), `Use no ${flag}.`);
     }
+  }
+}
+
+/** A yes-or-no option has a flag for each answer, and one for each further choice: an optional value would swallow a file's name. */
+function addSwitches(command: Command, name: string, { schema, help = "" }: Declaration): void {
+  const flag = flagOf(name);
+  command.option(flag, help);
+  const choices = placeholder(schema).split("|").filter(Boolean);
+  const opposite = new Option(oppositeFlagOf(name), `The opposite of ${flag}.`);
+  command.addOption(opposite.hideHelp(choices.length === 0 && !/\bwhether\b/i.test(help)));
+  for (const choice of choices) {
+    command.addOption(
+      new Option(`${flag}-${choice}`, `The choice "${choice}" of ${flag}.`).implies({ [name]: choice }),
+    );
   }
 }
 

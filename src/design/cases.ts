@@ -6,6 +6,7 @@ import { isObject } from "../core/schema.js";
 import { nearest } from "../core/spelling.js";
 import type { TableInput } from "../core/table.js";
 import { dot, indicesWhere, pick } from "../core/vectors.js";
+import { impliedWeightKind, type WeightKind } from "../core/weight-kind.js";
 import { column, type Phrase, phrase, quote, rowAt, useOption } from "../core/wording.js";
 import type { CaseCounts } from "../results/summary.js";
 import { type Columns, checkUnambiguous, isTable, labelOf, numbersOf, openTable, refuseCell } from "./columns.js";
@@ -23,6 +24,10 @@ export interface Cases {
   /** The columns in use. */
   names: string[];
   weights: Float64Array | undefined;
+  /** As stated, or as the whole column implies. Left out without weights. */
+  weightKind: WeightKind | "unstated" | undefined;
+  /** The table's rows that are usable. Left out if all are. */
+  rowIndices: Int32Array | undefined;
   counts: CaseCounts;
   /** What a used column holds in all rows; or, if that is mixed, in the usable ones. */
   typeOf(name: string): ColumnType;
@@ -146,6 +151,8 @@ export function selectCases(data: TableInput, outcome: Named, predictors: Named[
   return {
     table,
     weights: weights && kept ? pick(weights, kept) : weights,
+    weightKind: weights && (options.weightKind ?? impliedWeightKind(weights)),
+    rowIndices: kept,
     names,
     counts,
     emptiest,

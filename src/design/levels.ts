@@ -54,12 +54,12 @@ export function sortCoded({ levels, codes }: Coded, order: readonly string[] = [
   return { levels: sorted, codes: codes.map((code) => indices[code]) };
 }
 
-/** The weight at each level, of the given rows or of all. */
+/** The weight at each level, of the given rows or of all. `weights[k]` is that of `rows[k]`. */
 export function countLevels({ levels, codes }: Coded, weights?: Float64Array, rows?: Int32Array): number[] {
   const counts = new Float64Array(levels.length);
   for (let i = 0; i < (rows ?? codes).length; i++) {
     const row = rows ? rows[i] : i;
-    counts[codes[row]] += weights ? weights[row] : 1;
+    counts[codes[row]] += weights ? weights[i] : 1;
   }
   return [...counts];
 }

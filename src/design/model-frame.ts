@@ -3,6 +3,7 @@
 import type { Label } from "../core/data.js";
 import { refuse, refuseData, refuseOption } from "../core/error.js";
 import type { TableInput } from "../core/table.js";
+import { pick } from "../core/vectors.js";
 import type { Warning } from "../core/warning.js";
 import { column, dropColumn, option, phrase, quoteList } from "../core/wording.js";
 import type { CaseCounts } from "../results/summary.js";
@@ -34,6 +35,12 @@ export interface ModelFrame {
   intercept: boolean;
   /** All above 0: rows of weight 0 are left out. */
   weights?: Float64Array | undefined;
+  /** The column of the weights. */
+  weightsName?: string | undefined;
+  /** As stated, or as the whole column implies. Left out without weights. */
+  weightKind?: Cases["weightKind"];
+  /** The table's rows that are usable. Left out if all are. */
+  rowIndices?: Int32Array | undefined;
   offsets?: Float64Array | undefined;
   groups?: ArrayLike<unknown> | undefined;
   clusters?: ArrayLike<Label | null> | undefined;
@@ -41,8 +48,8 @@ export interface ModelFrame {
   cases: CaseCounts;
   units?: Record<string, string> | undefined;
   warnings: Warning[];
-  /** Learns levels, polynomial bases and vocabularies from the given rows, or from all. */
-  learn(rows?: Int32Array): Encoding;
+  /** Learns levels, polynomial bases and vocabularies from the given rows, or from all. `weights[k]` replaces the weight of `rows[k]`. */
+  learn(rows?: Int32Array, weights?: Float64Array): Encoding;
   /** The predictors' raw values, with a factor's as level numbers. Rows that agree in all share a covariate pattern. */
   patternValues(): ArrayLike<number>[];
 }
@@ -80,18 +87,20 @@ export function modelFrame(formula: string, data: TableInput, options: DesignOpt
     isFactorOutcome,
     intercept,
     weights: cases.weights,
+    weightsName: options.weights,
+    weightKind: cases.weightKind,
+    rowIndices: cases.rowIndices,
     offsets: sumOffsets(offsets, table),
     groups: options.group === undefined ? undefined : groupsOf(options.group, table),
     clusters: options.cluster === undefined ? undefined : labelsOf({ name: "", value: options.cluster }, cases),
     cases: cases.counts,
     units: unitsOf(columnsOf([outcome, ...specs, ...offsets]), table),
     warnings: mergedWarnings(variables.flatMap(({ warnings }) => warnings)),
-    learn: (rows) =>
-      encodingOf(
-        structure,
-        variables.map((variable) => variable.learn(rows)),
-        rows,
-      ),
+    learn(rows, weights = rows && cases.weights ? pick(cases.weights, rows) : cases.weights) {
+      const training = { rows, weights, frequencies: cases.weightKind === "frequency" ? weights : undefined };
+      const learnt = variables.map((variable) => variable.learn(training));
+      return encodingOf(structure, learnt, rows);
+    },
     patternValues() {
       const numeric = new Set(columnsOf([...offsets, ...specs.filter((_, k) => !variables[k].codes)]));
       return [...variables.flatMap(({ codes }) => (codes ? [codes()] : [])), ...[...numeric].map(table.numbers)];

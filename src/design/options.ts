@@ -1,8 +1,10 @@
 import type { Label } from "../core/data.js";
+import type { WeightKind } from "../core/weight-kind.js";
 
 /** The options that bear on how a table becomes a matrix. */
 export interface DesignOptions {
   weights?: string | undefined;
+  weightKind?: WeightKind | undefined;
   /** The column that cross-validation groups rows by. */
   group?: string | undefined;
   /** The column of clusters. */

@@ -22,7 +22,7 @@ import type { CaseCounts } from "../results/summary.js";
 import { type Arrays, checkKeys, cleanRows, scanPredictors } from "./arrays.js";
 import type { FitOptions } from "./options.js";
 import type { CheckedRows } from "./problem.js";
-import { arrayRows, designOptionsOf, tableRows } from "./rows.js";
+import { arrayRows, designOptionsOf, tableRows, weightKindOf } from "./rows.js";
 import type { UnsupportedJob } from "./stream-limits.js";
 
 /** The usable rows of a batch. They may borrow its arrays. */
@@ -32,6 +32,8 @@ export interface Batch {
   cases: CaseCounts;
   y: ArrayLike<Label>;
   weights: Float64Array | undefined;
+  /** As stated, or as all of its weights imply. */
+  weightKind: CheckedRows["weightKind"];
   offsets: Float64Array | undefined;
   /** The number of values in its usable rows. */
   stored: number;
@@ -97,6 +99,7 @@ export function arrayReader(options: FitOptions): BatchReader<Arrays> {
       const { read, values, indices } = matrix.reader();
       return {
         ...usable,
+        weightKind: weightKindOf(data, options),
         length,
         stored: matrix.stored,
         columns: [
@@ -176,6 +179,7 @@ export function tableReader(formula: string, options: FitOptions): BatchReader<T
         cases: cases.counts,
         y: labelsOf(outcome, cases) as ArrayLike<Label>,
         weights: cases.weights,
+        weightKind: cases.weightKind,
         offsets: sumOffsets(offsets, table),
         stored: table.rows * used.length,
         columns,

@@ -35,6 +35,8 @@ export interface FirstPassStatistics extends Count {
   cases: CaseCounts;
   leastWeight: number;
   areWeightsWhole: boolean;
+  /** As stated, or as the weights of all batches imply. */
+  weightKind: Batch["weightKind"];
   /** Each level's count by its key: for the outcome, and then for each variable of the formula. */
   levelCounts: Map<string | null, Count>[];
   /** The held rows in their order, which are all rows of a small source, and the weight that each stands for. */
@@ -67,6 +69,7 @@ class FirstPass {
   private weight = 0;
   private leastWeight = Infinity;
   private areWeightsWhole = true;
+  private weightKind: Batch["weightKind"];
   private storedValues = 0;
   /** The rows that the sample has room for. */
   private capacity = 0;
@@ -82,6 +85,9 @@ class FirstPass {
     this.cases.dropped += cases.dropped;
     if (cases.filled !== undefined) this.cases.filled = (this.cases.filled ?? 0) + cases.filled;
     this.blankColumns = blankColumns?.filter((name) => this.blankColumns?.includes(name) ?? true);
+    // A fraction in any batch decides, and failing that a weight above 1.
+    if (this.weightKind !== "sampling" && (!this.weightKind || batch.weightKind !== "frequency"))
+      this.weightKind = batch.weightKind;
     if (y.length === 0) return;
 
     const variables = [y, ...(batch.factorLabels?.() ?? [])];
@@ -109,7 +115,17 @@ class FirstPass {
       (row) => row.weight / (row.draw === REQUIRED_ROW ? 1 : this.chanceOf(row.stratum)),
     );
     const held = this.held.map(({ values }) => values);
-    return { rows, weight, cases, leastWeight, areWeightsWhole, levelCounts, held, heldWeights };
+    return {
+      rows,
+      weight,
+      cases,
+      leastWeight,
+      areWeightsWhole,
+      weightKind: this.weightKind,
+      levelCounts,
+      held,
+      heldWeights,
+    };
   }
 
   private addRow(batch: Batch, variables: (ArrayLike<Label | null> | undefined)[], i: number, weight: number): void {

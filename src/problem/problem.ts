@@ -54,7 +54,18 @@ export interface Problem {
 /** Checked rows in memory, from a table or from arrays. */
 export interface CheckedRows
   extends OutcomeColumn,
-    Pick<ModelFrame, "intercept" | "weights" | "offsets" | "groups" | "clusters" | "cases"> {
+    Pick<
+      ModelFrame,
+      | "intercept"
+      | "weights"
+      | "weightsName"
+      | "weightKind"
+      | "rowIndices"
+      | "offsets"
+      | "groups"
+      | "clusters"
+      | "cases"
+    > {
   matrix: Matrix;
   encoding?: Problem["encoding"];
   table?: Problem["table"];

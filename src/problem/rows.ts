@@ -4,6 +4,7 @@ import type { Cell } from "../core/data.js";
 import { refuseData } from "../core/error.js";
 import type { TableInput } from "../core/table.js";
 import { pick } from "../core/vectors.js";
+import { impliedWeightKind } from "../core/weight-kind.js";
 import { labelOf } from "../design/columns.js";
 import { modelFrame } from "../design/model-frame.js";
 import type { DesignOptions } from "../design/options.js";
@@ -24,6 +25,11 @@ export function tableRows(formula: string, data: TableInput, options: FitOptions
   return { ...frame, matrix: encoding.matrix, encoding, table: { frame, encoding } };
 }
 
+/** The kind of the weights of arrays: as stated, or as all of them imply. */
+export function weightKindOf({ weights }: Arrays, options: FitOptions): CheckedRows["weightKind"] {
+  return weights && (options.weightKind ?? impliedWeightKind(weights));
+}
+
 /** For arrays. With a `scan` of the predictors, their missing values are dealt with too. */
 export function arrayRows(data: Arrays, matrix: Matrix, options: FitOptions, scan?: PredictorScan): CheckedRows {
   const cluster = options.cluster as ArrayLike<Cell> | undefined;
@@ -38,6 +44,8 @@ export function arrayRows(data: Arrays, matrix: Matrix, options: FitOptions, sca
     refuseData(matrix.rows ? "Every row has a missing value or a weight of 0." : "x has no rows.");
   return {
     ...usable,
+    weightKind: weightKindOf(data, options),
+    rowIndices: kept,
     outcomeName: "y",
     isFactorOutcome: false,
     intercept: options.intercept ?? true,

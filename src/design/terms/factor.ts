@@ -12,7 +12,7 @@ import { indexByKey, indexOrAppend, keyOf } from "../level-index.js";
 import { type Coded, codeValues, countLevels, levelName, sortCoded } from "../levels.js";
 import { type DesignOptions, refersToLast } from "../options.js";
 import { factorWarnings, refuseIdentifiers } from "../suspicions.js";
-import type { Extension, LearntVariable, ReadPolicy, Term, VariableData, VariableSpec } from "./term.js";
+import type { Extension, LearntVariable, ReadPolicy, Term, TrainingRows, VariableData, VariableSpec } from "./term.js";
 
 type Factor = Variable & Required<Pick<Variable, "levels">>;
 
@@ -57,8 +57,8 @@ function open(spec: VariableSpec, cases: Cases, options: DesignOptions): Variabl
   const coded = sortCoded(unsorted, order);
   const chosen = chosenReference(name, coded, options);
 
-  const learn = (rows?: Int32Array): LearntVariable => {
-    const counts = countLevels(coded, cases.weights, rows);
+  const learn = ({ rows, weights }: TrainingRows): LearntVariable => {
+    const counts = countLevels(coded, weights, rows);
     const levels = coded.levels.filter((_, code) => counts[code] > 0);
     let seen = 0;
     const indices = counts.map((count) => (count > 0 ? seen++ : -1));

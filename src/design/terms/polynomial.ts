@@ -8,7 +8,7 @@ import { evaluateExpression } from "../expression.js";
 import { expressionOf } from "../formula/arithmetic.js";
 import { refuseFormula, type Syntax } from "../formula/parser.js";
 import { codeValues } from "../levels.js";
-import type { LearntVariable, Term, VariableSpec } from "./term.js";
+import type { LearntVariable, Term, TrainingRows, VariableSpec } from "./term.js";
 
 type Basis = NonNullable<Variable["basis"]>;
 type Polynomial = Variable & { basis: Basis };
@@ -30,7 +30,7 @@ export const polynomialTerm: Term = {
   open(spec: PolynomialSpec, cases) {
     const { name, value, degree, isRaw } = spec;
     const input = evaluateExpression(spec, cases.table);
-    const learn = (rows?: Int32Array): LearntVariable => {
+    const learn = ({ rows }: TrainingRows): LearntVariable => {
       const basis = isRaw ? rawBasis(degree) : orthogonalBasis(name, rows ? pick(input, rows) : input, degree);
       return { variable: { name, value, basis }, input };
     };

@@ -37,11 +37,21 @@ export interface LearntVariable {
   counts?: number[];
 }
 
+/** The rows that a variable is learnt from. */
+export interface TrainingRows {
+  /** Left out for all rows. */
+  rows: Int32Array | undefined;
+  /** The weight of each of those rows in turn. */
+  weights: Float64Array | undefined;
+  /** The same, if each counts identical rows. */
+  frequencies: Float64Array | undefined;
+}
+
 /** One variable on the usable rows of a table. */
 export interface VariableData {
   warnings: Warning[];
   /** Learns levels, a basis or a vocabulary from some of the rows, or from all. */
-  learn(rows?: Int32Array): LearntVariable;
+  learn(training: TrainingRows): LearntVariable;
   /** For a term that is not a function of numeric columns: a number for each row, equal where the values are. */
   codes?(): Int32Array;
 }

@@ -13,7 +13,7 @@ import { codeValues } from "../levels.js";
 import { tokensOfColumn } from "../text/tokens.js";
 import { LARGEST_VOCABULARY, vocabularyOf } from "../text/vocabulary.js";
 import { tokensOf, UNSPACED } from "../text/words.js";
-import type { Extension, LearntVariable, RowValues, Term } from "./term.js";
+import type { Extension, LearntVariable, RowValues, Term, TrainingRows } from "./term.js";
 
 type Text = Variable & Required<Pick<Variable, "words" | "counts" | "documents">>;
 
@@ -42,7 +42,7 @@ export const textTerm: Term = {
     const texts = labelsOf(spec, cases);
     // Every fold has a vocabulary of its own, but the texts are split only once.
     const tokens = tokensOfColumn(texts);
-    const learn = (rows?: Int32Array): LearntVariable => {
+    const learn = ({ rows }: TrainingRows): LearntVariable => {
       const { indicesIn, ...vocabulary } = vocabularyOf(tokens, rows);
       return { variable: { name: spec.name, value: spec.value, ...vocabulary }, input: indicesIn };
     };
