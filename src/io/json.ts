@@ -7,7 +7,7 @@ import { arrayGrid } from "./grid/grid.js";
 import { readGrid } from "./grid/read-grid.js";
 import { checkShape } from "./limits.js";
 import type { ReadOptions } from "./options.js";
-import { noRows } from "./refusals.js";
+import { refuseEmpty } from "./refusals.js";
 import { createTable, type FileTable } from "./table.js";
 
 type JsonObject = Record<string, unknown>;
@@ -84,7 +84,7 @@ function fromObject(object: JsonObject, options: ReadOptions): FileTable {
     const message = `The JSON file has lists of rows under both ${quote(wrapped[0][0])} and ${quote(wrapped[1][0])}. Keep one.`;
     throw new FastlogitError("invalid-file", message);
   }
-  if (entries.length === 0) throw noRows();
+  if (entries.length === 0) refuseEmpty();
   if (entries.every(([, value]) => Array.isArray(value))) return fromColumns(entries as [string, unknown[]][], options);
   if (!entries.every(([, value]) => isObject(value))) return fromRows([object], options);
   // Pandas' "index" form has rows by their number, and its default form has columns of cells by row.

@@ -1,13 +1,25 @@
 import type { SparseMatrix } from "../core/data.js";
-import { FastlogitError } from "../core/error.js";
-import { quote } from "../core/wording.js";
+import { refuse } from "../core/error.js";
+import { phrase, quote } from "../core/wording.js";
 import { readPlainNumber } from "./cells/numbers.js";
 import { GrowingArray } from "./growing-array.js";
 import { checkLimit } from "./limits.js";
-import { noRows } from "./refusals.js";
+import { refuseEmpty } from "./refusals.js";
 
-const [NEWLINE, CARRIAGE_RETURN, SPACE, HASH, COLON] = [10, 13, 32, 35, 58];
-const lenient = new TextDecoder();
+const NEWLINE = 10;
+const CARRIAGE_RETURN = 13;
+const SPACE = 32;
+const HASH = 35;
+const COLON = 58;
+/** How many bytes show whether a file is in this format. */
+const SAMPLE_LENGTH = 65_536;
+
+const LABEL_REMEDY = "start each line with one number, its label";
+const PAIR_REMEDY = "write index:value, with a whole index from 1 and a finite value";
+// Guessing the base for each file would shift the columns of a test file that happens to lack index 0.
+const ZERO_REMEDY = "add 1 to each index so that they count from 1, or save with zero_based=False in scikit-learn";
+
+const lenientDecoder = new TextDecoder();
 
 /** Whether a file begins like LIBSVM text: lines of `index:value` pairs, each perhaps after a label. */
 export function isLibsvm(bytes: Uint8Array): boolean {
@@ -27,8 +39,7 @@ export function isLibsvm(bytes: Uint8Array): boolean {
 
 /** The words of the first lines that have any. */
 function sampleLines(bytes: Uint8Array): string[][] {
-  const SAMPLE_LENGTH = 65_536;
-  const lines = lenient
+  const lines = lenientDecoder
     .decode(bytes.subarray(0, SAMPLE_LENGTH))
     .split(/[\r\n]+/, 1000)
     .map((line) => line.split("#", 1)[0].trim().split(/\s+/));
@@ -74,25 +85,28 @@ export function readLibsvm(bytes: Uint8Array): { x: SparseMatrix; y: Float64Arra
       if (byte === NEWLINE || (byte === CARRIAGE_RETURN && bytes[at] !== NEWLINE)) {
         if (keepsEmptyLines && !hasRow && !hasComment) startRow(Number.NaN);
         line++;
-        hasRow = hasComment = false;
+        hasRow = false;
+        hasComment = false;
       }
     } else {
       const start = at;
-      let middle = start;
-      for (; at < bytes.length && bytes[at] > SPACE && bytes[at] !== HASH; at++) if (bytes[at] === COLON) middle = at;
-      if (!hasRow && middle > start) startRow(Number.NaN);
+      let colon = start;
+      while (at < bytes.length && bytes[at] > SPACE && bytes[at] !== HASH) {
+        if (bytes[at] === COLON) colon = at;
+        at++;
+      }
+      if (!hasRow && colon > start) startRow(Number.NaN);
       if (!hasRow) {
         const label = readNumber(bytes, start, at);
-        if (Number.isNaN(label))
-          throw refuse(bytes.subarray(start, at), line, "Start each line with one number, its label.");
+        if (Number.isNaN(label)) refuseToken(bytes.subarray(start, at), line, LABEL_REMEDY);
         startRow(label);
         continue;
       }
-      const index = readNumber(bytes, start, middle);
-      const value = readNumber(bytes, middle + 1, at);
+      const index = readNumber(bytes, start, colon);
+      const value = readNumber(bytes, colon + 1, at);
       if (!Number.isInteger(index) || index < 1 || Number.isNaN(value)) {
-        if (lenient.decode(bytes.subarray(start, middle)) === "qid") continue;
-        throw refuse(bytes.subarray(start, at), line, index === 0 ? ZERO_ADVICE : PAIR_ADVICE);
+        if (lenientDecoder.decode(bytes.subarray(start, colon)) === "qid") continue;
+        refuseToken(bytes.subarray(start, at), line, index === 0 ? ZERO_REMEDY : PAIR_REMEDY);
       }
       if (index > columns) {
         checkLimit("LIBSVM columns", index);
@@ -102,15 +116,11 @@ export function readLibsvm(bytes: Uint8Array): { x: SparseMatrix; y: Float64Arra
       data.push(value);
     }
   }
-  if (labels.length === 0) throw noRows();
+  if (labels.length === 0) refuseEmpty();
   indptr.push(data.length);
   const x = { data: data.view(), indices: indices.view(), indptr: indptr.view(), rows: labels.length, columns };
   return { x, y: labels.view() };
 }
-
-const PAIR_ADVICE = "Write index:value, with a whole index from 1 and a finite value.";
-// Guessing the base for each file would shift the columns of a test file that happens to lack index 0.
-const ZERO_ADVICE = "Indices count from 1; add 1 to each, or save with zero_based=False in scikit-learn.";
 
 function readNumber(bytes: Uint8Array, start: number, end: number): number {
   // No double needs more characters, and the bound keeps a binary file from building one huge string.
@@ -120,7 +130,7 @@ function readNumber(bytes: Uint8Array, start: number, end: number): number {
   return readPlainNumber(text, ".");
 }
 
-function refuse(token: Uint8Array, line: number, advice: string): FastlogitError {
-  const text = quote(lenient.decode(token.subarray(0, 100)));
-  return new FastlogitError("invalid-file", `The LIBSVM file has ${text} in line ${line}. ${advice}`);
+function refuseToken(token: Uint8Array, line: number, remedy: string): never {
+  const text = quote(lenientDecoder.decode(token.subarray(0, 100)));
+  refuse("invalid-file", phrase`The LIBSVM file has ${text} in ${{ line }}.`, remedy);
 }

@@ -1,4 +1,4 @@
-import { FastlogitError } from "../core/error.js";
+import { refuse } from "../core/error.js";
 
 /** The most of each thing that a file may have. */
 export const limits = {
@@ -20,7 +20,7 @@ export const limits = {
 export function checkLimit(what: keyof typeof limits, count: number): void {
   if (count <= limits[what]) return;
   const most = limits[what].toLocaleString("en-US");
-  throw new FastlogitError("limit", `The file is over the limit of ${most} ${what}. Save a smaller part of the data.`);
+  refuse("limit", `The file is over the limit of ${most} ${what}.`, "save a smaller part of the data");
 }
 
 /** Refuses a table that is too long, too wide or too large. */

@@ -1,6 +1,7 @@
-import { FastlogitError } from "../core/error.js";
+import { refuse } from "../core/error.js";
 import { checkOptions } from "../core/options.js";
 import { refuseOutOfMemory } from "../core/out-of-memory.js";
+import { useOption } from "../core/wording.js";
 import { delimitedGrid } from "./delimited.js";
 import { type BinaryFormat, findBinaryFormat } from "./format.js";
 import { readGrid } from "./grid/read-grid.js";
@@ -48,14 +49,17 @@ async function readText(bytes: Uint8Array, options: ReadOptions): Promise<FileTa
   const decoded = await decodeText(bytes, options.encoding);
   if (options.separator === undefined) {
     if (isJson(decoded)) return refusingDamage("JSON", () => readJson(decoded, options));
-    if (isLibsvm(bytes)) {
-      throw new FastlogitError(
-        "invalid-file",
-        "The file is in LIBSVM format, which has no named columns. Fit it without a formula; in code, read it with " +
-          "readLibsvm. If it is a table after all, give --separator space.",
-      );
-    }
+    if (isLibsvm(bytes)) refuseLibsvm();
   }
   const { text, separator } = findSeparator(decoded, options.separator);
   return readGrid(delimitedGrid(text, separator), options);
+}
+
+function refuseLibsvm(): never {
+  refuse(
+    "invalid-file",
+    "The file is in LIBSVM format, which has no named columns.",
+    { advice: ["read it with readLibsvm and fit it without a formula"], fix: { call: "readLibsvm" } },
+    useOption("separator", "space", "if it is a table after all"),
+  );
 }

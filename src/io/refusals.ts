@@ -1,38 +1,42 @@
-import { type ErrorCode, FastlogitError } from "../core/error.js";
+// The refusals that several readers share.
+import { type ErrorCode, FastlogitError, refuse } from "../core/error.js";
 import { refuseOutOfMemory } from "../core/out-of-memory.js";
-import { printable } from "../core/wording.js";
+import { type Advice, type Phrase, printable } from "../core/wording.js";
+
+/** The most characters of a library's or an engine's message that a refusal repeats. */
+const LONGEST_REASON = 200;
 
 /** The refusal of a workbook whose sheet must be chosen. */
 export class SheetError extends FastlogitError {
   /** The names to choose from, whole and in the workbook's order. */
   readonly sheets: readonly string[];
 
-  constructor(code: ErrorCode, message: string, sheets: readonly string[]) {
-    super(code, message);
+  constructor(code: ErrorCode, problem: string | Phrase, sheets: readonly string[], remedies: readonly Advice[] = []) {
+    super(code, problem, { remedies });
     this.sheets = sheets;
   }
 }
 
-/** The refusal of a file that breaks the rules of its format. */
-export function damaged(format: string, reason: string, cause?: unknown): FastlogitError {
-  const message = `The ${format} file is damaged or cut short (${printable(reason.slice(0, 200))}). Save it again.`;
-  return new FastlogitError("invalid-file", message, { cause });
+/** What a library or an engine threw, as a short text that is safe to print. */
+export function describeError(error: unknown): string {
+  return printable((error instanceof Error ? error.message : String(error)).slice(0, LONGEST_REASON));
 }
 
-/** Runs a reader, and turns whatever its library throws at a broken file into a refusal. */
+/**
+ * Runs a reader. Whatever it or its library throws, other than a refusal, becomes the refusal of a damaged file. Readers
+ * therefore report a broken rule of their format as a plain `Error`, whose message is a clause.
+ */
 export async function refusingDamage<T>(format: string, read: () => T | Promise<T>): Promise<T> {
   try {
     return await Promise.resolve().then(read).catch(refuseOutOfMemory);
-  } catch (error) {
-    if (error instanceof FastlogitError) throw error;
-    throw damaged(format, error instanceof Error ? error.message : String(error), error);
+  } catch (cause) {
+    if (cause instanceof FastlogitError) throw cause;
+    const problem = `The ${format} file is damaged or cut short (${describeError(cause)}).`;
+    throw new FastlogitError("invalid-file", problem, { remedies: ["save it again"], cause });
   }
 }
 
-/** The refusal of a file without data. */
-export function noRows(): FastlogitError {
-  return new FastlogitError(
-    "invalid-file",
-    "The file is empty: it has no rows of data. Give a file with at least one.",
-  );
+/** Refuses a file without data. */
+export function refuseEmpty(): never {
+  refuse("invalid-file", "The file is empty: it has no rows of data.", "give a file with at least one row");
 }

@@ -1,4 +1,4 @@
-import { FastlogitError } from "../core/error.js";
+import { FastlogitError, refuse } from "../core/error.js";
 import { printable, quote } from "../core/wording.js";
 import { checkLimit } from "./limits.js";
 import { reasonOf } from "./system-faults.js";
@@ -12,7 +12,7 @@ export async function readBytes(source: Source): Promise<Uint8Array> {
   if (ArrayBuffer.isView(source)) return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
   if (source instanceof ArrayBuffer) return new Uint8Array(source);
   if (typeof source?.arrayBuffer !== "function") {
-    throw new FastlogitError("invalid-file", `Cannot read ${quote(source)}; give a Blob, bytes or a path.`);
+    refuse("invalid-file", `Cannot read ${quote(source)} as a file.`, "give a Blob, bytes or a path");
   }
   checkLimit("bytes in a file", source.size);
   return new Uint8Array(await source.arrayBuffer());
@@ -21,8 +21,7 @@ export async function readBytes(source: Source): Promise<Uint8Array> {
 async function readPath(path: string): Promise<Uint8Array> {
   const files = globalThis.process?.getBuiltinModule?.("node:fs/promises");
   if (!files || path.includes("\n")) {
-    const message = `Cannot open ${quote(path)} as a path. Give bytes or a Blob, such as new Blob([text]).`;
-    throw new FastlogitError("invalid-file", message);
+    refuse("invalid-file", `Cannot open ${quote(path)} as a path.`, "give bytes or a Blob, such as new Blob([text])");
   }
   try {
     checkLimit("bytes in a file", (await files.stat(path)).size);
@@ -36,6 +35,6 @@ async function readPath(path: string): Promise<Uint8Array> {
 /** The refusal of a path, for what the system threw. */
 export function cannotRead(path: string, cause: unknown): FastlogitError {
   const reason = reasonOf(cause, "there is no such file");
-  const message = `Cannot read "${printable(path.slice(0, 500))}": ${reason}. Check the path.`;
-  return new FastlogitError("invalid-file", message, { cause });
+  const problem = `Cannot read "${printable(path.slice(0, 500))}": ${reason}.`;
+  return new FastlogitError("invalid-file", problem, { remedies: ["check the path"], cause });
 }

@@ -2,7 +2,7 @@ import type { Label } from "../core/data.js";
 import { FastlogitError } from "../core/error.js";
 import type { ColumnInfo, Table } from "../core/table.js";
 import { quote } from "../core/wording.js";
-import { noRows } from "./refusals.js";
+import { refuseEmpty } from "./refusals.js";
 
 /** One row by column name. Whatever is missing is `null`. */
 export type Row = Record<string, Label | null>;
@@ -46,7 +46,7 @@ export function checkNames(names: readonly string[], place: string): void {
 /** The table of a file's columns. Without `lines`, the rows count from 1. */
 export function createTable(columns: Column[], lines?: Uint32Array, headerless = false): FileTable {
   const rows = columns[0]?.values.length ?? 0;
-  if (rows === 0) throw noRows();
+  if (rows === 0) refuseEmpty();
   checkNames(
     columns.map(({ name }) => name),
     "the file",

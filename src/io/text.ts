@@ -1,35 +1,41 @@
 import { getBOMEncoding, normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
-import { FastlogitError } from "../core/error.js";
-import { quote } from "../core/wording.js";
+import { refuse, refuseOption } from "../core/error.js";
+import { option, phrase, quote, useOption } from "../core/wording.js";
 import { checkLimit } from "./limits.js";
 
 /** A strict decoder for an encoding. */
 export async function createDecoder(encoding: string): Promise<InstanceType<typeof TextDecoder>> {
   const name = normalizeEncoding(encoding);
   if (name === null || name === "replacement") {
-    const message = `Unknown encoding ${quote(encoding)}. Give --encoding a name such as windows-1252, gbk or shift_jis.`;
-    throw new FastlogitError("invalid-option", message);
+    refuseOption(
+      `The encoding ${quote(encoding)} is unknown.`,
+      phrase`give ${option("encoding")} a name such as windows-1252, gbk or shift_jis`,
+    );
   }
   // The tables of the East Asian encodings are large, so Unicode does without them.
   const library = name.startsWith("utf-") ? { TextDecoder } : await import("@exodus/bytes/encoding.js");
   return new library.TextDecoder(name, { fatal: true });
 }
 
-/** The refusal of bytes that are not text in an encoding. */
-export function wrongEncoding(encoding: string): FastlogitError {
-  return new FastlogitError(
+/** Refuses bytes that are not text in an encoding. */
+export function refuseEncoding(encoding: string): never {
+  const [western, chinese, wide] = ["windows-1252", "gbk", "utf-16le"].map((name) => option("encoding", name));
+  refuse(
     "invalid-file",
-    `The file's text is not ${encoding.toUpperCase()}. Name its encoding, as in --encoding windows-1252, ` +
-      "--encoding gbk or --encoding utf-16le, or save it as UTF-8.",
+    `The file's text is not ${encoding.toUpperCase()}.`,
+    phrase`name its encoding, as in ${western}, ${chinese} or ${wide}`,
+    "save it as UTF-8",
   );
 }
 
-/** UTF-16 without a byte-order mark is valid UTF-8, but for these. */
-function nullCharacter(): FastlogitError {
-  return new FastlogitError(
+/** UTF-16 without a byte-order mark is often valid UTF-8, and only its NUL characters give it away. */
+function refuseNulCharacter(): never {
+  refuse(
     "invalid-file",
-    "The file has a NUL character, which text does not. If it is UTF-16, give --encoding utf-16le. " +
-      "Otherwise remove the character, or save the data as CSV.",
+    "The file has a NUL character, which does not belong in text.",
+    useOption("encoding", "utf-16le", "if it is UTF-16"),
+    "remove the character",
+    "save the data as CSV",
   );
 }
 
@@ -42,18 +48,18 @@ export async function createTextDecoder(
   encoding = "utf-8",
 ): Promise<(bytes: Uint8Array, isLast: boolean) => string> {
   const decoder = await createDecoder(getBOMEncoding(head) ?? encoding);
-  let undecided = "";
+  let heldBack = "";
   return (bytes, isLast) => {
     let text: string;
     try {
-      text = undecided + decoder.decode(bytes, { stream: !isLast });
+      text = heldBack + decoder.decode(bytes, { stream: !isLast });
     } catch {
-      throw wrongEncoding(decoder.encoding);
+      refuseEncoding(decoder.encoding);
     }
-    if (text.includes("\0")) throw nullCharacter();
+    if (text.includes("\0")) refuseNulCharacter();
     // DOS programs end a file with Control-Z, and a carriage return may be the first half of a line ending.
-    undecided = text.endsWith("\x1a") || (!isLast && text.endsWith("\r")) ? text.slice(-1) : "";
-    if (undecided) text = text.slice(0, -1);
+    heldBack = text.endsWith("\x1a") || (!isLast && text.endsWith("\r")) ? text.slice(-1) : "";
+    if (heldBack) text = text.slice(0, -1);
     return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
   };
 }

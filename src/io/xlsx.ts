@@ -7,7 +7,7 @@ import { arrayGrid, isBlank } from "./grid/grid.js";
 import { readGrid } from "./grid/read-grid.js";
 import { checkLimit } from "./limits.js";
 import type { ReadOptions } from "./options.js";
-import { damaged, SheetError } from "./refusals.js";
+import { SheetError } from "./refusals.js";
 import type { FileTable } from "./table.js";
 
 interface Sheet {
@@ -42,7 +42,7 @@ function unpack(bytes: Uint8Array): Record<string, Uint8Array> {
   unzipSync(bytes, {
     filter(part) {
       packed += part.size;
-      if (packed > bytes.length) throw damaged("Excel", "its parts overlap");
+      if (packed > bytes.length) throw new Error("its parts overlap");
       if (isWanted(part)) unpacked += part.originalSize;
       checkLimit("bytes of text", unpacked);
       return false;
@@ -60,13 +60,13 @@ function checkSheets(parts: Uint8Array[]): void {
   for (const part of parts) {
     const xml = new TextDecoder().decode(part);
     if (!/<(?:\w+:)?sheetData\b/.test(xml)) continue;
-    if (!/<\/(?:\w+:)?\w*sheet>/.test(xml.slice(-1000))) throw damaged("Excel", "a sheet has no end");
+    if (!/<\/(?:\w+:)?\w*sheet>/.test(xml.slice(-1000))) throw new Error("a sheet has no end");
     let [lastRow, rows, columns] = [0, 0, 0];
     for (const [, tag, address, end] of xml.matchAll(
       /<(?:\w+:)?(c|row)\s(?=[^<>]*?\br\s*=\s*["']([^"'<>]*))[^<>]*?(\/?)>/g,
     )) {
       const [, letters, digits] = /^([A-Z]{0,3})(\d{1,7})$/.exec(address) ?? [];
-      if (digits === undefined) throw damaged("Excel", `a cell is at ${quote(address)}`);
+      if (digits === undefined) throw new Error(`a cell is at ${quote(address)}`);
       lastRow = Math.max(lastRow, +digits);
       // Cells that are only formatted take no room.
       if (tag === "row" || end) continue;

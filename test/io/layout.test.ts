@@ -120,7 +120,7 @@ test.each([
   ['a,b\n1,x\n2,"open\n3,y', /quoted cell in line 3/],
   ["g,n\na,2\nb,3\nTotal,5", /totals in line 4/],
   ["```csv\na,b\n1,2\n3,4\n```", /line 5.*If "```" is not data, remove it/],
-  ["a,b\n1,x\0y", /NUL character.*--encoding utf-16le/],
+  ["a,b\n1,x\0y", /NUL character.*encoding: "utf-16le"/],
   ["+1 1:0.5 7:1\n-1 2:1", /LIBSVM.*readLibsvm/],
 ])("%j is refused", async (text, message) => {
   expect(await refusal(text)).toMatch(message);
@@ -140,8 +140,8 @@ test("a lone text after a cell with a line break is a row, not a note", async ()
 
 test("text that is not Unicode needs its encoding", async () => {
   const western = Uint8Array.of(97, 10, 0x80, 0xfc);
-  expect(await refusal(western)).toContain("--encoding");
-  expect(await refusal(Buffer.from("a,b\n1,2", "utf16le"))).toContain("--encoding");
+  expect(await refusal(western)).toContain('encoding: "utf-16le"');
+  expect(await refusal(Buffer.from("a,b\n1,2", "utf16le"))).toContain('encoding: "utf-16le"');
   expect(await cellsOf(western, { encoding: "windows-1252" })).toEqual([["a"], ["€ü"]]);
   expect(await cellsOf(Uint8Array.of(97, 10, 0xb1, 0xb1, 0xbe, 0xa9), { encoding: "gbk" })).toEqual([["a"], ["北京"]]);
   expect(await refusal(western, { encoding: "martian" })).toMatch(/^invalid-option/);

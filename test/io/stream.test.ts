@@ -129,5 +129,5 @@ test("packing keeps every bit, and short decimals take two bytes", () => {
     expect([...unpack(pack(new Float64Array(values), decimals))]).toEqual(values);
   });
   fc.assert(property, { seed: 1 });
-  expect(pack(new Float64Array([1.25, -0.07, 300, Number.NaN]), 2)[0]).toBeInstanceOf(Int16Array);
+  expect(pack(new Float64Array([1.25, -0.07, 300, Number.NaN]), 2).digits).toBeInstanceOf(Int16Array);
 });

@@ -16,7 +16,7 @@ test("a path, a Blob and bytes give one table", async () => {
 test("a bad source or option is refused by name", async () => {
   await expect(readTable("absent.csv")).rejects.toThrow(/"absent.csv": there is no such file/);
   await expect(readTable("a,b\n1,2")).rejects.toThrow(/new Blob/);
-  await expect(readTable(null as never)).rejects.toThrow(/give a Blob/);
+  await expect(readTable(null as never)).rejects.toThrow(/Give a Blob/);
   expect(await refusal("a\n1", { seperator: ";" } as ReadOptions)).toContain('"separator"');
   expect(await refusal("a\n1", { separator: '"' })).toContain("one character");
 });

@@ -13,14 +13,15 @@ export class FlatTable {
 
   /** A field's value, by the field's number; 0 if it is absent. */
   integer(field: number, bytes: 1 | 4 | 8): number {
-    const at = this.place(field);
+    const at = this.positionOf(field);
     if (at === undefined) return 0;
-    return bytes === 1 ? this.view.getUint8(at) : bytes === 4 ? this.view.getInt32(at, true) : this.long(at);
+    if (bytes === 1) return this.view.getUint8(at);
+    return bytes === 4 ? this.view.getInt32(at, true) : this.long(at);
   }
 
   /** The table that a field points to, if any. */
   table(field: number): FlatTable | undefined {
-    const at = this.place(field);
+    const at = this.positionOf(field);
     return at === undefined ? undefined : new FlatTable(this.view, at, this.spend);
   }
 
@@ -36,7 +37,7 @@ export class FlatTable {
 
   /** Where a vector's elements start, and how many there are. A string is a vector of stride 1. */
   vector(field: number, stride: number): { first: number; length: number } {
-    const at = this.place(field);
+    const at = this.positionOf(field);
     if (at === undefined) return { first: 0, length: 0 };
     const first = at + this.view.getInt32(at, true) + 4;
     const length = this.view.getUint32(first - 4, true);
@@ -54,7 +55,7 @@ export class FlatTable {
     return Number(this.view.getBigInt64(at, true));
   }
 
-  private place(field: number): number | undefined {
+  private positionOf(field: number): number | undefined {
     const vtable = this.start - this.view.getInt32(this.start, true);
     const slot = 4 + 2 * field;
     const offset = slot < this.view.getInt16(vtable, true) ? this.view.getInt16(vtable + slot, true) : 0;

@@ -1,4 +1,4 @@
-// Flechette allocates whatever the counts in a file ask for, so they are held against the file's size first.
+// Flechette allocates whatever the counts in a file ask for, so they are checked against the file's size first.
 // The fields are numbered as in Arrow's File.fbs, Message.fbs and Schema.fbs.
 import { Type } from "@uwdata/flechette";
 import { partOf } from "../unpack.js";
@@ -10,7 +10,9 @@ const KIND = { schema: 1, dictionary: 2, batch: 3 };
 const SCHEMA = { fields: 1, metadata: 2 };
 const FIELD = { name: 0, kind: 2, type: 3, children: 5, metadata: 6 };
 const BATCH = { nodes: 1, buffers: 2, compression: 3, variadicCounts: 4 };
-const [DICTIONARY_DATA, DECIMAL_SCALE, UNION_TYPES] = [1, 1, 1];
+const DICTIONARY_DATA = 1;
+const DECIMAL_SCALE = 1;
+const UNION_TYPES = 1;
 // The digits of Arrow's widest decimal. Ten is raised to the scale as a BigInt.
 const MOST_SCALE = 76;
 
@@ -28,7 +30,8 @@ export function checkMetadata(bytes: Uint8Array): void {
 
   const isStream = bytes[0] === 0xff;
   if (isStream) {
-    for (let at = 0; at < bytes.length; ) at = checkMessage(bytes, at, open);
+    let at = 0;
+    while (at < bytes.length) at = checkMessage(bytes, at, open);
     return;
   }
   const end = bytes.length - "ARROW1".length - 4;
@@ -88,10 +91,10 @@ function checkBatch(batch: FlatTable | undefined, body: Uint8Array, isDictionary
   });
   // A dictionary is expanded as it is read, before `checkValues` can see it. A level takes at least a bit.
   const most = isDictionary ? 8 * sizes.reduce((sum, size) => sum + size, 1) : Number.POSITIVE_INFINITY;
-  const isSound =
+  const isValid =
     batch.structs(BATCH.nodes, 2).every(([length, nulls]) => length >= Math.max(nulls, 0) && length <= most) &&
     batch.structs(BATCH.variadicCounts, 1).every(([count]) => count <= sizes.length);
-  if (!isSound) throw new Error("a batch states more values than it holds");
+  if (!isValid) throw new Error("a batch states more values than it holds");
 }
 
 function viewOf(bytes: Uint8Array): DataView {

@@ -8,7 +8,7 @@ import { isDataColumn, readTypedColumn } from "../typed-column.js";
 import { createUnpackBudget, unpacker } from "../unpack.js";
 import { unpackLz4Frame } from "./lz4-frame.js";
 import { checkMetadata } from "./metadata.js";
-import { type Batch, checkValues } from "./values.js";
+import { type ColumnBatch, checkValues } from "./values.js";
 
 /** Reads an Arrow IPC file (Feather 2) or stream. */
 export function readArrow(bytes: Uint8Array, options: ReadOptions): FileTable {
@@ -22,7 +22,7 @@ export function readArrow(bytes: Uint8Array, options: ReadOptions): FileTable {
   const columns = table.schema.fields.flatMap(({ name }, index) => {
     const source = table.getChildAt(index);
     if (source.length !== table.numRows) throw new Error("its columns differ in length");
-    const batches = source.data as unknown as Batch[];
+    const batches = source.data as unknown as ColumnBatch[];
     const dictionaries = new Set(batches.flatMap(({ dictionary }) => (dictionary ? [dictionary] : [])));
     for (const batch of [...batches, ...[...dictionaries].flatMap(({ data }) => data)]) checkValues(batch);
     if (!isDataColumn(name)) return [];

@@ -4,7 +4,7 @@ import { checkLimit } from "../limits.js";
 type Integers = ArrayLike<number | bigint>;
 
 /** One batch of a column, as Flechette holds it before any value is read. */
-export interface Batch {
+export interface ColumnBatch {
   type: DataType;
   length: number;
   nullCount: number;
@@ -12,24 +12,26 @@ export interface Batch {
   values?: Integers;
   offsets?: Integers;
   sizes?: Integers;
-  children?: Batch[];
-  dictionary?: Iterable<unknown> & { length: number; data: Batch[] };
+  children?: ColumnBatch[];
+  dictionary?: Iterable<unknown> & { length: number; data: ColumnBatch[] };
   /** The numbers behind a batch of dates. */
-  source?: Batch;
+  source?: ColumnBatch;
   isValid(index: number): boolean;
 }
 
 /** Throws if a batch points outside its buffers. Flechette would make up those values, however many. */
-export function checkValues(batch: Batch): void {
+export function checkValues(batch: ColumnBatch): void {
   const { type, length, nullCount, validity, values, offsets, children = [], dictionary } = batch.source ?? batch;
   checkLimit("cells", length);
   children.forEach(checkValues);
-  const held = children[0]?.length ?? values?.length ?? 0;
-  const isSound =
+  const available = children[0]?.length ?? values?.length ?? 0;
+  const isInBounds =
     (!nullCount || !validity || 8 * validity.length >= length) &&
-    (offsets && type.typeId !== Type.Union ? areWithin(batch, offsets, held) : held >= length * widthOf(type)) &&
+    (offsets && type.typeId !== Type.Union
+      ? areWithin(batch, offsets, available)
+      : available >= length * widthOf(type)) &&
     (!dictionary || areKeys(batch, dictionary.length));
-  if (!isSound) throw new Error("a column points outside its data");
+  if (!isInBounds) throw new Error("a column points outside its data");
 }
 
 /** The fewest elements of its buffer or first child that a row takes. */
@@ -40,16 +42,16 @@ function widthOf(type: DataType): number {
   return "stride" in type ? type.stride : 1;
 }
 
-function areWithin({ length, sizes }: Batch, offsets: Integers, held: number): boolean {
+function areWithin({ length, sizes }: ColumnBatch, offsets: Integers, available: number): boolean {
   for (let row = 0; row < length; row++) {
     const start = Number(offsets[row]);
     const end = sizes ? start + Number(sizes[row]) : Number(offsets[row + 1]);
-    if (!(start >= 0 && start <= end && end <= held)) return false;
+    if (!(start >= 0 && start <= end && end <= available)) return false;
   }
   return true;
 }
 
-function areKeys(batch: Batch, levels: number): boolean {
+function areKeys(batch: ColumnBatch, levels: number): boolean {
   for (let row = 0; row < batch.length; row++) {
     const key = Number(batch.values?.[row]);
     if (!(key >= 0 && key < levels) && (!batch.nullCount || batch.isValid(row))) return false;

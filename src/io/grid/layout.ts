@@ -1,7 +1,7 @@
 import { type DecimalMark, shownMark } from "../cells/numbers.js";
 import { checkLimit } from "../limits.js";
 import type { ReadOptions } from "../options.js";
-import { noRows } from "../refusals.js";
+import { refuseEmpty } from "../refusals.js";
 import { type Grid, isWord, type SampleRow, sampleRows } from "./grid.js";
 import { isHeader } from "./header.js";
 import { countTitles } from "./titles.js";
@@ -20,7 +20,7 @@ export interface Layout {
 /** Finds the table under any titles, and its header, from the first rows. */
 export function findLayout(grid: Grid, options: ReadOptions): Layout {
   const sample = sampleRows(grid, 200);
-  if (sample.length === 0) throw noRows();
+  if (sample.length === 0) refuseEmpty();
   for (const { cells } of sample) checkLimit("columns", cells.length);
   const [top, ...rest] = sample.slice(countTitles(sample, grid.separator, options.header));
   const below = rest.map(({ cells }) => cells);

@@ -1,5 +1,5 @@
 // Hyparquet believes the counts and keys in a page: it allocates what they ask for, and makes up the values that they
-// point past. So they are held against the footer and the page's size first. The layout is that of parquet-format's
+// point past. So they are checked against the footer and the page's size first. The layout is that of parquet-format's
 // README.md and Encodings.md.
 import type { ColumnMetaData, FileMetaData, SchemaTree } from "hyparquet";
 import { parquetHeader } from "hyparquet/src/column.js";
@@ -16,7 +16,7 @@ const PLAIN_BITS = { BOOLEAN: 1, INT32: 32, INT64: 64, INT96: 96, FLOAT: 32, DOU
 type Header = ReturnType<typeof parquetHeader>;
 
 /** What the pages of one column share. */
-interface Column {
+interface ColumnEncoding {
   plainBits: number;
   /** The highest levels. 0 means that such levels are not stored. */
   repetition: number;
@@ -47,7 +47,7 @@ export function checkPages(
       if (!chunk) throw new Error("a column is not described");
       const path = getTreePath(schema, chunk.path_in_schema);
       const { type_length: length = 0 } = path[path.length - 1].element;
-      const column: Column = {
+      const column: ColumnEncoding = {
         plainBits: chunk.type === "FIXED_LEN_BYTE_ARRAY" ? Math.max(1, 8 * length) : PLAIN_BITS[chunk.type],
         repetition: getMaxRepetitionLevel(path),
         definition: getMaxDefinitionLevel(path),
@@ -65,19 +65,19 @@ export function checkPages(
   }
 }
 
-function checkChunk(bytes: Uint8Array, count: number, column: Column): void {
+function checkChunk(bytes: Uint8Array, count: number, column: ColumnEncoding): void {
   const reader = readerOf(bytes);
   let dictionarySize = 0;
-  let left = count;
+  let remaining = count;
   // As far as Hyparquet reads: a flat column to its last row, and a nested one to the end of its bytes.
-  while (left > 0 || (column.repetition > 0 && reader.offset < bytes.length - 1)) {
+  while (remaining > 0 || (column.repetition > 0 && reader.offset < bytes.length - 1)) {
     const header = parquetHeader(reader);
     const packed = partOf(bytes, reader.offset, header.compressed_page_size);
     reader.offset += packed.length;
     if (header.type === "DICTIONARY_PAGE") {
       dictionarySize = header.dictionary_page_header?.num_values ?? Number.NaN;
       checkPlain(column.unpack(packed, header.uncompressed_page_size), dictionarySize, column);
-    } else left -= checkDataPage(packed, header, { left, dictionarySize }, column);
+    } else remaining -= checkDataPage(packed, header, { remaining, dictionarySize }, column);
   }
 }
 
@@ -85,18 +85,18 @@ function checkChunk(bytes: Uint8Array, count: number, column: Column): void {
 function checkDataPage(
   packed: Uint8Array,
   header: Header,
-  { left, dictionarySize }: { left: number; dictionarySize: number },
-  column: Column,
+  { remaining, dictionarySize }: { remaining: number; dictionarySize: number },
+  column: ColumnEncoding,
 ): number {
-  const second = header.type === "DATA_PAGE_V2" ? header.data_page_header_v2 : undefined;
-  const { num_values: count = Number.NaN, encoding = "" } = second ?? header.data_page_header ?? {};
-  if (!(count >= 0 && count <= left)) throw new Error("a page has more values than its column");
-  const page = second
-    ? splitSecondVersion(packed, header.uncompressed_page_size, second, column)
-    : splitFirstVersion(column.unpack(packed, header.uncompressed_page_size), column);
+  const headerV2 = header.type === "DATA_PAGE_V2" ? header.data_page_header_v2 : undefined;
+  const { num_values: count = Number.NaN, encoding = "" } = headerV2 ?? header.data_page_header ?? {};
+  if (!(count >= 0 && count <= remaining)) throw new Error("a page has more values than its column");
+  const page = headerV2
+    ? splitPageV2(packed, header.uncompressed_page_size, headerV2, column)
+    : splitPageV1(column.unpack(packed, header.uncompressed_page_size), column);
   countHighest(page.repetitions, column.repetition, count);
   const present = countHighest(page.definitions, column.definition, count);
-  if (second && !column.repetition && column.definition < 2 && second.num_nulls !== count - present) {
+  if (headerV2 && !column.repetition && column.definition < 2 && headerV2.num_nulls !== count - present) {
     throw new Error("a page miscounts its missing values");
   }
   if (present === 0) return count;
@@ -109,7 +109,7 @@ function checkDataPage(
 }
 
 /** Each kind of level follows its length in bytes. */
-function splitFirstVersion(bytes: Uint8Array, { repetition, definition }: Column): Page {
+function splitPageV1(bytes: Uint8Array, { repetition, definition }: ColumnEncoding): Page {
   const { view } = readerOf(bytes);
   let at = 0;
   const [repetitions, definitions] = [repetition, definition].map((highest) => {
@@ -122,11 +122,11 @@ function splitFirstVersion(bytes: Uint8Array, { repetition, definition }: Column
 }
 
 /** The header has the levels' lengths, and only the values are packed. */
-function splitSecondVersion(
+function splitPageV2(
   bytes: Uint8Array,
   size: number,
   header: NonNullable<Header["data_page_header_v2"]>,
-  { unpack }: Column,
+  { unpack }: ColumnEncoding,
 ): Page {
   const repetitions = partOf(bytes, 0, header.repetition_levels_byte_length);
   const definitions = partOf(bytes, repetitions.length, header.definition_levels_byte_length);
@@ -148,7 +148,7 @@ function countHighest(bytes: Uint8Array, highest: number, count: number): number
   return found;
 }
 
-function checkPlain(bytes: Uint8Array, count: number, { plainBits }: Column): void {
+function checkPlain(bytes: Uint8Array, count: number, { plainBits }: ColumnEncoding): void {
   if (!(count >= 0 && count * plainBits <= 8 * bytes.length)) throw new Error("a page has more values than it holds");
 }
 
@@ -164,8 +164,8 @@ function checkKeys(bytes: Uint8Array, count: number, dictionarySize: number): vo
 function checkDeltas(bytes: Uint8Array, count: number, hasTwoLists = false): void {
   const header = readerOf(bytes);
   const [blockSize, miniblocks, stated] = Array.from({ length: 3 }, () => readVarInt(header));
-  const isSound = blockSize > 0 && miniblocks > 0 && blockSize % (8 * miniblocks) === 0 && stated === count;
-  if (!isSound) throw new Error("a page miscounts its differences");
+  const isValid = blockSize > 0 && miniblocks > 0 && blockSize % (8 * miniblocks) === 0 && stated === count;
+  if (!isValid) throw new Error("a page miscounts its differences");
   if (!hasTwoLists) return;
   const reader = readerOf(bytes);
   deltaBinaryUnpack(reader, count, new Int32Array(count));

@@ -14,13 +14,14 @@ export function readerOf(bytes: Uint8Array): { view: DataView; offset: number } 
 export function readRuns(bytes: Uint8Array, bitWidth: number, count: number): Uint32Array {
   if (bitWidth > 32) throw new Error("a page has keys that are too wide");
   const reader = readerOf(bytes);
-  for (let left = count; left > 0; ) {
+  let remaining = count;
+  while (remaining > 0) {
     const header = readVarInt(reader);
     const isPacked = header % 2 === 1;
     const length = isPacked ? 4 * (header - 1) : header / 2;
-    if (length < 0 || length > left + MOST_PADDING) throw new Error("a run is longer than its page");
+    if (length < 0 || length > remaining + MOST_PADDING) throw new Error("a run is longer than its page");
     reader.offset += Math.ceil(((isPacked ? length : 1) * bitWidth) / 8);
-    left -= length;
+    remaining -= length;
   }
   const values = new Uint32Array(count);
   readRleBitPackedHybrid(readerOf(bytes), bitWidth, values, bytes.length);

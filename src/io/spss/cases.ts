@@ -1,5 +1,4 @@
 import { checkLimit, checkShape } from "../limits.js";
-import { damaged } from "../refusals.js";
 import { createUnpackBudget, inflateInto } from "../unpack.js";
 import type { Cursor } from "./cursor.js";
 import type { Dictionary } from "./dictionary.js";
@@ -15,7 +14,7 @@ export function readCases(cursor: Cursor, dictionary: Dictionary): { bytes: Uint
   const body = compression === 2 ? inflateBlocks(cursor) : cursor.take(cursor.remaining);
   const slots = compression === 0 ? Math.floor(body.length / 8) : walkBytecode(body);
   const rows = caseCount < 0 ? slots / slotCount : caseCount;
-  if (!Number.isInteger(rows) || rows * slotCount > slots) throw damaged("SPSS", "it ends before its last case");
+  if (!Number.isInteger(rows) || rows * slotCount > slots) throw new Error("it ends before its last case");
   checkShape(rows, variables.length);
   if (compression === 0) return { bytes: body, rows };
   checkLimit("unpacked bytes", 8 * slots);
@@ -51,7 +50,8 @@ function inflateBlocks(cursor: Cursor): Uint8Array {
 /** Visits the code of each slot, with where its literal would be, and counts the slots. Eight codes precede their literals. */
 function walkBytecode(body: Uint8Array, visit?: (slot: number, slotCode: number, literal: number) => void): number {
   let slots = 0;
-  for (let block = 0; block < body.length; ) {
+  let block = 0;
+  while (block < body.length) {
     let literal = block + 8;
     for (let at = block; at < block + 8 && at < body.length; at++) {
       const slotCode = body[at];

@@ -1,5 +1,3 @@
-import { damaged } from "../refusals.js";
-
 /** Reads the fields of an SPSS file in order, and refuses to pass its end. */
 export class Cursor {
   position = 0;
@@ -20,7 +18,7 @@ export class Cursor {
   /** Moves on, and returns the position before the move. */
   skip(length: number): number {
     if (!(length >= 0 && length <= this.remaining))
-      throw damaged("SPSS", `a record at byte ${this.position} runs past the end`);
+      throw new Error(`a record at byte ${this.position} runs past the end`);
     this.position += length;
     return this.position - length;
   }

@@ -1,5 +1,4 @@
 import { checkLimit } from "../limits.js";
-import { damaged } from "../refusals.js";
 import { Cursor } from "./cursor.js";
 
 /** A variable as its record gives it. Texts stay bytes, since the encoding comes later in the file. */
@@ -7,14 +6,14 @@ export interface Variable {
   shortName: Uint8Array;
   /** 0 for a number, otherwise the bytes in its text. */
   width: number;
-  /** Its place among the 8-byte slots of a case. */
+  /** Its index among the 8-byte slots of a case. */
   slot: number;
   /** The code of its print format. */
   format: number;
   /** With `hasMissingRange`, the first two are the ends of the range. */
   missing: Uint8Array[];
   hasMissingRange: boolean;
-  labels: [value: Uint8Array, label: Uint8Array][];
+  valueLabels: { code: Uint8Array; label: Uint8Array }[];
 }
 
 /** All that comes before the cases, as in the GNU PSPP Developers Guide, "System File Format". */
@@ -55,14 +54,14 @@ export function readDictionary(bytes: Uint8Array): { dictionary: Dictionary; cur
     } else if (type === RECORD.labels) readLabels(cursor, bySlot);
     else if (type === RECORD.document) cursor.skip(80 * cursor.int32());
     else if (type === RECORD.extension) extensions.set(cursor.int32(), cursor.take(cursor.int32() * cursor.int32()));
-    else throw damaged("SPSS", `unknown RECORD type ${type} at byte ${cursor.position - 4}`);
+    else throw new Error(`unknown record type ${type} at byte ${cursor.position - 4}`);
   }
   cursor.skip(4);
   const variables = [...bySlot.values()];
   const fits = ({ slot, width }: Variable, index: number): boolean =>
     slot + Math.max(1, Math.ceil(width / 8)) === (variables[index + 1]?.slot ?? slotCount);
-  if (variables[0]?.slot !== 0 || !variables.every(fits)) throw damaged("SPSS", "its variables do not fill a case");
-  if (compression < 0 || compression > 2) throw damaged("SPSS", `unknown compression ${compression}`);
+  if (variables[0]?.slot !== 0 || !variables.every(fits)) throw new Error("its variables do not fill a case");
+  if (compression < 0 || compression > 2) throw new Error(`unknown compression ${compression}`);
   return { dictionary: { compression, caseCount, bias, slotCount, variables, extensions }, cursor };
 }
 
@@ -74,26 +73,26 @@ function readVariable(cursor: Cursor, slot: number): Variable {
   cursor.skip(4);
   const shortName = cursor.take(8);
   if (width < -1 || width > 255 || ![-3, -2, 0, 1, 2, 3].includes(missingCount)) {
-    throw damaged("SPSS", `the variable at byte ${cursor.position - 32} is malformed`);
+    throw new Error(`the variable at byte ${cursor.position - 32} is malformed`);
   }
   if (hasLabel) cursor.skip(4 * Math.ceil(cursor.int32() / 4));
   const missing = Array.from({ length: Math.abs(missingCount) }, () => cursor.take(8));
-  return { shortName, width, slot, format, missing, hasMissingRange: missingCount < 0, labels: [] };
+  return { shortName, width, slot, format, missing, hasMissingRange: missingCount < 0, valueLabels: [] };
 }
 
 function readLabels(cursor: Cursor, bySlot: Map<number, Variable>): void {
-  const labels: Variable["labels"] = [];
+  const labels: Variable["valueLabels"] = [];
   for (let left = cursor.int32(); left > 0; left--) {
-    const value = cursor.take(8);
+    const code = cursor.take(8);
     const length = cursor.byte();
-    labels.push([value, cursor.take(length)]);
+    labels.push({ code, label: cursor.take(length) });
     // The length byte and the label are padded to a multiple of 8.
     cursor.skip(7 - (length % 8));
   }
-  if (cursor.int32() !== RECORD.labelledVariables) throw damaged("SPSS", "some value labels have no variable");
+  if (cursor.int32() !== RECORD.labelledVariables) throw new Error("some value labels have no variable");
   for (let left = cursor.int32(); left > 0; left--) {
     const variable = bySlot.get(cursor.int32() - 1);
-    if (!variable) throw damaged("SPSS", "some value labels have no variable");
-    variable.labels = labels;
+    if (!variable) throw new Error("some value labels have no variable");
+    variable.valueLabels = labels;
   }
 }

@@ -1,4 +1,3 @@
-import { damaged } from "../refusals.js";
 import type { Cursor } from "./cursor.js";
 import type { Dictionary, Variable } from "./dictionary.js";
 
@@ -11,6 +10,8 @@ export interface NamedVariable extends Variable {
 /** Turns the padded bytes of a name, label or cell into text. */
 export type Decode = (bytes: Uint8Array) => string;
 
+const TAB = 9;
+const EQUALS_SIGN = 61;
 const SUBTYPE = { machine: 3, longNames: 13, longTexts: 14, encoding: 20, textLabels: 21, textMissing: 22 };
 const CODE_PAGES: Record<number, string> = {
   932: "shift_jis",
@@ -39,40 +40,55 @@ export function nameVariables({ variables, extensions }: Dictionary, cursor: Cur
   const longNames = readPairs(body(SUBTYPE.longNames));
   const longWidths = readPairs(body(SUBTYPE.longTexts));
   const named: NamedVariable[] = [];
-  for (let index = 0; index < variables.length; ) {
+  let index = 0;
+  while (index < variables.length) {
     const variable = variables[index];
     const key = toKey(variable.shortName);
     const longWidth = longWidths.get(key);
     const width = longWidth && variable.width > 0 ? Number(toKey(longWidth)) : variable.width;
     // A segment holds 255 bytes, but the file makes one for every 252.
     const count = width > 255 ? Math.ceil(width / 252) : 1;
-    if (!(width >= variable.width) || index + count > variables.length)
-      throw damaged("SPSS", "a long text is malformed");
+    if (!(width >= variable.width) || index + count > variables.length) throw new Error("a long text is malformed");
     const name = decode(longNames.get(key) ?? variable.shortName);
     named.push({ ...variable, width, name, segments: variables.slice(index, index + count) });
     index += count;
   }
-  const texts = new Map(
-    named.filter(({ width }) => width > 0).map((variable) => [variable.name.toUpperCase(), variable]),
-  );
-  const nextVariable = (from: Cursor): Partial<Variable> => texts.get(decode(from.takeCounted()).toUpperCase()) ?? {};
-  for (const from = cursor.over(body(SUBTYPE.textLabels)); from.remaining > 0; ) {
-    const variable = nextVariable(from);
-    from.skip(4);
-    variable.labels = [];
-    for (let left = from.int32(); left > 0; left--) variable.labels.push([from.takeCounted(), from.takeCounted()]);
-  }
-  for (const from = cursor.over(body(SUBTYPE.textMissing)); from.remaining > 0; ) {
-    const variable = nextVariable(from);
-    const count = from.byte();
-    const length = from.int32();
-    variable.missing = Array.from({ length: count }, (_, index) => {
-      // Some writers repeat the length before each value.
-      if (index > 0 && cursor.over(from.bytes.subarray(from.position)).int32() === length) from.skip(4);
-      return from.take(length);
-    });
-  }
+  const texts = new Map(named.filter(({ width }) => width > 0).map((text) => [text.name.toUpperCase(), text]));
+  const findText: FindText = (name) => texts.get(decode(name).toUpperCase());
+  readLongTextLabels(cursor.over(body(SUBTYPE.textLabels)), findText);
+  readLongTextMissing(cursor.over(body(SUBTYPE.textMissing)), findText);
   return named;
+}
+
+/** Finds a text variable by the bytes of its name. */
+type FindText = (name: Uint8Array) => Variable | undefined;
+
+/** Gives the text variables of more than 8 bytes their value labels. */
+function readLongTextLabels(record: Cursor, findText: FindText): void {
+  while (record.remaining > 0) {
+    const variable = findText(record.takeCounted());
+    record.skip(4);
+    const labels: Variable["valueLabels"] = [];
+    for (let left = record.int32(); left > 0; left--) {
+      labels.push({ code: record.takeCounted(), label: record.takeCounted() });
+    }
+    if (variable) variable.valueLabels = labels;
+  }
+}
+
+/** Gives the text variables of more than 8 bytes their user-missing values. */
+function readLongTextMissing(record: Cursor, findText: FindText): void {
+  while (record.remaining > 0) {
+    const variable = findText(record.takeCounted());
+    const count = record.byte();
+    const length = record.int32();
+    const missing = Array.from({ length: count }, (_, index) => {
+      // Some writers repeat the length before each value.
+      if (index > 0 && record.over(record.bytes.subarray(record.position)).int32() === length) record.skip(4);
+      return record.take(length);
+    });
+    if (variable) variable.missing = missing;
+  }
 }
 
 /** Short names are matched as bytes, since the cut at 8 may fall within a character. */
@@ -84,12 +100,12 @@ function toKey(bytes: Uint8Array): string {
 
 /** The `key=value` pairs, between tabs, of an extension record. */
 function readPairs(bytes: Uint8Array): Map<string, Uint8Array> {
-  const [tab, equals] = [9, 61];
   const pairs = new Map<string, Uint8Array>();
-  for (let start = 0; start < bytes.length; ) {
-    const next = bytes.indexOf(tab, start);
+  let start = 0;
+  while (start < bytes.length) {
+    const next = bytes.indexOf(TAB, start);
     const pair = bytes.subarray(start, next < 0 ? bytes.length : next);
-    const middle = pair.indexOf(equals);
+    const middle = pair.indexOf(EQUALS_SIGN);
     if (middle > 0) pairs.set(toKey(pair.subarray(0, middle)), pair.subarray(middle + 1));
     start += pair.length + 1;
   }

@@ -2,7 +2,7 @@ import type { RawCell } from "../cells/cell.js";
 import { countedRows, readColumn } from "../cells/column.js";
 import { forcedType, type ReadOptions } from "../options.js";
 import { type Column, createTable, type FileTable } from "../table.js";
-import { createDecoder, wrongEncoding } from "../text.js";
+import { createDecoder, refuseEncoding } from "../text.js";
 import { readCases, SYSTEM_MISSING } from "./cases.js";
 import type { Cursor } from "./cursor.js";
 import { readDictionary } from "./dictionary.js";
@@ -25,7 +25,7 @@ export async function readSav(bytes: Uint8Array, options: ReadOptions): Promise<
   const data = cursor.over(cases);
   const caseLength = 8 * dictionary.slotCount;
   // Variables may share one long list of labels, which is then decoded once.
-  const labelsByList = new Map<NamedVariable["labels"], Map<Code, string>>();
+  const labelsByList = new Map<NamedVariable["valueLabels"], Map<Code, string>>();
   const columns = variables.map((variable) => {
     const toCode = (value: Uint8Array): Code => (variable.width > 0 ? decode(value) : cursor.over(value).float64());
     const isMissing = missingTest(variable.missing.map(toCode), variable.hasMissingRange);
@@ -34,9 +34,9 @@ export async function readSav(bytes: Uint8Array, options: ReadOptions): Promise<
       return isMissing(code) ? null : code;
     });
     const labels =
-      labelsByList.get(variable.labels) ??
-      new Map(variable.labels.map(([code, label]) => [toCode(code), decode(label)]));
-    labelsByList.set(variable.labels, labels);
+      labelsByList.get(variable.valueLabels) ??
+      new Map(variable.valueLabels.map(({ code, label }) => [toCode(code), decode(label)]));
+    labelsByList.set(variable.valueLabels, labels);
     return labelledColumn(variable.name, codes, labels, options) ?? plainColumn(variable, codes, options);
   });
   return createTable(columns);
@@ -51,13 +51,13 @@ async function createDecode(encoding: string): Promise<Decode> {
     try {
       text = decoder.decode(bytes.subarray(0, end), { stream: true });
     } catch {
-      throw wrongEncoding(decoder.encoding);
+      refuseEncoding(decoder.encoding);
     }
     try {
       decoder.decode();
     } catch {
       // SPSS cuts a text that overfills its field, even within a character. That last part is dropped.
-      if (end < bytes.length) throw wrongEncoding(decoder.encoding);
+      if (end < bytes.length) refuseEncoding(decoder.encoding);
     }
     return text.trim();
   };

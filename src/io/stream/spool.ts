@@ -10,7 +10,7 @@ import { reasonOf } from "../system-faults.js";
 const LENGTH_BYTES = 4;
 
 /**
- * A temporary file of records, each a list of numbers, texts and typed arrays. It loses its name before anything is
+ * A temporary file of records, each an object of numbers, texts and typed arrays. It loses its name before anything is
  * written, so nobody else can open it, and the system frees it however the process ends.
  */
 export class Spool {
@@ -19,12 +19,12 @@ export class Spool {
 
   constructor() {
     const path = join(tmpdir(), `fastlogit-${randomUUID()}`);
-    this.descriptor = refusingFaults(() => openSync(path, "wx+", 0o600));
-    refusingFaults(() => unlinkSync(path));
+    this.descriptor = refusingSystemErrors(() => openSync(path, "wx+", 0o600));
+    refusingSystemErrors(() => unlinkSync(path));
   }
 
   /** Adds a record, and returns its address. */
-  append(record: readonly unknown[]): number {
+  append(record: object): number {
     const address = this.size;
     const body = serialize(record);
     const length = Buffer.alloc(LENGTH_BYTES);
@@ -37,7 +37,7 @@ export class Spool {
   }
 
   /** A copy of the record at an address. */
-  read(address: number): unknown[] {
+  read<T>(address: number): T {
     const length = this.transfer(readSync, Buffer.alloc(LENGTH_BYTES), address).readUInt32LE();
     return deserialize(this.transfer(readSync, Buffer.allocUnsafeSlow(length), address + LENGTH_BYTES));
   }
@@ -51,8 +51,9 @@ export class Spool {
     bytes: Buffer,
     position: number,
   ): Buffer {
-    refusingFaults(() => {
-      for (let done = 0; done < bytes.length; ) {
+    refusingSystemErrors(() => {
+      let done = 0;
+      while (done < bytes.length) {
         const moved = move(this.descriptor, bytes, done, bytes.length - done, position + done);
         if (moved === 0) throw new Error("it is cut short");
         done += moved;
@@ -62,16 +63,14 @@ export class Spool {
   }
 }
 
-function refusingFaults<T>(act: () => T): T {
+function refusingSystemErrors<T>(act: () => T): T {
   try {
     return act();
   } catch (cause) {
     const reason = reasonOf(cause, "the folder does not exist");
-    throw new FastlogitError(
-      "limit",
-      `Cannot keep the rows in a temporary file in "${printable(tmpdir())}": ${reason}. ` +
-        `Set ${process.platform === "win32" ? "TEMP" : "TMPDIR"} to a folder with about twice as much room as the data take.`,
-      { cause },
-    );
+    const variable = process.platform === "win32" ? "TEMP" : "TMPDIR";
+    const problem = `Cannot keep the rows in a temporary file in "${printable(tmpdir())}": ${reason}.`;
+    const remedies = [`set ${variable} to a folder with about twice as much room as the data take`];
+    throw new FastlogitError("limit", problem, { remedies, cause });
   }
 }

@@ -9,7 +9,7 @@ import { checkTotals } from "../grid/totals.js";
 import { GrowingArray } from "../growing-array.js";
 import { checkLimit, checkShape } from "../limits.js";
 import type { ReadOptions } from "../options.js";
-import { noRows } from "../refusals.js";
+import { refuseEmpty } from "../refusals.js";
 import { assemble, type ColumnValues, type FileTable } from "../table.js";
 import { type Packed, pack, unpack } from "./packing.js";
 import type { Spool } from "./spool.js";
@@ -49,7 +49,7 @@ export class SpooledTable {
       isEmpty: (index) => all[index].isEmpty,
       startsWithIndex: () => isIndex(all[0], this.rows),
     });
-    if (this.rows === 0 || kept.length === 0) throw noRows();
+    if (this.rows === 0 || kept.length === 0) refuseEmpty();
     this.columns = new Map(kept.map(([name, index]) => [name, all[index]]));
     this.names = [...this.columns.keys()];
     checkTotals(
