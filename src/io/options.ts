@@ -1,6 +1,13 @@
 import * as v from "valibot";
 import type { Declarations } from "../core/options.js";
 import { flag, recordOf, text, wholeFrom } from "../core/schema.js";
+import type { ColumnFormat } from "../core/table.js";
+
+/** How a column of a model's training file was read. */
+export interface TrainedFormat extends ColumnFormat {
+  /** `NA` was no level of the column, so it is missing even though `types` declares the column as text. */
+  naIsMissing?: boolean;
+}
 
 /** The options of `readTable`, as an object. */
 export interface ReadOptions {
@@ -8,6 +15,8 @@ export interface ReadOptions {
   header?: boolean | undefined;
   /** What stands between cells: one character, "tab", or "space" for runs of spaces. */
   separator?: string | undefined;
+  /** Whether a double quote at the start of a cell encloses the cell, and is not part of its text. */
+  quotes?: boolean | undefined;
   /** In a file without a header, whether a separator at the end of each line is a stray one, and not an empty outcome. */
   trailingSeparator?: boolean | undefined;
   /** The decimal mark of a number that reads two ways, such as 1,234; the other mark groups thousands. */
@@ -20,7 +29,15 @@ export interface ReadOptions {
   sheet?: string | number | undefined;
   /** Forces the type of a column, as in zip=text or dose=number; "text" alone covers every column. */
   types?: "text" | Record<string, "text" | "number"> | undefined;
+  /** How columns were read in training. It settles their cells that read two ways, where the file and the options do not. */
+  formats?: Record<string, TrainedFormat> | undefined;
 }
+
+const decimal = v.picklist([".", ","]);
+const dateOrder = v.picklist(["dmy", "mdy", "ymd"]);
+const formats = recordOf(
+  v.object({ decimal: v.optional(decimal), dateOrder: v.optional(dateOrder), naIsMissing: v.optional(flag) }),
+);
 
 /** @internal */
 export const readOptions: Declarations<ReadOptions> = {
@@ -30,16 +47,20 @@ export const readOptions: Declarations<ReadOptions> = {
     takes: 'one character, "tab" or "space"',
     help: 'What stands between cells: one character, "tab", or "space" for runs of spaces.',
   },
+  quotes: {
+    schema: flag,
+    help: "Whether a double quote at the start of a cell encloses the cell, and is not part of its text.",
+  },
   trailingSeparator: {
     schema: flag,
     help: "In a file without a header, whether a separator at the end of each line is a stray one, and not an empty outcome.",
   },
   decimal: {
-    schema: v.picklist([".", ","]),
+    schema: decimal,
     help: "The decimal mark of a number that reads two ways, such as 1,234; the other mark groups thousands.",
   },
   dateOrder: {
-    schema: v.picklist(["dmy", "mdy", "ymd"]),
+    schema: dateOrder,
     help: "The order of day, month and year in a date that reads two ways, such as 01/02/2024.",
   },
   encoding: { schema: text, help: "The encoding of text that is not Unicode, such as windows-1252 or gbk." },
@@ -53,10 +74,20 @@ export const readOptions: Declarations<ReadOptions> = {
     takes: '"text", or "text" or "number" for each column that it names',
     help: 'Forces the type of a column, as in zip=text or dose=number; "text" alone covers every column.',
   },
+  formats: {
+    // It comes from a model, and a custom schema gets no flag on the command line.
+    schema: v.custom((given) => v.is(formats, given)),
+    takes: "an object with the decimal mark or the date order of each column that it names",
+  },
 };
 
 /** The type that the options force on a column, if any. */
 export function forcedType({ types }: ReadOptions, name: string): "text" | "number" | undefined {
   if (typeof types !== "object") return types;
   return Object.hasOwn(types, name) ? types[name] : undefined;
+}
+
+/** How a column was read in training, as far as the options say. */
+export function trainedFormat({ formats }: ReadOptions, name: string): TrainedFormat {
+  return formats && Object.hasOwn(formats, name) ? formats[name] : {};
 }

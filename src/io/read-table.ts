@@ -5,11 +5,12 @@ import { useOption } from "../core/wording.js";
 import { delimitedGrid } from "./delimited.js";
 import { type BinaryFormat, findBinaryFormat } from "./format.js";
 import { readGrid } from "./grid/read-grid.js";
-import { isJson, readJson } from "./json.js";
+import { isJson } from "./json/parse.js";
+import { readJson } from "./json/read-json.js";
 import { isLibsvm } from "./libsvm.js";
 import { type ReadOptions, readOptions } from "./options.js";
 import { refusingDamage } from "./refusals.js";
-import { findSeparator } from "./separator.js";
+import { findDialect } from "./separator.js";
 import { readBytes, type Source } from "./source.js";
 import type { FileTable } from "./table.js";
 import { createTextDecoder, decodeText } from "./text.js";
@@ -51,8 +52,8 @@ async function readText(bytes: Uint8Array, options: ReadOptions): Promise<FileTa
     if (isJson(decoded)) return refusingDamage("JSON", () => readJson(decoded, options));
     if (isLibsvm(bytes)) refuseLibsvm();
   }
-  const { text, separator } = findSeparator(decoded, options.separator);
-  return readGrid(delimitedGrid(text, separator), options);
+  const { text, dialect } = findDialect(decoded, options);
+  return readGrid(delimitedGrid(text, dialect), options);
 }
 
 function refuseLibsvm(): never {

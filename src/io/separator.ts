@@ -1,6 +1,7 @@
 import { FastlogitError } from "../core/error.js";
-import { delimitedGrid } from "./delimited.js";
+import { type Dialect, delimitedGrid } from "./delimited.js";
 import { commonest, isWord } from "./grid/grid.js";
+import type { ReadOptions } from "./options.js";
 
 // The earlier wins a tie: commas and spaces also turn up inside cells, tabs hardly ever.
 const CANDIDATES = ["\t", ";", "|", ",", " "];
@@ -10,24 +11,38 @@ const SPELLED_OUT = new Map([
   ["space", " "],
 ]);
 const SAMPLE_LINES = 100;
-const MISFIT = { length: 0, score: 0 };
 
-/** The separator of delimited text: as given, as in Excel's `sep=` line, or the one that fits. That line is emptied. */
-export function findSeparator(original: string, given?: string): { text: string; separator: string } {
-  const declaration = /^"?sep=([^"\n])"?[,;\t ]*$/im.exec(original.split("\n", 1)[0]);
-  const text = declaration?.index === 0 ? original.slice(declaration[0].length) : original;
-  const named = given ?? declaration?.[1];
-  if (named !== undefined) return { text, separator: SPELLED_OUT.get(named) ?? named };
-  const head = leadingLines(text);
-  const fits = CANDIDATES.map((candidate) => (head.includes(candidate) ? trySeparator(head, candidate) : MISFIT));
-  // Runs of spaces include tabs. Where both give as many columns, the spaces add only a title's words.
-  if (fits[0].length === fits[4].length && 2 * fits[0].score > fits[4].score) fits[4] = MISFIT;
-  const scores = fits.map(({ score }) => score);
-  const best = Math.max(...scores);
-  return { text, separator: best > 0 ? CANDIDATES[scores.indexOf(best)] : "," };
+/** How well a separator splits the first lines. */
+interface SeparatorFit {
+  separator: string;
+  /** The commonest count of cells in a row. */
+  length: number;
+  /** 0 if the separator does not fit at all. */
+  score: number;
 }
 
-/** Whether the start of a text has all the lines that `findSeparator` looks at. */
+/** The dialect of delimited text. Its separator is as given, as in Excel's `sep=` line, which is emptied, or the best fit. */
+export function findDialect(original: string, options: ReadOptions): { text: string; dialect: Dialect } {
+  const declaration = /^"?sep=([^"\n])"?[,;\t ]*$/im.exec(original.split("\n", 1)[0]);
+  const text = declaration?.index === 0 ? original.slice(declaration[0].length) : original;
+  const named = options.separator ?? declaration?.[1] ?? bestSeparator(leadingLines(text), options.quotes ?? true);
+  return { text, dialect: { separator: SPELLED_OUT.get(named) ?? named, quotes: options.quotes } };
+}
+
+function bestSeparator(head: string, quotes: boolean): string {
+  const present = CANDIDATES.filter((separator) => head.includes(separator));
+  const fits = present.map((separator) => trySeparator(head, { separator, quotes }));
+  const tabs = fits.find(({ separator }) => separator === "\t");
+  let best: SeparatorFit = { separator: ",", length: 0, score: 0 };
+  for (const fit of fits) {
+    // Runs of spaces include tabs. Where both give as many columns, the spaces add only a title's words.
+    const repeatsTabs = fit.separator === " " && tabs?.length === fit.length && 2 * tabs.score > fit.score;
+    if (fit.score > best.score && !repeatsTabs) best = fit;
+  }
+  return best.separator;
+}
+
+/** Whether the start of a text has all the lines that `findDialect` looks at. */
 export function showsSeparator(start: string): boolean {
   // The first line may be a `sep=` line, which does not count.
   const rest = start.slice(start.indexOf("\n") + 1);
@@ -44,19 +59,24 @@ function leadingLines(text: string): string {
 }
 
 /** Each row of the usual length earns 1, and up to 1 more as its cells are free of other separators. */
-function trySeparator(head: string, separator: string): { length: number; score: number } {
+function trySeparator(head: string, dialect: Dialect): SeparatorFit {
+  const { separator } = dialect;
   const rows: string[][] = [];
   try {
-    delimitedGrid(head, separator).scan((cells) => rows.push(cells as string[]) === SAMPLE_LINES);
+    delimitedGrid(head, dialect).scan((cells) => {
+      rows.push(cells as string[]);
+      return rows.length === SAMPLE_LINES;
+    });
   } catch (error) {
     // Quotes break under the wrong separator, and where the sample ends within a cell. The rows before still count.
     if (!(error instanceof FastlogitError)) throw error;
   }
   const length = commonest(rows.map((cells) => cells.length).filter((count) => count > 1));
   const regular = rows.filter((cells) => cells.length === length).map((cells) => cells.slice(0, 50));
-  if (separator === " " && !isSpaceSeparated(head, rows, regular)) return MISFIT;
+  if (separator === " " && !isSpaceSeparated(head, rows, regular)) return { separator, length: 0, score: 0 };
   const isClean = (cell: string): boolean => !/[\t;|,]/.test(cell) || !isWord(cell.trim());
-  return { length, score: regular.reduce((sum, cells) => sum + 1 + cells.filter(isClean).length / cells.length, 0) };
+  const score = regular.reduce((sum, cells) => sum + 1 + cells.filter(isClean).length / cells.length, 0);
+  return { separator, length, score };
 }
 
 /** One column of phrases, such as "New York", has spaces too, but neither numbers nor even rows. */

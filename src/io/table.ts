@@ -1,7 +1,9 @@
 import type { Label } from "../core/data.js";
-import { FastlogitError } from "../core/error.js";
+import { refuse } from "../core/error.js";
 import type { ColumnInfo, Table } from "../core/table.js";
-import { quote } from "../core/wording.js";
+import type { Warning } from "../core/warning.js";
+import { column, type Mention, phrase } from "../core/wording.js";
+import { type Assumption, assumptionNotes } from "./notes.js";
 import { refuseEmpty } from "./refusals.js";
 
 /** One row by column name. Whatever is missing is `null`. */
@@ -25,42 +27,54 @@ export interface FileTable extends Table {
 }
 
 /** A column on its way into a table. */
-export interface Column {
+export interface NamedColumn {
   name: string;
   values: ColumnValues;
   info?: ColumnInfo;
+  /** What had to be assumed to read it, of which the table's notes tell. */
+  assumption?: Assumption;
 }
 
-/** Refuses a name that comes twice. `place` says where the names are, as in `line 3`. */
-export function checkNames(names: readonly string[], place: string): void {
+/** What a file says of its table as a whole. */
+export interface TableInfo {
+  headerless?: boolean;
+  weights?: string;
+  notes?: readonly Warning[];
+}
+
+/** Refuses a name that comes twice. `header` is the line or row that holds the names, if one does. */
+export function checkNames(names: readonly string[], header?: Mention): void {
   const positions = new Map<string, number>();
-  names.forEach((name, index) => {
-    if (positions.has(name)) {
-      const message = `Columns ${positions.get(name)} and ${index + 1} are both named ${quote(name)} in ${place}. Rename one.`;
-      throw new FastlogitError("invalid-file", message);
+  for (const [index, name] of names.entries()) {
+    const earlier = positions.get(name);
+    if (earlier !== undefined) {
+      refuse(
+        "invalid-file",
+        phrase`Columns ${earlier} and ${index + 1} are both named ${column(name)} in ${header ?? "the file"}.`,
+        "rename one of them",
+      );
     }
     positions.set(name, index + 1);
-  });
+  }
 }
 
 /** The table of a file's columns. Without `lines`, the rows count from 1. */
-export function createTable(columns: Column[], lines?: Uint32Array, headerless = false): FileTable {
+export function createTable(columns: NamedColumn[], lines?: Uint32Array, tableInfo: TableInfo = {}): FileTable {
   const rows = columns[0]?.values.length ?? 0;
   if (rows === 0) refuseEmpty();
-  checkNames(
-    columns.map(({ name }) => name),
-    "the file",
-  );
-  return assemble(columns, lines ?? new Uint32Array(rows).map((_, row) => row + 1), headerless);
+  checkNames(columns.map(({ name }) => name));
+  return assembleTable(columns, lines ?? new Uint32Array(rows).map((_, row) => row + 1), tableInfo);
 }
 
 /** The table of columns whose names and lengths are known to be right. */
-export function assemble(columns: Column[], lines: Uint32Array, headerless: boolean): FileTable {
+export function assembleTable(columns: NamedColumn[], lines: Uint32Array, tableInfo: TableInfo): FileTable {
   // Without a prototype, "constructor" is a column only if the file says so.
-  const byName = <T>(pick: (column: Column) => T): Record<string, T> =>
+  const byName = <T>(pick: (column: NamedColumn) => T): Record<string, T> =>
     Object.setPrototypeOf(Object.fromEntries(columns.map((column) => [column.name, pick(column)])), null);
   const rowAt = (row: number): Row =>
     Object.fromEntries(columns.map(({ name, values }) => [name, Number.isNaN(values[row]) ? null : values[row]]));
+  const { headerless = false, weights } = tableInfo;
+  const notes = [...(tableInfo.notes ?? []), ...assumptionNotes(columns)];
   return {
     names: columns.map(({ name }) => name),
     rows: lines.length,
@@ -68,13 +82,15 @@ export function assemble(columns: Column[], lines: Uint32Array, headerless: bool
     info: byName(({ info }) => info ?? {}),
     lines,
     headerless,
+    ...(weights !== undefined && { weights }),
+    ...(notes.length > 0 && { notes }),
     toRows: () => Array.from(lines, (_, row) => rowAt(row)),
     filter(predicate) {
       const kept = lines.map((_, row) => row).filter((row) => predicate(rowAt(row), row));
-      return assemble(
+      return assembleTable(
         columns.map((column) => ({ ...column, values: take(column.values, kept) })),
         kept.map((row) => lines[row]),
-        headerless,
+        tableInfo,
       );
     },
   };

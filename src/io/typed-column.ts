@@ -1,7 +1,8 @@
 import { toRawCell } from "./cells/cell.js";
-import { countedRows, readColumn } from "./cells/column.js";
+import { readColumn } from "./cells/column.js";
+import { typedFileContext } from "./cells/context.js";
 import type { ReadOptions } from "./options.js";
-import type { Column } from "./table.js";
+import type { NamedColumn } from "./table.js";
 
 /** Whether a column of an Arrow or Parquet file holds data, and not the unnamed index of pandas. */
 export function isDataColumn(name: string): boolean {
@@ -9,7 +10,7 @@ export function isDataColumn(name: string): boolean {
 }
 
 /** A column of a format that declares its types. Strings stay text, even when they spell numbers. */
-export function readTypedColumn(name: string, values: readonly unknown[], options: ReadOptions): Column {
+export function readTypedColumn(name: string, values: readonly unknown[], options: ReadOptions): NamedColumn {
   const isText = values.some((value) => typeof value === "string");
-  return readColumn(name.trim(), values.map(toRawCell), countedRows(options), isText);
+  return readColumn(name.trim(), values.map(toRawCell), typedFileContext(options), isText);
 }

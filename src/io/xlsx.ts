@@ -24,7 +24,13 @@ export async function readXlsx(bytes: Uint8Array, options: ReadOptions): Promise
   const sheets = (await readWorkbook(stored.buffer as ArrayBuffer, { parseNumber })) as Sheet[];
   const { data } = chooseSheet(sheets, options.sheet);
   const margin = data[0]?.findIndex((_, column) => data.some((row) => !isBlank(row[column]))) ?? 0;
-  return readGrid(arrayGrid(margin > 0 ? data.map((row) => row.slice(margin)) : data), options);
+  return readGrid(
+    arrayGrid(
+      data.map((row, k) => ({ cells: row.slice(Math.max(0, margin)), line: k + 1 })),
+      { locate: (row) => ({ row }) },
+    ),
+    options,
+  );
 }
 
 /** Whole numbers that a double might round stay text, to be judged like those of any other format. */

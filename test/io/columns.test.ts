@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { wordDiagnostic } from "../../src/core/wording.js";
 import { readPlainNumber } from "../../src/io/cells/numbers.js";
 import type { ReadOptions } from "../../src/io/index.js";
 import { read, type Value } from "./support.js";
@@ -43,7 +44,7 @@ test.each<[string[], Value[], string?]>([
   [["1970-01-01T12:00:00Z", "1970-01-01 08:00+02:00", "1970-01-01 6:00 PM"], [0.5, 0.25, 0.75], days],
   [["01/02/1970", "13/01/1970"], [31, 12], days],
   [["01/02/1970", "01/13/1970"], [1, 12], days],
-  [["1/13/70"], [12], `${days}, with two-digit years in 1969 to 2068`],
+  [["1/13/70"], [12], days],
   [
     ["TRUE", "false", "NA"],
     [true, false, null],
@@ -69,24 +70,30 @@ test.each<[string[], Value[], string?]>([
     ["0x10", "0b1"],
   ],
 ])("%j reads as %j", async (cells, values, unit) => {
-  expect(await column(cells)).toEqual({ values, unit });
+  const found = await column(cells);
+  expect([found.values, found.unit, found.problem]).toEqual([values, unit, undefined]);
 });
 
 test.each([
-  [["1", "2.50", "abc"], /"v" has "abc" in line 4, which is not a number.*--types v=text/],
+  [["1", "2.50", "abc"], /"v" has "abc" in line 4, which is not a number.*types: {"v":"text"}/],
   [["0,5", "1,5", "x"], /"x" in line 4/],
   [["<1", "<1", "<1", "2", "3"], /"<1" in line 2/],
   [["1", "-Inf"], /"-Inf" in line 3, which is infinite/],
   [["1", "1e999"], /infinite/],
-  [["12", "1,234"], /"1,234" in line 3.*1234 \(--decimal "\."\) or 1\.234 \(--decimal ","\)/],
+  [["12", "1,234"], /"1,234" in line 3.*decimal: "\." for 1234, or use decimal: "," for 1\.234/],
   [["0.5", "1.5", "0,5"], /"0,5" in line 4, which is unlike/],
-  [["01/02/2024"], /2024-02-01 \(--date-order dmy\) or 2024-01-02 \(--date-order mdy\)/],
+  [["01/02/2024"], /dateOrder: "dmy" for 2024-02-01, or use dateOrder: "mdy" for 2024-01-02/],
   [["2024-01-31", "2024-02-30"], /"2024-02-30" in line 3, which is not a date/],
+  [["1.234 €", "2.500 €", "12.000 €"], /"1.234 €" in line 2, which may be 1.234 or 1234/],
+  [["950", "1.234", "12.000"], /"1.234" in line 3, which may be 1.234 or 1234/],
+  [["13/01/85", "13/01/55"], /"13\/01\/55" in line 3, whose year may be 1955 or 2055/],
   [["$1", "€2"], /one unit/],
   [["5%", "0.5"], /one unit/],
   [["9007199254740992", "9007199254740993"], /"9007199254740993" in line 3.*too many digits/],
 ])("%j stays text, with a problem", async (cells, problem) => {
-  expect(await column(cells)).toEqual({ values: cells, problem: expect.stringMatching(problem) });
+  const { diagnostic, ...found } = await column(cells);
+  expect(found).toEqual({ values: cells, problem: expect.stringMatching(problem) });
+  expect(wordDiagnostic(diagnostic)).toBe(found.problem);
 });
 
 test("options settle what is ambiguous", async () => {
@@ -96,16 +103,16 @@ test("options settle what is ambiguous", async () => {
   expect((await column(["01/02/1970"], { dateOrder: "dmy" })).values).toEqual([31]);
 });
 
-test("other columns vouch for a decimal mark, never for a thousands mark", async () => {
-  expect((await column(["1.234"], {}, ";")).problem).toContain("--decimal");
+test("other columns can settle a decimal mark, but never a thousands mark", async () => {
+  expect((await column(["1.234"], {}, ";")).problem).toContain("decimal:");
   const table = await read("a;b;c\n0,5;1,234;1.234");
   expect(table.toRows()).toEqual([{ a: 0.5, b: 1.234, c: "1.234" }]);
-  expect(table.info.c.problem).toContain("--decimal");
+  expect(table.info.c.problem).toContain("decimal:");
 });
 
 test("types force a column", async () => {
   expect(await column(["07", "7", "NA"], { types: { v: "text", absent: "number" } })).toEqual({
-    values: ["07", "7", null],
+    values: ["07", "7", "NA"],
   });
   expect(await column(["007", "2024-01-05", "TRUE"], { types: "text" })).toEqual({
     values: ["007", "2024-01-05", "TRUE"],

@@ -180,6 +180,29 @@ describe("JSON", () => {
     expect(await refusal(text)).toMatch(message);
   });
 
+  test("tells rows by label from columns, whatever the labels", async () => {
+    const rows = { ann: { a: 1, b: 2 }, bob: { a: 3, b: 4 }, eve: { a: 5, b: 6 } };
+    const columns = { a: { ann: 1, bob: 3, eve: 5 }, b: { ann: 2, bob: 4, eve: 6 } };
+    for (const form of [rows, columns])
+      expect(await cellsOf(JSON.stringify(form))).toEqual(await cellsOf("a,b\n1,2\n3,4\n5,6"));
+    // With fewer rows than columns, the cells' types or a model's columns decide.
+    expect((await read('{"ann":{"age":1,"town":"Oslo","y":0}}')).names).toEqual(["age", "town", "y"]);
+    expect((await read('{"age":{"ann":1},"town":{"ann":"Oslo"},"y":{"ann":0}}')).names).toEqual(["age", "town", "y"]);
+    expect((await read('{"ann":{"a":1,"b":2}}', { types: { a: "number" } })).names).toEqual(["a", "b"]);
+  });
+
+  test("leaves out the row numbers of pandas' table form", async () => {
+    const schema = { fields: [], primaryKey: ["index"], pandas_version: "1.4.0" };
+    expect(await cellsOf(JSON.stringify({ schema, data: [{ index: 0, a: 5 }] }))).toEqual([["a"], [5]]);
+  });
+
+  test("refuses rows that each have a key of their own, but takes ordinary absent keys", async () => {
+    const rows = (keys: number) => Array.from({ length: 10_000 }, (_, row) => ({ [`k${row % keys}`]: 1 }));
+    expect(await refusal(JSON.stringify(rows(10_000)))).toMatch(/^limit: .*10000 different keys/);
+    expect(await refusal(JSON.stringify({ ...rows(10_000) }))).toMatch(/^limit: .*10000 different keys/);
+    expect((await read(JSON.stringify(rows(50)))).names).toHaveLength(50);
+  });
+
   test("is not confused with names in brackets", async () => {
     expect((await read("[mg],[ml]\n1,2")).names).toEqual(["[mg]", "[ml]"]);
   });
@@ -188,4 +211,21 @@ describe("JSON", () => {
 test("what is not read says how to save it", async () => {
   expect(await refusal(fixture("visits-brotli.parquet"))).toContain("BROTLI");
   expect(await refusal(Uint8Array.of(0xd0, 0xcf, 0x11, 0xe0, 0))).toContain(".xlsx");
+});
+
+test.each([
+  ["Stata", "<stata_dta><header><release>118"],
+  ["Stata", "r\x02\x01\0\x02\0\x3c\0\0\0"],
+  ["SAS data set", `${"\0".repeat(12)}\xc2\xea\x81\x60\xb3\x14\x11\xcf`],
+  ["SAS transport", "HEADER RECORD*******LIBRARY HEADER RECORD!!!!!!!000000"],
+  ["Feather 1", "FEA1\0\0\0\0"],
+  ["R data", "RDX3\nX\n\0\0\0\x03"],
+  ["HTML", "<html><body><table>"],
+  ["Zstandard", "\x28\xb5\x2f\xfd\0"],
+])("%s is refused under its own name", async (name, head) => {
+  expect(await refusal(Buffer.from(head, "latin1"))).toMatch(new RegExp(`^invalid-file: The file is .*${name}`));
+});
+
+test.each(["FEA1,y", "PAR1,y", "<5,y", "X\n1"])("a header such as %j is no signature", async (header) => {
+  expect((await read(`${header}\n${header.includes(",") ? "1,0" : "2"}`)).names[0]).toBe(header.split(/[,\n]/)[0]);
 });

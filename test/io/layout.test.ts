@@ -66,7 +66,7 @@ describe("the first row", () => {
     "a,b\na,c\nd,b",
     "1.5,oops,0\n2.5,3,1",
   ])("is doubtful in %j", async (text) => {
-    expect(await refusal(text)).toMatch(/^ambiguous-file: .*line 1.*--header or --no-header/);
+    expect(await refusal(text)).toMatch(/^ambiguous-file: .*line 1.*header: true.*header: false/);
     expect((await read(text, { header: false })).rows).toBe((await read(text, { header: true })).rows + 1);
   });
 
@@ -90,7 +90,9 @@ describe("the first row", () => {
       [1.5, 1, null],
       [2.5, 0, null],
     ];
-    expect(await refusal(text)).toMatch(/^ambiguous-file: .*column 2.*--trailing-separator.*--no-trailing-separator/);
+    expect(await refusal(text)).toMatch(
+      /^ambiguous-file: .*trailingSeparator: true.*column 2.*trailingSeparator: false/,
+    );
     expect(await cellsOf(text, { trailingSeparator: true })).toEqual(await cellsOf("1.5,1\n2.5,0"));
     expect(await cellsOf(text, { trailingSeparator: false })).toEqual(withoutOutcome);
     expect(await cellsOf(text, { types: { x1: "number" } })).toEqual(withoutOutcome);
@@ -115,11 +117,11 @@ test.each([
   ["a,b\n1,2\n\n3\n", /1 cell in line 4, but 2 in line 1/],
   ["a,b\n1,2\n3,4,5\n", /3 cells in line 3/],
   ["a,b\n7,2,3\n4,5,6\n", /3 cells in line 2/],
-  ["x\n1,5\n2,5\n", /2 cells in line 2.*--separator/],
+  ["x\n1,5\n2,5\n", /2 cells in line 2.*another separator/],
   ["T\n\na,b,a\n1,2,3", /Columns 1 and 3 are both named "a" in line 3/],
   ['a,b\n1,x\n2,"open\n3,y', /quoted cell in line 3/],
-  ["g,n\na,2\nb,3\nTotal,5", /totals in line 4/],
-  ["```csv\na,b\n1,2\n3,4\n```", /line 5.*If "```" is not data, remove it/],
+  ["g,n\na,2\nb,3\nTotal,5", /totals or averages in line 4/],
+  ["```csv\na,b\n1,2\n3,4\n```", /line 5.*remove "```" if it is not data/],
   ["a,b\n1,x\0y", /NUL character.*encoding: "utf-16le"/],
   ["+1 1:0.5 7:1\n-1 2:1", /LIBSVM.*readLibsvm/],
 ])("%j is refused", async (text, message) => {

@@ -3,10 +3,7 @@ import { describe, expect, test } from "vitest";
 import { FastlogitError, type FileTable, type ReadOptions, readTable } from "../../src/io/index.js";
 import { pack, unpack } from "../../src/io/stream/packing.js";
 import { spoolText } from "../../src/io/stream/spool-text.js";
-import { readOrRefuse, streamed } from "./streamed.js";
-
-const lines = (count: number, lineOf: (row: number) => string): string =>
-  Array.from({ length: count }, (_, row) => `${lineOf(row)}\n`).join("");
+import { lines, readOrRefuse, streamed } from "./streamed.js";
 
 async function expectSame(content: string | Uint8Array, options: ReadOptions = {}, sizes = [7, 40]): Promise<unknown> {
   const bytes = typeof content === "string" ? Buffer.from(content) : content;
@@ -24,9 +21,9 @@ describe("a late cell, past the sample and in a later block", () => {
   };
 
   test("settles the decimal mark, even against the one that earlier cells were read with", async () => {
-    expect(await columnOf(late((row) => `1,${100 + (row % 900)}`, "0,5"))).toEqual({ first: 1.101 });
+    expect(await columnOf(late((row) => `1,${100 + (row % 900)}`, "0,5"))).toEqual({ first: 1.101, decimal: "," });
     const dotted = `a,b\n${lines(1500, (row) => `${row % 900 || 1}.100,1`)}"1.234,5",0\n`;
-    expect(await columnOf(dotted)).toEqual({ first: 1100 });
+    expect(await columnOf(dotted)).toEqual({ first: 1100, decimal: "," });
   });
 
   test("settles the order of dates", async () => {
@@ -47,7 +44,9 @@ describe("a late cell, past the sample and in a later block", () => {
   });
 
   test("of totals is refused", async () => {
-    expect(await expectSame(`name,n\n${lines(600, () => "a,$2")}Total,$1200\n`)).toMatch("totals in line 602");
+    expect(await expectSame(`name,n\n${lines(600, () => "a,$2")}Total,$1200\n`)).toMatch(
+      "totals or averages in line 602",
+    );
   });
 
   test.each([
@@ -84,10 +83,12 @@ test("random messy files give the table or the refusal that reading them whole g
     ["1", "0", "-3", "007", "", "NA", "N/A", "1e3"],
     ["1.5", "1.250", "-0.0", "2", "?", "1.234"],
     ["1,5", "1,234", "12", "1.234,5", "-"],
+    ["EU", "NA", "APAC", ""],
+    ["1.234", "950", "12.000", "0"],
     ["a", "b c", 'say ""no""', "x\ny", "None", "", "1"],
     ["TRUE", "false", "", "1"],
     ["$5", "6", "7%", "0", "(2)", "Total"],
-    ["01/02/2024", "13/02/2024", "2024-03-01", "02/13/2024", ""],
+    ["01/02/2024", "13/02/2024", "2024-03-01", "02/13/2024", "31/12/55", "31/12/85", ""],
   ];
   const column = fc.constantFrom(...kinds).chain((kind) => fc.subarray(kind, { minLength: 1 }));
   const file = fc.record({
@@ -97,7 +98,14 @@ test("random messy files give the table or the refusal that reading them whole g
     top: fc.constantFrom("", "A title\n\n", "# comment\n"),
     end: fc.constantFrom("", "\n", "\n\nSource: a survey\n", "\n1"),
     header: fc.constantFrom("a b c d", " b c d", ""),
-    options: fc.constantFrom<ReadOptions>({}, { types: "text" }, { types: { b: "number" } }, { decimal: "," }),
+    options: fc.constantFrom<ReadOptions>(
+      {},
+      { types: "text" },
+      { types: { b: "number" } },
+      { decimal: "," },
+      { quotes: false },
+      { formats: { a: { decimal: "," }, b: { dateOrder: "mdy" } } },
+    ),
     size: fc.integer({ min: 3, max: 60 }),
   });
   const property = fc.asyncProperty(file, async ({ columns, picks, between, top, end, header, options, size }) => {

@@ -3,7 +3,7 @@ import { decompress as decompressZstd } from "fzstd";
 import { cellText, toRawCell } from "../cells/cell.js";
 import { checkShape } from "../limits.js";
 import type { ReadOptions } from "../options.js";
-import { type Column, createTable, type FileTable } from "../table.js";
+import { createTable, type FileTable, type NamedColumn } from "../table.js";
 import { isDataColumn, readTypedColumn } from "../typed-column.js";
 import { createUnpackBudget, unpacker } from "../unpack.js";
 import { unpackLz4Frame } from "./lz4-frame.js";
@@ -39,7 +39,7 @@ function registerCodecs(spend: (size: number) => void): void {
   register(CompressionType.ZSTD, (packed, output) => decompressZstd(packed, output).length);
 }
 
-function withOrder(column: Column, dictionaries: Set<Iterable<unknown>>): Column {
+function withOrder(column: NamedColumn, dictionaries: Set<Iterable<unknown>>): NamedColumn {
   if (column.values instanceof Float64Array) return column;
   const levels = [...dictionaries].flatMap((dictionary) =>
     Array.from(dictionary, (level) => cellText(toRawCell(level))),

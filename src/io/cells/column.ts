@@ -1,95 +1,105 @@
-import type { ColumnInfo } from "../../core/table.js";
-import { forcedType, type ReadOptions } from "../options.js";
-import type { Column, ColumnValues } from "../table.js";
-import { cellText, type RawCell, readBoolean } from "./cell.js";
-import { CellCollector, type Collector, expand, NumberCollector } from "./collectors.js";
-import type { DecimalMark } from "./numbers.js";
+// Infers whether a column holds numbers, booleans or text. Whole and streamed files both come here.
+import { rowAt } from "../../core/wording.js";
+import { forcedType } from "../options.js";
+import type { NamedColumn } from "../table.js";
+import { isEmptyOrNa, type RawCell, readBoolean, UncalculatedFormula } from "./cell.js";
+import { CellCollector, NumberCollector } from "./collectors.js";
+import { type ColumnFacts, type ColumnParser, parseCells } from "./column-parser.js";
+import { type FileContext, type FileConventions, likelyMark } from "./context.js";
 import { readNumeric } from "./numeric-column.js";
-import { countVotes, favoursNumbers } from "./votes.js";
+import { type ColumnSample, cellProblem } from "./problem.js";
+import { textParser, textWithoutNa } from "./text-column.js";
+import { countTypes, favoursNumbers } from "./type-counts.js";
 
-/** What the columns of one file share. */
-export interface FileContext {
-  options: ReadOptions;
-  /** The decimal mark that the file uses, where that is known. */
-  mark: DecimalMark | undefined;
-  /** Where a row stands, as in `line 7`. */
-  locate(row: number): string;
-}
-
-/** The context of a format whose rows are simply counted. */
-export function countedRows(options: ReadOptions): FileContext {
-  return { options, mark: options.decimal ?? ".", locate: (row) => `row ${row + 1}` };
-}
-
-/** What the type of a column depends on. */
-export interface Evidence {
-  /** Its different cells in order of first appearance, or all of those that could sway the verdict. */
-  cells: readonly RawCell[];
+/** A column's sample, and what only the counts of all its rows tell. */
+export interface CountedSample extends ColumnSample {
   isMeantAsNumbers(): boolean;
-  /** Where one of `cells` first stands. */
-  locate(index: number): string;
 }
 
-/** How a column is read. */
-export type Verdict = { info?: ColumnInfo } & (
-  | { label(cell: RawCell): string | boolean | null }
-  // `numbers` are those of the evidence's cells, if they have been read already.
-  | { number(cell: RawCell): number; numbers?: Float64Array }
-);
-
-/** Reads every cell as it is written. */
-export const asText: Verdict = { label: (cell) => (cell === null ? null : cellText(cell)) };
-
-/** Decides whether a column holds numbers, booleans or text. */
-export function judgeColumn(name: string, evidence: Evidence, { options, mark }: Omit<FileContext, "locate">): Verdict {
-  const { cells, locate } = evidence;
-  const type = forcedType(options, name);
-  if (type === "text") return asText;
-  if (cells.some((cell) => cell !== null) && cells.every((cell) => cell === null || readBoolean(cell) !== undefined)) {
-    if (type) return { number: (cell) => Number(readBoolean(cell) ?? Number.NaN) };
+/** The parser for a column. A file that declares a column as text is believed, unless the options force numbers. */
+export function inferParser(sample: CountedSample, conventions: FileConventions, isDeclaredText = false): ColumnParser {
+  const { name, cells } = sample;
+  const formula = cells.findIndex((cell) => cell instanceof UncalculatedFormula);
+  if (formula >= 0) {
+    const remedy = "open the workbook in a spreadsheet program, recalculate it and save it";
+    return {
+      ...textWithoutNa,
+      info: cellProblem(sample, formula, "a formula that was saved without its result", remedy),
+    };
+  }
+  const type = forcedType(conventions.options, name) ?? (isDeclaredText ? "text" : undefined);
+  if (type === "text") return textParser(sample, conventions, true);
+  if (holdsBooleans(cells)) {
+    if (type === "number") return { number: (cell) => Number(readBoolean(cell) ?? Number.NaN) };
     return { label: (cell) => readBoolean(cell) ?? null };
   }
-  if (!type && !evidence.isMeantAsNumbers()) return asText;
-  const result = readNumeric({ options, mark, name, cells, forced: type === "number", locate });
-  if ("problem" in result) return { ...asText, info: result };
-  const { numbers, reading, unit } = result;
-  // The reading fits every cell but the gaps.
-  return { number: (cell) => reading.read(cell)?.value ?? Number.NaN, numbers, info: unit ? { unit } : {} };
+  if (type !== "number" && !sample.isMeantAsNumbers()) return textParser(sample, conventions, false);
+  const result = readNumeric(sample, conventions);
+  if ("problem" in result) return { ...textWithoutNa, info: result };
+  const { numbers, notation, info, assumption } = result;
+  // The notation fits every cell but the missing ones.
+  return { number: (cell) => notation.read(cell)?.value ?? Number.NaN, sampleNumbers: numbers, info, assumption };
 }
 
-/** The values of rows that are codes into `cells`. */
-export function readCells(verdict: Verdict, cells: readonly RawCell[], codes: ArrayLike<number>): ColumnValues {
-  if ("label" in verdict) return expand(codes, cells.map(verdict.label));
-  const numbers = verdict.numbers ?? cells.map(verdict.number);
-  return new Float64Array(codes.length).map((_, row) => numbers[codes[row]]);
+function holdsBooleans(cells: readonly RawCell[]): boolean {
+  return !cells.every(isEmptyOrNa) && cells.every((cell) => isEmptyOrNa(cell) || readBoolean(cell) !== undefined);
 }
 
-/** Gives a collected column its type. */
-export function finishColumn(name: string, collector: Collector, context: FileContext): Column {
-  if (collector instanceof NumberCollector) return { name, values: collector.numbers.view() };
+/**
+ * The facts of a column that was collected as plain numbers. Undefined if its decimal mark proves wrong or doubtful, in
+ * which case its cells must be collected as they are written.
+ */
+export function plainNumberFacts(
+  name: string,
+  { mark, confirmsMark, ambiguousExample, wholeExample }: NumberCollector,
+  conventions: FileConventions,
+): ColumnFacts | undefined {
+  if (confirmsMark) return { info: { decimal: mark } };
+  if (ambiguousExample === undefined) return {};
+  // The location serves only a problem, which is dropped here and found again among all the cells.
+  const result = readNumeric({ name, cells: [ambiguousExample, wholeExample ?? null], locate: rowAt }, conventions);
+  if ("problem" in result || result.info.decimal !== mark) return undefined;
+  return { info: result.info, assumption: result.assumption };
+}
+
+/** The column of cells that were collected as plain numbers, or undefined as for `plainNumberFacts`. */
+export function numberColumn(name: string, collector: NumberCollector, context: FileContext): NamedColumn | undefined {
+  const facts = plainNumberFacts(name, collector, context);
+  return facts && { name, values: collector.numbers.view(), ...facts };
+}
+
+/** The column of cells that were collected as they are written. */
+export function cellColumn(
+  name: string,
+  collector: CellCollector,
+  context: FileContext,
+  isDeclaredText = false,
+): NamedColumn {
   const { cells } = collector;
   const codes = collector.codes.view();
-  const evidence: Evidence = {
+  const sample: CountedSample = {
+    name,
     cells,
-    isMeantAsNumbers: () => favoursNumbers(countVotes(cells, codes)),
+    isMeantAsNumbers: () => favoursNumbers(countTypes(cells, codes)),
     locate: (index) => context.locate(codes.indexOf(index)),
   };
-  const verdict = judgeColumn(name, evidence, context);
-  return { name, values: readCells(verdict, cells, codes), info: verdict.info ?? {} };
+  const parser = inferParser(sample, context, isDeclaredText);
+  return { name, values: parseCells(parser, cells, codes), info: parser.info, assumption: parser.assumption };
 }
 
-/** Types a column whose cells are all at hand. A file that declares a column as text is believed. */
-export function readColumn(name: string, cells: Iterable<RawCell>, context: FileContext, declaredText = false): Column {
-  const isText = (forcedType(context.options, name) ?? (declaredText ? "text" : "number")) === "text";
-  const numbers = new NumberCollector(context.mark);
-  if (!isText && addAll(numbers, cells)) return finishColumn(name, numbers, context);
+/** Types a column whose cells are all at hand. */
+export function readColumn(
+  name: string,
+  cells: readonly RawCell[],
+  context: FileContext,
+  isDeclaredText = false,
+): NamedColumn {
+  if (!isDeclaredText && forcedType(context.options, name) !== "text") {
+    const numbers = new NumberCollector(likelyMark(context));
+    const column = cells.every((cell) => numbers.add(cell)) && numberColumn(name, numbers, context);
+    if (column) return column;
+  }
   const collector = new CellCollector();
-  addAll(collector, cells);
-  if (isText) return { name, values: readCells(asText, collector.cells, collector.codes.view()) };
-  return finishColumn(name, collector, context);
-}
-
-function addAll(collector: Collector, cells: Iterable<RawCell>): boolean {
-  for (const cell of cells) if (!collector.add(cell)) return false;
-  return true;
+  for (const cell of cells) collector.add(cell);
+  return cellColumn(name, collector, context, isDeclaredText);
 }

@@ -1,7 +1,11 @@
+import type { DateOrder } from "../../core/table.js";
 import type { Quantity } from "./numbers.js";
 
-/** The order of day, month and year. */
-export type DateOrder = "dmy" | "mdy" | "ymd";
+/** Every order that a date may have. */
+export const DATE_ORDERS: readonly DateOrder[] = ["dmy", "mdy", "ymd"];
+
+/** Every duration and time of day becomes a count of these. */
+export const DURATION_UNIT = "seconds";
 
 /** Every date becomes a count of these, with the time of day as the fraction. */
 export const DATE_UNIT = "days since 1970-01-01";
@@ -32,44 +36,65 @@ export function readDate(text: string, order: DateOrder): Quantity | undefined {
   const time = TIME_OF_DAY.exec(text);
   const parts = splitDate(time ? text.slice(0, time.index) : text, order);
   if (!parts) return undefined;
-  const [yearText, month, day] = parts;
+  const { year: yearText, month, day } = parts;
   if (yearText.length !== 2 && yearText.length !== 4) return undefined;
-  const short = yearText.length === 2;
-  // The century of a two-digit year follows POSIX. That is a guess, so the unit states it.
-  const year = Number(yearText) + (short ? (Number(yearText) < 69 ? 2000 : 1900) : 0);
+  const assumedYear = yearText.length === 2 ? withCentury(Number(yearText)) : undefined;
   const date = new Date(0);
-  date.setUTCFullYear(year, month - 1, day);
+  date.setUTCFullYear(assumedYear ?? Number(yearText), month - 1, day);
   const sinceMidnight = time ? readTime(time) : 0;
   if (date.getUTCMonth() !== month - 1 || date.getUTCDate() !== day || sinceMidnight === undefined) return undefined;
-  const unit = short ? `${DATE_UNIT}, with two-digit years in 1969 to 2068` : DATE_UNIT;
-  return { value: toDays(date.getTime() + sinceMidnight), unit, anyOrder: /^\d{4}/.test(text) };
+  const value = toDays(date.getTime() + sinceMidnight);
+  return { value, unit: DATE_UNIT, isYearFirst: /^\d{4}/.test(text), assumedYear };
 }
 
-function splitDate(text: string, order: DateOrder): [year: string, month: number, day: number] | undefined {
+/** The orders that a file's unambiguous dates, such as `13/01/2024`, show. */
+export function shownDateOrders(texts: readonly string[]): Set<DateOrder> {
+  const fitting = texts.map((text) => DATE_ORDERS.filter((order) => readDate(text, order)));
+  return new Set(fitting.filter((orders) => orders.length === 1).flat());
+}
+
+/** The year from 1969 to 2068 that ends in two digits, as in POSIX. */
+function withCentury(year: number): number {
+  return year + (year < 69 ? 2000 : 1900);
+}
+
+/** The year stays text, since its count of digits matters. */
+interface DateParts {
+  year: string;
+  month: number;
+  day: number;
+}
+
+function splitDate(text: string, order: DateOrder): DateParts | undefined {
   const digits = IN_DIGITS.exec(text);
   if (digits) {
-    const [, first, between, second, third] = digits;
+    const [, first, separator, second, third] = digits;
     // A version or a section, such as 1.2.10.
-    if (between === "." && text.length < 8) return undefined;
-    if (first.length === 4 || order === "ymd") return third.length > 2 ? undefined : [first, +second, +third];
-    return order === "dmy" ? [third, +second, +first] : [third, +first, +second];
+    if (separator === "." && text.length < 8) return undefined;
+    if (first.length === 4 || order === "ymd") {
+      return third.length > 2 ? undefined : { year: first, month: Number(second), day: Number(third) };
+    }
+    const [day, month] = order === "dmy" ? [first, second] : [second, first];
+    return { year: third, month: Number(month), day: Number(day) };
   }
   const characters = IN_CHARACTERS.exec(text);
-  if (characters) return [characters[1], +characters[2], +characters[3]];
+  if (characters) return { year: characters[1], month: Number(characters[2]), day: Number(characters[3]) };
   const dayFirst = DAY_THEN_NAME.exec(text);
-  if (dayFirst) return [dayFirst[3], monthNumber(dayFirst[2]), +dayFirst[1]];
+  if (dayFirst) return { year: dayFirst[3], month: monthNumber(dayFirst[2]), day: Number(dayFirst[1]) };
   const nameFirst = NAME_THEN_DAY.exec(text);
-  return nameFirst ? [nameFirst[3], monthNumber(nameFirst[1]), +nameFirst[2]] : undefined;
+  return nameFirst ? { year: nameFirst[3], month: monthNumber(nameFirst[1]), day: Number(nameFirst[2]) } : undefined;
 }
 
 function monthNumber(name: string): number {
   return MONTHS.findIndex((month) => month.startsWith(name.toLowerCase())) + 1;
 }
 
+/** The milliseconds from midnight UTC to a match of `TIME_OF_DAY`. */
 function readTime(match: RegExpExecArray): number | undefined {
-  const [, hours, minutes, seconds = "0", half, zoneSign, zoneHours = "0", zoneMinutes = "0"] = match;
-  if (+hours > (half ? 12 : 24)) return undefined;
-  const hour = half ? (+hours % 12) + (half.toLowerCase() === "pm" ? 12 : 0) : +hours;
-  const zone = (zoneSign === "-" ? -1 : 1) * (+zoneHours * 60 + +zoneMinutes);
-  return (hour * 60 + +minutes - zone) * 60_000 + Math.round(Number(seconds.replace(",", ".")) * 1000);
+  const [, hours, minutes, seconds = "0", amOrPm, zoneSign, zoneHours = "0", zoneMinutes = "0"] = match;
+  let hour = Number(hours);
+  if (hour > (amOrPm ? 12 : 24)) return undefined;
+  if (amOrPm) hour = (hour % 12) + (amOrPm.toLowerCase() === "pm" ? 12 : 0);
+  const zoneOffset = (zoneSign === "-" ? -1 : 1) * (Number(zoneHours) * 60 + Number(zoneMinutes));
+  return (hour * 60 + Number(minutes) - zoneOffset) * 60_000 + Math.round(Number(seconds.replace(",", ".")) * 1000);
 }

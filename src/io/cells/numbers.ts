@@ -1,16 +1,20 @@
-/** What stands between the whole part of a number and its fraction. */
-export type DecimalMark = "." | ",";
+import type { DecimalMark } from "../../core/table.js";
 
 /** A cell read as a number. */
 export interface Quantity {
   value: number;
   unit?: string;
   /** The cell is a whole number that a double cannot hold. */
-  rounded?: boolean;
-  /** The cell is a date that reads the same in every order. */
-  anyOrder?: boolean;
+  isRounded?: boolean;
+  /** The cell is a date that begins with its year, and so reads the same in every order. */
+  isYearFirst?: boolean;
+  /** For a date whose year has two digits, the year that it was taken for. */
+  assumedYear?: number;
 }
 
+const MINUS = 45;
+const ZERO = 48;
+const NINE = 57;
 const POWERS_OF_TEN = [1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
 const SCIENTIFIC = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 const UNIT_PATTERN = String.raw`[A-Z]{0,2}\p{Sc}|%|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|kr\.?|zł|Kč|元|円`;
@@ -27,13 +31,13 @@ const GROUPED = /^[1-9]\d{0,2}(?:([.,' ])\d{3}(?:\1\d{3})*|(?:,\d\d)+,\d{3})$/;
  */
 export function readPlainNumber(text: string, mark: DecimalMark | undefined): number {
   const markCode = mark === undefined ? -1 : mark.charCodeAt(0);
-  const start = text.charCodeAt(0) === 45 ? 1 : 0;
+  const start = text.charCodeAt(0) === MINUS ? 1 : 0;
   let digits = 0;
   let markAt = -1;
   let at = start;
   for (; at < text.length; at++) {
     const code = text.charCodeAt(at);
-    if (code >= 48 && code <= 57) digits = digits * 10 + (code - 48);
+    if (code >= ZERO && code <= NINE) digits = digits * 10 + (code - ZERO);
     else if (code === markCode && markAt < 0) markAt = at;
     else break;
   }
@@ -62,11 +66,13 @@ export function readQuantity(cell: string, mark: DecimalMark): Quantity | undefi
   if (!match) return undefined;
   const [, outerSign, prefix, innerSign, body, exponent = "", suffix] = match;
   const [whole, ...fractions] = body.split(mark);
-  if ((prefix && suffix) || !(/^\d*$/.test(whole) || GROUPED.test(whole))) return undefined;
+  // Nobody groups the thousands of a number that has an exponent.
+  const hasValidGroups = /^\d*$/.test(whole) || (exponent === "" && GROUPED.test(whole));
+  if ((prefix && suffix) || !hasValidGroups) return undefined;
   const standard = outerSign + innerSign + [whole.replace(/\D/g, ""), ...fractions].join(".") + exponent;
   if (!SCIENTIFIC.test(standard)) return undefined;
   const value = Number(standard);
-  return { value, unit: prefix ?? suffix, rounded: isRounded(standard, value) };
+  return { value, unit: prefix ?? suffix, isRounded: isRounded(standard, value) };
 }
 
 function toUsualSigns(cell: string): string {
@@ -85,13 +91,15 @@ function isRounded(standard: string, value: number): boolean {
   return /^[+-]?\d+$/.test(standard) && BigInt(standard) !== BigInt(value);
 }
 
-/** The decimal mark that a file's clear cells, such as `0,25`, show. A point outranks a comma, which lists use too. */
-export function shownMark(cells: readonly unknown[]): DecimalMark | undefined {
+/** Whether a plain number, such as `1.234`, would be a thousand times larger if its decimal mark grouped thousands. */
+export function readsTwoWays(text: string, mark: DecimalMark | undefined): boolean {
+  return text.length > 4 && text[text.length - 4] === mark && /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/.test(text);
+}
+
+/** The decimal mark that a file's unambiguous cells, such as `0,25`, show. A point outranks a comma, which lists use too. */
+export function shownDecimalMark(texts: readonly string[]): DecimalMark | undefined {
   const shows = (mark: DecimalMark, other: DecimalMark): boolean =>
-    cells.some((cell) => {
-      const text = typeof cell === "string" ? cell.trim() : "";
-      return text.includes(mark) && readQuantity(text, mark) && !readQuantity(text, other);
-    });
+    texts.some((text) => text.includes(mark) && readQuantity(text, mark) && !readQuantity(text, other));
   if (shows(".", ",")) return ".";
   return shows(",", ".") ? "," : undefined;
 }

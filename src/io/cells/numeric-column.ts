@@ -1,139 +1,149 @@
-import { quote } from "../../core/wording.js";
-import { flagWords } from "../../shell/flags.js";
-import { commandLine } from "../../shell/quoting.js";
-import type { ReadOptions } from "../options.js";
-import { cellText, type RawCell } from "./cell.js";
-import { dayOf } from "./dates.js";
-import type { DecimalMark, Quantity } from "./numbers.js";
-import { isGap, type Reading, readings } from "./readings.js";
+// Reads a column whose cells are meant as numbers or dates, or says which cell prevents it.
+import type { ColumnInfo } from "../../core/table.js";
+import { useOption } from "../../core/wording.js";
+import type { Assumption } from "../notes.js";
+import { forcedType } from "../options.js";
+import { cellText, isMissingValue, type RawCell } from "./cell.js";
+import { chooseNotation, type NotationChoice } from "./choose-notation.js";
+import type { FileConventions } from "./context.js";
+import { DURATION_UNIT, dayOf } from "./dates.js";
+import { type Notation, notations } from "./notations.js";
+import type { Quantity } from "./numbers.js";
+import { type ColumnProblem, type ColumnSample, cellProblem, TYPICAL_CELLS, useType } from "./problem.js";
 
-/** A column's cells, and what it takes to read them or to say why not. */
-export interface NumericRequest {
-  name: string;
-  cells: readonly RawCell[];
-  options: ReadOptions;
-  /** The decimal mark that the rest of the file uses. */
-  mark: DecimalMark | undefined;
-  /** The user asked for numbers, so long whole numbers may be rounded. */
-  forced: boolean;
-  /** Where a cell first stands, as in `line 7`. */
-  locate(index: number): string;
+/** One number for each cell of a sample, and the notation that gave them. */
+export interface NumericColumn {
+  numbers: Float64Array;
+  notation: Notation;
+  info: ColumnInfo;
+  assumption?: Assumption;
 }
 
-/** One number for each cell and the reading that gave them, or the reason why there are none. */
-export type NumericResult = { numbers: Float64Array; reading: Reading; unit?: string } | { problem: string };
-
+/** The cells of a sample in one notation, as far as the first that does not fit. */
 interface Attempt {
-  reading: Reading;
-  /** As far as the first cell that does not fit. */
+  notation: Notation;
   quantities: Quantity[];
 }
 
-/** The reading that most cells follow shows which cell is the odd one. This many cells are enough to tell. */
-export const TELLING_CELLS = 1000;
+const MISSING: Quantity = { value: Number.NaN };
+const CORRECT_CELL = "correct or empty the cell";
 
-const GAP: Quantity = { value: Number.NaN };
+/** Beside years of the 1900s, a two-digit year that is taken for this one or a later one is likely a century too late. */
+const FIRST_DOUBTFUL_YEAR = 2040;
 
-/** Reads the cells as numbers or dates, if exactly one reading fits them all. */
-export function readNumeric(request: NumericRequest): NumericResult {
-  const { cells } = request;
+/** Reads the cells as numbers or dates, if one notation fits them all and no other could be meant. */
+export function readNumeric(sample: ColumnSample, conventions: FileConventions): NumericColumn | ColumnProblem {
+  const isForced = forcedType(conventions.options, sample.name) === "number";
   const attempts: Attempt[] = [];
-  for (const reading of readings) attempts.push(attempt(reading, cells, attempts.at(-1)));
-  const fitting = attempts.filter(({ quantities }) => quantities.length === cells.length);
-  if (fitting.length === 0) return misfit(request, attempts);
-  const chosen = fitting.find(({ reading }) => isPreferred(reading, request));
-  if (chosen) return checkQuantities(request, chosen);
-  const [first] = fitting;
-  const disputed = first.quantities.findIndex(({ value }, index) =>
+  for (const notation of notations) attempts.push(attempt(notation, sample.cells, attempts.at(-1)));
+  const fitting = attempts.filter(({ quantities }) => quantities.length === sample.cells.length);
+  if (fitting.length === 0) return misfitProblem(sample, attempts, isForced);
+
+  const ambiguous = fitting[0].quantities.findIndex(({ value }, index) =>
     fitting.some(({ quantities }) => !Object.is(quantities[index].value, value)),
   );
-  if (disputed < 0) return checkQuantities(request, first);
-  const choices = fitting.map(({ reading: { option, choice }, quantities }) => {
-    const { value } = quantities[disputed];
-    if (option === "decimal") return `${value} (--decimal "${choice}")`;
-    return `${cellText(dayOf(value))} (--date-order ${choice})`;
-  });
-  return problem(request, disputed, `which may be ${choices.join(" or ")}. Give the flag that is right.`);
+  const decision = ambiguous < 0 ? undefined : chooseNotation(fitting[0].notation.option, sample, conventions);
+  const chosen = ambiguous < 0 ? fitting[0] : fitting.find(({ notation }) => notation.choice === decision?.choice);
+  if (!chosen) return ambiguityProblem(sample, ambiguous, fitting);
+
+  const { notation, quantities } = chosen;
+  const unit = quantities.find((quantity) => quantity.unit)?.unit;
+  const problem = valueProblem(sample, quantities, isForced) ?? unitProblem(sample, quantities, unit);
+  if (problem) return problem;
+  const notationMatters = fitting.length === 1 || ambiguous >= 0;
+  const info: ColumnInfo = {
+    ...(unit && { unit }),
+    ...(notationMatters && { [notation.option]: notation.choice }),
+    ...(decision?.basis === "default" && { isGuessed: true }),
+  };
+  const numbers = Float64Array.from(quantities, ({ value }) => value);
+  return { numbers, notation, info, assumption: assumptionOf(quantities, decision) };
 }
 
 /**
- * All that `readNumeric` asks about a cell past the first `TELLING_CELLS`. It thus comes to the same verdict without the
+ * All that `readNumeric` asks about a cell past the first `TYPICAL_CELLS`. It thus comes to the same result without the
  * later cells whose traits it has met before.
  */
 export function traitsOf(cell: RawCell): string {
-  if (isGap(cell)) return "gap";
-  let known: Quantity | undefined;
-  const quantities = readings.map(({ read }) => {
-    known = known?.anyOrder ? known : read(cell);
-    return known;
+  if (isMissingValue(cell)) return "missing";
+  let previous: Quantity | undefined;
+  const quantities = notations.map(({ read }) => {
+    previous = previous?.isYearFirst ? previous : read(cell);
+    return previous;
   });
   let traits = `${String(cell).includes(".")} ${String(cell).includes(",")}`;
   for (const quantity of quantities) {
     traits += "|";
     if (!quantity) continue;
-    const { value, unit, rounded } = quantity;
+    const { value, unit, isRounded, assumedYear } = quantity;
     const firstAlike = quantities.findIndex((other) => Object.is(other?.value, value));
-    traits += `${firstAlike} ${value === 0} ${Number.isFinite(value)} ${rounded} ${unit}`;
+    const kind = `${value === 0} ${Number.isInteger(value)} ${Number.isFinite(value)}`;
+    traits += `${firstAlike} ${kind} ${isRounded} ${assumedYear} ${unit}`;
   }
   return traits;
 }
 
-function attempt(reading: Reading, cells: readonly RawCell[], previous?: Attempt): Attempt {
+/** A date that begins with its year is taken from the previous attempt, since parsing dates is slow. */
+function attempt(notation: Notation, cells: readonly RawCell[], previous?: Attempt): Attempt {
   const quantities: Quantity[] = [];
   for (const cell of cells) {
-    const known = previous?.quantities[quantities.length];
-    const quantity = known?.anyOrder ? known : isGap(cell) ? GAP : reading.read(cell);
+    let quantity = previous?.quantities[quantities.length];
+    if (!quantity?.isYearFirst) quantity = isMissingValue(cell) ? MISSING : notation.read(cell);
     if (!quantity) break;
     quantities.push(quantity);
   }
-  return { reading, quantities };
+  return { notation, quantities };
 }
 
-function isPreferred({ option, choice }: Reading, { options, mark, cells }: NumericRequest): boolean {
-  if (options[option] !== undefined) return options[option] === choice;
-  // Other columns can vouch for a decimal mark. They never make 1.234 a thousand times larger.
-  const other = mark === "." ? "," : ".";
-  return choice === mark && !cells.some((cell) => typeof cell === "string" && !isGap(cell) && cell.includes(other));
+function assumptionOf(quantities: Quantity[], decision: NotationChoice | undefined): Assumption | undefined {
+  if (decision?.basis === "other columns" && decision.choice === ",") return "decimal-comma";
+  return quantities.some(({ assumedYear }) => assumedYear !== undefined) ? "two-digit-years" : undefined;
 }
 
-function misfit(request: NumericRequest, attempts: Attempt[]): NumericResult {
-  const { cells, name } = request;
-  const sample = cells.slice(0, TELLING_CELLS);
-  const support = readings.map(({ read }) => sample.filter((cell) => read(cell)).length);
-  const { reading, quantities } = attempts[support.indexOf(Math.max(...support))];
+/** Names the first cell that does not fit the notation which most cells follow. */
+function misfitProblem(sample: ColumnSample, attempts: Attempt[], isForced: boolean): ColumnProblem {
+  const typical = sample.cells.slice(0, TYPICAL_CELLS);
+  const support = notations.map(({ read }) => typical.filter((cell) => read(cell)).length);
+  const { notation, quantities } = attempts[support.indexOf(Math.max(...support))];
   const index = quantities.length;
-  const kind = reading.option === "decimal" ? "number" : "date";
-  const fault = readings.some(({ read }) => read(cells[index])) ? `unlike its other ${kind}s` : `not a ${kind}`;
-  const alternative = request.forced ? "" : `, or read the column as text with ${typesFlag(name, "text")}`;
-  return problem(request, index, `which is ${fault}. Correct or empty the cell${alternative}.`);
+  const kind = notation.option === "decimal" ? "number" : "date";
+  const fitsAnother = notations.some(({ read }) => read(sample.cells[index]));
+  const clause = fitsAnother ? `which is unlike its other ${kind}s` : `which is not a ${kind}`;
+  const asText = isForced ? [] : [useType(sample.name, "text", "to read the column as text")];
+  return cellProblem(sample, index, clause, CORRECT_CELL, ...asText);
 }
 
-function checkQuantities(request: NumericRequest, { reading, quantities }: Attempt): NumericResult {
+function ambiguityProblem(sample: ColumnSample, index: number, fitting: Attempt[]): ColumnProblem {
+  const meanings = fitting.map(({ notation, quantities }) => {
+    const { value } = quantities[index];
+    return notation.option === "decimal" ? String(value) : cellText(dayOf(value));
+  });
+  const remedies = fitting.map(({ notation }, k) => useOption(notation.option, notation.choice, `for ${meanings[k]}`));
+  return cellProblem(sample, index, `which may be ${[...new Set(meanings)].join(" or ")}`, ...remedies);
+}
+
+/** A value that is infinite, has lost digits, or is in the wrong century. Whoever asks for numbers accepts rounding. */
+function valueProblem(sample: ColumnSample, quantities: Quantity[], isForced: boolean): ColumnProblem | undefined {
   const infinite = quantities.findIndex(({ value }) => Math.abs(value) === Number.POSITIVE_INFINITY);
-  if (infinite >= 0) return problem(request, infinite, "which is infinite. Correct or empty the cell.");
-  const rounded = request.forced ? -1 : quantities.findIndex((quantity) => quantity.rounded);
+  if (infinite >= 0) return cellProblem(sample, infinite, "which is infinite", CORRECT_CELL);
+  const rounded = isForced ? -1 : quantities.findIndex(({ isRounded }) => isRounded);
   if (rounded >= 0) {
-    const [text, number] = [typesFlag(request.name, "text"), typesFlag(request.name, "number")];
-    return problem(
-      request,
-      rounded,
-      `which has too many digits for a number. Keep them with ${text}, or round with ${number}.`,
-    );
+    const remedies = [useType(sample.name, "text", "to keep them"), useType(sample.name, "number", "to round them")];
+    return cellProblem(sample, rounded, "which has too many digits for a number", ...remedies);
   }
-  let unit: string | undefined;
-  for (const { unit: own } of quantities) if (own && own.length > (unit?.length ?? 0)) unit = own;
+  const late = quantities.findIndex(({ assumedYear = 0 }) => assumedYear >= FIRST_DOUBTFUL_YEAR);
+  if (late < 0 || !quantities.some(({ assumedYear = 2000 }) => assumedYear < 2000)) return undefined;
+  const year = quantities[late].assumedYear as number;
+  return cellProblem(sample, late, `whose year may be ${year - 100} or ${year}`, "write the years with four digits");
+}
+
+function unitProblem(sample: ColumnSample, quantities: Quantity[], unit?: string): ColumnProblem | undefined {
   // A bare amount among dollars is in dollars, but a bare 0.5 among percentages may be a half or a half per cent.
-  const odd = quantities.findIndex(({ value, unit: own }) =>
-    own ? !unit?.startsWith(own) : unit === "%" && value !== 0 && !Number.isNaN(value),
+  const allowsBareNumbers = unit !== "%" && unit !== DURATION_UNIT;
+  const other = quantities.findIndex((quantity) =>
+    quantity.unit ? quantity.unit !== unit : !allowsBareNumbers && quantity.value !== 0 && quantity !== MISSING,
   );
-  if (odd >= 0) return problem(request, odd, `while other cells are in ${unit}. Write them all in one unit.`);
-  return { numbers: Float64Array.from(quantities, ({ value }) => value), reading, unit };
-}
-
-function problem({ name, cells, locate }: NumericRequest, index: number, rest: string): NumericResult {
-  return { problem: `Column ${quote(name)} has ${quote(cellText(cells[index]))} in ${locate(index)}, ${rest}` };
-}
-
-function typesFlag(name: string, type: string): string {
-  return commandLine(flagWords("types", { [name.slice(0, 100)]: type }));
+  if (other < 0) return undefined;
+  const clause = unit === DURATION_UNIT ? "while other cells are times" : `while other cells are in ${unit}`;
+  return cellProblem(sample, other, clause, "write them all in one unit");
 }

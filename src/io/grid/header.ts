@@ -1,23 +1,27 @@
-import { FastlogitError } from "../../core/error.js";
-import { quoteList } from "../../core/wording.js";
-import { isGap } from "../cells/readings.js";
-import { isWord, type SampleRow } from "./grid.js";
+import { refuse } from "../../core/error.js";
+import { type Mention, phrase, quoteList, useOption } from "../../core/wording.js";
+import { isMissingValue } from "../cells/cell.js";
+import { isWord } from "./grid.js";
 
 /** Whether the first row names the columns. Refuses a row that could as well be names as data. */
-export function isHeader(first: SampleRow, below: readonly string[][], place: string): boolean {
-  const verdict = judge(first.cells, below);
-  if (verdict !== "doubtful") return verdict === "names";
-  throw new FastlogitError(
+export function isHeader(first: readonly string[], below: readonly string[][], location: Mention): boolean {
+  const kind = classifyFirstRow(first, below);
+  if (kind !== "doubtful") return kind === "names";
+  refuse(
     "ambiguous-file",
-    `Cannot tell whether ${place} ${first.line} (${quoteList(first.cells)}) holds column names or data. ` +
-      "Give --header or --no-header.",
+    phrase`Cannot tell whether ${location} (${quoteList(first)}) holds column names or data.`,
+    useOption("header", true, "for names"),
+    useOption("header", false, "for data"),
   );
 }
 
-function judge(top: readonly string[], below: readonly string[][]): "names" | "data" | "doubtful" {
+function classifyFirstRow(top: readonly string[], below: readonly string[][]): "names" | "data" | "doubtful" {
   const columns = top
-    .map((cell, index) => ({ cell, under: below.map((row) => row[index] ?? "").filter((text) => !isGap(text)) }))
-    .filter(({ cell }) => !isGap(cell));
+    .map((cell, index) => ({
+      cell,
+      under: below.map((row) => row[index] ?? "").filter((text) => !isMissingValue(text)),
+    }))
+    .filter(({ cell }) => !isMissingValue(cell));
   const words = columns.filter(({ cell }) => isWord(cell));
   const values = columns.filter(({ cell }) => !isWord(cell));
   const isOverValues = ({ under }: { under: string[] }): boolean => 2 * under.filter(isWord).length < under.length;

@@ -1,8 +1,11 @@
-import { type DecimalMark, shownMark } from "../cells/numbers.js";
+import { cellText } from "../cells/cell.js";
+import { type FileConventions, findConventions } from "../cells/context.js";
 import { checkLimit } from "../limits.js";
+import { skippedTextNote } from "../notes.js";
 import type { ReadOptions } from "../options.js";
 import { refuseEmpty } from "../refusals.js";
-import { type Grid, isWord, type SampleRow, sampleRows } from "./grid.js";
+import type { TableInfo } from "../table.js";
+import { type Grid, type GridRow, isWord, type SampleRow, sampleRows } from "./grid.js";
 import { isHeader } from "./header.js";
 import { countTitles } from "./titles.js";
 
@@ -13,8 +16,9 @@ export interface Layout {
   headerless: boolean;
   /** One for each column; empty where the file gives none. */
   names: string[];
-  /** The decimal mark that the file uses, where that is known. */
-  mark: DecimalMark | undefined;
+  /** The titles and comments above the table, which are left out. */
+  titles: GridRow[];
+  conventions: FileConventions;
 }
 
 /** Finds the table under any titles, and its header, from the first rows. */
@@ -22,17 +26,30 @@ export function findLayout(grid: Grid, options: ReadOptions): Layout {
   const sample = sampleRows(grid, 200);
   if (sample.length === 0) refuseEmpty();
   for (const { cells } of sample) checkLimit("columns", cells.length);
-  const [top, ...rest] = sample.slice(countTitles(sample, grid.separator, options.header));
+  const titles = sample.slice(0, countTitles(sample, grid.separator, options.header));
+  const [top, ...rest] = sample.slice(titles.length);
   const below = rest.map(({ cells }) => cells);
   const shifted = options.header !== false && lacksIndexName(grid, top, rest);
-  const headerless = !(options.header ?? (shifted || isHeader(top, below, grid.place)));
+  const headerless = !(options.header ?? (shifted || isHeader(top.cells, below, grid.locate(top.line))));
   const names = headerless ? top.cells.map(() => "") : [...(shifted ? [""] : []), ...top.cells];
   // NumPy writes its header as a comment.
   if (/^# \w/.test(names[0]) && names.every((name) => /^(?:# )?\w+$/.test(name))) names[0] = names[0].slice(2);
   // Semicolons go with decimal commas, so there a point may well group thousands.
-  const usual = grid.separator === ";" ? undefined : ".";
-  const mark = options.decimal ?? shownMark([headerless ? top.cells : [], ...below].flat()) ?? usual;
-  return { top, headerless, names, mark };
+  const defaultMark = grid.separator === ";" ? undefined : ".";
+  const dataCells = (headerless ? [top, ...rest] : rest).flatMap(({ rawCells }) => rawCells);
+  const conventions = findConventions(dataCells, options, { defaultMark, hasNull: grid.hasNull ?? false });
+  return { top, headerless, names, titles, conventions };
+}
+
+/** What a grid says of its table as a whole. Text that was left out gets a note, unless it is marked as a comment. */
+export function gridTableInfo(grid: Grid, { headerless, titles }: Layout, footnotes: readonly GridRow[]): TableInfo {
+  const noteOf = (side: "above" | "below", rows: readonly GridRow[]) =>
+    rows
+      .map(({ cells, line }) => ({ text: cells.map(cellText).find((text) => text !== "") ?? "", line }))
+      .filter(({ text }) => !text.startsWith("#"))
+      .slice(0, 1)
+      .map(({ text, line }) => skippedTextNote(side, text, grid.locate(line)));
+  return { headerless, notes: [...noteOf("above", titles), ...noteOf("below", footnotes)] };
 }
 
 /** R's `write.table` starts each row with its name, and gives that column no cell in the header. */

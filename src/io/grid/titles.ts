@@ -1,4 +1,4 @@
-import { isQuantity } from "../cells/readings.js";
+import { isQuantity } from "../cells/notations.js";
 import { commonest, isWord, type SampleRow } from "./grid.js";
 
 const MOST_TITLES = 50;

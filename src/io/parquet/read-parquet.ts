@@ -20,7 +20,7 @@ export async function readParquet(bytes: Uint8Array, options: ReadOptions): Prom
   const names = schema.children.map(({ element }) => element.name);
   const rows = Number(metadata.num_rows);
   checkShape(rows, names.length);
-  checkNames(names, "the file");
+  checkNames(names);
   // The check and the read each unpack the whole file, so each has a budget of its own.
   const [checking, compressors] = [createUnpackers(), createUnpackers()];
   checkPages(bytes, metadata, schema, (codec) => checking[codec] ?? refuseCodec(codec));

@@ -1,7 +1,8 @@
 import type { RawCell } from "../cells/cell.js";
-import { countedRows, readColumn } from "../cells/column.js";
+import { readColumn } from "../cells/column.js";
+import { typedFileContext } from "../cells/context.js";
 import { forcedType, type ReadOptions } from "../options.js";
-import { type Column, createTable, type FileTable } from "../table.js";
+import { createTable, type FileTable, type NamedColumn } from "../table.js";
 import { createDecoder, refuseEncoding } from "../text.js";
 import { readCases, SYSTEM_MISSING } from "./cases.js";
 import type { Cursor } from "./cursor.js";
@@ -87,7 +88,7 @@ function labelledColumn(
   codes: (Code | null)[],
   labels: Map<Code, string>,
   options: ReadOptions,
-): Column | undefined {
+): NamedColumn | undefined {
   const type = forcedType(options, name);
   if (labels.size === 0 || type === "number") return undefined;
   const present = [...new Set(codes)].filter((code) => code !== null).sort((a, b) => (a < b ? -1 : 1));
@@ -106,13 +107,17 @@ function labelledColumn(
   return { name, values: codes.map((code) => levels.get(code) ?? null), info: { order: [...levels.values()] } };
 }
 
-function plainColumn({ name, width, format }: NamedVariable, codes: (Code | null)[], options: ReadOptions): Column {
+function plainColumn(
+  { name, width, format }: NamedVariable,
+  codes: (Code | null)[],
+  options: ReadOptions,
+): NamedColumn {
   const toDate = (code: Code | null): RawCell =>
     typeof code === "number" ? new Date(DATE_ORIGIN + Math.round(1000 * code)) : code;
   const column = readColumn(
     name,
     DATE_FORMATS.has(format) ? codes.map(toDate) : codes,
-    countedRows(options),
+    typedFileContext(options),
     width > 0,
   );
   const isDuration = TIME_FORMATS.has(format) && column.values instanceof Float64Array;

@@ -1,7 +1,7 @@
-import { LONGEST_ROW, piecesGrid, tidyPieces } from "../delimited.js";
+import { LONGEST_ROW, normalizePieces, piecesGrid } from "../delimited.js";
 import { findLayout } from "../grid/layout.js";
 import type { ReadOptions } from "../options.js";
-import { findSeparator, showsSeparator } from "../separator.js";
+import { findDialect, showsSeparator } from "../separator.js";
 import { createTextDecoder } from "../text.js";
 import { Spool } from "./spool.js";
 import { SpooledTable } from "./spooled-table.js";
@@ -31,8 +31,8 @@ export async function spoolText(
     if (done) break;
     start += value;
   }
-  const { text, separator } = findSeparator(start, options.separator);
-  const pieces = tidyPieces(joined([text], texts), separator);
+  const { text, dialect } = findDialect(start, options);
+  const pieces = normalizePieces(joined([text], texts), dialect);
 
   // The layout is found by scanning the top more than once, so those pieces are kept for the scan of the body.
   const top: string[] = [];
@@ -43,11 +43,11 @@ export async function spoolText(
       yield piece.value;
     }
   }
-  const layout = findLayout(piecesGrid(fromTop, separator), options);
-  const grid = piecesGrid(() => joined(top.splice(0), pieces), separator);
+  const layout = findLayout(piecesGrid(fromTop, dialect), options);
+  const grid = piecesGrid(() => joined(top.splice(0), pieces), dialect);
   const spool = new Spool();
   try {
-    return new SpooledTable(grid, layout, options, spool, blockSize);
+    return new SpooledTable(grid, layout, spool, blockSize);
   } catch (error) {
     spool.close();
     throw error;

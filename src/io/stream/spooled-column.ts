@@ -1,9 +1,9 @@
-import type { RawCell } from "../cells/cell.js";
+import type { DecimalMark } from "../../core/table.js";
+import { isEmptyOrNa, type RawCell } from "../cells/cell.js";
 import { CellCollector, NumberCollector } from "../cells/collectors.js";
-import type { DecimalMark } from "../cells/numbers.js";
 import { GrowingArray } from "../growing-array.js";
+import { formOf, LITERAL, numberText } from "./number-text.js";
 import { type Packed, pack, unpack } from "./packing.js";
-import { formOf, LITERAL, spell } from "./spelling.js";
 import type { Spool } from "./spool.js";
 
 /** The rows of one block, as codes into its cells, which are as a `CellCollector` has them. */
@@ -35,9 +35,9 @@ export class SpooledColumn {
     this.collector = keepsText ? new CellCollector() : new NumberCollector(mark);
   }
 
-  /** Whether every cell so far is a plain number or missing. */
-  get isPlain(): boolean {
-    return this.collector instanceof NumberCollector;
+  /** The column's collector, if every cell so far is a plain number or missing. */
+  get plainNumbers(): NumberCollector | undefined {
+    return this.collector instanceof NumberCollector ? this.collector : undefined;
   }
 
   get blocks(): number {
@@ -53,7 +53,7 @@ export class SpooledColumn {
       this.forms.push(form);
       if (form === LITERAL) this.literals.push(text);
     } else {
-      this.collector = this.spellOut(collector.numbers.view(), this.forms.view(), this.literals);
+      this.collector = this.restoreTexts(collector.numbers.view(), this.forms.view(), this.literals);
       this.collector.add(cell);
       this.literals = [];
     }
@@ -63,17 +63,18 @@ export class SpooledColumn {
   endBlock(): void {
     const { collector, spool } = this;
     if (collector instanceof CellCollector) {
-      this.isEmpty &&= collector.cells.every((cell) => cell === null);
-      this.textBlocks.push(spool.append([collector.cells, pack(collector.codes.view())]));
+      this.isEmpty &&= collector.cells.every(isEmptyOrNa);
+      this.textBlocks.push(spool.append({ cells: collector.cells, codes: pack(collector.codes.view()) }));
       this.collector = new CellCollector();
       return;
     }
-    const [numbers, forms] = [collector.numbers.view(), this.forms.view()];
+    const numbers = collector.numbers.view();
+    const forms = this.forms.view();
     let decimals = 0;
     for (let row = 0; row < forms.length; row++) decimals = Math.max(decimals, forms[row]);
     this.isEmpty &&= numbers.every(Number.isNaN);
     this.numberBlocks.push(spool.append(pack(numbers, decimals)));
-    this.textBlocks.push(spool.append([new Int8Array(forms), this.literals.join("\n")]));
+    this.textBlocks.push(spool.append({ forms: new Int8Array(forms), literals: this.literals.join("\n") }));
     collector.numbers.clear();
     this.forms.clear();
     this.literals = [];
@@ -81,26 +82,26 @@ export class SpooledColumn {
 
   /** A block of a plain column. */
   numbers(block: number): Float64Array {
-    return unpack(this.spool.read(this.numberBlocks[block]) as Packed);
+    return unpack(this.spool.read<Packed>(this.numberBlocks[block]));
   }
 
   /** A block of any column, as it was written. */
   cells(block: number): CodedCells {
-    const record = this.spool.read(this.textBlocks[block]);
+    const address = this.textBlocks[block];
     if (block >= this.numberBlocks.length) {
-      const [cells, codes] = record as [RawCell[], Packed];
+      const { cells, codes } = this.spool.read<{ cells: RawCell[]; codes: Packed }>(address);
       return { cells, codes: new Uint32Array(unpack(codes)) };
     }
-    const [forms, literals] = record as [Int8Array, string];
-    const { cells, codes } = this.spellOut(this.numbers(block), forms, literals.split("\n"));
+    const { forms, literals } = this.spool.read<{ forms: Int8Array; literals: string }>(address);
+    const { cells, codes } = this.restoreTexts(this.numbers(block), forms, literals.split("\n"));
     return { cells, codes: codes.view() };
   }
 
-  private spellOut(numbers: Float64Array, forms: ArrayLike<number>, literals: readonly string[]): CellCollector {
+  private restoreTexts(numbers: Float64Array, forms: ArrayLike<number>, literals: readonly string[]): CellCollector {
     const collector = new CellCollector();
     let next = 0;
     numbers.forEach((value, row) => {
-      collector.add(forms[row] === LITERAL ? literals[next++] : spell(value, forms[row], this.mark));
+      collector.add(forms[row] === LITERAL ? literals[next++] : numberText(value, forms[row], this.mark));
     });
     return collector;
   }

@@ -1,27 +1,28 @@
-import type { ColumnInfo } from "../../core/table.js";
-import type { RawCell } from "../cells/cell.js";
-import { asText, judgeColumn, readCells } from "../cells/column.js";
-import { scanBody } from "../grid/body.js";
+import { inferParser, plainNumberFacts } from "../cells/column.js";
+import { type ColumnFacts, parseCells } from "../cells/column-parser.js";
+import { type FileConventions, likelyMark } from "../cells/context.js";
+import { verbatimText } from "../cells/text-column.js";
+import { type BodyEnd, scanBody } from "../grid/body.js";
 import type { Grid } from "../grid/grid.js";
-import type { Layout } from "../grid/layout.js";
-import { keepsTexts, keptColumns } from "../grid/read-grid.js";
-import { checkTotals } from "../grid/totals.js";
+import { gridTableInfo, type Layout } from "../grid/layout.js";
+import { forcedTextColumns, selectColumns } from "../grid/select-columns.js";
+import { checkSummaryRows } from "../grid/summary-rows.js";
 import { GrowingArray } from "../growing-array.js";
 import { checkLimit, checkShape } from "../limits.js";
-import type { ReadOptions } from "../options.js";
 import { refuseEmpty } from "../refusals.js";
-import { assemble, type ColumnValues, type FileTable } from "../table.js";
+import { assembleTable, type ColumnValues, type FileTable, type TableInfo } from "../table.js";
+import { sampleColumn } from "./column-sample.js";
+import { isIndex } from "./index-column.js";
 import { type Packed, pack, unpack } from "./packing.js";
 import type { Spool } from "./spool.js";
 import { SpooledColumn } from "./spooled-column.js";
-import { gatherEvidence, isIndex } from "./survey.js";
 
 /** Each record costs a few system calls, so the blocks of a very wide table grow up to fourfold to have this many rows. */
 const FEWEST_ROWS = 256;
 
 /** A column whose type is known. */
 interface TypedColumn {
-  info: ColumnInfo;
+  facts: ColumnFacts;
   valuesOf(block: number): ColumnValues;
 }
 
@@ -31,49 +32,50 @@ export class SpooledTable {
   rows = 0;
   /** Other records may be kept in it too. */
   readonly spool: Spool;
-  private readonly layout: Layout;
-  private readonly options: ReadOptions;
+  private readonly conventions: FileConventions;
+  private readonly tableInfo: TableInfo;
   private readonly columns: Map<string, SpooledColumn>;
   private readonly typed = new Map<string, TypedColumn>();
   /** For each block, the line of the row before it, and the address of each row's step from the line of the last. */
-  private readonly lineBlocks: [before: number, address: number][] = [];
+  private readonly lineBlocks: { lineBefore: number; address: number }[] = [];
 
   /** Scans the grid once. A block ends at `blockSize`, counted as its characters and 8 for each cell. */
-  constructor(grid: Grid, layout: Layout, options: ReadOptions, spool: Spool, blockSize: number) {
+  constructor(grid: Grid, layout: Layout, spool: Spool, blockSize: number) {
     this.spool = spool;
-    this.layout = layout;
-    this.options = options;
-    const all = keepsTexts(grid, layout, options).map((keeps) => new SpooledColumn(spool, layout.mark, keeps));
-    const [lastRow, lastLine] = this.collect(grid, all, blockSize);
-    const kept = keptColumns(grid, layout, options, {
+    this.conventions = layout.conventions;
+    const { options } = layout.conventions;
+    const mark = likelyMark(layout.conventions);
+    const all = forcedTextColumns(grid, layout, options).map((isText) => new SpooledColumn(spool, mark, isText));
+    const { lastRows, footnotes } = this.collect(grid, layout, all, blockSize);
+    const selected = selectColumns(grid, layout, options, {
       isEmpty: (index) => all[index].isEmpty,
       startsWithIndex: () => isIndex(all[0], this.rows),
     });
-    if (this.rows === 0 || kept.length === 0) refuseEmpty();
-    this.columns = new Map(kept.map(([name, index]) => [name, all[index]]));
+    if (this.rows === 0 || selected.length === 0) refuseEmpty();
+    this.columns = new Map(selected.map(({ name, index }) => [name, all[index]]));
     this.names = [...this.columns.keys()];
-    checkTotals(
-      kept.map(([, index]) => lastRow[index]),
-      (at) => this.partsOf(this.names[at]),
-      `line ${lastLine}`,
-    );
+    this.tableInfo = gridTableInfo(grid, layout, footnotes);
+    checkSummaryRows(grid, selected, { rows: this.rows, lastRows, partsOf: (k) => this.partsOf(this.names[k]) });
   }
 
-  /** The rows from the top, with some or all of the columns. A column is typed when it is first asked for. */
+  /**
+   * The rows from the top, with some or all of the columns. A column is typed when it is first asked for, so the notes
+   * of a batch tell only of its own columns.
+   */
   *batches(names = this.names): Generator<FileTable> {
     for (let block = 0; block < this.lineBlocks.length; block++) {
       const columns = names.map((name) => {
-        const { info, valuesOf } = this.typedColumn(name);
-        return { name, info, values: valuesOf(block) };
+        const { facts, valuesOf } = this.typedColumn(name);
+        return { name, ...facts, values: valuesOf(block) };
       });
-      yield assemble(columns, this.linesOf(block), this.layout.headerless);
+      yield assembleTable(columns, this.linesOf(block), this.tableInfo);
     }
   }
 
   /** One batch of a column, with its cells as text. */
   asWritten(name: string, batch: number): ColumnValues {
     const { cells, codes } = (this.columns.get(name) as SpooledColumn).cells(batch);
-    return readCells(asText, cells, codes);
+    return parseCells(verbatimText, cells, codes);
   }
 
   /** All rows as one table in memory. */
@@ -85,44 +87,44 @@ export class SpooledTable {
         parts[0] instanceof Float64Array
           ? joinInto(new Float64Array(this.rows), parts as Float64Array[])
           : parts.flat();
-      return { name, info: this.typedColumn(name).info, values: values as ColumnValues };
+      return { name, ...this.typedColumn(name).facts, values: values as ColumnValues };
     });
     const lines = this.lineBlocks.map((_, block) => this.linesOf(block));
-    return assemble(columns, joinInto(new Uint32Array(this.rows), lines), this.layout.headerless);
+    return assembleTable(columns, joinInto(new Uint32Array(this.rows), lines), this.tableInfo);
   }
 
-  private collect(grid: Grid, columns: SpooledColumn[], blockSize: number): [lastRow: RawCell[], line: number] {
+  private collect(grid: Grid, layout: Layout, columns: SpooledColumn[], blockSize: number): BodyEnd {
     const steps = new GrowingArray(Uint32Array);
-    let lastRow: RawCell[] = [];
-    let [lineBefore, lastLine, size] = [0, 0, 0];
+    let lineBefore = 0;
+    let lastLine = 0;
+    let size = 0;
     const endBlock = (): void => {
       checkLimit("lines", lastLine);
       for (const column of columns) column.endBlock();
-      this.lineBlocks.push([lineBefore, this.spool.append(pack(steps.view()))]);
+      this.lineBlocks.push({ lineBefore, address: this.spool.append(pack(steps.view())) });
       this.rows += steps.length;
       steps.clear();
       lineBefore = lastLine;
       size = 0;
     };
-    scanBody(grid, this.layout, (cells, line) => {
+    const end = scanBody(grid, layout, (cells, line) => {
       for (let index = 0; index < columns.length; index++) {
         const cell = (cells[index] ?? "") as string;
         columns[index].add(cell);
         size += cell.length + 8;
       }
       steps.push(line - lastLine);
-      lastRow = cells;
       lastLine = line;
       if (size >= (steps.length < FEWEST_ROWS ? 4 : 1) * blockSize) endBlock();
     });
     if (steps.length > 0) endBlock();
-    return [lastRow, lastLine];
+    return end;
   }
 
   private linesOf(block: number): Uint32Array {
-    const [before, address] = this.lineBlocks[block];
-    const lines = new Uint32Array(unpack(this.spool.read(address) as Packed));
-    for (let row = 0; row < lines.length; row++) lines[row] += row === 0 ? before : lines[row - 1];
+    const { lineBefore, address } = this.lineBlocks[block];
+    const lines = new Uint32Array(unpack(this.spool.read<Packed>(address)));
+    for (let row = 0; row < lines.length; row++) lines[row] += row === 0 ? lineBefore : lines[row - 1];
     return lines;
   }
 
@@ -131,24 +133,26 @@ export class SpooledTable {
   }
 
   private typedColumn(name: string): TypedColumn {
-    const typed = this.typed.get(name) ?? this.findType(name, this.columns.get(name) as SpooledColumn);
+    const typed = this.typed.get(name) ?? this.inferType(name, this.columns.get(name) as SpooledColumn);
     this.typed.set(name, typed);
     return typed;
   }
 
-  private findType(name: string, column: SpooledColumn): TypedColumn {
-    if (column.isPlain) return { info: {}, valuesOf: (block) => column.numbers(block) };
-    const { spool, options, layout } = this;
-    const evidence = gatherEvidence(column, (block, row) => `line ${this.linesOf(block)[row]}`);
-    const { info = {}, ...verdict } = judgeColumn(name, evidence, { options, mark: layout.mark });
-    const read = (block: number): ColumnValues => {
+  private inferType(name: string, column: SpooledColumn): TypedColumn {
+    const { spool, conventions } = this;
+    const plainFacts = column.plainNumbers && plainNumberFacts(name, column.plainNumbers, conventions);
+    if (plainFacts) return { facts: plainFacts, valuesOf: (block) => column.numbers(block) };
+    const sample = sampleColumn(name, column, (block, row) => ({ line: this.linesOf(block)[row] }));
+    const parser = inferParser(sample, conventions);
+    const facts = { info: parser.info, assumption: parser.assumption };
+    const parseBlock = (block: number): ColumnValues => {
       const { cells, codes } = column.cells(block);
-      return readCells("label" in verdict ? verdict : { number: verdict.number }, cells, codes);
+      return parseCells("label" in parser ? parser : { number: parser.number }, cells, codes);
     };
-    if ("label" in verdict) return { info, valuesOf: read };
+    if ("label" in parser) return { facts, valuesOf: parseBlock };
     // Dates and amounts are slow to read, and a fit asks for them on every pass.
-    const addresses = this.lineBlocks.map((_, block) => spool.append(pack(read(block) as Float64Array)));
-    return { info, valuesOf: (block) => unpack(spool.read(addresses[block]) as Packed) };
+    const addresses = this.lineBlocks.map((_, block) => spool.append(pack(parseBlock(block) as Float64Array)));
+    return { facts, valuesOf: (block) => unpack(spool.read<Packed>(addresses[block])) };
   }
 }
 

@@ -1,0 +1,156 @@
+// Finds the table in parsed JSON, in any of the shapes in which programs write one.
+import { refuse } from "../../core/error.js";
+import { isObject } from "../../core/schema.js";
+import { column, type Mention, phrase, quote, rowAt } from "../../core/wording.js";
+import { toRawCell } from "../cells/cell.js";
+import { readColumn } from "../cells/column.js";
+import { findConventions } from "../cells/context.js";
+import { arrayGrid } from "../grid/grid.js";
+import { readGrid } from "../grid/read-grid.js";
+import { checkShape } from "../limits.js";
+import type { ReadOptions } from "../options.js";
+import { refuseEmpty } from "../refusals.js";
+import { createTable, type FileTable } from "../table.js";
+import { hasRowsOutside } from "./orientation.js";
+import { isJsonObject, type JsonObject, parseJson } from "./parse.js";
+
+/** The values of each column, by its name. */
+type JsonColumns = Map<string, unknown[]>;
+
+/** Objects that are nested deeper become text. */
+const DEEPEST_NESTING = 10;
+/** How many rows show the file's decimal mark. */
+const SAMPLE_ROWS = 200;
+/** A table of more cells than this must have a value in one of every `MOST_CELLS_PER_VALUE`. */
+const MOST_SPARSE_CELLS = 5_000_000;
+const MOST_CELLS_PER_VALUE = 200;
+
+/** Reads JSON or JSON Lines: rows as objects or arrays, or an object of columns. */
+export function readJson(text: string, options: ReadOptions): FileTable {
+  const parsed = parseJson(text);
+  if ("lines" in parsed) return fromRows(parsed.values, options, parsed.lines);
+  const { document } = parsed;
+  if (!Array.isArray(document)) return fromObject(document as JsonObject, options);
+  const isOneRow = document.length > 0 && !document.some(isObject);
+  return fromRows(isOneRow ? [document] : document, options);
+}
+
+function fromObject(object: JsonObject, options: ReadOptions): FileTable {
+  const { columns: names, data } = object;
+  // Pandas' "split" form.
+  if (Array.isArray(names) && Array.isArray(data) && data.every(Array.isArray)) {
+    return fromRows([names, ...data], { ...options, header: true });
+  }
+  const keys = Object.keys(object);
+  const values = Object.values(object);
+  const rowLists = keys.filter((_, k) => Array.isArray(values[k]) && values[k].length > 0 && values[k].every(isObject));
+  if (rowLists.length > 1) {
+    const problem = `The JSON file has lists of rows under both ${quote(rowLists[0])} and ${quote(rowLists[1])}.`;
+    refuse("invalid-file", problem, "keep one of them");
+  }
+  if (rowLists.length === 1) {
+    const rows = object[rowLists[0]] as JsonObject[];
+    return fromRows(hasUnnamedIndex(object) ? rows.map(({ index: _, ...cells }) => cells) : rows, options);
+  }
+  if (keys.length === 0) refuseEmpty();
+  if (values.every(Array.isArray)) return fromColumns(new Map(keys.map((key, k) => [key, values[k]])), options);
+  if (!values.every(isJsonObject)) return fromRows([object], options);
+  if (hasRowsOutside(object as Record<string, JsonObject>, options)) return fromRows(values, options);
+  return fromColumns(alignByRowLabel(keys, values), options);
+}
+
+/** Whether a document is in pandas' "table" form, with the row numbers of an unnamed index as a field. */
+function hasUnnamedIndex({ schema }: JsonObject): boolean {
+  return isJsonObject(schema) && "pandas_version" in schema && String(schema.primaryKey) === "index";
+}
+
+/** The columns of pandas' default form, in which each is an object of cells by row label. */
+function alignByRowLabel(names: readonly string[], columns: readonly JsonObject[]): JsonColumns {
+  const labelOfEachValue = columns.flatMap(Object.keys);
+  const labels = [...new Set(labelOfEachValue)];
+  checkDensity(labels.length, names.length, labelOfEachValue.length);
+  const align = (cells: JsonObject): unknown[] => labels.map((key) => (Object.hasOwn(cells, key) ? cells[key] : null));
+  return new Map(names.map((name, k) => [name, align(columns[k])]));
+}
+
+/** Refuses a table that is almost all absent keys, since its columns would take memory out of all proportion. */
+function checkDensity(rows: number, columns: number, values: number): void {
+  checkShape(rows, columns);
+  if (rows * columns <= Math.max(MOST_SPARSE_CELLS, MOST_CELLS_PER_VALUE * values)) return;
+  refuse(
+    "limit",
+    `The ${rows} rows of the JSON file have ${columns} different keys, so under 1 in ${MOST_CELLS_PER_VALUE} cells has a value.`,
+    "give every row the same keys",
+    "save sparse data in LIBSVM format",
+  );
+}
+
+function locator(lines: Uint32Array | undefined): (row: number) => Mention {
+  return lines ? (row) => ({ line: lines[row] }) : rowAt;
+}
+
+function fromRows(rows: unknown[], options: ReadOptions, lines?: Uint32Array): FileTable {
+  const locate = locator(lines);
+  const kind = Array.isArray(rows[0]) ? "array" : "object";
+  const other = rows.findIndex((row) => !(kind === "array" ? Array.isArray(row) : isJsonObject(row)));
+  if (other >= 0) {
+    refuse("invalid-file", phrase`The JSON file has no ${kind} in ${locate(other)}.`, `write every row as an ${kind}`);
+  }
+  if (kind === "object") return fromColumns(columnsOfObjects(rows as JsonObject[], locate), options, lines);
+  const gridRows = (rows as unknown[][]).map((row, k) => ({ cells: row.map(toRawCell), line: lines?.[k] ?? k + 1 }));
+  const grid = arrayGrid(gridRows, { hasNull: true, locate: (line) => (lines ? { line } : { row: line }) });
+  return readGrid(grid, options);
+}
+
+function columnsOfObjects(objects: readonly JsonObject[], locate: (row: number) => Mention): JsonColumns {
+  // The fullest row sets the order, so that a key absent from the first row does not become the last column.
+  const sizes = objects.map((object) => Object.keys(object).length);
+  const fullest = sizes.reduce((best, size, row) => (size > sizes[best] ? row : best), 0);
+  const names = new Set<string>();
+  let values = 0;
+  for (const object of [objects[fullest] ?? {}, ...objects]) {
+    visitCells(object, (name) => {
+      names.add(name);
+      values++;
+    });
+  }
+  checkDensity(objects.length, names.size, values);
+  const columns: JsonColumns = new Map(Array.from(names, (name) => [name, new Array<unknown>(objects.length)]));
+  objects.forEach((object, row) => {
+    visitCells(object, (name, value) => {
+      const cells = columns.get(name) as unknown[];
+      if (cells[row] !== undefined) {
+        refuse("invalid-file", phrase`Two values are named ${column(name)} in ${locate(row)}.`, "rename one of them");
+      }
+      cells[row] = value;
+    });
+  });
+  return columns;
+}
+
+/** Visits the values of a row. Those of a nested object get names such as `address.city`. */
+function visitCells(object: JsonObject, visit: (name: string, value: unknown) => void, prefix = "", depth = 0): void {
+  for (const key of Object.keys(object)) {
+    const value = object[key];
+    if (isJsonObject(value) && depth < DEEPEST_NESTING) visitCells(value, visit, `${prefix}${key.trim()}.`, depth + 1);
+    else visit(prefix + key.trim(), value);
+  }
+}
+
+function fromColumns(byName: JsonColumns, options: ReadOptions, lines?: Uint32Array): FileTable {
+  const columns = Array.from(byName, ([name, values]) => ({ name, values }));
+  const rows = columns[0]?.values.length ?? 0;
+  const other = columns.find(({ values }) => values.length !== rows);
+  if (other) {
+    refuse(
+      "invalid-file",
+      phrase`Column ${column(columns[0].name)} has ${rows} values, but ${column(other.name)} has ${other.values.length}.`,
+      "give every column one value for each row",
+    );
+  }
+  checkShape(rows, columns.length);
+  const sample = columns.flatMap(({ values }) => values.slice(0, SAMPLE_ROWS));
+  const context = { ...findConventions(sample, options, { defaultMark: ".", hasNull: true }), locate: locator(lines) };
+  const typed = columns.map(({ name, values }) => readColumn(name.trim(), Array.from(values, toRawCell), context));
+  return createTable(typed, lines);
+}
