@@ -13,6 +13,8 @@ export const limits = {
   lines: 4_000_000_000,
   // A sheet's cells are JavaScript values on the heap, the empty ones too.
   "cells in a workbook": 50_000_000,
+  // The variables of an SPSS file may share one list, but each column gets a copy.
+  "value labels": 10_000_000,
   "LIBSVM columns": 100_000_000,
 };
 

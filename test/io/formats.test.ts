@@ -98,6 +98,40 @@ describe("SPSS", () => {
     ]);
   });
 
+  test("variable labels, and the value labels of codes that are not user-missing", async () => {
+    const { info, columns } = (await read(fixture("labels.sav"))).filter(() => true);
+    expect(columns.pain).toEqual(["None", "Some (2)", null, "Some (3)"]);
+    expect(info.pain.label).toBe("How much does it hurt?");
+    expect(info.pain.valueLabels.map(({ code, label }) => `${code}=${label}`)).toEqual([
+      "1=None",
+      "2=Some (2)",
+      "3=Some (3)",
+      "4=Much",
+    ]);
+    expect(info.kg).toEqual({ label: "Weight (kg)", valueLabels: [{ code: 999, label: "Unknown" }] });
+    expect(info.site.valueLabels[0]).toEqual({ code: "n", label: "North" });
+  });
+
+  test("the weight variable is named, in a copy too, and is a number though it has labels", async () => {
+    expect((await read(fixture("weighted.sav"))).filter((row) => row.x === 1).weights).toBe("n");
+    const bytes = Buffer.from(fixture("labels.sav"));
+    expect(await read(bytes)).not.toHaveProperty("weights");
+    bytes.writeInt32LE(4, 76);
+    expect(await read(bytes)).toMatchObject({ weights: "n", columns: { n: Float64Array.of(2, 1, 3, 1) } });
+  });
+
+  test("NA is a value of a text variable", async () => {
+    expect((await read(fixture("text-na.sav"))).columns.region).toEqual(["NA", "EU", "NA", "AS"]);
+  });
+
+  test("half a character at the end of a text is dropped, if the file declares its encoding", async () => {
+    const bytes = Buffer.from(fixture("cut-character.sav"));
+    expect((await read(bytes)).columns.note[0]).toBe("满意");
+    // The code page 65001 is UTF-8.
+    bytes.writeInt32LE(0, bytes.indexOf(Buffer.of(0xe9, 0xfd, 0, 0)));
+    expect(await refusal(bytes)).toContain("not UTF-8");
+  });
+
   test("a big-endian file with no case count", async () => {
     const bytes = plainSav(
       ["A", "B"],

@@ -43,7 +43,7 @@ function soup(pieces: string[]): fc.Arbitrary<string> {
 }
 
 test.each([
-  ...["anes96-labelled.sav", "anes96-labelled.zsav", "texts.sav", "visits.sav"].map(
+  ...["anes96-labelled.sav", "anes96-labelled.zsav", "texts.sav", "visits.sav", "labels.sav"].map(
     (name) => [name, fixture(name)] as const,
   ),
   ["a big-endian file", plainSav(["A", "B"], [[1, 2]])] as const,
@@ -73,7 +73,7 @@ function arrowFile(format: "file" | "stream"): Uint8Array {
 test.each([
   ["an Arrow file", arrowFile("file")],
   ["an Arrow stream", arrowFile("stream")],
-  ...["visits-lz4.arrow", "visits-zstd.arrow"].map((name) => [name, fixture(name)] as const),
+  ...["visits-lz4.arrow", "visits-zstd.arrow", "stays-polars.arrow"].map((name) => [name, fixture(name)] as const),
 ])("%s survives corruption, and a large count in any place", { timeout }, async (_, original) => {
   // The library's own errors are the cause of many of these refusals.
   const check = (bytes: Uint8Array) => survives(bytes, (error) => void expect(error).toBeInstanceOf(FastlogitError));

@@ -1,6 +1,6 @@
 // Flechette allocates whatever the counts in a file ask for, so they are checked against the file's size first.
 // The fields are numbered as in Arrow's File.fbs, Message.fbs and Schema.fbs.
-import { Type } from "@uwdata/flechette";
+import { Type } from "@uwdata/flechette/src/index.js";
 import { partOf } from "../unpack.js";
 import { FlatTable } from "./flat-table.js";
 
@@ -18,6 +18,11 @@ const MOST_SCALE = 76;
 
 type Open = (bytes: Uint8Array) => FlatTable;
 
+/** Whether Arrow data are a stream, which begins with a message's marker, and not a file. */
+export function isArrowStream(bytes: Uint8Array): boolean {
+  return bytes[0] === 0xff;
+}
+
 /** Throws if the metadata of an Arrow file or stream describe more than it can hold. */
 export function checkMetadata(bytes: Uint8Array): void {
   // Offsets may lead to one vector many times, or in a circle. Writers share little, so the total is bounded.
@@ -28,8 +33,7 @@ export function checkMetadata(bytes: Uint8Array): void {
       if (budget < 0) throw new Error("its metadata run in a circle");
     });
 
-  const isStream = bytes[0] === 0xff;
-  if (isStream) {
+  if (isArrowStream(bytes)) {
     let at = 0;
     while (at < bytes.length) at = checkMessage(bytes, at, open);
     return;

@@ -1,4 +1,4 @@
-import { type DataType, Type } from "@uwdata/flechette";
+import { type DataType, Type } from "@uwdata/flechette/src/index.js";
 import { checkLimit } from "../limits.js";
 
 type Integers = ArrayLike<number | bigint>;

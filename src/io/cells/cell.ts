@@ -60,6 +60,6 @@ export function cellText(cell: RawCell | undefined): string {
 export function toRawCell(value: unknown): RawCell {
   if (value === undefined || value === null) return null;
   if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
-  if (typeof value !== "object" || value instanceof Date || value instanceof Duration) return value as RawCell;
+  if (typeof value !== "object" || value instanceof Date) return value as RawCell;
   return JSON.stringify(value, (_, part) => (typeof part === "bigint" ? String(part) : part));
 }

@@ -1,6 +1,7 @@
 // Hyparquet believes the counts and keys in a page: it allocates what they ask for, and makes up the values that they
 // point past. So they are checked against the footer and the page's size first. The layout is that of parquet-format's
 // README.md and Encodings.md.
+import CRC32 from "crc-32";
 import type { ColumnMetaData, FileMetaData, SchemaTree } from "hyparquet";
 import { parquetHeader } from "hyparquet/src/column.js";
 import { deltaBinaryUnpack } from "hyparquet/src/delta.js";
@@ -31,7 +32,10 @@ interface Page {
   values: Uint8Array;
 }
 
-/** Throws if the pages of a file do not hold what its footer says. `unpackerOf` gives a codec's routine. */
+/**
+ * Throws if the pages of a file fail their checksums, or do not hold what its footer says.
+ * `unpackerOf` gives a codec's routine.
+ */
 export function checkPages(
   bytes: Uint8Array,
   { row_groups: groups, num_rows: rows }: FileMetaData,
@@ -59,10 +63,15 @@ export function checkPages(
       }
       cells += count;
       checkLimit("cells", cells);
-      const start = Number(chunk.dictionary_page_offset || chunk.data_page_offset);
-      checkChunk(partOf(bytes, start, Number(chunk.total_compressed_size)), count, column);
+      checkChunk(chunkBytes(bytes, chunk), count, column);
     }
   }
+}
+
+/** A view of the pages that one column has in one row group. */
+export function chunkBytes(file: Uint8Array, chunk: ColumnMetaData): Uint8Array {
+  const start = Number(chunk.dictionary_page_offset || chunk.data_page_offset);
+  return partOf(file, start, Number(chunk.total_compressed_size));
 }
 
 function checkChunk(bytes: Uint8Array, count: number, column: ColumnEncoding): void {
@@ -74,6 +83,7 @@ function checkChunk(bytes: Uint8Array, count: number, column: ColumnEncoding): v
     const header = parquetHeader(reader);
     const packed = partOf(bytes, reader.offset, header.compressed_page_size);
     reader.offset += packed.length;
+    if (header.crc !== undefined && header.crc !== CRC32.buf(packed)) throw new Error("a page fails its checksum");
     if (header.type === "DICTIONARY_PAGE") {
       dictionarySize = header.dictionary_page_header?.num_values ?? Number.NaN;
       checkPlain(column.unpack(packed, header.uncompressed_page_size), dictionarySize, column);

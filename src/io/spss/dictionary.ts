@@ -4,6 +4,8 @@ import { Cursor } from "./cursor.js";
 /** A variable as its record gives it. Texts stay bytes, since the encoding comes later in the file. */
 export interface Variable {
   shortName: Uint8Array;
+  /** Empty if it has none. */
+  label: Uint8Array;
   /** 0 for a number, otherwise the bytes in its text. */
   width: number;
   /** Its index among the 8-byte slots of a case. */
@@ -22,6 +24,8 @@ export interface Dictionary {
   compression: number;
   /** Negative if the file does not say. */
   caseCount: number;
+  /** The slot of the weight variable, or -1 if the cases are not weighted. */
+  weightSlot: number;
   /** What bytecode adds to a small whole number. */
   bias: number;
   slotCount: number;
@@ -38,7 +42,7 @@ export function readDictionary(bytes: Uint8Array): { dictionary: Dictionary; cur
   const cursor = new Cursor(bytes, bytes[64] !== 0);
   cursor.skip(72);
   const compression = cursor.int32();
-  cursor.skip(4);
+  const weightSlot = cursor.int32() - 1;
   const caseCount = cursor.int32();
   const bias = cursor.float64();
   cursor.skip(84);
@@ -62,7 +66,7 @@ export function readDictionary(bytes: Uint8Array): { dictionary: Dictionary; cur
     slot + Math.max(1, Math.ceil(width / 8)) === (variables[index + 1]?.slot ?? slotCount);
   if (variables[0]?.slot !== 0 || !variables.every(fits)) throw new Error("its variables do not fill a case");
   if (compression < 0 || compression > 2) throw new Error(`unknown compression ${compression}`);
-  return { dictionary: { compression, caseCount, bias, slotCount, variables, extensions }, cursor };
+  return { dictionary: { compression, caseCount, weightSlot, bias, slotCount, variables, extensions }, cursor };
 }
 
 function readVariable(cursor: Cursor, slot: number): Variable {
@@ -75,9 +79,11 @@ function readVariable(cursor: Cursor, slot: number): Variable {
   if (width < -1 || width > 255 || ![-3, -2, 0, 1, 2, 3].includes(missingCount)) {
     throw new Error(`the variable at byte ${cursor.position - 32} is malformed`);
   }
-  if (hasLabel) cursor.skip(4 * Math.ceil(cursor.int32() / 4));
+  const label = hasLabel ? cursor.takeCounted() : new Uint8Array();
+  // The label is padded to a multiple of 4.
+  cursor.skip((4 - (label.length % 4)) % 4);
   const missing = Array.from({ length: Math.abs(missingCount) }, () => cursor.take(8));
-  return { shortName, width, slot, format, missing, hasMissingRange: missingCount < 0, valueLabels: [] };
+  return { shortName, label, width, slot, format, missing, hasMissingRange: missingCount < 0, valueLabels: [] };
 }
 
 function readLabels(cursor: Cursor, bySlot: Map<number, Variable>): void {

@@ -1,14 +1,12 @@
 import type { Cursor } from "./cursor.js";
 import type { Dictionary, Variable } from "./dictionary.js";
+import type { Decode } from "./text.js";
 
 /** A variable under its full name, with the segments that together hold a text of more than 255 bytes. */
 export interface NamedVariable extends Variable {
   name: string;
   segments: Variable[];
 }
-
-/** Turns the padded bytes of a name, label or cell into text. */
-export type Decode = (bytes: Uint8Array) => string;
 
 const TAB = 9;
 const EQUALS_SIGN = 61;
@@ -22,16 +20,17 @@ const CODE_PAGES: Record<number, string> = {
   28591: "windows-1252",
   28592: "iso-8859-2",
   28605: "iso-8859-15",
+  65001: "utf-8",
 };
 
-/** The encoding that the file declares, by name or by Windows code page; otherwise UTF-8. */
-export function declaredEncoding({ extensions }: Dictionary, cursor: Cursor): string {
+/** The encoding that the file declares, by name or by Windows code page, if it declares one that is known. */
+export function declaredEncoding({ extensions }: Dictionary, cursor: Cursor): string | undefined {
   const name = new TextDecoder().decode(extensions.get(SUBTYPE.encoding)).trim();
   const machine = extensions.get(SUBTYPE.machine);
   if (name !== "" && !/^(?:cp|windows-)\d+$/i.test(name)) return name;
   const page = name === "" ? machine && cursor.over(machine.subarray(28)).int32() : Number(name.replace(/\D/g, ""));
   if (page === 874 || (page && page >= 1250 && page <= 1258)) return `windows-${page}`;
-  return CODE_PAGES[page ?? 0] ?? "utf-8";
+  return CODE_PAGES[page ?? 0];
 }
 
 /** The variables that the user sees: long names applied, long texts joined, and their labels and missing values added. */
