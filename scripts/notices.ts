@@ -7,8 +7,6 @@ const PACKAGE_FOLDER = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;
 const OTHER_TEXTS: Record<string, string[]> = {
   "@assemblyscript/loader": ["node_modules/assemblyscript/LICENSE", "node_modules/assemblyscript/NOTICE"],
   lz4js: ["scripts/licences/lz4js.txt"],
-  // It holds a copy of saxen's parser.
-  "read-excel-file": ["node_modules/saxen/LICENSE"],
 };
 
 function notice(folder: string): string {

@@ -19,7 +19,7 @@ type Reader = (bytes: Uint8Array, options: ReadOptions) => FileTable | Promise<F
 
 // Loaded on demand, so that reading CSV does not wait for their libraries.
 const binaryReaders: Record<BinaryFormat, () => Promise<Reader>> = {
-  Excel: async () => (await import("./xlsx.js")).readXlsx,
+  Excel: async () => (await import("./xlsx/read-xlsx.js")).readXlsx,
   SPSS: async () => (await import("./spss/read-sav.js")).readSav,
   Arrow: async () => (await import("./arrow/read-arrow.js")).readArrow,
   Parquet: async () => (await import("./parquet/read-parquet.js")).readParquet,

@@ -168,7 +168,7 @@ describe("Excel", () => {
     expect(info.b.problem).toContain('"x" in row 5');
   });
 
-  test("needs --sheet when several hold tables", async () => {
+  test("needs the sheet named when several hold tables", async () => {
     const bytes = workbook({
       One: table,
       Two: [
@@ -176,7 +176,7 @@ describe("Excel", () => {
         [3, 4],
       ],
     });
-    expect(await refusal(bytes)).toMatch(/^ambiguous-file: .*"One", "Two".*--sheet/);
+    expect(await refusal(bytes)).toMatch(/^ambiguous-file: .*"One", "Two".*with sheet/);
     for (const sheet of ["Two", "two", 2, "2"]) expect((await read(bytes, { sheet })).names).toEqual(["c", "d"]);
     expect(await refusal(bytes, { sheet: "Three" })).toContain('one of "One", "Two"');
     await expect(read(bytes)).rejects.toMatchObject({ sheets: ["One", "Two"] });

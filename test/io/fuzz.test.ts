@@ -1,9 +1,9 @@
 import * as arrow from "@uwdata/flechette";
 import fc from "fast-check";
-import { strToU8 } from "fflate";
+import { strFromU8, strToU8, unzipSync } from "fflate";
 import { expect, test } from "vitest";
 import { FastlogitError, readLibsvm } from "../../src/io/index.js";
-import { fixture, plainSav, read } from "./support.js";
+import { fixture, plainSav, read, zipped } from "./support.js";
 
 const numRuns = Number(process.env.FUZZ_RUNS ?? 500);
 const timeout = 120 * numRuns;
@@ -86,6 +86,48 @@ test.each([
       await check(bytes);
     }
   }
+});
+
+test("a workbook survives changes to its XML", { timeout }, async () => {
+  const entries = Object.entries(unzipSync(fixture("visits.xlsx"))).filter(
+    ([path]) => !/theme|docProps|Content/.test(path),
+  );
+  const parts = Object.fromEntries(entries.map(([path, bytes]) => [path, strFromU8(bytes)]));
+  const values = [
+    "",
+    "0",
+    "-1",
+    "46",
+    "1e999",
+    "9999999",
+    "ZZZ9",
+    "A0",
+    "d",
+    "s",
+    "b",
+    "true",
+    "../x",
+    "%",
+    "[h]",
+    "&#9999999;",
+  ];
+  const tags = ["", "<c>", "</c>", "<row/>", "<f/>", "<c><v>1</v></c>", "<is><t>a</t></is>", "<![CDATA[", "<"];
+  const edit = fc.record({
+    path: fc.constantFrom(...Object.keys(parts)),
+    position: fc.noBias(fc.nat()),
+    value: fc.constantFrom(...values),
+    tag: fc.option(fc.constantFrom(...tags), { freq: 2 }),
+  });
+  const changed = fc.array(edit, { minLength: 1, maxLength: 3 }).map((edits) => {
+    const copy = { ...parts };
+    for (const { path, position, value, tag } of edits) {
+      const targets = [...copy[path].matchAll(tag === null ? /(?<==")[^"]*|(?<=<v>)[^<]*/g : /<[^<>]*>/g)];
+      const { index, 0: found } = targets[position % targets.length];
+      copy[path] = copy[path].slice(0, index) + (tag ?? value) + copy[path].slice(index + found.length);
+    }
+    return zipped(copy);
+  });
+  await fc.assert(fc.asyncProperty(changed, survives), { seed: 8, numRuns: 2 * numRuns });
 });
 
 test("any text gives a table or a refusal", { timeout }, async () => {

@@ -30,12 +30,25 @@ export async function refusal(content: string | Uint8Array, options?: ReadOption
 
 /** A minimal workbook. A sheet is its rows, or the XML inside `sheetData`. */
 export function workbook(sheets: Record<string, Value[][] | string>): Uint8Array {
+  return zipped(workbookParts(sheets));
+}
+
+/** The archive of some texts, by path. */
+export function zipped(parts: Record<string, string>): Uint8Array {
+  return zipSync(Object.fromEntries(Object.entries(parts).map(([path, xml]) => [path, strToU8(xml)])));
+}
+
+/** The parts of `workbook`. It links to styles and shared texts, which a test may add. */
+export function workbookParts(sheets: Record<string, Value[][] | string>): Record<string, string> {
   const entries = Object.entries(sheets);
   const namespace = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
   const list = entries.map(([name], i) => `<sheet name="${name}" sheetId="${i + 1}" r:id="rId${i}"/>`);
   const links = entries.map(
     (_, i) => `<Relationship Id="rId${i}" Type="${namespace}/worksheet" Target="worksheets/${i}.xml"/>`,
   );
+  for (const type of ["styles", "sharedStrings"]) {
+    links.push(`<Relationship Id="${type}" Type="${namespace}/${type}" Target="${type}.xml"/>`);
+  }
   const parts = [
     ["xl/workbook.xml", `<workbook xmlns:r="${namespace}"><sheets>${list.join("")}</sheets></workbook>`],
     ["xl/_rels/workbook.xml.rels", `<Relationships>${links.join("")}</Relationships>`],
@@ -44,7 +57,7 @@ export function workbook(sheets: Record<string, Value[][] | string>): Uint8Array
       `<worksheet><sheetData>${typeof rows === "string" ? rows : rows.map(rowXml).join("")}</sheetData></worksheet>`,
     ]),
   ];
-  return zipSync(Object.fromEntries(parts.map(([path, xml]) => [path, strToU8(xml)])));
+  return Object.fromEntries(parts);
 }
 
 function rowXml(cells: Value[], row: number): string {

@@ -10,7 +10,8 @@ export const DURATION_UNIT = "seconds";
 /** Every date becomes a count of these, with the time of day as the fraction. */
 export const DATE_UNIT = "days since 1970-01-01";
 
-const MILLISECONDS_IN_DAY = 86_400_000;
+/** Leap seconds are not counted, in JavaScript as in spreadsheets. */
+export const MILLISECONDS_IN_DAY = 86_400_000;
 const MONTHS = "january february march april may june july august september october november december".split(" ");
 const TIME_OF_DAY =
   /(?:T|,? )(\d\d?):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))? ?([ap]m)? ?(?:Z|UTC|GMT)?(?:([+-])(\d\d):?(\d\d)?)?$/i;

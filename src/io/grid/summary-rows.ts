@@ -83,11 +83,13 @@ export function checkSummaryRows(grid: Grid, selected: readonly SelectedColumn[]
 
 /** The labels of the rows at the end that have one such as "Total". A level such as "Average" occurs more than once. */
 function findLabels({ lastRows, partsOf }: TableEnd, selected: readonly SelectedColumn[]): string[] {
+  if (!lastRows.some(({ cells }) => cells.some((cell) => SUMMARY_LABEL.test(cellText(cell))))) return [];
+  const columnAt = new Map(selected.map(({ index }, column) => [index, column]));
   const isLabel = (text: string, index: number): boolean => {
     if (!SUMMARY_LABEL.test(text) && !STATISTIC_LABEL.test(text)) return false;
-    const column = selected.findIndex((candidate) => candidate.index === index);
+    const column = columnAt.get(index);
     // The label may stand among the row names, which are no column of the table and all differ.
-    return column < 0 || countText(partsOf(column), text) === 1;
+    return column === undefined || countText(partsOf(column), text) === 1;
   };
   const labels: string[] = [];
   for (const { cells } of lastRows.toReversed()) {
