@@ -32,6 +32,11 @@ export function skippedTextNote(side: "above" | "below", text: string, location:
   return warning("skipped-text", problem);
 }
 
+/** The note for a row of units that was left out. */
+export function skippedUnitsNote(location: Mention): Warning {
+  return warning("skipped-text", phrase`${location} was left out, since it holds units or dashes and no data.`);
+}
+
 function columnList(names: readonly string[]): Phrase {
   const named = names.slice(0, MOST_NAMED).flatMap((name) => [", ", column(name)]);
   const rest = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more columns` : "";

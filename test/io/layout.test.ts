@@ -24,6 +24,8 @@ test.each<[string, string | Uint8Array]>([
   ["a title of three words over tabs", `The spring trial\n${clean.replaceAll(",", "\t")}`],
   ["comments", `# saved, at last\n# today\n${clean}`],
   ["a commented header", `# ${clean}`],
+  ["a row of units", clean.replace("\n", "\n[mg],,(0/1)\n")],
+  ["a row of dashes for no units", clean.replace("\n", "\n-,,-\n")],
   ["a note below", `${clean}\nSource: the registry\n`],
   ["empty rows", clean.replaceAll("1\n", "1\n\n,,\n  \n")],
   ["empty columns", lines.map((line) => `,${line.replace(",", ",,")},`).join("\n")],
@@ -68,6 +70,10 @@ describe("the first row", () => {
   ])("is doubtful in %j", async (text) => {
     expect(await refusal(text)).toMatch(/^ambiguous-file: .*line 1.*header: true.*header: false/);
     expect((await read(text, { header: false })).rows).toBe((await read(text, { header: true })).rows + 1);
+  });
+
+  test("of data is no row of units if it has a value, even a loss in brackets", async () => {
+    for (const first of ["-,Oslo", "(12),-", "NA,NA"]) expect((await read(`a,b\n${first}\n1,Lima`)).rows).toBe(2);
   });
 
   test("may mix words and years", async () => {

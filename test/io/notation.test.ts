@@ -83,6 +83,12 @@ describe("notes", () => {
     expect(await notesOf(text, { decimal: "," })).toBeUndefined();
   });
 
+  test("tell of a row of units", async () => {
+    expect(await notesOf("mass,y\n[kg],\n70,1")).toMatchObject([
+      { message: expect.stringMatching(/^Line 2 was left out/) },
+    ]);
+  });
+
   test("tell of two-digit years, titles and footnotes", async () => {
     expect(await notesOf("Trial 7\n\nday,n,y\n1/13/70,1,0\n\nSource: the registry")).toMatchObject([
       { code: "skipped-text", message: expect.stringMatching(/above.*"Trial 7" in line 1/) },

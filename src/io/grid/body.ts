@@ -20,6 +20,7 @@ export interface BodyEnd {
 export function scanBody(grid: Grid, layout: Layout, visit: (cells: RawCell[], line: number) => void): BodyEnd {
   const { top, names, headerless } = layout;
   const width = names.length;
+  const lineBeforeData = layout.unitsLine ?? (headerless ? top.line - 1 : top.line);
   // Separators after the last name make no column, so a row may leave them out.
   const needed = (headerless ? top.cells : names).findLastIndex((cell) => cell !== "") + 1;
   const recentCells: RawCell[][] = [];
@@ -39,14 +40,14 @@ export function scanBody(grid: Grid, layout: Layout, visit: (cells: RawCell[], l
   // Lone texts after an empty line are footnotes if no data follow them, so they wait here.
   const footnotes: GridRow[] = [];
   let previous: RawCell[] = [];
-  let previousLine = top.line;
+  let previousLine = lineBeforeData;
   const followsEmptyLine = (line: number): boolean =>
     line > previousLine + 1 && line > previousLine + previous.join("").split("\n").length;
   const acceptFootnotes = (): void => {
     for (const { cells, line } of footnotes.splice(0)) accept(cells, line);
   };
   grid.scan((cells, line) => {
-    if (line < top.line || (line === top.line && !headerless)) return false;
+    if (line <= lineBeforeData) return false;
     if ((footnotes.length > 0 || followsEmptyLine(line)) && needed > 1 && isLoneText(cells)) {
       footnotes.push({ cells, line });
     } else {

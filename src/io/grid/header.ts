@@ -1,6 +1,7 @@
 import { refuse } from "../../core/error.js";
 import { type Mention, phrase, quoteList, useOption } from "../../core/wording.js";
 import { isMissingValue } from "../cells/cell.js";
+import { isQuantity } from "../cells/notations.js";
 import { isWord } from "./grid.js";
 
 /** Whether the first row names the columns. Refuses a row that could as well be names as data. */
@@ -13,6 +14,16 @@ export function isHeader(first: readonly string[], below: readonly string[][], l
     useOption("header", true, "for names"),
     useOption("header", false, "for data"),
   );
+}
+
+/**
+ * Whether the row under the header gives units: each filled cell is in brackets, as in `[kg]`, or is a dash for no unit,
+ * and some stand over numbers. A bare word could be a stray cell of a real row, and is left for its column to report.
+ */
+export function isUnitsRow(cells: readonly string[], next: readonly string[]): boolean {
+  const isUnit = (cell: string): boolean => /^[-–—]+$/.test(cell) || (/^(?:\[.*\]|\(.*\))$/.test(cell) && isWord(cell));
+  const isOverNumber = (cell: string, column: number): boolean => cell !== "" && isQuantity(next[column] ?? "");
+  return cells.length > 1 && cells.every((cell) => cell === "" || isUnit(cell)) && cells.some(isOverNumber);
 }
 
 function classifyFirstRow(top: readonly string[], below: readonly string[][]): "names" | "data" | "doubtful" {

@@ -1,12 +1,12 @@
 import { cellText } from "../cells/cell.js";
 import { type FileConventions, findConventions } from "../cells/context.js";
 import { checkLimit } from "../limits.js";
-import { skippedTextNote } from "../notes.js";
+import { skippedTextNote, skippedUnitsNote } from "../notes.js";
 import type { ReadOptions } from "../options.js";
 import { refuseEmpty } from "../refusals.js";
 import type { TableInfo } from "../table.js";
 import { type Grid, type GridRow, isWord, type SampleRow, sampleRows } from "./grid.js";
-import { isHeader } from "./header.js";
+import { isHeader, isUnitsRow } from "./header.js";
 import { countTitles } from "./titles.js";
 
 /** Where the table is within a grid. */
@@ -18,6 +18,8 @@ export interface Layout {
   names: string[];
   /** The titles and comments above the table, which are left out. */
   titles: GridRow[];
+  /** The line of a row of units under the header, which is left out too. */
+  unitsLine: number | undefined;
   conventions: FileConventions;
 }
 
@@ -38,18 +40,21 @@ export function findLayout(grid: Grid, options: ReadOptions): Layout {
   const defaultMark = grid.separator === ";" ? undefined : ".";
   const dataCells = (headerless ? [top, ...rest] : rest).flatMap(({ rawCells }) => rawCells);
   const conventions = findConventions(dataCells, options, { defaultMark, hasNull: grid.hasNull ?? false });
-  return { top, headerless, names, titles, conventions };
+  const hasUnits = !headerless && rest.length > 1 && isUnitsRow(below[0], below[1]);
+  return { top, headerless, names, titles, unitsLine: hasUnits ? rest[0].line : undefined, conventions };
 }
 
 /** What a grid says of its table as a whole. Text that was left out gets a note, unless it is marked as a comment. */
-export function gridTableInfo(grid: Grid, { headerless, titles }: Layout, footnotes: readonly GridRow[]): TableInfo {
+export function gridTableInfo(grid: Grid, layout: Layout, footnotes: readonly GridRow[]): TableInfo {
+  const { headerless, titles, unitsLine } = layout;
   const noteOf = (side: "above" | "below", rows: readonly GridRow[]) =>
     rows
       .map(({ cells, line }) => ({ text: cells.map(cellText).find((text) => text !== "") ?? "", line }))
       .filter(({ text }) => !text.startsWith("#"))
       .slice(0, 1)
       .map(({ text, line }) => skippedTextNote(side, text, grid.locate(line)));
-  return { headerless, notes: [...noteOf("above", titles), ...noteOf("below", footnotes)] };
+  const unitsNotes = unitsLine === undefined ? [] : [skippedUnitsNote(grid.locate(unitsLine))];
+  return { headerless, notes: [...noteOf("above", titles), ...unitsNotes, ...noteOf("below", footnotes)] };
 }
 
 /** R's `write.table` starts each row with its name, and gives that column no cell in the header. */
