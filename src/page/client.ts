@@ -1,6 +1,7 @@
 import code from "page:worker";
 import type { Progress } from "fastlogit";
 import type { Refusal, Reply, Request } from "./messages.js";
+import { mentionedOptions, wordForPage } from "./vocabulary.js";
 import type { Jobs } from "./worker/jobs.js";
 
 /** What a job rejects with when it is cancelled. */
@@ -9,9 +10,12 @@ export class Cancelled extends Error {}
 /** What a job rejects with when the worker refuses it. */
 export class Refused extends Error {
   readonly sheets: readonly string[];
+  /** The options that it mentions. */
+  readonly options: readonly string[];
 
   constructor({ refusal, sheets }: Refusal) {
-    super(refusal);
+    super(wordForPage(refusal));
+    this.options = mentionedOptions(refusal);
     this.sheets = sheets;
   }
 }

@@ -1,5 +1,5 @@
 // How the page asks its worker for a job, and hears back.
-import type { Progress } from "fastlogit";
+import type { Diagnostic, Progress } from "fastlogit";
 import type { Jobs } from "./worker/jobs.js";
 
 /** Asks for one job. */
@@ -11,7 +11,7 @@ export interface Request {
 
 /** Why a job failed. A workbook's refusal lists the sheets to choose from. */
 export interface Refusal {
-  refusal: string;
+  refusal: Diagnostic;
   sheets: readonly string[];
 }
 

@@ -1,5 +1,5 @@
 // The data that the page and its worker hand to each other.
-import type { FitOptions } from "fastlogit";
+import type { Diagnostic, FitOptions } from "fastlogit";
 import type { ReadOptions } from "fastlogit/io";
 
 /** A file and how to read it. The id is new whenever either changes, so a worker knows when to read again. */
@@ -18,7 +18,8 @@ export interface Column {
   /** Whether the order of the levels is the file's or that of numbers, and not just the alphabet's. */
   isOrdered: boolean;
   missing: number;
-  problem?: string;
+  /** Why it cannot be read without guessing. */
+  diagnostic?: Diagnostic | undefined;
 }
 
 /** A source that has been read. */

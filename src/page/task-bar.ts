@@ -21,11 +21,6 @@ export class TaskBar {
     box.append(create("div", { className: "actions" }, this.progress, this.cancel, this.status), this.alert);
   }
 
-  /** Why the last task failed, or nothing. */
-  get refusal(): string {
-    return this.alert.textContent;
-  }
-
   /** Runs a task in place of any other. It gives nothing if it was refused or cancelled. */
   async run<T>(doing: string, task: (onProgress: (progress: Progress) => void) => Promise<T>): Promise<T | undefined> {
     this.client.cancel();

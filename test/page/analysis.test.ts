@@ -67,7 +67,7 @@ pageTest("each example fits at once", async (page) => {
 pageTest("a workbook with two tables offers its sheets", async (page) => {
   const large = [TRIAL[0], ...simulate(20_000)];
   await drop(page, "trial.xlsx", workbook({ pilot: TRIAL, "main study": large }));
-  await shows(page, "#read-task [role=alert]", "--sheet");
+  await shows(page, "#read-task [role=alert]", "“Excel sheet”");
   await page.getByRole("button", { name: "Sheet main study" }).click();
   expect((await fitAndCompare(page)).summary.cases.used).toBe(20_000);
 });

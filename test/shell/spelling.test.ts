@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { parseValue } from "../../src/cli/flag-values.js";
+import { wordWarning } from "../../src/cli/vocabulary.js";
 import { readTable } from "../../src/io/index.js";
 import { readOptions } from "../../src/io/options.js";
 import { fitOptions } from "../../src/problem/options.js";
@@ -49,5 +50,5 @@ test.each([
   ["dose, mg", `--types '{"dose, mg":"text"}'`],
 ])("the advice on column %j can be pasted", async (name, flag) => {
   const table = await readTable(new Blob([`"${name}"\ty\n1\t1\n2\t0\nfew\t1\n`]));
-  expect(table.info[name].problem).toContain(flag);
+  expect(wordWarning({ code: "", message: "", ...table.info[name].diagnostic })).toContain(flag);
 });

@@ -55,14 +55,14 @@ export class Predictors {
 }
 
 /** A column with a fault stays in, so that the fit is refused rather than run without it unnoticed. */
-function obviousRole({ name, kind, levels, problem }: Column): string {
+function obviousRole({ name, kind, levels, diagnostic }: Column): string {
   if (!isNameable(name)) return "";
-  return kind !== "text" ? "covariate" : levels || problem ? "factor" : "";
+  return kind !== "text" ? "covariate" : levels || diagnostic ? "factor" : "";
 }
 
-function describe({ name, kind, levels, missing, problem }: Column): string {
+function describe({ name, kind, levels, missing, diagnostic }: Column): string {
   if (!isNameable(name)) return "To use it, take the back quote out of its name";
-  if (problem) return "See the reading options";
+  if (diagnostic) return "See the reading options";
   const content = kind !== "text" ? "Numbers" : levels ? `${levels.length} levels` : "Many different texts";
   return missing > 0 ? `${content}, ${missing} missing` : content;
 }

@@ -1,10 +1,11 @@
 import type { ReadOptions } from "fastlogit/io";
 import { button, byId, create, namedValues } from "../dom.js";
 import type { Column } from "../protocol.js";
+import { mentionedOptions, wordForPage } from "../vocabulary.js";
 
 type ColumnType = "text" | "number";
 
-/** The options of `readTable`. It opens by itself, at the right field, when a message names one of their flags. */
+/** The options of `readTable`. It opens by itself, at the right field, when a refusal mentions one of them. */
 export class ReadingForm {
   private readonly details = byId<HTMLDetailsElement>("reading");
   private readonly form = byId<HTMLFormElement>("reading-form");
@@ -28,13 +29,16 @@ export class ReadingForm {
     byId("sheets").replaceChildren();
   }
 
-  /** Shows what a read left unsettled: the refusal of the file, or the faults of its columns. */
-  show(refusal: string, columns: readonly Column[]): void {
-    const doubtful = columns.filter(({ name, problem }) => problem || this.types.has(name));
-    const messages = [refusal, ...doubtful.map(({ problem }) => problem)].join("\n");
-    for (const field of this.form.querySelectorAll<HTMLElement>("[data-flag]")) {
-      const isNamed = messages.includes(field.dataset.flag as string);
-      field.classList.toggle("named", isNamed);
+  /** Shows what a read left unsettled: the options that the file's refusal mentions, or the faults of its columns. */
+  show(unsettled: readonly string[], columns: readonly Column[]): void {
+    const doubtful = columns.filter(({ name, diagnostic }) => diagnostic || this.types.has(name));
+    const named = [
+      ...unsettled,
+      ...doubtful.flatMap(({ diagnostic }) => (diagnostic ? mentionedOptions(diagnostic) : [])),
+    ];
+    for (const field of this.form.querySelectorAll<HTMLInputElement>("[name]")) {
+      const isNamed = named.includes(field.name);
+      field.closest("label")?.classList.toggle("named", isNamed);
       if (isNamed) this.details.open = true;
     }
     if (doubtful.length > 0) this.details.open = true;
@@ -52,9 +56,9 @@ export class ReadingForm {
     byId("sheets").replaceChildren(...names.map((name) => button(`Sheet ${name}`, () => choose(name))));
   }
 
-  private faultOf({ name, problem }: Column): HTMLElement {
-    const message = create("p", { className: "warning" }, problem ?? "");
-    if (!this.types.has(name) && !problem?.includes("--types")) return message;
+  private faultOf({ name, diagnostic }: Column): HTMLElement {
+    const message = create("p", { className: "warning" }, diagnostic ? wordForPage(diagnostic) : "");
+    if (!this.types.has(name) && !(diagnostic && mentionedOptions(diagnostic).includes("types"))) return message;
     const choices = [new Option("As found", ""), new Option("Text", "text"), new Option("Numbers", "number")];
     const select = create("select", { id: `type of ${name}` }, ...choices);
     select.value = this.types.get(name) ?? "";

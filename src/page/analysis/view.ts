@@ -49,16 +49,18 @@ export class AnalysisView {
     this.form.set(undefined);
     clearResult();
     byId("file-summary").textContent = name;
+    let unsettled: readonly string[] = [];
     const content = await this.readBar.run("Reading", () =>
       this.client.run("read", source).catch((error: unknown) => {
         if (error instanceof Refused && error.sheets.length > 0) this.reading.offerSheets(error.sheets);
+        if (error instanceof Refused) unsettled = error.options;
         throw error;
       }),
     );
     const data = content && { ...content, source };
     if (source.id !== this.reads) return;
     this.fitBar.refuse("");
-    this.reading.show(this.readBar.refusal, data?.columns ?? []);
+    this.reading.show(unsettled, data?.columns ?? []);
     if (!data) return;
     byId("file-summary").textContent =
       `${name}: ${data.rows.toLocaleString("en")} rows, ${data.columns.length.toLocaleString("en")} columns`;

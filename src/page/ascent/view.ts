@@ -39,7 +39,7 @@ export class AscentView {
 
   /** Lets the user choose a file of their own, if it has two columns of numbers and one of two classes. */
   offer({ source, columns }: Data): void {
-    const usable = columns.filter(({ name, problem }) => isNameable(name) && !problem);
+    const usable = columns.filter(({ name, diagnostic }) => isNameable(name) && !diagnostic);
     const outcomes = usable.filter(({ levels }) => levels?.length === 2).map(({ name }) => name);
     const numbers = usable
       .filter(({ name, kind }) => kind !== "text" && name !== outcomes.at(-1))

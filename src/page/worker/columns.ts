@@ -9,7 +9,7 @@ const alphabet = new Intl.Collator("en", { numeric: true });
 /** What the forms need to know of one column. */
 export function describeColumn(table: FileTable, name: string): Column {
   const values = table.columns[name];
-  const { order, problem } = table.info[name];
+  const { order, diagnostic } = table.info[name];
   const isNumeric = values instanceof Float64Array;
   const distinct = new Set<string | number | boolean>();
   let missing = 0;
@@ -29,6 +29,6 @@ export function describeColumn(table: FileTable, name: string): Column {
     levels: distinct.size > MOST_LEVELS ? undefined : Array.from(distinct, String).sort(compare),
     isOrdered: isNumeric || order !== undefined,
     missing,
-    problem,
+    diagnostic,
   };
 }

@@ -1,4 +1,4 @@
-import type { Progress } from "fastlogit";
+import { type Diagnostic, FastlogitError, type Progress } from "fastlogit";
 import { SheetError } from "fastlogit/io";
 import type { Reply, Request } from "../messages.js";
 import { jobs } from "./jobs.js";
@@ -7,6 +7,11 @@ import { jobs } from "./jobs.js";
 const REPORT_SPACING = 50;
 
 const send = (reply: Reply): void => self.postMessage(reply);
+
+function diagnosticOf(error: unknown): Diagnostic {
+  if (error instanceof FastlogitError) return { problem: error.problem, remedies: error.remedies };
+  return { problem: [error instanceof Error ? error.message : String(error)], remedies: [] };
+}
 
 self.onmessage = async ({ data: { id, job, input } }: MessageEvent<Request>) => {
   let reportedAt = 0;
@@ -19,6 +24,6 @@ self.onmessage = async ({ data: { id, job, input } }: MessageEvent<Request>) => 
     send({ id, result: await jobs[job](input as never, onProgress) });
   } catch (error) {
     const sheets = error instanceof SheetError ? error.sheets : [];
-    send({ id, refusal: error instanceof Error ? error.message : String(error), sheets });
+    send({ id, refusal: diagnosticOf(error), sheets });
   }
 };
