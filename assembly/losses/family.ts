@@ -6,6 +6,7 @@ import { addLinearLosses } from "./linear";
 import { addMultinomialLosses } from "./multinomial";
 import { addOrdinalLosses } from "./ordinal";
 import { addOrdinalLogitLosses, suitsOrdinalLogit } from "./ordinal-logit";
+import { addPoissonLosses } from "./poisson";
 
 /** The `kernel.id` of each family in src/families. */
 enum Family {
@@ -13,6 +14,7 @@ enum Family {
   Binary = 1,
   Multinomial = 2,
   Ordinal = 3,
+  Poisson = 4,
 }
 
 /**
@@ -29,6 +31,7 @@ export function addLosses(frame: Frame, first: i32, rows: i32, intercepts: usize
   if (frame.family == Family.Linear) return addLinearLosses(frame, first, rows, intercepts, gradient);
   if (frame.family == Family.Binary) return addBinaryLosses(frame, first, rows, intercepts, gradient);
   if (frame.family == Family.Multinomial) return addMultinomialLosses(frame, first, rows, intercepts, gradient);
+  if (frame.family == Family.Poisson) return addPoissonLosses(frame, first, rows, intercepts, gradient);
   if (suitsOrdinalLogit(frame, rows)) return addOrdinalLogitLosses(frame, first, rows, intercepts, gradient);
   return addOrdinalLosses(frame, first, rows, intercepts, gradient);
 }

@@ -4,6 +4,7 @@ import { binaryWords } from "./binary.js";
 import { linearWords } from "./linear.js";
 import { multinomialWords } from "./multinomial.js";
 import { ordinalWords } from "./ordinal.js";
+import { poissonWords } from "./poisson.js";
 import type { FamilyWords } from "./words.js";
 
 const FAMILY_WORDS: Record<FamilyName, FamilyWords> = {
@@ -11,6 +12,7 @@ const FAMILY_WORDS: Record<FamilyName, FamilyWords> = {
   multinomial: multinomialWords,
   ordinal: ordinalWords,
   linear: linearWords,
+  poisson: poissonWords,
 };
 
 /** The words of a summary's family. */
