@@ -6,12 +6,14 @@ import { linearFamily } from "../../src/families/linear.js";
 import { LINKS } from "../../src/families/links/registry.js";
 import { multinomialFamily } from "../../src/families/multinomial.js";
 import { ordinalFamily } from "../../src/families/ordinal.js";
+import { poissonFamily } from "../../src/families/poisson.js";
 import { toMatrix } from "../../src/matrix/input.js";
 import { GlmObjective } from "../../src/objectives/glm.js";
 import { draws, expectClose, simulate, sparse } from "./support.js";
 
 const FAMILIES: [string, Family][] = [
   ["linear", linearFamily],
+  ["poisson", poissonFamily],
   ["multinomial", multinomialFamily(4)],
   ...Object.values(LINKS).flatMap((link): [string, Family][] => [
     [`binary ${link.name}`, binaryFamily(link)],
@@ -35,7 +37,9 @@ describe.each(FAMILIES)("%s", (_, family) => {
     const objective = new GlmObjective(
       {
         matrix: toMatrix(isSparse ? sparse(x) : x),
-        outcomes: family.levels ? Int32Array.from(x, () => below(family.levels)) : Float64Array.from(x, normal),
+        outcomes: family.isQuadratic
+          ? Float64Array.from(x, normal)
+          : Int32Array.from(x, () => below(family.levels || 5)),
         weights: hasExtras ? Float64Array.from(x, () => 0.2 + 2 * uniform()) : undefined,
         offsets: hasExtras && !family.isShiftInvariant ? Float64Array.from(x, () => normal() / 2) : undefined,
       },

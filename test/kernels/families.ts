@@ -6,12 +6,14 @@ import { linearFamily } from "../../src/families/linear.js";
 import { LINKS } from "../../src/families/links/registry.js";
 import { multinomialFamily } from "../../src/families/multinomial.js";
 import { ordinalFamily } from "../../src/families/ordinal.js";
+import { poissonFamily } from "../../src/families/poisson.js";
 import { Frame } from "../../src/objectives/frame.js";
 import { Workspace } from "../../src/wasm/workspace.js";
 import { list, total } from "./support.js";
 
 export const FAMILIES = [
   ["linear", linearFamily],
+  ["poisson", poissonFamily],
   ...[2, 3, 5].map((levels) => [`multinomial with ${levels} levels`, multinomialFamily(levels)]),
   ...Object.values(LINKS).flatMap((link) => [
     [`binary ${link.name}`, binaryFamily(link)],
@@ -37,6 +39,7 @@ export function plainLoss({ link, levels, hasThresholds, isShiftInvariant }, out
     return -Math.log(cumulative[outcome + 1] - cumulative[outcome]);
   }
   const full = etas.map((eta, c) => eta + intercepts[c]);
+  if (link.name === "log") return Math.exp(full[0]) - outcome - (outcome && outcome * (full[0] - Math.log(outcome)));
   if (levels === 0) return (full[0] - outcome) ** 2 / 2;
   if (!isShiftInvariant) return -Math.log(outcome ? below(full[0]) : 1 - below(full[0]));
   return Math.log(total(full.map(Math.exp))) - full[outcome];
@@ -48,7 +51,8 @@ export function derivative(valueAt, point, j, step = 1e-3) {
   return (8 * (at(1) - at(-1)) - (at(2) - at(-2))) / (12 * step);
 }
 
-export const outcomesFor = ({ levels }, rows) => list(rows, (i) => (levels ? (7 * i + 1) % levels : i / 4 - 1));
+export const outcomesFor = ({ levels, isQuadratic }, rows) =>
+  list(rows, (i) => (isQuadratic ? i / 4 - 1 : (7 * i + 1) % (levels || 4)));
 export const interceptsFor = ({ intercepts }) => list(intercepts, (j) => j - 0.9);
 
 const workspace = new Workspace();
