@@ -1,7 +1,7 @@
 // Small tables on which a fit can go wrong: several maxima, flat directions, and separation beside shifted columns.
 import { describe, expect, test } from "vitest";
-import { randomProblem } from "../../bench/checks/problems.js";
 import { evaluate, type FitOptions, fit } from "../../src/index.js";
+import problems from "./delicate.json";
 import flatClasses from "./flat-classes.json";
 import { errorsOf, estimatesOf, expectClose, times, total, warningOf } from "./support.js";
 
@@ -74,7 +74,7 @@ describe("robust errors that cannot be had", () => {
   });
 
   test("one that is 0, since the rows' scores cancel, is left out by name", async () => {
-    const { formula, table, options } = randomProblem(3, 1646);
+    const { formula, table, options } = problems.cancellingScores;
     const model = await fit(formula, table, options);
     expect(errorsOf(model).filter(Boolean)).toHaveLength(3);
     expect(warningOf(model, "left-out")).toMatch(/robust error of "x1" .* next to 0/);
@@ -188,21 +188,21 @@ test("a separated model predicts with the likelihood that it reports", async () 
 });
 
 test("classes that are split by a narrow gap diverge, beside a level in which they overlap", async () => {
-  const { formula, table, options } = randomProblem(3, 282);
+  const { formula, table, options } = problems.narrowGap;
   const model = await fit(formula, table, options);
   expect(model.summary().status).toBe("separated");
   expect(errorsOf(model)).toEqual(times(8, () => undefined));
 });
 
 test("a profile limit is found after a refit far beyond it has stopped short", async () => {
-  const { formula, table, options } = randomProblem(6, 1738);
+  const { formula, table, options } = problems.farRefit;
   const { coefficients } = (await fit(formula, table, options)).summary();
   expect(coefficients.filter(({ lower, upper }) => lower === undefined || upper === undefined)).toEqual([]);
 });
 
 describe("profile limits of a likelihood that is flat at its top", () => {
   test("lie where a refit has lost 1.92", async () => {
-    const { formula, table, options } = randomProblem(4, 498);
+    const { formula, table, options } = problems.flatTop;
     const { logLik, coefficients } = (await fit(formula, table, options)).summary();
     const held = table.a.map((level) => (level === "q" ? Number(coefficients[2].upper) : 0));
     const refit = (await fit("y ~ x1 + offset(held)", { ...table, held })).summary();
@@ -210,7 +210,7 @@ describe("profile limits of a likelihood that is flat at its top", () => {
   });
 
   test("are found, though the standard error is in the millions", async () => {
-    const { formula, table, options } = randomProblem(4, 414);
+    const { formula, table, options } = problems.hugeError;
     const { se, lower, upper } = (await fit(formula, table, options)).summary().coefficients.at(-1) ?? {};
     expect(se).toBeGreaterThan(1e6);
     expect(Number(upper) - Number(lower)).toBeLessThan(1e3);
@@ -218,7 +218,7 @@ describe("profile limits of a likelihood that is flat at its top", () => {
 });
 
 test("a cauchit fit whose rare reference level is one-sided predicts with the likelihood that it reports", async () => {
-  const { formula, table, options } = randomProblem(4, 438);
+  const { formula, table, options } = problems.rareReference;
   const model = await fit(formula, table, options);
   const { logLoss, cases } = evaluate(model, table);
   expect(-Number(logLoss) * cases.used).toBeCloseTo(Number(model.summary().logLik), 5);
@@ -227,7 +227,7 @@ test("a cauchit fit whose rare reference level is one-sided predicts with the li
 test.each([0, 500, 900, 1000])(
   "two splits that share a slope have no Brant test, from the origin %d",
   async (origin) => {
-    const { formula, table, options } = randomProblem(1, 120);
+    const { formula, table, options } = problems.sharedSlope;
     const x1 = table.x1.map((value) => (value === null ? null : Number(value) - origin));
     const { tests, warnings } = (await fit(formula, { ...table, x1 }, options)).summary();
     expect(tests?.brant).toBeUndefined();
@@ -236,14 +236,14 @@ test.each([0, 500, 900, 1000])(
 );
 
 test("the robust error of a flat term is that of the point where the fit ended", async () => {
-  const { formula, table, options } = randomProblem(4, 349);
+  const { formula, table, options } = problems.flatTerm;
   const { coefficients } = (await fit(formula, table, options)).summary();
   // From the referee of the differential test.
   expectClose([coefficients.find(({ term }) => term === "b[r]")?.se], [8.116648], 1e-6);
 });
 
 test("a cauchit profile limit is found beyond a refit that ended at a lesser maximum", async () => {
-  const { formula, table, options } = randomProblem(1, 341);
+  const { formula, table, options } = problems.lesserMaximum;
   const { coefficients } = (await fit(formula, table, options)).summary();
   expectClose([coefficients.find(({ term }) => term === "a[r]")?.upper], [29.74088], 1e-5);
 });

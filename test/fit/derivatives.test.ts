@@ -9,6 +9,7 @@ import { ordinalFamily } from "../../src/families/ordinal.js";
 import { poissonFamily } from "../../src/families/poisson.js";
 import { toMatrix } from "../../src/matrix/input.js";
 import { GlmObjective } from "../../src/objectives/glm.js";
+import { LocationScaleLikelihood, tiesOf } from "../../src/objectives/location-scale.js";
 import { draws, expectClose, simulate, sparse } from "./support.js";
 
 const FAMILIES: [string, Family][] = [
@@ -24,6 +25,22 @@ const FAMILIES: [string, Family][] = [
 ];
 const ROWS = 67;
 const STEP = 1e-5;
+
+/** Checks the gradient and the Hessian by central differences. */
+async function expectDerivatives(objective, point) {
+  const { value, gradient, hessian } = await objective.withHessian(point);
+  expect(value).toBeLessThan(Infinity);
+  for (let k = 0; k < point.length; k++) {
+    const above = await objective.evaluate(point.with(k, point[k] + STEP));
+    const below = await objective.evaluate(point.with(k, point[k] - STEP));
+    expectClose([gradient[k]], [(above.value - below.value) / (2 * STEP)], 1e-8);
+    expectClose(
+      hessian.subarray(k * point.length, (k + 1) * point.length),
+      above.gradient.map((slope, j) => (slope - below.gradient[j]) / (2 * STEP)),
+      1e-7,
+    );
+  }
+}
 
 describe.each(FAMILIES)("%s", (_, family) => {
   test.each([
@@ -47,17 +64,25 @@ describe.each(FAMILIES)("%s", (_, family) => {
     );
     // Small slopes keep the lines of a non-parallel model from crossing.
     const point = objective.nullPoint().map((value) => value + (uniform() - 0.5) / 12);
-    const { value, gradient, hessian } = await objective.withHessian(point);
-    expect(value).toBeLessThan(Infinity);
-    for (let k = 0; k < point.length; k++) {
-      const above = await objective.evaluate(point.with(k, point[k] + STEP));
-      const below = await objective.evaluate(point.with(k, point[k] - STEP));
-      expectClose([gradient[k]], [(above.value - below.value) / (2 * STEP)], 1e-8);
-      expectClose(
-        hessian.subarray(k * point.length, (k + 1) * point.length),
-        above.gradient.map((slope, j) => (slope - below.gradient[j]) / (2 * STEP)),
-        1e-7,
-      );
-    }
+    await expectDerivatives(objective, point);
   });
+});
+
+test.each(Object.values(LINKS))("scale and nominal terms agree with finite differences under $name", async (link) => {
+  const { uniform, normal, below } = draws(3);
+  const { x } = simulate("linear", ROWS, 4);
+  const untied = new GlmObjective(
+    {
+      matrix: toMatrix(x),
+      outcomes: Int32Array.from(x, () => below(4)),
+      weights: Float64Array.from(x, () => 0.2 + 2 * uniform()),
+      offsets: Float64Array.from(x, () => normal() / 2),
+    },
+    { family: ordinalFamily(4, link, "scaled"), intercept: true, monitor: new Monitor() },
+  );
+  const ties = tiesOf(untied.layout, ["location", "nominal", "scale", "location"]);
+  const objective = new LocationScaleLikelihood(untied, ties);
+  const point = objective.nullPoint().map((value, k) => (ties[k] === k ? value + (uniform() - 0.5) / 12 : 0));
+  expect(objective.layout.size - objective.heldParameters.length).toBe(9);
+  await expectDerivatives(objective, point);
 });
