@@ -14,7 +14,8 @@ function asFlag({ option: name, value }: OptionMention): string {
   return value === undefined ? flagOf(name) : commandLine(flagWords(name, value));
 }
 
-const COMMAND: Vocabulary = {
+/** The command's own terms. */
+export const COMMAND: Vocabulary = {
   option: asFlag,
   advice({ advice, fix }) {
     if (fix && "inMemory" in fix)

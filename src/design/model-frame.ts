@@ -48,6 +48,8 @@ export interface ModelFrame {
   cases: CaseCounts;
   units?: Record<string, string> | undefined;
   warnings: Warning[];
+  /** A numeric column of the formula, in the usable rows, as its terms read it. */
+  numbers(name: string): Float64Array;
   /** Learns levels, polynomial bases and vocabularies from the given rows, or from all. `weights[k]` replaces the weight of `rows[k]`. */
   learn(rows?: Int32Array, weights?: Float64Array): Encoding;
   /** The predictors' raw values, with a factor's as level numbers. Rows that agree in all share a covariate pattern. */
@@ -96,6 +98,7 @@ export function modelFrame(formula: string, data: TableInput, options: DesignOpt
     cases: cases.counts,
     units: unitsOf(columnsOf([outcome, ...specs, ...offsets]), table),
     warnings: mergedWarnings(variables.flatMap(({ warnings }) => warnings)),
+    numbers: table.numbers,
     learn(rows, weights = rows && cases.weights ? pick(cases.weights, rows) : cases.weights) {
       const training = { rows, weights, frequencies: cases.weightKind === "frequency" ? weights : undefined };
       const learnt = variables.map((variable) => variable.learn(training));

@@ -3,15 +3,12 @@ import { refuse, refuseOption } from "../core/error.js";
 import { useOption } from "../core/wording.js";
 import { roleName } from "../design/names.js";
 import { logit } from "../families/links/logit.js";
-import { STATISTICS } from "../inference/statistics/registry.js";
-import type { Section } from "../present/tables/section.js";
-import { summarySections } from "../present/tables/summary.js";
-import { formatSections } from "../present/tables/text.js";
 import type { Summary, TracePoint } from "../results/summary.js";
 import { bulkScores } from "./bulk-scoring.js";
 import { type Covariance, MOST_SAVED_PARAMETERS, namedCovariance } from "./covariance.js";
 import { forEachListed } from "./listing.js";
 import type { ModelParameters } from "./parameters.js";
+import { printedText } from "./printed.js";
 import type { FitRecord, SavedRecord } from "./record.js";
 import { type SavedModel, saveParameters } from "./saved-form.js";
 import { parseSaved, restoreParameters } from "./saved-parameters.js";
@@ -57,7 +54,12 @@ export class Model<L extends Label = Label> extends Scorer<L> {
 
   /** The printed tables. */
   override toString(): string {
-    return formatSections(sectionsOf(this.summary()));
+    return printedText(this);
+  }
+
+  /** @internal What the tables, the report and the plots read. They never change it. */
+  fitRecord(): FitRecord {
+    return this.#record;
   }
 
   /** The saved model. It holds no training rows. */
@@ -94,11 +96,6 @@ function refuseWithoutCovariance({ errors, summary }: FitRecord): never {
       ? useOption("inference", "coefficients", "in its fit")
       : "see its warnings";
   refuseOption("The model has no standard errors, and so no covariance.", remedy);
-}
-
-/** All that is printed of a fit, in order, with the tables of every statistic. */
-export function sectionsOf(summary: Summary): Section[] {
-  return summarySections(summary, STATISTICS);
 }
 
 /** Opens what `toJSON()` gave, as text or as an object. Nothing in it is ever run. */

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { type FitOptions, fit } from "../../src/index.js";
-import { sectionsOf } from "../../src/model/model.js";
+import { sectionsOf } from "../../src/model/printed.js";
 import { writeNumbers } from "../../src/present/report/intervals.js";
 import { paperTable, reportHtml } from "../../src/report.js";
 import { expectRefusal, simulate } from "../fit/support.js";
@@ -66,7 +66,7 @@ test.each<[string, FitOptions]>([
 ])("the page of %s with %j has every printed table", async (formula, options) => {
   const model = await fit(formula, rows, options);
   const html = await reportHtml(model, rows);
-  for (const { title } of sectionsOf(model.summary()).slice(1)) if (title) expect(html).toContain(`<h3>${title}</h3>`);
+  for (const { title } of sectionsOf(model).slice(1)) if (title) expect(html).toContain(`<h3>${title}</h3>`);
   expect(html).not.toMatch(/NaN|undefined|Infinity/);
 });
 

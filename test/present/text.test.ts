@@ -1,8 +1,9 @@
 import stringWidth from "string-width";
 import { expect, test } from "vitest";
-import { sectionsOf } from "../../src/model/model.js";
+import { STATISTICS } from "../../src/inference/statistics/registry.js";
 import { evaluationSections } from "../../src/present/tables/evaluation.js";
 import { significant, threeDecimals } from "../../src/present/tables/numbers.js";
+import { summarySections } from "../../src/present/tables/summary.js";
 import { formatSections } from "../../src/present/tables/text.js";
 import type { Estimate, Summary } from "../../src/results/summary.js";
 
@@ -47,7 +48,7 @@ const ordinal: Summary = {
   coefficients: binary.coefficients.slice(1),
   tests: { likelihoodRatio: chiSquare, parallelLines: { ...chiSquare, logLik: -55 } },
 };
-const formatSummary = (summary: Summary): string => formatSections(sectionsOf(summary));
+const formatSummary = (summary: Summary): string => formatSections(summarySections(summary, STATISTICS));
 const flowing = (summary: Summary): string => formatSummary(summary).replace(/\s+/g, " ");
 
 test("says what fixes the signs, and which rows were used", () => {

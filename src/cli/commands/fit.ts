@@ -1,5 +1,5 @@
 import type { Warning } from "../../core/warning.js";
-import { sectionsOf } from "../../model/model.js";
+import { sectionsOf } from "../../model/printed.js";
 import { formatSections } from "../../present/tables/text.js";
 import { refuseStream } from "../../problem/stream-limits.js";
 import { type FitRequest, fitRequestOf } from "../fit-request.js";
@@ -14,6 +14,7 @@ import { print, printJson, writeWhole } from "../output.js";
 import { withProgress } from "../progress.js";
 import { streamingWarnings } from "../streaming.js";
 import { meanOf, testSections } from "../testing.js";
+import { COMMAND } from "../vocabulary.js";
 
 /** `fastlogit fit`. `words` are the command's own, as typed. */
 export async function runFit(file: string, given: string | undefined, flags: Flags, words: string[]): Promise<void> {
@@ -45,7 +46,7 @@ export async function runFit(file: string, given: string | undefined, flags: Fla
     }
   }
   if (flags.json) printJson({ ...summary, test: tested, trace: options.trace && model.trace });
-  else print([`${formatSections([...sectionsOf({ ...summary, warnings: [] }), ...tests])}\n`]);
+  else print([`${formatSections([...sectionsOf(model, { summary, vocabulary: COMMAND }), ...tests])}\n`]);
   printWarnings(warnings, ({ code }) => (code === "non-parallel" ? multinomialCommand(words) : undefined));
 }
 

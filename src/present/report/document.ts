@@ -5,7 +5,7 @@ import { refuseData, refuseOption } from "../../core/error.js";
 import { checkOptions, type Declarations } from "../../core/options.js";
 import { flag, isObject, text } from "../../core/schema.js";
 import { countLevels } from "../../design/levels.js";
-import { sectionsOf } from "../../model/model.js";
+import { type FittedModel, sectionsOf } from "../../model/printed.js";
 import { type FitOptions, fitOptions } from "../../problem/options.js";
 import type { Summary } from "../../results/summary.js";
 import type { Traced } from "../plots/trace.js";
@@ -68,7 +68,7 @@ export async function composeReport(model: Traced, data?: Data, options?: Report
   const context = { summary, names, design: model.parameters.design ?? { variables: [], terms: [], offsets: [] } };
   const cut =
     all.length > comparisons.length ? [`These are the first ${comparisons.length} of ${all.length} comparisons.`] : [];
-  const [overview, ...tables] = sectionsOf({ ...summary, warnings: [] });
+  const [overview, ...tables] = sectionsOf(model as Traced & FittedModel, { summary });
   return {
     title: title ?? `${overview.title}: ${summary.outcome}`,
     overview: [title === undefined ? { ...overview, title: undefined } : overview],
