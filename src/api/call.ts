@@ -19,6 +19,7 @@ import { type BatchSource, passesOver } from "../problem/source.js";
 import { streamedProblem } from "../problem/streamed.js";
 import { NonFiniteData } from "../solvers/solver.js";
 import { releaseMemory } from "../wasm/workspace-pool.js";
+import { watchForChanges } from "./unchanged.js";
 
 /** What `fit`, `fitPath` and `crossValidate` take. */
 export type FitArguments =
@@ -71,6 +72,7 @@ export async function withProblem<T>([first, second, third]: FitArguments, job: 
   checkCombinations(options, job.isSingleFit);
   checkForShape(options, hasFormula);
   const monitor = new Monitor(options.signal, options.onProgress, options.threads);
+  const checkUnchanged = watchForChanges(hasFormula ? second : first);
   try {
     if (typeof first === "function") return await runOnBatches(first, arrayReader(options), options, monitor, job);
     if (!hasFormula) return await runOnArrays(first, options, monitor, job);
@@ -82,5 +84,6 @@ export async function withProblem<T>([first, second, third]: FitArguments, job: 
     refuseData("The loss overflows even without predictors.", "rescale the outcome, the offset or the largest columns");
   } finally {
     releaseMemory();
+    if (!options.signal?.aborted) checkUnchanged();
   }
 }

@@ -30,7 +30,7 @@ async function fitProblem(problem: Problem): Promise<Model> {
   }
   const given = estimationOf(problem);
   const crossValidation = isAuto
-    ? await searchGrid(problem, await gridOf(await given.penalizedLoss(), options, varies))
+    ? await searchGrid(problem, await gridOf(problem, await given.penalizedLoss(), varies))
     : undefined;
   const estimation = { ...given, penalty: crossValidation?.best ?? given.penalty, recorder: recorderFor(problem) };
   const fitted = await estimate(estimation);

@@ -43,7 +43,7 @@ async function pathOf(problem: Problem): Promise<Path> {
   const { objective, options } = problem;
   const loss = await lossFor(problem);
   const varies = { l1: options.l1 === "auto" || options.l2 !== "auto", l2: options.l2 === "auto" };
-  const { values, penaltyAt } = await gridOf(loss, options, varies, PATH_LENGTH);
+  const { values, penaltyAt } = await gridOf(problem, loss, varies, PATH_LENGTH);
   const penalties = values.map(penaltyAt);
   const onBegin = (index: number): void => objective.monitor.beginTask("path", index, values.length);
   const models: Model[] = [];
@@ -67,15 +67,17 @@ export function fitPath(...call: FitArguments): Promise<Path> {
   return withProblem(call, { run: pathOf, isSingleFit: false });
 }
 
-async function validate(problem: Problem): Promise<CrossValidation> {
+async function validate(given: Problem): Promise<CrossValidation> {
+  const hasPenalty = given.options.l1 !== undefined || given.options.l2 !== undefined;
+  const problem: Problem = hasPenalty ? given : { ...given, options: { ...given.options, l2: "auto" } };
   const { options } = problem;
   const { l1, l2, cv } = options;
   const loss = await lossFor(problem);
-  const varies = { l1: l1 === "auto", l2: l2 === "auto" || (l1 === undefined && l2 === undefined) };
+  const varies = { l1: l1 === "auto", l2: l2 === "auto" };
   if (!varies.l1 && !varies.l2 && cv?.grid)
     refuseOption(phrase`Option ${option("cv.grid")} needs ${option("l1", "auto")} or ${option("l2", "auto")}.`);
   const single: Grid = { values: [1], penaltyAt: () => penaltyOf(options), widens: { up: false, down: false } };
-  const result = await searchGrid(problem, varies.l1 || varies.l2 ? await gridOf(loss, options, varies) : single);
+  const result = await searchGrid(problem, varies.l1 || varies.l2 ? await gridOf(problem, loss, varies) : single);
   return { ...result, warnings: [...problem.warnings, ...result.warnings] };
 }
 

@@ -3,7 +3,6 @@ import type { Warning } from "../core/warning.js";
 import { fit, type Model } from "../index.js";
 import type { FitOptions } from "../problem/options.js";
 import type { FitRequest } from "./fit-request.js";
-import { outcomeOf } from "./formula.js";
 import { holdOut } from "./holdout.js";
 import { type Data, parseDataFor, type Spooled } from "./input.js";
 import type { Input } from "./opening.js";
@@ -65,7 +64,7 @@ async function fitOnce(
   options: FitOptions,
 ): Promise<Trial> {
   if ("table" in data) return { model: await fitSpooled(formula, data, options, mayLoad), training: data };
-  const split = share === undefined ? undefined : holdOut(data, outcomeOf(data, formula), share, options);
+  const split = share === undefined ? undefined : await holdOut(data, formula, share, options);
   const training = split?.training ?? data;
   const model = await ("x" in training ? fit(training, options) : fit(formula, training, options));
   return { model, training, heldOut: split?.test };

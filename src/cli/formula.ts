@@ -1,7 +1,5 @@
 import { FastlogitError } from "../core/error.js";
-import { outcomeOfFormula } from "../design/formula/expansion.js";
 import { inFormula } from "../shell/column-names.js";
-import type { Data } from "./input.js";
 import { UsageError } from "./messages.js";
 
 const QUOTED_NAME = /`[^`]*`/g;
@@ -30,11 +28,4 @@ export function withQuotingAdvice(error: unknown, formula: string, names: readon
   return new FastlogitError(error.code, error.problem, {
     remedies: [`write the column as \`${name}\`, and in bash, zsh or PowerShell put the formula between single quotes`],
   });
-}
-
-/** The outcome's values, if the formula's left side is a column or a factor of one. */
-export function outcomeOf(data: Data, formula: string): ArrayLike<unknown> | undefined {
-  if ("x" in data) return data.y;
-  const { value } = outcomeOfFormula(formula);
-  return typeof value === "string" ? data.columns[value] : undefined;
 }

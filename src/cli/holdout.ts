@@ -1,52 +1,48 @@
-import { FastlogitError } from "../core/error.js";
-import { seededRandom, shuffle } from "../core/random.js";
-import { indicesWhere, range } from "../core/vectors.js";
-import { FAMILIES } from "../families/registry.js";
+// Splits a file's rows for `--test`, as cross-validation would.
+import { withProblem } from "../api/call.js";
+import { refuseData } from "../core/error.js";
+import { indicesWhere } from "../core/vectors.js";
+import { option, phrase } from "../core/wording.js";
 import type { FitOptions } from "../problem/options.js";
+import type { Problem } from "../problem/problem.js";
+import { holdoutOf } from "../validation/folds.js";
 import { takeRows } from "./arrays.js";
 import type { Data } from "./input.js";
 
-/**
- * Splits the rows at random into those to fit and a share to test. A classifier's `outcome` is shared out level by
- * level, and each level keeps a row to fit.
- */
-export function holdOut(
+/** The rows to fit, and a share of the usable ones to test. Groups and clusters stay whole, and counts are divided. */
+export async function holdOut(
   data: Data,
-  outcome: ArrayLike<unknown> | undefined,
+  formula: string,
   share: number,
-  { model, seed = 0 }: FitOptions,
-): { training: Data; test: Data } {
+  options: FitOptions,
+): Promise<{ training: Data; test: Data }> {
   const rows = "x" in data ? data.x.rows : data.rows;
-  const isFraction = (value: unknown): boolean => typeof value === "number" && Math.abs(value % 1) > 0;
-  const isClassifier = model
-    ? FAMILIES[model].outcome.kind === "classes"
-    : !Array.prototype.some.call(outcome ?? [], isFraction);
-  const strata = new Map<unknown, number[]>();
-  for (const row of shuffle(range(rows), seededRandom(seed))) {
-    const level = isClassifier ? outcome?.[row] : undefined;
-    if (!strata.get(level)?.push(row)) strata.set(level, [row]);
-  }
-  const isHeld = new Uint8Array(rows);
-  let seen = 0;
-  let held = 0;
-  for (const members of strata.values()) {
-    seen += members.length;
-    // Rounding the running total keeps many small levels from all rounding the same way.
-    const wanted = Math.min(Math.round(share * seen) - held, Math.ceil(share * members.length), members.length - 1);
-    for (const row of members.slice(0, wanted)) isHeld[row] = 1;
-    held += wanted;
-  }
-  if (held === 0) {
-    throw new FastlogitError(
-      "invalid-data",
-      `--test ${share} holds out none of the ${rows} rows. Give a larger share.`,
-    );
-  }
-  return { training: keep(data, (row) => !isHeld[row]), test: keep(data, (row) => isHeld[row] === 1) };
+  const run = async (problem: Problem): Promise<{ training: Data; test: Data }> => {
+    const test = await holdoutOf(problem, share);
+    if (!test) refuseData(phrase`${option("test", share)} holds out none of the ${rows} rows.`, "give a larger share");
+    const heldShares = new Float64Array(rows);
+    for (const [k, row] of test.rows.entries()) heldShares[problem.rowIndices?.[row] ?? row] = test.shares?.[k] ?? 1;
+    const counts = test.shares && problem.weighting.summary?.name;
+    return {
+      training: partOf(
+        data,
+        heldShares.map((held) => 1 - held),
+        counts,
+      ),
+      test: partOf(data, heldShares, counts),
+    };
+  };
+  return withProblem("x" in data ? [data, options] : [formula, data, options], { run, isSingleFit: true });
 }
 
-function keep(data: Data, isKept: (row: number) => boolean): Data {
-  if (!("x" in data)) return data.filter((_, row) => isKept(row));
-  const rows = indicesWhere(data.x.rows, isKept);
-  return { x: takeRows(data.x, rows), y: Float64Array.from(rows, (row) => data.y[row]) };
+/** The rows that have a share. The column of `counts`, if any, is multiplied by it. */
+function partOf(data: Data, shares: Float64Array, counts: string | undefined): Data {
+  const rows = indicesWhere(shares.length, (row) => shares[row] > 0);
+  if ("x" in data) return { x: takeRows(data.x, rows), y: Float64Array.from(rows, (row) => data.y[row]) };
+  const part = data.filter((_, row) => shares[row] > 0);
+  const values = counts === undefined ? undefined : (part.columns[counts] as Float64Array);
+  values?.forEach((count, k) => {
+    values[k] = Number.isInteger(count) ? Math.round(count * shares[rows[k]]) : count * shares[rows[k]];
+  });
+  return part;
 }

@@ -1,8 +1,8 @@
 import { centreAcross, tabulate } from "../core/vectors.js";
 import type { ColumnDescription } from "../design/encoding.js";
-import { columnMoments } from "../matrix/moments.js";
 import { type Basis, conditionedBasis, type RescaledBasis } from "../objectives/basis.js";
 import type { GlmObjective } from "../objectives/glm.js";
+import type { Standardization } from "../results/summary.js";
 import { type Stage, solveStages } from "../solvers/lasso-path.js";
 import { minimize } from "../solvers/minimize.js";
 import type { Solution, SolverOptions } from "../solvers/solver.js";
@@ -10,6 +10,7 @@ import { PATH } from "../solvers/tuning.js";
 import { releaseWarmStart, type WarmStart } from "../solvers/warm-start.js";
 import { minimizeLasso, type ScreenedStart } from "../solvers/working-set.js";
 import type { Penalty } from "./penalty.js";
+import { penaltyFactors } from "./standardization.js";
 
 /** A loss that is ready for any penalty, alone or along a path. */
 export class PenalizedLoss {
@@ -21,18 +22,11 @@ export class PenalizedLoss {
 
   static async of(
     objective: GlmObjective,
-    standardize: boolean | undefined,
+    standardize: Standardization,
     encoding: ColumnDescription | undefined,
   ): Promise<PenalizedLoss> {
     const basis = conditionedBasis(objective);
-    if (!standardize) return new PenalizedLoss(basis, basis.scales);
-    const { matrix, weights } = basis.objective.dataset;
-    const { deviations } = await columnMoments(matrix, weights, objective.monitor);
-    const factors = deviations.map((deviation, j) => deviation || basis.scales[j]);
-    for (const { start, end, isText } of encoding?.terms ?? []) {
-      if (isText) factors.set(basis.scales.subarray(start, end), start);
-    }
-    return new PenalizedLoss(basis, factors);
+    return new PenalizedLoss(basis, await penaltyFactors(basis, standardize, encoding));
   }
 
   /** The objective with the ridge, and each parameter's lasso. `basis` may rescale this one's columns further. */

@@ -3,6 +3,7 @@ import type { Solution, SolverOptions } from "../solvers/solver.js";
 import { type Estimation, type Estimator, type Fit, stoppedWarning } from "./estimator.js";
 import type { PenalizedLoss } from "./penalized-loss.js";
 import { isPenalized, type Penalty } from "./penalty.js";
+import { standardizationOf } from "./standardization.js";
 
 /** The optimum of the loss with a ridge, a lasso or both. */
 export const penalizedEstimator: Estimator = {
@@ -29,7 +30,7 @@ export function penalizedFit(problem: Problem, loss: PenalizedLoss, { l1, l2 }: 
     value,
     iterations,
     status: converged ? "converged" : "stopped",
-    penalty: { l1, l2, standardize: !!problem.options.standardize },
+    penalty: { l1, l2, standardize: standardizationOf(problem) },
     warnings: converged ? [] : [stoppedWarning(iterations)],
   };
 }

@@ -8,6 +8,7 @@ import { maximumLikelihoodEstimator } from "./maximum-likelihood.js";
 import { penalizedEstimator } from "./penalized.js";
 import { PenalizedLoss } from "./penalized-loss.js";
 import { penaltyOf } from "./penalty.js";
+import { standardizationOf } from "./standardization.js";
 
 /** The first that applies is used, and maximum likelihood otherwise. */
 const ESTIMATORS: readonly Estimator[] = [
@@ -29,6 +30,6 @@ export function estimationOf(problem: Problem): Estimation {
   return {
     problem,
     penalty: penaltyOf(options),
-    penalizedLoss: once(() => PenalizedLoss.of(objective, options.standardize, encoding)),
+    penalizedLoss: once(() => PenalizedLoss.of(objective, standardizationOf(problem), encoding)),
   };
 }

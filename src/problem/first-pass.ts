@@ -34,7 +34,6 @@ const REQUIRED_ROW = -1;
 export interface FirstPassStatistics extends Count {
   cases: CaseCounts;
   leastWeight: number;
-  areWeightsWhole: boolean;
   /** As stated, or as the weights of all batches imply. */
   weightKind: Batch["weightKind"];
   /** Each level's count by its key: for the outcome, and then for each variable of the formula. */
@@ -68,7 +67,6 @@ class FirstPass {
   private rows = 0;
   private weight = 0;
   private leastWeight = Infinity;
-  private areWeightsWhole = true;
   private weightKind: Batch["weightKind"];
   private storedValues = 0;
   /** The rows that the sample has room for. */
@@ -100,7 +98,7 @@ class FirstPass {
   }
 
   finish(): FirstPassStatistics {
-    const { rows, weight, cases, leastWeight, areWeightsWhole, levelCounts, blankColumns: [blank] = [] } = this;
+    const { rows, weight, cases, leastWeight, levelCounts, blankColumns: [blank] = [] } = this;
     if (cases.used === 0 && blank !== undefined) {
       refuseData(
         phrase`No row is usable: all have a missing value in ${column(blank)}.`,
@@ -120,7 +118,6 @@ class FirstPass {
       weight,
       cases,
       leastWeight,
-      areWeightsWhole,
       weightKind: this.weightKind,
       levelCounts,
       held,
@@ -133,7 +130,6 @@ class FirstPass {
     let stratum: Count | undefined;
     this.weight += weight;
     this.leastWeight = Math.min(this.leastWeight, weight);
-    this.areWeightsWhole &&= Number.isInteger(weight);
     for (let k = 0; k < variables.length; k++) {
       const labels = variables[k];
       const count = labels && this.countOf(k, labels[i]);

@@ -35,8 +35,11 @@ export interface FitOptions {
   l2?: number | "auto" | undefined;
   /** How to cross-validate. */
   cv?: CrossValidationOptions | undefined;
-  /** Penalise standardised columns. Results stay on the columns' own scale. */
-  standardize?: boolean | undefined;
+  /**
+   * Penalise standardised columns: all, or only a table's `"numeric"` terms. Results stay on the columns' own scale.
+   * Default: `"numeric"` for a table with a penalty that is `"auto"`, and otherwise false.
+   */
+  standardize?: boolean | "numeric" | undefined;
   /** Whether the model has an intercept. Default: it has. */
   intercept?: boolean | undefined;
   /** The table's column of weights. */
@@ -130,7 +133,11 @@ export const fitOptions: Declarations<FitOptions> = {
       "folds (2 or more), holdout (a share), group (a column), metric (logLoss, errorRate, auc, rmse or deviance) and grid (a count or a list of penalties)",
     help: "How to cross-validate. Default: five folds, or one holdout on large data.",
   },
-  standardize: { schema: flag, help: "Penalise standardised columns. Results stay on the columns' own scale." },
+  standardize: {
+    schema: v.union([flag, v.picklist(["numeric"])]),
+    takes: 'true, false or "numeric"',
+    help: "Penalise standardised columns: all, or the numeric terms. Default: numeric where a penalty is auto.",
+  },
   intercept: { schema: flag, help: "Whether the model has an intercept. Default: it has." },
   weights: { schema: text, help: "The column of weights." },
   weightKind: {

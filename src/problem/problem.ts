@@ -4,7 +4,7 @@ import { refuse, refuseOption } from "../core/error.js";
 import type { Monitor } from "../core/monitor.js";
 import type { Warning } from "../core/warning.js";
 import { omitOption, option, phrase } from "../core/wording.js";
-import { MOST_COEFFICIENTS, numberedName } from "../design/design.js";
+import { MOST_COEFFICIENTS, numberedName, type Variable } from "../design/design.js";
 import type { ColumnDescription, Encoding } from "../design/encoding.js";
 import { type Coded, codeValues } from "../design/levels.js";
 import type { ModelFrame } from "../design/model-frame.js";
@@ -24,7 +24,7 @@ import type { SolverOptions } from "../solvers/solver.js";
 import { checkForFamily } from "./option-rules.js";
 import type { FitOptions } from "./options.js";
 import { codeOutcome, indexOfLevel, type Outcome, type OutcomeColumn } from "./outcome.js";
-import { objectiveWeights, type Weighting, weightingOf } from "./weights.js";
+import { checkNotShares, objectiveWeights, refuseUnstatedWeights, type Weighting, weightingOf } from "./weights.js";
 
 /** A fit's data and model. Nothing changes it once it is made. */
 export interface Problem {
@@ -40,6 +40,8 @@ export interface Problem {
   groups?: ArrayLike<unknown> | undefined;
   /** For standard errors: each row's cluster. */
   clusters?: Coded | undefined;
+  /** Where some rows were left out: the index of each of the others in the data. */
+  rowIndices?: Int32Array | undefined;
   /** What the columns are. Left out for unnamed predictors. */
   encoding?: ColumnDescription | undefined;
   /** The table that they were learnt from. */
@@ -87,6 +89,8 @@ export function specify(
   const { matrix, weights, offsets, intercept, encoding, table } = rows;
   const { outcome, outcomes, warnings } = codeOutcome(rows, options);
   checkForFamily(options, outcome.model, { hasOffset: !!offsets, intercept, outcomeName: outcome.name });
+  if (!options.model) checkNotShares(outcome, { outcomes }, rows.weightKind);
+  if (rows.weightKind === "unstated" && encoding?.design.variables.some(countsCases)) refuseUnstatedWeights();
   const roles = encoding?.terms.some(({ role }) => role !== "location")
     ? encoding.terms.flatMap(({ start, end, role }) => new Array<Role>(end - start).fill(role))
     : undefined;
@@ -124,6 +128,11 @@ export function specify(
   };
 }
 
+/** Whether what a variable learnt depends on how many cases each row is: a vocabulary, or orthogonal polynomials. */
+function countsCases({ words, basis }: Variable): boolean {
+  return !!words || !!basis?.some(([, , scale]) => scale !== 1);
+}
+
 function baseLevel({ name, levels }: Outcome, options: FitOptions): number {
   const { reference } = options;
   if (typeof reference === "object" && Object.hasOwn(reference, name))
@@ -143,19 +152,19 @@ export function problemOf(rows: CheckedRows, options: FitOptions, monitor: Monit
     const count = plain.nullModel.means[levelCode(outcome, index)] * plain.weight;
     return areWhole ? Math.round(count) : count;
   });
-  const totals = { rows: matrix.rows, weight: plain.weight, counts, isWeighted: !!weights, areWhole };
+  const totals = { rows: matrix.rows, weight: plain.weight, counts, kind: rows.weightKind };
   const weighting = weightingOf(totals, outcome, options, weights);
   const dataset = { ...responses, matrix, weights: objectiveWeights(responses, outcome, weighting) };
   const objective = new GlmObjective(dataset, settings, dataset.weights === weights ? plain : undefined);
   const clusters = rows.clusters && codeValues(rows.clusters);
   if (clusters?.levels.length === 1)
     refuseOption(phrase`Option ${option("cluster")} puts all used rows in one cluster, and it needs many.`);
-  return { ...rest, objective, weighting, counts, cases, groups, clusters };
+  return { ...rest, objective, weighting, counts, cases, groups, clusters, rowIndices: rows.rowIndices };
 }
 
 /** The number of cases that the rows stand for. */
-export function caseCount({ objective, weighting }: Problem): number {
-  return weighting.hasLikelihood ? objective.totals.weight * weighting.scale : objective.shape.rows;
+export function caseCount({ weighting }: Problem): number {
+  return weighting.cases;
 }
 
 /** The formula's terms, or one for each column of unnamed predictors. */
@@ -184,5 +193,5 @@ export function solverOptionsOf(
   { objective, weighting, options }: Problem,
   given: Pick<FitOptions, "tolerance" | "maxIterations"> = options,
 ): SolverOptions {
-  return solverOptionsFor(objective, objective.totals.weight * weighting.scale, given);
+  return solverOptionsFor(objective, weighting.cases, given);
 }

@@ -37,10 +37,10 @@ export async function streamedProblem(
   const countsOf = (levels: readonly (Label | null)[], variable: number): number[] =>
     levels.map((level) => levelCounts[variable].get(keyOf(level))?.weight as number);
   const encoding = held.encoding && withCounts(held.encoding, (levels, variable) => countsOf(levels, variable + 1));
-  const { specification, responses } = specify({ ...held, encoding }, options, monitor);
+  const { specification, responses } = specify({ ...held, encoding, weightKind: first.weightKind }, options, monitor);
   const { settings, outcome, ...rest } = specification;
   const counts = countsOf(outcome.levels, 0);
-  const totals = { rows, weight: first.weight, counts, isWeighted: !!held.weights, areWhole: first.areWeightsWhole };
+  const totals = { rows, weight: first.weight, counts, kind: first.weightKind };
   const weighting = weightingOf(totals, outcome, options);
 
   const matrix = streamed(rows, held.matrix, () =>

@@ -2,13 +2,17 @@
 
 import type { Label } from "../core/data.js";
 import { nearestPowerOfTwo } from "../core/elementary.js";
+import { refuse, refuseOption } from "../core/error.js";
 import { sum, tabulate } from "../core/vectors.js";
+import { type Warning, warning } from "../core/warning.js";
+import type { WeightKind } from "../core/weight-kind.js";
+import { column, omitOption, option, phrase, useOption } from "../core/wording.js";
 import type { Responses } from "../families/family.js";
 import { levelCode, type OutcomeLevels } from "../families/levels.js";
 import type { Summary } from "../results/summary.js";
 import { checkWithoutLikelihood } from "./option-rules.js";
 import type { FitOptions } from "./options.js";
-import { indexOfLevel } from "./outcome.js";
+import { indexOfLevel, type Outcome } from "./outcome.js";
 
 /** How the rows of a problem are weighted. */
 export interface Weighting {
@@ -16,7 +20,11 @@ export interface Weighting {
   ofRows: Float64Array | undefined;
   /** The user's weights are the objective's times this power of two, which keeps extreme ones in range. */
   scale: number;
-  /** Whether each row counts as many times as its weight says, so that the likelihood is a real one. */
+  /** `frequency` without weights too. Under `unstated`, only what does not depend on the kind may be computed. */
+  kind: WeightKind | "unstated";
+  /** The number of cases that the rows stand for: the sum of their frequencies, or else their number. */
+  cases: number;
+  /** Whether the weights are frequencies and there are no class weights, so that the likelihood is a real one. */
   hasLikelihood: boolean;
   /** What the summary says of them. */
   summary: Summary["weights"];
@@ -56,9 +64,8 @@ export interface WeightTotals {
   weight: number;
   /** The weight at each of the outcome's levels. */
   counts: number[];
-  /** Whether there are weights, and whether each is a whole number. */
-  isWeighted: boolean;
-  areWhole: boolean;
+  /** Left out if there are no weights. */
+  kind: WeightKind | "unstated" | undefined;
 }
 
 /** The weight of all rows under some class weights. */
@@ -73,17 +80,60 @@ export function weightingOf(
   options: FitOptions,
   ofRows?: Float64Array,
 ): Weighting {
-  const { rows, weight, counts, isWeighted, areWhole } = totals;
+  const { rows, weight, counts, kind = "frequency" } = totals;
+  const isWeighted = totals.kind !== undefined;
+  if (!isWeighted && options.weightKind)
+    refuseOption(phrase`Option ${option("weightKind")} is given, but no weights.`, omitOption("weightKind"));
+  if (kind === "unstated" && options.firth) refuseUnstatedWeights();
   const classWeights = classWeightsOf(outcome.levels, counts, options.classWeights);
-  const hasLikelihood = areWhole && !classWeights;
-  if (!hasLikelihood) checkWithoutLikelihood(options);
+  const hasLikelihood = kind === "frequency" && !classWeights;
+  if (!hasLikelihood && kind !== "unstated") checkWithoutLikelihood(options);
   return {
     ofRows,
     scale: isWeighted || classWeights ? nearestPowerOfTwo(classWeightedTotal(totals, classWeights) / rows) : 1,
+    kind,
+    cases: kind === "frequency" ? weight : rows,
     hasLikelihood,
-    summary: isWeighted
-      ? { kind: areWhole ? "frequency" : "sampling", name: options.weights, total: weight }
-      : undefined,
+    summary: isWeighted ? { ...(kind !== "unstated" && { kind }), name: options.weights, total: weight } : undefined,
     classWeights,
   };
+}
+
+/** The number of identical cases that each of an objective's rows stands for. Nothing if each is one case. */
+export function repeatsOf(
+  { weighting, outcome }: { weighting: Weighting; outcome: OutcomeLevels },
+  { outcomes, weights }: Responses,
+): Float64Array | undefined {
+  const { kind, scale, classWeights } = weighting;
+  if (kind !== "frequency" || !weighting.summary) return undefined;
+  return weights?.map((weight, i) => (weight * scale) / (classWeights?.[levelCode(outcome, outcomes[i])] ?? 1));
+}
+
+const UNSTATED = "The weights are whole numbers, which may count identical cases or be a survey's weights.";
+const STATE_THE_KIND = [useOption("weightKind", "frequency", "for counts"), useOption("weightKind", "sampling")];
+
+/** Refuses a result that depends on a kind of weights that was not stated. */
+export function refuseUnstatedWeights(): never {
+  refuse("ambiguous-weights", `${UNSTATED} The result depends on which.`, ...STATE_THE_KIND);
+}
+
+/** Says why arrays with such weights get no standard errors. */
+export function unstatedWeightsWarning(): Warning {
+  return warning(
+    "ambiguous-weights",
+    `${UNSTATED} Standard errors and tests depend on which, and are left out.`,
+    ...STATE_THE_KIND,
+  );
+}
+
+/** Shares with their numbers of trials as weights would pass for a linear outcome, with errors that are far too small. */
+export function checkNotShares({ name, levels }: Outcome, { outcomes }: Responses, kind: WeightTotals["kind"]): void {
+  const mayBeTrials = levels.length === 0 && (kind === "frequency" || kind === "unstated");
+  if (!mayBeTrials || outcomes.some((value) => value < 0 || value > 1)) return;
+  refuse(
+    "ambiguous-model",
+    phrase`The outcome ${column(name)} lies between 0 and 1 and has whole weights, as shares of trials do.`,
+    "write the outcome as cbind(events, others) for a binary model",
+    useOption("model", "linear"),
+  );
 }

@@ -1,26 +1,26 @@
 import { refuseData } from "../core/error.js";
 import { confusion, errorRate, likeliest, meanAuc, meanSquaredError } from "../core/metrics.js";
-import { sum } from "../core/vectors.js";
+import { sum, tabulate } from "../core/vectors.js";
 import { type Warning, warning } from "../core/warning.js";
 import { option, phrase } from "../core/wording.js";
 import { PenalizedLoss } from "../estimators/penalized-loss.js";
+import { standardizationOf } from "../estimators/standardization.js";
 import type { Metric } from "../families/family.js";
 import { FAMILIES } from "../families/registry.js";
-import { selectResponses, selectRows } from "../objectives/dataset.js";
+import type { Matrix } from "../matrix/matrix.js";
+import { inMemory } from "../matrix/streamed.js";
+import { selectResponses } from "../objectives/dataset.js";
 import { GlmObjective } from "../objectives/glm.js";
 import type { Problem } from "../problem/problem.js";
 import { CROSS_VALIDATION, refuseStream } from "../problem/stream-limits.js";
 import type { Candidate, CrossValidation } from "../results/summary.js";
 import { NonFiniteData } from "../solvers/solver.js";
 import type { WarmStart } from "../solvers/warm-start.js";
-import { type Split, splitsOf } from "./folds.js";
+import { type RowSubset, type Split, splitsOf } from "./folds.js";
 import type { Grid } from "./grid.js";
 
 /** A fold's fit need only be good enough to rank the penalties. */
 const FOLD_OPTIONS = { tolerance: 1e-4, maxIterations: 1000 };
-
-/** A single holdout is judged whole, and again in this many parts, which gives its spread. */
-const HOLDOUT_PARTS = 5;
 
 /** A grid widens by this many values at a time, at most this often, and only while the metric moves by this share. */
 const WIDENING = 3;
@@ -42,30 +42,26 @@ async function measure(objective: GlmObjective, point: Float64Array, metric: Met
   return errorRate(confusion(dataset, levels, (i) => likeliest(means, levels, i)));
 }
 
+/** The weights of a subset's rows. */
+function weightsIn(weights: Float64Array | undefined, { rows, shares }: RowSubset): Float64Array | undefined {
+  return weights && tabulate(rows.length, (k) => weights[rows[k]] * (shares ? shares[k] : 1));
+}
+
 /** Learns the encoding and the scaling from a split's training rows alone. The tests are all held rows, then each part. */
 async function prepare(
-  { objective, table, options }: Problem,
-  { training, test }: Split,
-  parts: number,
+  problem: Problem,
+  { training, test, parts }: Split,
 ): Promise<{ loss: PenalizedLoss; tests: GlmObjective[] }> {
-  const { dataset, settings } = objective;
-  const encoding = table?.frame.learn(training);
-  const trainingRows = encoding
-    ? { ...selectResponses(dataset, training), matrix: encoding.matrix }
-    : selectRows(dataset, training);
-  const pieces = Array.from({ length: Math.min(parts, test.length) }, (_, part) =>
-    test.filter((_, k) => k % parts === part),
-  );
-  const tests = [test, ...pieces].map(
-    (rows) =>
-      new GlmObjective(
-        encoding ? { ...selectResponses(dataset, rows), matrix: encoding.encode(rows) } : selectRows(dataset, rows),
-        settings,
-      ),
-  );
+  const { dataset, settings } = problem.objective;
+  const encoding = problem.table?.frame.learn(training.rows, weightsIn(problem.weighting.ofRows, training));
+  const objectiveOf = (subset: RowSubset, encoded: Matrix | undefined): GlmObjective => {
+    const matrix = encoded ?? inMemory(dataset.matrix).selectRows(subset.rows);
+    const weights = weightsIn(dataset.weights, subset);
+    return new GlmObjective({ ...selectResponses(dataset, subset.rows), weights, matrix }, settings);
+  };
   return {
-    loss: await PenalizedLoss.of(new GlmObjective(trainingRows, settings), options.standardize, encoding),
-    tests,
+    loss: await PenalizedLoss.of(objectiveOf(training, encoding?.matrix), standardizationOf(problem), encoding),
+    tests: [test, ...parts].map((subset) => objectiveOf(subset, encoding?.encode(subset.rows))),
   };
 }
 
@@ -85,8 +81,8 @@ export async function searchGrid(problem: Problem, grid: Grid): Promise<CrossVal
   if (objective.shape.isStreamed) refuseStream(CROSS_VALIDATION);
   const warnings: Warning[] = [];
   const metric = options.cv?.metric ?? FAMILIES[problem.outcome.model].metrics[0];
-  const splits = splitsOf(problem, warnings);
-  const isHoldout = splits.length === 1;
+  const splits = await splitsOf(problem, warnings);
+  const isHoldout = splits[0].parts.length > 0;
   const solverOptions = { ...FOLD_OPTIONS, tolerance: options.tolerance ?? FOLD_OPTIONS.tolerance };
   const ends: (WarmStart | undefined)[] = [];
 
@@ -94,7 +90,7 @@ export async function searchGrid(problem: Problem, grid: Grid): Promise<CrossVal
   const tryValues = async (values: number[], continues: boolean): Promise<Candidate[]> => {
     const measures = values.map((): number[] => []);
     for (const [fold, split] of splits.entries()) {
-      const { loss, tests } = await prepare(problem, split, isHoldout ? HOLDOUT_PARTS : 0);
+      const { loss, tests } = await prepare(problem, split);
       const begin = (k: number): void =>
         objective.monitor.beginTask("cross-validation", fold * values.length + k, splits.length * values.length);
       const earlier = continues ? ends[fold] : undefined;
@@ -156,6 +152,7 @@ export async function searchGrid(problem: Problem, grid: Grid): Promise<CrossVal
     candidates: candidates.filter((other) => badness(other) < Infinity),
     best,
     oneStandardError,
+    standardize: standardizationOf(problem),
     warnings,
   };
 }

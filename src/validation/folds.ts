@@ -1,85 +1,150 @@
-import type { Label } from "../core/data.js";
 import { refuseData } from "../core/error.js";
-import { seededRandom, shuffle } from "../core/random.js";
-import { indicesWhere, range } from "../core/vectors.js";
+import { seededRandom } from "../core/random.js";
+import { indicesWhere, sum, tabulate } from "../core/vectors.js";
 import { type Warning, warning } from "../core/warning.js";
 import { option, phrase, quoteList } from "../core/wording.js";
-import { codeValues } from "../design/levels.js";
 import { levelCode } from "../families/levels.js";
 import type { Problem } from "../problem/problem.js";
+import { refuseUnstatedWeights } from "../problem/weights.js";
+import { deal } from "./dealing.js";
+import { type Units, unitsOf } from "./units.js";
+
+/** Some rows, in rising order. */
+export interface RowSubset {
+  rows: Int32Array;
+  /** Where frequencies are divided between subsets: the share of each row's weight that is in this one. */
+  shares?: Float64Array | undefined;
+}
 
 /** The rows to fit on, and those to judge on. */
 export interface Split {
-  training: Int32Array;
-  test: Int32Array;
+  training: RowSubset;
+  test: RowSubset;
+  /** Of a single holdout: its test rows in parts, whose results give a spread. */
+  parts: RowSubset[];
 }
 
 const FOLDS = 5;
-const HOLDOUT = 0.2;
+const HOLDOUT = { share: 0.2, parts: 5 };
 
-/** From this many rows on, one holdout tells penalties apart as well as folds would. */
-const HOLDOUT_ROWS = 50_000;
+/** From this many cases on, one holdout tells penalties apart as well as folds would. */
+const HOLDOUT_CASES = 50_000;
 
-/** A row that is never held out. */
-const ALWAYS_TRAINED = -1;
-
-/** Each row's group as a number. Without groups, a row is its own. */
-function unitsOf({ groups, objective }: Problem): { units: Int32Array; count: number } {
-  const { rows } = objective.dataset.matrix;
-  if (!groups) return { units: range(rows), count: rows };
-  const { levels, codes } = codeValues(
-    Array.from(groups, (group) => (group instanceof Date ? Number(group) : (group as Label))),
-  );
-  return { units: codes, count: levels.length };
+/** Which bin has how many of which unit's cases. The bins are the folds, or a holdout's parts and then its training rows. */
+interface Portions {
+  units: number[];
+  bins: number[];
+  cases: number[];
 }
 
-/** Seeded splits in which each level is spread evenly, a group stays together, and every fit meets every level. */
-export function splitsOf(problem: Problem, warnings: Warning[]): Split[] {
-  const { options, objective, groups } = problem;
-  const { outcomes } = objective.dataset;
-  const { rows } = objective.shape;
-  const { levels } = objective.family;
-  const holdout =
-    options.cv?.holdout ?? (options.cv?.folds === undefined && rows >= HOLDOUT_ROWS ? HOLDOUT : undefined);
-  const { units, count } = unitsOf(problem);
-  const folds = holdout ? 1 : (options.cv?.folds ?? Math.min(FOLDS, count));
-  if (count < Math.max(folds, 2))
+/** How many of the numbers from `start` up to `end` fall to each bin, if they are handed round in turn. */
+function inTurn(start: number, end: number, bins: number): number[] {
+  return Array.from({ length: bins }, (_, bin) => Math.ceil((end - bin) / bins) - Math.ceil((start - bin) / bins));
+}
+
+/** Each stratum is spread as evenly as it can be. The turns run on from one to the next, so the totals are even too. */
+function portionsOf(units: Units, bins: number, holdout: number | undefined, seed: number): Portions {
+  const portions: Portions = { units: [], bins: [], cases: [] };
+  const random = seededRandom(seed);
+  let start = 0;
+  for (const stratum of units.strata) {
+    const end = stratum.reduce((total, unit) => total + units.cases[unit], start);
+    const room = inTurn(Math.round(start * (holdout ?? 1)), Math.round(end * (holdout ?? 1)), bins);
+    if (holdout) room.push(end - start - sum(room));
+    deal(stratum, units, room, random, (unit, bin, cases) => {
+      portions.units.push(unit);
+      portions.bins.push(bin);
+      portions.cases.push(cases);
+    });
+    start = end;
+  }
+  return portions;
+}
+
+/** For each level of the outcome, the number of folds that have any of its cases. A holdout has two: test and training. */
+function foldsByLevel(problem: Problem, units: Units, portions: Portions, foldOf: (bin: number) => number): number[] {
+  const { dataset, family } = problem.objective;
+  const folds = Array.from({ length: family.levels }, () => new Set<number>());
+  if (!family.levels) return [];
+  if (problem.groups) {
+    const foldOfGroup = new Int32Array(units.cases.length);
+    for (const [k, group] of portions.units.entries()) foldOfGroup[group] = foldOf(portions.bins[k]);
+    for (const [row, group] of units.ofRow.entries()) folds[dataset.outcomes[row]].add(foldOfGroup[group]);
+  } else {
+    for (let k = 0; k < portions.units.length; k++)
+      folds[dataset.outcomes[portions.units[k]]].add(foldOf(portions.bins[k]));
+  }
+  return folds.map(({ size }) => size);
+}
+
+/** The rows with cases in some bins. */
+function subsetOf({ ofRow, cases }: Units, portions: Portions, isIn: (bin: number) => boolean): RowSubset {
+  const held = new Float64Array(cases.length);
+  for (let k = 0; k < portions.units.length; k++)
+    if (isIn(portions.bins[k])) held[portions.units[k]] += portions.cases[k];
+  const rows = indicesWhere(ofRow.length, (row) => held[ofRow[row]] > 0);
+  const shareOf = (row: number): number => held[ofRow[row]] / cases[ofRow[row]];
+  const isDivided = rows.some((row) => shareOf(row) < 1);
+  return { rows, shares: isDivided ? tabulate(rows.length, (k) => shareOf(rows[k])) : undefined };
+}
+
+/** The splits of a cross-validation. */
+export async function splitsOf(problem: Problem, warnings: Warning[]): Promise<Split[]> {
+  const { options, groups, weighting } = problem;
+  const isLarge = options.cv?.folds === undefined && weighting.cases >= HOLDOUT_CASES;
+  const holdout = options.cv?.holdout ?? (isLarge ? HOLDOUT.share : undefined);
+  const units = await unitsOf(problem);
+  const count = sum(units.cases);
+  const folds = holdout ? 2 : (options.cv?.folds ?? Math.max(2, Math.min(FOLDS, count)));
+  if (count < folds) {
     refuseData(
-      `Cross-validation has only ${count} ${groups ? "groups" : "rows"} for ${Math.max(folds, 2)} parts.`,
+      `Cross-validation has only ${count} ${groups ? "groups" : "rows"} for ${folds} parts.`,
       phrase`lower ${option("cv.folds")}`,
       "give the penalty as a number",
     );
+  }
+  const splits = split(problem, units, { folds, holdout }, warnings);
+  if (splits.length === 0) refuseData("No row can be held out without losing a class.", "give the penalty as a number");
+  return splits;
+}
 
-  // Units are dealt out in turn: level by level, and at random within a level. A group goes by its last row's level.
-  const strata = new Int32Array(count);
-  for (let i = 0; levels && i < rows; i++) strata[units[i]] = outcomes[i];
-  const dealt = Array.from(shuffle(range(count), seededRandom(options.seed ?? 0))).sort(
-    (a, b) => strata[a] - strata[b],
-  );
-  const foldOf = new Int32Array(count);
-  dealt.forEach((unit, k) => {
-    foldOf[unit] = !holdout
-      ? k % folds
-      : Math.floor((k + 1) * holdout + 0.5) > Math.floor(k * holdout + 0.5)
-        ? 0
-        : ALWAYS_TRAINED;
-  });
+/** A share of the cases to test a fit on, unless none can be spared. It has whole groups, or else whole clusters. */
+export async function holdoutOf(given: Problem, share: number): Promise<RowSubset | undefined> {
+  const problem = { ...given, groups: given.groups ?? given.clusters?.codes };
+  return split(problem, await unitsOf(problem), { folds: 2, holdout: share }, [])[0]?.test;
+}
 
-  const foldsOfLevel = Array.from({ length: levels }, () => new Set<number>());
-  for (let i = 0; levels && i < rows; i++) foldsOfLevel[outcomes[i]].add(foldOf[units[i]]);
-  for (let i = 0; levels && i < rows; i++) if (foldsOfLevel[outcomes[i]].size === 1) foldOf[units[i]] = ALWAYS_TRAINED;
-  const rare = problem.outcome.levels.filter(
-    (_, index) => foldsOfLevel[levelCode(problem.outcome, index)].size < Math.max(folds, 2),
-  );
-  if (rare.length) {
+/** Seeded splits in which each level is spread evenly, a group stays together, and every fit meets every level. */
+function split(
+  problem: Problem,
+  units: Units,
+  { folds, holdout }: { folds: number; holdout: number | undefined },
+  warnings: Warning[],
+): Split[] {
+  const { options, objective, outcome } = problem;
+  const { outcomes } = objective.dataset;
+  if (problem.table && problem.weighting.kind === "unstated") refuseUnstatedWeights();
+  const testBins = holdout ? HOLDOUT.parts : folds;
+  const portions = portionsOf(units, testBins, holdout, options.seed ?? 0);
+  const foldOf = (bin: number): number => (holdout ? Number(bin === testBins) : bin);
+  const spread = foldsByLevel(problem, units, portions, foldOf);
+  if (spread.includes(1)) {
+    // A level that lies in one fold is never held out.
+    const isKept = new Set(units.ofRow.filter((_, row) => spread[outcomes[row]] === 1));
+    for (const [k, unit] of portions.units.entries()) if (isKept.has(unit)) portions.bins[k] = testBins;
+  }
+  const rare = outcome.levels.filter((_, index) => spread[levelCode(outcome, index)] < folds);
+  if (rare.length > 0) {
     const message = `Too few rows have ${quoteList(rare)} to be in every fold. The model keeps every class, but cross-validation says little of these.`;
     warnings.push(warning("rare-class", message));
   }
 
-  const splits = Array.from({ length: folds }, (_, fold) => ({
-    training: indicesWhere(rows, (i) => foldOf[units[i]] !== fold),
-    test: indicesWhere(rows, (i) => foldOf[units[i]] === fold),
-  })).filter(({ training, test }) => training.length > 0 && test.length > 0);
-  if (!splits.length) refuseData("No row can be held out without losing a class.", "give the penalty as a number");
-  return splits;
+  const hasRows = ({ rows }: RowSubset): boolean => rows.length > 0;
+  const partsOfHoldout = (): RowSubset[] =>
+    Array.from({ length: testBins }, (_, part) => subsetOf(units, portions, (bin) => bin === part)).filter(hasRows);
+  return Array.from({ length: holdout ? 1 : folds }, (_, fold) => ({
+    training: subsetOf(units, portions, (bin) => foldOf(bin) !== fold),
+    test: subsetOf(units, portions, (bin) => foldOf(bin) === fold),
+    parts: holdout ? partsOfHoldout() : [],
+  })).filter(({ training, test }) => hasRows(training) && hasRows(test));
 }
