@@ -12,6 +12,7 @@ export interface ProblemOptions {
   intercept?: boolean;
   reference?: "last";
   weights?: string;
+  weightKind?: "frequency" | "sampling";
   information?: "expected";
   covariance?: "hc0" | "hc1" | "hc3";
   cluster?: string;
@@ -72,6 +73,7 @@ export function randomProblem(seed: number, index: number): TableProblem {
   if (random.chance(0.35)) {
     options.weights = "w";
     const isSampled = !options.interval && !options.firth && random.chance(0.4);
+    options.weightKind = isSampled ? "sampling" : "frequency";
     draft.table.w = column(draft, () => (isSampled ? Math.exp(random.normal()) : random.pick([0, 1, 1, 1, 2, 3, 7])));
   }
   if (options.cluster) draft.table.id = column(draft, () => Math.floor((random.uniform() * rows) / 3));

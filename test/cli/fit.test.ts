@@ -47,8 +47,20 @@ describe("fit", () => {
 
   test("gives a multinomial command that runs when the lines are not parallel", () => {
     const data = file("not parallel.csv", ["y,g,n", "1,a,10", "2,a,80", "3,a,10", "1,b,45", "2,b,10", "3,b,45"]);
-    const { stderr } = run(["fit", data, "y ~ g", "--model", "ordinal", "--link", "probit", "--weights", "n"]);
-    const command = 'fastlogit fit "not parallel.csv" "y ~ g" --weights n --model multinomial';
+    const { stderr } = run([
+      "fit",
+      data,
+      "y ~ g",
+      "--model",
+      "ordinal",
+      "--link",
+      "probit",
+      "--weights",
+      "n",
+      "--weight-kind",
+      "frequency",
+    ]);
+    const command = 'fastlogit fit "not parallel.csv" "y ~ g" --weights n --weight-kind frequency --model multinomial';
     expect(stderr).toContain(command);
     const again = spawnSync(command.replace("fastlogit", `"${process.execPath}" "${CLI}"`), {
       cwd: folder,
@@ -122,7 +134,7 @@ test.each([
   [2, ["fit"], /file/],
   [2, ["fit", trial, "--epoch", "3"], /--epochs/],
   [2, ["fit", trial, "--l2", "-1"], /from 0 up/],
-  [2, ["fit", trial, "--model", "poisson"], /ordinal/],
+  [2, ["fit", trial, "--model", "gamma"], /ordinal/],
   [2, ["fit", trial, "--test", "20"], /between 0 and 1/],
   [2, ["fit", trial, "--repeat", "3"], /--test/],
   [2, ["fit", trial, "--rate", "0.1"], /--rate needs --solver/],

@@ -1,7 +1,7 @@
 // Fits beside other fits, signals, progress and limits.
 import { expect, test } from "vitest";
 import { type FitOptions, fit, fitPath, type Progress } from "../../src/index.js";
-import { expectRefusal, KINDS, simulate, sparse, warningsOf } from "./support.js";
+import { expectRefusal, flat, KINDS, simulate, sparse, warningsOf } from "./support.js";
 
 const data = simulate("binary", 200, 4);
 const ROUTES: FitOptions[] = [
@@ -63,4 +63,15 @@ test.each([{}, { l2: 1e-3 }, { l1: 1e-3 }])("maxIterations stops a fit with %j t
   const model = await fit(data, { ...options, maxIterations: 1 });
   expect(model.summary()).toMatchObject({ status: "stopped", iterations: 1 });
   expect(warningsOf(model)).toContain("not-converged");
+});
+
+test.each([
+  ["a flat matrix", ({ x }) => x.data.reverse()],
+  ["the outcomes", ({ y }) => y.fill(1, 0, 100)],
+])("refilling %s during the fit is refused", async (_, refill) => {
+  const { x, y } = simulate("binary", 2000, 3);
+  const borrowed = { x: flat(x), y };
+  const pending = fit(borrowed);
+  refill(borrowed);
+  await expectRefusal(() => pending, "invalid-data", /changed during the fit/);
 });

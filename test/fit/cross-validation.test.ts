@@ -18,7 +18,11 @@ import {
 } from "./support.js";
 
 const splits = (data: Rows, options: FitOptions) =>
-  withProblem([data, options], { run: async (problem) => splitsOf(problem, []), isSingleFit: false });
+  withProblem([data, options], {
+    run: async (problem) =>
+      (await splitsOf(problem, [])).map(({ training, test }) => ({ training: training.rows, test: test.rows })),
+    isSingleFit: false,
+  });
 const some = <T>(values: T[], rows: Int32Array): T[] => Array.from(rows, (i) => values[i]);
 const data = simulate("binary", 100, 3, { shift: -1 });
 

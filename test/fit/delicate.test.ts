@@ -17,7 +17,7 @@ describe("several maxima", () => {
       y: [0, 2, 0, 0, 1, 0, 0, 0, 2, 2, 2, 0],
       w: [1, 7, 2, 2, 7, 7, 1, 7, 2, 7, 3, 7],
     };
-    const options = { model: "ordinal", link: "cauchit", weights: "w" } as const;
+    const options = { model: "ordinal", link: "cauchit", weights: "w", weightKind: "frequency" } as const;
     const { status, logLik } = (await fit("y ~ x4 + x5 + b", table, options)).summary();
     expect(status).toBe("converged");
     expect(logLik).toBeCloseTo(-34.130063, 5);
@@ -156,7 +156,7 @@ describe("separation beside a column that lies far from 0", () => {
           1.76779, 5.41028, 1.30393,
         ],
       },
-      options: { link: "loglog", weights: "w" },
+      options: { link: "loglog", weights: "w", weightKind: "frequency" },
       separated: ["a[q]", "a[s]", "b[q]", "x1:a[q]"],
     },
     {

@@ -49,13 +49,13 @@ describe.each(KINDS)("%s", (model) => {
   });
 
   test("a whole weight equals repeated rows in every statistic", async () => {
-    const statistics = async (rows: typeof data): Promise<number[]> => {
+    const statistics = async (rows: typeof data, options = {}): Promise<number[]> => {
       const { cases, weights, iterations, warnings, ...rest } = (
-        await fit(rows, { model, inference: "full" })
+        await fit(rows, { model, inference: "full", ...options })
       ).summary();
       return (JSON.stringify(rest).match(/(?<=[:,[])-?\d[\d.e+-]*/g) ?? []).map(Number);
     };
-    expectClose(await statistics({ ...data, weights }), await statistics(repeated), 1e-7);
+    expectClose(await statistics({ ...data, weights }, { weightKind: "frequency" }), await statistics(repeated), 1e-7);
   });
 
   test.each(OPTIMISERS)("rows, a flat matrix and a formula agree, and f32 nearly, with %j", async (options) => {

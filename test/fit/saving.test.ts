@@ -24,7 +24,7 @@ describe.each(KINDS)("%s", (model) => {
 
   test.each<FitOptions>([
     { trace: "epoch" },
-    { style: "spss", weights: "w", labels: { g: { a: "first" } } },
+    { style: "spss", weights: "w", weightKind: "frequency", labels: { g: { a: "first" } } },
     { l1: "auto" },
     { solver: "sgd", epochs: 2, trace: "update" },
   ])("a model with %j comes back whole", async (options) => {
@@ -39,7 +39,7 @@ describe.each(KINDS)("%s", (model) => {
     expect(String(fitted)).not.toMatch(/NaN|undefined|Infinity/);
   });
 
-  test.each<FitOptions>([{ weights: "w" }, { style: "spss" }, { l2: "auto" }])(
+  test.each<FitOptions>([{ weights: "w", weightKind: "frequency" }, { style: "spss" }, { l2: "auto" }])(
     "a damaged model with %j is refused, or else still works",
     async (options) => {
       const fitted = await fit("y ~ x1 + g + twin", rows, { model, ...options });

@@ -30,13 +30,13 @@ exact <- clm.control(gradTol = 1e-11, relTol = 1e-12, convergence = "silent")
 # Robust errors. Frequency weights are compared with repeated rows.
 for (type in c("HC0", "HC1", "HC3")) {
   add(paste(type, "probit, frequencies, offset"), "y ~ x + twice + g + offset(o)",
-    list(link = "probit", weights = "w", covariance = tolower(type), information = "expected"),
+    list(link = "probit", weights = "w", weightKind = "frequency", covariance = tolower(type), information = "expected"),
     se = se(vcovHC(binary(y ~ x + g + offset(o), long, "probit"), type)))
   m <- lm(v ~ 0 + x + g, d, weights = sw)
   add(paste(type, "linear, sampling weights, no intercept"), "v ~ 0 + x + g", list(weights = "sw", covariance = tolower(type)),
     se = se(vcovHC(m, type)), wald = Anova(m, vcov. = vcovHC(m, type))$F[1:2])
 }
-add("clustered logit, frequencies", "y ~ x + g", list(cluster = "site", weights = "w"),
+add("clustered logit, frequencies", "y ~ x + g", list(cluster = "site", weights = "w", weightKind = "frequency"),
   se = se(vcovCL(binary(y ~ x + g, long), long$site, type = "HC0")))
 add("clustered linear, HC1, sampling weights", "v ~ x + g", list(cluster = "site", weights = "sw", covariance = "hc1"),
   se = se(vcovCL(lm(v ~ x + g, d, weights = sw), d$site, type = "HC1")))
@@ -73,7 +73,7 @@ for (link in c("logit", "probit", "cloglog", "loglog")) {
   fitOf <- function(f = R ~ x + offset(o), ...) clm(f, data = long, link = link, control = exact, ...)
   m <- fitOf(scale = ~g, nominal = ~s)
   smaller <- list(fitOf(R ~ 1 + offset(o), scale = ~g, nominal = ~s), fitOf(scale = ~g), fitOf(nominal = ~s))
-  add(paste("scale and nominal,", link), "r ~ x + twice + s + offset(o)", c(both, link = link, weights = "w"),
+  add(paste("scale and nominal,", link), "r ~ x + twice + s + offset(o)", c(both, link = link, weights = "w", weightKind = "frequency"),
     estimate = coef(m)[reorder] * signs, se = se(vcov(m))[reorder], aic = AIC(m), tests = 2 * (m$logLik - sapply(smaller, logLik)))
 }
 m <- clm(R ~ x + age, scale = ~ age + x, data = d, control = exact)
@@ -84,7 +84,7 @@ add("scale and nominal, expected information", "r ~ x + s + offset(o)", c(both, 
 # Firth's correction.
 for (link in c("logit", "probit", "cloglog", "cauchit")) {
   m <- glm(ys ~ x + g + offset(o), binomial(link), long, method = "brglmFit", type = "AS_mean", epsilon = 1e-12, maxit = 2000, slowit = 0.5, start = rep(0, 4))
-  add(paste("Firth,", link), "ys ~ x + twice + g + offset(o)", list(firth = TRUE, link = link, weights = "w"), estimate = coef(m), se = se(vcov(m)))
+  add(paste("Firth,", link), "ys ~ x + twice + g + offset(o)", list(firth = TRUE, link = link, weights = "w", weightKind = "frequency"), estimate = coef(m), se = se(vcov(m)))
 }
 m <- glm(split ~ 0 + x + s, binomial, d, method = "brglmFit", epsilon = 1e-12, maxit = 2000)
 add("Firth, complete separation, no intercept", "split ~ 0 + x + s", list(firth = TRUE), estimate = coef(m), se = se(vcov(m)))
@@ -104,7 +104,7 @@ addProfile <- function(name, formula, options, f, b, ...) {
 }
 A <- model.matrix(~ x + age, d)
 m <- binary(y ~ x + age + offset(o), long, "cloglog")
-addProfile("profile, cloglog", "y ~ x + twice + age + offset(o)", list(link = "cloglog", weights = "w"),
+addProfile("profile, cloglog", "y ~ x + twice + age + offset(o)", list(link = "cloglog", weights = "w", weightKind = "frequency"),
   function(b) sum(d$w * ifelse(d$y == 1, log(-expm1(-exp(A %*% b + d$o))), -exp(A %*% b + d$o))), coef(m))
 addProfile("profile, multinomial", "r ~ x + g", list(model = "multinomial"), function(b) sum(rows(softmax(b, X))), mn)
 safe <- function(p) sum(rows(pmax(p, 1e-300)))
@@ -131,7 +131,7 @@ addEffects <- function(name, formula, options, probabilities, b, V, numbers, fac
 f <- ~ x + I(x^2) + log(age) + g + x:g
 m <- binary(update(f, y ~ . + offset(o)), long, "probit")
 addEffects("effects through transforms and interactions", "y ~ x + I(x^2) + log(age) + g + x:g + offset(o)",
-  list(link = "probit", weights = "w", information = "expected"),
+  list(link = "probit", weights = "w", weightKind = "frequency", information = "expected"),
   function(b, data) pnorm(model.matrix(f, data) %*% b + data$o), coef(m), vcov(m), c("x", "age"), "g", d$w)
 m <- lm(v ~ poly(x, 2, raw = TRUE) * s, d)
 addEffects("effects, linear and robust", "v ~ poly(x, 2) * s", list(covariance = "hc3"),
@@ -142,7 +142,7 @@ addEffects("effects, multinomial", "r ~ x + g", list(model = "multinomial"), fun
 addEffects("effects, scale and nominal", "r ~ x + s + offset(o)", both, flexible, fb, (vcov(fl)[reorder, reorder] * outer(signs, signs)), "x", c("s", "g"))
 
 # Variance inflation.
-add("inflation, linear", "v ~ x * g + age", list(weights = "w"), vif = suppressMessages(vif(lm(v ~ x * g + age, long)))[, 1])
+add("inflation, linear", "v ~ x * g + age", list(weights = "w", weightKind = "frequency"), vif = suppressMessages(vif(lm(v ~ x * g + age, long)))[, 1])
 add("inflation, binary", "y ~ x + twice + g + age", list(covariance = "hc1"), vif = vif(binary(y ~ x + g + age))[, 1])
 add("inflation, ordinal", "r ~ x + g + age", list(model = "ordinal"),
   vif = vif(MASS::polr(R ~ x + g + scale(age), d, Hess = TRUE, control = list(reltol = 1e-15)))[, 1])
@@ -157,7 +157,7 @@ brant <- function(k) {
   gap <- D %*% unlist(lapply(fits, coef))
   c(t(gap) %*% solve(D %*% V %*% t(D), gap))
 }
-add("Brant", "r ~ x + twice + g + offset(o)", list(model = "ordinal", weights = "w"), brant = c(brant(2:4), brant(2), brant(3:4)))
+add("Brant", "r ~ x + twice + g + offset(o)", list(model = "ordinal", weights = "w", weightKind = "frequency"), brant = c(brant(2:4), brant(2), brant(3:4)))
 
 lines <- sapply(cases, jsonlite::toJSON, auto_unbox = TRUE, digits = I(9), na = "null")
 writeLines(c("[", paste(lines, collapse = ",\n"), "]"), "expected.json")

@@ -45,7 +45,10 @@ describe.each(CLASSIFIERS)("%s", (model) => {
   test.each<FitOptions>([{ firth: true }, { interval: "profile" }, { covariance: "hc1" }])(
     "a weight of 4 is four rows under %j",
     async (options) => {
-      const weighted = await fit({ ...data, weights: data.y.map(() => 4) }, { model, ...options });
+      const weighted = await fit(
+        { ...data, weights: data.y.map(() => 4) },
+        { model, weightKind: "frequency", ...options },
+      );
       const repeated = await fit(
         { x: times(4, () => data.x).flat(), y: times(4, () => data.y).flat() },
         { model, ...options },

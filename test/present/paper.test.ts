@@ -17,7 +17,7 @@ test("a two by two table has Woolf's limits", async () => {
   ];
   // 4 exp(±1.96 √(1/80 + 1/20 + 1/30 + 1/30))
   const ratio = "4.00 (1.98 to 8.09)";
-  expect((await reported("ill ~ smoker", cases, { weights: "n" })).cells).toEqual([
+  expect((await reported("ill ~ smoker", cases, { weights: "n", weightKind: "frequency" })).cells).toEqual([
     ["Variable", "Level", "N", "Events, n (%)", "Crude OR (95% CI)", "p", "Adjusted OR (95% CI)", "p"],
     ["smoker", "no", "100", "20 (20.0)", "1 (reference)", "", "1 (reference)", ""],
     ["", "yes", "60", "30 (50.0)", ratio, "<0.001", ratio, "<0.001"],
