@@ -4,8 +4,15 @@ import { warning } from "../core/warning.js";
 import { option, phrase, quote } from "../core/wording.js";
 import { columnNamer } from "../design/names.js";
 import { inOrdinalForm } from "../families/ordinal.js";
-import type { Cholesky } from "../linalg/cholesky.js";
-import { conditionedBasis, narrowed, plainBasis, type RescaledBasis, rescaledBasis } from "../objectives/basis.js";
+import type { Factorization } from "../linalg/cholesky.js";
+import {
+  conditionedBasis,
+  narrowed,
+  plainBasis,
+  type RescaledBasis,
+  rescaledBasis,
+  withoutRoundingNoise,
+} from "../objectives/basis.js";
 import { hessianAt, isUntied } from "../objectives/likelihood.js";
 import { LocationScaleLikelihood, tiesOf } from "../objectives/location-scale.js";
 import { untied } from "../objectives/row-model.js";
@@ -65,7 +72,9 @@ const MOST_INFLATION = 1e10;
 async function maximizeLocationScale(problem: Problem, roles: Role[]): Promise<Maximum> {
   const { objective: model, encoding } = problem;
   const { layout } = model;
-  const ordinary = conditionedBasis(model.with({ family: inOrdinalForm(model.family, "parallel") }));
+  const ordinary = await withoutRoundingNoise(
+    conditionedBasis(model.with({ family: inOrdinalForm(model.family, "parallel") })),
+  );
   const aliased = await aliasedColumns(ordinary, roles, columnNamer(encoding?.design));
 
   // Centring a column of the scale would multiply the other parameters, which no linear map undoes.
@@ -87,7 +96,7 @@ async function maximizeLocationScale(problem: Problem, roles: Role[]): Promise<M
     });
   }
 
-  const factor = solution.factor as Cholesky;
+  const factor = solution.factor as Factorization;
   const inverse = factor.inverse();
   const atNull = await hessianAt(objective);
   const found = await findDivergence(objective, solution);

@@ -4,19 +4,21 @@ import { warning } from "../core/warning.js";
 import { useOption } from "../core/wording.js";
 import { Cholesky } from "../linalg/cholesky.js";
 import { submatrix, times } from "../linalg/symmetric.js";
-import { conditionedBasis, narrowed, type RescaledBasis } from "../objectives/basis.js";
+import { conditionedBasis, narrowed, type RescaledBasis, withoutRoundingNoise } from "../objectives/basis.js";
 import type { ColumnRange } from "../objectives/layout.js";
 import { estimatedParameters } from "../objectives/likelihood.js";
 import { asksForErrors } from "../problem/option-rules.js";
 import { solverOptionsOf } from "../problem/problem.js";
-import { costsOf } from "../solvers/costs.js";
+import { costsOf, denseParameters } from "../solvers/costs.js";
 import { lbfgs } from "../solvers/lbfgs.js";
+import { withElimination } from "../solvers/minimize.js";
 import { newton } from "../solvers/newton.js";
 import { EXACT, type SolverOptions } from "../solvers/solver.js";
 import { NEWTON } from "../solvers/tuning.js";
 import { type Estimation, type Estimator, type Fit, type Refit, stoppedWarning } from "./estimator.js";
 import { checkIdentifiable, fitAtMaximum } from "./likelihood/fit.js";
-import { type Maximum, maximize, maximizeLarge } from "./likelihood/maximize.js";
+import { type Maximum, maximize } from "./likelihood/maximize.js";
+import { maximizeLarge } from "./likelihood/maximize-large.js";
 import { ADD_RIDGE } from "./penalty.js";
 
 /** The maximum of the likelihood, with the checks for aliased columns and for separation. */
@@ -41,15 +43,17 @@ export async function fitMaximumLikelihood(
       useOption("inference", "none"),
     );
   }
-  const isExact = wantsErrors || parameters <= NEWTON.mostParameters;
-  const given = conditionedBasis(objective);
+  const conditioned = await withoutRoundingNoise(conditionedBasis(objective));
+  const given = { ...conditioned, objective: await withElimination(conditioned.objective) };
+  const isExact = denseParameters(given.objective) <= NEWTON.mostParametersOnRequest;
   const maximum = await (isExact ? maximize : maximizeLarge)(given, {
     ...solverOptions,
     observe: recorder?.observer(),
   });
+  if (wantsErrors || parameters <= NEWTON.mostParameters) maximum.inverse ??= maximum.factor?.inverse();
   const { pass, hessian } = costsOf(given.objective);
   const isPlain = maximum.basis === given && maximum.status === "converged";
-  const fit = await fitAtMaximum(problem, maximum, {
+  return fitAtMaximum(problem, maximum, {
     profiled: { objective: maximum.basis.objective, value: maximum.value, solve: newton },
     withoutColumns: (columns) => withoutColumns(given, maximum, columns),
     refitCost: isPlain ? 5 * pass : (maximum.status === "separated" ? 40 : 8) * (hessian + pass),
@@ -58,13 +62,6 @@ export async function fitMaximumLikelihood(
         ? warning("not-converged", "The likelihood is so flat that it may have no finite maximum.", ADD_RIDGE)
         : stoppedWarning(maximum.iterations),
   });
-  if (isExact) return fit;
-  const unchecked = warning(
-    "aliasing-unchecked",
-    `With more than ${NEWTON.mostParameters} parameters, aliased columns are not looked for, and would have arbitrary coefficients.`,
-    ADD_RIDGE,
-  );
-  return { ...fit, warnings: [unchecked, ...fit.warnings] };
 }
 
 /** The model without some columns, or nothing if its fit stops short. */
@@ -93,7 +90,8 @@ async function withoutColumns(given: RescaledBasis, full: Maximum, columns: Colu
       return { value: smaller.value, parameters: estimatedParameters(objective) - dropped.length + block.dropped };
   }
   const kept = indicesWhere(layout.columns, (j) => j < columns.start || j >= columns.end);
-  const smaller = await maximize(narrowed(given, kept), EXACT);
+  const rest = narrowed(given, kept);
+  const smaller = await maximize({ ...rest, objective: await withElimination(rest.objective) }, EXACT);
   return smaller.status === "stopped"
     ? undefined
     : { value: smaller.value, parameters: estimatedParameters(smaller.basis.objective) };

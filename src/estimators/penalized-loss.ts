@@ -1,10 +1,11 @@
+import { once } from "../core/once.js";
 import { centreAcross, tabulate } from "../core/vectors.js";
 import type { ColumnDescription } from "../design/encoding.js";
-import { type Basis, conditionedBasis, type RescaledBasis } from "../objectives/basis.js";
+import { type Basis, conditionedBasis, type RescaledBasis, withoutRoundingNoise } from "../objectives/basis.js";
 import type { GlmObjective } from "../objectives/glm.js";
 import type { Standardization } from "../results/summary.js";
 import { type Stage, solveStages } from "../solvers/lasso-path.js";
-import { minimize } from "../solvers/minimize.js";
+import { minimize, withElimination } from "../solvers/minimize.js";
 import type { Solution, SolverOptions } from "../solvers/solver.js";
 import { PATH } from "../solvers/tuning.js";
 import { releaseWarmStart, type WarmStart } from "../solvers/warm-start.js";
@@ -14,6 +15,8 @@ import { penaltyFactors } from "./standardization.js";
 
 /** A loss that is ready for any penalty, alone or along a path. */
 export class PenalizedLoss {
+  private readonly largeFactor = once(async () => (await withElimination(this.basis.objective)).largeFactor);
+
   private constructor(
     readonly basis: RescaledBasis,
     /** For each column, what its coefficient in the basis is multiplied by before it is penalised. */
@@ -25,7 +28,7 @@ export class PenalizedLoss {
     standardize: Standardization,
     encoding: ColumnDescription | undefined,
   ): Promise<PenalizedLoss> {
-    const basis = conditionedBasis(objective);
+    const basis = await withoutRoundingNoise(conditionedBasis(objective));
     return new PenalizedLoss(basis, await penaltyFactors(basis, standardize, encoding));
   }
 
@@ -34,7 +37,7 @@ export class PenalizedLoss {
     const factors =
       basis === this.basis
         ? this.factors
-        : this.factors.map((factor, j) => (factor * basis.scales[j]) / this.basis.scales[j]);
+        : this.factors.map((factor, j) => (factor * basis.scales[j]) / this.basis.scales[j] || factor);
     const { columns, coefficients, size } = basis.objective.layout;
     const ridge = l2 ? tabulate(columns, (j) => l2 * factors[j] * factors[j]) : undefined;
     return {
@@ -97,8 +100,9 @@ export class PenalizedLoss {
     return user;
   }
 
-  private solveFrom(start: WarmStart | undefined, penalty: Penalty, options: SolverOptions): Promise<Solution> {
+  private async solveFrom(start: WarmStart | undefined, penalty: Penalty, options: SolverOptions): Promise<Solution> {
     const { objective, lasso } = this.apply(penalty);
-    return lasso ? minimizeLasso(objective, start, { ...options, lasso }) : minimize(objective, start, options);
+    if (lasso) return minimizeLasso(objective, start, { ...options, lasso });
+    return minimize(objective.with({ largeFactor: await this.largeFactor() }), start, options);
   }
 }

@@ -28,7 +28,7 @@ export async function penaltyFactors(
   standardize: Standardization,
   encoding: ColumnDescription | undefined,
 ): Promise<Float64Array> {
-  if (!standardize) return scales;
+  if (!standardize) return scales.includes(0) ? scales.map((scale) => scale || 1) : scales;
   const { matrix, weights } = objective.dataset;
   const { means, squares, fourths, deviations } = await columnMoments(matrix, weights, objective.monitor);
   const isAllNumbers = new Uint8Array(matrix.columns).fill(1);
@@ -45,7 +45,7 @@ export async function penaltyFactors(
       isAllNumbers[j] === 1 && fourths[j] > HUGE_CELLS.kurtosis * squares[j] * squares[j];
     await passOverHugeCells(objective.dataset, indicesWhere(matrix.columns, isSuspect), means, deviations);
   }
-  return deviations.map((deviation, j) => deviation || scales[j]);
+  return deviations.map((deviation, j) => deviation || scales[j] || 1);
 }
 
 /** One huge cell would make a column's ordinary values look like nothing, so its mean and deviation are taken without. */

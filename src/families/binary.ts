@@ -20,7 +20,7 @@ export function binaryFamily(link: ProbabilityLink): Family {
     ratio: isLogit ? "oddsRatio" : undefined,
     separability: {
       margins,
-      isExtreme: () => true,
+      sideOf: (outcome) => 2 * outcome - 1,
       ownSideLoss: OWN_SIDE_LOSS,
       safeStep: isLogit ? SAFE_STEP.canonical : SAFE_STEP.other,
     },

@@ -44,8 +44,8 @@ export interface Separability {
    * level's η against another's. `products` holds that change of η for all rows of one predictor, then of the next.
    */
   margins(outcomes: Outcomes, products: Float64Array, intercepts: Float64Array): Float64Array;
-  /** Whether the likelihood of rows that all have this outcome rises for ever with their η. */
-  isExtreme(outcome: number): boolean;
+  /** 1 if a row's likelihood rises for ever as one of its η grows, -1 if it does as that falls, and otherwise 0. */
+  sideOf(outcome: number, predictor: number): number;
   /** A row whose loss is below this is on its own side of every boundary. 0 if no loss shows that. */
   readonly ownSideLoss: number;
   /** A Newton step that moves no margin this far proves that the maximum is finite. See `provesOverlap`. */

@@ -19,7 +19,12 @@ export function multinomialFamily(levels: number): Family {
     isShiftInvariant: true,
     isCanonical: true,
     ratio: "oddsRatio",
-    separability: { margins, isExtreme: () => true, ownSideLoss: OWN_SIDE_LOSS, safeStep: SAFE_STEP.canonical },
+    separability: {
+      margins,
+      sideOf: (outcome, c) => (outcome === c ? 1 : -1),
+      ownSideLoss: OWN_SIDE_LOSS,
+      safeStep: SAFE_STEP.canonical,
+    },
     kernel: { id: 2, scratchArrays: 0, cost: 40 * levels },
     nullModel: (responses, weight) => classShares(responses, weight, levels),
     interceptsFor(shares) {

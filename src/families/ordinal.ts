@@ -32,7 +32,7 @@ export function ordinalFamily(levels: number, link: ProbabilityLink, form: Ordin
     ratio: isLogit ? "oddsRatio" : undefined,
     separability: {
       margins: (outcomes, products, change) => margins(outcomes, products, change, form === "parallel"),
-      isExtreme: (level) => level === 0 || level === levels - 1,
+      sideOf: (level) => Number(level === levels - 1) - Number(level === 0),
       ownSideLoss: OWN_SIDE_LOSS,
       safeStep: SAFE_STEP.other,
     },

@@ -31,7 +31,7 @@ export const poissonFamily: Family = {
   levels: 0,
   isCanonical: true,
   ratio: "rateRatio",
-  separability: { margins, isExtreme: (count) => count === 0, ownSideLoss: 0, safeStep: SAFE_STEP.canonical },
+  separability: { margins, sideOf: (count) => (count === 0 ? -1 : 0), ownSideLoss: 0, safeStep: SAFE_STEP.canonical },
   kernel: { id: 4, scratchArrays: 0, cost: 80 },
   nullModel,
   interceptsFor: (means) => means.map(log),

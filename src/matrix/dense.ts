@@ -17,7 +17,7 @@ interface Rescaling {
 /** One rescaling and then another, as one. */
 export function combined(earlier: Rescaling, shifts: Float64Array, scales: Float64Array): Rescaling {
   return {
-    shifts: shifts.map((shift, j) => earlier.shifts[j] + shift / earlier.scales[j]),
+    shifts: shifts.map((shift, j) => earlier.shifts[j] + (shift && shift / earlier.scales[j])),
     scales: scales.map((scale, j) => scale * earlier.scales[j]),
   };
 }

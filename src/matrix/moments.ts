@@ -1,7 +1,7 @@
 import { nearestPowerOfTwo } from "../core/elementary.js";
 import type { Monitor } from "../core/monitor.js";
 import { scale, sum } from "../core/vectors.js";
-import type { AnyMatrix } from "./matrix.js";
+import type { AnyMatrix, MatrixShape } from "./matrix.js";
 import { powerSums } from "./passes.js";
 import { heldRows } from "./streamed.js";
 
@@ -73,4 +73,45 @@ export async function columnMoments(
     return variance > 1e-14 * square ? Math.sqrt(variance) : 0;
   });
   return { means, squares, fourths, deviations };
+}
+
+/** A usual size is judged in this many groups of the inspected rows. */
+const SIZE_GROUPS = 8;
+
+/**
+ * The sizes of each column's values in a few rows. The `usual` one is the least, among groups of rows, of a group's largest. A few huge
+ * cells have no bearing on it. A column that none of the rows has gets the smallest of the others' sizes.
+ */
+export function inspectedSizes(whole: AnyMatrix): { usual: Float64Array; largest: Float64Array } {
+  const matrix = heldRows(whole);
+  const { rows, columns } = matrix;
+  const count = Math.min(rows, INSPECTED_ROWS);
+  const { read, values, indices } = matrix.reader();
+  const sizes = new Float64Array(columns).fill(Infinity);
+  const largest = new Float64Array(columns);
+  const overall = new Float64Array(columns);
+  let smallest = Infinity;
+  for (let group = 0; group < SIZE_GROUPS; group++) {
+    const seen: number[] = [];
+    for (let k = group; k < count; k += SIZE_GROUPS) {
+      for (let n = read(Math.floor(((k + 0.5) * rows) / count)) - 1; n >= 0; n--) {
+        const j = indices ? indices[n] : n;
+        if (values[n] && !largest[j]) seen.push(j);
+        largest[j] = Math.max(largest[j], Math.abs(values[n]));
+      }
+    }
+    for (const j of seen) {
+      sizes[j] = Math.min(sizes[j], largest[j]);
+      smallest = Math.min(smallest, largest[j]);
+      overall[j] = Math.max(overall[j], largest[j]);
+      largest[j] = 0;
+    }
+  }
+  for (let j = 0; j < columns; j++) if (sizes[j] === Infinity) sizes[j] = smallest;
+  return { usual: sizes, largest: overall };
+}
+
+/** The relative error of a value: of fifteen printed digits for f64, and a few roundings for f32. */
+export function valueError({ valueBytes }: MatrixShape): number {
+  return valueBytes === 4 ? 2e-7 : 1e-13;
 }

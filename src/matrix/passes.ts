@@ -125,22 +125,29 @@ export function powerSums(
   });
 }
 
+function gramSummer(
+  matrix: Matrix,
+  weights: Float64Array | undefined,
+): (workspace: Workspace) => Accumulator<Float64Array> {
+  return (workspace) => {
+    const window = matrix.open(workspace, { blockRows: blockRowsFor(matrix, GRAM_BLOCK_ROWS), exact: true });
+    const sum = window.exactGram();
+    const weighting = blockWeights(workspace, window, weights);
+    const add = (first: number): void => {
+      weighting.load(first);
+      sum.add(weighting.region.address);
+    };
+    return { window, add, finish: sum.read };
+  };
+}
+
 /** The sum of weight * (row, 1)ᵀ (row, 1), in f64. */
 export function gram(matrix: AnyMatrix, weights: Float64Array | undefined, monitor: Monitor): Promise<Float64Array> {
-  return sumBlocks(
-    { matrix, weights },
-    monitor,
-    matrix.stored / matrix.rows / 2,
-    ({ matrix, weights }) =>
-      (workspace) => {
-        const window = matrix.open(workspace, { blockRows: blockRowsFor(matrix, GRAM_BLOCK_ROWS), exact: true });
-        const sum = window.exactGram();
-        const weighting = blockWeights(workspace, window, weights);
-        const add = (first: number): void => {
-          weighting.load(first);
-          sum.add(weighting.region.address);
-        };
-        return { window, add, finish: sum.read };
-      },
-  );
+  const effort = matrix.stored / matrix.rows / 2;
+  return sumBlocks({ matrix, weights }, monitor, effort, (part) => gramSummer(part.matrix, part.weights));
+}
+
+/** The same for a matrix in memory, without weights or a pause. */
+export function gramSync(matrix: Matrix): Float64Array {
+  return sumSync(matrix, matrix.stored / matrix.rows / 2, () => gramSummer(matrix, undefined));
 }

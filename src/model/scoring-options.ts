@@ -2,12 +2,14 @@ import * as v from "valibot";
 import type { Declarations } from "../core/options.js";
 import { isList } from "../core/rows.js";
 import { flag } from "../core/schema.js";
-import { type CellOptions, cellOptions } from "../design/options.js";
+import type { UnseenLevels } from "../design/terms/term.js";
 
 /** What every predict method takes. */
-export interface ScoringOptions extends CellOptions {
+export interface ScoringOptions {
   /** One number for each row, for a model that was fitted with an `offset` array. */
   offset?: ArrayLike<number | null | undefined> | undefined;
+  /** What a level that the model never saw does. By default it throws. */
+  unseenLevels?: UnseenLevels | undefined;
 }
 
 /** The options of `predict`. */
@@ -24,7 +26,10 @@ export interface FlatOptions extends ScoringOptions {
 
 const scoringOptions: Declarations<ScoringOptions> = {
   offset: { schema: v.custom(isList), takes: "an array with one number for each row" },
-  ...cellOptions,
+  unseenLevels: {
+    schema: v.picklist(["error", "missing", "zero"]),
+    help: "A level that the fit never saw is refused, makes its row missing, or adds zero to the linear predictor. Default: error.",
+  },
 };
 
 /** @internal */

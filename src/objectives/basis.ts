@@ -1,9 +1,9 @@
 // Changes of the columns that leave the model as it is, but suit a solver better.
 
-import { dot, pick } from "../core/vectors.js";
+import { dot, indicesWhere, pick, tabulate } from "../core/vectors.js";
 import { interceptSign, sharesPredictor } from "../families/family.js";
 import { combined } from "../matrix/dense.js";
-import { conditioning } from "../matrix/moments.js";
+import { columnMoments, conditioning, inspectedSizes, valueError } from "../matrix/moments.js";
 import type { GlmObjective } from "./glm.js";
 import type { Likelihood } from "./likelihood.js";
 import type { Objective } from "./objective.js";
@@ -77,7 +77,7 @@ export function rescaledBasis(
       }),
     fromUser: (point) =>
       convertPoint(objective, point, columns, (coefficients, out) => {
-        for (let j = 0; j < columns; j++) out[j] = coefficients[j] / scales[j];
+        for (let j = 0; j < columns; j++) out[j] = scales[j] && coefficients[j] / scales[j];
         return dot(coefficients, shifts);
       }),
   };
@@ -87,6 +87,28 @@ export function rescaledBasis(
 export function conditionedBasis(objective: GlmObjective): RescaledBasis {
   const change = conditioning(objective.dataset.matrix, objective.layout.intercepts > 0);
   return change ? rescaledBasis(plainBasis(objective), change.shifts, change.scales) : plainBasis(objective);
+}
+
+/**
+ * A column that is constant but for rounding would be scaled up until that looked like data. Its scale becomes 0, which
+ * leaves its coefficient at 0.
+ */
+export async function withoutRoundingNoise(basis: RescaledBasis): Promise<RescaledBasis> {
+  const { objective, shifts, scales } = basis;
+  const { matrix, weights } = objective.dataset;
+  if (shifts.every((shift) => shift === 0)) return basis;
+  const noise = shifts.map((shift, j) => valueError(matrix) * Math.abs(shift * scales[j]));
+  const centred = indicesWhere(shifts.length, (j) => shifts[j] !== 0);
+  const { largest } = inspectedSizes(matrix);
+  if (centred.every((j) => largest[j] > 10 * noise[j])) return basis;
+  const { squares } = await columnMoments(matrix, weights, objective.monitor);
+  const isNoise = (j: number): boolean => squares[j] > 0 && Math.sqrt(squares[j]) <= noise[j];
+  if (!centred.some(isNoise)) return basis;
+  return rescaledBasis(
+    basis,
+    new Float64Array(shifts.length),
+    tabulate(shifts.length, (j) => Number(!isNoise(j))),
+  );
 }
 
 /** A basis on some of another's columns. Its points stay on those columns, as they are scaled. */

@@ -3,6 +3,7 @@
 import { nearestPowerOfTwo } from "../core/elementary.js";
 import { scale, sum, tabulate } from "../core/vectors.js";
 import { sharesPredictor } from "../families/family.js";
+import type { Matrix } from "../matrix/matrix.js";
 import { type GramSum, gramStart } from "../matrix/window.js";
 import type { Collector, Pass, PassModel } from "./pass.js";
 import { thresholdSums } from "./thresholds.js";
@@ -14,6 +15,21 @@ export interface CurvatureBlock {
   squares: Float64Array;
   /** A lower triangle, whose rows start at `gramStart`. */
   gram?: Float64Array;
+  /** The same in f64, for the columns of an `ExactPart` alone. */
+  exact?: { columns: Int32Array; gram: Float64Array };
+}
+
+/** Some columns whose Gram matrices are wanted exactly. It keeps its last copy of them. */
+export class ExactPart {
+  private last: { matrix: Matrix; copy: Matrix } | undefined;
+
+  constructor(readonly columns: Int32Array) {}
+
+  copyFrom(matrix: Matrix): Matrix {
+    if (this.columns.length === matrix.columns) return matrix;
+    if (this.last?.matrix !== matrix) this.last = { matrix, copy: matrix.selectColumns(this.columns) };
+    return this.last.copy;
+  }
 }
 
 export interface Curvature {
@@ -41,26 +57,31 @@ function rowTotals(pass: Pass): {
   };
 }
 
-/** The diagonal, exactly. */
-export function diagonalCollector({ family: { predictors } }: PassModel): Collector<Curvature> {
+/** The diagonal, and the Gram matrices of any `part`, exactly. */
+export function diagonalCollector({ family: { predictors } }: PassModel, part?: ExactPart): Collector<Curvature> {
   const open: Collector<Curvature>["open"] = (pass) => {
     const { window, frame, totalWeight } = pass;
     const squared = window.squared();
     const [sums, squares] = [window.rowSums(predictors), squared.rowSums(predictors)];
     const totals = rowTotals(pass);
+    const partWindow = part?.copyFrom(pass.matrix).open(pass.workspace, { blockRows: window.blockRows, exact: true });
+    const grams = partWindow ? Array.from({ length: predictors }, () => partWindow.exactGram()) : [];
     return {
       add(first, count) {
         totals.add();
+        partWindow?.load(first, count);
+        for (const [c, gram] of grams.entries()) gram.add(frame.curvatures.at(c * frame.stride));
         squared.load(first, count);
         sums.add(frame.curvatures.address, frame.stride);
         squares.add(frame.curvatures.address, frame.stride);
       },
       finish() {
-        const [allSums, allSquares] = [sums, squares].map((part) => scale(part.read(), 1 / totalWeight));
+        const [allSums, allSquares] = [sums, squares].map((sum) => scale(sum.read(), 1 / totalWeight));
         const blocks = Array.from({ length: predictors }, (_, c) => ({
           total: totals.totalOf(c),
           sums: allSums.subarray(c * window.columns, (c + 1) * window.columns),
           squares: allSquares.subarray(c * window.columns, (c + 1) * window.columns),
+          ...(part && { exact: { columns: part.columns, gram: scale(grams[c].lower().slice(), 1 / totalWeight) } }),
         }));
         return { blocks, thresholdHessian: totals.thresholdHessian() };
       },

@@ -1,3 +1,5 @@
+import type { SymmetricMatrix } from "../linalg/symmetric-matrix.js";
+
 /** The objective at a point. The value is Infinity outside the domain, so a line search backs off. */
 export interface PointEvaluation {
   point: Float64Array;
@@ -10,4 +12,9 @@ export interface PointEvaluation {
 /** An evaluation with the exact Hessian, row-major. */
 export interface HessianEvaluation extends PointEvaluation {
   hessian: Float64Array;
+}
+
+/** An evaluation with the exact Hessian, in the storage that suits it. */
+export interface NewtonEvaluation extends PointEvaluation {
+  hessian: SymmetricMatrix;
 }

@@ -1,19 +1,22 @@
 // The objective of a generalised linear model, whose passes over the rows run in the kernels.
 
 import type { Monitor } from "../core/monitor.js";
+import { once } from "../core/once.js";
 import { addScaled, pick, scale, tabulate } from "../core/vectors.js";
 import { type Family, interceptSign } from "../families/family.js";
+import { LargeFactor } from "../matrix/large-factor.js";
 import type { MatrixShape } from "../matrix/matrix.js";
-import { columnMoments } from "../matrix/moments.js";
+import { columnMoments, inspectedSizes } from "../matrix/moments.js";
 import { products, rowSums } from "../matrix/passes.js";
 import { heldRows, inMemory, partsOf } from "../matrix/streamed.js";
-import { type Curvature, diagonalCollector, type Sketch, sketchCollector } from "./curvature.js";
+import { arrowCollector, arrowShapeOf } from "./arrow-hessian.js";
+import { type Curvature, diagonalCollector, type ExactPart, type Sketch, sketchCollector } from "./curvature.js";
 import { type Dataset, type Totals, totalsOf } from "./dataset.js";
-import type { HessianEvaluation, PointEvaluation } from "./evaluation.js";
+import type { HessianEvaluation, NewtonEvaluation, PointEvaluation } from "./evaluation.js";
 import { hessianCollector } from "./hessian.js";
 import { Layout } from "./layout.js";
 import { type FittedValues, hessianAt, type Likelihood } from "./likelihood.js";
-import type { RowObjective } from "./objective.js";
+import type { Objective, RowObjective } from "./objective.js";
 import { type Collector, type PassResult, runPass } from "./pass.js";
 import { groupScoreProducts } from "./row-model.js";
 import { drawSample } from "./sample.js";
@@ -29,6 +32,8 @@ export interface GlmSettings {
   base?: number | undefined;
   /** Whether evaluations have `residuals`. */
   keepsResiduals?: boolean;
+  /** Of the matrix, or of one that it has some rows of. */
+  largeFactor?: LargeFactor | undefined;
 }
 
 /** Twice that of a normal column. A dummy variable is above it once its level has less than a sixth of the rows. */
@@ -43,6 +48,8 @@ export class GlmObjective implements RowObjective, Likelihood {
   readonly layout: Layout;
   readonly monitor: Monitor;
   readonly ridge: Float64Array | undefined;
+  readonly largeFactor: LargeFactor | undefined;
+  readonly withArrowHessian: Objective["withArrowHessian"];
 
   constructor(
     readonly dataset: Dataset,
@@ -53,6 +60,8 @@ export class GlmObjective implements RowObjective, Likelihood {
     this.monitor = settings.monitor;
     this.ridge = settings.ridge;
     this.layout = new Layout(settings.family, dataset.matrix.columns, settings.intercept);
+    this.largeFactor = settings.largeFactor;
+    this.withArrowHessian = settings.largeFactor && this.arrowEvaluator(settings.largeFactor);
   }
 
   get shape(): MatrixShape {
@@ -115,10 +124,21 @@ export class GlmObjective implements RowObjective, Likelihood {
     return { ...evaluation, hessian };
   }
 
-  async withCurvature(point: Float64Array, sketch?: Sketch): Promise<PointEvaluation & { curvature: Curvature }> {
-    const collector = sketch ? sketchCollector(this, sketch) : diagonalCollector(this);
-    const { collected: curvature, ...evaluation } = await this.pass(point, false, collector);
+  async withCurvature(
+    point: Float64Array,
+    more?: Sketch | ExactPart,
+  ): Promise<PointEvaluation & { curvature: Curvature }> {
+    const isSketch = more && "guide" in more;
+    const collector = isSketch ? sketchCollector(this, more) : diagonalCollector(this, more);
+    const { collected: curvature, ...evaluation } = await this.pass(point, !!more && !isSketch, collector);
     return { ...evaluation, curvature };
+  }
+
+  usualCurvatures(): Float64Array {
+    const { typical } = this.nullCurvature;
+    return inspectedSizes(this.dataset.matrix).usual.map(
+      (size, j) => typical * size * size + (this.ridge ? this.ridge[j] : 0),
+    );
   }
 
   addRidge(point: Float64Array, gradient: Float64Array, factor = 1): number {
@@ -138,7 +158,14 @@ export class GlmObjective implements RowObjective, Likelihood {
 
   /** The same responses with other settings or predictors. */
   with(changes: Partial<GlmSettings>, matrix = this.dataset.matrix): GlmObjective {
-    return new GlmObjective({ ...this.dataset, matrix }, { ...this.settings, ...changes }, this.totals);
+    const largeFactor = matrix === this.dataset.matrix ? this.largeFactor : undefined;
+    return new GlmObjective({ ...this.dataset, matrix }, { ...this.settings, largeFactor, ...changes }, this.totals);
+  }
+
+  /** The same objective with its `largeFactor`, if it has one that leaves at most so many other columns. */
+  async eliminating(mostOthers: number): Promise<GlmObjective> {
+    const largeFactor = this.largeFactor ? undefined : await LargeFactor.of(this.dataset.matrix, mostOthers);
+    return largeFactor ? this.with({ largeFactor }) : this;
   }
 
   onColumns(columns: Int32Array, copy?: RowObjective): GlmObjective {
@@ -177,7 +204,7 @@ export class GlmObjective implements RowObjective, Likelihood {
     const twoRows = (2 * this.nullCurvature.typical) / rows;
     const ridge = squares.map((square, j) => (this.ridge?.[j] ?? 0) + (twoRows * fourths[j]) / (square || 1));
     const isEven = squares.every((square, j) => fourths[j] < EVEN_KURTOSIS * square * square);
-    const settings = { ...this.settings, ridge, base: undefined, keepsResiduals: false };
+    const settings = { ...this.settings, ridge, base: undefined, keepsResiduals: false, largeFactor: undefined };
     return { sample: new GlmObjective(dataset, settings), isEven };
   }
 
@@ -250,6 +277,17 @@ export class GlmObjective implements RowObjective, Likelihood {
       family.writeFitted(eta, intercepts, means, i * width);
     }
     return { linearPredictors, means };
+  }
+
+  private arrowEvaluator(factor: LargeFactor): (point: Float64Array) => Promise<NewtonEvaluation> {
+    const shape = once(() => arrowShapeOf(this, factor));
+    return async (point) => {
+      const { ridge } = this;
+      const { size, coefficients, columns } = this.layout;
+      const { collected: hessian, ...evaluation } = await this.pass(point, true, arrowCollector(this, factor, shape()));
+      if (ridge) hessian.addToDiagonal(tabulate(size, (k) => (k < coefficients ? ridge[k % columns] : 0)));
+      return { ...evaluation, hessian };
+    };
   }
 
   /** Xβ, without intercepts or offsets: all rows for the first predictor, then for the next. */

@@ -1,32 +1,49 @@
 import { interceptSign, sharesPredictor } from "../families/family.js";
 import { GRAM_BLOCK_ROWS } from "../matrix/passes.js";
 import { gramStart } from "../matrix/window.js";
+import type { Address } from "../wasm/kernels.js";
 import type { Collector, Pass, PassModel } from "./pass.js";
 import { thresholdSums } from "./thresholds.js";
 
-/**
- * The exact Hessian of the mean loss, in f64. The rows and columns of a softmax's base level stay 0. With
- * `outer products`, products of each row's first derivatives stand in for its second ones.
- */
-export function hessianCollector(
-  { dataset: { matrix }, family, settings: { base } }: PassModel,
-  terms: "second derivatives" | "outer products" = "second derivatives",
-): Collector<Float64Array> {
+/** With `outer products`, products of each row's first derivatives stand in for its second ones. */
+export type HessianTerms = "second derivatives" | "outer products";
+
+/** Hears, for each block, where the rows' second derivatives are: by the kth pair of predictors, and by the thresholds. */
+export interface CurvatureListener {
+  addPair(k: number, weights: Address): void;
+  addThresholds(weights: Address): void;
+}
+
+/** The pairs of linear predictors c >= d whose block of the Hessian is not 0. A softmax's base level is in none. */
+export function coupledPredictors({ family, settings: { base } }: PassModel): [number, number][] {
   const pairs: [number, number][] = [];
   for (let c = 0; c < family.predictors; c++) {
     // Between thresholds, a row meets only two neighbouring linear predictors.
     for (let d = family.hasThresholds ? Math.max(c - 1, 0) : 0; d <= c; d++)
       if (c !== base && d !== base) pairs.push([c, d]);
   }
-  const effort = (pairs.length * matrix.stored) / matrix.rows / 2;
-  return { effort, blockRows: GRAM_BLOCK_ROWS, open: (pass) => sumHessian(pass, pairs, terms === "outer products") };
+  return pairs;
 }
 
-function sumHessian(
+/** The exact Hessian of the mean loss, in f64 and row-major. */
+export function hessianCollector(
+  model: PassModel,
+  terms: HessianTerms = "second derivatives",
+): Collector<Float64Array> {
+  const { stored, rows } = model.dataset.matrix;
+  const pairs = coupledPredictors(model);
+  const effort = (pairs.length * stored) / rows / 2;
+  return { effort, blockRows: GRAM_BLOCK_ROWS, open: (pass) => sumHessian(pass, pairs, terms) };
+}
+
+/** Sums the Hessian by the columns in a pass's window, and the intercepts. */
+export function sumHessian(
   pass: Pass,
   pairs: [number, number][],
-  isOuter: boolean,
+  terms: HessianTerms,
+  listener?: CurvatureListener,
 ): ReturnType<Collector<Float64Array>["open"]> {
+  const isOuter = terms === "outer products";
   const { workspace, window, frame, family, intercepts, totalWeight } = pass;
   const { columns } = window;
   const grams = pairs.map(() => window.exactGram());
@@ -39,10 +56,13 @@ function sumHessian(
     if (isOuter) workspace.kernels.squareGradients(frame.address, frame.rows);
     for (const [k, [c, d]] of pairs.entries()) {
       if (c !== d) workspace.kernels.writeCrossCurvatures(frame.address, frame.rows, c, d, scratch, Number(isOuter));
-      grams[k].add(c === d ? frame.curvatures.at(c * frame.stride) : scratch);
+      const weights = c === d ? frame.curvatures.at(c * frame.stride) : scratch;
+      grams[k].add(weights);
+      listener?.addPair(k, weights);
     }
     thresholds?.add();
     border?.add(scratch, frame.stride);
+    listener?.addThresholds(scratch);
   };
 
   const finish = (): Float64Array => {

@@ -1,9 +1,11 @@
 // What a solver knows of the function that it minimises. Every value is a mean over the rows' weight.
 import type { Monitor } from "../core/monitor.js";
 import type { Family } from "../families/family.js";
+import { FullMatrix } from "../linalg/symmetric-matrix.js";
+import type { LargeFactor } from "../matrix/large-factor.js";
 import type { MatrixShape } from "../matrix/matrix.js";
-import type { Curvature, Sketch } from "./curvature.js";
-import type { HessianEvaluation, PointEvaluation } from "./evaluation.js";
+import type { Curvature, ExactPart, Sketch } from "./curvature.js";
+import type { HessianEvaluation, NewtonEvaluation, PointEvaluation } from "./evaluation.js";
 import type { Layout } from "./layout.js";
 
 /** A smooth function of the parameters: all that Newton's method needs. Solvers add any lasso themselves. */
@@ -20,6 +22,8 @@ export interface Objective {
   /** `exact` takes the products of f32 values in f64. */
   evaluate(point: Float64Array, exact?: boolean): Promise<PointEvaluation>;
   withHessian(point: Float64Array): Promise<HessianEvaluation>;
+  /** Where it has a large factor that is eliminated: the same, with that Hessian as an arrow matrix. */
+  withArrowHessian?: ((point: Float64Array) => Promise<NewtonEvaluation>) | undefined;
   /** Whether a value this low proves that there is no minimum, since the classes are completely separated. */
   provesSeparation(value: number): boolean;
 }
@@ -29,10 +33,14 @@ export interface RowObjective extends Objective {
   readonly shape: MatrixShape;
   /** The ridge penalty of each column, if any. */
   readonly ridge: Float64Array | undefined;
+  /** The columns that Newton's method eliminates first, if any. */
+  readonly largeFactor: LargeFactor | undefined;
+  /** For each column, about the curvature that its usual values and its ridge give a coefficient. */
+  usualCurvatures(): Float64Array;
   /** Adds a multiple of the ridge's gradient, and returns that multiple of its value. */
   addRidge(point: Float64Array, gradient: Float64Array, factor?: number): number;
-  /** An evaluation with the loss's diagonal curvature or, if asked for, a sketch of its Gram matrices. */
-  withCurvature(point: Float64Array, sketch?: Sketch): Promise<PointEvaluation & { curvature: Curvature }>;
+  /** An evaluation with the loss's diagonal curvature or, if asked for, a sketch of its Gram matrices or their exact part. */
+  withCurvature(point: Float64Array, more?: Sketch | ExactPart): Promise<PointEvaluation & { curvature: Curvature }>;
   /** Nearly the same objective on about `rows` rows. `isEven` says that no column has rare or outlying values. */
   sample(rows: number): Promise<{ sample: RowObjective; isEven: boolean }>;
   /** The objective on some columns, given in rising order. `copy` is an earlier result whose copy of them may be shared. */
@@ -47,4 +55,14 @@ export interface RowObjective extends Objective {
   keepingResiduals(): RowObjective;
   /** The loss's gradient by the coefficients for each of several sets of residuals, which follow each other. */
   gradientsOf(residuals: Float64Array): Promise<Float64Array>;
+}
+
+/** An evaluation with the Hessian in the cheapest storage that an objective has. */
+export async function evaluateForNewton(objective: Objective, point: Float64Array): Promise<NewtonEvaluation> {
+  return objective.withArrowHessian ? objective.withArrowHessian(point) : inFull(await objective.withHessian(point));
+}
+
+/** An evaluation whose Hessian is stored in full, in that form. */
+export function inFull(evaluation: HessianEvaluation): NewtonEvaluation {
+  return { ...evaluation, hessian: new FullMatrix(evaluation.hessian, evaluation.point.length) };
 }

@@ -4,6 +4,7 @@ import type { Monitor } from "../core/monitor.js";
 import { scale } from "../core/vectors.js";
 import type { Family } from "../families/family.js";
 import type { Accumulator } from "../matrix/chunked-sum.js";
+import type { Matrix } from "../matrix/matrix.js";
 import { blockRowsFor, readArrays } from "../matrix/passes.js";
 import { sumBlocks } from "../matrix/summation.js";
 import type { BlockWindow } from "../matrix/window.js";
@@ -26,6 +27,8 @@ export interface PassModel {
 /** What a collector has at hand. */
 export interface Pass {
   workspace: Workspace;
+  /** The part of the rows that is being passed over. */
+  matrix: Matrix;
   window: BlockWindow;
   frame: Frame;
   family: Family;
@@ -75,7 +78,7 @@ export function runPass<T>(
       const interceptValues = workspace.copy(point.subarray(layout.coefficients), family.intercepts);
       const lossSums = workspace.sums(family.intercepts + 1);
       const coefficientGradient = window.rowSums(predictors);
-      const extra = collector?.open({ workspace, window, frame, family, intercepts, totalWeight, rowsBefore });
+      const extra = collector?.open({ workspace, matrix, window, frame, family, intercepts, totalWeight, rowsBefore });
       return {
         window,
         add(first, count) {

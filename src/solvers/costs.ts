@@ -17,7 +17,21 @@ export interface Costs {
 /** The cost of factoring a matrix of some size, and of handling it. */
 const factorCost = (size: number): number => size * size * (size / 3 + 100);
 
-export function costsOf({ shape, family, layout }: RowObjective): Costs {
+/** The parameters of a Hessian that are stored in full: all but those of a large factor. */
+export function denseParameters({ layout, family, largeFactor }: RowObjective): number {
+  return layout.size - family.predictors * (largeFactor?.levels ?? 0);
+}
+
+/** The cost of eliminating a large factor's levels: their sums with the other columns, and the Schur complement. */
+function eliminationCost({ shape, family, largeFactor }: RowObjective, grams: number): number {
+  if (!largeFactor) return 0;
+  const { levels } = largeFactor;
+  const width = (family.predictors * largeFactor.firstCell(levels)) / levels;
+  return COSTS.sparseProduct * (3 * grams * shape.stored + family.predictors * levels * width * (width / 2 + 20));
+}
+
+export function costsOf(objective: RowObjective): Costs {
+  const { shape, family } = objective;
   const { rows, columns, stored, isSparse, valueBytes } = shape;
   const { predictors } = family;
   const perRow = stored / rows;
@@ -31,7 +45,7 @@ export function costsOf({ shape, family, layout }: RowObjective): Costs {
   const sketchRows = Math.min(rows, Math.max(COSTS.sketchRowsPerColumn * columns, affordable));
   return {
     pass,
-    hessian: rows * grams * rowGram + factorCost(layout.size),
+    hessian: rows * grams * rowGram + eliminationCost(objective, grams) + factorCost(denseParameters(objective)),
     sketchRows,
     sketch: (sketchRows * rowGram) / (isSparse ? 1 : 2) + factorCost(columns),
     factor: factorCost(columns),

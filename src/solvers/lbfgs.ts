@@ -1,8 +1,10 @@
 // Preconditioned L-BFGS. With a lasso it keeps to one orthant at a time, as OWL-QN does (Andrew and Gao 2007).
 
 import { dot, moved } from "../core/vectors.js";
+import type { Curvature } from "../objectives/curvature.js";
 import type { PointEvaluation } from "../objectives/evaluation.js";
 import type { RowObjective } from "../objectives/objective.js";
+import { unsettledCoefficients, weakColumns } from "./flat-directions.js";
 import { diagonalSafety, GapEstimator, gramSafety } from "./gap-estimator.js";
 import { lassoValue, leastSubgradient } from "./lasso.js";
 import { LbfgsHistory } from "./lbfgs-history.js";
@@ -16,6 +18,7 @@ import {
   reportIteration,
   type Solution,
   type SolverOptions,
+  TIGHTEST,
 } from "./solver.js";
 import { lbfgsStateOn, resume, type WarmStart } from "./warm-start.js";
 
@@ -23,6 +26,8 @@ import { lbfgsStateOn, resume, type WarmStart } from "./warm-start.js";
 export interface LbfgsStart extends Partial<WarmStart>, CurvatureHints {
   /** Steps to start from, and to add to. */
   history?: LbfgsHistory | undefined;
+  /** Whether the point is the optimum of a sample. */
+  isSampled?: boolean;
 }
 
 /** The share of a value that may be rounding error, with dense f32 products and otherwise. */
@@ -45,11 +50,17 @@ export async function lbfgs(objective: RowObjective, start: LbfgsStart, options:
 
   const first =
     resumed ?? (await evaluateStart(objective, start.point, (point) => schedule.evaluateWithCurvature(point)));
+  if (start.isSampled && first.value > 2 * objective.nullLoss) {
+    // The sample lacked a row with a huge cell.
+    history.release();
+    return lbfgs(objective, { isEven: false }, options);
+  }
   await schedule.update(first, resumed && earlier.curvatureValue);
   const { evaluation, ...solution } = await iterate(objective, first, !start.point, schedule, history, options);
 
   schedule.release();
   const { curvature, curvatureValue } = schedule;
+  solution.diagonal = curvature && diagonalOf(curvature);
   if (options.keepsState && curvature) {
     return { ...solution, lbfgs: { objective, evaluation, curvature, curvatureValue, history } };
   }
@@ -68,10 +79,12 @@ async function iterate(
 ): Promise<Solution & { evaluation: PointEvaluation }> {
   const { lasso, isChecked } = options;
   const { valueBytes, isSparse } = objective.shape;
-  const noise = valueBytes === 4 && !isSparse ? NOISE.single : NOISE.double;
-  const gaps = new GapEstimator(noise);
+  const leastNoise = valueBytes === 4 && !isSparse ? NOISE.single : NOISE.double;
+  const gaps = new GapEstimator(leastNoise);
+  const partIndices = schedule.exactPart && objective.layout.indicesOfSubset(schedule.exactPart.columns);
+  const coupled = partIndices?.filter((k) => k < objective.layout.coefficients) ?? new Int32Array(0);
   let current: CurvedEvaluation = first;
-  let isExact = false;
+  let isExact = !!schedule.exactPart;
   let wasFullStep = false;
   let shortSteps = 0;
 
@@ -82,24 +95,36 @@ async function iterate(
     const value = current.value + lassoValue(lasso, point);
     const gradient = leastSubgradient(lasso, point, current.gradient);
     const free = lasso && freeParameters(lasso, point, gradient);
-    const direction = history.direction(gradient, preconditioner, free);
+    let direction = history.direction(gradient, preconditioner, free);
+    const promised = Math.abs(dot(gradient, direction)) / 2;
+    // Collinear coefficients must move together, so none of them can be cut off at 0 afterwards.
+    while (free && holdsBlocked(coupled, { point, gradient }, direction, free)) {
+      const freeGradient = gradient.map((value, k) => value * free[k]);
+      direction = history.direction(freeGradient, preconditioner, free);
+    }
     const slope = dot(gradient, direction);
 
-    const promised = Math.abs(slope) / 2;
     const safety = isDiagonal ? diagonalSafety(objective, gradient, promised, free) : gramSafety(objective, isSketched);
     const gap = gaps.estimate(value, promised, safety);
-    const allowed = allowedGap(objective, options.tolerance, value);
+    const cancelled = cancellationError(coupled, point, schedule);
+    const noise = leastNoise + cancelled / (value || 1);
+    const allowed = allowedGap(objective, options.tolerance, value) + 100 * cancelled * cancelled;
     const here = { point, value, iterations, converged: false, evaluation: current };
     reportIteration(objective, options, iterations, here, gap);
     // Before any step, a diagonal's promise has nothing to be checked against.
-    if (gap <= (iterations === 0 && isDiagonal ? allowed / 100 : allowed))
-      return { ...here, converged: preconditioner.isReliable };
-    if (iterations >= options.maxIterations || hasNoMinimum(objective, options, value)) return here;
+    if (gap <= (iterations === 0 && isDiagonal ? allowed / 100 : allowed)) {
+      const doubt = isDiagonal && !isChecked ? doubtAt(objective, options, schedule, { value, gradient }) : undefined;
+      if (doubt === "weak") return here;
+      if (!doubt || promised <= allowedGap(objective, TIGHTEST, value))
+        return { ...here, converged: preconditioner.isReliable };
+    }
+    if (iterations >= options.maxIterations || !Number.isFinite(slope) || hasNoMinimum(objective, options, value))
+      return here;
 
     // After a step that shrank the gap a hundredfold, a short one like it needs no pass of its own.
     const contraction = wasFullStep && !lasso && (isSketched || isChecked) ? gaps.contraction(value, promised) : 1;
     const shrink = isChecked ? contraction : Math.max(10 * contraction, 0.04);
-    if (shrink < 0.1 && promised * shrink * safety <= 2 * allowed) {
+    if (shrink < 0.1 && !options.isWary && promised * shrink * safety <= 2 * allowed) {
       const end = { point: moved(point, 1, direction), value: value - promised, iterations: iterations + 1 };
       return { ...here, ...end, converged: preconditioner.isReliable };
     }
@@ -112,8 +137,13 @@ async function iterate(
       continue;
     }
     const upgrades = !isExact && schedule.upgrade(iterations, ahead);
-    const rebuilds = !isExact && schedule.isDue(current.value - promised, ahead);
-    const firstLength = iterations === 0 && isFromNull && isSketched ? openingLength(objective, slope) : 1;
+    const rebuilds = (!isExact || !!schedule.exactPart) && schedule.isDue(current.value - promised, ahead);
+    const isOpening = iterations === 0 && isFromNull && isSketched;
+    const firstLength = isOpening
+      ? openingLength(objective, slope)
+      : lasso
+        ? lengthToZero(coupled, point, direction)
+        : 1;
     const found = await backtrack({ value, slope, noise, lasso, firstLength }, (length): Promise<CurvedEvaluation> => {
       const trial = moved(point, length, direction);
       if (lasso) projectOntoOrthant(trial, { point, gradient }, lasso, preconditioner);
@@ -131,11 +161,72 @@ async function iterate(
   }
 }
 
+/** The diagonal of a curvature, for all coefficients. */
+function diagonalOf({ blocks }: Curvature): Float64Array {
+  const { length } = blocks[0].squares;
+  if (blocks.length === 1) return blocks[0].squares;
+  const diagonal = new Float64Array(blocks.length * length);
+  for (const [c, { squares }] of blocks.entries()) diagonal.set(squares, c * length);
+  return diagonal;
+}
+
+/**
+ * Whether a flat direction may hide a gain from a diagonal preconditioner. More iterations will settle that, unless a
+ * `weak` column is among those in doubt, which needs an exact part.
+ */
+function doubtAt(
+  objective: RowObjective,
+  options: SolverOptions,
+  { exactPart, curvature }: PreconditionerSchedule,
+  here: Pick<PointEvaluation, "value" | "gradient">,
+): "weak" | "unsettled" | undefined {
+  if (options.isSilent) return undefined;
+  const inDoubt = Array.from(unsettledCoefficients(objective, options, here), (k) => k % objective.layout.columns);
+  if (inDoubt.length === 0) return undefined;
+  if (exactPart) {
+    const isExact = new Set(exactPart.columns);
+    return inDoubt.every((column) => isExact.has(column)) ? undefined : "unsettled";
+  }
+  const weak = new Set(weakColumns(objective, options, { ...here, diagonal: diagonalOf(curvature as Curvature) }));
+  return inDoubt.some((column) => weak.has(column)) ? "weak" : "unsettled";
+}
+
 /** 1 for each parameter that may move, and 0 for those that the lasso holds at 0. */
 function freeParameters(lasso: Float64Array, point: Float64Array, subgradient: Float64Array): Float64Array {
   const free = new Float64Array(point.length);
   for (let j = 0; j < free.length; j++) if (point[j] || subgradient[j] || !lasso[j]) free[j] = 1;
   return free;
+}
+
+/** Takes out of `free` those of some coefficients at 0 that a direction moves the wrong way. Says whether there were any. */
+function holdsBlocked(
+  indices: Int32Array,
+  { point, gradient }: Pick<PointEvaluation, "point" | "gradient">,
+  direction: Float64Array,
+  free: Float64Array,
+): boolean {
+  const blocked = indices.filter((k) => free[k] === 1 && point[k] === 0 && direction[k] * gradient[k] > 0);
+  for (const k of blocked) free[k] = 0;
+  return blocked.length > 0;
+}
+
+/** The share of a step, up to 1, at which the first of some coefficients has just passed 0. */
+function lengthToZero(indices: Int32Array, point: Float64Array, direction: Float64Array): number {
+  let length = 1;
+  for (const k of indices)
+    if (point[k] * direction[k] < 0) length = Math.min(length, (-point[k] / direction[k]) * (1 + 1e-15));
+  return length;
+}
+
+/** The rounding error of a linear predictor in which the terms of some coefficients may all but cancel. */
+function cancellationError(indices: Int32Array, point: Float64Array, { curvature }: PreconditionerSchedule): number {
+  const blocks = curvature?.blocks ?? [];
+  let size = 0;
+  for (const k of indices) {
+    const { length } = blocks[0].squares;
+    size += Math.abs(point[k]) * Math.sqrt(blocks[Math.floor(k / length)].squares[k % length]);
+  }
+  return Number.EPSILON * size;
 }
 
 /** Takes to 0 the parameters that a step would carry out of their orthant. */

@@ -1,43 +1,75 @@
 // Chooses among the solvers, by the problem's shape and penalty.
 
+import { ExactPart } from "../objectives/curvature.js";
+import type { GlmObjective } from "../objectives/glm.js";
 import type { Objective, RowObjective } from "../objectives/objective.js";
-import { costsOf } from "./costs.js";
+import { costsOf, denseParameters } from "./costs.js";
+import { weakColumns } from "./flat-directions.js";
 import { type LbfgsStart, lbfgs } from "./lbfgs.js";
 import { type NewtonSolution, newton } from "./newton.js";
+import { solvePastOutliers } from "./outliers.js";
 import { sampledStart } from "./sampling.js";
-import { type Solution, type Solver, type SolverOptions, TIGHTEST } from "./solver.js";
+import { EXACT, type Solution, type Solver, type SolverOptions, TIGHTEST } from "./solver.js";
 import { solveOnColumns } from "./subset.js";
-import { NEWTON, SMALL_PASS } from "./tuning.js";
-import type { WarmStart } from "./warm-start.js";
+import { ELIMINATION, NEWTON, SMALL_PASS } from "./tuning.js";
+import { releaseWarmStart, type WarmStart } from "./warm-start.js";
 
 /** Both costs are those of one Newton step's progress. */
 const newtonSolver: Solver = {
-  cost: (objective) => (objective.layout.size <= NEWTON.mostParameters ? costsOf(objective).hessian : Infinity),
+  cost: (objective) => (denseParameters(objective) <= NEWTON.mostParameters ? costsOf(objective).hessian : Infinity),
   async solve(objective, start, options) {
-    const point = start?.point ?? (options.lasso ? undefined : (await sampledStart(objective)).point);
-    return { ...(await newton(objective, point, options)), lbfgs: start?.lbfgs };
+    const point = start?.point ?? (await ownStart(objective, options)).point;
+    return withExactPartIfNeeded(
+      objective,
+      { ...(await newton(objective, point, options)), lbfgs: start?.lbfgs },
+      options,
+    );
   },
 };
 
 const lbfgsSolver: Solver = {
   cost(objective, { lasso }) {
     const { isStreamed, isSparse } = objective.shape;
-    const { streamed, denseLasso, sketched } = NEWTON.passesSaved;
-    const passes = isStreamed ? streamed : lasso && !isSparse ? denseLasso : sketched;
-    return Math.max(NEWTON.cheapHessian, passes * costsOf(objective).pass);
+    const { streamed, denseLasso, sketched, largeFactor } = NEWTON.passesSaved;
+    const inMemory = objective.largeFactor ? largeFactor : lasso && !isSparse ? denseLasso : sketched;
+    return Math.max(NEWTON.cheapHessian, (isStreamed ? streamed : inMemory) * costsOf(objective).pass);
   },
   async solve(objective, start, options) {
-    const solution = await lbfgsWhileQuicker(objective, start, options);
+    const { pass, hessian } = costsOf(objective);
+    let solution = await lbfgsWhileQuicker(objective, start, options);
+    const hasNewton = denseParameters(objective) <= NEWTON.mostParametersOnRequest;
+    if (!hasNewton || solution.iterations * pass < hessian)
+      solution = await withExactPartIfNeeded(objective, solution, options);
     const { converged, iterations } = solution;
     // A long run is the one most likely to misjudge its gap, and an exact check then adds little to its cost.
-    const { pass, hessian } = costsOf(objective);
     const isTrusted = converged && (iterations < NEWTON.longRun || iterations * pass < hessian);
-    if (isTrusted || iterations >= options.maxIterations || objective.layout.size > NEWTON.mostParametersOnRequest) {
-      return solution;
-    }
-    return { ...(await finishByNewton(objective, solution, options)), lbfgs: solution.lbfgs };
+    if (isTrusted || iterations >= options.maxIterations || !hasNewton) return solution;
+    const finished = { ...(await finishByNewton(objective, solution, options)), lbfgs: solution.lbfgs };
+    return withExactPartIfNeeded(objective, finished, options);
   },
 };
+
+/**
+ * Where a run has stopped short among weakly penalised columns: L-BFGS from there, with their exact Gram matrix. Its steps
+ * make up even for the digits that this matrix lacks.
+ */
+async function withExactPartIfNeeded(
+  objective: RowObjective,
+  earlier: Solution,
+  options: SolverOptions,
+): Promise<Solution> {
+  const { converged, diagonal, value, point, iterations } = earlier;
+  if (converged || !diagonal || iterations >= options.maxIterations) return earlier;
+  const columns = weakColumns(objective, options, { value, diagonal });
+  if (columns.length === 0) return earlier;
+  releaseWarmStart(earlier);
+  const rest = {
+    ...options,
+    maxIterations: Math.min(options.maxIterations - iterations, Math.max(EXACT.maxIterations, patienceOf(objective))),
+  };
+  const solution = await lbfgs(objective, { point, exactPart: new ExactPart(columns) }, { ...rest, keepsState: false });
+  return { ...solution, iterations: iterations + solution.iterations };
+}
 
 /** Among equals the first is chosen. */
 const SOLVERS = [lbfgsSolver, newtonSolver];
@@ -48,28 +80,63 @@ function cheapestSolver(objective: RowObjective, options: SolverOptions): Solver
   );
 }
 
+/** The same objective with its largest factor eliminated from the Hessian, if that pays. A lasso needs the whole Hessian. */
+export async function withElimination(objective: GlmObjective): Promise<GlmObjective> {
+  const { shape, family, layout } = objective;
+  if (!shape.isSparse || layout.size < ELIMINATION.fewestParameters) return objective;
+  const room = Math.floor((NEWTON.mostParametersOnRequest - layout.intercepts) / family.predictors);
+  const fitsWhole = layout.size <= NEWTON.mostParameters;
+  const eliminated = await objective.eliminating(
+    fitsWhole ? Math.floor(layout.columns / 2) : Math.min(room, layout.columns - 1),
+  );
+  const { largeFactor } = eliminated;
+  const cells = largeFactor ? family.predictors ** 2 * largeFactor.firstCell(largeFactor.levels) : Infinity;
+  const pays = cells <= ELIMINATION.mostCells && costsOf(eliminated).hessian < costsOf(objective).hessian;
+  return pays ? eliminated : objective;
+}
+
 /** Minimises the objective, with any lasso, over all its columns. */
-export function minimize(
+export async function minimize(
   objective: RowObjective,
   start: WarmStart | undefined,
   options: SolverOptions,
 ): Promise<Solution> {
-  const occupied = objective.occupiedColumns();
+  const occupied = objective.largeFactor ? undefined : objective.occupiedColumns();
   if (occupied) return solveOnColumns(minimize, objective, occupied, start, options);
-  return cheapestSolver(objective, options).solve(objective, start, options);
+  const solver = cheapestSolver(objective, options);
+  let last = await solver.solve(objective, start, options);
+  return solvePastOutliers(objective, last, options, async (point, rest) => {
+    releaseWarmStart(last);
+    last = await solver.solve(objective, { point }, rest);
+    return last;
+  });
 }
 
 /** Minimises an objective without a lasso, and ends with a Newton step, so that the exact Hessian is at hand. */
 export async function minimizeWithHessian(objective: RowObjective, options: SolverOptions): Promise<NewtonSolution> {
   if (objective.family.isQuadratic) return newton(objective, undefined, options);
-  if (cheapestSolver(objective, options) === newtonSolver) {
-    return newton(objective, (await sampledStart(objective)).point, options);
-  }
-  return finishByNewton(
-    objective,
-    await lbfgsWhileQuicker(objective, undefined, { ...options, isChecked: true }),
-    options,
-  );
+  const solution =
+    cheapestSolver(objective, options) === newtonSolver
+      ? await newton(objective, (await ownStart(objective, options)).point, options)
+      : await finishByNewton(
+          objective,
+          await lbfgsWhileQuicker(objective, undefined, { ...options, isChecked: true }),
+          options,
+        );
+  return solvePastOutliers(objective, solution, options, (point, rest) => newton(objective, point, rest));
+}
+
+/** The start of a solver that was given none. */
+async function ownStart(objective: RowObjective, { lasso, adjustStart }: SolverOptions): Promise<LbfgsStart> {
+  const start = lasso ? {} : await sampledStart(objective);
+  return adjustStart ? { ...start, point: adjustStart(start.point ?? objective.nullPoint()) } : start;
+}
+
+/** The iterations after which L-BFGS gives way to Newton's method, if that can take over. */
+function patienceOf(objective: RowObjective): number {
+  if (denseParameters(objective) > NEWTON.mostParametersOnRequest) return Infinity;
+  const { pass, hessian } = costsOf(objective);
+  return NEWTON.patience.iterations + (NEWTON.patience.hessians * hessian) / pass;
 }
 
 /** L-BFGS, for as long as it is likely to be quicker than Newton's method. */
@@ -78,14 +145,10 @@ export async function lbfgsWhileQuicker(
   start: WarmStart | undefined,
   options: SolverOptions,
 ): Promise<Solution> {
-  const begin: LbfgsStart = start ?? (options.lasso ? {} : await sampledStart(objective));
-  const { pass, hessian } = costsOf(objective);
-  const { iterations, hessians } = NEWTON.patience;
-  const patience =
-    objective.layout.size <= NEWTON.mostParametersOnRequest ? iterations + (hessians * hessian) / pass : Infinity;
+  const begin: LbfgsStart = start ?? (await ownStart(objective, options));
   return lbfgs(objective, begin, {
     ...options,
-    maxIterations: Math.min(options.maxIterations, patience),
+    maxIterations: Math.min(options.maxIterations, patienceOf(objective)),
     isChecked: options.isChecked || !!begin.preconditioner,
   });
 }

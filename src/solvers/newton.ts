@@ -1,7 +1,8 @@
 import { dot, moved, scale } from "../core/vectors.js";
-import { Cholesky } from "../linalg/cholesky.js";
-import type { HessianEvaluation } from "../objectives/evaluation.js";
-import type { Objective } from "../objectives/objective.js";
+import type { Factorization } from "../linalg/cholesky.js";
+import { dampedFactor, type SymmetricMatrix } from "../linalg/symmetric-matrix.js";
+import type { NewtonEvaluation } from "../objectives/evaluation.js";
+import { evaluateForNewton, inFull, type Objective } from "../objectives/objective.js";
 import { lassoValue, minimizeLassoModel } from "./lasso.js";
 import { backtrack, openingLength } from "./line-search.js";
 import {
@@ -15,9 +16,9 @@ import {
 
 /** A solution, with what the last iteration knew. Held parameters have 0 in the Hessian. */
 export interface NewtonSolution extends Solution {
-  hessian: Float64Array;
+  hessian: SymmetricMatrix;
   /** Left out under a lasso. */
-  factor: Cholesky | undefined;
+  factor: Factorization | undefined;
   step: Float64Array;
 }
 
@@ -31,14 +32,17 @@ const INDEPENDENT_ERROR = 1e-9;
 /** Even under separation, where a step gains only a factor of e, the gap is gone long before this. */
 const MOST_ITERATIONS = 200;
 
+/** After so many iterations without progress, the Hessian of nearly collinear columns has too few digits to steer by. */
+const MOST_STALLS = 10;
+
 /** Sets the gradient and the Hessian's rows and columns to 0 for some parameters, so that no step moves them. */
-function holdStill({ hessian, gradient }: HessianEvaluation, parameters: readonly number[]): void {
-  const n = gradient.length;
+function holdStill({ hessian, gradient }: NewtonEvaluation, parameters: readonly number[]): void {
   // Curvature that has underflowed beside a gradient that has not must not pass for an empty column.
-  for (let j = 0; j < n; j++) hessian[j * n + j] ||= Math.abs(gradient[j]);
+  const diagonal = hessian.diagonal();
+  if (diagonal.includes(0)) hessian.addToDiagonal(diagonal.map((value, j) => (value ? 0 : Math.abs(gradient[j]))));
   for (const j of parameters) {
     gradient[j] = 0;
-    for (let k = 0; k < n; k++) hessian[j * n + k] = hessian[k * n + j] = 0;
+    hessian.clear(j);
   }
 }
 
@@ -50,8 +54,10 @@ export async function newton(
 ): Promise<NewtonSolution> {
   const { lasso } = options;
   const { isQuadratic } = objective.family;
-  let current = await evaluateStart(objective, start, (point) => objective.withHessian(point));
-  let factor: Cholesky | undefined;
+  const withHessian = async (point: Float64Array): Promise<NewtonEvaluation> =>
+    lasso ? inFull(await objective.withHessian(point)) : evaluateForNewton(objective, point);
+  let current = await evaluateStart(objective, start, withHessian);
+  let factor: Factorization | undefined;
   let leastGap = Infinity;
   let stalls = 0;
   for (let iterations = 0; ; iterations++) {
@@ -59,9 +65,9 @@ export async function newton(
     const { point, gradient, hessian } = current;
     const value = current.value + lassoValue(lasso, point);
     const allowed = allowedGap(objective, options.tolerance, value);
-    if (!lasso && !(isQuadratic && factor)) factor = Cholesky.damped(hessian, point.length);
-    const model = lasso && minimizeLassoModel(hessian, gradient, point, lasso, allowed / 1e3);
-    const step = model ? moved(model.target, -1, point) : scale((factor as Cholesky).solve(gradient), -1);
+    if (!lasso && !(isQuadratic && factor)) factor = dampedFactor(hessian);
+    const model = lasso && minimizeLassoModel(hessian.dense, gradient, point, lasso, allowed / 1e3);
+    const step = model ? moved(model.target, -1, point) : scale((factor as Factorization).solve(gradient), -1);
     const target = model ? model.target : moved(point, 1, step);
     const slope = dot(gradient, step) + lassoValue(lasso, target) - lassoValue(lasso, point);
     const gap = Math.abs(slope) / (lasso ? 1 : 2);
@@ -71,17 +77,18 @@ export async function newton(
     leastGap = Math.min(leastGap, gap);
     const isRounding = (isQuadratic && !lasso) || gap <= allowedGap(objective, ROUNDING_GAP, value);
     const converged = model?.isExact !== false && (gap <= allowed || (stalls >= 2 && isRounding));
-    const here = { point, value, iterations, converged, hessian, factor, step };
+    const diagonal = hessian.diagonal();
+    const here = { point, value, iterations, converged, hessian, diagonal, factor, step };
     // A step that gains next to nothing is safe to take unseen, and doubles the correct digits.
-    if (converged && isRounding && !isQuadratic) return { ...here, point: target, value: Math.max(value - gap, 0) };
+    if (converged && isRounding && !isQuadratic && !options.isWary)
+      return { ...here, point: target, value: Math.max(value - gap, 0) };
     if (converged && (iterations > 0 || !isQuadratic)) return here;
+    if (stalls >= MOST_STALLS && (lasso || factor?.damping) && objective.family.isConvex) return here;
     if (iterations >= Math.min(options.maxIterations, MOST_ITERATIONS) || hasNoMinimum(objective, options, value))
       return here;
 
     if (isQuadratic) {
-      const isWellConditioned = point.every(
-        (_, j) => factor && factor.squaredPivot(j) > INDEPENDENT * hessian[j * (point.length + 1)],
-      );
+      const isWellConditioned = point.every((_, j) => factor && factor.squaredPivot(j) > INDEPENDENT * diagonal[j]);
       if (isWellConditioned && INDEPENDENT_ERROR * value < options.tolerance * (value - gap))
         return { ...here, point: target, value: value - gap, iterations: iterations + 1, converged: true };
       // Further steps are iterative refinement, whose gains the value is too coarse to show.
@@ -91,12 +98,10 @@ export async function newton(
     const firstLength = iterations || start || lasso ? 1 : openingLength(objective, slope);
     const found = await backtrack({ value, slope, noise: 1e-13, lasso, firstLength }, (length) => {
       const trial = length === 1 ? target : moved(point, length, step);
-      return length === firstLength ? objective.withHessian(trial) : objective.evaluate(trial, true);
+      return length === firstLength ? withHessian(trial) : objective.evaluate(trial, true);
     });
     if (!found) return { ...here, converged: isRounding };
     current =
-      found.length === firstLength
-        ? (found.evaluation as HessianEvaluation)
-        : await objective.withHessian(found.evaluation.point);
+      found.length === firstLength ? (found.evaluation as NewtonEvaluation) : await withHessian(found.evaluation.point);
   }
 }

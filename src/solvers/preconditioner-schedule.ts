@@ -1,5 +1,5 @@
 // When L-BFGS builds its preconditioner anew, and of which kind.
-import type { Curvature, Sketch } from "../objectives/curvature.js";
+import type { Curvature, ExactPart, Sketch } from "../objectives/curvature.js";
 import type { PointEvaluation } from "../objectives/evaluation.js";
 import type { RowObjective } from "../objectives/objective.js";
 import { costsOf } from "./costs.js";
@@ -13,6 +13,8 @@ export interface CurvatureHints extends Pick<Sketch, "isEven"> {
   guide?: Curvature | undefined;
   /** A preconditioner to use throughout. */
   preconditioner?: Preconditioner;
+  /** Columns whose Gram matrix is to be taken exactly, beside the diagonal of the others. */
+  exactPart?: ExactPart | undefined;
 }
 
 /** An evaluation, with the curvature if that was taken there. */
@@ -62,13 +64,14 @@ export class PreconditionerSchedule {
   /** The iterations since then. */
   private age = 0;
   private isEven: Sketch["isEven"];
+  readonly exactPart: ExactPart | undefined;
   private readonly isFixed: boolean;
   /** The plan in use comes first. */
   private readonly plans: Plan[];
 
   constructor(
     private readonly objective: RowObjective,
-    { preconditioner, guide, isEven }: CurvatureHints,
+    { preconditioner, guide, isEven, exactPart }: CurvatureHints,
     options: SolverOptions,
   ) {
     // Unless one is given, the first `update` builds it.
@@ -76,7 +79,8 @@ export class PreconditionerSchedule {
     this.isFixed = !!preconditioner;
     this.curvature = guide;
     this.isEven = isEven;
-    this.plans = preconditioner ? [DIAGONAL] : plansFor(objective, options);
+    this.exactPart = exactPart;
+    this.plans = preconditioner || exactPart ? [DIAGONAL] : plansFor(objective, options);
   }
 
   get isSketched(): boolean {
@@ -92,7 +96,7 @@ export class PreconditionerSchedule {
     const { objective } = this;
     const [{ sketchRows, isPooled }] = this.plans;
     if (this.isFixed) return objective.evaluate(point, true);
-    if (!sketchRows) return objective.withCurvature(point);
+    if (!sketchRows) return objective.withCurvature(point, this.exactPart);
     if (!this.curvature) {
       const { rows, isSparse } = objective.shape;
       const { guideRows, guideThinning } = PRECONDITIONER;

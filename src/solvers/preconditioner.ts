@@ -1,4 +1,4 @@
-import { addScaled, centreAcross, dot, sum, tabulate } from "../core/vectors.js";
+import { addScaled, centreAcross, dot, pick, sum, tabulate } from "../core/vectors.js";
 import { interceptSign } from "../families/family.js";
 import { Cholesky } from "../linalg/cholesky.js";
 import { gramStart } from "../matrix/window.js";
@@ -41,27 +41,55 @@ function flatten(diagonal: Float64Array, ridge: Float64Array, rows: number): voi
   for (let j = 0; j < diagonal.length; j++) diagonal[j] = Math.max(diagonal[j], floor * ridge[j]);
 }
 
+/** What a block's inverse needs besides its curvature. */
+interface BlockSettings {
+  ridge: Float64Array | undefined;
+  isCentred: boolean;
+  rows: number;
+  /** Where a large factor may stay. */
+  resident: Workspace | undefined;
+}
+
 /** Inverts a block's curvature around the columns' weighted means, where coefficients and intercept do not interact. */
-function blockSolver(
-  { total, sums, squares, gram }: CurvatureBlock,
-  ridge: Float64Array | undefined,
-  isCentred: boolean,
-  resident: Workspace | undefined,
-  rows: number,
-): BlockSolver {
+function blockSolver(block: CurvatureBlock, { ridge, isCentred, rows, resident }: BlockSettings): BlockSolver {
+  const { total, sums, squares, gram, exact } = block;
   const n = sums.length;
   const means = tabulate(n, (j) => (isCentred && total > 0 ? sums[j] / total : 0));
   const added = tabulate(n, (j) => (ridge ? ridge[j] : 0) + SINGLE_ERROR * squares[j]);
-  if (!gram) {
-    const diagonal = tabulate(n, (j) => Math.max(squares[j] - sums[j] * means[j], 0) + added[j]);
-    if (ridge && n > rows) flatten(diagonal, ridge, rows);
-    const inverses = diagonal.map((value) => value && 1 / value);
-    const solve = (gradient: Float64Array): Float64Array => {
-      for (let j = 0; j < n; j++) gradient[j] *= inverses[j];
-      return gradient;
-    };
-    return { means, solve, isReliable: true };
+  if (gram) {
+    const { factor, solve } = gramSolver(gram, sums, means, added, resident);
+    const isReliable = squares.every(
+      (square, j) =>
+        factor.squaredPivot(j) >= 30 * SINGLE_ERROR * square || (ridge ? ridge[j] : 0) >= SINGLE_ERROR * square,
+    );
+    return { means, solve, isReliable };
   }
+
+  const diagonal = tabulate(n, (j) => Math.max(squares[j] - sums[j] * means[j], 0) + added[j]);
+  if (ridge && n > rows) flatten(diagonal, ridge, rows);
+  const inverses = diagonal.map((value) => value && 1 / value);
+  const { columns = new Int32Array(0) } = exact ?? {};
+  const ofPart = (values: Float64Array): Float64Array => pick(values, columns);
+  const partRidge = ridge ? ofPart(ridge) : new Float64Array(columns.length);
+  const part = exact && gramSolver(exact.gram, ofPart(sums), ofPart(means), partRidge, undefined);
+  const solve: BlockSolver["solve"] = (gradient, free) => {
+    const partStep = part?.solve(ofPart(gradient), free && ofPart(free));
+    for (let j = 0; j < n; j++) gradient[j] *= inverses[j];
+    for (const [k, step] of partStep?.entries() ?? []) gradient[columns[k]] = step;
+    return gradient;
+  };
+  return { means, solve, isReliable: true };
+}
+
+/** Solves by a Gram matrix, once it is centred and has gained a diagonal. It is factored anew when the free columns change. */
+function gramSolver(
+  gram: Float64Array,
+  sums: Float64Array,
+  means: Float64Array,
+  added: Float64Array,
+  resident: Workspace | undefined,
+): Pick<BlockSolver, "solve"> & { factor: Cholesky } {
+  const n = sums.length;
   const centred = new Float64Array(n * n);
   for (let a = 0; a < n; a++) {
     for (let b = 0, start = gramStart(a); b <= a; b++) centred[a * n + b] = gram[start + b] - sums[a] * means[b];
@@ -78,11 +106,7 @@ function blockSolver(
     }
     return factor.solve(gradient);
   };
-  const isReliable = squares.every(
-    (square, j) =>
-      factor.squaredPivot(j) >= 30 * SINGLE_ERROR * square || (ridge ? ridge[j] : 0) >= SINGLE_ERROR * square,
-  );
-  return { means, solve, isReliable };
+  return { factor, solve };
 }
 
 /** Inverts each linear predictor's block of the Hessian, and leaves out what couples them. */
@@ -96,7 +120,10 @@ export async function blockPreconditioner(
   const solvers: BlockSolver[] = [];
   for (const block of blocks) {
     // Predictors may share a block.
-    solvers.push(solvers[blocks.indexOf(block)] ?? blockSolver(block, ridge, intercepts > 0, resident, shape.rows));
+    solvers.push(
+      solvers[blocks.indexOf(block)] ??
+        blockSolver(block, { ridge, isCentred: intercepts > 0, rows: shape.rows, resident }),
+    );
     if (resident && monitor.spend((columns * columns * columns) / 3)) await monitor.pause();
   }
   const thresholdFactor = thresholdHessian && Cholesky.damped(thresholdHessian, intercepts);

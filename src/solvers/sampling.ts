@@ -24,8 +24,9 @@ export async function sampledStart(objective: RowObjective): Promise<LbfgsStart>
   const history = family.predictors > 1 ? new LbfgsHistory(objective) : undefined;
   const options = { tolerance, maxIterations: SAMPLE.mostIterations, isSilent: true, keepsState: !!history };
   const { point } = await lbfgs(sample, { isEven, history }, options);
-  if (!sharesPredictor(family)) return { point, isEven, history, guide: (await sample.withCurvature(point)).curvature };
+  if (!sharesPredictor(family))
+    return { point, isSampled: true, isEven, history, guide: (await sample.withCurvature(point)).curvature };
   // A sketch would miss how thresholds and coefficients move together. The sample may miss a rare level, so Newton checks.
   const factor = Cholesky.damped((await sample.withHessian(point)).hessian, layout.size);
-  return { point, preconditioner: { apply: (gradient) => factor.solve(gradient), isReliable: false } };
+  return { point, isSampled: true, preconditioner: { apply: (gradient) => factor.solve(gradient), isReliable: false } };
 }

@@ -16,8 +16,12 @@ export interface SolverOptions {
   keepsState?: boolean | undefined;
   /** Whether Newton's method will check the result, so that a last step needs no margin of safety. */
   isChecked?: boolean;
+  /** Whether to end only at a point that has been evaluated, because even a short step may do harm. */
+  isWary?: boolean;
   /** For a fit to a sample, whose objective is not the one that the host follows. */
   isSilent?: boolean;
+  /** Moves a start that the solver has chosen by itself. */
+  adjustStart?: ((start: Float64Array) => Float64Array) | undefined;
   /** Hears each iterate. */
   observe?: ((point: Float64Array) => void) | undefined;
 }
@@ -27,6 +31,8 @@ export interface Solution extends WarmStart {
   value: number;
   iterations: number;
   converged: boolean;
+  /** The diagonal of the last Hessian that the solver knew, for the coefficients at least. */
+  diagonal?: Float64Array | undefined;
 }
 
 /** An algorithm that minimises an objective, with any lasso, over all its columns. */

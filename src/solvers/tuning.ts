@@ -11,15 +11,23 @@ export const NEWTON = {
   cheapHessian: 5e6,
   /**
    * The passes of L-BFGS that one Newton step saves: with a sketch (`tall`); under a lasso on dense columns, where it
-   * has only a diagonal (`lasso`); and on batches, which are slow to read again (`huge-csv`).
+   * has only a diagonal (`lasso`); beside a large factor (`tables`); and on batches, which are slow to read again (`huge-csv`).
    */
-  passesSaved: { sketched: 0.5, denseLasso: 9, streamed: 50 },
+  passesSaved: { sketched: 0.5, denseLasso: 9, largeFactor: 30, streamed: 50 },
   /** L-BFGS gives way after this many iterations, plus as many as cost this many Hessians (`raw`). */
   patience: { iterations: 20, hessians: 3 },
   /** A run of L-BFGS this long is checked by a Newton step, if that costs no more than the run did (`sweep`). */
   longRun: 20,
   /** From the null point, a binary model's first step is lengthened by at most 1 / this (`small`). */
   leastUnexplained: 0.4,
+};
+
+/** When a factor's levels are eliminated from the Hessian (`tables`). */
+export const ELIMINATION = {
+  /** Below this, the whole Hessian is factored in a few milliseconds. */
+  fewestParameters: 400,
+  /** The most values between the levels and the other parameters: 400 MB. */
+  mostCells: 5e7,
 };
 
 /** The estimates of `costsOf`. */

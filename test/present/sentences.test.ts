@@ -87,9 +87,7 @@ test("diverging, aliased, removed and uncompared slopes get no ratio", async () 
   const separated = await reported("ill ~ town + age + months", odd);
   expect(separated.sentences[1]).toMatch(/^The data are separated, so .*town\[Pune\].* no finite estimate\.$/);
   expect(separated.sentences[3]).toMatch(/^months is a combination of earlier terms/);
-  expect((await reported("ill ~ age + sex", rows, { l1: 0.1 })).sentences[1]).toMatch(
-    /^The penalty leaves sex\[f\], sex\[m\]/,
-  );
+  expect((await reported("ill ~ age + sex", rows, { l1: 0.1 })).sentences[1]).toMatch(/^The penalty leaves sex\[m\]/);
   expect((await reported("ill ~ 0 + sex", rows)).sentences[0]).toMatch(/^sex\[f\] is that group's own intercept/);
 });
 

@@ -1,111 +1,210 @@
 // Tells aliased columns from ill-conditioned ones, and puts the latter in a form that the normal equations can solve.
 
-import { addScaled, indicesWhere, range, tabulate } from "../../core/vectors.js";
-import { Cholesky } from "../../linalg/cholesky.js";
+import { addScaled, dot, indicesWhere, range, scale, tabulate } from "../../core/vectors.js";
+import { linearFamily } from "../../families/linear.js";
 import { submatrix } from "../../linalg/symmetric.js";
+import { FullMatrix, type SymmetricMatrix } from "../../linalg/symmetric-matrix.js";
+import { valueError } from "../../matrix/moments.js";
 import { gram, products, productsSync } from "../../matrix/passes.js";
 import { mapParts, partsOf } from "../../matrix/streamed.js";
-import { type Basis, convertPoint, type RescaledBasis } from "../../objectives/basis.js";
+import { type Basis, convertPoint, narrowed, type RescaledBasis } from "../../objectives/basis.js";
+import type { GlmObjective } from "../../objectives/glm.js";
+import { withElimination } from "../../solvers/minimize.js";
 
 /** A column is weak when earlier ones explain all but this share of its sum of squares. */
 const WEAK = 1e-5;
 
-/** The relative error of a value: of fifteen printed digits for f64, and a few roundings for f32. */
-const DOUBLE_ERROR = 1e-13;
-const SINGLE_ERROR = 2e-7;
-
 /** Each round gains about five digits for the columns that it reaches. */
 const MOST_ROUNDS = 40;
+
+/** A column takes part in a linear relation if its term is this share of that of the column which the relation explains. */
+const IN_RELATION = 1e-5;
+
+/** The most values of residual columns that are computed at once. */
+const MOST_VALUES = 1e7;
+
+/** A factor for each of the basis's columns, and last for the constant. */
+type Combination = Float64Array;
+
+/** What is to be done about a basis's columns. */
+interface Repairs {
+  aliased: Set<number>;
+  /** The weak columns, each with the combination that is its residual on earlier ones. */
+  replaced: Map<number, Combination>;
+}
+
+/** A basis without its aliased columns, which it lists. */
+export type IndependentBasis = Basis & { aliased: number[] };
 
 /**
  * Replaces each weak column by its residual on earlier ones, computed from the rows, until none is weak: Gram-Schmidt
  * with reorthogonalisation, on the few columns that need it. A column is aliased if its residual is within the
- * rounding error of the values that it was made from. Gives nothing if all columns are sound as they are.
+ * rounding error of the values that it was made from. Gives nothing if all columns are sound as they are. `suspects` are
+ * the only columns that may take part in a relation.
  */
-export async function independentBasis(basis: RescaledBasis): Promise<(Basis & { aliased: number[] }) | undefined> {
-  const { objective, shifts, scales } = basis;
-  const { monitor, totals } = objective;
-  const { columns, intercepts } = objective.layout;
-  const { matrix, weights } = objective.dataset;
-  const error = matrix.valueBytes === 4 ? SINGLE_ERROR : DOUBLE_ERROR;
-  const aliased = new Set<number>();
-  // A replaced column as a combination of the original ones, with the constant last; and its values in the last part that
-  // was read, without the constant.
-  const replaced = new Map<number, { values: Float64Array; combination: Float64Array }>();
-  const addCombination = (target: Float64Array, factor: number, j: number): void => {
-    const combination = replaced.get(j)?.combination;
-    if (combination) addScaled(target, factor, combination);
-    else target[j] += factor;
+export async function independentBasis(
+  basis: RescaledBasis,
+  suspects?: Int32Array,
+): Promise<IndependentBasis | undefined> {
+  const repairs = suspects ? await repairsAmong(basis, suspects) : await findRepairs(basis);
+  return repairs.aliased.size + repairs.replaced.size > 0 ? repaired(basis, repairs) : undefined;
+}
+
+async function repairsAmong(basis: RescaledBasis, columns: Int32Array): Promise<Repairs> {
+  const all = basis.objective.layout.columns;
+  const widened = (combination: Combination): Combination => {
+    const wide = new Float64Array(all + 1);
+    for (const [k, factor] of combination.entries()) wide[columns[k] ?? all] = factor;
+    return wide;
   };
+  const { aliased, replaced } = await findRepairs(narrowed(basis, columns));
+  return {
+    aliased: new Set(Array.from(aliased, (k) => columns[k])),
+    replaced: new Map(Array.from(replaced, ([k, combination]) => [columns[k], widened(combination)])),
+  };
+}
 
-  let current = matrix;
-  let kept = range(columns);
-  let sizes: Float64Array | undefined;
-  const noise = (combination: Float64Array): number =>
-    error * combination.reduce((total, share, j) => total + Math.abs(share) * (sizes as Float64Array)[j], 0);
+/** The weighted cross-products of the columns and any constant, and the column that each of their indices stands for. */
+async function crossProducts(objective: GlmObjective): Promise<{ matrix: SymmetricMatrix; order: number[] }> {
+  const { dataset, layout, monitor, totals } = objective;
+  const { columns, intercepts } = layout;
+  const squares = await withElimination(objective.with({ family: linearFamily, base: undefined, ridge: undefined }));
+  if (squares.withArrowHessian) {
+    const { hessian } = await squares.withArrowHessian(new Float64Array(squares.layout.size));
+    return { matrix: hessian, order: [...range(hessian.n)] };
+  }
+  const order = [...(intercepts ? [columns] : []), ...range(columns)];
+  const sums = submatrix(await gram(dataset.matrix, dataset.weights, monitor), columns + 1, order);
+  return { matrix: new FullMatrix(scale(sums, 1 / totals.weight), order.length), order };
+}
+
+async function findRepairs(basis: RescaledBasis): Promise<Repairs> {
+  const { objective, shifts, scales } = basis;
+  const { columns } = objective.layout;
+  const error = valueError(objective.shape);
+  const repairs: Repairs = { aliased: new Set(), replaced: new Map() };
+  const { aliased, replaced } = repairs;
+  // The root mean square of each column in the basis, and a bound on that of its values as the user gave them.
+  const spreads = new Float64Array(columns + 1);
+  const sizes = tabulate(columns + 1, (j) => (j < columns ? Math.abs(shifts[j] * scales[j]) : 0));
+  const noiseOf = (combination: Combination): number => error * dot(combination.map(Math.abs), sizes);
+
   for (let round = 0; round < MOST_ROUNDS; round++) {
-    const side = kept.length + 1;
-    const crossProducts = await gram(current, weights, monitor);
-    sizes ??= tabulate(
-      side,
-      (j) =>
-        Math.sqrt(crossProducts[j * (side + 1)]) +
-        (j < columns ? Math.abs(shifts[j] * scales[j]) * Math.sqrt(totals.weight) : 0),
-    );
-    const order = [...(intercepts ? [kept.length] : []), ...kept.keys()];
+    const kept = indicesWhere(columns, (j) => !aliased.has(j));
+    const { matrix, order } = await crossProducts(round > 0 ? repaired(basis, repairs).objective : objective);
     const original = order.map((k) => kept[k] ?? columns);
-    const ordered = submatrix(crossProducts, side, order);
-    const factor = Cholesky.of(ordered, order.length, (k) => {
+    const diagonal = matrix.diagonal();
+    if (round === 0) {
+      for (const [k, j] of original.entries()) spreads[j] = Math.sqrt(diagonal[k]);
+      addScaled(sizes, 1, spreads);
+    }
+    const factor = matrix.factor((k) => {
       const residual = replaced.get(original[k]);
-      const least = residual ? noise(residual.combination) : error * (sizes as Float64Array)[original[k]];
-      return Math.max(WEAK * ordered[k * (order.length + 1)], least * least);
+      const noise = residual ? noiseOf(residual) : error * sizes[original[k]];
+      // The constant follows a large factor, and cannot be replaced.
+      return original[k] === columns ? 0 : Math.max(WEAK * diagonal[k], noise * noise);
     });
-    if (!factor.dropped) break;
+    const weak = [...indicesWhere(order.length, (k) => factor.squaredPivot(k) === 0)];
+    for (const k of weak) if (diagonal[k] === 0) aliased.add(original[k]);
+    const explained = weak.filter((k) => diagonal[k] > 0);
+    const combinations = explained.map((k) => inOriginalColumns(factor.nullVector(k), original, repairs, columns));
+    const residuals = await rootMeanSquares(objective, combinations);
+    const isRelation = (c: number): boolean =>
+      !(residuals[c] > noiseOf(combinations[c])) || original[explained[c]] === columns;
+    const relations = explained.flatMap((k, c) =>
+      isRelation(c) ? [combinations[c].map((factor, j) => (factor * spreads[j]) / spreads[original[k]])] : [],
+    );
+    for (const column of lastColumnsOf(relations, columns)) aliased.add(column);
 
-    const weak = [...indicesWhere(order.length, (k) => factor.squaredPivot(k) === 0)].map((k) => {
-      const combination = new Float64Array(columns + 1);
-      for (const [i, share] of factor.nullVector(k).entries())
-        if (share) addCombination(combination, share, original[i]);
-      return { k, combination, squares: 0 };
-    });
-    const fresh: typeof replaced = new Map();
-    for await (const part of partsOf(objective.dataset)) {
-      for (const column of weak) {
-        const { k, combination } = column;
-        if (ordered[k * (order.length + 1)] === 0) continue;
-        const values = await products(part.matrix, combination, 1, monitor);
-        column.squares = values.reduce((total, product, i) => {
-          const value = product + combination[columns];
-          return total + (part.weights?.[i] ?? 1) * value * value;
-        }, column.squares);
-        if (Math.sqrt(column.squares) > noise(combination)) fresh.set(original[k], { values, combination });
+    // Where a large factor was taken first, a relation's last column may be in the residuals that were found so far.
+    const isOutOfOrder = explained.some((k, c) => isRelation(c) && !aliased.has(original[k]));
+    const isRefined = explained.some((_, c) => !isRelation(c));
+    for (const [c, k] of explained.entries()) if (!isRelation(c)) replaced.set(original[k], combinations[c]);
+    for (const column of replaced.keys()) if (isOutOfOrder || aliased.has(column)) replaced.delete(column);
+    if (!isRefined && !isOutOfOrder) break;
+  }
+  return repairs;
+}
+
+/** A combination of the present columns, of which some are replaced, as one of the original columns. */
+function inOriginalColumns(
+  factors: Float64Array,
+  original: ArrayLike<number>,
+  { replaced }: Repairs,
+  columns: number,
+): Combination {
+  const combination = new Float64Array(columns + 1);
+  for (let k = 0; k < factors.length; k++) {
+    const residual = factors[k] === 0 ? undefined : replaced.get(original[k]);
+    if (residual) addScaled(combination, factors[k], residual);
+    else combination[original[k]] += factors[k];
+  }
+  return combination;
+}
+
+/** The weighted root mean square of each combination's values, from the rows. */
+async function rootMeanSquares(
+  { dataset, layout, monitor, totals }: GlmObjective,
+  combinations: Combination[],
+): Promise<Float64Array> {
+  const { columns } = layout;
+  const squares = new Float64Array(combinations.length);
+  if (combinations.length === 0) return squares;
+  for await (const { matrix, weights } of partsOf(dataset)) {
+    const step = Math.ceil(MOST_VALUES / Math.max(matrix.rows, columns));
+    for (let first = 0; first < combinations.length; first += step) {
+      const some = combinations.slice(first, first + step);
+      const vectors = new Float64Array(some.length * columns);
+      for (const [c, combination] of some.entries()) vectors.set(combination.subarray(0, columns), c * columns);
+      const values = await products(matrix, vectors, some.length, monitor);
+      for (const [c, combination] of some.entries()) {
+        for (let i = 0; i < matrix.rows; i++) {
+          const value = values[c * matrix.rows + i] + combination[columns];
+          squares[first + c] += (weights ? weights[i] : 1) * value * value;
+        }
       }
     }
-    for (const { k } of weak) if (!fresh.has(original[k])) aliased.add(original[k]);
-    for (const [j, column] of fresh) replaced.set(j, column);
-    const left = indicesWhere(columns, (j) => !aliased.has(j));
-    const positions = indicesWhere(left.length, (k) => replaced.has(left[k]));
-    const residuals = [...left].flatMap((j) => replaced.get(j) ?? []);
-    kept = left;
-    current = mapParts(matrix, (part) => {
-      const residualValues = residuals.map(({ values, combination }) =>
-        part === matrix ? values : productsSync(part, combination),
-      );
-      const narrow = left.length < columns ? part.selectColumns(left) : part;
-      return residualValues.length
-        ? narrow.replaceColumns(positions, (row, k) => residualValues[k][row] + residuals[k].combination[columns])
-        : narrow;
-    });
-    if (!fresh.size) break;
   }
-  if (current === matrix) return undefined;
+  return squares.map((square) => Math.sqrt(square / totals.weight));
+}
 
-  const independent = objective.with({}, current);
+/**
+ * The columns that linear relations make redundant, if later ones give way to earlier: Gaussian elimination from the end.
+ * A relation has the size of each column's term, and is overwritten.
+ */
+function lastColumnsOf(relations: Float64Array[], columns: number): number[] {
+  let open = relations;
+  const lasts: number[] = [];
+  for (let j = columns - 1; j >= 0 && open.length > 0; j--) {
+    const having = open.filter((terms) => Math.abs(terms[j]) > IN_RELATION);
+    if (having.length === 0) continue;
+    const pivot = having.reduce((best, terms) => (Math.abs(terms[j]) > Math.abs(best[j]) ? terms : best));
+    for (const terms of having) if (terms !== pivot) addScaled(terms, -terms[j] / pivot[j], pivot);
+    open = open.filter((terms) => terms !== pivot);
+    lasts.push(j);
+  }
+  return lasts;
+}
+
+/** The basis with those repairs made. */
+function repaired(basis: RescaledBasis, repairs: Repairs): IndependentBasis {
+  const { objective } = basis;
+  const { columns } = objective.layout;
+  const { aliased, replaced } = repairs;
+  const kept = indicesWhere(columns, (j) => !aliased.has(j));
+  const positions = indicesWhere(kept.length, (k) => replaced.has(kept[k]));
+  const residuals = Array.from(positions, (k) => replaced.get(kept[k]) as Combination);
+  const matrix = mapParts(objective.dataset.matrix, (part) => {
+    const narrow = kept.length < columns ? part.selectColumns(kept) : part;
+    if (residuals.length === 0) return narrow;
+    const values = residuals.map((combination) => productsSync(part, combination));
+    return narrow.replaceColumns(positions, (row, k) => values[k][row] + residuals[k][columns]);
+  });
+  const independent = objective.with({}, matrix);
   const expand = (coefficients: Float64Array, out: Float64Array): number => {
-    const total = new Float64Array(columns + 1);
-    for (let k = 0; k < kept.length; k++) addCombination(total, coefficients[k], kept[k]);
-    out.set(total.subarray(0, columns));
-    return total[columns];
+    const combination = inOriginalColumns(coefficients, kept, repairs, columns);
+    out.set(combination.subarray(0, columns));
+    return combination[columns];
   };
   return {
     objective: independent,

@@ -102,9 +102,8 @@ async function divergingParameters(
   if (divergence === "undecided" || (divergence !== "complete" && divergence.length === 0)) return [];
   const { columns, coefficients, size } = objective.layout;
   const held = new Set(objective.heldParameters);
-  const estimated = [
-    ...indicesWhere(size, (k) => !held.has(k) && !(k < coefficients && aliased.includes(k % columns))),
-  ];
+  const isAliased = new Set(aliased);
+  const estimated = [...indicesWhere(size, (k) => !held.has(k) && !(k < coefficients && isAliased.has(k % columns)))];
   if (divergence === "complete") return estimated;
   const sizeAt = await parameterSizes(objective);
   const directions = divergence.map(basis.toUser);

@@ -1,18 +1,19 @@
 // Maximum likelihood with its checks: aliased columns, ill-conditioning and separation.
 
 import { largest, moved } from "../../core/vectors.js";
-import type { Cholesky } from "../../linalg/cholesky.js";
+import type { Factorization } from "../../linalg/cholesky.js";
 import type { Basis, RescaledBasis } from "../../objectives/basis.js";
 import type { GlmObjective } from "../../objectives/glm.js";
 import type { Likelihood } from "../../objectives/likelihood.js";
 import type { Objective } from "../../objectives/objective.js";
 import type { Status } from "../../results/summary.js";
-import { finishByNewton, lbfgsWhileQuicker, minimizeWithHessian } from "../../solvers/minimize.js";
+import { finishByNewton, minimizeWithHessian, withElimination } from "../../solvers/minimize.js";
 import { type NewtonSolution, newton } from "../../solvers/newton.js";
 import { EXACT, type Solution, type SolverOptions, TIGHTEST } from "../../solvers/solver.js";
 import { independentBasis } from "./aliasing.js";
+import { OneSided } from "./one-sided.js";
 import { bestOfStarts, underLogit } from "./restarts.js";
-import { type Divergence, findDivergence, judgeDrift, judgeFarOut, provesOverlap } from "./separation.js";
+import { type Divergence, findDivergence, provesOverlap } from "./separation.js";
 
 /** Where a fit without a penalty ended, and what its checks found. */
 export interface Maximum {
@@ -26,25 +27,33 @@ export interface Maximum {
   /** The user's columns that were dropped. */
   aliased: number[];
   divergence: Divergence;
-  /** The inverse Hessian of the mean loss, with zeros for held parameters. */
+  /** The inverse Hessian of the mean loss, with zeros for held parameters. Left out where a large factor was eliminated. */
   inverse?: Float64Array | undefined;
+  /** The factor of that Hessian. Left out by a solver that forms none. */
+  factor?: Factorization | undefined;
 }
 
 /** Past this variance inflation, the normal equations give fewer than nine digits. */
 const MOST_INFLATION = 1e7;
 
 /** Ends with Newton's method, since the checks and the standard errors need the exact Hessian. */
-async function solve(objective: GlmObjective, options: SolverOptions): Promise<NewtonSolution> {
-  const solution = await minimizeWithHessian(objective, options);
+async function solve(
+  objective: GlmObjective,
+  oneSided: OneSided | undefined,
+  options: SolverOptions,
+): Promise<NewtonSolution> {
+  const adjustStart = oneSided && ((start: Float64Array) => oneSided.farFrom(start));
+  const solution = await minimizeWithHessian(objective, { ...options, adjustStart });
   return objective.family.isConvex ? solution : bestOfStarts(objective, solution, newton, objective, options);
 }
 
-/** The inverse Hessian. `isSound` is false where the Hessian is singular or nearly so. */
+/** The dense part of the inverse Hessian. `isSound` is false where the Hessian is singular or nearly so. */
 function invert(objective: Objective, solution: NewtonSolution): { inverse: Float64Array; isSound: boolean } {
-  const factor = solution.factor as Cholesky;
-  const inverse = factor.inverse();
+  const factor = solution.factor as Factorization;
+  const { dense, denseIndices } = solution.hessian;
+  const inverse = factor.denseInverse();
   let isSound = factor.damping === 0 && factor.dropped === objective.heldParameters.length;
-  for (let j = 0; j < inverse.length; j += factor.n + 1) isSound &&= solution.hessian[j] * inverse[j] < MOST_INFLATION;
+  for (let j = 0; j < inverse.length; j += denseIndices.length + 1) isSound &&= dense[j] * inverse[j] < MOST_INFLATION;
   return { inverse, isSound };
 }
 
@@ -61,7 +70,12 @@ const SUPREMUM = { doublings: 60, loss: 1e-10 };
 export async function conclude(
   basis: Basis<Likelihood>,
   solution: Solution,
-  { divergence, inverse, aliased = [] }: Pick<Maximum, "divergence" | "inverse"> & { aliased?: number[] | undefined },
+  {
+    divergence,
+    inverse,
+    factor,
+    aliased = [],
+  }: Pick<Maximum, "divergence" | "inverse" | "factor"> & { aliased?: number[] | undefined },
 ): Promise<Maximum> {
   const { objective } = basis;
   let { point, value } = solution;
@@ -80,11 +94,12 @@ export async function conclude(
     aliased,
     divergence,
     inverse,
+    factor,
   };
 }
 
 /** The options of a solver that works in a basis, where the given ones observe points on the user's columns. */
-function optionsIn({ objective, toUser }: Basis, options: SolverOptions): SolverOptions {
+export function optionsIn({ objective, toUser }: Basis, options: SolverOptions): SolverOptions {
   const { observe } = options;
   return observe ? { ...options, observe: (point) => observe(toUser(objective.identified(point))) } : options;
 }
@@ -95,20 +110,24 @@ function optionsIn({ objective, toUser }: Basis, options: SolverOptions): Solver
  */
 const FARTHEST = 1e9;
 
-/** With exact Hessians. */
+/** With exact Hessians. The basis's objective may have a large factor. */
 export async function maximize(given: RescaledBasis, options: SolverOptions): Promise<Maximum> {
-  let solution = await solve(given.objective, optionsIn(given, options));
+  let oneSided = await OneSided.of(given.objective);
+  let solution = await solve(given.objective, oneSided, optionsIn(given, options));
   let inverted = invert(given.objective, solution);
   const independent = inverted.isSound ? undefined : await independentBasis(given);
-  const basis = independent ?? given;
+  let basis: Basis = given;
+  if (independent) {
+    const { objective } = independent;
+    basis = { ...independent, objective: given.objective.largeFactor ? await withElimination(objective) : objective };
+    oneSided = await OneSided.of(basis.objective);
+    solution = await solve(basis.objective, oneSided, optionsIn(basis, options));
+    inverted = invert(basis.objective, solution);
+  }
   const { objective } = basis;
   const inBasis = optionsIn(basis, options);
-  if (independent) {
-    solution = await solve(objective, inBasis);
-    inverted = invert(objective, solution);
-  }
 
-  const overlaps = async (): Promise<boolean> => inverted.isSound && provesOverlap(objective, solution);
+  const overlaps = async (): Promise<boolean> => !oneSided && inverted.isSound && provesOverlap(objective, solution);
   let divergence: Divergence = [];
   if (objective.provesSeparation(solution.value)) divergence = "complete";
   else if (solution.converged && objective.family.separability && !(await overlaps())) {
@@ -118,45 +137,18 @@ export async function maximize(given: RescaledBasis, options: SolverOptions): Pr
       solution.point = moved(solution.point, -1, solution.step);
     }
     inverted = invert(objective, solution);
-    if (!(await overlaps())) divergence = await findDivergence(objective, solution);
+    if (!(await overlaps())) divergence = await findDivergence(objective, solution, oneSided);
   }
   const isOpen = divergence === "undecided" || (divergence !== "complete" && !solution.converged);
   const convex = underLogit(objective);
   if (isOpen && convex !== objective && solution.iterations < options.maxIterations) {
     // Separation does not depend on the link, and Newton's method never gets to the end of a heavy tail.
-    divergence = await findDivergence(convex, await newton(convex, undefined, EXACT));
+    divergence = await findDivergence(convex, await newton(convex, undefined, EXACT), oneSided);
   }
   const diverges = Array.isArray(divergence) && divergence.length > 0;
   if (diverges && !objective.family.isConvex && largest(solution.point) > FARTHEST) {
-    solution = await solve(objective, { ...inBasis, tolerance: 0.1 / FARTHEST });
+    solution = await solve(objective, oneSided, { ...inBasis, tolerance: 0.1 / FARTHEST });
   }
-  return conclude(basis, solution, { divergence, inverse: inverted.inverse, aliased: independent?.aliased });
-}
-
-/** The gaps between which a large model's drift is measured. */
-const DRIFT_FROM = 1e-9;
-const DRIFT_TO = 1e-13;
-
-/** Without a Hessian, and so without a check for aliased columns. */
-export async function maximizeLarge(basis: RescaledBasis, given: SolverOptions): Promise<Maximum> {
-  const { objective } = basis;
-  const { separability } = objective.family;
-  const options = optionsIn(basis, given);
-  const near = await lbfgsWhileQuicker(
-    objective,
-    undefined,
-    separability ? { ...options, tolerance: DRIFT_FROM } : options,
-  );
-  let solution = near;
-  let divergence: Divergence = [];
-  if (near.converged && separability) {
-    const maxIterations = options.maxIterations - near.iterations;
-    const nearer = await lbfgsWhileQuicker(objective, near, { ...options, tolerance: DRIFT_TO, maxIterations });
-    solution = { ...nearer, iterations: near.iterations + nearer.iterations };
-    divergence = await judgeDrift(objective, objective.identified(moved(nearer.point, -1, near.point)));
-    const farOut = await judgeFarOut(objective, objective.identified(nearer.point));
-    if (farOut.length) divergence = [...(typeof divergence === "string" ? [] : divergence), ...farOut];
-  }
-  if (objective.provesSeparation(solution.value)) divergence = "complete";
-  return conclude(basis, solution, { divergence });
+  const inverse = objective.largeFactor ? undefined : inverted.inverse;
+  return conclude(basis, solution, { divergence, inverse, factor: solution.factor, aliased: independent?.aliased });
 }

@@ -1,19 +1,21 @@
 // Whether a likelihood has a finite maximum. It has none exactly when some direction makes no
 // margin worse and some margin better (Albert and Anderson 1984).
 
-import { addScaled, indicesWhere, largest, pick, scale, tabulate } from "../../core/vectors.js";
+import { addScaled, indicesWhere, largest, pick, scale } from "../../core/vectors.js";
 import { binaryFamily } from "../../families/binary.js";
 import { logit } from "../../families/links/logit.js";
-import { Cholesky } from "../../linalg/cholesky.js";
+import { dampedFactor, type SymmetricMatrix } from "../../linalg/symmetric-matrix.js";
 import { Dense } from "../../matrix/dense.js";
 import type { Matrix } from "../../matrix/matrix.js";
 import { columnMoments } from "../../matrix/moments.js";
 import { streamed } from "../../matrix/streamed.js";
 import { type Dataset, totalsOf } from "../../objectives/dataset.js";
 import { GlmObjective } from "../../objectives/glm.js";
-import { hessianAt, type Likelihood } from "../../objectives/likelihood.js";
+import type { Likelihood } from "../../objectives/likelihood.js";
+import { evaluateForNewton } from "../../objectives/objective.js";
 import { type NewtonSolution, newton } from "../../solvers/newton.js";
 import { EXACT } from "../../solvers/solver.js";
+import type { OneSided } from "./one-sided.js";
 
 /** A basis of the directions in which parameters can diverge, each with a largest margin of 1. */
 export type Divergence = Float64Array[] | "complete" | "undecided";
@@ -34,15 +36,39 @@ const ROUNDING = 1e-8;
 const MOST_DEPTH = 8;
 const MOST_VALUES = 5e7;
 
-/** For each direction, its least margin or 0, and its largest in size: all from one pass. */
-async function marginRanges(
+/** A row whose margins are past this has neither a gradient nor a curvature left. */
+const UNDERFLOW = 750;
+
+/** The one-sided directions are listed one by one in up to this many numbers, and otherwise as their sum. */
+const MOST_LISTED = 3e7;
+
+/** Leaves out the margins that are above a bound along some direction. */
+export interface MarginFilter {
+  direction: Float64Array;
+  above: number;
+}
+
+/** Among a direction's margins that pass the filter: the least, or 0, and the largest in size. `overall` is of them all. */
+interface MarginRange {
+  least: number;
+  top: number;
+  overall: number;
+}
+
+/** The range of each direction's margins, all from one pass. */
+export async function marginRanges(
   objective: Likelihood,
   directions: Float64Array[],
-): Promise<{ least: number; top: number }[]> {
-  const ranges = directions.map(() => ({ least: 0, top: 0 }));
+  filter?: MarginFilter,
+): Promise<MarginRange[]> {
+  const ranges = directions.map(() => ({ least: 0, top: 0, overall: 0 }));
+  if (directions.length === 0) return ranges;
   for await (const part of objective.parts()) {
+    const filtering = filter && (await part.margins(filter.direction));
     for (const [j, range] of ranges.entries()) {
       const margins = await part.margins(directions[j]);
+      range.overall = Math.max(range.overall, largest(margins));
+      if (filtering) for (let k = 0; k < margins.length; k++) if (filtering[k] > filter.above) margins[k] = 0;
       range.top = Math.max(range.top, largest(margins));
       for (let k = 0; k < margins.length; k++) if (margins[k] < range.least) range.least = margins[k];
     }
@@ -52,11 +78,14 @@ async function marginRanges(
 
 /**
  * The gradient is a sum of the margins' normals with positive multipliers, and an exact Newton step changes those
- * multipliers so that the sum is 0. If they stay positive, no direction can improve all margins (Stiemke's lemma).
+ * multipliers so that the sum is 0. If they stay positive, no direction can improve all margins (Stiemke's lemma). Rows
+ * with a huge cell may have dropped out of the sum, and then the others prove it alone.
  */
-export async function provesOverlap(objective: Likelihood, { step }: NewtonSolution): Promise<boolean> {
-  const [{ top }] = await marginRanges(objective, [step]);
-  return top < (objective.family.separability?.safeStep ?? Infinity);
+export async function provesOverlap(objective: Likelihood, { point, step }: NewtonSolution): Promise<boolean> {
+  const safeStep = objective.family.separability?.safeStep ?? Infinity;
+  const isSafe = async (filter?: MarginFilter): Promise<boolean> =>
+    (await marginRanges(objective, [step], filter))[0].top < safeStep;
+  return (await isSafe()) || isSafe({ direction: point, above: UNDERFLOW });
 }
 
 /**
@@ -64,15 +93,36 @@ export async function provesOverlap(objective: Likelihood, { step }: NewtonSolut
  * those touch only the margins that are fitted perfectly. Whether these margins can all grow at once is the same
  * question for a smaller binary model, which serves in place of a linear program.
  */
-export async function findDivergence(objective: Likelihood, solution: NewtonSolution, depth = 0): Promise<Divergence> {
+export async function findDivergence(
+  objective: Likelihood,
+  solution: NewtonSolution,
+  oneSided?: OneSided,
+  depth = 0,
+): Promise<Divergence> {
   if (objective.provesSeparation(solution.value)) return "complete";
   if (!solution.converged || depth > MOST_DEPTH) return "undecided";
   // Rows that only just overlap look flat too, so each level asks for less curvature than the one before.
-  const flat = await flatDirections(objective, solution.hessian, FLAT / (1 << (2 * depth)));
-  const ranges = await marginRanges(objective, flat);
-  const directions = flat.flatMap((direction, j) => (ranges[j].top > 0 ? [scale(direction, 1 / ranges[j].top)] : []));
-  if (!directions.length) return depth < 2 || (await provesOverlap(objective, solution)) ? [] : "undecided";
+  const flat = await flatDirections(objective, solution.hessian, FLAT / (1 << (2 * depth)), oneSided?.pivots ?? []);
+  if (!flat) return "undecided";
+  const ranges = await marginRanges(objective, flat, oneSided && { direction: oneSided.together, above: 0 });
+  const directions = flat.flatMap((direction, j) =>
+    ranges[j].overall > 0 ? [scale(direction, 1 / ranges[j].overall)] : [],
+  );
+  if (!oneSided) {
+    if (directions.length > 0) return divergenceAlong(objective, directions, depth);
+    return depth < 2 || (await provesOverlap(objective, solution)) ? [] : "undecided";
+  }
 
+  const isListed = oneSided.pivots.length * objective.layout.size <= MOST_LISTED;
+  const known = isListed ? oneSided.each() : [oneSided.together];
+  // A direction that moves only the margins which the one-sided ones improve is as free as they are.
+  if (ranges.every(({ top, overall }) => top <= NEGLIGIBLE * overall)) return [...known, ...directions];
+  const others = await divergenceAlong(objective, [...directions, oneSided.together], depth);
+  return typeof others === "string" ? known : [...known, ...others];
+}
+
+/** The directions in which the likelihood rises for ever, among the combinations of some flat ones. */
+async function divergenceAlong(objective: Likelihood, directions: Float64Array[], depth: number): Promise<Divergence> {
   let isTooLarge = false;
   async function* parts(): AsyncIterable<Dataset<Matrix>> {
     for await (const part of objective.parts()) {
@@ -94,7 +144,7 @@ export async function findDivergence(objective: Likelihood, solution: NewtonSolu
     { family, intercept: false, monitor: objective.monitor },
     { ...totalsOf(last, family), weight: rows },
   );
-  const inner = await findDivergence(smaller, await newton(smaller, undefined, EXACT), depth + 1);
+  const inner = await findDivergence(smaller, await newton(smaller, undefined, EXACT), undefined, depth + 1);
   if (typeof inner === "string") return inner === "complete" ? directions : inner;
   return inner.map((shares) => {
     const direction = new Float64Array(objective.layout.size);
@@ -123,36 +173,33 @@ async function touchedMargins(part: Likelihood, directions: Float64Array[]): Pro
 
 /**
  * A direction for each parameter that has lost all but a `share` of its curvature. All the other parameters make up for
- * it, later ones too, so that these directions span every one that has no curvature at all.
+ * it, later ones too, so that these directions span every one that has no curvature at all, and does not move the
+ * `pinned` parameters. They gain curvature in the Hessian itself. Gives nothing if the directions are too many.
  */
-async function flatDirections(objective: Likelihood, hessian: Float64Array, share: number): Promise<Float64Array[]> {
+async function flatDirections(
+  objective: Likelihood,
+  hessian: SymmetricMatrix,
+  share: number,
+  pinned: number[],
+): Promise<Float64Array[] | undefined> {
   const n = objective.layout.size;
-  const atNull = await hessianAt(objective);
-  const reference = Cholesky.damped(atNull, n);
-  const factor = Cholesky.of(hessian, n, (j) => share * reference.squaredPivot(j));
-  const sizes = tabulate(n, (j) => Math.sqrt(Math.abs(atNull[j * (n + 1)])));
-  const { heldParameters } = objective;
-  const directions: Float64Array[] = [];
-  for (let j = 0; j < n; j++) {
-    if (factor.squaredPivot(j) > 0 || heldParameters.includes(j)) continue;
-    const direction = scale(factor.solve(hessian.subarray(j * n, (j + 1) * n)), -1);
+  const atNull = (await evaluateForNewton(objective, objective.nullPoint())).hessian;
+  const reference = dampedFactor(atNull);
+  const curvatures = atNull.diagonal().map(Math.abs);
+  const pinning = new Float64Array(n);
+  for (const k of pinned) pinning[k] = curvatures[k];
+  hessian.addToDiagonal(pinning);
+  const factor = hessian.factor((j) => share * reference.squaredPivot(j));
+  const held = new Set(objective.heldParameters);
+  const flat = indicesWhere(n, (j) => factor.squaredPivot(j) === 0 && !held.has(j));
+  if (flat.length * n > MOST_VALUES) return undefined;
+  const sizes = curvatures.map(Math.sqrt);
+  return Array.from(flat, (j) => {
+    const direction = scale(factor.solve(hessian.column(j)), -1);
     direction[j] = 1;
     const top = largest(direction.map((value, k) => value * sizes[k]));
-    directions.push(direction.map((value, k) => (Math.abs(value) * sizes[k] > ROUNDING * top ? value : 0)));
-  }
-  return directions;
-}
-
-/**
- * For a model too large for its Hessian. `drift` is how far the parameters moved while the gap fell by several orders
- * of magnitude: next to nothing if the maximum is finite, and along a diverging direction if it is not.
- */
-export async function judgeDrift(objective: Likelihood, drift: Float64Array): Promise<Divergence> {
-  const [{ least, top }] = await marginRanges(objective, [drift]);
-  if (top < 0.1) return [];
-  if (least < -0.01 * top) return "undecided";
-  const longest = largest(drift);
-  return [drift.map((value) => (Math.abs(value) > 0.01 * longest ? value / top : 0))];
+    return direction.map((value, k) => (Math.abs(value) * sizes[k] > ROUNDING * top ? value : 0));
+  });
 }
 
 /** A function from a parameter's index to the size of the values, other than 0, that it multiplies. */
@@ -160,18 +207,4 @@ export async function parameterSizes({ layout, dataset, monitor }: Likelihood): 
   const { columns, coefficients } = layout;
   const { squares, fourths } = await columnMoments(dataset.matrix, dataset.weights, monitor);
   return (k) => (k < coefficients ? Math.sqrt(fourths[k % columns] / squares[k % columns]) : 1);
-}
-
-/** A parameter that moves its rows' linear predictors this far leaves them next to no loss. */
-const FAR = 8;
-
-/**
- * L-BFGS can throw parameters so far that no gradient is left to drift by. Where a level is one-sided, the signs of
- * those that are far out make a diverging direction, which the margins then prove.
- */
-export async function judgeFarOut(objective: Likelihood, point: Float64Array): Promise<Float64Array[]> {
-  const sizeAt = await parameterSizes(objective);
-  const signs = point.map((value, k) => (Math.abs(value) * sizeAt(k) > FAR ? Math.sign(value) / sizeAt(k) : 0));
-  const [{ least, top }] = await marginRanges(objective, [signs]);
-  return top > NEGLIGIBLE && least > -NEGLIGIBLE * top ? [scale(signs, 1 / top)] : [];
 }

@@ -42,7 +42,7 @@ async function oneSidedCells({ table, objective, outcome }: Problem): Promise<st
   for (const cells of await outcomesByCell(objective, table.encoding)) {
     for (const [cell, outcomes] of cells) {
       const [only] = outcomes;
-      if (outcomes.size === 1 && family.separability?.isExtreme(only))
+      if (outcomes.size === 1 && family.separability?.sideOf(only, 0))
         sentences.push(`Every row with ${cell} has ${has(only)}.`);
       else if (family.isShiftInvariant && outcomes.size < family.levels) {
         sentences.push(`No row with ${cell} has ${has(outcome.levels.findIndex((_, code) => !outcomes.has(code)))}.`);
