@@ -4,7 +4,6 @@ import type { Label } from "../core/data.js";
 import type { Monitor } from "../core/monitor.js";
 import { scale, sum } from "../core/vectors.js";
 import type { ColumnDescription } from "../design/encoding.js";
-import { indexByKey, keyOf } from "../design/level-index.js";
 import { codeValues } from "../design/levels.js";
 import type { Outcomes } from "../families/family.js";
 import { levelCode } from "../families/levels.js";
@@ -34,12 +33,10 @@ export async function streamedProblem(
     for await (const _ of passes(() => undefined));
     return { ...whole, cases, isBatched: true };
   }
-  const countsOf = (levels: readonly (Label | null)[], variable: number): number[] =>
-    levels.map((level) => levelCounts[variable].get(keyOf(level))?.weight as number);
-  const encoding = held.encoding && withCounts(held.encoding, (levels, variable) => countsOf(levels, variable + 1));
+  const encoding = held.encoding && withCounts(held.encoding, levelCounts.slice(1));
   const { specification, responses } = specify({ ...held, encoding, weightKind: first.weightKind }, options, monitor);
   const { settings, outcome, ...rest } = specification;
-  const counts = countsOf(outcome.levels, 0);
+  const counts = weightsOfLevels(outcome.levels, levelCounts[0], (label) => findOutcome(outcome.levels, label));
   const totals = { rows, weight: first.weight, counts, kind: first.weightKind };
   const weighting = weightingOf(totals, outcome, options);
 
@@ -64,13 +61,31 @@ export async function streamedProblem(
   return { ...rest, outcome, objective, weighting, counts, cases, isBatched: true };
 }
 
+/** The weight at each of some levels, from those of their spellings. */
+function weightsOfLevels(
+  levels: readonly (Label | null)[],
+  spellings: FirstPassStatistics["levelCounts"][number] | undefined,
+  indexOf: (label: Label | null) => number,
+): number[] {
+  const weights = levels.map(() => 0);
+  for (const { label, weight } of levels.length > 0 ? (spellings?.values() ?? []) : [])
+    weights[indexOf(label)] += weight;
+  return weights;
+}
+
 /** A description of the columns with the factors' counts in all rows. */
-function withCounts(
-  encoding: ColumnDescription,
-  countsOf: (levels: (Label | null)[], variable: number) => number[],
-): ColumnDescription {
-  const counts = encoding.design.variables.flatMap(({ levels }, k) => (levels ? [countsOf(levels, k)] : []));
-  return { ...encoding, factors: encoding.factors.map((factor, k) => ({ ...factor, counts: counts[k] })) };
+function withCounts(encoding: ColumnDescription, levelCounts: FirstPassStatistics["levelCounts"]): ColumnDescription {
+  const variables = encoding.design.variables.map((variable, k) =>
+    variable.levels
+      ? {
+          ...variable,
+          counts: weightsOfLevels(variable.levels, levelCounts[k], (label) => indexOfLabel(variable, label)),
+        }
+      : variable,
+  );
+  const counts = variables.flatMap(({ levels, counts = [] }) => (levels ? [[...counts]] : []));
+  const factors = encoding.factors.map((factor, k) => ({ ...factor, counts: counts[k] }));
+  return { ...encoding, design: { ...encoding.design, variables }, factors };
 }
 
 /** A batch's outcomes as the family numbers them. */
@@ -83,6 +98,6 @@ function outcomeNumbers(y: ArrayLike<Label>, outcome: Outcome): Outcomes {
   }
   const { levels, codes } = codeValues(y);
   // An unknown level means that the source has changed, which the end of the pass finds.
-  const numbers = levels.map((level) => levelCode(outcome, indexByKey(outcome.levels).get(keyOf(level)) ?? 0));
+  const numbers = levels.map((level) => levelCode(outcome, Math.max(findOutcome(outcome.levels, level), 0)));
   return codes.map((code) => numbers[code]);
 }

@@ -47,11 +47,17 @@ function weightsIn(weights: Float64Array | undefined, { rows, shares }: RowSubse
   return weights && tabulate(rows.length, (k) => weights[rows[k]] * (shares ? shares[k] : 1));
 }
 
+/** Held-out rows, and their objective's point from that of the training rows. */
+interface Test {
+  objective: GlmObjective;
+  pointFor?: HeldOut["pointFor"] | undefined;
+}
+
 /** Learns the encoding and the scaling from a split's training rows alone. The tests are all held rows, then each part. */
 async function prepare(
   problem: Problem,
   { training, test, parts }: Split,
-): Promise<{ loss: PenalizedLoss; tests: GlmObjective[] }> {
+): Promise<{ loss: PenalizedLoss; tests: Test[] }> {
   const { dataset, settings } = problem.objective;
   const encoding = problem.table?.frame.learn(training.rows, weightsIn(problem.weighting.ofRows, training));
   const objectiveOf = (subset: RowSubset, encoded: Matrix | undefined): GlmObjective => {
@@ -61,7 +67,10 @@ async function prepare(
   };
   return {
     loss: await PenalizedLoss.of(objectiveOf(training, encoding?.matrix), standardizationOf(problem), encoding),
-    tests: [test, ...parts].map((subset) => objectiveOf(subset, encoding?.encode(subset.rows))),
+    tests: [test, ...parts].map((subset) => {
+      const heldOut = encoding?.encodeHeldOut(subset.rows);
+      return { objective: objectiveOf(subset, heldOut?.matrix), pointFor: heldOut?.pointFor };
+    }),
   };
 }
 
@@ -101,7 +110,8 @@ export async function searchGrid(problem: Problem, grid: Grid): Promise<CrossVal
         earlier,
       )) {
         const point = loss.toUser(solution.point);
-        for (const test of tests) measures[k].push(await measure(test, point, metric));
+        for (const { objective: test, pointFor } of tests)
+          measures[k].push(await measure(test, pointFor?.(point, test.family.predictors) ?? point, metric));
         if (continues) ends[fold] = { point: solution.point, gradient: solution.gradient };
       }
     }

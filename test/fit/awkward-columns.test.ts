@@ -11,7 +11,14 @@ function sessions(count, levels, longest) {
     const [start, share] = [1.7e12 + Math.round(3e10 * uniform()), uniform()];
     const draw = () => Number(uniform() < 1 / (1 + Math.exp(2 - 4 * share)));
     const note = times(5, () => `w${below(3000).toString(36)}`).join(" ");
-    return { start, end: start + Math.round(share * longest), g: `g${i % levels}`, note, y: draw(), c: `c${draw() + draw()}` };
+    return {
+      start,
+      end: start + Math.round(share * longest),
+      g: `g${i % levels}`,
+      note,
+      y: draw(),
+      c: `c${draw() + draw()}`,
+    };
   });
 }
 
@@ -22,7 +29,8 @@ describe.each([60_000, 500])("two timestamps at most %i ms apart reach the optim
     ["c ~ start + END + g", sessions(16_000, 800, longest), { l1: 1e-4 }],
     ["y ~ start + END + text(note)", sessions(8000, 1, longest), { l2: 1e-3 }],
   ])("in %s (%#)", async (formula, rows, options) => {
-    const summaryWith = async (end) => (await fit(formula.replace("END", end), rows, { ...options, inference: "none" })).summary();
+    const summaryWith = async (end) =>
+      (await fit(formula.replace("END", end), rows, { ...options, inference: "none" })).summary();
     const [plain, easy] = [await summaryWith("end"), await summaryWith("I(end - start)")];
     expect(plain.status).toBe(easy.status);
     expect(plain.objective).toBeCloseTo(easy.objective, 5);

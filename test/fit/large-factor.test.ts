@@ -22,7 +22,13 @@ describe.each([
   const { uniform, normal, below } = draws(1);
   const x = times(300, (i) => {
     const level = below(8);
-    return [normal(), i % 3 && normal(), ...times(7, (k) => (k === level ? 1 + uniform() : 0)), normal(), i % 5 ? 0 : 1];
+    return [
+      normal(),
+      i % 3 && normal(),
+      ...times(7, (k) => (k === level ? 1 + uniform() : 0)),
+      normal(),
+      i % 5 ? 0 : 1,
+    ];
   });
   const dataset = {
     matrix: toMatrix(sparse(x)),
@@ -40,7 +46,8 @@ describe.each([
     const n = point.length;
     expectClose(times(n, (j) => [...arrow.column(j)]).flat(), hessian, 1e-13);
     const inverse = arrow.factor().inverse();
-    const product = (a, b) => times(n, (k) => hessian[a * n + k] * inverse[k * n + b]).reduce((sum, term) => sum + term);
+    const product = (a, b) =>
+      times(n, (k) => hessian[a * n + k] * inverse[k * n + b]).reduce((sum, term) => sum + term);
     const identity = (a, b) => Number(a === b && hessian[a * (n + 1)] !== 0);
     const cells = (valueAt) => times(n * n, (k) => valueAt(Math.floor(k / n), k % n));
     expectClose(cells(product), cells(identity), 1e-9);
@@ -53,7 +60,15 @@ function visits(levels, rowsEach, seed = 2) {
     const [g, x] = [i % levels, normal()];
     const draw = () => Number(uniform() < 1 / (1 + Math.exp(-x - Math.sin(g))));
     const name = (k) => String(k).padStart(5, "0");
-    return { x, g: name(g), region: name(g >> 6), size: Math.cos(g), h: name(below(levels)), y: draw(), c: `c${draw() + draw()}` };
+    return {
+      x,
+      g: name(g),
+      region: name(g >> 6),
+      size: Math.cos(g),
+      h: name(below(levels)),
+      y: draw(),
+      c: `c${draw() + draw()}`,
+    };
   });
 }
 
@@ -82,8 +97,15 @@ describe.each([100, 3000])("with %i levels of four rows", (levels) => {
     const model = await fit("y ~ x + g", rows, { reference, inference: "none" });
     const others = [...outcomesOf.keys()].filter((g) => g !== reference.g);
     const names = (hasMixed ? others.filter((g) => !isMixed(g)) : others).map((g) => `g[${g}]`);
-    expect(model.summary()).toMatchObject({ status: "separated", separated: hasMixed ? names : ["(Intercept)", ...names] });
-    const rest = await fit("y ~ x + g", rows.filter(({ g }) => isMixed(g)), { inference: "none" });
+    expect(model.summary()).toMatchObject({
+      status: "separated",
+      separated: hasMixed ? names : ["(Intercept)", ...names],
+    });
+    const rest = await fit(
+      "y ~ x + g",
+      rows.filter(({ g }) => isMixed(g)),
+      { inference: "none" },
+    );
     expect(rest.summary().status).toBe("converged");
     expectClose([model.coefficients[0]], [rest.coefficients[0]], 1e-6);
   });
@@ -101,7 +123,11 @@ test("batches with a large factor give the fit of all rows", async () => {
   const rows = visits(600, 100);
   const source = () => times(3, (k) => rows.slice(k * 20_000, (k + 1) * 20_000));
   const options = { inference: "none", tolerance: 1e-14 };
-  expectClose(numbersOf(await fit("y ~ x + g", source, options)), numbersOf(await fit("y ~ x + g", rows, options)), 1e-7);
+  expectClose(
+    numbersOf(await fit("y ~ x + g", source, options)),
+    numbersOf(await fit("y ~ x + g", rows, options)),
+    1e-7,
+  );
 });
 
 test("aliasing is found beside two factors that are too large to eliminate", async () => {

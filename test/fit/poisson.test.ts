@@ -13,7 +13,8 @@ function visits(count, { intercept = -1, spread = 0 } = {}) {
     const mean = t * Math.exp(intercept + 0.5 * a + spread * normal());
     if (mean > 100) return { a, b, t, y: Math.round(mean + Math.sqrt(mean) * normal()) };
     let y = 0;
-    for (let time = -Math.log(uniform()); time < mean; time -= Math.log(uniform())) y++;
+    const wait = () => -Math.log(uniform());
+    for (let time = wait(); time < mean; time += wait()) y++;
     return { a, b, t, y };
   });
 }
