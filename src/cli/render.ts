@@ -11,7 +11,7 @@ import * as plots from "../report.js";
 import type { Exhibit } from "./exhibits.js";
 import type { Data } from "./input.js";
 import { writeWhole } from "./output.js";
-import { wordError, wordWarning } from "./vocabulary.js";
+import { COMMAND, wordError, wordWarning } from "./vocabulary.js";
 
 /** A model, and all that went into it. */
 export interface Fitted {
@@ -43,7 +43,7 @@ const renderers: Record<Exhibit["kind"], Renderer> = {
 };
 
 async function reportOf({ model, rows, options, tests, warnings }: Fitted) {
-  const report = await composeReport(model, rows(), { fitOptions: options });
+  const report = await composeReport(model, rows(), { fitOptions: options }, COMMAND);
   return { ...report, tables: [...report.tables, ...tests], warnings: warnings.map(wordWarning) };
 }
 

@@ -35,10 +35,14 @@ export function varianceOf(observed: Observed): number {
   return meanSquaredError(observed, () => mean);
 }
 
+/** Probabilities or linear predictors this close are equal, but for where the solver ended. */
+export const TIE = 2e-9;
+
 /** A row's likeliest level; the first, among equals. */
 export function likeliest(probabilities: Float64Array, levels: number, row: number): number {
+  const start = row * levels;
   let best = 0;
-  for (let c = 1; c < levels; c++) if (probabilities[row * levels + c] > probabilities[row * levels + best]) best = c;
+  for (let c = 1; c < levels; c++) if (probabilities[start + c] > probabilities[start + best] + TIE) best = c;
   return best;
 }
 
@@ -97,11 +101,15 @@ export function rankedEvents(levels: number): number[] {
   return levels === 2 ? [1] : [...range(levels)];
 }
 
-/** What ranks the rows for an event. Of two levels it is the log odds, which part rows whose probabilities round to 1. */
-export function rankingKeys(probabilities: Float64Array, levels: number, event: number): Float64Array {
-  return tabulate(probabilities.length / levels, (i) =>
-    levels === 2 ? log(probabilities[2 * i + 1]) - log(probabilities[2 * i]) : probabilities[i * levels + event],
-  );
+/** Each row's log odds of one level. The others' probabilities are summed, which parts the rows whose own round to 1. */
+export function logOddsOf(probabilities: Float64Array, levels: number, level: number): Float64Array {
+  return tabulate(probabilities.length / levels, (row) => {
+    const probability = probabilities[row * levels + level];
+    if (probability < 0.5) return log(probability / (1 - probability));
+    let others = 0;
+    for (let c = 0; c < levels; c++) if (c !== level) others += probabilities[row * levels + c];
+    return log(probability) - log(others);
+  });
 }
 
 /** The mean of the events' AUCs, without those that do not exist. NaN if none does. */
@@ -110,9 +118,12 @@ export function meanOverEvents(areas: number[]): number {
   return sum(found) / found.length;
 }
 
-/** The mean AUC of each level that occurs against the rest. */
-export function meanAuc(observed: Observed, probabilities: Float64Array, levels: number): number {
-  return meanOverEvents(
-    rankedEvents(levels).map((event) => auc(observed, event, rankingKeys(probabilities, levels, event))),
-  );
+/** The mean AUC of each level that occurs against the rest. `keysOf` ranks the rows for a level. */
+export function meanAuc(
+  observed: Observed,
+  probabilities: Float64Array,
+  levels: number,
+  keysOf = (level: number) => logOddsOf(probabilities, levels, level),
+): number {
+  return meanOverEvents(rankedEvents(levels).map((event) => auc(observed, event, keysOf(event))));
 }

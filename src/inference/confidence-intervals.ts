@@ -11,19 +11,28 @@ const MOST_REFITS = 40;
 /** The search ends once the root is this near its target. One more Newton step then gives about ten digits. */
 const ROOT_TOLERANCE = 1e-5;
 
+/** A profile whose root at 0 is below this is flat. */
+const FLAT = 1e-4;
+
+/** The root of twice the log-likelihood that a refit loses. */
+function rootOfDeviance(fit: LikelihoodFit, { value }: Refit, cases: number): number {
+  return Math.sqrt(Math.max(2 * cases * (value - fit.value), 0));
+}
+
 /** One parameter's interval: infinite where the root never gets there, and NaN where that was not found. */
 async function profileInterval(
   fit: LikelihoodFit,
   index: number,
   /** Left out for a parameter that diverges. */
   estimate: number | undefined,
+  /** The fit with the parameter at 0. */
+  atZero: Refit | undefined,
   critical: number,
   cases: number,
 ): Promise<{ lower: number; upper: number }> {
   const variance = await fit.roughVariance(index);
-  if (!(variance > 0)) return { lower: -Infinity, upper: Infinity };
   const halfWidth = critical * Math.sqrt(variance / cases);
-  const rootOf = ({ value }: Refit): number => Math.sqrt(Math.max(2 * cases * (value - fit.value), 0));
+  const rootOf = (refit: Refit): number => rootOfDeviance(fit, refit, cases);
 
   /** Newton's method on the root, which is nearly straight, within what is known to bracket the limit. */
   const search = async (side: -1 | 1): Promise<number> => {
@@ -58,38 +67,50 @@ async function profileInterval(
   if (estimate !== undefined) return { lower: await search(-1), upper: await search(1) };
 
   // A diverging parameter's profile is flat everywhere, or else falls for ever to one side.
-  const atZero = await fit.refit({ fixed: { index, value: 0 } });
   if (!atZero) return { lower: NaN, upper: NaN };
-  if (rootOf(atZero) < 1e-4) return { lower: -Infinity, upper: Infinity };
+  if (rootOf(atZero) < FLAT) return { lower: -Infinity, upper: Infinity };
   return (atZero.derivative as number) < 0
     ? { lower: await search(-1), upper: Infinity }
     : { lower: -Infinity, upper: await search(1) };
 }
 
-/** The lower and upper limit of each parameter in turn, with `null` where there is none. */
+/**
+ * The lower and upper limit of each parameter in turn; and the signed root of each one's likelihood-ratio test of 0, whose
+ * p-value agrees with those limits. Each is `null` where there is none.
+ */
 export async function profileIntervals(
   problem: Problem,
   fit: LikelihoodFit,
   warn: (warning: Warning) => void,
-): Promise<(number | null)[]> {
+): Promise<{ limits: (number | null)[]; roots: (number | null)[] }> {
   const estimates = fit.basis.toUser(fit.point);
   const critical = criticalValue(problem.options.confidence ?? 0.95);
+  const cases = caseCount(problem);
   const nameOf = parameterNamer(problem);
-  const limits: number[] = [];
+  const limits = new Array<number>(2 * estimates.length).fill(NaN);
+  const roots = new Array<number>(estimates.length).fill(NaN);
   const failed = new Set<string>();
-  for (const [k, estimate] of estimates.entries()) {
-    problem.objective.monitor.beginTask("profile", k, estimates.length);
+  for (const [index, estimate] of estimates.entries()) {
+    problem.objective.monitor.beginTask("profile", index, estimates.length);
+    if (!((await fit.roughVariance(index)) > 0)) continue;
+    const diverges = fit.diverging.includes(index);
+    const atZero = await fit.refit({ fixed: { index, value: 0 } });
     const { lower, upper } = await profileInterval(
       fit,
-      k,
-      fit.diverging.includes(k) ? undefined : estimate,
+      index,
+      diverges ? undefined : estimate,
+      atZero,
       critical,
-      caseCount(problem),
+      cases,
     );
-    if (Number.isNaN(lower) || Number.isNaN(upper)) failed.add(nameOf(k));
-    limits.push(lower, upper);
+    if (Number.isNaN(lower) || Number.isNaN(upper)) failed.add(nameOf(index));
+    limits.splice(2 * index, 2, lower, upper);
+    const root = atZero ? rootOfDeviance(fit, atZero, cases) : NaN;
+    if (!diverges) roots[index] = estimate < 0 ? -root : root;
+    else if (root >= FLAT) roots[index] = upper === Infinity ? root : -root;
   }
   if (failed.size > 0)
     warn(leftOut(`A profile limit of ${quoteList([...failed])}`, "the likelihood is too flat to find it"));
-  return limits.map((limit) => (Number.isFinite(limit) ? limit : null));
+  const orNull = (value: number): number | null => (Number.isFinite(value) ? value : null);
+  return { limits: limits.map(orNull), roots: roots.map(orNull) };
 }

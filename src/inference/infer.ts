@@ -9,13 +9,16 @@ import type { GlmObjective } from "../objectives/glm.js";
 import { estimatedParameters } from "../objectives/likelihood.js";
 import { asksForErrors } from "../problem/option-rules.js";
 import { type Problem, parameterNamer } from "../problem/problem.js";
+import { refuseUnstatedWeights, unstatedWeightsWarning } from "../problem/weights.js";
 import type { Summary } from "../results/summary.js";
 import { NEWTON } from "../solvers/tuning.js";
 import { profileIntervals } from "./confidence-intervals.js";
-import { precisionOf } from "./standard-errors.js";
+import { aliasedDirections, divergingDirections, type Estimability } from "./contrasts/estimability.js";
+import type { Coverage } from "./effects/coverage.js";
+import { type Precision, precisionOf } from "./standard-errors.js";
 import { likelihoodContext } from "./statistics/context.js";
 import { STATISTICS } from "./statistics/registry.js";
-import type { LikelihoodContext } from "./statistics/statistic.js";
+import type { EstimateContext } from "./statistics/statistic.js";
 
 /** The results of inference, for a model to keep. */
 export interface Inference {
@@ -28,6 +31,9 @@ export interface Inference {
   errors?: Float64Array | undefined;
   /** Profile limits: the lower and the upper of each parameter in turn. */
   limits?: (number | null)[];
+  /** Beside those: the signed root of each parameter's likelihood-ratio test. */
+  roots?: (number | null)[];
+  estimability?: Estimability;
   /** Least squares: each column's standard deviation over the outcome's. */
   spreads?: number[];
 }
@@ -44,7 +50,7 @@ function levelOf({ problem, penalty }: Fit): Summary["inference"] {
 }
 
 /** Computes all that the options ask for. */
-export async function infer(fit: Fit): Promise<Inference> {
+export async function infer(fit: Fit, coverage: Coverage | undefined): Promise<Inference> {
   const { problem, likelihood } = fit;
   const { options } = problem;
   const inference: Inference = { facts: { inference: levelOf(fit) }, warnings: [], aliasedColumns: [] };
@@ -53,7 +59,13 @@ export async function infer(fit: Fit): Promise<Inference> {
   if (fit.penalty && (options.inference ?? "none") !== "none")
     warn(leftOut("Inference", "a penalty biases the estimates"));
 
-  let context: LikelihoodContext | undefined;
+  if (facts.inference !== "none" && problem.weighting.kind === "unstated") {
+    if (problem.table) refuseUnstatedWeights();
+    facts.inference = "none";
+    warn(unstatedWeightsWarning());
+  }
+
+  let precision: Precision | undefined;
   if (likelihood) {
     // Gradient ascent keeps every column, so only the default solver leaves the aliased ones out.
     const keepsAliased = (options.solver ?? "auto") !== "auto" && likelihood.aliased.length > 0;
@@ -63,10 +75,11 @@ export async function infer(fit: Fit): Promise<Inference> {
       facts.inference = "none";
       warn(leftOut("Inference", "the fit has not reached a single maximum"));
     }
-    if (facts.inference !== "none") context = await addPrecision(inference, fit, likelihood, warn);
+    if (facts.inference !== "none") precision = await addPrecision(inference, fit, likelihood, warn);
   }
 
-  const estimates = { fit, problem, facts, covariance: inference.covariance, warn };
+  const estimates = estimateContext(inference, fit, coverage);
+  const context = likelihood && precision && likelihoodContext(estimates, likelihood, precision);
   for (const statistic of STATISTICS) {
     let found: Partial<Summary> | undefined;
     if (statistic.needs === "estimates")
@@ -83,33 +96,48 @@ export async function infer(fit: Fit): Promise<Inference> {
   return inference;
 }
 
+function estimateContext(inference: Inference, fit: Fit, coverage: Coverage | undefined): EstimateContext {
+  const { facts, warnings, covariance, estimability = {} } = inference;
+  return {
+    fit,
+    problem: fit.problem,
+    facts,
+    covariance,
+    estimability,
+    coverage,
+    warn: (warning) => void warnings.push(warning),
+    note(note) {
+      facts.notes = [...(facts.notes ?? []), note];
+    },
+  };
+}
+
 /** Names the aliased and the diverging terms. */
-async function addDiagnosis(
-  { facts, warnings, aliasedColumns }: Inference,
-  problem: Problem,
-  likelihood: LikelihoodFit,
-): Promise<void> {
+async function addDiagnosis(inference: Inference, problem: Problem, likelihood: LikelihoodFit): Promise<void> {
+  const { facts, warnings, aliasedColumns } = inference;
   const nameOf = parameterNamer(problem);
   const { diverging, divergence } = likelihood;
   if (aliasedColumns.length > 0) {
     facts.aliased = aliasedColumns.map(nameOf);
     warnings.push(aliasingWarning(facts.aliased));
+    inference.estimability = { aliased: await aliasedDirections(problem, aliasedColumns) };
   }
   if (diverging.length > 0) {
     const isIntercept = (k: number): boolean => k >= problem.objective.layout.coefficients;
     const interceptsFirst = [...diverging.filter(isIntercept), ...diverging.filter((k) => !isIntercept(k))];
     facts.separated = [...new Set(interceptsFirst.map(nameOf))];
     warnings.push(await separationWarning(problem, divergence === "complete", facts.separated));
+    inference.estimability = { ...inference.estimability, diverging: divergingDirections(likelihood) };
   }
 }
 
-/** Adds what each estimate gets, and returns what the statistics start from. */
+/** Adds what each estimate gets. */
 async function addPrecision(
   inference: Inference,
   fit: Fit,
   likelihood: LikelihoodFit,
   warn: (warning: Warning) => void,
-): Promise<LikelihoodContext> {
+): Promise<Precision> {
   const { problem } = fit;
   const { family, monitor } = problem.objective;
   const { facts } = inference;
@@ -117,13 +145,17 @@ async function addPrecision(
   Object.assign(facts, precision.facts);
   inference.covariance = precision.covariance;
   inference.errors = precision.errors;
+  if (precision.withoutError?.length) {
+    inference.estimability = { ...inference.estimability, withoutError: precision.withoutError };
+  }
   // The profile intervals of least squares are its t intervals.
-  if (facts.interval && !family.isQuadratic) inference.limits = await profileIntervals(problem, likelihood, warn);
+  if (facts.interval && !family.isQuadratic)
+    Object.assign(inference, await profileIntervals(problem, likelihood, warn));
   if (facts.inference === "full") {
     monitor.beginTask("inference", 0, 1);
     if (family.isQuadratic) inference.spreads = await relativeSpreads(problem.objective);
   }
-  return likelihoodContext({ fit, problem, facts, covariance: precision.covariance, warn }, likelihood, precision);
+  return precision;
 }
 
 /** What turns a coefficient of least squares into a standardised one. Nothing without an intercept, or for a constant outcome. */

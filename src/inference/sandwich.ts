@@ -5,10 +5,10 @@ import { leftOut, type Warning, warning } from "../core/warning.js";
 import type { LikelihoodFit } from "../estimators/estimator.js";
 import type { Maximum } from "../estimators/likelihood/maximize.js";
 import { congruent, times } from "../linalg/symmetric.js";
-import type { Likelihood } from "../objectives/likelihood.js";
-import { RowModel } from "../objectives/row-model.js";
 import { caseCount, type Problem } from "../problem/problem.js";
+import { repeatsOf } from "../problem/weights.js";
 import { inverseInformation } from "./information.js";
+import { FULL_LEVERAGE, leverages } from "./leverage.js";
 
 /** With fewer clusters, clustered standard errors are known to run too small. */
 const FEWEST_CLUSTERS = 30;
@@ -16,33 +16,22 @@ const FEWEST_CLUSTERS = 30;
 /** A sum that is this share of its largest term has about five digits left. */
 const CANCELLED = 1e-11;
 
-/** A leverage this near 1 is 1. */
-const FULL_LEVERAGE = 1e-8;
-
-/** For one link argument: the hat matrix's diagonal over each row's weight. `inverse` is of the mean expected information. */
-async function leverages(part: Likelihood, point: Float64Array, inverse: Float64Array): Promise<Float64Array> {
-  const result = new Float64Array(part.dataset.matrix.rows);
-  const model = new RowModel(part, point);
-  await model.visitRows((row) => {
-    result[row] = (model.workingWeight() * model.linkArgumentForm(0, inverse)) / part.totals.weight;
-  });
-  return result;
-}
-
-/** Σ score scoreᵀ as a mean over the weight, with hc3's division by 1 - leverage; or nothing, if a row has leverage 1. */
-async function meatOf({ options, clusters, weighting }: Problem, maximum: Maximum): Promise<Float64Array | undefined> {
+/** Σ score scoreᵀ as a mean over the weight, with hc3's division by 1 - leverage. A row of leverage 1 has no score. */
+async function meatOf(problem: Problem, maximum: Maximum): Promise<Float64Array> {
+  const { options, clusters } = problem;
   const { point } = maximum;
   const inverse = options.covariance === "hc3" ? await inverseInformation(maximum, "expected") : undefined;
   const meat = new Float64Array(point.length * point.length);
   for await (const part of maximum.basis.objective.parts()) {
     const { matrix, weights } = part.dataset;
     const hats = inverse && (await leverages(part, point, inverse));
+    const frequencies = clusters ? undefined : repeatsOf(problem, part.dataset);
     const scoreWeights = new Float64Array(matrix.rows);
     for (let i = 0; i < matrix.rows; i++) {
       const weight = weights ? weights[i] : 1;
-      const repeats = weighting.hasLikelihood && !clusters ? weight * weighting.scale : 1;
+      const repeats = frequencies?.[i] ?? 1;
       const unexplained = hats ? 1 - (hats[i] * weight) / repeats : 1;
-      if (!(unexplained > FULL_LEVERAGE)) return undefined;
+      if (!(unexplained > FULL_LEVERAGE)) continue;
       // A row that stands for m cases adds m squares of one case's score, so it is weighted as √m cases.
       scoreWeights[i] = weight / Math.sqrt(repeats) / unexplained;
     }
@@ -51,13 +40,13 @@ async function meatOf({ options, clusters, weighting }: Problem, maximum: Maximu
   return meat;
 }
 
-/** The covariance in the maximum's basis; or nothing, with a warning. */
+/** The covariance and its meat in the maximum's basis; or nothing, with a warning. */
 export async function sandwichCovariance(
   problem: Problem,
   maximum: LikelihoodFit,
   bread: Float64Array,
   warn: (warning: Warning) => void,
-): Promise<Float64Array | undefined> {
+): Promise<{ covariance: Float64Array; meat: Float64Array } | undefined> {
   const { covariance: kind } = problem.options;
   const cases = caseCount(problem);
   const clusters = problem.clusters?.levels.length;
@@ -68,21 +57,16 @@ export async function sandwichCovariance(
       warning("few-clusters", `With only ${clusters} clusters, the standard errors and p-values tend to be too small.`),
     );
   }
-  const meat = factor > 0 && factor < Infinity ? await meatOf(problem, maximum) : undefined;
-  if (!meat) {
-    warn(
-      leftOut(
-        "Every standard error",
-        `${kind === "hc3" ? "a row has leverage 1" : "the cases are too few"}, where ${kind} is not defined`,
-      ),
-    );
+  if (!(factor > 0 && factor < Infinity)) {
+    warn(leftOut("Every standard error", `the cases are too few, where ${kind} is not defined`));
     return undefined;
   }
+  const meat = await meatOf(problem, maximum);
   const n = maximum.point.length;
   const sandwich = congruent(meat, n, (vector) => times(bread, vector));
   // A variance that is mostly rounding is marked as negative, which carries over to the user's terms that rest on it.
   for (let k = 0; k < meat.length; k += n + 1) {
     if (sandwich[k] < CANCELLED * bread[k] * meat[k] * bread[k]) sandwich[k] = -bread[k];
   }
-  return scale(sandwich, factor);
+  return { covariance: scale(sandwich, factor), meat };
 }

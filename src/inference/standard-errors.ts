@@ -1,13 +1,15 @@
 // The covariance of the estimates, and the standard errors that follow from it.
 
-import { scale, tabulate } from "../core/vectors.js";
+import { indicesWhere, largest, scale, tabulate } from "../core/vectors.js";
 import { leftOut, type Warning } from "../core/warning.js";
 import { quoteList } from "../core/wording.js";
 import type { LikelihoodFit } from "../estimators/estimator.js";
 import { congruent } from "../linalg/symmetric.js";
 import { caseCount, type Problem, parameterNamer } from "../problem/problem.js";
 import type { Summary } from "../results/summary.js";
+import { type SparseVector, sparseOf } from "./contrasts/directions.js";
 import { inverseInformation } from "./information.js";
+import { loneDirections } from "./leverage.js";
 import { sandwichCovariance } from "./sandwich.js";
 
 /** What is known of the estimates' precision. All but `facts` is left out, with a warning, where there is none. */
@@ -19,6 +21,8 @@ export interface Precision {
   errors?: Float64Array;
   /** The covariance that the model itself gives, even where the other is robust. */
   modelCovariance?: Float64Array;
+  /** The directions whose robust variance would rest on one row or one cluster. */
+  withoutError?: SparseVector[] | undefined;
 }
 
 /** Residuals below this share of the outcome's size are rounding error. */
@@ -29,6 +33,9 @@ const PERFECT_FIT = 1e-28;
  * that cannot be separated has no such rows, so there only residuals that are rounding error give a false variance.
  */
 const LEAST_ROBUST = { separable: 1e-6, other: 1e-20 };
+
+/** An entry of a direction is the solver's error below this share of the largest. */
+const NEGLIGIBLE_PART = 1e-6;
 
 function factsOf({ options, weighting, clusters, outcome }: Problem): Precision["facts"] {
   const isModelBased = weighting.hasLikelihood && !outcome.needsSandwich;
@@ -74,42 +81,52 @@ export async function precisionOf(
   const modelCovariance = onUserColumns(scale(bread.slice(), dispersion / cases));
   const sandwich = isRobust ? await sandwichCovariance(problem, maximum, bread, warn) : undefined;
   if (isRobust && !sandwich) return { facts, modelCovariance };
-  const covariance = sandwich ? onUserColumns(sandwich) : modelCovariance;
-  if (sandwich) dropVanishingVariances(problem, maximum, covariance, modelCovariance, warn);
-
+  const covariance = sandwich ? onUserColumns(sandwich.covariance) : modelCovariance;
   const n = problem.objective.layout.size;
   const errors = tabulate(n, (k) => Math.sqrt(covariance[k * (n + 1)]));
   for (const k of maximum.diverging) errors[k] = NaN;
-  return { facts, covariance, errors, modelCovariance };
+  if (!sandwich || maximum.divergence === "complete") return { facts, covariance, errors, modelCovariance };
+
+  const modelErrors = tabulate(n, (k) => Math.sqrt(modelCovariance[k * (n + 1)]));
+  const lone = await loneDirections(problem, maximum, { meat: sandwich.meat, bread, dispersion });
+  const withoutError = lone.map((direction) => mainParts(toUser(direction), modelErrors));
+  const diverging = new Set(maximum.diverging);
+  const resting = new Set(withoutError.flatMap(({ indices }) => indices.filter((k) => !diverging.has(k))));
+  const vanishing = vanishingErrors(problem, errors, modelErrors).filter((k) => !diverging.has(k) && !resting.has(k));
+  for (const k of [...resting, ...vanishing]) errors[k] = NaN;
+  for (const k of vanishing) covariance[k * (n + 1)] = NaN;
+  const subject = (indices: Iterable<number>): string =>
+    `The robust standard error of ${quoteList([...new Set([...indices].sort((a, b) => a - b).map(parameterNamer(problem)))])}`;
+  if (resting.size > 0) {
+    const unit = problem.clusters ? "cluster" : "row";
+    const reason = `the residuals say nothing of a part of its variance, as when it rests on one ${unit}`;
+    warn(leftOut(subject(resting), reason, "merge small levels", "leave the term out"));
+  }
+  if (vanishing.length > 0) {
+    warn(
+      leftOut(
+        subject(vanishing),
+        "it is next to 0, since the likelihood is nearly flat there or the rows' scores cancel",
+      ),
+    );
+  }
+  return { facts, covariance, errors, modelCovariance, withoutError };
+}
+
+/** A direction without the entries that are the solver's error, as judged by the parameters' standard errors. */
+function mainParts(direction: Float64Array, errors: Float64Array): SparseVector {
+  const sizes = direction.map((value, k) => (errors[k] > 0 ? Math.abs(value) / errors[k] : 0));
+  const least = NEGLIGIBLE_PART * largest(sizes);
+  return sparseOf(direction, (k) => sizes[k] > least);
 }
 
 /**
  * Along a nearly flat direction, the sandwich is a ratio of two vanishing numbers. It looks precise, but depends on
- * rounding and on where the solver ended, so it becomes NaN. Light rows raise the model's variance alone, which is allowed for.
+ * rounding and on where the solver ended, so it is left out. Light rows raise the model's variance alone, which is allowed for.
  */
-function dropVanishingVariances(
-  problem: Problem,
-  { diverging }: LikelihoodFit,
-  robust: Float64Array,
-  modelBased: Float64Array,
-  warn: (warning: Warning) => void,
-): void {
-  const { family, totals, layout } = problem.objective;
+function vanishingErrors(problem: Problem, robust: Float64Array, modelBased: Float64Array): number[] {
+  const { family, totals } = problem.objective;
   const lightest = Math.min(1, (caseCount(problem) * totals.leastWeight) / totals.weight);
-  const least = (family.separability ? LEAST_ROBUST.separable : LEAST_ROBUST.other) * lightest;
-  const nameOf = parameterNamer(problem);
-  const vanishing = new Set<string>();
-  for (let k = 0; k < layout.size; k++) {
-    const diagonal = k * (layout.size + 1);
-    if (diverging.includes(k) || !(robust[diagonal] < least * modelBased[diagonal])) continue;
-    robust[diagonal] = NaN;
-    vanishing.add(nameOf(k));
-  }
-  if (vanishing.size === 0) return;
-  warn(
-    leftOut(
-      `The robust error of ${quoteList([...vanishing])}`,
-      "it is next to 0, since the likelihood is nearly flat there or the rows' scores cancel",
-    ),
-  );
+  const least = Math.sqrt((family.separability ? LEAST_ROBUST.separable : LEAST_ROBUST.other) * lightest);
+  return [...indicesWhere(robust.length, (k) => modelBased[k] > 0 && !(robust[k] >= least * modelBased[k]))];
 }

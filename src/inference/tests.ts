@@ -7,7 +7,8 @@ import type { Refit } from "../estimators/estimator.js";
 import { Cholesky } from "../linalg/cholesky.js";
 import { submatrix } from "../linalg/symmetric.js";
 import { caseCount, type Problem } from "../problem/problem.js";
-import type { Estimate, Summary, Test } from "../results/summary.js";
+import type { Numbers } from "../results/effects.js";
+import type { Summary, Test } from "../results/summary.js";
 
 /** A statistic that rounding has pushed below 0 counts as 0. */
 export function chiSquareTest(statistic: number, df: number): Test {
@@ -47,17 +48,22 @@ export function waldTest(estimates: Float64Array, covariance: Float64Array, indi
   return factor && chiSquareTest(dot(tested, factor.solve(tested)), tested.length);
 }
 
+/** The degrees of freedom of t and F, where the dispersion is estimated. G clusters leave G - 1 (Bester, Conley and Hansen 2011). */
+export function testDf({ dfResidual, cluster }: Pick<Summary, "dfResidual" | "cluster">): number | undefined {
+  return dfResidual !== undefined && cluster ? cluster.count - 1 : dfResidual;
+}
+
 /** Makes a function that gives an estimate its Wald test and confidence interval, if it has a standard error. */
-export function waldEstimates({
-  confidence = 0.95,
-  dfResidual,
-}: Pick<Summary, "confidence" | "dfResidual">): (row: Estimate) => Estimate {
-  const critical = once(() => criticalValue(confidence, dfResidual));
+export function waldEstimates(
+  facts: Pick<Summary, "confidence" | "dfResidual" | "cluster">,
+): <Row extends Numbers>(row: Row) => Row {
+  const df = testDf(facts);
+  const critical = once(() => criticalValue(facts.confidence ?? 0.95, df));
   return (row) => {
     const { estimate, se } = row;
     if (!se) return row;
     const statistic = estimate / se;
-    const p = twoSidedP(statistic, dfResidual);
+    const p = twoSidedP(statistic, df);
     return { ...row, statistic, p, lower: estimate - critical() * se, upper: estimate + critical() * se };
   };
 }

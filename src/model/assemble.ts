@@ -2,6 +2,7 @@
 
 import type { Fit } from "../estimators/estimator.js";
 import type { LinkName } from "../families/links/registry.js";
+import { type Coverage, coverageOf } from "../inference/effects/coverage.js";
 import { infer } from "../inference/infer.js";
 import type { CrossValidation, TermInfo, TracePoint } from "../results/summary.js";
 import { storedCovariance } from "./covariance.js";
@@ -84,13 +85,18 @@ function withoutGaps<T>(value: T): T {
   return kept as T;
 }
 
-/** The model of a fit, with all the inference that its options ask for. */
+/** The model of a fit, with all the inference that its options ask for. The fits of one problem may share their `coverage`. */
 export async function assemble(
   fit: Fit,
-  more: { crossValidation?: CrossValidation | undefined; trace?: TracePoint[] | undefined } = {},
+  more: {
+    crossValidation?: CrossValidation | undefined;
+    trace?: TracePoint[] | undefined;
+    coverage?: Coverage | undefined;
+  } = {},
 ): Promise<Model> {
   const { problem } = fit;
-  const { facts, warnings, covariance, errors: found, ...inference } = await infer(fit);
+  const coverage = "coverage" in more ? more.coverage : await coverageOf(problem);
+  const { facts, warnings, covariance, errors: found, ...inference } = await infer(fit, coverage);
   const { warnings: validationWarnings = [], ...crossValidation } = more.crossValidation ?? {};
   const errors = found && Array.from(found, (error) => (error > 0 && error < Infinity ? error : null));
   const summary = {
@@ -105,9 +111,15 @@ export async function assemble(
     hasIntercept,
     ...inference,
     errors,
+    coverage,
     roles: problem.roles,
     trace: more.trace,
   });
-  if (covariance && errors) record.covariance = storedCovariance(covariance, errors);
+  if (covariance && errors) {
+    // A parameter without a standard error may still be part of a contrast that has one.
+    const { diverging = [], withoutError = [] } = inference.estimability ?? {};
+    const inContrasts = new Set([...diverging, ...withoutError].flatMap(({ indices }) => indices));
+    record.covariance = storedCovariance(covariance, errors, inContrasts);
+  }
   return new Model(parametersOf(fit), record);
 }

@@ -4,12 +4,14 @@ import { indicesWhere } from "../core/vectors.js";
 /** A saved model has the covariance of at most this many parameters, which takes about 0.7 MB of JSON. */
 export const MOST_SAVED_PARAMETERS = 250;
 
-/** The covariance of the parameters that have a standard error. */
+/** The covariance of the parameters that have a standard error, or are part of a contrast that has. */
 export interface StoredCovariance<Numbers extends ArrayLike<number> = Float64Array> {
   /** Their rising indices among the coefficients and then the intercepts. */
   indices: number[];
   /** The lower triangle, row by row. */
   lower: Numbers;
+  /** Those of the indices that have no standard error of their own. */
+  withoutError?: number[] | undefined;
 }
 
 /** What `model.covariance()` gives. */
@@ -21,24 +23,41 @@ export interface Covariance {
 }
 
 /** The part of a full matrix that a model keeps. */
-export function storedCovariance(matrix: Float64Array, errors: (number | null)[]): StoredCovariance {
-  const indices = [...indicesWhere(errors.length, (k) => errors[k] !== null)];
+export function storedCovariance(
+  matrix: Float64Array,
+  errors: (number | null)[],
+  inContrasts: ReadonlySet<number>,
+): StoredCovariance {
+  const n = errors.length;
+  const isSound = (k: number): boolean =>
+    matrix[k * (n + 1)] > 0 && matrix.subarray(k * n, (k + 1) * n).every(Number.isFinite);
+  const indices = [...indicesWhere(n, (k) => errors[k] !== null || (inContrasts.has(k) && isSound(k)))];
+  const withoutError = indices.filter((k) => errors[k] === null);
   const lower = new Float64Array((indices.length * (indices.length + 1)) / 2);
   let position = 0;
   for (let a = 0; a < indices.length; a++) {
-    for (let b = 0; b <= a; b++) lower[position++] = matrix[indices[a] * errors.length + indices[b]] + 0;
+    for (let b = 0; b <= a; b++) lower[position++] = matrix[indices[a] * n + indices[b]] + 0;
   }
-  return { indices, lower };
+  return { indices, lower, ...(withoutError.length > 0 && { withoutError }) };
+}
+
+/** Makes a function that gives the covariance of two parameters, if both are kept. */
+export function covarianceReader({ indices, lower }: StoredCovariance): (a: number, b: number) => number | undefined {
+  const positions = new Map(indices.map((index, position) => [index, position]));
+  return (a, b) => {
+    const row = positions.get(Math.max(a, b));
+    const column = positions.get(Math.min(a, b));
+    return row === undefined || column === undefined ? undefined : lower[(row * (row + 1)) / 2 + column];
+  };
 }
 
 /** The matrix of some named parameters, without those that have no standard error. */
-export function namedCovariance(
-  { indices, lower }: StoredCovariance,
-  parameters: { index: number; name: string }[],
-): Covariance {
-  const positions = new Map(indices.map((index, position) => [index, position]));
-  const kept = parameters.filter(({ index }) => positions.has(index));
-  const rows = kept.map(({ index }) => positions.get(index) as number);
-  const entry = (a: number, b: number): number => (a < b ? entry(b, a) : lower[(a * (a + 1)) / 2 + b]);
-  return { terms: kept.map(({ name }) => name), matrix: rows.map((a) => rows.map((b) => entry(a, b))) };
+export function namedCovariance(stored: StoredCovariance, parameters: { index: number; name: string }[]): Covariance {
+  const entry = covarianceReader(stored);
+  const withoutError = new Set(stored.withoutError);
+  const kept = parameters.filter(({ index }) => entry(index, index) !== undefined && !withoutError.has(index));
+  return {
+    terms: kept.map(({ name }) => name),
+    matrix: kept.map((a) => kept.map((b) => entry(a.index, b.index) as number)),
+  };
 }

@@ -1,11 +1,14 @@
 // What is printed of a fitted model.
 
 import type { Vocabulary } from "../core/wording.js";
+import { effectsOf } from "../inference/effects/effects.js";
 import { STATISTICS } from "../inference/statistics/registry.js";
+import { mostListed } from "../present/tables/estimates.js";
 import { type Section, warningNotes } from "../present/tables/section.js";
 import { summarySections } from "../present/tables/summary.js";
 import { formatSections } from "../present/tables/text.js";
-import type { Summary } from "../results/summary.js";
+import type { Estimate, Summary } from "../results/summary.js";
+import { estimatesOf } from "./estimates.js";
 import type { ModelParameters } from "./parameters.js";
 import type { FitRecord } from "./record.js";
 
@@ -23,12 +26,34 @@ export interface PrintOptions {
 }
 
 /** All tables of a fit, in order, without its warnings. */
-export function sectionsOf(model: FittedModel, { summary = model.summary() }: PrintOptions = {}): Section[] {
-  return summarySections({ ...summary, warnings: [] }, STATISTICS);
+export function sectionsOf(
+  model: FittedModel,
+  { summary = model.summary(), vocabulary }: PrintOptions = {},
+): Section[] {
+  const { parameters } = model;
+  const record = model.fitRecord();
+  const source = { summary, estimates: estimatesOf(parameters, record), coverage: record.coverage };
+  const responses = parameters.family.isShiftInvariant ? parameters.family.levels - 1 : 1;
+  const effects = effectsOf(source, Math.ceil(mostListed(summary) / responses));
+  return summarySections(withTrueTests(summary, record), { effects, statistics: STATISTICS, vocabulary });
 }
 
 /** The tables and the warnings, for a fixed-width font. */
 export function printedText(model: FittedModel): string {
   const summary = model.summary();
   return formatSections([...sectionsOf(model, { summary }), ...warningNotes(summary.warnings)]);
+}
+
+/** A model that version 0.3.0 saved may hold tests that ignore its robust errors, or Wald's beside profile intervals. */
+function withTrueTests(summary: Summary, { limits, roots }: FitRecord): Summary {
+  const { covariance = "model", tests, coefficients, thresholds, scale } = summary;
+  if (covariance !== "model") return { ...summary, termTests: undefined, tests: { wald: tests?.wald } };
+  if (!limits || roots) return summary;
+  const untested = ({ statistic: _, p: __, ...row }: Estimate): Estimate => row;
+  return {
+    ...summary,
+    coefficients: coefficients.map(untested),
+    thresholds: thresholds?.map(untested),
+    scale: scale?.map(untested),
+  };
 }

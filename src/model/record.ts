@@ -1,3 +1,5 @@
+import type { Estimability } from "../inference/contrasts/estimability.js";
+import type { Coverage } from "../inference/effects/coverage.js";
 import type { Role, Summary, TracePoint } from "../results/summary.js";
 import type { StoredCovariance } from "./covariance.js";
 
@@ -15,6 +17,10 @@ export interface FitRecord {
   covariance?: StoredCovariance | undefined;
   /** Profile limits: the lower and the upper of each parameter in turn, `null` where there is none. */
   limits?: (number | null)[] | undefined;
+  /** Beside those: the signed root of each parameter's likelihood-ratio test. */
+  roots?: (number | null)[] | undefined;
+  estimability?: Estimability | undefined;
+  coverage?: Coverage | undefined;
   /** With nominal or scale terms: each column's role. */
   roles?: Role[] | undefined;
   /** Least squares: each column's standard deviation over the outcome's. */

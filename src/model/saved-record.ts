@@ -86,6 +86,7 @@ const factsSchema = v.object({
       covariance: v.string(),
       cluster: v.object({ count: number, name: v.optional(v.string()) }),
       interval: v.string(),
+      notes: v.array(warningSchema),
       sigma: number,
       dfResidual: positive,
       tests: optionalKeys(...STATISTICS.map(({ savedTests }) => savedTests)),
@@ -94,13 +95,28 @@ const factsSchema = v.object({
   ).entries,
 });
 
+const indices = v.array(wholeFrom(0));
+const directions = v.array(
+  v.pipe(
+    v.object({ indices, values: v.array(finite) }),
+    v.check((vector) => vector.indices.length === vector.values.length, "a value for each index"),
+  ),
+);
+const coverageSchema = v.object({
+  landmarks: v.array(v.object({ name: v.string(), values: v.pipe(v.array(finite), v.minLength(2), v.maxLength(3)) })),
+  interactions: v.array(v.object({ names: texts, sizes: indices, cells: v.array(indices), areFilled: v.boolean() })),
+});
+
 const recordSchema = v.object({
   summary: factsSchema,
   hasIntercept: v.boolean(),
   aliasedColumns: numbers,
   errors: v.optional(v.array(v.nullable(positive))),
-  covariance: v.optional(v.object({ indices: v.array(wholeFrom(0)), lower: v.array(finite) })),
+  covariance: v.optional(v.object({ indices, lower: v.array(finite), withoutError: v.optional(indices) })),
   limits: v.optional(v.array(v.nullable(number))),
+  roots: v.optional(v.array(v.nullable(number))),
+  estimability: v.optional(optionalKeys({ aliased: directions, diverging: directions, withoutError: directions })),
+  coverage: v.optional(coverageSchema),
   roles: v.optional(v.array(v.picklist(["location", "nominal", "scale"]))),
   spreads: v.optional(numbers),
   trace: v.optional(v.array(v.object({ epoch: number, update: number, loss: number, weights: numbers }))),
@@ -110,7 +126,7 @@ const recordSchema = v.object({
 export function saveRecord({ covariance, ...record }: FitRecord): SavedRecord {
   const saved: SavedRecord = structuredClone(record);
   if (covariance && covariance.indices.length <= MOST_SAVED_PARAMETERS) {
-    saved.covariance = { indices: [...covariance.indices], lower: Array.from(covariance.lower) };
+    saved.covariance = structuredClone({ ...covariance, lower: Array.from(covariance.lower) });
   }
   return saved;
 }
@@ -121,7 +137,7 @@ export function restoreRecord(saved: object, parameters: ModelParameters): FitRe
   const entries = Object.entries(saved).filter(([key]) => Object.hasOwn(recordSchema.entries, key));
   const { covariance, ...rest } = structuredClone(Object.fromEntries(entries)) as SavedRecord;
   const record: FitRecord = rest;
-  if (covariance) record.covariance = { indices: covariance.indices, lower: new Float64Array(covariance.lower) };
+  if (covariance) record.covariance = { ...covariance, lower: new Float64Array(covariance.lower) };
   checkSummary(record.summary, parameters);
   checkLengths(record, parameters);
   return record;
@@ -143,10 +159,11 @@ function checkSummary(summary: Facts, { model, levels, event }: ModelParameters)
 }
 
 function checkLengths(record: FitRecord, { family, columns, coefficients, intercepts }: ModelParameters): void {
-  const { hasIntercept, errors, limits, roles, spreads, covariance } = record;
+  const { hasIntercept, errors, limits, roots, roles, spreads, covariance } = record;
   const size = coefficients.length + (hasIntercept ? intercepts.length : 0);
   if (errors && errors.length !== size) refuseSaved("errors", `${size} of them`);
   if (limits && limits.length !== 2 * size) refuseSaved("limits", `${2 * size} of them`);
+  if (roots && roots.length !== size) refuseSaved("roots", `${size} of them`);
   if (roles?.length !== (family.hasScale ? columns : undefined))
     refuseSaved("roles", "one for each column of a model with nominal or scale terms");
   if (spreads && spreads.length !== columns) refuseSaved("spreads", `${columns} of them`);

@@ -1,5 +1,6 @@
 // A summary's rows of estimates, which follow from the parameters and their standard errors.
 
+import { twoSidedP } from "../core/distributions.js";
 import { exp } from "../core/elementary.js";
 import type { Ratio } from "../families/family.js";
 import { waldEstimates } from "../inference/tests.js";
@@ -23,7 +24,7 @@ function ratioOf({ family }: ModelParameters, { ratio, scaleTerms }: Facts): Rat
 /** Makes a function that gives a parameter its row. */
 function estimateRows(
   parameters: ModelParameters,
-  { summary, errors, limits, spreads }: FitRecord,
+  { summary, errors, limits, roots, spreads }: FitRecord,
 ): (parameter: ListedParameter) => Estimate {
   const { family, coefficients, intercepts } = parameters;
   const withWald = waldEstimates(summary);
@@ -38,6 +39,7 @@ function estimateRows(
     let row: Estimate = outcome === undefined ? { term, estimate } : { term, outcome, estimate };
     if (se) row = withWald({ ...row, se });
     if (limits) row = withInterval(row, limits[2 * index], limits[2 * index + 1]);
+    if (roots) row = withRoot(row, roots[index]);
     if (ratio && list !== "thresholds") {
       // A diverging estimate's ratio means nothing. With standard errors, a multinomial term may diverge for some levels only.
       const isEstimable = errors ? se : !summary.separated?.includes(term);
@@ -52,6 +54,11 @@ function estimateRows(
 
 function withInterval({ lower: _, upper: __, ...row }: Estimate, lower: number | null, upper: number | null): Estimate {
   return { ...row, ...(lower !== null && { lower }), ...(upper !== null && { upper }) };
+}
+
+/** The test of a profile interval, in place of Wald's. */
+function withRoot({ statistic: _, p: __, ...row }: Estimate, root: number | null): Estimate {
+  return root === null ? row : { ...row, statistic: root, p: twoSidedP(root) };
 }
 
 /** All that is known of a fit, as a copy. */

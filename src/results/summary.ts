@@ -17,7 +17,7 @@ export interface Estimate extends Ratios {
   outcome?: string;
   estimate: number;
   se?: number;
-  /** estimate / se: z, or t for a linear model. */
+  /** estimate / se: z, or t for a linear model. Beside a profile interval, the signed root of the likelihood-ratio statistic. */
   statistic?: number;
   p?: number;
   lower?: number;
@@ -227,8 +227,8 @@ export interface Summary {
   pseudoR2?: { coxSnell: number; nagelkerke: number; mcFadden: number };
   /** The constant c of the multinomial likelihood over covariate patterns. PLUM and NOMREG print -2(logLik + c). */
   likelihoodConstant?: number;
-  /** The distinct patterns of the predictors, their cells, and how many of those are empty. */
-  patterns?: { count: number; cells: number; empty: number };
+  /** The distinct patterns of the predictors, their cells, how many of those are empty, and how many expect under 5 cases. */
+  patterns?: { count: number; cells: number; empty: number; sparse?: number };
   auc?: number;
   /** table[actual][predicted], weighted, in the order of `levels`. */
   classification?: number[][];
@@ -251,6 +251,8 @@ export interface Summary {
     /** `terms` has the same test for each term alone. */
     brant?: Test & { terms: TermTest[] };
     f?: Test;
+    /** That all coefficients are 0, where likelihood ratios are lacking or do not answer to the standard errors. */
+    wald?: Test;
   };
   termTests?: TermTest[];
   /**
@@ -259,5 +261,7 @@ export interface Summary {
    */
   waldTests?: TermTest[];
   vif?: Inflation[];
+  /** Why a statistic that suits the model, but was not asked for by name, could not be computed. */
+  notes?: Warning[];
   warnings: Warning[];
 }

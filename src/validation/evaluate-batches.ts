@@ -7,7 +7,6 @@ import {
   meanOverEvents,
   meanSquaredError,
   rankedEvents,
-  rankingKeys,
   varianceOf,
 } from "../core/metrics.js";
 import type { Table } from "../core/table.js";
@@ -88,7 +87,7 @@ function classSums(levels: readonly Label[], store: Store): Sums {
         for (const [predicted, cell] of row.entries()) table[actual][predicted] += cell;
       }
       losses += weight * logLoss(judged, probabilities, length);
-      for (const [event, area] of areas) area.add(judged, event, rankingKeys(probabilities, length, event));
+      for (const [event, area] of areas) area.add(judged, event, judged.keysOf(event));
     },
     measures(total) {
       const area = meanOverEvents([...areas.values()].map((area) => area.finish()));

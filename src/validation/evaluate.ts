@@ -11,6 +11,7 @@ import {
   type Observed,
   varianceOf,
 } from "../core/metrics.js";
+import { once } from "../core/once.js";
 import { present } from "../core/present.js";
 import { checkShape, isMatrixInput } from "../core/rows.js";
 import type { TableInput } from "../core/table.js";
@@ -25,9 +26,12 @@ import type { Scorer, ScoringInput } from "../model/scorer.js";
 import type { PredictOptions } from "../model/scoring-options.js";
 import { type Arrays, checkKeys, usableRows } from "../problem/arrays.js";
 import type { Evaluation } from "../results/summary.js";
+import { rankingKeys } from "./ranking.js";
 
 /** A model or a learner. */
-type Predictor = Pick<Scorer, "parameters" | "predict" | "predictProba"> & { weightsColumn?: string | undefined };
+type Predictor = Pick<Scorer, "parameters" | "predict" | "predictProba" | "predictScores"> & {
+  weightsColumn?: string | undefined;
+};
 
 /** Rows to predict, and what is known of each. */
 interface Truth extends Omit<Arrays, "x"> {
@@ -40,6 +44,8 @@ export interface Judged extends Observed {
   predictedAt(row: number): number;
   /** Row by row. Empty for a numeric outcome. */
   probabilities: Float64Array;
+  /** For a classifier: what ranks the rows for a level. */
+  keysOf(level: number): Float64Array;
 }
 
 function truthOf({ parameters: { design }, weightsColumn }: Predictor, data: Arrays | TableInput): Truth {
@@ -90,13 +96,21 @@ export function judgeRows(
   });
   // As in a fit, a row of weight 0 counts as used and has no other effect.
   const rows = usable.filter((i) => weights?.[i] !== 0);
-  const all = width ? model.predictProba(x, { unseenLevels, offset, flat: true }) : [];
+  const { threshold: _, ...scoring } = { ...options, offset, flat: true as const };
+  const ofRows = (all: Float64Array): Float64Array => {
+    const each = all.length / labels.length;
+    if (rows.length === labels.length) return all;
+    return tabulate(rows.length * each, (k) => all[rows[Math.floor(k / each)] * each + (k % each)]);
+  };
+  const probabilities = width ? ofRows(model.predictProba(x, scoring)) : new Float64Array(0);
+  const linearPredictors = once(() => ofRows(model.predictScores(x, scoring)));
   return {
     cases: { used: usable.length, dropped: labels.length - usable.length },
     outcomes: tabulate(rows.length, (k) => numberOf(y[rows[k]])),
     weights: weights && Float64Array.from(pick(weights, rows)),
     predictedAt: (k) => numberOf(labels[rows[k]]),
-    probabilities: tabulate(rows.length * width, (k) => all[rows[Math.floor(k / width)] * width + (k % width)]),
+    probabilities,
+    keysOf: (level) => rankingKeys(model.parameters, { probabilities, linearPredictors: linearPredictors() }, level),
   };
 }
 
@@ -138,12 +152,10 @@ export function classMeasures(
   area: number,
 ): Omit<Evaluation, "cases"> {
   const supports = table.map(sum);
-  const lacking: Label[] = [];
   const classes = levels.map((level, c) => {
     const hits = table[c][c];
     const support = supports[c];
     const called = sum(table.map((row) => row[c]));
-    if (!called || !support) lacking.push(level);
     return {
       level,
       support,
@@ -161,11 +173,6 @@ export function classMeasures(
     confusion: table,
     classes,
     warnings: present([
-      lacking.length &&
-        leftOut(
-          `Precision or recall of ${quoteList(lacking)}`,
-          "no row is predicted to have that class, or none has it",
-        ),
       loss === Infinity && leftOut("The log loss", "a row's own class has a probability of 0"),
       Number.isNaN(area) && leftOut("The AUC", "all rows have the same class"),
     ]),
@@ -187,7 +194,7 @@ export function evaluate(model: Predictor, data: Arrays | TableInput, options: P
         levels,
         confusion(judged, levels.length, predictedAt),
         logLoss(judged, probabilities, levels.length),
-        meanAuc(judged, probabilities, levels.length),
+        meanAuc(judged, probabilities, levels.length, judged.keysOf),
       )
     : regressionMeasures(
         meanSquaredError(judged, predictedAt),

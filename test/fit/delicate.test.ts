@@ -70,21 +70,21 @@ describe("robust errors that cannot be had", () => {
     const given = estimatesOf(model.summary()).filter(({ se }) => se !== undefined);
     expect(given.map(({ term }) => term)).toEqual(["x1", "x2", "b[q]", "b[r]"]);
     expectClose([Number(given[0].se) * 1e8, given[1].se], [9.065, 8.4995], 1e-4);
-    expect(warningOf(model, "left-out")).toMatch(/nearly flat/);
+    expect(warningOf(model, "left-out")).toMatch(/robust standard error of "a\[p\]"/);
   });
 
   test("one that is 0, since the rows' scores cancel, is left out by name", async () => {
     const { formula, table, options } = problems.cancellingScores;
     const model = await fit(formula, table, options);
-    expect(errorsOf(model).filter(Boolean)).toHaveLength(3);
-    expect(warningOf(model, "left-out")).toMatch(/robust error of "x1" .* next to 0/);
+    expect(errorsOf(model).filter(Boolean)).toHaveLength(0);
+    expect(warningOf(model, "left-out")).toMatch(/robust standard error of "x1".* a part of its variance/);
   });
 
   test("so is that of a mean whose rows are all alike", async () => {
     const table = { g: [..."aaabbb"], y: [0.1, 0.1, 0.1, 1, 2, 4] };
     const model = await fit("y ~ 0 + g", table, { model: "linear", covariance: "hc0" });
     expect(errorsOf(model).map(Boolean)).toEqual([false, true]);
-    expect(warningOf(model, "left-out")).toMatch(/robust error of "g\[a\]"/);
+    expect(warningOf(model, "left-out")).toMatch(/robust standard error of "g\[a\]"/);
   });
 
   test("a level with tiny sampling weights keeps its error", async () => {
@@ -229,9 +229,9 @@ test.each([0, 500, 900, 1000])(
   async (origin) => {
     const { formula, table, options } = problems.sharedSlope;
     const x1 = table.x1.map((value) => (value === null ? null : Number(value) - origin));
-    const { tests, warnings } = (await fit(formula, { ...table, x1 }, options)).summary();
+    const { tests, notes = [] } = (await fit(formula, { ...table, x1 }, { ...options, cluster: undefined })).summary();
     expect(tests?.brant).toBeUndefined();
-    expect(warnings.map(({ message }) => message).join()).toMatch(/Brant test .* not positive definite/);
+    expect(notes.map(({ message }) => message).join()).toMatch(/Brant test .* not positive definite/);
   },
 );
 

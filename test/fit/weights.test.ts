@@ -35,7 +35,10 @@ describe.each(KINDS)("sampling weights in a %s model", (model) => {
   test("leave out the likelihood, and say so", async () => {
     const fitted = await fit(data, { model, inference: "full" });
     const { covariance, logLik, aic, tests, termTests } = fitted.summary();
-    expect([covariance, logLik ?? aic ?? tests ?? termTests]).toEqual(["sandwich", undefined]);
+    expect([covariance, logLik ?? aic ?? tests?.likelihoodRatio ?? tests?.f ?? termTests]).toEqual([
+      "sandwich",
+      undefined,
+    ]);
     expect(warningsOf(fitted)).toEqual([]);
   });
 

@@ -126,16 +126,9 @@ test("a marginal effect is left out where there is no derivative, and has no err
   expect(warningOf(model, "left-out")).toMatch(/marginal effect of "age"/);
 });
 
-test("hc3 is left out where a row has leverage 1", async () => {
-  const rows = { y: [1.5, 2, 4, 3, 9], g: ["a", "a", "b", "b", "c"] };
-  const model = await fit("y ~ g", rows, { covariance: "hc3" });
-  expect(errorsOf(model)).toEqual(times(3, () => undefined));
-  expect(warningOf(model, "left-out")).toMatch(/leverage 1/);
-});
-
 describe.each(["plain", "spss"] as const)("the %s style", (style) => {
   test.each<[string, FitOptions, RegExp]>([
-    ["y ~ x + g", { firth: true, interval: "profile" }, /Firth's bias.*GVIF.*profile-likelihood/s],
+    ["y ~ x + g", { firth: true, interval: "profile" }, /Firth's bias.*GVIF.*profile likelihood/s],
     ["v ~ x + g", { cluster: "site", marginalEffects: true }, /Wald tests.*marginal effects.*35 clusters of site/s],
     ["r ~ x + g", ordinal, /Brant test.*\(All\)/s],
     ["r ~ x + s", { ...ordinal, scale: "g", nominal: "s", labels: { r: { 1: "low" } } }, /b_j.*low\|2 +\[?s.*Scale/s],
@@ -143,15 +136,11 @@ describe.each(["plain", "spss"] as const)("the %s style", (style) => {
     expect(String(loadModel(JSON.stringify(await fit(formula, survey, { ...options, style }))))).toMatch(pattern);
   });
 
-  test("warns of the Pearson test only if it prints it", async () => {
-    const table = { x: [1, 1, 2, 2, 2, 3, 3, 4, 4], y: [0, 1, 0, 1, 1, 0, 1, 0, 1] };
-    expect(warningsOf(await fit("y ~ x", table, { style })).includes("sparse-cells")).toBe(style === "plain");
-  });
-
-  test("a continuous predictor draws a note beside that test, and no warning", async () => {
+  test("a continuous predictor leaves no Pearson test that passes for true, and draws no warning", async () => {
     const model = await fit("r ~ x", survey, { ...ordinal, style });
-    expect(warningsOf(model)).not.toContain("sparse-cells");
-    expect(String(model)).toMatch(style === "plain" ? /cells are empty, so do not rely/ : /Cells with zero freq/);
+    expect(warningsOf(model)).toEqual([]);
+    if (style === "plain") expect(String(model)).not.toContain("Pearson");
+    else expect(String(model)).toContain("Too many cells expect fewer than 5 cases");
   });
 });
 

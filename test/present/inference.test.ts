@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { type FitOptions, fit } from "../../src/index.js";
 import { sectionsOf } from "../../src/model/printed.js";
-import { writeNumbers } from "../../src/present/report/intervals.js";
+import { writeNumbers } from "../../src/present/tables/effects/intervals.js";
 import { paperTable, reportHtml } from "../../src/report.js";
 import { expectRefusal, simulate } from "../fit/support.js";
 import { patients, reported } from "./support.js";
@@ -13,7 +13,7 @@ test.each<[string, FitOptions, string]>([
   ["ill", { firth: true }, "Firth's correction"],
   ["ill", { firth: true, interval: "profile" }, "profile likelihood"],
   ["ill", { interval: "profile" }, "profile likelihood"],
-  ["score", { covariance: "hc3" }, "robust (hc3)"],
+  ["score", { covariance: "hc3" }, "robust (HC3)"],
   ["score", { cluster: "clinic" }, "37 clusters of clinic"],
   ["stage", { model: "ordinal", nominal: "town" }, "Adjusted: all terms"],
 ])("with one predictor of %s and %j, crude and adjusted agree", async (outcome, options, note) => {
@@ -44,9 +44,11 @@ test("a nominal term has an odds ratio for each cut", async () => {
   const odds = (probability: number): number => probability / (1 - probability);
   const ratios = [odds(1 - male[0]) / odds(1 - female[0]), odds(male[2]) / odds(female[2])];
   for (const [cut, ratio] of ratios.entries()) {
-    expect(sentences[cut]).toContain(`f goes with ${ratio.toFixed(2)} times the odds of stage above ${cut} (`);
+    expect(sentences[cut]).toContain(
+      `odds of stage above ${cut} were ${ratio.toFixed(2)} times as high for sex = m as`,
+    );
   }
-  expect(sentences[2]).toContain("the odds of a higher level of stage");
+  expect(sentences[2]).toContain("The odds of a higher level of stage");
 });
 
 test("scale terms leave no odds ratios, and get sentences of their own", async () => {
@@ -54,8 +56,8 @@ test("scale terms leave no odds ratios, and get sentences of their own", async (
   const { coefficients, scale = [] } = model.summary();
   expect(cells.map(([variable]) => variable)).toEqual(["Variable", "sex", "", "age"]);
   expect(sentences.join()).not.toContain("odds");
-  expect(sentences[0]).toContain(`a change of ${coefficients[0].estimate.toFixed(2)} in the latent score (`);
-  expect(sentences[2]).toContain(`${Math.exp(scale[0].estimate).toFixed(2)} times the spread of the latent score (`);
+  expect(sentences[0]).toContain(`The latent score was ${Math.abs(coefficients[0].estimate).toFixed(2)} `);
+  expect(sentences[2]).toContain(`The spread of the latent score was ${Math.exp(scale[0].estimate).toFixed(2)} times`);
 });
 
 test.each<[string, FitOptions]>([
@@ -71,5 +73,5 @@ test.each<[string, FitOptions]>([
 });
 
 test("a limit that was not found is not passed off as infinite", () => {
-  expect(writeNumbers({ estimate: 1, lower: 0.5 }, true).limits).toBe("1.65 to n/a");
+  expect(writeNumbers({ estimate: 1, lower: 0.5 }, true).interval).toBe("1.65 to n/a");
 });

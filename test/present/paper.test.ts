@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { type FitOptions, fit, loadModel } from "../../src/index.js";
 import { readTable } from "../../src/io/index.js";
-import { paperTable, reportHtml, reportMarkdown } from "../../src/report.js";
+import { paperTable, plotCalibration, plotResiduals, reportHtml, reportMarkdown } from "../../src/report.js";
 import { expectRefusal, KINDS, simulate, sparse } from "../fit/support.js";
 import { patients, reported } from "./support.js";
 
@@ -101,4 +101,54 @@ test("the manual shows the table and the sentences that its example gives", asyn
   const quoted = readFileSync("docs/reports.md", "utf8").match(/(?<=^> ).+/gm) ?? [];
   expect(quoted.length).toBeGreaterThan(7);
   for (const line of quoted) expect(lines).toContain(line);
+});
+
+test("a 0/1 predictor has counts for both values, in a table and in arrays", async () => {
+  const coded = rows.map(({ ill, sex }) => ({ ill, male: Number(sex === "m") }));
+  const withoutLabels = ({ cells }: { cells: string[][] }) => cells.map((row) => row.slice(2));
+  const wanted = withoutLabels(await reported("ill ~ sex", rows));
+  expect(withoutLabels(await reported("ill ~ male", coded))).toEqual(wanted);
+  const arrays = { x: coded.map(({ male }) => [male]), y: coded.map(({ ill }) => ill) };
+  expect((await paperTable(await fit(arrays), arrays)).markdown).toContain(`| 1 | ${wanted[2].join(" | ")} |`);
+});
+
+test("in an interaction, crude estimates and counts are those of each stratum", async () => {
+  const { cells } = await reported("ill ~ town * sex + age", rows);
+  const alone = await reported(
+    "ill ~ sex",
+    rows.filter(({ town }) => town === "Oslo"),
+  );
+  const first = cells.findIndex(([variable]) => variable === "sex, where town = Oslo");
+  expect(cells.slice(first, first + 2).map((row) => row.slice(1, 6))).toEqual(
+    alone.cells.slice(1).map((row) => row.slice(1, 6)),
+  );
+});
+
+test.each<[string, FitOptions]>([
+  ["ill ~ age + I(age^2) + dose * sex", {}],
+  ["kind ~ age + dose", {}],
+  ["stage ~ age + town", { model: "ordinal" }],
+  ["stage ~ age + town", { model: "poisson" }],
+  ["score ~ age * town", { covariance: "hc3" }],
+])("frequency weights give the report and the plots of repeated rows, for %s with %j", async (formula, options) => {
+  const counted = patients(900).map((row, k) => ({ ...row, n: 1 + ((k * k) % 7) * Number(row.town !== "Lima") }));
+  const repeated = counted.flatMap((row) => Array(row.n).fill(row));
+  const pageOf = async (data: object[], more: FitOptions) => {
+    const html = await reportHtml(await fit(formula, data, { ...options, ...more }), data);
+    // The overview, and what says how many rows there are, must differ.
+    return html
+      .slice(html.indexOf("<h2>Table for a paper"))
+      .replace(/\d+ rows used\.( Counts are sums of frequency weights\.)?|>(Rows|Weight)</g, "")
+      .split("><");
+  };
+  expect(await pageOf(counted, { weights: "n", weightKind: "frequency" })).toEqual(await pageOf(repeated, {}));
+});
+
+test("whole sampling weights give the plots of the same weights halved", async () => {
+  const plotsOf = async (factor: number) => {
+    const data = rows.map((row, k) => ({ ...row, w: factor * (101 + 2 * (k % 50)) }));
+    const model = await fit("ill ~ age", data, { weights: "w", weightKind: "sampling" });
+    return [plotCalibration(model, data), plotResiduals(model, data)];
+  };
+  expect(await plotsOf(1)).toEqual(await plotsOf(0.5));
 });

@@ -60,7 +60,7 @@ test("the area under the drawn ROC curve is the AUC", () => {
 test("bins keep ties together and follow the weights", () => {
   const probabilities = Float64Array.of(0.8, 0.2, 0.2, 0.8);
   const observed = { outcomes: [1, 0, 1, 0], weights: Float64Array.of(9, 3, 1, 1) };
-  const bins = binsOf(observed, { name: "", level: 1, series: 0, probabilities, keys: probabilities }, 10);
+  const bins = binsOf(observed, { name: "", level: 1, series: 0, probabilities, keys: probabilities }, 10, true);
   expect(bins).toMatchObject([
     { size: 4, predicted: expect.closeTo(0.2), observed: 0.25 },
     { size: 10, predicted: expect.closeTo(0.8), observed: 0.9 },

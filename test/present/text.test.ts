@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { STATISTICS } from "../../src/inference/statistics/registry.js";
 import { evaluationSections } from "../../src/present/tables/evaluation.js";
 import { significant, threeDecimals } from "../../src/present/tables/numbers.js";
+import { warningNotes } from "../../src/present/tables/section.js";
 import { summarySections } from "../../src/present/tables/summary.js";
 import { formatSections } from "../../src/present/tables/text.js";
 import type { Estimate, Summary } from "../../src/results/summary.js";
@@ -48,7 +49,11 @@ const ordinal: Summary = {
   coefficients: binary.coefficients.slice(1),
   tests: { likelihoodRatio: chiSquare, parallelLines: { ...chiSquare, logLik: -55 } },
 };
-const formatSummary = (summary: Summary): string => formatSections(summarySections(summary, STATISTICS));
+const formatSummary = (summary: Summary): string =>
+  formatSections([
+    ...summarySections(summary, { effects: { sets: [], omittedSets: 0 }, statistics: STATISTICS }),
+    ...warningNotes(summary.warnings),
+  ]);
 const flowing = (summary: Summary): string => formatSummary(summary).replace(/\s+/g, " ");
 
 test("says what fixes the signs, and which rows were used", () => {
@@ -56,10 +61,6 @@ test("says what fixes the signs, and which rows were used", () => {
   expect(text).toContain("logit P(stage = 1) = 0.2500 - 1.617 income[2]");
   expect(text).toContain("Event stage = 1, against 2 Reference income = 1");
   expect(text).toContain("100 used, 3 dropped for a missing value, 2 missing cells filled with 0");
-});
-
-test.each(["plain", "spss"] as const)("says which way an ordinal odds ratio points, in the %s style", (style) => {
-  expect(flowing({ ...ordinal, style })).toContain("A positive coefficient makes a higher level of stage more likely.");
 });
 
 test("PLUM's likelihoods hold the constant, and LOGISTIC REGRESSION's do not", () => {

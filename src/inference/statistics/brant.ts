@@ -26,9 +26,9 @@ import { AFFORDABLE, type Statistic } from "./statistic.js";
 export const brant: Statistic = {
   needs: "full",
   appliesTo: (context) => assumesParallelLines(context) && context.problem.objective.family.link === logit,
-  async compute({ problem, likelihood, cases, warn }) {
+  async compute({ problem, likelihood, cases, note }) {
     const { columns, intercepts } = problem.objective.layout;
-    const skip = (reason: string): undefined => void warn(leftOut("The Brant test", reason));
+    const skip = (reason: string): undefined => void note(leftOut("The Brant test", reason));
     const cost = intercepts * (intercepts / 2 + 8) * costsOf(problem.objective).hessian;
     if (intercepts * (columns + 1) > NEWTON.mostParameters || (cost > AFFORDABLE && !problem.options.inference)) {
       return skip("the model is too large");
@@ -55,7 +55,7 @@ export const brant: Statistic = {
   tables({ tests }) {
     const rows = tests?.brant && [{ ...tests.brant, term: "(All)" }, ...tests.brant.terms];
     return testTable("Brant test of parallel lines", rows, [
-      "A small p says that the slopes differ between thresholds.",
+      "A small p says that the coefficients differ between thresholds.",
     ]);
   },
 };

@@ -20,12 +20,14 @@ export function likelihoodContext(
   const { family } = objective;
   const cases = caseCount(problem);
   const saturated = once(() => saturatedLogLikelihood(problem));
+  const hasLikelihood = weighting.hasLikelihood && !!precision.modelCovariance;
   return {
     ...estimates,
     likelihood,
     precision,
     cases,
-    hasLikelihood: weighting.hasLikelihood && !!precision.modelCovariance,
+    hasLikelihood,
+    trustsLikelihood: hasLikelihood && precision.facts.covariance === "model",
     logLikelihood: async (meanLoss) => family.logLikelihood(meanLoss, cases) + (await saturated()),
     nullFit: once(async () => {
       const empty = objective

@@ -2,8 +2,8 @@ import * as v from "valibot";
 import { logGamma } from "../../core/distributions.js";
 import { log } from "../../core/elementary.js";
 import { sum } from "../../core/vectors.js";
-import { leftOut, warning } from "../../core/warning.js";
 import { inMemory } from "../../matrix/streamed.js";
+import { COCHRAN, isTooSparse } from "../../present/tables/facts.js";
 import type { Problem } from "../../problem/problem.js";
 import type { Summary } from "../../results/summary.js";
 import { chiSquareTest } from "../tests.js";
@@ -12,28 +12,23 @@ import { findPatterns, type Patterns } from "./patterns.js";
 import { testSchema } from "./saved-forms.js";
 import type { LikelihoodContext, Statistic } from "./statistic.js";
 
-/** Cochran's rule for trusting the chi-square distribution: at most this share of the cells expect fewer cases than that. */
-const COCHRAN = { share: 0.2, expected: 5 };
-
 /** Pearson's and the deviance test, over the cells of covariate patterns by the outcome's levels. */
 export const goodnessOfFit: Statistic = {
   needs: "full",
-  appliesTo: ({ problem, hasLikelihood }) => hasLikelihood && problem.outcome.levels.length > 0,
+  appliesTo: ({ problem, trustsLikelihood }) => trustsLikelihood && problem.outcome.levels.length > 0,
   compute,
   saved: {
     likelihoodConstant: v.number(),
-    patterns: v.object({ count: v.number(), cells: v.number(), empty: v.number() }),
+    patterns: v.object({ count: v.number(), cells: v.number(), empty: v.number(), sparse: v.optional(v.number()) }),
   },
   savedTests: { pearson: testSchema(), deviance: testSchema() },
-  modelTests: ({ tests }) => [
-    ["Goodness of fit, Pearson", tests?.pearson],
-    ["Goodness of fit, deviance", tests?.deviance],
-  ],
-  modelTestNote: ({ tests, patterns }) =>
-    tests?.pearson &&
-    patterns &&
-    patterns.empty > COCHRAN.share * patterns.cells &&
-    `${patterns.empty} of ${patterns.cells} cells are empty, so do not rely on the Pearson and deviance tests.`,
+  modelTests: ({ tests, patterns }) =>
+    isTooSparse(patterns)
+      ? []
+      : [
+          ["Goodness of fit, Pearson", tests?.pearson],
+          ["Goodness of fit, deviance", tests?.deviance],
+        ],
 };
 
 /** One cell's part in Pearson's statistic. */
@@ -68,37 +63,19 @@ async function compute(context: LikelihoodContext): Promise<Partial<Summary> | u
   let pearson = 0;
   let deviance = 0;
   let empty = 0;
-  let small = 0;
+  let sparse = 0;
   for (let k = 0; k < observed.length; k++) {
     pearson += pearsonTerm(observed[k], expected[k]);
     if (observed[k]) deviance += 2 * observed[k] * log(observed[k] / expected[k]);
     else empty++;
-    if (expected[k] < COCHRAN.expected) small++;
+    if (expected[k] < COCHRAN.expected) sparse++;
   }
   const facts = {
-    patterns: { count: patterns.count, cells: observed.length, empty },
+    patterns: { count: patterns.count, cells: observed.length, empty, sparse },
     likelihoodConstant: sum(totals.map(logFactorial)) - sum(observed.map(logFactorial)),
   };
 
-  // SPSS's binary tables have no Pearson or deviance test to warn of.
-  const isPrinted = problem.outcome.event === undefined || problem.options.style !== "spss";
   const df = patterns.count * (levels - 1) - likelihood.parameters;
-  if (df <= 0 || !Number.isFinite(pearson + deviance)) {
-    const reason =
-      df <= 0 ? "the model has a parameter for every cell" : "an outcome occurs where its fitted probability is 0";
-    if (isPrinted) context.warn(leftOut("Goodness of fit", reason));
-    return facts;
-  }
-  // A continuous predictor gives most patterns one case, and so one cell that is not empty. Then the tables' note will do.
-  const isGrouped = 2 * empty < observed.length - patterns.count;
-  if (isPrinted && isGrouped && small > COCHRAN.share * observed.length) {
-    const cells = `${small} of ${observed.length} cells (patterns of the predictors by outcome levels)`;
-    context.warn(
-      warning(
-        "sparse-cells",
-        `${cells} expect fewer than 5 cases, and ${empty} are empty, so do not rely on the Pearson and deviance tests.`,
-      ),
-    );
-  }
+  if (df <= 0 || !Number.isFinite(pearson + deviance)) return facts;
   return { ...facts, tests: { pearson: chiSquareTest(pearson, df), deviance: chiSquareTest(deviance, df) } };
 }

@@ -11,11 +11,11 @@ import type { Statistic } from "./statistic.js";
 
 const pair = v.strictTuple([v.number(), v.number()]);
 
-/** Hosmer and Lemeshow's (1980) test of a binary model: Pearson's statistic over ten groups of rising risk. */
+/** Hosmer and Lemeshow's (1980) test of a binary model: Pearson's statistic over about ten groups of rising risk. */
 export const hosmerLemeshow: Statistic = {
   needs: "full",
-  appliesTo: ({ problem, hasLikelihood }) => hasLikelihood && problem.outcome.event !== undefined,
-  async compute({ fittedRows, warn }) {
+  appliesTo: ({ problem, trustsLikelihood }) => trustsLikelihood && problem.outcome.event !== undefined,
+  async compute({ fittedRows, note }) {
     const groups = riskGroups(await fittedRows());
     const statistic = sum(
       groups.flatMap(({ observed, expected }) => observed.map((count, c) => pearsonTerm(count, expected[c]))),
@@ -23,31 +23,41 @@ export const hosmerLemeshow: Statistic = {
     if (groups.length >= 3 && Number.isFinite(statistic)) {
       return { tests: { hosmerLemeshow: { ...chiSquareTest(statistic, groups.length - 2), groups } } };
     }
-    const reason =
-      groups.length < 3
-        ? "the fitted values make fewer than three groups"
-        : "a group expects no cases of an outcome that occurs";
-    warn(leftOut("The Hosmer-Lemeshow test", reason));
+    if (groups.length >= 3)
+      note(leftOut("The Hosmer-Lemeshow test", "a group expects no cases of an outcome that occurs"));
     return undefined;
   },
   savedTests: { hosmerLemeshow: testSchema({ groups: v.array(v.object({ observed: pair, expected: pair })) }) },
   modelTests: ({ tests }) => [["Goodness of fit, Hosmer-Lemeshow", tests?.hosmerLemeshow]],
 };
 
-/** Ten groups of equal weight by rising risk. Tied rows stay together. */
+/**
+ * The grouping of SAS's LOGISTIC procedure. A group's target is a tenth of the cases, rounded. Tied rows form a block, which
+ * joins the present group if that is short of its target and has room for half of the block. A last group of no more than a
+ * twentieth of the cases joins the one before.
+ */
 function riskGroups(rows: Observed & FittedValues): RiskGroup[] {
   const { weights, linearPredictors, means } = rows;
   const total = weights ? sum(weights) : linearPredictors.length;
-  const tenths: RiskGroup[] = [];
-  let passed = 0;
-  forEachTie(rows, 1, linearPredictors, (row, others, events) => {
-    const tenth = Math.floor((10 * passed) / total);
-    tenths[tenth] ??= { observed: [0, 0], expected: [0, 0] };
-    for (const c of [0, 1]) {
-      tenths[tenth].observed[c] += c ? events : others;
-      tenths[tenth].expected[c] += (others + events) * means[2 * row + c];
+  const target = Math.floor(total / 10 + 0.5);
+  const groups: RiskGroup[] = [];
+  const addToLast = ({ observed, expected }: RiskGroup): void => {
+    const last = groups[groups.length - 1];
+    for (let c = 0; c < 2; c++) {
+      last.observed[c] += observed[c];
+      last.expected[c] += expected[c];
     }
-    passed += others + events;
+  };
+  let size = Infinity;
+  forEachTie(rows, 1, linearPredictors, (row, others, events) => {
+    const cases = others + events;
+    if (!(size < target && size + Math.floor(cases / 2) <= target)) {
+      groups.push({ observed: [0, 0], expected: [0, 0] });
+      size = 0;
+    }
+    addToLast({ observed: [others, events], expected: [cases * means[2 * row], cases * means[2 * row + 1]] });
+    size += cases;
   });
-  return tenths.filter(Boolean);
+  if (groups.length > 1 && size <= Math.floor(total / 20)) addToLast(groups.pop() as RiskGroup);
+  return groups;
 }

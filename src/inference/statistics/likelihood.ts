@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { expm1, log } from "../../core/elementary.js";
+import { hasIntercept } from "../../present/tables/facts.js";
 import { precise, significant } from "../../present/tables/numbers.js";
 import type { Test } from "../../results/summary.js";
 import { nestedTest } from "../tests.js";
@@ -42,6 +43,10 @@ export const modelLikelihood: Statistic = {
   },
   savedTests: { likelihoodRatio: testSchema(), f: testSchema() },
   modelTests: ({ tests }) => [["Against the null model", tests?.likelihoodRatio ?? tests?.f]],
+  measuresNote: (summary) =>
+    summary.nullLogLik !== undefined &&
+    !hasIntercept(summary) &&
+    "Without an intercept the null model has no parameters, so any test or R² against it credits the model with the outcome's mean.",
   measures: ({ nullLogLik, aic, bic, pseudoR2 }) => [
     ["Null log-likelihood", precise(nullLogLik)],
     ["AIC", precise(aic)],
@@ -52,8 +57,9 @@ export const modelLikelihood: Statistic = {
   ],
 };
 
-async function testAgainstNull({ problem, likelihood, nullFit }: LikelihoodContext): Promise<Test | undefined> {
-  if (!likelihood.hasLikelihoodRatios) return undefined;
+async function testAgainstNull(context: LikelihoodContext): Promise<Test | undefined> {
+  const { problem, likelihood, nullFit } = context;
+  if (!context.trustsLikelihood || !likelihood.hasLikelihoodRatios) return undefined;
   // Firth's penalty belongs to the test, so there the null model is a refit.
   const allColumns = { start: 0, end: problem.objective.layout.columns };
   const smaller = await (problem.options.firth ? likelihood.refit({ omit: allColumns }) : nullFit());

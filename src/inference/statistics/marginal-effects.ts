@@ -4,7 +4,7 @@ import * as v from "valibot";
 import { nearestPowerOfTwo } from "../../core/elementary.js";
 import { dot, indicesWhere, sum } from "../../core/vectors.js";
 import { leftOut } from "../../core/warning.js";
-import { quote } from "../../core/wording.js";
+import { quote, quoteList } from "../../core/wording.js";
 import { type Change, STEP_SHARE } from "../../design/changes.js";
 import { numberedName, type Rows } from "../../design/design.js";
 import { times } from "../../linalg/symmetric.js";
@@ -15,6 +15,9 @@ import { RowModel } from "../../objectives/row-model.js";
 import { estimateTable } from "../../present/tables/common.js";
 import { eventName } from "../../present/tables/names.js";
 import type { Estimate } from "../../results/summary.js";
+import { orthogonalTo, sparseOf } from "../contrasts/directions.js";
+import { TOLERANCE } from "../contrasts/estimates.js";
+import { completeLevels } from "../effects/coverage.js";
 import { waldEstimates } from "../tests.js";
 import { optionalNumbers } from "./saved-forms.js";
 import type { EstimateContext, Statistic } from "./statistic.js";
@@ -43,8 +46,8 @@ export const marginalEffects: Statistic = {
   tables(summary) {
     const level = summary.positive === undefined ? "each level" : eventName(summary);
     return estimateTable(summary, "Average marginal effects", summary.marginalEffects, [
-      `The change in ${summary.levels ? `the probability of ${level}` : summary.outcome} for each unit of a number, or from a factor's reference level.`,
-      summary.interval && "These limits are Wald limits.",
+      `The mean over the rows of the derivative of ${summary.levels ? `the probability of ${level}` : `the mean of ${summary.outcome}`} by a number, or of its change from a factor's reference level.`,
+      summary.interval && "These intervals and p-values are Wald's.",
     ]);
   },
 };
@@ -76,13 +79,14 @@ function* columnChanges(matrix: Matrix, deviations: Float64Array): Generator<Cha
 }
 
 /** The effects on the mean, on the event's probability, or on each level's. */
-async function averageEffects({
-  fit: { point },
-  problem,
-  facts: { aliased },
-  covariance,
-  warn,
-}: EstimateContext): Promise<Estimate[]> {
+async function averageEffects(context: EstimateContext): Promise<Estimate[]> {
+  const { problem, covariance, estimability, warn } = context;
+  const { point } = context.fit;
+  const isIdentified = orthogonalTo(estimability.aliased ?? [], TOLERANCE.aliased);
+  const hasError = orthogonalTo(estimability.withoutError ?? [], TOLERANCE.withoutError);
+  const needsGradients = !!covariance || !!estimability.aliased;
+  const unfounded = unfoundedChanges(context);
+  const unestimable: string[] = [];
   const { objective, table } = problem;
   const { levels, event } = problem.outcome;
   const rowWeights = problem.weighting.ofRows;
@@ -95,7 +99,8 @@ async function averageEffects({
   const effects: Estimate[] = [];
   for (const { term, ends, widths } of changes) {
     if (!ends) warn(leftOut(`The marginal effect of ${quote(term)}`, "the model has no derivative by it"));
-    if (!ends || aliased?.includes(term)) continue;
+    if (unfounded.has(term)) unestimable.push(term);
+    if (!ends || unfounded.has(term)) continue;
     const model = new RowModel(objective, point);
     const estimates = outcomes.map(() => 0);
     const gradients = outcomes.map(() => new Float64Array(point.length));
@@ -106,16 +111,44 @@ async function averageEffects({
         for (const [k, c] of outcomes.entries()) {
           estimates[k] += sign * share * model.fitted[c];
           model.sum.clear();
-          if (covariance) model.addFitted(c, sign * share).addTo(gradients[k], 1);
+          if (needsGradients) model.addFitted(c, sign * share).addTo(gradients[k], 1);
         }
         model.load(row, ends[sign < 0 ? 1 : 0]);
       }
     });
+    if (!gradients.every((gradient) => isIdentified(sparseOf(gradient)))) {
+      unestimable.push(term);
+      continue;
+    }
     for (const [k, c] of outcomes.entries()) {
-      const se = covariance && Math.sqrt(dot(gradients[k], times(covariance, gradients[k])));
+      const gradient = gradients[k];
+      const se = covariance && hasError(sparseOf(gradient)) && Math.sqrt(dot(gradient, times(covariance, gradient)));
       const outcome = outcomes.length > 1 ? String(levels[c]) : undefined;
       effects.push({ term, outcome, estimate: estimates[k], se: se || undefined });
     }
   }
+  if (unestimable.length > 0) {
+    const reason = "it needs predictions for an empty cell, or for values that the other predictors rule out";
+    warn(leftOut(`The marginal effect of ${quoteList(unestimable)}`, reason));
+  }
   return effects;
+}
+
+/**
+ * The names of the changes that are known beforehand to lead to rows of which the data say nothing: those into an empty
+ * cell, for which a penalty would make up a prediction, and those of an aliased column.
+ */
+function unfoundedChanges({ problem, facts, coverage, estimability }: EstimateContext): Set<string> {
+  const names = new Set(estimability.aliased ? [] : facts.aliased);
+  for (const interaction of coverage?.interactions ?? []) {
+    for (const [position, name] of interaction.names.entries()) {
+      const { levels = [], reference = levels[0] } = problem.encoding?.factors.find((one) => one.name === name) ?? {};
+      const isComplete = completeLevels(interaction, position);
+      for (const [index, level] of levels.entries()) {
+        if (!isComplete(index) || !isComplete(levels.indexOf(reference))) names.add(`${name}[${level}]`);
+      }
+      if (levels.length === 0 && !(isComplete(0) && isComplete(1))) names.add(name);
+    }
+  }
+  return names;
 }

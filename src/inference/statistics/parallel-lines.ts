@@ -17,22 +17,22 @@ import type { LikelihoodContext, Statistic } from "./statistic.js";
 const REJECTS = 0.05;
 
 /** Whether a fit assumes that its coefficients are the same at each of several thresholds. */
-export function assumesParallelLines({ problem, hasLikelihood }: LikelihoodContext): boolean {
+export function assumesParallelLines({ problem, trustsLikelihood }: LikelihoodContext): boolean {
   const { family, layout } = problem.objective;
-  return hasLikelihood && sharesPredictor(family) && layout.columns > 0 && !problem.options.firth;
+  return trustsLikelihood && sharesPredictor(family) && layout.columns > 0 && !problem.options.firth;
 }
 
 /** The likelihood-ratio test against the ordinal model with a coefficient for each threshold. */
 export const parallelLines: Statistic = {
   needs: "full",
   appliesTo: assumesParallelLines,
-  async compute({ problem, likelihood, logLikelihood, warn }) {
+  async compute({ problem, likelihood, logLikelihood, warn, note }) {
     const general =
       likelihood.status === "separated"
         ? "the model itself has no finite maximum"
         : await generalModel(likelihood.basis.objective as GlmObjective);
     if (typeof general === "string") {
-      warn(leftOut("The test of parallel lines", general));
+      note(leftOut("The test of parallel lines", general));
       return undefined;
     }
     const test = nestedTest(problem, likelihood, general);

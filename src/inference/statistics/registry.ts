@@ -1,6 +1,7 @@
 import { brant } from "./brant.js";
 import { classification } from "./classification.js";
 import { dispersion } from "./dispersion.js";
+import { fewEvents } from "./few-events.js";
 import { goodnessOfFit } from "./goodness-of-fit.js";
 import { hosmerLemeshow } from "./hosmer-lemeshow.js";
 import { logLikelihood, modelLikelihood } from "./likelihood.js";
@@ -14,6 +15,7 @@ import { waldTests } from "./wald-tests.js";
 
 /** Every statistic, in the order in which they are computed and printed. */
 export const STATISTICS: readonly Statistic[] = [
+  fewEvents,
   varianceExplained,
   logLikelihood,
   modelLikelihood,

@@ -8,6 +8,8 @@ import type { FittedValues } from "../../objectives/likelihood.js";
 import type { StatisticTables } from "../../present/tables/statistic.js";
 import type { Problem } from "../../problem/problem.js";
 import type { Summary } from "../../results/summary.js";
+import type { Estimability } from "../contrasts/estimability.js";
+import type { Coverage } from "../effects/coverage.js";
 import type { Precision } from "../standard-errors.js";
 
 /** What any fit has. */
@@ -18,7 +20,12 @@ export interface EstimateContext {
   facts: Readonly<Partial<Summary>>;
   /** Of the fit's point, if it has one. */
   covariance: Float64Array | undefined;
+  estimability: Estimability;
+  coverage: Coverage | undefined;
+  /** For what should change the user's mind, or was asked for and cannot be given. */
   warn(warning: Warning): void;
+  /** For why a statistic that suits the model could not be computed. It is printed beneath the tables. */
+  note(note: Warning): void;
 }
 
 /** What a maximum of the likelihood has too. What is costly is computed once, when a statistic first asks for it. */
@@ -29,6 +36,8 @@ export interface LikelihoodContext extends EstimateContext {
   cases: number;
   /** False where there is no likelihood to test by: under sampling weights, or for a perfect fit. */
   hasLikelihood: boolean;
+  /** Whether tests may assume the model's own variance and independent rows: it has a likelihood, and no robust errors. */
+  trustsLikelihood: boolean;
   /** A mean loss of these rows as a log-likelihood. */
   logLikelihood(meanLoss: number): Promise<number>;
   /** The model of the intercepts and the offset alone. */
@@ -39,7 +48,7 @@ export interface LikelihoodContext extends EstimateContext {
 
 interface StatisticOf<Context> extends StatisticTables {
   appliesTo(context: Context): boolean;
-  /** Its keys of the summary. Where it cannot be computed, it warns and leaves them out. */
+  /** Its keys of the summary. Where it cannot be computed, it leaves them out. */
   compute(context: Context): Promise<Partial<Summary> | undefined>;
   /** The schemas of those keys in a saved model, and of those under `tests`. */
   saved?: ObjectEntries;

@@ -10,12 +10,12 @@ import { AFFORDABLE, type Statistic } from "./statistic.js";
 /** The likelihood-ratio or F test of dropping each term, but never one that is inside an interaction. */
 export const termTests: Statistic = {
   needs: "full",
-  appliesTo: ({ hasLikelihood, likelihood }) => hasLikelihood && likelihood.hasLikelihoodRatios,
-  async compute({ problem, likelihood, logLikelihood, warn }) {
+  appliesTo: ({ trustsLikelihood, likelihood }) => trustsLikelihood && likelihood.hasLikelihoodRatios,
+  async compute({ problem, likelihood, logLikelihood, note }) {
     const { options, objective } = problem;
     const terms = termsOf(problem).filter((term) => term.isDroppable);
     if (!options.inference && terms.length * likelihood.refitCost > AFFORDABLE) {
-      warn(
+      note(
         leftOut(
           "The test of each term",
           `it takes ${terms.length} large refits`,
@@ -35,7 +35,7 @@ export const termTests: Statistic = {
         const reason = smaller
           ? "the other terms already hold all that it does"
           : "the model without it did not converge";
-        warn(leftOut(`The test of ${quote(term.name)}`, reason));
+        note(leftOut(`The test of ${quote(term.name)}`, reason));
       }
     }
     return { termTests: tests };

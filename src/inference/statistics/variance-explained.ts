@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { hasIntercept } from "../../present/tables/facts.js";
 import { significant } from "../../present/tables/numbers.js";
 import { optionalNumbers } from "./saved-forms.js";
 import type { Statistic } from "./statistic.js";
@@ -23,9 +24,14 @@ export const varianceExplained: Statistic = {
     ...optionalNumbers("rSquared", "adjustedRSquared"),
     sumsOfSquares: v.object(optionalNumbers("regression", "residual", "total")),
   },
-  measures: ({ rSquared, adjustedRSquared, sigma }) => [
-    ["R²", significant(rSquared)],
-    ["Adjusted R²", significant(adjustedRSquared)],
-    ["Residual standard error", significant(sigma)],
-  ],
+  measures(summary) {
+    const kind = hasIntercept(summary) ? "" : " (uncentred)";
+    return [
+      [`R²${kind}`, significant(summary.rSquared)],
+      [`Adjusted R²${kind}`, significant(summary.adjustedRSquared)],
+      ["Residual standard error", significant(summary.sigma)],
+    ];
+  },
+  measuresNote: ({ rSquared, hasOffset }) =>
+    rSquared !== undefined && hasOffset && "R² is the share explained of what the offset leaves.",
 };

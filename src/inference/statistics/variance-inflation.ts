@@ -24,7 +24,7 @@ export const varianceInflation: Statistic = {
     fit.status === "converged" &&
     problem.objective.family.predictors === 1 &&
     !problem.encoding?.terms.some(({ isText }) => isText),
-  async compute({ problem, precision, warn }) {
+  async compute({ problem, precision, note }) {
     const covariance = precision.modelCovariance as Float64Array;
     const { columns, size } = problem.objective.layout;
     const kept = indicesWhere(columns, (j) => covariance[j * (size + 1)] > 0);
@@ -37,7 +37,7 @@ export const varianceInflation: Statistic = {
     if (terms.length < 2) return undefined;
     const factor = blockFactor(covariance, kept, LEAST_PIVOT);
     if (!factor) {
-      warn(leftOut("Variance inflation", "the columns are so collinear that it is above 1e12"));
+      note(leftOut("Variance inflation", "the columns are so collinear that it is above 1e12"));
       return undefined;
     }
     const matrices = [submatrix(covariance, size, kept), factor.inverse()];

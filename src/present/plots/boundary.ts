@@ -6,14 +6,15 @@ import { present } from "../../core/present.js";
 import { seededRandom } from "../../core/random.js";
 import { tabulate } from "../../core/vectors.js";
 import { sortLevels } from "../../design/levels.js";
-import { checkClassifier, namesFor } from "../report/names.js";
-import { type Data, type Observations, observe, outcomesOf, type Predictor } from "../report/observations.js";
+import { type Data, type Observations, observe, outcomesOf } from "../inputs/observations.js";
+import type { Predictor } from "../inputs/predictor.js";
+import { classifierViewOf } from "../inputs/view.js";
 import { drawChart, type Place } from "../svg/chart.js";
 import { outlines } from "../svg/contours.js";
 import { cloud, colourOf, INK, lines } from "../svg/marks.js";
 import { counted } from "../tables/numbers.js";
+import { columnsOf, type Dimension, dimensionOf, drawableColumns, predictAt, type Scene, sceneOf } from "./columns.js";
 import { type PlotOptions, plotOptions } from "./options.js";
-import { type Dimension, dimensionOf, drawableSources, predictAt, sourcesOf, typicalValue } from "./predictors.js";
 import { sampleRows } from "./sample.js";
 
 /** Predictions are made on a square grid with this many points to a side. */
@@ -23,36 +24,39 @@ const MOST_KEYS = 20;
 /** The rows of a classifier with two predictors, over the regions in which each class is the likeliest. */
 export function plotBoundary(model: Predictor, data: Data, options?: PlotOptions): string {
   const settings = checkOptions(plotOptions, options);
-  checkClassifier(model, "decision boundary");
-  return drawBoundary(model, observe(model, data), settings);
+  return drawBoundary(sceneOf(classifierViewOf(model, "decision boundary"), observe(model, data)), settings);
 }
 
 /** `plotBoundary`, for rows that are already read. */
-export function drawBoundary(model: Predictor, observations: Observations, settings: PlotOptions): string {
-  const sources = drawableSources(model);
-  if (sources.length !== 2) {
+export function drawBoundary(scene: Scene, settings: PlotOptions): string {
+  const { model, observations, names } = scene;
+  const drawable = drawableColumns(model);
+  if (drawable.length !== 2) {
     refuseOption(
-      `A decision boundary needs two predictors, but the model has ${counted(sources.length, "predictor")}. Fit two, or plot an effect.`,
+      `A decision boundary needs two predictors, but the model has ${counted(drawable.length, "predictor")}.`,
+      "fit two",
+      "plot an effect",
     );
   }
-  const names = namesFor(model);
-  const [across, up] = sources.map((source) => dimensionOf(source, observations, names));
+  const [across, up] = drawable.map((column) => dimensionOf(column, scene));
   const columns = new Map<string, Cell[]>([
-    [sources[0].name, Array.from({ length: GRID * GRID }, (_, k) => across.cellAt(gridPlace(across, k % GRID)))],
-    [sources[1].name, Array.from({ length: GRID * GRID }, (_, k) => up.cellAt(gridPlace(up, Math.floor(k / GRID))))],
+    [drawable[0].name, Array.from({ length: GRID * GRID }, (_, k) => across.cellAt(gridPosition(across, k % GRID)))],
+    [
+      drawable[1].name,
+      Array.from({ length: GRID * GRID }, (_, k) => up.cellAt(gridPosition(up, Math.floor(k / GRID)))),
+    ],
   ]);
-  const others = sourcesOf(model).filter(({ name }) => !columns.has(name));
-  for (const other of others)
-    columns.set(other.name, Array(GRID * GRID).fill(typicalValue(other, observations, names)));
+  const others = columnsOf(model).filter(({ name }) => !columns.has(name));
+  for (const other of others) columns.set(other.name, Array(GRID * GRID).fill(scene.typicalValue(other.name)));
   const { levels, needsOffset } = model.parameters;
   const regions = regionsOf(predictAt(model, columns, GRID * GRID), levels.length);
 
   const classes = colouredLevels(levels, observations);
   const { outcomes } = outcomesOf(observations, classes);
-  const { drawn, notes } = sampleRows(observations.rows, outcomes);
+  const { drawn, notes } = sampleRows(observations.rows, scene.frequencies, outcomes);
   const random = seededRandom(0);
-  const spread = ({ places, levels }: Dimension, row: number): number =>
-    places[row] + (levels ? 0.7 * (random() - 0.5) : 0);
+  const spread = ({ positions, levels }: Dimension, row: number): number =>
+    positions[row] + (levels ? 0.7 * (random() - 0.5) : 0);
   const groups = classes.map((_, series) => ({ series, points: [] as [number, number][] }));
   for (const row of drawn) {
     const [x, y] = [spread(across, row), spread(up, row)];
@@ -64,7 +68,7 @@ export function drawBoundary(model: Predictor, observations: Observations, setti
   const draw = (place: Place): string => {
     const shaded = regions.map((loops, level) =>
       lines(
-        loops.map((loop) => loop.map(([x, y]) => place(gridPlace(across, x), gridPlace(up, y)))),
+        loops.map((loop) => loop.map(([x, y]) => place(gridPosition(across, x), gridPosition(up, y)))),
         {
           fill: colourOf(classes.indexOf(levels[level])),
           "fill-opacity": "0.13",
@@ -101,7 +105,7 @@ export function drawBoundary(model: Predictor, observations: Observations, setti
   });
 }
 
-function gridPlace({ axis: { low, high } }: Dimension, step: number): number {
+function gridPosition({ axis: { low, high } }: Dimension, step: number): number {
   return low + ((high - low) * step) / (GRID - 1);
 }
 
@@ -118,9 +122,9 @@ function regionsOf(probabilities: Float64Array, levels: number): ReturnType<type
   const runnersUp = new Float64Array(GRID * GRID).fill(-1000);
   for (let k = 0; k < winners.length; k++) {
     for (let c = 1; c < levels; c++) {
-      const [best, own] = [logs[k * levels + winners[k]], logs[k * levels + c]];
-      runnersUp[k] = Math.max(runnersUp[k], Math.min(best, own));
-      if (own > best) winners[k] = c;
+      const [best, other] = [logs[k * levels + winners[k]], logs[k * levels + c]];
+      runnersUp[k] = Math.max(runnersUp[k], Math.min(best, other));
+      if (other > best) winners[k] = c;
     }
   }
   const leadOf = (c: number, k: number): number =>

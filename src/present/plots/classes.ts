@@ -1,19 +1,20 @@
 // Each class against the rest, as the ROC curve, the calibration and the residuals take them.
-import { log } from "../../core/elementary.js";
+
 import { forEachTie, type Observed } from "../../core/metrics.js";
 import { dot, sum, tabulate } from "../../core/vectors.js";
-import { namesFor } from "../report/names.js";
-import { type Observations, outcomesOf, type Predictor } from "../report/observations.js";
+import { rankingKeys } from "../../validation/ranking.js";
+import { outcomesOf } from "../inputs/observations.js";
 import { MOST_SERIES } from "../svg/marks.js";
+import type { Scene } from "./columns.js";
 
 /** One class, and what the model says of it in each row. */
-export interface Against {
+export interface ClassCurve {
   name: string;
   level: number;
   /** The class's colour and shape. */
   series: number;
   probabilities: Float64Array;
-  /** Rises with the probability, and keeps apart the rows whose probabilities round to 1. */
+  /** Rises with the probability, and keeps apart the rows whose probabilities round to 0 or 1. */
   keys: Float64Array;
 }
 
@@ -22,7 +23,7 @@ export interface Classes {
   /** What the plot is about: the outcome, or a binary model's event. */
   subject: string;
   observed: Observed;
-  classes: Against[];
+  classes: ClassCurve[];
   notes: string[];
 }
 
@@ -37,19 +38,18 @@ export interface Bin {
 }
 
 /** A binary model's event, or else the commonest of the classes that occur. */
-export function classesOf(model: Predictor, observations: Observations): Classes {
-  const { levels, event } = model.parameters;
-  const names = namesFor(model);
+export function classesOf({ parameters, names, observations }: Scene): Classes {
+  const { levels, event } = parameters;
   const observed = outcomesOf(observations, levels);
   const all = observations.predict("fitted");
-  const rows = new Array<number>(levels.length).fill(0);
-  for (let row = 0; row < observations.rows; row++) rows[observed.outcomes[row]]++;
-  const occurring = [...levels.keys()].filter((level) => rows[level] > 0).sort((a, b) => rows[b] - rows[a]);
+  const predictions = { probabilities: all, linearPredictors: observations.predict("linearPredictors") };
+  const totals = levels.map(() => 0);
+  for (let row = 0; row < observations.rows; row++) totals[observed.outcomes[row]] += observed.weights?.[row] ?? 1;
+  const occurring = [...levels.keys()].filter((level) => totals[level] > 0).sort((a, b) => totals[b] - totals[a]);
   const shown = event !== undefined ? [event] : occurring.slice(0, MOST_SERIES).sort((a, b) => a - b);
-  const classes = shown.map((level, series): Against => {
+  const classes = shown.map((level, series): ClassCurve => {
     const probabilities = tabulate(observations.rows, (row) => all[row * levels.length + level]);
-    const keys =
-      event !== undefined ? probabilities.map((p, row) => log(p) - log(all[2 * row + 1 - level])) : probabilities;
+    const keys = rankingKeys(parameters, predictions, level);
     return { name: names.level(names.outcome, levels[level]), level, series, probabilities, keys };
   });
   if (event !== undefined) return { subject: names.event(levels[event]), observed, classes, notes: [] };
@@ -59,22 +59,27 @@ export function classesOf(model: Predictor, observations: Observations): Classes
 }
 
 /** Up to `count` bins of about equal weight, by rising probability. Rows with one probability stay together. */
-export function binsOf(observed: Observed, { level, probabilities }: Against, count: number): Bin[] {
+export function binsOf(
+  observed: Observed,
+  { level, probabilities }: ClassCurve,
+  count: number,
+  areFrequencies: boolean,
+): Bin[] {
   const { weights, outcomes } = observed;
   const total = weights ? sum(weights) : outcomes.length;
   // Sampling weights are worth (Σw)² / Σw² cases in all (Kish 1965).
-  const worth = !weights || weights.every(Number.isInteger) ? 1 : total / dot(weights, weights);
+  const worth = !weights || areFrequencies ? 1 : total / dot(weights, weights);
   const sums = new Map<number, Bin>();
   let below = 0;
   forEachTie(observed, level, probabilities, (row, others, events) => {
     const [weight, p] = [others + events, probabilities[row]];
-    const place = Math.floor((count * (below + weight / 2)) / total);
-    const bin = sums.get(place) ?? { size: 0, predicted: 0, observed: 0, variance: 0 };
+    const index = Math.floor((count * (below + weight / 2)) / total);
+    const bin = sums.get(index) ?? { size: 0, predicted: 0, observed: 0, variance: 0 };
     bin.size += weight;
     bin.predicted += weight * p;
     bin.observed += events;
     bin.variance += weight * p * (1 - p);
-    sums.set(place, bin);
+    sums.set(index, bin);
     below += weight;
   });
   return [...sums.values()].map(({ size, predicted, observed, variance }) => ({

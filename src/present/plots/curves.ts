@@ -7,12 +7,12 @@ import { line, lines, MOST_SERIES, markers, strokeOf } from "../svg/marks.js";
 
 const MOST_GREY_CURVES = 40;
 
-/** `count` curves, each with a value at every one of `places`. */
+/** `count` curves, each with a value at every one of `positions`. */
 export interface Curves {
   /** What one curve is, such as `Weight`. */
   noun: string;
   count: number;
-  places: readonly number[];
+  positions: readonly number[];
   valueAt(curve: number, step: number): number;
   nameOf(curve: number): string;
   /** Draws only this many steps, and marks the last. */
@@ -23,9 +23,9 @@ export interface Curves {
 
 /** A panel in which the curves that reach farthest from 0 have colours and names, and the next ones are grey. */
 export function curvesPanel(curves: Curves): { panel: Panel; legend: Key[]; notes: string[] } {
-  const { noun, count, places, valueAt, nameOf, upTo, focus } = curves;
+  const { noun, count, positions, valueAt, nameOf, upTo, focus } = curves;
   const reach = Array.from(range(count), (curve) =>
-    places.reduce((most, _, step) => Math.max(most, Math.abs(valueAt(curve, step))), 0),
+    positions.reduce((most, _, step) => Math.max(most, Math.abs(valueAt(curve, step))), 0),
   );
   const atFocus = (curve: number): number => (focus === undefined ? 0 : Math.abs(valueAt(curve, focus)));
   const ranked = [...range(count)]
@@ -34,7 +34,7 @@ export function curvesPanel(curves: Curves): { panel: Panel; legend: Key[]; note
   const named = ranked.slice(0, MOST_SERIES).sort((a, b) => a - b);
   const grey = ranked.slice(MOST_SERIES);
   const draw: Panel["draw"] = (place) => {
-    const pointsOf = (curve: number) => places.slice(0, upTo).map((x, step) => place(x, valueAt(curve, step)));
+    const pointsOf = (curve: number) => positions.slice(0, upTo).map((x, step) => place(x, valueAt(curve, step)));
     const coloured = named.map((curve, series) => {
       const points = pointsOf(curve);
       const isMarked = upTo !== undefined || points.length === 1;
@@ -42,7 +42,7 @@ export function curvesPanel(curves: Curves): { panel: Panel; legend: Key[]; note
     });
     return lines(grey.map(pointsOf), { stroke: "#bbbbbb" }) + coloured.join("");
   };
-  const values = ranked.flatMap((curve) => places.map((_, step) => valueAt(curve, step)));
+  const values = ranked.flatMap((curve) => positions.map((_, step) => valueAt(curve, step)));
   const note = `The ${named.length} largest of ${count}${focus === undefined ? "" : " at the upright line"} are named; ${ranked.length < count ? `the next ${grey.length}` : "the others"} are grey.`;
   return {
     panel: { y: linearAxis(noun, [0, ...values]), draw },

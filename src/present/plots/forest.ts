@@ -1,24 +1,33 @@
 import { refuseOption } from "../../core/error.js";
 import { checkOptions } from "../../core/options.js";
 import { present } from "../../core/present.js";
+import { type Effect, type EffectSet, groupOf } from "../../results/effects.js";
 import type { Summary } from "../../results/summary.js";
-import { type Comparison, comparisonsOf, type Effect, isContrast } from "../report/effects.js";
-import { effectCell } from "../report/intervals.js";
-import { type Names, namesFor, summaryFor } from "../report/names.js";
-import type { Predictor } from "../report/observations.js";
-import { cautions, comparisonTitle, effectLabel, limitsSuffix, measureName } from "../report/rows.js";
+import type { Predictor } from "../inputs/predictor.js";
+import { effectsIn, viewOf } from "../inputs/view.js";
 import { type Axis, linearAxis, logAxis, scaleOf } from "../svg/axes.js";
 import { drawHorizontalAxis, horizontalTicks, segment } from "../svg/chart.js";
 import { type Drawn, drawFigure, MARGIN, type Room } from "../svg/figure.js";
 import { colourOf, FAINT, GUIDE, INK, line, lines, MUTED, markers } from "../svg/marks.js";
 import { element } from "../svg/markup.js";
 import { label, shorten, textWidth, widest } from "../svg/text.js";
+import { methodNotes, rowNotes, together } from "../tables/effects/cautions.js";
+import { effectCell } from "../tables/effects/intervals.js";
+import {
+  effectLabel,
+  effectsTitle,
+  hasInterval,
+  intervalSuffix,
+  measureName,
+  targetOf,
+} from "../tables/effects/labels.js";
 import { type PlotOptions, plotOptions } from "./options.js";
 
-const [ROW_HEIGHT, INDENT] = [22, 12];
+const ROW_HEIGHT = 22;
+const INDENT = 12;
 const MOST_ROWS = 300;
 
-/** Limits beyond an odds ratio of about 1000 either way would squeeze the other rows, so they end in an arrow. */
+/** Intervals that reach beyond a ratio of about 1000 either way would squeeze the other rows, so they end in an arrow. */
 const FARTHEST_LOG_LIMIT = 7;
 
 /** A line of the plot: an effect, or a heading over some. */
@@ -29,46 +38,44 @@ interface Row {
   isOutcome?: boolean;
 }
 
-/** Each slope with its limits, as odds ratios where the link is logit. Its height follows from its rows. */
+/** Each effect with its confidence interval, as a ratio where the model has one. Its height follows from its rows. */
 export function plotForest(model: Predictor, options?: Omit<PlotOptions, "height">): string {
   const { title, width } = plotOptions;
   const settings = checkOptions<Omit<PlotOptions, "height">>({ title, width }, options);
-  return drawForest(model, comparisonsOf(model, summaryFor(model)), settings);
+  const view = viewOf(model);
+  const sets = effectsIn(view).sets.filter(({ isSpread }) => !isSpread);
+  return drawForest(view.summary(), sets, settings);
 }
 
 /** `plotForest`, for effects that are already gathered. */
-export function drawForest(model: Predictor, gathered: Comparison[], settings: PlotOptions): string {
-  const summary = summaryFor(model);
-  const comparisons = gathered.map((comparison) => ({
-    ...comparison,
-    effects: comparison.effects.filter(isContrast),
-  }));
-  const names = namesFor(model, summary);
-  const all = comparisons.flatMap((comparison) => rowsOf(comparison, names, comparisons.length > 1));
+export function drawForest(summary: Summary, sets: EffectSet[], settings: PlotOptions): string {
+  const all = sets.flatMap((set) => rowsOf(summary, set, sets.length > 1));
   const rows = all.slice(0, MOST_ROWS);
   const effects = rows.flatMap(({ effect }) => effect ?? []);
-  if (effects.length === 0)
-    refuseOption("The model has no slopes to plot, the words of text() aside. Add a predictor.");
-  const omitted = comparisons.reduce((total, comparison) => total + comparison.omitted, 0);
+  if (effects.length === 0) {
+    refuseOption("The model has no effect that one number can give.", "add a predictor", "plot its predictions");
+  }
   const figure = {
-    name: comparisonTitle(summary, comparisons.length > 1 ? summary.outcome : comparisons[0].target),
+    name: effectsTitle(summary, sets.length > 1 ? {} : sets[0]),
     ...settings,
     notes: present([
-      ...cautions(summary, { effects, omitted }),
+      ...methodNotes(summary),
+      ...rowNotes(summary, { ...together(sets), effects }),
       rows.length < all.length && `These are the first ${rows.length} of ${all.length} rows.`,
     ]),
   };
-  return drawFigure(figure, (room) => sampleRows(rows, effects, summary, room));
+  return drawFigure(figure, (room) => drawRows(rows, effects, summary, room));
 }
 
-function rowsOf({ effects, target }: Comparison, names: Names, hasHeading: boolean): Row[] {
-  const rows = effects.flatMap((effect, k): Row[] => {
-    const { term, level } = effectLabel(effect, names);
+function rowsOf(summary: Summary, set: EffectSet, hasHeading: boolean): Row[] {
+  const groups = set.effects.map(groupOf);
+  const rows = set.effects.flatMap((effect, k): Row[] => {
+    const { term, level } = effectLabel(summary, effect);
     if (!level) return [{ text: term, indent: 0, effect }];
-    const heading = effects[k - 1]?.term === effect.term ? [] : [{ text: term, indent: 0 }];
+    const heading = groups[k - 1] === groups[k] ? [] : [{ text: term, indent: 0 }];
     return [...heading, { text: level, indent: INDENT, effect }];
   });
-  return hasHeading ? [{ text: target, indent: 0, isOutcome: true }, ...rows] : rows;
+  return hasHeading ? [{ text: targetOf(summary, set), indent: 0, isOutcome: true }, ...rows] : rows;
 }
 
 function axisOf(effects: Effect[], summary: Summary): Axis {
@@ -79,9 +86,9 @@ function axisOf(effects: Effect[], summary: Summary): Axis {
   return logAxis(`${measureName(summary)} (log scale)`, [0, ...estimated, ...bounded], 0.06);
 }
 
-function sampleRows(rows: Row[], effects: Effect[], summary: Summary, { width, top }: Room): Drawn {
+function drawRows(rows: Row[], effects: Effect[], summary: Summary, { width, top }: Room): Drawn {
   const axis = axisOf(effects, summary);
-  const heading = measureName(summary) + limitsSuffix(summary, effects);
+  const heading = measureName(summary) + intervalSuffix(summary, effects);
   const cells = rows.map(({ effect }) => (effect ? effectCell(effect, !!summary.ratio) : ""));
   const namesWidth = Math.min(
     0.34 * width,
@@ -119,13 +126,13 @@ function sampleRows(rows: Row[], effects: Effect[], summary: Summary, { width, t
 }
 
 function drawInterval({ state, numbers }: Effect, { low, high }: Axis, scale: (value: number) => number, y: number) {
-  if (state === "reference" || state === "zero") {
+  if (state === "reference" || state === "removed") {
     return markers([[scale(0), y]], 0, 3.5, { fill: "#ffffff", stroke: INK, "stroke-width": 1 });
   }
   const reach = state === "diverging" ? Infinity : 0;
   const { estimate, lower = estimate - reach, upper = estimate + reach } = numbers;
   const dot = state === "estimated" ? markers([[scale(estimate), y]], 0, 4.5) : "";
-  if ((numbers.lower ?? numbers.upper) === undefined) return dot;
+  if (!hasInterval({ numbers })) return dot;
   const [from, to] = [lower, upper].map((limit) => scale(Math.max(low, Math.min(high, limit))));
   const arrow = (x: number, back: number) => [segment(x, y, x + back, y - 4), segment(x, y, x + back, y + 4)];
   const parts = [

@@ -7,10 +7,12 @@ import { refuseOption } from "../../core/error.js";
 import { checkOptions, type Declarations } from "../../core/options.js";
 import { isObject, positive } from "../../core/schema.js";
 import { sum } from "../../core/vectors.js";
+import { useOption } from "../../core/wording.js";
 import { columnNamer } from "../../design/names.js";
 import type { Candidate, CrossValidation } from "../../results/summary.js";
-import { summaryFor } from "../report/names.js";
-import { type Data, type Observations, observe, type Predictor } from "../report/observations.js";
+import { type Data, type Observations, observe } from "../inputs/observations.js";
+import type { Predictor } from "../inputs/predictor.js";
+import { viewOf } from "../inputs/view.js";
 import { linearAxis, logAxis } from "../svg/axes.js";
 import { drawChart, type Place } from "../svg/chart.js";
 import { colourOf, GUIDE, line, lines, markers } from "../svg/marks.js";
@@ -24,7 +26,7 @@ import { type PlotOptions, plotOptions } from "./options.js";
 export interface PathOptions extends PlotOptions {
   /** A penalty to mark with a line. */
   chosen?: number | undefined;
-  /** With these, each slope is drawn for one standard deviation of its column. */
+  /** With these, each coefficient is drawn for one standard deviation of its column. */
   data?: Data | undefined;
 }
 
@@ -41,27 +43,27 @@ const pathOptions: Declarations<PathOptions> = {
 };
 
 /** What `fitPath` gives. */
-export interface PathSource {
+export interface PathModels {
   penalties: readonly number[];
   models: readonly Predictor[];
 }
 
-/** Each slope against the penalty, from the result of `fitPath`. */
-export function plotPath(path: PathSource, options?: PathOptions): string {
+/** Each coefficient against the penalty, from the result of `fitPath`. */
+export function plotPath(path: PathModels, options?: PathOptions): string {
   const { chosen, data, ...settings } = checkOptions(pathOptions, options);
-  if (!path?.models?.length) refuseOption("There is no path to plot. Give the result of fitPath.");
+  if (!path?.models?.length) refuseOption("There is no path to plot.", "give the result of fitPath");
   const { penalties, models } = path;
-  const summary = summaryFor(models[0]);
+  const summary = viewOf(models[0]).summary();
   const { parameters } = models[0];
   const { family, levels, columns, coefficients } = parameters;
   const nameOf = columnNamer(parameters.design);
-  const places = penalties.map(log);
+  const positions = penalties.map(log);
   const units = data && deviationsOf(observe(models[0], data), columns);
   const { panel, legend, notes } = curvesPanel({
     noun: units ? "Coefficient per standard deviation" : "Coefficient",
     count: coefficients.length,
-    focus: chosen && minIndex(places, (place) => Math.abs(place - log(chosen))),
-    places,
+    focus: chosen && minIndex(positions, (position) => Math.abs(position - log(chosen))),
+    positions,
     valueAt: (curve, step) => models[step].parameters.coefficients[curve] * (units?.[curve % columns] ?? 1),
     nameOf: (curve) =>
       (family.isShiftInvariant ? `${outcomeName(summary, levels[Math.floor(curve / columns)])}: ` : "") +
@@ -80,7 +82,7 @@ export function plotPath(path: PathSource, options?: PathOptions): string {
     ...settings,
     legend,
     notes: [...marks.map(() => `The upright line is at ${penalty} = ${setting(chosen)}.`), ...notes],
-    x: logAxis(`Penalty ${penalty} (log scale)`, [...places, ...marks], 0.02),
+    x: logAxis(`Penalty ${penalty} (log scale)`, [...positions, ...marks], 0.02),
     panels: [{ y: panel.y, draw }],
   });
 }
@@ -112,18 +114,19 @@ export function plotCrossValidation(
   options?: PlotOptions,
 ): string {
   const settings = checkOptions(plotOptions, options);
-  const result = source && "candidates" in source ? source : summaryFor(source).crossValidation;
-  if (!result) refuseOption('No penalty was cross-validated. Fit with l2: "auto", or with l1: "auto".');
+  const result = source && "candidates" in source ? source : viewOf(source).summary().crossValidation;
+  if (!result)
+    refuseOption("No penalty was cross-validated.", useOption("l2", "auto", "in the fit"), useOption("l1", "auto"));
   const { metric, folds, candidates, best, oneStandardError } = result;
   const penalty = candidates.some(({ l1 }) => l1 !== best.l1) || !best.l2 ? "l1" : "l2";
-  if (!best[penalty]) refuseOption('The cross-validation had no penalty to plot. Run it with l2: "auto".');
-  const placeOf = (candidate: Candidate): number => log(candidate[penalty]);
+  if (!best[penalty]) refuseOption("The cross-validation had no penalty to plot.", useOption("l2", "auto"));
+  const positionOf = (candidate: Candidate): number => log(candidate[penalty]);
   const shown = candidates.filter(({ mean }) => Number.isFinite(mean));
   const limitsOf = ({ mean, se }: Candidate): number[] => (Number.isFinite(se) ? [mean - se, mean + se] : [mean]);
   const y = linearAxis(`${MEASURES[metric]} on held-out rows`, shown.flatMap(limitsOf));
   const draw = (place: Place): string => {
-    const pointOf = (candidate: Candidate) => place(placeOf(candidate), candidate.mean);
-    const bars = shown.map((candidate) => limitsOf(candidate).map((limit) => place(placeOf(candidate), limit)));
+    const pointOf = (candidate: Candidate) => place(positionOf(candidate), candidate.mean);
+    const bars = shown.map((candidate) => limitsOf(candidate).map((limit) => place(positionOf(candidate), limit)));
     return [
       lines(bars, { stroke: colourOf(0), "stroke-opacity": "0.5" }),
       line(shown.map(pointOf), { stroke: colourOf(0), "stroke-width": 1.5 }),
@@ -139,7 +142,7 @@ export function plotCrossValidation(
     ...settings,
     legend: [keyOf("Best", best, 1), keyOf("Within one standard error", oneStandardError, 2)],
     notes: [`${folds === 1 ? "One holdout" : `The mean of ${folds} folds`}, with one standard error either way.`],
-    x: logAxis(`Penalty ${penalty} (log scale)`, shown.map(placeOf)),
+    x: logAxis(`Penalty ${penalty} (log scale)`, shown.map(positionOf)),
     panels: [{ y, draw }],
   });
 }

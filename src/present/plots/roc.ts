@@ -1,33 +1,34 @@
 import { refuseData } from "../../core/error.js";
 import { auc, forEachTie, type Observed } from "../../core/metrics.js";
 import { checkOptions } from "../../core/options.js";
-import { checkClassifier } from "../report/names.js";
-import { type Data, type Observations, observe, type Predictor } from "../report/observations.js";
+import { type Data, observe } from "../inputs/observations.js";
+import type { Predictor } from "../inputs/predictor.js";
+import { classifierViewOf } from "../inputs/view.js";
 import { shareAxis } from "../svg/axes.js";
 import { drawChart, type Place } from "../svg/chart.js";
 import { GUIDE, line, type Point, strokeOf } from "../svg/marks.js";
-import { type Against, classesOf } from "./classes.js";
+import { type ClassCurve, classesOf } from "./classes.js";
+import { type Scene, sceneOf } from "./columns.js";
 import { type PlotOptions, plotOptions } from "./options.js";
 
 /** The ROC curve of a binary model's event, or of each class against the rest. */
 export function plotRoc(model: Predictor, data: Data, options?: PlotOptions): string {
   const settings = checkOptions(plotOptions, options);
-  checkClassifier(model, "ROC curve");
-  return drawRoc(model, observe(model, data), settings);
+  return drawRoc(sceneOf(classifierViewOf(model, "ROC curve"), observe(model, data)), settings);
 }
 
 /** `plotRoc`, for rows that are already read. */
-export function drawRoc(model: Predictor, observations: Observations, settings: PlotOptions): string {
-  const { subject, observed, classes, notes } = classesOf(model, observations);
+export function drawRoc(scene: Scene, settings: PlotOptions): string {
+  const { subject, observed, classes, notes } = classesOf(scene);
   const areas = classes.map(({ level, keys }) => auc(observed, level, keys));
   if (areas.some(Number.isNaN)) refuseData("All rows have the same class. A ROC curve needs rows of two.");
   const draw = (place: Place): string =>
     line([place(0, 0), place(1, 1)], GUIDE) +
     classes
-      .map((against) =>
+      .map((curve) =>
         line(
-          curveOf(observed, against).map(([x, y]) => place(x, y)),
-          strokeOf(against.series),
+          curveOf(observed, curve).map(([x, y]) => place(x, y)),
+          strokeOf(curve.series),
         ),
       )
       .join("");
@@ -47,7 +48,7 @@ export function drawRoc(model: Predictor, observations: Observations, settings: 
   });
 }
 
-function curveOf(observed: Observed, { level, keys }: Against): Point[] {
+function curveOf(observed: Observed, { level, keys }: ClassCurve): Point[] {
   const [others, events] = [[0], [0]];
   forEachTie(observed, level, keys, (_, moreOthers, moreEvents) => {
     others.push(others[others.length - 1] + moreOthers);

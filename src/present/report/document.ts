@@ -4,22 +4,20 @@ import * as v from "valibot";
 import { refuseData, refuseOption } from "../../core/error.js";
 import { checkOptions, type Declarations } from "../../core/options.js";
 import { flag, isObject, text } from "../../core/schema.js";
+import { diagnosticOf } from "../../core/warning.js";
+import { option, phrase, type Vocabulary, wordDiagnostic } from "../../core/wording.js";
 import { countLevels } from "../../design/levels.js";
 import { type FittedModel, sectionsOf } from "../../model/printed.js";
 import { type FitOptions, fitOptions } from "../../problem/options.js";
 import type { Summary } from "../../results/summary.js";
-import type { Traced } from "../plots/trace.js";
+import { type Data, type Observations, observe, outcomesOf } from "../inputs/observations.js";
+import type { Traced } from "../inputs/predictor.js";
+import { effectsIn, viewOf } from "../inputs/view.js";
+import { preamble, sentencesOf } from "../tables/effects/sentences.js";
 import type { Section } from "../tables/section.js";
 import { crudeEffects } from "./crude.js";
-import { comparisonsOf, spreadOf } from "./effects.js";
 import { type Gallery, galleriesOf } from "./figures.js";
-import { namesFor, summaryFor } from "./names.js";
-import { type Data, type Observations, observe, outcomesOf } from "./observations.js";
 import { paperTables } from "./paper.js";
-import { preamble, sentencesOf } from "./sentences.js";
-
-/** A multinomial model gets a table and sentences for this many levels at most. */
-const MOST_COMPARISONS = 24;
 
 /** The options of a report. */
 export interface ReportOptions {
@@ -54,33 +52,30 @@ export interface Report {
 }
 
 /** Gathers a report. Without the data it has no crude estimates, and only the plots that need no rows. */
-export async function composeReport(model: Traced, data?: Data, options?: ReportOptions): Promise<Report> {
+export async function composeReport(
+  model: Traced,
+  data?: Data,
+  options?: ReportOptions,
+  vocabulary?: Vocabulary,
+): Promise<Report> {
   const { title, crude: wantsCrude = true, fitOptions: given } = checkOptions(reportOptions, options);
   const settings = checkOptions(fitOptions, given);
-  const summary = summaryFor(model);
+  const view = viewOf(model);
+  const summary = view.summary();
   const observations = data == null ? undefined : observe(model, data, clusterOf(summary, settings));
   if (observations) checkFitted(observations, summary);
-  const all = comparisonsOf(model, summary);
-  const comparisons = all.slice(0, MOST_COMPARISONS);
-  const crude =
-    observations && wantsCrude ? await crudeEffects(model, summary, observations, comparisons, settings) : undefined;
-  const names = namesFor(model, summary);
-  const context = { summary, names, design: model.parameters.design ?? { variables: [], terms: [], offsets: [] } };
-  const cut =
-    all.length > comparisons.length ? [`These are the first ${comparisons.length} of ${all.length} comparisons.`] : [];
-  const [overview, ...tables] = sectionsOf(model as Traced & FittedModel, { summary });
+  const effects = effectsIn(view, observations);
+  const sets = effects.sets.filter(({ isSpread }) => !isSpread);
+  const crude = observations && wantsCrude ? await crudeEffects(view, observations, sets, settings.signal) : undefined;
+  const [overview, ...tables] = sectionsOf(model as Traced & FittedModel, { summary, vocabulary });
   return {
     title: title ?? `${overview.title}: ${summary.outcome}`,
     overview: [title === undefined ? { ...overview, title: undefined } : overview],
-    warnings: summary.warnings.map(({ message }) => message),
-    paper: paperTables(comparisons, { summary, names, observations, crude }),
-    preamble: [preamble(summary), ...cut].join(" "),
-    sentences: [
-      ...new Set(
-        [...comparisons, ...spreadOf(model, summary)].flatMap((comparison) => sentencesOf(comparison, context)),
-      ),
-    ],
-    galleries: () => galleriesOf(model, summary, comparisons, observations),
+    warnings: summary.warnings.map((warning) => wordDiagnostic(diagnosticOf(warning), vocabulary)),
+    paper: paperTables(sets, { view, observations, crude, vocabulary }),
+    preamble: preamble(summary, effects),
+    sentences: sentencesOf(summary, effects),
+    galleries: () => galleriesOf(view, sets, observations),
     tables,
   };
 }
@@ -89,7 +84,11 @@ export async function composeReport(model: Traced, data?: Data, options?: Report
 function clusterOf({ cluster }: Summary, options: FitOptions): FitOptions["cluster"] {
   if (!cluster || cluster.name !== undefined) return cluster?.name;
   return (
-    options.cluster ?? refuseOption("The model's errors are clustered. Give its array as fitOptions: { cluster }.")
+    options.cluster ??
+    refuseOption(
+      "The model's standard errors are clustered.",
+      phrase`give its array as ${option("fitOptions.cluster")}`,
+    )
   );
 }
 
@@ -102,6 +101,8 @@ function checkFitted(observations: Observations, { cases, weights, levels = [], 
   // Sums of weights may differ by rounding.
   if (expected.every((weight, level) => Math.abs(found[level] - weight) <= 1e-9 * weight)) return;
   refuseData(
-    `These are not the data that the model was fitted to: their ${observations.rows} usable rows do not give its counts. Give the fitted rows, with any weights, or leave the data out.`,
+    `These are not the data that the model was fitted to: their ${observations.rows} usable rows do not give its counts.`,
+    "give the fitted rows, with any weights",
+    "leave the data out",
   );
 }

@@ -1,18 +1,20 @@
 // Which plots suit a model.
 import { FastlogitError } from "../../core/error.js";
 import { present } from "../../core/present.js";
-import type { Summary } from "../../results/summary.js";
+import { wordPhrase } from "../../core/wording.js";
+import type { EffectSet } from "../../results/effects.js";
+import type { Observations } from "../inputs/observations.js";
+import type { Traced } from "../inputs/predictor.js";
+import type { ModelView } from "../inputs/view.js";
 import { drawBoundary } from "../plots/boundary.js";
 import { drawCalibration } from "../plots/calibration.js";
+import { drawableColumns, type Scene, sceneOf } from "../plots/columns.js";
 import { drawEffect } from "../plots/effect.js";
 import { drawForest } from "../plots/forest.js";
 import { plotCrossValidation } from "../plots/penalties.js";
-import { drawableSources } from "../plots/predictors.js";
 import { drawResiduals } from "../plots/residuals.js";
 import { drawRoc } from "../plots/roc.js";
-import { plotTrace, type Traced } from "../plots/trace.js";
-import { type Comparison, isContrast } from "./effects.js";
-import type { Observations } from "./observations.js";
+import { plotTrace } from "../plots/trace.js";
 
 const MOST_EFFECT_PLOTS = 6;
 
@@ -30,56 +32,53 @@ export interface Gallery {
 }
 
 /** The plots of a report. Those of predictions need the observations. */
-export function galleriesOf(
-  model: Traced,
-  summary: Summary,
-  comparisons: Comparison[],
-  observations: Observations | undefined,
-): Gallery[] {
-  const hasSlopes = comparisons.some(({ effects }) => effects.some(isContrast));
+export function galleriesOf(view: ModelView, sets: EffectSet[], observations: Observations | undefined): Gallery[] {
+  const { crossValidation } = view.summary();
+  const scene = observations && sceneOf(view, observations);
+  const hasEffects = sets.some(({ effects }) => effects.length > 0);
   const fitting = present([
-    summary.crossValidation && plotCrossValidation(model, HALF),
-    model.trace?.length && plotTrace(model, HALF),
+    crossValidation && plotCrossValidation(crossValidation, HALF),
+    (view.model as Traced).trace?.length && plotTrace(view.model, HALF),
   ]);
   const galleries: Gallery[] = [
-    { title: "Effects", notes: [], pictures: hasSlopes ? [drawForest(model, comparisons, { width: 760 })] : [] },
-    ...(observations ? [predictions(model, observations), checks(model, observations)] : []),
+    { title: "Effects", notes: [], pictures: hasEffects ? [drawForest(view.summary(), sets, { width: 760 })] : [] },
+    ...(scene ? [predictions(scene), checks(scene)] : []),
     { title: "How the fit was found", notes: [], pictures: fitting },
   ];
   return galleries.filter(({ pictures, notes }) => pictures.length + notes.length > 0);
 }
 
-function predictions(model: Traced, observations: Observations): Gallery {
-  const sources = drawableSources(model);
+function predictions(scene: Scene): Gallery {
+  const columns = drawableColumns(scene.model);
   const hasBoundary =
-    model.parameters.family.levels > 0 && sources.length === 2 && sources.every(({ kind }) => kind === "number");
-  const shown = sources.length > MOST_PREDICTORS ? [] : sources.slice(0, MOST_EFFECT_PLOTS);
+    scene.parameters.family.levels > 0 && columns.length === 2 && columns.every(({ kind }) => kind === "number");
+  const shown = columns.length > MOST_PREDICTORS ? [] : columns.slice(0, MOST_EFFECT_PLOTS);
   return {
     title: "Predictions",
     notes: present([
-      shown.length < sources.length &&
+      shown.length < columns.length &&
         shown.length &&
-        `These are the first ${shown.length} of ${sources.length} predictors.`,
+        `These are the first ${shown.length} of ${columns.length} predictors.`,
     ]),
     pictures: [
-      ...shown.map(({ name }) => drawEffect(model, observations, { ...HALF, predictor: name })),
-      ...(hasBoundary ? [drawBoundary(model, observations, HALF)] : []),
+      ...shown.map(({ name }) => drawEffect(scene, { ...HALF, predictor: name })),
+      ...(hasBoundary ? [drawBoundary(scene, HALF)] : []),
     ],
   };
 }
 
-function checks(model: Traced, observations: Observations): Gallery {
-  const plots = model.parameters.family.levels === 0 ? [drawResiduals] : [drawRoc, drawCalibration, drawResiduals];
+function checks(scene: Scene): Gallery {
+  const plots = scene.parameters.family.levels === 0 ? [drawResiduals] : [drawRoc, drawCalibration, drawResiduals];
   const title = "Checks of the fit";
   try {
     return {
       title,
       notes: ["These use the rows that were fitted, on which a model looks better than it will on new ones."],
-      pictures: plots.map((draw) => draw(model, observations, { ...HALF, height: 480 })),
+      pictures: plots.map((draw) => draw(scene, { ...HALF, height: 480 })),
     };
   } catch (error) {
     // Nominal terms can give even a fitted row a negative probability.
     if (!(error instanceof FastlogitError)) throw error;
-    return { title, notes: [`These plots are left out. ${error.message}`], pictures: [] };
+    return { title, notes: [`These plots are left out. ${wordPhrase(error.problem)}`], pictures: [] };
   }
 }

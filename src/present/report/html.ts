@@ -60,7 +60,7 @@ function table({ header, rows, textColumns }: Section, styleOf?: (row: number) =
   );
 }
 
-/** Keeps a count with its share, and two limits together, when a narrow page wraps a cell. */
+/** Keeps a count with its share, and an interval together, when a narrow page wraps a cell. */
 function unbroken(cell: string): string {
   return cell.replace(/^[\d.]+ \([\d.]+\)$|n \(%\)|\([^()]{1,30}\)/g, joined);
 }

@@ -1,9 +1,10 @@
 import { refuseOption } from "../../core/error.js";
-import type { Traced } from "../plots/trace.js";
+import { omitOption, option, phrase } from "../../core/wording.js";
+import type { Data } from "../inputs/observations.js";
+import type { Traced } from "../inputs/predictor.js";
 import { composeReport, type ReportOptions } from "./document.js";
 import { htmlPaper, htmlReport } from "./html.js";
 import { markdownReport, markdownSections } from "./markdown.js";
-import type { Data } from "./observations.js";
 
 /**
  * One self-contained page: the warnings, the table for a paper, a sentence for each effect, the plots and all tables.
@@ -25,9 +26,10 @@ export async function paperTable(
   options?: Omit<ReportOptions, "title">,
 ): Promise<{ html: string; markdown: string }> {
   if ((options as ReportOptions | undefined)?.title !== undefined) {
-    refuseOption("Option title is for a whole report; leave it out.");
+    refuseOption(phrase`Option ${option("title")} is for a whole report.`, omitOption("title"));
   }
   const { paper } = await composeReport(model, data, options);
-  if (paper.length === 0) refuseOption("The model has no slopes to list, the words of text() aside. Add a predictor.");
+  if (paper.length === 0)
+    refuseOption("The model has no effect that one number can give.", "add a predictor", "plot its predictions");
   return { html: htmlPaper(paper), markdown: `${markdownSections(paper)}\n` };
 }

@@ -1,12 +1,10 @@
 // The two shapes of table that the plain style and the extras of either style are made of.
 
-import { INTERCEPT } from "../../families/levels.js";
 import type { Estimate, Summary, Test } from "../../results/summary.js";
 import { confidenceLevel } from "./estimates.js";
 import { splitName, termName } from "./names.js";
 import { count, pValue, significant } from "./numbers.js";
-import { ratiosOf, ratioWords } from "./ratios.js";
-import { type Note, type Section, tableOf } from "./section.js";
+import { type Column, type Note, type Section, tableByColumns, tableOf } from "./section.js";
 
 /** Named tests, all by chi-square or all by F. */
 export function testTable(
@@ -29,44 +27,42 @@ export function testTable(
   );
 }
 
-/**
- * Estimates by term, and by the level or threshold that they belong to if they have one. `shows` chooses the estimate
- * with its error, test and limits; those with the standardised slope or the odds ratio; or the odds ratio with limits.
- */
+/** The headings of a confidence interval. */
+export function intervalHeadings(summary: Summary): string[] {
+  return ["Lower", "Upper"].map((side) => `${side} ${confidenceLevel(summary)}`);
+}
+
+/** Estimates by term, and by the level or threshold that they belong to if they have one. `more` columns come last. */
 export function estimateTable(
   summary: Summary,
   title: string,
   estimates: Estimate[] = [],
   notes?: Note[],
-  shows: "tests" | "effects" | "ratios" = "tests",
+  more: Column<Estimate>[] = [],
 ): Section[] {
-  const limits = ["Lower", "Upper"].map((side) => `${side} ${confidenceLevel(summary)}`);
-  const ratioName = ratioWords(summary)?.name ?? "";
-  const header =
-    shows === "ratios"
-      ? [ratioName, ...limits]
-      : [
-          "Estimate",
-          "Std. error",
-          summary.dfResidual === undefined ? "z" : "t",
-          "p",
-          ...limits,
-          "Standardised",
-          ratioName,
-        ];
-  const rows = estimates.map((row) => [
-    row.outcome === undefined ? "" : splitName(summary, row.outcome),
-    termName(summary, row.term),
-    ...(shows === "ratios"
-      ? ratiosOf(summary, row).map(significant)
-      : [
-          ...[row.estimate, row.se, row.statistic].map(significant),
-          pValue(row.p),
-          ...[row.lower, row.upper].map(significant),
-          ...(shows === "effects" && row.term !== INTERCEPT
-            ? [row.standardized, ratiosOf(summary, row)[0]].map(significant)
-            : []),
-        ]),
-  ]);
-  return tableOf(title, ["Outcome", "Term", ...header], rows, notes, 2);
+  const [lower, upper] = intervalHeadings(summary);
+  return tableByColumns(
+    title,
+    estimates,
+    [
+      ["Outcome", ({ outcome }) => (outcome === undefined ? "" : splitName(summary, outcome))],
+      ["Term", ({ term }) => termName(summary, term)],
+    ],
+    [
+      ["Estimate", (row) => significant(row.estimate)],
+      ["Std. error", (row) => significant(row.se)],
+      [statisticName(summary, estimates), (row) => significant(row.statistic)],
+      ["p", (row) => pValue(row.p)],
+      [lower, (row) => significant(row.lower)],
+      [upper, (row) => significant(row.upper)],
+      ...more,
+    ],
+    notes,
+  );
+}
+
+/** Beside a profile interval the statistic is the signed root of the likelihood ratio's. Marginal effects have none. */
+function statisticName({ dfResidual, interval, marginalEffects }: Summary, estimates: Estimate[]): string {
+  if (dfResidual !== undefined) return "t";
+  return interval && estimates !== marginalEffects ? "LR z" : "z";
 }

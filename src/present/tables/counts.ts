@@ -15,9 +15,9 @@ const MOST_LEVELS = 25;
 export function levelCounts(summary: Summary): Entry[][] {
   const { outcome, levels = [], counts = [], factors = [] } = summary;
   return [{ name: outcome, levels, counts }, ...factors].flatMap(({ name, levels, counts }) =>
-    counts.slice(0, MOST_LEVELS + 1).map((own, index) => {
+    counts.slice(0, MOST_LEVELS + 1).map((ofLevel, index) => {
       const isRest = index === MOST_LEVELS;
-      const weight = isRest ? sum(counts.slice(index)) : own;
+      const weight = isRest ? sum(counts.slice(index)) : ofLevel;
       const level = isRest ? `(${counts.length - index} more)` : levelName(summary, name, levels[index]);
       return [index ? "" : name, level, count(weight), percent(weight / sum(counts))];
     }),

@@ -1,5 +1,7 @@
 // Which coefficients are printed, and what must be said beside them in either style.
 
+import { diagnosticOf } from "../../core/warning.js";
+import { diagnostic, useOption, type Vocabulary, wordDiagnostic } from "../../core/wording.js";
 import { INTERCEPT } from "../../families/levels.js";
 import type { Estimate, Summary } from "../../results/summary.js";
 import { isPenalised } from "./facts.js";
@@ -7,11 +9,16 @@ import { shortList, termName } from "./names.js";
 import { setting } from "./numbers.js";
 import { type Note, SEE_SUMMARY } from "./section.js";
 
-const MOST_SLOPES = 100;
-const MOST_PENALISED_SLOPES = 40;
+const MOST_COEFFICIENTS = 100;
+const MOST_PENALISED = 40;
 
-/** How to read the slopes of an ordinal model's scale. */
-export const SCALE_NOTE = "A positive scale slope spreads the outcome toward its lowest and highest levels.";
+/** How to read the coefficients of an ordinal model's scale. */
+export const SCALE_NOTE = "A positive scale coefficient spreads the outcome toward its lowest and highest levels.";
+
+/** The most coefficients, or effects, that a printed table lists. */
+export function mostListed(summary: Summary): number {
+  return isPenalised(summary) ? MOST_PENALISED : MOST_COEFFICIENTS;
+}
 
 /** The coefficients to print, in the model's order: no words of `text()`, no penalised zeros, and a bounded number. */
 export function shownCoefficients(summary: Summary): { shown: Estimate[]; notes: Note[] } {
@@ -21,7 +28,7 @@ export function shownCoefficients(summary: Summary): { shown: Estimate[]; notes:
     ({ term, estimate }) =>
       !textTerms.some((text) => term.startsWith(`${text}[`)) && (!penalised || estimate !== 0 || term === INTERCEPT),
   );
-  const most = penalised ? MOST_PENALISED_SLOPES : MOST_SLOPES;
+  const most = mostListed(summary);
   const ranked = candidates.filter((row) => row.term !== INTERCEPT);
   const hasStatistics = ranked.some((row) => row.statistic !== undefined);
   // A diverging term has no statistic, and must not be the one that is left out.
@@ -32,44 +39,58 @@ export function shownCoefficients(summary: Summary): { shown: Estimate[]; notes:
     shown: candidates.filter((row) => row.term === INTERCEPT || kept.has(row)),
     notes: [
       penalised &&
-        `Slopes that are not zero: ${slopes.nonzero} of ${slopes.total}.${slopes.nonzero < slopes.total ? " The zeros are not listed." : ""}`,
+        `Coefficients that are not zero: ${slopes.nonzero} of ${slopes.total}.${slopes.nonzero < slopes.total ? " The zeros are not listed." : ""}`,
       ranked.length > most &&
-        `Listed: the ${most} of ${ranked.length} slopes that are largest${hasStatistics ? " for their errors" : ""}; ${SEE_SUMMARY}`,
+        `Listed: the ${most} of ${ranked.length} coefficients that are largest${hasStatistics ? " for their standard errors" : ""}; ${SEE_SUMMARY}`,
       aliased.length > 0 && `Aliased with earlier terms, and so left out: ${names(aliased)}.`,
       separated.length > 0 && `Diverging, and so of arbitrary size and without standard errors: ${names(separated)}.`,
     ],
   };
 }
 
-/** The level of the confidence limits, as in `95%`. */
+/** The level of the confidence intervals, as in `95%`. */
 export function confidenceLevel({ confidence = 0.95 }: Summary): string {
   return `${setting(100 * confidence)}%`;
 }
 
-/** Says where the errors come from, what was not computed, and how to get it. */
-export function inferenceNotes(summary: Summary): Note[] {
-  const { inference, weights, covariance, cluster } = summary;
-  const remedy = 'inference: "full" (--inference full)';
-  if (inference === "none") {
+/** Where the confidence intervals and tests come from, unless they are Wald's from the model's own standard errors. */
+export function standardErrorsNote({ interval, cluster, covariance = "model", weights, dfResidual }: Summary): Note {
+  // The profile intervals of least squares are its t intervals.
+  if (interval && dfResidual === undefined) {
+    return "Confidence intervals, and any p-values beside them, are from the profile likelihood.";
+  }
+  if (covariance === "model") return false;
+  const kind = covariance === "sandwich" ? "sandwich" : covariance.toUpperCase();
+  const clusters =
+    cluster && `, for ${cluster.count} clusters${cluster.name === undefined ? "" : ` of ${cluster.name}`}`;
+  const sampling = weights?.kind === "sampling" ? ", with sampling weights" : "";
+  const df = cluster && dfResidual !== undefined ? ` t and F have ${cluster.count - 1} degrees of freedom.` : "";
+  return `Standard errors are robust (${kind})${clusters ?? ""}${sampling}, and every test uses them.${df}`;
+}
+
+/** Says where the standard errors come from, what was not computed, and how to get it. */
+export function inferenceNotes(summary: Summary, vocabulary: Vocabulary | undefined): Note[] {
+  const { inference, status, weights, notes = [] } = summary;
+  const lacking = (what: string): string =>
+    wordDiagnostic(diagnostic(`${what} are left out.`, [useOption("inference", "full", "to get them")]), vocabulary);
+  if (isPenalised(summary)) {
     return [
-      isPenalised(summary)
-        ? "Standard errors and tests are left out, since a penalty biases the estimates. Fit without one to get them."
-        : `Standard errors and tests are left out. To get them, set ${remedy}.`,
+      "Standard errors and tests are left out, since a penalty biases the estimates. Fit without one to get them.",
     ];
   }
+  // A warning says why a fit that stopped, or whose weights are of no stated kind, has none.
+  const isChoice = status !== "stopped" && (!weights || weights.kind !== undefined);
+  if (inference === "none") return [isChoice && lacking("Standard errors and tests")];
+  const isProfiled = !!summary.interval && summary.dfResidual === undefined;
   return [
-    weights?.kind === "sampling"
-      ? "With sampling weights, standard errors are sandwich errors, and there is no likelihood to test by."
-      : covariance === "sandwich" && "Standard errors are sandwich errors.",
-    covariance?.startsWith("hc") &&
-      `Standard errors are robust (${covariance.toUpperCase()})${cluster ? `, for ${cluster.count} clusters${cluster.name ? ` of ${cluster.name}` : ""}` : ""}.${summary.tests ? " Of the tests of the model and its terms, only Wald tests allow for that." : ""}`,
-    summary.interval &&
-      `Limits are profile-likelihood limits${summary.separated ? ", and unbounded where a diverging term has none" : ""}; p-values beside them are Wald's.`,
-    summary.firth && summary.termTests && "Likelihood-ratio tests and any profile limits include Firth's penalty.",
+    standardErrorsNote(summary),
+    isProfiled && summary.separated && "A diverging term's interval is unbounded where it has no limit.",
+    summary.firth && summary.termTests && "Likelihood-ratio tests and any profile intervals include Firth's penalty.",
     summary.information === "expected" &&
       !summary.firth &&
       summary.sigma === undefined &&
       "Standard errors come from the expected information.",
-    inference === "coefficients" && `Tests of the model and its terms are left out. To get them, set ${remedy}.`,
+    inference === "coefficients" && lacking("Tests of the model and its terms"),
+    ...notes.map((note) => wordDiagnostic(diagnosticOf(note), vocabulary)),
   ];
 }

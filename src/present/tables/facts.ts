@@ -12,3 +12,11 @@ export function isPenalised({ penalty }: Pick<Summary, "penalty">): boolean {
 export function hasIntercept({ coefficients, thresholds }: Summary): boolean {
   return thresholds !== undefined || coefficients[0]?.term === INTERCEPT;
 }
+
+/** Cochran's rule for trusting the chi-square distribution: at most this share of the cells expect fewer cases than that. */
+export const COCHRAN = { share: 0.2, expected: 5 };
+
+/** Whether the Pearson and deviance statistics have too few cases in their cells to be tests. */
+export function isTooSparse(patterns: Summary["patterns"]): boolean {
+  return patterns !== undefined && (patterns.sparse ?? patterns.empty) > COCHRAN.share * patterns.cells;
+}

@@ -1,8 +1,39 @@
 import type { Label } from "../../core/data.js";
 import type { Summary } from "../../results/summary.js";
 
+/** What any model or learner has. */
+type Named = Pick<Summary, "outcome">;
+
+const MOST_JUDGED_LEVELS = 100;
+
+/** Words that say nothing of what they are a level of. */
+const VAGUE =
+  /^(?:very |not |non-?)?(?:yes|true|false|low(?:er)?|high(?:er)?|mid(?:dle)?|medium|moderate|mild|severe|none|some|many|few|other|all|any|never|ever|always|often|sometimes|rarely|former|current|positive|negative|pos|neg|present|absent|normal|abnormal|good|bad|poor|fair|small|large|big|short|long|early|late|old|new|young|before|after|first|second|third|one|two|three|unknown|missing|[ivx]+)$/i;
+
+/** A column's name, with its unit if it has one. */
+export function columnName({ units = {} }: Pick<Summary, "units"> & Named, name: string): string {
+  return Object.hasOwn(units, name) ? `${name} (${units[name]})` : name;
+}
+
+/** Whether a sentence can do without the name of a factor or of the outcome: its levels are telling words, and its alone. */
+export function isSelfExplaining(summary: Summary, name: string): boolean {
+  const { outcome, levels = [], factors = [] } = summary;
+  const all = [{ name: outcome, levels }, ...factors];
+  const textsOf = (factor: (typeof all)[number]): string[] =>
+    factor.levels.slice(0, MOST_JUDGED_LEVELS).map((level) => levelName(summary, factor.name, level));
+  const others = new Set(all.filter((factor) => factor.name !== name).flatMap(textsOf));
+  const factor = all.find((one) => one.name === name);
+  const isTelling = (text: string): boolean =>
+    /^\p{L}{3}[\p{L} '-]*$/u.test(text) && !VAGUE.test(text) && !others.has(text);
+  return !!factor && factor.levels.length <= MOST_JUDGED_LEVELS && textsOf(factor).every(isTelling);
+}
+
 /** A column's level under its label, if the `labels` option gives one. */
-export function levelName({ labels = {} }: Summary, column: string, level: Label | undefined): string {
+export function levelName(
+  { labels = {} }: Pick<Summary, "labels"> & Named,
+  column: string,
+  level: Label | undefined,
+): string {
   const name = column.replace(/^factor\((.*)\)$/, "$1").replace(/^`(.*)`$/, "$1");
   const code = String(level);
   return Object.hasOwn(labels, name) && Object.hasOwn(labels[name], code) ? labels[name][code] : code;
@@ -16,6 +47,11 @@ export function outcomeName(summary: Summary, level: Label | undefined): string 
 /** The outcome at one level, by default a binary model's event, as in `stage = late`. */
 export function eventName(summary: Summary, level = summary.positive): string {
   return `${summary.outcome} = ${outcomeName(summary, level)}`;
+}
+
+/** A level of the outcome as a sentence has it: `Dead`, or `stage = II`. */
+export function spokenEvent(summary: Summary, level = summary.positive): string {
+  return isSelfExplaining(summary, summary.outcome) ? outcomeName(summary, level) : eventName(summary, level);
 }
 
 /** The level of a binary model's outcome that is not the event, under its label. */

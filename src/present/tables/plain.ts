@@ -1,15 +1,20 @@
 import { INTERCEPT } from "../../families/levels.js";
-import type { Summary } from "../../results/summary.js";
-import { estimateTable, testTable } from "./common.js";
+import type { Estimate, Summary } from "../../results/summary.js";
+import { estimateTable, intervalHeadings, testTable } from "./common.js";
 import { levelCounts } from "./counts.js";
 import { SCALE_NOTE, shownCoefficients } from "./estimates.js";
 import { splitName } from "./names.js";
-import { ratiosOf, ratioWords } from "./ratios.js";
-import { listValues, type Note, type Section, tableOf } from "./section.js";
+import { significant } from "./numbers.js";
+import { type Explanation, ratiosOf, ratioWords } from "./ratios.js";
+import { type Column, listValues, type Section, tableOf } from "./section.js";
 import { type StatisticTables, tablesAt } from "./statistic.js";
 
 /** The tables of the plain style. */
-export function plainTables(summary: Summary, statistics: readonly StatisticTables[], reading: Note): Section[] {
+export function plainTables(
+  summary: Summary,
+  statistics: readonly StatisticTables[],
+  explanation: Explanation,
+): Section[] {
   const thresholds = summary.thresholds?.map((row) => ({ ...row, term: splitName(summary, row.term) }));
   return [
     ...tableOf(
@@ -20,32 +25,39 @@ export function plainTables(summary: Summary, statistics: readonly StatisticTabl
       2,
     ),
     ...estimateTable(summary, "Thresholds", thresholds),
-    ...coefficientTables(summary, reading),
+    ...coefficientTables(summary, explanation),
     ...estimateTable(summary, "Scale", summary.scale, [SCALE_NOTE]),
     ...tablesAt("terms", summary, statistics),
+    ...tablesAt("tests", summary, statistics),
     ...modelTests(summary, statistics),
     ...listValues(
       "Fit",
       statistics.flatMap(({ measures }) => measures?.(summary) ?? []),
+      statistics.map(({ measuresNote }) => measuresNote?.(summary)),
     ),
     ...tablesAt("fit", summary, statistics),
   ];
 }
 
-function coefficientTables(summary: Summary, reading: Note): Section[] {
+function coefficientTables(summary: Summary, explanation: Explanation): Section[] {
   const { shown, notes } = shownCoefficients(summary);
-  const slopes = shown.filter((row) => row.term !== INTERCEPT);
-  // Ratios with limits would make one table too wide for a terminal.
-  return slopes.some((row) =>
-    ratiosOf(summary, row)
-      .slice(1)
-      .some((limit) => limit !== undefined),
-  )
-    ? [
-        ...estimateTable(summary, "Coefficients", shown, notes),
-        ...estimateTable(summary, `${ratioWords(summary)?.name}s`, slopes, [reading], "ratios"),
-      ]
-    : estimateTable(summary, "Coefficients", shown, [...notes, reading], "effects");
+  const { reading, hasIntervals, areCoefficients, ratioTable } = explanation;
+  const ratioName = ratioWords(summary)?.name ?? "";
+  const besideCoefficients = (heading: string, numberOf: (row: Estimate) => number | undefined): Column<Estimate> => [
+    heading,
+    (row) => (row.term === INTERCEPT ? "" : significant(numberOf(row))),
+  ];
+  // Ratios with their intervals would make one table too wide for a terminal.
+  const ratios =
+    hasIntervals || !areCoefficients
+      ? ratioTable(`${ratioName}s`, [ratioName, ...intervalHeadings(summary)], significant)
+      : [];
+  if (ratios.length > 0) return [...estimateTable(summary, "Coefficients", shown, notes), ...ratios];
+  const more = [
+    besideCoefficients("Standardised", (row) => row.standardized),
+    ...(areCoefficients ? [besideCoefficients(ratioName, (row) => ratiosOf(summary, row)[0])] : []),
+  ];
+  return estimateTable(summary, "Coefficients", shown, [...notes, reading, ...explanation.curveNotes], more);
 }
 
 function modelTests(summary: Summary, statistics: readonly StatisticTables[]): Section[] {
@@ -53,6 +65,5 @@ function modelTests(summary: Summary, statistics: readonly StatisticTables[]): S
   const rows = named.flatMap(([term, test]) => (test ? { ...test, term } : []));
   const reading =
     "A small p speaks for the predictors in the test against the null model, and against the model in the others.";
-  const notes = statistics.map(({ modelTestNote }) => modelTestNote?.(summary));
-  return testTable("Tests of the model", rows, [rows.length > 1 && reading, ...notes], "Test");
+  return testTable("Tests of the model", rows, [rows.length > 1 && reading], "Test");
 }

@@ -3,18 +3,18 @@ import type { Note, Section } from "./section.js";
 
 /** A statistic's part in the printed tables. Each function gives nothing for a summary that lacks the statistic. */
 export interface StatisticTables {
-  /** Its rows in the table of the model's tests, and a note beneath that. */
+  /** Its rows in the table of the model's tests. */
   modelTests?(summary: Summary): [name: string, test: Test | undefined][];
-  modelTestNote?(summary: Summary): Note;
-  /** Its rows in the list of the measures of fit. */
+  /** Its rows in the list of the measures of fit, and a note beneath that. */
   measures?(summary: Summary): [name: string, value: string | undefined][];
+  measuresNote?(summary: Summary): Note;
   /** Its own tables. */
   tables?(summary: Summary): Section[];
   /**
    * Where those stand: after the coefficients or after the measures of fit, where SPSS's layouts have tables of their own;
-   * or last, in either style.
+   * or in either style, next after those or last.
    */
-  placement?: "terms" | "fit" | "extra";
+  placement?: "terms" | "fit" | "tests" | "extra";
 }
 
 /** The tables of the statistics that have one placement. */

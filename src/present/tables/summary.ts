@@ -1,27 +1,38 @@
+import type { Vocabulary } from "../../core/wording.js";
+import type { Effects } from "../../results/effects.js";
 import type { Summary } from "../../results/summary.js";
+import { explanationOf } from "./effects/explanation.js";
 import { inferenceNotes } from "./estimates.js";
 import { isPenalised } from "./facts.js";
 import { wordsOf } from "./families/registry.js";
 import { overview } from "./overview.js";
 import { plainTables } from "./plain.js";
-import { readingOf } from "./reading.js";
-import { prose, type Section, warningNotes } from "./section.js";
+import { prose, type Section } from "./section.js";
 import { crossValidationTable, tellingWordsTable } from "./selection.js";
 import { type StatisticTables, tablesAt } from "./statistic.js";
 
-/** All that is printed of a fit, in order. */
-export function summarySections(summary: Summary, statistics: readonly StatisticTables[]): Section[] {
+/** What the tables need besides a summary. */
+export interface TableInputs {
+  effects: Effects;
+  statistics: readonly StatisticTables[];
+  /** How the notes name an option. */
+  vocabulary?: Vocabulary | undefined;
+}
+
+/** All tables of a fit, in order. */
+export function summarySections(summary: Summary, { effects, statistics, vocabulary }: TableInputs): Section[] {
   // SPSS's tables are made of tests, which a fit without inference has not.
   const isSpss = summary.style === "spss" && summary.inference !== "none" && !isPenalised(summary);
-  const reading = readingOf(summary);
-  const spssTables = isSpss ? wordsOf(summary).spssTables?.(summary, reading) : undefined;
+  const explanation = explanationOf(summary, effects);
+  const spssTables = isSpss ? wordsOf(summary).spssTables?.(summary, explanation) : undefined;
   return [
     ...overview(summary),
     ...crossValidationTable(summary),
-    ...(spssTables ?? plainTables(summary, statistics, reading)),
+    ...(spssTables
+      ? [...spssTables, ...tablesAt("tests", summary, statistics)]
+      : plainTables(summary, statistics, explanation)),
     ...tablesAt("extra", summary, statistics),
     ...tellingWordsTable(summary),
-    ...prose(inferenceNotes(summary)),
-    ...warningNotes(summary.warnings),
+    ...prose(inferenceNotes(summary, vocabulary)),
   ];
 }

@@ -1,4 +1,4 @@
-import { eventName, nonEventName } from "../names.js";
+import { eventName, nonEventName, spokenEvent } from "../names.js";
 import { logisticTables } from "../spss/logistic.js";
 import { linearPredictorText, titleWithLink } from "./common.js";
 import type { FamilyWords } from "./words.js";
@@ -8,7 +8,7 @@ export const binaryWords: FamilyWords = {
   title: (summary) => titleWithLink("Binary", summary),
   equation: (summary) => `${summary.link ?? "logit"} P(${eventName(summary)}) = ${linearPredictorText(summary)}`,
   conventions: (summary) => [["Event", `${eventName(summary)}, against ${nonEventName(summary)}`]],
-  target: (summary) => eventName(summary),
+  target: (summary) => spokenEvent(summary),
   direction: (summary) => `A positive coefficient makes ${eventName(summary)} more likely.`,
   spssTables: logisticTables,
 };

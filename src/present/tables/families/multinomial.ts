@@ -1,5 +1,5 @@
 import { hasIntercept } from "../facts.js";
-import { eventName, outcomeName } from "../names.js";
+import { eventName, outcomeName, spokenEvent } from "../names.js";
 import { nomregTables } from "../spss/nomreg.js";
 import type { FamilyWords } from "./words.js";
 
@@ -16,11 +16,11 @@ export const multinomialWords: FamilyWords = {
   target(summary, compared) {
     if (!compared) return summary.outcome;
     const [level, base] = compared.map((index) => summary.levels?.[index]);
-    return `${eventName(summary, level)} rather than ${outcomeName(summary, base)}`;
+    return `${spokenEvent(summary, level)} rather than ${outcomeName(summary, base)}`;
   },
   direction: (summary) =>
     summary.base === undefined
       ? "A coefficient that is higher for one outcome than for another moves the odds toward the first."
-      : `A positive coefficient makes the row's outcome more likely against ${outcomeName(summary, summary.base)}.`,
+      : `A positive coefficient makes the row's outcome more likely, relative to ${outcomeName(summary, summary.base)}.`,
   spssTables: nomregTables,
 };

@@ -1,4 +1,5 @@
 import type { Summary } from "../../../results/summary.js";
+import type { Explanation } from "../ratios.js";
 import type { Note, Section } from "../section.js";
 
 /** How a family is spoken of. All else in the tables, the sentences and the plots follows from its traits and its ratio. */
@@ -18,6 +19,6 @@ export interface FamilyWords {
   direction?(summary: Summary): Note;
   /** What a reader of the sentences must be told first. */
   preamble?(summary: Summary): Note;
-  /** The tables of its procedure in SPSS, with `reading` beneath the estimates. Without them the plain tables serve. */
-  spssTables?(summary: Summary, reading: Note): Section[];
+  /** The tables of its procedure in SPSS. Without them the plain tables serve. */
+  spssTables?(summary: Summary, explanation: Explanation): Section[];
 }

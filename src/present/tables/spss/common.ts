@@ -1,6 +1,7 @@
 // The tables that several SPSS procedures share.
 import type { Summary, Test } from "../../../results/summary.js";
 import { levelCounts } from "../counts.js";
+import { isTooSparse } from "../facts.js";
 import { count, percent, significance, threeDecimals } from "../numbers.js";
 import { type Entry, listValues, type Note, type Section, tableOf } from "../section.js";
 
@@ -64,7 +65,10 @@ export function openingTables(summary: Summary, note?: Note): Section[] {
         ["Pearson", tests.pearson],
         ["Deviance", tests.deviance],
       ],
-      [patterns && `Cells with zero frequencies: ${patterns.empty} of ${patterns.cells}.`],
+      [
+        patterns && `Cells with zero frequencies: ${patterns.empty} of ${patterns.cells}.`,
+        isTooSparse(patterns) && "Too many cells expect fewer than 5 cases for these two significance levels to hold.",
+      ],
     ),
     ...listValues("Pseudo R-Square", [
       ["Cox and Snell", threeDecimals(pseudoR2?.coxSnell)],

@@ -3,9 +3,10 @@ import type { Summary } from "../../../results/summary.js";
 import { confusionTable, levelCounts } from "../counts.js";
 import { nonEventName, outcomeName, outcomeNames } from "../names.js";
 import { count, percent, threeDecimals } from "../numbers.js";
-import { type Entry, type Note, type Section, tableOf } from "../section.js";
+import type { Explanation } from "../ratios.js";
+import { type Entry, type Section, tableOf } from "../section.js";
 import { chiSquareTable } from "./common.js";
-import { type ParameterLayout, parameterTable } from "./parameters.js";
+import { type ParameterLayout, parameterTable, readingNotes } from "./parameters.js";
 
 const LAYOUT: ParameterLayout = {
   title: "Variables in the Equation",
@@ -17,7 +18,7 @@ const LAYOUT: ParameterLayout = {
 };
 
 /** The tables of SPSS's binary logistic regression, with every term entered in one step. */
-export function logisticTables(summary: Summary, reading: Note): Section[] {
+export function logisticTables(summary: Summary, explanation: Explanation): Section[] {
   const { tests = {}, logLik, pseudoR2, cases } = summary;
   const total = cases.used + cases.dropped;
   const casesRow = (name: string, rows: number): Entry[] => [name, count(rows), percent(rows / total)];
@@ -73,6 +74,6 @@ export function logisticTables(summary: Summary, reading: Note): Section[] {
       ["Observed \\ Predicted", "Percentage Correct", "Overall"],
       ["The cut value is .500."],
     ),
-    ...parameterTable(summary, LAYOUT, reading),
+    ...parameterTable(summary, LAYOUT, [], readingNotes(explanation, summary)),
   ];
 }

@@ -1,12 +1,13 @@
 import type { Summary } from "../../../results/summary.js";
 import { confusionTable } from "../counts.js";
 import { outcomeName, outcomeNames } from "../names.js";
-import type { Note, Section } from "../section.js";
+import type { Explanation } from "../ratios.js";
+import type { Section } from "../section.js";
 import { chiSquareTable, openingTables, withConstant } from "./common.js";
-import { parameterTable, spssName } from "./parameters.js";
+import { parameterTable, readingNotes, spssName } from "./parameters.js";
 
 /** The tables of SPSS's multinomial logistic regression. */
-export function nomregTables(summary: Summary, reading: Note): Section[] {
+export function nomregTables(summary: Summary, explanation: Explanation): Section[] {
   const { base, termTests = [] } = summary;
   return [
     ...openingTables(summary),
@@ -26,8 +27,8 @@ export function nomregTables(summary: Summary, reading: Note): Section[] {
         statistic: "Wald",
         hasRatios: true,
       },
-      base !== undefined && `The reference category is: ${outcomeName(summary, base)}.`,
-      reading,
+      [base !== undefined && `The reference category is: ${outcomeName(summary, base)}.`],
+      readingNotes(explanation, summary),
     ),
     ...confusionTable("Classification", outcomeNames(summary), summary.classification, [
       "Observed \\ Predicted",

@@ -5,7 +5,7 @@ import type { Estimate, Summary } from "../../../results/summary.js";
 import { confidenceLevel, SCALE_NOTE, shownCoefficients } from "../estimates.js";
 import { eventName, splitName, termName } from "../names.js";
 import { count, significance, threeDecimals } from "../numbers.js";
-import { ratiosOf } from "../ratios.js";
+import { type Explanation, ratiosOf, ratioWords } from "../ratios.js";
 import { type Entry, type Note, type Section, tableOf } from "../section.js";
 
 /** An estimate; a joint test, which has only a chi-square; or a reference level, which has a `df` of 0. */
@@ -36,8 +36,8 @@ export interface ParameterLayout {
   hasJointTests?: boolean;
 }
 
-/** The estimates, between the `first` and the `last` note. */
-export function parameterTable(summary: Summary, layout: ParameterLayout, first?: Note, last?: Note): Section[] {
+/** The estimates, between the `first` and the `last` notes. */
+export function parameterTable(summary: Summary, layout: ParameterLayout, first: Note[], last: Note[]): Section[] {
   const { levels = [], thresholds = [], scale } = summary;
   const { shown, notes } = shownCoefficients(summary);
   const rows = [
@@ -48,14 +48,32 @@ export function parameterTable(summary: Summary, layout: ParameterLayout, first?
     ...coefficientRows(summary, layout, shown),
     ...grouped("Scale", termRows({ ...summary, terms: summary.scaleTerms }, layout, scale ?? [])),
   ];
+  const isProfiled = summary.interval && layout.statistic === "Wald";
   const [group, estimate, standardError] = layout.headings;
   return tableOf(
     layout.title,
-    [group, "", estimate, standardError, "Beta", layout.statistic, "df", "Sig.", ...ratioHeadings(summary)],
+    [
+      group,
+      "",
+      estimate,
+      standardError,
+      "Beta",
+      isProfiled ? "LR Chi-Square" : layout.statistic,
+      "df",
+      "Sig.",
+      ...ratioHeadings(summary),
+    ],
     rows.map((row) => cellsOf(summary, layout, row)),
-    [first, rows.some(({ df }) => df === 0) && REDUNDANT, ...notes, last, scale && SCALE_NOTE],
+    [...first, rows.some(({ df }) => df === 0) && REDUNDANT, ...notes, ...last, scale && SCALE_NOTE],
     2,
   );
+}
+
+/** How to read the estimates, where no table of ratios follows them. */
+export function readingNotes({ reading, areCoefficients, curveNotes }: Explanation, summary: Summary): Note[] {
+  const ratio = ratioWords(summary)?.name.toLowerCase();
+  const caution = `The Exp(B) of a term that is part of an interaction or a curve, or whose columns are aliased, is not its predictor's ${ratio}.`;
+  return [reading, ...curveNotes, ratio && !areCoefficients && caution];
 }
 
 /** The headings of Exp(B) and of a confidence interval. */
@@ -110,7 +128,8 @@ function termRows(summary: Summary, layout: ParameterLayout, estimates: Estimate
     const order =
       summary.factors?.find((factor) => factor.name === name)?.levels.map((level) => `${name}[${level}]`) ?? [];
     ofTerm.sort((a, b) => order.indexOf(a.term) - order.indexOf(b.term));
-    const joint = layout.hasJointTests && summary.waldTests?.find(({ term, df }) => term === name && df > 1);
+    const joint =
+      layout.hasJointTests && !summary.interval && summary.waldTests?.find(({ term, df }) => term === name && df > 1);
     return joint ? [joint, ...ofTerm] : ofTerm;
   });
   return (rows ?? coefficients).map((row) => ({ ...row, term: spssName(summary, row.term) }));

@@ -1,11 +1,9 @@
 import type { Summary } from "../../../results/summary.js";
-import { shownCoefficients } from "../estimates.js";
-import { splitName } from "../names.js";
 import { threeDecimals } from "../numbers.js";
-import { ratiosOf } from "../ratios.js";
-import { type Note, type Section, tableOf } from "../section.js";
+import type { Explanation } from "../ratios.js";
+import type { Section } from "../section.js";
 import { chiSquareTable, openingTables, withConstant } from "./common.js";
-import { type ParameterLayout, parameterTable, ratioHeadings, spssName } from "./parameters.js";
+import { type ParameterLayout, parameterTable, ratioHeadings, readingNotes } from "./parameters.js";
 
 const LINK_NAMES = {
   logit: "Logit",
@@ -24,19 +22,13 @@ const LAYOUT: ParameterLayout = {
 };
 
 /** The tables of SPSS's ordinal regression, and then the odds ratios, which it leaves to the reader. */
-export function plumTables(summary: Summary, reading: Note): Section[] {
+export function plumTables(summary: Summary, explanation: Explanation): Section[] {
   const link = `Link function: ${LINK_NAMES[summary.link ?? "logit"]}.`;
   const general = summary.tests?.parallelLines;
-  const odds = shownCoefficients(summary)
-    .shown.filter((row) => ratiosOf(summary, row).some((ratio) => ratio !== undefined))
-    .map((row) => [
-      row.outcome ? splitName(summary, row.outcome) : "",
-      spssName(summary, row.term),
-      ...ratiosOf(summary, row).map(threeDecimals),
-    ]);
+  const odds = explanation.ratioTable("Odds Ratios", ratioHeadings(summary), threeDecimals);
   return [
     ...openingTables(summary, link),
-    ...parameterTable(summary, LAYOUT, link, odds.length === 0 && reading),
+    ...parameterTable(summary, LAYOUT, [link], odds.length > 0 ? [] : readingNotes(explanation, summary)),
     ...chiSquareTable(
       "Test of Parallel Lines",
       "Model",
@@ -46,6 +38,6 @@ export function plumTables(summary: Summary, reading: Note): Section[] {
       ],
       ["The null hypothesis is that each coefficient is the same at every threshold."],
     ),
-    ...tableOf("Odds Ratios", ["", "", ...ratioHeadings(summary)], odds, [reading], 2),
+    ...odds,
   ];
 }

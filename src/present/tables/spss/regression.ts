@@ -1,8 +1,10 @@
 import type { Summary } from "../../../results/summary.js";
+import { hasIntercept } from "../facts.js";
 import { shortList } from "../names.js";
 import { count, significance, threeDecimals } from "../numbers.js";
-import { type Entry, type Note, type Section, tableOf } from "../section.js";
-import { type ParameterLayout, parameterTable, spssName } from "./parameters.js";
+import type { Explanation } from "../ratios.js";
+import { type Entry, type Section, tableOf } from "../section.js";
+import { type ParameterLayout, parameterTable, readingNotes, spssName } from "./parameters.js";
 
 const LAYOUT: ParameterLayout = {
   title: "Coefficients",
@@ -13,7 +15,7 @@ const LAYOUT: ParameterLayout = {
 };
 
 /** The tables of SPSS's linear regression. */
-export function regressionTables(summary: Summary, reading: Note): Section[] {
+export function regressionTables(summary: Summary, explanation: Explanation): Section[] {
   const { terms = [], rSquared } = summary;
   const dependent = `Dependent Variable: ${summary.outcome}`;
   const entered = shortList(terms.map((term) => spssName(summary, term.name)));
@@ -31,11 +33,14 @@ export function regressionTables(summary: Summary, reading: Note): Section[] {
       rSquared === undefined
         ? []
         : [[Math.sqrt(rSquared), rSquared, summary.adjustedRSquared, summary.sigma].map(threeDecimals)],
-      [],
+      [
+        !hasIntercept(summary) &&
+          "Without an intercept, R Square is uncentred: it measures the variation about 0, and not about the mean.",
+      ],
       0,
     ),
     ...tableOf("ANOVA", ["", "Sum of Squares", "df", "Mean Square", "F", "Sig."], anovaRows(summary), [dependent]),
-    ...parameterTable(summary, LAYOUT, dependent, reading),
+    ...parameterTable(summary, LAYOUT, [dependent], readingNotes(explanation, summary)),
   ];
 }
 

@@ -1,7 +1,8 @@
 // The rows that a model can use, in one form for tables and for arrays.
 import type { Cell, Label } from "../../core/data.js";
-import { FastlogitError, refuseData } from "../../core/error.js";
+import { refuse, refuseData } from "../../core/error.js";
 import type { Observed } from "../../core/metrics.js";
+import { memoized } from "../../core/once.js";
 import { checkShape, isMatrixInput, readerOf } from "../../core/rows.js";
 import type { Table, TableInput } from "../../core/table.js";
 import { pick, range } from "../../core/vectors.js";
@@ -13,17 +14,9 @@ import { encoderOf, readInputs, sumOffsets } from "../../design/encoder.js";
 import { columnsIn } from "../../design/expression.js";
 import { readOutcome } from "../../design/reading.js";
 import { termOf } from "../../design/terms/registry.js";
-import type { Scorer, ScoringInput } from "../../model/scorer.js";
-import type { ScoringOptions } from "../../model/scoring-options.js";
 import { type Arrays, checkKeys, checkLength, type Gaps, usableRows } from "../../problem/arrays.js";
 import type { FitOptions } from "../../problem/options.js";
-import type { Summary } from "../../results/summary.js";
-
-/** A model or a learner. */
-export type Predictor = Pick<Scorer, "parameters" | "predict" | "predictProba" | "predictScores"> & {
-  weightsColumn?: string | undefined;
-  summary?(): Summary;
-};
+import { checkPredictor, type PredictionKind, type Predictor, predictFlat } from "./predictor.js";
 
 /** A table, or `{ x, y, weights?, offset? }`. */
 export type Data = TableInput | Arrays;
@@ -34,28 +27,15 @@ export interface Observations {
   labels: ArrayLike<Label>;
   weights: Float64Array | undefined;
   offsets: Float64Array | undefined;
-  clusters: ArrayLike<Cell> | undefined;
+  clusters: ArrayLike<Label | null> | undefined;
   /** A column by its name, which for arrays is `x1`, `x2` and so on. */
   cells(name: string): ArrayLike<Cell>;
   /** The same as numbers, with any gaps filled as the model fills them. */
   numbers(name: string): Float64Array;
-  /** Reads the rows as the columns that the slopes multiply. */
+  /** Reads the rows as the columns that the coefficients multiply. */
   encoder(): Rows;
-  /** Row by row, the model's linear predictors; or its probabilities, or the means of a numeric outcome. */
-  predict(what: "linearPredictors" | "fitted"): Float64Array;
-}
-
-/** Refuses what is not a model or a learner that can predict. */
-export function checkPredictor(model: Predictor): void {
-  if (typeof model?.predictScores !== "function") refuseData("Give a model first, and then the data.");
-  if (!model.parameters.intercepts.length) refuseData("The learner has seen no rows yet; update it first.");
-}
-
-/** A model's design. Unnamed predictors get one in which each is a term. */
-export function designOf({ parameters: { design, columns } }: Predictor): Omit<Design, "outcome"> {
-  if (design) return design;
-  const variables = Array.from({ length: columns }, (_, j): Variable => ({ name: `x${j + 1}`, value: `x${j + 1}` }));
-  return { variables, terms: variables.map((_, j) => [[j, -1]]), offsets: [] };
+  /** The model's predictions, row by row. */
+  predict(kind: PredictionKind): Float64Array;
 }
 
 /** The usable rows of some data. Given the option `cluster`, a row without a cluster is not usable. */
@@ -86,11 +66,11 @@ function observeTable(model: Predictor, design: Design, data: TableInput, cluste
     labels: readOutcome(design, table) as ArrayLike<Label>,
     weights: cases.weights,
     offsets: sumOffsets(design.offsets, cases.table),
-    clusters: cluster === undefined ? undefined : cells(cluster),
+    clusters: cluster === undefined ? undefined : Array.from(cells(cluster), labelOf),
     cells,
     numbers,
     encoder: () => encoderOf(design, readInputs(design, cases.table, parameters)),
-    predict: once((method) => predictFlat(model, method, table)),
+    predict: memoized((kind) => predictFlat(model, kind, table)),
   };
 }
 
@@ -98,7 +78,7 @@ function observeArrays(model: Predictor, data: Arrays, cluster?: ArrayLike<Cell>
   checkKeys(data);
   const { x, offset } = data;
   const { rows, columns } = checkShape(x);
-  const predictAll = once((method: Method) => predictFlat(model, method, x, { offset }));
+  const predictAll = memoized((kind: PredictionKind) => predictFlat(model, kind, x, { offset }));
   const scores = predictAll("linearPredictors");
   const gaps: Gaps = new Map();
   if (cluster) checkLength(cluster, "cluster", rows);
@@ -120,8 +100,8 @@ function observeArrays(model: Predictor, data: Arrays, cluster?: ArrayLike<Cell>
       return value;
     });
   };
-  const predict = once((method: Method) => {
-    const all = predictAll(method);
+  const predict = memoized((kind: PredictionKind) => {
+    const all = predictAll(kind);
     if (kept.length === rows) return all;
     const width = all.length / rows;
     return pick(
@@ -134,7 +114,7 @@ function observeArrays(model: Predictor, data: Arrays, cluster?: ArrayLike<Cell>
     labels: y,
     weights,
     offsets,
-    clusters: cluster && pick(cluster, kept),
+    clusters: cluster && Array.from(kept, (row) => labelOf(cluster[row])),
     cells: numbers,
     numbers,
     encoder: () => ({ ...reader, read: (row) => reader.read(kept[row]) }),
@@ -142,42 +122,23 @@ function observeArrays(model: Predictor, data: Arrays, cluster?: ArrayLike<Cell>
   };
 }
 
-type Method = Parameters<Observations["predict"]>[0];
-
-/** A model's linear predictors, or its probabilities or means, row by row. */
-export function predictFlat(
-  model: Predictor,
-  what: Method,
-  data: ScoringInput,
-  options?: ScoringOptions,
-): Float64Array {
-  if (what === "linearPredictors") return model.predictScores(data, { ...options, flat: true });
-  if (model.parameters.family.levels > 0) return model.predictProba(data, { ...options, flat: true });
-  return Float64Array.from(model.predict(data, options) as number[]);
-}
-
-/** A function that computes each of its results once. */
-function once<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const known = new Map<Key, Value>();
-  return (key) => known.get(key) ?? (known.set(key, compute(key)).get(key) as Value);
-}
-
-/** A variable's number, or the place of its level, in each row. */
+/** A variable's number, or the index of its level, in each row. */
 export function valuesOf(variable: Variable, { rows, cells, numbers }: Observations): Float64Array {
   const table: Columns = { rows, cells, numbers, locate: rowAt };
   return termOf(variable).read(variable, table, { fillsZeros: false }) as Float64Array;
 }
 
-/** Each row's outcome as its place among some levels, or as a number if there are none. */
+/** Each row's outcome as its index among some levels, or as a number if there are none. */
 export function outcomesOf({ labels, weights }: Observations, levels: readonly Label[]): Observed {
-  const places = new Map(levels.map((level, place) => [String(level), place]));
+  const indices = new Map(levels.map((level, index) => [String(level), index]));
   const outcomes = Float64Array.from(labels, (label) => {
-    const outcome = levels.length > 0 ? places.get(String(label)) : Number(label);
+    const outcome = levels.length > 0 ? indices.get(String(label)) : Number(label);
     if (Number.isFinite(outcome)) return outcome as number;
     const known = levels.length > 0 ? quoteList(levels) : "numbers";
-    throw new FastlogitError(
+    refuse(
       "unseen-level",
-      `The data have the outcome ${quote(label)}, but the model knows only ${known}. Leave those rows out.`,
+      `The data have the outcome ${quote(label)}, but the model knows only ${known}.`,
+      "leave those rows out",
     );
   });
   return { outcomes, weights };

@@ -1,0 +1,64 @@
+// The things that a reader thinks of as changing: a factor, a number, or a column that enters by several terms.
+
+import type { Predictors, Variable } from "../../design/design.js";
+import { columnsIn, type Expression } from "../../design/expression.js";
+import { numericTerm } from "../../design/terms/numeric.js";
+import { termOf } from "../../design/terms/registry.js";
+
+/** One predictor. */
+export interface Covariate {
+  /** A variable's name, or for the last two kinds a column's. */
+  name: string;
+  /**
+   * A `factor`, a `number` or a `text` is one variable that shares its columns with no other. A `curve` is a numeric column
+   * from which several values are computed. An `entangled` column is shared with a factor, a text or an offset.
+   */
+  kind: "factor" | "number" | "text" | "curve" | "entangled";
+  /** The variables that depend on it, by their indices in the design. */
+  variables: number[];
+}
+
+/** The covariates of some of a design's terms, in the order of the formula. */
+export function covariatesOf({ variables, terms, offsets }: Predictors): Covariate[] {
+  const used = [...new Set(terms.flatMap((term) => term.map(([index]) => index)))].sort((a, b) => a - b);
+  const readers = new Map<string, number[]>();
+  for (const index of used) {
+    for (const column of columnsOf(variables[index])) readers.set(column, [...(readers.get(column) ?? []), index]);
+  }
+  const inOffsets = new Set(offsets.flatMap(({ value }) => columnsIn(value)));
+  const covariates = new Map<string, Covariate>();
+  for (const index of used) {
+    const variable = variables[index];
+    const { variation } = termOf(variable);
+    const columns = columnsOf(variable);
+    const isAlone = columns.every((column) => readers.get(column)?.length === 1 && !inOffsets.has(column));
+    if (isAlone && (variation !== "numeric" || termOf(variable) === numericTerm)) {
+      const kind = ({ numeric: "number", levels: "factor", words: "text" } as const)[variation];
+      covariates.set(variable.name, { name: variable.name, kind, variables: [index] });
+      continue;
+    }
+    for (const name of columns) {
+      const sharers = readers.get(name) ?? [];
+      const isSmooth = !inOffsets.has(name) && sharers.every((k) => termOf(variables[k]).variation === "numeric");
+      covariates.set(name, { name, kind: isSmooth ? "curve" : "entangled", variables: sharers });
+    }
+  }
+  return [...covariates.values()];
+}
+
+function columnsOf({ value }: Variable): string[] {
+  return typeof value === "string" ? [value] : [...new Set(columnsIn(value))];
+}
+
+/** Whether an expression is 1 where a condition holds, and 0 elsewhere. */
+export function isCondition(value: Expression | undefined): boolean {
+  if (!Array.isArray(value)) return false;
+  return value[0] === "<" || value[0] === "==" || (value[0] === "-" && value[1] === 1 && isCondition(value[2]));
+}
+
+/** For the logarithm of a column: that column, and what its doubling adds. The parser writes log2(x) as log(x) / log(2). */
+export function doublingOf(value: Expression): { column: string; units: number } | undefined {
+  const [inner, divisor] = Array.isArray(value) && value[0] === "/" ? [value[1], value[2]] : [value, 1];
+  if (!Array.isArray(inner) || inner[0] !== "log" || typeof inner[1] !== "string") return undefined;
+  return typeof divisor === "number" && divisor > 0 ? { column: inner[1], units: Math.LN2 / divisor } : undefined;
+}

@@ -1,0 +1,126 @@
+// A model's predictors as the user's columns, and its predictions at chosen values of them.
+
+import type { Cell, Label } from "../../core/data.js";
+import { memoized, once } from "../../core/once.js";
+import { quantiles } from "../../core/quantiles.js";
+import { tabulate } from "../../core/vectors.js";
+import { labelOf } from "../../design/columns.js";
+import { columnsIn } from "../../design/expression.js";
+import { indexByKey, keyOf } from "../../design/level-index.js";
+import { codeValues, sortCoded } from "../../design/levels.js";
+import type { Observations } from "../inputs/observations.js";
+import { designOf, type Predictor, predictFlat } from "../inputs/predictor.js";
+import type { ModelView } from "../inputs/view.js";
+import { type Axis, linearAxis, namedAxis } from "../svg/axes.js";
+
+/** A column that a model reads. */
+export interface ModelColumn {
+  name: string;
+  kind: "number" | "factor" | "text" | "offset";
+  /** Whether it passes through a function, which may have no value outside the data's range. */
+  isTransformed: boolean;
+  levels?: readonly (Label | null)[] | undefined;
+}
+
+/** A column along an axis, on which a factor's levels are 0, 1, 2 and so on. */
+export interface Dimension {
+  axis: Axis;
+  /** Each row's position on the axis. */
+  positions: Float64Array;
+  levels: readonly (Label | null)[] | undefined;
+  /** The column's value at a position. */
+  cellAt(position: number): Cell;
+}
+
+/** A model and some rows, with what several plots of them share. */
+export interface Scene extends ModelView {
+  observations: Observations;
+  /** The rows' weights, if they are numbers of cases. */
+  frequencies: Float64Array | undefined;
+  /** A value that some row has: a number's weighted median, or a factor's commonest level. Text has no words. */
+  typicalValue(column: string): Cell;
+}
+
+/** Puts a model and its rows together. */
+export function sceneOf(view: ModelView, observations: Observations): Scene {
+  const columns = once(() => new Map(columnsOf(view.model).map((column) => [column.name, column])));
+  const scene: Scene = {
+    ...view,
+    observations,
+    frequencies: view.hasFrequencies ? observations.weights : undefined,
+    typicalValue: memoized((name) => findTypicalValue(columns().get(name) as ModelColumn, scene)),
+  };
+  return scene;
+}
+
+/** The columns behind a model's terms and offsets, each once, in the formula's order. */
+export function columnsOf(model: Predictor): ModelColumn[] {
+  const { variables, offsets } = designOf(model);
+  const columns = new Map<string, ModelColumn>();
+  for (const { value, levels, words } of variables) {
+    const isPlain = typeof value === "string";
+    for (const name of columnsIn(value)) {
+      const column = columns.get(name) ?? { name, kind: "number", isTransformed: false };
+      if (words) column.kind = "text";
+      else if (levels) Object.assign(column, { kind: "factor", levels: isPlain ? levels : column.levels });
+      column.isTransformed ||= !isPlain;
+      columns.set(name, column);
+    }
+  }
+  for (const name of offsets.flatMap(({ value }) => columnsIn(value))) {
+    columns.set(name, { kind: "offset", ...columns.get(name), name, isTransformed: true });
+  }
+  return [...columns.values()];
+}
+
+/** The columns along which a prediction can be drawn. */
+export function drawableColumns(model: Predictor): ModelColumn[] {
+  return columnsOf(model).filter(({ kind }) => kind === "number" || kind === "factor");
+}
+
+/** Lays a column along an axis. */
+export function dimensionOf(column: ModelColumn, { observations, names }: Scene): Dimension {
+  const { name, kind, isTransformed } = column;
+  if (kind !== "factor") {
+    const positions = observations.numbers(name);
+    const axis = linearAxis(names.column(name), positions);
+    const { low, high } = isTransformed ? linearAxis("", positions, 0) : axis;
+    return { axis, positions, levels: undefined, cellAt: (position) => Math.max(low, Math.min(high, position)) };
+  }
+  const labels = Array.from(observations.cells(name), labelOf);
+  const levels = column.levels ?? sortCoded(codeValues(labels)).levels;
+  const known = indexByKey(levels);
+  return {
+    axis: namedAxis(
+      name,
+      levels.map((level) => names.level(name, level)),
+    ),
+    positions: Float64Array.from(labels, (label) => known.get(keyOf(label)) ?? Number.NaN),
+    levels,
+    cellAt: (position) => levels[Math.max(0, Math.min(levels.length - 1, Math.round(position)))],
+  };
+}
+
+function findTypicalValue(column: ModelColumn, scene: Scene): Cell {
+  if (column.kind === "text") return ".";
+  const { weights } = scene.observations;
+  const { positions, levels } = dimensionOf(column, scene);
+  if (!levels) return quantiles(positions, weights, [0.5])[0];
+  const totals = levels.map(() => 0);
+  for (const [row, level] of positions.entries()) if (level >= 0) totals[level] += weights?.[row] ?? 1;
+  return levels[totals.reduce((best, total, level) => (total > totals[best] ? level : best), 0)];
+}
+
+/**
+ * A classifier's probabilities, or a numeric outcome's means, for rows given by column. An `offset` array is 0.
+ * Probabilities are NaN where nominal terms would make one negative.
+ */
+export function predictAt(model: Predictor, columns: Map<string, ArrayLike<Cell>>, rows: number): Float64Array {
+  const { family, needsOffset } = model.parameters;
+  const table = { names: [...columns.keys()], rows, columns: Object.fromEntries(columns) };
+  const options = {
+    unseenLevels: family.hasScale ? "missing" : "error",
+    offset: needsOffset ? tabulate(rows, () => 0) : undefined,
+  } as const;
+  return predictFlat(model, "fitted", table, options);
+}

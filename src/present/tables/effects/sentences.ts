@@ -1,0 +1,182 @@
+// A sentence for each effect, fit for a paper: what is compared with what, where, and adjusted for what.
+
+import { present } from "../../../core/present.js";
+import type { Change, Curve, Effect, EffectSet, Effects, Numbers, Setting } from "../../../results/effects.js";
+import type { Summary } from "../../../results/summary.js";
+import { confidenceLevel } from "../estimates.js";
+import { isPenalised } from "../facts.js";
+import { wordsOf } from "../families/registry.js";
+import { columnName, isSelfExplaining, shortList } from "../names.js";
+import { counted } from "../numbers.js";
+import { ratioWords } from "../ratios.js";
+import { journalP, writeNumbers } from "./intervals.js";
+import { effectName, settingText, targetOf, valueText } from "./labels.js";
+
+/** More predictors than this are counted, and not named, as those that an effect is adjusted for. */
+const MOST_ADJUSTMENTS = 6;
+
+/** What an effect changes. */
+interface Subject {
+  /** As in `the odds of Dead`. */
+  text: string;
+  verb: "was" | "were";
+  /** Whether the effect multiplies it. Otherwise it is added. */
+  isRatio: boolean;
+  /** What one effect on it is called, as in `the odds ratio of Dead`. */
+  measure: string;
+}
+
+/** What holds for all the sentences of a model. */
+export function preamble(summary: Summary, { omittedSets }: Effects): string {
+  return present([
+    "These are associations, which need not be causes.",
+    wordsOf(summary).preamble?.(summary),
+    summary.link && !summary.ratio && !summary.scaleTerms && `A higher ${summary.link} score means a greater chance.`,
+    isPenalised(summary) && "The penalty shrinks the effects, so they have no confidence intervals or tests.",
+    summary.classWeights && "The effects are those under the class weights.",
+    summary.status === "stopped" && "The fit stopped before it converged, so the numbers are not final.",
+    omittedSets > 0 && `Left out for want of room: ${counted(omittedSets, "further level")} of ${summary.outcome}.`,
+  ]).join(" ");
+}
+
+/** All sentences of a model, in its order. */
+export function sentencesOf(summary: Summary, { sets }: Effects): string[] {
+  const sentences = sets.flatMap((set) => {
+    const { effects, curves, omitted } = set;
+    const removed = new Set(effects.filter(({ state }) => state === "removed").map((one) => effectName(summary, one)));
+    const described = effects.filter(({ state }) => state !== "reference" && state !== "removed");
+    const { text } = subjectOf(summary, set);
+    const unmentioned = new Set(curves);
+    const introduce = ({ changes }: Effect): string[] => {
+      const curve = curves.find(({ name }) => name === changes[0].to.name);
+      return curve && unmentioned.delete(curve) ? [curveSentence(summary, curve, set.isSpread)] : [];
+    };
+    return present([
+      ...described.flatMap((effect) => [...introduce(effect), effectSentence(summary, set, effect)]),
+      ...[...unmentioned].map((curve) => curveSentence(summary, curve, set.isSpread)),
+      removed.size > 0 && `The penalty leaves ${shortList([...removed])} without an effect on ${text}.`,
+      omitted > 0 && `Not described: ${counted(omitted, "further effect")} on ${text}.`,
+    ]);
+  });
+  const texts = (summary.textTerms ?? []).map(
+    (term) => `${term} acts through its words; a table lists the most telling ones.`,
+  );
+  return [...new Set([...sentences, ...texts])];
+}
+
+/** Says why a column has no one number. */
+export function curveSentence(summary: Summary, { name, through, isCompared }: Curve, isSpread = false): string {
+  const measure = (!isSpread && ratioWords(summary)?.name.toLowerCase()) || `effect${isSpread ? " on the spread" : ""}`;
+  const instead = isCompared
+    ? "Its quartiles are compared with its median."
+    : "A plot of the predictions shows its effect.";
+  return `There is no single ${measure} for ${name}, which enters as ${listed(through)}. ${instead}`;
+}
+
+/** One effect, with its confidence interval and test, or the reason why it has no estimate. */
+export function effectSentence(summary: Summary, set: EffectSet, effect: Effect): string {
+  const subject = subjectOf(summary, set, effect.cut);
+  const numbers = inSpokenUnits(effect);
+  const where = effect.conditions.map(
+    (setting) => settingText(summary, setting) + (setting.isMedian ? " (near its median)" : ""),
+  );
+  const claim =
+    effect.state === "estimated"
+      ? estimateClause(summary, effect, subject, numbers) + adjustment(set, effect)
+      : reasonClause(summary, effect, subject);
+  const sentence = where.length > 0 ? `where ${listed(where)}, ${claim}` : claim;
+  return sentence[0].toUpperCase() + sentence.slice(1) + evidence(summary, effect, subject, numbers);
+}
+
+function subjectOf(summary: Summary, set: EffectSet, cut?: number): Subject {
+  const target = targetOf(summary, set, cut);
+  const ratio = ratioWords(summary);
+  const added = (text: string): Subject => ({
+    text,
+    verb: "was",
+    isRatio: false,
+    measure: `the difference in ${text}`,
+  });
+  if (set.isSpread) {
+    return { text: "the spread of the latent score", verb: "was", isRatio: true, measure: "the ratio of the spreads" };
+  }
+  // A shift of a score whose spread changes too may raise one cut's chance and lower another's.
+  if (summary.scaleTerms) return added(`the latent score${cut === undefined ? "" : ` for ${target}`}`);
+  if (!ratio) return added(summary.link ? `the ${summary.link} score for ${target}` : `the mean of ${target}`);
+  return {
+    text: `the ${ratio.quantity} of ${target}`,
+    verb: ratio.isPlural ? "were" : "was",
+    isRatio: true,
+    measure: `the ${ratio.name.toLowerCase()} of ${target}`,
+  };
+}
+
+/** A logarithm's effect is told for a doubling of its column. */
+function inSpokenUnits({ changes, numbers }: Effect): Numbers {
+  const units = changes.reduce((product, { doubling }) => product * (doubling?.units ?? 1), 1);
+  const { estimate, lower, upper, p } = numbers;
+  return { estimate: estimate * units, lower: lower && lower * units, upper: upper && upper * units, p };
+}
+
+/** The two sides of a change, or the one phrase of a step. */
+function sidesOf(summary: Summary, { kind, from, to, doubling }: Change): [string, string?] {
+  if (doubling) return [`each doubling of ${doubling.column}`];
+  if (kind === "unit") return [`each additional unit of ${columnName(summary, to.name)}`];
+  if (kind === "condition") return [to.name.replace(/^I\((.*)\)$/s, "$1"), "the rest"];
+  const isBare = to.level !== undefined && isSelfExplaining(summary, to.name);
+  const textOf = (setting: Setting): string => (isBare ? valueText : settingText)(summary, setting);
+  return [textOf(to), textOf(from)];
+}
+
+/** As in `Male against Female`. */
+function changeText(summary: Summary, change: Change): string {
+  return present(sidesOf(summary, change)).join(" against ");
+}
+
+/** An interaction says how the effect of its first changes differs along its last. */
+function estimateClause(summary: Summary, { changes }: Effect, subject: Subject, numbers: Numbers): string {
+  const earlier = changes.slice(0, -1).map((change) => changeText(summary, change));
+  let start = `${subject.text} ${subject.verb}`;
+  if (earlier.length === 1) start = `${subject.measure} for ${earlier[0]} was`;
+  if (earlier.length > 1) start = `the interaction of ${earlier.join(" with ")} on ${subject.text} was`;
+  const { estimate } = writeNumbers(numbers, subject.isRatio);
+  const amount = subject.isRatio
+    ? `${estimate} times as high`
+    : `${estimate.replace(/^−/, "")} ${numbers.estimate < 0 ? "lower" : "higher"}`;
+  const [after, before] = sidesOf(summary, changes[changes.length - 1]);
+  return `${start} ${amount} for ${after}${before ? ` ${subject.isRatio ? "as" : "than"} for ${before}` : ""}`;
+}
+
+function reasonClause(summary: Summary, { changes, state, emptyCell = [] }: Effect, subject: Subject): string {
+  const texts = changes.map((change) => changeText(summary, change));
+  const start = `the ${texts.length > 1 ? "interaction" : "effect"} of ${texts.join(" with ")} on ${subject.text}`;
+  if (state === "diverging") return `${start} has no finite estimate, since the data are separated`;
+  const reason =
+    state === "empty"
+      ? `no row has ${listed(emptyCell.map((setting) => settingText(summary, setting)))}`
+      : "the data cannot tell it from the effects of other terms";
+  return `${start} cannot be estimated, since ${reason}`;
+}
+
+function adjustment({ predictors }: EffectSet, { changes, conditions }: Effect): string {
+  const named = new Set([...changes.map(({ to }) => to), ...conditions].map(({ name }) => name));
+  const others = predictors.filter((name) => !named.has(name));
+  if (others.length === 0) return "";
+  return `, adjusted for ${others.length > MOST_ADJUSTMENTS ? `the ${others.length} other predictors` : listed(others)}`;
+}
+
+/** The end of a sentence. */
+function evidence(summary: Summary, { state, isWald }: Effect, { isRatio }: Subject, numbers: Numbers): string {
+  const { estimate, interval } = writeNumbers(numbers, isRatio, state === "diverging");
+  if (!interval) return ".";
+  const { lower = NaN, upper = NaN, p } = numbers;
+  // A fall is told without its sign, which its interval has.
+  const signed = !isRatio && state === "estimated" && numbers.estimate < 0 ? `difference ${estimate}, ` : "";
+  const test = p === undefined ? "" : `; p ${journalP(p).replace(/^([<>]?)/, (sign) => `${sign || "="} `)}`;
+  const doubt = lower <= 0 && upper >= 0 ? " The data are also compatible with no difference." : "";
+  return ` (${signed}${confidenceLevel(summary)} ${isWald ? "Wald " : ""}CI ${interval}${test}).${doubt}`;
+}
+
+function listed(texts: readonly string[]): string {
+  return texts.length > 1 ? `${texts.slice(0, -1).join(", ")} and ${texts.at(-1)}` : texts[0];
+}
