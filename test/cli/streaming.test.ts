@@ -33,7 +33,17 @@ function nearly(expected: unknown, share: number): unknown {
 
 describe("fit", () => {
   test("gives the estimates and errors of the file read whole, from a path and from standard input", () => {
-    const flags = [formula, "--weights", "count", "--inference", "coefficients", "--tolerance", "1e-14"];
+    const flags = [
+      formula,
+      "--weights",
+      "count",
+      "--weight-kind",
+      "frequency",
+      "--inference",
+      "coefficients",
+      "--tolerance",
+      "1e-14",
+    ];
     const { cases, coefficients, logLik } = json(["fit", data, ...flags]);
     const streamed = json(["fit", data, ...flags, "--stream"]);
     expect(streamed).toMatchObject(nearly({ cases, coefficients, logLik }, 1e-5) as object);

@@ -186,7 +186,7 @@ describe("batches of tables", () => {
   }
 
   it.each<[string, FitOptions]>([
-    ["y ~ a * g + log(b)", { weights: "w" }],
+    ["y ~ a * g + log(b)", { weights: "w", weightKind: "frequency" }],
     ["y ~ . - h - w", { missing: "zero", reference: { g: "q" } }],
     ["y ~ factor(h) + poly(a, 2, raw = TRUE) + offset(b / 9)", {}],
     ["g ~ a + y", { l2: 1e-3, standardize: true }],

@@ -40,7 +40,7 @@ test("one row without its brackets is refused with the remedy", async () => {
 test("evaluate weights a table by the fit's column, if it has it", async () => {
   const rows = table(simulate("binary", 60, 2));
   const weighted = rows.map((row, i) => ({ ...row, count: 1 + (i % 4) }));
-  const model = await fit("y ~ .", weighted, { weights: "count" });
+  const model = await fit("y ~ .", weighted, { weights: "count", weightKind: "frequency" });
   expect(evaluate(model, weighted).confusion).toEqual(model.summary().classification);
   expect(evaluate(model, rows).classes[0].support).toBe(rows.filter(({ y }) => y === 0).length);
 });

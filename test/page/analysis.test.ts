@@ -198,6 +198,7 @@ pageTest("the further options reach both the fit and the command", async (page) 
   await page.click("#more summary");
   await page.selectOption("#base", "b");
   await page.selectOption("[name=weights]", "count");
+  await page.selectOption("[name=weightKind]", "frequency");
   await page.getByLabel("Role of cured").selectOption("Factor");
   await page.getByLabel("Reference level of cured").selectOption("1");
   await page.fill("#terms", "dose:town");

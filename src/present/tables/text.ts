@@ -50,7 +50,8 @@ function padding(cell: string, width: number): string {
 
 function wrap(text: string, indent: string): string[] {
   const lines: string[] = [];
-  for (const word of text.split(" ")) {
+  // `p < 0.001` and `sex = male` stay on one line.
+  for (const word of text.split(/(?<! [=<>]) (?![=<>] )/)) {
     const last = lines.length - 1;
     if (last >= 0 && cellWidth(`${lines[last]} ${word}`) <= NOTE_WIDTH) lines[last] += ` ${word}`;
     else lines.push(indent + word);
