@@ -14,7 +14,7 @@ import { firstPass } from "../problem/first-pass.js";
 import { checkCombinations, checkForShape } from "../problem/option-rules.js";
 import { type FitOptions, fitOptions } from "../problem/options.js";
 import { type Problem, problemOf } from "../problem/problem.js";
-import { arrayRows, tableRows } from "../problem/rows.js";
+import { arrayRows, tableRows, withFileWeights } from "../problem/rows.js";
 import { type BatchSource, passesOver } from "../problem/source.js";
 import { streamedProblem } from "../problem/streamed.js";
 import { NonFiniteData } from "../solvers/solver.js";
@@ -68,7 +68,8 @@ export async function withProblem<T>([first, second, third]: FitArguments, job: 
   const hasFormula = typeof first === "string";
   if (!hasFormula && third !== undefined)
     refuseFormula(`The formula is ${quote(first)}.`, 'give it as text, such as "y ~ a + b"');
-  const options = checkOptions(fitOptions, hasFormula ? third : second);
+  const given = checkOptions(fitOptions, hasFormula ? third : second);
+  const options = hasFormula ? withFileWeights(given, second) : given;
   checkCombinations(options, job.isSingleFit);
   checkForShape(options, hasFormula);
   const monitor = new Monitor(options.signal, options.onProgress, options.threads);
@@ -77,8 +78,8 @@ export async function withProblem<T>([first, second, third]: FitArguments, job: 
     if (typeof first === "function") return await runOnBatches(first, arrayReader(options), options, monitor, job);
     if (!hasFormula) return await runOnArrays(first, options, monitor, job);
     if (typeof second === "function")
-      return await runOnBatches(second, tableReader(first, options), options, monitor, job);
-    return await job.run(problemOf(tableRows(first, second as TableInput, options), options, monitor));
+      return await runOnBatches(second, tableReader(first, options, job.isSingleFit), options, monitor, job);
+    return await job.run(problemOf(tableRows(first, second as TableInput, options, job.isSingleFit), options, monitor));
   } catch (error) {
     if (!(error instanceof NonFiniteData)) refuseOutOfMemory(error);
     refuseData("The loss overflows even without predictors.", "rescale the outcome, the offset or the largest columns");

@@ -89,7 +89,8 @@ function convert(schema: v.GenericSchema, text: string): unknown {
   if (form.kind === "union") {
     return form.alternatives.map((other) => convert(other, text)).find((value) => v.is(schema, value)) ?? text;
   }
-  if (form.kind === "list") return splitList(text).map((part) => convert(form.item, part.trim()));
+  if (form.kind === "list")
+    return text.trim() === "" ? [] : splitList(text).map((part) => convert(form.item, part.trim()));
   if (form.kind !== "record" || !text.includes("=") || parseJson(text)) return parseJson(text) ?? text;
   const { item, fields = {} } = form;
   if (item && formOf(item).kind === "record") return nestedPairs(text);

@@ -1,7 +1,8 @@
 // Reads data and saved models from paths or from standard input.
+import { foldName } from "../core/column-names.js";
 import type { SparseMatrix } from "../core/data.js";
 import { FastlogitError } from "../core/error.js";
-import { columnTypes } from "../design/reading.js";
+import { columnReadings } from "../design/reading.js";
 import { loadModel, type Model } from "../index.js";
 import { type FileTable, isLibsvm, type ReadOptions, readLibsvm, readTable } from "../io/index.js";
 import type { SpooledTable } from "../io/stream/spooled-table.js";
@@ -49,12 +50,11 @@ export async function parseData(input: Input, options: ReadOptions): Promise<Dat
   return { table, fitsMemory: input.fitsMemory() };
 }
 
-/** The data in a file, read with the column types and the width that a model was fitted with. */
+/** The data in a file, read with the column types, the formats and the width that a model was fitted with. */
 export async function parseDataFor(model: Model, input: Input, options: ReadOptions): Promise<Data | Spooled> {
-  const { design, columns } = model.parameters;
-  const types =
-    typeof options.types === "string" ? options.types : { ...(design && columnTypes(design)), ...options.types };
-  const data = await parseData(input, { ...options, types });
+  const { design, columns, levels } = model.parameters;
+  const formats = design && Object.fromEntries(columnReadings(design, levels));
+  const data = await parseData(input, { ...options, types: options.types ?? {}, formats });
   if (!("x" in data)) return data;
   if (!design) return { x: withWidth(data.x, columns), y: data.y };
   throw new FastlogitError(
@@ -72,10 +72,11 @@ function shapedFor(model: Model, data: Data): Rows {
 export function* batchesFor(model: Model, data: Data | Spooled): Generator<Rows> {
   if (!("table" in data)) return yield shapedFor(model, data);
   const { names } = data.table;
-  const { design } = model.parameters;
-  const read = new Set(design ? [...Object.keys(columnTypes(design)), model.weightsColumn] : names);
+  const { design, levels } = model.parameters;
+  const wanted = design ? [...columnReadings(design, levels).keys(), model.weightsColumn ?? []].flat() : names;
+  const read = new Set(wanted.map(foldName));
   // The first column gives a length to the batches of a model that finds none of its own.
-  const used = names.filter((name) => read.has(name));
+  const used = names.filter((name) => read.has(foldName(name)));
   for (const batch of data.table.batches(used.length > 0 ? used : names.slice(0, 1))) yield shapedFor(model, batch);
 }
 

@@ -57,3 +57,8 @@ export function printWarnings(warnings: readonly Warning[], advise?: (warning: W
   }
   for (const line of lines) complain(`${printable(line)}\n`);
 }
+
+/** Prints what was assumed in reading a file. */
+export function printNotes(notes: readonly Warning[]): void {
+  for (const note of notes) complain(`Note: ${printable(wordWarning(note))}\n`);
+}

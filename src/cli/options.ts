@@ -3,6 +3,7 @@
 import * as v from "valibot";
 import type { Declaration } from "../core/options.js";
 import { flag, wholeFrom } from "../core/schema.js";
+import { cellOptions } from "../design/options.js";
 import { predictOptions } from "../model/scoring-options.js";
 
 /** The schema of every flag that names a file. */
@@ -32,7 +33,7 @@ export const resultOptions = {
 /** How `predict` and `evaluate` score rows. */
 export const scoringOptions = {
   threshold: predictOptions.threshold,
-  unseenLevels: predictOptions.unseenLevels,
+  ...cellOptions,
 } satisfies Record<string, Declaration>;
 
 /** Where `predict` writes. */

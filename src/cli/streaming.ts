@@ -28,7 +28,7 @@ export async function fitSpooled(
 
 /** The columns that a fit reads. Where it names an unknown one, they are all, so that the refusal can list them. */
 function columnsUsed(formula: string, names: readonly string[], options: FitOptions): readonly string[] {
-  const { scale, nominal, weights, cluster, cv, factors = [], labels = {}, reference } = options;
+  const { scale, nominal, weights, cluster, cv, factors = [], labels = {}, reference, missingValues = [] } = options;
   let hasDot = false;
   const others = (): readonly string[] => {
     hasDot = true;
@@ -38,6 +38,7 @@ function columnsUsed(formula: string, names: readonly string[], options: FitOpti
     ...[...new Set([undefined, scale, nominal])].flatMap((side) => expandFormula(formula, others, side).mentioned),
     ...[weights, cluster, cv?.group].filter((name) => typeof name === "string"),
     ...factors,
+    ...(Array.isArray(missingValues) ? [] : Object.keys(missingValues)),
     ...Object.keys(labels),
     ...Object.keys(typeof reference === "object" ? reference : {}),
   ]);

@@ -1,8 +1,11 @@
 // Evaluates a new model on test rows, and sums up repeated runs.
+import type { Label } from "../core/data.js";
 import { FastlogitError } from "../core/error.js";
 import { present } from "../core/present.js";
 import { sum } from "../core/vectors.js";
 import { warning } from "../core/warning.js";
+import { labelOf } from "../design/cells.js";
+import { findOutcome } from "../design/level-index.js";
 import { readOutcome } from "../design/reading.js";
 import { evaluate, type Model } from "../index.js";
 import { evaluationSections, MEASURES, measureKeys } from "../present/tables/evaluation.js";
@@ -42,14 +45,14 @@ export function testModel(model: Model, data: Data | Spooled, seed: number): Run
   } catch (error) {
     if (!(error instanceof FastlogitError && error.code === "unseen-level")) throw error;
   }
-  const evaluation = evaluateData(model, data, { unseenLevels: "zero" });
+  const evaluation = evaluateData(model, data, { unseenLevels: "average" });
   const unseenRows = evaluation.cases.used - rowsWithKnownLevels(model, data);
   const unseenOutcomes = countUnseenOutcomes(model, data);
   const warnings = present([
     unseenRows &&
       warning(
         "unseen-level",
-        `A level that the fit never saw is in ${counted(unseenRows, "test row")}. It adds nothing to the score.`,
+        `A level that the fit never saw is in ${counted(unseenRows, "test row")}. It gets the mean effect of the known levels.`,
       ),
     unseenOutcomes &&
       warning(
@@ -63,11 +66,11 @@ export function testModel(model: Model, data: Data | Spooled, seed: number): Run
 function countUnseenOutcomes(model: Model, data: Data | Spooled): number {
   const { design, levels } = model.parameters;
   if (levels.length === 0) return 0;
-  const known = new Set([...levels, null, Number.NaN].map(String));
+  const isUnseen = (outcome: Label | null): boolean => labelOf(outcome) !== null && findOutcome(levels, outcome) < 0;
   let count = 0;
   for (const rows of batchesFor(model, data)) {
     const outcomes = "x" in rows ? rows.y : design && readOutcome(design, rows);
-    count += Array.from(outcomes ?? [], String).filter((outcome) => !known.has(outcome)).length;
+    count += Array.from(outcomes ?? []).filter(isUnseen).length;
   }
   return count;
 }

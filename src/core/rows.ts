@@ -19,6 +19,19 @@ export function isList(value: unknown): value is ArrayLike<unknown> {
   return Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
 }
 
+/** Refuses a typed array whose buffer was transferred, which has left it empty. `name` begins the sentence. */
+export function checkNotTransferred(values: unknown, name: string): void {
+  if (!ArrayBuffer.isView(values) || values.buffer.byteLength > 0) return;
+  try {
+    new Uint8Array(values.buffer);
+  } catch {
+    refuseData(
+      `${name} has no values left: its buffer was transferred, as to a worker, or belongs to a memory that has grown.`,
+      "transfer a copy, and keep the original",
+    );
+  }
+}
+
 /** Whether data is unnamed predictors, rather than a table. */
 export function isMatrixInput(data: unknown): data is MatrixInput {
   if (Array.isArray(data)) return data.length === 0 || isList(data[0]);
@@ -38,6 +51,7 @@ export function checkShape(
       "x must be an array of rows of numbers, { data, rows, columns }, or CSR { data, indices, indptr, rows, columns }.",
     );
   }
+  for (const part of "columns" in x ? Object.values(x) : [x[0]]) checkNotTransferred(part, "x");
   if (!("columns" in x)) return { rows: x.length, columns: x[0]?.length ?? 0, isSorted: true };
   const { data, rows, columns } = x;
   if (rows >>> 0 !== rows || columns >>> 0 !== columns) {
@@ -46,7 +60,10 @@ export function checkShape(
   if ("indptr" in x || "indices" in x)
     return { rows, columns, isSorted: checkSparse(x as SparseMatrix, trustsIndices) };
   if (!ArrayBuffer.isView(data) || typeof data[0] === "bigint")
-    refuseData("x.data must be a Float32Array or a Float64Array.");
+    refuseData(
+      `x.data ${typeof data?.[0] === "bigint" ? "holds BigInts" : `is ${quote(data)}`}; it must be a Float32Array or a Float64Array.`,
+      "convert it with Float64Array.from(data, Number)",
+    );
   if (data.length !== rows * columns) {
     refuseData(`x.data has ${data.length} values, but ${rows} rows of ${columns} columns need ${rows * columns}.`);
   }
@@ -108,6 +125,7 @@ export function copyRow(
 ): void {
   const row = x[i];
   if (typeof row !== "object" || row?.length !== columns) {
+    checkNotTransferred(row, `Row ${i + 1} of x`);
     const found = isList(row) ? `has ${row.length} values` : `is ${quote(row)}`;
     refuseData(phrase`${rowAt(i)} of x ${found}; each row must be an array of ${columns} numbers.`);
   }
@@ -115,13 +133,14 @@ export function copyRow(
     const value = row[j];
     if (typeof value === "number") target[offset + j] = value;
     else if (value == null) target[offset + j] = NaN;
-    else
-      refuseData(
-        phrase`${rowAt(i)}, column x${j + 1} is ${quote(value)}.`,
-        "use a number, with null for a missing one",
-        "use a formula for text",
-      );
+    else refuseData(phrase`${rowAt(i)}, column x${j + 1} is ${quote(value)}.`, ...waysToANumber(value));
   }
+}
+
+function waysToANumber(value: unknown): string[] {
+  if (typeof value === "bigint" || typeof value === "boolean") return ["convert it with Number()"];
+  if (isList(value)) return ["flatten the row, so that each value has a column"];
+  return ["use a number, with null for a missing one", "use a formula for text and dates"];
 }
 
 /** The most values that one sparse row stores. */

@@ -38,6 +38,8 @@ export interface ColumnInfo extends ColumnFormat {
   problem?: string;
   /** The `problem` as data. */
   diagnostic?: Diagnostic;
+  /** The `problem` is a cell that is not like the numbers or dates around it, which `missingValues` may settle. */
+  hasStrayText?: true;
   /** The `problem` is only that these texts may be values or missing. The column holds them as values. */
   ambiguousMissing?: string[];
 }

@@ -1,112 +1,122 @@
 // Which rows of a table a formula can use, and of what type its columns are.
+
+import { nameFinder } from "../core/column-names.js";
 import type { Cell, Label } from "../core/data.js";
+import { parseIsoDate } from "../core/dates.js";
 import { refuse, refuseData } from "../core/error.js";
-import { isList, isMatrixInput } from "../core/rows.js";
+import { isMatrixInput } from "../core/rows.js";
 import { isObject } from "../core/schema.js";
 import { nearest } from "../core/spelling.js";
 import type { TableInput } from "../core/table.js";
-import { dot, indicesWhere, pick } from "../core/vectors.js";
+import { indicesWhere, pick } from "../core/vectors.js";
 import { impliedWeightKind, type WeightKind } from "../core/weight-kind.js";
-import { column, type Phrase, phrase, quote, rowAt, useOption } from "../core/wording.js";
+import { column, type Phrase, phrase, quote, useOption } from "../core/wording.js";
 import type { CaseCounts } from "../results/summary.js";
-import { type Columns, checkUnambiguous, isTable, labelOf, numbersOf, openTable, refuseCell } from "./columns.js";
+import { labelOf } from "./cells.js";
+import { type ColumnScan, type ColumnType, isClean, scanColumn } from "./column-scan.js";
+import { type Columns, isTable, type OpenTable, openTable, type Reading } from "./columns.js";
+import type { Design, Variable } from "./design.js";
+import { DroppedRows } from "./dropped-rows.js";
 import { cellsOf, columnsIn, columnsOf, type Named } from "./expression.js";
 import { keyOf } from "./level-index.js";
+import { numbersOf } from "./numbers.js";
 import type { DesignOptions } from "./options.js";
+import { checkUnambiguous, refuseCell } from "./refusals.js";
+import { checkRowObjects, keysOf } from "./row-objects.js";
 
-/** What a column holds. `empty` has no value at all. */
-export type ColumnType = "number" | "string" | "boolean" | "mixed" | "empty";
+export type { ColumnType } from "./column-scan.js";
 
 /** The usable rows of a table. */
 export interface Cases {
   /** Those rows alone. Under `missing: "zero"`, their missing numbers read as 0. */
   table: Columns;
+  /** All rows. */
+  source: OpenTable;
   /** The columns in use. */
   names: string[];
   weights: Float64Array | undefined;
   /** As stated, or as the whole column implies. Left out without weights. */
   weightKind: WeightKind | "unstated" | undefined;
+  /** The weights, if each counts identical rows. */
+  frequencies: Float64Array | undefined;
   /** The table's rows that are usable. Left out if all are. */
   rowIndices: Int32Array | undefined;
   counts: CaseCounts;
+  dropped: DroppedRows;
   /** What a used column holds in all rows; or, if that is mixed, in the usable ones. */
   typeOf(name: string): ColumnType;
-  /** The used column with the most missing values, if any has one. */
-  emptiest: string | undefined;
+  /** If a used column holds dates: their days, with NaN where missing. */
+  daysOf(name: string): Float64Array | undefined;
 }
 
-interface ColumnScan {
-  cells: ArrayLike<Cell>;
-  type: ColumnType;
-  gaps: number[];
-  /** The cells need no further check or copy to serve as numbers. */
-  isClean?: boolean;
-}
+/** A predictor, as a formula asks for it or as it was learnt. */
+type Predictor = Pick<Variable, "name" | "value" | "tokenizer">;
 
 /** The names of a table's columns. Row objects need not all have the same keys. */
 export function namesOf(data: TableInput): readonly string[] {
-  if (!isObject(data) || (isMatrixInput(data) && (data as unknown[]).length !== 0)) {
+  if (!isObject(data) || (Array.isArray(data) ? data.length > 0 && isMatrixInput(data) : isFlatMatrix(data))) {
     refuseData("A formula needs a table: an array of row objects, an object of columns, or what readTable returns.");
   }
   if (!Array.isArray(data)) return isTable(data) ? data.names : Object.keys(data);
-  const names = new Set<string>();
-  for (let row = 0; row < data.length; row++) {
-    const record = data[row];
-    if (!isObject(record) || isList(record)) {
-      refuseData(phrase`${rowAt(row)} of the table is ${quote(record)}; each row must be an object of named values.`);
-    }
-    for (const name in record) names.add(name);
-  }
-  return [...names];
+  checkRowObjects(data);
+  return keysOf(data);
 }
 
-/** Refuses a name that is not a column. `user` says who asks for it, as in `The formula`. */
+/** Whether an object is a dense or sparse matrix, and not one row that has a number named `columns`. */
+export function isFlatMatrix(data: object): boolean {
+  return isMatrixInput(data) && "data" in data;
+}
+
+/** Refuses a name that is not a column, in any case. `user` says who asks for it, as in `The formula`. */
 export function checkColumns(
-  wanted: readonly (string | undefined)[],
+  wanted: readonly (string | false | undefined)[],
   names: readonly string[],
   user: string | Phrase,
 ): void {
-  const known = new Set(names);
+  const find = nameFinder(names);
   for (const name of wanted) {
-    if (name === undefined || known.has(name)) continue;
+    if (typeof name !== "string" || find(name) !== undefined) continue;
     const hint = names.length ? `Did you mean ${quote(nearest(name, names))}?` : "The table has no columns.";
     refuse("unknown-column", phrase`${user} names ${column(name)}, which is not a column. ${hint}`);
   }
 }
 
-/** Whether cells can serve as numbers as they are. A sum of squares that overflows only sends them the slow way. */
-function isClean(cells: ArrayLike<Cell>): cells is Float64Array {
-  return cells instanceof Float64Array && Number.isFinite(dot(cells, cells));
+/** The gaps of a column of `text()`. Empty text is no gap, and a file cannot tell a missing text from an empty one. */
+export function isMissingText(cell: Cell, isFromFile: boolean): boolean {
+  return !isFromFile && typeof cell !== "string" && labelOf(cell) === null;
 }
 
-function scanColumn(table: Columns, name: string): ColumnScan {
-  const cells = table.cells(name);
-  const gaps: number[] = [];
-  if (isClean(cells)) return { cells, type: "number", gaps, isClean: !table.info?.[name]?.problem };
-  let type: ColumnType = "empty";
-  for (let row = 0; row < cells.length; row++) {
-    const label = labelOf(cells[row]);
-    if (label === null) gaps.push(row);
-    else if (!Number.isFinite(label) && typeof label !== "string" && typeof label !== "boolean")
-      refuseCell(table, name, row, "use a finite number, text, a boolean, or null if missing");
-    else if (typeof label !== type) type = type === "empty" ? (typeof label as ColumnType) : "mixed";
-  }
-  return { cells, type, gaps };
+function scanText(table: Columns, name: string): ColumnScan {
+  const { cells, type, gaps } = scanColumn(table, name);
+  const isFromFile = table.info?.[name] !== undefined;
+  return { cells, type, gaps: gaps.filter((row) => isMissingText(cells[row], isFromFile)) };
 }
 
-/** Leaves out the rows with a gap in a used column, and those of weight 0. */
-export function selectCases(data: TableInput, outcome: Named, predictors: Named[], options: DesignOptions): Cases {
-  const all = openTable(data);
-  const { missing = "drop", weights: weightName, cluster } = options;
+/** Leaves out the rows with a gap in a used column, and those of weight 0. `design` is the model that knows the columns. */
+export function selectCases(
+  data: TableInput,
+  outcome: Named,
+  predictors: Predictor[],
+  options: DesignOptions,
+  design?: Reading["design"],
+): Cases {
+  const { missing = "drop", cluster, group, missingValues } = options;
+  const weightName = options.weights || undefined;
   const required = [...columnsIn(outcome.value), weightName, cluster].filter((name) => name !== undefined);
   const names = [...new Set([...required, ...columnsOf(predictors)])];
-  const scans = new Map(names.map((name) => [name, scanColumn(all, name)]));
+  const modelled = new Set(columnsOf([outcome, ...predictors]));
+  const exempt = [weightName, cluster, group].filter((name) => name !== undefined && !modelled.has(name)) as string[];
+  const all = openTable(data, { names: [...names, ...exempt], design, missingValues, exempt });
+  const notText = new Set([...required, ...columnsOf(predictors.filter(({ tokenizer }) => !tokenizer))]);
+  const scans = new Map(names.map((name) => [name, notText.has(name) ? scanColumn(all, name) : scanText(all, name)]));
   const fillsZeros = missing === "zero";
 
-  const isDropped = new Uint8Array(all.rows);
-  let dropped = 0;
-  let emptiest: string | undefined;
-  let mostGaps = 0;
+  const weights = weightName === undefined ? undefined : all.numbers(weightName);
+  const negative = weights?.findIndex((weight) => weight < 0) ?? -1;
+  if (negative >= 0) refuseCell(all, weightName as string, negative, "use a weight of zero or more");
+  const weightKind = weights && (options.weightKind ?? impliedWeightKind(weights));
+
+  const gapsByColumn = new Map<string, number[]>();
   for (const [name, { gaps }] of scans) {
     if (missing === "error" && gaps.length) {
       refuse(
@@ -116,11 +126,11 @@ export function selectCases(data: TableInput, outcome: Named, predictors: Named[
         useOption("missing", "drop"),
       );
     }
-    if (fillsZeros && !required.includes(name)) continue;
-    if (gaps.length > mostGaps) {
-      emptiest = name;
-      mostGaps = gaps.length;
-    }
+    if (gaps.length > 0 && (!fillsZeros || required.includes(name))) gapsByColumn.set(name, gaps);
+  }
+  const isDropped = new Uint8Array(all.rows);
+  let dropped = 0;
+  for (const gaps of gapsByColumn.values()) {
     for (const row of gaps) {
       dropped += 1 - isDropped[row];
       isDropped[row] = 1;
@@ -132,35 +142,73 @@ export function selectCases(data: TableInput, outcome: Named, predictors: Named[
     for (const { gaps } of scans.values()) for (const row of gaps) counts.filled += 1 - isDropped[row];
   }
 
-  const weights = weightName === undefined ? undefined : all.numbers(weightName);
-  const negative = weights?.findIndex((weight) => weight < 0) ?? -1;
-  if (negative >= 0) refuseCell(all, weightName as string, negative, "use a weight of zero or more");
   const kept =
     dropped || weights?.includes(0)
       ? indicesWhere(all.rows, (row) => !isDropped[row] && weights?.[row] !== 0)
       : undefined;
-  if (kept) for (const scan of scans.values()) scan.cells = pick(scan.cells, kept);
-  const table: Columns = {
-    rows: kept?.length ?? all.rows,
-    info: all.info,
-    locate: (row) => all.locate(kept ? kept[row] : row),
-    cells: (name) => scans.get(name)?.cells ?? (kept ? pick(all.cells(name), kept) : all.cells(name)),
-    numbers: (name) =>
-      scans.get(name)?.isClean ? (table.cells(name) as Float64Array) : numbersOf(table, name, fillsZeros),
-  };
+  const keptWeights = weights && kept ? pick(weights, kept) : weights;
+  const isCounted = weightKind === "frequency";
+  const { table, typeOf, daysOf } = usableColumns(all, scans, kept, fillsZeros);
   return {
     table,
-    weights: weights && kept ? pick(weights, kept) : weights,
-    weightKind: weights && (options.weightKind ?? impliedWeightKind(weights)),
-    rowIndices: kept,
+    typeOf,
+    daysOf,
+    source: all,
     names,
+    weights: keptWeights,
+    weightKind,
+    frequencies: isCounted ? keptWeights : undefined,
+    rowIndices: kept,
     counts,
-    emptiest,
-    typeOf(name) {
-      const type = scans.get(name)?.type ?? "empty";
-      return type === "mixed" ? scanColumn(table, name).type : type;
+    dropped: DroppedRows.of(gapsByColumn, isDropped, isCounted ? weights : undefined),
+  };
+}
+
+/** The usable rows of a table for a design that has been learnt or begun. */
+export function casesOfDesign(design: Design, data: TableInput, options: DesignOptions): Cases {
+  return selectCases(data, design.outcome, [...design.variables, ...design.offsets], options, design);
+}
+
+/** The kept rows of some scanned columns. */
+function usableColumns(
+  all: Columns,
+  scans: Map<string, ColumnScan>,
+  kept: Int32Array | undefined,
+  fillsZeros: boolean,
+): Pick<Cases, "table" | "typeOf" | "daysOf"> {
+  const keep = <T extends ArrayLike<unknown>>(values: T): T => (kept ? pick(values, kept) : values);
+  const table: Columns = {
+    info: all.info,
+    recordOf: all.recordOf,
+    missingCodesOf: all.missingCodesOf,
+    isUnrecorded: all.isUnrecorded,
+    rows: kept?.length ?? all.rows,
+    locate: (row) => all.locate(kept ? kept[row] : row),
+    cells: (name) => scans.get(name)?.cells ?? keep(all.cells(name)),
+    numbers(name) {
+      const scan = scans.get(name);
+      if (scan?.type === "mixed") checkDatesAlone(table, name);
+      return numbersOf(table, name, fillsZeros, scan?.days);
     },
   };
+  for (const [name, scan] of scans) {
+    scan.cells = keep(scan.cells);
+    scan.days &&= keep(scan.days);
+    if (scan.type === "mixed" && kept) scans.set(name, scanColumn(table, name));
+  }
+  return { table, typeOf: (name) => scans.get(name)?.type ?? "empty", daysOf: (name) => scans.get(name)?.days };
+}
+
+function isDateCell(cell: Cell): boolean {
+  return cell instanceof Date || (typeof cell === "string" && !Number.isNaN(parseIsoDate(cell)));
+}
+
+/** Refuses a training column that has dates and other values. Nothing says what a plain number among dates counts. */
+function checkDatesAlone(table: Columns, name: string): void {
+  const cells = Array.from(table.cells(name));
+  if (table.recordOf?.(name) || table.isUnrecorded || !cells.some(isDateCell)) return;
+  const stray = cells.findIndex((cell) => labelOf(cell) !== null && !isDateCell(cell));
+  if (stray >= 0) refuseCell(table, name, stray, "use a date as in other rows, with null for a missing value");
 }
 
 /** The type of a variable that is not declared a factor or text. Refuses a column whose type would be a guess. */
@@ -169,19 +217,22 @@ export function plainType({ value }: Named, { table, typeOf }: Cases): Exclude<C
   checkUnambiguous(table, value);
   const type = typeOf(value);
   if (type !== "mixed") return type;
+  checkDatesAlone(table, value);
   const labels = Array.from(table.cells(value), labelOf);
   const hasNumbers = labels.some(Number.isFinite);
+  const row = labels.findIndex((label) => label !== null && typeof label !== (hasNumbers ? "number" : "string"));
   refuseCell(
     table,
     value,
-    labels.findIndex((label) => label !== null && typeof label !== (hasNumbers ? "number" : "string")),
-    `use ${hasNumbers ? "a number" : "text"} as in other rows, with null for a missing value`,
+    row,
+    `use ${hasNumbers ? "a number" : "text"} as in other rows`,
+    useOption("missingValues", { [value]: [labels[row]] }, "if it means missing"),
     { advice: ["write factor() around it for categories"], fix: { column: value, as: "factor" } },
   );
 }
 
-/** A variable's labels, all of one type, with `null` where missing. */
-export function labelsOf(named: Named, { table, typeOf }: Cases): ArrayLike<Label | null> {
+/** A variable's cells as labels of one type, with `null` where missing. A date that is text stays text. */
+export function cellLabelsOf(named: Named, { table, typeOf }: Cases): ArrayLike<Label | null> {
   const cells = cellsOf(named, table);
   if (isClean(cells)) return cells;
   const labels = new Array<Label | null>(cells.length);
@@ -189,8 +240,14 @@ export function labelsOf(named: Named, { table, typeOf }: Cases): ArrayLike<Labe
   return typeOf(named.value as string) === "mixed" ? labels.map(keyOf) : labels;
 }
 
+/** The labels of a column that has no gaps, such as the outcome or the clusters. Dates are their days. */
+export function labelsOf(named: Named, cases: Cases): ArrayLike<Label | null> {
+  const days = cases.daysOf(named.value as string);
+  return days && isClean(days) ? days : cellLabelsOf(named, cases);
+}
+
 /** The outcome of each usable row. Unless it is declared a factor, its values must be of one type. */
 export function outcomeValues(outcome: Named, cases: Cases, isFactor: boolean): ArrayLike<Label> {
-  if (!isFactor) plainType(outcome, cases);
+  if (!isFactor || cases.table.info?.[outcome.name]?.ambiguousMissing) plainType(outcome, cases);
   return labelsOf(outcome, cases) as ArrayLike<Label>;
 }

@@ -1,80 +1,171 @@
 // The shapes that a table comes in, and one way to read them all.
-import type { Cell, Label } from "../core/data.js";
-import { FastlogitError, refuse, refuseData } from "../core/error.js";
-import { isList } from "../core/rows.js";
-import type { Table, TableInput } from "../core/table.js";
-import { type Advice, column, type Mention, phrase, quote, rowAt } from "../core/wording.js";
 
-/** A table's columns by name. */
-export interface Columns {
-  rows: number;
-  info?: Table["info"];
-  cells(name: string): ArrayLike<Cell>;
-  /** A column as finite numbers, with NaN where missing. It may be the caller's own array. */
-  numbers(name: string): Float64Array;
-  /** Where a row stands: its number in the data, or its line in a file. */
-  locate(row: number): Mention;
+import { foldName, lookalikeFinder, nameFinder } from "../core/column-names.js";
+import type { Cell } from "../core/data.js";
+import { refuse, refuseData } from "../core/error.js";
+import { once } from "../core/once.js";
+import { checkNotTransferred, isList } from "../core/rows.js";
+import { isObject } from "../core/schema.js";
+import type { ColumnInfo, Table, TableInput } from "../core/table.js";
+import { column, type Mention, phrase, quote, rowAt } from "../core/wording.js";
+import type { ColumnRecord, Columns, MissingCodes } from "./column-types.js";
+import { missingCodesOf, withoutCodes } from "./missing-values.js";
+import { numbersOf } from "./numbers.js";
+import type { MissingValues } from "./options.js";
+import { areBothInARow, checkRowObjects, type RowObject, rowObjectReader } from "./row-objects.js";
+import { readAgain } from "./stray-text.js";
+
+export { labelOf } from "./cells.js";
+export type { Columns } from "./column-types.js";
+
+/** A table as it was given. */
+export interface OpenTable extends Columns {
+  /** Left out for a table of columns. */
+  rowObjects: readonly RowObject[] | undefined;
+  /** Makes a function that lists those of the table's `names` that look like a used column's but are another column. */
+  lookalikesAmong(names: readonly string[]): (name: string) => string[];
 }
 
-const MILLISECONDS_A_DAY = 86_400_000;
-
-/** A cell as a label, or `null` if it is missing or blank. A date counts in days since 1970, as in files. */
-export function labelOf(cell: Cell): Label | null {
-  const value = cell instanceof Date ? cell.getTime() / MILLISECONDS_A_DAY : cell;
-  return Number.isNaN(value) || (typeof value === "string" && !value.trim()) ? null : (value ?? null);
+/** How to read a table. */
+export interface Reading {
+  /** The columns that will be read. Only they may be spelt in another case. */
+  names?: readonly string[];
+  /** The model that the table is for. */
+  design?: { columns?: readonly ColumnRecord[] | undefined } | undefined;
+  missingValues?: MissingValues | undefined;
+  /** Columns that a list of `missingValues` for all columns does not cover, such as the weights. */
+  exempt?: readonly string[];
+  /** Whether a missing number reads as 0. */
+  fillsZeros?: boolean;
 }
 
 /** Whether data is a `Table`, rather than an object of columns. */
 export function isTable(data: object): data is Table {
-  return isList((data as Table).names) && typeof (data as Table).rows === "number";
+  const { names, rows, columns } = data as Table;
+  return isList(names) && typeof rows === "number" && isObject(columns);
 }
 
-/** Refuses one cell. */
-export function refuseCell(table: Columns, name: string, row: number, ...remedies: Advice[]): never {
-  refuseData(phrase`Column ${column(name)} is ${quote(table.cells(name)[row])} in ${table.locate(row)}.`, ...remedies);
+/** Each list's index is made once, so that scoring one row stays cheap. */
+const recordIndices = new WeakMap<object, Map<string, ColumnRecord>>();
+
+function recordFinder(records: readonly ColumnRecord[] | undefined): (name: string) => ColumnRecord | undefined {
+  if (!records) return () => undefined;
+  const byName = recordIndices.get(records) ?? new Map(records.map((record) => [record.name, record]));
+  recordIndices.set(records, byName);
+  return (name) => byName.get(name) ?? { name };
 }
 
-/** An object that holds no array is one row. With `fillsZeros`, a missing number reads as 0. */
-export function openTable(data: TableInput, fillsZeros?: boolean): Columns {
-  if (typeof data !== "object" || !data) refuseData("A table must be an array of row objects or an object of columns.");
-  const { columns, info, lines } = (isTable(data) ? data : { columns: data }) as Table;
-  const first = Array.isArray(data) ? data : Object.values(columns).find(isList);
-  const records = (Array.isArray(data) ? data : !first && [data]) as Record<string, Cell>[] | false;
-  const rows = first?.length ?? 1;
-  const table: Columns = {
+/** The rows of a table of row objects. An object is one row if a column that is read, or else every value, is not an array. */
+function rowObjectsOf(data: TableInput, names: readonly string[]): readonly RowObject[] | undefined {
+  if (Array.isArray(data)) {
+    checkRowObjects(data);
+    return data;
+  }
+  if (isTable(data)) return undefined;
+  const row = data as RowObject;
+  const isCell = (value: unknown): boolean => value !== undefined && typeof value !== "function" && !isList(value);
+  if (names.some((name) => isCell(row[name])) || !Object.values(row).some(isList)) return [row];
+  const keyOf = nameFinder(Object.keys(row));
+  return names.some((name) => isCell(row[keyOf(name) ?? name])) ? [row] : undefined;
+}
+
+/** The cells and the information of a table of columns, by the names that are read. */
+function columnReader(
+  data: TableInput,
+  names: readonly string[],
+  distinctFrom: (name: string) => readonly string[] | undefined,
+): Pick<Columns, "rows" | "info" | "cells"> {
+  const { columns, info } = (isTable(data) ? data : { columns: data }) as Table;
+  const unread = once(() => {
+    const isRead = new Set(names);
+    return nameFinder(Object.keys(columns).filter((key) => !isRead.has(key)));
+  });
+  const keyOf = (name: string): string => {
+    const key = isList(columns[name]) ? name : unread()(name);
+    return key === undefined || distinctFrom(name)?.includes(key) ? name : key;
+  };
+  const first = names.map((name) => columns[keyOf(name)]).find(isList) ?? Object.values(columns).find(isList);
+  const rows = first?.length ?? 0;
+  const respelt = names.filter((name) => keyOf(name) !== name);
+  const aliases = respelt.map((name): [string, ColumnInfo | undefined] => [name, info?.[keyOf(name)]]);
+  return {
     rows,
-    info,
-    locate: (row) => (lines ? { line: lines[row] } : rowAt(row)),
+    info: info && respelt.length > 0 ? Object.assign(Object.create(null), info, Object.fromEntries(aliases)) : info,
     cells(name) {
-      const cells = records ? records.map((record) => record?.[name]) : columns[name];
-      if (records ? rows && !records.some((record) => name in Object(record)) : !isList(cells)) {
-        refuse("unknown-column", phrase`The table has no column ${column(name)}.`, "add it");
+      const cells = columns[keyOf(name)];
+      if (!isList(cells)) {
+        const [near] = lookalikeFinder(Object.keys(columns))(name).filter((key) => !names.includes(key));
+        const remedy = near === undefined ? "add it" : `add it, or rename ${quote(near)} if that is the one`;
+        refuse("unknown-column", phrase`The table has no column ${column(name)}.`, remedy);
       }
+      for (const values of [first, cells]) checkNotTransferred(values, "A column of the table");
       if (cells.length !== rows)
         refuseData(phrase`Column ${column(name)} has ${cells.length} values; it must have ${rows}.`);
       return cells;
     },
+  };
+}
+
+/** Opens row objects, one row object, an object of columns or a `Table`. */
+export function openTable(data: TableInput, reading: Reading = {}): OpenTable {
+  if (!isObject(data)) refuseData("A table must be an array of row objects or an object of columns.");
+  const { names = [], design, missingValues, exempt, fillsZeros } = reading;
+  const recordOf = recordFinder(design?.columns);
+  const distinctFrom = (name: string): readonly string[] | undefined => recordOf(name)?.lookalikes;
+  const rowObjects = rowObjectsOf(data, names);
+  const {
+    rows,
+    info: givenInfo,
+    cells: givenCells,
+  } = rowObjects
+    ? { rows: rowObjects.length, info: undefined, cells: rowObjectReader(rowObjects, names, distinctFrom) }
+    : columnReader(data, names, distinctFrom);
+  const lines = isTable(data) ? data.lines : undefined;
+  const locate = (row: number): Mention => (lines ? { line: lines[row] } : rowAt(row));
+  const codesOf = (name: string): MissingCodes | undefined => {
+    const isExempt = Array.isArray(missingValues) && exempt?.includes(name);
+    return missingCodesOf(name, isExempt ? undefined : missingValues, recordOf(name)?.missingValues);
+  };
+  const cellsWithoutCodes = (name: string): ArrayLike<Cell> => {
+    const codes = codesOf(name)?.values;
+    if (!codes?.length) return givenCells(name);
+    return withoutCodes(givenCells(name), codes, givenInfo?.[name]?.valueLabels ?? recordOf(name)?.valueLabels);
+  };
+  let reread: Map<string, ArrayLike<Cell>> | undefined;
+  let info = givenInfo;
+  for (const name of givenInfo ? names : []) {
+    const given = givenInfo?.[name];
+    if (!given?.hasStrayText || !codesOf(name)?.values.length) continue;
+    const again = readAgain(name, cellsWithoutCodes(name), given, recordOf(name), locate);
+    reread ??= new Map();
+    reread.set(name, again.cells);
+    info = Object.assign(Object.create(null), info, { [name]: again.info });
+  }
+  const table: OpenTable = {
+    rows,
+    info,
+    rowObjects,
+    recordOf(name) {
+      const record = recordOf(name);
+      return record?.isBlank ? undefined : record;
+    },
+    missingCodesOf: codesOf,
+    isUnrecorded: design !== undefined && !design.columns,
+    locate,
+    cells(name) {
+      const cells = reread?.get(name);
+      const codes = cells && codesOf(name)?.values;
+      // A code such as -9 may have been written as -9,00.
+      return cells && codes ? withoutCodes(cells, codes, undefined) : cellsWithoutCodes(name);
+    },
     numbers: (name) => numbersOf(table, name, fillsZeros),
+    lookalikesAmong(all) {
+      const [isRead, isGiven] = [new Set(names), new Set(all)];
+      const lookalikes = lookalikeFinder(all.filter((key) => !isRead.has(key)));
+      const isDistinct = (name: string, key: string): boolean =>
+        foldName(key) !== foldName(name) || (rowObjects ? areBothInARow(rowObjects, name, key) : isGiven.has(name));
+      return (name) => lookalikes(name).filter((key) => isDistinct(name, key));
+    },
   };
   return table;
-}
-
-/** Refuses a column that its file could not read without guessing. */
-export function checkUnambiguous({ info }: Columns, name: string): void {
-  const problem = info?.[name]?.problem;
-  if (problem) throw new FastlogitError("ambiguous-file", problem);
-}
-
-/** A checked copy of a column as numbers. */
-export function numbersOf(table: Columns, name: string, fillsZeros?: boolean): Float64Array {
-  const cells = table.cells(name);
-  checkUnambiguous(table, name);
-  const numbers = new Float64Array(cells.length);
-  for (let row = 0; row < cells.length; row++) {
-    const label = labelOf(cells[row]) ?? (fillsZeros ? 0 : NaN);
-    if (typeof label !== "boolean" && (typeof label !== "number" || Math.abs(label) === Infinity))
-      refuseCell(table, name, row, "use a finite number, or null if missing");
-    numbers[row] = Number(label);
-  }
-  return numbers;
 }

@@ -1,17 +1,26 @@
 // How a table becomes columns. All of it is plain JSON, and is saved with a model.
 import type { Label } from "../core/data.js";
+import type { ColumnRecord } from "./column-types.js";
 import type { Named } from "./expression.js";
+import type { CellOptions } from "./options.js";
 
 /** A predictor, with all that was learnt of it. The key that it has says which of terms/ it belongs to. */
-export interface Variable extends Named {
+export interface Variable extends Named, Pick<CellOptions, "unseenLevels" | "similarLevels"> {
   /** A factor. `null` is the level of blank cells. */
   levels?: (Label | null)[];
+  /** A factor whose levels are dates, in ISO 8601. */
+  isDate?: true;
   /** A polynomial: for each degree, p[k + 1] = ((x - center) p[k] - back p[k - 1]) / scale, from p[0] = 1. */
   basis?: [center: number, back: number, scale: number][];
-  /** Text: its words and pairs, and how many of the `documents` hold each, from which its idf follows. */
+  /** Text: its words and pairs. */
   words?: string[];
+  /** The weight of the training rows at each level; or how many of the `documents` hold each word, which gives its idf. */
   counts?: number[];
   documents?: number;
+  /** The rules that text is split by. Left out for those of version 0.3.0. */
+  tokenizer?: 2;
+  /** Some of the words of a saved learner are hashes. */
+  hasMasks?: true;
 }
 
 /** One variable of a formula's term: its index in `variables`, and its level that has no column, or -1. */
@@ -23,6 +32,8 @@ export interface Predictors {
   /** A term's columns are all products of its components' columns, with the first varying fastest. */
   terms: TermComponent[][];
   offsets: Named[];
+  /** Left out by version 0.3.0, and for unnamed predictors. */
+  columns?: ColumnRecord[] | undefined;
 }
 
 /** How a table becomes predictors and an outcome. */
@@ -31,10 +42,16 @@ export interface Design extends Predictors {
 }
 
 /**
- * A variable's data. For each row a number or a level's index, with -1 for a level that adds nothing and NaN if
- * missing. For text, the indices of a row's words in rising order, with repeats, or `null` if missing.
+ * A variable's data. For each row a number or a level's index, with a negative one for a level that has no
+ * column and NaN if missing. For text, the indices of a row's words in rising order, with repeats, or `null` if missing.
  */
 export type Input = ArrayLike<number> | ((row: number) => ArrayLike<number> | null);
+
+/** The input of a level that gets the mean effect of the known ones. `withAverageLevels` gives it a column. */
+export const AVERAGE_LEVEL = -1;
+
+/** The input of a level that adds nothing. */
+export const NO_LEVEL = -2;
 
 /** One row at a time, from a matrix or a table. */
 export interface Rows {

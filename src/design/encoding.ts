@@ -1,9 +1,10 @@
 import type { Matrix } from "../matrix/matrix.js";
 import type { FactorInfo, Role } from "../results/summary.js";
+import { withAverageLevels } from "./average-levels.js";
 import { type Change, changesOf } from "./changes.js";
 import type { Columns } from "./columns.js";
 import { type Design, type Input, type TermComponent, widthOf } from "./design.js";
-import { termsHolding } from "./formula/expansion.js";
+import { areInInteractions } from "./formula/margins.js";
 import { levelName } from "./levels.js";
 import { buildMatrix, checkWidth } from "./matrix.js";
 import { termColumns } from "./names.js";
@@ -36,14 +37,24 @@ export interface Encoding extends ColumnDescription {
   matrix: Matrix;
   /** The same encoding of other rows of the frame. A level or word that it never saw adds nothing. */
   encode(rows: Int32Array): Matrix;
+  /** Other rows of the frame as a model scores them, with the mean effect for a level that it never saw. */
+  encodeHeldOut(rows: Int32Array): HeldOut;
   /** Each predictor's changes, in all rows of the frame. */
   changes(): Iterable<Change>;
   /** Each variable's data in all rows of the frame. */
   inputs: Input[];
 }
 
+/** Rows that an encoding was not learnt from. */
+export interface HeldOut {
+  /** It may have more columns than the training rows. */
+  matrix: Matrix;
+  /** The matrix's point from that of the training rows: the coefficients of each linear predictor, then the intercepts. */
+  pointFor(point: Float64Array, predictors: number): Float64Array;
+}
+
 /** What every encoding of one frame shares. */
-export interface TermStructure extends Pick<Design, "offsets" | "outcome"> {
+export interface TermStructure extends Pick<Design, "offsets" | "outcome" | "columns"> {
   terms: number[][];
   roles: Role[];
   contrasts: boolean[][];
@@ -55,14 +66,15 @@ const MOST_NAMED_CELLS = 10_000;
 
 /** The design that some learnt variables make, with the matrix of the rows that they were learnt from. */
 export function encodingOf(structure: TermStructure, learnt: LearntVariable[], rows?: Int32Array): Encoding {
-  const { table, contrasts, offsets, outcome } = structure;
+  const { table, contrasts, offsets, outcome, columns } = structure;
   const variables = learnt.map(({ variable }) => variable);
   const inputs = learnt.map(({ input }) => input);
   const terms = structure.terms.map((term, t) =>
     term.map((index, k): TermComponent => [index, contrasts[t][k] ? (learnt[index].reference as number) : -1]),
   );
-  const design: Design = { variables, terms, offsets, outcome };
-  checkWidth(widthOf(terms, variables.map(sizeOf)));
+  const design: Design = { variables, terms, offsets, outcome, columns };
+  const width = widthOf(terms, variables.map(sizeOf));
+  checkWidth(width);
   const encode = (rows?: Int32Array) =>
     buildMatrix(design, inputs, { count: rows?.length ?? table.rows, rows, locate: table.locate });
   return {
@@ -71,6 +83,20 @@ export function encodingOf(structure: TermStructure, learnt: LearntVariable[], r
     terms: describeTerms(design, structure.roles),
     factors: describeFactors(design, learnt),
     encode,
+    encodeHeldOut(rows) {
+      const wider = withAverageLevels(design, inputs);
+      if (!wider) return { matrix: encode(rows), pointFor: (point) => point };
+      return {
+        matrix: buildMatrix(design, wider.inputs, { count: rows.length, rows, locate: table.locate }, wider.sizes),
+        pointFor(point, predictors) {
+          const intercepts = point.subarray(predictors * width);
+          const whole = new Float64Array(predictors * wider.columns + intercepts.length);
+          whole.set(wider.widen(point, predictors));
+          whole.set(intercepts, predictors * wider.columns);
+          return whole;
+        },
+      };
+    },
     inputs,
     changes: () => changesOf(design, learnt, table),
   };
@@ -81,7 +107,7 @@ export function describeTerms({ variables, terms }: Design, roles: Role[]): Term
   const sizes = variables.map(sizeOf);
   // No term of the scale holds one of the formula, or is held by one.
   const indices = terms.map((term, t) => term.map(([index]) => index + (roles[t] === "scale" ? sizes.length : 0)));
-  const holding = termsHolding(indices);
+  const isInInteraction = areInInteractions(indices);
   let end = 0;
   return terms.map((components, t) => {
     const start = end;
@@ -90,7 +116,7 @@ export function describeTerms({ variables, terms }: Design, roles: Role[]): Term
       name: components.map(([index]) => variables[index].name).join(":"),
       start,
       end,
-      isDroppable: end > start && holding(indices[t]).length === 1,
+      isDroppable: end > start && !isInInteraction[t],
       isText: components.some(([index]) => termOf(variables[index]).variation === "words"),
       role: roles[t],
     };
@@ -108,9 +134,10 @@ export function describeTerms({ variables, terms }: Design, roles: Role[]): Term
 
 function describeFactors({ terms }: Design, learnt: LearntVariable[]): FactorInfo[] {
   const contrasted = new Set(terms.flat().flatMap(([index, omitted]) => (omitted < 0 ? [] : [index])));
-  return learnt.flatMap(({ variable, reference = 0, counts = [] }, index) => {
+  return learnt.flatMap(({ variable, reference = 0 }, index) => {
     const levels = variable.levels?.map(levelName);
     if (!levels) return [];
+    const counts = [...(variable.counts ?? [])];
     return [{ name: variable.name, levels, ...(contrasted.has(index) && { reference: levels[reference] }), counts }];
   });
 }

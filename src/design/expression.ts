@@ -2,7 +2,7 @@ import type { Cell } from "../core/data.js";
 import { exp, log, power } from "../core/elementary.js";
 import { refuseData } from "../core/error.js";
 import { phrase, quote } from "../core/wording.js";
-import type { Columns } from "./columns.js";
+import type { Columns } from "./column-types.js";
 
 /** All arithmetic that a saved model may ask for. The parser builds the rest out of these. */
 export const OPERATIONS = {
@@ -52,7 +52,9 @@ export function cellsOf(named: Named, table: Columns): ArrayLike<Cell> {
 
 /** The columns that some variables read, with repeats. */
 export function columnsOf(variables: Named[]): string[] {
-  return variables.flatMap(({ value }) => columnsIn(value));
+  const names: string[] = [];
+  for (const { value } of variables) names.push(...columnsIn(value));
+  return names;
 }
 
 /** The columns that an expression reads. */

@@ -1,36 +1,80 @@
 // Finds a level or a word in its list.
 import type { Label } from "../core/data.js";
+import { formKey, similarKey } from "./level-spelling.js";
+import { isNumeral } from "./levels.js";
 
-type LevelIndex = Map<string | null, number>;
+type Levels = readonly (Label | null)[];
 
-/** Each list's index is made once, so that scoring one row stays cheap. */
-const indices = new WeakMap<object, LevelIndex>();
+/** The positions in a list by some key. Each is made once, so that scoring one row stays cheap, and grows with its list. */
+class ListIndex<Key> {
+  private readonly known = new WeakMap<Levels, { positions: Map<Key, number>; length: number }>();
+
+  /** A level without a key is left out. Of levels that share a key, the first has it. */
+  constructor(private readonly keyOf: (level: Label | null) => Key | undefined) {}
+
+  of(list: Levels): Map<Key, number> {
+    let index = this.known.get(list);
+    if (!index) {
+      index = { positions: new Map(), length: 0 };
+      this.known.set(list, index);
+    }
+    for (; index.length < list.length; index.length++) {
+      const key = this.keyOf(list[index.length]);
+      if (key !== undefined && !index.positions.has(key)) index.positions.set(key, index.length);
+    }
+    return index.positions;
+  }
+}
 
 /** Levels match by their text, since one file's number is another's string. */
 export function keyOf(level: Label | null): string | null {
   return level === null ? null : String(level);
 }
 
-function enter(index: LevelIndex, level: Label | null, position: number): void {
-  index.set(keyOf(level), position);
-  // 0 and 1 stand for false and true.
-  if (typeof level === "boolean") index.set(keyOf(Number(level)), position);
+/** The number that a level stands for, if any: 7 for `"007"`, and 1 for `true` or `"TRUE"`. */
+function numberOf(level: Label | null): number | undefined {
+  if (typeof level !== "string") return level === null ? undefined : Number(level);
+  const text = formKey(level);
+  if (isNumeral(text)) return Math.abs(Number(text)) <= Number.MAX_SAFE_INTEGER ? Number(text) : undefined;
+  return /^(true|false)$/i.test(text) ? Number(text.length === 4) : undefined;
 }
 
-/** The position of each level or word by its key. */
-export function indexByKey(list: readonly (Label | null)[]): LevelIndex {
-  let index = indices.get(list);
-  if (!index) {
-    index = new Map();
-    for (const [position, level] of list.entries()) enter(index, level, position);
-    indices.set(list, index);
-  }
+const byText = new ListIndex(keyOf);
+const byForm = new ListIndex((level) => (typeof level === "string" ? formKey(level) : undefined));
+const bySimilarity = new ListIndex((level) => (typeof level === "string" ? similarKey(level) : undefined));
+const byNumber = new ListIndex(numberOf);
+
+/** The position of each level or word by its exact key. */
+export function indexByKey(list: Levels): Map<string | null, number> {
+  return byText.of(list);
+}
+
+/** The position of a word, which is added to the list if it is new. */
+export function indexOrAppend(list: string[], word: string): number {
+  const index = byText.of(list).get(word) ?? list.push(word) - 1;
+  byText.of(list);
   return index;
 }
 
-/** The position of a level, which is added to the list if it is new. */
-export function indexOrAppend(list: (Label | null)[], level: Label | null): number {
-  const index = indexByKey(list);
-  if (!index.has(keyOf(level))) enter(index, level, list.push(level) - 1);
-  return index.get(keyOf(level)) as number;
+/** The position of the level that a label is, in any Unicode form and spacing and as any type; or -1. */
+export function findLevel(levels: Levels, label: Label | null): number {
+  const index = byText.of(levels).get(keyOf(label));
+  if (index !== undefined || label === null) return index ?? -1;
+  const alike = typeof label === "string" ? byForm.of(levels).get(formKey(label)) : undefined;
+  if (alike !== undefined) return alike;
+  const number = numberOf(label);
+  const equal = number === undefined ? undefined : byNumber.of(levels).get(number);
+  // Two texts, such as "07" and "7", are different codes.
+  return equal !== undefined && typeof levels[equal] !== typeof label ? equal : -1;
+}
+
+/** The position of a level that differs from a label at most in letter case or a last full stop; or -1. */
+export function findSimilarLevel(levels: Levels, label: Label | null): number {
+  return typeof label === "string" ? (bySimilarity.of(levels).get(similarKey(label)) ?? -1) : -1;
+}
+
+/** The position of an outcome among a model's levels, however it is spelt; or -1. */
+export function findOutcome(levels: Levels, label: Label | null): number {
+  const index = findLevel(levels, label);
+  return index < 0 ? findSimilarLevel(levels, label) : index;
 }

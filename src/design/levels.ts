@@ -1,4 +1,5 @@
 import type { Label } from "../core/data.js";
+import { formKey, tidySpelling } from "./level-spelling.js";
 
 /** A column as the indices of its values among its distinct ones. */
 export interface Coded {
@@ -14,16 +15,18 @@ export function isNumeral(label: Label | null): boolean {
 }
 
 /** `<` compares UTF-16 units, which puts emoji before full-width letters. */
-function byCodePoint(a: string, b: string): number {
+export function byCodePoint(a: string, b: string): number {
   let k = 0;
   while (k < a.length && a[k] === b[k]) k++;
   return (a.codePointAt(k) ?? -1) - (b.codePointAt(k) ?? -1);
 }
 
-/** A sorted copy: as numbers if all are numbers, otherwise by code point. */
+/** A sorted copy: as numbers if all are numbers, otherwise by the code points of their tidy spellings. */
 export function sortLevels<L extends Label>(levels: readonly L[]): L[] {
-  const areNumbers = levels.every(isNumeral);
-  return [...levels].sort((a, b) => (areNumbers && Number(a) - Number(b)) || byCodePoint(String(a), String(b)));
+  const spelt = levels.map((level) => ({ level, text: tidySpelling(String(level)) }));
+  const areNumbers = spelt.every(({ text }) => isNumeral(text));
+  spelt.sort((a, b) => (areNumbers && Number(a.text) - Number(b.text)) || byCodePoint(a.text, b.text));
+  return spelt.map(({ level }) => level);
 }
 
 /** Numbers the distinct values in the order that they come. It stops at the first that makes more than `most`. */
@@ -43,11 +46,10 @@ export function codeValues(labels: ArrayLike<Label | null>, most = Infinity): Co
 
 /** Renumbers the levels by a file's order, or else by sorting. The level of blanks comes last. */
 export function sortCoded({ levels, codes }: Coded, order: readonly string[] = []): Coded {
-  const ranks = new Map(order.map((level, rank) => [level, rank]));
-  const rankOf = (level: Label): number => ranks.get(String(level)) ?? order.length;
-  const sorted: Coded["levels"] = sortLevels(levels.filter((level) => level !== null)).sort(
-    (a, b) => rankOf(a) - rankOf(b),
-  );
+  const ranks = new Map(order.map((level, rank) => [formKey(level), rank]));
+  const rankOf = (level: Label | null): number => ranks.get(formKey(String(level))) ?? order.length;
+  const sorted: Coded["levels"] = sortLevels(levels.filter((level) => level !== null));
+  if (order.length > 0) sorted.sort((a, b) => rankOf(a) - rankOf(b));
   if (levels.includes(null)) sorted.push(null);
   // The sorted levels come first, so they set the numbers that the given ones then get.
   const indices = codeValues([...sorted, ...levels]).codes.subarray(sorted.length);

@@ -35,10 +35,14 @@ export function checkWidth(width: number): void {
   );
 }
 
-/** Sparse for text and for many dummies; otherwise dense, with plain numeric columns borrowed. */
-export function buildMatrix(design: Predictors, inputs: Input[], selection: Selection): Matrix {
+/** Sparse for text and for many dummies; otherwise dense, with plain numeric columns borrowed. `sizes` may add levels. */
+export function buildMatrix(
+  design: Predictors,
+  inputs: Input[],
+  selection: Selection,
+  sizes = design.variables.map(sizeOf),
+): Matrix {
   const { variables, terms } = design;
-  const sizes = variables.map(sizeOf);
   const width = widthOf(terms, sizes);
   const storedSizes = variables.map((variable) => termOf(variable).storedValues(variable));
   const stored = widthOf(
@@ -48,7 +52,7 @@ export function buildMatrix(design: Predictors, inputs: Input[], selection: Sele
   const isSparse = stored === Infinity || (width >= FEWEST_SPARSE_COLUMNS && width > SPARSE_COST * stored);
   const { count, rows, locate } = selection;
   const rowWriter = (part: Predictors) => {
-    const { indices, values, read } = encoderOf(part, inputs);
+    const { indices, values, read } = encoderOf(part, inputs, sizes);
     return (i: number, write: (column: number, value: number, i: number) => void): void => {
       const row = rows ? rows[i] : i;
       for (let k = 0, length = read(row); k < length; k++) {
@@ -74,9 +78,13 @@ export function buildMatrix(design: Predictors, inputs: Input[], selection: Sele
     columns[column][i] = value;
   };
   for (let i = 0; length && i < count; i++) writeRow(i, write);
+  let end = 0;
   const all = terms.flatMap((term) => {
     const column = inputs[term[0][0]] as Float64Array;
-    return isComputed(term) ? columns.splice(0, widthOf([term], sizes)) : [rows ? pick(column, rows) : column];
+    if (!isComputed(term)) return [rows ? pick(column, rows) : column];
+    const start = end;
+    end += widthOf([term], sizes);
+    return columns.slice(start, end);
   });
   return Dense.fromColumns(all, count);
 }

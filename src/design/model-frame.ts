@@ -8,15 +8,20 @@ import type { Warning } from "../core/warning.js";
 import { column, dropColumn, option, phrase, quoteList } from "../core/wording.js";
 import type { CaseCounts } from "../results/summary.js";
 import { type Cases, labelsOf, outcomeValues, selectCases } from "./cases.js";
-import { type Columns, labelOf } from "./columns.js";
+import { labelOf } from "./cells.js";
+import { recordColumns } from "./column-records.js";
+import type { ColumnRecord, Columns } from "./column-types.js";
 import type { Design } from "./design.js";
+import type { DroppedRows } from "./dropped-rows.js";
 import { sumOffsets } from "./encoder.js";
 import { type Encoding, encodingOf, type TermStructure } from "./encoding.js";
 import { columnsOf, type Named } from "./expression.js";
-import { contrastsOf } from "./formula/expansion.js";
+import { contrastsOf } from "./formula/margins.js";
 import { bindWithRoles } from "./formula/roles.js";
-import { codeValues, sortCoded } from "./levels.js";
-import type { DesignOptions } from "./options.js";
+import { codeValues } from "./levels.js";
+import { checkAnswers } from "./non-answers.js";
+import { type DesignOptions, keepsEveryLevel } from "./options.js";
+import { mergeSpellings } from "./similar-levels.js";
 import { mergedWarnings } from "./suspicions.js";
 import { isDeclaredFactor } from "./terms/factor.js";
 import { termFor } from "./terms/registry.js";
@@ -28,8 +33,11 @@ export interface ModelFrame {
   outcomeName: string;
   /** No value is missing. */
   y: ArrayLike<Label>;
-  /** The outcome's levels from low to high, where the file gives an order. */
+  /** The outcome's levels in the order that the file lists them, if it does, and whether it says that this is no ranking. */
   order?: readonly Label[] | undefined;
+  isUnordered?: boolean | undefined;
+  /** Refuses an outcome, about to serve as numbers or ranks, that has codes for a lack of an answer. */
+  checkAnswers(): void;
   /** Whether the outcome is wrapped in `factor()` or named in `factors`. */
   isFactorOutcome: boolean;
   intercept: boolean;
@@ -46,6 +54,7 @@ export interface ModelFrame {
   clusters?: ArrayLike<Label | null> | undefined;
   /** `used` includes the rows of weight 0. */
   cases: CaseCounts;
+  dropped: DroppedRows;
   units?: Record<string, string> | undefined;
   warnings: Warning[];
   /** A numeric column of the formula, in the usable rows, as its terms read it. */
@@ -57,15 +66,24 @@ export interface ModelFrame {
 }
 
 /** Checks a formula and a table, and keeps the usable rows. The table's arrays may be borrowed. */
-export function modelFrame(formula: string, data: TableInput, options: DesignOptions): ModelFrame {
-  const { outcome, variables: specs, terms, offsets, intercept, roles } = bindWithRoles(formula, data, options);
+export function modelFrame(formula: string, data: TableInput, given: DesignOptions): ModelFrame {
+  const {
+    outcome,
+    variables: specs,
+    terms,
+    offsets,
+    intercept,
+    roles,
+    options,
+    names,
+  } = bindWithRoles(formula, data, given);
   const cases = selectCases(data, outcome, [...specs, ...offsets], options);
   const { table } = cases;
   if (table.rows === 0) refuseEmpty(cases);
   const isFactorOutcome = isDeclaredFactor(outcome, options.factors);
   const y = outcomeValues(outcome, cases, isFactorOutcome);
-  const order = table.info?.[outcome.name]?.order;
-  const kinds = specs.map((spec) => termFor(spec, cases, options.factors));
+  const { order, isUnordered } = table.info?.[outcome.name] ?? {};
+  const kinds = specs.map((spec) => termFor(spec, cases, options));
   const variables = specs.map((spec, k) => kinds[k].open(spec, cases, options));
   const isFactor = kinds.map(({ variation }) => variation === "levels");
   checkReferences(options, [...specs.filter((_, k) => isFactor[k]), outcome]);
@@ -74,10 +92,12 @@ export function modelFrame(formula: string, data: TableInput, options: DesignOpt
     table,
     terms,
     roles,
-    contrasts: [
-      ...contrastsOf(termsOf(false), isFactor, intercept),
-      ...contrastsOf(termsOf(true), isFactor, intercept),
-    ],
+    contrasts: [false, true]
+      .flatMap((isScale) => contrastsOf(termsOf(isScale), isFactor, intercept))
+      .map((flags, t) =>
+        flags.map((hasContrast, k) => hasContrast && !keepsEveryLevel(specs[terms[t][k]].name, options)),
+      ),
+    columns: recordColumns(cases, names),
     offsets: offsets.map(({ name, value }) => ({ name, value })),
     outcome: { name: outcome.name, value: outcome.value, type: typeof y[0] as Design["outcome"]["type"] },
   };
@@ -85,19 +105,25 @@ export function modelFrame(formula: string, data: TableInput, options: DesignOpt
     formula,
     outcomeName: outcome.name,
     y,
-    order: order && (sortCoded(codeValues(y), order).levels as Label[]),
+    order,
+    isUnordered,
+    checkAnswers: () => checkAnswers(table, outcome.name),
     isFactorOutcome,
     intercept,
     weights: cases.weights,
-    weightsName: options.weights,
+    weightsName: options.weights || undefined,
     weightKind: cases.weightKind,
     rowIndices: cases.rowIndices,
     offsets: sumOffsets(offsets, table),
-    groups: options.group === undefined ? undefined : groupsOf(options.group, table),
-    clusters: options.cluster === undefined ? undefined : labelsOf({ name: "", value: options.cluster }, cases),
+    groups: options.group === undefined ? undefined : spelledAlike(groupsOf(options.group, table), options),
+    clusters:
+      options.cluster === undefined
+        ? undefined
+        : spelledAlike(labelsOf({ name: "", value: options.cluster }, cases), options),
     cases: cases.counts,
-    units: unitsOf(columnsOf([outcome, ...specs, ...offsets]), table),
+    units: unitsOf(columnsOf([outcome, ...specs, ...offsets]), structure.columns),
     warnings: mergedWarnings(variables.flatMap(({ warnings }) => warnings)),
+    dropped: cases.dropped,
     numbers: table.numbers,
     learn(rows, weights = rows && cases.weights ? pick(cases.weights, rows) : cases.weights) {
       const training = { rows, weights, frequencies: cases.weightKind === "frequency" ? weights : undefined };
@@ -111,7 +137,8 @@ export function modelFrame(formula: string, data: TableInput, options: DesignOpt
   };
 }
 
-function refuseEmpty({ counts, emptiest }: Cases): never {
+function refuseEmpty({ counts, dropped }: Cases): never {
+  const emptiest = dropped.columns.at(0)?.[0];
   if (counts.used) refuseData("Every usable row has weight 0.", "give some rows a weight above 0");
   if (emptiest === undefined) refuseData("The table has no rows.", "add some");
   refuseData(
@@ -142,7 +169,19 @@ function groupsOf(name: string, table: Columns): (Label | null)[] {
   return groups;
 }
 
-function unitsOf(names: string[], { info }: Columns): Record<string, string> | undefined {
-  const units = names.flatMap((name) => (info?.[name]?.unit ? [[name, info[name].unit]] : []));
+/** The spellings of one group or cluster as one. Their names are often IDs, in which case counts unless the user says not. */
+function spelledAlike(
+  labels: ArrayLike<Label | null>,
+  { similarLevels = "keep" }: DesignOptions,
+): ArrayLike<Label | null> {
+  if (typeof labels[0] !== "string") return labels;
+  const coded = codeValues(labels);
+  const merged = mergeSpellings(coded, [], similarLevels);
+  return merged === coded ? labels : pick(merged.levels, merged.codes);
+}
+
+function unitsOf(names: string[], records: ColumnRecord[] = []): Record<string, string> | undefined {
+  const isModelled = new Set(names);
+  const units = records.flatMap(({ name, unit }) => (unit && isModelled.has(name) ? [[name, unit]] : []));
   return units.length ? Object.fromEntries(units) : undefined;
 }

@@ -1,30 +1,81 @@
 // What a saved design reads from a table besides its predictors' values.
 
+import { nameFinder } from "../core/column-names.js";
 import type { Label } from "../core/data.js";
-import type { TableInput } from "../core/table.js";
-import { labelOf, openTable } from "./columns.js";
-import type { Design } from "./design.js";
+import type { ColumnFormat, TableInput } from "../core/table.js";
+import { namesOf } from "./cases.js";
+import { labelOf } from "./cells.js";
+import { openTable } from "./columns.js";
+import type { Design, Predictors } from "./design.js";
 import { cellsOf, columnsOf, evaluateExpression } from "./expression.js";
-import { keyOf } from "./level-index.js";
+import { findLevel, keyOf } from "./level-index.js";
+import type { CellOptions } from "./options.js";
 
-/** The table columns that a design reads, the outcome's included, and how to read them from a file. */
-export function columnTypes({ variables, offsets, outcome }: Design): Record<string, "text" | "number"> {
-  const types = new Map<string, "text" | "number">();
-  for (const name of columnsOf([...variables, ...offsets, outcome])) types.set(name, "number");
-  for (const { value, levels, words } of variables) {
-    if (words || levels?.some((level) => typeof level === "string")) types.set(value as string, "text");
+/** How to read one of a model's columns from a file. */
+export interface ColumnReading extends ColumnFormat {
+  /** Left out where the file may have either. */
+  type?: "text" | "number";
+  /** A column of text in which `NA` was no value. */
+  naIsMissing?: true;
+}
+
+/** Each design's list is made once, so that scoring one row stays cheap. */
+const knownColumns = new WeakMap<object, string[]>();
+
+/** The table columns that a design's predictors and offsets read. */
+export function predictorColumns(design: Predictors): string[] {
+  const names = knownColumns.get(design) ?? [...new Set(columnsOf([...design.variables, ...design.offsets]))];
+  knownColumns.set(design, names);
+  return names;
+}
+
+/** Whether a table has a column, in any case. */
+export function hasColumn(data: TableInput, name: string): boolean {
+  return nameFinder(namesOf(data))(name) !== undefined;
+}
+
+/** The table columns that a design reads, the outcome's included, and how to read each as it was read in training. */
+export function columnReadings(design: Design, outcomeLevels: readonly Label[]): Map<string, ColumnReading> {
+  const { variables, outcome, columns = [] } = design;
+  const names = [...predictorColumns(design), ...columnsOf([outcome])];
+  const readings = new Map(names.map((name): [string, ColumnReading] => [name, { type: "number" }]));
+  for (const { name, decimal, dateOrder, valueLabels } of columns) {
+    // A labelled column may come as its codes or as their labels.
+    if (readings.has(name)) readings.set(name, { decimal, dateOrder, type: valueLabels ? undefined : "number" });
   }
-  if (outcome.type === "string") types.set(outcome.value as string, "text");
-  return Object.fromEntries(types);
+  const asText = (name: unknown, hasNa: boolean): void =>
+    void readings.set(name as string, { type: "text", ...(!hasNa && { naIsMissing: true }) });
+  for (const { value, levels, words, isDate } of variables) {
+    if (words) asText(value, false);
+    else if (!isDate && levels?.some((level) => typeof level === "string")) asText(value, findLevel(levels, "NA") >= 0);
+  }
+  if (outcome.type === "string") asText(outcome.value, outcomeLevels.includes("NA"));
+  return readings;
 }
 
 /** Each row's outcome, of the type that it had in the fit, or `null` where missing. */
-export function readOutcome({ outcome }: Design, data: TableInput): ArrayLike<Label | null> {
-  const table = openTable(data);
-  const { type } = outcome;
-  return Array.from(type === "number" ? evaluateExpression(outcome, table) : cellsOf(outcome, table), (cell) => {
+export function readOutcome(
+  design: Design,
+  data: TableInput,
+  { missingValues }: CellOptions = {},
+): ArrayLike<Label | null> {
+  const { outcome } = design;
+  const { type, value } = outcome;
+  const table = openTable(data, {
+    names: [...columnsOf([outcome]), ...predictorColumns(design)],
+    design,
+    missingValues,
+  });
+  if (type === "number") return Array.from(evaluateExpression(outcome, table), labelOf);
+  const labels = new Map(
+    table.recordOf?.(value as string)?.valueLabels?.map(({ code, label }) => [String(code), label]),
+  );
+  const isLabel = new Set(labels.values());
+  return Array.from(cellsOf(outcome, table), (cell) => {
     const label = labelOf(cell);
-    if (type === "string") return keyOf(label);
-    return type === "boolean" && (label === 0 || label === 1) ? !!label : label;
+    if (type === "boolean") return label === 0 || label === 1 ? !!label : label;
+    const text = keyOf(label);
+    // An SPSS code stands for its value label.
+    return text === null || isLabel.has(text) ? text : (labels.get(text) ?? text);
   });
 }

@@ -1,10 +1,10 @@
-// The check of a saved model's design.
+// A design as a saved model holds it, and its check.
 
 import * as v from "valibot";
-import { wholeFrom } from "../core/schema.js";
+import { finite, label, wholeFrom } from "../core/schema.js";
 import type { Design } from "./design.js";
 import { OPERATIONS } from "./expression.js";
-import { TERMS } from "./terms/registry.js";
+import { TERMS, termOf } from "./terms/registry.js";
 
 /** Deeper than any formula can nest, and shallow enough for the stack. */
 const DEEPEST_EXPRESSION = 999;
@@ -35,6 +35,18 @@ const variable = v.lazy((given) => {
       );
 });
 
+const columnRecord = v.object({
+  name: v.string(),
+  unit: v.optional(v.string()),
+  span: v.optional(v.strictTuple([finite, finite])),
+  decimal: v.optional(v.picklist([".", ","])),
+  dateOrder: v.optional(v.picklist(["dmy", "mdy", "ymd"])),
+  valueLabels: v.optional(v.array(v.object({ code: v.union([finite, v.string()]), label: v.string() }))),
+  missingValues: v.optional(v.array(label)),
+  lookalikes: v.optional(v.array(v.string())),
+  isBlank: v.optional(v.literal(true)),
+});
+
 const component = v.strictTuple([wholeFrom(0), wholeFrom(-1)]);
 
 function hasValidComponents({ variables, terms }: Design): boolean {
@@ -50,6 +62,20 @@ export const designSchema = v.pipe(
     terms: v.array(v.pipe(v.array(component), v.nonEmpty())),
     offsets: v.array(named),
     outcome: named,
+    columns: v.optional(v.array(columnRecord)),
   }),
   v.check((design) => hasValidComponents(design as Design), "terms of its own variables and levels"),
 );
+
+/** What a saved model holds of a design. It may share parts with it. */
+export function savedDesign(design: Design): Design {
+  return { ...design, variables: design.variables.map((variable) => termOf(variable).save?.(variable) ?? variable) };
+}
+
+/** Whether a reader of formats 1 and 2 would score a design's rows otherwise. */
+export function isNewFormat({ variables, columns = [] }: Design, fillsZeros: boolean): boolean {
+  return (
+    variables.some((variable) => termOf(variable).isNewFormat?.(variable, fillsZeros)) ||
+    columns.some(({ missingValues }) => missingValues?.length)
+  );
+}

@@ -1,7 +1,8 @@
 // Predictors that are probably not what the user meant.
 
+import { parseIsoDate } from "../core/dates.js";
 import { refuseData } from "../core/error.js";
-import { indicesWhere } from "../core/vectors.js";
+import { indicesWhere, sum } from "../core/vectors.js";
 import { type Warning, warning } from "../core/warning.js";
 import {
   column,
@@ -9,66 +10,84 @@ import {
   columnList,
   dropColumn,
   option,
-  type Phrase,
   phrase,
   quote,
   quoteList,
+  type Remedy,
+  useOption,
 } from "../core/wording.js";
+import type { Cases } from "./cases.js";
 import { type Coded, countLevels, isNumeral } from "./levels.js";
+import { refuseCell } from "./refusals.js";
+import type { VariableSpec } from "./terms/term.js";
 
 /** A small table may well have a level for each row. */
 const FEWEST_IDENTIFIERS = 20;
 const LARGEST_CODE = 10;
 const MOST_CODES = 7;
 
-/** Refuses a text column in which most rows have a value of their own. */
-export function refuseIdentifiers(name: string, coded: Coded): void {
-  const singles = countLevels(coded).filter((count) => count === 1).length;
-  if (singles < FEWEST_IDENTIFIERS || 2 * singles <= coded.codes.length) return;
-  const areNumbers = coded.levels.every((level) => level === null || isNumeral(level));
-  const problem = phrase`Column ${column(name)} looks like an ID or free text: ${singles} of ${coded.codes.length} rows have a value of their own.`;
-  if (areNumbers)
-    refuseData(phrase`${problem} They are numbers stored as text.`, "convert them to numbers", dropColumn(name));
-  refuseData(problem, dropColumn(name), {
-    advice: ["write text() around it to use its words"],
-    fix: { column: name, as: "text" },
-  });
+/** Counts, doses and ratings have few whole values too, so only a name tells that a column's values have no order. */
+const NAMES_OF_CATEGORIES = new Set(
+  `arm area brand cat category centre center channel city clinic code color colour condition country county department
+  diagnosis district ethnic ethnicity group hospital industry kind language marital method nationality occupation party
+  province race region religion season sector segment site species state status treatment type`.split(/\s+/),
+);
+
+function declareFactor(name: string): Remedy {
+  return { advice: ["write factor() around it if they are codes"], fix: { column: name, as: "factor" } };
+}
+
+/** Whether a program gave a column of many different numbers, all as text. A file that has them as text declares that. */
+function holdsNumbersAsText(name: string, { levels }: Coded, { table }: Cases): boolean {
+  const texts = levels.filter((level) => typeof level === "string");
+  return texts.length > MOST_CODES && !table.info?.[name] && texts.every(isNumeral);
+}
+
+/** Refuses a text column that nobody has declared a factor, if it holds amounts, dates, IDs or free text. */
+export function checkUndeclaredFactor(name: string, coded: Coded, cases: Cases): void {
+  const { levels, codes } = coded;
+  const isDate = levels.map((level) => typeof level === "string" && !Number.isNaN(parseIsoDate(level)));
+  const stray = levels.findIndex((level, code) => level !== null && !isDate[code]);
+  if (stray >= 0 && 2 * sum(isDate.map(Number)) > levels.length) {
+    refuseCell(
+      cases.table,
+      name,
+      codes.indexOf(stray),
+      "use a date as in other rows",
+      useOption("missingValues", { [name]: [levels[stray]] }, "if it means missing"),
+      declareFactor(name),
+    );
+  }
+  const counts = countLevels(coded, cases.frequencies);
+  const singles = counts.filter((count) => count === 1).length;
+  const isIdentifier = singles >= FEWEST_IDENTIFIERS && 2 * singles > sum(counts);
+  if (holdsNumbersAsText(name, coded, cases) && (isIdentifier || levels.some((level) => Number(level) % 1 !== 0))) {
+    refuseData(
+      phrase`Column ${column(name)} holds numbers stored as text, such as ${quote(levels.find(isNumeral))}.`,
+      "convert them to numbers",
+      isIdentifier ? dropColumn(name) : declareFactor(name),
+    );
+  }
+  if (!isIdentifier) return;
+  refuseData(
+    phrase`Column ${column(name)} looks like an ID or free text: ${singles} of ${sum(counts)} rows have a value of their own.`,
+    dropColumn(name),
+    { advice: ["write text() around it to use its words"], fix: { column: name, as: "text" } },
+  );
 }
 
 /** `isDeclared` says that the user asked for a factor. */
-export function factorWarnings(name: string, { levels }: Coded, isDeclared: boolean): Warning[] {
-  const warnings: Warning[] = [];
+export function factorWarnings(name: string, coded: Coded, isDeclared: boolean, cases: Cases): Warning[] {
+  const { levels } = coded;
   if (levels.length === 1) {
-    warnings.push(
-      warning(
-        "single-level",
-        phrase`Factor ${column(name)} is ${quote(levels[0])} in every used row, so it has no effect to estimate.`,
-      ),
-    );
+    const problem = phrase`Factor ${column(name)} is ${quote(levels[0])} in every used row, so it has no effect to estimate.`;
+    return [warning("single-level", problem)];
   }
-  const texts = levels.filter((level) => typeof level === "string");
-  if (!isDeclared && texts.length > MOST_CODES && texts.every(isNumeral)) {
-    const problem = phrase`Column ${column(name)} holds numbers stored as text, so it is a factor with ${levels.length} levels.`;
-    warnings.push(warning("numbers-as-text", problem, "convert them to numbers for one coefficient"));
-  }
-  return [...warnings, ...spellingWarnings(phrase`Factor ${column(name)}`, levels)];
-}
-
-/** Levels such as `Aa` and `aa` may be meant to differ, so they are not merged. `owner` begins the sentence. */
-export function spellingWarnings(owner: Phrase, levels: Coded["levels"]): Warning[] {
-  const spellings = new Map<string, string[]>();
-  for (const level of levels) {
-    if (typeof level !== "string") continue;
-    const key = level
-      .normalize("NFKC")
-      .toLowerCase()
-      .replace(/[\s\u200b]|\.$/g, "");
-    spellings.set(key, [...(spellings.get(key) ?? []), level]);
-  }
-  const alike = [...spellings.values()].filter((texts) => texts.length > 1).flat();
-  if (!alike.length) return [];
-  const problem = phrase`${owner} has the levels ${quoteList(alike)}, which are modelled apart though they differ only in case, spacing or a last full stop.`;
-  return [warning("similar-levels", problem, "spell alike those that are one level")];
+  // A leading zero marks a code, such as a postcode.
+  if (isDeclared || !holdsNumbersAsText(name, coded, cases) || levels.some((level) => /^0\d/.test(String(level))))
+    return [];
+  const problem = phrase`Column ${column(name)} holds numbers stored as text, so it is a factor with ${levels.length} levels.`;
+  return [warning("numbers-as-text", problem, "convert them to numbers for one coefficient", declareFactor(name))];
 }
 
 /** The different values, rising, if all are small whole numbers. */
@@ -81,6 +100,17 @@ function smallCodes(values: Float64Array): number[] {
   return [...indicesWhere(LARGEST_CODE + 1, (value) => (seen >> value) % 2 > 0)];
 }
 
+/** Whether the last word of a name, such as `jobType` or `region_id`, is a word for categories. */
+function namesCategories(name: string): boolean {
+  const words = name.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, " ");
+  const last =
+    words
+      .toLowerCase()
+      .match(/\p{L}+/gu)
+      ?.at(-1) ?? "";
+  return last === "id" || NAMES_OF_CATEGORIES.has(last);
+}
+
 /** Whether the values count up from 0 or 1, with no more gaps than rows were dropped. */
 function numbersRows(values: Float64Array, dropped: number): boolean {
   const { length } = values;
@@ -89,15 +119,15 @@ function numbersRows(values: Float64Array, dropped: number): boolean {
 }
 
 /** For a column that enters as a number. */
-export function numberWarnings(name: string, values: Float64Array, dropped: number): Warning[] {
+export function numberWarnings({ name, isImplied }: VariableSpec, values: Float64Array, cases: Cases): Warning[] {
   const codes = smallCodes(values);
-  // Codes repeat; a handful of different measurements do not.
-  if (codes.length >= 3 && codes.length <= MOST_CODES && values.length >= 2 * codes.length) {
+  if (codes.length >= 3 && namesCategories(name)) {
     const problem = phrase`Column ${column(name)} has only the values ${quoteList(codes)} and gets one coefficient.`;
     const advice = phrase`write factor() around it or list it in ${option("factors")}, if they are codes for categories`;
     return [warning("numeric-codes", problem, { advice, fix: { column: name, as: "factor" } })];
   }
-  if (!numbersRows(values, dropped)) return [];
+  // A formula that names such a column asks for a trend.
+  if (!isImplied || !numbersRows(values, cases.counts.dropped)) return [];
   return [
     warning("row-numbers", phrase`Column ${column(name)} numbers the rows, so it may be an ID.`, dropColumn(name)),
   ];

@@ -1,10 +1,13 @@
 import * as v from "valibot";
+import { nameFinder } from "../core/column-names.js";
 import type { Declarations } from "../core/options.js";
 import { flag, recordOf, text, wholeFrom } from "../core/schema.js";
 import type { ColumnFormat } from "../core/table.js";
 
 /** How a column of a model's training file was read. */
 export interface TrainedFormat extends ColumnFormat {
+  /** The column's type, unless `types` gives another. */
+  type?: "text" | "number";
   /** `NA` was no level of the column, so it is missing even though `types` declares the column as text. */
   naIsMissing?: boolean;
 }
@@ -36,7 +39,12 @@ export interface ReadOptions {
 const decimal = v.picklist([".", ","]);
 const dateOrder = v.picklist(["dmy", "mdy", "ymd"]);
 const formats = recordOf(
-  v.object({ decimal: v.optional(decimal), dateOrder: v.optional(dateOrder), naIsMissing: v.optional(flag) }),
+  v.object({
+    type: v.optional(v.picklist(["text", "number"])),
+    decimal: v.optional(decimal),
+    dateOrder: v.optional(dateOrder),
+    naIsMissing: v.optional(flag),
+  }),
 );
 
 /** @internal */
@@ -82,12 +90,21 @@ export const readOptions: Declarations<ReadOptions> = {
 };
 
 /** The type that the options force on a column, if any. */
-export function forcedType({ types }: ReadOptions, name: string): "text" | "number" | undefined {
-  if (typeof types !== "object") return types;
-  return Object.hasOwn(types, name) ? types[name] : undefined;
+export function forcedType(options: ReadOptions, name: string): "text" | "number" | undefined {
+  const { types } = options;
+  if (typeof types === "string") return types;
+  return types && Object.hasOwn(types, name) ? types[name] : trainedFormat(options, name).type;
 }
 
-/** How a column was read in training, as far as the options say. */
+/** Each set of formats is indexed once, however many columns a file has. */
+const formatFinders = new WeakMap<object, ReturnType<typeof nameFinder>>();
+
+/** How a column was read in training, as far as the options say. Its name may have been in another case. */
 export function trainedFormat({ formats }: ReadOptions, name: string): TrainedFormat {
-  return formats && Object.hasOwn(formats, name) ? formats[name] : {};
+  if (!formats) return {};
+  if (Object.hasOwn(formats, name)) return formats[name];
+  const find = formatFinders.get(formats) ?? nameFinder(Object.keys(formats));
+  formatFinders.set(formats, find);
+  const key = find(name);
+  return (key !== undefined && formats[key]) || {};
 }

@@ -1,5 +1,6 @@
 import type { Label, MatrixInput } from "../core/data.js";
 import { refuse, refuseOption } from "../core/error.js";
+import { once } from "../core/once.js";
 import { useOption } from "../core/wording.js";
 import { roleName } from "../design/names.js";
 import { logit } from "../families/links/logit.js";
@@ -19,6 +20,15 @@ import { summaryOf } from "./summarize.js";
 /** A fitted model. Everything on it is synchronous, and works the same after `loadModel`. */
 export class Model<L extends Label = Label> extends Scorer<L> {
   readonly #record: FitRecord;
+  readonly #frozenTrace = once(() => {
+    const { trace } = this.#record;
+    return (
+      trace &&
+      Object.freeze(
+        trace.map((point) => Object.freeze({ ...point, weights: Object.freeze([...point.weights]) as number[] })),
+      )
+    );
+  });
 
   constructor(parameters: ModelParameters, record: FitRecord) {
     super(parameters);
@@ -27,7 +37,7 @@ export class Model<L extends Label = Label> extends Scorer<L> {
 
   /** With the `trace` option: the weights and the loss along the way. */
   get trace(): readonly TracePoint[] | undefined {
-    return this.#record.trace;
+    return this.#frozenTrace();
   }
 
   /** The column that the fit took its weights from. `evaluate` uses it too, where a table has it. */

@@ -20,6 +20,8 @@ export interface ModelParameters extends Coefficients, OutcomeLevels {
   intercepts: Float64Array;
   /** How a table becomes columns. Left out for a model of unnamed predictors. */
   design?: Design | undefined;
+  /** For each factor that version 0.3.0 saved without the weights of its levels: those that its summary has. */
+  levelCounts?: (number[] | undefined)[] | undefined;
   /** Whether the model was fitted with an `offset` array. */
   needsOffset: boolean;
 }

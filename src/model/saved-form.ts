@@ -3,6 +3,7 @@
 import type { Label } from "../core/data.js";
 import { indicesWhere } from "../core/vectors.js";
 import type { Design } from "../design/design.js";
+import { isNewFormat, savedDesign } from "../design/saved-design.js";
 import type { Family } from "../families/family.js";
 import type { LinkName } from "../families/links/registry.js";
 import { FAMILIES, type FamilyName } from "../families/registry.js";
@@ -57,8 +58,9 @@ export function saveParameters(parameters: ModelParameters): SavedModel {
   } = parameters;
   const places = [...indicesWhere(coefficients.length, (k) => coefficients[k] !== 0)];
   const isMostlyZero = 2 * places.length < coefficients.length;
+  const isNew = design && isNewFormat(design, fillsZeros);
   return {
-    format: Math.max(FAMILIES[model].format, family.hasScale ? 2 : 1),
+    format: Math.max(FAMILIES[model].format, family.hasScale ? 2 : 1, isNew ? 3 : 1),
     kind: model,
     link: savedLink(family),
     levels: [...levels],
@@ -70,6 +72,7 @@ export function saveParameters(parameters: ModelParameters): SavedModel {
     ...(isMostlyZero
       ? { places, coefficients: places.map((k) => coefficients[k]) }
       : { coefficients: Array.from(coefficients, (value) => value + 0) }),
-    ...(design && { design: copyOfJson(design) }),
+    ...(isNew && family.hasScale && { hasScale: true }),
+    ...(design && { design: copyOfJson(savedDesign(design)) }),
   };
 }

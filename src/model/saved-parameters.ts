@@ -2,9 +2,9 @@
 
 import * as v from "valibot";
 import { refuse } from "../core/error.js";
-import { faultOf, finite, label, wholeFrom } from "../core/schema.js";
+import { faultOf, finite, label, nonNegative, wholeFrom } from "../core/schema.js";
 import { quote } from "../core/wording.js";
-import { MOST_COEFFICIENTS, widthOf } from "../design/design.js";
+import { type Design, MOST_COEFFICIENTS, widthOf } from "../design/design.js";
 import { designSchema } from "../design/saved-design.js";
 import { sizeOf } from "../design/terms/registry.js";
 import type { FamilyDefinition } from "../families/family.js";
@@ -99,7 +99,21 @@ export function restoreParameters(saved: SavedModel): ModelParameters {
     intercepts: new Float64Array(intercepts),
     coefficients: restoreCoefficients(saved, columns * family.predictors),
     design: design && copyOfJson(design),
+    ...(design && !design.columns && { levelCounts: levelCountsOf(saved, design) }),
   };
+}
+
+const factorsSchema = v.object({
+  summary: v.object({ factors: v.array(v.object({ name: v.string(), counts: v.array(nonNegative) })) }),
+});
+
+/** Version 0.3.0 saved the weights of a factor's levels only in the summary. */
+function levelCountsOf(saved: unknown, { variables }: Design): ModelParameters["levelCounts"] {
+  if (!v.is(factorsSchema, saved)) return undefined;
+  const byName = new Map(saved.summary.factors.map(({ name, counts }) => [name, [...counts]]));
+  return variables.map(({ name, levels }) =>
+    byName.get(name)?.length === levels?.length ? byName.get(name) : undefined,
+  );
 }
 
 function restoreCoefficients({ coefficients, places, columns }: SavedModel, size: number): Float64Array {

@@ -2,12 +2,15 @@ import type { Label, MatrixInput } from "../core/data.js";
 import { refuseData, refuseOption } from "../core/error.js";
 import { likeliest } from "../core/metrics.js";
 import { checkOptions } from "../core/options.js";
-import { isMatrixInput } from "../core/rows.js";
+import { isList, isMatrixInput } from "../core/rows.js";
 import type { TableInput } from "../core/table.js";
 import { omitOption, option, phrase, rowAt, useOption } from "../core/wording.js";
+import { withAverageLevels } from "../design/average-levels.js";
+import { isFlatMatrix } from "../design/cases.js";
 import { openTable } from "../design/columns.js";
 import { type Input, numberedPredictors, type Predictors } from "../design/design.js";
 import { encoderOf, readInputs, sumOffsets } from "../design/encoder.js";
+import { handOut } from "./hand-out.js";
 import type { ModelParameters } from "./parameters.js";
 import { encodedProducts, matrixProducts } from "./products.js";
 import {
@@ -17,6 +20,9 @@ import {
   predictOptions,
   type ScoringOptions,
 } from "./scoring-options.js";
+import { openForScoring, widenedCoefficients } from "./table-scoring.js";
+
+const TIE = 2e-9;
 
 /** Rows to score: unnamed predictors, a table, or one row object. */
 export type ScoringInput = MatrixInput | TableInput | Readonly<Record<string, unknown>>;
@@ -37,24 +43,29 @@ function nested(flat: Float64Array, width: number): number[][] {
 
 /** A model that scores rows. Everything on it is synchronous. */
 export class Scorer<L extends Label = Label> {
-  constructor(readonly parameters: ModelParameters) {}
+  /** The library's own view of the model. It is no part of the interface, and must not be changed. */
+  declare readonly parameters: ModelParameters;
+
+  constructor(parameters: ModelParameters) {
+    Object.defineProperty(this, "parameters", { value: parameters });
+  }
 
   /** The outcome's values, in order. Empty for a numeric outcome. */
   get levels(): readonly L[] {
-    return this.parameters.levels as readonly L[];
+    return [...this.parameters.levels] as L[];
   }
 
   /**
    * The coefficients on the columns' own scale; one row of them for each level of a multinomial model. With nominal or
-   * scale terms, one row for each threshold and a last for the scale.
+   * scale terms, one row for each threshold and a last for the scale. Like `levels` and `intercepts`, it is a copy.
    */
   get coefficients(): Float64Array {
-    return this.parameters.coefficients;
+    return handOut(this.parameters.coefficients);
   }
 
   /** One; one for each level of a multinomial model; or the thresholds of an ordinal one. */
   get intercepts(): Float64Array {
-    return this.parameters.intercepts;
+    return handOut(this.parameters.intercepts);
   }
 
   /** Each row's likeliest level, or `null` if a predictor is missing. For a numeric outcome, its mean or NaN. */
@@ -70,10 +81,12 @@ export class Scorer<L extends Label = Label> {
     }
     // A softmax ranks the levels as their linear predictors do.
     const merits = family.isShiftInvariant ? this.linearPredictors(data, scoring) : this.fittedValues(data, scoring);
+    // A probability that only rounding puts above the threshold is a tie, which is not the event.
+    const cut = threshold === undefined ? 0.5 + TIE / 2 : threshold + TIE * Math.min(threshold, 1 - threshold);
     if (levels.length === 0) return rowsOf(merits, 1, (row) => merits[row] as L);
     return rowsOf(merits, levels.length, (start) => {
       if (Number.isNaN(merits[start])) return null;
-      if (event !== undefined) return levels[merits[start + event] > (threshold ?? 0.5) ? event : 1 - event];
+      if (event !== undefined) return levels[merits[start + event] > cut ? event : 1 - event];
       return levels[likeliest(merits, levels.length, start / levels.length)];
     });
   }
@@ -134,20 +147,21 @@ export class Scorer<L extends Label = Label> {
   }
 
   private linearPredictors(data: ScoringInput, options: ScoringOptions): Float64Array {
-    const { family, intercepts, design, columns, fillsZeros } = this.parameters;
+    const { family, intercepts, design } = this.parameters;
     const width = family.predictors;
     let eta: Float64Array;
     let offsets: Float64Array | undefined;
-    if (isMatrixInput(data)) {
+    if (isMatrixInput(data) && (!design || Array.isArray(data) || isFlatMatrix(data))) {
       if (design && (data as unknown[]).length !== 0) refuseData("The model has a formula.", "use a table");
+      if (!design && options.missingValues)
+        refuseOption(
+          phrase`Option ${option("missingValues")} is for a table.`,
+          "put NaN or null where a value is missing",
+        );
       eta = this.multiplyMatrix(data, width);
     } else {
-      if (typeof (data as unknown[])[0] === "number") refuseData("Give an array of rows; one row is [[1, 2]].");
-      const table = openTable(data as TableInput, fillsZeros);
-      const predictors = design ?? numberedPredictors(columns);
-      const inputs = readInputs(predictors, table, { fillsZeros, unseenLevels: options.unseenLevels });
-      eta = this.multiplyTable(predictors, inputs, table.rows, width);
-      offsets = sumOffsets(predictors.offsets, table);
+      if (isList(data) && typeof data[0] === "number") refuseData("Give an array of rows; one row is [[1, 2]].");
+      ({ eta, offsets } = this.tableProducts(data as TableInput, options));
     }
     offsets = this.givenOffsets(options, eta.length / width) ?? offsets;
     if (!family.hasThresholds) {
@@ -159,6 +173,29 @@ export class Scorer<L extends Label = Label> {
       for (let i = 0; i < offsets.length; i++) for (let c = 0; c < withOffset; c++) eta[i * width + c] += offsets[i];
     }
     return eta;
+  }
+
+  /** A table's rows times the coefficients, and the sums of the formula's offsets. */
+  private tableProducts(
+    data: TableInput,
+    options: ScoringOptions,
+  ): { eta: Float64Array; offsets: Float64Array | undefined } {
+    const { parameters } = this;
+    const { family, design, columns, fillsZeros, levelCounts } = parameters;
+    const { unseenLevels, similarLevels } = options;
+    const predictors = design ?? numberedPredictors(columns);
+    const table = openForScoring(data, predictors, parameters, options);
+    const inputs = readInputs(predictors, table, { fillsZeros, unseenLevels, similarLevels });
+    const wider = withAverageLevels(predictors, inputs, (variable) => levelCounts?.[variable]);
+    const eta = wider
+      ? encodedProducts(
+          encoderOf(predictors, wider.inputs, wider.sizes),
+          table.rows,
+          widenedCoefficients(wider, parameters),
+          family.predictors,
+        )
+      : this.multiplyTable(predictors, inputs, table.rows, family.predictors);
+    return { eta, offsets: sumOffsets(predictors.offsets, table) };
   }
 
   /** The option `offset`, which a model needs exactly if it was fitted with an array of them. */
@@ -179,7 +216,13 @@ export class Scorer<L extends Label = Label> {
   /** For each row, the probability of each of `levels`, or the mean. */
   private fittedValues(data: ScoringInput, options: ScoringOptions): Float64Array {
     const { family, event, intercepts, design, needsOffset } = this.parameters;
-    const known = !design && !needsOffset && !options.offset && isMatrixInput(data) && this.matrixProbabilities?.(data);
+    const known =
+      !design &&
+      !needsOffset &&
+      !options.offset &&
+      !options.missingValues &&
+      isMatrixInput(data) &&
+      this.matrixProbabilities?.(data);
     if (known) return known;
     const all = this.linearPredictors(data, options);
     const rows = all.length / family.predictors;

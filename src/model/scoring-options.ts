@@ -2,14 +2,12 @@ import * as v from "valibot";
 import type { Declarations } from "../core/options.js";
 import { isList } from "../core/rows.js";
 import { flag } from "../core/schema.js";
-import type { UnseenLevels } from "../design/terms/term.js";
+import { type CellOptions, cellOptions } from "../design/options.js";
 
 /** What every predict method takes. */
-export interface ScoringOptions {
+export interface ScoringOptions extends CellOptions {
   /** One number for each row, for a model that was fitted with an `offset` array. */
   offset?: ArrayLike<number | null | undefined> | undefined;
-  /** What a level that the model never saw does. By default it throws. */
-  unseenLevels?: UnseenLevels | undefined;
 }
 
 /** The options of `predict`. */
@@ -26,10 +24,7 @@ export interface FlatOptions extends ScoringOptions {
 
 const scoringOptions: Declarations<ScoringOptions> = {
   offset: { schema: v.custom(isList), takes: "an array with one number for each row" },
-  unseenLevels: {
-    schema: v.picklist(["error", "missing", "zero"]),
-    help: "A level that the fit never saw is refused, makes its row missing, or adds zero to the linear predictor. Default: error.",
-  },
+  ...cellOptions,
 };
 
 /** @internal */

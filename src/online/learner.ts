@@ -7,6 +7,7 @@ import { range, tabulate } from "../core/vectors.js";
 import { type Design, type Input, type Predictors, widthOf } from "../design/design.js";
 import { encoderOf } from "../design/encoder.js";
 import { outcomeOfFormula } from "../design/formula/expansion.js";
+import { startDesign } from "../design/growth.js";
 import { checkWidth } from "../design/matrix.js";
 import { isDeclaredFactor } from "../design/terms/factor.js";
 import { termOf } from "../design/terms/registry.js";
@@ -26,7 +27,7 @@ import { type LearnerOptions, learnerOptions } from "./options.js";
 import { type LearnerStart, packState, type SavedLearner, startFrom } from "./saved.js";
 import { emptyPredictor, emptyState, type LearnerState, moveColumns } from "./state.js";
 import { Stepper } from "./step.js";
-import { firstDesign, readTableBatch } from "./table-batch.js";
+import { readTableBatch } from "./table-batch.js";
 
 /** What one update did with its rows. Rows of weight 0 count as neither. */
 export interface UpdateResult {
@@ -67,7 +68,7 @@ export class Learner<L extends Label = Label> extends Scorer<L> {
     const known = this.parameters.design;
     const { design, intercept } = known
       ? { design: known, intercept: options.intercept }
-      : firstDesign(formula, table, options);
+      : startDesign(formula, table, options);
     return this.learn(readTableBatch(table, design, options, this.isFactorOutcome), intercept);
   }
 

@@ -4,34 +4,16 @@ import { power } from "../core/elementary.js";
 import type { TableInput } from "../core/table.js";
 import { indicesWhere } from "../core/vectors.js";
 import { quote } from "../core/wording.js";
-import { labelsOf, namesOf, outcomeValues, selectCases } from "../design/cases.js";
+import { casesOfDesign, namesOf, outcomeValues } from "../design/cases.js";
 import type { Columns } from "../design/columns.js";
-import { type Design, type Input, type TermComponent, widthOf } from "../design/design.js";
+import { type Design, type Input, widthOf } from "../design/design.js";
 import { encoderOf, sumOffsets } from "../design/encoder.js";
-import { bindFormula } from "../design/formula/binding.js";
-import { sizeOf, termFor, termOf } from "../design/terms/registry.js";
+import { extendDesign } from "../design/growth.js";
+import { sizeOf, termOf } from "../design/terms/registry.js";
 import type { Extension } from "../design/terms/term.js";
 import { checkSizes, type LearnerBatch } from "./batch.js";
 import { markColumns, sizesOf } from "./layout.js";
 import type { LearnerOptions } from "./options.js";
-
-/** The design that a formula starts with: no levels and no words yet. Every level gets a column, as any may come first. */
-export function firstDesign(
-  formula: string,
-  data: TableInput,
-  options: LearnerOptions,
-): { design: Design; intercept: boolean } {
-  const { outcome, variables, terms, offsets, intercept } = bindFormula(formula, data, options);
-  const cases = selectCases(data, outcome, [...variables, ...offsets], options);
-  const type = typeof labelsOf(outcome, cases)[0] as Design["outcome"]["type"];
-  const design = {
-    variables: variables.map((spec) => termFor(spec, cases, options.factors).start(spec)),
-    terms: terms.map((term) => term.map((index): TermComponent => [index, -1])),
-    offsets: offsets.map(({ name, value }) => ({ name, value })),
-    outcome: { name: outcome.name, value: outcome.value, type },
-  };
-  return { design, intercept };
-}
 
 /** Checks a table, and only then adds what is new in it to the design. */
 export function readTableBatch(
@@ -43,7 +25,7 @@ export function readTableBatch(
   const { variables, terms, outcome } = design;
   // This refuses what is not a table.
   namesOf(data);
-  const cases = selectCases(data, outcome, [...variables, ...design.offsets], options);
+  const cases = casesOfDesign(design, data, options);
   const { table } = cases;
   const y = outcomeValues(outcome, cases, isFactorOutcome);
   const offsets = sumOffsets(design.offsets, table);
@@ -53,9 +35,8 @@ export function readTableBatch(
   });
   checkProducts(design, numbers, table);
 
-  const extensions = variables.map(
-    (variable, v): Extension => termOf(variable).extend?.(variable, cases) ?? { input: numbers[v] as Input },
-  );
+  const added = extendDesign(design, cases);
+  const extensions = added.extensions.map((extension, v): Extension => extension ?? { input: numbers[v] as Input });
   const inputs = extensions.map(({ input }) => input);
   return {
     y,
@@ -76,9 +57,7 @@ export function readTableBatch(
       };
     },
     design,
-    undo() {
-      for (const { undo } of extensions) undo?.();
-    },
+    undo: added.undo,
     isFactorOutcome,
   };
 }

@@ -1,18 +1,29 @@
 // One batch of a source, through the checks and the encoder that data in memory go through.
 import type { Cell, Label } from "../core/data.js";
-import { refuseData } from "../core/error.js";
+import { refuseData, refuseOption } from "../core/error.js";
 import { seededRandom } from "../core/random.js";
 import type { Table, TableInput } from "../core/table.js";
 import { sum, tabulate } from "../core/vectors.js";
-import { phrase, quote, rowAt } from "../core/wording.js";
-import { type ColumnType, checkColumns, labelsOf, namesOf, plainType, selectCases } from "../design/cases.js";
-import { openTable } from "../design/columns.js";
+import { column, phrase, quote, rowAt, useOption } from "../core/wording.js";
+import {
+  type ColumnType,
+  cellLabelsOf,
+  checkColumns,
+  labelsOf,
+  namesOf,
+  plainType,
+  selectCases,
+} from "../design/cases.js";
+import { recordColumns } from "../design/column-records.js";
+import type { ColumnRecord } from "../design/column-types.js";
+import { isTable, openTable } from "../design/columns.js";
 import type { Design } from "../design/design.js";
+import { DroppedRows } from "../design/dropped-rows.js";
 import { readInputs, sumOffsets } from "../design/encoder.js";
 import { evaluateExpression } from "../design/expression.js";
+import { tableNamesOf } from "../design/formula/binding.js";
 import { bindWithRoles } from "../design/formula/roles.js";
 import { buildMatrix } from "../design/matrix.js";
-import { isDeclaredFactor } from "../design/terms/factor.js";
 import type { VariableSpec } from "../design/terms/term.js";
 import { toMatrix } from "../matrix/input.js";
 import type { Matrix } from "../matrix/matrix.js";
@@ -22,7 +33,7 @@ import type { CaseCounts } from "../results/summary.js";
 import { type Arrays, checkKeys, cleanRows, scanPredictors } from "./arrays.js";
 import type { FitOptions } from "./options.js";
 import type { CheckedRows } from "./problem.js";
-import { arrayRows, designOptionsOf, tableRows, weightKindOf } from "./rows.js";
+import { arrayRows, designOptionsOf, droppedFromArrays, tableRows, weightKindOf } from "./rows.js";
 import type { UnsupportedJob } from "./stream-limits.js";
 
 /** The usable rows of a batch. They may borrow its arrays. */
@@ -77,6 +88,8 @@ function formCheck(): (name: string, form: string) => void {
 export function arrayReader(options: FitOptions): BatchReader<Arrays> {
   const { missing } = options;
   const checkForm = formCheck();
+  /** Of the first pass, which ends with `join`. */
+  let dropped: DroppedRows | undefined = new DroppedRows();
   let probe: Float64Array;
   let kind: Float32ArrayConstructor | Float64ArrayConstructor;
   return {
@@ -93,6 +106,7 @@ export function arrayReader(options: FitOptions): BatchReader<Arrays> {
       const scan = Number.isFinite(sum(products)) ? undefined : scanPredictors(given);
       const usable = cleanRows(data, given, { missing, scan });
       const { matrix, y, weights, offsets } = usable;
+      dropped?.add(droppedFromArrays(data, given, options, scan));
       checkForm("weights", weights ? "given" : "absent");
       checkForm("offset", offsets ? "given" : "absent");
       if (y.length) checkForm("y", typeof y[0]);
@@ -129,7 +143,9 @@ export function arrayReader(options: FitOptions): BatchReader<Arrays> {
       for (const [i, row] of values.entries()) indptr.push(indptr[i] + row.length);
       const x = { data: new kind(values.flat()), rows: rows.length, columns: probe.length };
       const data = { x: indices ? { ...x, indices: indices.flat(), indptr } : x, y, weights, offset };
-      return arrayRows(data, toMatrix(data.x), options);
+      const warnings = dropped?.warnings();
+      dropped = undefined;
+      return { ...arrayRows(data, toMatrix(data.x), options), warnings };
     },
   };
 }
@@ -143,32 +159,57 @@ function unsupportedTerm(variables: VariableSpec[]): UnsupportedJob | undefined 
   return undefined;
 }
 
+/** What the weights are must be known before the first batch, so a file's own cannot be taken from it. */
+function checkFileWeights(data: TableInput, { weights }: FitOptions): void {
+  if (weights !== undefined || !isTable(data) || data.weights === undefined) return;
+  refuseOption(
+    phrase`The batches have the weight variable ${column(data.weights)}.`,
+    useOption("weights", data.weights),
+    useOption("weights", false, "to ignore it"),
+  );
+}
+
 /** For batches of tables. The first that has rows says what the columns are. */
-export function tableReader(formula: string, options: FitOptions): BatchReader<TableInput> {
+export function tableReader(formula: string, options: FitOptions, isSingleFit = true): BatchReader<TableInput> {
   const checkForm = formCheck();
-  const designOptions = designOptionsOf(options);
-  const { group } = designOptions;
   let expanded: ReturnType<typeof bindWithRoles>;
-  let names: readonly string[];
   let used: string[];
   let info: Table["info"];
+  /** What the batches so far have shown of the columns, so that a later one cannot change a unit. */
+  let records: ColumnRecord[] | undefined;
+  /** Of the first pass, which ends with `join`. */
+  let dropped: DroppedRows | undefined = new DroppedRows();
+  const names = new Set<string>();
   return {
     read(data) {
       const batchNames = namesOf(data);
       const length = openTable(data).rows;
       if (!length) return;
-      names ??= batchNames;
-      expanded ??= bindWithRoles(formula, data, designOptions);
-      if (formula.includes(".")) checkColumns(batchNames, names, phrase`The batch from ${rowAt(0)}`);
-      const { outcome, variables, offsets } = expanded;
-      const cases = selectCases(data, outcome, [...variables, ...offsets], designOptions);
+      checkFileWeights(data, options);
+      // Without a dot, row objects may bring a column's key in any batch.
+      const hasDot = formula.includes(".");
+      const isPartial = Array.isArray(data) && !hasDot;
+      expanded ??= bindWithRoles(formula, data, designOptionsOf(options), { ...tableNamesOf(data), isPartial });
+      if (hasDot) checkColumns(batchNames, expanded.names, phrase`The batch from ${rowAt(0)}`);
+      for (const name of hasDot ? expanded.names : batchNames) names.add(name);
+      const { outcome, variables, offsets, options: designOptions } = expanded;
+      const { group } = designOptions;
+      const cases = selectCases(
+        data,
+        outcome,
+        [...variables, ...offsets],
+        designOptions,
+        records && { columns: records },
+      );
       const { table } = cases;
       used = group === undefined ? cases.names : [...cases.names, group];
       info ??= table.info;
+      if (dropped) records = recordColumns(cases, batchNames);
+      dropped?.add(cases.dropped);
       const columns = used.map(table.cells);
       /** The type of a bare column or of arithmetic, which must be the same in every batch. */
       const checkedType = (spec: VariableSpec): ColumnType | undefined => {
-        if (spec.term || isDeclaredFactor(spec, options.factors)) return undefined;
+        if (spec.term) return undefined;
         const type = plainType(spec, cases);
         if (type !== "empty" && table.rows) checkForm(spec.name, type);
         return type;
@@ -190,18 +231,23 @@ export function tableReader(formula: string, options: FitOptions): BatchReader<T
             // A column that is empty so far may yet be a factor.
             const variation = spec.term?.variation ?? (checkedType(spec) === "number" ? "numeric" : "levels");
             if (variation === "numeric") evaluateExpression(spec, table);
-            return variation === "levels" ? labelsOf(spec, cases) : undefined;
+            return variation === "levels" ? cellLabelsOf(spec, cases) : undefined;
           }),
         valuesOf: (row) => columns.map((column) => column[row]),
         encode(design: Design) {
-          const inputs = readInputs(design, table, { fillsZeros: true, unseenLevels: "zero" });
+          const inputs = readInputs(design, table, { fillsZeros: true, unseenLevels: "average" });
           return { matrix: buildMatrix(design, inputs, { count: table.rows, locate: table.locate }), inputs };
         },
       };
     },
     join(rows) {
       const columns = Object.fromEntries(used.map((name, k) => [name, rows.map((row) => row[k])]));
-      return tableRows(formula, { names, info, rows: rows.length, columns } as Table, options);
+      const table = { names: [...names], info, rows: rows.length, columns } as Table;
+      const held = tableRows(formula, table, options, isSingleFit, dropped);
+      dropped = undefined;
+      // The held rows have neither every date nor the columns that are not used.
+      if (held.encoding) held.encoding.design.columns = records;
+      return held;
     },
   };
 }

@@ -18,6 +18,11 @@ interface Count {
   weight: number;
 }
 
+/** The usable rows at one spelling of a level. */
+export interface LevelCount extends Count {
+  label: Label | null;
+}
+
 interface HeldRow {
   values: unknown[];
   weight: number;
@@ -37,7 +42,7 @@ export interface FirstPassStatistics extends Count {
   /** As stated, or as the weights of all batches imply. */
   weightKind: Batch["weightKind"];
   /** Each level's count by its key: for the outcome, and then for each variable of the formula. */
-  levelCounts: Map<string | null, Count>[];
+  levelCounts: Map<string | null, LevelCount>[];
   /** The held rows in their order, which are all rows of a small source, and the weight that each stands for. */
   held: unknown[][];
   heldWeights: Float64Array;
@@ -152,7 +157,7 @@ class FirstPass {
     const key = keyOf(level);
     let count = counts.get(key);
     if (!count) {
-      count = { rows: 0, weight: 0 };
+      count = { label: level, rows: 0, weight: 0 };
       counts.set(key, count);
     }
     return count;

@@ -13,7 +13,7 @@ const OF_ERRORS: OptionName[] = ["covariance", "cluster", "interval"];
 const OF_ESTIMATORS: OptionName[] = ["firth", "scale", "nominal"];
 
 /** Values that ask for nothing, and so go with any other option. */
-const USUAL: FitOptions = { covariance: "model", interval: "wald", firth: false };
+const USUAL: FitOptions = { weights: false, covariance: "model", interval: "wald", firth: false };
 
 function isAsked(options: FitOptions, name: OptionName): boolean {
   return options[name] !== undefined && options[name] !== USUAL[name];
@@ -98,6 +98,8 @@ export function checkForShape(options: FitOptions, hasFormula: boolean): void {
   if (hasFormula) return;
   refuseAny(options, ["weights"], "names a table's column", "give arrays as { x, y, weights }");
   refuseAny(options, ["factors", "scale", "nominal"], "names a table's columns, so it needs a formula");
+  refuseAny(options, ["missingValues"], "is for a table", "put NaN or null where a value is missing");
+  refuseAny(options, ["unseenLevels"], "is for a table's factors, so it needs a formula");
   const isStray = typeof options.reference === "object" && Object.keys(options.reference).some((name) => name !== "y");
   if (isStray) refuseOption(phrase`With { x, y }, option ${option("reference")} can name only the outcome, "y".`);
 }

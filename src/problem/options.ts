@@ -5,6 +5,7 @@ import type { Declarations } from "../core/options.js";
 import { isList } from "../core/rows.js";
 import { finite, flag, label, nonNegative, positive, proportion, recordOf, text, wholeFrom } from "../core/schema.js";
 import { WEIGHT_KINDS, type WeightKind } from "../core/weight-kind.js";
+import { type CellOptions, cellOptions } from "../design/options.js";
 import { METRICS, type Metric } from "../families/family.js";
 import { LINK_NAMES, type LinkName } from "../families/links/registry.js";
 import { FAMILY_NAMES, type FamilyName } from "../families/registry.js";
@@ -24,7 +25,7 @@ export interface CrossValidationOptions {
 }
 
 /** The options of `fit`, `fitPath` and `crossValidate`. */
-export interface FitOptions {
+export interface FitOptions extends CellOptions {
   /** The family. By default it follows from the outcome's values. */
   model?: FamilyName | undefined;
   /** The link of a binary or ordinal model. Default: logit. */
@@ -42,8 +43,8 @@ export interface FitOptions {
   standardize?: boolean | "numeric" | undefined;
   /** Whether the model has an intercept. Default: it has. */
   intercept?: boolean | undefined;
-  /** The table's column of weights. */
-  weights?: string | undefined;
+  /** The table's column of weights. Default: an SPSS file's own weight variable, which `false` turns off. */
+  weights?: string | false | undefined;
   /** Whether a weight counts identical cases, or is a survey's. Whole weights need it; others default to `"sampling"`. */
   weightKind?: WeightKind | undefined;
   /** Numeric columns whose values are codes. */
@@ -54,9 +55,9 @@ export interface FitOptions {
   classWeights?: "balanced" | Record<string, number> | undefined;
   /** The outcome's levels, from low to high. */
   order?: readonly Label[] | undefined;
-  /** The event of a binary model. */
+  /** The event of a binary model. Default: the level that is not a word for absence, such as no or control; or else the last. */
   positive?: Label | undefined;
-  /** The reference level of factors, and a multinomial model's base outcome. Default: the first. */
+  /** The reference level of factors, and a multinomial model's base outcome. Default: the first; a penalised factor has none. */
   reference?: "first" | "last" | Record<string, Label> | undefined;
   /** What to do with a missing predictor. Default: drop its row. */
   missing?: "drop" | "zero" | "error" | undefined;
@@ -139,7 +140,11 @@ export const fitOptions: Declarations<FitOptions> = {
     help: "Penalise standardised columns: all, or the numeric terms. Default: numeric where a penalty is auto.",
   },
   intercept: { schema: flag, help: "Whether the model has an intercept. Default: it has." },
-  weights: { schema: text, help: "The column of weights." },
+  weights: {
+    schema: v.union([text, v.literal(false)]),
+    takes: "a column's name, or false",
+    help: "The column of weights. Default: an SPSS file's own weight variable.",
+  },
   weightKind: {
     schema: v.picklist(WEIGHT_KINDS),
     help: "Whether a weight counts identical cases, or is a survey's. Whole weights need it; others default to sampling.",
@@ -156,16 +161,20 @@ export const fitOptions: Declarations<FitOptions> = {
     help: "A weight for each of the outcome's levels; balanced gives each level the same total.",
   },
   order: { schema: v.array(label), takes: "a list of levels", help: "The outcome's levels, from low to high." },
-  positive: { schema: label, help: "The event of a binary model. Default: the last level." },
+  positive: {
+    schema: label,
+    help: "The event of a binary model. Default: the level that is not a word such as no or control, or else the last.",
+  },
   reference: {
     schema: v.union([v.picklist(["first", "last"]), recordOf(label)]),
     takes: '"first", "last" or { column: level }',
-    help: "The reference level of factors, and a multinomial model's base outcome. Default: first.",
+    help: "The reference level of factors, and a multinomial model's base outcome. Default: first; a penalised factor has none.",
   },
   missing: {
     schema: v.picklist(["drop", "zero", "error"]),
     help: "What to do with a missing predictor. Default: drop its row.",
   },
+  ...cellOptions,
   inference: {
     schema: v.picklist(["full", "coefficients", "none"]),
     help: "Which statistics to compute. Default: full for a table, coefficients for arrays, none with a penalty.",

@@ -2,12 +2,15 @@
 
 import type { Label } from "../core/data.js";
 import { refuse, refuseData, refuseOption } from "../core/error.js";
+import { sum } from "../core/vectors.js";
 import { type Warning, warning } from "../core/warning.js";
+import type { WeightKind } from "../core/weight-kind.js";
 import { column, option, phrase, quote, quoteList, useOption } from "../core/wording.js";
-import { codeValues, sortLevels } from "../design/levels.js";
-import { spellingWarnings } from "../design/suspicions.js";
+import { findLevel, findOutcome } from "../design/level-index.js";
+import { type Coded, codeValues, sortCoded } from "../design/levels.js";
+import { mergeSpellings } from "../design/similar-levels.js";
 import type { ClassOutcome, NumericOutcome, Outcomes, Ratio } from "../families/family.js";
-import { levelCode, type OutcomeLevels } from "../families/levels.js";
+import { defaultEvent, levelCode, type OutcomeLevels } from "../families/levels.js";
 import { FAMILIES, FAMILY_NAMES, type FamilyName } from "../families/registry.js";
 import type { FitOptions } from "./options.js";
 
@@ -18,8 +21,14 @@ export const MOST_CLASSES = 2000;
 export interface OutcomeColumn {
   outcomeName: string;
   y: ArrayLike<Label>;
+  /** The levels as the file lists them, and whether it says that they are not ranked. */
   order?: readonly Label[] | undefined;
+  isUnordered?: boolean | undefined;
   isFactorOutcome: boolean;
+  weights?: Float64Array | undefined;
+  weightKind?: WeightKind | "unstated" | undefined;
+  /** Refuses codes for a lack of an answer, which are no numbers and no ranks. */
+  checkAnswers?: (() => void) | undefined;
 }
 
 /** What is modelled. */
@@ -42,9 +51,14 @@ export interface CodedOutcome {
 /** Settles the family and its levels, and numbers the rows' outcomes. */
 export function codeOutcome(source: OutcomeColumn, options: FitOptions): CodedOutcome {
   const mayHaveClasses = !options.model || FAMILIES[options.model].outcome.kind === "classes";
-  const coded = codeClasses(mayHaveClasses ? source.y : []);
+  let coded = codeClasses(mayHaveClasses ? source.y : []);
+  if (typeof source.y[0] === "string" && coded.levels.length <= MOST_CLASSES) {
+    const owner = phrase`The outcome ${column(source.outcomeName)}`;
+    coded = mergeSpellings(coded as Coded, owner, options.similarLevels, source.weights);
+  }
   const model = options.model ?? inferFamily(source, coded.levels.filter((value) => value !== null).length);
   const { outcome } = FAMILIES[model];
+  if (outcome.kind === "numbers" || outcome.levels === "ordered") source.checkAnswers?.();
   return outcome.kind === "numbers"
     ? readNumbers(source, model, outcome)
     : readClasses(source, model, outcome, coded, options);
@@ -123,31 +137,41 @@ function readClasses(
 ): CodedOutcome {
   const { outcomeName: name, y } = source;
   const values = valueOfCode.filter((value) => value !== null);
-  checkClassCount(values, y.length, name, classes);
-  const order = (options.order ?? source.order)?.map(String);
-  const levels = order ? inOrder(values, order, name) : sortLevels(values);
-  if (!order && classes.levels === "ordered" && typeof y[0] === "string") {
+  checkClassCount(
+    values,
+    source.weights && source.weightKind === "frequency" ? sum(source.weights) : y.length,
+    name,
+    classes,
+  );
+  const { order } = options;
+  const levels = order ? inOrder(values, order, name) : inFileOrder(values, source.order);
+  const isRanked = order || (source.order && !source.isUnordered);
+  if (!isRanked && classes.levels === "ordered" && typeof y[0] === "string") {
     refuseOption(
-      phrase`An ordinal model needs the order of ${column(name)}. Its levels, by spelling, are ${quoteList(levels)}.`,
+      phrase`An ordinal model needs the order of ${column(name)}. Its levels, unranked, are ${quoteList(levels)}.`,
       phrase`list them from low to high in ${option("order")}`,
     );
   }
   const warnings: Warning[] = [];
-  const unused = options.order?.map(String).filter((text) => !levels.some((level) => String(level) === text)) ?? [];
+  const unused = order?.filter((level) => findOutcome(levels, level) < 0).map(String) ?? [];
   if (unused.length > 0) {
     warnings.push(
       warning("empty-level", `No row has the outcome ${quoteList(unused)}, so the model does not know it.`),
     );
   }
-  warnings.push(...spellingWarnings(phrase`The outcome ${column(name)}`, levels));
 
   const outcome: Outcome = { name, model, levels };
-  if (classes.levels === "two")
-    outcome.event = options.positive === undefined ? 1 : indexOfLevel(levels, options.positive, "positive");
+  if (classes.levels === "two") outcome.event = eventOf(levels, options);
   const numbers = valueOfCode.map((value) => levelCode(outcome, levels.indexOf(value as Label)));
   if (numbers.some((number, code) => number !== code))
     for (let i = 0; i < codes.length; i++) codes[i] = numbers[codes[i]];
   return { outcome, outcomes: codes, warnings };
+}
+
+/** SPSS always takes the last level. */
+function eventOf(levels: Label[], { positive, style }: FitOptions): number {
+  if (positive !== undefined) return indexOfLevel(levels, positive, "positive");
+  return style === "spss" ? 1 : defaultEvent(levels);
 }
 
 /** With more rows than this, an outcome with a level for nearly each is an ID or an amount. */
@@ -177,20 +201,31 @@ function checkClassCount(values: Label[], rows: number, name: string, classes: C
   }
 }
 
-/** The values in the order that lists their texts. */
-function inOrder(values: Label[], order: string[], name: string): Label[] {
-  const texts = values.map(String);
-  const unlisted = values.filter((_, k) => !order.includes(texts[k]));
-  if (unlisted.length > 0 || new Set(order).size < order.length) {
+/** The values in the order of a file's levels, or else sorted. */
+function inFileOrder(values: Label[], order: readonly Label[] | undefined): Label[] {
+  return sortCoded({ levels: values, codes: new Int32Array(0) }, order?.map(String)).levels as Label[];
+}
+
+/** The values in the order that the option lists them. */
+function inOrder(values: Label[], order: readonly Label[], name: string): Label[] {
+  // A level that is listed exactly is not also the one that another entry resembles.
+  const exact = order.map((level) => findLevel(values, level));
+  const indices = exact.map((index, k) => {
+    const similar = index < 0 ? findOutcome(values, order[k]) : index;
+    return index < 0 && exact.includes(similar) ? -1 : similar;
+  });
+  const found = indices.filter((index) => index >= 0);
+  const unlisted = values.filter((_, index) => !found.includes(index));
+  if (unlisted.length > 0 || found.length > values.length || new Set(order.map(String)).size < order.length) {
     const fault = unlisted.length > 0 ? `leaves out ${quoteList(unlisted)}` : "names a level twice";
     refuseOption(phrase`Option ${option("order")} ${fault}.`, phrase`list each level of ${column(name)} once`);
   }
-  return order.flatMap((text) => values[texts.indexOf(text)] ?? []);
+  return found.map((index) => values[index]);
 }
 
 /** The index of the level that an option names. A level may be named by its text, as a command line must. */
 export function indexOfLevel(levels: readonly Label[], named: Label, optionName: string): number {
-  const index = levels.findIndex((level) => String(level) === String(named));
+  const index = findOutcome(levels, named);
   if (index >= 0) return index;
   refuseOption(
     phrase`Option ${option(optionName)} names ${quote(named)}, but the outcome's levels are ${quoteList(levels)}.`,

@@ -1,11 +1,16 @@
 // The two forms that data come in, as checked rows.
 
+import { nameFinder } from "../core/column-names.js";
 import type { Cell } from "../core/data.js";
 import { refuseData } from "../core/error.js";
+import { isObject } from "../core/schema.js";
 import type { TableInput } from "../core/table.js";
 import { pick } from "../core/vectors.js";
 import { impliedWeightKind } from "../core/weight-kind.js";
-import { labelOf } from "../design/columns.js";
+import { isTable, labelOf } from "../design/columns.js";
+import { numberedName } from "../design/design.js";
+import { DroppedRows } from "../design/dropped-rows.js";
+import { columnsOf } from "../design/expression.js";
 import { modelFrame } from "../design/model-frame.js";
 import type { DesignOptions } from "../design/options.js";
 import type { Matrix } from "../matrix/matrix.js";
@@ -13,16 +18,71 @@ import { type Arrays, checkLength, cleanRows, type Gaps, type PredictorScan } fr
 import type { FitOptions } from "./options.js";
 import type { CheckedRows } from "./problem.js";
 
-/** The options of `fit` that bear on a table, where `cv.group` and `cluster` are known to be names. */
-export function designOptionsOf(options: FitOptions): DesignOptions {
-  return { ...options, group: options.cv?.group as string | undefined, cluster: options.cluster as string | undefined };
+/** The options with a file's own weight variable, unless they name another or none. In SPSS, weights are frequencies. */
+export function withFileWeights(options: FitOptions, data: unknown): FitOptions {
+  if (!isObject(data) || !isTable(data) || options.weights === false) return options;
+  const weights = options.weights === undefined ? data.weights : nameFinder(data.names)(options.weights);
+  if (weights === undefined) return options;
+  const isSpssWeight = weights === data.weights && options.style === "spss";
+  return { ...options, weights, weightKind: options.weightKind ?? (isSpssWeight ? "frequency" : undefined) };
 }
 
-/** For a formula and a table. */
-export function tableRows(formula: string, data: TableInput, options: FitOptions): CheckedRows {
-  const frame = modelFrame(formula, data, designOptionsOf(options));
+/**
+ * The options of `fit` that bear on a table, where `cv.group` and `cluster` are known to be names. `isSingleFit` is false
+ * for a path and for cross-validation, which choose a penalty if none is given.
+ */
+export function designOptionsOf(options: FitOptions, isSingleFit = true): DesignOptions {
+  const { cv, cluster, l1, l2 } = options;
+  return {
+    ...options,
+    group: cv?.group as string | undefined,
+    cluster: cluster as string | undefined,
+    isPenalized: !isSingleFit || !!(l1 || l2),
+  };
+}
+
+/** For a formula and a table. `dropped` stands for the table's own dropped rows, where it holds only usable ones. */
+export function tableRows(
+  formula: string,
+  data: TableInput,
+  options: FitOptions,
+  isSingleFit = true,
+  dropped?: DroppedRows,
+): CheckedRows {
+  const frame = modelFrame(formula, data, designOptionsOf(options, isSingleFit));
   const encoding = frame.learn();
-  return { ...frame, matrix: encoding.matrix, encoding, table: { frame, encoding } };
+  const predictors = new Set(columnsOf(encoding.design.variables));
+  const warnings = [...frame.warnings, ...(dropped ?? frame.dropped).warnings((name) => predictors.has(name))];
+  return { ...frame, warnings, matrix: encoding.matrix, encoding, table: { frame, encoding } };
+}
+
+/** Which rows of arrays lack what. `scan` has the rows whose predictors have gaps, where those are not filled. */
+export function droppedFromArrays(
+  data: Arrays,
+  matrix: Matrix,
+  options: FitOptions,
+  scan: PredictorScan | undefined,
+): DroppedRows {
+  const gaps = new Map<string, number[]>();
+  const isDropped = new Uint8Array(matrix.rows);
+  const add = (name: string, row: number): void => {
+    if (!gaps.get(name)?.push(row)) gaps.set(name, [row]);
+    isDropped[row] = 1;
+  };
+  const { read, values, indices } = matrix.reader();
+  for (const row of options.missing === "zero" ? [] : (scan?.gaps.keys() ?? [])) {
+    for (let k = read(row) - 1; k >= 0; k--) if (Number.isNaN(values[k])) add(numberedName(indices?.[k] ?? k), row);
+  }
+  const { y, weights, offset } = data;
+  for (const [name, cells] of Object.entries({
+    y,
+    weights,
+    offset,
+    cluster: options.cluster as ArrayLike<Cell> | undefined,
+  })) {
+    for (let row = 0; cells && row < matrix.rows; row++) if (labelOf(cells[row]) === null) add(name, row);
+  }
+  return DroppedRows.of(gaps, isDropped, weightKindOf(data, options) === "frequency" ? weights : undefined);
 }
 
 /** The kind of the weights of arrays: as stated, or as all of them imply. */
@@ -46,6 +106,7 @@ export function arrayRows(data: Arrays, matrix: Matrix, options: FitOptions, sca
     ...usable,
     weightKind: weightKindOf(data, options),
     rowIndices: kept,
+    warnings: usable.cases.dropped ? droppedFromArrays(data, matrix, options, scan).warnings() : [],
     outcomeName: "y",
     isFactorOutcome: false,
     intercept: options.intercept ?? true,

@@ -94,7 +94,9 @@ export function weightingOf(
     kind,
     cases: kind === "frequency" ? weight : rows,
     hasLikelihood,
-    summary: isWeighted ? { ...(kind !== "unstated" && { kind }), name: options.weights, total: weight } : undefined,
+    summary: isWeighted
+      ? { ...(kind !== "unstated" && { kind }), name: options.weights || undefined, total: weight }
+      : undefined,
     classWeights,
   };
 }

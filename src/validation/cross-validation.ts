@@ -3,6 +3,7 @@ import { confusion, errorRate, likeliest, meanAuc, meanSquaredError } from "../c
 import { sum, tabulate } from "../core/vectors.js";
 import { type Warning, warning } from "../core/warning.js";
 import { option, phrase } from "../core/wording.js";
+import type { HeldOut } from "../design/encoding.js";
 import { PenalizedLoss } from "../estimators/penalized-loss.js";
 import { standardizationOf } from "../estimators/standardization.js";
 import type { Metric } from "../families/family.js";

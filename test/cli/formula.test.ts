@@ -14,6 +14,6 @@ test("sees no gap within a name", () => {
 });
 
 test.each([[[]], [["--stream"]]])("shows how to write a name that needs back quotes, with %j", (flags) => {
-  expect(run(["fit", data, "cured ~ Dose (mg)", ...flags]).stderr).toMatch("Write `Dose (mg)`");
+  expect(run(["fit", data, "cured ~ Dose (mg)", ...flags]).stderr).toMatch("Write the column as `Dose (mg)`");
   expect(run(["fit", data, "cured ~ `Dose (mg)` + town", ...flags]).stderr).not.toMatch("back quotes");
 });

@@ -33,8 +33,8 @@ test("predict echoes cells as written, and needs no outcome", () => {
 test("predict takes a threshold and a rule for unseen levels", () => {
   const words = ["predict", "model.json", file("pune.csv", ["dose,town", "1.5,Pune"])];
   expect(run(words)).toMatchObject({ status: 1, stderr: expect.stringMatching(/Pune.*--unseen-levels/) });
-  expect(run([...words, "--unseen-levels", "zero"]).stdout).toContain("Pune,1,");
-  expect(run([...words, "--unseen-levels", "zero", "--threshold", "0.9999"]).stdout).toContain("Pune,0,");
+  expect(run([...words, "--unseen-levels", "average"]).stdout).toContain("Pune,1,");
+  expect(run([...words, "--unseen-levels", "average", "--threshold", "0.9999"]).stdout).toContain("Pune,0,");
 });
 
 test("predict reads a file without a header or an outcome", () => {

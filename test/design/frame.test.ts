@@ -4,7 +4,7 @@ import { factorCells } from "../../src/design/factor-cells.js";
 import { modelFrame } from "../../src/design/model-frame.js";
 import { columnNames } from "../../src/design/names.js";
 import type { DesignOptions } from "../../src/design/options.js";
-import { columnTypes, readOutcome } from "../../src/design/reading.js";
+import { columnReadings, readOutcome } from "../../src/design/reading.js";
 import { tokensOf } from "../../src/design/text/words.js";
 import { expectClose, expectRefusal, rowsOf } from "./support.js";
 
@@ -55,7 +55,6 @@ test("orders levels by number, by code point, or by the file", () => {
   const order = { order: ["low", "mid", "high"] };
   const file = { names: ["y", "g"], rows: 3, columns: { y, g }, info: { g: order } };
   expect(names("y ~ g", file)).toEqual(["g[high]"]);
-  expect(modelFrame("g ~ y", file, {}).order).toEqual(["low", "high"]);
 });
 
 test("refuses bad data by name and row", () => {
@@ -93,22 +92,16 @@ test("refuses an ID, but keeps a factor of many levels sparse", () => {
   expectRefusal(() => names("y ~ g:factor(id)", data), "limit", /columns/);
 });
 
-test("warns of codes, row numbers, similar levels and a single level", () => {
+test("warns of codes, row numbers and a single level", () => {
   const data = {
     y: sequence(30, (i) => i % 2),
     race: sequence(30, (i) => 1 + (i % 3)),
     id: sequence(30, (i) => i + 1),
-    city: sequence(30, (i) => (i % 2 ? "Oslo" : "oslo ")),
     one: sequence(30, () => "k"),
   };
   const frame = modelFrame("y ~ .", data, {});
-  expect(frame.warnings.map(({ code }) => code)).toEqual([
-    "numeric-codes",
-    "row-numbers",
-    "similar-levels",
-    "single-level",
-  ]);
-  expect(frame.learn().matrix.columns).toBe(3);
+  expect(frame.warnings.map(({ code }) => code)).toEqual(["numeric-codes", "row-numbers", "single-level"]);
+  expect(frame.learn().matrix.columns).toBe(2);
 });
 
 test("learns from some rows alone, and encodes the others alike", () => {
@@ -124,7 +117,7 @@ test("learns from some rows alone, and encodes the others alike", () => {
 });
 
 test("splits scripts without spaces into characters and their pairs", () => {
-  expect(tokensOf("Ｗifi坏了!")).toEqual(["wifi", "坏", "了", "wifi 坏", "坏 了"]);
+  expect(tokensOf("Ｗifi坏了!", 2)).toEqual(["wifi", "坏", "了", "wifi 坏", "坏 了"]);
   expect(names("y ~ text(t)", { y: [0, 1], t: ["退款", "退款"] })).toContain("text(t)[退款]");
 });
 
@@ -136,7 +129,12 @@ test("describes terms, patterns, cells and the columns that it reads", () => {
   expect(frame.patternValues()).toHaveLength(3);
   const cell = factorCells(design, frame.learn().inputs)[2];
   expect(cell.name(2)).toBe('a = "u", b = 2');
-  expect(columnTypes(design)).toEqual({ y: "number", a: "text", b: "number", x: "number" });
+  expect([...columnReadings(design, [])].map(([name, { type }]) => `${name} ${type}`)).toEqual([
+    "a text",
+    "b number",
+    "x number",
+    "y number",
+  ]);
   expect(readOutcome(design, { y: [1, null, false] })).toEqual([true, null, false]);
 });
 

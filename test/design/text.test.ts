@@ -2,26 +2,34 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { tokensOfColumn } from "../../src/design/text/tokens.js";
 import { LARGEST_VOCABULARY, vocabularyOf } from "../../src/design/text/vocabulary.js";
-import { tokensOf, UNSPACED } from "../../src/design/text/words.js";
+import { tokensOf as split, TOKENIZER, UNSPACED } from "../../src/design/text/words.js";
+
+const tokensOf = (text: string): string[] => split(text, TOKENIZER);
 
 /** Several scripts, marks, signs of the unspaced blocks, astral letters, half a surrogate pair, and forms that NFKC expands. */
-const PIECES = [..."aAb1 ,\0\nяΣİßé\u0301한退款の・ก฿𠀀𐐀😀Ｗﬁ㍿", "\ud800", " a b ", " ab "];
+const PIECES = [
+  ..."aAb1 ,\0\nяΣİßé\u0301한退款の・ก\u0e31฿𠀀𐐀😀🏽🇩\u200c\u200d\ufe0f\u20e3#™Ｗﬁ㍿",
+  "\ud800",
+  " a b ",
+  " ab ",
+];
 const text = fc.array(fc.constantFrom(...PIECES), { maxLength: 30 }).map((pieces) => pieces.join(""));
 
 /** The vocabulary by its definition, from strings. */
 function plainVocabulary(texts: string[], rows = texts): [string, number][] {
   const counts = new Map(texts.flatMap(tokensOf).map((token) => [token, 0]));
   for (const row of rows) for (const token of new Set(tokensOf(row))) counts.set(token, (counts.get(token) ?? 0) + 1);
+  for (const token of counts.keys()) if (/(\d ?){6}/.test(token)) counts.delete(token);
   return [
     ...[...counts].filter(([token, count]) => !token.includes(" ") && count > 0),
     ...[...counts].filter(([token, count]) => token.includes(" ") && count > 1),
   ];
 }
 
-test("words are the runs of letters, marks and digits, and the single characters of unspaced scripts", () => {
+test("for a model of version 0.3.0, words are the runs of letters, marks and digits, and the single characters of unspaced scripts", () => {
   const property = fc.property(text, (sample) => {
     const spaced = sample.normalize("NFKC").toLowerCase().replace(new RegExp(UNSPACED, "gu"), " $& ");
-    const words = tokensOf(sample).filter((token) => !token.includes(" "));
+    const words = split(sample, undefined).filter((token) => !token.includes(" "));
     expect(words).toEqual(spaced.match(/[\p{L}\p{M}\p{N}]+/gu) ?? []);
   });
   fc.assert(property, { seed: 1, numRuns: 1000 });
@@ -41,9 +49,13 @@ test("numbered tokens give the vocabulary and the places that strings do, for an
   fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
-test("a full vocabulary keeps the commonest tokens, and the earliest of those that tie", () => {
+test("a full vocabulary keeps the commonest tokens, and the same of those that tie in any order", () => {
   const words = Array.from({ length: LARGEST_VOCABULARY + 50 }, (_, k) => `w${k.toString(36)}`);
   const last = words.slice(-2);
-  const vocabulary = vocabularyOf(tokensOfColumn([words.join(" "), null, last.join(" ")]));
-  expect(vocabulary.words.join()).toBe([...words.slice(0, LARGEST_VOCABULARY - 3), ...last, last.join(" ")].join());
+  const [forward, backward] = [words, words.toReversed()].map(
+    (all) => new Set(vocabularyOf(tokensOfColumn([all.join(" "), null, last.join(" "), last.join(" ")])).words),
+  );
+  expect(forward.size).toBe(LARGEST_VOCABULARY);
+  expect([...last, last.join(" ")].filter((token) => !forward.has(token))).toEqual([]);
+  expect([...forward].filter((token) => !backward.has(token))).toEqual([]);
 });

@@ -51,8 +51,8 @@ test("a diverging term has no odds ratio, even without inference", async () => {
 });
 
 test("several columns that look like codes share one warning", async () => {
-  const rows = simulate("binary", 60, 1).y.map((y, i) => ({ a: i % 3, b: i % 4, c: i % 5, y }));
-  expect(warningOf(await fit("y ~ .", rows), "numeric-codes")).toMatch(/"a", "b", "c"/);
+  const rows = simulate("binary", 60, 1).y.map((y, i) => ({ race: i % 3, region: i % 4, site: i % 5, y }));
+  expect(warningOf(await fit("y ~ .", rows), "numeric-codes")).toMatch(/"race", "region", "site"/);
 });
 
 test.each(KINDS)("a sparse index out of range is refused, whichever %s score it would reach", async (kind) => {

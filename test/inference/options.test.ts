@@ -167,7 +167,8 @@ test("cross-validation refuses what only an unpenalised fit has", () =>
 
 test("an outcome's levels that differ only in case, spacing or a full stop are all named", async () => {
   const y = times(40, (i) => ["Yes", "yes", "no", "no ", "no."][i % 5]);
-  const model = await fit({ x: y.map((_, i) => [i % 7]), y });
-  expect(warningOf(model, "similar-levels")).toMatch(/"Yes", "yes", "no".* "no ".* "no\."/);
+  const data = { x: y.map((_, i) => [i % 7]), y };
+  await expectRefusal(() => fit(data), "invalid-data", /"Yes", "yes", "no".* "no ".* "no\."/);
+  const model = await fit(data, { similarLevels: "keep" });
   await expectRefusal(() => model.predict([[1]], { threshold: 0.3 }), "invalid-option", /only for a binary/);
 });

@@ -91,7 +91,7 @@ test.each([
   [["5%", "0.5"], /one unit/],
   [["9007199254740992", "9007199254740993"], /"9007199254740993" in line 3.*too many digits/],
 ])("%j stays text, with a problem", async (cells, problem) => {
-  const { diagnostic, ...found } = await column(cells);
+  const { diagnostic, hasStrayText: _, ...found } = await column(cells);
   expect(found).toEqual({ values: cells, problem: expect.stringMatching(problem) });
   expect(wordDiagnostic(diagnostic)).toBe(found.problem);
 });

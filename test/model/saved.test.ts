@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { LATEST_FORMAT, saveParameters } from "../../src/model/saved-form.js";
 import { Scorer } from "../../src/model/scorer.js";
 import { FastlogitError, loadModel } from "../../src/predict.js";
-import { expectRefusal } from "../design\.offsets/support.js";
+import { expectRefusal } from "../design/support.js";
 import { formulaParameters, parameters, table } from "./support.js";
 
 const text = JSON.stringify(saveParameters(formulaParameters()));

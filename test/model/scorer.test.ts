@@ -78,12 +78,11 @@ test("scores a table as the fit encodes it", () => {
   expectClose(new Scorer(own).predictScores(table, { flat: true }), wanted);
 });
 
-test("an unseen level throws, is missing, or adds zero", () => {
+test("an unseen level throws, is missing, or gets the mean effect", () => {
   const scorer = new Scorer(formulaParameters());
   const row = { city: "Pune", x: 2, note: "unknown words" };
   expectRefusal(() => scorer.predict([row]), "unseen-level", /"city".*"Pune".*"Lima", "Oslo"/);
   expect(scorer.predict([row], { unseenLevels: "missing" })).toEqual([null]);
-  expect(scorer.predictScores([row], { unseenLevels: "zero" })).toEqual(
-    scorer.predictScores([{ ...row, city: "Lima" }]),
-  );
+  const [lima, oslo] = scorer.predictScores(["Lima", "Oslo"].map((city) => ({ ...row, city }))) as number[];
+  expectClose(scorer.predictScores([row], { unseenLevels: "average", flat: true }), [(lima + oslo) / 2]);
 });

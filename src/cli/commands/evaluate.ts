@@ -2,7 +2,8 @@ import { readOptions } from "../../io/options.js";
 import { formatSections } from "../../present/tables/text.js";
 import { type Flags, pick } from "../flags.js";
 import { checkInputs, parseDataFor, readModel } from "../input.js";
-import { printWarnings } from "../messages.js";
+import { printNotes, printWarnings } from "../messages.js";
+import { readingNotes } from "../notes.js";
 import { openInput } from "../opening.js";
 import { scoringOptions } from "../options.js";
 import { print, printJson } from "../output.js";
@@ -17,5 +18,6 @@ export async function runEvaluate(modelFile: string, file: string, flags: Flags)
   const evaluation = evaluateData(model, data, pick(scoringOptions, flags));
   if (flags.json) printJson(evaluation);
   else print([`${formatSections(labelledSections(evaluation, "Evaluation", model.summary()))}\n`]);
+  printNotes(readingNotes(model, data, reading, true));
   printWarnings(evaluation.warnings);
 }

@@ -7,8 +7,9 @@ import { fitEachSeed, type Material } from "../fitting.js";
 import type { Flags } from "../flags.js";
 import { defaultFormula, withQuotingAdvice } from "../formula.js";
 import { columnNames, type Data, parseData } from "../input.js";
-import { failLater, printWarnings, UsageError } from "../messages.js";
+import { failLater, printNotes, printWarnings, UsageError } from "../messages.js";
 import { multinomialCommand } from "../multinomial-command.js";
+import { readingNotes } from "../notes.js";
 import { MOST_WHOLE, openInput } from "../opening.js";
 import { print, printJson, writeWhole } from "../output.js";
 import { withProgress } from "../progress.js";
@@ -47,6 +48,7 @@ export async function runFit(file: string, given: string | undefined, flags: Fla
   }
   if (flags.json) printJson({ ...summary, test: tested, trace: options.trace && model.trace });
   else print([`${formatSections([...sectionsOf(model, { summary, vocabulary: COMMAND }), ...tests])}\n`]);
+  printNotes(readingNotes(model, data, request.reading, false));
   printWarnings(warnings, ({ code }) => (code === "non-parallel" ? multinomialCommand(words) : undefined));
 }
 

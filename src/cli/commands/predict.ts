@@ -7,7 +7,8 @@ import { readOptions } from "../../io/options.js";
 import { counted } from "../../present/tables/numbers.js";
 import { type Flags, pick } from "../flags.js";
 import { batchesFor, checkInputs, type Data, parseDataFor, type Rows, readModel, type Spooled } from "../input.js";
-import { printWarnings } from "../messages.js";
+import { printNotes, printWarnings } from "../messages.js";
+import { readingNotes } from "../notes.js";
 import { type Input, openInput } from "../opening.js";
 import { outputOptions, scoringOptions } from "../options.js";
 import { checkOutputs, print, writeWhole } from "../output.js";
@@ -40,6 +41,7 @@ export async function runPredict(modelFile: string, file: string, flags: Flags):
   if (output === "-") print(csv());
   else await writeWhole(output, csv());
 
+  printNotes(readingNotes(model, data, reading, true));
   const message = `No prediction for ${counted(blanks, "row")} with a missing predictor.`;
   if (blanks > 0) printWarnings([warning("missing-value", message)]);
 }
@@ -47,10 +49,10 @@ export async function runPredict(modelFile: string, file: string, flags: Flags):
 /** The predictions, and then each level's probabilities. */
 function resultsOf(model: Model, shaped: Rows, flags: Flags): NamedColumn[] {
   const rows = "x" in shaped ? shaped.x : shaped;
-  const scoring = pick(scoringOptions, flags);
-  const predictions: ArrayLike<Cell> = model.predict(rows, scoring);
+  const { threshold, ...scoring } = pick(scoringOptions, flags);
+  const predictions: ArrayLike<Cell> = model.predict(rows, { ...scoring, threshold });
   const { levels } = model.parameters;
-  const flat = levels.length > 0 ? model.predictProba(rows, { unseenLevels: scoring.unseenLevels, flat: true }) : [];
+  const flat = levels.length > 0 ? model.predictProba(rows, { ...scoring, flat: true }) : [];
   const probabilities = levels.map(
     (level, at): NamedColumn => [
       `probability_${level}`,

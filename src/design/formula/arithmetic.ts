@@ -1,6 +1,7 @@
 // From the syntax of a formula's arithmetic to an expression that a model can save.
 
-import { quote } from "../../core/wording.js";
+import { parseIsoDate } from "../../core/dates.js";
+import { option, phrase, quote } from "../../core/wording.js";
 import { type Expression, OPERATIONS } from "../expression.js";
 import { refuseFormula, type Syntax } from "./parser.js";
 
@@ -11,6 +12,7 @@ const DEEPEST_EXPRESSION = 200;
 const REWRITES = new Map<string, (a: Expression, b: Expression) => Expression>([
   ["", (x) => x],
   ["I", (x) => x],
+  ["as.Date", (x) => x],
   ["log2", (x) => ["/", ["log", x], Math.LN2]],
   ["log10", (x) => ["/", ["log", x], Math.LN10]],
   ["log1p", (x) => ["log", ["+", 1, x]]],
@@ -22,10 +24,27 @@ const REWRITES = new Map<string, (a: Expression, b: Expression) => Expression>([
 ]);
 
 /** The one operand of a call. */
-export function onlyOperand({ operands, printed }: Syntax): Syntax {
+export function onlyOperand({ head, operands, printed }: Syntax): Syntax {
+  if (head === "I" && operands[0].label) refuseFormula(`${quote(printed)} has a single "=".`, 'write "==" to compare');
   if (operands.length > 1 || operands[0].label)
     refuseFormula(`${quote(printed)} takes one operand, without a name.`, "leave out the rest");
   return operands[0];
+}
+
+/** Quoted text is a date, which is a number of days like any other. */
+function dateOf({ head }: Syntax): number {
+  const days = parseIsoDate(head);
+  if (!Number.isNaN(days)) return days;
+  if (/^\d+[-/.]\d+[-/.]\d/.test(head))
+    refuseFormula(
+      `The formula cannot read ${quote(head)} as a date.`,
+      "write a real day with its year first, as in '2024-01-15'",
+    );
+  refuseFormula(
+    `The formula cannot compare or compute with the text ${quote(head)}.`,
+    phrase`write the column alone, as a factor, and choose the level to compare with in ${option("reference")}`,
+    "add a column of 1 and 0 for the condition",
+  );
 }
 
 /** The expression that a node computes. */
@@ -33,6 +52,7 @@ export function expressionOf(node: Syntax, depth = 0): Expression {
   const { type, head, printed } = node;
   if (type === "number") return Number(head);
   if (type === "name") return head;
+  if (type === "text") return dateOf(node);
   if (depth > DEEPEST_EXPRESSION) refuseFormula("A term of the formula is too long.", "compute it as a column instead");
   const rewrite = REWRITES.get(head);
   if (!rewrite && !Object.hasOwn(OPERATIONS, head)) {

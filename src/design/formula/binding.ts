@@ -1,32 +1,94 @@
 // Joins a formula to the columns of a table: the first step of a fit and of a learner.
 
+import { nameFinder } from "../../core/column-names.js";
 import { refuseData, refuseOption } from "../../core/error.js";
 import type { TableInput } from "../../core/table.js";
 import { omitOption, option, phrase, quote } from "../../core/wording.js";
 import { checkColumns, namesOf } from "../cases.js";
 import type { DesignOptions } from "../options.js";
+import { checkFilled } from "../row-objects.js";
+import { factorTerm, isDeclaredFactor } from "../terms/factor.js";
 import { type ExpandedFormula, expandFormula } from "./expansion.js";
+import type { Speller } from "./parser.js";
+
+/** A table's column names, and the spelling that each goes by: the first that a formula or an option gives it. */
+export interface TableNames {
+  names: readonly string[];
+  spell: Speller;
+  /** The table is a batch of row objects, so a later one may bring the columns that it lacks. */
+  isPartial?: boolean;
+}
+
+/** A formula that fits a table. */
+export interface BoundFormula extends ExpandedFormula {
+  intercept: boolean;
+  /** The options, with each column spelt as the formula has it. */
+  options: DesignOptions;
+  /** All of the table's columns. */
+  names: readonly string[];
+}
+
+/** The names of a table's columns, before any has been asked for. */
+export function tableNamesOf(data: TableInput): TableNames {
+  const names = namesOf(data);
+  const find = nameFinder(names);
+  const spellings = new Map<string, string>();
+  const spell = (name: string): string => {
+    const found = find(name) ?? name;
+    if (!spellings.has(found)) spellings.set(found, name);
+    return spellings.get(found) as string;
+  };
+  return { names, spell };
+}
+
+function respelt(options: DesignOptions, spell: Speller, outcome: string): DesignOptions {
+  const { weights, group, cluster, factors, reference } = options;
+  // The outcome's reference is looked up by the name that the formula gives it.
+  const spellKey = (name: string): string => (spell(name) === outcome ? name : spell(name));
+  return {
+    ...options,
+    weights: weights && spell(weights),
+    group: group && spell(group),
+    cluster: cluster && spell(cluster),
+    factors: factors?.map(spell),
+    reference:
+      typeof reference === "object"
+        ? Object.fromEntries(Object.entries(reference).map(([name, level]) => [spellKey(name), level]))
+        : reference,
+  };
+}
+
+function checkOptionColumns(
+  { weights, group, cluster, factors = [], missingValues }: DesignOptions,
+  names: readonly string[],
+): void {
+  checkColumns([cluster], names, phrase`Option ${option("cluster")}`);
+  checkColumns([weights], names, phrase`Option ${option("weights")}`);
+  checkColumns([group], names, phrase`Option ${option("cv.group")}`);
+  checkColumns(factors, names, phrase`Option ${option("factors")}`);
+  if (missingValues && !Array.isArray(missingValues))
+    checkColumns(Object.keys(missingValues), names, phrase`Option ${option("missingValues")}`);
+}
 
 /** Works out the terms of a formula, or of another right side, and checks every column that it or an option names. */
 export function bindFormula(
   formula: string,
   data: TableInput,
   options: DesignOptions,
+  { names, spell, isPartial } = tableNamesOf(data),
   rightSide?: string,
-): ExpandedFormula & { intercept: boolean } {
-  const { weights, group, cluster, factors = [] } = options;
-  const names = namesOf(data);
+): BoundFormula {
   if (Array.isArray(data) && !data.length) refuseData("The table has no rows.", "add some");
-  const expanded = expandFormula(
-    formula,
-    () => names.filter((name) => ![weights, group, cluster].includes(name)),
-    rightSide,
-  );
-  checkColumns(expanded.mentioned, names, rightSide ? `The right side ${quote(rightSide)}` : "The formula");
-  checkColumns([cluster], names, phrase`Option ${option("cluster")}`);
-  checkColumns([weights], names, phrase`Option ${option("weights")}`);
-  checkColumns([group], names, phrase`Option ${option("cv.group")}`);
-  checkColumns(factors, names, phrase`Option ${option("factors")}`);
+  const others = (): string[] => {
+    const taken = [options.weights, options.group, options.cluster].map((name) => name && spell(name));
+    return names.map(spell).filter((name) => !taken.includes(name));
+  };
+  const expanded = expandFormula(formula, others, rightSide, spell);
+  if (!isPartial) {
+    checkColumns(expanded.mentioned, names, rightSide ? `The right side ${quote(rightSide)}` : "The formula");
+    checkOptionColumns(options, names);
+  }
+  if (Array.isArray(data)) checkFilled(data, expanded.variables.length);
   const intercept = expanded.intercept ?? options.intercept ?? true;
   if (intercept !== (options.intercept ?? intercept)) {
     refuseOption(
@@ -35,5 +97,8 @@ export function bindFormula(
       "change the formula",
     );
   }
-  return { ...expanded, intercept };
+  const spelt = respelt(options, spell, expanded.outcome.name);
+  for (const spec of [expanded.outcome, ...expanded.variables])
+    if (isDeclaredFactor(spec, spelt.factors)) spec.term = factorTerm;
+  return { ...expanded, intercept, options: spelt, names };
 }

@@ -3,7 +3,7 @@ import { column, phrase, quote } from "../../core/wording.js";
 import { columnsIn, columnsOf } from "../expression.js";
 import { factorTerm } from "../terms/factor.js";
 import type { VariableSpec } from "../terms/term.js";
-import { nameNode, parseFormula, refuseFormula, type Syntax } from "./parser.js";
+import { nameNode, parseFormula, refuseFormula, type Speller, type Syntax } from "./parser.js";
 import { variableOf } from "./variables.js";
 
 /** A formula with its operators worked out. */
@@ -28,10 +28,15 @@ const MOST_WORK = 5_000_000;
 const termsOf = (list: number[][]): Terms => new Map(list.map((term) => [term.join(), term]));
 const merged = (indices: number[]): number[] => [...new Set(indices)].sort((a, b) => a - b);
 
-/** `others` are the columns that `.` may stand for. `rightSide` takes the index of the formula's own. */
-export function expandFormula(formula: string, others: () => readonly string[], rightSide?: string): ExpandedFormula {
-  const parsed = parseFormula(formula);
-  const { right } = rightSide === undefined ? parsed : parseFormula(`y ~ ${rightSide.replace(/^\s*~/, "")}`);
+/** `others` are the columns that `.` may stand for. `rightSide` takes the place of the formula's own. */
+export function expandFormula(
+  formula: string,
+  others: () => readonly string[],
+  rightSide?: string,
+  spell?: Speller,
+): ExpandedFormula {
+  const parsed = parseFormula(formula, spell);
+  const { right } = rightSide === undefined ? parsed : parseFormula(`y ~ ${rightSide.replace(/^\s*~/, "")}`, spell);
   const outcome = outcomeOf(parsed.left);
   const outcomeColumns = columnsIn(outcome.value);
   const variables: VariableSpec[] = [];
@@ -45,10 +50,11 @@ export function expandFormula(formula: string, others: () => readonly string[], 
       refuseFormula(`The formula expands to too many terms; the most is ${MOST_TERMS}.`, "ask for fewer interactions");
     }
   };
-  const termOfNode = (node: Syntax): number[] => {
+  const termOfNode = (node: Syntax, isImplied = false): number[] => {
     const spec = variableOf(node);
     const key = `${spec.term?.functions[0]} ${node.type === "name"} ${spec.name}`;
-    if (!indices.has(key)) indices.set(key, variables.push(spec) - 1);
+    if (!indices.has(key)) indices.set(key, variables.push({ ...spec, isImplied }) - 1);
+    if (!isImplied) variables[indices.get(key) as number].isImplied = false;
     return [indices.get(key) as number];
   };
   const add = (terms: Terms, more: Terms): Terms => {
@@ -63,6 +69,21 @@ export function expandFormula(formula: string, others: () => readonly string[], 
         const term = merged([...a, ...b]);
         spend(term.length, terms.set(term.join(), term).size);
       }
+    }
+    return terms;
+  };
+  /** Every set of at most `most` variables, in the order that crossing them gives, but each made only once. */
+  const combinations = (pool: number[], most: number): Terms => {
+    const terms: Terms = new Map();
+    let sets: { term: number[]; next: number }[] = [{ term: [], next: 0 }];
+    for (let degree = 0; degree < most && sets.length > 0; degree++) {
+      sets = sets.flatMap(({ term, next }) =>
+        pool.slice(next).map((index, k) => {
+          const larger = [...term, index].sort((a, b) => a - b);
+          spend(1, terms.set(larger.join(), larger).size);
+          return { term: larger, next: next + k + 1 };
+        }),
+      );
     }
     return terms;
   };
@@ -84,6 +105,8 @@ export function expandFormula(formula: string, others: () => readonly string[], 
           "write I(x^2) for a power",
         );
       }
+      const singles = [...terms.values()];
+      if (singles.every((term) => term.length === 1)) return combinations(singles.flat(), power);
       let result = terms;
       for (let k = 1; k < Math.min(power, terms.size); k++) result = cross(terms, result);
       return result;
@@ -122,7 +145,7 @@ export function expandFormula(formula: string, others: () => readonly string[], 
     if (type === "dot") {
       const names = others().filter((name) => !outcomeColumns.includes(name));
       spend(names.length, names.length);
-      return termsOf(names.map(nameNode).map(termOfNode));
+      return termsOf(names.map((name) => termOfNode(nameNode(name), true)));
     }
     if (type !== "number") return termsOf([termOfNode(node)]);
     if (Number(head) !== 0 && Number(head) !== 1)
@@ -168,39 +191,4 @@ function outcomeOf(node: Syntax): VariableSpec {
     refuseFormula(`The outcome cannot be ${quote(node.printed)}.`, "use a column, or a transform such as log(y)");
   }
   return outcome;
-}
-
-/** Makes a function that lists, in order, the terms that hold all of some variables. */
-export function termsHolding(terms: number[][]): (indices: number[]) => number[] {
-  const byVariable: number[][] = [];
-  terms.forEach((term, t) => {
-    for (const index of term) {
-      byVariable[index] ??= [];
-      byVariable[index].push(t);
-    }
-  });
-  return (indices) => {
-    const fewest = indices.map((index) => byVariable[index]).reduce((a, b) => (b.length < a.length ? b : a));
-    return fewest.filter((t) => indices.every((index) => terms[t].includes(index)));
-  };
-}
-
-/**
- * For each variable of each term, whether it is a factor that leaves out its reference level. It does when the rest of
- * the term lies within an earlier term (Chambers and Hastie 1992, section 2.4.1).
- */
-export function contrastsOf(terms: number[][], isFactor: boolean[], intercept: boolean): boolean[][] {
-  const holding = termsHolding(terms);
-  let lacksConstant = !intercept;
-  return terms.map((term, t) =>
-    term.map((index) => {
-      if (!isFactor[index]) return false;
-      if (lacksConstant) {
-        // Without an intercept, the first factor stands in for it.
-        lacksConstant = false;
-        return false;
-      }
-      return term.length === 1 || holding(term.filter((other) => other !== index))[0] < t;
-    }),
-  );
 }

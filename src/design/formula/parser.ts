@@ -2,11 +2,12 @@
 
 import { refuse } from "../../core/error.js";
 import { type Advice, type Phrase, quote } from "../../core/wording.js";
+import { unsupportedFunction, unsupportedNotation } from "./unsupported.js";
 
 /** A node of the syntax tree. Parentheses are a call without a name. */
 export interface Syntax {
-  type: "number" | "name" | "dot" | "sign" | "operation" | "call";
-  /** The digits, the name without its back quotes, the operator or the function's name. */
+  type: "number" | "name" | "text" | "dot" | "sign" | "operation" | "call";
+  /** The digits, the name or the text without its quotes, the operator or the function's name. */
   head: string;
   operands: Syntax[];
   /** The node as R prints it. */
@@ -17,7 +18,7 @@ export interface Syntax {
 
 interface Token {
   /** Left out for a symbol, and at the end. */
-  type?: "number" | "name" | undefined;
+  type?: "number" | "name" | "text" | undefined;
   text: string;
   position: number;
 }
@@ -25,9 +26,11 @@ interface Token {
 const LONGEST_FORMULA = 200_000;
 const DEEPEST_NESTING = 100;
 const PLAIN_NAME = /^[\p{L}._][\p{L}\p{M}\p{N}._]*$/u;
-/** A number, a name, a symbol, or a character that begins none of them. */
+/** A number, a name, a quoted text, a symbol, or a character that begins none of them. */
 const TOKEN =
-  /((?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?)|([\p{L}._][\p{L}\p{M}\p{N}._]*|`[^`]+`)|%in%|\*\*|[<>=!]=|[-+*/:^~(),<>=]|(\S)/gu;
+  /((?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?)|([\p{L}._][\p{L}\p{M}\p{N}._]*|`[^`]+`)|('[^']*'|"[^"]*"|‘[^’]*’|“[^”]*”)|%in%|\*\*|[<>=!]=|[-+*/:^~(),<>=]|(\S)/gu;
+/** A date without quotes, which would be worked out as arithmetic. */
+const BARE_DATE = /(?:(?:19|20)\d\d([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:19|20)\d\d)(?![\d.])/y;
 /** The operators, from those that bind least. */
 const PRECEDENCE = [["<", ">", "<=", ">=", "==", "!="], ["+", "-"], ["*", "/"], ["%in%"], [":"], ["^"]];
 /** Powers group from the right, and only they bind more tightly than a sign. */
@@ -48,14 +51,31 @@ function tokenize(formula: string): Token[] {
   );
   const tokens = Array.from(
     plain.matchAll(TOKEN),
-    ({ 0: text, 1: number, 2: name, 3: stray, index: position }): Token => {
-      if (stray) refuseAt(formula, position, "put a name with such characters between back quotes, as in `unit price`");
+    ({ 0: text, 1: number, 2: name, 3: quoted, 4: stray, index: position }): Token => {
+      if (stray) refuseStray(formula, plain, position);
+      BARE_DATE.lastIndex = position;
+      const date = number && BARE_DATE.exec(plain)?.[0];
+      if (date) {
+        refuseFormula(
+          `The formula would work out ${quote(date)} as arithmetic.`,
+          "write a date between quotes with its year first, as in I(day >= '2024-01-15')",
+          "put spaces around the signs if it is arithmetic",
+        );
+      }
+      if (quoted) return { type: "text", text: formula.slice(position, position + quoted.length), position };
       if (name && name !== ".")
         return { type: "name", text: formula.slice(position, position + name.length), position };
       return { type: number ? "number" : undefined, text: text === "**" ? "^" : text, position };
     },
   );
   return [...tokens, { text: "", position: formula.length }];
+}
+
+/** Refuses a character that begins no token. Most often it belongs to a notation that fastlogit does not have. */
+function refuseStray(formula: string, plain: string, position: number): never {
+  const unsupported = unsupportedNotation(plain, position);
+  if (unsupported) refuseFormula(unsupported.problem, ...unsupported.remedies);
+  refuseAt(formula, position, "put a name with such characters between back quotes, as in `unit price`");
 }
 
 function refuseAt(formula: string, position: number, remedy: string): never {
@@ -66,8 +86,11 @@ function refuseAt(formula: string, position: number, remedy: string): never {
   refuseFormula(`The formula ${where}.`, remedy);
 }
 
+/** Gives the one spelling by which a column is known in a formula, whatever the case that it is written in. */
+export type Speller = (name: string) => string;
+
 /** The two sides of `outcome ~ terms`. */
-export function parseFormula(formula: string): { left: Syntax; right: Syntax } {
+export function parseFormula(formula: string, spell: Speller = (name) => name): { left: Syntax; right: Syntax } {
   if (formula.length > LONGEST_FORMULA) {
     refuseFormula(`The formula has over ${LONGEST_FORMULA} characters.`, 'write "." for all other columns');
   }
@@ -81,13 +104,15 @@ export function parseFormula(formula: string): { left: Syntax; right: Syntax } {
   };
 
   const call = (name: string, depth: number): Syntax => {
+    const unsupported = unsupportedFunction(name);
+    if (unsupported) refuseFormula(unsupported.problem, ...unsupported.remedies);
     const operands: Syntax[] = [];
     do {
       const label = name && tokens[at].type === "name" && tokens[at + 1].text === "=" ? tokens[at].text : undefined;
       if (label) at += 2;
       operands.push({ ...expression(0, depth + 1), label });
     } while (name && accept(","));
-    if (!accept(")")) fail('close the bracket with ")"');
+    if (!accept(")")) fail(tokens[at].text === "=" ? 'write "==" to compare' : 'close the bracket with ")"');
     const list = operands.map(({ label, printed }) => (label ? `${label} = ${printed}` : printed));
     return nodeOf("call", name, `${name}(${list.join(", ")})`, operands);
   };
@@ -104,8 +129,11 @@ export function parseFormula(formula: string): { left: Syntax; right: Syntax } {
     if (type === "number" && Number(text) === Infinity) fail("use a smaller number");
     at++;
     if (type === "number") return nodeOf(type, text, String(Number(text)));
-    if ("`｀".includes(text[0])) return nameNode(text.slice(1, -1));
-    return accept("(") ? call(text, depth) : nameNode(text);
+    if (type === "text") return nodeOf(type, text.slice(1, -1), `"${text.slice(1, -1)}"`);
+    if ("`｀".includes(text[0])) return nameNode(spell(text.slice(1, -1)));
+    if (accept("(")) return call(text, depth);
+    // The value of a setting, as in raw = T, is no column.
+    return nameNode(tokens[at - 2]?.text === "=" ? text : spell(text));
   };
 
   const expression = (weakest: number, depth: number): Syntax => {

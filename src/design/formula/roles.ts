@@ -5,7 +5,7 @@ import type { TableInput } from "../../core/table.js";
 import { option, phrase, quote } from "../../core/wording.js";
 import type { Role } from "../../results/summary.js";
 import type { DesignOptions } from "../options.js";
-import { bindFormula } from "./binding.js";
+import { type BoundFormula, bindFormula, tableNamesOf } from "./binding.js";
 import type { ExpandedFormula } from "./expansion.js";
 
 /** A formula with the scale's variables and terms after its own, and the role of each term. */
@@ -13,8 +13,9 @@ export function bindWithRoles(
   formula: string,
   data: TableInput,
   options: DesignOptions,
-): ReturnType<typeof bindFormula> & { roles: Role[] } {
-  const main = bindFormula(formula, data, options);
+  tableNames = tableNamesOf(data),
+): BoundFormula & { roles: Role[] } {
+  const main = bindFormula(formula, data, options, tableNames);
   const { variables, terms } = main;
   const roles = terms.map((): Role => "location");
   const nameOf = (term: number[], within: ExpandedFormula): string =>
@@ -24,7 +25,7 @@ export function bindWithRoles(
       .join(":");
   for (const role of ["nominal", "scale"] as const) {
     if (options[role] === undefined) continue;
-    const side = bindFormula(formula, data, options, options[role]);
+    const side = bindFormula(formula, data, options, tableNames, options[role]);
     if (side.offsets.length || !side.intercept || !side.terms.length)
       refuseOption(phrase`Option ${option(role)} takes one or more terms, without offset(), 0 + or - 1.`);
     for (const term of side.terms) {

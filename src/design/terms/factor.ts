@@ -1,17 +1,21 @@
 import * as v from "valibot";
+import type { Label } from "../../core/data.js";
+import { formatIsoDate, parseIsoDate } from "../../core/dates.js";
 import { refuse, refuseOption } from "../../core/error.js";
-import { label } from "../../core/schema.js";
-import { tabulate } from "../../core/vectors.js";
-import { column, option, phrase, quote, quoteList, useOption } from "../../core/wording.js";
-import { type Cases, labelsOf } from "../cases.js";
-import { type Columns, labelOf } from "../columns.js";
-import type { Variable } from "../design.js";
+import { label, nonNegative } from "../../core/schema.js";
+import { column, type Mention, option, phrase, quote, quoteList, useOption } from "../../core/wording.js";
+import { type Cases, cellLabelsOf } from "../cases.js";
+import { adviceFor, isLabel, labelOf } from "../cells.js";
+import type { Columns } from "../columns.js";
+import { AVERAGE_LEVEL, NO_LEVEL, type Variable } from "../design.js";
 import { cellsOf } from "../expression.js";
 import { expressionOf, nameOf, onlyOperand } from "../formula/arithmetic.js";
-import { indexByKey, indexOrAppend, keyOf } from "../level-index.js";
-import { type Coded, codeValues, countLevels, levelName, sortCoded } from "../levels.js";
-import { type DesignOptions, refersToLast } from "../options.js";
-import { factorWarnings, refuseIdentifiers } from "../suspicions.js";
+import { findLevel, findSimilarLevel, indexByKey, keyOf } from "../level-index.js";
+import { codeValues, countLevels, levelName, sortCoded } from "../levels.js";
+import { cellOptions, type DesignOptions, refersToLast } from "../options.js";
+import { checkUnambiguous, refuseCell } from "../refusals.js";
+import { mergeSpellings, renameLevels, SIMILAR_LEVEL_REMEDIES } from "../similar-levels.js";
+import { checkUndeclaredFactor, factorWarnings } from "../suspicions.js";
 import type { Extension, LearntVariable, ReadPolicy, Term, TrainingRows, VariableData, VariableSpec } from "./term.js";
 
 type Factor = Variable & Required<Pick<Variable, "levels">>;
@@ -20,7 +24,16 @@ type Factor = Variable & Required<Pick<Variable, "levels">>;
 export const factorTerm: Term = {
   functions: ["factor", "as.factor"],
   key: "levels",
-  schema: v.object({ levels: v.array(v.nullable(label)) }),
+  schema: v.pipe(
+    v.object({
+      levels: v.array(v.nullable(label)),
+      counts: v.optional(v.array(nonNegative)),
+      isDate: v.optional(v.literal(true)),
+      unseenLevels: v.optional(cellOptions.unseenLevels.schema),
+      similarLevels: v.optional(cellOptions.similarLevels.schema),
+    }),
+    v.check(({ levels, counts }) => !counts || counts.length === levels.length, "a count for each level"),
+  ),
   variation: "levels",
   parse(call) {
     // `factor(race)` is named `race`.
@@ -28,7 +41,7 @@ export const factorTerm: Term = {
     return { term: factorTerm, name: nameOf(operand), value: expressionOf(operand) };
   },
   open,
-  start: ({ name, value }) => ({ name, value, levels: [] }),
+  start: (spec, cases, options) => ({ ...settingsOf(spec, cases, options), levels: [], counts: [] }),
   extend,
   read,
   encoder: (_, input, out) => (row) => {
@@ -41,6 +54,8 @@ export const factorTerm: Term = {
   size: ({ levels }: Factor) => levels.length,
   storedValues: () => 1,
   labels: ({ levels }: Factor) => levels.map(levelName),
+  isNewFormat: ({ levels, counts, unseenLevels = "error", similarLevels }: Factor, fillsZeros) =>
+    unseenLevels !== "error" || similarLevels === "merge" || (fillsZeros && !!counts && !levels.includes(null)),
 };
 
 /** Whether `factor()` or the option `factors` makes a variable a factor. */
@@ -48,37 +63,71 @@ export function isDeclaredFactor({ term, name, value }: VariableSpec, factors: r
   return term ? term === factorTerm : name === value && factors.includes(name);
 }
 
+/** All of a factor but its levels. */
+function settingsOf({ name, value }: VariableSpec, cases: Cases, options: DesignOptions): Variable {
+  const { unseenLevels, similarLevels } = options;
+  return {
+    name,
+    value,
+    ...(cases.daysOf(value as string) && { isDate: true }),
+    ...(unseenLevels && { unseenLevels }),
+    ...(similarLevels && { similarLevels }),
+  };
+}
+
+/** A date's level is its ISO text, whether it came as text, as a `Date` or from a file. */
+function asLevel({ isDate }: Variable, label: Label | null): Label | null {
+  if (!isDate || label === null) return label;
+  return formatIsoDate(typeof label === "number" ? label : parseIsoDate(String(label))) ?? label;
+}
+
+/** `factor()` takes a doubtful column as the text that it is, but cannot say whether `NA` is a level. */
+function checkMissingIsClear({ value }: Variable, table: Columns): void {
+  if (table.info?.[value as string]?.ambiguousMissing) checkUnambiguous(table, value as string);
+}
+
 function open(spec: VariableSpec, cases: Cases, options: DesignOptions): VariableData {
-  const { name, value } = spec;
+  const { name } = spec;
+  const settings = settingsOf(spec, cases, options);
   const isDeclared = isDeclaredFactor(spec, options.factors);
-  const order = cases.table.info?.[name]?.order;
-  const unsorted = codeValues(labelsOf(spec, cases));
-  if (!isDeclared && !order) refuseIdentifiers(name, unsorted);
-  const coded = sortCoded(unsorted, order);
-  const chosen = chosenReference(name, coded, options);
+  const { order, isUnordered } = cases.table.info?.[name] ?? {};
+  checkMissingIsClear(settings, cases.table);
+  let unsorted = codeValues(cellLabelsOf(spec, cases));
+  if (settings.isDate)
+    unsorted = renameLevels(
+      unsorted.codes,
+      unsorted.levels.map((level) => asLevel(settings, level)),
+    );
+  if (!isDeclared && (!order || isUnordered)) checkUndeclaredFactor(name, unsorted, cases);
+  const coded = sortCoded(
+    mergeSpellings(unsorted, phrase`Column ${column(name)}`, options.similarLevels, cases.weights),
+    order,
+  );
+  const chosen = chosenReference({ ...settings, levels: coded.levels }, cases.table, options);
 
   const learn = ({ rows, weights }: TrainingRows): LearntVariable => {
     const counts = countLevels(coded, weights, rows);
     const levels = coded.levels.filter((_, code) => counts[code] > 0);
     let seen = 0;
-    const indices = counts.map((count) => (count > 0 ? seen++ : -1));
+    const indices = counts.map((count) => (count > 0 ? seen++ : AVERAGE_LEVEL));
     // Blanks are no natural baseline, though their level comes last.
     const last = levels.length - (levels.includes(null) ? 2 : 1);
     const usual = refersToLast(options) ? Math.max(last, 0) : 0;
     return {
-      variable: { name, value, levels },
+      variable: { ...settings, levels, counts: counts.filter((count) => count > 0) },
       input: levels.length === counts.length ? coded.codes : coded.codes.map((code) => indices[code]),
       reference: counts[chosen] > 0 ? indices[chosen] : usual,
-      counts: counts.filter((count) => count > 0),
     };
   };
-  return { warnings: factorWarnings(name, coded, isDeclared), learn, codes: () => coded.codes };
+  return { warnings: factorWarnings(name, coded, isDeclared, cases), learn, codes: () => coded.codes };
 }
 
 /** The code of the level that the option `reference` names for a factor, or -1. */
-function chosenReference(name: string, { levels }: Coded, { reference }: DesignOptions): number {
+function chosenReference(factor: Factor, table: Columns, { reference }: DesignOptions): number {
+  const { name, levels } = factor;
   if (typeof reference !== "object" || !Object.hasOwn(reference, name)) return -1;
-  const code = levels.map(levelName).indexOf(String(reference[name]));
+  const found = indexOfLabel(factor, reference[name], table);
+  const code = found < 0 && reference[name] === levelName(null) ? levels.indexOf(null) : found;
   if (code >= 0) return code;
   refuseOption(
     phrase`The ${option("reference")} ${quote(reference[name])} is not a level of ${column(name)} in the used rows.`,
@@ -86,34 +135,112 @@ function chosenReference(name: string, { levels }: Coded, { reference }: DesignO
   );
 }
 
-function read(variable: Factor, table: Columns, { fillsZeros, unseenLevels }: ReadPolicy): Float64Array {
-  const { name, levels } = variable;
+/** The index of the level that a label stands for, or -1. An SPSS code stands for its value label, and the reverse. */
+export function indexOfLabel(
+  factor: Variable,
+  label: Label | null,
+  table?: Columns,
+  similar = factor.similarLevels,
+): number {
+  const { levels = [], value } = factor;
+  const level = asLevel(factor, label);
+  let index = findLevel(levels, level);
+  if (index < 0 && similar === "merge") index = findSimilarLevel(levels, level);
+  if (index >= 0 || label === null || typeof value !== "string") return index;
+  const pair = (table?.info?.[value]?.valueLabels ?? table?.recordOf?.(value)?.valueLabels)?.find(
+    (pair) => pair.label === label || String(pair.code) === String(label),
+  );
+  return pair ? findLevel(levels, pair.label === label ? pair.code : pair.label) : -1;
+}
+
+/** Refuses a new label that may be a known level in another case. */
+function refuseSimilarLabel({ name, levels }: Factor, label: Label | null, place: Mention): never {
+  const similar = levels[findSimilarLevel(levels, label)];
+  refuse(
+    "unseen-level",
+    phrase`Column ${column(name)} is ${quote(label)} in ${place}, which differs from the level ${quote(similar)} only in letter case or a last full stop.`,
+    ...SIMILAR_LEVEL_REMEDIES,
+  );
+}
+
+function read(variable: Factor, table: Columns, policy: ReadPolicy): Float64Array {
+  const { name, value, levels } = variable;
+  const { fillsZeros, unseenLevels = variable.unseenLevels, similarLevels = variable.similarLevels } = policy;
   const cells = cellsOf(variable, table);
-  const known = indexByKey(levels);
-  const indexOf = (row: number): number => {
-    const level = labelOf(cells[row]);
-    const index = known.get(keyOf(level));
-    if (index !== undefined) return index;
-    if (level === null) return fillsZeros ? -1 : NaN;
-    if (unseenLevels === "zero") return -1;
+  const doubtful = table.info?.[value as string]?.ambiguousMissing;
+  // Numbers that a file could not read would all pass for new levels.
+  if (typeof levels[0] === "number" && !table.isUnrecorded) checkUnambiguous(table, value as string);
+
+  const indexOfOther = (label: Label | null, row: number): number => {
+    if (label !== null && !isLabel(label))
+      refuseCell(table, value as string, row, adviceFor(label, "use one of its levels"));
+    const index = indexOfLabel(variable, label, table, similarLevels);
+    if (index >= 0) return index;
+    // A model of version 0.3.0 has no counts, and gives a filled blank that it never saw no effect.
+    if (label === null) return fillsZeros ? (variable.counts ? AVERAGE_LEVEL : NO_LEVEL) : NaN;
+    if (doubtful?.includes(label as string)) return indexOfOther(null, row);
     if (unseenLevels === "missing") return NaN;
+    if (!similarLevels && findSimilarLevel(levels, label) >= 0) refuseSimilarLabel(variable, label, table.locate(row));
+    if (unseenLevels === "average") return AVERAGE_LEVEL;
     refuse(
       "unseen-level",
-      phrase`Column ${column(name)} is ${quote(level)} in ${table.locate(row)}, which the model never saw.`,
+      phrase`Column ${column(name)} is ${quote(asLevel(variable, label))} in ${table.locate(row)}, which the model never saw.`,
       `use one of ${quoteList(levels)}`,
       useOption("unseenLevels", "missing"),
-      useOption("unseenLevels", "zero"),
+      useOption("unseenLevels", "average"),
     );
   };
-  return tabulate(table.rows, indexOf);
+
+  const known = indexByKey(levels);
+  let others: Map<Label | null, number> | undefined;
+  const input = new Float64Array(table.rows);
+  for (let row = 0; row < input.length; row++) {
+    const label = labelOf(cells[row]);
+    let index = (label === null || isLabel(label) ? known.get(keyOf(label)) : undefined) ?? others?.get(label);
+    if (index === undefined) {
+      index = indexOfOther(label, row);
+      others ??= new Map();
+      others.set(label, index);
+    }
+    input[row] = index;
+  }
+  return input;
 }
 
 function extend(variable: Factor, cases: Cases): Extension {
+  const { table, weights } = cases;
   const before = variable.levels.length;
-  const input = Int32Array.from(labelsOf(variable, cases), (level) => indexOrAppend(variable.levels, level));
+  const isFirstDate =
+    !variable.isDate &&
+    variable.counts &&
+    cases.daysOf(variable.value as string) &&
+    variable.levels.every((level) => level === null);
   const undo = (): void => {
     // A new list, because the index of the longer one is cached.
-    variable.levels = variable.levels.slice(0, before);
+    if (variable.levels.length > before) variable.levels = variable.levels.slice(0, before);
+    variable.counts?.splice(before);
+    if (isFirstDate) delete variable.isDate;
   };
-  return { input, undo };
+  checkMissingIsClear(variable, table);
+  if (isFirstDate) variable.isDate = true;
+  const { levels, codes } = codeValues(cellLabelsOf(variable, cases));
+  const indices = levels.map((label, code) => {
+    const index = indexOfLabel(variable, label, table);
+    if (index >= 0) return index;
+    // A learner of version 0.3.0 has no counts, and has always kept such levels apart.
+    if (!variable.similarLevels && variable.counts && findSimilarLevel(variable.levels, label) >= 0) {
+      const withLabel = { ...variable };
+      undo();
+      refuseSimilarLabel(withLabel, label, table.locate(codes.indexOf(code)));
+    }
+    variable.counts?.push(0);
+    return variable.levels.push(asLevel(variable, label)) - 1;
+  });
+  const input = codes.map((code) => indices[code]);
+  const observe = (row: number, count?: number): void => {
+    // A sampling weight counts here too, though its step stands for one row.
+    const weight = (weights && !cases.frequencies ? weights[row] : count) ?? weights?.[row] ?? 1;
+    if (variable.counts) variable.counts[input[row]] += weight;
+  };
+  return { input, undo, observe };
 }

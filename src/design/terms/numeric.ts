@@ -14,7 +14,7 @@ export const numericTerm: Term = {
     const { name, value } = spec;
     const input = evaluateExpression(spec, cases.table);
     return {
-      warnings: name === value ? numberWarnings(name, input, cases.counts.dropped) : [],
+      warnings: name === value ? numberWarnings(spec, input, cases) : [],
       learn: () => ({ variable: { name, value }, input }),
     };
   },

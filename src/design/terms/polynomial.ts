@@ -30,8 +30,9 @@ export const polynomialTerm: Term = {
   open(spec: PolynomialSpec, cases) {
     const { name, value, degree, isRaw } = spec;
     const input = evaluateExpression(spec, cases.table);
-    const learn = ({ rows }: TrainingRows): LearntVariable => {
-      const basis = isRaw ? rawBasis(degree) : orthogonalBasis(name, rows ? pick(input, rows) : input, degree);
+    const learn = ({ rows, frequencies }: TrainingRows): LearntVariable => {
+      const x = rows ? pick(input, rows) : input;
+      const basis = isRaw ? rawBasis(degree) : orthogonalBasis(name, x, degree, frequencies);
       return { variable: { name, value, basis }, input };
     };
     return { warnings: [], learn };
@@ -91,15 +92,18 @@ function rawBasis(degree: number): Basis {
   return Array.from({ length: degree }, () => [0, 0, 1]);
 }
 
-/** Polynomials that are orthonormal over the given values, as R's `poly` makes them, by Stieltjes's recurrence. */
-function orthogonalBasis(name: string, x: Float64Array, degree: number): Basis {
+/**
+ * Polynomials that are orthonormal over the given values, as R's `poly` makes them, by Stieltjes's recurrence. Each value
+ * counts as often as its frequency says, which the vectors carry as its square root.
+ */
+function orthogonalBasis(name: string, x: Float64Array, degree: number, frequencies?: Float64Array): Basis {
   const distinct = codeValues(x, degree).levels.length;
   if (distinct <= degree) {
     refuseData(`${quote(name)} needs more than ${degree} different values, and has ${distinct}.`, "lower the degree");
   }
   const basis: Basis = [];
   let previous: Float64Array = new Float64Array(x.length);
-  let current: Float64Array = new Float64Array(x.length).fill(1);
+  let current: Float64Array = frequencies?.map(Math.sqrt) ?? new Float64Array(x.length).fill(1);
   for (let k = 0; k < degree; k++) {
     const times = (center: number): Float64Array => current.map((value, row) => (x[row] - center) * value);
     // Measured from one of the values, so that a timestamp keeps its digits.

@@ -1,6 +1,7 @@
 import { type Cases, plainType } from "../cases.js";
 import type { Variable } from "../design.js";
-import { factorTerm, isDeclaredFactor } from "./factor.js";
+import type { DesignOptions } from "../options.js";
+import { factorTerm } from "./factor.js";
 import { numericTerm } from "./numeric.js";
 import { polynomialTerm } from "./polynomial.js";
 import type { Term, VariableSpec } from "./term.js";
@@ -9,16 +10,32 @@ import { textTerm } from "./text.js";
 /** Every kind of term but plain numbers. */
 export const TERMS: readonly Term[] = [factorTerm, polynomialTerm, textTerm];
 
+/** Scoring one row asks for each variable's kind several times, and a variable never changes it. */
+const knownTerms = new WeakMap<Variable, Term>();
+
 /** The kind of a learnt variable. */
 export function termOf(variable: Variable): Term {
-  return TERMS.find(({ key }) => key && variable[key] !== undefined) ?? numericTerm;
+  let term = knownTerms.get(variable);
+  if (!term) {
+    term = TERMS.find(({ key }) => key && variable[key] !== undefined) ?? numericTerm;
+    knownTerms.set(variable, term);
+  }
+  return term;
 }
 
-/** The kind of a formula's variable. A bare column is a factor if it is declared one, or holds text or booleans. */
-export function termFor(spec: VariableSpec, cases: Cases, factors?: readonly string[]): Term {
+/** Whether SPSS would enter a labelled variable as the number that it is: its codes are 0 and 1, and no option names it. */
+function isSpssIndicator({ name }: VariableSpec, { table }: Cases, { style, reference }: DesignOptions): boolean {
+  const valueLabels = style === "spss" && table.info?.[name]?.valueLabels;
+  if (!valueLabels || (typeof reference === "object" && Object.hasOwn(reference, name))) return false;
+  const labels = valueLabels.filter(({ code }) => code === 0 || code === 1).map(({ label }) => label);
+  return Array.from(table.cells(name)).every((cell) => cell === null || labels.includes(cell as string));
+}
+
+/** The kind of a formula's variable. A bare column is a factor if it holds text or booleans. */
+export function termFor(spec: VariableSpec, cases: Cases, options: DesignOptions): Term {
   if (spec.term) return spec.term;
-  if (isDeclaredFactor(spec, factors)) return factorTerm;
-  return ["string", "boolean"].includes(plainType(spec, cases)) ? factorTerm : numericTerm;
+  if (!["string", "boolean"].includes(plainType(spec, cases))) return numericTerm;
+  return isSpssIndicator(spec, cases, options) ? numericTerm : factorTerm;
 }
 
 /** How many levels, degrees or words a variable has. */

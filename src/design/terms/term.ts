@@ -7,34 +7,30 @@ import type { Remedy } from "../../core/wording.js";
 import type { Cases } from "../cases.js";
 import type { Columns } from "../columns.js";
 import type { Input, Variable } from "../design.js";
-import type { Named } from "../expression.js";
 import type { Syntax } from "../formula/parser.js";
-import type { DesignOptions } from "../options.js";
+import type { CellOptions, DesignOptions } from "../options.js";
 
 /** A variable as a formula asks for it, before anything is learnt from data. */
-export interface VariableSpec extends Named {
+export interface VariableSpec extends Pick<Variable, "name" | "value" | "tokenizer"> {
   /** Left out for a bare column or arithmetic, which is a number or a factor as its values decide; and for an offset. */
   term?: Term;
   isOffset?: boolean;
+  /** The formula does not name it, but has a `.`. */
+  isImplied?: boolean;
 }
 
-/** What a level that the model never saw does: throw, make its row missing, or add zero to the linear predictor. */
-export type UnseenLevels = "error" | "missing" | "zero";
-
-/** What to do with cells that a learnt variable has no column for. */
-export interface ReadPolicy {
-  /** Whether a missing cell adds zero, in place of making its row missing. */
+/** What to do with cells that a learnt variable has no column for. What is left out is as the variable has saved it. */
+export interface ReadPolicy extends Pick<CellOptions, "unseenLevels" | "similarLevels"> {
+  /** Whether a missing cell is filled, in place of making its row missing. */
   fillsZeros: boolean;
-  unseenLevels?: UnseenLevels | undefined;
 }
 
 /** A variable as some rows define it, and its data in all rows. */
 export interface LearntVariable {
   variable: Variable;
   input: Input;
-  /** A factor's reference level, and the weight at each level. */
+  /** A factor's reference level. */
   reference?: number;
-  counts?: number[];
 }
 
 /** The rows that a variable is learnt from. */
@@ -67,8 +63,8 @@ export interface Extension {
   input: Input;
   /** Takes the additions out again. */
   undo?(): void;
-  /** Called for each row just before it is learnt. */
-  observe?(row: number): void;
+  /** Called for each row just before it is learnt. `count` is the number of identical rows that the step stands for. */
+  observe?(row: number, count?: number): void;
 }
 
 /** A kind of term. */
@@ -88,9 +84,9 @@ export interface Term {
   open(spec: VariableSpec, cases: Cases, options: DesignOptions): VariableData;
   /** Where one pass over batches cannot learn it: what to do about that. */
   needsAllRows?(spec: VariableSpec): Remedy | undefined;
-  /** A learner's variable, before any row. */
-  start(spec: VariableSpec): Variable;
-  /** Adds to a learner's variable the levels or words that are new in a batch. Left out if it never grows. */
+  /** A learner's variable, before it has learnt any row of its first batch. */
+  start(spec: VariableSpec, cases: Cases, options: DesignOptions): Variable;
+  /** Adds to a learner's variable the levels or words that are new in a batch, or refuses and adds none. Left out if it never grows. */
   extend?(variable: Variable, cases: Cases): Extension;
 
   /** The data of a learnt variable in any table. */
@@ -103,4 +99,8 @@ export interface Term {
   storedValues(variable: Variable): number;
   /** What stands in brackets after its name, for each column. Left out where the name alone serves. */
   labels?(variable: Variable): string[];
+  /** The variable as a saved model holds it. Left out where that is all of it. */
+  save?(variable: Variable): Variable;
+  /** Whether a reader of formats 1 and 2 would score rows otherwise. */
+  isNewFormat?(variable: Variable, fillsZeros: boolean): boolean;
 }

@@ -1,32 +1,38 @@
 import * as v from "valibot";
 import { log } from "../../core/elementary.js";
-import { wholeFrom } from "../../core/schema.js";
+import { nonNegative } from "../../core/schema.js";
 import { quote } from "../../core/wording.js";
-import { type Cases, labelsOf } from "../cases.js";
-import { labelOf } from "../columns.js";
+import { type Cases, cellLabelsOf, isMissingText } from "../cases.js";
+import { adviceFor, isLabel, labelOf } from "../cells.js";
 import type { Variable } from "../design.js";
 import { cellsOf } from "../expression.js";
 import { onlyOperand } from "../formula/arithmetic.js";
 import { refuseFormula } from "../formula/parser.js";
-import { indexByKey, indexOrAppend, keyOf } from "../level-index.js";
+import { indexByKey, indexOrAppend } from "../level-index.js";
 import { codeValues } from "../levels.js";
+import { refuseCell } from "../refusals.js";
+import { FEWEST_ROWS_FOR_PRIVACY, holdsLongNumber, isMask, maskOf } from "../text/privacy.js";
 import { tokensOfColumn } from "../text/tokens.js";
 import { LARGEST_VOCABULARY, vocabularyOf } from "../text/vocabulary.js";
-import { tokensOf, UNSPACED } from "../text/words.js";
+import { TOKENIZER, tokensOf, UNSPACED } from "../text/words.js";
 import type { Extension, LearntVariable, RowValues, Term, TrainingRows } from "./term.js";
 
 type Text = Variable & Required<Pick<Variable, "words" | "counts" | "documents">>;
 
-const CHARACTER_PAIR = new RegExp(`^(${UNSPACED.source}) (${UNSPACED.source})$`, "u");
-
-const count = wholeFrom(0);
+const CHARACTER_PAIR = new RegExp(`^(${UNSPACED.source}\\p{M}*) (${UNSPACED.source}\\p{M}*)$`, "u");
 
 /** `text(column)`: a column for each word and each pair of neighbouring words, which holds its tf-idf. */
 export const textTerm: Term = {
   functions: ["text"],
   key: "words",
   schema: v.pipe(
-    v.object({ words: v.array(v.string()), counts: v.array(count), documents: count }),
+    v.object({
+      words: v.array(v.string()),
+      counts: v.array(nonNegative),
+      documents: nonNegative,
+      tokenizer: v.optional(v.literal(TOKENIZER)),
+      hasMasks: v.optional(v.literal(true)),
+    }),
     v.check(
       ({ words, counts, documents }) => counts.length === words.length && counts.every((held) => held <= documents),
       "a count for each word, of at most its documents",
@@ -36,28 +42,39 @@ export const textTerm: Term = {
   parse(call) {
     const operand = onlyOperand(call);
     if (operand.type !== "name") refuseFormula(`${quote(call.printed)} must name one column, as in text(body).`);
-    return { term: textTerm, name: call.printed, value: operand.head };
+    return { term: textTerm, name: call.printed, value: operand.head, tokenizer: TOKENIZER };
   },
   open(spec, cases) {
-    const texts = labelsOf(spec, cases);
+    const texts = cellLabelsOf(spec, cases);
     // Every fold has a vocabulary of its own, but the texts are split only once.
-    const tokens = tokensOfColumn(texts);
-    const learn = ({ rows }: TrainingRows): LearntVariable => {
-      const { indicesIn, ...vocabulary } = vocabularyOf(tokens, rows);
-      return { variable: { name: spec.name, value: spec.value, ...vocabulary }, input: indicesIn };
+    const tokens = tokensOfColumn(
+      texts,
+      cases.frequencies?.some((count) => count > 1),
+    );
+    const learn = ({ rows, frequencies }: TrainingRows): LearntVariable => {
+      const { indicesIn, ...vocabulary } = vocabularyOf(tokens, rows, frequencies);
+      return {
+        variable: { name: spec.name, value: spec.value, tokenizer: TOKENIZER, ...vocabulary },
+        input: indicesIn,
+      };
     };
     return { warnings: [], learn, codes: () => codeValues(texts).codes };
   },
   needsAllRows: () => ({ advice: ["use createLearner"], fix: { call: "createLearner" } }),
-  start: ({ name, value }) => ({ name, value, words: [], counts: [], documents: 0 }),
+  start: ({ name, value }) => ({ name, value, tokenizer: TOKENIZER, words: [], counts: [], documents: 0 }),
   extend,
   read(variable: Text, table, { fillsZeros }) {
     const cells = cellsOf(variable, table);
-    const known = indexByKey(variable.words);
+    const { tokenizer } = variable;
+    const name = variable.value as string;
+    const isFromFile = table.info?.[name] !== undefined;
+    const indexOf = tokenFinder(variable);
     return (row) => {
-      const text = keyOf(labelOf(cells[row]));
-      if (text === null) return fillsZeros ? [] : null;
-      const found = tokensOf(text).map((token) => known.get(token) ?? -1);
+      const label = labelOf(cells[row]);
+      // Version 0.3.0 took empty text for a missing value.
+      if (label === null) return fillsZeros || (tokenizer && !isMissingText(cells[row], isFromFile)) ? [] : null;
+      if (tokenizer && !isLabel(label)) refuseCell(table, name, row, adviceFor(label, "use text"));
+      const found = tokensOf(String(label), tokenizer).map(indexOf);
       return new Int32Array(found.filter((index) => index >= 0)).sort();
     };
   },
@@ -68,14 +85,34 @@ export const textTerm: Term = {
   size: ({ words }: Text) => words.length,
   storedValues: () => Infinity,
   labels: ({ words }: Text) => words.map((word) => word.replace(CHARACTER_PAIR, "$1$2")),
+  save,
+  isNewFormat: ({ tokenizer }) => tokenizer !== undefined,
 };
+
+/** Makes a function that gives a token's index in the vocabulary, or -1. */
+function tokenFinder({ words, hasMasks }: Text): (token: string) => number {
+  const known = indexByKey(words);
+  return (token) => known.get(token) ?? (hasMasks && known.get(maskOf(token))) ?? -1;
+}
+
+/** A learner needs its one-off tokens to go on exactly as it would have, so it saves them as hashes. A fit has none. */
+function save(variable: Text): Variable {
+  const { hasMasks: _, ...plain } = variable;
+  const { words, counts, documents, tokenizer } = variable;
+  if (!tokenizer || documents < FEWEST_ROWS_FOR_PRIVACY || counts.every((count) => count >= 2)) return plain;
+  return {
+    ...plain,
+    words: words.map((word, k) => (counts[k] >= 2 || isMask(word) ? word : maskOf(word))),
+    hasMasks: true,
+  };
+}
 
 /** Text needs the logarithms of the same few counts over and over. */
 const knownLogs = new Float64Array(1 << 16);
 
 function logOfCount(count: number): number {
-  if (count < 2) return 0;
-  if (count >= knownLogs.length) return log(count);
+  if (count === 1) return 0;
+  if (count >= knownLogs.length || !Number.isInteger(count)) return log(count);
   knownLogs[count] ||= log(count);
   return knownLogs[count];
 }
@@ -101,7 +138,7 @@ function writeTfIdf({ counts, documents }: Text, tokens: ArrayLike<number>, { in
 
 function extend(variable: Text, cases: Cases): Extension {
   const before = variable.words.length;
-  const documents = Array.from(labelsOf(variable, cases), (text) => addTokens(variable, String(text ?? "")));
+  const documents = Array.from(cellLabelsOf(variable, cases), (text) => addTokens(variable, String(text ?? "")));
   return {
     input: (row) => documents[row],
     undo() {
@@ -109,9 +146,9 @@ function extend(variable: Text, cases: Cases): Extension {
       variable.words = variable.words.slice(0, before);
       variable.counts.splice(before);
     },
-    observe(row) {
-      variable.documents++;
-      for (const token of new Set(documents[row])) variable.counts[token]++;
+    observe(row, frequency = cases.frequencies?.[row] ?? 1) {
+      variable.documents += frequency;
+      for (const token of new Set(documents[row])) variable.counts[token] += frequency;
     },
   };
 }
@@ -120,20 +157,25 @@ function extend(variable: Text, cases: Cases): Extension {
  * Adds a text's new tokens to a learner's vocabulary, and returns the indices of all that it has. A pair gets a column
  * once both its words have been met before, and pairs leave half of the room to words.
  */
-function addTokens({ words, counts }: Text, text: string): Int32Array {
-  const known = indexByKey(words);
-  const tokens = tokensOf(text);
+function addTokens(variable: Text, text: string): Int32Array {
+  const { words, counts, tokenizer, hasMasks } = variable;
+  const indexOf = tokenFinder(variable);
+  const tokens = tokensOf(text, tokenizer);
   const wordCount = (tokens.length + 1) >> 1;
   const before = words.length;
   const found = new Int32Array(tokens.length);
   const wasKnown = (k: number): boolean => found[k] >= 0 && found[k] < before;
   for (const [k, token] of tokens.entries()) {
-    found[k] = known.get(token) ?? -1;
+    found[k] = indexOf(token);
+    if (hasMasks && found[k] >= 0 && isMask(words[found[k]])) {
+      words[found[k]] = token;
+      indexByKey(words).set(token, found[k]);
+    }
     const isPair = k >= wordCount;
     const mayEnter = isPair
       ? words.length < LARGEST_VOCABULARY / 2 && wasKnown(k - wordCount) && wasKnown(k - wordCount + 1)
       : words.length < LARGEST_VOCABULARY;
-    if (found[k] >= 0 || !mayEnter) continue;
+    if (found[k] >= 0 || !mayEnter || (tokenizer && holdsLongNumber(token))) continue;
     found[k] = indexOrAppend(words, token);
     counts.push(0);
   }

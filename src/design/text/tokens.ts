@@ -1,7 +1,7 @@
 // Turns documents into numbered words and pairs. On large texts the time goes to cache misses, so no table here has an
 // entry for each different pair, and no string is made for a word that was met before.
 import type { Label } from "../../core/data.js";
-import { scanWords, type WordVisitor } from "./words.js";
+import { scanWords, TOKENIZER, type WordVisitor } from "./words.js";
 
 /** Documents as numbers: the words from 1, then the pairs that come more than once, each in the order of first coming. */
 export interface Tokens {
@@ -56,15 +56,16 @@ function numberWords(texts: ArrayLike<Label | null>): { sequence: Int32Array; wo
       link = node + ((hash >>> 15) & 1);
     }
   };
-  for (let row = 0; row < texts.length; row++, count++) scanWords(String(texts[row] ?? ""), add);
+  for (let row = 0; row < texts.length; row++, count++) scanWords(String(texts[row] ?? ""), add, TOKENIZER);
   return { sequence: withRoom(sequence, count).subarray(0, count), words };
 }
 
 /**
- * Where a word ends a pair that comes more than once, a number from 1 that is that pair's own; elsewhere 0. A counting
- * sort brings the pairs of each first word together in `sorted`, each as its second word and that word's position.
+ * Where a word ends a pair that comes more than once, or with `marksAll` any pair, a number from 1 that is that pair's
+ * own; elsewhere 0. A counting sort brings the pairs of each first word together in `sorted`, each as its second word
+ * and that word's position.
  */
-function markRepeats(sequence: Int32Array, wordCount: number, sorted: Int32Array): Int32Array {
+function markRepeats(sequence: Int32Array, wordCount: number, sorted: Int32Array, marksAll: boolean): Int32Array {
   const ends = new Int32Array(wordCount + 1);
   for (let k = 0; k < sequence.length; k++) ends[sequence[k] + 1] += 2;
   for (let word = 0; word < wordCount; word++) ends[word + 1] += ends[word];
@@ -82,7 +83,9 @@ function markRepeats(sequence: Int32Array, wordCount: number, sorted: Int32Array
         latest[at] = first;
         latest[at + 1] = sorted[k + 1];
         latest[at + 2] = 0;
-      } else if (at) {
+        if (!marksAll) continue;
+      }
+      if (at) {
         latest[at + 2] ||= ++count;
         marks[sorted[k + 1]] = marks[latest[at + 1]] = latest[at + 2];
       }
@@ -91,11 +94,11 @@ function markRepeats(sequence: Int32Array, wordCount: number, sorted: Int32Array
   return marks;
 }
 
-/** Splits a column of text into its tokens. A missing text has none. */
-export function tokensOfColumn(texts: ArrayLike<Label | null>): Tokens {
+/** Splits a column of text into its tokens. A missing text has none. Where rows stand for several, `keepsAllPairs`. */
+export function tokensOfColumn(texts: ArrayLike<Label | null>, keepsAllPairs = false): Tokens {
   const { sequence, words } = numberWords(texts);
   const tokens = new Int32Array(2 * sequence.length);
-  const marks = markRepeats(sequence, words.length, tokens);
+  const marks = markRepeats(sequence, words.length, tokens, keepsAllPairs);
   const starts = new Int32Array(texts.length + 1);
   const pairs: number[] = [];
   const tokenOfMark = new Int32Array(sequence.length);

@@ -1,5 +1,6 @@
 import { longestRow } from "../../core/rows.js";
-import { indicesWhere, pick } from "../../core/vectors.js";
+import { indicesWhere, pick, sum } from "../../core/vectors.js";
+import { FEWEST_ROWS_FOR_PRIVACY, hashToken, holdsLongNumber } from "./privacy.js";
 import type { Tokens } from "./tokens.js";
 
 /** The most words and pairs that one `text()` term keeps: the commonest. */
@@ -14,25 +15,56 @@ export interface Vocabulary {
   indicesIn(row: number): Int32Array;
 }
 
-/** Keeps every word of the given documents, or of all, and the pairs that two of them hold: a pair seen once only adds noise. */
-export function vocabularyOf({ tokens, starts, words, pairs }: Tokens, rows?: Int32Array): Vocabulary {
-  const size = words.length + pairs.length / 2;
-  const documents = rows?.length ?? starts.length - 1;
-  const counts = new Int32Array(size);
-  for (let i = 0; i < documents; i++) {
+/** How many of the given documents, or of all, hold each token. `frequencies[k]` is the count of `rows[k]`. */
+function countDocuments(
+  { tokens, starts, words, pairs }: Tokens,
+  rows?: Int32Array,
+  frequencies?: Float64Array,
+): Float64Array {
+  const counts = new Float64Array(words.length + pairs.length / 2);
+  for (let i = 0; i < (rows?.length ?? starts.length - 1); i++) {
     const row = rows ? rows[i] : i;
+    const frequency = frequencies ? frequencies[i] : 1;
     let previous = 0;
     for (let k = starts[row]; k < starts[row + 1]; k++) {
-      if (tokens[k] !== previous) counts[tokens[k]]++;
+      if (tokens[k] !== previous) counts[tokens[k]] += frequency;
       previous = tokens[k];
     }
   }
-  let kept = indicesWhere(size, (token) => counts[token] > (token < words.length ? 0 : 1));
-  if (kept.length > LARGEST_VOCABULARY) {
-    const top = pick(counts, kept).sort().subarray(-LARGEST_VOCABULARY);
-    let ties = top.lastIndexOf(top[0]);
-    kept = kept.filter((token) => counts[token] > top[0] || (counts[token] === top[0] && ties-- >= 0));
-  }
+  return counts;
+}
+
+/** The commonest of some tokens. Among equals a hash of the text decides, and not the order of the rows. */
+function commonest(kept: Int32Array, counts: Float64Array, textOf: (token: number) => string): Int32Array {
+  const least = pick(counts, kept).sort()[kept.length - LARGEST_VOCABULARY];
+  const tied = kept.filter((token) => counts[token] === least);
+  const room = LARGEST_VOCABULARY - kept.filter((token) => counts[token] > least).length;
+  const hashes = new Uint32Array(counts.length);
+  for (const token of tied) hashes[token] = hashToken(textOf(token));
+  const limit = pick(hashes, tied).sort()[room];
+  return kept.filter((token) => counts[token] > least || (counts[token] === least && !(hashes[token] >= limit)));
+}
+
+/**
+ * The vocabulary of the given documents, or of all. It has the tokens that two of them hold, since a pair seen once only
+ * adds noise, and in a small corpus every word. It has no long number.
+ */
+export function vocabularyOf(all: Tokens, rows?: Int32Array, frequencies?: Float64Array): Vocabulary {
+  const { tokens, starts, words, pairs } = all;
+  const counts = countDocuments(all, rows, frequencies);
+  const size = counts.length;
+  const documents = frequencies ? sum(frequencies) : (rows?.length ?? starts.length - 1);
+  const keepsRareWords = documents < FEWEST_ROWS_FOR_PRIVACY;
+  const wordOf = (token: number, side: number): number =>
+    token < words.length ? token : pairs[2 * (token - words.length) + side];
+  const textOf = (token: number): string =>
+    token < words.length ? words[token] : `${words[wordOf(token, 0)]} ${words[wordOf(token, 1)]}`;
+  const hasDigit = words.map((word, token) => counts[token] > 0 && /\p{Nd}/u.test(word));
+  let kept = indicesWhere(size, (token) => {
+    if (counts[token] < 2 && !(keepsRareWords && token < words.length && counts[token] > 0)) return false;
+    return !((hasDigit[wordOf(token, 0)] || hasDigit[wordOf(token, 1)]) && holdsLongNumber(textOf(token)));
+  });
+  if (kept.length > LARGEST_VOCABULARY) kept = commonest(kept, counts, textOf);
   const indices = new Int32Array(size).fill(-1);
   const found = new Int32Array(longestRow(starts));
   const vocabulary: Vocabulary = {
@@ -50,8 +82,7 @@ export function vocabularyOf({ tokens, starts, words, pairs }: Tokens, rows?: In
     },
   };
   for (const token of kept) {
-    const pair = 2 * (token - words.length);
-    vocabulary.words.push(pair < 0 ? words[token] : `${words[pairs[pair]]} ${words[pairs[pair + 1]]}`);
+    vocabulary.words.push(textOf(token));
     indices[token] = vocabulary.counts.push(counts[token]) - 1;
   }
   return vocabulary;

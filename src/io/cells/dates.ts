@@ -1,17 +1,10 @@
+import { DATE_UNIT, MILLISECONDS_IN_DAY, toDays } from "../../core/dates.js";
 import type { DateOrder } from "../../core/table.js";
 import type { Quantity } from "./numbers.js";
 
 /** Every order that a date may have. */
 export const DATE_ORDERS: readonly DateOrder[] = ["dmy", "mdy", "ymd"];
 
-/** Every duration and time of day becomes a count of these. */
-export const DURATION_UNIT = "seconds";
-
-/** Every date becomes a count of these, with the time of day as the fraction. */
-export const DATE_UNIT = "days since 1970-01-01";
-
-/** Leap seconds are not counted, in JavaScript as in spreadsheets. */
-export const MILLISECONDS_IN_DAY = 86_400_000;
 const MONTHS = "january february march april may june july august september october november december".split(" ");
 const TIME_OF_DAY =
   /(?:T|,? )(\d\d?):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))? ?([ap]m)? ?(?:Z|UTC|GMT)?(?:([+-])(\d\d):?(\d\d)?)?$/i;
@@ -19,11 +12,6 @@ const IN_DIGITS = /^(\d{1,4})([/.-])(\d\d?)\2(\d{1,4})$/;
 const IN_CHARACTERS = /^(\d{4})年(\d\d?)月(\d\d?)日$/;
 const DAY_THEN_NAME = /^(\d\d?)(?:st|nd|rd|th|\.)?[ /-]?([a-z]{3,9})\.?,?[ /-]?(\d{4}|\d\d)$/i;
 const NAME_THEN_DAY = /^([a-z]{3,9})\.?[ /-](\d\d?)(?:st|nd|rd|th)?,?[ /-](\d{4}|\d\d)$/i;
-
-/** A moment, given in milliseconds since 1970, in the unit of dates. */
-export function toDays(milliseconds: number): number {
-  return milliseconds / MILLISECONDS_IN_DAY;
-}
 
 /** The start of the day on which a value in the unit of dates falls. */
 export function dayOf(days: number): Date {

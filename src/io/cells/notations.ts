@@ -1,7 +1,9 @@
 // The ways in which a column may write its numbers or dates.
+
+import { DATE_UNIT, DURATION_UNIT, toDays } from "../../core/dates.js";
 import type { DateOrder, DecimalMark } from "../../core/table.js";
 import { Duration, type RawCell } from "./cell.js";
-import { DATE_ORDERS, DATE_UNIT, DURATION_UNIT, readDate, toDays } from "./dates.js";
+import { DATE_ORDERS, readDate } from "./dates.js";
 import { type Quantity, readQuantity } from "./numbers.js";
 
 /** One way to read all the cells of a column as numbers. */

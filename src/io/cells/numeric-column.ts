@@ -1,4 +1,6 @@
 // Reads a column whose cells are meant as numbers or dates, or says which cell prevents it.
+
+import { DURATION_UNIT } from "../../core/dates.js";
 import type { ColumnInfo } from "../../core/table.js";
 import { useOption } from "../../core/wording.js";
 import type { Assumption } from "../notes.js";
@@ -6,7 +8,7 @@ import { forcedType } from "../options.js";
 import { cellText, isMissingValue, type RawCell } from "./cell.js";
 import { chooseNotation, type NotationChoice } from "./choose-notation.js";
 import type { FileConventions } from "./context.js";
-import { DURATION_UNIT, dayOf } from "./dates.js";
+import { dayOf } from "./dates.js";
 import { type Notation, notations } from "./notations.js";
 import type { Quantity } from "./numbers.js";
 import { type ColumnProblem, type ColumnSample, cellProblem, TYPICAL_CELLS, useType } from "./problem.js";
@@ -32,12 +34,24 @@ const CORRECT_CELL = "correct or empty the cell";
 const FIRST_DOUBTFUL_YEAR = 2040;
 
 /** Reads the cells as numbers or dates, if one notation fits them all and no other could be meant. */
-export function readNumeric(sample: ColumnSample, conventions: FileConventions): NumericColumn | ColumnProblem {
+export function readNumeric(
+  sample: ColumnSample,
+  conventions: FileConventions,
+): NumericColumn | (ColumnProblem & ColumnInfo) {
   const isForced = forcedType(conventions.options, sample.name) === "number";
   const attempts: Attempt[] = [];
   for (const notation of notations) attempts.push(attempt(notation, sample.cells, attempts.at(-1)));
   const fitting = attempts.filter(({ quantities }) => quantities.length === sample.cells.length);
-  if (fitting.length === 0) return misfitProblem(sample, attempts, isForced);
+  if (fitting.length === 0) {
+    // These are for reading the other cells, once `missingValues` has named the misfits.
+    const { decimal, dateOrder } = conventions.options;
+    return {
+      ...misfitProblem(sample, attempts, isForced),
+      hasStrayText: true,
+      ...(decimal && { decimal }),
+      ...(dateOrder && { dateOrder }),
+    };
+  }
 
   const ambiguous = fitting[0].quantities.findIndex(({ value }, index) =>
     fitting.some(({ quantities }) => !Object.is(quantities[index].value, value)),
@@ -110,7 +124,10 @@ function misfitProblem(sample: ColumnSample, attempts: Attempt[], isForced: bool
   const fitsAnother = notations.some(({ read }) => read(sample.cells[index]));
   const clause = fitsAnother ? `which is unlike its other ${kind}s` : `which is not a ${kind}`;
   const asText = isForced ? [] : [useType(sample.name, "text", "to read the column as text")];
-  return cellProblem(sample, index, clause, CORRECT_CELL, ...asText);
+  const asMissing = fitsAnother
+    ? []
+    : [useOption("missingValues", { [sample.name]: [cellText(sample.cells[index])] }, "if it means missing")];
+  return cellProblem(sample, index, clause, CORRECT_CELL, ...asMissing, ...asText);
 }
 
 function ambiguityProblem(sample: ColumnSample, index: number, fitting: Attempt[]): ColumnProblem {

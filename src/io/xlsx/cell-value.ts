@@ -1,6 +1,8 @@
 // The value of one cell of a sheet, from its type, its style and its stored text.
+
+import { MILLISECONDS_IN_DAY } from "../../core/dates.js";
 import { Duration, type RawCell } from "../cells/cell.js";
-import { MILLISECONDS_IN_DAY, readDate } from "../cells/dates.js";
+import { readDate } from "../cells/dates.js";
 import type { FormatKind } from "./number-formats.js";
 import { unescapeText } from "./strings.js";
 import type { Workbook } from "./workbook.js";

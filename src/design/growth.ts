@@ -1,0 +1,55 @@
+// A design that is learnt batch by batch, as a learner's is. It reads cells by the same rules as a fit's.
+
+import type { TableInput } from "../core/table.js";
+import { type Cases, labelsOf, selectCases } from "./cases.js";
+import { recordColumns } from "./column-records.js";
+import type { Design, TermComponent } from "./design.js";
+import { bindFormula } from "./formula/binding.js";
+import type { DesignOptions } from "./options.js";
+import { termFor, termOf } from "./terms/registry.js";
+import type { Extension } from "./terms/term.js";
+
+/** The design that a formula starts with: no levels and no words yet. Every level gets a column, as any may come first. */
+export function startDesign(
+  formula: string,
+  data: TableInput,
+  given: DesignOptions,
+): { design: Design; intercept: boolean } {
+  const { outcome, variables, terms, offsets, intercept, options, names } = bindFormula(formula, data, given);
+  const cases = selectCases(data, outcome, [...variables, ...offsets], options);
+  const type = typeof labelsOf(outcome, cases)[0] as Design["outcome"]["type"];
+  const design = {
+    variables: variables.map((spec) => termFor(spec, cases, options).start(spec, cases, options)),
+    terms: terms.map((term) => term.map((index): TermComponent => [index, -1])),
+    offsets: offsets.map(({ name, value }) => ({ name, value })),
+    outcome: { name: outcome.name, value: outcome.value, type },
+    columns: recordColumns(cases, names),
+  };
+  return { design, intercept };
+}
+
+/** What a batch has added to a design. */
+export interface DesignExtension {
+  /** For each variable. Left out for one that never grows, whose data `read` gives. */
+  extensions: (Extension | undefined)[];
+  /** Takes all the additions out again. */
+  undo(): void;
+}
+
+/** Adds a batch's new levels and words to a design, and what it shows of the columns. A refusal adds nothing. */
+export function extendDesign(design: Design, cases: Cases): DesignExtension {
+  const { columns } = design;
+  const extensions: (Extension | undefined)[] = [];
+  const undo = (): void => {
+    for (const extension of extensions) extension?.undo?.();
+    if (columns) design.columns = columns;
+  };
+  try {
+    for (const variable of design.variables) extensions.push(termOf(variable).extend?.(variable, cases));
+  } catch (error) {
+    undo();
+    throw error;
+  }
+  if (columns?.some(({ span, isBlank }) => span || isBlank)) design.columns = recordColumns(cases);
+  return { extensions, undo };
+}

@@ -1,0 +1,60 @@
+// The option `missingValues`: codes that stand for a missing value.
+
+import { valueForColumn } from "../core/column-names.js";
+import type { Cell, Label } from "../core/data.js";
+import { parseIsoDate } from "../core/dates.js";
+import type { ColumnInfo } from "../core/table.js";
+import { labelOf } from "./cells.js";
+import type { MissingCodes } from "./column-types.js";
+import { findLevel } from "./level-index.js";
+import type { MissingValues } from "./options.js";
+
+/** A text that is longer than a code by more than this is not that code with other spacing. */
+const MOST_PADDING = 40;
+
+/** A column's codes: those that an option gives, beside any that a model has saved. An empty list clears them. */
+export function missingCodesOf(
+  name: string,
+  given: MissingValues | undefined,
+  saved: readonly Label[] | undefined,
+): MissingCodes | undefined {
+  if (!given) return saved && { values: saved, isSettled: true };
+  const isForAll = Array.isArray(given);
+  const values = isForAll ? given : valueForColumn(given as Record<string, readonly Label[]>, name);
+  if (!values) return missingCodesOf(name, undefined, saved);
+  if (values.length === 0) return { values: [], isSettled: true };
+  return { values: [...new Set([...(saved ?? []), ...values])], isSettled: !isForAll || !!saved };
+}
+
+/** The codes with all that stands for them: an SPSS code's label, a label's code, and a date's number. */
+function withEquivalents(values: readonly Label[], valueLabels: ColumnInfo["valueLabels"] = []): Label[] {
+  const isListed = (label: Label): boolean => findLevel(values, label) >= 0;
+  const labelled = valueLabels.flatMap(({ code, label }) => (isListed(code) || isListed(label) ? [code, label] : []));
+  const dates = values
+    .flatMap((value) => (typeof value === "string" ? parseIsoDate(value) : []))
+    .filter(Number.isFinite);
+  return [...values, ...labelled, ...dates];
+}
+
+/** A copy of some cells in which the codes are missing. */
+export function withoutCodes(
+  cells: ArrayLike<Cell>,
+  values: readonly Label[],
+  valueLabels: ColumnInfo["valueLabels"],
+): ArrayLike<Cell> {
+  const codes = withEquivalents(values, valueLabels);
+  const numbers = new Set(codes.map((code) => (typeof code === "string" && !code.trim() ? NaN : Number(code))));
+  if (cells instanceof Float64Array) return cells.map((value) => (numbers.has(value) ? NaN : value));
+  const longest = codes.reduce((most: number, code) => Math.max(most, String(code).length), 0) + MOST_PADDING;
+  const known = new Map<string, boolean>();
+  const isCode = (label: Label | null): boolean => {
+    if (typeof label !== "string") return numbers.has(label as number);
+    if (label.length > longest) return false;
+    if (!known.has(label)) {
+      const days = parseIsoDate(label);
+      known.set(label, Number.isNaN(days) ? findLevel(codes, label) >= 0 : numbers.has(days));
+    }
+    return known.get(label) as boolean;
+  };
+  return Array.from(cells, (cell) => (isCode(labelOf(cell)) ? null : cell));
+}

@@ -1,0 +1,70 @@
+// Makes one level of the spellings of one word.
+
+import { refuseData } from "../core/error.js";
+import { type Phrase, phrase, quoteList, useOption } from "../core/wording.js";
+import { formKey, similarKey, tidySpelling } from "./level-spelling.js";
+import { byCodePoint, type Coded, codeValues, countLevels } from "./levels.js";
+import type { SimilarLevels } from "./options.js";
+
+/** The ways out for levels that may be one word or several. */
+export const SIMILAR_LEVEL_REMEDIES = [
+  useOption("similarLevels", "merge", "if they are one level"),
+  useOption("similarLevels", "keep", "if they are not"),
+];
+
+/** The groups of two or more texts, among the levels with the given codes, that share a key. */
+function groupsBy(levels: Coded["levels"], codes: Iterable<number>, keyOf: (level: string) => string): number[][] {
+  const firsts = new Map<string, number>();
+  const groups = new Map<number, number[]>();
+  for (const code of codes) {
+    const level = levels[code];
+    if (typeof level !== "string") continue;
+    const key = keyOf(level);
+    const first = firsts.get(key);
+    if (first === undefined) firsts.set(key, code);
+    else if (!groups.get(first)?.push(code)) groups.set(first, [first, code]);
+  }
+  return [...groups.values()];
+}
+
+/**
+ * Merges levels that differ only in form, and with `"merge"` those that differ in case too. Without a choice the latter
+ * are refused, in a sentence that `owner` begins. A merged level is named by the commonest of its tidiest spellings.
+ */
+export function mergeSpellings(
+  coded: Coded,
+  owner: Phrase,
+  similarLevels: SimilarLevels | undefined,
+  weights?: Float64Array,
+): Coded {
+  const { levels, codes } = coded;
+  const texts = levels as string[];
+  const similar = groupsBy(levels, levels.keys(), similarKey);
+  if (similar.length === 0) return coded;
+  if (!similarLevels) {
+    const doubtful = similar.filter((group) => group.some((code) => formKey(texts[code]) !== formKey(texts[group[0]])));
+    if (doubtful.length > 0) {
+      const listed = quoteList(doubtful.flat().map((code) => texts[code]));
+      refuseData(
+        phrase`${owner} has ${listed}, which differ only in letter case or a last full stop.`,
+        ...SIMILAR_LEVEL_REMEDIES,
+      );
+    }
+  }
+  const counts = countLevels(coded, weights);
+  const untidiness = (code: number): number => Number(texts[code] !== tidySpelling(texts[code]));
+  const byPreference = (a: number, b: number): number =>
+    untidiness(a) - untidiness(b) || counts[b] - counts[a] || byCodePoint(texts[a], texts[b]);
+  const spellings = [...levels];
+  for (const group of similarLevels === "keep" ? groupsBy(levels, similar.flat(), formKey) : similar) {
+    const [best] = group.sort(byPreference);
+    for (const code of group) spellings[code] = levels[best];
+  }
+  return renameLevels(codes, spellings);
+}
+
+/** Codes whose levels have new names, of which equal ones become one level. */
+export function renameLevels(codes: Int32Array, names: Coded["levels"]): Coded {
+  const renamed = codeValues(names);
+  return { levels: renamed.levels, codes: codes.map((code) => renamed.codes[code]) };
+}
