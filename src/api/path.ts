@@ -6,6 +6,7 @@ import { penalizedFit } from "../estimators/penalized.js";
 import type { PenalizedLoss } from "../estimators/penalized-loss.js";
 import { penaltyOf } from "../estimators/penalty.js";
 import { estimationOf } from "../estimators/registry.js";
+import { coverageOf } from "../inference/effects/coverage.js";
 import { assemble } from "../model/assemble.js";
 import type { Model } from "../model/model.js";
 import type { Arrays } from "../problem/arrays.js";
@@ -46,9 +47,10 @@ async function pathOf(problem: Problem): Promise<Path> {
   const { values, penaltyAt } = await gridOf(problem, loss, varies, PATH_LENGTH);
   const penalties = values.map(penaltyAt);
   const onBegin = (index: number): void => objective.monitor.beginTask("path", index, values.length);
+  const coverage = await coverageOf(problem);
   const models: Model[] = [];
   for await (const { index, solution } of loss.solvePath(penalties, solverOptionsOf(problem), onBegin)) {
-    models.push(await assemble(penalizedFit(problem, loss, penalties[index], solution)));
+    models.push(await assemble(penalizedFit(problem, loss, penalties[index], solution), { coverage }));
   }
   return { penalties: values, models };
 }

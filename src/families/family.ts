@@ -127,7 +127,7 @@ export interface NumericOutcome {
   /** The values that it may take, where not all: a test, its words, and what else a user may do. */
   domain?: { has(value: number): boolean; description: string; remedy: Advice };
   /** What the values in use change about the inference. */
-  inspect?(outcomes: Outcomes): { ratio?: Ratio; needsSandwich?: boolean };
+  inspect?(responses: Responses): { ratio?: Ratio; needsSandwich?: boolean };
 }
 
 /** What the option `model` names. */

@@ -82,11 +82,12 @@ export const poisson: FamilyDefinition = {
       description: "counts, which are whole numbers from 0 up",
       remedy: "for a rate, model the count with offset(log(exposure))",
     },
-    inspect(outcomes) {
+    inspect({ outcomes, offsets }) {
       if (outcomes.every((count) => count === 0))
         refuseData("Every usable row has a count of 0. A Poisson model needs some events.");
-      // A 0/1 outcome varies less than a count of the same mean.
-      return outcomes.every((count) => count <= 1) ? { ratio: "riskRatio", needsSandwich: true } : {};
+      if (outcomes.some((count) => count > 1)) return {};
+      // A 0/1 outcome varies less than a count of the same mean. Over an exposure, it still has a rate.
+      return { ratio: offsets ? "rateRatio" : "riskRatio", needsSandwich: true };
     },
   },
   suits: "counts",

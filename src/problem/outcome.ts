@@ -25,6 +25,7 @@ export interface OutcomeColumn {
   order?: readonly Label[] | undefined;
   isUnordered?: boolean | undefined;
   isFactorOutcome: boolean;
+  offsets?: Float64Array | undefined;
   weights?: Float64Array | undefined;
   weightKind?: WeightKind | "unstated" | undefined;
   /** Refuses codes for a lack of an answer, which are no numbers and no ranks. */
@@ -101,7 +102,7 @@ function inferFamily({ y, outcomeName, isFactorOutcome }: OutcomeColumn, distinc
 }
 
 function readNumbers(
-  { y, outcomeName: name }: OutcomeColumn,
+  { y, offsets, outcomeName: name }: OutcomeColumn,
   model: FamilyName,
   { domain, inspect }: NumericOutcome,
 ): CodedOutcome {
@@ -113,7 +114,7 @@ function readNumbers(
   }
   const outcomes = y instanceof Float64Array ? y : new Float64Array(y as ArrayLike<number>);
   checkDomain(outcomes, name, model, domain);
-  return { outcome: { name, model, levels: [], ...inspect?.(outcomes) }, outcomes, warnings: [] };
+  return { outcome: { name, model, levels: [], ...inspect?.({ outcomes, offsets }) }, outcomes, warnings: [] };
 }
 
 /** Refuses a numeric outcome with a value that its family cannot have. */
