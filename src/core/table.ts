@@ -54,6 +54,8 @@ export interface Table {
   readonly info?: Readonly<Record<string, ColumnInfo>>;
   /** For each row, its line in the file or its row in the sheet, from 1. */
   readonly lines?: ArrayLike<number>;
+  /** The format has no lines, as SPSS and Parquet have none, so `lines` counts its rows. */
+  readonly countsRows?: true;
   /** The column that the file names as its case weights: SPSS's weight variable. */
   readonly weights?: string;
   /** What the user should be told once about how the file was read. Left out if there is nothing. */

@@ -1,16 +1,16 @@
 // Which rows of a table a formula can use, and of what type its columns are.
 
-import { nameFinder } from "../core/column-names.js";
+import { foldName, nameFinder } from "../core/column-names.js";
 import type { Cell, Label } from "../core/data.js";
 import { parseIsoDate } from "../core/dates.js";
 import { refuse, refuseData } from "../core/error.js";
 import { isMatrixInput } from "../core/rows.js";
 import { isObject } from "../core/schema.js";
-import { nearest } from "../core/spelling.js";
+import { editDistance, nearest } from "../core/spelling.js";
 import type { TableInput } from "../core/table.js";
 import { indicesWhere, pick } from "../core/vectors.js";
 import { impliedWeightKind, type WeightKind } from "../core/weight-kind.js";
-import { column, type Phrase, phrase, quote, useOption } from "../core/wording.js";
+import { column, type Phrase, phrase, quote, quoteList, useOption } from "../core/wording.js";
 import type { CaseCounts } from "../results/summary.js";
 import { labelOf } from "./cells.js";
 import { type ColumnScan, type ColumnType, isClean, scanColumn } from "./column-scan.js";
@@ -25,6 +25,9 @@ import { checkUnambiguous, refuseCell } from "./refusals.js";
 import { checkRowObjects, keysOf } from "./row-objects.js";
 
 export type { ColumnType } from "./column-scan.js";
+
+/** Longer names are compared by their beginnings. */
+const LONGEST_COMPARED = 100;
 
 /** The usable rows of a table. */
 export interface Cases {
@@ -76,9 +79,17 @@ export function checkColumns(
   const find = nameFinder(names);
   for (const name of wanted) {
     if (typeof name !== "string" || find(name) !== undefined) continue;
-    const hint = names.length ? `Did you mean ${quote(nearest(name, names))}?` : "The table has no columns.";
-    refuse("unknown-column", phrase`${user} names ${column(name)}, which is not a column. ${hint}`);
+    refuse("unknown-column", phrase`${user} names ${column(name)}, which is not a column. ${hintAt(name, names)}`);
   }
+}
+
+/** The name that was probably meant, or all of them if none is alike. */
+function hintAt(name: string, names: readonly string[]): string {
+  if (names.length === 0) return "The table has no columns.";
+  const near = nearest(name, names);
+  const [wanted, found] = [name, near].map((text) => foldName(text.slice(0, LONGEST_COMPARED)));
+  const isAlike = found.includes(wanted) || 2 * editDistance(wanted, found) <= Math.max(wanted.length, found.length);
+  return isAlike ? `Did you mean ${quote(near)}?` : `The columns are ${quoteList(names)}.`;
 }
 
 /** The gaps of a column of `text()`. Empty text is no gap, and a file cannot tell a missing text from an empty one. */

@@ -120,8 +120,11 @@ export function openTable(data: TableInput, reading: Reading = {}): OpenTable {
   } = rowObjects
     ? { rows: rowObjects.length, info: undefined, cells: rowObjectReader(rowObjects, names, distinctFrom) }
     : columnReader(data, names, distinctFrom);
-  const lines = isTable(data) ? data.lines : undefined;
-  const locate = (row: number): Mention => (lines ? { line: lines[row] } : rowAt(row));
+  const file = isTable(data) ? data : undefined;
+  const locate = (row: number): Mention => {
+    if (!file?.lines) return rowAt(row);
+    return file.countsRows ? { row: file.lines[row] } : { line: file.lines[row] };
+  };
   const codesOf = (name: string): MissingCodes | undefined => {
     const isExempt = Array.isArray(missingValues) && exempt?.includes(name);
     return missingCodesOf(name, isExempt ? undefined : missingValues, recordOf(name)?.missingValues);

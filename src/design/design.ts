@@ -38,7 +38,7 @@ export interface Predictors {
 
 /** How a table becomes predictors and an outcome. */
 export interface Design extends Predictors {
-  outcome: Named & { type: "number" | "string" | "boolean" };
+  outcome: Named & Pick<CellOptions, "similarLevels"> & { type: "number" | "string" | "boolean" };
 }
 
 /**

@@ -35,8 +35,6 @@ export interface ColumnDescription {
 /** What was learnt from some rows, and those rows as a matrix without a constant column. */
 export interface Encoding extends ColumnDescription {
   matrix: Matrix;
-  /** The same encoding of other rows of the frame. A level or word that it never saw adds nothing. */
-  encode(rows: Int32Array): Matrix;
   /** Other rows of the frame as a model scores them, with the mean effect for a level that it never saw. */
   encodeHeldOut(rows: Int32Array): HeldOut;
   /** Each predictor's changes, in all rows of the frame. */
@@ -82,7 +80,6 @@ export function encodingOf(structure: TermStructure, learnt: LearntVariable[], r
     matrix: encode(rows),
     terms: describeTerms(design, structure.roles),
     factors: describeFactors(design, learnt),
-    encode,
     encodeHeldOut(rows) {
       const wider = withAverageLevels(design, inputs);
       if (!wider) return { matrix: encode(rows), pointFor: (point) => point };

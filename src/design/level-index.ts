@@ -1,5 +1,7 @@
 // Finds a level or a word in its list.
 import type { Label } from "../core/data.js";
+import { memoized } from "../core/once.js";
+import { isLabel } from "./cells.js";
 import { formKey, similarKey } from "./level-spelling.js";
 import { isNumeral } from "./levels.js";
 
@@ -77,4 +79,13 @@ export function findSimilarLevel(levels: Levels, label: Label | null): number {
 export function findOutcome(levels: Levels, label: Label | null): number {
   const index = findLevel(levels, label);
   return index < 0 ? findSimilarLevel(levels, label) : index;
+}
+
+/** Outcomes with each spelt as the model's level is. One that is no level stays as it is. */
+export function spelledAsLevels<T>(outcomes: ArrayLike<T>, levels: readonly Label[]): ArrayLike<T | Label> {
+  if (levels.length === 0) return outcomes;
+  const respell = memoized((outcome: T) =>
+    isLabel(outcome) ? (levels[findOutcome(levels, outcome)] ?? outcome) : outcome,
+  );
+  return Array.from(outcomes, respell);
 }

@@ -18,10 +18,9 @@ import { type Encoding, encodingOf, type TermStructure } from "./encoding.js";
 import { columnsOf, type Named } from "./expression.js";
 import { contrastsOf } from "./formula/margins.js";
 import { bindWithRoles } from "./formula/roles.js";
-import { codeValues } from "./levels.js";
 import { checkAnswers } from "./non-answers.js";
 import { type DesignOptions, keepsEveryLevel } from "./options.js";
-import { mergeSpellings } from "./similar-levels.js";
+import { spelledAlike } from "./similar-levels.js";
 import { mergedWarnings } from "./suspicions.js";
 import { isDeclaredFactor } from "./terms/factor.js";
 import { termFor } from "./terms/registry.js";
@@ -99,7 +98,12 @@ export function modelFrame(formula: string, data: TableInput, given: DesignOptio
       ),
     columns: recordColumns(cases, names),
     offsets: offsets.map(({ name, value }) => ({ name, value })),
-    outcome: { name: outcome.name, value: outcome.value, type: typeof y[0] as Design["outcome"]["type"] },
+    outcome: {
+      name: outcome.name,
+      value: outcome.value,
+      type: typeof y[0] as Design["outcome"]["type"],
+      ...(options.similarLevels && { similarLevels: options.similarLevels }),
+    },
   };
   return {
     formula,
@@ -167,17 +171,6 @@ function groupsOf(name: string, table: Columns): (Label | null)[] {
   if (gap >= 0)
     refuse("missing-value", phrase`The group ${column(name)} is missing in ${table.locate(gap)}.`, "fill it in");
   return groups;
-}
-
-/** The spellings of one group or cluster as one. Their names are often IDs, in which case counts unless the user says not. */
-function spelledAlike(
-  labels: ArrayLike<Label | null>,
-  { similarLevels = "keep" }: DesignOptions,
-): ArrayLike<Label | null> {
-  if (typeof labels[0] !== "string") return labels;
-  const coded = codeValues(labels);
-  const merged = mergeSpellings(coded, [], similarLevels);
-  return merged === coded ? labels : pick(merged.levels, merged.codes);
 }
 
 function unitsOf(names: string[], records: ColumnRecord[] = []): Record<string, string> | undefined {

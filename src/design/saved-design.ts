@@ -4,6 +4,7 @@ import * as v from "valibot";
 import { finite, label, wholeFrom } from "../core/schema.js";
 import type { Design } from "./design.js";
 import { OPERATIONS } from "./expression.js";
+import { cellOptions } from "./options.js";
 import { TERMS, termOf } from "./terms/registry.js";
 
 /** Deeper than any formula can nest, and shallow enough for the stack. */
@@ -61,7 +62,7 @@ export const designSchema = v.pipe(
     variables: v.array(variable),
     terms: v.array(v.pipe(v.array(component), v.nonEmpty())),
     offsets: v.array(named),
-    outcome: named,
+    outcome: v.object({ ...named.entries, similarLevels: v.optional(cellOptions.similarLevels.schema) }),
     columns: v.optional(v.array(columnRecord)),
   }),
   v.check((design) => hasValidComponents(design as Design), "terms of its own variables and levels"),

@@ -1,10 +1,12 @@
 // Makes one level of the spellings of one word.
 
+import type { Label } from "../core/data.js";
 import { refuseData } from "../core/error.js";
+import { pick } from "../core/vectors.js";
 import { type Phrase, phrase, quoteList, useOption } from "../core/wording.js";
 import { formKey, similarKey, tidySpelling } from "./level-spelling.js";
 import { byCodePoint, type Coded, codeValues, countLevels } from "./levels.js";
-import type { SimilarLevels } from "./options.js";
+import type { CellOptions, SimilarLevels } from "./options.js";
 
 /** The ways out for levels that may be one word or several. */
 export const SIMILAR_LEVEL_REMEDIES = [
@@ -67,4 +69,15 @@ export function mergeSpellings(
 export function renameLevels(codes: Int32Array, names: Coded["levels"]): Coded {
   const renamed = codeValues(names);
   return { levels: renamed.levels, codes: codes.map((code) => renamed.codes[code]) };
+}
+
+/** The spellings of one group or cluster as one. Their names are often IDs, in which case counts unless the user says not. */
+export function spelledAlike(
+  labels: ArrayLike<Label | null>,
+  { similarLevels = "keep" }: CellOptions,
+): ArrayLike<Label | null> {
+  if (typeof labels[0] !== "string") return labels;
+  const coded = codeValues(labels);
+  const merged = mergeSpellings(coded, [], similarLevels);
+  return merged === coded ? labels : pick(merged.levels, merged.codes);
 }

@@ -38,6 +38,7 @@ export interface NamedColumn {
 /** What a file says of its table as a whole. */
 export interface TableInfo {
   headerless?: boolean;
+  countsRows?: true;
   weights?: string;
   notes?: readonly Warning[];
 }
@@ -63,7 +64,12 @@ export function createTable(columns: NamedColumn[], lines?: Uint32Array, tableIn
   const rows = columns[0]?.values.length ?? 0;
   if (rows === 0) refuseEmpty();
   checkNames(columns.map(({ name }) => name));
-  return assembleTable(columns, lines ?? new Uint32Array(rows).map((_, row) => row + 1), tableInfo);
+  if (lines) return assembleTable(columns, lines, tableInfo);
+  return assembleTable(
+    columns,
+    new Uint32Array(rows).map((_, row) => row + 1),
+    { ...tableInfo, countsRows: true },
+  );
 }
 
 /** The table of columns whose names and lengths are known to be right. */
@@ -73,7 +79,7 @@ export function assembleTable(columns: NamedColumn[], lines: Uint32Array, tableI
     Object.setPrototypeOf(Object.fromEntries(columns.map((column) => [column.name, pick(column)])), null);
   const rowAt = (row: number): Row =>
     Object.fromEntries(columns.map(({ name, values }) => [name, Number.isNaN(values[row]) ? null : values[row]]));
-  const { headerless = false, weights } = tableInfo;
+  const { headerless = false, countsRows, weights } = tableInfo;
   const notes = [...(tableInfo.notes ?? []), ...assumptionNotes(columns)];
   return {
     names: columns.map(({ name }) => name),
@@ -82,6 +88,7 @@ export function assembleTable(columns: NamedColumn[], lines: Uint32Array, tableI
     info: byName(({ info }) => info ?? {}),
     lines,
     headerless,
+    ...(countsRows && { countsRows }),
     ...(weights !== undefined && { weights }),
     ...(notes.length > 0 && { notes }),
     toRows: () => Array.from(lines, (_, row) => rowAt(row)),

@@ -1,6 +1,6 @@
 import type { Label, MatrixInput } from "../core/data.js";
 import { refuseData, refuseOption } from "../core/error.js";
-import { likeliest } from "../core/metrics.js";
+import { likeliest, TIE } from "../core/metrics.js";
 import { checkOptions } from "../core/options.js";
 import { isList, isMatrixInput } from "../core/rows.js";
 import type { TableInput } from "../core/table.js";
@@ -21,8 +21,6 @@ import {
   type ScoringOptions,
 } from "./scoring-options.js";
 import { openForScoring, widenedCoefficients } from "./table-scoring.js";
-
-const TIE = 2e-9;
 
 /** Rows to score: unnamed predictors, a table, or one row object. */
 export type ScoringInput = MatrixInput | TableInput | Readonly<Record<string, unknown>>;

@@ -3,6 +3,7 @@
 import { nameFinder } from "../core/column-names.js";
 import type { Cell } from "../core/data.js";
 import { refuseData } from "../core/error.js";
+import { checkNotTransferred } from "../core/rows.js";
 import { isObject } from "../core/schema.js";
 import type { TableInput } from "../core/table.js";
 import { pick } from "../core/vectors.js";
@@ -94,6 +95,7 @@ export function weightKindOf({ weights }: Arrays, options: FitOptions): CheckedR
 export function arrayRows(data: Arrays, matrix: Matrix, options: FitOptions, scan?: PredictorScan): CheckedRows {
   const cluster = options.cluster as ArrayLike<Cell> | undefined;
   const groups = options.cv?.group as ArrayLike<unknown> | undefined;
+  for (const name of ["y", "weights", "offset"] as const) checkNotTransferred(data[name], `The array ${name}`);
   if (cluster) checkLength(cluster, "cluster", matrix.rows);
   if (groups) checkLength(groups, "cv.group", matrix.rows);
   const clusters = cluster && Array.from(cluster, labelOf);

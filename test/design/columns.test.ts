@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { formatIsoDate, parseIsoDate } from "../../src/core/dates.js";
 import { createLearner, fit, loadModel } from "../../src/index.js";
 import { loadModel as loadScorer } from "../../src/predict.js";
+import { paperTable, plotEffect } from "../../src/report.js";
 import { draws, expectClose, expectRefusal, times } from "../fit/support.js";
 import { fixture, read } from "../io/support.js";
 
@@ -67,6 +68,9 @@ describe("names", async () => {
       await expectRefusal(() => model.predict(data), "unknown-column", RegExp(`no "age", but has "${key}"`));
     await expectRefusal(() => fit("y ~ age", [...rows, row]), "unknown-column", /Row 121/);
   });
+
+  test("a name that is like no column is answered with the columns", () =>
+    expectRefusal(() => fit("y ~ height", rows), "unknown-column", /The columns are "age", "at"/));
 
   test("a row with none of the predictors is refused", async () => {
     for (const row of [{}, { body: rows[0] }, new Map()])
@@ -278,6 +282,30 @@ describe("SPSS and Arrow files", async () => {
     const file = await read(fixture("categorical.feather"));
     expect((await fit("x ~ arm", file)).summary().factors[0].reference).toBe("placebo");
     expect((await fit("grade ~ x", file, { model: "ordinal" })).levels).toEqual(["low", "medium", "high"]);
+    await expectRefusal(() => fit("log(x - 100) ~ arm", file), "invalid-data", /in row 1\b/);
     await expectRefusal(() => fit("status ~ x", file, { model: "ordinal" }), "invalid-option", /needs the order/);
   });
+});
+
+test("a report and its plots read the rows as the fit did", async () => {
+  const messy = rows.map((row, i) => ({
+    Age: i % 30 ? row.age : 999,
+    born: new Date(Date.UTC(1900 + i, 0, 1)).toISOString(),
+    day: new Date(Date.UTC(2024, 0, 1 + (i % 3))),
+    town: i % 7 ? row.town : row.town.toUpperCase(),
+    N: 1 + (i % 3),
+    y: row.y ? ["Yes", "yes", "yes"][i % 3] : "no",
+  }));
+  const clean = messy
+    .map(({ Age: age, N: n, ...row }, i) => ({ ...row, age, n, town: rows[i].town, y: row.y.toLowerCase() }))
+    .filter(({ age }) => age !== 999);
+  const options = { weights: "n", weightKind: "frequency", similarLevels: "merge", missingValues: [999] };
+  const [first, second] = await Promise.all(
+    [messy, clean].map(async (data) => {
+      const model = await fit("y ~ age + born + factor(day) + town", data, options);
+      const plots = ["age", "born", "day", "town"].map((predictor) => plotEffect(model, data, { predictor }));
+      return [(await paperTable(model, data)).markdown.match(/^\|.*$/gm), plots];
+    }),
+  );
+  expect(first).toEqual(second);
 });

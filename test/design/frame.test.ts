@@ -113,7 +113,7 @@ test("learns from some rows alone, and encodes the others alike", () => {
   ]);
   const length = Math.hypot(1 + Math.LN2, 1, 1);
   expectClose(rowsOf(encoding.matrix)[0], [0, (1 + Math.LN2) / length, 1 / length, 0, 1 / length]);
-  expect(rowsOf(encoding.encode(Int32Array.of(3)))).toEqual([[0, 0, 1, 0, 0]]);
+  expect(rowsOf(encoding.encodeHeldOut(Int32Array.of(3)).matrix)).toEqual([[0, 1, 0, 1, 0, 0]]);
 });
 
 test("splits scripts without spaces into characters and their pairs", () => {

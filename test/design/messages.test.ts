@@ -96,6 +96,7 @@ test("a transferred buffer is named, wherever it stands", async () => {
     await expectRefusal(() => fit({ x, y }), "invalid-data", /transferred/);
     await expectRefusal(() => arrays.predict(x), "invalid-data", /transferred/);
   }
+  await expectRefusal(() => fit({ x: [[1], [2], [1], [3]], y: gone() }), "invalid-data", /y has no values left/);
   await expectRefusal(() => fit("y ~ x", { x: gone(), y }), "invalid-data", /transferred/);
   await expectRefusal(() => table.predict({ x: gone() }), "invalid-data", /transferred/);
 });

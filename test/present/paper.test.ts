@@ -125,7 +125,7 @@ test("in an interaction, crude estimates and counts are those of each stratum", 
 });
 
 test.each<[string, FitOptions]>([
-  ["ill ~ age + I(age^2) + dose * sex", {}],
+  ["ill ~ poly(age, 2) + dose * sex", {}],
   ["kind ~ age + dose", {}],
   ["stage ~ age + town", { model: "ordinal" }],
   ["stage ~ age + town", { model: "poisson" }],

@@ -7,12 +7,14 @@ import { checkShape, isMatrixInput, readerOf } from "../../core/rows.js";
 import type { Table, TableInput } from "../../core/table.js";
 import { pick, range } from "../../core/vectors.js";
 import { quote, quoteList, rowAt } from "../../core/wording.js";
-import { namesOf, selectCases } from "../../design/cases.js";
+import { casesOfDesign, labelsOf } from "../../design/cases.js";
 import { type Columns, labelOf } from "../../design/columns.js";
 import type { Design, Rows, Variable } from "../../design/design.js";
 import { encoderOf, readInputs, sumOffsets } from "../../design/encoder.js";
 import { columnsIn } from "../../design/expression.js";
-import { readOutcome } from "../../design/reading.js";
+import { spelledAsLevels } from "../../design/level-index.js";
+import { hasColumn, readOutcome } from "../../design/reading.js";
+import { spelledAlike } from "../../design/similar-levels.js";
 import { termOf } from "../../design/terms/registry.js";
 import { type Arrays, checkKeys, checkLength, type Gaps, usableRows } from "../../problem/arrays.js";
 import type { FitOptions } from "../../problem/options.js";
@@ -32,6 +34,8 @@ export interface Observations {
   cells(name: string): ArrayLike<Cell>;
   /** The same as numbers, with any gaps filled as the model fills them. */
   numbers(name: string): Float64Array;
+  /** For a table: its rows as the model's terms read them. */
+  table?: Columns;
   /** Reads the rows as the columns that the coefficients multiply. */
   encoder(): Rows;
   /** The model's predictions, row by row. */
@@ -49,10 +53,9 @@ export function observe(model: Predictor, data: Data, cluster?: FitOptions["clus
 
 function observeTable(model: Predictor, design: Design, data: TableInput, cluster?: string): Observations {
   const { weightsColumn, parameters } = model;
-  const known = namesOf(data);
-  const weights = weightsColumn !== undefined && known.includes(weightsColumn) ? weightsColumn : undefined;
+  const weights = weightsColumn !== undefined && hasColumn(data, weightsColumn) ? weightsColumn : undefined;
   const sources = [...design.variables, ...design.offsets];
-  const cases = selectCases(data, design.outcome, sources, {
+  const cases = casesOfDesign(design, data, {
     weights,
     cluster,
     missing: parameters.fillsZeros ? "zero" : "drop",
@@ -63,12 +66,16 @@ function observeTable(model: Predictor, design: Design, data: TableInput, cluste
   const table: Table = { names, rows, info, columns: Object.fromEntries(names.map((name) => [name, cells(name)])) };
   return {
     rows,
-    labels: readOutcome(design, table) as ArrayLike<Label>,
+    labels: spelledAsLevels(readOutcome(design, table), parameters.levels) as ArrayLike<Label>,
     weights: cases.weights,
     offsets: sumOffsets(design.offsets, cases.table),
-    clusters: cluster === undefined ? undefined : Array.from(cells(cluster), labelOf),
+    clusters:
+      cluster === undefined
+        ? undefined
+        : spelledAlike(labelsOf({ name: cluster, value: cluster }, cases), design.outcome),
     cells,
     numbers,
+    table: cases.table,
     encoder: () => encoderOf(design, readInputs(design, cases.table, parameters)),
     predict: memoized((kind) => predictFlat(model, kind, table)),
   };
@@ -111,7 +118,7 @@ function observeArrays(model: Predictor, data: Arrays, cluster?: ArrayLike<Cell>
   });
   return {
     rows: kept.length,
-    labels: y,
+    labels: spelledAsLevels(y, model.parameters.levels),
     weights,
     offsets,
     clusters: cluster && Array.from(kept, (row) => labelOf(cluster[row])),
@@ -123,8 +130,10 @@ function observeArrays(model: Predictor, data: Arrays, cluster?: ArrayLike<Cell>
 }
 
 /** A variable's number, or the index of its level, in each row. */
-export function valuesOf(variable: Variable, { rows, cells, numbers }: Observations): Float64Array {
-  const table: Columns = { rows, cells, numbers, locate: rowAt };
+export function valuesOf(
+  variable: Variable,
+  { rows, cells, numbers, table = { rows, cells, numbers, locate: rowAt } }: Observations,
+): Float64Array {
   return termOf(variable).read(variable, table, { fillsZeros: false }) as Float64Array;
 }
 

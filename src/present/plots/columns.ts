@@ -5,9 +5,10 @@ import { memoized, once } from "../../core/once.js";
 import { quantiles } from "../../core/quantiles.js";
 import { tabulate } from "../../core/vectors.js";
 import { labelOf } from "../../design/columns.js";
+import type { Variable } from "../../design/design.js";
 import { columnsIn } from "../../design/expression.js";
-import { indexByKey, keyOf } from "../../design/level-index.js";
 import { codeValues, sortCoded } from "../../design/levels.js";
+import { indexOfLabel } from "../../design/terms/factor.js";
 import type { Observations } from "../inputs/observations.js";
 import { designOf, type Predictor, predictFlat } from "../inputs/predictor.js";
 import type { ModelView } from "../inputs/view.js";
@@ -19,6 +20,8 @@ export interface ModelColumn {
   kind: "number" | "factor" | "text" | "offset";
   /** Whether it passes through a function, which may have no value outside the data's range. */
   isTransformed: boolean;
+  /** The factor that the column is, unless it is one only through a function. */
+  factor?: Variable | undefined;
   levels?: readonly (Label | null)[] | undefined;
 }
 
@@ -57,12 +60,13 @@ export function sceneOf(view: ModelView, observations: Observations): Scene {
 export function columnsOf(model: Predictor): ModelColumn[] {
   const { variables, offsets } = designOf(model);
   const columns = new Map<string, ModelColumn>();
-  for (const { value, levels, words } of variables) {
+  for (const variable of variables) {
+    const { value, levels, words } = variable;
     const isPlain = typeof value === "string";
     for (const name of columnsIn(value)) {
       const column = columns.get(name) ?? { name, kind: "number", isTransformed: false };
       if (words) column.kind = "text";
-      else if (levels) Object.assign(column, { kind: "factor", levels: isPlain ? levels : column.levels });
+      else if (levels) Object.assign(column, { kind: "factor" }, isPlain && { factor: variable, levels });
       column.isTransformed ||= !isPlain;
       columns.set(name, column);
     }
@@ -84,18 +88,21 @@ export function dimensionOf(column: ModelColumn, { observations, names }: Scene)
   if (kind !== "factor") {
     const positions = observations.numbers(name);
     const axis = linearAxis(names.column(name), positions);
-    const { low, high } = isTransformed ? linearAxis("", positions, 0) : axis;
+    // A model of dates takes no plain number that is far from them.
+    const { low, high } =
+      isTransformed || observations.table?.recordOf?.(name)?.span ? linearAxis("", positions, 0) : axis;
     return { axis, positions, levels: undefined, cellAt: (position) => Math.max(low, Math.min(high, position)) };
   }
   const labels = Array.from(observations.cells(name), labelOf);
   const levels = column.levels ?? sortCoded(codeValues(labels)).levels;
-  const known = indexByKey(levels);
+  const factor = column.factor ?? { name, value: name, levels: [...levels] };
+  const positionOf = memoized((label: Label | null) => indexOfLabel(factor, label, observations.table));
   return {
     axis: namedAxis(
       name,
       levels.map((level) => names.level(name, level)),
     ),
-    positions: Float64Array.from(labels, (label) => known.get(keyOf(label)) ?? Number.NaN),
+    positions: Float64Array.from(labels, (label) => (positionOf(label) < 0 ? Number.NaN : positionOf(label))),
     levels,
     cellAt: (position) => levels[Math.max(0, Math.min(levels.length - 1, Math.round(position)))],
   };
@@ -120,6 +127,8 @@ export function predictAt(model: Predictor, columns: Map<string, ArrayLike<Cell>
   const table = { names: [...columns.keys()], rows, columns: Object.fromEntries(columns) };
   const options = {
     unseenLevels: family.hasScale ? "missing" : "error",
+    // A point of the grid may fall on a code for missing values.
+    missingValues: [],
     offset: needsOffset ? tabulate(rows, () => 0) : undefined,
   } as const;
   return predictFlat(model, "fitted", table, options);
