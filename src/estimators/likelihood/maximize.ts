@@ -127,7 +127,8 @@ export async function maximize(given: RescaledBasis, options: SolverOptions): Pr
   const { objective } = basis;
   const inBasis = optionsIn(basis, options);
 
-  const overlaps = async (): Promise<boolean> => !oneSided && inverted.isSound && provesOverlap(objective, solution);
+  const overlaps = async (): Promise<boolean> =>
+    !oneSided && inverted.isSound && provesOverlap(objective, solution, () => objective.usualCurvatures());
   let divergence: Divergence = [];
   if (objective.provesSeparation(solution.value)) divergence = "complete";
   else if (solution.converged && objective.family.separability && !(await overlaps())) {

@@ -79,13 +79,23 @@ export async function marginRanges(
 /**
  * The gradient is a sum of the margins' normals with positive multipliers, and an exact Newton step changes those
  * multipliers so that the sum is 0. If they stay positive, no direction can improve all margins (Stiemke's lemma). Rows
- * with a huge cell may have dropped out of the sum, and then the others prove it alone.
+ * with a huge cell may have dropped out of the sum. The others prove it alone, if they still give every coefficient about
+ * its `usual` curvature.
  */
-export async function provesOverlap(objective: Likelihood, { point, step }: NewtonSolution): Promise<boolean> {
+export async function provesOverlap(
+  objective: Likelihood,
+  { point, step, diagonal }: NewtonSolution,
+  usual?: () => Float64Array,
+): Promise<boolean> {
   const safeStep = objective.family.separability?.safeStep ?? Infinity;
   const isSafe = async (filter?: MarginFilter): Promise<boolean> =>
     (await marginRanges(objective, [step], filter))[0].top < safeStep;
-  return (await isSafe()) || isSafe({ direction: point, above: UNDERFLOW });
+  if (await isSafe()) return true;
+  const { columns, coefficients } = objective.layout;
+  const least = usual?.().map((curvature) => FLAT * curvature);
+  const isCurved =
+    least && diagonal?.subarray(0, coefficients).every((value, k) => value === 0 || value > least[k % columns]);
+  return !!isCurved && isSafe({ direction: point, above: UNDERFLOW });
 }
 
 /**
@@ -116,9 +126,12 @@ export async function findDivergence(
   const isListed = oneSided.pivots.length * objective.layout.size <= MOST_LISTED;
   const known = isListed ? oneSided.each() : [oneSided.together];
   // A direction that moves only the margins which the one-sided ones improve is as free as they are.
-  if (ranges.every(({ top, overall }) => top <= NEGLIGIBLE * overall)) return [...known, ...directions];
-  const others = await divergenceAlong(objective, [...directions, oneSided.together], depth);
-  return typeof others === "string" ? known : [...known, ...others];
+  const moving = ranges.filter(({ overall }) => overall > 0);
+  const isFree = (j: number): boolean => moving[j].top <= NEGLIGIBLE * moving[j].overall;
+  const free = directions.filter((_, j) => isFree(j));
+  const open = directions.filter((_, j) => !isFree(j));
+  const others = open.length > 0 ? await divergenceAlong(objective, [...open, oneSided.together], depth) : [];
+  return [...known, ...free, ...(typeof others === "string" ? [] : others)];
 }
 
 /** The directions in which the likelihood rises for ever, among the combinations of some flat ones. */
