@@ -20,6 +20,8 @@ export interface NewtonSolution extends Solution {
   /** Left out under a lasso. */
   factor: Factorization | undefined;
   step: Float64Array;
+  /** What that step promised to gain. */
+  gap: number;
 }
 
 /** Below this relative gap, a decrement that has stopped falling is rounding error and not a lack of progress. */
@@ -78,7 +80,7 @@ export async function newton(
     const isRounding = (isQuadratic && !lasso) || gap <= allowedGap(objective, ROUNDING_GAP, value);
     const converged = model?.isExact !== false && (gap <= allowed || (stalls >= 2 && isRounding));
     const diagonal = hessian.diagonal();
-    const here = { point, value, iterations, converged, hessian, diagonal, factor, step };
+    const here = { point, value, iterations, converged, hessian, diagonal, factor, step, gap };
     // A step that gains next to nothing is safe to take unseen, and doubles the correct digits.
     if (converged && isRounding && !isQuadratic && !options.isWary)
       return { ...here, point: target, value: Math.max(value - gap, 0) };

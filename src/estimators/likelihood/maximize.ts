@@ -13,7 +13,7 @@ import { EXACT, type Solution, type SolverOptions, TIGHTEST } from "../../solver
 import { independentBasis } from "./aliasing.js";
 import { OneSided } from "./one-sided.js";
 import { bestOfStarts, underLogit } from "./restarts.js";
-import { type Divergence, findDivergence, provesOverlap } from "./separation.js";
+import { type Divergence, findDivergence, isAtSupremum, provesOverlap } from "./separation.js";
 
 /** Where a fit without a penalty ended, and what its checks found. */
 export interface Maximum {
@@ -131,7 +131,7 @@ export async function maximize(given: RescaledBasis, options: SolverOptions): Pr
     !oneSided && inverted.isSound && provesOverlap(objective, solution, () => objective.usualCurvatures());
   let divergence: Divergence = [];
   if (objective.provesSeparation(solution.value)) divergence = "complete";
-  else if (solution.converged && objective.family.separability && !(await overlaps())) {
+  else if (isAtSupremum(solution) && objective.family.separability && !(await overlaps())) {
     solution = await finishByNewton(objective, solution, { ...inBasis, tolerance: TIGHTEST });
     // The last step is taken unseen, and along a flat direction it may be long enough to do harm.
     if ((await objective.evaluate(solution.point, true)).value > 1.000001 * solution.value) {

@@ -98,6 +98,14 @@ export async function provesOverlap(
   return !!isCurved && isSafe({ direction: point, above: UNDERFLOW });
 }
 
+/** Diverging estimates may cancel so heavily that rounding stops the solver, with no more than this share left to gain. */
+const LOST_IN_ROUNDING = 1e-7;
+
+/** Whether a solution is near enough to the least loss for its flat directions to show. */
+export function isAtSupremum({ converged, gap, value }: NewtonSolution): boolean {
+  return converged || gap < LOST_IN_ROUNDING * value;
+}
+
 /**
  * For a solution at the tightest tolerance. Divergence is only possible along the directions that have gone flat, and
  * those touch only the margins that are fitted perfectly. Whether these margins can all grow at once is the same
@@ -110,7 +118,7 @@ export async function findDivergence(
   depth = 0,
 ): Promise<Divergence> {
   if (objective.provesSeparation(solution.value)) return "complete";
-  if (!solution.converged || depth > MOST_DEPTH) return "undecided";
+  if (!isAtSupremum(solution) || depth > MOST_DEPTH) return "undecided";
   // Rows that only just overlap look flat too, so each level asks for less curvature than the one before.
   const flat = await flatDirections(objective, solution.hessian, FLAT / (1 << (2 * depth)), oneSided?.pivots ?? []);
   if (!flat) return "undecided";
