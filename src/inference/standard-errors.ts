@@ -100,7 +100,7 @@ export async function precisionOf(
   if (resting.size > 0) {
     const unit = problem.clusters ? "cluster" : "row";
     const reason = `the residuals say nothing of a part of its variance, as when it rests on one ${unit}`;
-    warn(leftOut(subject(resting), reason, "merge small levels", "leave the term out"));
+    warn(leftOut(subject(resting), reason, ...(problem.clusters ? [] : ["merge small levels"])));
   }
   if (vanishing.length > 0) {
     warn(

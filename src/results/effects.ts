@@ -96,10 +96,14 @@ export interface Effects {
   omittedSets: number;
 }
 
-/** How clear an effect is: its test statistic, or else its size. One that diverges must never be the one left out. */
-export function clarityOf({ state, numbers }: ContrastResult): number {
+/**
+ * How clear an effect is. One that diverges must never be the one left out. Then come those with a test, by its statistic,
+ * and then those without, by their size.
+ */
+export function clarityOf({ state, numbers: { statistic, estimate } }: ContrastResult): number {
   if (state === "diverging") return Number.MAX_VALUE;
-  return state === "estimated" ? Math.abs(numbers.statistic ?? numbers.estimate) : -1;
+  if (state !== "estimated") return -Number.MAX_VALUE;
+  return statistic === undefined ? -1 / Math.max(Math.abs(estimate), 1e-300) : Math.abs(statistic);
 }
 
 /** A key that the comparisons of the same predictors under the same conditions share. */

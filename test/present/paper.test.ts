@@ -152,3 +152,14 @@ test("whole sampling weights give the plots of the same weights halved", async (
   };
   expect(await plotsOf(1)).toEqual(await plotsOf(0.5));
 });
+
+test("beside a rate ratio stand the events and their rate", async () => {
+  const groups = [
+    { g: "a", events: 4, years: 30 },
+    { g: "a", events: 6, years: 70 },
+    { g: "b", events: 5, years: 25 },
+  ];
+  const { cells } = await reported("events ~ g + offset(log(years))", groups, { model: "poisson" });
+  expect(cells.map((row) => row.slice(2, 5).join())).toEqual(["N,Events,Rate", "2,10,0.1000", "1,5,0.2000"]);
+  expect(cells[2][5]).toMatch(/^2\.00 /);
+});

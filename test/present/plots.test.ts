@@ -148,3 +148,15 @@ test("a plot that does not suit the model says what would", async () => {
   await expectRefusal(() => report.plotRoc(model, ill), "invalid-data", /same class/);
   await expectRefusal(() => report.plotRoc(rows as never, rows), "invalid-data", /model first/);
 });
+
+test("a Poisson model's plots are of its means, and its residuals are Pearson's", async () => {
+  const counts = { x: [0, 0, 1, 1], y: [2, 6, 94, 106] };
+  const poisson = await fit("y ~ x", counts, { model: "poisson" });
+  const svg = report.plotResiduals(poisson, counts);
+  const heights = paths(svg, "linecap").flatMap((points) => points.map(([, down]) => down));
+  // The residuals are ±2 / √4 and ±6 / √100.
+  expect((heights[2] - heights[3]) / (heights[0] - heights[1])).toBeCloseTo(0.6, 2);
+  expect(svg).toContain("Pearson residual");
+  expect(report.plotEffect(poisson, counts)).toContain(">100<");
+  expect(report.plotForest(poisson)).toContain("Rate ratio (log scale)");
+});

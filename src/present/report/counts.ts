@@ -1,5 +1,6 @@
 // The counts that stand beside each effect in the table for a paper.
 
+import { exp } from "../../core/elementary.js";
 import { memoized } from "../../core/once.js";
 import { sum } from "../../core/vectors.js";
 import type { Effect, EffectSet, Setting } from "../../results/effects.js";
@@ -18,6 +19,8 @@ const MOST_COUNTED_LEVELS = 5;
 export interface Tally {
   weight: number;
   parts: number[];
+  /** Under a log link with an offset: the sum of its exponential. */
+  exposure?: number;
 }
 
 /** Gives the tally of the rows that are in some groups, where that is known. */
@@ -41,6 +44,11 @@ export function countColumns(summary: Summary, set: EffectSet, tallyOf: Tallier)
   const { weights, levels, positive, ratio, outcome } = summary;
   const total = column(weights && weights.kind !== "frequency" ? "Weight" : "N", ({ weight }) => count(weight));
   if (ratio === "riskRatio") return [total, shareColumn("Events", 0)];
+  // A mean count says nothing of a rate where the exposures differ.
+  if (ratio === "rateRatio" && summary.hasOffset) {
+    const rate = column("Rate", ({ parts, exposure = NaN }) => significant(parts[0] / exposure));
+    return [total, column("Events", ({ parts }) => count(parts[0])), rate];
+  }
   if (!levels) return [total, column(`Mean ${outcome}`, ({ weight, parts }) => significant(parts[0] / weight))];
   if (positive !== undefined) return [total, shareColumn("Events", levels.indexOf(positive))];
   const names = outcomeNames(summary);
@@ -62,6 +70,7 @@ export function rowTallier(view: ModelView, observations: Observations): Tallier
   const { levels } = view.parameters;
   const { variables } = designOf(view.model);
   const { outcomes, weights } = outcomesOf(observations, levels);
+  const exposures = view.summary().ratio === "rateRatio" ? observations.offsets?.map(exp) : undefined;
   const tallyBy = (names: string[]): Map<string, Tally> => {
     const columns = names.map((name) => {
       const variable = variables.find((one) => one.name === name);
@@ -75,6 +84,7 @@ export function rowTallier(view: ModelView, observations: Observations): Tallier
       tally.weight += weight;
       if (levels.length > 0) tally.parts[outcomes[row]] += weight;
       else tally.parts[0] += weight * outcomes[row];
+      if (exposures) tally.exposure = (tally.exposure ?? 0) + weight * exposures[row];
       tallies.set(cell, tally);
     }
     return tallies;

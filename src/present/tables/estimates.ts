@@ -89,7 +89,7 @@ export function inferenceNotes(summary: Summary, vocabulary: Vocabulary | undefi
     summary.information === "expected" &&
       !summary.firth &&
       summary.sigma === undefined &&
-      "Standard errors come from the expected information.",
+      `Standard errors ${summary.covariance === "model" ? "come from" : "are built on"} the expected information.`,
     inference === "coefficients" && lacking("Tests of the model and its terms"),
     ...notes.map((note) => wordDiagnostic(diagnosticOf(note), vocabulary)),
   ];

@@ -65,12 +65,13 @@ function rowOf(summary: Summary, { levels }: EffectSet, effect: Effect, format: 
   const threshold = cut === undefined ? undefined : summary.thresholds?.[cut].term;
   const ratioOf = (value: number | undefined): Entry =>
     Math.abs(value ?? NaN) < 700 ? format(exp(value as number)) : undefined;
-  const hasNumbers = state === "estimated" || hasInterval(effect);
+  const ends = state === "diverging" ? ["0", "∞"] : [];
+  const limits = [numbers.lower, numbers.upper].map((limit, side) => ratioOf(limit) ?? ends[side]);
   return [
     levels ? outcomeName(summary, summary.levels?.[levels[0]]) : threshold ? splitName(summary, threshold) : "",
     effectName(summary, effect) + (isWald ? " †" : ""),
     conditionsText(summary, effect),
     state === "estimated" ? ratioOf(numbers.estimate) : NO_ESTIMATE[state],
-    ...(hasNumbers ? [numbers.lower, numbers.upper].map(ratioOf) : []),
+    ...(state === "estimated" || hasInterval(effect) ? limits : []),
   ];
 }
