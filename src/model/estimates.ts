@@ -1,7 +1,6 @@
 // A model as contrasts see it.
 
 import { range } from "../core/vectors.js";
-import { numberedPredictors, type Predictors } from "../design/design.js";
 import { columnsIn } from "../design/expression.js";
 import { roleName } from "../design/names.js";
 import { DesignRows } from "../inference/contrasts/design-rows.js";
@@ -14,9 +13,8 @@ import type { FitRecord } from "./record.js";
 
 /** What a model knows of its parameters. */
 export function estimatesOf(parameters: ModelParameters, record: FitRecord): Estimates {
-  const { family, levels, columns, coefficients, intercepts } = parameters;
+  const { family, levels, columns, coefficients, intercepts, design } = parameters;
   const { summary, errors, limits, roots, roles, aliasedColumns, estimability = {} } = record;
-  const design = parameters.design ?? numberedPredictors(columns);
   const aliased = new Set(aliasedColumns);
   const base = summary.base === undefined ? -1 : levels.indexOf(summary.base);
   const stored = record.covariance && covarianceReader(record.covariance);
@@ -45,7 +43,7 @@ export function estimatesOf(parameters: ModelParameters, record: FitRecord): Est
         root: roots?.[index] ?? undefined,
       })),
     estimability: {
-      aliased: estimability.aliased ?? suspectCoefficients(parameters, design, aliased).map(alone),
+      aliased: estimability.aliased ?? suspectCoefficients(parameters, aliased).map(alone),
       diverging: estimability.diverging ?? divergingParameters(parameters, record).map(alone),
       withoutError: estimability.withoutError,
     },
@@ -58,13 +56,14 @@ function alone(index: number): SparseVector {
 }
 
 /** The coefficients of the terms that share a column of the table with an aliased one. */
-function suspectCoefficients({ family, columns }: ModelParameters, design: Predictors, aliased: Set<number>): number[] {
-  if (aliased.size === 0) return [];
-  const rows = new DesignRows(design);
-  const damaged = design.terms.filter((_, term) => rows.columnsOf(term).some((column) => aliased.has(column)));
-  const names = damaged.flat().flatMap(([index]) => columnsIn(design.variables[index].value));
-  const terms = new Set(names.flatMap((name) => rows.termsOf(name)));
-  const suspects = [...terms].flatMap((term) => [...rows.columnsOf(term)]);
+function suspectCoefficients({ family, columns, design }: ModelParameters, aliased: Set<number>): number[] {
+  let suspects = [...aliased];
+  if (design && aliased.size > 0) {
+    const rows = new DesignRows(design);
+    const damaged = design.terms.filter((_, term) => rows.columnsOf(term).some((column) => aliased.has(column)));
+    const names = damaged.flat().flatMap(([index]) => columnsIn(design.variables[index].value));
+    suspects = [...new Set(names.flatMap((name) => rows.termsOf(name)))].flatMap((term) => [...rows.columnsOf(term)]);
+  }
   return [...range(family.predictors)].flatMap((c) => suspects.map((column) => c * columns + column));
 }
 

@@ -87,6 +87,8 @@ export interface EffectSet extends Response {
   curves: Curve[];
   /** The predictors that an effect is adjusted for, besides those that it names. */
   predictors: string[];
+  /** How many more predictors there are, of a model with too many to list. */
+  unlisted: number;
 }
 
 /** The effects of every predictor but `text()`. */

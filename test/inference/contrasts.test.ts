@@ -133,3 +133,12 @@ test("quantiles are those of the sorted, repeated values", () => {
     expect([quantiles(values, weights, shares), quantiles(repeated, undefined, shares)]).toEqual([wanted, wanted]);
   }
 });
+
+test("of very many unnamed predictors, the strongest is described under its own name", async () => {
+  const { normal } = draws(6);
+  const x = times(60, () => times(2500, (j) => (j === 2400 ? 30 : 1) * normal()));
+  const model = await fit({ x, y: x.map((row) => row[2400] + 0.5) }, { l2: 1 });
+  expect(String(model).replace(/\s+/g, " ")).toMatch(
+    /higher for each additional unit of x2401, adjusted for the 2499 other/,
+  );
+});

@@ -16,16 +16,21 @@ const CANCELLED = 1e-13;
 
 /** A design with what it takes to encode a few of its terms alone. */
 export class DesignRows {
-  /** Each term's first column, and then the number of columns. */
-  private readonly starts = [0];
+  private readonly starts: number[] = [];
+  private readonly widths: number[];
   /** The terms that depend on each variable and each column, by its name. */
   private readonly termsByName = new Map<string, Set<number>>();
 
-  constructor(private readonly design: Predictors) {
+  /** `starts` has each term's first column, where the design is a part of a model's. */
+  constructor(
+    readonly design: Predictors,
+    starts?: ArrayLike<number>,
+  ) {
     const { variables, terms } = design;
     const sizes = variables.map(sizeOf);
+    this.widths = terms.map((components) => widthOf([components], sizes));
     for (const [term, components] of terms.entries()) {
-      this.starts.push(this.starts[term] + widthOf([components], sizes));
+      this.starts.push(starts?.[term] ?? (term > 0 ? this.starts[term - 1] + this.widths[term - 1] : 0));
       for (const [index] of components) {
         for (const name of [variables[index].name, ...columnsIn(variables[index].value)]) {
           this.termsByName.set(name, (this.termsByName.get(name) ?? new Set<number>()).add(term));
@@ -46,7 +51,7 @@ export class DesignRows {
 
   /** All columns of a term. */
   columnsOf(term: number): Int32Array {
-    return range(this.starts[term + 1] - this.starts[term]).map((k) => this.starts[term] + k);
+    return range(this.widths[term]).map((k) => this.starts[term] + k);
   }
 
   /**

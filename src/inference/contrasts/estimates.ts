@@ -16,7 +16,8 @@ export type ProfileResult = Partial<Record<"lower" | "upper" | "root", number | 
 /** All that a model knows of its parameters. An index counts the coefficients and then the intercepts. */
 export interface Estimates {
   family: Family;
-  design: Predictors;
+  /** Left out for unnamed predictors. */
+  design: Predictors | undefined;
   columns: number;
   /** With nominal or scale terms: each column's role. */
   roles?: Role[] | undefined;

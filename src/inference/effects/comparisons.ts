@@ -34,13 +34,12 @@ export function isReference({ changes }: Comparison): boolean {
 /**
  * Each predictor's changes, at each value of those that it interacts with, and then the interactions. `curves` names the
  * predictors whose effect is no single number, and `omitted` counts
- * those that are too many to make. `isWanted` may spare the comparisons of a predictor that will not be shown.
+ * those that are too many to make.
  */
 export function comparisonsOf(
   design: Predictors,
   covariates: Covariate[],
   anchors: Anchors,
-  isWanted: (covariate: Covariate) => boolean,
 ): { comparisons: Comparison[]; curves: string[]; omitted: number } {
   const { termSets, partnersOf } = structureOf(design, covariates);
   const axes = new Map<Covariate, Axis | undefined>();
@@ -53,10 +52,6 @@ export function comparisonsOf(
   const curves: string[] = [];
   let omitted = 0;
   for (const covariate of covariates.filter(({ kind }) => kind !== "text")) {
-    if (!isWanted(covariate)) {
-      omitted++;
-      continue;
-    }
     const partners = partnersOf([covariate]);
     const [axis, ...others] = axesOf([covariate, ...partners]) ?? [];
     const isCompared = !!axis?.changes.length;

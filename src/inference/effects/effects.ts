@@ -1,8 +1,9 @@
 // What a model says of each of its predictors: comparisons of design rows, with their estimates where the data give one.
 
 import { FastlogitError } from "../../core/error.js";
+import { quantiles } from "../../core/quantiles.js";
 import { range } from "../../core/vectors.js";
-import type { Predictors } from "../../design/design.js";
+import { numberedName, type Predictors } from "../../design/design.js";
 import {
   type Comparison,
   clarityOf,
@@ -23,8 +24,8 @@ import { type Coverage, emptyCellFinder, type Landmarks } from "./coverage.js";
 /** A softmax gets a set of effects for this many levels at most. */
 const MOST_RESPONSES = 24;
 
-/** Of more predictors than this, as in an embedding, only those with the largest coefficients are compared. */
-const MOST_COVARIATES = 2000;
+/** Of more unnamed predictors than this, as in an embedding, only those with the largest coefficients are compared. */
+const MOST_UNNAMED = 2000;
 
 /** What effects are made from. */
 export interface EffectSource {
@@ -38,8 +39,10 @@ export interface EffectSource {
 /** The effects on each response. Of more than `most` in a set, the clearest are kept. */
 export function effectsOf(source: EffectSource, most: number): Effects {
   const { estimates, summary } = source;
-  const { family, design, roles } = estimates;
-  const rows = new DesignRows(design);
+  const { family, roles } = estimates;
+  const rows = estimates.design ? new DesignRows(estimates.design) : strongestColumns(estimates);
+  const { design } = rows;
+  const unlisted = estimates.design ? 0 : estimates.columns - design.terms.length;
   const estimate = effectEstimator(estimates, source.coverage);
   const responses = responsesOf(estimates, summary);
   const setsOn = (shown: Response[], isSpread: boolean): EffectSet[] => {
@@ -61,7 +64,8 @@ export function effectsOf(source: EffectSource, most: number): Effects {
         predictors,
         curves: plan.curves,
         effects: kept.effects,
-        omitted: plan.omitted + kept.omitted,
+        omitted: plan.omitted + kept.omitted + unlisted,
+        unlisted,
       };
     });
   };
@@ -104,12 +108,7 @@ function responsesOf({ family }: Estimates, { levels = [], base }: EffectSource[
 function planOf(source: EffectSource, part: Predictors, rows: DesignRows, isWanted: (term: number) => boolean) {
   const { roles } = source.estimates;
   const covariates = covariatesOf(part);
-  const { comparisons, curves, omitted } = comparisonsOf(
-    part,
-    covariates,
-    anchorsOf(source),
-    strongest(source.estimates, covariates, rows),
-  );
+  const { comparisons, curves, omitted } = comparisonsOf(part, covariates, anchorsOf(source));
   const failed = new Set<string>();
   const differences = comparisons.flatMap((comparison) => {
     const { name } = comparison.changes[0].to;
@@ -164,19 +163,19 @@ function anchorsOf({ summary, coverage, findLandmarks }: EffectSource): Anchors 
   };
 }
 
-/** A test of whether a covariate is among those worth comparing. */
-function strongest(estimates: Estimates, covariates: Covariate[], rows: DesignRows): (covariate: Covariate) => boolean {
-  if (covariates.length <= MOST_COVARIATES) return () => true;
-  const { family, columns, valueAt } = estimates;
-  const sizeOf = ({ name, kind }: Covariate): number => {
-    if (kind !== "number") return Infinity;
-    const column = rows.startOf(rows.termsOf(name)[0]);
-    return range(family.predictors).reduce((most, c) => Math.max(most, Math.abs(valueAt(c * columns + column))), 0);
-  };
-  const sizes = new Map(covariates.map((covariate) => [covariate, sizeOf(covariate)]));
-  const ranked = covariates.toSorted((a, b) => (sizes.get(b) as number) - (sizes.get(a) as number) || 0);
-  const kept = new Set(ranked.slice(0, MOST_COVARIATES));
-  return (covariate) => kept.has(covariate);
+/** The unnamed predictors that are worth comparing, each as a term. */
+function strongestColumns({ family, columns, valueAt }: Estimates): DesignRows {
+  let chosen = range(columns);
+  if (columns > MOST_UNNAMED) {
+    const sizes = new Float64Array(columns);
+    for (let k = 0; k < family.predictors * columns; k++)
+      sizes[k % columns] = Math.max(sizes[k % columns], Math.abs(valueAt(k)));
+    const [least] = quantiles(sizes, undefined, [1 - MOST_UNNAMED / columns]);
+    const greater = chosen.filter((column) => sizes[column] > least);
+    chosen = greater.length > 0 ? greater : chosen.slice(0, MOST_UNNAMED);
+  }
+  const variables = Array.from(chosen, (column) => ({ name: numberedName(column), value: numberedName(column) }));
+  return new DesignRows({ variables, terms: variables.map((_, k) => [[k, -1]]), offsets: [] }, chosen);
 }
 
 /** Keeps the clearest effects in their order, with the references that they are compared with. */

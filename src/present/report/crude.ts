@@ -46,7 +46,7 @@ export async function crudeEffects(
         continue;
       }
       const estimates = estimatesOf(alone.parameters, record);
-      const rows = new DesignRows(estimates.design);
+      const rows = new DesignRows(designOf(alone));
       const estimate = effectEstimator(estimates, view.record?.coverage);
       for (const { set, effect } of members) {
         crude.estimates.set(effect, estimate(effect, rows.difference(effect), set, effect.cut));

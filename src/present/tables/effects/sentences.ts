@@ -158,11 +158,12 @@ function reasonClause(summary: Summary, { changes, state, emptyCell = [] }: Effe
   return `${start} cannot be estimated, since ${reason}`;
 }
 
-function adjustment({ predictors }: EffectSet, { changes, conditions }: Effect): string {
+function adjustment({ predictors, unlisted }: EffectSet, { changes, conditions }: Effect): string {
   const named = new Set([...changes.map(({ to }) => to), ...conditions].map(({ name }) => name));
   const others = predictors.filter((name) => !named.has(name));
-  if (others.length === 0) return "";
-  return `, adjusted for ${others.length > MOST_ADJUSTMENTS ? `the ${others.length} other predictors` : listed(others)}`;
+  const count = others.length + unlisted;
+  if (count === 0) return "";
+  return `, adjusted for ${count > MOST_ADJUSTMENTS ? `the ${count} other predictors` : listed(others)}`;
 }
 
 /** The end of a sentence. */
