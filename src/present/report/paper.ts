@@ -100,10 +100,10 @@ function notesOn(set: EffectSet, { view, observations, crude, vocabulary }: Pape
       crude && crudeNote(summary, set),
       `${adjustedName(summary)}: all terms together.`,
       `${counted(cases.used, "row")} used${cases.dropped ? `; ${cases.dropped} dropped for a missing value` : ""}.`,
+      weights && `Counts are sums of ${weights.kind ?? "the"} weights.`,
       set.effects.some(({ conditions }) => conditions.some(({ isGroup }) => !isGroup)) &&
         "Counts take in all values of a number that is held.",
       summary.ratio === "rateRatio" && summary.hasOffset && observations && "Rate: events over the sum of exp(offset).",
-      weights && `Counts are sums of ${weights.kind ?? "the"} weights.`,
     ]).join(" "),
     ...methodNotes(summary),
     ...rowNotes(summary, set, crudeEffects),

@@ -142,7 +142,7 @@ function estimateClause(summary: Summary, { changes }: Effect, subject: Subject,
   const { estimate } = writeNumbers(numbers, subject.isRatio);
   const amount = subject.isRatio
     ? `${estimate} times as high`
-    : `${estimate.replace(/^−/, "")} ${numbers.estimate < 0 ? "lower" : "higher"}`;
+    : `${estimate.replace(/^−/, "")} ${estimate.startsWith("−") ? "lower" : "higher"}`;
   const [after, before] = sidesOf(summary, changes[changes.length - 1]);
   return `${start} ${amount} for ${after}${before ? ` ${subject.isRatio ? "as" : "than"} for ${before}` : ""}`;
 }
@@ -172,7 +172,7 @@ function evidence(summary: Summary, { state, isWald }: Effect, { isRatio }: Subj
   if (!interval) return ".";
   const { lower = NaN, upper = NaN, p } = numbers;
   // A fall is told without its sign, which its interval has.
-  const signed = !isRatio && state === "estimated" && numbers.estimate < 0 ? `difference ${estimate}, ` : "";
+  const signed = !isRatio && state === "estimated" && estimate.startsWith("−") ? `difference ${estimate}, ` : "";
   const test = p === undefined ? "" : `; p ${journalP(p).replace(/^([<>]?)/, (sign) => `${sign || "="} `)}`;
   const doubt = lower <= 0 && upper >= 0 ? " The data are also compatible with no difference." : "";
   return ` (${signed}${confidenceLevel(summary)} ${isWald ? "Wald " : ""}CI ${interval}${test}).${doubt}`;
