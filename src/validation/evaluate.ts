@@ -18,9 +18,9 @@ import type { TableInput } from "../core/table.js";
 import { indicesWhere, pick, sum, tabulate } from "../core/vectors.js";
 import { leftOut } from "../core/warning.js";
 import { phrase, quote, quoteList, rowAt, useOption } from "../core/wording.js";
-import { namesOf } from "../design/cases.js";
 import { openTable } from "../design/columns.js";
-import { readOutcome } from "../design/reading.js";
+import { spelledAsLevels } from "../design/level-index.js";
+import { hasColumn, readOutcome } from "../design/reading.js";
 import type { Family } from "../families/family.js";
 import type { Scorer, ScoringInput } from "../model/scorer.js";
 import type { PredictOptions } from "../model/scoring-options.js";
@@ -48,7 +48,11 @@ export interface Judged extends Observed {
   keysOf(level: number): Float64Array;
 }
 
-function truthOf({ parameters: { design }, weightsColumn }: Predictor, data: Arrays | TableInput): Truth {
+function truthOf(
+  { parameters: { design }, weightsColumn }: Predictor,
+  data: Arrays | TableInput,
+  options: PredictOptions,
+): Truth {
   const arrays = data as Arrays;
   if (!Array.isArray(data) && isMatrixInput(arrays?.x) && (!design || (arrays.x as unknown[]).length !== 0)) {
     checkKeys(arrays);
@@ -56,13 +60,13 @@ function truthOf({ parameters: { design }, weightsColumn }: Predictor, data: Arr
     return arrays;
   }
   const table = data as TableInput;
-  const columns = openTable(table);
-  const isWeighted = weightsColumn !== undefined && namesOf(table).includes(weightsColumn);
+  const isWeighted = weightsColumn !== undefined && hasColumn(table, weightsColumn);
+  const columns = openTable(table, { names: isWeighted ? [weightsColumn] : [], design });
   const weights = isWeighted ? columns.numbers(weightsColumn) : undefined;
   const negative = weights?.findIndex((weight) => weight < 0) ?? -1;
   if (negative >= 0)
     refuseData(phrase`Weight in ${columns.locate(negative)} is ${quote(weights?.[negative])}.`, "use zero or more");
-  return { x: table, y: design ? readOutcome(design, table) : (columns.cells("y") as Truth["y"]), weights };
+  return { x: table, y: design ? readOutcome(design, table, options) : (columns.cells("y") as Truth["y"]), weights };
 }
 
 const isKnown = (value: unknown): boolean => value != null && value !== "" && !Number.isNaN(value);
@@ -77,7 +81,8 @@ export function judgeRows(
   const { levels, model: familyName } = model.parameters;
   const width = levels.length;
   const { unseenLevels = "error" } = options;
-  const { x, y, weights, offset = options.offset } = truthOf(model, data);
+  const { x, y: outcomes, weights, offset = options.offset } = truthOf(model, data, options);
+  const y = spelledAsLevels(outcomes, levels);
   const labels = model.predict(x, { ...options, offset });
   const indices = new Map(levels.map((level, index) => [String(level), index]));
   const numberOf = (label: unknown): number => (width ? (indices.get(String(label)) ?? -1) : Number(label));

@@ -99,3 +99,17 @@ test("an offset counts, from arrays and from a formula", async () => {
   const { objective } = first.summary();
   expectClose([evaluate(first, offsets).logLoss, evaluate(second, table(data)).logLoss], [objective, objective], 1e-10);
 });
+
+test("outcomes, weights and missing codes are read as the fit read them", async () => {
+  const rows = Array.from({ length: 60 }, (_, i) => ({
+    x: i % 7,
+    N: 1 + (i % 3),
+    y: ["yes", "Yes", "no", " no", "?"][i % 5],
+  }));
+  const options = { weights: "n", weightKind: "frequency", similarLevels: "merge", missingValues: ["?"] } as const;
+  const model = await fit("y ~ x", rows, options);
+  const { cases, classification } = model.summary();
+  expect(evaluate(model, rows)).toMatchObject({ cases, confusion: classification });
+  const other = rows.map((row) => ({ ...row, y: row.y === "?" ? "unknown" : row.y }));
+  expect(evaluate(model, other, { missingValues: ["unknown"] })).toMatchObject({ cases, confusion: classification });
+});
