@@ -6,6 +6,7 @@ import { Cholesky } from "../linalg/cholesky.js";
 import type { Likelihood } from "../objectives/likelihood.js";
 import { RowModel } from "../objectives/row-model.js";
 import { caseCount, type Problem } from "../problem/problem.js";
+import { repeatsOf } from "../problem/weights.js";
 import { costsOf } from "../solvers/costs.js";
 import { inverseInformation } from "./information.js";
 
@@ -57,7 +58,8 @@ function nullVectors(matrix: Float64Array, bread: Float64Array, floorAt: (index:
 
 /**
  * The directions, in the maximum's basis, of which one row or one cluster alone has any information. The fit makes that
- * unit's score 0 there, so the sandwich sees no variance. They are thus the null space of its `meat`.
+ * unit's score 0 there, so the sandwich sees no variance. They thus lie in the null space of its `meat`, which is quick to
+ * find and nearly always empty.
  */
 export async function loneDirections(
   problem: Problem,
@@ -65,32 +67,40 @@ export async function loneDirections(
   { meat, bread, dispersion }: { meat: Float64Array; bread: Float64Array; dispersion: number },
 ): Promise<Float64Array[]> {
   // Firth's estimates make the adjusted score 0, and not the score itself.
-  if (problem.options.firth) return withoutEachUnit(problem, maximum, bread);
+  if (problem.options.firth) return (await withoutEachUnit(problem, maximum, bread)) ?? [];
   const { family, totals } = maximum.basis.objective;
   const n = maximum.point.length;
   const lightest = Math.min(totals.weight / caseCount(problem), totals.leastWeight);
   const least = (family.separability ? LEAST_SQUARES.separable : LEAST_SQUARES.other) * dispersion * lightest;
   const found = nullVectors(meat, bread, (j) => Math.max(CANCELLED * meat[j * (n + 1)], least / bread[j * (n + 1)]));
-  // The scores of G clusters sum to 0, so they span at most G - 1 directions, whatever the design.
+  if (found.length === 0) return [];
+  // The scores of G clusters sum to 0, so they span at most G - 1 directions, and then their null space shows nothing.
   const isSaturated = maximum.parameters - found.length >= (problem.clusters?.levels.length ?? Infinity) - 1;
-  return found.length > 0 && isSaturated ? withoutEachUnit(problem, maximum, bread) : found;
+  return (await withoutEachUnit(problem, maximum, bread)) ?? (isSaturated ? [] : found);
 }
 
-/** The same directions, as the null space of the information without each unit whose leverages sum to 1 or more. */
-async function withoutEachUnit(problem: Problem, maximum: LikelihoodFit, bread: Float64Array): Promise<Float64Array[]> {
+/**
+ * The same directions, as the null space of the information without each unit whose leverages sum to 1 or more. Nothing
+ * where that is too slow.
+ */
+async function withoutEachUnit(
+  problem: Problem,
+  maximum: LikelihoodFit,
+  bread: Float64Array,
+): Promise<Float64Array[] | undefined> {
   const { objective } = maximum.basis;
   const { matrix, weights } = objective.dataset;
   const { point } = maximum;
   const n = point.length;
-  if (matrix.isStreamed) return [];
+  if (matrix.isStreamed) return undefined;
   const hats = await leverages(objective, point, await inverseInformation(maximum, "expected"));
-  const { clusters, weighting } = problem;
+  const { clusters } = problem;
+  const repeats = clusters ? undefined : repeatsOf(problem, objective.dataset);
   const unitOf = (row: number): number => clusters?.codes[row] ?? row;
   const sums = new Float64Array(clusters?.levels.length ?? matrix.rows);
-  for (let i = 0; i < matrix.rows; i++)
-    sums[unitOf(i)] += hats[i] * (clusters ? (weights?.[i] ?? 1) : 1 / weighting.scale);
+  for (let i = 0; i < matrix.rows; i++) sums[unitOf(i)] += (hats[i] * (weights?.[i] ?? 1)) / (repeats?.[i] ?? 1);
   const suspects = indicesWhere(sums.length, (unit) => sums[unit] > 1 - 100 * FULL_LEVERAGE);
-  if (suspects.length * (costsOf(problem.objective).hessian + (n * n * n) / 3) > AFFORDABLE) return [];
+  if (suspects.length * (costsOf(problem.objective).hessian + (n * n * n) / 3) > AFFORDABLE) return undefined;
   const whole = await objective.expectedInformation(point);
   const directions: Float64Array[] = [];
   for (const unit of suspects) {

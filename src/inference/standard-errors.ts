@@ -99,7 +99,7 @@ export async function precisionOf(
     `The robust standard error of ${quoteList([...new Set([...indices].sort((a, b) => a - b).map(parameterNamer(problem)))])}`;
   if (resting.size > 0) {
     const unit = problem.clusters ? "cluster" : "row";
-    const reason = `the residuals say nothing of a part of its variance, as when it rests on one ${unit}`;
+    const reason = `it rests on one ${unit}, whose own variance the residuals cannot show`;
     warn(leftOut(subject(resting), reason, ...(problem.clusters ? [] : ["merge small levels"])));
   }
   if (vanishing.length > 0) {

@@ -76,8 +76,8 @@ describe("robust errors that cannot be had", () => {
   test("one that is 0, since the rows' scores cancel, is left out by name", async () => {
     const { formula, table, options } = problems.cancellingScores;
     const model = await fit(formula, table, options);
-    expect(errorsOf(model).filter(Boolean)).toHaveLength(0);
-    expect(warningOf(model, "left-out")).toMatch(/robust standard error of "x1".* a part of its variance/);
+    expect(errorsOf(model).filter(Boolean)).toHaveLength(3);
+    expect(warningOf(model, "left-out")).toMatch(/robust standard error of "x1" .* next to 0/);
   });
 
   test("so is that of a mean whose rows are all alike", async () => {

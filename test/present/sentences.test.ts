@@ -174,3 +174,10 @@ test("an odds ratio too large for a number is written as a power", () => {
     interval: "exp(−800) to exp(2600)",
   });
 });
+
+test("dates are told as dates and days", async () => {
+  const dated = rows.map((row, k) => ({ ...row, seen: new Date(Date.UTC(2024, 0, 1 + (k % 41))) }));
+  const { sentences } = await reported("ill ~ seen * sex", dated);
+  expect(sentences[0]).toContain("for each later day of seen (95%");
+  expect(sentences[2]).toMatch(/^Where seen = 2024-01-2\d \(near its median\)/);
+});

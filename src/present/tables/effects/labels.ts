@@ -1,5 +1,6 @@
 // What the tables and the forest plot call an effect.
 
+import { DATE_UNIT, formatIsoDate } from "../../../core/dates.js";
 import { present } from "../../../core/present.js";
 import type { Change, Effect, Response, Setting } from "../../../results/effects.js";
 import type { Summary } from "../../../results/summary.js";
@@ -8,14 +9,22 @@ import { wordsOf } from "../families/registry.js";
 import { columnName, levelName, outcomeName } from "../names.js";
 import { ratioWords } from "../ratios.js";
 
-/** A level under its label, or a number without the digits that are rounding error. */
+/** Whether a column holds dates, which count in days. */
+export function isDate({ units }: Summary, name: string): boolean {
+  return units?.[name] === DATE_UNIT;
+}
+
+/** A level under its label, a date, or a number without the digits that are rounding error. */
 export function valueText(summary: Summary, { name, value, level }: Setting): string {
-  return level === undefined ? String(Number(value.toPrecision(14))) : levelName(summary, name, level);
+  if (level !== undefined) return levelName(summary, name, level);
+  return (isDate(summary, name) && formatIsoDate(value)) || String(Number(value.toPrecision(14)));
 }
 
 /** As in `sex = male`. */
 export function settingText(summary: Summary, setting: Setting): string {
-  return `${columnName(summary, setting.name)} = ${valueText(summary, setting)}`;
+  const name =
+    setting.level === undefined && !isDate(summary, setting.name) ? columnName(summary, setting.name) : setting.name;
+  return `${name} = ${valueText(summary, setting)}`;
 }
 
 /** Where an effect holds, as in `sex = male, age = 50`. */

@@ -10,7 +10,7 @@ import { columnName, isSelfExplaining, shortList } from "../names.js";
 import { counted } from "../numbers.js";
 import { ratioWords } from "../ratios.js";
 import { journalP, writeNumbers } from "./intervals.js";
-import { effectName, settingText, targetOf, valueText } from "./labels.js";
+import { effectName, isDate, settingText, targetOf, valueText } from "./labels.js";
 
 /** More predictors than this are counted, and not named, as those that an effect is adjusted for. */
 const MOST_ADJUSTMENTS = 6;
@@ -121,6 +121,7 @@ function inSpokenUnits({ changes, numbers }: Effect): Numbers {
 /** The two sides of a change, or the one phrase of a step. */
 function sidesOf(summary: Summary, { kind, from, to, doubling }: Change): [string, string?] {
   if (doubling) return [`each doubling of ${doubling.column}`];
+  if (kind === "unit" && isDate(summary, to.name)) return [`each later day of ${to.name}`];
   if (kind === "unit") return [`each additional unit of ${columnName(summary, to.name)}`];
   if (kind === "condition") return [to.name.replace(/^I\((.*)\)$/s, "$1"), "the rest"];
   const isBare = to.level !== undefined && isSelfExplaining(summary, to.name);
