@@ -1,21 +1,38 @@
 // A design that is learnt batch by batch, as a learner's is. It reads cells by the same rules as a fit's.
 
+import { nameFinder } from "../core/column-names.js";
 import type { TableInput } from "../core/table.js";
-import { type Cases, labelsOf, selectCases } from "./cases.js";
+import { option, phrase } from "../core/wording.js";
+import { type Cases, checkColumns, labelsOf, selectCases } from "./cases.js";
 import { recordColumns } from "./column-records.js";
+import { openTable } from "./columns.js";
 import type { Design, TermComponent } from "./design.js";
-import { bindFormula } from "./formula/binding.js";
+import { columnsOf } from "./expression.js";
+import { bindFormula, tableNamesOf } from "./formula/binding.js";
 import type { DesignOptions } from "./options.js";
 import { termFor, termOf } from "./terms/registry.js";
-import type { Extension } from "./terms/term.js";
+import type { Extension, VariableSpec } from "./terms/term.js";
+
+/** A design that has not learnt a row yet. */
+export interface StartedDesign {
+  design: Design;
+  intercept: boolean;
+  /** What the formula asks of each variable, from which one that has been blank so far can start again. */
+  specs: VariableSpec[];
+}
 
 /** The design that a formula starts with: no levels and no words yet. Every level gets a column, as any may come first. */
-export function startDesign(
-  formula: string,
-  data: TableInput,
-  given: DesignOptions,
-): { design: Design; intercept: boolean } {
-  const { outcome, variables, terms, offsets, intercept, options, names } = bindFormula(formula, data, given);
+export function startDesign(formula: string, data: TableInput, given: DesignOptions): StartedDesign {
+  const tableNames = tableNamesOf(data);
+  const bound = bindFormula(formula, data, given, { ...tableNames, isPartial: true });
+  const { outcome, variables, terms, offsets, intercept, options, names } = bound;
+  const predictors = columnsOf([...variables, ...offsets]);
+  // Row objects may bring a predictor's key later, but the first must have the outcome, the weights and some predictor.
+  const isPartial = !!openTable(data, { names: bound.mentioned }).rowObjects && predictors.some(nameFinder(names));
+  if (isPartial) {
+    checkColumns(columnsOf([outcome]), names, "The formula");
+    checkColumns([options.weights], names, phrase`Option ${option("weights")}`);
+  } else bindFormula(formula, data, given, tableNames);
   const cases = selectCases(data, outcome, [...variables, ...offsets], options);
   const type = typeof labelsOf(outcome, cases)[0] as Design["outcome"]["type"];
   const design = {
@@ -25,7 +42,7 @@ export function startDesign(
     outcome: { name: outcome.name, value: outcome.value, type },
     columns: recordColumns(cases, names),
   };
-  return { design, intercept };
+  return { design, intercept, specs: variables };
 }
 
 /** What a batch has added to a design. */

@@ -1,6 +1,7 @@
 // A row means the same in training and at scoring, whatever it comes in.
 import { describe, expect, test } from "vitest";
 import { formatIsoDate, parseIsoDate } from "../../src/core/dates.js";
+import { startDesign } from "../../src/design/growth.js";
 import { createLearner, fit, loadModel } from "../../src/index.js";
 import { loadModel as loadScorer } from "../../src/predict.js";
 import { paperTable, plotEffect } from "../../src/report.js";
@@ -71,6 +72,13 @@ describe("names", async () => {
 
   test("a name that is like no column is answered with the columns", () =>
     expectRefusal(() => fit("y ~ height", rows), "unknown-column", /The columns are "age", "at"/));
+
+  test("a learner's first row may lack a predictor, but not misspell it, nor lack them all or the outcome", async () => {
+    const start = (data) => startDesign("y ~ age + town", data, {});
+    expect(start({ y: 1, town: "Oslo" }).specs.map(({ name }) => name)).toEqual(["age", "town"]);
+    for (const data of [{ y: 1, town: "Oslo", agee: 3 }, [{ y: 1 }], { age: 3 }, { y: [1], town: ["Oslo"] }])
+      await expectRefusal(() => start(data), "unknown-column", /"age"|"y"/);
+  });
 
   test("a row with none of the predictors is refused", async () => {
     for (const row of [{}, { body: rows[0] }, new Map()])
