@@ -28,8 +28,8 @@ export interface Examination {
   aliased: string[];
   /** The parameters that can diverge, by a linear program. */
   separated: string[];
-  /** The largest leverage of a row of the model matrix. */
-  leverage: number;
+  /** Under robust errors: the share of each parameter's variance of which one row or cluster alone has any information. */
+  lone?: ByName;
   peer: { name?: string; failure?: string; logLik?: number; estimates?: ByName; errors?: ByName };
   atPeer?: Finding;
   atOurs?: Finding;

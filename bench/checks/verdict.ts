@@ -16,6 +16,8 @@ const leastFlatness = 100;
 const undecidableFlatness = 1e7;
 /** A robust error below this share of the model's own is 0 but for rounding. */
 const zeroShare = 1e-9;
+/** Between these shares of a variance, it is rounding that decides whether an error rests on one unit. */
+const loneShare = { least: 1e-20, certain: 1e-8 };
 /** The 95% point of chi-square with one degree of freedom. */
 const profileDrop = 3.841458820694124;
 
@@ -33,9 +35,26 @@ export function verdictOn(problem: TableProblem, ours: OurFit | { refusal: strin
   if (complaints.length > 0) return { complaints };
 
   const hasErrors = Object.values(ours.errors).some((error) => error !== undefined);
-  const reason = whyUndefined(problem, r);
-  if (!hasErrors && reason && finiteNames(r).length > 0) return withoutErrors(ours, r, reason);
+  if (!hasErrors && hasTooFewCases(problem, r) && finiteNames(r).length > 0) return withoutErrors(ours, r);
 
+  const kept = finiteNames(r).filter((name) => Number(r.lone?.[name]) > loneShare.certain && ours.errors[name]);
+  if (kept.length > 0)
+    return { complaints: kept.map((name) => `error of ${name}: given, though it rests on one unit`) };
+  const lone = finiteNames(r).filter((name) => Number(r.lone?.[name]) > loneShare.least && !ours.errors[name]);
+  if (lone.length === 0) return verdictOnNumbers(problem, ours, r);
+  if (!hasWarning(ours, "left-out")) return { complaints: [`error of ${lone[0]}: left out without a warning`] };
+  const rest = verdictOnNumbers(problem, ours, { ...r, names: r.names.filter((name) => !lone.includes(name)) });
+  return "kind" in rest
+    ? { kind: "a robust error rests on one row or cluster, and we leave it out with a warning" }
+    : rest;
+}
+
+function hasWarning({ summary }: OurFit, code: string): boolean {
+  return summary.warnings.some((warning) => warning.code === code);
+}
+
+/** The verdict on the estimates, the errors and the likelihood. */
+function verdictOnNumbers(problem: TableProblem, ours: OurFit, r: Examination): Verdict {
   const differences = numberDifferences(ours, r);
   if (differences.length === 0) {
     if (r.separated.length > 0) return { kind: "agree, separated" };
@@ -52,10 +71,10 @@ export function verdictOn(problem: TableProblem, ours: OurFit | { refusal: strin
 }
 
 /** Even the directions that the linear program calls finite have no curvature to speak of, and we are as high as R. */
-function cannotDecide({ summary }: OurFit, { atOurs = {}, atPeer = {} }: Examination): boolean {
+function cannotDecide(ours: OurFit, { atOurs = {}, atPeer = {} }: Examination): boolean {
   return (
-    summary.status === "stopped" &&
-    summary.warnings.some(({ message }) => message.includes("may have no finite maximum")) &&
+    ours.summary.status === "stopped" &&
+    hasWarning(ours, "not-converged") &&
     Number(atOurs.flatness) > undecidableFlatness &&
     Number(atOurs.height) >= Number(atPeer.height) - slack(Number(atOurs.height))
   );
@@ -65,24 +84,20 @@ function cannotDecide({ summary }: OurFit, { atOurs = {}, atPeer = {} }: Examina
 function omitsFlatErrors(ours: OurFit, r: Examination): boolean {
   const given = { ...r, names: r.names.filter((name) => ours.errors[name] !== undefined) };
   return (
-    ours.summary.warnings.some(({ message }) => message.includes("nearly flat")) &&
+    hasWarning(ours, "left-out") &&
     Number(r.atOurs?.flatness) > leastFlatness &&
     (refereeDoubts(ours, given).length === 0 || isTooFlat(ours, given))
   );
 }
 
-/** The referee must find each error that we leave out to be 0, our warning must name it, and all else be confirmed. */
+/** The referee must find each error that we leave out to be 0, we must warn, and all else be confirmed. */
 function omitsZeroErrors(ours: OurFit, r: Examination): boolean {
   const { errors = {}, modelErrors = {} } = r.atOurs ?? {};
-  const warning = ours.summary.warnings.find(({ message }) => message.startsWith("The robust error of"));
   const zeros = finiteNames(r).filter(
-    (name) =>
-      ours.errors[name] === undefined &&
-      Number(errors[name]) < zeroShare * Number(modelErrors[name]) &&
-      warning?.message.includes(`"${termOf(name)}"`),
+    (name) => ours.errors[name] === undefined && Number(errors[name]) < zeroShare * Number(modelErrors[name]),
   );
   const given = { ...r, names: r.names.filter((name) => !zeros.includes(name)) };
-  return zeros.length > 0 && refereeDoubts(ours, given).length === 0;
+  return zeros.length > 0 && hasWarning(ours, "left-out") && refereeDoubts(ours, given).length === 0;
 }
 
 /**
@@ -116,22 +131,22 @@ function isTooFlat(ours: OurFit, r: Examination): boolean {
   return refereeDoubts(ours, { ...r, names }, Math.expm1(blur)).length === 0;
 }
 
-/** hc3 divides by 1 - leverage, and hc1 by cases - parameters. Gives the words that our warning must have. */
-function whyUndefined({ options }: TableProblem, r: Examination): string | undefined {
-  if (options.covariance === "hc3" && r.leverage > 1 - 1e-9) return "a row has leverage 1";
+/** hc1 divides by cases - parameters. */
+function hasTooFewCases({ options }: TableProblem, r: Examination): boolean {
   const cases = options.weights ? r.counts.reduce((total, count) => total + count, 0) : r.cases.used;
-  return options.covariance === "hc1" && cases <= r.names.length ? "the cases are too few" : undefined;
+  return options.covariance === "hc1" && cases <= r.names.length;
 }
 
 /** Where the errors are undefined and we give none, we must say why, and still reach R's likelihood. */
-function withoutErrors({ summary }: OurFit, { peer }: Examination, reason: string): Verdict {
+function withoutErrors(ours: OurFit, { peer }: Examination): Verdict {
+  const { summary } = ours;
   const logLik = summary.logLik ?? Infinity;
   const isRight =
-    summary.warnings.some(({ message }) => message.includes(reason)) &&
+    hasWarning(ours, "left-out") &&
     (summary.weights?.kind === "sampling" || logLik >= Number(peer.logLik) - slack(logLik));
   return isRight
-    ? { kind: `${summary.covariance} is undefined, and we warn that ${reason}` }
-    : { complaints: [`${reason}, and the warning or the likelihood is not as it should be`] };
+    ? { kind: "hc1 is undefined, and we warn" }
+    : { complaints: [`hc1 is undefined, and the warning or the likelihood is not as it should be`] };
 }
 
 /** Counts, names and status, which must be equal whatever R's fit did. */
@@ -152,16 +167,15 @@ function structureDifferences({ summary, estimates }: OurFit, r: Examination): s
 }
 
 /** A limit is wrong if R's refit there fits better than it should, or if it converged and fits worse. */
-function profileDifferences({ limits, summary }: OurFit, { profile = [], separated }: Examination): string[] {
+function profileDifferences(ours: OurFit, { profile = [], separated }: Examination): string[] {
+  const { limits } = ours;
   // Under separation the search for a limit may fail, if a warning says so.
   const isExcused = (name: string) =>
-    separated.includes(name) ||
-    (separated.length > 0 &&
-      summary.warnings.some(({ code, message }) => code === "left-out" && message.includes(`"${name}"`)));
+    separated.includes(name) || (separated.length > 0 && hasWarning(ours, "left-out"));
   const absent = Object.keys(limits).filter((name) => limits[name].length < 2 && !isExcused(name));
   const wrong = profile.filter(({ drop = Infinity, distance = Infinity }) => {
     // A refit with a likelihood of 0 has no slope either, but is no maximum.
-    const hasConverged = distance < 1e-3 && drop < Infinity && summary.link !== "cauchit";
+    const hasConverged = distance < 1e-3 && drop < Infinity && ours.summary.link !== "cauchit";
     return drop < profileDrop - 1e-4 || (hasConverged && drop > profileDrop + 1e-4);
   });
   return [

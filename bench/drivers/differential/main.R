@@ -21,19 +21,22 @@ examine <- function(request) {
   their_point <- if (!is.null(fit$point)) drop(design$to_user %*% fit$point)
   ours <- unlist(request$ours$estimates)[design$names]
   our_point <- if (length(ours) > 0 && !anyNA(ours)) unname(ours)
+  errors <- if (!is.null(fit$covariance)) errors_along(design$to_user, fit$covariance)
+  is_linear_hc3 <- design$options$model == "linear" && identical(design$options$covariance, "hc3")
+  if (is_linear_hc3 && max(hat(design$x, intercept = FALSE)) > 1 - 1e-9) errors <- linear_hc3(design)
   list(
     cases = design$cases,
     counts = I(design$counts),
     aliased = I(design$aliased),
     separated = I(design$names[separation$diverging]),
     names = I(design$names),
-    leverage = max(hat(design$x, intercept = FALSE)),
+    lone = if (!is.null(our_point)) named(design, lone_shares(design, our_point, separation$determined)),
     peer = list(
       name = fit$name,
       failure = fit$failure,
       logLik = fit$logLik,
       estimates = named(design, their_point),
-      errors = if (!is.null(fit$covariance)) named(design, errors_along(design$to_user, fit$covariance))
+      errors = named(design, errors)
     ),
     atPeer = if (!is.null(their_point)) verdict(their_point),
     atOurs = if (!is.null(our_point)) verdict(our_point),

@@ -87,6 +87,41 @@ judge <- function(design, point, determined = diag(length(point))) {
   c(found, list(errors = sqrt(colSums(influences^2)), modelErrors = errors_along(directions, bread)))
 }
 
+# For each parameter, the largest share of its variance under the model of which one row or cluster alone has any
+# information. Whitened, that unit's rows then have a singular value of 1.
+lone_shares <- function(design, point, determined) {
+  if (!is_robust(design) || ncol(determined) == 0) return(NULL)
+  directions <- design$to_user %*% determined
+  design <- as_given(design)
+  at_level <- function(level) {
+    rows <- row_likelihood(design, point, directions, rep(level, length(design$y)))
+    roots <- rows$scores * sqrt(design$weights * exp(rows$log_p))
+    ifelse(is.finite(roots), roots, 0)
+  }
+  roots <- if (design$options$model == "linear") {
+    design$q %*% directions * sqrt(design$weights)
+  } else {
+    do.call(rbind, lapply(seq_along(design$levels), at_level))
+  }
+  units <- rep_len(if (is.null(design$cluster)) seq_along(design$y) else design$cluster, nrow(roots))
+  whole <- svd(roots)
+  loadings <- directions %*% t(t(whole$v) / whole$d)
+  share_of <- function(rows) {
+    part <- svd(whole$u[rows, , drop = FALSE])
+    rowSums((loadings %*% part$v[, part$d > 1 - 1e-10, drop = FALSE])^2) / rowSums(loadings^2)
+  }
+  do.call(pmax, unname(lapply(split(seq_along(units), units), share_of)))
+}
+
+# A linear model's hc3 errors, to which a row of leverage 1 adds nothing. R's own are then 0 / 0.
+linear_hc3 <- function(design) {
+  roots <- qr(design$q * sqrt(design$weights), tol = 0)
+  left <- 1 - rowSums(qr.Q(roots)^2)
+  residuals <- qr.resid(roots, (design$y - design$offset) * sqrt(design$weights))
+  influences <- ifelse(left > 1e-9, residuals / left, 0) * qr.Q(roots) %*% t(design$to_user %*% solve(qr.R(roots)))
+  sqrt(colSums(influences^2))
+}
+
 errors_along <- function(directions, covariance) sqrt(rowSums((directions %*% covariance) * directions))
 
 # The rows whose cross-product is the sandwich's filling.
