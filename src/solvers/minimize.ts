@@ -21,7 +21,7 @@ const newtonSolver: Solver = {
     const point = start?.point ?? (await ownStart(objective, options)).point;
     return withExactPartIfNeeded(
       objective,
-      { ...(await newton(objective, point, options)), lbfgs: start?.lbfgs },
+      { ...(await newton(objective, point, { ...options, hasFallback: true })), lbfgs: start?.lbfgs },
       options,
     );
   },
@@ -44,7 +44,10 @@ const lbfgsSolver: Solver = {
     // A long run is the one most likely to misjudge its gap, and an exact check then adds little to its cost.
     const isTrusted = converged && (iterations < NEWTON.longRun || iterations * pass < hessian);
     if (isTrusted || iterations >= options.maxIterations || !hasNewton) return solution;
-    const finished = { ...(await finishByNewton(objective, solution, options)), lbfgs: solution.lbfgs };
+    const finished = {
+      ...(await finishByNewton(objective, solution, { ...options, hasFallback: true })),
+      lbfgs: solution.lbfgs,
+    };
     return withExactPartIfNeeded(objective, finished, options);
   },
 };

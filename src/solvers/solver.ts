@@ -16,6 +16,8 @@ export interface SolverOptions {
   keepsState?: boolean | undefined;
   /** Whether Newton's method will check the result, so that a last step needs no margin of safety. */
   isChecked?: boolean;
+  /** Whether another method can take over, so that one which makes no progress should stop soon. */
+  hasFallback?: boolean;
   /** Whether to end only at a point that has been evaluated, because even a short step may do harm. */
   isWary?: boolean;
   /** For a fit to a sample, whose objective is not the one that the host follows. */
