@@ -1,7 +1,7 @@
 // Whether a likelihood has a finite maximum. It has none exactly when some direction makes no
 // margin worse and some margin better (Albert and Anderson 1984).
 
-import { addScaled, indicesWhere, largest, pick, scale } from "../../core/vectors.js";
+import { addScaled, indicesWhere, largest, moved, pick, scale } from "../../core/vectors.js";
 import { binaryFamily } from "../../families/binary.js";
 import { logit } from "../../families/links/logit.js";
 import { dampedFactor, type SymmetricMatrix } from "../../linalg/symmetric-matrix.js";
@@ -35,6 +35,9 @@ const ROUNDING = 1e-8;
 /** Smaller problems that still cannot tell, or that hold more values, leave the question undecided. */
 const MOST_DEPTH = 8;
 const MOST_VALUES = 5e7;
+
+/** A margin this many times a ray's error is freed by it, and one of this size has no curvature left. */
+const CLEAR = 100;
 
 /** A row whose margins are past this has neither a gradient nor a curvature left. */
 const UNDERFLOW = 750;
@@ -115,35 +118,77 @@ export async function findDivergence(
   objective: Likelihood,
   solution: NewtonSolution,
   oneSided?: OneSided,
-  depth = 0,
 ): Promise<Divergence> {
   if (objective.provesSeparation(solution.value)) return "complete";
-  if (!isAtSupremum(solution) || depth > MOST_DEPTH) return "undecided";
+  const found = await search(objective, solution, oneSided, 0);
+  if (!found) return "undecided";
+  const pivots = oneSided?.pivots ?? [];
+  const directions = (found.ray && (await sharpened(objective, found.ray, pivots))) ?? found.directions;
+  if (!oneSided) return directions;
+  return [
+    ...(pivots.length * objective.layout.size <= MOST_LISTED ? oneSided.each() : [oneSided.together]),
+    ...directions,
+  ];
+}
+
+/** Diverging directions; and, where a smaller model found them, one that improves every margin that any of them does. */
+interface Finding {
+  directions: Float64Array[];
+  ray?: Float64Array | undefined;
+}
+
+/** The diverging directions other than the one-sided ones. Nothing if that cannot be decided. */
+async function search(
+  objective: Likelihood,
+  solution: NewtonSolution,
+  oneSided: OneSided | undefined,
+  depth: number,
+): Promise<Finding | undefined> {
+  if (!isAtSupremum(solution) || depth > MOST_DEPTH) return undefined;
   // Rows that only just overlap look flat too, so each level asks for less curvature than the one before.
   const flat = await flatDirections(objective, solution.hessian, FLAT / (1 << (2 * depth)), oneSided?.pivots ?? []);
-  if (!flat) return "undecided";
-  const ranges = await marginRanges(objective, flat, oneSided && { direction: oneSided.together, above: 0 });
-  const directions = flat.flatMap((direction, j) =>
-    ranges[j].overall > 0 ? [scale(direction, 1 / ranges[j].overall)] : [],
-  );
-  if (!oneSided) {
-    if (directions.length > 0) return divergenceAlong(objective, directions, depth);
-    return depth < 2 || (await provesOverlap(objective, solution)) ? [] : "undecided";
-  }
-
-  const isListed = oneSided.pivots.length * objective.layout.size <= MOST_LISTED;
-  const known = isListed ? oneSided.each() : [oneSided.together];
+  if (!flat) return undefined;
   // A direction that moves only the margins which the one-sided ones improve is as free as they are.
-  const moving = ranges.filter(({ overall }) => overall > 0);
-  const isFree = (j: number): boolean => moving[j].top <= NEGLIGIBLE * moving[j].overall;
-  const free = directions.filter((_, j) => isFree(j));
-  const open = directions.filter((_, j) => !isFree(j));
-  const others = open.length > 0 ? await divergenceAlong(objective, [...open, oneSided.together], depth) : [];
-  return [...known, ...free, ...(typeof others === "string" ? [] : others)];
+  const free: Float64Array[] = [];
+  const open: Float64Array[] = [];
+  const ranges = await marginRanges(objective, flat, oneSided && { direction: oneSided.together, above: 0 });
+  for (const [j, { top, overall }] of ranges.entries())
+    if (overall > 0) (top <= NEGLIGIBLE * overall ? free : open).push(scale(flat[j], 1 / overall));
+  if (open.length === 0)
+    return oneSided || depth < 2 || (await provesOverlap(objective, solution)) ? { directions: free } : undefined;
+  const among = await searchAmong(objective, oneSided ? [...open, oneSided.together] : open, depth);
+  return among || oneSided ? { directions: [...free, ...(among?.directions ?? [])], ray: among?.ray } : undefined;
+}
+
+/**
+ * Directions from a solution are as inexact as its finite parameters are flat. Far along a ray from the null point, the
+ * freed margins have no curvature and all others have plenty, so the flat directions there are exact.
+ */
+async function sharpened(
+  objective: Likelihood,
+  ray: Float64Array,
+  pinned: number[],
+): Promise<Float64Array[] | undefined> {
+  const [{ least, top }] = await marginRanges(objective, [ray]);
+  const error = Math.max(-least, Number.EPSILON * CLEAR * top);
+  if (!objective.family.isCanonical || top <= CLEAR * error) return undefined;
+  let leastFreed = top;
+  for await (const part of objective.parts())
+    for (const margin of await part.margins(ray)) if (margin > CLEAR * error) leastFreed = Math.min(leastFreed, margin);
+  const { value, hessian } = await evaluateForNewton(objective, moved(objective.nullPoint(), CLEAR / leastFreed, ray));
+  const flat = Number.isFinite(value)
+    ? await flatDirections(objective, hessian, FLAT * FLAT * CLEAR, pinned)
+    : undefined;
+  const ranges = await marginRanges(objective, flat ?? []);
+  return flat?.flatMap((direction, j) => (ranges[j].overall > 0 ? [scale(direction, 1 / ranges[j].overall)] : []));
 }
 
 /** The directions in which the likelihood rises for ever, among the combinations of some flat ones. */
-async function divergenceAlong(objective: Likelihood, directions: Float64Array[], depth: number): Promise<Divergence> {
+async function searchAmong(
+  objective: Likelihood,
+  directions: Float64Array[],
+  depth: number,
+): Promise<Finding | undefined> {
   let isTooLarge = false;
   async function* parts(): AsyncIterable<Dataset<Matrix>> {
     for await (const part of objective.parts()) {
@@ -158,21 +203,27 @@ async function divergenceAlong(objective: Likelihood, directions: Float64Array[]
     rows += part.matrix.rows;
     last = part;
   }
-  if (isTooLarge || !last) return "undecided";
+  if (isTooLarge || !last) return undefined;
   const family = binaryFamily(logit);
   const smaller = new GlmObjective(
     rows > last.matrix.rows ? { ...last, matrix: streamed(rows, last.matrix, parts) } : last,
     { family, intercept: false, monitor: objective.monitor },
     { ...totalsOf(last, family), weight: rows },
   );
-  const inner = await findDivergence(smaller, await newton(smaller, undefined, EXACT), undefined, depth + 1);
-  if (typeof inner === "string") return inner === "complete" ? directions : inner;
-  return inner.map((shares) => {
+  const combined = (shares: Float64Array, least: number): Float64Array => {
     const direction = new Float64Array(objective.layout.size);
-    for (const [j, share] of shares.entries())
-      if (Math.abs(share) > NEGLIGIBLE) addScaled(direction, share, directions[j]);
+    for (const [j, share] of shares.entries()) if (Math.abs(share) > least) addScaled(direction, share, directions[j]);
     return direction;
-  });
+  };
+  const solution = await newton(smaller, undefined, EXACT);
+  if (smaller.provesSeparation(solution.value)) return { directions, ray: combined(solution.point, 0) };
+  const inner = await search(smaller, solution, undefined, depth + 1);
+  return (
+    inner && {
+      directions: inner.directions.map((shares) => combined(shares, NEGLIGIBLE)),
+      ray: inner.ray && combined(inner.ray, 0),
+    }
+  );
 }
 
 /** The margins that some directions change, as rows that are all events; or nothing if they are too many. */
