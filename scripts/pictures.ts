@@ -19,6 +19,7 @@ const pictures = {
   effect: report.plotEffect(species, flowers, { predictor: "sepal_length" }),
   boundary: report.plotBoundary(species, flowers),
   roc: report.plotRoc(diagnosis, tumours),
+  "precision-recall": report.plotPrecisionRecall(diagnosis, tumours),
   calibration: report.plotCalibration(diagnosis, tumours),
   residuals: report.plotResiduals(diagnosis, tumours),
   trace: report.plotTrace(ascent),

@@ -16,6 +16,7 @@ import type { BatchSource } from "../problem/source.js";
 import type { CrossValidation } from "../results/summary.js";
 import { searchGrid } from "../validation/cross-validation.js";
 import { type Grid, gridOf } from "../validation/grid.js";
+import { OutOfFold } from "../validation/out-of-fold.js";
 import { type FitArguments, withProblem } from "./call.js";
 import type { Widened } from "./fit.js";
 
@@ -79,8 +80,14 @@ async function validate(given: Problem): Promise<CrossValidation> {
   if (!varies.l1 && !varies.l2 && cv?.grid)
     refuseOption(phrase`Option ${option("cv.grid")} needs ${option("l1", "auto")} or ${option("l2", "auto")}.`);
   const single: Grid = { values: [1], penaltyAt: () => penaltyOf(options), widens: { up: false, down: false } };
-  const result = await searchGrid(problem, varies.l1 || varies.l2 ? await gridOf(problem, loss, varies) : single);
-  return { ...result, warnings: [...problem.warnings, ...result.warnings] };
+  const outOfFold = new OutOfFold(problem);
+  const result = await searchGrid(
+    problem,
+    varies.l1 || varies.l2 ? await gridOf(problem, loss, varies) : single,
+    outOfFold,
+  );
+  const warnings = [...problem.warnings, ...result.warnings];
+  return { ...result, levels: [...problem.outcome.levels], predictions: outOfFold.predictions(warnings), warnings };
 }
 
 /** Cross-validates the penalty that is `"auto"`; the penalties given, if they are numbers; and otherwise `l2`. */

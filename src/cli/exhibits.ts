@@ -9,6 +9,7 @@ export const PLOT_NAMES = [
   "effect",
   "boundary",
   "roc",
+  "precision-recall",
   "calibration",
   "residuals",
   "trace",

@@ -35,6 +35,7 @@ const renderers: Record<Exhibit["kind"], Renderer> = {
   effect: ({ model, rows }, { predictor }) => plots.plotEffect(model, rows(), { predictor }),
   boundary: ({ model, rows }) => plots.plotBoundary(model, rows()),
   roc: ({ model, rows }) => plots.plotRoc(model, rows()),
+  "precision-recall": ({ model, rows }) => plots.plotPrecisionRecall(model, rows()),
   calibration: ({ model, rows }) => plots.plotCalibration(model, rows()),
   residuals: ({ model, rows }) => plots.plotResiduals(model, rows()),
   trace: ({ model }) => plots.plotTrace(model),

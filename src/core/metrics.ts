@@ -127,3 +127,51 @@ export function meanAuc(
 ): number {
   return meanOverEvents(rankedEvents(levels).map((event) => auc(observed, event, keysOf(event))));
 }
+
+/** What follows from calling an event every row whose key is at least that of `row`. */
+export interface PrecisionRecall {
+  row: number;
+  precision: number;
+  recall: number;
+}
+
+/** A point for each distinct key, from the highest down. The recalls are NaN without events. */
+export function precisionRecallCurve(observed: Observed, event: number, keys: Float64Array): PrecisionRecall[] {
+  const curve: PrecisionRecall[] = [];
+  let called = 0;
+  let hits = 0;
+  forEachTie(
+    observed,
+    event,
+    keys.map((key) => -key),
+    (row, others, events) => {
+      called += others + events;
+      hits += events;
+      curve.push({ row, precision: hits / called, recall: hits });
+    },
+  );
+  for (const point of curve) point.recall /= hits;
+  return curve;
+}
+
+/** Σ (gain in recall) × precision along that curve, without interpolation, as in scikit-learn. NaN without events. */
+export function averagePrecision(observed: Observed, event: number, keys: Float64Array): number {
+  let area = 0;
+  let reached = 0;
+  for (const { precision, recall } of precisionRecallCurve(observed, event, keys)) {
+    area += (recall - reached) * precision;
+    reached = recall;
+  }
+  return area;
+}
+
+/** The mean average precision of each level that occurs against the rest. Of two levels, it is that of `event`. */
+export function meanAveragePrecision(
+  observed: Observed,
+  levels: number,
+  keysOf: (level: number) => Float64Array,
+  event = 1,
+): number {
+  const events = levels === 2 ? [event] : rankedEvents(levels);
+  return meanOverEvents(events.map((level) => averagePrecision(observed, level, keysOf(level))));
+}

@@ -53,6 +53,8 @@ export interface DesignOptions extends CellOptions {
   weightKind?: WeightKind | undefined;
   /** The column that cross-validation groups rows by. */
   group?: string | undefined;
+  /** The column that cross-validation orders rows by. */
+  time?: string | undefined;
   /** The column of clusters. */
   cluster?: string | undefined;
   /** The right sides that give an ordinal model's scale and nominal terms. */

@@ -4,7 +4,7 @@ import { dot } from "../core/vectors.js";
 import type { Metric, NullModel, Responses } from "./family.js";
 
 /** What cross-validation may judge a classifier by. */
-export const CLASS_METRICS: readonly Metric[] = ["logLoss", "errorRate", "auc"];
+export const CLASS_METRICS: readonly Metric[] = ["logLoss", "errorRate", "auc", "averagePrecision"];
 
 /** Under any link, a row that is not on its own side has a loss above this: -log(1 - 1/e) is 0.459. */
 export const OWN_SIDE_LOSS = 0.45;

@@ -109,7 +109,7 @@ export type FamilyOption =
   "link" | "positive" | "order" | "classWeights" | "reference" | "scale" | "nominal" | "firth" | "offset";
 
 /** What cross-validation may judge by. */
-export const METRICS = ["logLoss", "errorRate", "auc", "rmse", "deviance"] as const;
+export const METRICS = ["logLoss", "errorRate", "auc", "averagePrecision", "rmse", "deviance"] as const;
 
 /** One of `METRICS`. */
 export type Metric = (typeof METRICS)[number];

@@ -4,7 +4,7 @@ import type { Fit } from "../estimators/estimator.js";
 import type { LinkName } from "../families/links/registry.js";
 import { type Coverage, coverageOf } from "../inference/effects/coverage.js";
 import { infer } from "../inference/infer.js";
-import type { CrossValidation, TermInfo, TracePoint } from "../results/summary.js";
+import type { PenaltySearch, TermInfo, TracePoint } from "../results/summary.js";
 import { storedCovariance } from "./covariance.js";
 import { Model } from "./model.js";
 import type { ModelParameters } from "./parameters.js";
@@ -89,7 +89,7 @@ function withoutGaps<T>(value: T): T {
 export async function assemble(
   fit: Fit,
   more: {
-    crossValidation?: CrossValidation | undefined;
+    crossValidation?: PenaltySearch | undefined;
     trace?: TracePoint[] | undefined;
     coverage?: Coverage | undefined;
   } = {},

@@ -1,6 +1,7 @@
 // One batch of a source, through the checks and the encoder that data in memory go through.
 import type { Cell, Label } from "../core/data.js";
 import { refuseData, refuseOption } from "../core/error.js";
+import { present } from "../core/present.js";
 import { seededRandom } from "../core/random.js";
 import type { Table, TableInput } from "../core/table.js";
 import { sum, tabulate } from "../core/vectors.js";
@@ -193,7 +194,7 @@ export function tableReader(formula: string, options: FitOptions, isSingleFit = 
       if (hasDot) checkColumns(batchNames, expanded.names, phrase`The batch from ${rowAt(0)}`);
       for (const name of hasDot ? expanded.names : batchNames) names.add(name);
       const { outcome, variables, offsets, options: designOptions } = expanded;
-      const { group } = designOptions;
+      const { group, time } = designOptions;
       const cases = selectCases(
         data,
         outcome,
@@ -202,7 +203,7 @@ export function tableReader(formula: string, options: FitOptions, isSingleFit = 
         records && { columns: records },
       );
       const { table } = cases;
-      used = group === undefined ? cases.names : [...cases.names, group];
+      used = [...new Set([...cases.names, ...present([group, time])])];
       info ??= table.info;
       if (dropped) records = recordColumns(cases, batchNames);
       dropped?.add(cases.dropped);

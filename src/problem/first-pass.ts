@@ -182,7 +182,7 @@ export async function firstPass(
 ): Promise<FirstPassStatistics> {
   const unsupported = unsupportedOption(options, isSingleFit);
   // An array with a value for each row would not line up with the usable rows.
-  if (unsupported && isList(options.cluster ?? options.cv?.group))
+  if (unsupported && isList(options.cluster ?? options.cv?.group ?? options.cv?.time))
     refuseStream({ ...unsupported, remedy: "use a formula" });
   const pass = new FirstPass(unsupported);
   for await (const _ of passes((batch) => void pass.add(batch)));

@@ -71,6 +71,7 @@ function checkSolver(options: FitOptions): void {
     );
   }
   if (cv?.folds && cv.holdout) refuseOption(phrase`Option ${option("cv")} takes folds or holdout, not both.`);
+  if (cv?.group && cv.time) refuseOption(phrase`Option ${option("cv")} takes group or time, not both.`);
 }
 
 /** For weights that are not frequencies. */
@@ -89,7 +90,8 @@ export function checkWithoutLikelihood({ firth, interval, covariance }: FitOptio
 
 /** The options that differ between a table and arrays. */
 export function checkForShape(options: FitOptions, hasFormula: boolean): void {
-  for (const [name, given] of Object.entries({ "cv.group": options.cv?.group, cluster: options.cluster })) {
+  const { cv, cluster } = options;
+  for (const [name, given] of Object.entries({ "cv.group": cv?.group, "cv.time": cv?.time, cluster })) {
     if (given === undefined || (typeof given === "string") === hasFormula) continue;
     refuseOption(
       phrase`Option ${option(name)} is a column's name with a formula, and an array of one value for each row with { x, y }.`,

@@ -18,6 +18,8 @@ export interface CrossValidationOptions {
   holdout?: number | undefined;
   /** Rows of one group stay together: a column's name, or with arrays one value for each row. */
   group?: string | ArrayLike<unknown> | undefined;
+  /** Each fold trains on earlier rows only: a column's name, or with arrays a number, date or ISO string for each row. */
+  time?: string | ArrayLike<unknown> | undefined;
   /** What the penalties are judged by. Default: the model's own loss. */
   metric?: Metric | undefined;
   /** How many penalties to try, or which. */
@@ -128,10 +130,17 @@ export const fitOptions: Declarations<FitOptions> = {
   l2: { schema: penalty, help: "The ridge penalty on the mean loss; auto cross-validates. Default: 0." },
   cv: {
     schema: v.partial(
-      v.strictObject({ folds: wholeFrom(2), holdout: proportion, group: grouping, metric: v.picklist(METRICS), grid }),
+      v.strictObject({
+        folds: wholeFrom(2),
+        holdout: proportion,
+        group: grouping,
+        time: grouping,
+        metric: v.picklist(METRICS),
+        grid,
+      }),
     ),
     takes:
-      "folds (2 or more), holdout (a share), group (a column), metric (logLoss, errorRate, auc, rmse or deviance) and grid (a count or a list of penalties)",
+      "folds (2 or more), holdout (a share), group or time (a column), metric (logLoss, errorRate, auc, averagePrecision, rmse or deviance) and grid (a count or a list of penalties)",
     help: "How to cross-validate. Default: five folds, or one holdout on large data.",
   },
   standardize: {

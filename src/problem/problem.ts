@@ -38,6 +38,8 @@ export interface Problem {
   cases: CaseCounts;
   /** For cross-validation: each row's group. */
   groups?: ArrayLike<unknown> | undefined;
+  /** For cross-validation: each row's time. */
+  times?: Float64Array | undefined;
   /** For standard errors: each row's cluster. */
   clusters?: Coded | undefined;
   /** Where some rows were left out: the index of each of the others in the data. */
@@ -69,6 +71,7 @@ export interface CheckedRows
       | "cases"
     > {
   matrix: Matrix;
+  times?: Problem["times"];
   encoding?: Problem["encoding"];
   table?: Problem["table"];
   warnings?: Warning[];
@@ -145,7 +148,7 @@ export function problemOf(rows: CheckedRows, options: FitOptions, monitor: Monit
   const { specification, responses } = specify(rows, options, monitor);
   const { settings, ...rest } = specification;
   const { outcome } = rest;
-  const { matrix, weights, groups, cases } = rows;
+  const { matrix, weights, groups, times, cases } = rows;
   const plain = totalsOf(responses, settings.family);
   const areWhole = weights?.every(Number.isInteger) ?? true;
   const counts = outcome.levels.map((_, index) => {
@@ -159,7 +162,7 @@ export function problemOf(rows: CheckedRows, options: FitOptions, monitor: Monit
   const clusters = rows.clusters && codeValues(rows.clusters);
   if (clusters?.levels.length === 1)
     refuseOption(phrase`Option ${option("cluster")} puts all used rows in one cluster, and it needs many.`);
-  return { ...rest, objective, weighting, counts, cases, groups, clusters, rowIndices: rows.rowIndices };
+  return { ...rest, objective, weighting, counts, cases, groups, times, clusters, rowIndices: rows.rowIndices };
 }
 
 /** The number of cases that the rows stand for. */

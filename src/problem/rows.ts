@@ -18,6 +18,7 @@ import type { Matrix } from "../matrix/matrix.js";
 import { type Arrays, checkLength, cleanRows, type Gaps, type PredictorScan } from "./arrays.js";
 import type { FitOptions } from "./options.js";
 import type { CheckedRows } from "./problem.js";
+import { timesOf } from "./times.js";
 
 /** The options with a file's own weight variable, unless they name another or none. In SPSS, weights are frequencies. */
 export function withFileWeights(options: FitOptions, data: unknown): FitOptions {
@@ -37,6 +38,7 @@ export function designOptionsOf(options: FitOptions, isSingleFit = true): Design
   return {
     ...options,
     group: cv?.group as string | undefined,
+    time: cv?.time as string | undefined,
     cluster: cluster as string | undefined,
     isPenalized: !isSingleFit || !!(l1 || l2),
   };
@@ -54,7 +56,9 @@ export function tableRows(
   const encoding = frame.learn();
   const predictors = new Set(columnsOf(encoding.design.variables));
   const warnings = [...frame.warnings, ...(dropped ?? frame.dropped).warnings((name) => predictors.has(name))];
-  return { ...frame, warnings, matrix: encoding.matrix, encoding, table: { frame, encoding } };
+  const time = options.cv?.time as string | undefined;
+  const times = time === undefined ? undefined : timesOf(data, time, frame.rowIndices, options.missingValues);
+  return { ...frame, warnings, times, matrix: encoding.matrix, encoding, table: { frame, encoding } };
 }
 
 /** Which rows of arrays lack what. `scan` has the rows whose predictors have gaps, where those are not filled. */
@@ -98,6 +102,8 @@ export function arrayRows(data: Arrays, matrix: Matrix, options: FitOptions, sca
   for (const name of ["y", "weights", "offset"] as const) checkNotTransferred(data[name], `The array ${name}`);
   if (cluster) checkLength(cluster, "cluster", matrix.rows);
   if (groups) checkLength(groups, "cv.group", matrix.rows);
+  const time = options.cv?.time as ArrayLike<Cell> | undefined;
+  if (time) checkLength(time, "cv.time", matrix.rows);
   const clusters = cluster && Array.from(cluster, labelOf);
   const gaps: Gaps = new Map();
   for (const [row, label] of clusters?.entries() ?? []) if (label === null) gaps.set(row, "cluster");
@@ -113,6 +119,7 @@ export function arrayRows(data: Arrays, matrix: Matrix, options: FitOptions, sca
     isFactorOutcome: false,
     intercept: options.intercept ?? true,
     groups: groups && kept ? pick(groups, kept) : groups,
+    times: time && timesOf({ "cv.time": time }, "cv.time", kept),
     clusters: clusters && kept ? pick(clusters, kept) : clusters,
   };
 }

@@ -24,7 +24,7 @@ export const CROSS_VALIDATION: UnsupportedJob = { job: ["Cross-validation"], rem
 /** The first option that asks for such a job. `isSingleFit` is false for a path, whose `"auto"` needs no folds. */
 export function unsupportedOption(options: FitOptions, isSingleFit: boolean): UnsupportedJob | undefined {
   const { l1, l2, cv, solver = "auto", inference, interval, firth, scale, nominal, cluster, marginalEffects } = options;
-  if (cv?.group || (isSingleFit && (l1 === "auto" || l2 === "auto"))) return CROSS_VALIDATION;
+  if (cv?.group || cv?.time || (isSingleFit && (l1 === "auto" || l2 === "auto"))) return CROSS_VALIDATION;
   const asked = {
     solver: solver !== "auto",
     inference: inference === "full",

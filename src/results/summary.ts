@@ -133,8 +133,8 @@ export interface Candidate {
 /** Whether a penalty applies to standardised columns: to all, or to those of a table's numeric terms. */
 export type Standardization = boolean | "numeric";
 
-/** The result of `crossValidate`. */
-export interface CrossValidation {
+/** How some penalties did on held-out rows. */
+export interface PenaltySearch {
   metric: Metric;
   /** 1 for a single holdout. */
   folds: number;
@@ -146,6 +146,17 @@ export interface CrossValidation {
   /** What the penalties apply to. */
   standardize?: Standardization;
   warnings: Warning[];
+}
+
+/** The result of `crossValidate`. `Prediction` is `number` for a numeric outcome. */
+export interface CrossValidation<Prediction extends number | number[] = number | number[]> extends PenaltySearch {
+  /** The outcome's values, in order. Empty for a numeric outcome. */
+  levels: Label[];
+  /**
+   * For each row of the data, from the fold that held it out, at the best penalty: the probability of each of `levels`,
+   * or the mean. NaN for a row that was dropped or never held out.
+   */
+  predictions: Prediction[];
 }
 
 /** All that is known of a fit, as plain data. What was not computed is left out. */
@@ -208,7 +219,7 @@ export interface Summary {
   /** Whether the estimates have Firth's correction. */
   firth?: boolean;
   /** Present when a penalty was `"auto"`. */
-  crossValidation?: Omit<CrossValidation, "warnings">;
+  crossValidation?: Omit<PenaltySearch, "warnings">;
   /** The weighted mean loss, plus any penalty. Only a stopped run of `gd` or `sgd` whose loss overflows lacks it. */
   objective: number;
 

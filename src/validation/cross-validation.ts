@@ -1,5 +1,13 @@
 import { refuseData } from "../core/error.js";
-import { confusion, errorRate, likeliest, meanAuc, meanSquaredError } from "../core/metrics.js";
+import {
+  confusion,
+  errorRate,
+  likeliest,
+  logOddsOf,
+  meanAuc,
+  meanAveragePrecision,
+  meanSquaredError,
+} from "../core/metrics.js";
 import { sum, tabulate } from "../core/vectors.js";
 import { type Warning, warning } from "../core/warning.js";
 import { option, phrase } from "../core/wording.js";
@@ -12,13 +20,15 @@ import type { Matrix } from "../matrix/matrix.js";
 import { inMemory } from "../matrix/streamed.js";
 import { selectResponses } from "../objectives/dataset.js";
 import { GlmObjective } from "../objectives/glm.js";
-import type { Problem } from "../problem/problem.js";
+import { type Problem, solverOptionsOf } from "../problem/problem.js";
 import { CROSS_VALIDATION, refuseStream } from "../problem/stream-limits.js";
-import type { Candidate, CrossValidation } from "../results/summary.js";
+import type { Candidate, PenaltySearch } from "../results/summary.js";
 import { NonFiniteData } from "../solvers/solver.js";
 import type { WarmStart } from "../solvers/warm-start.js";
-import { type RowSubset, type Split, splitsOf } from "./folds.js";
+import { splitsOf } from "./folds.js";
 import type { Grid } from "./grid.js";
+import type { OutOfFold } from "./out-of-fold.js";
+import type { RowSubset, Split } from "./splits.js";
 
 /** A fold's fit need only be good enough to rank the penalties. */
 const FOLD_OPTIONS = { tolerance: 1e-4, maxIterations: 1000 };
@@ -27,6 +37,9 @@ const FOLD_OPTIONS = { tolerance: 1e-4, maxIterations: 1000 };
 const WIDENING = 3;
 const MOST_WIDENINGS = 8;
 const NOTICEABLE = 1e-4;
+
+/** The metrics that are better the higher they are. */
+const SCORES: readonly Metric[] = ["auc", "averagePrecision"];
 
 async function measure(objective: GlmObjective, point: Float64Array, metric: Metric): Promise<number> {
   if (metric === "logLoss" || metric === "deviance") {
@@ -40,6 +53,8 @@ async function measure(objective: GlmObjective, point: Float64Array, metric: Met
   if (!Number.isFinite(sum(linearPredictors))) throw new NonFiniteData();
   if (metric === "rmse") return Math.sqrt(meanSquaredError(dataset, (i) => means[i]));
   if (metric === "auc") return meanAuc(dataset, means, levels);
+  if (metric === "averagePrecision")
+    return meanAveragePrecision(dataset, levels, (level) => logOddsOf(means, levels, level));
   return errorRate(confusion(dataset, levels, (i) => likeliest(means, levels, i)));
 }
 
@@ -85,15 +100,29 @@ function meanAndError(measures: number[], isHoldout: boolean): { mean: number; s
   };
 }
 
-/** Tries each penalty of a grid on each split, and widens the grid while the best lies on its edge. */
-export async function searchGrid(problem: Problem, grid: Grid): Promise<CrossValidation> {
+/** The point of held-out rows for a solution on the training rows. */
+function pointOf({ objective, pointFor }: Test, point: Float64Array): Float64Array {
+  return pointFor?.(point, objective.family.predictors) ?? point;
+}
+
+/**
+ * Tries each penalty of a grid on each split, and widens the grid while the best lies on its edge. `outOfFold` is given
+ * the predictions at the best, from fits that are as exact as any other.
+ */
+export async function searchGrid(problem: Problem, grid: Grid, outOfFold?: OutOfFold): Promise<PenaltySearch> {
   const { options, objective } = problem;
   if (objective.shape.isStreamed) refuseStream(CROSS_VALIDATION);
   const warnings: Warning[] = [];
   const metric = options.cv?.metric ?? FAMILIES[problem.outcome.model].metrics[0];
   const splits = await splitsOf(problem, warnings);
   const isHoldout = splits[0].parts.length > 0;
-  const solverOptions = { ...FOLD_OPTIONS, tolerance: options.tolerance ?? FOLD_OPTIONS.tolerance };
+  // A lone candidate is the best, so its fits serve for the predictions too.
+  const predictsAtOnce = outOfFold !== undefined && grid.values.length === 1;
+  const solverOptions = predictsAtOnce
+    ? solverOptionsOf(problem)
+    : { ...FOLD_OPTIONS, tolerance: options.tolerance ?? FOLD_OPTIONS.tolerance };
+  const predict = async (split: Split, test: Test, point: Float64Array): Promise<void> =>
+    outOfFold?.add(split.test, (await test.objective.fittedValues(pointOf(test, point))).means);
   const ends: (WarmStart | undefined)[] = [];
 
   // One split's rows are held at a time. `ends` keeps where each split's path has got to.
@@ -111,8 +140,8 @@ export async function searchGrid(problem: Problem, grid: Grid): Promise<CrossVal
         earlier,
       )) {
         const point = loss.toUser(solution.point);
-        for (const { objective: test, pointFor } of tests)
-          measures[k].push(await measure(test, pointFor?.(point, test.family.predictors) ?? point, metric));
+        for (const test of tests) measures[k].push(await measure(test.objective, pointOf(test, point), metric));
+        if (predictsAtOnce) await predict(split, tests[0], point);
         if (continues) ends[fold] = { point: solution.point, gradient: solution.gradient };
       }
     }
@@ -120,7 +149,7 @@ export async function searchGrid(problem: Problem, grid: Grid): Promise<CrossVal
   };
 
   const badness = ({ mean }: Candidate): number =>
-    Number.isFinite(mean) ? (metric === "auc" ? -mean : mean) : Infinity;
+    Number.isFinite(mean) ? (SCORES.includes(metric) ? -mean : mean) : Infinity;
   const bestOf = (list: Candidate[]): Candidate =>
     list.reduce((best, other) => (badness(other) < badness(best) ? other : best));
   const values = [...grid.values];
@@ -156,6 +185,11 @@ export async function searchGrid(problem: Problem, grid: Grid): Promise<CrossVal
   const best = bestOf(candidates);
   if (badness(best) === Infinity)
     refuseData(`No fold gives a finite ${metric}.`, phrase`choose another ${option("cv.metric")}`, "use fewer folds");
+  for (const split of outOfFold && !predictsAtOnce ? splits : []) {
+    const { loss, tests } = await prepare(problem, { ...split, parts: [] });
+    const { point } = await loss.solve(best, solverOptionsOf(problem));
+    await predict(split, tests[0], loss.toUser(point));
+  }
   const oneStandardError = candidates.find((other) => badness(other) <= badness(best) + best.se) as Candidate;
   return {
     metric,

@@ -7,28 +7,9 @@ import { levelCode } from "../families/levels.js";
 import type { Problem } from "../problem/problem.js";
 import { refuseUnstatedWeights } from "../problem/weights.js";
 import { deal } from "./dealing.js";
+import { FOLDS, HOLDOUT, hasRows, holdoutShare, type RowSubset, type Split } from "./splits.js";
+import { latestShare, splitsByTime } from "./time-splits.js";
 import { type Units, unitsOf } from "./units.js";
-
-/** Some rows, in rising order. */
-export interface RowSubset {
-  rows: Int32Array;
-  /** Where frequencies are divided between subsets: the share of each row's weight that is in this one. */
-  shares?: Float64Array | undefined;
-}
-
-/** The rows to fit on, and those to judge on. */
-export interface Split {
-  training: RowSubset;
-  test: RowSubset;
-  /** Of a single holdout: its test rows in parts, whose results give a spread. */
-  parts: RowSubset[];
-}
-
-const FOLDS = 5;
-const HOLDOUT = { share: 0.2, parts: 5 };
-
-/** From this many cases on, one holdout tells penalties apart as well as folds would. */
-const HOLDOUT_CASES = 50_000;
 
 /** Which bin has how many of which unit's cases. The bins are the folds, or a holdout's parts and then its training rows. */
 interface Portions {
@@ -88,11 +69,16 @@ function subsetOf({ ofRow, cases }: Units, portions: Portions, isIn: (bin: numbe
   return { rows, shares: isDivided ? tabulate(rows.length, (k) => shareOf(rows[k])) : undefined };
 }
 
+function checkWeightKind({ table, weighting }: Problem): void {
+  if (table && weighting.kind === "unstated") refuseUnstatedWeights();
+}
+
 /** The splits of a cross-validation. */
 export async function splitsOf(problem: Problem, warnings: Warning[]): Promise<Split[]> {
-  const { options, groups, weighting } = problem;
-  const isLarge = options.cv?.folds === undefined && weighting.cases >= HOLDOUT_CASES;
-  const holdout = options.cv?.holdout ?? (isLarge ? HOLDOUT.share : undefined);
+  const { options, groups, times } = problem;
+  checkWeightKind(problem);
+  const holdout = holdoutShare(problem);
+  if (times) return splitsByTime(problem, times, holdout, warnings);
   const units = await unitsOf(problem);
   const count = sum(units.cases);
   const folds = holdout ? 2 : (options.cv?.folds ?? Math.max(2, Math.min(FOLDS, count)));
@@ -108,8 +94,10 @@ export async function splitsOf(problem: Problem, warnings: Warning[]): Promise<S
   return splits;
 }
 
-/** A share of the cases to test a fit on, unless none can be spared. It has whole groups, or else whole clusters. */
+/** A share of the cases to test a fit on, unless none can be spared. It is the latest, or has whole groups or clusters. */
 export async function holdoutOf(given: Problem, share: number): Promise<RowSubset | undefined> {
+  checkWeightKind(given);
+  if (given.times) return latestShare(given, given.times, share);
   const problem = { ...given, groups: given.groups ?? given.clusters?.codes };
   return split(problem, await unitsOf(problem), { folds: 2, holdout: share }, [])[0]?.test;
 }
@@ -123,7 +111,6 @@ function split(
 ): Split[] {
   const { options, objective, outcome } = problem;
   const { outcomes } = objective.dataset;
-  if (problem.table && problem.weighting.kind === "unstated") refuseUnstatedWeights();
   const testBins = holdout ? HOLDOUT.parts : folds;
   const portions = portionsOf(units, testBins, holdout, options.seed ?? 0);
   const foldOf = (bin: number): number => (holdout ? Number(bin === testBins) : bin);
@@ -139,7 +126,6 @@ function split(
     warnings.push(warning("rare-class", message));
   }
 
-  const hasRows = ({ rows }: RowSubset): boolean => rows.length > 0;
   const partsOfHoldout = (): RowSubset[] =>
     Array.from({ length: testBins }, (_, part) => subsetOf(units, portions, (bin) => bin === part)).filter(hasRows);
   return Array.from({ length: holdout ? 1 : folds }, (_, fold) => ({

@@ -42,13 +42,14 @@ export function tableNamesOf(data: TableInput): TableNames {
 }
 
 function respelt(options: DesignOptions, spell: Speller, outcome: string): DesignOptions {
-  const { weights, group, cluster, factors, reference } = options;
+  const { weights, group, time, cluster, factors, reference } = options;
   // The outcome's reference is looked up by the name that the formula gives it.
   const spellKey = (name: string): string => (spell(name) === outcome ? name : spell(name));
   return {
     ...options,
     weights: weights && spell(weights),
     group: group && spell(group),
+    time: time && spell(time),
     cluster: cluster && spell(cluster),
     factors: factors?.map(spell),
     reference:
@@ -59,12 +60,13 @@ function respelt(options: DesignOptions, spell: Speller, outcome: string): Desig
 }
 
 function checkOptionColumns(
-  { weights, group, cluster, factors = [], missingValues }: DesignOptions,
+  { weights, group, time, cluster, factors = [], missingValues }: DesignOptions,
   names: readonly string[],
 ): void {
   checkColumns([cluster], names, phrase`Option ${option("cluster")}`);
   checkColumns([weights], names, phrase`Option ${option("weights")}`);
   checkColumns([group], names, phrase`Option ${option("cv.group")}`);
+  checkColumns([time], names, phrase`Option ${option("cv.time")}`);
   checkColumns(factors, names, phrase`Option ${option("factors")}`);
   if (missingValues && !Array.isArray(missingValues))
     checkColumns(Object.keys(missingValues), names, phrase`Option ${option("missingValues")}`);
@@ -80,7 +82,7 @@ export function bindFormula(
 ): BoundFormula {
   if (Array.isArray(data) && !data.length) refuseData("The table has no rows.", "add some");
   const others = (): string[] => {
-    const taken = [options.weights, options.group, options.cluster].map((name) => name && spell(name));
+    const taken = [options.weights, options.group, options.time, options.cluster].map((name) => name && spell(name));
     return names.map(spell).filter((name) => !taken.includes(name));
   };
   const expanded = expandFormula(formula, others, rightSide, spell);

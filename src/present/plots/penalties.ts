@@ -9,7 +9,7 @@ import { isObject, positive } from "../../core/schema.js";
 import { sum } from "../../core/vectors.js";
 import { useOption } from "../../core/wording.js";
 import { columnNamer } from "../../design/names.js";
-import type { Candidate, CrossValidation } from "../../results/summary.js";
+import type { Candidate, PenaltySearch } from "../../results/summary.js";
 import { type Data, type Observations, observe } from "../inputs/observations.js";
 import type { Predictor } from "../inputs/predictor.js";
 import { viewOf } from "../inputs/view.js";
@@ -110,7 +110,7 @@ function deviationsOf({ rows, weights, encoder }: Observations, columns: number)
 
 /** The error against the penalty, from `crossValidate` or from a model whose penalty was `"auto"`. */
 export function plotCrossValidation(
-  source: Omit<CrossValidation, "warnings"> | Predictor,
+  source: Omit<PenaltySearch, "warnings"> | Predictor,
   options?: PlotOptions,
 ): string {
   const settings = checkOptions(plotOptions, options);

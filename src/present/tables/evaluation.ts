@@ -10,13 +10,14 @@ export const MEASURES = {
   baselineErrorRate: "Baseline error rate",
   logLoss: "Log loss",
   auc: "AUC",
+  averagePrecision: "Average precision",
   rmse: "RMSE",
   rSquared: "R²",
   deviance: "Mean deviance",
 };
 
 /** The keys of `MEASURES`, in order. */
-export const measureKeys = Object.keys(MEASURES) as (keyof typeof MEASURES)[];
+export const measureKeys = Object.keys(MEASURES) as (keyof typeof MEASURES & keyof Evaluation)[];
 
 /** All that is printed of an evaluation. `nameOf` gives a level's label. */
 export function evaluationSections(
