@@ -1,4 +1,9 @@
 // Kernels only: they allocate nothing, choose nothing and trust their callers. JavaScript owns the memory.
+export { indicesRise, sumSquares } from "./learner/checks";
+export { solveDiagonal } from "./learner/diagonal";
+export { reviewScales } from "./learner/scales";
+export { solveBlocks } from "./learner/solve";
+export { learnRows } from "./learner/step";
 export { cholesky, invert, solve } from "./linalg/cholesky";
 export {
   addCurvatureTotals,

@@ -17,6 +17,10 @@ export {
 } from "./core/wording.js";
 export type { Covariance } from "./model/covariance.js";
 export type { FlatOptions, PredictOptions, ScoringOptions } from "./model/scoring-options.js";
+export type { Examples } from "./online/array-batch.js";
+export type { UpdateResult } from "./online/learner.js";
+export type { LearnerOptions } from "./online/options.js";
+export type { SavedLearner } from "./online/start.js";
 export type { Arrays } from "./problem/arrays.js";
 export type { CrossValidationOptions, FitOptions } from "./problem/options.js";
 export type { BatchSource } from "./problem/source.js";

@@ -1,7 +1,7 @@
 // What a request must be before it reaches the learner.
 const MOST_BYTES = 1_000_000;
 const MOST_TICKETS = 1000;
-// In months. The learner scales a column by all values seen, so one absurd age would mute it for good.
+// In months.
 const MOST_AGE = 1200;
 
 /** The answer to a request that is not served. */

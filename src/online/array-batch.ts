@@ -1,15 +1,15 @@
 // Checks a batch of arrays in full, before any of it is learnt.
 import type { Label } from "../core/data.js";
 import { refuseData } from "../core/error.js";
+import { once } from "../core/once.js";
 import { checkShape, countMissing, isList, type RowReader, readerOf } from "../core/rows.js";
-import { range } from "../core/vectors.js";
+import { dot } from "../core/vectors.js";
 import { quote, rowAt } from "../core/wording.js";
-import { labelOf } from "../design/columns.js";
+import { labelOf } from "../design/cells.js";
 import { type Arrays, checkLength, type Gaps, usableRows } from "../problem/arrays.js";
 import { LARGEST_VALUE, type LearnerBatch, refuseSize } from "./batch.js";
-import { MOST_WHITENED } from "./moments.js";
 import type { LearnerOptions } from "./options.js";
-import type { Row } from "./step.js";
+import { isPlainMatrix } from "./plain-matrix.js";
 
 /** Rows of unnamed predictors with their outcomes, or one such row. */
 export type Examples<L extends Label = Label> =
@@ -23,22 +23,18 @@ export function readArrays(
   { missing }: LearnerOptions,
 ): LearnerBatch {
   const arrays = asBatch(data);
-  const { rows, columns, isSorted } = checkShape(arrays.x);
+  const { x } = arrays;
+  const { rows, columns } = checkShape(x, true);
   if (rows && columns !== (earlierColumns ?? columns))
     refuseData(`x has ${columns} columns; it must have ${earlierColumns}, as before.`);
   checkLength(arrays.y, "y", rows);
-  const reader = readerOf(arrays.x, rows, columns);
-  const { values, indices } = reader;
-  const gaps: Gaps = new Map();
-  const labels: (Label | null)[] = [];
-  for (let row = 0; row < rows; row++) {
-    const count = reader.read(row);
-    if (countMissing(reader, count, row) && missing !== "zero") gaps.set(row, "a predictor");
-    for (let k = 0; k < count; k++)
-      if (Math.abs(values[k]) > LARGEST_VALUE) refuseSize(`Column x${(indices?.[k] ?? k) + 1}`, values[k], rowAt(row));
-    labels.push(labelOf(arrays.y[row]));
-  }
-  const { kept, y, weights, offsets, cases } = usableRows({ ...arrays, y: labels }, rows, missing, gaps);
+  const isPlain = isPlainMatrix(x);
+  const isSorted = isPlain || checkShape(x).isSorted;
+  const reader = once(() => readerOf(x, rows, columns));
+  const fillsZeros = missing === "zero";
+  const gaps: Gaps = isPlain ? new Map() : scanRows(reader(), fillsZeros);
+  if (!ArrayBuffer.isView(arrays.y)) arrays.y = (arrays.y as Label[]).map(labelOf);
+  const { kept, cases, y, weights, offsets } = usableRows(arrays, rows, missing, gaps);
   return {
     y,
     weights,
@@ -46,17 +42,32 @@ export function readArrays(
     dropped: cases.dropped,
     columns,
     locate: (row) => rowAt(kept?.[row] ?? row),
-    open: (stepper) => (i) => {
-      const count = reader.read(kept?.[i] ?? i);
-      if (missing === "zero") for (let k = 0; k < count; k++) values[k] ||= 0;
-      const row = isSorted ? { values, indices, count } : sortedRow(reader, count);
-      // A narrow sparse matrix is treated as dense. In a wide one, only columns that every row stores are centred.
-      const stored = columns > MOST_WHITENED && row.indices;
-      if (!stepper.state.rows) stepper.begin(stored ? Array.from(stored).slice(0, row.count) : [...range(columns)]);
-      else if (stored) stepper.narrowTo(stored, row.count);
-      return row;
+    matrix: "data" in x && isPlain && !kept ? x : undefined,
+    open() {
+      const source = reader();
+      const { values, indices } = source;
+      const read = (row: number): number => {
+        const count = source.read(kept ? kept[row] : row);
+        if (fillsZeros) for (let k = 0; k < count; k++) values[k] ||= 0;
+        return isSorted ? count : sortRow(source, count);
+      };
+      return { values, indices, read };
     },
   };
+}
+
+/** Refuses values that cannot be learnt, and finds the rows to leave out. */
+function scanRows(reader: RowReader, fillsZeros: boolean): Gaps {
+  const { rows, values, indices } = reader;
+  const gaps: Gaps = new Map();
+  for (let row = 0; row < rows; row++) {
+    const count = reader.read(row);
+    if (dot(values, values, count) <= LARGEST_VALUE * LARGEST_VALUE) continue;
+    if (countMissing(reader, count, row) && !fillsZeros) gaps.set(row, "a predictor");
+    for (let k = 0; k < count; k++)
+      if (Math.abs(values[k]) > LARGEST_VALUE) refuseSize(`Column x${(indices?.[k] ?? k) + 1}`, values[k], rowAt(row));
+  }
+  return gaps;
 }
 
 function asBatch(data: unknown): Arrays {
@@ -71,16 +82,12 @@ function asBatch(data: unknown): Arrays {
   return { x: listed(x), y: isOneRow ? [y] : y, weights: listed(weights), offset: listed(offset) } as Arrays;
 }
 
-/** Repeated indices add up, as in SciPy. */
-function sortedRow({ values, indices }: RowReader, count: number): Row {
+/** Sorts the sparse row that was last read, and returns its new length. Repeated indices add up, as in SciPy. */
+function sortRow({ values, indices }: RowReader, count: number): number {
+  const columns = indices as Int32Array;
   const sums = new Map<number, number>();
-  indices?.subarray(0, count).forEach((column, k) => {
-    sums.set(column, (sums.get(column) ?? 0) + values[k]);
-  });
-  const sorted = Int32Array.from(sums.keys()).sort();
-  return {
-    indices: sorted,
-    values: Float64Array.from(sorted, (column) => sums.get(column) as number),
-    count: sums.size,
-  };
+  for (let k = 0; k < count; k++) sums.set(columns[k], (sums.get(columns[k]) ?? 0) + values[k]);
+  columns.set(Int32Array.from(sums.keys()).sort());
+  for (let k = 0; k < sums.size; k++) values[k] = sums.get(columns[k]) as number;
+  return sums.size;
 }

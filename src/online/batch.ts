@@ -3,25 +3,42 @@ import type { Label } from "../core/data.js";
 import { refuseData } from "../core/error.js";
 import { type Mention, phrase } from "../core/wording.js";
 import type { Design } from "../design/design.js";
-import type { Row, Stepper } from "./step.js";
+import type { Steps } from "./run.js";
+import type { InferredVariable } from "./state.js";
+
+/** One row at a time. No row has a column twice. */
+export interface RowSource {
+  /** The values' columns. Without them, value j is column j. */
+  indices?: ArrayLike<number> | undefined;
+  values: ArrayLike<number>;
+  /** Fills the arrays for a step that stands for `count` such rows, and returns the number of values. Read rows in order. */
+  read(row: number, count: number): number;
+}
 
 /** The usable rows of one update, numbered from 0 among those. */
 export interface LearnerBatch {
   y: ArrayLike<Label>;
-  weights: ArrayLike<number> | undefined;
-  offsets: ArrayLike<number> | undefined;
+  weights: Float64Array | undefined;
+  offsets: Float64Array | undefined;
   /** The rows left out for a missing value. */
   dropped: number;
   /** The learner's columns, once it has this batch. */
   columns: number;
   locate(row: number): Mention;
-  /** Tells the stepper which columns to centre, and gives a reader of rows. Read each once and in order. */
-  open(stepper: Stepper, room: number[]): (row: number) => Row;
+  /** The rows, in columns that have this much room for each variable. */
+  open(room: number[]): RowSource;
+  /** The same rows, where the kernels can take them as they are. */
+  matrix?: Steps["x"] | undefined;
 
   /** A table's design. Reading the table has added its levels and words to it, and `undo` takes those out again. */
   design?: Design;
   undo?(): void;
   isFactorOutcome?: boolean;
+  inferred?: InferredVariable[];
+  /** The variables that are blank in the first row. */
+  firstBlanks?: number[];
+  /** Whether a variable that was blank so far has got its kind. */
+  hasNewKinds?: boolean;
 }
 
 /** Beyond this a value's square, summed over many rows, could overflow. */

@@ -1,33 +1,29 @@
 import type { Label, MatrixInput } from "../core/data.js";
 import { refuse, refuseData } from "../core/error.js";
-import { checkOptions } from "../core/options.js";
 import { checkShape } from "../core/rows.js";
 import type { TableInput } from "../core/table.js";
-import { range, tabulate } from "../core/vectors.js";
-import { type Design, type Input, type Predictors, widthOf } from "../design/design.js";
+import { range } from "../core/vectors.js";
+import { type Input, type Predictors, widthOf } from "../design/design.js";
 import { encoderOf } from "../design/encoder.js";
 import { outcomeOfFormula } from "../design/formula/expansion.js";
-import { startDesign } from "../design/growth.js";
 import { checkWidth } from "../design/matrix.js";
 import { isDeclaredFactor } from "../design/terms/factor.js";
-import { termOf } from "../design/terms/registry.js";
-import { logit } from "../families/links/logit.js";
-import { LINKS } from "../families/links/registry.js";
-import { FAMILIES } from "../families/registry.js";
 import type { Coefficients, ModelParameters } from "../model/parameters.js";
 import { encodedProducts, matrixProducts } from "../model/products.js";
-import { saveParameters } from "../model/saved-form.js";
+import { copyOfJson, type SavedModel, saveParameters } from "../model/saved-form.js";
 import { Scorer } from "../model/scorer.js";
-import { checkForFamily, checkForShape } from "../problem/option-rules.js";
 import { type Examples, readArrays } from "./array-batch.js";
 import { checkSizes, type LearnerBatch } from "./batch.js";
-import { checkOutcomes, firstKind, targetOf } from "./classes.js";
-import { indicesUnder, markColumns, roomFor, sizesOf } from "./layout.js";
-import { type LearnerOptions, learnerOptions } from "./options.js";
-import { type LearnerStart, packState, type SavedLearner, startFrom } from "./saved.js";
-import { emptyPredictor, emptyState, type LearnerState, moveColumns } from "./state.js";
-import { Stepper } from "./step.js";
+import { eventOf } from "./classes.js";
+import { blankDesign } from "./inferred-variables.js";
+import { sizesOf } from "./layout.js";
+import type { LearnerOptions } from "./options.js";
+import { type Classes, checkForModel, checkOutcomes, declaredModel, firstModel, type OutcomeState } from "./outcome.js";
+import { packState } from "./saved-state.js";
+import { type LearnerStart, type SavedLearner, startFrom } from "./start.js";
+import { emptyState, familyOf } from "./state.js";
 import { readTableBatch } from "./table-batch.js";
+import { Trainer } from "./trainer.js";
 
 /** What one update did with its rows. Rows of weight 0 count as neither. */
 export interface UpdateResult {
@@ -36,193 +32,193 @@ export interface UpdateResult {
   dropped: number;
 }
 
+/** A table's row is taken to have this many values, in judging whether to work out all coefficients for a prediction. */
+const VALUES_IN_ROW = 200;
+
 /** A model that learns from rows as they come, and predicts at any time. Everything on it is synchronous. */
 export class Learner<L extends Label = Label> extends Scorer<L> {
-  private readonly options: LearnerOptions;
-  private readonly isFactorOutcome: boolean;
+  readonly #options: LearnerOptions;
+  readonly #isFactorOutcome: boolean;
   /** Left out until the first row. */
-  private stepper: Stepper | undefined;
-  /** The room for each variable's levels or words in the state's columns. */
-  private room: number[] = [];
-  /** The coefficients in the state's layout. Only those that a prediction needs are brought up to date. */
-  private buffer = new Float64Array(0);
+  #trainer: Trainer | undefined;
+  /** The coefficients in the state's layout. Unless it is complete, only those that a prediction needs are up to date. */
+  #buffer: Float64Array = new Float64Array(0);
+  #isComplete = false;
 
+  /** @internal */
   constructor({ options, state, design }: LearnerStart) {
-    const { formula, factors, model = "binary" } = options;
-    const family = FAMILIES[model].create({ levels: 2, link: logit });
-    super({ model, family, levels: [] as readonly Label[], intercepts: new Float64Array(0) } as ModelParameters);
-    this.options = options;
-    this.isFactorOutcome = formula !== undefined && isDeclaredFactor(outcomeOfFormula(formula), factors);
-    // Coefficients are gathered on demand, or every update would cost as much as all columns.
-    Object.defineProperty(this.parameters, "coefficients", { enumerable: true, get: () => this.allCoefficients() });
-    if (state) this.publish(this.adopt(state, design).state);
+    const { formula, factors, link = "logit", levels = [] } = options;
+    const model = declaredModel(options) ?? "binary";
+    super({
+      model,
+      family: familyOf({ model, link, levels: [...levels] }),
+      levels: [...levels],
+    } as unknown as ModelParameters);
+    this.#options = options;
+    this.#isFactorOutcome =
+      !!options.levels || (formula !== undefined && isDeclaredFactor(outcomeOfFormula(formula), factors));
+    // These are worked out on demand, or every update would cost as much as all columns.
+    Object.defineProperties(this.parameters, {
+      coefficients: { enumerable: true, get: () => this.#trainer?.coefficients() ?? new Float64Array(0) },
+      intercepts: { enumerable: true, get: () => this.#trainer?.solution.intercepts ?? new Float64Array(0) },
+    });
+    if (state) this.#publish(new Trainer(state, design, options));
+  }
+
+  /** The column that the learner takes its weights from. `evaluate` uses it too, where a table has it. */
+  get weightsColumn(): string | undefined {
+    return this.#options.weights || undefined;
   }
 
   /** Learns from one row or a batch: `{ x, y }`, or with a formula a table. A batch that is refused changes nothing. */
-  update(data: Examples<L> | TableInput | Readonly<Record<string, unknown>>): UpdateResult {
-    const { options } = this;
+  update(data: Examples<L> | TableInput | object): UpdateResult {
+    const options = this.#options;
     const { formula } = options;
-    if (formula === undefined) return this.learn(readArrays(data, this.parameters.columns, options));
+    if (formula === undefined) return this.#learn(readArrays(data, this.parameters.columns, options), options);
     const table = data as TableInput;
     if (Array.isArray(table) && !table.length) return { used: 0, dropped: 0 };
-    const known = this.parameters.design;
-    const { design, intercept } = known
-      ? { design: known, intercept: options.intercept }
-      : startDesign(formula, table, options);
-    return this.learn(readTableBatch(table, design, options, this.isFactorOutcome), intercept);
+    const isFactorOutcome = this.#isFactorOutcome;
+    const trainer = this.#trainer;
+    if (trainer?.design) {
+      const shape = { design: trainer.design, inferred: trainer.state.inferred, isFactorOutcome };
+      return this.#learn(readTableBatch(table, shape, options), options);
+    }
+    const { intercept, ...blank } = blankDesign(formula, table, options);
+    return this.#learn(readTableBatch(table, { ...blank, isFactorOutcome }, options), { ...options, intercept });
   }
 
   /** The saved learner. `createLearner` resumes it to the same bits, and `loadModel` scores with it. */
   toJSON(): SavedLearner {
-    const options = structuredClone(this.options);
-    if (!this.stepper) return { format: 1, learner: { options } };
-    const state = packState(this.laidOut(this.stepper.state, sizesOf(this.parameters.design)));
-    return { ...saveParameters(this.parameters), learner: { options, state } };
+    const options = copyOfJson(this.#options);
+    if (!this.#trainer) return { format: 1, learner: { options } };
+    return { ...saveParameters(this.parameters), learner: { options, state: packState(this.#trainer.compactState()) } };
   }
 
   protected override multiplyMatrix(x: MatrixInput, width: number): Float64Array {
-    const coefficients = this.bufferedCoefficients();
     checkShape(x);
-    if ("indices" in x) this.refresh(x.indices, x.indices.length);
-    else this.refresh(undefined, coefficients.columns);
-    return matrixProducts(x, coefficients, width);
+    return matrixProducts(x, this.#coefficientsFor("indices" in x ? x.indices : undefined), width);
   }
 
   protected override multiplyTable(design: Predictors, inputs: Input[], rows: number, width: number): Float64Array {
-    const coefficients = this.bufferedCoefficients();
-    const encoder = encoderOf(design, inputs, this.parameters.design && this.room);
-    const read = (row: number): number => {
+    const { room, state } = this.#trained();
+    const encoder = encoderOf(design, inputs, this.parameters.design && room);
+    if (this.#isComplete || state.columns <= VALUES_IN_ROW * rows)
+      return encodedProducts(encoder, rows, this.#coefficientsFor(), width);
+    const encoded = Array.from(range(rows), (row) => {
       const count = encoder.read(row);
-      this.refresh(encoder.indices, count);
-      return count;
-    };
-    return encodedProducts({ ...encoder, read }, rows, coefficients, width);
+      return { count, indices: encoder.indices.slice(0, Math.max(count, 0)), values: encoder.values.slice(0, count) };
+    });
+    const read = (row: number): number => Object.assign(replay, encoded[row]).count;
+    const replay = { ...encoder, read };
+    return encodedProducts(replay, rows, this.#coefficientsFor(encoded.flatMap(({ indices }) => indices)), width);
   }
 
-  /** `intercept` is what the formula says of it, which the first table settles. */
-  private learn(batch: LearnerBatch, intercept?: boolean): UpdateResult {
-    const { y, weights, offsets, dropped, design } = batch;
-    const { options } = this;
-    if (y.length) {
-      const checked = this.check(batch);
-      if (design && !this.stepper) options.intercept = intercept;
-      const stepper = this.withRoom(this.stepper ?? this.adopt(checked, design));
-      const read = batch.open(stepper, this.room);
-      const classWeights = new Map(Object.entries(options.classWeights ?? {}));
-      for (let i = 0; i < y.length; i++) {
-        const weight = (weights?.[i] ?? 1) * (classWeights.size ? (classWeights.get(String(y[i])) ?? 1) : 1);
-        stepper.step(read(i), targetOf(y[i], stepper.state, options), weight, offsets?.[i] ?? 0);
-      }
-      this.publish(stepper.state);
+  /** `options` have the intercept that the formula asks for, which the first table settles. */
+  #learn(batch: LearnerBatch, options: LearnerOptions): UpdateResult {
+    const { y, dropped } = batch;
+    if (!y.length) {
+      batch.undo?.();
+      return { used: 0, dropped };
     }
+    const { link = "logit", levels = [] } = options;
+    const outcome = this.#trainer?.state ?? { model: firstModel(batch, options), link, levels: [...levels] };
+    const classes = this.#check(batch, outcome, options);
+    const trainer = this.#trainer ?? firstTrainer(batch, outcome, Object.assign(this.#options, options));
+    trainer.learn(batch, classes);
+    this.#publish(trainer);
     return { used: y.length, dropped };
   }
 
-  /** The last refusals. Returns the state, which is a new one for the first batch. */
-  private check(batch: LearnerBatch): LearnerState {
+  /** The last refusals. */
+  #check(batch: LearnerBatch, outcome: OutcomeState, options: LearnerOptions): Classes | undefined {
     const { y, weights, offsets, columns, locate, design } = batch;
-    const { options, stepper } = this;
-    const needsOffset = !design && !!offsets;
-    const state = stepper?.state ?? { ...emptyState(firstKind(batch, options), 0), needsOffset };
+    const state = this.#trainer?.state;
     try {
       if (design) checkWidth(columns);
+      if (!state) checkForModel(options, outcome.model, !!offsets);
+      else if (!design && state.needsOffset !== !!offsets)
+        refuseData(`The learner has had ${offsets ? "no" : "an"} offset so far.`, "give one always or never");
       checkSizes("The weight", locate, weights);
       checkSizes("The offset", locate, offsets);
       checkSizes("The outcome", locate, y);
-      checkOutcomes(batch, state, options);
+      return checkOutcomes(batch, outcome, options);
     } catch (error) {
       batch.undo?.();
       throw error;
     }
-    if (state.needsOffset !== needsOffset)
-      refuseData(`The learner has had ${needsOffset ? "no" : "an"} offset so far.`, "give one always or never");
-    if (stepper) return state;
-    // Only now is it known that the columns are few enough to make room for.
-    const lines = state.kind === "multinomial" ? [] : [emptyPredictor(columns, Boolean(options.l1))];
-    return { ...emptyState(state.kind, columns), needsOffset, lines };
   }
 
-  /** Goes on from a state whose columns have this much room. */
-  private adopt(state: LearnerState, design: Design | undefined, room = sizesOf(design)): Stepper {
-    this.parameters.design = design;
-    this.room = room;
-    const isText = design && markColumns(design, room, (v) => termOf(design.variables[v]).variation === "words");
-    this.stepper = new Stepper(state, this.options, isText);
-    return this.stepper;
-  }
-
-  /** The stepper, or a new one if the design has outgrown its columns. */
-  private withRoom(stepper: Stepper): Stepper {
-    const { design } = this.parameters;
-    const room = roomFor(sizesOf(design), this.room);
-    return room.some((size, v) => size !== this.room[v])
-      ? this.adopt(this.laidOut(stepper.state, room), design, room)
-      : stepper;
-  }
-
-  /** The state with another amount of room for each variable. */
-  private laidOut(state: LearnerState, room: number[]): LearnerState {
-    const { design } = this.parameters;
-    if (!design) return state;
-    const indices = indicesUnder(design, this.room, room);
-    return moveColumns(state, indices, widthOf(design.terms, room), Boolean(this.options.l1));
-  }
-
-  /** Shows the scorer the state, but for the coefficients. */
-  private publish({ kind, link, levels, event, needsOffset, lines, counts }: LearnerState): void {
-    const { design } = this.parameters;
+  /** Shows the scorer the state, but for the coefficients and intercepts. */
+  #publish(trainer: Trainer): void {
+    const { design, state, family } = trainer;
+    const { levels, event, needsOffset } = state;
     // A softmax over one class says all that is known so far.
-    const model = levels.length === 1 ? "multinomial" : kind;
+    const model = levels.length === 1 ? "multinomial" : state.model;
+    this.#trainer = trainer;
+    this.#isComplete = false;
     Object.assign(this.parameters, {
       model,
-      family: FAMILIES[model].create({ levels: levels.length, link: LINKS[link] }),
-      levels,
+      family: model === state.model ? family : familyOf({ ...state, model }),
+      levels: [...levels],
       event: model === "binary" ? event : undefined,
-      columns: design ? widthOf(design.terms, sizesOf(design)) : counts.length,
-      intercepts: Float64Array.from(lines, (line) => line.intercept),
+      columns: design ? widthOf(design.terms, sizesOf(design)) : state.columns,
+      design,
       needsOffset,
-      fillsZeros: this.options.missing === "zero",
-    } satisfies Omit<ModelParameters, "coefficients">);
+      fillsZeros: this.#options.missing === "zero",
+    } satisfies Omit<ModelParameters, "coefficients" | "intercepts">);
   }
 
-  private bufferedCoefficients(): Coefficients {
-    if (!this.stepper) refuse("invalid-model", "The learner has seen no rows.", "call update first");
-    const { lines, counts } = this.stepper.state;
-    if (this.buffer.length !== lines.length * counts.length)
-      this.buffer = new Float64Array(lines.length * counts.length);
-    return { columns: counts.length, coefficients: this.buffer, fillsZeros: this.parameters.fillsZeros };
+  #trained(): Trainer {
+    return this.#trainer ?? refuse("invalid-model", "The learner has seen no rows.", "call update first");
   }
 
-  private refresh(columns: ArrayLike<number> | undefined, count: number): void {
-    const stepper = this.stepper as Stepper;
-    const { lines, counts } = stepper.state;
-    for (let c = 0; c < lines.length; c++) {
-      for (let k = 0; k < count; k++) {
-        const column = columns ? columns[k] : k;
-        this.buffer[c * counts.length + column] = stepper.coefficient(lines[c], column);
-      }
+  /** Coefficients in the state's layout, of which those of some columns, or all, are up to date. */
+  #coefficientsFor(wanted?: ArrayLike<number>): Coefficients {
+    const { solution, state } = this.#trained();
+    const { columns, blocks } = state;
+    if (!this.#isComplete && (!wanted || wanted.length >= columns)) {
+      this.#buffer = solution.coefficients(range(columns));
+      this.#isComplete = true;
+    } else if (!this.#isComplete && wanted) {
+      if (this.#buffer.length !== blocks.length * columns) this.#buffer = new Float64Array(blocks.length * columns);
+      const values = solution.coefficients(wanted);
+      for (let c = 0; c < blocks.length; c++)
+        for (let k = 0; k < wanted.length; k++) this.#buffer[c * columns + wanted[k]] = values[c * wanted.length + k];
     }
-  }
-
-  private allCoefficients(): Float64Array {
-    const { stepper } = this;
-    if (!stepper) return new Float64Array(0);
-    const { columns, design } = this.parameters;
-    const { lines } = stepper.state;
-    const indices = design ? indicesUnder(design, sizesOf(design), this.room) : range(columns);
-    return tabulate(lines.length * columns, (k) =>
-      stepper.coefficient(lines[Math.floor(k / columns)], indices[k % columns]),
-    );
+    return { columns, coefficients: this.#buffer, fillsZeros: this.parameters.fillsZeros };
   }
 }
 
-/** Starts a learner from options, or goes on from a saved learner or a fitted model, as an object or as JSON text. */
-export function createLearner<L extends Label = Label>(from?: LearnerOptions | string | object): Learner<L> {
-  if (typeof from === "string" || (typeof from === "object" && from && ("format" in from || "toJSON" in from))) {
-    return new Learner<L>(startFrom(from));
-  }
-  const options = structuredClone(checkOptions(learnerOptions, from));
-  checkForShape(options, options.formula !== undefined);
-  checkForFamily(options, options.model ?? "binary", { hasOffset: false, intercept: true, outcomeName: "" });
-  return new Learner<L>({ options });
+/** The trainer that a first batch starts, with every class as likely as any other. */
+function firstTrainer(
+  { columns, design, offsets }: LearnerBatch,
+  outcome: OutcomeState,
+  options: LearnerOptions,
+): Trainer {
+  const family = familyOf(outcome);
+  const intercepts = family.hasThresholds
+    ? family.interceptsFor(new Float64Array(family.levels).fill(1 / family.levels))
+    : new Float64Array(family.intercepts);
+  const shape = {
+    ...outcome,
+    event: eventOf(outcome.levels, options),
+    needsOffset: !design && !!offsets,
+    columns,
+    hasStart: false,
+    standardizes: Boolean(options.standardize),
+  };
+  return new Trainer(emptyState(shape, intercepts), design, options);
+}
+
+/**
+ * Starts a learner from options, or goes on from a fitted model or a saved learner, as an object or as JSON text.
+ * Options may follow either of those.
+ */
+export function createLearner<L extends Label = Label>(options?: LearnerOptions<L>): Learner<L>;
+export function createLearner<L extends Label = Label>(
+  from: Scorer<L> | SavedModel | SavedLearner | string,
+  options?: LearnerOptions<L>,
+): Learner<L>;
+export function createLearner<L extends Label = Label>(from?: unknown, options?: unknown): Learner<L> {
+  return new Learner<L>(startFrom(from, options));
 }

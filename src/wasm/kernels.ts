@@ -7,6 +7,12 @@ export const NONE = 0 as Address;
 /** What assembly/index.ts exports. Each kernel's contract stands beside its source. */
 export interface Kernels {
   firstFreeAddress(): number;
+  learnRows(learner: Address, rows: Address, count: number): void;
+  reviewScales(learner: Address, earlierCentres: Address): void;
+  sumSquares(values: Address, count: number): number;
+  indicesRise(indices: Address, starts: Address, rows: number, columns: number): number;
+  solveBlocks(learner: Address, out: Address): void;
+  solveDiagonal(learner: Address, indices: Address, count: number, out: Address): void;
   cholesky(matrix: Address, n: number, floors: Address): number;
   solve(factor: Address, n: number, x: Address, forward: number, back: number): void;
   invert(factor: Address, n: number, scratch: Address): void;

@@ -1,13 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { seededRandom } from "../../src/core/random.js";
-import { createLearner, type Learner } from "../../src/online/learner.js";
+import { createLearner } from "../../src/online/learner.js";
 import { FastlogitError, loadModel } from "../../src/predict.js";
 import { expectRefusal } from "../design/support.js";
-import { lossOf, simulate, tickets } from "./support.js";
+import { lossOf, resumed, simulate, taught, tickets } from "./support.js";
 
 const formula = "queue ~ text(body) + plan * age";
-const resumed = (learner: Learner): Learner => createLearner(JSON.stringify(learner));
 
 test.each([
   [2, 1],
@@ -137,7 +136,15 @@ test("a learner that was saved before its first row resumes, but cannot score", 
 
 test("refuses options that it cannot honour", () => {
   expectRefusal(() => createLearner({ lambda: 1 }), "invalid-option", /lambda/);
-  expectRefusal(() => createLearner({ model: "ordinal" }), "invalid-option", /model/);
+  expectRefusal(() => createLearner({ model: "ordinal" }), "invalid-option", /levels/);
+  expectRefusal(() => createLearner({ order: [1, 2] }), "invalid-option", /order is for fit.*levels/);
+  expectRefusal(() => createLearner({ cluster: "id" }), "invalid-option", /cluster is for fit/);
+  expectRefusal(() => createLearner({ l2: "auto" }), "invalid-option", /l2/);
+  for (const levels of [[1], [1, 1], [1, "b"]])
+    expectRefusal(() => createLearner({ levels }), "invalid-option", /levels/);
+  expectRefusal(() => createLearner({ levels: [1, 2], model: "poisson" }), "invalid-option", /levels/);
+  expectRefusal(() => createLearner({ levels: [1, 2, 3], model: "binary" }), "limit", /levels/);
+  expectRefusal(() => createLearner({ levels: [1, 2], classWeights: { 3: 2 } }), "invalid-option", /classWeights/);
   expectRefusal(() => createLearner({ weights: "w" }), "invalid-option", /weights names a table's column/);
   expectRefusal(() => createLearner({ model: "multinomial", positive: 1 }), "invalid-option", /positive/);
   expectRefusal(() => createLearner({ model: "linear", classWeights: {} }), "invalid-option", /classWeights/);
@@ -150,12 +157,13 @@ test("a damaged state is refused, or resumes", () => {
   const { data } = simulate(20, 3, 1);
   learner.update(data);
   const text = JSON.stringify(learner);
-  for (const key of ["due", "variances", "curvature"]) {
-    const negated = text.replace(RegExp(`("${key}":\\[?)`), "$1-");
-    expectRefusal(() => createLearner(negated), "invalid-model", /learner\.state/);
+  for (const [key, value] of Object.entries({ rows: 0, totals: [[8]], joint: [0, 0], records: [1], blocks: [] })) {
+    const saved = JSON.parse(text);
+    saved.learner.state[key] = value;
+    expectRefusal(() => createLearner(saved), "invalid-model", RegExp(`learner.state.${key}`));
   }
   const property = fc.property(fc.nat(), fc.jsonValue({ maxDepth: 1 }), (pick, junk) => {
-    let count = pick % 400;
+    let count = pick % 800;
     try {
       createLearner(JSON.parse(text, (_, value) => (count-- ? value : junk))).update(data);
       return true;
@@ -164,4 +172,59 @@ test("a damaged state is refused, or resumes", () => {
     }
   });
   fc.assert(property, { seed: 1, numRuns: 1500 });
+});
+
+test("declared levels are there from the first row, in their order, and no other is taken", () => {
+  const learner = taught({ levels: ["low", "mid", "high"], model: "ordinal" }, { x: [1], y: "high" });
+  expect(learner.levels).toEqual(["low", "mid", "high"]);
+  expect(learner.predict([[1]])).toEqual(["high"]);
+  expectRefusal(() => learner.update({ x: [1], y: "hihg" }), "unseen-level", /"hihg" in row 1.*"low"/);
+  expect(taught({ levels: [3, 1, 2] }, { x: [1], y: 1 }).predictProba([[1]])[0]).toHaveLength(3);
+});
+
+test("an ordered level that comes late gets its share, and the thresholds always rise", () => {
+  const learner = createLearner({ levels: [1, 2, 3, 4], model: "ordinal" });
+  const random = seededRandom(1);
+  const draw = (rows: number, levels: number[]) => ({
+    x: Array.from({ length: rows }, () => [random()]),
+    y: Array.from({ length: rows }, () => levels[Math.floor(random() * levels.length)]),
+  });
+  for (const batch of [draw(1000, [2, 4]), draw(1, [3]), draw(30_000, [1, 2, 3, 4])]) {
+    learner.update(batch);
+    expect([...learner.intercepts]).toEqual([...learner.intercepts].sort((a, b) => a - b));
+  }
+  for (const share of learner.predictProba([[0.5]])[0]) expect(Math.abs(share - 0.25)).toBeLessThan(0.025);
+});
+
+test("a Poisson learner takes counts of any size, with their exposures, and nothing else", () => {
+  const x = Array.from({ length: 2000 }, (_, i) => [Math.sin(i)]);
+  const offset = x.map((_, i) => 20 + (i % 3));
+  const learner = taught(
+    { model: "poisson" },
+    { x, offset, y: x.map(([a], i) => Math.round(Math.exp(offset[i] - 9 + a))) },
+  );
+  expect(learner.intercepts[0]).toBeCloseTo(-9, 3);
+  expect(learner.coefficients[0]).toBeCloseTo(1, 3);
+  expectRefusal(() => learner.update({ x: [1], y: 0.5, offset: 1 }), "invalid-data", /0.5 in row 1.*counts/);
+});
+
+test("indices that are out of range are refused, in a long batch as in a short one", () => {
+  for (const rows of [1, 5000]) {
+    for (const bad of [-1, 100]) {
+      const indices = Int32Array.from({ length: 2 * rows }, (_, k) => k % 2).fill(bad, -1);
+      const indptr = Int32Array.from({ length: rows + 1 }, (_, i) => 2 * i);
+      const x = { data: new Float64Array(2 * rows).fill(1), indices, indptr, rows, columns: 100 };
+      expectRefusal(() => taught({}, { x, y: new Uint8Array(rows) }), "invalid-data", RegExp(`row ${rows}, is ${bad}`));
+    }
+  }
+});
+
+test("what a learner hands out or was given cannot change it", () => {
+  const levels = ["a", "b"];
+  const learner = taught({ levels }, { x: [[0], [1]], y: levels });
+  const before = JSON.stringify(learner);
+  for (const part of [levels, learner.levels as string[], learner.coefficients, learner.intercepts])
+    part.fill(9 as never);
+  (learner.toJSON().learner.options.levels as string[]).reverse();
+  expect(JSON.stringify(learner)).toBe(before);
 });
