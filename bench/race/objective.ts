@@ -1,7 +1,7 @@
 import { addRow, type Dataset, mean, rowProduct } from "../data/matrix.js";
 
 /** As fastlogit's option `model` names them. */
-export type Model = "binary" | "multinomial" | "ordinal" | "linear";
+export type Model = "binary" | "multinomial" | "ordinal" | "linear" | "poisson";
 
 /** With the data, this defines the objective. */
 export interface Problem {
@@ -23,6 +23,10 @@ const softplus = (t: number) => Math.max(t, 0) + Math.log1p(Math.exp(-Math.abs(t
 
 const losses: Record<Model, Loss> = {
   linear: (products, intercepts, y) => (products[0] + intercepts[0] - y) ** 2 / 2,
+  poisson(products, intercepts, y) {
+    const eta = products[0] + intercepts[0];
+    return Math.exp(eta) - y + (y && y * (Math.log(y) - eta));
+  },
   binary: (products, intercepts, y) => softplus((1 - 2 * y) * (products[0] + intercepts[0])),
   multinomial(products, intercepts, y) {
     let largest = -Infinity;

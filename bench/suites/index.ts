@@ -1,5 +1,6 @@
 import { coverage } from "../checks/coverage.js";
 import { differential } from "../checks/differential.js";
+import { largeDifferential } from "../checks/large.js";
 import { shapeNames } from "../race/shapes.js";
 import { workloadNames } from "../race/workloads.js";
 import { firstFit } from "./first-fit.js";
@@ -46,7 +47,7 @@ const members: Record<string, Record<string, Suite>> = {
   width,
   sweep: Object.fromEntries(shapeNames.map((name) => [name, shapeSuite(name)])),
   others: { size, "first-fit": firstFit, inference, fortunes },
-  checks: { differential, coverage },
+  checks: { differential, "large-differential": largeDifferential, coverage },
 };
 
 const suites = new Map(Object.values(members).flatMap((group) => Object.entries(group)));

@@ -25,6 +25,7 @@ export type ErrorCode =
   | "limit"
   | "diverged"
   | "worker"
+  | "unsupported-runtime"
   | "aborted";
 
 /** Every refusal, from every entry. The message names the place and the way out, and the other fields hold them as data. */

@@ -40,13 +40,15 @@ export type IndependentBasis = Basis & { aliased: number[] };
  * Replaces each weak column by its residual on earlier ones, computed from the rows, until none is weak: Gram-Schmidt
  * with reorthogonalisation, on the few columns that need it. A column is aliased if its residual is within the
  * rounding error of the values that it was made from. Gives nothing if all columns are sound as they are. `suspects` are
- * the only columns that may take part in a relation.
+ * the only columns that may take part in a relation, once those that are `known` to be aliased are gone.
  */
 export async function independentBasis(
   basis: RescaledBasis,
   suspects?: Int32Array,
+  known: number[] = [],
 ): Promise<IndependentBasis | undefined> {
   const repairs = suspects ? await repairsAmong(basis, suspects) : await findRepairs(basis);
+  for (const column of known) repairs.aliased.add(column);
   return repairs.aliased.size + repairs.replaced.size > 0 ? repaired(basis, repairs) : undefined;
 }
 

@@ -1,4 +1,5 @@
 import type { ThreadHost } from "../runtime.js";
+import { cpuQuota } from "./cpu-quota.js";
 
 /** Worker threads where Node's modules are to be had, and Web Workers in a cross-origin isolated page. */
 export function threadHost(compile: () => WebAssembly.Module, script: string): ThreadHost {
@@ -6,7 +7,8 @@ export function threadHost(compile: () => WebAssembly.Module, script: string): T
     compile,
     cores() {
       const os = globalThis.process?.getBuiltinModule?.("node:os");
-      return os ? os.availableParallelism() : globalThis.crossOriginIsolated ? navigator.hardwareConcurrency : 1;
+      if (os) return Math.min(os.availableParallelism(), cpuQuota());
+      return globalThis.crossOriginIsolated ? navigator.hardwareConcurrency : 1;
     },
     start(message, onEnd) {
       const threads = globalThis.process?.getBuiltinModule?.("node:worker_threads");
