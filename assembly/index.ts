@@ -14,7 +14,16 @@ export {
 } from "./losses/curvatures";
 export { addLossSums } from "./losses/family";
 export { softmaxInPlace } from "./losses/softmax";
-export { addGram, addRows, clampIndices, flushPanels, multiply, rescaleColumns, squareValues } from "./products/block";
+export {
+  addGram,
+  addRows,
+  clampIndices,
+  flushPanels,
+  multiply,
+  rescaleColumns,
+  squareValues,
+  writeQuadraticForms,
+} from "./products/block";
 export { drainSingles, interleave } from "./products/elementwise";
 export { sweep } from "./updates/sweep";
 export { blendAndDot } from "./updates/vectors";

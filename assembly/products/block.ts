@@ -2,6 +2,7 @@
 import { at } from "../simd/lanes";
 import { addDenseRows, multiplyDense } from "./dense";
 import { shiftAndScale, square } from "./elementwise";
+import { writeDenseForms, writeSparseForms } from "./forms";
 import { addPanelGram, packRows } from "./gram";
 import { addSparseGram, addSparseRows, multiplySparse } from "./sparse";
 
@@ -53,6 +54,12 @@ export function addRows(
   else if (block.valueBytes == 4)
     addDenseRows<f32>(denseRow(block, first), rows, block.columns, factors, stride, count, sums);
   else addDenseRows<f64>(denseRow(block, first), rows, block.columns, factors, stride, count, sums);
+}
+
+/** out[i] = (row i, 1)ᵀ A (row i, 1), for rows of f64. See forms.ts for the `triangle` of A and the `scratch`. */
+export function writeQuadraticForms(block: Block, rows: i32, triangle: usize, scratch: usize, out: usize): void {
+  if (block.starts) writeSparseForms(block.values, block.indices, block.starts, rows, block.columns, triangle, out);
+  else writeDenseForms(block.values, rows, block.columns, triangle, scratch, out);
 }
 
 /** The number of values that rows `first` to `first + rows` store. */

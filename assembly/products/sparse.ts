@@ -18,7 +18,7 @@ function gatherPair(vector: usize, pitch: usize, indices: usize): v128 {
 }
 
 /** The stored values from `start` to `end`, times one vector. */
-function dotRow(values: usize, indices: usize, start: i32, end: i32, vector: usize, pitch: usize): f64 {
+export function dotRow(values: usize, indices: usize, start: i32, end: i32, vector: usize, pitch: usize): f64 {
   let low = f64x2.splat(0);
   let high = f64x2.splat(0);
   let k = start;

@@ -95,7 +95,7 @@ export class ArrowMatrix implements SymmetricMatrix {
     return joined(shape, levels, rest);
   }
 
-  factor(floorAt?: (index: number) => number, damping = 0): Factorization {
+  factor(floorAt?: (index: number) => number, damping = 0): ArrowCholesky {
     return new ArrowCholesky(this, floorAt ?? (() => 0), damping);
   }
 
@@ -116,12 +116,13 @@ function joined({ n, levelIndices, denseIndices }: ArrowShape, levels: Float64Ar
 }
 
 /** D = L Lᵀ, U = L⁻¹ B, and the Cholesky factor of C - Uᵀ U. */
-class ArrowCholesky implements Factorization {
+export class ArrowCholesky implements Factorization {
   readonly n: number;
   readonly dropped: number;
-  private readonly shape: ArrowShape;
-  private readonly lower: Float64Array;
-  private readonly whitened: Float64Array;
+  readonly shape: ArrowShape;
+  /** L and U, stored as D and B are. A dropped row has a pivot of 0, and 0 in U. */
+  readonly lower: Float64Array;
+  readonly whitened: Float64Array;
   private readonly schur: Cholesky;
 
   constructor(

@@ -74,6 +74,22 @@ export function productsSync(matrix: Matrix, vector: Float64Array): Float64Array
   return sumSync(matrix, 1, () => multiplier(matrix, vector, 1));
 }
 
+/** For a matrix in memory, (row, 1)ᵀ A (row, 1) of every row, without a pause. See `BlockWindow.quadraticForms`. */
+export function quadraticFormsSync(matrix: Matrix, form: Float64Array): Float64Array {
+  const result = new Float64Array(matrix.rows);
+  return sumSync(matrix, matrix.stored / matrix.rows / 2, () => (workspace) => {
+    const window = matrix.open(workspace, { blockRows: blockRowsFor(matrix), exact: true });
+    const writeForms = window.quadraticForms(form);
+    const out = workspace.doubles(window.blockRows);
+    return {
+      window,
+      add: () => writeForms(out.address),
+      read: (first, rows) => readArrays(out, window.blockRows, rows, result, first, matrix.rows),
+      finish: () => result,
+    };
+  });
+}
+
 /** For a matrix in memory, the sum of its rows times each set of factors. A set has one for each row. */
 export function rowSums(matrix: Matrix, factors: Float64Array, monitor: Monitor): Promise<Float64Array> {
   const count = factors.length / matrix.rows;

@@ -30,6 +30,9 @@ export const gramStart = (a: number): number => ((a + 8) & ~7) * (a - 4 * (a >> 
 /** Rows that a sampled Gram gathers before it multiplies them, so that adding up the tiles costs little. */
 const PANEL_ROWS = 128;
 
+/** See `GROUP` in assembly/products/forms.ts. */
+const FORM_ROWS = 32;
+
 /**
  * One block of rows in WebAssembly memory, and the products with it. The block stays in cache while it is used, so a
  * pass reads the matrix from main memory once.
@@ -112,6 +115,21 @@ export class BlockWindow {
       read: () => this.readVectors(sums, count),
       writeTo: (target) => target.set(this.starts ? transposed(sums.values, this.columns) : sums.values),
     };
+  }
+
+  /**
+   * Makes a function that writes (row, 1)ᵀ A (row, 1) for each row in the window, which must be exact. A is row-major,
+   * with the constant last, and need not be symmetric.
+   */
+  quadraticForms(matrix: Float64Array): (out: Address) => void {
+    const { workspace } = this;
+    const side = this.columns + 1;
+    const scratch = workspace.doubles(FORM_ROWS);
+    const triangle = workspace.copy(matrix);
+    const { values } = triangle;
+    for (let a = 0; a < side; a++) for (let b = 0; b < a; b++) values[a * side + b] += matrix[b * side + a];
+    return (out) =>
+      workspace.kernels.writeQuadraticForms(this.block, this.rows, triangle.address, scratch.address, out);
   }
 
   /** In f64, for weights of either sign. The window must be exact. */

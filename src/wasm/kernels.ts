@@ -48,6 +48,7 @@ export interface Kernels {
     count: number,
     sums: Address,
   ): void;
+  writeQuadraticForms(block: Address, rows: number, triangle: Address, scratch: Address, out: Address): void;
   softmaxInPlace(linearPredictors: Address, rows: number, count: number, intercepts: Address, scratch: Address): void;
   clampIndices(block: Address, rows: number): void;
   squareValues(block: Address, rows: number, target: Address): void;

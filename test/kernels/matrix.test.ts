@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { Monitor } from "../../src/core/monitor.js";
 import { Dense } from "../../src/matrix/dense.js";
 import { toMatrix } from "../../src/matrix/input.js";
-import { gram, powerSums, products } from "../../src/matrix/passes.js";
+import { gram, powerSums, products, quadraticFormsSync } from "../../src/matrix/passes.js";
 import { withWorkspace } from "../../src/wasm/workspace-pool.js";
 import { dot, eighths, expectClose, list, matrixOf, plainGram, STORAGES, total } from "./support.js";
 
@@ -73,6 +73,12 @@ describe.each(sources)("%s", (_, make) => {
       const replaced = matrix.replaceColumns(Int32Array.of(0, 4), (i, position) => i + position);
       const want = rows.map((row, i) => row.with(0, i).with(4, i + 1));
       expectRows(replaced, want);
+    });
+
+    test("gives each row's quadratic form", () => {
+      const form = draw(COLUMNS + 1, COLUMNS + 1);
+      const want = rows.map((row) => total([...row, 1].map((value, a) => value * dot([...row, 1], form[a]))));
+      expectClose(quadraticFormsSync(matrix, Float64Array.from(form.flat())), want, 1e-11);
     });
 
     test("gives products, power sums and the Gram over many blocks", async () => {
