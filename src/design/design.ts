@@ -36,9 +36,23 @@ export interface Predictors {
   columns?: ColumnRecord[] | undefined;
 }
 
+/** What a formula says of how rows belong together: `strata()` for matched sets, or a random intercept. */
+export interface GroupingTerm {
+  kind: "sets" | "random";
+  /** As the formula has it. */
+  printed: string;
+  /** Rows that agree in all of these are one set or group. */
+  columns: string[];
+}
+
+/** An outcome. With `isTrials`, its value is the sum of the events and the others, and its name is that of the events. */
+export interface OutcomeValue extends Named {
+  isTrials?: true | undefined;
+}
+
 /** How a table becomes predictors and an outcome. */
 export interface Design extends Predictors {
-  outcome: Named & Pick<CellOptions, "similarLevels"> & { type: "number" | "string" | "boolean" };
+  outcome: OutcomeValue & Pick<CellOptions, "similarLevels"> & { type: "number" | "string" | "boolean" };
 }
 
 /**

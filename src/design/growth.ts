@@ -2,13 +2,14 @@
 
 import { nameFinder } from "../core/column-names.js";
 import type { TableInput } from "../core/table.js";
-import { option, phrase } from "../core/wording.js";
+import { option, phrase, quote } from "../core/wording.js";
 import { type Cases, checkColumns, labelsOf, selectCases } from "./cases.js";
 import { recordColumns } from "./column-records.js";
 import { openTable } from "./columns.js";
 import type { Design, TermComponent } from "./design.js";
 import { columnsOf } from "./expression.js";
 import { bindFormula, tableNamesOf } from "./formula/binding.js";
+import { refuseFormula } from "./formula/parser.js";
 import type { DesignOptions } from "./options.js";
 import { termFor, termOf } from "./terms/registry.js";
 import type { Extension, VariableSpec } from "./terms/term.js";
@@ -26,6 +27,19 @@ export function startDesign(formula: string, data: TableInput, given: DesignOpti
   const tableNames = tableNamesOf(data);
   const bound = bindFormula(formula, data, given, { ...tableNames, isPartial: true });
   const { outcome, variables, terms, offsets, intercept, options, names } = bound;
+  if (bound.grouping) {
+    refuseFormula(`A learner cannot fit ${quote(bound.grouping.printed)}, which needs all rows of a group at once.`, {
+      advice: ["call fit"],
+      fix: { call: "fit" },
+    });
+  }
+  if (outcome.isTrials) {
+    refuseFormula(
+      "A learner does not take cbind(events, others).",
+      phrase`give the events and the others a row each, with their counts in ${option("weights")}`,
+      { advice: ["call fit"], fix: { call: "fit" } },
+    );
+  }
   const predictors = columnsOf([...variables, ...offsets]);
   // Row objects may bring a predictor's key later, but the first must have the outcome, the weights and some predictor.
   const isPartial = !!openTable(data, { names: bound.mentioned }).rowObjects && predictors.some(nameFinder(names));

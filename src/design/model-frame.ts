@@ -5,7 +5,7 @@ import { refuse, refuseData, refuseOption } from "../core/error.js";
 import type { TableInput } from "../core/table.js";
 import { pick } from "../core/vectors.js";
 import type { Warning } from "../core/warning.js";
-import { column, dropColumn, option, phrase, quoteList } from "../core/wording.js";
+import { column, dropColumn, option, phrase, quote, quoteList } from "../core/wording.js";
 import type { CaseCounts } from "../results/summary.js";
 import { type Cases, labelsOf, outcomeValues, selectCases } from "./cases.js";
 import { labelOf } from "./cells.js";
@@ -17,6 +17,7 @@ import { sumOffsets } from "./encoder.js";
 import { type Encoding, encodingOf, type TermStructure } from "./encoding.js";
 import { columnsOf, type Named } from "./expression.js";
 import { contrastsOf } from "./formula/margins.js";
+import { refuseFormula } from "./formula/parser.js";
 import { bindWithRoles } from "./formula/roles.js";
 import { checkAnswers } from "./non-answers.js";
 import { type DesignOptions, keepsEveryLevel } from "./options.js";
@@ -73,9 +74,12 @@ export function modelFrame(formula: string, data: TableInput, given: DesignOptio
     offsets,
     intercept,
     roles,
+    grouping,
     options,
     names,
   } = bindWithRoles(formula, data, given);
+  if (grouping || outcome.isTrials)
+    refuseFormula(`${quote(grouping?.printed ?? "cbind()")} is not supported.`, "leave it out");
   const cases = selectCases(data, outcome, [...specs, ...offsets], options);
   const { table } = cases;
   if (table.rows === 0) refuseEmpty(cases);

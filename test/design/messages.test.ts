@@ -16,11 +16,17 @@ const rows = times(20, (i) => ({
 }));
 
 test.each([
-  ["y ~ x + (1|id)", /Random effects.*cluster: "id".*factor\(id\)/],
-  ["y ~ x + (1 + x || id)", /Random effects.*cluster: "id"/],
-  ["y ~ x | id", /factor\(id\)/],
-  ["cbind(y, n - y) ~ x", /cbind.*weightKind: "frequency"/],
-  ["y ~ x + strata(id)", /conditional logistic/],
+  ["y ~ x + (1 + x || id)", /Random slopes.*\(1 \| id\).*cluster: "id"/],
+  ["y ~ x + (0 + x | id)", /Random slopes/],
+  ["y ~ x + (1 | id) + (1 | sex)", /only one random intercept/],
+  ["y ~ x + (1 | sex/id)", /two random terms/],
+  ["y ~ x + (1 | sex:id)", /column's name in place of "sex:id"/],
+  ["y ~ x + (1 | id) + strata(sex)", /do not go together/],
+  ["y ~ x + strata(id) + strata(sex)", /strata\(a, b\)/],
+  ["y ~ x * strata(id)", /part of an interaction/],
+  ["y ~ x | id", /\(1 \| id\).*factor\(id\)/],
+  ["cbind(y) ~ x", /needs two counts/],
+  ["y ~ cbind(x, n)", /whole outcome/],
   ["y ~ I(sex == 'M')", /text "M".*as a factor.*reference/],
   ['y ~ I(sex != "F")', /text "F"/],
   ["y ~ I(x > 1 & n < 3)", /I\(\(a > 0\) \* \(b > 0\)\)/],

@@ -4,6 +4,7 @@ import { parseIsoDate } from "../../core/dates.js";
 import { option, phrase, quote } from "../../core/wording.js";
 import { type Expression, OPERATIONS } from "../expression.js";
 import { refuseFormula, type Syntax } from "./parser.js";
+import { unsupportedLogic } from "./unsupported.js";
 
 /** A long chain such as a + b + c nests to the left without nesting in the parser. */
 const DEEPEST_EXPRESSION = 200;
@@ -54,13 +55,18 @@ export function expressionOf(node: Syntax, depth = 0): Expression {
   if (type === "name") return head;
   if (type === "text") return dateOf(node);
   if (depth > DEEPEST_EXPRESSION) refuseFormula("A term of the formula is too long.", "compute it as a column instead");
+  if (type === "operation" && head.startsWith("|")) {
+    const { problem, remedies } = unsupportedLogic(head);
+    refuseFormula(problem, ...remedies);
+  }
+  if (head === "cbind") refuseFormula("cbind(events, others) can only be the whole outcome.", 'put it before the "~"');
   const rewrite = REWRITES.get(head);
   if (!rewrite && !Object.hasOwn(OPERATIONS, head)) {
     if (type !== "call") refuseFormula(`${quote(printed)} is not arithmetic.`, "write it outside the function");
     refuseFormula(
       `The formula cannot compute ${quote(printed)} there.`,
       "use I, abs, exp, log, log2, log10, log1p or sqrt",
-      "put factor, poly, text or offset around a whole term",
+      "put factor, poly, text, strata or offset around a whole term",
     );
   }
   const operands = (type === "call" ? [onlyOperand(node)] : node.operands).map((operand) =>

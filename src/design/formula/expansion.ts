@@ -1,8 +1,11 @@
 // The algebra of terms (Wilkinson and Rogers 1973), by R's rules.
 import { column, phrase, quote } from "../../core/wording.js";
+import type { GroupingTerm } from "../design.js";
 import { columnsIn, columnsOf } from "../expression.js";
 import { factorTerm } from "../terms/factor.js";
 import type { VariableSpec } from "../terms/term.js";
+import { expressionOf, nameOf } from "./arithmetic.js";
+import { groupingOf, isBar, onlyGrouping, refuseBareBar } from "./grouping.js";
 import { nameNode, parseFormula, refuseFormula, type Speller, type Syntax } from "./parser.js";
 import { variableOf } from "./variables.js";
 
@@ -13,6 +16,7 @@ export interface ExpandedFormula {
   /** Each term's indices in `variables`, rising. Terms of lower degree come first. */
   terms: number[][];
   offsets: VariableSpec[];
+  grouping: GroupingTerm | undefined;
   /** Left out unless the formula says. */
   intercept: boolean | undefined;
   /** Every column that the formula names, removed ones too. */
@@ -51,7 +55,8 @@ export function expandFormula(
     }
   };
   const termOfNode = (node: Syntax, isImplied = false): number[] => {
-    const spec = variableOf(node);
+    const grouping = groupingOf(node);
+    const spec: VariableSpec = grouping ? { name: node.printed, value: 0, grouping } : variableOf(node);
     const key = `${spec.term?.functions[0]} ${node.type === "name"} ${spec.name}`;
     if (!indices.has(key)) indices.set(key, variables.push({ ...spec, isImplied }) - 1);
     if (!isImplied) variables[indices.get(key) as number].isImplied = false;
@@ -111,6 +116,7 @@ export function expandFormula(
       for (let k = 1; k < Math.min(power, terms.size); k++) result = cross(terms, result);
       return result;
     }
+    if (operator.startsWith("|")) refuseBareBar(node);
     const other = expand(node, operator === "-" ? !isAdded : isAdded);
     if (operator === "+") return add(terms, other);
     if (operator === "-") {
@@ -141,7 +147,7 @@ export function expandFormula(
       );
     }
     if (type === "sign") return combine(new Map(), head, operands[0], isAdded);
-    if (!head) return expand(operands[0], isAdded);
+    if (!head && !isBar(operands[0])) return expand(operands[0], isAdded);
     if (type === "dot") {
       const names = others().filter((name) => !outcomeColumns.includes(name));
       spend(names.length, names.length);
@@ -159,7 +165,16 @@ export function expandFormula(
   if (all.some((term) => term.length > 1 && term.some(isOffset))) {
     refuseFormula("An offset cannot be part of an interaction.", 'add it with "+"');
   }
-  const terms = all.filter((term) => !isOffset(term[0]));
+  const grouped = all.filter((term) => term.some((index) => variables[index].grouping));
+  if (grouped.some((term) => term.length > 1))
+    refuseFormula("Neither strata() nor a random intercept can be part of an interaction.", 'add it with "+"');
+  const grouping = onlyGrouping(grouped.map(([index]) => variables[index].grouping as GroupingTerm));
+  // A dot does not stand for the columns that name the groups.
+  const isGroups = (index: number): boolean => {
+    const { grouping: own, isImplied, name } = variables[index];
+    return !!own || (!!isImplied && !!grouping?.columns.includes(name));
+  };
+  const terms = all.filter((term) => !isOffset(term[0]) && !term.some(isGroups));
   const used = merged(terms.flat());
   if (used.some((index) => variables[index].name === outcome.name)) {
     refuseFormula(phrase`The outcome ${column(outcome.name)} is also a predictor.`, "remove it from the right side");
@@ -170,8 +185,9 @@ export function expandFormula(
     variables: used.map((index) => variables[index]),
     terms: terms.map((term) => term.map((index) => renumbered.get(index) as number)),
     offsets: all.filter((term) => isOffset(term[0])).map((term) => variables[term[0]]),
+    grouping,
     intercept,
-    mentioned: columnsOf([outcome, ...variables]),
+    mentioned: [...columnsOf([outcome, ...variables]), ...variables.flatMap((spec) => spec.grouping?.columns ?? [])],
   };
 }
 
@@ -181,7 +197,8 @@ export function outcomeOfFormula(formula: string): VariableSpec {
 }
 
 function outcomeOf(node: Syntax): VariableSpec {
-  const outcome = node.type === "dot" ? undefined : variableOf(node);
+  const isTrials = node.type === "call" && node.head === "cbind";
+  const outcome = node.type === "dot" ? undefined : isTrials ? trialsOf(node) : variableOf(node);
   if (
     !outcome ||
     outcome.isOffset ||
@@ -191,4 +208,18 @@ function outcomeOf(node: Syntax): VariableSpec {
     refuseFormula(`The outcome cannot be ${quote(node.printed)}.`, "use a column, or a transform such as log(y)");
   }
   return outcome;
+}
+
+function trialsOf({ operands, printed }: Syntax): VariableSpec {
+  if (operands.length !== 2)
+    refuseFormula(
+      `${quote(printed)} needs two counts.`,
+      "write cbind(events, others) or cbind(events, trials - events)",
+    );
+  const [events, others] = operands;
+  return {
+    name: events.label ?? nameOf(events),
+    value: ["+", expressionOf(events), expressionOf(others)],
+    isTrials: true,
+  };
 }

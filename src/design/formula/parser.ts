@@ -28,13 +28,13 @@ const DEEPEST_NESTING = 100;
 const PLAIN_NAME = /^[\p{L}._][\p{L}\p{M}\p{N}._]*$/u;
 /** A number, a name, a quoted text, a symbol, or a character that begins none of them. */
 const TOKEN =
-  /((?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?)|([\p{L}._][\p{L}\p{M}\p{N}._]*|`[^`]+`)|('[^']*'|"[^"]*"|‘[^’]*’|“[^”]*”)|%in%|\*\*|[<>=!]=|[-+*/:^~(),<>=]|(\S)/gu;
+  /((?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?)|([\p{L}._][\p{L}\p{M}\p{N}._]*|`[^`]+`)|('[^']*'|"[^"]*"|‘[^’]*’|“[^”]*”)|%in%|\*\*|\|\||[<>=!]=|[-+*/:^~(),<>=|]|(\S)/gu;
 /** A date without quotes, which would be worked out as arithmetic. */
 const BARE_DATE = /(?:(?:19|20)\d\d([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:19|20)\d\d)(?![\d.])/y;
 /** The operators, from those that bind least. */
-const PRECEDENCE = [["<", ">", "<=", ">=", "==", "!="], ["+", "-"], ["*", "/"], ["%in%"], [":"], ["^"]];
+const PRECEDENCE = [["|", "||"], ["<", ">", "<=", ">=", "==", "!="], ["+", "-"], ["*", "/"], ["%in%"], [":"], ["^"]];
 /** Powers group from the right, and only they bind more tightly than a sign. */
-const POWER = 5;
+const POWER = PRECEDENCE.length - 1;
 /** What a Chinese or Japanese keyboard, or a word processor, types for an operator, beyond the full-width forms. */
 const LOOKALIKES: Record<string, string> = { "〜": "~", "∼": "~", "˜": "~", "−": "-", "–": "-", "×": "*", "。": "." };
 

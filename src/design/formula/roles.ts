@@ -26,8 +26,10 @@ export function bindWithRoles(
   for (const role of ["nominal", "scale"] as const) {
     if (options[role] === undefined) continue;
     const side = bindFormula(formula, data, options, tableNames, options[role]);
-    if (side.offsets.length || !side.intercept || !side.terms.length)
-      refuseOption(phrase`Option ${option(role)} takes one or more terms, without offset(), 0 + or - 1.`);
+    if (side.offsets.length || side.grouping || !side.intercept || !side.terms.length)
+      refuseOption(
+        phrase`Option ${option(role)} takes one or more terms, without offset(), strata(), a random term, 0 + or - 1.`,
+      );
     for (const term of side.terms) {
       if (role === "nominal") {
         const name = nameOf(term, side);

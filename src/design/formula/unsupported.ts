@@ -9,22 +9,6 @@ const SPLINE = diagnostic("Splines are not supported.", [
 const AS_FACTOR = ["write factor(x) for categories", phrase`choose their reference level with ${option("reference")}`];
 
 const FUNCTIONS = new Map<string, Diagnostic>([
-  [
-    "cbind",
-    diagnostic("cbind(events, others) is not supported.", [
-      phrase`give each group a row for its events and one for the others, and name their counts in ${option("weights")} with ${option("weightKind", "frequency")}`,
-    ]),
-  ],
-  [
-    "strata",
-    diagnostic(
-      "Matched sets, strata(), are not supported, and factor() in its place would inflate the odds ratios of small sets.",
-      [
-        "use a conditional logistic regression, such as R's clogit",
-        "write factor() only if each stratum has many rows",
-      ],
-    ),
-  ],
   ["cluster", diagnostic("cluster() is an option, not a term.", [phrase`name the column in ${option("cluster")}`])],
   ["Surv", diagnostic("Survival models, Surv(), are not supported.", ["use an outcome of classes, counts or amounts"])],
   ...["ns", "bs", "rcs", "s"].map((name): [string, Diagnostic] => [name, SPLINE]),
@@ -65,25 +49,17 @@ export function unsupportedFunction(name: string): Diagnostic | undefined {
 /** Why the character at a position cannot be read, if it is part of a notation that users of R will try. */
 export function unsupportedNotation(formula: string, position: number): Diagnostic | undefined {
   const [before, character, after] = [formula.slice(0, position), formula[position], formula.slice(position + 1)];
-  const open = before.lastIndexOf("(");
-  // A random term is a bracket of its own, with no function's name before it and no comparison in it.
-  const isBareBracket =
-    open >= 0 && !/[)<>=]/.test(before.slice(open)) && /[~+]$/.test(before.slice(0, open).trimEnd());
-  if (character === "|" && (isBareBracket || !/[(<>=]/.test(before))) {
-    const group = /^\|?\s*([\p{L}\p{M}\p{N}._]+)/u.exec(after)?.[1] ?? "group";
-    return diagnostic(`Random effects, and fixed ones after "|", are not supported.`, [
-      phrase`leave the term out and use ${option("cluster", group)}, for standard errors that allow for the groups`,
-      `write factor(${group}) if the groups are few and large`,
-    ]);
-  }
-  if ("&|!".includes(character) && /[<>=]/.test(formula)) {
-    return diagnostic(`The formula cannot join or negate conditions with ${quote(character)}.`, [
-      "write I((a > 0) * (b > 0)) for both",
-      "write I((a > 0) + (b > 0) > 0) for either",
-      "write != or <= for the opposite",
-    ]);
-  }
+  if ("&!".includes(character) && /[<>=]/.test(formula)) return unsupportedLogic(character);
   if (character === "$" && /[\p{L}\p{N}]$/u.test(before) && /^\p{L}/u.test(after))
     return diagnostic('A formula names columns without their table and "$".', ["write age for data$age"]);
   return undefined;
+}
+
+/** Why a logical operator cannot be used. */
+export function unsupportedLogic(operator: string): Diagnostic {
+  return diagnostic(`The formula cannot join or negate conditions with ${quote(operator)}.`, [
+    "write I((a > 0) * (b > 0)) for both",
+    "write I((a > 0) + (b > 0) > 0) for either",
+    "write != or <= for the opposite",
+  ]);
 }

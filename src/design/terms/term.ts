@@ -6,7 +6,7 @@ import type { Warning } from "../../core/warning.js";
 import type { Remedy } from "../../core/wording.js";
 import type { Cases } from "../cases.js";
 import type { Columns } from "../columns.js";
-import type { Input, Variable } from "../design.js";
+import type { GroupingTerm, Input, Variable } from "../design.js";
 import type { Syntax } from "../formula/parser.js";
 import type { CellOptions, DesignOptions } from "../options.js";
 
@@ -15,6 +15,10 @@ export interface VariableSpec extends Pick<Variable, "name" | "value" | "tokeniz
   /** Left out for a bare column or arithmetic, which is a number or a factor as its values decide; and for an offset. */
   term?: Term;
   isOffset?: boolean;
+  /** An outcome that is `cbind(events, others)`. See `OutcomeValue`. */
+  isTrials?: true;
+  /** It is no variable, but `strata()` or a random intercept. */
+  grouping?: GroupingTerm;
   /** The formula does not name it, but has a `.`. */
   isImplied?: boolean;
 }
