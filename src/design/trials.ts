@@ -31,7 +31,7 @@ export function trialCounts(outcome: OutcomeValue, table: Columns): [others: Flo
     evaluateExpression({ name: outcome.name, value }, table).map((count, row) => {
       const whole = Math.round(count);
       if (Number.isNaN(count) || (whole >= 0 && Math.abs(count - whole) <= ROUNDING * (whole + 1))) return whole;
-      refuseData(
+      return refuseData(
         phrase`In cbind(), the number of ${part ? "others" : "events"} is ${quote(count)} in ${table.locate(row)}.`,
         "give whole numbers from 0 up, as in cbind(events, trials - events)",
       );
