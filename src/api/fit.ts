@@ -13,6 +13,7 @@ import type { BatchSource } from "../problem/source.js";
 import { searchGrid } from "../validation/cross-validation.js";
 import { gridOf } from "../validation/grid.js";
 import { type FitArguments, withProblem } from "./call.js";
+import { warmStartOf } from "./warm-start.js";
 
 async function fitProblem(problem: Problem): Promise<Model> {
   const { options } = problem;
@@ -32,7 +33,12 @@ async function fitProblem(problem: Problem): Promise<Model> {
   const crossValidation = isAuto
     ? await searchGrid(problem, await gridOf(problem, await given.penalizedLoss(), varies))
     : undefined;
-  const estimation = { ...given, penalty: crossValidation?.best ?? given.penalty, recorder: recorderFor(problem) };
+  const estimation = {
+    ...given,
+    penalty: crossValidation?.best ?? given.penalty,
+    start: await warmStartOf(problem),
+    recorder: recorderFor(problem),
+  };
   const fitted = await estimate(estimation);
   return assemble(fitted, { crossValidation, trace: await traceOf(estimation, fitted) });
 }

@@ -6,9 +6,9 @@ import { type Exhibit, exhibitsOf } from "./exhibits.js";
 import { isNumeral } from "./flag-values.js";
 import { type Flags, pick } from "./flags.js";
 import { checkGaps } from "./formula.js";
-import { checkInputs } from "./input.js";
+import { checkInputs, readModel } from "./input.js";
 import { UsageError } from "./messages.js";
-import { resultOptions } from "./options.js";
+import { modelFileOptions, resultOptions } from "./options.js";
 import { checkOutputs } from "./output.js";
 import { wordError } from "./vocabulary.js";
 
@@ -36,7 +36,8 @@ export function fitRequestOf(file: string, formula: string | undefined, flags: F
     throw new UsageError("--repeat needs --test, with a file or a share.");
   }
   if (save === "-") throw new UsageError("--save needs a path, since the results go to standard output.");
-  const options = pick(fitOptions, flags);
+  const { warmStart } = pick(modelFileOptions, flags);
+  const options = { ...pick(fitOptions, flags), warmStart: warmStart === undefined ? undefined : readModel(warmStart) };
   checkUsage(options);
   if (formula !== undefined) checkGaps(formula);
   const exhibits = exhibitsOf(report, flags.plot as Exhibit[] | undefined, options);

@@ -30,6 +30,11 @@ export const resultOptions = {
   },
 } satisfies Record<string, Declaration>;
 
+/** The options of `fit` that are models, which the command line reads from files. */
+export const modelFileOptions = {
+  warmStart: { schema: pathSchema, takes: "a path", help: "Start from this saved model. Only the speed changes." },
+} satisfies Record<string, Declaration>;
+
 /** How `predict` and `evaluate` score rows. */
 export const scoringOptions = {
   threshold: predictOptions.threshold,

@@ -10,7 +10,7 @@ import { addPlot, PLOT_NAMES } from "./exhibits.js";
 import { addFlags } from "./flags.js";
 import { complain, UsageError, usageMessage } from "./messages.js";
 import { STREAMED_FROM } from "./opening.js";
-import { outputOptions, printOptions, resultOptions, scoringOptions } from "./options.js";
+import { modelFileOptions, outputOptions, printOptions, resultOptions, scoringOptions } from "./options.js";
 import { print } from "./output.js";
 import { OUTPUT, terminalOf } from "./terminal.js";
 
@@ -56,7 +56,7 @@ export function createProgram(): Command {
     });
   addFlags(fit, "Results:", resultOptions);
   fit.option("--plot <name=file>", PLOT, addPlot);
-  addFlags(fit, "Model:", fitOptions);
+  addFlags(fit, "Model:", { ...fitOptions, ...modelFileOptions });
 
   const predict = program
     .command("predict")

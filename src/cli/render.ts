@@ -53,7 +53,7 @@ async function renderPath({ model, formula, rows, options }: Fitted): Promise<st
   const data = rows();
   const { l1, l2 } = options;
   const varied = l1 !== "auto" && (l2 === "auto" || (l2 && !l1)) ? "l2" : "l1";
-  const settings: FitOptions = { ...options, [varied]: "auto", trace: undefined };
+  const settings: FitOptions = { ...options, [varied]: "auto", trace: undefined, warmStart: undefined };
   const path = await ("x" in data ? fitPath(data, settings) : fitPath(formula, data, settings));
   return plots.plotPath(path, {
     chosen: model.summary().penalty?.[varied] || undefined,

@@ -66,6 +66,8 @@ export interface Estimation {
   penalty: Penalty;
   /** The loss, ready for that penalty. */
   penalizedLoss(): Promise<PenalizedLoss>;
+  /** A point on the user's columns that may be near the optimum. It must change nothing but the speed. */
+  start?: Float64Array | undefined;
   /** Hears the iterates, on the user's columns. */
   recorder?: TraceRecorder | undefined;
 }

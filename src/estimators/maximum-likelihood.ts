@@ -29,7 +29,7 @@ export const maximumLikelihoodEstimator: Estimator = {
 
 /** That fit, with other options for its solver. */
 export async function fitMaximumLikelihood(
-  { problem, recorder }: Estimation,
+  { problem, recorder, start }: Estimation,
   solverOptions: SolverOptions,
 ): Promise<Fit> {
   const { objective, options } = problem;
@@ -46,10 +46,8 @@ export async function fitMaximumLikelihood(
   const conditioned = await withoutRoundingNoise(conditionedBasis(objective));
   const given = { ...conditioned, objective: await withElimination(conditioned.objective) };
   const isExact = denseParameters(given.objective) <= NEWTON.mostParametersOnRequest;
-  const maximum = await (isExact ? maximize : maximizeLarge)(given, {
-    ...solverOptions,
-    observe: recorder?.observer(),
-  });
+  const observed = { ...solverOptions, observe: recorder?.observer() };
+  const maximum = await (isExact ? maximize(given, observed, start) : maximizeLarge(given, observed));
   if (wantsErrors || parameters <= NEWTON.mostParameters) maximum.inverse ??= maximum.factor?.inverse();
   const { pass, hessian } = costsOf(given.objective);
   const isPlain = maximum.basis === given && maximum.status === "converged";

@@ -46,9 +46,9 @@ export class PenalizedLoss {
     };
   }
 
-  /** The solution for one penalty. */
-  async solve(penalty: Penalty, options: SolverOptions): Promise<Solution> {
-    const solution = await this.solveFrom(undefined, penalty, options);
+  /** The solution for one penalty. `point` is a start in the basis. */
+  async solve(penalty: Penalty, options: SolverOptions, point?: Float64Array): Promise<Solution> {
+    const solution = await this.solveFrom(point && { point }, penalty, options);
     releaseWarmStart(solution);
     return solution;
   }

@@ -2,6 +2,7 @@ import { type Problem, solverOptionsOf } from "../problem/problem.js";
 import type { Solution, SolverOptions } from "../solvers/solver.js";
 import { type Estimation, type Estimator, type Fit, stoppedWarning } from "./estimator.js";
 import type { PenalizedLoss } from "./penalized-loss.js";
+import { solveFromStart } from "./penalized-start.js";
 import { isPenalized, type Penalty } from "./penalty.js";
 import { standardizationOf } from "./standardization.js";
 
@@ -13,12 +14,13 @@ export const penalizedEstimator: Estimator = {
 
 /** That fit, with other options for its solver. */
 export async function fitPenalized(
-  { problem, penalty, penalizedLoss, recorder }: Estimation,
+  { problem, penalty, penalizedLoss, recorder, start }: Estimation,
   options: SolverOptions,
 ): Promise<Fit> {
   const loss = await penalizedLoss();
   const observe = recorder?.observer((point) => loss.toUser(point));
-  return penalizedFit(problem, loss, penalty, await loss.solve(penalty, { ...options, observe }));
+  const warm = start && (await solveFromStart(loss, penalty, options, start));
+  return penalizedFit(problem, loss, penalty, warm ?? (await loss.solve(penalty, { ...options, observe })));
 }
 
 /** A penalised solution as a fit. */

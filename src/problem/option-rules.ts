@@ -43,6 +43,14 @@ export function checkCombinations(options: FitOptions, isSingleFit: boolean): vo
   if (inference === "none") refuseAny(options, OF_ERRORS, phrase`does not go with ${option("inference", "none")}`);
   if (solver !== "auto" || trace)
     refuseAny(options, OF_ESTIMATORS, phrase`takes neither ${option("solver")} nor ${option("trace")}`);
+  if (!isSingleFit) refuseAny(options, ["warmStart"], "is for a single fit");
+  if (options.warmStart)
+    refuseAny(
+      options,
+      [...OF_ESTIMATORS, "trace"],
+      phrase`does not go with ${option("warmStart")}`,
+      omitOption("warmStart"),
+    );
   if (firth) refuseAny(options, ["scale", "nominal"], phrase`does not go with ${option("firth")}`, omitOption("firth"));
   if (interval === "profile")
     refuseAny(options, ["covariance", "cluster"], "does not apply to profile intervals", omitOption("interval"));
@@ -62,6 +70,8 @@ function checkSolver(options: FitOptions): void {
   if (solver === "auto")
     refuseAny(options, ["rate", "decay", "epochs", "batchSize", "init", "shuffle"], phrase`needs ${gd} or ${sgd}`);
   else refuseAny(options, ["maxIterations"], "is for the default solver", phrase`give ${option("epochs")} instead`);
+  if (solver !== "auto")
+    refuseAny(options, ["warmStart"], "is for the default solver", phrase`give ${option("init")} instead`);
   if (solver === "gd") refuseAny(options, ["batchSize"], phrase`needs ${sgd}`);
   if (options.rate === 0 && !options.decay) {
     refuseOption(

@@ -103,6 +103,8 @@ export interface FitOptions extends CellOptions {
   trace?: "epoch" | "update" | undefined;
   /** The most that (objective - optimum) / optimum may be. */
   tolerance?: number | undefined;
+  /** An earlier model to start the default solver from, with terms matched by name. Only the speed changes. */
+  warmStart?: { readonly coefficients: Float64Array; readonly intercepts: Float64Array } | undefined;
   /** The most iterations of the default solver. */
   maxIterations?: number | undefined;
   /** The seed for shuffles and folds. Default: 0. */
@@ -230,6 +232,10 @@ export const fitOptions: Declarations<FitOptions> = {
     help: "Record the weights and the loss after each epoch or update.",
   },
   tolerance: { schema: positive, help: "The most that (objective - optimum) / optimum may be." },
+  warmStart: {
+    schema: v.custom((value) => Object(Object(value).parameters).coefficients instanceof Float64Array),
+    takes: "a model from fit or loadModel",
+  },
   maxIterations: { schema: wholeFrom(1), help: "The most iterations of the solver." },
   seed: {
     schema: v.pipe(v.number(), v.safeInteger()),

@@ -116,14 +116,18 @@ export async function minimize(
 }
 
 /** Minimises an objective without a lasso, and ends with a Newton step, so that the exact Hessian is at hand. */
-export async function minimizeWithHessian(objective: RowObjective, options: SolverOptions): Promise<NewtonSolution> {
+export async function minimizeWithHessian(
+  objective: RowObjective,
+  options: SolverOptions,
+  start?: Float64Array,
+): Promise<NewtonSolution> {
   if (objective.family.isQuadratic) return newton(objective, undefined, options);
   const solution =
     cheapestSolver(objective, options) === newtonSolver
-      ? await newton(objective, (await ownStart(objective, options)).point, options)
+      ? await newton(objective, start ?? (await ownStart(objective, options)).point, options)
       : await finishByNewton(
           objective,
-          await lbfgsWhileQuicker(objective, undefined, { ...options, isChecked: true }),
+          await lbfgsWhileQuicker(objective, start && { point: start }, { ...options, isChecked: true }),
           options,
         );
   return solvePastOutliers(objective, solution, options, (point, rest) => newton(objective, point, rest));

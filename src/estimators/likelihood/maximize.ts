@@ -41,9 +41,10 @@ async function solve(
   objective: GlmObjective,
   oneSided: OneSided | undefined,
   options: SolverOptions,
+  start?: Float64Array,
 ): Promise<NewtonSolution> {
   const adjustStart = oneSided && ((start: Float64Array) => oneSided.farFrom(start));
-  const solution = await minimizeWithHessian(objective, { ...options, adjustStart });
+  const solution = await minimizeWithHessian(objective, { ...options, adjustStart }, start);
   return objective.family.isConvex ? solution : bestOfStarts(objective, solution, newton, objective, options);
 }
 
@@ -110,10 +111,27 @@ export function optionsIn({ objective, toUser }: Basis, options: SolverOptions):
  */
 const FARTHEST = 1e9;
 
-/** With exact Hessians. The basis's objective may have a large factor. */
-export async function maximize(given: RescaledBasis, options: SolverOptions): Promise<Maximum> {
-  let oneSided = await OneSided.of(given.objective);
-  let solution = await solve(given.objective, oneSided, optionsIn(given, options));
+/**
+ * With exact Hessians. The basis's objective may have a large factor. `start`, on the user's columns, serves only where
+ * there is one finite maximum: anywhere else the estimates would depend on it.
+ */
+export async function maximize(given: RescaledBasis, options: SolverOptions, start?: Float64Array): Promise<Maximum> {
+  const oneSided = await OneSided.of(given.objective);
+  if (start && !oneSided && given.objective.family.isConvex) {
+    const warm = await maximizeFrom(given.objective.identified(given.fromUser(start)), given, oneSided, options);
+    if (warm.status === "converged") return warm;
+  }
+  return maximizeFrom(undefined, given, oneSided, options);
+}
+
+async function maximizeFrom(
+  start: Float64Array | undefined,
+  given: RescaledBasis,
+  givenOneSided: OneSided | undefined,
+  options: SolverOptions,
+): Promise<Maximum> {
+  let oneSided = givenOneSided;
+  let solution = await solve(given.objective, oneSided, optionsIn(given, options), start);
   let inverted = invert(given.objective, solution);
   const independent = inverted.isSound ? undefined : await independentBasis(given);
   let basis: Basis = given;
