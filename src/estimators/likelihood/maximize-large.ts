@@ -22,7 +22,7 @@ import { OneSided } from "./one-sided.js";
 import { type Divergence, marginRanges, NEGLIGIBLE } from "./separation.js";
 
 /** The gaps between which the parameters' drift is measured. */
-const DRIFT = { from: 1e-9, to: 1e-13 };
+const DRIFT = { from: 1e-9, to: TIGHTEST };
 
 /** A drift below this is none. One that makes a margin worse by this share of the most that it moves any proves nothing. */
 const LEAST_DRIFT = 0.1;
@@ -165,7 +165,7 @@ export async function maximizeLarge(given: RescaledBasis, givenOptions: SolverOp
     const maxIterations = options.maxIterations - near.iterations;
     const nearer = await goOn(near.point, {
       ...options,
-      tolerance: Math.min(options.tolerance, DRIFT.to),
+      tolerance: DRIFT.to,
       maxIterations,
     });
     solution = { ...nearer, iterations: near.iterations + nearer.iterations };
