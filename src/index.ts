@@ -4,7 +4,7 @@ export { type ErrorCode, FastlogitError } from "./core/error.js";
 export { sigmoid, softmax } from "./core/logistic.js";
 export type { Progress } from "./core/monitor.js";
 export type { ColumnInfo, Table, TableInput } from "./core/table.js";
-export type { Warning } from "./core/warning.js";
+export type { Warning, WarningCode } from "./core/warning.js";
 export {
   type Diagnostic,
   type Fix,

@@ -1,16 +1,46 @@
 import { type Advice, type Diagnostic, diagnostic, type Phrase, phrase, wordDiagnostic } from "./wording.js";
 
+/** What a warning or a note is about. The names are stable, so programs may branch on them. */
+export type WarningCode =
+  | "aliased"
+  | "ambiguous-weights"
+  | "crossing-lines"
+  | "decimal-comma"
+  | "dropped-rows"
+  | "empty-level"
+  | "far-from-optimum"
+  | "few-clusters"
+  | "few-events"
+  | "grid-edge"
+  | "left-out"
+  | "missing-value"
+  | "non-parallel"
+  | "not-converged"
+  | "numbers-as-text"
+  | "numeric-codes"
+  | "overdispersion"
+  | "rare-class"
+  | "row-numbers"
+  | "separation"
+  | "single-level"
+  | "skipped-text"
+  | "two-digit-years"
+  | "unseen-level"
+  | "unseen-outcome";
+
 /**
  * Something that a reader of the result must know. The code is stable. The `problem` and the `remedies` are the message
  * as data, and are left out of a model that version 0.3.0 or earlier saved.
  */
 export interface Warning extends Partial<Diagnostic> {
-  code: string;
+  /** What it is about. */
+  code: WarningCode;
+  /** The problem and its remedies, in words. */
   message: string;
 }
 
 /** A warning, worded for a program. */
-export function warning(code: string, problem: string | Phrase, ...remedies: Advice[]): Warning {
+export function warning(code: WarningCode, problem: string | Phrase, ...remedies: Advice[]): Warning {
   const parts = diagnostic(problem, remedies);
   return { code, message: wordDiagnostic(parts), ...parts };
 }
