@@ -57,6 +57,8 @@ export async function writePage(): Promise<void> {
   const parts: Record<string, string> = {
     policy: `<meta http-equiv="Content-Security-Policy" content="${policyFor(script)}">`,
     style: `<style>${await bundle("src/page/style.css")}</style>`,
+    analysis: read("src/page/analysis/panel.html"),
+    ascent: read("src/page/ascent/panel.html"),
     licences: licences.replaceAll("&", "&amp;").replaceAll("<", "&lt;"),
     script: `<script>${script}</script>`,
   };
