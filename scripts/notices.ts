@@ -6,6 +6,8 @@ const PACKAGE_FOLDER = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;
 /** Licence texts that apply to a package but are not among its files. */
 const OTHER_TEXTS: Record<string, string[]> = {
   "@assemblyscript/loader": ["node_modules/assemblyscript/LICENSE", "node_modules/assemblyscript/NOTICE"],
+  // It carries copies of these two within its own files.
+  docx: ["node_modules/nanoid/LICENSE", "node_modules/fflate/LICENSE"],
   lz4js: ["scripts/licences/lz4js.txt"],
 };
 

@@ -9,4 +9,4 @@ export { plotResiduals } from "./present/plots/residuals.js";
 export { plotRoc } from "./present/plots/roc.js";
 export { plotTrace, type TraceOptions } from "./present/plots/trace.js";
 export type { ReportOptions } from "./present/report/document.js";
-export { paperTable, reportHtml, reportMarkdown } from "./present/report/reports.js";
+export { paperTable, reportDocx, reportHtml, reportMarkdown } from "./present/report/reports.js";

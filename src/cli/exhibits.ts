@@ -17,10 +17,12 @@ export const PLOT_NAMES = [
   "cv",
 ] as const;
 
+const REPORT_ENDINGS = { html: /\.html?$/i, docx: /\.docx$/i, markdown: /\.(md|markdown)$/i };
+
 /** A file that `fit` is asked to write beside its tables. */
 export interface Exhibit {
   flag: "--report" | "--plot";
-  kind: "html" | "markdown" | (typeof PLOT_NAMES)[number];
+  kind: keyof typeof REPORT_ENDINGS | (typeof PLOT_NAMES)[number];
   path: string;
   /** The column of `effect:COLUMN`. */
   predictor?: string | undefined;
@@ -46,8 +48,13 @@ export function exhibitsOf(report: string | undefined, plots: Exhibit[] = [], op
   if (wants("path") && (options.solver ?? "auto") !== "auto") {
     throw new UsageError("--plot path needs the default solver. Leave out --solver.");
   }
-  if (report === undefined) return plots;
-  const kind = /\.html?$/i.test(report) ? "html" : /\.(md|markdown)$/i.test(report) ? "markdown" : undefined;
-  if (!kind) throw new UsageError("--report writes HTML or Markdown, so its file's name must end in .html or .md.");
-  return [{ flag: "--report", kind, path: report }, ...plots];
+  return [...reportExhibit(report), ...plots];
+}
+
+/** The file of `--report`, if there is one, in the format that its name ends in. */
+export function reportExhibit(path: string | undefined): Exhibit[] {
+  if (path === undefined) return [];
+  const kind = (["html", "docx", "markdown"] as const).find((format) => REPORT_ENDINGS[format].test(path));
+  if (kind) return [{ flag: "--report", kind, path }];
+  throw new UsageError("--report writes HTML, Word or Markdown, so its file's name must end in .html, .docx or .md.");
 }

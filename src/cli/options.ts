@@ -17,7 +17,7 @@ export const resultOptions = {
   report: {
     schema: pathSchema,
     takes: "a path",
-    help: "Write a report with a table for a paper, a sentence for each effect and plots: FILE.html, or FILE.md without plots.",
+    help: "Write a report with a table for a paper, a sentence for each effect and plots: FILE.html; or, without plots, FILE.docx or FILE.md.",
   },
   test: {
     schema: pathSchema,

@@ -80,7 +80,7 @@ function checkOutput(flag: string, path: string, inputs: readonly string[]): voi
 }
 
 /** Writes a file beside its place and then moves it there, so that a failure or a signal leaves only an earlier file. */
-export async function writeWhole(path: string, chunks: Iterable<string>): Promise<void> {
+export async function writeWhole(path: string, chunks: Iterable<string | Uint8Array>): Promise<void> {
   const existing = statusOf(path);
   let draft: string | undefined;
   const cleanUp = (): void => {
@@ -110,7 +110,7 @@ export async function writeWhole(path: string, chunks: Iterable<string>): Promis
   }
 }
 
-async function writeChunks(descriptor: number, chunks: Iterable<string>): Promise<void> {
+async function writeChunks(descriptor: number, chunks: Iterable<string | Uint8Array>): Promise<void> {
   try {
     for (const chunk of chunks) {
       writeFileSync(descriptor, chunk);

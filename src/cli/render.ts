@@ -3,15 +3,14 @@ import { FastlogitError } from "../core/error.js";
 import type { Warning } from "../core/warning.js";
 import { fitPath, type Model } from "../index.js";
 import { composeReport } from "../present/report/document.js";
-import { htmlReport } from "../present/report/html.js";
-import { markdownReport } from "../present/report/markdown.js";
+import { FORMATS } from "../present/report/formats.js";
 import type { Section } from "../present/tables/section.js";
 import type { FitOptions } from "../problem/options.js";
 import * as plots from "../report.js";
 import type { Exhibit } from "./exhibits.js";
 import type { Data } from "./input.js";
 import { writeWhole } from "./output.js";
-import { COMMAND, wordError, wordWarning } from "./vocabulary.js";
+import { COMMAND, wordError } from "./vocabulary.js";
 
 /** A model, and all that went into it. */
 export interface Fitted {
@@ -26,11 +25,12 @@ export interface Fitted {
   warnings: Warning[];
 }
 
-type Renderer = (fitted: Fitted, exhibit: Exhibit) => string | Promise<string>;
+type Renderer = (fitted: Fitted, exhibit: Exhibit) => string | Promise<string | Uint8Array>;
 
 const renderers: Record<Exhibit["kind"], Renderer> = {
-  html: async (fitted) => htmlReport(await reportOf(fitted)),
-  markdown: async (fitted) => markdownReport(await reportOf(fitted)),
+  html: async (fitted) => FORMATS.html(await reportOf(fitted)),
+  markdown: async (fitted) => FORMATS.markdown(await reportOf(fitted)),
+  docx: async (fitted) => FORMATS.docx(await reportOf(fitted)),
   forest: ({ model }) => plots.plotForest(model),
   effect: ({ model, rows }, { predictor }) => plots.plotEffect(model, rows(), { predictor }),
   boundary: ({ model, rows }) => plots.plotBoundary(model, rows()),
@@ -44,8 +44,7 @@ const renderers: Record<Exhibit["kind"], Renderer> = {
 };
 
 async function reportOf({ model, rows, options, tests, warnings }: Fitted) {
-  const report = await composeReport(model, rows(), { fitOptions: options }, COMMAND);
-  return { ...report, tables: [...report.tables, ...tests], warnings: warnings.map(wordWarning) };
+  return composeReport(model, rows(), { fitOptions: options }, { vocabulary: COMMAND, tables: tests, warnings });
 }
 
 /** The path of the penalty that is `auto`; or else of the only one that is given; or else of `l1`. */

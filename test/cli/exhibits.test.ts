@@ -34,7 +34,7 @@ test("outputs are checked before any data is read", () => {
     ["--report link.html", 2, "would overwrite the input"],
     ["--plot roc=a.svg --plot forest=here/a.svg", 2, "which --plot writes"],
     ["--save a.md --report ./a.md", 2, "which --save writes"],
-    ["--report a.docx", 2, ".html or .md"],
+    ["--report a.pdf", 2, ".html, .docx or .md"],
     ["--plot roc=a.png", 2, "must end in .svg"],
     ["--plot pie=a.svg", 2, "forest, effect"],
     ["--plot cv=a.svg", 2, "--l2 auto"],

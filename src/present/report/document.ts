@@ -1,10 +1,10 @@
-// What a report holds, in no particular format.
+// What the report of a fit holds.
 
 import * as v from "valibot";
 import { refuseData, refuseOption } from "../../core/error.js";
 import { checkOptions, type Declarations } from "../../core/options.js";
 import { flag, isObject, text } from "../../core/schema.js";
-import { diagnosticOf } from "../../core/warning.js";
+import { diagnosticOf, type Warning } from "../../core/warning.js";
 import { option, phrase, type Vocabulary, wordDiagnostic } from "../../core/wording.js";
 import { countLevels } from "../../design/levels.js";
 import { type FittedModel, sectionsOf } from "../../model/printed.js";
@@ -16,8 +16,9 @@ import { effectsIn, viewOf } from "../inputs/view.js";
 import { preamble, sentencesOf } from "../tables/effects/sentences.js";
 import type { Section } from "../tables/section.js";
 import { crudeEffects } from "./crude.js";
-import { type Gallery, galleriesOf } from "./figures.js";
+import { galleriesOf } from "./figures.js";
 import { paperTables } from "./paper.js";
+import { type Part, type Report, tablesPart, warningsPart } from "./parts.js";
 
 /** The options of a report. */
 export interface ReportOptions {
@@ -38,17 +39,13 @@ const reportOptions: Declarations<ReportOptions> = {
   },
 };
 
-/** A report's parts, in order. All text is the user's, unescaped. */
-export interface Report {
-  title: string;
-  overview: Section[];
-  warnings: string[];
-  paper: Section[];
-  preamble: string;
-  sentences: string[];
-  /** Drawn only for a format that has pictures. */
-  galleries(): Gallery[];
-  tables: Section[];
+/** What the command adds to a report. */
+export interface Additions {
+  vocabulary?: Vocabulary | undefined;
+  /** These follow the fit's own tables. */
+  tables?: Section[];
+  /** In place of the model's own. */
+  warnings?: Warning[];
 }
 
 /** Gathers a report. Without the data it has no crude estimates, and only the plots that need no rows. */
@@ -56,8 +53,9 @@ export async function composeReport(
   model: Traced,
   data?: Data,
   options?: ReportOptions,
-  vocabulary?: Vocabulary,
+  additions: Additions = {},
 ): Promise<Report> {
+  const { vocabulary } = additions;
   const { title, crude: wantsCrude = true, fitOptions: given } = checkOptions(reportOptions, options);
   const settings = checkOptions(fitOptions, given);
   const view = viewOf(model);
@@ -68,15 +66,24 @@ export async function composeReport(
   const sets = effects.sets.filter(({ isSpread }) => !isSpread);
   const crude = observations && wantsCrude ? await crudeEffects(view, observations, sets, settings.signal) : undefined;
   const [overview, ...tables] = sectionsOf(model as Traced & FittedModel, { summary, vocabulary });
+  const { warnings = summary.warnings } = additions;
+  const sentences = sentencesOf(summary, effects);
+  const inWords: Part = {
+    kind: "prose",
+    heading: "In words",
+    paragraphs: [preamble(summary, effects)],
+    items: sentences,
+  };
   return {
     title: title ?? `${overview.title}: ${summary.outcome}`,
-    overview: [title === undefined ? { ...overview, title: undefined } : overview],
-    warnings: summary.warnings.map((warning) => wordDiagnostic(diagnosticOf(warning), vocabulary)),
-    paper: paperTables(sets, { view, observations, crude, vocabulary }),
-    preamble: preamble(summary, effects),
-    sentences: sentencesOf(summary, effects),
-    galleries: () => galleriesOf(view, sets, observations),
-    tables,
+    parts: [
+      ...tablesPart("tables", undefined, [title === undefined ? { ...overview, title: undefined } : overview]),
+      ...warningsPart(warnings.map((warning) => wordDiagnostic(diagnosticOf(warning), vocabulary))),
+      ...tablesPart("paper", "Table for a paper", paperTables(sets, { view, observations, crude, vocabulary })),
+      ...(sentences.length > 0 ? [inWords] : []),
+      { kind: "plots", galleries: () => galleriesOf(view, sets, observations) },
+      ...tablesPart("tables", "All tables", [...tables, ...(additions.tables ?? [])]),
+    ],
   };
 }
 

@@ -15,6 +15,7 @@ import { plotCrossValidation } from "../plots/penalties.js";
 import { drawResiduals } from "../plots/residuals.js";
 import { drawRoc } from "../plots/roc.js";
 import { plotTrace } from "../plots/trace.js";
+import type { Gallery } from "./parts.js";
 
 const MOST_EFFECT_PLOTS = 6;
 
@@ -23,13 +24,6 @@ const MOST_PREDICTORS = 100;
 
 /** Two of these stand side by side on a page. */
 const HALF = { width: 460, height: 420 };
-
-/** Some plots under a heading, with what must be said of them all. */
-export interface Gallery {
-  title: string;
-  notes: string[];
-  pictures: string[];
-}
 
 /** The plots of a report. Those of predictions need the observations. */
 export function galleriesOf(view: ModelView, sets: EffectSet[], observations: Observations | undefined): Gallery[] {

@@ -1,9 +1,9 @@
 // A report as one page that needs no other file, and runs nothing.
 import { element, escapeMarkup } from "../svg/markup.js";
 import type { Section } from "../tables/section.js";
-import type { Report } from "./document.js";
-import type { Gallery } from "./figures.js";
+import { keepTestsWhole, unbroken } from "./breaks.js";
 import { markdownSections } from "./markdown.js";
+import type { Gallery, Part, Report } from "./parts.js";
 
 const STYLE = `
 body { margin: 0 auto; padding: 24px 20px 64px; max-width: 960px; background: #fff; color: #222;
@@ -25,7 +25,7 @@ thead th { border-bottom: 1px solid #222; vertical-align: bottom }
 .gallery { display: flex; flex-wrap: wrap; gap: 16px; align-items: flex-start }
 .gallery > svg { max-width: 100%; height: auto; break-inside: avoid }
 pre { padding: 12px; background: #f6f6f6; font-size: 12px }
-@media (max-width: 680px) { #paper table { min-width: 680px } }
+@media (max-width: 680px) { .paper table { min-width: 680px } }
 @media print { body { max-width: none; padding: 0 } details { display: none } .scroll { overflow: visible } }
 `;
 
@@ -37,7 +37,7 @@ function text(name: string, content: string, className?: string): string {
 }
 
 function list(items: readonly string[]): string {
-  return element("ul", {}, ...items.map((item) => text("li", item.replace(/p [<=>] 0/g, joined))));
+  return element("ul", {}, ...items.map((item) => text("li", keepTestsWhole(item))));
 }
 
 /** A table. `styleOf` gives the style of a row's cells, with -1 for the header. */
@@ -58,15 +58,6 @@ function table({ header, rows, textColumns }: Section, styleOf?: (row: number) =
     header ? element("thead", {}, element("tr", {}, ...cellsOf(header, -1))) : "",
     element("tbody", {}, ...rows.map((cells, row) => `${element("tr", {}, ...cellsOf(cells, row))}\n`)),
   );
-}
-
-/** Keeps a count with its share, and an interval together, when a narrow page wraps a cell. */
-function unbroken(cell: string): string {
-  return cell.replace(/^[\d.]+ \([\d.]+\)$|n \(%\)|\([^()]{1,30}\)/g, joined);
-}
-
-function joined(words: string): string {
-  return words.replaceAll(" ", "\u00a0");
 }
 
 function plainSection(section: Section): string {
@@ -105,11 +96,10 @@ export function htmlPaper(sections: readonly Section[]): string {
   return sections.map(paperSection).join("\n");
 }
 
-function paperPart(paper: Section[]): string[] {
+function paperBlocks(paper: Section[]): string[] {
   const source = markdownSections(paper).split("\n").map(escapeMarkup).join("\n");
   return [
-    text("h2", "Table for a paper"),
-    element("div", { id: "paper" }, htmlPaper(paper)),
+    element("div", { class: "paper" }, htmlPaper(paper)),
     element(
       "details",
       {},
@@ -119,19 +109,20 @@ function paperPart(paper: Section[]): string[] {
   ];
 }
 
+function blocksOf(part: Part): string[] {
+  if (part.kind === "plots") return part.galleries().map(gallery);
+  const title = part.heading ? [text("h2", part.heading)] : [];
+  if ("sections" in part) {
+    return [...title, ...(part.kind === "paper" ? paperBlocks(part.sections) : part.sections.map(plainSection))];
+  }
+  const paragraphs = part.paragraphs.map((paragraph) => text("p", keepTestsWhole(paragraph)));
+  const blocks = [...title, ...paragraphs, ...(part.items.length > 0 ? [list(part.items)] : [])];
+  return part.kind === "warnings" ? [element("section", { class: "warnings" }, ...blocks)] : blocks;
+}
+
 /** The whole page. */
-export function htmlReport(report: Report): string {
-  const { title, overview, warnings, paper, preamble, sentences, tables } = report;
-  const body = [
-    text("h1", title),
-    ...overview.map(plainSection),
-    warnings.length > 0 ? element("section", { class: "warnings" }, text("h2", "Warnings"), list(warnings)) : "",
-    ...(paper.length > 0 ? paperPart(paper) : []),
-    ...(sentences.length > 0 ? [text("h2", "In words"), text("p", preamble), list(sentences)] : []),
-    ...report.galleries().map(gallery),
-    text("h2", "All tables"),
-    ...tables.map(plainSection),
-  ];
+export function htmlReport({ title, parts }: Report): string {
+  const body = [text("h1", title), ...parts.flatMap(blocksOf)];
   return `<!doctype html>
 <html lang="en">
 <head>

@@ -3,7 +3,7 @@
 import { present } from "../../core/present.js";
 import { printable } from "../../core/wording.js";
 import type { Section } from "../tables/section.js";
-import type { Report } from "./document.js";
+import type { Part, Report } from "./parts.js";
 
 /** What could begin emphasis, code, a link, mathematics, an entity or a new cell. An underscore within a word cannot. */
 const ACTIVE = /[\\`*[\]|~&$@#^{]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|:(?=\/\/)|(?<=www)\./giu;
@@ -44,15 +44,14 @@ export function markdownSections(sections: readonly Section[]): string {
   return present(blocks).join("\n\n");
 }
 
+function blocksOf(part: Part): string[] {
+  if (part.kind === "plots") return [];
+  const body =
+    "sections" in part ? [markdownSections(part.sections)] : [...part.paragraphs.map(paragraph), list(part.items)];
+  return present([part.heading && `## ${escapeMarkdown(part.heading)}`, ...body]);
+}
+
 /** The whole report, without its plots. */
-export function markdownReport({ title, overview, warnings, paper, preamble, sentences, tables }: Report): string {
-  const blocks = present([
-    `# ${escapeMarkdown(title)}`,
-    markdownSections(overview),
-    warnings.length > 0 && `## Warnings\n\n${list(warnings)}`,
-    paper.length > 0 && `## Table for a paper\n\n${markdownSections(paper)}`,
-    sentences.length > 0 && `## In words\n\n${paragraph(preamble)}\n\n${list(sentences)}`,
-    `## All tables\n\n${markdownSections(tables)}`,
-  ]);
-  return `${blocks.join("\n\n")}\n`;
+export function markdownReport({ title, parts }: Report): string {
+  return `${[`# ${escapeMarkdown(title)}`, ...parts.flatMap(blocksOf)].join("\n\n")}\n`;
 }

@@ -3,6 +3,7 @@ import { omitOption, option, phrase } from "../../core/wording.js";
 import type { Data } from "../inputs/observations.js";
 import type { Traced } from "../inputs/predictor.js";
 import { composeReport, type ReportOptions } from "./document.js";
+import { FORMATS } from "./formats.js";
 import { htmlPaper, htmlReport } from "./html.js";
 import { markdownReport, markdownSections } from "./markdown.js";
 
@@ -19,6 +20,15 @@ export async function reportMarkdown(model: Traced, data?: Data, options?: Repor
   return markdownReport(await composeReport(model, data, options));
 }
 
+/** What `reportHtml` gives, without the plots, as the bytes of a Word file. */
+export async function reportDocx(
+  model: Traced,
+  data?: Data,
+  options?: ReportOptions,
+): Promise<Uint8Array<ArrayBuffer>> {
+  return FORMATS.docx(await composeReport(model, data, options));
+}
+
 /** The report's table of counts and of crude and adjusted effects, as Markdown and as HTML that pastes into Word. */
 export async function paperTable(
   model: Traced,
@@ -28,7 +38,8 @@ export async function paperTable(
   if ((options as ReportOptions | undefined)?.title !== undefined) {
     refuseOption(phrase`Option ${option("title")} is for a whole report.`, omitOption("title"));
   }
-  const { paper } = await composeReport(model, data, options);
+  const { parts } = await composeReport(model, data, options);
+  const paper = parts.flatMap((part) => (part.kind === "paper" ? part.sections : []));
   if (paper.length === 0)
     refuseOption("The model has no effect that one number can give.", "add a predictor", "plot its predictions");
   return { html: htmlPaper(paper), markdown: `${markdownSections(paper)}\n` };

@@ -6,12 +6,14 @@ export type Attributes = Record<string, string | number | undefined>;
 
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
 
+/** Text that XML can hold. It has no way to write a control character, half a surrogate pair, or the last two code points. */
+export function xmlCharacters(text: string): string {
+  return printable(text).replace(/[\p{Cs}\ufffe\uffff]/gu, "\ufffd");
+}
+
 /** Text that stays text in HTML and XML, within an element or a quoted attribute. */
 export function escapeMarkup(text: string): string {
-  // XML has no way to write half a surrogate pair, or these two code points.
-  return printable(text)
-    .replace(/[\p{Cs}\ufffe\uffff]/gu, "\ufffd")
-    .replace(/[&<>"]/g, (character) => ENTITIES[character]);
+  return xmlCharacters(text).replace(/[&<>"]/g, (character) => ENTITIES[character]);
 }
 
 /** A coordinate, to a tenth of a pixel. */
