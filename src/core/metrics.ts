@@ -1,5 +1,6 @@
 // How well probabilities agree with outcomes. Outcomes are level numbers, and probabilities come row by row.
 import { log } from "./elementary.js";
+import { sortedOrder } from "./sorting.js";
 import { range, sum, tabulate } from "./vectors.js";
 
 /** The outcomes of some rows, and their weights. */
@@ -69,7 +70,7 @@ export function forEachTie(
   keys: Float64Array,
   visit: (row: number, others: number, events: number) => void,
 ): void {
-  const order = range(keys.length).sort((a, b) => keys[a] - keys[b]);
+  const order = sortedOrder(keys);
   let others = 0;
   let events = 0;
   for (let k = 0; k < order.length; k++) {

@@ -4,6 +4,7 @@ import { foldName, nameFinder } from "../core/column-names.js";
 import type { Cell, Label } from "../core/data.js";
 import { parseIsoDate } from "../core/dates.js";
 import { refuse, refuseData } from "../core/error.js";
+import { memoized } from "../core/once.js";
 import { isMatrixInput } from "../core/rows.js";
 import { isObject } from "../core/schema.js";
 import { editDistance, nearest } from "../core/spelling.js";
@@ -12,8 +13,9 @@ import { indicesWhere, pick } from "../core/vectors.js";
 import { impliedWeightKind, type WeightKind } from "../core/weight-kind.js";
 import { column, type Phrase, phrase, quote, quoteList, useOption } from "../core/wording.js";
 import type { CaseCounts } from "../results/summary.js";
-import { labelOf } from "./cells.js";
-import { type ColumnScan, type ColumnType, isClean, scanColumn } from "./column-scan.js";
+import { adviceFor, codeCells, isClean, isLabel, labelOf } from "./cells.js";
+import { type Coded, renameLevels } from "./codes.js";
+import { type ColumnScan, type ColumnType, scanColumn, selectScan } from "./column-scan.js";
 import { type Columns, isTable, type OpenTable, openTable, type Reading } from "./columns.js";
 import type { Design, Variable } from "./design.js";
 import { DroppedRows } from "./dropped-rows.js";
@@ -50,6 +52,8 @@ export interface Cases {
   typeOf(name: string): ColumnType;
   /** If a used column holds dates: their days, with NaN where missing. */
   daysOf(name: string): Float64Array | undefined;
+  /** A used column in the usable rows. */
+  scanOf(name: string): ColumnScan | undefined;
 }
 
 /** A predictor, as a formula asks for it or as it was learnt. */
@@ -97,10 +101,19 @@ export function isMissingText(cell: Cell, isFromFile: boolean): boolean {
   return !isFromFile && typeof cell !== "string" && labelOf(cell) === null;
 }
 
+/** Texts are long and seldom repeat, so they get no codes. */
 function scanText(table: Columns, name: string): ColumnScan {
-  const { cells, type, gaps } = scanColumn(table, name);
+  const cells = table.cells(name);
   const isFromFile = table.info?.[name] !== undefined;
-  return { cells, type, gaps: gaps.filter((row) => isMissingText(cells[row], isFromFile)) };
+  let type: ColumnType = "empty";
+  const gaps = indicesWhere(cells.length, (row) => {
+    const label = labelOf(cells[row]);
+    if (label === null) return isMissingText(cells[row], isFromFile);
+    if (!isLabel(label)) refuseCell(table, name, row, adviceFor(label, "use text, or null if missing"));
+    type = "string";
+    return false;
+  });
+  return { type, gaps };
 }
 
 /** Leaves out the rows with a gap in a used column, and those of weight 0. `design` is the model that knows the columns. */
@@ -127,7 +140,7 @@ export function selectCases(
   if (negative >= 0) refuseCell(all, weightName as string, negative, "use a weight of zero or more");
   const weightKind = weights && (options.weightKind ?? impliedWeightKind(weights));
 
-  const gapsByColumn = new Map<string, number[]>();
+  const gapsByColumn = new Map<string, ArrayLike<number>>();
   for (const [name, { gaps }] of scans) {
     if (missing === "error" && gaps.length) {
       refuse(
@@ -142,15 +155,16 @@ export function selectCases(
   const isDropped = new Uint8Array(all.rows);
   let dropped = 0;
   for (const gaps of gapsByColumn.values()) {
-    for (const row of gaps) {
-      dropped += 1 - isDropped[row];
-      isDropped[row] = 1;
+    for (let k = 0; k < gaps.length; k++) {
+      dropped += 1 - isDropped[gaps[k]];
+      isDropped[gaps[k]] = 1;
     }
   }
   const counts: Cases["counts"] = { used: all.rows - dropped, dropped };
   if (fillsZeros) {
     counts.filled = 0;
-    for (const { gaps } of scans.values()) for (const row of gaps) counts.filled += 1 - isDropped[row];
+    for (const { gaps } of scans.values())
+      for (let k = 0; k < gaps.length; k++) counts.filled += 1 - isDropped[gaps[k]];
   }
 
   const kept =
@@ -159,11 +173,8 @@ export function selectCases(
       : undefined;
   const keptWeights = weights && kept ? pick(weights, kept) : weights;
   const isCounted = weightKind === "frequency";
-  const { table, typeOf, daysOf } = usableColumns(all, scans, kept, fillsZeros);
   return {
-    table,
-    typeOf,
-    daysOf,
+    ...usableColumns(all, scans, kept, fillsZeros),
     source: all,
     names,
     weights: keptWeights,
@@ -186,8 +197,7 @@ function usableColumns(
   scans: Map<string, ColumnScan>,
   kept: Int32Array | undefined,
   fillsZeros: boolean,
-): Pick<Cases, "table" | "typeOf" | "daysOf"> {
-  const keep = <T extends ArrayLike<unknown>>(values: T): T => (kept ? pick(values, kept) : values);
+): Pick<Cases, "table" | "typeOf" | "daysOf" | "scanOf"> {
   const table: Columns = {
     info: all.info,
     recordOf: all.recordOf,
@@ -195,19 +205,25 @@ function usableColumns(
     isUnrecorded: all.isUnrecorded,
     rows: kept?.length ?? all.rows,
     locate: (row) => all.locate(kept ? kept[row] : row),
-    cells: (name) => scans.get(name)?.cells ?? keep(all.cells(name)),
-    numbers(name) {
+    cells: memoized((name) => {
+      const { numbers, labels } = scans.get(name) ?? {};
+      if (numbers && !labels) return numbers;
+      return kept ? pick(all.cells(name), kept) : all.cells(name);
+    }),
+    numbers: memoized((name) => {
       const scan = scans.get(name);
       if (scan?.type === "mixed") checkDatesAlone(table, name);
-      return numbersOf(table, name, fillsZeros, scan?.days);
-    },
+      return numbersOf(table, name, fillsZeros, scan);
+    }),
   };
-  for (const [name, scan] of scans) {
-    scan.cells = keep(scan.cells);
-    scan.days &&= keep(scan.days);
-    if (scan.type === "mixed" && kept) scans.set(name, scanColumn(table, name));
-  }
-  return { table, typeOf: (name) => scans.get(name)?.type ?? "empty", daysOf: (name) => scans.get(name)?.days };
+  for (const [name, scan] of kept ? scans : [])
+    scans.set(name, scan.type === "mixed" ? scanColumn(table, name) : selectScan(scan, kept as Int32Array));
+  return {
+    table,
+    scanOf: (name) => scans.get(name),
+    typeOf: (name) => scans.get(name)?.type ?? "empty",
+    daysOf: (name) => (scans.get(name)?.isDate ? scans.get(name)?.numbers : undefined),
+  };
 }
 
 function isDateCell(cell: Cell): boolean {
@@ -242,19 +258,29 @@ export function plainType({ value }: Named, { table, typeOf }: Cases): Exclude<C
   );
 }
 
-/** A variable's cells as labels of one type, with `null` where missing. A date that is text stays text. */
-export function cellLabelsOf(named: Named, { table, typeOf }: Cases): ArrayLike<Label | null> {
-  const cells = cellsOf(named, table);
-  if (isClean(cells)) return cells;
-  const labels = new Array<Label | null>(cells.length);
-  for (let row = 0; row < cells.length; row++) labels[row] = labelOf(cells[row]);
-  return typeOf(named.value as string) === "mixed" ? labels.map(keyOf) : labels;
+/** A variable's cells as codes into labels of one type, with `null` where missing. A date that is text stays text. */
+export function codedLabelsOf(named: Named, { table, scanOf }: Cases): Coded {
+  const scan = scanOf(named.value as string);
+  const coded = scan?.labels ?? renameLevels(codeCells(cellsOf(named, table)), labelOf);
+  return scan?.type === "mixed" ? renameLevels(coded, keyOf) : coded;
+}
+
+/** The same, row by row. */
+export function cellLabelsOf(named: Named, cases: Cases): ArrayLike<Label | null> {
+  const scan = cases.scanOf(named.value as string);
+  if (scan?.numbers && !scan.labels && scan.gaps.length === 0) return scan.numbers;
+  if (!scan?.labels) {
+    const cells = cellsOf(named, cases.table);
+    return isClean(cells) ? cells : Array.from(cells, labelOf);
+  }
+  const { levels, codes } = codedLabelsOf(named, cases);
+  return pick(levels, codes);
 }
 
 /** The labels of a column that has no gaps, such as the outcome or the clusters. Dates are their days. */
 export function labelsOf(named: Named, cases: Cases): ArrayLike<Label | null> {
-  const days = cases.daysOf(named.value as string);
-  return days && isClean(days) ? days : cellLabelsOf(named, cases);
+  const scan = cases.scanOf(named.value as string);
+  return scan?.numbers && scan.gaps.length === 0 ? scan.numbers : cellLabelsOf(named, cases);
 }
 
 /** The outcome of each usable row. Unless it is declared a factor, its values must be of one type. */

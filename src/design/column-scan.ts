@@ -1,9 +1,10 @@
-// What a column holds, and where it has gaps.
+// What a column holds, and where it has gaps. Numbers go to a typed array, and anything else to codes.
 
-import type { Cell } from "../core/data.js";
+import type { Cell, Label } from "../core/data.js";
 import { DATE_UNIT, parseIsoDate } from "../core/dates.js";
-import { dot } from "../core/vectors.js";
-import { adviceFor, isLabel, labelOf } from "./cells.js";
+import { indicesWhere, pick } from "../core/vectors.js";
+import { adviceFor, codeCells, isLabel, labelOf, plainNumbers } from "./cells.js";
+import { type Coded, numbersByCode, renameLevels, selectCoded } from "./codes.js";
 import type { Columns } from "./column-types.js";
 import { refuseCell } from "./refusals.js";
 
@@ -12,64 +13,63 @@ export type ColumnType = "number" | "string" | "boolean" | "mixed" | "empty";
 
 /** One column, looked through. */
 export interface ColumnScan {
-  cells: ArrayLike<Cell>;
   type: ColumnType;
-  gaps: number[];
-  /** If every value is a date: their days, with NaN in the gaps. */
-  days?: Float64Array | undefined;
+  gaps: ArrayLike<number>;
+  /** If every value is a plain number, or every value a date: those, with NaN in the gaps. */
+  numbers?: Float64Array | undefined;
+  isDate?: boolean;
+  /** Unless every value is a plain number: the labels, with `null` in the gaps. */
+  labels?: Coded | undefined;
 }
 
-/** The most texts whose dates are remembered. */
-const MOST_REMEMBERED = 20_000;
-
-/** Whether cells are finite numbers in a typed array. A sum of squares that overflows only sends them the slow way. */
-export function isClean(cells: ArrayLike<Cell>): cells is Float64Array {
-  return cells instanceof Float64Array && Number.isFinite(dot(cells, cells));
-}
-
-/** The days of cells that are all `Date`s, ISO dates or missing. Nothing as soon as one is not. */
-function daysOf(cells: ArrayLike<Cell>): Float64Array | undefined {
-  let days: Float64Array | undefined;
-  const known = new Map<string, number>();
-  for (let row = 0; row < cells.length; row++) {
-    const label = labelOf(cells[row]);
+/** The days of distinct cells that are all `Date`s, ISO dates or missing. Nothing as soon as one is not. */
+function daysOf(cells: Cell[], labels: (Label | null)[]): Float64Array | undefined {
+  const days = new Float64Array(cells.length).fill(NaN);
+  for (const [code, label] of labels.entries()) {
     if (label === null) continue;
-    let value = cells[row] instanceof Date ? (label as number) : NaN;
-    if (typeof label === "string") {
-      value = known.get(label) ?? parseIsoDate(label);
-      // Days repeat, and moments seldom do.
-      if (known.size < MOST_REMEMBERED) known.set(label, value);
-    }
-    if (Number.isNaN(value)) return undefined;
-    days ??= new Float64Array(cells.length).fill(NaN);
-    days[row] = value;
+    if (typeof label === "string") days[code] = parseIsoDate(label);
+    else if (cells[code] instanceof Date) days[code] = label as number;
+    if (Number.isNaN(days[code])) return undefined;
   }
   return days;
 }
 
-/** Looks at every cell of a column, and refuses one that is of no use. */
+/** Looks at every distinct cell of a column, and refuses one that is of no use. */
 export function scanColumn(table: Columns, name: string): ColumnScan {
   const cells = table.cells(name);
-  const gaps: number[] = [];
-  const fileDays = cells instanceof Float64Array && table.info?.[name]?.unit === DATE_UNIT ? cells : undefined;
-  if (isClean(cells)) return { cells, type: "number", gaps, days: fileDays };
-  let type: ColumnType = "empty";
-  let hasDate = false;
-  for (let row = 0; row < cells.length; row++) {
-    const cell = cells[row];
-    if (type === "number" && Number.isFinite(cell)) continue;
-    const label = labelOf(cell);
-    if (label === null) gaps.push(row);
-    else if (!isLabel(label))
-      refuseCell(table, name, row, adviceFor(label, "use a finite number, text, a boolean, or null if missing"));
-    else {
-      if (typeof cell === "object") hasDate = true;
-      if (typeof label !== type) type = type === "empty" ? (typeof label as ColumnType) : "mixed";
-    }
+  const plain = plainNumbers(cells);
+  if (plain) {
+    const { numbers, gaps } = plain;
+    if (gaps.length > 0 && gaps.length === numbers.length) return { type: "empty", gaps, numbers };
+    return { type: "number", gaps, numbers, isDate: table.info?.[name]?.unit === DATE_UNIT };
   }
-  const isFileDate = type === "number" && table.info?.[name]?.unit === DATE_UNIT;
-  const days = isFileDate ? Float64Array.from(cells as ArrayLike<number>, (cell) => cell ?? NaN) : daysOf(cells);
-  if (days) return { cells, type: "number", gaps, days };
+  const coded = codeCells(cells);
+  const { levels, codes } = coded;
+  const ofLevels = levels.map(labelOf);
+  let type: ColumnType = "empty";
+  for (let code = 0; code < levels.length; code++) {
+    const label = ofLevels[code];
+    if (label === null) continue;
+    if (!isLabel(label)) {
+      const advice = adviceFor(label, "use a finite number, text, a boolean, or null if missing");
+      refuseCell(table, name, codes.indexOf(code), advice);
+    }
+    if (typeof label !== type) type = type === "empty" ? (typeof label as ColumnType) : "mixed";
+  }
+  const labels = renameLevels(coded, (_, code) => ofLevels[code]);
+  const gaps = ofLevels.includes(null) ? indicesWhere(codes.length, (row) => ofLevels[codes[row]] === null) : [];
+  const days = type !== "empty" && daysOf(levels, ofLevels);
+  if (days) return { type: "number", gaps, labels, numbers: numbersByCode(codes, days), isDate: true };
   // A model of dates can tell whether a plain number beside them counts days.
-  return { cells, type: hasDate && !table.recordOf?.(name) && !table.isUnrecorded ? "mixed" : type, gaps };
+  const isDoubtful = !table.recordOf?.(name) && !table.isUnrecorded && levels.some((cell) => cell instanceof Date);
+  return { type: isDoubtful ? "mixed" : type, gaps, labels };
+}
+
+/** The scan of some rows of a column, which keeps the type of all. */
+export function selectScan(scan: ColumnScan, rows: Int32Array): ColumnScan {
+  const numbers = scan.numbers && pick(scan.numbers, rows);
+  const labels = scan.labels && selectCoded(scan.labels, rows);
+  const isGap = (row: number): boolean =>
+    labels ? labels.levels[labels.codes[row]] === null : Number.isNaN(numbers?.[row]);
+  return { ...scan, numbers, labels, gaps: scan.gaps.length > 0 ? indicesWhere(rows.length, isGap) : [] };
 }

@@ -30,6 +30,8 @@ export interface OpenTable extends Columns {
 export interface Reading {
   /** The columns that will be read. Only they may be spelt in another case. */
   names?: readonly string[];
+  /** Those of them whose cells will be asked for. Default: all. */
+  wanted?: readonly string[];
   /** The model that the table is for. */
   design?: { columns?: readonly ColumnRecord[] | undefined } | undefined;
   missingValues?: MissingValues | undefined;
@@ -109,7 +111,7 @@ function columnReader(
 /** Opens row objects, one row object, an object of columns or a `Table`. */
 export function openTable(data: TableInput, reading: Reading = {}): OpenTable {
   if (!isObject(data)) refuseData("A table must be an array of row objects or an object of columns.");
-  const { names = [], design, missingValues, exempt, fillsZeros } = reading;
+  const { names = [], wanted = names, design, missingValues, exempt, fillsZeros } = reading;
   const recordOf = recordFinder(design?.columns);
   const distinctFrom = (name: string): readonly string[] | undefined => recordOf(name)?.lookalikes;
   const rowObjects = rowObjectsOf(data, names);
@@ -118,7 +120,7 @@ export function openTable(data: TableInput, reading: Reading = {}): OpenTable {
     info: givenInfo,
     cells: givenCells,
   } = rowObjects
-    ? { rows: rowObjects.length, info: undefined, cells: rowObjectReader(rowObjects, names, distinctFrom) }
+    ? { rows: rowObjects.length, info: undefined, cells: rowObjectReader(rowObjects, names, wanted, distinctFrom) }
     : columnReader(data, names, distinctFrom);
   const file = isTable(data) ? data : undefined;
   const locate = (row: number): Mention => {

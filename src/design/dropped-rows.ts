@@ -14,17 +14,18 @@ export class DroppedRows {
   private readonly byColumn = new Map<string, number>();
 
   /** `gaps` has the rows that each column lacks, and `isDropped` marks all of them. */
-  static of(gaps: Map<string, number[]>, isDropped: Uint8Array, frequencies?: ArrayLike<number>): DroppedRows {
+  static of(gaps: Map<string, ArrayLike<number>>, isDropped: Uint8Array, frequencies?: ArrayLike<number>): DroppedRows {
     const tally = new DroppedRows();
     // A row without a weight counts once.
     const countOf = (row: number): number => (frequencies && frequencies[row] >= 0 ? frequencies[row] : 1);
+    if (gaps.size === 0 && !frequencies) return Object.assign(tally, { total: isDropped.length });
     for (let row = 0; row < isDropped.length; row++) {
       tally.total += countOf(row);
       if (isDropped[row]) tally.dropped += countOf(row);
     }
     for (const [name, rows] of gaps) {
       let count = 0;
-      for (const row of rows) count += countOf(row);
+      for (let k = 0; k < rows.length; k++) count += countOf(rows[k]);
       tally.byColumn.set(name, count);
     }
     return tally;

@@ -2,8 +2,7 @@
 import type { Label } from "../core/data.js";
 import { memoized } from "../core/once.js";
 import { isLabel } from "./cells.js";
-import { formKey, similarKey } from "./level-spelling.js";
-import { isNumeral } from "./levels.js";
+import { formKey, isNumeral, similarKey } from "./level-spelling.js";
 
 type Levels = readonly (Label | null)[];
 

@@ -1,72 +1,86 @@
+// The order, the counts and the names of a factor's levels.
+
 import type { Label } from "../core/data.js";
-import { formKey, tidySpelling } from "./level-spelling.js";
+import { sortedOrder } from "../core/sorting.js";
+import { pick, tabulate } from "../core/vectors.js";
+import { type Coded, recode } from "./codes.js";
+import { formKey, isNumeral, tidySpelling } from "./level-spelling.js";
 
-/** A column as the indices of its values among its distinct ones. */
-export interface Coded {
-  levels: (Label | null)[];
-  codes: Int32Array;
-}
-
-const NUMERAL = /^\s*[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?\s*$/i;
-
-/** Whether a label is a number, or text that spells one. */
-export function isNumeral(label: Label | null): boolean {
-  return typeof label === "number" || (typeof label === "string" && NUMERAL.test(label));
-}
+export { type Coded, codeValues } from "./codes.js";
+export { levelName } from "./level-spelling.js";
 
 /** `<` compares UTF-16 units, which puts emoji before full-width letters. */
 export function byCodePoint(a: string, b: string): number {
   let k = 0;
-  while (k < a.length && a[k] === b[k]) k++;
+  while (k < a.length && a.charCodeAt(k) === b.charCodeAt(k)) k++;
   return (a.codePointAt(k) ?? -1) - (b.codePointAt(k) ?? -1);
 }
 
-/** A sorted copy: as numbers if all are numbers, otherwise by the code points of their tidy spellings. */
-export function sortLevels<L extends Label>(levels: readonly L[]): L[] {
-  const spelt = levels.map((level) => ({ level, text: tidySpelling(String(level)) }));
-  const areNumbers = spelt.every(({ text }) => isNumeral(text));
-  spelt.sort((a, b) => (areNumbers && Number(a.text) - Number(b.text)) || byCodePoint(a.text, b.text));
-  return spelt.map(({ level }) => level);
+/** A double holds this many ASCII characters exactly. */
+const PACKED_CHARACTERS = 7;
+
+/** For each text, its first characters after those that all share, as a number that never falls where the texts rise. */
+function leadingKeys(texts: string[]): Float64Array {
+  const [first = ""] = texts;
+  let shared = first.length;
+  for (const text of texts) {
+    let k = 0;
+    while (k < shared && text.charCodeAt(k) === first.charCodeAt(k)) k++;
+    shared = k;
+  }
+  return tabulate(texts.length, (index) => {
+    let key = 0;
+    let digit = 0;
+    for (let k = shared; k < shared + PACKED_CHARACTERS; k++) {
+      // Nothing after a character beyond ASCII may decide.
+      if (digit < 127) digit = k < texts[index].length ? Math.min(texts[index].charCodeAt(k), 127) : 0;
+      key = 128 * key + digit;
+    }
+    return key;
+  });
 }
 
-/** Numbers the distinct values in the order that they come. It stops at the first that makes more than `most`. */
-export function codeValues(labels: ArrayLike<Label | null>, most = Infinity): Coded {
-  const indices = new Map<Label | null, number>();
-  const codes = new Int32Array(labels.length);
-  for (let row = 0; row < labels.length && indices.size <= most; row++) {
-    let index = indices.get(labels[row]);
-    if (index === undefined) {
-      index = indices.size;
-      indices.set(labels[row], index);
-    }
-    codes[row] = index;
+/** The indices of some levels in their order: as numbers if all are numbers, otherwise by the code points of their tidy spellings. */
+function orderOfLevels(levels: readonly Label[]): Int32Array {
+  const areNumbers = levels.every((level) => typeof level === "number");
+  if (areNumbers) return sortedOrder(Float64Array.from(levels as number[]));
+  const texts = levels.map((level) => tidySpelling(String(level)));
+  const keys = texts.every(isNumeral) ? tabulate(texts.length, (k) => Number(texts[k])) : leadingKeys(texts);
+  const order = sortedOrder(keys);
+  for (let start = 0, end = 1; start < order.length; start = end++) {
+    while (end < order.length && keys[order[end]] === keys[order[start]]) end++;
+    if (end - start > 1) order.subarray(start, end).sort((a, b) => byCodePoint(texts[a], texts[b]) || a - b);
   }
-  return { levels: [...indices.keys()], codes };
+  return order;
+}
+
+/** A sorted copy. */
+export function sortLevels<L extends Label>(levels: readonly L[]): L[] {
+  return pick(levels as L[], orderOfLevels(levels));
 }
 
 /** Renumbers the levels by a file's order, or else by sorting. The level of blanks comes last. */
 export function sortCoded({ levels, codes }: Coded, order: readonly string[] = []): Coded {
-  const ranks = new Map(order.map((level, rank) => [formKey(level), rank]));
-  const rankOf = (level: Label | null): number => ranks.get(formKey(String(level))) ?? order.length;
-  const sorted: Coded["levels"] = sortLevels(levels.filter((level) => level !== null));
-  if (order.length > 0) sorted.sort((a, b) => rankOf(a) - rankOf(b));
-  if (levels.includes(null)) sorted.push(null);
-  // The sorted levels come first, so they set the numbers that the given ones then get.
-  const indices = codeValues([...sorted, ...levels]).codes.subarray(sorted.length);
-  return { levels: sorted, codes: codes.map((code) => indices[code]) };
+  const blank = levels.indexOf(null);
+  const labels = (blank < 0 ? levels : levels.toSpliced(blank, 1)) as Label[];
+  let sorted = orderOfLevels(labels);
+  if (order.length > 0) {
+    const rankByKey = new Map(order.map((level, rank) => [formKey(level), rank]));
+    const ranks = tabulate(sorted.length, (k) => rankByKey.get(formKey(String(labels[sorted[k]]))) ?? order.length);
+    sorted = recode(sortedOrder(ranks), sorted);
+  }
+  const indices = new Int32Array(levels.length).fill(labels.length);
+  for (let k = 0; k < sorted.length; k++) indices[sorted[k] + Number(blank >= 0 && sorted[k] >= blank)] = k;
+  const inOrder: Coded["levels"] = pick(labels, sorted);
+  if (blank >= 0) inOrder.push(null);
+  return { levels: inOrder, codes: recode(codes, indices) };
 }
 
 /** The weight at each level, of the given rows or of all. `weights[k]` is that of `rows[k]`. */
-export function countLevels({ levels, codes }: Coded, weights?: Float64Array, rows?: Int32Array): number[] {
-  const counts = new Float64Array(levels.length);
-  for (let i = 0; i < (rows ?? codes).length; i++) {
-    const row = rows ? rows[i] : i;
-    counts[codes[row]] += weights ? weights[i] : 1;
-  }
-  return [...counts];
-}
-
-/** A level as it is printed. */
-export function levelName(level: Label | null): string {
-  return level === null ? "(missing)" : String(level);
+export function countLevels({ levels, codes }: Coded<unknown>, weights?: Float64Array, rows?: Int32Array): number[] {
+  const counts = weights ? new Float64Array(levels.length) : new Int32Array(levels.length);
+  if (weights) for (let k = 0; k < weights.length; k++) counts[codes[rows ? rows[k] : k]] += weights[k];
+  else if (rows) for (let k = 0; k < rows.length; k++) counts[codes[rows[k]]]++;
+  else for (let row = 0; row < codes.length; row++) counts[codes[row]]++;
+  return levels.map((_, code) => counts[code]);
 }

@@ -4,9 +4,11 @@ import type { Label } from "../core/data.js";
 import { DATE_UNIT, DURATION_UNIT, parseIsoDate } from "../core/dates.js";
 import { refuse, refuseData } from "../core/error.js";
 import type { ColumnInfo } from "../core/table.js";
+import { tabulate } from "../core/vectors.js";
 import { column, phrase, quote, useOption } from "../core/wording.js";
-import { adviceFor, labelOf } from "./cells.js";
-import { isClean } from "./column-scan.js";
+import { adviceFor, codeCells, labelOf, type PlainNumbers, plainNumbers } from "./cells.js";
+import { numbersByCode } from "./codes.js";
+import type { ColumnScan } from "./column-scan.js";
 import type { ColumnRecord, Columns } from "./column-types.js";
 import { formKey } from "./level-spelling.js";
 import { checkAnswers } from "./non-answers.js";
@@ -80,53 +82,50 @@ interface Converted {
   hasDate: boolean;
 }
 
+/** Plain numbers as they are. `isDate` says that they are the days of cells that were dates. */
+function fromNumbers({ numbers, gaps }: PlainNumbers, fill: number, isDate: boolean): Converted {
+  const hasValue = gaps.length < numbers.length;
+  const filled = gaps.length > 0 && !Number.isNaN(fill) ? numbers.slice() : numbers;
+  if (filled !== numbers) for (let k = 0; k < gaps.length; k++) filled[gaps[k]] = fill;
+  return { numbers: filled, hasNumber: hasValue && !isDate, hasDate: hasValue && isDate };
+}
+
 /** Dates count in days, and an SPSS value label stands for its code. */
-function convert(table: Columns, name: string, fillsZeros: boolean | undefined, days?: Float64Array): Converted {
+function convert(table: Columns, name: string, fill: number): Converted {
   const cells = table.cells(name);
-  if (isClean(cells)) return { numbers: cells, hasNumber: cells.length > 0, hasDate: false };
-  if (days) {
-    const numbers = fillsZeros ? days.map((value) => value || 0) : days;
-    return { numbers, hasNumber: false, hasDate: true };
-  }
+  const plain = plainNumbers(cells);
+  if (plain) return fromNumbers(plain, fill, false);
   const record = table.recordOf?.(name);
   const isDate = record?.unit === DATE_UNIT;
   const codeOf = codeFinder(table.info?.[name]?.valueLabels ?? record?.valueLabels);
-  const numbers = new Float64Array(cells.length);
+  const { levels, codes } = codeCells(cells);
   let hasNumber = false;
   let hasDate = false;
-  for (let row = 0; row < cells.length; row++) {
-    const cell = cells[row];
-    if (Number.isFinite(cell)) {
-      numbers[row] = cell as number;
-      hasNumber = true;
-      continue;
-    }
+  const values = tabulate(levels.length, (code) => {
+    const cell = levels[code];
+    hasNumber ||= Number.isFinite(cell);
+    if (Number.isFinite(cell)) return cell as number;
     const label = labelOf(cell);
-    let value = fillsZeros ? 0 : NaN;
-    if (label !== null) {
-      const days = typeof label === "string" ? parseIsoDate(label) : cell instanceof Date ? (label as number) : NaN;
-      if (!Number.isNaN(days)) hasDate = true;
-      if (isDate || !Number.isNaN(days)) value = days;
-      else value = typeof label === "string" ? codeOf(label) : typeof label === "boolean" ? Number(label) : NaN;
-      if (Number.isNaN(value))
-        refuseCell(
-          table,
-          name,
-          row,
-          adviceFor(cell, isDate ? WRITE_A_DATE : "use a finite number, or null if missing"),
-        );
-    }
-    numbers[row] = value;
-  }
-  return { numbers, hasNumber, hasDate };
+    if (label === null) return fill;
+    let value = typeof label === "string" ? parseIsoDate(label) : cell instanceof Date ? (label as number) : NaN;
+    if (!Number.isNaN(value)) hasDate = true;
+    else if (!isDate) value = typeof label === "string" ? codeOf(label) : typeof label === "boolean" ? +label : NaN;
+    if (!Number.isNaN(value)) return value;
+    const advice = adviceFor(cell, isDate ? WRITE_A_DATE : "use a finite number, or null if missing");
+    refuseCell(table, name, codes.indexOf(code), advice);
+  });
+  return { numbers: numbersByCode(codes, values), hasNumber, hasDate };
 }
 
-/** A column as checked numbers, which may be its own array. `days` spares the work if it is known to hold dates. */
-export function numbersOf(table: Columns, name: string, fillsZeros?: boolean, days?: Float64Array): Float64Array {
+/** A column as checked numbers, which may be its own array. A `scan` of it spares the work. */
+export function numbersOf(table: Columns, name: string, fillsZeros?: boolean, scan?: ColumnScan): Float64Array {
   const info = table.info?.[name];
   const record = table.recordOf?.(name);
   checkUnambiguous(table, name);
-  const { numbers, hasNumber, hasDate } = convert(table, name, fillsZeros, days);
+  const fill = fillsZeros ? 0 : NaN;
+  const { numbers, hasNumber, hasDate } = scan?.numbers
+    ? fromNumbers({ numbers: scan.numbers, gaps: scan.gaps }, fill, !!scan.labels)
+    : convert(table, name, fill);
   // Version 0.3.0 read a file's durations as dates or as raw ticks.
   if (table.isUnrecorded && info?.unit === DURATION_UNIT) {
     refuseData(

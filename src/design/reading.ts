@@ -3,8 +3,9 @@
 import { nameFinder } from "../core/column-names.js";
 import type { Label } from "../core/data.js";
 import type { ColumnFormat, TableInput } from "../core/table.js";
+import { pick } from "../core/vectors.js";
 import { namesOf } from "./cases.js";
-import { labelOf } from "./cells.js";
+import { codeCells, labelOf } from "./cells.js";
 import { openTable } from "./columns.js";
 import type { Design, Predictors } from "./design.js";
 import { cellsOf, columnsOf, evaluateExpression } from "./expression.js";
@@ -53,7 +54,7 @@ export function columnReadings(design: Design, outcomeLevels: readonly Label[]):
   return readings;
 }
 
-/** Each row's outcome, of the type that it had in the fit, or `null` where missing. */
+/** Each row's outcome, of the type that it had in the fit, with NaN for a missing number and `null` for another. */
 export function readOutcome(
   design: Design,
   data: TableInput,
@@ -63,19 +64,22 @@ export function readOutcome(
   const { type, value } = outcome;
   const table = openTable(data, {
     names: [...columnsOf([outcome]), ...predictorColumns(design)],
+    wanted: columnsOf([outcome]),
     design,
     missingValues,
   });
-  if (type === "number") return Array.from(evaluateExpression(outcome, table), labelOf);
+  if (type === "number") return evaluateExpression(outcome, table);
   const labels = new Map(
     table.recordOf?.(value as string)?.valueLabels?.map(({ code, label }) => [String(code), label]),
   );
   const isLabel = new Set(labels.values());
-  return Array.from(cellsOf(outcome, table), (cell) => {
+  const { levels, codes } = codeCells(cellsOf(outcome, table));
+  const outcomes = levels.map((cell) => {
     const label = labelOf(cell);
     if (type === "boolean") return label === 0 || label === 1 ? !!label : label;
     const text = keyOf(label);
     // An SPSS code stands for its value label.
     return text === null || isLabel.has(text) ? text : (labels.get(text) ?? text);
   });
+  return pick(outcomes, codes);
 }

@@ -25,7 +25,8 @@ function hasKey(row: RowObject, key: string): boolean {
 /** Refuses a row that is not an object of named values. */
 export function checkRowObjects(rows: readonly unknown[]): asserts rows is readonly RowObject[] {
   for (let row = 0; row < rows.length; row++) {
-    if (isObject(rows[row]) && !isList(rows[row])) continue;
+    const record = rows[row];
+    if (isObject(record) && !isList(record)) continue;
     refuseData(phrase`${rowAt(row)} of the table is ${quote(rows[row])}; each row must be an object of named values.`);
   }
 }
@@ -69,22 +70,100 @@ export function areBothInARow(rows: readonly RowObject[], first: string, second:
   return rows.some((row) => hasKey(row, first) && hasKey(row, second));
 }
 
+/** A column that is being gathered: a typed array, for as long as its cells are numbers or missing. */
+class GatheredColumn {
+  numbers: Float64Array | undefined;
+  others: Cell[] = [];
+  /** Whether a row lacks the key. */
+  isIncomplete = false;
+
+  constructor(
+    readonly name: string,
+    rows: number,
+  ) {
+    this.numbers = new Float64Array(rows);
+  }
+
+  get cells(): ArrayLike<Cell> {
+    return this.numbers ?? this.others;
+  }
+
+  set(row: number, cell: Cell): void {
+    const { numbers } = this;
+    if (cell === undefined) this.isIncomplete = true;
+    if (numbers === undefined) this.others[row] = cell;
+    else if (typeof cell === "number") numbers[row] = cell;
+    else if (cell === null || cell === undefined) numbers[row] = NaN;
+    else {
+      this.others = new Array<Cell>(numbers.length).fill(null);
+      // Rows may be set again, so those after this one count too.
+      const end = this.isIncomplete ? numbers.length : row;
+      for (let k = 0; k < end; k++) if (!Number.isNaN(numbers[k])) this.others[k] = numbers[k];
+      this.others[row] = cell;
+      this.numbers = undefined;
+    }
+  }
+}
+
+function cellAt(row: RowObject, name: string): Cell {
+  return INHERITED.has(name) && !Object.hasOwn(row, name) ? undefined : row[name];
+}
+
+/** Fewer rows do not repay the set-up of a sweep. */
+const FEWEST_SWEPT_ROWS = 32;
+/** A look-up by name costs about as much as walking past this many keys. */
+const KEYS_PER_LOOKUP = 6;
+
+/**
+ * Reads all columns in one sweep, so that each row is fetched from memory once. Walking a row's keys is quicker than
+ * looking each up, unless most of them are not wanted.
+ */
+function sweep(rows: readonly RowObject[], names: readonly string[]): Map<string, GatheredColumn> {
+  const byName = new Map(names.map((name) => [name, new GatheredColumn(name, rows.length)]));
+  const columns = [...byName.values()];
+  const walksKeys = Object.keys(rows[0]).length <= KEYS_PER_LOOKUP * columns.length;
+  // Most rows have the keys of the row before.
+  const keys: string[] = [];
+  const targets: (GatheredColumn | undefined)[] = [];
+  for (let row = 0; row < rows.length; row++) {
+    const record = rows[row];
+    let found = 0;
+    if (walksKeys) {
+      let position = 0;
+      for (const key in record) {
+        if (position === keys.length || keys[position] !== key) {
+          keys[position] = key;
+          targets[position] = byName.get(key);
+        }
+        const target = targets[position++];
+        if (target === undefined) continue;
+        target.set(row, record[key]);
+        found++;
+      }
+    }
+    // The row lacks a key, or has it as a getter of its class.
+    if (found < columns.length) for (const target of columns) target.set(row, cellAt(record, target.name));
+  }
+  return byName;
+}
+
 /**
  * Makes a function that reads one column. A row without the column's key may have it in another case, and otherwise has a
- * missing value, unless it seems to misspell the key. `used` are the names that are read, and `distinctFrom` gives others
- * that are known to be columns of their own.
+ * missing value, unless it seems to misspell the key. `used` are the names that a model reads, of which `wanted` will be
+ * asked for, and `distinctFrom` gives others that are known to be columns of their own.
  */
 export function rowObjectReader(
   rows: readonly RowObject[],
   used: readonly string[],
+  wanted: readonly string[],
   distinctFrom: (name: string) => readonly string[] | undefined,
-): (name: string) => Cell[] {
+): (name: string) => ArrayLike<Cell> {
   const lookalikes = once(() => {
     const isUsed = new Set(used);
     return lookalikeFinder(keysOf(rows).filter((key) => !isUsed.has(key)));
   });
 
-  const fillFromOtherSpellings = (name: string, cells: Cell[]): void => {
+  const fillFromOtherSpellings = (name: string, set: (row: number, cell: Cell) => void): void => {
     const keys = lookalikes()(name).filter(
       (key) => key !== name && !distinctFrom(name)?.includes(key) && !areBothInARow(rows, name, key),
     );
@@ -99,21 +178,26 @@ export function rowObjectReader(
         if (found !== undefined) refuseMisspelt(name, [found, key], row);
         found = key;
       }
-      if (found !== undefined) cells[row] = rows[row][found];
+      if (found !== undefined) set(row, rows[row][found]);
       for (const key of slips) if (hasKey(rows[row], key)) refuseMisspelt(name, [key], row);
     }
   };
 
+  let swept: Map<string, GatheredColumn> | undefined;
   return (name) => {
-    const isInherited = INHERITED.has(name);
-    const cells = new Array<Cell>(rows.length);
-    let hasGap = false;
-    for (let row = 0; row < rows.length; row++) {
-      const cell = isInherited && !Object.hasOwn(rows[row], name) ? undefined : rows[row][name];
-      cells[row] = cell;
-      if (cell === undefined) hasGap = true;
+    if (rows.length >= FEWEST_SWEPT_ROWS) swept ??= sweep(rows, wanted);
+    const gathered = swept?.get(name);
+    if (gathered) {
+      if (gathered.isIncomplete) fillFromOtherSpellings(name, (row, cell) => gathered.set(row, cell));
+      gathered.isIncomplete = false;
+      return gathered.cells;
     }
-    if (hasGap) fillFromOtherSpellings(name, cells);
+    const cells = new Array<Cell>(rows.length);
+    for (let row = 0; row < rows.length; row++) cells[row] = cellAt(rows[row], name);
+    if (cells.includes(undefined))
+      fillFromOtherSpellings(name, (row, cell) => {
+        cells[row] = cell;
+      });
     return cells;
   };
 }

@@ -4,6 +4,7 @@ import type { Label } from "../core/data.js";
 import { refuseData } from "../core/error.js";
 import { pick } from "../core/vectors.js";
 import { type Phrase, phrase, quoteList, useOption } from "../core/wording.js";
+import { renameLevels } from "./codes.js";
 import { formKey, similarKey, tidySpelling } from "./level-spelling.js";
 import { byCodePoint, type Coded, codeValues, countLevels } from "./levels.js";
 import type { CellOptions, SimilarLevels } from "./options.js";
@@ -14,16 +15,16 @@ export const SIMILAR_LEVEL_REMEDIES = [
   useOption("similarLevels", "keep", "if they are not"),
 ];
 
-/** The groups of two or more texts, among the levels with the given codes, that share a key. */
-function groupsBy(levels: Coded["levels"], codes: Iterable<number>, keyOf: (level: string) => string): number[][] {
-  const firsts = new Map<string, number>();
+/** The codes of each group of two or more texts that share a key. */
+function groupsBy(levels: Coded["levels"], keyOf: (level: string) => string): number[][] {
+  const keys = levels.map((level) => (typeof level === "string" ? keyOf(level) : level));
+  // The levels differ, so keys that are the levels do.
+  if (keys.every((key, code) => key === levels[code])) return [];
+  const firsts = new Map<Label | null, number>();
   const groups = new Map<number, number[]>();
-  for (const code of codes) {
-    const level = levels[code];
-    if (typeof level !== "string") continue;
-    const key = keyOf(level);
-    const first = firsts.get(key);
-    if (first === undefined) firsts.set(key, code);
+  for (let code = 0; code < keys.length; code++) {
+    const first = firsts.get(keys[code]);
+    if (first === undefined) firsts.set(keys[code], code);
     else if (!groups.get(first)?.push(code)) groups.set(first, [first, code]);
   }
   return [...groups.values()];
@@ -39,9 +40,9 @@ export function mergeSpellings(
   similarLevels: SimilarLevels | undefined,
   weights?: Float64Array,
 ): Coded {
-  const { levels, codes } = coded;
+  const { levels } = coded;
   const texts = levels as string[];
-  const similar = groupsBy(levels, levels.keys(), similarKey);
+  const similar = groupsBy(levels, similarKey);
   if (similar.length === 0) return coded;
   if (!similarLevels) {
     const doubtful = similar.filter((group) => group.some((code) => formKey(texts[code]) !== formKey(texts[group[0]])));
@@ -58,17 +59,11 @@ export function mergeSpellings(
   const byPreference = (a: number, b: number): number =>
     untidiness(a) - untidiness(b) || counts[b] - counts[a] || byCodePoint(texts[a], texts[b]);
   const spellings = [...levels];
-  for (const group of similarLevels === "keep" ? groupsBy(levels, similar.flat(), formKey) : similar) {
+  for (const group of similarLevels === "keep" ? groupsBy(levels, formKey) : similar) {
     const [best] = group.sort(byPreference);
     for (const code of group) spellings[code] = levels[best];
   }
-  return renameLevels(codes, spellings);
-}
-
-/** Codes whose levels have new names, of which equal ones become one level. */
-export function renameLevels(codes: Int32Array, names: Coded["levels"]): Coded {
-  const renamed = codeValues(names);
-  return { levels: renamed.levels, codes: codes.map((code) => renamed.codes[code]) };
+  return renameLevels(coded, (_, code) => spellings[code]);
 }
 
 /** The spellings of one group or cluster as one. Their names are often IDs, in which case counts unless the user says not. */

@@ -17,7 +17,8 @@ import {
   useOption,
 } from "../core/wording.js";
 import type { Cases } from "./cases.js";
-import { type Coded, countLevels, isNumeral } from "./levels.js";
+import { isNumeral } from "./level-spelling.js";
+import { type Coded, countLevels } from "./levels.js";
 import { refuseCell } from "./refusals.js";
 import type { VariableSpec } from "./terms/term.js";
 
@@ -39,8 +40,8 @@ function declareFactor(name: string): Remedy {
 
 /** Whether a program gave a column of many different numbers, all as text. A file that has them as text declares that. */
 function holdsNumbersAsText(name: string, { levels }: Coded, { table }: Cases): boolean {
-  const texts = levels.filter((level) => typeof level === "string");
-  return texts.length > MOST_CODES && !table.info?.[name] && texts.every(isNumeral);
+  if (table.info?.[name] || levels.some((level) => typeof level === "string" && !isNumeral(level))) return false;
+  return levels.filter((level) => typeof level === "string").length > MOST_CODES;
 }
 
 /** Refuses a text column that nobody has declared a factor, if it holds amounts, dates, IDs or free text. */
@@ -48,7 +49,7 @@ export function checkUndeclaredFactor(name: string, coded: Coded, cases: Cases):
   const { levels, codes } = coded;
   const isDate = levels.map((level) => typeof level === "string" && !Number.isNaN(parseIsoDate(level)));
   const stray = levels.findIndex((level, code) => level !== null && !isDate[code]);
-  if (stray >= 0 && 2 * sum(isDate.map(Number)) > levels.length) {
+  if (stray >= 0 && 2 * isDate.filter(Boolean).length > levels.length) {
     refuseCell(
       cases.table,
       name,

@@ -2,7 +2,10 @@
 import type { DenseMatrix, MatrixInput, SparseMatrix } from "../core/data.js";
 import { refuseData } from "../core/error.js";
 import { checkShape, countMissing, type RowReader, readerOf } from "../core/rows.js";
-import type { Encoder } from "../design/encoder.js";
+import { componentWidth, type Input, type Predictors, widthOf } from "../design/design.js";
+import { type Encoder, encoderOf } from "../design/encoder.js";
+import { sizeOf, termOf } from "../design/terms/registry.js";
+import type { Term } from "../design/terms/term.js";
 import type { Coefficients } from "./parameters.js";
 
 /** Even and odd elements are summed apart, like the two lanes of the kernel, so that both give the same bits. */
@@ -72,7 +75,7 @@ export function matrixProducts(x: MatrixInput, parameters: Coefficients, width: 
   return products;
 }
 
-/** For the rows of a table. */
+/** For the rows of a table, one at a time. */
 export function encodedProducts(encoder: Encoder, rows: number, parameters: Coefficients, width: number): Float64Array {
   const { columns, coefficients } = parameters;
   const products = new Float64Array(rows * width);
@@ -82,6 +85,101 @@ export function encodedProducts(encoder: Encoder, rows: number, parameters: Coef
       products[row * width + c] =
         count < 0 ? NaN : sparseDot(encoder.values, encoder.indices, 0, count, coefficients, c * columns);
     }
+  }
+  return products;
+}
+
+/** A term alone with a plain input, or a run of the other terms. */
+interface Part extends Pick<Predictors, "terms"> {
+  plainInput: Term["plainInput"];
+}
+
+/** Each design's parts are found once, so that scoring one row stays cheap. */
+const knownParts = new WeakMap<Predictors["terms"], Part[]>();
+
+function partsOf({ variables, terms }: Predictors): Part[] {
+  let parts = knownParts.get(terms);
+  if (parts) return parts;
+  parts = [];
+  for (const term of terms) {
+    const plainInput = term.length === 1 ? termOf(variables[term[0][0]]).plainInput : undefined;
+    const last = parts.at(-1);
+    if (last && !last.plainInput && !plainInput) last.terms.push(term);
+    else parts.push({ terms: [term], plainInput });
+  }
+  knownParts.set(terms, parts);
+  return parts;
+}
+
+function addValues(
+  products: Float64Array,
+  width: number,
+  values: Float64Array,
+  from: Coefficients,
+  column: number,
+): void {
+  for (let c = 0; c < width; c++) {
+    const coefficient = from.coefficients[c * from.columns + column];
+    for (let row = 0; row < values.length; row++) products[row * width + c] += values[row] * coefficient;
+  }
+}
+
+function addLevels(
+  products: Float64Array,
+  width: number,
+  levels: Float64Array,
+  { columns, coefficients }: Coefficients,
+  firstColumn: number,
+  omitted: number,
+): void {
+  const skipped = omitted < 0 ? Infinity : omitted;
+  for (let row = 0; row < levels.length; row++) {
+    const level = levels[row];
+    if (level >= 0 && level !== omitted) {
+      const column = firstColumn + (level | 0) - Number(level > skipped);
+      for (let c = 0; c < width; c++) products[row * width + c] += coefficients[c * columns + column];
+    } else if (Number.isNaN(level)) products.fill(NaN, row * width, (row + 1) * width);
+  }
+}
+
+function addEncoded(
+  products: Float64Array,
+  width: number,
+  encoder: Encoder,
+  from: Coefficients,
+  firstColumn: number,
+): void {
+  const { columns, coefficients } = from;
+  const { values, indices, read } = encoder;
+  for (let row = 0; row * width < products.length; row++) {
+    const count = read(row);
+    for (let c = 0; c < width; c++) {
+      let total = count < 0 ? NaN : products[row * width + c];
+      for (let k = 0, at = c * columns + firstColumn; k < count; k++)
+        total += values[k] * coefficients[at + indices[k]];
+      products[row * width + c] = total;
+    }
+  }
+}
+
+/** For the rows of a table, term by term. Each row's sum is in the order of the columns, so the bits are an encoder's. */
+export function tableProducts(
+  design: Predictors,
+  { inputs, sizes = design.variables.map(sizeOf) }: { inputs: Input[]; sizes?: number[] },
+  rows: number,
+  parameters: Coefficients,
+  width: number,
+): Float64Array {
+  const products = new Float64Array(rows * width);
+  let column = 0;
+  for (const { terms, plainInput } of partsOf(design)) {
+    const component = terms[0][0];
+    const input = inputs[component[0]] as Float64Array;
+    if (plainInput === "value") addValues(products, width, input, parameters, column);
+    else if (plainInput) addLevels(products, width, input, parameters, column, component[1]);
+    else
+      addEncoded(products, width, encoderOf({ variables: design.variables, terms }, inputs, sizes), parameters, column);
+    column += plainInput ? componentWidth(component, sizes) : widthOf(terms, sizes);
   }
   return products;
 }

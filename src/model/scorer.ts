@@ -1,25 +1,19 @@
 import type { Label, MatrixInput } from "../core/data.js";
 import { refuseData, refuseOption } from "../core/error.js";
-import { likeliest, TIE } from "../core/metrics.js";
 import { checkOptions } from "../core/options.js";
 import { isList, isMatrixInput } from "../core/rows.js";
 import type { TableInput } from "../core/table.js";
-import { omitOption, option, phrase, rowAt, useOption } from "../core/wording.js";
+import { omitOption, option, phrase } from "../core/wording.js";
 import { withAverageLevels } from "../design/average-levels.js";
 import { isFlatMatrix } from "../design/cases.js";
 import { openTable } from "../design/columns.js";
 import { type Input, numberedPredictors, type Predictors } from "../design/design.js";
-import { encoderOf, readInputs, sumOffsets } from "../design/encoder.js";
+import { readInputs, sumOffsets } from "../design/encoder.js";
 import { handOut } from "./hand-out.js";
 import type { ModelParameters } from "./parameters.js";
-import { encodedProducts, matrixProducts } from "./products.js";
-import {
-  type FlatOptions,
-  flatOptions,
-  type PredictOptions,
-  predictOptions,
-  type ScoringOptions,
-} from "./scoring-options.js";
+import { checkPredictOptions, fittedValuesOf, predictedLevels } from "./predictions.js";
+import { matrixProducts, tableProducts } from "./products.js";
+import { type FlatOptions, flatOptions, type PredictOptions, type ScoringOptions } from "./scoring-options.js";
 import { openForScoring, widenedCoefficients } from "./table-scoring.js";
 
 /** Rows to score: unnamed predictors, a table, or one row object. */
@@ -32,6 +26,8 @@ function rowsOf<T>(flat: Float64Array, width: number, rowAt: (start: number) => 
 }
 
 function nested(flat: Float64Array, width: number): number[][] {
+  // A literal is made in one piece, in half the time.
+  if (width === 2) return rowsOf(flat, width, (start) => [flat[start], flat[start + 1]]);
   return rowsOf(flat, width, (start) => {
     const row = new Array<number>(width);
     for (let c = 0; c < width; c++) row[c] = flat[start + c];
@@ -68,25 +64,16 @@ export class Scorer<L extends Label = Label> {
 
   /** Each row's likeliest level, or `null` if a predictor is missing. For a numeric outcome, its mean or NaN. */
   predict(data: ScoringInput, options?: PredictOptions): (L | null)[] {
-    const { family, event } = this.parameters;
-    const levels = this.parameters.levels as readonly L[];
-    const { threshold, ...scoring } = checkOptions(predictOptions, options);
-    if (threshold !== undefined && event === undefined) {
-      refuseOption(phrase`Option ${option("threshold")} is only for a binary model.`, omitOption("threshold"), {
-        advice: ["use predictProba for other rules"],
-        fix: { call: "predictProba" },
-      });
-    }
-    // A softmax ranks the levels as their linear predictors do.
-    const merits = family.isShiftInvariant ? this.linearPredictors(data, scoring) : this.fittedValues(data, scoring);
-    // A probability that only rounding puts above the threshold is a tie, which is not the event.
-    const cut = threshold === undefined ? 0.5 + TIE / 2 : threshold + TIE * Math.min(threshold, 1 - threshold);
-    if (levels.length === 0) return rowsOf(merits, 1, (row) => merits[row] as L);
-    return rowsOf(merits, levels.length, (start) => {
-      if (Number.isNaN(merits[start])) return null;
-      if (event !== undefined) return levels[merits[start + event] > cut ? event : 1 - event];
-      return levels[likeliest(merits, levels.length, start / levels.length)];
-    });
+    const { parameters } = this;
+    const { threshold, ...scoring } = checkPredictOptions(parameters, options);
+    const eta = this.linearPredictors(data, scoring);
+    const fitted = (): Float64Array => fittedValuesOf(parameters, eta, scoring);
+    const levels = parameters.levels as readonly L[];
+    if (levels.length === 0) return Array.from(fitted()) as L[];
+    const indices = predictedLevels(parameters, eta, fitted, threshold);
+    const labels = new Array<L | null>(indices.length);
+    for (let row = 0; row < labels.length; row++) labels[row] = indices[row] < 0 ? null : levels[indices[row]];
+    return labels;
   }
 
   /** For each row, the probability of each of `levels`; NaN if a predictor is missing. */
@@ -141,7 +128,7 @@ export class Scorer<L extends Label = Label> {
 
   /** The rows of a table times the coefficients. */
   protected multiplyTable(design: Predictors, inputs: Input[], rows: number, width: number): Float64Array {
-    return encodedProducts(encoderOf(design, inputs), rows, this.parameters, width);
+    return tableProducts(design, { inputs }, rows, this.parameters, width);
   }
 
   private linearPredictors(data: ScoringInput, options: ScoringOptions): Float64Array {
@@ -159,7 +146,7 @@ export class Scorer<L extends Label = Label> {
       eta = this.multiplyMatrix(data, width);
     } else {
       if (isList(data) && typeof data[0] === "number") refuseData("Give an array of rows; one row is [[1, 2]].");
-      ({ eta, offsets } = this.tableProducts(data as TableInput, options));
+      ({ eta, offsets } = this.scoreTable(data as TableInput, options));
     }
     offsets = this.givenOffsets(options, eta.length / width) ?? offsets;
     if (!family.hasThresholds) {
@@ -174,7 +161,7 @@ export class Scorer<L extends Label = Label> {
   }
 
   /** A table's rows times the coefficients, and the sums of the formula's offsets. */
-  private tableProducts(
+  private scoreTable(
     data: TableInput,
     options: ScoringOptions,
   ): { eta: Float64Array; offsets: Float64Array | undefined } {
@@ -186,12 +173,7 @@ export class Scorer<L extends Label = Label> {
     const inputs = readInputs(predictors, table, { fillsZeros, unseenLevels, similarLevels });
     const wider = withAverageLevels(predictors, inputs, (variable) => levelCounts?.[variable]);
     const eta = wider
-      ? encodedProducts(
-          encoderOf(predictors, wider.inputs, wider.sizes),
-          table.rows,
-          widenedCoefficients(wider, parameters),
-          family.predictors,
-        )
+      ? tableProducts(predictors, wider, table.rows, widenedCoefficients(wider, parameters), family.predictors)
       : this.multiplyTable(predictors, inputs, table.rows, family.predictors);
     return { eta, offsets: sumOffsets(predictors.offsets, table) };
   }
@@ -213,7 +195,7 @@ export class Scorer<L extends Label = Label> {
 
   /** For each row, the probability of each of `levels`, or the mean. */
   private fittedValues(data: ScoringInput, options: ScoringOptions): Float64Array {
-    const { family, event, intercepts, design, needsOffset } = this.parameters;
+    const { design, needsOffset } = this.parameters;
     const known =
       !design &&
       !needsOffset &&
@@ -221,39 +203,6 @@ export class Scorer<L extends Label = Label> {
       !options.missingValues &&
       isMatrixInput(data) &&
       this.matrixProbabilities?.(data);
-    if (known) return known;
-    const all = this.linearPredictors(data, options);
-    const rows = all.length / family.predictors;
-    const width = family.levels || 1;
-    const eta = new Float64Array(family.predictors);
-    const fitted = eta.length === width ? all : new Float64Array(rows * width);
-    for (let row = 0; row < rows; row++) {
-      for (let c = 0; c < eta.length; c++) eta[c] = all[row * eta.length + c];
-      const start = row * width;
-      family.writeFitted(eta, intercepts, fitted, start);
-      if (event === 0) [fitted[start], fitted[start + 1]] = [fitted[start + 1], fitted[start]];
-    }
-    if (family.hasScale) dropNegativeProbabilities(fitted, width, options);
-    return fitted;
-  }
-}
-
-/** Where the lines of nominal terms have crossed, a row is refused, or made missing if the options say so. */
-function dropNegativeProbabilities(
-  probabilities: Float64Array,
-  levels: number,
-  { unseenLevels }: ScoringOptions,
-): void {
-  for (let k = 0; k < probabilities.length; k++) {
-    if (!(probabilities[k] < 0)) continue;
-    const row = Math.floor(k / levels);
-    if (unseenLevels !== "missing") {
-      refuseData(
-        phrase`Nominal terms give ${rowAt(row)} a negative probability.`,
-        "remove it",
-        useOption("unseenLevels", "missing"),
-      );
-    }
-    probabilities.fill(NaN, row * levels, (row + 1) * levels);
+    return known || fittedValuesOf(this.parameters, this.linearPredictors(data, options), options);
   }
 }

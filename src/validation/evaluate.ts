@@ -11,17 +11,18 @@ import {
   type Observed,
   varianceOf,
 } from "../core/metrics.js";
-import { once } from "../core/once.js";
 import { present } from "../core/present.js";
 import { checkShape, isMatrixInput } from "../core/rows.js";
 import type { TableInput } from "../core/table.js";
 import { indicesWhere, pick, sum, tabulate } from "../core/vectors.js";
 import { leftOut } from "../core/warning.js";
 import { phrase, quote, quoteList, rowAt, useOption } from "../core/wording.js";
+import { codeValues, numbersByCode } from "../design/codes.js";
 import { openTable } from "../design/columns.js";
-import { spelledAsLevels } from "../design/level-index.js";
+import { findOutcome } from "../design/level-index.js";
 import { hasColumn, readOutcome } from "../design/reading.js";
 import type { Family } from "../families/family.js";
+import { checkPredictOptions, fittedValuesOf, predictedLevels } from "../model/predictions.js";
 import type { Scorer, ScoringInput } from "../model/scorer.js";
 import type { PredictOptions } from "../model/scoring-options.js";
 import { type Arrays, checkKeys, usableRows } from "../problem/arrays.js";
@@ -71,6 +72,32 @@ function truthOf(
 
 const isKnown = (value: unknown): boolean => value != null && value !== "" && !Number.isNaN(value);
 
+/** The outcome of a row that has a value which the model cannot have. */
+const UNKNOWN = Infinity;
+
+/** Each row's outcome as the index of its level, or as a number if there are none. NaN where missing. */
+function outcomeNumbers(y: Truth["y"], levels: readonly Label[]): Float64Array {
+  if (levels.length === 0)
+    return tabulate(y.length, (i) => (!isKnown(y[i]) ? NaN : typeof y[i] === "string" ? UNKNOWN : Number(y[i])));
+  const coded = codeValues(y);
+  const numbers = Float64Array.from(coded.levels, (label) => {
+    const index = isKnown(label) ? findOutcome(levels, label as Label) : NaN;
+    return index < 0 ? UNKNOWN : index;
+  });
+  return numbersByCode(coded.codes, numbers);
+}
+
+function refuseOutcome({ levels, model }: Predictor["parameters"], value: unknown, row: number): never {
+  const found = phrase`The outcome in ${rowAt(row)} is ${quote(value)}`;
+  if (levels.length === 0) refuseData(phrase`${found}; a ${model} model needs a number.`);
+  refuse(
+    "unseen-level",
+    phrase`${found}, but the model knows only ${quoteList(levels)}.`,
+    "correct it",
+    useOption("unseenLevels", "missing", "to leave such rows out"),
+  );
+}
+
 /** Predicts the rows, and pairs them with their outcomes. A refusal counts `earlierRows` before the first. */
 export function judgeRows(
   model: Predictor,
@@ -78,44 +105,43 @@ export function judgeRows(
   options: PredictOptions,
   earlierRows = 0,
 ): Judged {
-  const { levels, model: familyName } = model.parameters;
-  const width = levels.length;
-  const { unseenLevels = "error" } = options;
-  const { x, y: outcomes, weights, offset = options.offset } = truthOf(model, data, options);
-  const y = spelledAsLevels(outcomes, levels);
-  const labels = model.predict(x, { ...options, offset });
-  const indices = new Map(levels.map((level, index) => [String(level), index]));
-  const numberOf = (label: unknown): number => (width ? (indices.get(String(label)) ?? -1) : Number(label));
-  const usable = indicesWhere(labels.length, (i) => {
-    if (!isKnown(y[i]) || !isKnown(labels[i]) || (weights && !isKnown(weights[i]))) return false;
-    if (weights?.[i] === 0 || (width ? numberOf(y[i]) >= 0 : typeof y[i] !== "string")) return true;
-    if (width && unseenLevels !== "error") return false;
-    const found = phrase`The outcome in ${rowAt(earlierRows + i)} is ${quote(y[i])}`;
-    if (!width) refuseData(phrase`${found}; a ${familyName} model needs a number.`);
-    refuse(
-      "unseen-level",
-      phrase`${found}, but the model knows only ${quoteList(levels)}.`,
-      "correct it",
-      useOption("unseenLevels", "missing", "to leave such rows out"),
-    );
+  const { parameters } = model;
+  const hasLevels = parameters.levels.length > 0;
+  const { threshold, ...scoring } = checkPredictOptions(parameters, options);
+  const { x, y, weights, offset = scoring.offset } = truthOf(model, data, scoring);
+  const eta = model.predictScores(x, { ...scoring, offset, flat: true });
+  const fitted = fittedValuesOf(parameters, eta, scoring);
+  const predicted = hasLevels ? predictedLevels(parameters, eta, () => fitted, threshold) : fitted;
+  const outcomes = outcomeNumbers(y, parameters.levels);
+  const { length } = predicted;
+  const fittedWidth = fitted.length / length;
+  let used = 0;
+  const rows = indicesWhere(length, (i) => {
+    if (Number.isNaN(outcomes[i]) || Number.isNaN(fitted[i * fittedWidth]) || (weights && !isKnown(weights[i])))
+      return false;
+    // As in a fit, a row of weight 0 counts as used and has no other effect.
+    const isWeighed = weights?.[i] !== 0;
+    if (isWeighed && outcomes[i] === UNKNOWN) {
+      if (hasLevels && (scoring.unseenLevels ?? "error") !== "error") return false;
+      refuseOutcome(parameters, y[i], earlierRows + i);
+    }
+    used++;
+    return isWeighed;
   });
-  // As in a fit, a row of weight 0 counts as used and has no other effect.
-  const rows = usable.filter((i) => weights?.[i] !== 0);
-  const { threshold: _, ...scoring } = { ...options, offset, flat: true as const };
   const ofRows = (all: Float64Array): Float64Array => {
-    const each = all.length / labels.length;
-    if (rows.length === labels.length) return all;
+    const each = all.length / length;
+    if (rows.length === length) return all;
     return tabulate(rows.length * each, (k) => all[rows[Math.floor(k / each)] * each + (k % each)]);
   };
-  const probabilities = width ? ofRows(model.predictProba(x, scoring)) : new Float64Array(0);
-  const linearPredictors = once(() => ofRows(model.predictScores(x, scoring)));
+  const probabilities = hasLevels ? ofRows(fitted) : new Float64Array(0);
+  const linearPredictors = ofRows(eta);
   return {
-    cases: { used: usable.length, dropped: labels.length - usable.length },
-    outcomes: tabulate(rows.length, (k) => numberOf(y[rows[k]])),
+    cases: { used, dropped: length - used },
+    outcomes: ofRows(outcomes),
     weights: weights && Float64Array.from(pick(weights, rows)),
-    predictedAt: (k) => numberOf(labels[rows[k]]),
+    predictedAt: (k) => predicted[rows[k]],
     probabilities,
-    keysOf: (level) => rankingKeys(model.parameters, { probabilities, linearPredictors: linearPredictors() }, level),
+    keysOf: (level) => rankingKeys(parameters, { probabilities, linearPredictors }, level),
   };
 }
 

@@ -4,17 +4,18 @@ import { formatIsoDate, parseIsoDate } from "../../core/dates.js";
 import { refuse, refuseOption } from "../../core/error.js";
 import { label, nonNegative } from "../../core/schema.js";
 import { column, type Mention, option, phrase, quote, quoteList, useOption } from "../../core/wording.js";
-import { type Cases, cellLabelsOf } from "../cases.js";
-import { adviceFor, isLabel, labelOf } from "../cells.js";
+import { type Cases, codedLabelsOf } from "../cases.js";
+import { adviceFor, codeCells, isLabel, labelOf } from "../cells.js";
+import { numbersByCode, recode, renameLevels } from "../codes.js";
 import type { Columns } from "../columns.js";
 import { AVERAGE_LEVEL, NO_LEVEL, type Variable } from "../design.js";
 import { cellsOf } from "../expression.js";
 import { expressionOf, nameOf, onlyOperand } from "../formula/arithmetic.js";
 import { findLevel, findSimilarLevel, indexByKey, keyOf } from "../level-index.js";
-import { codeValues, countLevels, levelName, sortCoded } from "../levels.js";
+import { countLevels, levelName, sortCoded } from "../levels.js";
 import { cellOptions, type DesignOptions, refersToLast } from "../options.js";
 import { checkUnambiguous, refuseCell } from "../refusals.js";
-import { mergeSpellings, renameLevels, SIMILAR_LEVEL_REMEDIES } from "../similar-levels.js";
+import { mergeSpellings, SIMILAR_LEVEL_REMEDIES } from "../similar-levels.js";
 import { checkUndeclaredFactor, factorWarnings } from "../suspicions.js";
 import type { Extension, LearntVariable, ReadPolicy, Term, TrainingRows, VariableData, VariableSpec } from "./term.js";
 
@@ -35,6 +36,7 @@ export const factorTerm: Term = {
     v.check(({ levels, counts }) => !counts || counts.length === levels.length, "a count for each level"),
   ),
   variation: "levels",
+  plainInput: "level",
   parse(call) {
     // `factor(race)` is named `race`.
     const operand = onlyOperand(call);
@@ -92,12 +94,7 @@ function open(spec: VariableSpec, cases: Cases, options: DesignOptions): Variabl
   const isDeclared = isDeclaredFactor(spec, options.factors);
   const { order, isUnordered } = cases.table.info?.[name] ?? {};
   checkMissingIsClear(settings, cases.table);
-  let unsorted = codeValues(cellLabelsOf(spec, cases));
-  if (settings.isDate)
-    unsorted = renameLevels(
-      unsorted.codes,
-      unsorted.levels.map((level) => asLevel(settings, level)),
-    );
+  const unsorted = renameLevels(codedLabelsOf(spec, cases), (level) => asLevel(settings, level));
   if (!isDeclared && (!order || isUnordered)) checkUndeclaredFactor(name, unsorted, cases);
   const coded = sortCoded(
     mergeSpellings(unsorted, phrase`Column ${column(name)}`, options.similarLevels, cases.weights),
@@ -109,13 +106,13 @@ function open(spec: VariableSpec, cases: Cases, options: DesignOptions): Variabl
     const counts = countLevels(coded, weights, rows);
     const levels = coded.levels.filter((_, code) => counts[code] > 0);
     let seen = 0;
-    const indices = counts.map((count) => (count > 0 ? seen++ : AVERAGE_LEVEL));
+    const indices = new Int32Array(counts.map((count) => (count > 0 ? seen++ : AVERAGE_LEVEL)));
     // Blanks are no natural baseline, though their level comes last.
     const last = levels.length - (levels.includes(null) ? 2 : 1);
     const usual = refersToLast(options) ? Math.max(last, 0) : 0;
     return {
       variable: { ...settings, levels, counts: counts.filter((count) => count > 0) },
-      input: levels.length === counts.length ? coded.codes : coded.codes.map((code) => indices[code]),
+      input: levels.length === counts.length ? coded.codes : recode(coded.codes, indices),
       reference: counts[chosen] > 0 ? indices[chosen] : usual,
     };
   };
@@ -166,25 +163,27 @@ function refuseSimilarLabel({ name, levels }: Factor, label: Label | null, place
 function read(variable: Factor, table: Columns, policy: ReadPolicy): Float64Array {
   const { name, value, levels } = variable;
   const { fillsZeros, unseenLevels = variable.unseenLevels, similarLevels = variable.similarLevels } = policy;
-  const cells = cellsOf(variable, table);
+  const { levels: labels, codes } = renameLevels(codeCells(cellsOf(variable, table)), labelOf);
   const doubtful = table.info?.[value as string]?.ambiguousMissing;
   // Numbers that a file could not read would all pass for new levels.
   if (typeof levels[0] === "number" && !table.isUnrecorded) checkUnambiguous(table, value as string);
 
-  const indexOfOther = (label: Label | null, row: number): number => {
+  const indexOfOther = (label: Label | null, code: number): number => {
+    const row = (): number => codes.indexOf(code);
     if (label !== null && !isLabel(label))
-      refuseCell(table, value as string, row, adviceFor(label, "use one of its levels"));
+      refuseCell(table, value as string, row(), adviceFor(label, "use one of its levels"));
     const index = indexOfLabel(variable, label, table, similarLevels);
     if (index >= 0) return index;
     // A model of version 0.3.0 has no counts, and gives a filled blank that it never saw no effect.
     if (label === null) return fillsZeros ? (variable.counts ? AVERAGE_LEVEL : NO_LEVEL) : NaN;
-    if (doubtful?.includes(label as string)) return indexOfOther(null, row);
+    if (doubtful?.includes(label as string)) return indexOfOther(null, code);
     if (unseenLevels === "missing") return NaN;
-    if (!similarLevels && findSimilarLevel(levels, label) >= 0) refuseSimilarLabel(variable, label, table.locate(row));
+    if (!similarLevels && findSimilarLevel(levels, label) >= 0)
+      refuseSimilarLabel(variable, label, table.locate(row()));
     if (unseenLevels === "average") return AVERAGE_LEVEL;
     refuse(
       "unseen-level",
-      phrase`Column ${column(name)} is ${quote(asLevel(variable, label))} in ${table.locate(row)}, which the model never saw.`,
+      phrase`Column ${column(name)} is ${quote(asLevel(variable, label))} in ${table.locate(row())}, which the model never saw.`,
       `use one of ${quoteList(levels)}`,
       useOption("unseenLevels", "missing"),
       useOption("unseenLevels", "average"),
@@ -192,19 +191,13 @@ function read(variable: Factor, table: Columns, policy: ReadPolicy): Float64Arra
   };
 
   const known = indexByKey(levels);
-  let others: Map<Label | null, number> | undefined;
-  const input = new Float64Array(table.rows);
-  for (let row = 0; row < input.length; row++) {
-    const label = labelOf(cells[row]);
-    let index = (label === null || isLabel(label) ? known.get(keyOf(label)) : undefined) ?? others?.get(label);
-    if (index === undefined) {
-      index = indexOfOther(label, row);
-      others ??= new Map();
-      others.set(label, index);
-    }
-    input[row] = index;
+  const indices = new Float64Array(labels.length);
+  for (let code = 0; code < labels.length; code++) {
+    const label = labels[code];
+    indices[code] =
+      (label === null || isLabel(label) ? known.get(keyOf(label)) : undefined) ?? indexOfOther(label, code);
   }
-  return input;
+  return numbersByCode(codes, indices);
 }
 
 function extend(variable: Factor, cases: Cases): Extension {
@@ -223,7 +216,7 @@ function extend(variable: Factor, cases: Cases): Extension {
   };
   checkMissingIsClear(variable, table);
   if (isFirstDate) variable.isDate = true;
-  const { levels, codes } = codeValues(cellLabelsOf(variable, cases));
+  const { levels, codes } = codedLabelsOf(variable, cases);
   const indices = levels.map((label, code) => {
     const index = indexOfLabel(variable, label, table);
     if (index >= 0) return index;
@@ -236,7 +229,7 @@ function extend(variable: Factor, cases: Cases): Extension {
     variable.counts?.push(0);
     return variable.levels.push(asLevel(variable, label)) - 1;
   });
-  const input = codes.map((code) => indices[code]);
+  const input = recode(codes, new Int32Array(indices));
   const observe = (row: number, count?: number): void => {
     // A sampling weight counts here too, though its step stands for one row.
     const weight = (weights && !cases.frequencies ? weights[row] : count) ?? weights?.[row] ?? 1;

@@ -9,6 +9,7 @@ export const numericTerm: Term = {
   functions: [],
   schema: v.object({}),
   variation: "numeric",
+  plainInput: "value",
   parse: (node) => ({ name: nameOf(node), value: expressionOf(node) }),
   open(spec, cases) {
     const { name, value } = spec;

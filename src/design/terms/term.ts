@@ -81,6 +81,8 @@ export interface Term {
   readonly schema: GenericSchema;
   /** How its values vary: smoothly with numeric columns, from level to level, or by words, which have no derivative. */
   readonly variation: "numeric" | "levels" | "words";
+  /** Where no encoder is needed: its input is the value of its one column, or the level whose column is 1. */
+  readonly plainInput?: "value" | "level";
 
   /** Reads a call of one of its functions. */
   parse(call: Syntax): VariableSpec;
