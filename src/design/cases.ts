@@ -124,12 +124,16 @@ export function selectCases(
   options: DesignOptions,
   design?: Reading["design"],
 ): Cases {
-  const { missing = "drop", cluster, group, missingValues } = options;
+  const { missing = "drop", cluster, group, time, identifiers = [], missingValues } = options;
   const weightName = options.weights || undefined;
-  const required = [...columnsIn(outcome.value), weightName, cluster].filter((name) => name !== undefined);
+  const required = [...columnsIn(outcome.value), weightName, cluster, ...identifiers].filter(
+    (name) => name !== undefined,
+  );
   const names = [...new Set([...required, ...columnsOf(predictors)])];
   const modelled = new Set(columnsOf([outcome, ...predictors]));
-  const exempt = [weightName, cluster, group].filter((name) => name !== undefined && !modelled.has(name)) as string[];
+  const exempt = [weightName, cluster, group, time, ...identifiers].filter(
+    (name) => name !== undefined && !modelled.has(name),
+  ) as string[];
   const all = openTable(data, { names: [...names, ...exempt], design, missingValues, exempt });
   const notText = new Set([...required, ...columnsOf(predictors.filter(({ tokenizer }) => !tokenizer))]);
   const scans = new Map(names.map((name) => [name, notText.has(name) ? scanColumn(all, name) : scanText(all, name)]));

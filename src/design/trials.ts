@@ -1,9 +1,11 @@
 // Grouped binary data, cbind(events, others). Each row stands for two rows under frequency weights: its events, and its others.
 
 import { refuseData, refuseOption } from "../core/error.js";
+import { memoized } from "../core/once.js";
 import { pick } from "../core/vectors.js";
 import { omitOption, phrase, quote, useOption } from "../core/wording.js";
 import type { Cases } from "./cases.js";
+import { selectScan } from "./column-scan.js";
 import type { Columns } from "./column-types.js";
 import type { OutcomeValue } from "./design.js";
 import { type Expression, evaluateExpression } from "./expression.js";
@@ -76,6 +78,10 @@ export function withTrialsSplit(cases: Cases, outcome: OutcomeValue, sides?: Arr
   }
   const { rows, outcomes, counts } = splitTrials(outcome, table, sides);
   const frequencies = weights ? counts.map((count, k) => count * weights[rows[k]]) : counts;
+  const scanOf = memoized((name: string) => {
+    const scan = cases.scanOf(name);
+    return scan && selectScan(scan, rows);
+  });
   return {
     table: {
       info: table.info,
@@ -96,10 +102,8 @@ export function withTrialsSplit(cases: Cases, outcome: OutcomeValue, sides?: Arr
     counts: cases.counts,
     dropped: cases.dropped,
     typeOf: cases.typeOf,
-    daysOf(name) {
-      const days = cases.daysOf(name);
-      return days && pick(days, rows);
-    },
+    daysOf: (name) => (scanOf(name)?.isDate ? scanOf(name)?.numbers : undefined),
+    scanOf,
     trialOutcomes: outcomes,
   };
 }

@@ -9,7 +9,7 @@ import { labelOf } from "../design/cells.js";
 import type { Columns } from "../design/columns.js";
 import type { Design, Variable } from "../design/design.js";
 import { startDesign } from "../design/growth.js";
-import { isNumeral } from "../design/levels.js";
+import { isNumeral } from "../design/level-spelling.js";
 import { isDeclaredFactor } from "../design/terms/factor.js";
 import { termFor } from "../design/terms/registry.js";
 import { withFileWeights } from "../problem/rows.js";
