@@ -16,6 +16,7 @@ export {
   wordDiagnostic,
 } from "./core/wording.js";
 export type { Covariance } from "./model/covariance.js";
+export type { Contribution, ExplainOptions, Explanation } from "./model/explanation.js";
 export type { FlatOptions, PredictOptions, ScoringOptions } from "./model/scoring-options.js";
 export type { Examples } from "./online/array-batch.js";
 export type { UpdateResult } from "./online/learner.js";

@@ -19,3 +19,4 @@ export function loadModel<L extends Label = Label>(saved: string | object): Scor
   }
   return new Scorer<L>(restoreParameters(parsed));
 }
+export type { Contribution, ExplainOptions, Explanation } from "./model/explanation.js";

@@ -4,7 +4,7 @@ import { readOptions } from "../io/options.js";
 import { fitOptions } from "../problem/options.js";
 import { runEvaluate } from "./commands/evaluate.js";
 import { runFit } from "./commands/fit.js";
-import { runPredict } from "./commands/predict.js";
+import { explainFlags, runPredict } from "./commands/predict.js";
 import { runSummary } from "./commands/summary.js";
 import { addPlot, PLOT_NAMES } from "./exhibits.js";
 import { addFlags } from "./flags.js";
@@ -64,7 +64,7 @@ export function createProgram(): Command {
     .argument("<model>", MODEL)
     .argument("<file>", FILE)
     .action(runPredict);
-  addFlags(predict, "Results:", { ...outputOptions, ...scoringOptions });
+  addFlags(predict, "Results:", { ...outputOptions, ...scoringOptions, ...explainFlags });
 
   const evaluate = program
     .command("evaluate")

@@ -4,7 +4,9 @@ import type { Fit } from "../estimators/estimator.js";
 import type { LinkName } from "../families/links/registry.js";
 import { type Coverage, coverageOf } from "../inference/effects/coverage.js";
 import { infer } from "../inference/infer.js";
+import { columnMeansOf } from "../problem/problem.js";
 import type { PenaltySearch, TermInfo, TracePoint } from "../results/summary.js";
+import { averagesOf } from "./averages.js";
 import { storedCovariance } from "./covariance.js";
 import { Model } from "./model.js";
 import type { ModelParameters } from "./parameters.js";
@@ -121,5 +123,7 @@ export async function assemble(
     const inContrasts = new Set([...diverging, ...withoutError].flatMap(({ indices }) => indices));
     record.covariance = storedCovariance(covariance, errors, inContrasts);
   }
-  return new Model(parametersOf(fit), record);
+  const parameters = parametersOf(fit);
+  const means = await columnMeansOf(problem);
+  return new Model({ ...parameters, averages: means && averagesOf(parameters, means) }, record);
 }

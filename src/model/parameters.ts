@@ -22,6 +22,8 @@ export interface ModelParameters extends Coefficients, OutcomeLevels {
   design?: Design | undefined;
   /** For each factor that version 0.3.0 saved without the weights of its levels: those that its summary has. */
   levelCounts?: (number[] | undefined)[] | undefined;
+  /** The average training row: the means of unnamed predictors, or of each term's part of each linear predictor. */
+  averages?: Float64Array | undefined;
   /** Whether the model was fitted with an `offset` array. */
   needsOffset: boolean;
 }

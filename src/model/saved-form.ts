@@ -7,6 +7,7 @@ import { isNewFormat, savedDesign } from "../design/saved-design.js";
 import type { Family } from "../families/family.js";
 import type { LinkName } from "../families/links/registry.js";
 import { FAMILIES, type FamilyName } from "../families/registry.js";
+import { saveAverages } from "./averages.js";
 import type { ModelParameters } from "./parameters.js";
 
 /** The latest format, which is the highest that this release reads. */
@@ -27,6 +28,8 @@ export interface SavedModel {
   coefficients: number[];
   /** Where most coefficients are 0, only the others are saved, and these are their indices. */
   places?: number[];
+  /** The average training row, which `explain` compares a row with. */
+  averages?: number[];
   /** Whether an ordinal model has nominal or scale terms. Format 2 always has. */
   hasScale?: boolean;
   design?: Design;
@@ -59,6 +62,7 @@ export function saveParameters(parameters: ModelParameters): SavedModel {
   const places = [...indicesWhere(coefficients.length, (k) => coefficients[k] !== 0)];
   const isMostlyZero = 2 * places.length < coefficients.length;
   const isNew = design && isNewFormat(design, fillsZeros);
+  const averages = saveAverages(parameters, isMostlyZero ? places : undefined);
   return {
     format: Math.max(FAMILIES[model].format, family.hasScale ? 2 : 1, isNew ? 3 : 1),
     kind: model,
@@ -72,6 +76,7 @@ export function saveParameters(parameters: ModelParameters): SavedModel {
     ...(isMostlyZero
       ? { places, coefficients: places.map((k) => coefficients[k]) }
       : { coefficients: Array.from(coefficients, (value) => value + 0) }),
+    ...(averages && { averages }),
     ...(isNew && family.hasScale && { hasScale: true }),
     ...(design && { design: copyOfJson(savedDesign(design)) }),
   };

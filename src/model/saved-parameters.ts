@@ -10,6 +10,7 @@ import { sizeOf } from "../design/terms/registry.js";
 import type { FamilyDefinition } from "../families/family.js";
 import { LINK_NAMES, LINKS } from "../families/links/registry.js";
 import { FAMILIES, FAMILY_NAMES } from "../families/registry.js";
+import { restoreAverages } from "./averages.js";
 import type { ModelParameters } from "./parameters.js";
 import { copyOfJson, LATEST_FORMAT, type SavedModel } from "./saved-form.js";
 
@@ -58,6 +59,7 @@ const parametersSchema = v.object({
   intercepts: v.array(finite),
   coefficients: v.array(finite),
   places: v.optional(v.array(wholeFrom(0))),
+  averages: v.optional(v.array(finite)),
   hasScale: v.optional(v.boolean()),
   design: v.optional(designSchema),
 });
@@ -88,6 +90,9 @@ export function restoreParameters(saved: SavedModel): ModelParameters {
   }
   if (design && widthOf(design.terms, design.variables.map(sizeOf)) !== columns)
     refuseSaved("design", `one of ${columns} columns`);
+  const coefficients = restoreCoefficients(saved, columns * family.predictors);
+  const averages = saved.averages && restoreAverages(saved.averages, { design, columns, family }, saved.places);
+  if (saved.averages && !averages) refuseSaved("averages", "as many as were saved");
   return {
     model,
     family,
@@ -97,7 +102,8 @@ export function restoreParameters(saved: SavedModel): ModelParameters {
     needsOffset,
     fillsZeros,
     intercepts: new Float64Array(intercepts),
-    coefficients: restoreCoefficients(saved, columns * family.predictors),
+    coefficients,
+    ...(averages && { averages }),
     design: design && copyOfJson(design),
     ...(design && !design.columns && { levelCounts: levelCountsOf(saved, design) }),
   };

@@ -9,6 +9,8 @@ import { isFlatMatrix } from "../design/cases.js";
 import { openTable } from "../design/columns.js";
 import { type Input, numberedPredictors, type Predictors } from "../design/design.js";
 import { readInputs, sumOffsets } from "../design/encoder.js";
+import { explanationsOf } from "./explain.js";
+import { type ExplainOptions, type Explanation, explainOptions } from "./explanation.js";
 import { handOut } from "./hand-out.js";
 import type { ModelParameters } from "./parameters.js";
 import { checkPredictOptions, fittedValuesOf, predictedLevels } from "./predictions.js";
@@ -98,6 +100,25 @@ export class Scorer<L extends Label = Label> {
     const eta = this.linearPredictors(data, scoring);
     if (flat) return eta;
     return predictors > 1 ? nested(eta, predictors) : rowsOf(eta, 1, (row) => eta[row]);
+  }
+
+  /** What each term, and each word of a text, adds to one row's linear predictor, against the average training row. */
+  explain(row: ScoringInput | ArrayLike<number | null | undefined>, options?: ExplainOptions<L>): Explanation<L> {
+    const isValues = isList(row) && row.length > 0 && !(typeof row[0] === "object" && row[0] !== null);
+    const explanations = this.explainRows((isValues ? [row] : row) as ScoringInput, options);
+    if (explanations.length === 1) return explanations[0];
+    refuseData(`explain takes one row, and was given ${explanations.length}.`, {
+      advice: ["use explainRows"],
+      fix: { call: "explainRows" },
+    });
+  }
+
+  /** `explain` for each row. */
+  explainRows(data: ScoringInput, options?: ExplainOptions<L>): Explanation<L>[] {
+    const checked = checkOptions(explainOptions, options);
+    const eta = this.linearPredictors(data, checked);
+    const rows = !this.parameters.design && isMatrixInput(data) ? { x: data } : { table: data as TableInput };
+    return explanationsOf(this.parameters, rows, eta, checked) as Explanation<L>[];
   }
 
   /** What `console.log` shows in Node, Deno and Bun. */

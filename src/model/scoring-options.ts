@@ -22,7 +22,8 @@ export interface FlatOptions extends ScoringOptions {
   flat?: boolean | undefined;
 }
 
-const scoringOptions: Declarations<ScoringOptions> = {
+/** @internal */
+export const scoringOptions: Declarations<ScoringOptions> = {
   offset: { schema: v.custom(isList), takes: "an array with one number for each row" },
   ...cellOptions,
 };

@@ -4,6 +4,7 @@ import type { Monitor } from "../core/monitor.js";
 import { once } from "../core/once.js";
 import { addScaled, pick, scale, tabulate } from "../core/vectors.js";
 import { type Family, interceptSign } from "../families/family.js";
+import type { ColumnMeans } from "../matrix/column-means.js";
 import { LargeFactor } from "../matrix/large-factor.js";
 import type { MatrixShape } from "../matrix/matrix.js";
 import { columnMoments, inspectedSizes } from "../matrix/moments.js";
@@ -34,6 +35,8 @@ export interface GlmSettings {
   keepsResiduals?: boolean;
   /** Of the matrix, or of one that it has some rows of. */
   largeFactor?: LargeFactor | undefined;
+  /** The means of the problem's columns, which a pass over its rows sums on the way. */
+  columnMeans?: ColumnMeans | undefined;
 }
 
 /** Twice that of a normal column. A dummy variable is above it once its level has less than a sixth of the rows. */

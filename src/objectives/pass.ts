@@ -4,6 +4,7 @@ import type { Monitor } from "../core/monitor.js";
 import { scale } from "../core/vectors.js";
 import type { Family } from "../families/family.js";
 import type { Accumulator } from "../matrix/chunked-sum.js";
+import type { ColumnMeans } from "../matrix/column-means.js";
 import type { Matrix } from "../matrix/matrix.js";
 import { blockRowsFor, readArrays } from "../matrix/passes.js";
 import { sumBlocks } from "../matrix/summation.js";
@@ -21,7 +22,7 @@ export interface PassModel {
   layout: Layout;
   monitor: Monitor;
   totals: Totals;
-  settings: { base?: number | undefined; keepsResiduals?: boolean };
+  settings: { base?: number | undefined; keepsResiduals?: boolean; columnMeans?: ColumnMeans | undefined };
 }
 
 /** What a collector has at hand. */
@@ -55,7 +56,7 @@ export interface PassResult<T> extends PointEvaluation {
 }
 
 /** `exact` takes the products of f32 values in f64. */
-export function runPass<T>(
+export async function runPass<T>(
   { dataset, family, layout, monitor, totals, settings }: PassModel,
   point: Float64Array,
   exact: boolean,
@@ -65,43 +66,69 @@ export function runPass<T>(
   const { intercepts } = layout;
   const totalWeight = totals.weight;
   const residuals = settings.keepsResiduals ? new Float64Array(predictors * dataset.matrix.rows) : undefined;
-  return sumBlocks(dataset, monitor, 2 * predictors + (collector?.effort ?? 0), (part, rowsBefore) => {
-    const { matrix } = part;
-    const blockRows = blockRowsFor(matrix, collector?.blockRows, predictors);
-    // All slots read one copy, which then stays in each thread's cache.
-    let shared: Region<Floats> | undefined;
-    return (workspace) => {
-      const window = matrix.open(workspace, { blockRows, exact });
-      const frame = new Frame(workspace, family, part, blockRows);
-      shared ??= window.vectors(point, predictors);
-      const coefficients = shared;
-      const interceptValues = workspace.copy(point.subarray(layout.coefficients), family.intercepts);
-      const lossSums = workspace.sums(family.intercepts + 1);
-      const coefficientGradient = window.rowSums(predictors);
-      const extra = collector?.open({ workspace, matrix, window, frame, family, intercepts, totalWeight, rowsBefore });
-      return {
-        window,
-        add(first, count) {
-          frame.load(first, count);
-          window.multiply(coefficients, predictors, frame.linearPredictors.address, frame.stride);
-          workspace.kernels.addLossSums(frame.address, count, interceptValues.address, lossSums.address);
-          coefficientGradient.add(frame.gradients.address, frame.stride);
-          extra?.add(first, count);
-        },
-        read:
-          residuals &&
-          ((first, count) => readArrays(frame.gradients, frame.stride, count, residuals, first, matrix.rows)),
-        flush: extra?.flush,
-        finish() {
-          const gradient = new Float64Array(layout.size);
-          const sums = lossSums.values;
-          coefficientGradient.writeTo(gradient);
-          for (let k = 0; k < intercepts; k++) gradient[layout.coefficients + k] = sums[k];
-          scale(gradient, 1 / totalWeight);
-          const value = sums[family.intercepts] / totalWeight;
-          return { point, value, gradient, residuals, collected: extra?.finish() as T };
-        },
+  const sumsColumns = settings.columnMeans?.isDueFrom(dataset);
+  const { columnSums, ...result } = await sumBlocks(
+    dataset,
+    monitor,
+    2 * predictors + (collector?.effort ?? 0),
+    (part, rowsBefore) => {
+      const { matrix } = part;
+      const blockRows = blockRowsFor(matrix, collector?.blockRows, predictors);
+      // All slots read one copy, which then stays in each thread's cache.
+      let shared: Region<Floats> | undefined;
+      return (workspace) => {
+        const window = matrix.open(workspace, { blockRows, exact });
+        const frame = new Frame(workspace, family, part, blockRows);
+        shared ??= window.vectors(point, predictors);
+        const coefficients = shared;
+        const interceptValues = workspace.copy(point.subarray(layout.coefficients), family.intercepts);
+        const lossSums = workspace.sums(family.intercepts + 1);
+        const coefficientGradient = window.rowSums(predictors);
+        const columnSums = sumsColumns ? window.rowSums(1) : undefined;
+        const extra = collector?.open({
+          workspace,
+          matrix,
+          window,
+          frame,
+          family,
+          intercepts,
+          totalWeight,
+          rowsBefore,
+        });
+        return {
+          window,
+          add(first, count) {
+            frame.load(first, count);
+            window.multiply(coefficients, predictors, frame.linearPredictors.address, frame.stride);
+            workspace.kernels.addLossSums(frame.address, count, interceptValues.address, lossSums.address);
+            coefficientGradient.add(frame.gradients.address, frame.stride);
+            columnSums?.add(frame.weights.address, 0);
+            extra?.add(first, count);
+          },
+          read:
+            residuals &&
+            ((first, count) => readArrays(frame.gradients, frame.stride, count, residuals, first, matrix.rows)),
+          flush: extra?.flush,
+          finish() {
+            const gradient = new Float64Array(layout.size);
+            const sums = lossSums.values;
+            coefficientGradient.writeTo(gradient);
+            for (let k = 0; k < intercepts; k++) gradient[layout.coefficients + k] = sums[k];
+            scale(gradient, 1 / totalWeight);
+            const value = sums[family.intercepts] / totalWeight;
+            return {
+              point,
+              value,
+              gradient,
+              residuals,
+              collected: extra?.finish() as T,
+              columnSums: columnSums?.read(),
+            };
+          },
+        };
       };
-    };
-  });
+    },
+  );
+  if (columnSums) settings.columnMeans?.record(columnSums, totalWeight);
+  return result;
 }

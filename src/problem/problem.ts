@@ -14,8 +14,10 @@ import type { Responses } from "../families/family.js";
 import { interceptName, levelCode } from "../families/levels.js";
 import { LINKS } from "../families/links/registry.js";
 import { FAMILIES } from "../families/registry.js";
-import type { Matrix } from "../matrix/matrix.js";
-import { totalsOf } from "../objectives/dataset.js";
+import { ColumnMeans } from "../matrix/column-means.js";
+import type { Matrix, Part } from "../matrix/matrix.js";
+import { partsOf } from "../matrix/streamed.js";
+import { type Dataset, totalsOf } from "../objectives/dataset.js";
 import { GlmObjective, type GlmSettings } from "../objectives/glm.js";
 import type { ColumnRange } from "../objectives/layout.js";
 import type { CaseCounts, Role } from "../results/summary.js";
@@ -158,11 +160,37 @@ export function problemOf(rows: CheckedRows, options: FitOptions, monitor: Monit
   const totals = { rows: matrix.rows, weight: plain.weight, counts, kind: rows.weightKind };
   const weighting = weightingOf(totals, outcome, options, weights);
   const dataset = { ...responses, matrix, weights: objectiveWeights(responses, outcome, weighting) };
-  const objective = new GlmObjective(dataset, settings, dataset.weights === weights ? plain : undefined);
+  const objective = new GlmObjective(
+    dataset,
+    withColumnMeans(settings, dataset, weighting),
+    dataset.weights === weights ? plain : undefined,
+  );
   const clusters = rows.clusters && codeValues(rows.clusters);
   if (clusters?.levels.length === 1)
     refuseOption(phrase`Option ${option("cluster")} puts all used rows in one cluster, and it needs many.`);
   return { ...rest, objective, weighting, counts, cases, groups, times, clusters, rowIndices: rows.rowIndices };
+}
+
+/** The settings of a problem's own objective. Class weights are no part of the average row, so no pass under them gives it. */
+export function withColumnMeans(
+  settings: GlmSettings,
+  { matrix, weights }: Dataset,
+  { classWeights }: Weighting,
+): GlmSettings {
+  return { ...settings, columnMeans: new ColumnMeans({ matrix, weights: classWeights ? undefined : weights }) };
+}
+
+/** The mean of each column over the training rows, under the user's weights. */
+export async function columnMeansOf({ objective, outcome, weighting }: Problem): Promise<Float64Array | undefined> {
+  const { dataset, settings, monitor } = objective;
+  const { classWeights } = weighting;
+  async function* parts(): AsyncIterable<Part<Matrix>> {
+    for await (const { matrix, weights, outcomes } of partsOf(dataset)) {
+      const own = classWeights && weights?.map((weight, i) => weight / classWeights[levelCode(outcome, outcomes[i])]);
+      yield { matrix, weights: own ?? weights };
+    }
+  }
+  return settings.columnMeans?.values(parts, monitor);
 }
 
 /** The number of cases that the rows stand for. */

@@ -16,7 +16,7 @@ import { GlmObjective } from "../objectives/glm.js";
 import type { FirstPassStatistics } from "./first-pass.js";
 import type { FitOptions } from "./options.js";
 import { checkDomain, type Outcome } from "./outcome.js";
-import { type CheckedRows, type Problem, problemOf, specify } from "./problem.js";
+import { type CheckedRows, type Problem, problemOf, specify, withColumnMeans } from "./problem.js";
 import type { Passes } from "./source.js";
 import { classWeightedTotal, objectiveWeights, weightingOf } from "./weights.js";
 
@@ -59,7 +59,11 @@ export async function streamedProblem(
   const dataset = { ...responses, matrix, weights: scale(sampleWeights, weight / sum(sampleWeights)) };
   const leastWeight = (first.leastWeight * Math.min(...(weighting.classWeights ?? [1]))) / weighting.scale;
   // The null model gives only a start and a scale, for which the sample's will do.
-  const objective = new GlmObjective(dataset, settings, { ...totalsOf(dataset, settings.family), weight, leastWeight });
+  const objective = new GlmObjective(dataset, withColumnMeans(settings, dataset, weighting), {
+    ...totalsOf(dataset, settings.family),
+    weight,
+    leastWeight,
+  });
   return { ...rest, outcome, objective, weighting, counts, cases, isBatched: true };
 }
 

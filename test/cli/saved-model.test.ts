@@ -72,3 +72,13 @@ test("a closed pipe is quiet", async () => {
   const [errors, [status]] = await Promise.all([text(child.stderr), once(child, "exit")]);
   expect([errors, status]).toEqual(["", 0]);
 });
+
+test("predict --explain adds contributions that sum to the log odds", () => {
+  const data = file("explained.csv", ["dose,town,cured", ...simulate(80).map((row) => row.join())]);
+  run(["fit", data, "cured ~ dose + town", "--save", "explained.json"]);
+  const [header, first] = run(["predict", "explained.json", data, "--explain", "--top", "1"]).stdout.split(/\r?\n/);
+  expect(header).toContain("probability_1,base,term_1,value_1,contribution_1,other_terms");
+  const [probability, base, , , largest, others] = first.split(",").slice(5).map(Number);
+  expect(base + largest + others).toBeCloseTo(Math.log(probability / (1 - probability)), 9);
+  expect(run(["predict", "explained.json", data, "--top", "1"]).stderr).toContain("needs --explain");
+});

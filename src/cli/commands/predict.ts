@@ -1,13 +1,17 @@
 import type { Cell } from "../../core/data.js";
+import type { Declaration } from "../../core/options.js";
+import { flag } from "../../core/schema.js";
 import { warning } from "../../core/warning.js";
 import type { Model } from "../../index.js";
 import { formatRows } from "../../io/csv-output.js";
 import { formatCsv, type ReadOptions, readTable } from "../../io/index.js";
 import { readOptions } from "../../io/options.js";
+import { type Explanation, explainOptions } from "../../model/explanation.js";
+import type { ScoringInput } from "../../model/scorer.js";
 import { counted } from "../../present/tables/numbers.js";
 import { type Flags, pick } from "../flags.js";
 import { batchesFor, checkInputs, type Data, parseDataFor, type Rows, readModel, type Spooled } from "../input.js";
-import { printNotes, printWarnings } from "../messages.js";
+import { printNotes, printWarnings, UsageError } from "../messages.js";
 import { readingNotes } from "../notes.js";
 import { type Input, openInput } from "../opening.js";
 import { outputOptions, scoringOptions } from "../options.js";
@@ -15,9 +19,23 @@ import { checkOutputs, print, writeWhole } from "../output.js";
 
 type NamedColumn = [name: string, values: ArrayLike<Cell>];
 
+/** How many contributions `--explain` lists, unless `--top` says. */
+const LISTED_REASONS = 3;
+const MOST_REASONS = 1000;
+
+/** The flags of `predict` that explain each row. */
+export const explainFlags = {
+  explain: { schema: flag, help: "Add the terms or words that move each row furthest from the average training row." },
+  top: explainOptions.top,
+  level: explainOptions.level,
+  against: explainOptions.against,
+} satisfies Record<string, Declaration>;
+
 /** `fastlogit predict`. */
 export async function runPredict(modelFile: string, file: string, flags: Flags): Promise<void> {
   const { output = "-" } = pick(outputOptions, flags);
+  const [stray] = flags.explain ? [] : Object.keys(pick(explainFlags, flags)).filter((name) => name !== "explain");
+  if (stray) throw new UsageError(`--${stray} needs --explain.`);
   checkInputs([modelFile, file]);
   if (output !== "-") checkOutputs([{ flag: "--output", path: output }], [modelFile, file]);
   const model = readModel(modelFile);
@@ -59,7 +77,29 @@ function resultsOf(model: Model, shaped: Rows, flags: Flags): NamedColumn[] {
       Float64Array.from(predictions, (_, row) => flat[row * levels.length + at]),
     ],
   );
-  return [["prediction", predictions], ...probabilities];
+  return [["prediction", predictions], ...probabilities, ...(flags.explain ? reasonsOf(model, rows, flags) : [])];
+}
+
+/** The base, the largest contributions, and the sum of the others. */
+function reasonsOf(model: Model, rows: ScoringInput, flags: Flags): NamedColumn[] {
+  const { threshold: _, ...scoring } = pick(scoringOptions, flags);
+  const { top = LISTED_REASONS, level, against } = pick(explainFlags, flags);
+  if (top > MOST_REASONS) throw new UsageError(`--top is at most ${MOST_REASONS}.`);
+  const explanations = model.explainRows(rows, { ...scoring, top, level, against });
+  const column = (name: string, cellOf: (explanation: Explanation) => Cell): NamedColumn => [
+    name,
+    explanations.map(cellOf),
+  ];
+  const reasons = Array.from({ length: top }, (_, k) =>
+    (["term", "value", "contribution"] as const).map((key) =>
+      column(`${key}_${k + 1}`, ({ contributions }) => contributions[k]?.[key]),
+    ),
+  );
+  return [
+    column("base", ({ base }) => base),
+    ...reasons.flat(),
+    column("other_terms", ({ contributions }) => contributions[top]?.contribution ?? 0),
+  ];
 }
 
 /** Each batch's columns with their cells as text, so that `007` and `31/01/2024` come out as they went in. */
