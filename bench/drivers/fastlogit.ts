@@ -6,7 +6,7 @@ import { readDataset } from "../data/store.js";
 import { answerOf, arrayTasks, fitting, optionsOf } from "./array-tasks.js";
 import { peakBytes } from "./peak-memory.js";
 import { type Request, serve } from "./protocol.js";
-import { loader, type Task, timed, timing } from "./timing.js";
+import { loader, type Task, type Timed, timed, timing } from "./timing.js";
 
 const dataset = loader(readDataset);
 const table = loader((path) => parseColumns(readFileSync(path, "utf8")));
@@ -18,6 +18,13 @@ function pathOptionsOf(request: Request): object {
 function columnsOf({ data, rows, columns }: DenseMatrix): Record<string, Float64Array> {
   const column = (j: number) => new Float64Array(rows).map((_, row) => data[row * columns + j]);
   return Object.fromEntries(Array.from({ length: columns }, (_, j) => [`x${j + 1}`, column(j)]));
+}
+
+function summarizing(request: Request, data: fastlogit.TableInput): Timed<fastlogit.Summary> {
+  return timed(
+    async () => (await fastlogit.fit(String(request.formula), data, optionsOf(request))).summary(),
+    (summary) => summary.logLik,
+  );
 }
 
 const tasks: Record<string, Task> = {
@@ -35,12 +42,24 @@ const tasks: Record<string, Task> = {
     return timed(() => fastlogit.fit("y ~ .", columns, optionsOf(request)));
   },
 
-  table(request) {
-    const columns = table(request);
-    return timed(
-      async () => (await fastlogit.fit(String(request.formula), columns, optionsOf(request))).summary(),
-      (summary) => summary.logLik,
+  table: (request) => summarizing(request, table(request)),
+
+  "row-objects"(request) {
+    const columns = Object.entries(table(request));
+    const rows = Array.from(columns[0][1], (_, row) =>
+      Object.fromEntries(columns.map(([name, cells]) => [name, cells[row]])),
     );
+    return summarizing(request, JSON.parse(JSON.stringify(rows)));
+  },
+
+  async "table-evaluate"(request) {
+    const model = await fastlogit.fit(String(request.formula), table(request), optionsOf(request));
+    return timed(() => fastlogit.evaluate(model, table(request)));
+  },
+
+  async "table-probabilities"(request) {
+    const model = await fastlogit.fit(String(request.formula), table(request), optionsOf(request));
+    return timed(() => model.predictProba(table(request), { flat: true }));
   },
 
   async probabilities(request) {

@@ -76,12 +76,25 @@ inference_task <- function(request, fitter, outcome) {
   )
 }
 
+feglm_task <- function(request) {
+  table <- read.csv(request$data, stringsAsFactors = TRUE)
+  formula <- as.formula(request$options$formula)
+  list(
+    call = function() {
+      fit <- fixest::feglm(formula, table, binomial, vcov = "iid", nthreads = parallel::detectCores(), notes = FALSE)
+      list(fit = fit, errors = fixest::se(fit))
+    },
+    report = function(value) as.numeric(logLik(value$fit))
+  )
+}
+
 # drop1 evaluates these calls again where the formula was made, so the arguments keep the names they have there.
 fit_glm <- function(formula, table) glm(formula, binomial, table)
 fit_clm <- function(formula, table) ordinal::clm(formula, data = table)
 
 serve(list(
   fastglm = fastglm_task,
+  feglm = feglm_task,
   clm = clm_task,
   orm = orm_task,
   glmnet = function(request) glmnet_task(request, glmnet::glmnet),

@@ -29,6 +29,26 @@ def glum(request):
     return fitting(estimator, *dataset(request))
 
 
+def glum_table(request):
+    from glum import GeneralizedLinearRegressor
+
+    outcome, terms = request["formula"].split(" ~ ")
+    table = read_table(request["data"])
+    x, y = table[terms.split(" + ")], table[outcome].to_numpy()
+    x = x.astype({name: "category" for name in x.select_dtypes(exclude="number")})
+
+    def call():
+        fitted = GeneralizedLinearRegressor(family="binomial", alpha=0, drop_first=True).fit(x, y)
+        fitted.std_errors(x, y, robust=False)
+        return fitted
+
+    def log_likelihood(fitted):
+        eta = fitted.linear_predictor(x)
+        return float(np.sum(y * eta - np.logaddexp(0, eta)))
+
+    return call, log_likelihood
+
+
 def statsmodels(request):
     from statsmodels.discrete.discrete_model import Logit
 
@@ -82,6 +102,7 @@ serve(
         "ridge": partial(ridge, linear_model),
         "lasso": partial(lasso, linear_model),
         "glum": glum,
+        "glum-table": glum_table,
         "statsmodels": statsmodels,
         "probabilities": probabilities,
         "one-row": one_row,

@@ -72,7 +72,7 @@ export const runtimes = {
   python: conda("python", "python", "python.py", "python=3.11 scikit-learn statsmodels glum pandas"),
   optimum: conda("python", "python", "optimum.py", "python=3.11 scikit-learn statsmodels glum pandas"),
   intel: conda("intel", "python", "intel.py", "scikit-learn-intelex 'scikit-learn<1.8'"),
-  condaR: conda("r", "Rscript", "peers.R", "r-fastglm r-jsonlite r-matrix"),
+  condaR: conda("r", "Rscript", "peers.R", "r-fastglm r-fixest r-nycflights13 r-jsonlite r-matrix"),
   systemR: {
     program: "Rscript",
     driver: () => [driverPath("peers.R")],

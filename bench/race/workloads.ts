@@ -40,7 +40,7 @@ export const workloads = {
     data: "tall",
     problem: () => ({ model: "binary", l2: 1e-6 }),
     gap: 1e-6,
-    target: 3,
+    target: 4,
     peers: [
       [intel("logistic"), 100],
       [lbfgs, 1e-4],
@@ -74,7 +74,7 @@ export const workloads = {
     data: "embeddings",
     problem: () => ({ model: "binary", l2: 1e-6 }),
     gap: 1e-6,
-    target: 3,
+    target: 4,
     peers: [
       [intel("logistic"), 0.1],
       [cholesky, 1e-3],
@@ -118,7 +118,7 @@ export const workloads = {
     data: "fashion",
     problem: () => ({ model: "multinomial", l2: 1e-3 }),
     gap: 1e-4,
-    target: 6,
+    target: 8,
     peers: [
       [intel("logistic"), 3],
       [newtonCg, 1e-4],

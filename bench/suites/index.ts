@@ -9,6 +9,7 @@ import { inference } from "./inference.js";
 import { size } from "./size.js";
 import type { Suite } from "./suite.js";
 import { shapeSuite } from "./sweep.js";
+import { tableExtras, tableFits } from "./tables.js";
 import { autoPenalty } from "./width/auto-penalty.js";
 import { largeCsv, smallCsv } from "./width/csv.js";
 import { defaults } from "./width/defaults.js";
@@ -44,6 +45,8 @@ const width = {
 
 const members: Record<string, Record<string, Suite>> = {
   workloads: Object.fromEntries(workloadNames.map((name) => [name, workloadSuite(name)])),
+  tables: tableFits,
+  "table-options": tableExtras,
   width,
   sweep: Object.fromEntries(shapeNames.map((name) => [name, shapeSuite(name)])),
   others: { size, "first-fit": firstFit, inference, fortunes },

@@ -1,0 +1,76 @@
+// Tables of numbers and factors: generated ones, and real ones from R's packages. Each has a 0/1 outcome `y`, and the
+// same as four ranks in `rank`.
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { cacheFolder } from "../paths.js";
+import { driverPath, type Runtime, runtimes } from "../race/runtimes.js";
+import type { Settings } from "../settings.js";
+import { type Cell, cachedCsv } from "./csv.js";
+import { runFolder, scaledRows } from "./datasets.js";
+import { rowOf } from "./matrix.js";
+import { trueScores } from "./outcomes.js";
+import { correlatedColumns } from "./predictors.js";
+import { Random } from "./random.js";
+
+/** A CSV file, and the predictors of its model. */
+export interface FactorTable {
+  path(settings: Settings): string;
+  numbers: string[];
+  /** The largest is last. */
+  factors: string[];
+}
+
+const NUMBERS = Array.from({ length: 10 }, (_, j) => `x${j + 1}`);
+const RANK_THRESHOLDS = [-1.5, 0, 1.5];
+
+function generatedRows(random: Random, rows: number, levelCounts: number[]): Cell[][] {
+  const x = correlatedColumns(random, rows, NUMBERS.length, 0.5);
+  const effects = levelCounts.map((levels) => Array.from({ length: levels }, () => random.normal() / 2));
+  return Array.from(trueScores(random, x, 1.5), (score, row) => {
+    const codes = levelCounts.map((levels) => Math.floor(levels * random.uniform()));
+    const latent = codes.reduce((sum, code, k) => sum + effects[k][code], score + random.logistic());
+    const rank = RANK_THRESHOLDS.filter((threshold) => latent > threshold).length;
+    const numbers = Array.from(rowOf(x, row), (value) => value.toFixed(4));
+    return [...numbers, ...codes.map((code) => `level${code}`), Number(latent > 0), rank];
+  });
+}
+
+/** Ten numbers, and a factor for each count of levels. */
+function generated(rows: number, levelCounts: number[]): FactorTable {
+  const factors = levelCounts.map((levels) => `f${levels}`);
+  const path = (settings: Settings): string =>
+    cachedCsv(join(runFolder(settings), `table-${factors.join("-")}.csv`), () => [
+      [...NUMBERS, ...factors, "y", "rank"],
+      ...generatedRows(new Random(settings.seed), scaledRows(rows, settings), levelCounts),
+    ]);
+  return { path, numbers: NUMBERS, factors };
+}
+
+/** A table of drivers/real_tables.R. */
+function real(name: string, runtime: Runtime, numbers: string[], factors: string[]): FactorTable {
+  const path = (): string => {
+    const file = join(cacheFolder, "tables", `${name}.csv`);
+    mkdirSync(dirname(file), { recursive: true });
+    if (!existsSync(file)) execFileSync(runtime.program, [driverPath("real_tables.R"), name, file]);
+    return file;
+  };
+  return { path, numbers, factors };
+}
+
+/** The tables of ordinary factors. */
+export const factorTables = {
+  table: generated(200_000, [4, 12, 50]),
+  flights: real("flights", runtimes.condaR, ["distance", "hour", "day"], ["origin", "month", "carrier", "dest"]),
+  diamonds: real("diamonds", runtimes.systemR, ["carat", "price", "depth", "table"], ["color", "clarity"]),
+  fertility: real("fertility", runtimes.systemR, ["work"], ["gender1", "gender2", "afam", "hispanic", "other", "age"]),
+  lectures: real("lectures", runtimes.systemR, [], ["service", "studage", "lectage", "dept"]),
+};
+
+/** The tables whose last factor has thousands of levels. */
+export const largeFactorTables = {
+  "levels-4000": generated(200_000, [4, 12, 50, 4000]),
+  "levels-100000": generated(1_000_000, [4, 12, 50, 100_000]),
+  planes: { ...factorTables.flights, factors: [...factorTables.flights.factors, "tailnum"] },
+  students: { ...factorTables.lectures, factors: [...factorTables.lectures.factors, "student"] },
+};

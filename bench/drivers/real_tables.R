@@ -1,0 +1,36 @@
+# Writes one of the real tables of data/factor-tables.ts: Rscript real_tables.R NAME FILE
+
+named <- function(prefix, values) paste0(prefix, values)
+quartile <- function(values) findInterval(rank(values, ties.method = "first"), length(values) * (1:3) / 4)
+
+from_package <- function(name, package) get(data(list = name, package = package, envir = environment()))
+
+tables <- list(
+  flights = function() {
+    with(subset(as.data.frame(nycflights13::flights), !is.na(arr_delay)), data.frame(
+      distance, hour, day, origin, carrier, dest, tailnum,
+      month = month.abb[month], y = as.integer(arr_delay > 15), rank = quartile(arr_delay)
+    ))
+  },
+  diamonds = function() {
+    with(from_package("diamonds", "ggplot2"), data.frame(
+      carat, price, depth, table, color, clarity,
+      y = as.integer(cut == "Ideal"), rank = pmax(as.integer(cut) - 2, 0)
+    ))
+  },
+  fertility = function() {
+    with(from_package("Fertility", "AER"), data.frame(
+      work, gender1, gender2, afam, hispanic, other,
+      age = named("age", age), y = as.integer(morekids == "yes"), rank = (morekids == "yes") + (seq_along(age) %% 3)
+    ))
+  },
+  lectures = function() {
+    with(from_package("InstEval", "lme4"), data.frame(
+      service = named("service", service), studage = named("term", studage), lectage = named("ago", lectage),
+      dept = named("dept", dept), student = named("student", s), y = as.integer(y > 3), rank = pmax(y - 2, 0)
+    ))
+  }
+)
+
+arguments <- commandArgs(trailingOnly = TRUE)
+write.csv(tables[[arguments[1]]](), arguments[2], row.names = FALSE)
