@@ -1,5 +1,6 @@
 // One door to the products, whatever the storage.
 import { at } from "../simd/lanes";
+import { addCodedGram, addCodedRows, Coding, multiplyCoded, writeCodedForms } from "./coded";
 import { addDenseRows, multiplyDense } from "./dense";
 import { shiftAndScale, square } from "./elementwise";
 import { writeDenseForms, writeSparseForms } from "./forms";
@@ -14,8 +15,14 @@ export class Block {
   valueBytes: i32 = 0;
   values: usize = 0;
   indices: usize = 0;
-  /** 0 for dense rows. The first need not be 0, so `values` and `indices` may point before the block, modulo 2³². */
+  /** Of compressed sparse rows, and otherwise 0. The first need not be 0, so `values` and `indices` may point before the block, modulo 2³². */
   starts: usize = 0;
+  /** Of factor-coded rows, and otherwise null. */
+  coding: Coding | null = null;
+}
+
+function codedIndices(block: Block, row: i32): usize {
+  return block.indices + ((row as usize) << 2);
 }
 
 function denseRow(block: Block, row: i32): usize {
@@ -32,7 +39,10 @@ export function multiply(
   out: usize,
   stride: i32,
 ): void {
-  if (block.starts)
+  const coding = block.coding;
+  if (coding)
+    multiplyCoded(coding, at(block.values, first), codedIndices(block, first), rows, vectors, count, out, stride);
+  else if (block.starts)
     multiplySparse(block.values, block.indices, block.starts + (first << 2), rows, vectors, count, out, stride);
   else if (block.valueBytes == 4)
     multiplyDense<f32>(denseRow(block, first), rows, block.columns, vectors, count, out, stride);
@@ -49,7 +59,10 @@ export function addRows(
   count: i32,
   sums: usize,
 ): void {
-  if (block.starts)
+  const coding = block.coding;
+  if (coding)
+    addCodedRows(coding, at(block.values, first), codedIndices(block, first), rows, factors, stride, count, sums);
+  else if (block.starts)
     addSparseRows(block.values, block.indices, block.starts + (first << 2), rows, factors, stride, count, sums);
   else if (block.valueBytes == 4)
     addDenseRows<f32>(denseRow(block, first), rows, block.columns, factors, stride, count, sums);
@@ -58,12 +71,17 @@ export function addRows(
 
 /** out[i] = (row i, 1)ᵀ A (row i, 1), for rows of f64. See forms.ts for the `triangle` of A and the `scratch`. */
 export function writeQuadraticForms(block: Block, rows: i32, triangle: usize, scratch: usize, out: usize): void {
-  if (block.starts) writeSparseForms(block.values, block.indices, block.starts, rows, block.columns, triangle, out);
+  const coding = block.coding;
+  if (coding) writeCodedForms(coding, block.values, block.indices, rows, block.columns, triangle, out);
+  else if (block.starts)
+    writeSparseForms(block.values, block.indices, block.starts, rows, block.columns, triangle, out);
   else writeDenseForms(block.values, rows, block.columns, triangle, scratch, out);
 }
 
 /** The number of values that rows `first` to `first + rows` store. */
 export function storedValues(block: Block, first: i32, rows: i32): i32 {
+  const coding = block.coding;
+  if (coding) return rows * (coding.numbers + coding.factors);
   if (!block.starts) return rows * block.columns;
   return load<i32>(block.starts + ((first + rows) << 2)) - load<i32>(block.starts + (first << 2));
 }
@@ -72,9 +90,13 @@ function firstValue(block: Block): i32 {
   return block.starts ? load<i32>(block.starts) : 0;
 }
 
-/** Writes the squares of the block's values to `target`. */
-export function squareValues(block: Block, rows: i32, target: usize): void {
-  if (block.valueBytes == 4) square<f32>(block.values, storedValues(block, 0, rows), target);
+/** Writes the squares of the block's values to `target`. Those of factor-coded rows go `pitch` apart, which is even. */
+export function squareValues(block: Block, rows: i32, target: usize, pitch: i32): void {
+  const coding = block.coding;
+  if (coding) {
+    for (let k = 0; k < coding.numbers + coding.factors; k++)
+      square<f64>(at(block.values, k * coding.pitch), rows, at(target, k * pitch));
+  } else if (block.valueBytes == 4) square<f32>(block.values, storedValues(block, 0, rows), target);
   else square<f64>(at(block.values, firstValue(block)), storedValues(block, 0, rows), target);
 }
 
@@ -93,7 +115,7 @@ export function rescaleColumns(block: Block, rows: i32, shifts: usize, scales: u
   else shiftAndScale<f64>(block.values, rows, block.columns, shifts, scales);
 }
 
-/** Dense rows that wait to enter a Gram matrix. See gram.ts. */
+/** Dense rows that wait to enter a Gram matrix; see gram.ts. Factor-coded rows use the `values` as scratch. */
 @unmanaged
 export class Panels {
   /** 4 or 8, and at most the block's. */
@@ -125,7 +147,9 @@ export function addGram(block: Block, rows: i32, weights: usize, panels: Panels,
   const columns = block.columns;
   const target = panels.values;
   const capacity = panels.capacity;
-  if (block.starts) addSparseGram(x, block.indices, block.starts, rows, columns, weights, gram);
+  const coding = block.coding;
+  if (coding) addCodedGram(coding, x, block.indices, rows, columns, weights, target, gram);
+  else if (block.starts) addSparseGram(x, block.indices, block.starts, rows, columns, weights, gram);
   else if (panels.valueBytes == 8) {
     for (let sign: f64 = 1; sign >= -1; sign -= 2) {
       panels.filled = packRows<f64, f64>(x, rows, columns, weights, sign, target, capacity, 0);

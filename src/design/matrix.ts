@@ -2,20 +2,26 @@
 import { refuse, refuseData } from "../core/error.js";
 import { pick } from "../core/vectors.js";
 import { type Mention, phrase, quote } from "../core/wording.js";
+import { Coded, type CodedVariable } from "../matrix/coded.js";
 import { Dense } from "../matrix/dense.js";
 import type { Matrix } from "../matrix/matrix.js";
 import { buildSparse, checkValues } from "../matrix/sparse.js";
-import { type Input, type Predictors, type TermComponent, widthOf } from "./design.js";
+import { type Input, type Predictors, type TermComponent, type Variable, widthOf } from "./design.js";
 import { encoderOf } from "./encoder.js";
 import { columnNames } from "./names.js";
+import { factorTerm } from "./terms/factor.js";
 import { numericTerm } from "./terms/numeric.js";
 import { sizeOf, termOf } from "./terms/registry.js";
+import type { Term } from "./terms/term.js";
 
 /** The most columns that a formula may make. */
 const MOST_COLUMNS = 5_000_000;
 /** A stored sparse value costs about as much as this many dense ones. */
 const SPARSE_COST = 5;
 const FEWEST_SPARSE_COLUMNS = 40;
+
+/** Hears the values of the ith chosen row. */
+type Write = (column: number, value: number, i: number) => void;
 
 /** Some rows of the inputs, or all. `locate` names a row of the inputs. */
 export interface Selection {
@@ -35,7 +41,10 @@ export function checkWidth(width: number): void {
   );
 }
 
-/** Sparse for text and for many dummies; otherwise dense, with plain numeric columns borrowed. `sizes` may add levels. */
+/**
+ * Factor-coded where there are many dummies, compressed where a term has several values among many columns, as text does,
+ * and otherwise dense. Plain numeric columns are borrowed. `sizes` may add levels.
+ */
 export function buildMatrix(
   design: Predictors,
   inputs: Input[],
@@ -43,48 +52,131 @@ export function buildMatrix(
   sizes = design.variables.map(sizeOf),
 ): Matrix {
   const { variables, terms } = design;
-  const width = widthOf(terms, sizes);
+  const { count } = selection;
   const storedSizes = variables.map((variable) => termOf(variable).storedValues(variable));
-  const stored = widthOf(
-    terms.map((term) => term.map(([index]) => [index, -1])),
-    storedSizes,
-  );
+  const storedIn = (term: TermComponent[]): number => term.reduce((size, [index]) => size * storedSizes[index], 1);
+  const width = widthOf(terms, sizes);
+  const stored = terms.reduce((total, term) => total + storedIn(term), 0);
   const isSparse = stored === Infinity || (width >= FEWEST_SPARSE_COLUMNS && width > SPARSE_COST * stored);
-  const { count, rows, locate } = selection;
-  const rowWriter = (part: Predictors) => {
-    const { indices, values, read } = encoderOf(part, inputs, sizes);
-    return (i: number, write: (column: number, value: number, i: number) => void): void => {
-      const row = rows ? rows[i] : i;
-      for (let k = 0, length = read(row); k < length; k++) {
-        if (!Number.isFinite(values[k]))
-          refuseData(
-            phrase`${quote(columnNames(part)[indices[k]])} overflows in ${locate(row)}.`,
-            "rescale its columns",
-          );
-        write(indices[k], values[k], i);
-      }
-    };
-  };
-  if (isSparse)
-    return buildSparse(count, width, count * (stored < Infinity ? stored : terms.length), rowWriter(design));
+  const isCoded = terms.every(
+    (term) => storedIn(term) === 1 || (storedIn(term) < Infinity && storedIn(term) >= widthOf([term], sizes)),
+  );
+  if (isSparse && !isCoded) {
+    const expected = count * (stored < Infinity ? stored : terms.length);
+    return buildSparse(count, width, expected, rowWriter(design, inputs, selection, sizes));
+  }
 
-  const isComputed = ([[first], second]: TermComponent[]) => second || termOf(variables[first]) !== numericTerm;
-  const computed = terms.filter(isComputed);
-  const length = widthOf(computed, sizes);
-  checkValues(length * count);
-  const columns = Array.from({ length }, () => new Float64Array(count));
-  const writeRow = rowWriter({ ...design, terms: computed });
-  const write = (column: number, value: number, i: number): void => {
-    columns[column][i] = value;
+  checkValues(
+    count *
+      (isSparse
+        ? stored
+        : widthOf(
+            terms.filter((term) => !isPlain(term, variables, numericTerm)),
+            sizes,
+          )),
+  );
+  const coded: CodedVariable[] = [];
+  let start = 0;
+  for (const term of terms) {
+    const end = start + widthOf([term], sizes);
+    const part = { design: { ...design, terms: [term] }, inputs, selection, sizes };
+    if (isSparse && storedIn(term) === 1 && end - start > 1) coded.push(codedFactor(part, start, end));
+    else if (end > start)
+      for (const values of fullColumns(part, end - start))
+        coded.push({ start, end: ++start, values, columns: undefined });
+    start = end;
+  }
+  return isSparse
+    ? new Coded(coded, count, width)
+    : Dense.fromColumns(
+        coded.map(({ values }) => values),
+        count,
+      );
+}
+
+/** A design of one term, and its rows. */
+interface TermRows {
+  design: Predictors;
+  inputs: Input[];
+  selection: Selection;
+  sizes: number[];
+}
+
+/** Whether a term is one variable of a kind, and no interaction. */
+function isPlain(term: TermComponent[], variables: Variable[], kind: Term): boolean {
+  return term.length === 1 && termOf(variables[term[0][0]]) === kind;
+}
+
+/** Makes a function that passes the values of the ith chosen row to `write`. */
+function rowWriter(
+  design: Predictors,
+  inputs: Input[],
+  { rows, locate }: Selection,
+  sizes: number[],
+): (i: number, write: Write) => void {
+  const { indices, values, read } = encoderOf(design, inputs, sizes);
+  return (i, write) => {
+    const row = rows ? rows[i] : i;
+    for (let k = 0, length = read(row); k < length; k++) {
+      if (!Number.isFinite(values[k]))
+        refuseData(
+          phrase`${quote(columnNames(design)[indices[k]])} overflows in ${locate(row)}.`,
+          "rescale its columns",
+        );
+      write(indices[k], values[k], i);
+    }
   };
-  for (let i = 0; length && i < count; i++) writeRow(i, write);
-  let end = 0;
-  const all = terms.flatMap((term) => {
+}
+
+/** An array for each of a term's columns. */
+function fullColumns(part: TermRows, width: number): Float64Array[] {
+  const { design, inputs, selection, sizes } = part;
+  const { count, rows } = selection;
+  const [term] = design.terms;
+  if (isPlain(term, design.variables, numericTerm)) {
     const column = inputs[term[0][0]] as Float64Array;
-    if (!isComputed(term)) return [rows ? pick(column, rows) : column];
-    const start = end;
-    end += widthOf([term], sizes);
-    return columns.slice(start, end);
-  });
-  return Dense.fromColumns(all, count);
+    return [rows ? pick(column, rows) : column];
+  }
+  const full = Array.from({ length: width }, () => new Float64Array(count));
+  if (isPlain(term, design.variables, factorTerm)) {
+    const { columns = [], values } = codedFactor(part, 0, width);
+    for (let i = 0; i < count; i++) full[columns[i]][i] = values[i];
+    return full;
+  }
+  const writeRow = rowWriter(design, inputs, selection, sizes);
+  const write: Write = (column, value, i) => {
+    full[column][i] = value;
+  };
+  for (let i = 0; i < count; i++) writeRow(i, write);
+  return full;
+}
+
+/** A term that has at most one value in a row, as the columns from `start` up to `end`. */
+function codedFactor({ design, inputs, selection, sizes }: TermRows, start: number, end: number): CodedVariable {
+  const { count, rows } = selection;
+  const [term] = design.terms;
+  const values = new Float64Array(count);
+  const columns = new Int32Array(count);
+  if (isPlain(term, design.variables, factorTerm)) {
+    const [[index, omitted]] = term;
+    const levels = inputs[index] as ArrayLike<number>;
+    // Looked up by level + 1, with the first place for a row that has no level.
+    const isShown = Int32Array.from({ length: sizes[index] + 1 }, (_, k) => Number(k > 0 && k - 1 !== omitted));
+    const columnOf = isShown.map((shown, k) => start + shown * (k - 1 - Number(omitted >= 0 && k - 1 > omitted)));
+    for (let i = 0; i < count; i++) {
+      const level = levels[rows ? rows[i] : i];
+      const place = level >= 0 ? level + 1 : 0;
+      columns[i] = columnOf[place];
+      values[i] = isShown[place];
+    }
+  } else {
+    columns.fill(start);
+    const writeRow = rowWriter(design, inputs, selection, sizes);
+    const write: Write = (column, value, i) => {
+      columns[i] += column;
+      values[i] = value;
+    };
+    for (let i = 0; i < count; i++) writeRow(i, write);
+  }
+  return { start, end, values, columns };
 }

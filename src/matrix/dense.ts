@@ -42,6 +42,7 @@ interface Origin {
 export class Dense implements Matrix {
   readonly isSparse = false;
   readonly isStreamed = false;
+  readonly indexed = 0;
   readonly heldRowCount: number;
   readonly stored: number;
   readonly valueBytes: number;

@@ -18,6 +18,8 @@ export interface MatrixShape {
   readonly columns: number;
   /** The number of values that a pass reads. */
   readonly stored: number;
+  /** Those of them whose column is looked up. */
+  readonly indexed: number;
   readonly isSparse: boolean;
   readonly isStreamed: boolean;
   /** The rows that are in memory, from which samples are drawn. */

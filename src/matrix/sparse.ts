@@ -15,6 +15,7 @@ export class Sparse implements Matrix {
   readonly valueBytes: number;
   readonly rows: number;
   readonly stored: number;
+  readonly indexed: number;
 
   constructor(
     readonly data: Floats,
@@ -25,6 +26,7 @@ export class Sparse implements Matrix {
     this.rows = indptr.length - 1;
     this.heldRowCount = this.rows;
     this.stored = indptr[this.rows];
+    this.indexed = this.stored;
     this.valueBytes = data.BYTES_PER_ELEMENT;
   }
 
@@ -90,15 +92,9 @@ export class Sparse implements Matrix {
       }
     };
     const fill = order ? (first: number, count: number) => gather(order.subarray(first, first + count)) : fillInTurn;
-    const window = new BlockWindow(
-      workspace,
-      this.columns,
-      blockRows,
-      Float64Array,
-      capacity,
-      fill,
-      startRegion.address,
-    );
+    const window = new BlockWindow(workspace, this.columns, blockRows, Float64Array, capacity, fill, {
+      starts: startRegion.address,
+    });
     return window;
   }
 

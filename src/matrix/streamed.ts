@@ -41,6 +41,7 @@ export function streamed(rows: number, held: Matrix, parts: StreamedMatrix["part
     heldRowCount: held.rows,
     columns: held.columns,
     stored: (held.stored / held.rows) * rows,
+    indexed: (held.indexed / held.rows) * rows,
     isSparse: held.isSparse,
     valueBytes: held.valueBytes,
     selectColumns: (columns) => mapStreamed(matrix, (part) => part.selectColumns(columns)),

@@ -24,6 +24,18 @@ export interface GramSum {
   read(): Float64Array;
 }
 
+/** See `Coding` in assembly/products/coded.ts. */
+export interface Coding {
+  numbers: number;
+  factors: number;
+  numberColumns: Address;
+  pitch: number;
+  columnPitch: number;
+}
+
+/** What the kernels need to know of rows that are not dense: where each compressed row starts, or the coded variables. */
+export type SparseStorage = { starts: Address; coding?: undefined } | { coding: Coding; starts?: undefined };
+
 /** Where a row of a Gram matrix starts. See `gramRow` in assembly/products/gram.ts. */
 export const gramStart = (a: number): number => ((a + 8) & ~7) * (a - 4 * (a >> 3));
 
@@ -41,6 +53,7 @@ export class BlockWindow {
   /** The rows now in the window. */
   rows = 0;
   readonly block: Address;
+  private readonly coding: Address;
   private indices = NONE;
   private firstValue = 0;
   private sharedPanels: Address | undefined;
@@ -54,10 +67,13 @@ export class BlockWindow {
     private readonly capacity: number,
     /** Gets the rows into memory, and calls `show`. */
     private readonly fill: (first: number, count: number) => void,
-    /** Where each sparse row starts. */
-    private readonly starts = NONE,
+    private readonly sparse?: SparseStorage,
   ) {
-    this.block = workspace.allocate(Int32Array, 5).address;
+    this.block = workspace.allocate(Int32Array, 6).address;
+    const coding = sparse?.coding;
+    this.coding = coding
+      ? workspace.struct([coding.numbers, coding.factors, coding.numberColumns, coding.pitch, coding.columnPitch])
+      : NONE;
   }
 
   load(first: number, count: number): void {
@@ -69,18 +85,23 @@ export class BlockWindow {
   show(values: Address, indices = NONE, firstValue = 0): void {
     this.indices = indices;
     this.firstValue = firstValue;
-    this.workspace.struct([this.columns, this.kind.BYTES_PER_ELEMENT, values, indices, this.starts], this.block);
+    const starts = this.sparse?.starts ?? NONE;
+    this.workspace.struct(
+      [this.columns, this.kind.BYTES_PER_ELEMENT, values, indices, starts, this.coding],
+      this.block,
+    );
   }
 
   /** A second window, whose `load` squares what this one holds. */
   squared(): BlockWindow {
-    const { workspace, kind, capacity } = this;
+    const { workspace, kind, capacity, blockRows } = this;
+    const sparse = this.sparse?.coding ? { coding: { ...this.sparse.coding, pitch: blockRows } } : this.sparse;
     const squares = workspace.allocate(kind, capacity);
     const fill = (): void => {
       window.show(squares.at(-this.firstValue), this.indices, this.firstValue);
-      workspace.kernels.squareValues(this.block, this.rows, squares.address);
+      workspace.kernels.squareValues(this.block, this.rows, squares.address, blockRows);
     };
-    const window = new BlockWindow(workspace, this.columns, this.blockRows, kind, capacity, fill, this.starts);
+    const window = new BlockWindow(workspace, this.columns, blockRows, kind, capacity, fill, sparse);
     return window;
   }
 
@@ -88,14 +109,14 @@ export class BlockWindow {
   vectors(values: Float64Array, count: number): Region<Floats> {
     const region = this.workspace.allocate(this.kind, count * this.columns);
     const used = values.subarray(0, region.length);
-    region.values.set(this.starts ? transposed(used, count) : used);
+    region.values.set(this.sparse ? transposed(used, count) : used);
     return region;
   }
 
   /** The reverse of `vectors`. */
   readVectors(region: Region<Floats>, count: number): Float64Array {
     const values = new Float64Array(region.values);
-    return this.starts && count > 1 ? transposed(values, this.columns) : values;
+    return this.sparse && count > 1 ? transposed(values, this.columns) : values;
   }
 
   /** out[c * stride + i] = row i · vector c. */
@@ -113,7 +134,7 @@ export class BlockWindow {
         if (singles) workspace.kernels.drainSingles(singles.address, sums.length, sums.address);
       },
       read: () => this.readVectors(sums, count),
-      writeTo: (target) => target.set(this.starts ? transposed(sums.values, this.columns) : sums.values),
+      writeTo: (target) => target.set(this.sparse ? transposed(sums.values, this.columns) : sums.values),
     };
   }
 
@@ -150,7 +171,7 @@ export class BlockWindow {
   private panels(valueBytes: number, rows: number): Address {
     // With an odd capacity the panels do not compete for the same cache sets.
     const capacity = rows | 1;
-    const values = this.workspace.doubles(this.starts ? 0 : (capacity * this.side * valueBytes) / 8);
+    const values = this.workspace.doubles(this.sparse ? capacity : (capacity * this.side * valueBytes) / 8);
     return this.workspace.struct([valueBytes, values.address, capacity, 0]);
   }
 

@@ -32,10 +32,10 @@ function eliminationCost({ shape, family, largeFactor }: RowObjective, grams: nu
 
 export function costsOf(objective: RowObjective): Costs {
   const { shape, family } = objective;
-  const { rows, columns, stored, isSparse, valueBytes } = shape;
+  const { rows, columns, stored, indexed, isSparse, valueBytes } = shape;
   const { predictors } = family;
   const perRow = stored / rows;
-  const product = isSparse ? COSTS.sparseProduct : 1;
+  const product = 1 + ((COSTS.sparseProduct - 1) * indexed) / (stored || 1);
   const pass = rows * (perRow * product * (2 * predictors + 3) * (isSparse ? 1 : valueBytes / 8) + family.kernel.cost);
   const rowGram = (product * perRow * (perRow + 12)) / 2;
   // Between thresholds only neighbouring linear predictors are coupled.

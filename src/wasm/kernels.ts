@@ -51,7 +51,7 @@ export interface Kernels {
   writeQuadraticForms(block: Address, rows: number, triangle: Address, scratch: Address, out: Address): void;
   softmaxInPlace(linearPredictors: Address, rows: number, count: number, intercepts: Address, scratch: Address): void;
   clampIndices(block: Address, rows: number): void;
-  squareValues(block: Address, rows: number, target: Address): void;
+  squareValues(block: Address, rows: number, target: Address, pitch: number): void;
   rescaleColumns(block: Address, rows: number, shifts: Address, scales: Address): void;
   addGram(block: Address, rows: number, weights: Address, panels: Address, gram: Address): void;
   flushPanels(block: Address, panels: Address, gram: Address): void;

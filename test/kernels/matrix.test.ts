@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { Monitor } from "../../src/core/monitor.js";
+import { Coded } from "../../src/matrix/coded.js";
 import { Dense } from "../../src/matrix/dense.js";
 import { toMatrix } from "../../src/matrix/input.js";
 import { gram, powerSums, products, quadraticFormsSync } from "../../src/matrix/passes.js";
@@ -49,62 +50,89 @@ const sources = [
   ["an array of columns", (rows) => Dense.fromColumns(byColumn(rows), rows.length)],
 ];
 
-describe.each(sources)("%s", (_, make) => {
-  describe.each([
-    ["as given", make(x), x],
-    ["rescaled", rescale(make(x)), plainRescale(x)],
-  ])("%s", (_, matrix, rows) => {
-    test("holds its rows", () => expectRows(matrix, rows));
+/** Columns 1 to 2 and 4 to 5 are two factors: a row keeps at most one value of each. */
+const FACTORS = [1, 4];
+const factorRows = x.map((row, i) => FACTORS.reduce((kept, j, k) => kept.with(j + ((i >> k) & 1), 0), row));
 
-    test("is rescaled", () => expectRows(rescale(matrix), plainRescale(rows)));
-
-    test("selects rows", () => {
-      const chosen = [1030, 2, 2, 0, 77];
-      const want = chosen.map((i) => rows[i]);
-      expectRows(matrix.selectRows(Int32Array.from(chosen)), want);
-    });
-
-    test.each([[[]], [[6]], [[0, 2, 5]]])("selects the columns %j", (chosen) => {
-      const want = rows.map((row) => chosen.map((j) => row[j]));
-      expectRows(matrix.selectColumns(Int32Array.from(chosen)), want);
-    });
-
-    test("replaces columns", () => {
-      const replaced = matrix.replaceColumns(Int32Array.of(0, 4), (i, position) => i + position);
-      const want = rows.map((row, i) => row.with(0, i).with(4, i + 1));
-      expectRows(replaced, want);
-    });
-
-    test("gives each row's quadratic form", () => {
-      const form = draw(COLUMNS + 1, COLUMNS + 1);
-      const want = rows.map((row) => total([...row, 1].map((value, a) => value * dot([...row, 1], form[a]))));
-      expectClose(quadraticFormsSync(matrix, Float64Array.from(form.flat())), want, 1e-11);
-    });
-
-    test("gives products, power sums and the Gram over many blocks", async () => {
-      const vectors = draw(3, COLUMNS);
-      const weights = Float64Array.from(draw(1, ROWS)[0]);
-      const monitor = new Monitor();
-      const scores = vectors.flatMap((vector) => rows.map((row) => dot(row, vector)));
-      expectClose(await products(matrix, Float64Array.from(vectors.flat()), 3, monitor), scores);
-      for (const given of [weights, undefined]) {
-        const own = given ?? rows.map(() => 1);
-        const sumsOf = (power) => list(COLUMNS, (j) => total(rows.map((row, i) => own[i] * row[j] ** power)));
-        const sums = await powerSums(matrix, given, 3, monitor);
-        for (const [k, power] of [1, 2, 4].entries()) expectClose(sums[k], sumsOf(power));
-        expectClose(await gram(matrix, given, monitor), plainGram(rows, COLUMNS, own), 1e-11);
-      }
-    });
+function codedOf(rows) {
+  const variables = [0, 1, 3, 4, 6].map((start) => {
+    const isFactor = FACTORS.includes(start);
+    const columns = Int32Array.from(rows, (row) => start + Number(isFactor && row[start] === 0));
+    const values = Float64Array.from(rows, (row, i) => row[columns[i]]);
+    return { start, end: start + 1 + Number(isFactor), values, columns: isFactor ? columns : undefined };
   });
+  return new Coded(variables, rows.length, COLUMNS);
+}
 
-  test("fills missing values with zeros, and leaves the original alone", () => {
-    const holes = x.map((row, i) => row.with(i % COLUMNS, NaN));
-    const matrix = make(holes);
-    const want = x.map((row, i) => row.with(i % COLUMNS, 0));
-    expectRows(matrix.zeroFilled(), want);
-    expect(readRows(matrix)).toEqual(holes);
-  });
+test("factor-coded rows stay so when their factors are scaled, and only their numbers shifted", () => {
+  const own = shifts.map((shift, j) => (j % 3 ? 0 : shift));
+  const matrix = codedOf(factorRows).rescaled(Float64Array.from(own), Float64Array.from(scales));
+  expect(matrix).toBeInstanceOf(Coded);
+  expectRows(
+    matrix,
+    factorRows.map((row) => row.map((value, j) => (value - own[j]) * scales[j])),
+  );
 });
+
+describe.each([...sources.map((source) => [...source, x]), ["factor-coded rows", codedOf, factorRows]])(
+  "%s",
+  (_, make, x) => {
+    describe.each([
+      ["as given", make(x), x],
+      ["rescaled", rescale(make(x)), plainRescale(x)],
+    ])("%s", (_, matrix, rows) => {
+      test("holds its rows", () => expectRows(matrix, rows));
+
+      test("is rescaled", () => expectRows(rescale(matrix), plainRescale(rows)));
+
+      test("selects rows", () => {
+        const chosen = [1030, 2, 2, 0, 77];
+        const want = chosen.map((i) => rows[i]);
+        expectRows(matrix.selectRows(Int32Array.from(chosen)), want);
+      });
+
+      test.each([[[]], [[6]], [[0, 2, 5]]])("selects the columns %j", (chosen) => {
+        const want = rows.map((row) => chosen.map((j) => row[j]));
+        expectRows(matrix.selectColumns(Int32Array.from(chosen)), want);
+      });
+
+      test("replaces columns", () => {
+        const replaced = matrix.replaceColumns(Int32Array.of(0, 4), (i, position) => i + position);
+        const want = rows.map((row, i) => row.with(0, i).with(4, i + 1));
+        expectRows(replaced, want);
+      });
+
+      test("gives each row's quadratic form", () => {
+        const form = draw(COLUMNS + 1, COLUMNS + 1);
+        const want = rows.map((row) => total([...row, 1].map((value, a) => value * dot([...row, 1], form[a]))));
+        expectClose(quadraticFormsSync(matrix, Float64Array.from(form.flat())), want, 1e-11);
+      });
+
+      test("gives products, power sums and the Gram over many blocks", async () => {
+        const vectors = draw(3, COLUMNS);
+        const weights = Float64Array.from(draw(1, ROWS)[0]);
+        const monitor = new Monitor();
+        const scores = vectors.flatMap((vector) => rows.map((row) => dot(row, vector)));
+        expectClose(await products(matrix, Float64Array.from(vectors.flat()), 3, monitor), scores);
+        for (const given of [weights, undefined]) {
+          const own = given ?? rows.map(() => 1);
+          const sumsOf = (power) => list(COLUMNS, (j) => total(rows.map((row, i) => own[i] * row[j] ** power)));
+          const sums = await powerSums(matrix, given, 3, monitor);
+          for (const [k, power] of [1, 2, 4].entries()) expectClose(sums[k], sumsOf(power));
+          expectClose(await gram(matrix, given, monitor), plainGram(rows, COLUMNS, own), 1e-11);
+        }
+      });
+    });
+
+    test("fills missing values with zeros, and leaves the original alone", () => {
+      const holes = x.map((row, i) => row.with(3 * (i % 3), NaN));
+      const matrix = make(holes);
+      const want = x.map((row, i) => row.with(3 * (i % 3), 0));
+      expectRows(matrix.zeroFilled(), want);
+      expect(readRows(matrix)).toEqual(holes);
+    });
+  },
+);
 
 test("unsorted sparse indices are sorted, and repeated ones add up", () => {
   const given = { data: [1, 2, 4, 8, -8], indices: [2, 0, 2, 1, 1], indptr: [0, 3, 3, 5], rows: 3, columns: 3 };
