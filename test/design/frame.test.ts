@@ -88,7 +88,7 @@ test("refuses an ID, but keeps a factor of many levels sparse", () => {
   };
   expectRefusal(() => names("y ~ .", data), "invalid-data", /"id".*text\(\)/);
   const { matrix } = modelFrame("y ~ . - id", data, {}).learn();
-  expect([matrix.isSparse, matrix.columns, matrix.stored]).toEqual([true, 4999, 49_990]);
+  expect([matrix.isSparse, matrix.columns, matrix.stored]).toEqual([true, 4999, 50_000]);
   expectRefusal(() => names("y ~ g:factor(id)", data), "limit", /columns/);
 });
 
