@@ -3,7 +3,6 @@ import { expect, test, vi } from "vitest";
 import * as library from "../../src/index.js";
 import * as io from "../../src/io/index.js";
 
-const guide = readFileSync("docs/guide.md", "utf8");
 const AsyncFunction = (async () => {}).constructor as FunctionConstructor;
 
 /** The guide shows numbers to three decimals. */
@@ -11,7 +10,8 @@ function rounded(data: unknown): unknown {
   return JSON.parse(JSON.stringify(data, (_, value) => (typeof value === "number" ? +value.toFixed(3) : value)));
 }
 
-test("the guide's examples run, and give what their comments say", async () => {
+test.each(["guide", "validation"])("the examples of %s.md run, and give what their comments say", async (name) => {
+  const guide = readFileSync(`docs/${name}.md`, "utf8");
   const code = [...guide.matchAll(/```js\n(.*?)```/gs)]
     .map(([, block]) => block)
     .join("\n")
