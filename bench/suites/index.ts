@@ -6,6 +6,7 @@ import { workloadNames } from "../race/workloads.js";
 import { firstFit } from "./first-fit.js";
 import { fortunes } from "./fortunes.js";
 import { inference } from "./inference.js";
+import { learnerSuites } from "./learner.js";
 import { size } from "./size.js";
 import type { Suite } from "./suite.js";
 import { shapeSuite } from "./sweep.js";
@@ -48,6 +49,7 @@ const members: Record<string, Record<string, Suite>> = {
   tables: tableFits,
   "table-options": tableExtras,
   width,
+  learner: learnerSuites,
   sweep: Object.fromEntries(shapeNames.map((name) => [name, shapeSuite(name)])),
   others: { size, "first-fit": firstFit, inference, fortunes },
   checks: { differential, "large-differential": largeDifferential, coverage },
