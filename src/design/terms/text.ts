@@ -138,7 +138,14 @@ function writeTfIdf({ counts, documents }: Text, tokens: ArrayLike<number>, { in
 
 function extend(variable: Text, cases: Cases): Extension {
   const before = variable.words.length;
-  const documents = Array.from(cellLabelsOf(variable, cases), (text) => addTokens(variable, String(text ?? "")));
+  /** A counted row's later copies, which know its words from the first and so have all its pairs. */
+  const repeats: Int32Array[] = [];
+  const documents = Array.from(cellLabelsOf(variable, cases), (text, row) => {
+    const tokens = addTokens(variable, String(text ?? ""));
+    if ((cases.frequencies?.[row] ?? 1) > 1) repeats[row] = addTokens(variable, String(text ?? ""));
+    return tokens;
+  });
+  let observed = -1;
   return {
     input: (row) => documents[row],
     undo() {
@@ -147,6 +154,8 @@ function extend(variable: Text, cases: Cases): Extension {
       variable.counts.splice(before);
     },
     observe(row, frequency = cases.frequencies?.[row] ?? 1) {
+      if (row === observed && repeats[row]) documents[row] = repeats[row];
+      observed = row;
       variable.documents += frequency;
       for (const token of new Set(documents[row])) variable.counts[token] += frequency;
     },
