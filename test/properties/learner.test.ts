@@ -54,7 +54,6 @@ describe.each(FAMILIES)("%s", (model) => {
       ).not.toThrow();
     }
     const [counted, repeated] = countedAndRepeated(problem).map((one) => predictionsOf(one, settings).predictions);
-    // A pair of new words gets its column in the second copy of a row, but not within one counted row.
-    expectClose(counted, repeated, problem.formula.includes("text(") ? 1e-2 : 1e-12);
+    expect(counted).toEqual(repeated);
   });
 });
