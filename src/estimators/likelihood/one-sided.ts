@@ -1,7 +1,7 @@
 // The commonest separation, found without a fit: a column whose rows all gain as its coefficient grows, such as a level
 // with only one outcome. Newton's method would take about 35 steps to follow it, and a factor may have thousands.
 
-import { addScaled } from "../../core/vectors.js";
+import { addScaled, indicesWhere } from "../../core/vectors.js";
 import { interceptSign, type Outcomes, type Separability, sharesPredictor } from "../../families/family.js";
 import type { Matrix } from "../../matrix/matrix.js";
 import { heldRows, partsOf } from "../../matrix/streamed.js";
@@ -21,7 +21,7 @@ interface Ray {
 const FAR = 50;
 
 /** So many rows, spread over all, rule out most columns. */
-const FIRST_ROWS = 500;
+const FIRST_ROWS = [500, 8000];
 
 const UNSEEN = 0;
 const TWO_SIDED = 2;
@@ -39,8 +39,10 @@ export class OneSided {
     if (!family.separability || (family.predictors > 1 && !family.isShiftInvariant)) return undefined;
     const sides = new ColumnSides(objective, family.separability);
     const held = heldRows(dataset.matrix);
-    sides.addRows(held, dataset.outcomes, Math.ceil(held.rows / FIRST_ROWS));
-    if (sides.open > 0) for await (const { matrix, outcomes } of partsOf(dataset)) sides.addRows(matrix, outcomes, 1);
+    for (const rows of FIRST_ROWS)
+      if (held.rows > 4 * rows) sides.addRows(held, dataset.outcomes, Math.ceil(held.rows / rows));
+    if (sides.open > 0)
+      for await (const { matrix, outcomes } of partsOf(dataset)) sides.addOpenColumns(matrix, outcomes);
     const rays = sides.rays();
     return rays.length > 0 ? new OneSided(objective, rays) : undefined;
   }
@@ -107,15 +109,28 @@ class ColumnSides {
     this.greatest = new Float64Array(this.width);
   }
 
-  addRows(matrix: Matrix, outcomes: Outcomes, step: number): void {
+  /** All rows, of the columns that are still in question. */
+  addOpenColumns(matrix: Matrix, outcomes: Outcomes): void {
     const { openCoefficients } = this;
     const { columns } = matrix;
+    if (openCoefficients[columns] > 0 || this.open === this.width) this.addRows(matrix, outcomes, 1);
+    else {
+      const open = indicesWhere(columns, (j) => openCoefficients[j] > 0);
+      this.addRows(matrix.selectColumns(open), outcomes, 1, open);
+    }
+  }
+
+  /** Every `step`th row. `chosen` has the columns that the matrix is a copy of, if not of all. */
+  addRows(matrix: Matrix, outcomes: Outcomes, step: number, chosen?: Int32Array): void {
+    const { openCoefficients } = this;
+    const { columns } = this.objective.layout;
     const { start = 0, end = 0 } = this.objective.largeFactor ?? {};
     const { read, values, indices } = matrix.reader();
     for (let i = 0; i < matrix.rows && this.open > 0; i += step) {
       let isReference = this.width > columns;
       for (let k = 0, count = read(i); k < count; k++) {
-        const column = indices ? indices[k] : k;
+        const position = indices ? indices[k] : k;
+        const column = chosen ? chosen[position] : position;
         if (values[k] === 0) continue;
         if (column >= start && column < end) {
           isReference = false;

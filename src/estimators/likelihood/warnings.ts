@@ -18,14 +18,16 @@ async function outcomesByCell(objective: GlmObjective, encoding: Encoding): Prom
   for await (const { outcomes, inputs = encoding.inputs } of partsOf(objective.dataset)) {
     for (const [k, { codes, name }] of factorCells(encoding.design, inputs).entries()) {
       const byCode: Set<number>[] = [];
+      const isSettled: boolean[] = [];
       seen[k] ??= new Map();
       for (let i = 0; i < codes.length; i++) {
         const code = codes[i];
+        if (isSettled[code]) continue;
         if (!byCode[code]) {
           byCode[code] = seen[k].get(name(i)) ?? new Set();
           seen[k].set(name(i), byCode[code]);
         }
-        byCode[code].add(outcomes[i]);
+        isSettled[code] = byCode[code].add(outcomes[i]).size >= Math.max(objective.family.levels, 2);
       }
     }
   }
