@@ -1,3 +1,5 @@
+export { type Description, describe } from "./present/describe/describe.js";
+export type { DescribeOptions } from "./present/describe/options.js";
 export { plotBoundary } from "./present/plots/boundary.js";
 export { plotCalibration } from "./present/plots/calibration.js";
 export { type EffectOptions, plotEffect } from "./present/plots/effect.js";

@@ -52,7 +52,7 @@ export function exhibitsOf(report: string | undefined, plots: Exhibit[] = [], op
 }
 
 /** The file of `--report`, if there is one, in the format that its name ends in. */
-export function reportExhibit(path: string | undefined): Exhibit[] {
+export function reportExhibit(path: string | undefined): (Exhibit & { kind: keyof typeof REPORT_ENDINGS })[] {
   if (path === undefined) return [];
   const kind = (["html", "docx", "markdown"] as const).find((format) => REPORT_ENDINGS[format].test(path));
   if (kind) return [{ flag: "--report", kind, path }];

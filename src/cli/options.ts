@@ -48,3 +48,8 @@ export const outputOptions = {
 
 /** How `evaluate` and `summary` print. */
 export const printOptions = { json } satisfies Record<string, Declaration>;
+
+/** Where `describe` writes. */
+export const tableFileOptions = {
+  report: { schema: pathSchema, takes: "a path", help: "Write the table to FILE.docx, FILE.html or FILE.md." },
+} satisfies Record<string, Declaration>;

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { Command } from "commander";
 import { readOptions } from "../io/options.js";
+import { describeOptions } from "../present/describe/options.js";
 import { fitOptions } from "../problem/options.js";
 import { runEvaluate } from "./commands/evaluate.js";
 import { runFit } from "./commands/fit.js";
@@ -10,7 +11,14 @@ import { addPlot, PLOT_NAMES } from "./exhibits.js";
 import { addFlags } from "./flags.js";
 import { complain, UsageError, usageMessage } from "./messages.js";
 import { STREAMED_FROM } from "./opening.js";
-import { modelFileOptions, outputOptions, printOptions, resultOptions, scoringOptions } from "./options.js";
+import {
+  modelFileOptions,
+  outputOptions,
+  printOptions,
+  resultOptions,
+  scoringOptions,
+  tableFileOptions,
+} from "./options.js";
 import { print } from "./output.js";
 import { OUTPUT, terminalOf } from "./terminal.js";
 
@@ -80,6 +88,15 @@ export function createProgram(): Command {
     .argument("<model>", MODEL)
     .action(runSummary);
   addFlags(summary, "Results:", printOptions);
+
+  const describe = program
+    .command("describe")
+    .description("Print a paper's first table: counts, means or medians, and missing cells, by group")
+    .argument("<file>", FILE)
+    .action(async (file, flags) => (await import("./commands/describe.js")).runDescribe(file, flags));
+  addFlags(describe, "Results:", { ...printOptions, ...tableFileOptions });
+  addFlags(describe, "Table:", describeOptions);
+  addFlags(describe, "Reading the file:", readOptions);
 
   for (const command of [fit, predict, evaluate]) {
     addFlags(command, "Reading the file:", readOptions);

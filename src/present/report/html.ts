@@ -25,7 +25,7 @@ thead th { border-bottom: 1px solid #222; vertical-align: bottom }
 .gallery { display: flex; flex-wrap: wrap; gap: 16px; align-items: flex-start }
 .gallery > svg { max-width: 100%; height: auto; break-inside: avoid }
 pre { padding: 12px; background: #f6f6f6; font-size: 12px }
-@media (max-width: 680px) { .paper table { min-width: 680px } }
+.paper td:first-child { min-width: 7em }
 @media print { body { max-width: none; padding: 0 } details { display: none } .scroll { overflow: visible } }
 `;
 
@@ -41,11 +41,11 @@ function list(items: readonly string[]): string {
 }
 
 /** A table. `styleOf` gives the style of a row's cells, with -1 for the header. */
-function table({ header, rows, textColumns }: Section, styleOf?: (row: number) => string): string {
+function table({ header, rows, textColumns }: Section, styleOf?: (row: number, column: number) => string): string {
   const cellsOf = (cells: string[], row: number): string[] =>
     cells.map((cell, column) => {
       const scope = row < 0 ? "col" : undefined;
-      const attributes = { scope, align: column < textColumns ? "left" : "right", style: styleOf?.(row) };
+      const attributes = { scope, align: column < textColumns ? "left" : "right", style: styleOf?.(row, column) };
       return element(
         scope ? "th" : "td",
         attributes,
@@ -71,16 +71,17 @@ function plainSection(section: Section): string {
 
 /** A word processor drops the page's style sheet, so each cell carries its own rules and font. */
 function paperSection(section: Section): string {
-  const { title = "", rows, notes } = section;
-  const styleOf = (row: number): string => {
+  const { title = "", rows, notes, indented } = section;
+  const styleOf = (row: number, column: number): string => {
     const above = row < 0 ? `;border-top:${RULE}` : "";
     const below = row < 0 || row === rows.length - 1 ? `;border-bottom:${RULE}` : "";
-    return `${SERIF};font-size:10.5pt;padding:2pt 5pt${above}${below}`;
+    const indent = column === 0 && indented?.[row] ? " 2pt 16pt" : "";
+    return `${SERIF};font-size:10.5pt;padding:2pt 4pt${indent}${above}${below}`;
   };
   const paragraph = (content: string, style: string): string =>
     element("p", { style: `${SERIF};${style}` }, escapeMarkup(content));
   return [
-    paragraph(title, "font-size:11pt;font-weight:bold;margin:14pt 0 4pt"),
+    title && paragraph(title, "font-size:11pt;font-weight:bold;margin:14pt 0 4pt"),
     element("div", { class: "scroll" }, table(section, styleOf)),
     paragraph(notes.join(" "), "font-size:9.5pt;margin:4pt 0"),
   ].join("\n");

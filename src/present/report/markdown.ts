@@ -2,7 +2,7 @@
 
 import { present } from "../../core/present.js";
 import { printable } from "../../core/wording.js";
-import type { Section } from "../tables/section.js";
+import { indentedRows, type Section } from "../tables/section.js";
 import type { Part, Report } from "./parts.js";
 
 /** What could begin emphasis, code, a link, mathematics, an entity or a new cell. An underscore within a word cannot. */
@@ -24,7 +24,10 @@ function list(items: readonly string[]): string {
   return items.map((item) => `- ${paragraph(item)}`).join("\n");
 }
 
-function table({ header, rows, textColumns }: Section): string {
+function table(section: Section): string {
+  const { header, textColumns } = section;
+  // Markdown drops plain spaces at the start of a cell, but keeps an em space.
+  const rows = indentedRows(section, "\u2003");
   if (rows.length === 0) return "";
   const line = (cells: string[]): string => `| ${cells.join(" | ")} |`;
   return [

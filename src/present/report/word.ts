@@ -26,12 +26,16 @@ import type { Part, Report } from "./parts.js";
 /** Lengths are in twips, twenty to a point. The page is A4, with margins of 2 cm. */
 const PAGE = { short: 11906, long: 16838, margin: 1134 };
 const CELL_MARGIN = 80;
+const INDENT = 200;
 
 /** In half points. */
 const TABLE_FONT = 19;
 
 /** Times New Roman is this much narrower than the font that `widest` allows for. */
 const SERIF_WIDTH = 0.88;
+
+/** Columns take this much more where there is room, which also allows for a reader who lacks the font. */
+const MOST_STRETCH = 1.4;
 
 /** A table with more rows than this may break across pages. */
 const MOST_ROWS_KEPT_TOGETHER = 30;
@@ -77,8 +81,9 @@ function columnWidths(section: Section): { wanted: number; least: number }[] {
     Math.ceil((10 * TABLE_FONT * SERIF_WIDTH * widest(texts)) / FONT_SIZE) + 2 * CELL_MARGIN;
   return cells[0].map((_, index) => {
     const column = cells.map((row) => row[index]);
-    const least = twips(column.flatMap((cell) => cell.split(" ")));
-    return { least, wanted: Math.max(least, twips(section.header ? column.slice(1) : column)) };
+    const indent = index === 0 && section.indented ? INDENT : 0;
+    const least = twips(column.flatMap((cell) => cell.split(" "))) + indent;
+    return { least, wanted: Math.max(least, twips(section.header ? column.slice(1) : column) + indent) };
   });
 }
 
@@ -91,7 +96,7 @@ function fittedWidths(section: Section, room: number): number[] {
     const share = Math.max(0, Math.min(1, (sum(widths) - room) / (sum(slack) || 1)));
     widths = widths.map((width, index) => width - share * slack[index]);
   }
-  return widths.map((width) => Math.floor(width * Math.min(1, room / sum(widths))));
+  return widths.map((width) => Math.floor(width * Math.min(MOST_STRETCH, room / sum(widths))));
 }
 
 /** Rules above and below the header, and below the last row. */
@@ -104,8 +109,9 @@ function tableOf(section: Section, room: number): Table {
     const keepNext = isLast ? section.notes.length > 0 : isHeader || cells.length <= MOST_ROWS_KEPT_TOGETHER;
     const children = texts.map((text, column) => {
       const alignment = column < section.textColumns ? AlignmentType.LEFT : AlignmentType.RIGHT;
+      const indent = { left: column === 0 && section.indented?.[row - 1] ? INDENT : 0 };
       return new TableCell({
-        children: [new Paragraph({ text, style: "TableText", alignment, keepNext })],
+        children: [new Paragraph({ text, style: "TableText", alignment, indent, keepNext })],
         width: { size: widths[column], type: WidthType.DXA },
         verticalAlign: isHeader ? VerticalAlignTable.BOTTOM : VerticalAlignTable.TOP,
         borders: { ...(row === 0 && { top: RULE }), ...((isHeader || isLast) && { bottom: RULE }) },
@@ -152,27 +158,22 @@ function needsLandscape(part: Part): boolean {
   return part.sections.some((section) => section.rows.length > 0 && widthOf(section) > PAGE.short - 2 * PAGE.margin);
 }
 
-/** The bytes of a `.docx` file. A part with a wide table gets pages that are turned on their side. */
+/** The bytes of a `.docx` file. Up to the last wide table for a paper, its pages are turned on their side. */
 export async function wordReport({ title, parts }: Report): Promise<Uint8Array<ArrayBuffer>> {
-  const runs = [
-    {
-      isLandscape: parts.slice(0, 1).some(needsLandscape),
-      children: [paragraph(title, { heading: HeadingLevel.TITLE })] as Block[],
-    },
-  ];
-  for (const part of parts) {
-    const isLandscape = needsLandscape(part);
-    const blocks = partBlocks(part, (isLandscape ? PAGE.long : PAGE.short) - 2 * PAGE.margin);
-    const last = runs[runs.length - 1];
-    if (last.isLandscape === isLandscape) last.children.push(...blocks);
-    else if (blocks.length > 0) runs.push({ isLandscape, children: blocks });
-  }
   const { short, long, margin } = PAGE;
-  const sections = runs.map(({ isLandscape, children }) => {
-    const orientation = isLandscape ? PageOrientation.LANDSCAPE : PageOrientation.PORTRAIT;
-    const margins = { top: margin, right: margin, bottom: margin, left: margin };
-    return { children, properties: { page: { size: { width: short, height: long, orientation }, margin: margins } } };
-  });
+  const turned = parts.findLastIndex(needsLandscape) + 1;
+  const runs = [
+    { orientation: PageOrientation.LANDSCAPE, width: long, parts: parts.slice(0, turned) },
+    { orientation: PageOrientation.PORTRAIT, width: short, parts: parts.slice(turned) },
+  ].filter((run) => run.parts.length > 0);
+  const margins = { top: margin, right: margin, bottom: margin, left: margin };
+  const sections = runs.map(({ orientation, width, parts }, k) => ({
+    properties: { page: { size: { width: short, height: long, orientation }, margin: margins } },
+    children: [
+      ...(k === 0 ? [paragraph(title, { heading: HeadingLevel.TITLE })] : []),
+      ...parts.flatMap((part) => partBlocks(part, width - 2 * margin)),
+    ],
+  }));
   const about = { title: xmlCharacters(title), creator: "fastlogit", lastModifiedBy: "fastlogit" };
   return new Uint8Array(await Packer.toArrayBuffer(new Document({ ...about, styles: STYLES, sections })));
 }

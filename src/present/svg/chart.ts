@@ -4,9 +4,11 @@ import { type Axis, scaleOf, type Tick } from "./axes.js";
 import { type Drawn, drawFigure, type Figure, MARGIN } from "./figure.js";
 import { FAINT, lines, MUTED, type Point } from "./marks.js";
 import { element, pixels } from "./markup.js";
-import { label, shorten, textWidth, widest } from "./text.js";
+import { label, shorten, shortenAll, textWidth, widest, wrapAll } from "./text.js";
 
 const [PANEL_GAP, LEAST_PANEL_HEIGHT, WIDEST_NAME] = [14, 110, 130];
+
+const [MOST_NAME_LINES, NAME_LINE_HEIGHT] = [4, 14];
 
 /** Where a pair of values lies in a panel. */
 export type Place = (x: number, y: number) => Point;
@@ -35,14 +37,26 @@ export function segment(x0: number, y0: number, x1: number, y1: number): Point[]
   ];
 }
 
-/** The ticks that a horizontal axis has room for, and whether their names must be slanted to fit. */
-export function horizontalTicks(axis: Axis, width: number): { ticks: Tick[]; isSlanted: boolean } {
+/** Some ticks with their names cut to a width, and still distinct. */
+function shortened(ticks: Tick[]): Tick[] {
+  const texts = shortenAll(
+    ticks.map(({ text }) => text),
+    WIDEST_NAME,
+  );
+  return ticks.map(({ value }, k) => ({ value, text: texts[k] }));
+}
+
+/** The ticks that a horizontal axis has room for. Long names are `wrapped` into lines, or else slanted. */
+export function horizontalTicks(
+  axis: Axis,
+  width: number,
+): { ticks: Tick[]; isSlanted: boolean; wrapped?: string[][] } {
   const needs = (ticks: Tick[]): number => ticks.length * (widest(ticks.map(({ text }) => text)) + 10);
   if (axis.isNamed) {
     const ticks = axis.ticks(Math.floor(width / 22));
-    const isSlanted = needs(ticks) > width;
-    const shown = isSlanted ? ticks.map((tick) => ({ ...tick, text: shorten(tick.text, WIDEST_NAME) })) : ticks;
-    return { ticks: shown, isSlanted };
+    const names = ticks.map(({ text }) => text);
+    const wrapped = wrapAll(names, width / ticks.length - 6, MOST_NAME_LINES);
+    return wrapped ? { ticks, isSlanted: false, wrapped } : { ticks: shortened(ticks), isSlanted: true };
   }
   let count = Math.max(3, Math.round(width / 80));
   while (count > 1 && needs(axis.ticks(count)) > width) count--;
@@ -59,15 +73,17 @@ export function horizontalTicks(axis: Axis, width: number): { ticks: Tick[]; isS
 
 /** The ticks and the label of an axis that runs from `left` to `right` at height `top`. */
 export function drawHorizontalAxis(axis: Axis, left: number, right: number, top: number, figureWidth: number): Drawn {
-  const { ticks, isSlanted } = horizontalTicks(axis, right - left);
+  const { ticks, isSlanted, wrapped = ticks.map(({ text }) => [text]) } = horizontalTicks(axis, right - left);
   const scale = scaleOf(axis, left, right);
-  const names = ticks.map(({ value, text }) => {
+  const names = ticks.flatMap(({ value }, k) => {
     const [x, y] = [scale(value), top + 14];
     const slant = { "text-anchor": "end", transform: `rotate(-50 ${pixels(x)} ${pixels(y)})` };
-    return label(text, x, y, isSlanted ? slant : { "text-anchor": "middle" });
+    const style = isSlanted ? slant : { "text-anchor": "middle" };
+    return wrapped[k].map((text, row) => label(text, x, y + row * NAME_LINE_HEIGHT, style));
   });
   const marks = ticks.map(({ value }) => segment(scale(value), top, scale(value), top + 4));
-  const y = top + 34 + (isSlanted ? 0.77 * widest(ticks.map(({ text }) => text)) : 0);
+  const moreLines = Math.max(1, ...wrapped.map(({ length }) => length)) - 1;
+  const y = top + 34 + (isSlanted ? 0.77 * widest(ticks.map(({ text }) => text)) : moreLines * NAME_LINE_HEIGHT);
   const middle = (left + right) / 2;
   const room = 2 * (Math.min(middle, figureWidth - middle) - MARGIN);
   const title = label(shorten(axis.label, room), middle, y, { "text-anchor": "middle" });
@@ -78,8 +94,7 @@ export function drawHorizontalAxis(axis: Axis, left: number, right: number, top:
 }
 
 function verticalTicks(axis: Axis, height: number): Tick[] {
-  const ticks = axis.ticks(Math.max(3, Math.floor(height / (axis.isNamed ? 16 : 48))));
-  return ticks.map((tick) => ({ ...tick, text: shorten(tick.text, WIDEST_NAME) }));
+  return shortened(axis.ticks(Math.max(3, Math.floor(height / (axis.isNamed ? 16 : 48)))));
 }
 
 function drawPanel({ y, draw }: Panel, x: Axis, [left, top]: Point, [width, height]: Point): string {

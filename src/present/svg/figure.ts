@@ -1,7 +1,7 @@
 // What surrounds every plot: the title, the legend, the notes and the SVG element.
 import { INK, line, MUTED, markers, strokeOf } from "./marks.js";
 import { element, escapeMarkup } from "./markup.js";
-import { FONT_SIZE, LINE_HEIGHT, label, shorten, textWidth, wrap } from "./text.js";
+import { FONT_SIZE, LINE_HEIGHT, label, shortenAll, textWidth, wrap } from "./text.js";
 
 /** The space around a figure's contents, in pixels. */
 export const MARGIN = 14;
@@ -49,9 +49,13 @@ function drawTitle(title: string, width: number): Drawn {
 
 function drawLegend(keys: readonly Key[], width: number, top: number): Drawn {
   let [x, y, markup] = [MARGIN, top + 8, ""];
-  for (const { text, series, mark } of keys) {
-    const indent = mark === "line" ? 30 : 15;
-    const shown = shorten(text, Math.max(240, width / 2 - MARGIN) - indent - 16);
+  const indent = keys.some(({ mark }) => mark === "line") ? 30 : 15;
+  const texts = shortenAll(
+    keys.map(({ text }) => text),
+    width - 2 * MARGIN - indent,
+  );
+  for (const [k, { series, mark }] of keys.entries()) {
+    const shown = texts[k];
     if (x > MARGIN && x + indent + textWidth(shown) > width - MARGIN) [x, y] = [MARGIN, y + LINE_HEIGHT];
     const sample = (offset: number): [number, number] => [x + offset, y];
     markup += mark === "line" ? line([0, 24].map(sample), strokeOf(series)) : markers([sample(5)], series);

@@ -1,5 +1,6 @@
 // Text in a picture. There is no font to measure, so widths are estimates that allow for a wide one.
 
+import { group } from "d3-array";
 import { cellWidth } from "../../core/text-width.js";
 import { printable } from "../../core/wording.js";
 import { type Attributes, element, escapeMarkup } from "./markup.js";
@@ -9,6 +10,9 @@ export const FONT_SIZE = 12;
 
 /** The distance between lines of text. */
 export const LINE_HEIGHT = 17;
+
+/** Texts that still look alike after this many tries are numbered. */
+const MOST_ROUNDS = 3;
 
 function advanceOf(character: string): number {
   if (/[\p{M}\p{Cf}]/u.test(character)) return 0;
@@ -47,6 +51,45 @@ export function shorten(text: string, width: number): string {
   const head = characters.slice(0, countFitting(characters, 0.6 * room));
   const tail = characters.slice(characters.length - countFitting(characters.toReversed(), 0.4 * room));
   return `${head.join("")}…${tail.join("")}`;
+}
+
+/** The number of characters that some texts all begin with, back to the start of a word if there is one. */
+function sharedStart(texts: string[][]): number {
+  const [first] = texts;
+  let length = 0;
+  while (length < first.length && texts.every((text) => text[length] === first[length])) length++;
+  return first.slice(0, length).findLastIndex((character) => /[^\p{L}\p{N}]/u.test(character)) + 1 || length;
+}
+
+/** `shorten`, for texts that must stay distinct. Those that would look alike show the part in which they differ. */
+export function shortenAll(texts: readonly string[], width: number): string[] {
+  const shown = new Map(texts.map((text) => [text, shorten(text, width)]));
+  const lookalikes = (): string[][] =>
+    [...group(shown.keys(), (text) => shown.get(text)).values()].filter(({ length }) => length > 1);
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    for (const alike of lookalikes()) {
+      const letters = alike.map((text) => [...text]);
+      const start = sharedStart(letters);
+      const head = letters[0].slice(0, Math.min(start, countFitting(letters[0], 0.25 * width))).join("");
+      for (const [k, text] of alike.entries()) {
+        const whole = [...(head.length < start ? `${head}…${letters[k].slice(start).join("")}` : text)];
+        const isCut = countFitting(whole, width) < whole.length;
+        shown.set(text, isCut ? `${whole.slice(0, countFitting(whole, width - FONT_SIZE)).join("")}…` : whole.join(""));
+      }
+    }
+  }
+  for (const alike of lookalikes()) {
+    for (const [k, text] of alike.entries())
+      shown.set(text, `${shorten(text, width - textWidth(` #${k + 1}`))} #${k + 1}`);
+  }
+  return texts.map((text) => shown.get(text) as string);
+}
+
+/** Breaks each text into at most some lines of a width, if all fit so without a cut. */
+export function wrapAll(texts: readonly string[], width: number, mostLines: number): string[][] | undefined {
+  const wrapped = texts.map((text) => wrap(text, width));
+  const isWhole = texts.every((text) => widest(text.split(" ")) <= width);
+  return isWhole && wrapped.every(({ length }) => length <= mostLines) ? wrapped : undefined;
 }
 
 /** Breaks text into lines at its spaces. A word that is wider than a line is shortened. */

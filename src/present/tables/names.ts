@@ -30,7 +30,7 @@ export function isSelfExplaining(summary: Summary, name: string): boolean {
 
 /** A column's level under its label, if the `labels` option gives one. */
 export function levelName(
-  { labels = {} }: Pick<Summary, "labels"> & Named,
+  { labels = {} }: { labels?: Summary["labels"] | undefined } & Partial<Named>,
   column: string,
   level: Label | undefined,
 ): string {

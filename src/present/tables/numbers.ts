@@ -44,3 +44,8 @@ export const significance = format((value) => (value < 1e-3 ? "<.001" : (threeDe
 export function counted(amount: number, thing: string): string {
   return `${count(amount)} ${thing}${amount === 1 ? "" : "s"}`;
 }
+
+/** A count with its share as a percentage, as in `57 (27.5)`. */
+export function countWithShare(amount: number, share: number): string {
+  return `${count(amount)} (${(100 * share).toFixed(1)})`;
+}

@@ -9,6 +9,8 @@ export interface Section {
   rows: string[][];
   /** How many leading columns hold words. The others hold numbers. */
   textColumns: number;
+  /** For each row, whether it belongs under the one above that is not indented. */
+  indented?: boolean[];
   notes: string[];
 }
 
@@ -68,6 +70,24 @@ export function tableByColumns<Item>(
   const header = columns.map(([heading]) => heading);
   const rows = items.map((item) => columns.map(([, cell]) => cell(item)));
   return tableOf(title, header, rows, notes, textColumns.length);
+}
+
+/** A row whose first cell is its name, and which may stand under another's. */
+export interface OutlineRow {
+  cells: Entry[];
+  isIndented?: boolean;
+}
+
+/** `tableOf`, for a table in which a variable's levels stand indented under its name. */
+export function outlineTable(title: string, header: string[], rows: OutlineRow[], notes?: Note[]): Section[] {
+  const cells = rows.map((row) => row.cells);
+  const indented = rows.map(({ isIndented }) => !!isIndented);
+  return tableOf(title, header, cells, notes).map((section) => ({ ...section, indented }));
+}
+
+/** A section's rows, with some text before the first cell of each indented one. */
+export function indentedRows({ rows, indented }: Section, indent: string): string[][] {
+  return rows.map((cells, row) => (indented?.[row] ? cells.with(0, indent + cells[0]) : cells));
 }
 
 /** Names and their values, one to a row. Those without a value are left out. */

@@ -1,7 +1,7 @@
 import { present } from "../../core/present.js";
 import { cellWidth } from "../../core/text-width.js";
 import { printable } from "../../core/wording.js";
-import type { Section } from "./section.js";
+import { indentedRows, type Section } from "./section.js";
 
 const NOTE_WIDTH = 100;
 /** One very long name must not push every row's numbers off the screen. */
@@ -20,7 +20,9 @@ export function formatSections(sections: readonly Section[]): string {
     .join("\n\n");
 }
 
-function tableLines({ header, rows, textColumns }: Section): string[] {
+function tableLines(section: Section): string[] {
+  const { header, textColumns } = section;
+  const rows = indentedRows(section, "  ");
   const columns = (rows[0] ?? []).map((_, index) => {
     const isText = index < textColumns;
     const cells = rows.map((row) => printable(row[index]));

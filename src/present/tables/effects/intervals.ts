@@ -9,14 +9,17 @@ export interface Written {
 }
 
 /** The power of ten of a number's first digit. */
-function magnitudeOf(value: number): number {
+export function magnitudeOf(value: number): number {
   return Number(value.toExponential().split("e")[1]);
 }
 
-function withDecimals(value: number, decimals: number): string {
+/** A number with some decimals and a true minus sign, or with an exponent if it is extreme. */
+export function withDecimals(value: number, decimals: number): string {
   const size = Math.abs(value);
-  if (size >= 1e9 || decimals > 14 || (decimals > 6 && size < 1e-4)) return value.toExponential(1).replace("+", "");
-  return value.toFixed(decimals);
+  const isExtreme = size >= 1e9 || decimals > 14 || (decimals > 6 && size < 1e-4);
+  return (isExtreme ? value.toExponential(1).replace("+", "") : value.toFixed(decimals))
+    .replace(/^-(?=[0.]+$)/, "")
+    .replaceAll("-", "−");
 }
 
 /** An estimate, or with `isRatio` its exponential. A limit that is absent was not found, unless it `diverges`. */
@@ -35,10 +38,9 @@ export function writeNumbers({ estimate, lower, upper }: Numbers, isRatio: boole
     if (isRatio && value >= 100) digits = Math.max(0, needed);
     else if (isRatio && value < 0.1) digits = Math.max(digits, 1 - magnitudeOf(value));
     // A limit that is just clear of no effect must not look as if it touched it.
-    while (linear !== 0 && digits < mostDecimals && Number(withDecimals(value, digits)) === none) digits++;
-    return withDecimals(value, digits)
-      .replace(/^-(?=[0.]+$)/, "")
-      .replaceAll("-", "−");
+    while (linear !== 0 && digits < mostDecimals && withDecimals(value, digits) === withDecimals(none, digits))
+      digits++;
+    return withDecimals(value, digits);
   };
   const ends = diverges ? [isRatio ? "0" : "−∞", "∞"] : ["n/a", "n/a"];
   const from = lower === undefined ? ends[0] : text(lower);
