@@ -17,7 +17,8 @@ export {
 } from "./core/wording.js";
 export type { Covariance } from "./model/covariance.js";
 export type { Contribution, ExplainOptions, Explanation } from "./model/explanation.js";
-export type { FlatOptions, PredictOptions, ScoringOptions } from "./model/scoring-options.js";
+export type { ContrastRow } from "./model/questions/contrast.js";
+export type { FlatOptions, IntervalOptions, PredictOptions, ScoringOptions } from "./model/scoring-options.js";
 export type { Examples } from "./online/array-batch.js";
 export type { UpdateResult } from "./online/learner.js";
 export type { LearnerOptions } from "./online/options.js";
@@ -25,4 +26,5 @@ export type { SavedLearner } from "./online/start.js";
 export type { Arrays } from "./problem/arrays.js";
 export type { CrossValidationOptions, FitOptions } from "./problem/options.js";
 export type { BatchSource } from "./problem/source.js";
+export type * from "./results/questions.js";
 export type * from "./results/summary.js";

@@ -1,5 +1,6 @@
 // What `fit` is asked to do, with all the checks that need no data.
 import { type ReadOptions, readOptions } from "../io/options.js";
+import type { MarginOptions } from "../model/questions/margins.js";
 import { checkCombinations } from "../problem/option-rules.js";
 import { type FitOptions, fitOptions } from "../problem/options.js";
 import { type Exhibit, exhibitsOf } from "./exhibits.js";
@@ -22,6 +23,7 @@ export interface FitRequest {
   share: number | undefined;
   testFile: string | undefined;
   repeat: number | undefined;
+  margins: MarginOptions[];
 }
 
 /** Reads the flags of `fit`. Refuses wrong usage, and outputs that cannot be written. */
@@ -42,10 +44,11 @@ export function fitRequestOf(file: string, formula: string | undefined, flags: F
   if (formula !== undefined) checkGaps(formula);
   const exhibits = exhibitsOf(report, flags.plot as Exhibit[] | undefined, options);
   if (exhibits.some(({ kind }) => kind === "trace")) options.trace ??= "epoch";
+  const margins = (flags.margins ?? []) as MarginOptions[];
   const inputs = testFile === undefined ? [file] : [file, testFile];
   checkInputs(inputs);
   checkOutputs([...(save === undefined ? [] : [{ flag: "--save", path: save }]), ...exhibits], inputs);
-  return { options, reading: pick(readOptions, flags), exhibits, save, share, testFile, repeat };
+  return { options, reading: pick(readOptions, flags), exhibits, save, share, testFile, repeat, margins };
 }
 
 /** Options that never go together are wrong usage, and need no data to show it. */

@@ -4,7 +4,7 @@ import * as v from "valibot";
 import type { Declaration } from "../core/options.js";
 import { flag, wholeFrom } from "../core/schema.js";
 import { cellOptions } from "../design/options.js";
-import { predictOptions } from "../model/scoring-options.js";
+import { intervalOptions, predictOptions } from "../model/scoring-options.js";
 
 /** The schema of every flag that names a file. */
 export const pathSchema = v.pipe(v.string(), v.nonEmpty());
@@ -44,6 +44,12 @@ export const scoringOptions = {
 /** Where `predict` writes. */
 export const outputOptions = {
   output: { schema: pathSchema, takes: "a path", help: "Write the CSV to this file. Default: standard output." },
+} satisfies Record<string, Declaration>;
+
+/** The confidence intervals of `predict`. */
+export const predictionIntervalOptions = {
+  interval: { schema: flag, help: "Add the standard error and the confidence limits of each probability or mean." },
+  confidence: intervalOptions.confidence,
 } satisfies Record<string, Declaration>;
 
 /** How `evaluate` and `summary` print. */

@@ -1,19 +1,23 @@
 import { readFileSync } from "node:fs";
 import { Command } from "commander";
 import { readOptions } from "../io/options.js";
+import { comparisonOptions } from "../model/questions/compare.js";
 import { describeOptions } from "../present/describe/options.js";
 import { fitOptions } from "../problem/options.js";
+import { runCompare } from "./commands/compare.js";
 import { runEvaluate } from "./commands/evaluate.js";
 import { runFit } from "./commands/fit.js";
 import { explainFlags, runPredict } from "./commands/predict.js";
 import { runSummary } from "./commands/summary.js";
 import { addPlot, PLOT_NAMES } from "./exhibits.js";
 import { addFlags } from "./flags.js";
+import { addMargins } from "./margins.js";
 import { complain, UsageError, usageMessage } from "./messages.js";
 import { STREAMED_FROM } from "./opening.js";
 import {
   modelFileOptions,
   outputOptions,
+  predictionIntervalOptions,
   printOptions,
   resultOptions,
   scoringOptions,
@@ -25,6 +29,8 @@ import { OUTPUT, terminalOf } from "./terminal.js";
 const FILE = "CSV or other delimited text, JSON, Excel, SPSS, Arrow, Parquet or LIBSVM; - is standard input";
 const MODEL = "A model saved by fit --save";
 const PLOT = `Write a plot as SVG; may be repeated. The name is ${PLOT_NAMES.join(", ")} or effect:COLUMN.`;
+const MARGINS =
+  "Print the mean prediction with this column set to each level, with differences and ratios; may be repeated. COLUMN=40,60 gives the values.";
 const STREAM = `Read delimited text in bounded memory, by way of a temporary file. Default: above ${STREAMED_FROM / 1e6} MB.`;
 const EXAMPLES = `
 Examples:
@@ -64,6 +70,7 @@ export function createProgram(): Command {
     });
   addFlags(fit, "Results:", resultOptions);
   fit.option("--plot <name=file>", PLOT, addPlot);
+  fit.option("--margins <column>", MARGINS, addMargins);
   addFlags(fit, "Model:", { ...fitOptions, ...modelFileOptions });
 
   const predict = program
@@ -72,7 +79,7 @@ export function createProgram(): Command {
     .argument("<model>", MODEL)
     .argument("<file>", FILE)
     .action(runPredict);
-  addFlags(predict, "Results:", { ...outputOptions, ...scoringOptions, ...explainFlags });
+  addFlags(predict, "Results:", { ...outputOptions, ...predictionIntervalOptions, ...scoringOptions, ...explainFlags });
 
   const evaluate = program
     .command("evaluate")
@@ -97,6 +104,13 @@ export function createProgram(): Command {
   addFlags(describe, "Results:", { ...printOptions, ...tableFileOptions });
   addFlags(describe, "Table:", describeOptions);
   addFlags(describe, "Reading the file:", readOptions);
+  const compare = program
+    .command("compare")
+    .description("Compare two saved models of the same rows, by their AICs and by a test if they are nested")
+    .argument("<model>", MODEL)
+    .argument("<other>", "Another such model")
+    .action(runCompare);
+  addFlags(compare, "Results:", { ...printOptions, ...comparisonOptions });
 
   for (const command of [fit, predict, evaluate]) {
     addFlags(command, "Reading the file:", readOptions);

@@ -48,6 +48,12 @@ export function waldTest(estimates: Float64Array, covariance: Float64Array, indi
   return factor && chiSquareTest(dot(tested, factor.solve(tested)), tested.length);
 }
 
+/** A Wald test as a model reports it: as F, where its estimates have t. */
+export function asReported(test: Test, facts: Parameters<typeof testDf>[0]): Test {
+  const df = testDf(facts);
+  return df ? fTest(test.statistic / test.df, test.df, df) : test;
+}
+
 /** The degrees of freedom of t and F, where the dispersion is estimated. G clusters leave G - 1 (Bester, Conley and Hansen 2011). */
 export function testDf({ dfResidual, cluster }: Pick<Summary, "dfResidual" | "cluster">): number | undefined {
   return dfResidual !== undefined && cluster ? cluster.count - 1 : dfResidual;

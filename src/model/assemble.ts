@@ -7,6 +7,7 @@ import { infer } from "../inference/infer.js";
 import { columnMeansOf } from "../problem/problem.js";
 import type { PenaltySearch, TermInfo, TracePoint } from "../results/summary.js";
 import { averagesOf } from "./averages.js";
+import { checksumsOf } from "./checksums.js";
 import { storedCovariance } from "./covariance.js";
 import { Model } from "./model.js";
 import type { ModelParameters } from "./parameters.js";
@@ -115,6 +116,8 @@ export async function assemble(
     errors,
     coverage,
     roles: problem.roles,
+    parameterCount: fit.likelihood?.parameters,
+    checksums: errors && checksumsOf(problem),
     trace: more.trace,
   });
   if (covariance && errors) {

@@ -1,5 +1,9 @@
 // The covariance that a model keeps of its estimates.
+
+import { refuse, refuseOption } from "../core/error.js";
 import { indicesWhere } from "../core/vectors.js";
+import { useOption } from "../core/wording.js";
+import type { Summary } from "../results/summary.js";
 
 /** A saved model has the covariance of at most this many parameters, which takes about 0.7 MB of JSON. */
 export const MOST_SAVED_PARAMETERS = 250;
@@ -43,11 +47,12 @@ export function storedCovariance(
 
 /** Makes a function that gives the covariance of two parameters, if both are kept. */
 export function covarianceReader({ indices, lower }: StoredCovariance): (a: number, b: number) => number | undefined {
-  const positions = new Map(indices.map((index, position) => [index, position]));
+  const positions = new Int32Array((indices.at(-1) ?? -1) + 1).fill(-1);
+  for (const [position, index] of indices.entries()) positions[index] = position;
   return (a, b) => {
-    const row = positions.get(Math.max(a, b));
-    const column = positions.get(Math.min(a, b));
-    return row === undefined || column === undefined ? undefined : lower[(row * (row + 1)) / 2 + column];
+    const row = positions[Math.max(a, b)];
+    const column = positions[Math.min(a, b)];
+    return row >= 0 && column >= 0 ? lower[(row * (row + 1)) / 2 + column] : undefined;
   };
 }
 
@@ -60,4 +65,31 @@ export function namedCovariance(stored: StoredCovariance, parameters: { index: n
     terms: kept.map(({ name }) => name),
     matrix: kept.map((a) => kept.map((b) => entry(a.index, b.index) as number)),
   };
+}
+
+/** Says why a model has no covariance. */
+export function refuseWithoutCovariance({
+  errors,
+  summary,
+}: {
+  errors?: unknown;
+  summary: Pick<Summary, "penalty" | "inference" | "status">;
+}): never {
+  if (errors) {
+    refuse(
+      "invalid-model",
+      `The model was saved without its covariance: it has over ${MOST_SAVED_PARAMETERS} parameters, or is from version 0.3.0 or earlier.`,
+      "fit it again",
+    );
+  }
+  if (summary.penalty)
+    refuseOption("A penalised model has no covariance.", {
+      advice: ["fit it without a penalty"],
+      fix: { omit: ["l1", "l2"] },
+    });
+  const remedy =
+    summary.inference === "none" && summary.status !== "stopped"
+      ? useOption("inference", "coefficients", "in its fit")
+      : "see its warnings";
+  refuseOption("The model has no standard errors, and so no covariance.", remedy);
 }

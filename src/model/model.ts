@@ -1,20 +1,24 @@
 import type { Label, MatrixInput } from "../core/data.js";
-import { refuse, refuseOption } from "../core/error.js";
+import { refuse } from "../core/error.js";
 import { once } from "../core/once.js";
-import { useOption } from "../core/wording.js";
 import { roleName } from "../design/names.js";
 import { logit } from "../families/links/logit.js";
-import type { Summary, TracePoint } from "../results/summary.js";
+import type { PredictionInterval } from "../results/questions.js";
+import type { Estimate, Summary, Test, TracePoint } from "../results/summary.js";
 import { bulkScores } from "./bulk-scoring.js";
-import { type Covariance, MOST_SAVED_PARAMETERS, namedCovariance } from "./covariance.js";
+import { type Covariance, namedCovariance, refuseWithoutCovariance } from "./covariance.js";
 import { forEachListed } from "./listing.js";
 import type { ModelParameters } from "./parameters.js";
 import { printedText } from "./printed.js";
+import { type ContrastRow, contrastRows } from "./questions/contrast.js";
+import { predictionIntervals } from "./questions/intervals.js";
+import { jointTest } from "./questions/joint-test.js";
 import type { FitRecord, SavedRecord } from "./record.js";
 import { type SavedModel, saveParameters } from "./saved-form.js";
 import { parseSaved, restoreParameters } from "./saved-parameters.js";
 import { restoreRecord, saveRecord } from "./saved-record.js";
-import { Scorer } from "./scorer.js";
+import { Scorer, type ScoringInput } from "./scorer.js";
+import type { IntervalOptions } from "./scoring-options.js";
 import { summaryOf } from "./summarize.js";
 
 /** A fitted model. Everything on it is synchronous, and works the same after `loadModel`. */
@@ -62,6 +66,30 @@ export class Model<L extends Label = Label> extends Scorer<L> {
     return namedCovariance(record.covariance, parameters);
   }
 
+  /**
+   * For each row, the probability of a binary model's event, or the mean, with its confidence interval. An ordinal or
+   * multinomial model gives a list for each row, in the order of `levels`.
+   */
+  predictInterval<Row extends PredictionInterval | PredictionInterval[] = PredictionInterval>(
+    data: ScoringInput,
+    options?: IntervalOptions,
+  ): Row[] {
+    return predictionIntervals(this, data, options) as Row[];
+  }
+
+  /**
+   * Row `a` against row `b`, as a row of `coefficients`. The rows need only the columns that the difference depends on.
+   * A multinomial model, or one with nominal or scale terms, gives a list.
+   */
+  contrast<Result extends Estimate | Estimate[] = Estimate>(a: ContrastRow, b: ContrastRow): Result {
+    return contrastRows(this, a, b) as Result;
+  }
+
+  /** The joint Wald test that some terms, or single coefficients, are all 0. A linear model has F. */
+  test(terms: string | readonly string[]): Test {
+    return jointTest(this, terms);
+  }
+
   /** The printed tables. */
   override toString(): string {
     return printedText(this);
@@ -86,26 +114,6 @@ export class Model<L extends Label = Label> extends Scorer<L> {
     // A binary logit is a softmax too.
     return link === logit && !hasThresholds ? bulkScores(x, this.parameters, predictors, true) : undefined;
   }
-}
-
-function refuseWithoutCovariance({ errors, summary }: FitRecord): never {
-  if (errors) {
-    refuse(
-      "invalid-model",
-      `The model was saved without its covariance: it has over ${MOST_SAVED_PARAMETERS} parameters, or is from version 0.3.0 or earlier.`,
-      "fit it again",
-    );
-  }
-  if (summary.penalty)
-    refuseOption("A penalised model has no covariance.", {
-      advice: ["fit it without a penalty"],
-      fix: { omit: ["l1", "l2"] },
-    });
-  const remedy =
-    summary.inference === "none" && summary.status !== "stopped"
-      ? useOption("inference", "coefficients", "in its fit")
-      : "see its warnings";
-  refuseOption("The model has no standard errors, and so no covariance.", remedy);
 }
 
 /** Opens what `toJSON()` gave, as text or as an object. Nothing in it is ever run. */

@@ -1,6 +1,7 @@
 import type { Estimability } from "../inference/contrasts/estimability.js";
 import type { Coverage } from "../inference/effects/coverage.js";
 import type { Role, Summary, TracePoint } from "../results/summary.js";
+import type { Checksum } from "./checksums.js";
 import type { StoredCovariance } from "./covariance.js";
 
 /** A summary without the parts that follow from the model's parameters. */
@@ -25,6 +26,10 @@ export interface FitRecord {
   roles?: Role[] | undefined;
   /** Least squares: each column's standard deviation over the outcome's. */
   spreads?: number[] | undefined;
+  /** The number of parameters that a likelihood was maximised over, without any dispersion. */
+  parameterCount?: number | undefined;
+  /** What tells whether two models were fitted to the same rows. */
+  checksums?: Checksum[] | undefined;
   trace?: TracePoint[] | undefined;
 }
 

@@ -119,6 +119,8 @@ const recordSchema = v.object({
   coverage: v.optional(coverageSchema),
   roles: v.optional(v.array(v.picklist(["location", "nominal", "scale"]))),
   spreads: v.optional(numbers),
+  parameterCount: v.optional(wholeFrom(0)),
+  checksums: v.optional(v.array(v.object({ name: v.string(), sum: finite, size: finite }))),
   trace: v.optional(v.array(v.object({ epoch: number, update: number, loss: number, weights: numbers }))),
 });
 

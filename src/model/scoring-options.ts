@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { Declarations } from "../core/options.js";
 import { isList } from "../core/rows.js";
-import { flag } from "../core/schema.js";
+import { flag, proportion } from "../core/schema.js";
 import { type CellOptions, cellOptions } from "../design/options.js";
 
 /** What every predict method takes. */
@@ -22,6 +22,12 @@ export interface FlatOptions extends ScoringOptions {
   flat?: boolean | undefined;
 }
 
+/** The options of `predictInterval`. */
+export interface IntervalOptions extends ScoringOptions {
+  /** The level of the confidence intervals. Default: that of the fit. */
+  confidence?: number | undefined;
+}
+
 /** @internal */
 export const scoringOptions: Declarations<ScoringOptions> = {
   offset: { schema: v.custom(isList), takes: "an array with one number for each row" },
@@ -39,3 +45,9 @@ export const predictOptions: Declarations<PredictOptions> = {
 
 /** @internal */
 export const flatOptions: Declarations<FlatOptions> = { ...scoringOptions, flat: { schema: flag } };
+
+/** @internal */
+export const intervalOptions: Declarations<IntervalOptions> = {
+  confidence: { schema: proportion, help: "The level of the confidence intervals. Default: that of the fit." },
+  ...scoringOptions,
+};

@@ -21,16 +21,28 @@ function ratioOf({ family }: ModelParameters, { ratio, scaleTerms }: Facts): Rat
   return scaleTerms ? undefined : (ratio ?? family.ratio);
 }
 
+/** What exp(estimate) is in the rows of a model, if they have it. */
+export function ratioOfRows(parameters: ModelParameters, summary: Facts): Ratio | undefined {
+  // Without a base level a softmax's coefficients compare nothing, and words are too many to read one by one.
+  const hasRatios = !summary.textTerms && !(parameters.family.isShiftInvariant && summary.base === undefined);
+  return hasRatios ? ratioOf(parameters, summary) : undefined;
+}
+
+/** Adds to a row the exponentials of its confidence limits, and of its estimate unless that diverges. */
+export function addRatios(row: Estimate, ratio: Ratio, isBounded = true): void {
+  if (isBounded && hasFiniteExp(row.estimate)) row[ratio] = exp(row.estimate);
+  if (hasFiniteExp(row.lower)) row[`${ratio}Lower`] = exp(row.lower);
+  if (hasFiniteExp(row.upper)) row[`${ratio}Upper`] = exp(row.upper);
+}
+
 /** Makes a function that gives a parameter its row. */
 function estimateRows(
   parameters: ModelParameters,
   { summary, errors, limits, roots, spreads }: FitRecord,
 ): (parameter: ListedParameter) => Estimate {
-  const { family, coefficients, intercepts } = parameters;
+  const { coefficients, intercepts } = parameters;
   const withWald = waldEstimates(summary);
-  // Without a base level a softmax's coefficients compare nothing, and words are too many to read one by one.
-  const hasRatios = !summary.textTerms && !(family.isShiftInvariant && summary.base === undefined);
-  const ratio = hasRatios ? ratioOf(parameters, summary) : undefined;
+  const ratio = ratioOfRows(parameters, summary);
   return (parameter) => {
     const { index, list, column, outcome } = parameter;
     const term = parameter.term();
@@ -42,10 +54,7 @@ function estimateRows(
     if (roots) row = withRoot(row, roots[index]);
     if (ratio && list !== "thresholds") {
       // A diverging estimate's ratio means nothing. With standard errors, a multinomial term may diverge for some levels only.
-      const isEstimable = errors ? se : !summary.separated?.includes(term);
-      if (isEstimable && hasFiniteExp(estimate)) row[ratio] = exp(estimate);
-      if (hasFiniteExp(row.lower)) row[`${ratio}Lower`] = exp(row.lower);
-      if (hasFiniteExp(row.upper)) row[`${ratio}Upper`] = exp(row.upper);
+      addRatios(row, ratio, errors ? !!se : !summary.separated?.includes(term));
     }
     if (spreads && column !== undefined) row.standardized = estimate * spreads[column];
     return row;

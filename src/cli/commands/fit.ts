@@ -1,5 +1,6 @@
 import type { Warning } from "../../core/warning.js";
 import { sectionsOf } from "../../model/printed.js";
+import { marginSections } from "../../present/tables/questions.js";
 import { formatSections } from "../../present/tables/text.js";
 import { refuseStream } from "../../problem/stream-limits.js";
 import { type FitRequest, fitRequestOf } from "../fit-request.js";
@@ -7,6 +8,7 @@ import { fitEachSeed, type Material } from "../fitting.js";
 import type { Flags } from "../flags.js";
 import { defaultFormula, withQuotingAdvice } from "../formula.js";
 import { columnNames, type Data, parseData } from "../input.js";
+import { marginsOfFit } from "../margins.js";
 import { failLater, printNotes, printWarnings, UsageError } from "../messages.js";
 import { multinomialCommand } from "../multinomial-command.js";
 import { readingNotes } from "../notes.js";
@@ -32,7 +34,11 @@ export async function runFit(file: string, given: string | undefined, flags: Fla
   if (save !== undefined) await writeWhole(save, [`${JSON.stringify(model)}\n`]);
   const summary = model.summary();
   const tested = repeat === undefined ? runs.at(0) : meanOf(runs);
-  const tests = tested ? testSections(tested, summary) : [];
+  const margins = await marginsOfFit(model, training, request.margins);
+  const tests = [
+    ...margins.flatMap((one) => marginSections(one, summary)),
+    ...(tested ? testSections(tested, summary) : []),
+  ];
   const warnings = withNewKinds(summary.warnings, [...laterWarnings, ...(tested?.warnings ?? [])]);
   if ("table" in data) warnings.push(...streamingWarnings(data, summary, options));
   // Files come before the tables, since a reader such as `head` may end the process while those are printed.
@@ -46,7 +52,13 @@ export async function runFit(file: string, given: string | undefined, flags: Fla
       failLater(refusal);
     }
   }
-  if (flags.json) printJson({ ...summary, test: tested, trace: options.trace && model.trace });
+  if (flags.json)
+    printJson({
+      ...summary,
+      margins: margins.length > 0 ? margins : undefined,
+      test: tested,
+      trace: options.trace && model.trace,
+    });
   else print([`${formatSections([...sectionsOf(model, { summary, vocabulary: COMMAND }), ...tests])}\n`]);
   printNotes(readingNotes(model, data, request.reading, false));
   printWarnings(warnings, ({ code }) => (code === "non-parallel" ? multinomialCommand(words) : undefined));
@@ -62,7 +74,7 @@ async function readMaterial(
   // Opened first, so that a wrong path is refused before a long read.
   const testInput =
     testFile === undefined ? undefined : await openInput(testFile, reading, stream === false ? false : undefined);
-  const needsRows = share !== undefined || exhibits.length > 0;
+  const needsRows = share !== undefined || exhibits.length > 0 || request.margins.length > 0;
   const input = await openInput(file, reading, stream, needsRows ? MOST_WHOLE : undefined);
   if (share !== undefined && "parts" in input)
     refuseStream({ job: [`--test ${share}`], remedy: "give --test a file of its own" });

@@ -8,13 +8,15 @@ import { formatCsv, type ReadOptions, readTable } from "../../io/index.js";
 import { readOptions } from "../../io/options.js";
 import { type Explanation, explainOptions } from "../../model/explanation.js";
 import type { ScoringInput } from "../../model/scorer.js";
+import type { IntervalOptions } from "../../model/scoring-options.js";
 import { counted } from "../../present/tables/numbers.js";
+import type { PredictionInterval } from "../../results/questions.js";
 import { type Flags, pick } from "../flags.js";
 import { batchesFor, checkInputs, type Data, parseDataFor, type Rows, readModel, type Spooled } from "../input.js";
 import { printNotes, printWarnings, UsageError } from "../messages.js";
 import { readingNotes } from "../notes.js";
 import { type Input, openInput } from "../opening.js";
-import { outputOptions, scoringOptions } from "../options.js";
+import { outputOptions, predictionIntervalOptions, scoringOptions } from "../options.js";
 import { checkOutputs, print, writeWhole } from "../output.js";
 
 type NamedColumn = [name: string, values: ArrayLike<Cell>];
@@ -36,6 +38,7 @@ export async function runPredict(modelFile: string, file: string, flags: Flags):
   const { output = "-" } = pick(outputOptions, flags);
   const [stray] = flags.explain ? [] : Object.keys(pick(explainFlags, flags)).filter((name) => name !== "explain");
   if (stray) throw new UsageError(`--${stray} needs --explain.`);
+  if (flags.confidence !== undefined && !flags.interval) throw new UsageError("--confidence needs --interval.");
   checkInputs([modelFile, file]);
   if (output !== "-") checkOutputs([{ flag: "--output", path: output }], [modelFile, file]);
   const model = readModel(modelFile);
@@ -77,7 +80,14 @@ function resultsOf(model: Model, shaped: Rows, flags: Flags): NamedColumn[] {
       Float64Array.from(predictions, (_, row) => flat[row * levels.length + at]),
     ],
   );
-  return [["prediction", predictions], ...probabilities, ...(flags.explain ? reasonsOf(model, rows, flags) : [])];
+  const { interval, confidence } = pick(predictionIntervalOptions, flags);
+  const intervals = interval ? intervalColumns(model, rows, { ...scoring, confidence }) : [];
+  return [
+    ["prediction", predictions],
+    ...probabilities,
+    ...intervals,
+    ...(flags.explain ? reasonsOf(model, rows, flags) : []),
+  ];
 }
 
 /** The base, the largest contributions, and the sum of the others. */
@@ -100,6 +110,22 @@ function reasonsOf(model: Model, rows: ScoringInput, flags: Flags): NamedColumn[
     ...reasons.flat(),
     column("other_terms", ({ contributions }) => contributions[top]?.contribution ?? 0),
   ];
+}
+
+/** The standard error and the limits of the mean, of the event's probability, or of each level's. */
+function intervalColumns(model: Model, rows: ScoringInput, options: IntervalOptions): NamedColumn[] {
+  const { levels, event } = model.parameters;
+  const intervals = model.predictInterval<PredictionInterval | PredictionInterval[]>(rows, options);
+  const suffixes =
+    levels.length > 0 ? (event === undefined ? levels : [levels[event]]).map((level) => `_${level}`) : [""];
+  return suffixes.flatMap((suffix, at) =>
+    (["se", "lower", "upper"] as const).map(
+      (key): NamedColumn => [
+        `${key}${suffix}`,
+        Float64Array.from(intervals, (row) => (Array.isArray(row) ? row[at] : row)[key]),
+      ],
+    ),
+  );
 }
 
 /** Each batch's columns with their cells as text, so that `007` and `31/01/2024` come out as they went in. */

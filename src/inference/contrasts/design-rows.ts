@@ -61,15 +61,23 @@ export class DesignRows {
   difference({ changes, conditions }: Comparison, isWanted: (term: number) => boolean = () => true): SparseVector {
     const corners = cornersOf({ changes, conditions });
     const holdsAll = (term: number): boolean => changes.every(({ to }) => this.termsByName.get(to.name)?.has(term));
+    const terms = this.termsOf(changes[0].to.name).filter((term) => isWanted(term) && holdsAll(term));
+    const signs = corners.map(({ sign }) => sign);
+    return this.combination(terms, signs, (variable) => inputAt(variable, corners)) ?? { indices: [], values: [] };
+  }
+
+  /** Some terms' part of the sum of a few design rows, each times its sign. Nothing if a row has a missing value. */
+  combination(terms: number[], signs: number[], inputOf: (variable: Variable) => Input): SparseVector | undefined {
     const sums = new Map<number, { total: number; size: number }>();
-    for (const term of this.termsOf(changes[0].to.name).filter((term) => isWanted(term) && holdsAll(term))) {
+    for (const term of terms) {
       const components = this.design.terms[term];
       const variables = components.map(([index]) => this.design.variables[index]);
       const alone = components.map(([, omitted], k): TermComponent => [k, omitted]);
-      const inputs = variables.map((variable) => inputAt(variable, corners));
-      const { indices, values, read } = encoderOf({ variables, terms: [alone] }, inputs);
-      for (const [row, { sign }] of corners.entries()) {
-        for (let k = 0, count = read(row); k < count; k++) {
+      const { indices, values, read } = encoderOf({ variables, terms: [alone] }, variables.map(inputOf));
+      for (const [row, sign] of signs.entries()) {
+        const count = read(row);
+        if (count < 0) return undefined;
+        for (let k = 0; k < count; k++) {
           const sum = sums.get(this.starts[term] + indices[k]) ?? { total: 0, size: 0 };
           sum.total += sign * values[k];
           sum.size += Math.abs(values[k]);

@@ -45,10 +45,8 @@ const CANCELLED = 1e-13;
 
 /** Makes a function that gives what a model says of c·b, for a vector c of multipliers of its parameters. */
 export function contrastEstimator(estimates: Estimates): (contrast: SparseVector) => ContrastResult {
-  const { estimability, facts, profile } = estimates;
-  const [isIdentified, isBounded, hasError] = (["aliased", "diverging", "withoutError"] as const).map((kind) =>
-    orthogonalTo(estimability[kind] ?? [], TOLERANCE[kind]),
-  );
+  const { facts, profile } = estimates;
+  const { isIdentified, isBounded, hasError } = estimabilityTests(estimates);
   const withWald = waldEstimates(facts);
   return (contrast) => {
     if (!isIdentified(contrast)) return { state: "aliased", numbers: { estimate: NaN } };
@@ -65,7 +63,42 @@ export function contrastEstimator(estimates: Estimates): (contrast: SparseVector
   };
 }
 
-function withoutFixed({ indices, values }: SparseVector, { isFixed }: Estimates): SparseVector {
+/**
+ * Makes a function that gives the standard error of a function of the parameters from its gradient, by the delta method;
+ * or why it has none. See `ContrastState`.
+ */
+export function deltaMethod(
+  estimates: Estimates,
+): (gradient: SparseVector) => number | "aliased" | "diverging" | undefined {
+  const { isIdentified, isBounded, hasError } = estimabilityTests(estimates);
+  return (gradient) => {
+    if (!isIdentified(gradient)) return "aliased";
+    if (!isBounded(gradient)) return "diverging";
+    return hasError(gradient) ? standardError(withoutFixed(gradient, estimates), estimates) : undefined;
+  };
+}
+
+function estimabilityTests({ estimability }: Estimates) {
+  const [isIdentified, isBounded, hasError] = (["aliased", "diverging", "withoutError"] as const).map((kind) =>
+    orthogonalTo(estimability[kind] ?? [], TOLERANCE[kind]),
+  );
+  return { isIdentified, isBounded, hasError };
+}
+
+/** The index of the coefficient that a column has in one linear predictor, or -1 if it has no part in that. */
+export function freeCoefficient(
+  { family, columns, roles }: Pick<Estimates, "family" | "columns" | "roles">,
+  predictor: number,
+  column: number,
+): number {
+  if (!roles) return predictor * columns + column;
+  if ((roles[column] === "scale") !== (predictor === family.predictors - 1)) return -1;
+  return roles[column] === "location" ? column : predictor * columns + column;
+}
+
+function withoutFixed(vector: SparseVector, { isFixed }: Estimates): SparseVector {
+  const { indices, values } = vector;
+  if (!indices.some(isFixed)) return vector;
   const kept = [...indices.keys()].filter((k) => !isFixed(indices[k]));
   return { indices: kept.map((k) => indices[k]), values: kept.map((k) => values[k]) };
 }
@@ -74,9 +107,9 @@ function withoutFixed({ indices, values }: SparseVector, { isFixed }: Estimates)
 function standardError({ indices, values }: SparseVector, { covariance }: Estimates): number | undefined {
   let variance = 0;
   let size = 0;
-  for (const [a, first] of indices.entries()) {
-    for (const [b, second] of indices.entries()) {
-      const term = values[a] * values[b] * (covariance(first, second) ?? NaN);
+  for (let a = 0; a < indices.length; a++) {
+    for (let b = 0; b <= a; b++) {
+      const term = (a === b ? 1 : 2) * values[a] * values[b] * (covariance(indices[a], indices[b]) ?? NaN);
       if (Number.isNaN(term)) return undefined;
       variance += term;
       size += Math.abs(term);

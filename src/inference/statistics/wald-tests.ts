@@ -6,7 +6,7 @@ import { testTable } from "../../present/tables/common.js";
 import { termsOf } from "../../problem/problem.js";
 import type { TermTest, Test } from "../../results/summary.js";
 import type { Precision } from "../standard-errors.js";
-import { fTest, testDf, waldTest } from "../tests.js";
+import { asReported, waldTest } from "../tests.js";
 import { termTestsSchema, testSchema } from "./saved-forms.js";
 import type { LikelihoodContext, Statistic } from "./statistic.js";
 
@@ -67,6 +67,5 @@ function testOf(
   const test = hasFewClusters ? undefined : waldTest(fit.point, covariance, indices);
   const reason = hasFewClusters ? "it needs more clusters than coefficients" : "its covariance is singular";
   if (!test) note(leftOut(`The Wald test of ${name}`, reason));
-  const df = testDf(facts);
-  return test && df ? fTest(test.statistic / test.df, test.df, df) : test;
+  return test && asReported(test, facts);
 }

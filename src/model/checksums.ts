@@ -1,0 +1,41 @@
+// Sums over the fitted rows, by which two models can be known to have different ones. They do not depend on the rows' order.
+
+import { termOf } from "../design/terms/registry.js";
+import type { Problem } from "../problem/problem.js";
+
+/** For one variable x, the weighted sum of x (y + 1/2) over the rows, and that of its absolute value. */
+export interface Checksum {
+  name: string;
+  sum: number;
+  size: number;
+}
+
+/** Sums in another order differ by less than this share of their size. */
+const ROUNDING = 1e-10;
+
+/** The checksum of each numeric variable of a table in memory. A factor has the weights of its levels. */
+export function checksumsOf({ table, objective, weighting, isBatched }: Problem): Checksum[] | undefined {
+  if (!table || isBatched) return undefined;
+  const { outcomes } = objective.dataset;
+  const weights = weighting.ofRows;
+  const { design, inputs } = table.encoding;
+  const checksums = design.variables.flatMap((variable, index) => {
+    if (termOf(variable).variation !== "numeric" || typeof inputs[index] === "function") return [];
+    const values = inputs[index];
+    let sum = 0;
+    let size = 0;
+    for (let i = 0; i < outcomes.length; i++) {
+      const product = (weights ? weights[i] : 1) * values[i] * (outcomes[i] + 0.5);
+      sum += product;
+      size += Math.abs(product);
+    }
+    return Number.isFinite(size) ? [{ name: JSON.stringify(variable.value), sum, size }] : [];
+  });
+  return checksums.length > 0 ? checksums : undefined;
+}
+
+/** Whether two models' checksums agree on every variable that both have. */
+export function haveSameChecksums(a: readonly Checksum[] = [], b: readonly Checksum[] = []): boolean {
+  const others = new Map(b.map((checksum) => [checksum.name, checksum]));
+  return a.every(({ name, sum, size }) => Math.abs((others.get(name)?.sum ?? sum) - sum) <= ROUNDING * size);
+}

@@ -1,0 +1,75 @@
+// The rows of a table that a model's predictions are averaged over.
+
+import { refuseData } from "../../core/error.js";
+import type { TableInput } from "../../core/table.js";
+import { indicesWhere, pick } from "../../core/vectors.js";
+import type { Columns } from "../../design/column-types.js";
+import { openTable } from "../../design/columns.js";
+import type { Design, Input } from "../../design/design.js";
+import { encoderOf, readInputs, sumOffsets } from "../../design/encoder.js";
+import { columnsOf } from "../../design/expression.js";
+import type { CellOptions } from "../../design/options.js";
+import { hasColumn, readOutcome } from "../../design/reading.js";
+import { refuseCell } from "../../design/refusals.js";
+import { trialCounts } from "../../design/trials.js";
+import type { CaseCounts } from "../../results/summary.js";
+import type { Model } from "../model.js";
+import { openForScoring } from "../table-scoring.js";
+import { hasUnseenLevel } from "./unseen.js";
+
+/** A table, its variables' data, and which of its rows count. */
+export interface TablePopulation {
+  table: Columns;
+  inputs: Input[];
+  rows: Int32Array;
+  /** Of each of those rows in turn. */
+  weights: Float64Array;
+  cases: CaseCounts;
+}
+
+/** What each row stands for, or NaN if a fit would have dropped it for its outcome or its weight. */
+function weightsOf(model: Model, data: TableInput, rows: number, options: CellOptions): Float64Array {
+  const design = model.parameters.design as Design;
+  const { outcome } = design;
+  const name = model.weightsColumn;
+  let weights: Float64Array = new Float64Array(rows).fill(1);
+  if (name !== undefined && hasColumn(data, name)) {
+    const table = openTable(data, { names: [name], design });
+    weights = table.numbers(name);
+    const negative = weights.findIndex((weight) => weight < 0);
+    if (negative >= 0) refuseCell(table, name, negative, "use a weight of zero or more");
+  }
+  const names = columnsOf([outcome]);
+  if (!names.every((column) => hasColumn(data, column))) return weights;
+  if (outcome.isTrials) {
+    const [others, events] = trialCounts(outcome, openTable(data, { ...options, names, design }));
+    return weights.map((weight, i) => weight * (others[i] + events[i]));
+  }
+  const outcomes = readOutcome(design, data, options);
+  return weights.map((weight, i) => (outcomes[i] === null || Number.isNaN(outcomes[i]) ? NaN : weight));
+}
+
+/** The rows that a fit would use. The table needs no outcome and no weights, but where it has them they count. */
+export function populationOf(model: Model, data: TableInput, options: CellOptions): TablePopulation {
+  const { parameters } = model;
+  const design = parameters.design as Design;
+  const table = openForScoring(data, design, parameters, options);
+  const inputs = readInputs(design, table, { ...options, fillsZeros: parameters.fillsZeros });
+  const offsets = sumOffsets(design.offsets, table);
+  const weights = weightsOf(model, data, table.rows, options);
+  const { read } = encoderOf(design, inputs);
+  const isUnseen = hasUnseenLevel(design, inputs);
+  const usable = indicesWhere(
+    table.rows,
+    (i) => !Number.isNaN(weights[i] + (offsets?.[i] ?? 0)) && !isUnseen(i) && read(i) >= 0,
+  );
+  const rows = usable.filter((i) => weights[i] > 0);
+  if (rows.length === 0) refuseData("No row has all of the model's predictors, and a weight above 0.");
+  return {
+    table,
+    inputs,
+    rows,
+    weights: pick(weights, rows),
+    cases: { used: usable.length, dropped: table.rows - usable.length },
+  };
+}

@@ -1,0 +1,39 @@
+import { expect, test } from "vitest";
+import { file, json, run, simulate } from "./run.js";
+
+const data = file("doses.csv", ["dose,town,cured", ...simulate(300).map(String)]);
+run(["fit", data, "cured ~ dose", "--save", "small.json"]);
+const fitted = json([
+  "fit",
+  data,
+  "cured ~ dose + town",
+  "--save",
+  "large.json",
+  "--margins",
+  "town",
+  "--margins",
+  "dose=0,1",
+]);
+
+test("fit --margins gives each column's standardised risks", () => {
+  expect(fitted.margins.map(({ over }) => over)).toEqual(["town", "dose"]);
+  expect(fitted.margins[1].levels.map(({ value }) => value)).toEqual([0, 1]);
+  expect(run(["fit", data, "cured ~ town", "--margins", "town"]).stdout).toMatch(
+    /Standardised risks by town.*Differences from.*Ratios to/s,
+  );
+});
+
+test("compare tests the added term", () => {
+  expect(json(["compare", "small.json", "large.json"]).p).toBeCloseTo(fitted.termTests[1].p, 8);
+  expect(run(["compare", "small.json", "large.json"]).stdout).toMatch(/small\.json +cured ~ dose.*Likelihood ratio/s);
+  expect(run(["compare", "small.json", "large.json", "--no-nested"]).stdout).toContain("no test");
+});
+
+test("predict --interval puts limits around the event's probability", () => {
+  const [header, first] = run(["predict", "large.json", data, "--interval"]).stdout.split("\n");
+  expect(header).toMatch(/probability_1,se_1,lower_1,upper_1$/);
+  const [probability, , lower, upper] = first.split(",").slice(-4).map(Number);
+  expect(lower).toBeLessThan(probability);
+  expect(upper).toBeGreaterThan(probability);
+  expect(run(["predict", "large.json", data, "--confidence", "0.9"]).stderr).toContain("needs --interval");
+});
