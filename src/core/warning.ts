@@ -14,6 +14,7 @@ export type WarningCode =
   | "grid-edge"
   | "left-out"
   | "missing-value"
+  | "no-band"
   | "non-parallel"
   | "not-converged"
   | "numbers-as-text"
@@ -25,6 +26,7 @@ export type WarningCode =
   | "single-level"
   | "skipped-text"
   | "two-digit-years"
+  | "unmatched-text"
   | "unseen-level"
   | "unseen-outcome";
 

@@ -5,26 +5,40 @@ import type { Cell, Label } from "../core/data.js";
 import { parseIsoDate } from "../core/dates.js";
 import { refuse, refuseData } from "../core/error.js";
 import { memoized } from "../core/once.js";
+import { present } from "../core/present.js";
 import { isMatrixInput } from "../core/rows.js";
 import { isObject } from "../core/schema.js";
 import { editDistance, nearest } from "../core/spelling.js";
 import type { TableInput } from "../core/table.js";
-import { indicesWhere, pick } from "../core/vectors.js";
+import { indicesWhere, pick, sum } from "../core/vectors.js";
 import { impliedWeightKind, type WeightKind } from "../core/weight-kind.js";
 import { column, type Phrase, phrase, quote, quoteList, useOption } from "../core/wording.js";
 import type { CaseCounts } from "../results/summary.js";
+import { NO_BAND } from "./bands.js";
 import { adviceFor, codeCells, isClean, isLabel, labelOf } from "./cells.js";
 import { type Coded, renameLevels } from "./codes.js";
 import { type ColumnScan, type ColumnType, scanColumn, selectScan } from "./column-scan.js";
 import { type Columns, isTable, type OpenTable, openTable, type Reading } from "./columns.js";
 import type { Design, Variable } from "./design.js";
-import { DroppedRows } from "./dropped-rows.js";
-import { cellsOf, columnsIn, columnsOf, type Named } from "./expression.js";
+import type { DroppedRows } from "./dropped-rows.js";
+import {
+  cellsOf,
+  columnsIn,
+  columnsOf,
+  evaluateExpression,
+  isBands,
+  type Named,
+  textMatchesIn,
+  valueColumnsIn,
+} from "./expression.js";
 import { keyOf } from "./level-index.js";
+import { type Match, unmatchedTexts } from "./matches.js";
 import { numbersOf } from "./numbers.js";
 import type { DesignOptions } from "./options.js";
 import { checkUnambiguous, refuseCell } from "./refusals.js";
+import { RowFilter } from "./row-filter.js";
 import { checkRowObjects, keysOf } from "./row-objects.js";
+import { subsetOf } from "./subset.js";
 
 export type { ColumnType } from "./column-scan.js";
 
@@ -33,7 +47,7 @@ const LONGEST_COMPARED = 100;
 
 /** The usable rows of a table. */
 export interface Cases {
-  /** Those rows alone. Under `missing: "zero"`, their missing numbers read as 0. */
+  /** Those rows alone. Where gaps are filled, their missing numbers read as 0, or as a model has saved. */
   table: Columns;
   /** All rows. */
   source: OpenTable;
@@ -48,6 +62,8 @@ export interface Cases {
   rowIndices: Int32Array | undefined;
   counts: CaseCounts;
   dropped: DroppedRows;
+  /** The texts that a condition looks for and no row has. */
+  unmatched(): Match<string>[];
   /** What a used column holds in all rows; or, if that is mixed, in the usable ones. */
   typeOf(name: string): ColumnType;
   /** If a used column holds dates: their days, with NaN where missing. */
@@ -57,7 +73,7 @@ export interface Cases {
 }
 
 /** A predictor, as a formula asks for it or as it was learnt. */
-type Predictor = Pick<Variable, "name" | "value" | "tokenizer">;
+type Predictor = Pick<Variable, "name" | "value" | "tokenizer"> & { isOffset?: boolean };
 
 /** The names of a table's columns. Row objects need not all have the same keys. */
 export function namesOf(data: TableInput): readonly string[] {
@@ -116,7 +132,10 @@ function scanText(table: Columns, name: string): ColumnScan {
   return { type, gaps };
 }
 
-/** Leaves out the rows with a gap in a used column, and those of weight 0. `design` is the model that knows the columns. */
+/**
+ * Leaves out the rows outside the subset, those with a gap in a used column or a value in no band, and those of weight 0.
+ * `design` is the model that knows the columns.
+ */
 export function selectCases(
   data: TableInput,
   outcome: Named,
@@ -124,70 +143,84 @@ export function selectCases(
   options: DesignOptions,
   design?: Reading["design"],
 ): Cases {
-  const { missing = "drop", cluster, group, time, identifiers = [], missingValues } = options;
+  const { missing = "drop", cluster, group, time, identifiers = [], missingValues, similarLevels } = options;
   const weightName = options.weights || undefined;
-  const required = [...columnsIn(outcome.value), weightName, cluster, ...identifiers].filter(
-    (name) => name !== undefined,
-  );
-  const names = [...new Set([...required, ...columnsOf(predictors)])];
+  const described = present([weightName, cluster, ...identifiers]);
+  const names = [...new Set([...columnsIn(outcome.value), ...described, ...columnsOf(predictors)])];
   const modelled = new Set(columnsOf([outcome, ...predictors]));
-  const exempt = [weightName, cluster, group, time, ...identifiers].filter(
-    (name) => name !== undefined && !modelled.has(name),
-  ) as string[];
-  const all = openTable(data, { names: [...names, ...exempt], design, missingValues, exempt });
-  const notText = new Set([...required, ...columnsOf(predictors.filter(({ tokenizer }) => !tokenizer))]);
+  const exempt = [...described, ...present([group, time])].filter((name) => !modelled.has(name));
+  const reading = { design, missingValues, similarLevels, exempt };
+  const all = openTable(data, { ...reading, names: [...names, ...exempt] });
+  const subset = options.subset === undefined ? undefined : subsetOf(options.subset, data, reading);
+  const notText = new Set([...described, ...columnsOf([outcome, ...predictors.filter(({ tokenizer }) => !tokenizer)])]);
   const scans = new Map(names.map((name) => [name, notText.has(name) ? scanColumn(all, name) : scanText(all, name)]));
-  const fillsZeros = missing === "zero";
 
   const weights = weightName === undefined ? undefined : all.numbers(weightName);
   const negative = weights?.findIndex((weight) => weight < 0) ?? -1;
   if (negative >= 0) refuseCell(all, weightName as string, negative, "use a weight of zero or more");
   const weightKind = weights && (options.weightKind ?? impliedWeightKind(weights));
 
-  const gapsByColumn = new Map<string, ArrayLike<number>>();
-  for (const [name, { gaps }] of scans) {
-    if (missing === "error" && gaps.length) {
-      refuse(
-        "missing-value",
-        phrase`Column ${column(name)} is missing in ${all.locate(gaps[0])}.`,
-        "fill it in",
-        useOption("missing", "drop"),
-      );
-    }
-    if (gaps.length > 0 && (!fillsZeros || required.includes(name))) gapsByColumn.set(name, gaps);
+  const fills = missing === "zero" || missing === "mean";
+  // An offset has no coefficient that could make up for a mean in its gaps.
+  const offsets = missing === "mean" ? predictors.filter(({ isOffset }) => isOffset) : [];
+  const required = new Set([...described, ...[outcome, ...offsets].flatMap(({ value }) => valueColumnsIn(value))]);
+  const needed = new Set([...required, ...predictors.flatMap(({ value }) => valueColumnsIn(value))]);
+  const filter = new RowFilter(all.rows, subset?.truth);
+  for (const name of needed) {
+    const gaps = filter.inSubset((scans.get(name) as ColumnScan).gaps);
+    if (gaps.length === 0) continue;
+    if (missing === "error") refuseGap(all, name, gaps[0]);
+    if (!fills || required.has(name) || all.recordOf?.(name)?.fill === null) filter.drop("missing", name, gaps);
   }
-  const isDropped = new Uint8Array(all.rows);
-  let dropped = 0;
-  for (const gaps of gapsByColumn.values()) {
-    for (let k = 0; k < gaps.length; k++) {
-      dropped += 1 - isDropped[gaps[k]];
-      isDropped[gaps[k]] = 1;
-    }
-  }
-  const counts: Cases["counts"] = { used: all.rows - dropped, dropped };
-  if (fillsZeros) {
-    counts.filled = 0;
-    for (const { gaps } of scans.values())
-      for (let k = 0; k < gaps.length; k++) counts.filled += 1 - isDropped[gaps[k]];
-  }
+  const usable = (kept: Int32Array | undefined) => ({ ...usableColumns(all, scans, kept, fills), rowIndices: kept });
+  let rows = usable(filter.kept(weights));
+  if (dropOutsideBands([outcome, ...predictors], rows, filter, missing === "error"))
+    rows = usable(filter.kept(weights));
 
-  const kept =
-    dropped || weights?.includes(0)
-      ? indicesWhere(all.rows, (row) => !isDropped[row] && weights?.[row] !== 0)
-      : undefined;
-  const keptWeights = weights && kept ? pick(weights, kept) : weights;
+  const counts = filter.counts();
+  if (fills) counts.filled = sum([...needed].map((name) => filter.countKept((scans.get(name) as ColumnScan).gaps)));
+  const keptWeights = weights && rows.rowIndices ? pick(weights, rows.rowIndices) : weights;
   const isCounted = weightKind === "frequency";
+  const matches = (): Match<string>[] => [outcome, ...predictors].flatMap(({ value }) => textMatchesIn(value));
   return {
-    ...usableColumns(all, scans, kept, fillsZeros),
+    ...rows,
     source: all,
     names,
     weights: keptWeights,
     weightKind,
     frequencies: isCounted ? keptWeights : undefined,
-    rowIndices: kept,
     counts,
-    dropped: DroppedRows.of(gapsByColumn, isDropped, isCounted ? weights : undefined),
+    dropped: filter.tally(isCounted ? weights : undefined),
+    unmatched: () => [...(subset?.unmatched() ?? []), ...unmatchedTexts(matches(), all)],
   };
+}
+
+function refuseGap(table: Columns, name: string, row: number): never {
+  const problem = phrase`Column ${column(name)} is missing in ${table.locate(row)}.`;
+  refuse("missing-value", problem, "fill it in", useOption("missing", "drop"));
+}
+
+/** As in R, a value in no band of `cut()` is as good as missing. Returns whether any is. */
+function dropOutsideBands(
+  variables: Named[],
+  { table, rowIndices }: Pick<Cases, "table" | "rowIndices">,
+  filter: RowFilter,
+  isRefused: boolean,
+): boolean {
+  let isAny = false;
+  for (const variable of variables.filter(({ value }) => isBands(value))) {
+    const bands = evaluateExpression(variable, table);
+    const outside = indicesWhere(table.rows, (row) => bands[row] === NO_BAND);
+    if (outside.length === 0) continue;
+    if (isRefused)
+      refuseData(
+        phrase`Column ${column(variable.name)} is in none of its bands in ${table.locate(outside[0])}.`,
+        "widen them",
+      );
+    filter.drop("no-band", variable.name, rowIndices ? pick(rowIndices, outside) : outside);
+    isAny = true;
+  }
+  return isAny;
 }
 
 /** The usable rows of a table for a design that has been learnt or begun. */
@@ -198,11 +231,14 @@ export function casesOfDesign(design: Design, data: TableInput, options: DesignO
 /** The kept rows of some scanned columns. */
 function usableColumns(
   all: Columns,
-  scans: Map<string, ColumnScan>,
+  scansOfAll: Map<string, ColumnScan>,
   kept: Int32Array | undefined,
   fillsZeros: boolean,
 ): Pick<Cases, "table" | "typeOf" | "daysOf" | "scanOf"> {
+  const scans = new Map(scansOfAll);
   const table: Columns = {
+    fillsGaps: fillsZeros,
+    similarLevels: all.similarLevels,
     info: all.info,
     recordOf: all.recordOf,
     missingCodesOf: all.missingCodesOf,

@@ -4,7 +4,7 @@ import { largest, tabulate } from "../core/vectors.js";
 import type { Columns } from "./columns.js";
 import type { Design, Input, Rows } from "./design.js";
 import { encoderOf } from "./encoder.js";
-import { columnsIn, type Expression, evaluateExpression, type OPERATIONS } from "./expression.js";
+import { type Expression, evaluateExpression, numberColumnsIn, type OPERATIONS } from "./expression.js";
 import { levelName } from "./levels.js";
 import { termOf } from "./terms/registry.js";
 import type { LearntVariable } from "./terms/term.js";
@@ -31,7 +31,7 @@ const DERIVATIVES: { [Name in keyof typeof OPERATIONS]?: (a: number, da: number,
 };
 
 function derivative(value: Expression, column: string, table: Columns): Float64Array {
-  if (typeof value !== "object") return new Float64Array(table.rows).fill(Number(value === column));
+  if (!Array.isArray(value)) return new Float64Array(table.rows).fill(Number(value === column));
   const [, left, right = left] = value;
   const [a, b] = [left, right].map((operand) => evaluateExpression({ name: column, value: operand }, table));
   const da = derivative(left, column, table);
@@ -60,13 +60,14 @@ export function* changesOf(design: Design, learnt: LearntVariable[], table: Colu
         yield { term: `${name}[${levelName(label)}]`, ends: [atLevel(reference), atLevel(level)] };
     if (variation === "words") yield { term: name };
     if (variation !== "numeric") continue;
-    for (const term of columnsIn(value)) {
+    if (numberColumnsIn(value).length === 0) yield { term: name };
+    for (const term of numberColumnsIn(value)) {
       if (done.has(term)) continue;
       done.add(term);
       // Variables move along their tangents, so that no step leaves a function's domain or jumps at a comparison.
       const rates = new Float64Array(table.rows);
       const tangents = learnt.map(({ variable: other, input }) => {
-        if (termOf(other).variation !== "numeric" || !columnsIn(other.value).includes(term)) return undefined;
+        if (termOf(other).variation !== "numeric" || !numberColumnsIn(other.value).includes(term)) return undefined;
         const tangent = derivative(other.value, term, table);
         const x = input as Float64Array;
         const spread = largest(x.map((value) => value - x[0])) || Math.abs(x[0]) || 1;

@@ -3,6 +3,7 @@
 import type { Cell, Label } from "../core/data.js";
 import type { ColumnFormat, ColumnInfo, Table } from "../core/table.js";
 import type { Mention } from "../core/wording.js";
+import type { SimilarLevels } from "./options.js";
 
 /** How one column of the training table was read. A column of plain numbers or plain text needs no record. */
 export interface ColumnRecord extends ColumnFormat, Pick<ColumnInfo, "unit" | "valueLabels"> {
@@ -12,6 +13,8 @@ export interface ColumnRecord extends ColumnFormat, Pick<ColumnInfo, "unit" | "v
   missingValues?: Label[];
   /** Other columns of the training table whose names could pass for a misspelling of this one's. */
   lookalikes?: string[];
+  /** What a missing number is filled with, in place of 0. With `null` it stays missing. */
+  fill?: number | null;
   /** No row has had a value yet, so nothing is known. */
   isBlank?: true;
 }
@@ -37,6 +40,10 @@ export interface Columns {
   /** How a column was read in training, if that is known. */
   recordOf?(name: string): ColumnRecord | undefined;
   missingCodesOf?(name: string): MissingCodes | undefined;
+  /** Whether a missing predictor is filled, in place of making its row missing. */
+  fillsGaps?: boolean | undefined;
+  /** Whether a condition's text matches a cell in another letter case. */
+  similarLevels?: SimilarLevels | undefined;
   /** The table is read for a model of version 0.3.0, which knows nothing of its columns. */
   isUnrecorded?: boolean;
 }

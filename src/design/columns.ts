@@ -11,7 +11,7 @@ import { column, type Mention, phrase, quote, rowAt } from "../core/wording.js";
 import type { ColumnRecord, Columns, MissingCodes } from "./column-types.js";
 import { missingCodesOf, withoutCodes } from "./missing-values.js";
 import { numbersOf } from "./numbers.js";
-import type { MissingValues } from "./options.js";
+import type { CellOptions, MissingValues, SimilarLevels } from "./options.js";
 import { areBothInARow, checkRowObjects, type RowObject, rowObjectReader } from "./row-objects.js";
 import { readAgain } from "./stray-text.js";
 
@@ -33,11 +33,13 @@ export interface Reading {
   /** Those of them whose cells will be asked for. Default: all. */
   wanted?: readonly string[];
   /** The model that the table is for. */
-  design?: { columns?: readonly ColumnRecord[] | undefined } | undefined;
+  design?: { columns?: readonly ColumnRecord[] | undefined; outcome?: Pick<CellOptions, "similarLevels"> } | undefined;
+  /** Default: as the model has saved it. */
+  similarLevels?: SimilarLevels | undefined;
   missingValues?: MissingValues | undefined;
   /** Columns that a list of `missingValues` for all columns does not cover, such as the weights. */
   exempt?: readonly string[];
-  /** Whether a missing number reads as 0. */
+  /** Whether a missing number reads as 0, or as the fill that the model has saved. */
   fillsZeros?: boolean;
 }
 
@@ -155,6 +157,8 @@ export function openTable(data: TableInput, reading: Reading = {}): OpenTable {
       return record?.isBlank ? undefined : record;
     },
     missingCodesOf: codesOf,
+    fillsGaps: fillsZeros,
+    similarLevels: reading.similarLevels ?? design?.outcome?.similarLevels,
     isUnrecorded: design !== undefined && !design.columns,
     locate,
     cells(name) {

@@ -10,6 +10,10 @@ export interface Variable extends Named, Pick<CellOptions, "unseenLevels" | "sim
   levels?: (Label | null)[];
   /** A factor whose levels are dates, in ISO 8601. */
   isDate?: true;
+  /** A factor whose level `(other)` stands for the rare ones, and for any that it never saw. */
+  isPooled?: true;
+  /** A natural spline: its rising knots, of which the first and the last are the boundaries. */
+  knots?: number[];
   /** A polynomial: for each degree, p[k + 1] = ((x - center) p[k] - back p[k - 1]) / scale, from p[0] = 1. */
   basis?: [center: number, back: number, scale: number][];
   /** Text: its words and pairs. */
@@ -52,6 +56,8 @@ export interface OutcomeValue extends Named {
 
 /** How a table becomes predictors and an outcome. */
 export interface Design extends Predictors {
+  /** The condition that the training rows met. A prediction ignores it. */
+  subset?: string | undefined;
   outcome: OutcomeValue & Pick<CellOptions, "similarLevels"> & { type: "number" | "string" | "boolean" };
 }
 

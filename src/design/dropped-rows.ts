@@ -1,50 +1,86 @@
-// How many rows a fit leaves out for missing values, and for which columns.
+// How many rows a fit leaves out, why, and for which columns.
 
 import { type Warning, warning } from "../core/warning.js";
 import { column, dropColumn, type Phrase, phrase } from "../core/wording.js";
+import { DROP_REASONS, type DroppedCount } from "../results/summary.js";
 
 /** Dropping this share of the rows may bias a fit, and costs it power. */
 const NOTABLE_SHARE = 0.1;
 const NAMED_COLUMNS = 5;
 
-/** A tally of dropped rows. With frequency weights, a row counts as often as its weight says. */
+/** The rows that one cause leaves out. A row may have several. */
+export interface Cause extends Omit<DroppedCount, "rows"> {
+  rows: ArrayLike<number>;
+}
+
+/** What becomes of a row. */
+export const KEPT = 0;
+export const DROPPED = 1;
+export const OUTSIDE_SUBSET = 2;
+export const IN_NO_BAND = 3;
+
+/** A tally of the rows that are left out. */
 export class DroppedRows {
+  /** Of the rows in the subset. With frequency weights, a row counts here as often as its weight says. */
   private total = 0;
   private dropped = 0;
-  private readonly byColumn = new Map<string, number>();
+  private readonly byCause = new Map<string, DroppedCount & { weight: number }>();
 
-  /** `gaps` has the rows that each column lacks, and `isDropped` marks all of them. */
-  static of(gaps: Map<string, ArrayLike<number>>, isDropped: Uint8Array, frequencies?: ArrayLike<number>): DroppedRows {
+  /** `fates` says what becomes of each row. */
+  static of(causes: Cause[], fates: Uint8Array, frequencies?: ArrayLike<number>): DroppedRows {
     const tally = new DroppedRows();
     // A row without a weight counts once.
     const countOf = (row: number): number => (frequencies && frequencies[row] >= 0 ? frequencies[row] : 1);
-    if (gaps.size === 0 && !frequencies) return Object.assign(tally, { total: isDropped.length });
-    for (let row = 0; row < isDropped.length; row++) {
-      tally.total += countOf(row);
-      if (isDropped[row]) tally.dropped += countOf(row);
+    if (causes.length === 0 && !frequencies) return Object.assign(tally, { total: fates.length });
+    for (let row = 0; row < fates.length; row++) {
+      if (fates[row] !== OUTSIDE_SUBSET) tally.total += countOf(row);
+      if (fates[row] === DROPPED) tally.dropped += countOf(row);
     }
-    for (const [name, rows] of gaps) {
-      let count = 0;
-      for (let k = 0; k < rows.length; k++) count += countOf(rows[k]);
-      tally.byColumn.set(name, count);
+    for (const { rows, ...cause } of causes) {
+      let weight = 0;
+      for (let k = 0; k < rows.length; k++) weight += countOf(rows[k]);
+      tally.count({ ...cause, rows: rows.length, weight });
     }
     return tally;
+  }
+
+  private count(more: DroppedCount & { weight: number }): void {
+    const key = `${more.reason} ${more.column}`;
+    const { rows = 0, weight = 0 } = this.byCause.get(key) ?? {};
+    this.byCause.set(key, { ...more, rows: rows + more.rows, weight: weight + more.weight });
   }
 
   /** Adds the rows of another batch. */
   add(other: DroppedRows): void {
     this.total += other.total;
     this.dropped += other.dropped;
-    for (const [name, count] of other.byColumn) this.byColumn.set(name, (this.byColumn.get(name) ?? 0) + count);
+    for (const cause of other.byCause.values()) this.count(cause);
+  }
+
+  /** The rows of each cause: by reason, and then most first. */
+  get counts(): DroppedCount[] {
+    const rankOf = ({ reason }: DroppedCount): number => DROP_REASONS.indexOf(reason);
+    return [...this.byCause.values()]
+      .map(({ weight: _, ...count }) => count)
+      .sort((a, b) => rankOf(a) - rankOf(b) || b.rows - a.rows || ((a.column ?? "") < (b.column ?? "") ? -1 : 1));
   }
 
   /** The columns with gaps and the number of those, most first. */
   get columns(): [name: string, count: number][] {
-    return [...this.byColumn].sort(([first, a], [second, b]) => b - a || (first < second ? -1 : 1));
+    return [...this.byCause.values()]
+      .flatMap(({ reason, column = "", weight }): [string, number][] =>
+        reason === "missing" ? [[column, weight]] : [],
+      )
+      .sort(([first, a], [second, b]) => b - a || (first < second ? -1 : 1));
   }
 
-  /** The warning, if enough rows are dropped. `isPredictor` says whether a formula could do without a column. */
+  /** `isPredictor` says whether a formula could do without a column. */
   warnings(isPredictor?: (name: string) => boolean): Warning[] {
+    const outside = this.counts.filter(({ reason }) => reason === "no-band");
+    return [...this.gapWarnings(isPredictor), ...outside.map(noBandWarning)];
+  }
+
+  private gapWarnings(isPredictor?: (name: string) => boolean): Warning[] {
     if (!(this.dropped > 0 && this.dropped / this.total >= NOTABLE_SHARE)) return [];
     const { columns } = this;
     const listed = columns
@@ -63,4 +99,14 @@ export class DroppedRows {
       ),
     ];
   }
+}
+
+/** R drops such rows in silence, and the commonest cause is a lowest value that equals the first limit. */
+export function noBandWarning({ column: name = "", rows }: DroppedCount): Warning {
+  return warning(
+    "no-band",
+    phrase`The bands of ${column(name)} leave out ${rows} ${rows === 1 ? "row" : "rows"}.`,
+    "begin the limits with -Inf and end them with Inf",
+    "add include.lowest = TRUE",
+  );
 }

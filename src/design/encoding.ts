@@ -52,7 +52,7 @@ export interface HeldOut {
 }
 
 /** What every encoding of one frame shares. */
-export interface TermStructure extends Pick<Design, "offsets" | "outcome" | "columns"> {
+export interface TermStructure extends Pick<Design, "offsets" | "outcome" | "columns" | "subset"> {
   terms: number[][];
   roles: Role[];
   contrasts: boolean[][];
@@ -64,13 +64,13 @@ const MOST_NAMED_CELLS = 10_000;
 
 /** The design that some learnt variables make, with the matrix of the rows that they were learnt from. */
 export function encodingOf(structure: TermStructure, learnt: LearntVariable[], rows?: Int32Array): Encoding {
-  const { table, contrasts, offsets, outcome, columns } = structure;
+  const { table, contrasts, offsets, outcome, columns, subset } = structure;
   const variables = learnt.map(({ variable }) => variable);
   const inputs = learnt.map(({ input }) => input);
   const terms = structure.terms.map((term, t) =>
     term.map((index, k): TermComponent => [index, contrasts[t][k] ? (learnt[index].reference as number) : -1]),
   );
-  const design: Design = { variables, terms, offsets, outcome, columns };
+  const design: Design = { variables, terms, offsets, outcome, columns, ...(subset !== undefined && { subset }) };
   const width = widthOf(terms, variables.map(sizeOf));
   checkWidth(width);
   const encode = (rows?: Int32Array) =>

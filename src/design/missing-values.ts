@@ -27,7 +27,7 @@ export function missingCodesOf(
 }
 
 /** The codes with all that stands for them: an SPSS code's label, a label's code, and a date's number. */
-function withEquivalents(values: readonly Label[], valueLabels: ColumnInfo["valueLabels"] = []): Label[] {
+export function withEquivalents(values: readonly Label[], valueLabels: ColumnInfo["valueLabels"] = []): Label[] {
   const isListed = (label: Label): boolean => findLevel(values, label) >= 0;
   const labelled = valueLabels.flatMap(({ code, label }) => (isListed(code) || isListed(label) ? [code, label] : []));
   const dates = values

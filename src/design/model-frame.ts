@@ -15,16 +15,19 @@ import type { Design } from "./design.js";
 import type { DroppedRows } from "./dropped-rows.js";
 import { sumOffsets } from "./encoder.js";
 import { type Encoding, encodingOf, type TermStructure } from "./encoding.js";
-import { columnsOf, type Named } from "./expression.js";
+import { columnsOf, evaluateExpression, type Named, usesIn } from "./expression.js";
 import { contrastsOf } from "./formula/margins.js";
 import { refuseFormula } from "./formula/parser.js";
 import { bindWithRoles } from "./formula/roles.js";
+import { ordersByColumn } from "./level-order.js";
+import { withFills } from "./means.js";
 import { checkAnswers } from "./non-answers.js";
+import { openVariables } from "./open-variables.js";
 import { type DesignOptions, keepsEveryLevel } from "./options.js";
 import { spelledAlike } from "./similar-levels.js";
+import { refuseEmptySubset } from "./subset.js";
 import { mergedWarnings } from "./suspicions.js";
-import { isDeclaredFactor } from "./terms/factor.js";
-import { termFor } from "./terms/registry.js";
+import { isDeclaredFactor, naturalOrder } from "./terms/factor.js";
 
 /** The usable rows of a table under a formula. Rows are numbered from 0 among those. */
 export interface ModelFrame {
@@ -55,6 +58,7 @@ export interface ModelFrame {
   /** `used` includes the rows of weight 0. */
   cases: CaseCounts;
   dropped: DroppedRows;
+  unmatched: Cases["unmatched"];
   units?: Record<string, string> | undefined;
   warnings: Warning[];
   /** A numeric column of the formula, in the usable rows, as its terms read it. */
@@ -67,29 +71,18 @@ export interface ModelFrame {
 
 /** Checks a formula and a table, and keeps the usable rows. The table's arrays may be borrowed. */
 export function modelFrame(formula: string, data: TableInput, given: DesignOptions): ModelFrame {
-  const {
-    outcome,
-    variables: specs,
-    terms,
-    offsets,
-    intercept,
-    roles,
-    grouping,
-    options,
-    names,
-  } = bindWithRoles(formula, data, given);
+  const bound = bindWithRoles(formula, data, given);
+  const { outcome, offsets, intercept, grouping, options, names } = bound;
   if (grouping || outcome.isTrials)
     refuseFormula(`${quote(grouping?.printed ?? "cbind()")} is not supported.`, "leave it out");
-  const cases = selectCases(data, outcome, [...specs, ...offsets], options);
-  const { table } = cases;
-  if (table.rows === 0) refuseEmpty(cases);
+  const cases = selectCases(data, outcome, [...bound.variables, ...offsets], options);
+  if (cases.table.rows === 0) refuseEmpty(cases);
+  const { specs, kinds, terms, roles, opened: variables, table, learn } = openVariables(bound, cases);
   const isFactorOutcome = isDeclaredFactor(outcome, options.factors);
   const y = outcomeValues(outcome, cases, isFactorOutcome);
-  const { order, isUnordered } = table.info?.[outcome.name] ?? {};
-  const kinds = specs.map((spec) => termFor(spec, cases, options));
-  const variables = specs.map((spec, k) => kinds[k].open(spec, cases, options));
+  const { order, isUnordered } = naturalOrder(outcome, table);
   const isFactor = kinds.map(({ variation }) => variation === "levels");
-  checkReferences(options, [...specs.filter((_, k) => isFactor[k]), outcome]);
+  checkFactorOptions(options, [...specs.filter((_, k) => isFactor[k]), outcome]);
   const termsOf = (isScale: boolean): number[][] => terms.filter((_, t) => (roles[t] === "scale") === isScale);
   const structure: TermStructure = {
     table,
@@ -101,6 +94,7 @@ export function modelFrame(formula: string, data: TableInput, given: DesignOptio
         flags.map((hasContrast, k) => hasContrast && !keepsEveryLevel(specs[terms[t][k]].name, options)),
       ),
     columns: recordColumns(cases, names),
+    subset: options.subset,
     offsets: offsets.map(({ name, value }) => ({ name, value })),
     outcome: {
       name: outcome.name,
@@ -132,20 +126,26 @@ export function modelFrame(formula: string, data: TableInput, given: DesignOptio
     units: unitsOf(columnsOf([outcome, ...specs, ...offsets]), structure.columns),
     warnings: mergedWarnings(variables.flatMap(({ warnings }) => warnings)),
     dropped: cases.dropped,
+    unmatched: cases.unmatched,
     numbers: table.numbers,
     learn(rows, weights = rows && cases.weights ? pick(cases.weights, rows) : cases.weights) {
       const training = { rows, weights, frequencies: cases.weightKind === "frequency" ? weights : undefined };
-      const learnt = variables.map((variable) => variable.learn(training));
-      return encodingOf(structure, learnt, rows);
+      const { learnt, fills } = learn(training);
+      return encodingOf({ ...structure, columns: withFills(structure.columns ?? [], fills) }, learnt, rows);
     },
     patternValues() {
-      const numeric = new Set(columnsOf([...offsets, ...specs.filter((_, k) => !variables[k].codes)]));
-      return [...variables.flatMap(({ codes }) => (codes ? [codes()] : [])), ...[...numeric].map(table.numbers)];
+      const uses = [...offsets, ...specs.filter((_, k) => !variables[k].codes)].flatMap(({ value }) => usesIn(value));
+      const numbers = [...new Set(uses)].map((value) => evaluateExpression({ name: "", value }, table));
+      return [...variables.flatMap(({ codes }) => (codes ? [codes()] : [])), ...numbers];
     },
   };
 }
 
-function refuseEmpty({ counts, dropped }: Cases): never {
+function refuseEmpty({ counts, dropped, unmatched }: Cases): never {
+  if (counts.outsideSubset && counts.used + counts.dropped === 0) refuseEmptySubset(unmatched());
+  const outside = dropped.counts.find(({ reason }) => reason === "no-band");
+  if (outside)
+    refuseData(phrase`No usable row lies in the bands of ${column(outside.column as string)}.`, "widen them");
   const emptiest = dropped.columns.at(0)?.[0];
   if (counts.used) refuseData("Every usable row has weight 0.", "give some rows a weight above 0");
   if (emptiest === undefined) refuseData("The table has no rows.", "add some");
@@ -156,17 +156,19 @@ function refuseEmpty({ counts, dropped }: Cases): never {
   );
 }
 
-/** `factors` are the variables that may have a reference level. */
-function checkReferences({ reference }: DesignOptions, factors: Named[]): void {
-  if (typeof reference !== "object") return;
+/** `factors` are the variables that may have a reference level or an order. */
+function checkFactorOptions({ reference, order }: DesignOptions, factors: Named[]): void {
   const known = factors.map(({ name }) => name);
-  const unknown = Object.keys(reference).find((name) => !known.includes(name));
-  if (unknown === undefined) return;
-  refuseOption(
-    phrase`Option ${option("reference")} names ${column(unknown)}, which is not a factor of the formula.`,
-    `use ${quoteList(known)}`,
-    { advice: ["write factor() around it if it is a column of codes"], fix: { column: unknown, as: "factor" } },
-  );
+  const byOption = { reference: typeof reference === "object" ? reference : {}, order: ordersByColumn(order) };
+  for (const [optionName, byColumn] of Object.entries(byOption)) {
+    const unknown = Object.keys(byColumn).find((name) => !known.includes(name));
+    if (unknown === undefined) continue;
+    refuseOption(
+      phrase`Option ${option(optionName)} names ${column(unknown)}, which is not a factor of the formula.`,
+      `use ${quoteList(known)}`,
+      { advice: ["write factor() around it if it is a column of codes"], fix: { column: unknown, as: "factor" } },
+    );
+  }
 }
 
 function groupsOf(name: string, table: Columns): (Label | null)[] {

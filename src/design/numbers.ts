@@ -122,7 +122,7 @@ export function numbersOf(table: Columns, name: string, fillsZeros?: boolean, sc
   const info = table.info?.[name];
   const record = table.recordOf?.(name);
   checkUnambiguous(table, name);
-  const fill = fillsZeros ? 0 : NaN;
+  const fill = !fillsZeros || record?.fill === null ? NaN : (record?.fill ?? 0);
   const { numbers, hasNumber, hasDate } = scan?.numbers
     ? fromNumbers({ numbers: scan.numbers, gaps: scan.gaps }, fill, !!scan.labels)
     : convert(table, name, fill);

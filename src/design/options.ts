@@ -13,6 +13,19 @@ export type SimilarLevels = "merge" | "keep";
 /** Codes that mean missing: in every column, or by column. */
 export type MissingValues = readonly Label[] | Readonly<Record<string, readonly Label[]>>;
 
+/** The outcome's levels, from low to high; or the levels of the outcome and of factors, by column. */
+export type LevelOrder = readonly Label[] | Readonly<Record<string, readonly Label[]>>;
+
+/** @internal One list of labels, or one for each of some columns. */
+export const labelLists = v.union([
+  // A record would pass for a list on the command line, and a list for a record in a program.
+  v.pipe(
+    v.custom<Record<string, Label[]>>((given) => !Array.isArray(given)),
+    recordOf(v.array(label)),
+  ),
+  v.array(label),
+]);
+
 /** How a table's cells are understood. Given to a fit, these are saved as the defaults of its predictions. */
 export interface CellOptions {
   /** What a level that the model never saw does. `"average"` gives it the mean effect of the training rows. Default: it throws. */
@@ -34,14 +47,7 @@ export const cellOptions: Declarations<CellOptions> = {
     help: "Levels that differ only in letter case or a last full stop are one, or stay apart. Default: they are refused.",
   },
   missingValues: {
-    // A record would pass for a list on the command line, and a list for a record in a program.
-    schema: v.union([
-      v.pipe(
-        v.custom<Record<string, Label[]>>((given) => !Array.isArray(given)),
-        recordOf(v.array(label)),
-      ),
-      v.array(label),
-    ]),
+    schema: labelLists,
     takes: "a list of codes, or { column: codes }",
     help: "Codes that mean missing, in every column (-9,999) or by column (age=999,income=-1,-2). An empty list (age=) says that there are none.",
   },
@@ -65,7 +71,12 @@ export interface DesignOptions extends CellOptions {
   factors?: readonly string[] | undefined;
   reference?: "first" | "last" | Readonly<Record<string, Label>> | undefined;
   style?: "plain" | "spss" | undefined;
-  missing?: "drop" | "zero" | "error" | undefined;
+  missing?: "drop" | "zero" | "mean" | "error" | undefined;
+  /** The condition that a row must meet to be used. */
+  subset?: string | undefined;
+  order?: LevelOrder | undefined;
+  /** Levels with fewer training rows than this are pooled. */
+  rareLevels?: number | undefined;
   intercept?: boolean | undefined;
   /** Whether the coefficients will have a penalty. A factor then needs no reference level. */
   isPenalized?: boolean | undefined;

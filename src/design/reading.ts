@@ -8,9 +8,11 @@ import { namesOf } from "./cases.js";
 import { codeCells, labelOf } from "./cells.js";
 import { openTable } from "./columns.js";
 import type { Design, Predictors } from "./design.js";
-import { cellsOf, columnsOf, evaluateExpression } from "./expression.js";
+import { cellsOf, columnsOf, evaluateExpression, textMatchesIn, valueColumnsIn } from "./expression.js";
 import { findLevel, keyOf } from "./level-index.js";
 import type { CellOptions } from "./options.js";
+import { OTHER_LEVEL } from "./rare-levels.js";
+import { subsetColumns, subsetExpression } from "./subset.js";
 
 /** How to read one of a model's columns from a file. */
 export interface ColumnReading extends ColumnFormat {
@@ -35,22 +37,38 @@ export function hasColumn(data: TableInput, name: string): boolean {
   return nameFinder(namesOf(data))(name) !== undefined;
 }
 
+/** The subset that a design was fitted to, if a table has the columns that say which of its rows are in it. */
+export function subsetFor({ subset }: Design, data: TableInput): string | undefined {
+  return subset !== undefined && subsetColumns(subset).every(nameFinder(namesOf(data))) ? subset : undefined;
+}
+
 /** The table columns that a design reads, the outcome's included, and how to read each as it was read in training. */
 export function columnReadings(design: Design, outcomeLevels: readonly Label[]): Map<string, ColumnReading> {
   const { variables, outcome, columns = [] } = design;
-  const names = [...predictorColumns(design), ...columnsOf([outcome])];
+  const conditions = design.subset === undefined ? [] : [{ name: "", value: subsetExpression(design.subset) }];
+  const names = [...predictorColumns(design), ...columnsOf([outcome, ...conditions])];
   const readings = new Map(names.map((name): [string, ColumnReading] => [name, { type: "number" }]));
   for (const { name, decimal, dateOrder, valueLabels } of columns) {
     // A labelled column may come as its codes or as their labels.
     if (readings.has(name)) readings.set(name, { decimal, dateOrder, type: valueLabels ? undefined : "number" });
   }
-  const asText = (name: unknown, hasNa: boolean): void =>
-    void readings.set(name as string, { type: "text", ...(!hasNa && { naIsMissing: true }) });
-  for (const { value, levels, words, isDate } of variables) {
+  const asText = (name: string, hasNa: boolean): void =>
+    void readings.set(name, { type: "text", ...(!hasNa && { naIsMissing: true }) });
+  const named = [outcome, ...variables, ...design.offsets, ...conditions];
+  const computed = new Set(named.flatMap(({ value }) => valueColumnsIn(value)));
+  // A column that is only tested for gaps may hold anything.
+  for (const name of names) if (!computed.has(name)) readings.set(name, {});
+  for (const { column, isIn } of named.flatMap(({ value }) => textMatchesIn(value)))
+    asText(column, isIn.includes("NA"));
+  for (const { value, levels, words, isDate, isPooled } of variables) {
+    if (typeof value !== "string") continue;
+    const isText = levels?.some((level) => typeof level === "string" && !(isPooled && level === OTHER_LEVEL));
     if (words) asText(value, false);
-    else if (!isDate && levels?.some((level) => typeof level === "string")) asText(value, findLevel(levels, "NA") >= 0);
+    else if (levels && isText && !isDate) asText(value, findLevel(levels, "NA") >= 0);
+    else if (isPooled && !isDate) readings.set(value, { ...readings.get(value), type: undefined });
   }
-  if (outcome.type === "string") asText(outcome.value, outcomeLevels.includes("NA"));
+  if (outcome.type === "string" && typeof outcome.value === "string")
+    asText(outcome.value, outcomeLevels.includes("NA"));
   return readings;
 }
 

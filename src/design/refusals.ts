@@ -17,3 +17,8 @@ export function checkUnambiguous(table: Columns, name: string): void {
   if (codes && (codes.isSettled || info.ambiguousMissing?.every((text) => codes.values.includes(text)))) return;
   refuse("ambiguous-file", info.diagnostic?.problem ?? info.problem, ...(info.diagnostic?.remedies ?? []));
 }
+
+/** A doubtful column may serve as the text that it is, but that cannot say whether `NA` is a value. */
+export function checkMissingIsClear(table: Columns, name: string): void {
+  if (table.info?.[name]?.ambiguousMissing) checkUnambiguous(table, name);
+}

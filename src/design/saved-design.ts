@@ -2,16 +2,41 @@
 
 import * as v from "valibot";
 import { finite, label, wholeFrom } from "../core/schema.js";
+import { limitsOf } from "./bands.js";
 import type { Design } from "./design.js";
-import { OPERATIONS } from "./expression.js";
+import { isBands, type Named, OPERATIONS, usesIn } from "./expression.js";
 import { cellOptions } from "./options.js";
 import { TERMS, termOf } from "./terms/registry.js";
 
 /** Deeper than any formula can nest, and shallow enough for the stack. */
 const DEEPEST_EXPRESSION = 999;
 
+const cellTest = v.union([
+  v.strictObject({ column: v.string(), isMissing: v.literal(true) }),
+  v.strictObject({
+    column: v.string(),
+    isIn: v.union([v.pipe(v.array(v.string()), v.nonEmpty()), v.pipe(v.array(finite), v.nonEmpty())]),
+  }),
+]);
+
+const bands = v.pipe(
+  v.strictObject({
+    of: v.unknown(),
+    breaks: v.pipe(v.array(v.nullable(finite)), v.minLength(2)),
+    labels: v.array(v.string()),
+    isLeftClosed: v.optional(v.literal(true)),
+    holdsEnd: v.optional(v.literal(true)),
+  }),
+  v.check(({ breaks, labels }) => {
+    const limits = limitsOf(breaks);
+    return labels.length === limits.length - 1 && limits.every((limit, k) => k === 0 || limit > limits[k - 1]);
+  }),
+);
+
 function isExpression(value: unknown, depth = 0): boolean {
-  if (!Array.isArray(value)) return typeof value === "string" || Number.isFinite(value);
+  if (typeof value !== "object") return typeof value === "string" || Number.isFinite(value);
+  if (!Array.isArray(value))
+    return v.is(cellTest, value) || (depth === 0 && v.is(bands, value) && isExpression(value.of, 1));
   const [name, ...operands] = value;
   return (
     depth < DEEPEST_EXPRESSION &&
@@ -44,6 +69,7 @@ const columnRecord = v.object({
   dateOrder: v.optional(v.picklist(["dmy", "mdy", "ymd"])),
   valueLabels: v.optional(v.array(v.object({ code: v.union([finite, v.string()]), label: v.string() }))),
   missingValues: v.optional(v.array(label)),
+  fill: v.optional(v.nullable(finite)),
   lookalikes: v.optional(v.array(v.string())),
   isBlank: v.optional(v.literal(true)),
 });
@@ -64,6 +90,7 @@ export const designSchema = v.pipe(
     offsets: v.array(named),
     outcome: v.object({ ...named.entries, similarLevels: v.optional(cellOptions.similarLevels.schema) }),
     columns: v.optional(v.array(columnRecord)),
+    subset: v.optional(v.string()),
   }),
   v.check((design) => hasValidComponents(design as Design), "terms of its own variables and levels"),
 );
@@ -74,9 +101,12 @@ export function savedDesign(design: Design): Design {
 }
 
 /** Whether a reader of formats 1 and 2 would score a design's rows otherwise. */
-export function isNewFormat({ variables, columns = [] }: Design, fillsZeros: boolean): boolean {
+export function isNewFormat({ variables, offsets, outcome, columns = [] }: Design, fillsZeros: boolean): boolean {
+  const isArithmetic = ({ value }: Named): boolean =>
+    !isBands(value) && usesIn(value).every((use) => typeof use === "string");
   return (
+    ![outcome, ...variables, ...offsets].every(isArithmetic) ||
     variables.some((variable) => termOf(variable).isNewFormat?.(variable, fillsZeros)) ||
-    columns.some(({ missingValues }) => missingValues?.length)
+    columns.some(({ missingValues, fill }) => missingValues?.length || fill !== undefined)
   );
 }

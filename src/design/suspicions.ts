@@ -44,8 +44,8 @@ function holdsNumbersAsText(name: string, { levels }: Coded, { table }: Cases): 
   return levels.filter((level) => typeof level === "string").length > MOST_CODES;
 }
 
-/** Refuses a text column that nobody has declared a factor, if it holds amounts, dates, IDs or free text. */
-export function checkUndeclaredFactor(name: string, coded: Coded, cases: Cases): void {
+/** Refuses a text column that nobody has declared a factor, if it holds amounts, dates, IDs or free text. IDs may be pooled. */
+export function checkUndeclaredFactor(name: string, coded: Coded, cases: Cases, isPooled = false): void {
   const { levels, codes } = coded;
   const isDate = levels.map((level) => typeof level === "string" && !Number.isNaN(parseIsoDate(level)));
   const stray = levels.findIndex((level, code) => level !== null && !isDate[code]);
@@ -61,7 +61,7 @@ export function checkUndeclaredFactor(name: string, coded: Coded, cases: Cases):
   }
   const counts = countLevels(coded, cases.frequencies);
   const singles = counts.filter((count) => count === 1).length;
-  const isIdentifier = singles >= FEWEST_IDENTIFIERS && 2 * singles > sum(counts);
+  const isIdentifier = !isPooled && singles >= FEWEST_IDENTIFIERS && 2 * singles > sum(counts);
   if (holdsNumbersAsText(name, coded, cases) && (isIdentifier || levels.some((level) => Number(level) % 1 !== 0))) {
     refuseData(
       phrase`Column ${column(name)} holds numbers stored as text, such as ${quote(levels.find(isNumeral))}.`,
@@ -74,6 +74,7 @@ export function checkUndeclaredFactor(name: string, coded: Coded, cases: Cases):
     phrase`Column ${column(name)} looks like an ID or free text: ${singles} of ${sum(counts)} rows have a value of their own.`,
     dropColumn(name),
     { advice: ["write text() around it to use its words"], fix: { column: name, as: "text" } },
+    useOption("rareLevels", 5, "to pool the rare values"),
   );
 }
 
@@ -128,7 +129,7 @@ export function numberWarnings({ name, isImplied }: VariableSpec, values: Float6
     return [warning("numeric-codes", problem, { advice, fix: { column: name, as: "factor" } })];
   }
   // A formula that names such a column asks for a trend.
-  if (!isImplied || !numbersRows(values, cases.counts.dropped)) return [];
+  if (!isImplied || !numbersRows(values, cases.source.rows - cases.counts.used)) return [];
   return [
     warning("row-numbers", phrase`Column ${column(name)} numbers the rows, so it may be an ID.`, dropColumn(name)),
   ];

@@ -84,10 +84,7 @@ export function withTrialsSplit(cases: Cases, outcome: OutcomeValue, sides?: Arr
   });
   return {
     table: {
-      info: table.info,
-      recordOf: table.recordOf,
-      missingCodesOf: table.missingCodesOf,
-      isUnrecorded: table.isUnrecorded,
+      ...table,
       rows: rows.length,
       locate: (row) => table.locate(rows[row]),
       cells: (name) => pick(table.cells(name), rows),
@@ -101,6 +98,7 @@ export function withTrialsSplit(cases: Cases, outcome: OutcomeValue, sides?: Arr
     rowIndices: rowIndices ? pick(rowIndices, rows) : rows,
     counts: cases.counts,
     dropped: cases.dropped,
+    unmatched: cases.unmatched,
     typeOf: cases.typeOf,
     daysOf: (name) => (scanOf(name)?.isDate ? scanOf(name)?.numbers : undefined),
     scanOf,

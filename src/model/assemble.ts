@@ -28,7 +28,7 @@ function parametersOf({ problem, point }: Fit): ModelParameters {
     coefficients: values.slice(0, layout.coefficients),
     design: encoding?.design,
     needsOffset: !encoding && !!objective.dataset.offsets,
-    fillsZeros: options.missing === "zero",
+    fillsZeros: options.missing === "zero" || options.missing === "mean",
   };
 }
 
@@ -38,6 +38,7 @@ function describe({ problem, status, iterations, penalty, value }: Fit): Omit<Fa
   const { family, settings } = objective;
   const { levels, event } = outcome;
   const textTerms = encoding?.terms.filter((term) => term.isText).map((term) => term.name);
+  const droppedRows = table?.frame.dropped.counts;
   const termsIn = (isScale: boolean): TermInfo[] | undefined =>
     encoding?.terms
       .filter(({ role }) => (role === "scale") === isScale)
@@ -53,6 +54,9 @@ function describe({ problem, status, iterations, penalty, value }: Fit): Omit<Fa
     solver: options.solver ?? "auto",
     style: options.style ?? "plain",
     cases: problem.cases,
+    subset: options.subset,
+    droppedRows: droppedRows?.length ? droppedRows : undefined,
+    fillsMeans: options.missing === "mean" || undefined,
     weights: weighting.summary,
     classWeights: weighting.classWeights,
     hasOffset: objective.dataset.offsets && true,

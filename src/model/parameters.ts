@@ -8,7 +8,7 @@ export interface Coefficients {
   columns: number;
   /** `columns` of them for each linear predictor. */
   coefficients: Float64Array;
-  /** Whether a missing predictor counts as 0. */
+  /** Whether a missing predictor is filled: with 0, or with what the design has for its column. */
   fillsZeros: boolean;
 }
 

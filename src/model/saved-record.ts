@@ -5,6 +5,7 @@ import { finite, label, positive, recordOf, wholeFrom } from "../core/schema.js"
 import { METRICS, RATIOS } from "../families/family.js";
 import { STATISTICS } from "../inference/statistics/registry.js";
 import { fitOptions } from "../problem/options.js";
+import { DROP_REASONS } from "../results/summary.js";
 import { MOST_SAVED_PARAMETERS } from "./covariance.js";
 import type { ModelParameters } from "./parameters.js";
 import type { Facts, FitRecord, SavedRecord } from "./record.js";
@@ -46,7 +47,7 @@ const factsSchema = v.object({
   solver: fitOptions.solver.schema,
   style: fitOptions.style.schema,
   inference: fitOptions.inference.schema,
-  cases: v.object({ used: number, dropped: number, filled: v.optional(number) }),
+  cases: v.object({ used: number, dropped: number, outsideSubset: v.optional(number), filled: v.optional(number) }),
   warnings: v.array(warningSchema),
   ...optionalKeys(
     {
@@ -70,6 +71,11 @@ const factsSchema = v.object({
       aliased: texts,
       separated: texts,
       textTerms: texts,
+      subset: v.string(),
+      droppedRows: v.array(
+        v.object({ reason: v.picklist(DROP_REASONS), column: v.optional(v.string()), rows: number }),
+      ),
+      fillsMeans: v.boolean(),
       penalty: v.object({ l1: number, l2: number, standardize: standardization }),
       firth: v.boolean(),
       crossValidation: v.object({

@@ -17,10 +17,10 @@ export function openForScoring(
   data: TableInput,
   predictors: Predictors,
   { design, fillsZeros }: ModelParameters,
-  { missingValues }: ScoringOptions,
+  { missingValues, similarLevels }: ScoringOptions,
 ): OpenTable {
   const names = predictorColumns(predictors);
-  const table = openTable(data, { names, design, missingValues, fillsZeros });
+  const table = openTable(data, { names, design, missingValues, similarLevels, fillsZeros });
   if (table.rowObjects) checkHasPredictor(table.rowObjects, names);
   if (missingValues && !Array.isArray(missingValues)) {
     const known = [...names, ...columnsOf(design ? [design.outcome] : []), ...namesOf(data)];

@@ -16,7 +16,6 @@ const SHARED = [
   "weights",
   "weightKind",
   "factors",
-  "missing",
   "missingValues",
   "similarLevels",
   "unseenLevels",
@@ -30,6 +29,8 @@ export interface LearnerOptions<L extends Label = Label> extends Pick<FitOptions
   levels?: readonly L[] | undefined;
   /** The number of rows after which a row counts half. By default no row is forgotten. */
   halfLife?: number | undefined;
+  /** What to do with a missing predictor. Default: drop its row. A learner that starts from a model fills gaps as that does. */
+  missing?: "drop" | "zero" | "error" | undefined;
   /** The lasso penalty on the mean loss. Default: 0. */
   l1?: number | undefined;
   /** The ridge penalty on the mean loss. Default: 0. */
@@ -57,6 +58,10 @@ export const learnerOptions: Declarations<LearnerOptions> = {
     takes: "a list of two or more different levels, all of one type",
   },
   halfLife: { schema: v.pipe(finite, v.minValue(1)), takes: "a number of rows, from 1 up" },
+  missing: {
+    schema: v.picklist(["drop", "zero", "error"]),
+    takes: '"drop", "zero" or "error"; for means, create the learner from a model that was fitted with them',
+  },
   l1: penalty,
   l2: penalty,
   classWeights: {
@@ -66,7 +71,11 @@ export const learnerOptions: Declarations<LearnerOptions> = {
 };
 
 /** What stands in a learner for an option that only `fit` has. */
-const INSTEAD: Partial<Record<keyof FitOptions, Advice>> = { order: phrase`list the levels in ${option("levels")}` };
+const INSTEAD: Partial<Record<keyof FitOptions, Advice>> = {
+  order: phrase`list the levels in ${option("levels")}`,
+  subset: "give it only the rows that it should learn from",
+  rareLevels: "create it from a model that was fitted with that option",
+};
 
 /** A checked copy of the options. */
 export function checkLearnerOptions(given: unknown): LearnerOptions {

@@ -5,7 +5,7 @@ import { present } from "../core/present.js";
 import { seededRandom } from "../core/random.js";
 import type { Table, TableInput } from "../core/table.js";
 import { sum, tabulate } from "../core/vectors.js";
-import { column, phrase, quote, rowAt, useOption } from "../core/wording.js";
+import { column, omitOption, option, phrase, quote, rowAt, useOption } from "../core/wording.js";
 import {
   type ColumnType,
   cellLabelsOf,
@@ -24,7 +24,10 @@ import { readInputs, sumOffsets } from "../design/encoder.js";
 import { evaluateExpression } from "../design/expression.js";
 import { tableNamesOf } from "../design/formula/binding.js";
 import { bindWithRoles } from "../design/formula/roles.js";
+import type { Match } from "../design/matches.js";
 import { buildMatrix } from "../design/matrix.js";
+import { withFills } from "../design/means.js";
+import { subsetColumns } from "../design/subset.js";
 import type { VariableSpec } from "../design/terms/term.js";
 import { toMatrix } from "../matrix/input.js";
 import type { Matrix } from "../matrix/matrix.js";
@@ -151,8 +154,11 @@ export function arrayReader(options: FitOptions): BatchReader<Arrays> {
   };
 }
 
-/** The first variable that one pass over batches cannot learn. */
-function unsupportedTerm(variables: VariableSpec[]): UnsupportedJob | undefined {
+/** The first variable or option that one pass over batches cannot learn. */
+function unsupportedTerm(variables: VariableSpec[], { missing, rareLevels }: FitOptions): UnsupportedJob | undefined {
+  if (missing === "mean")
+    return { job: phrase`Option ${option("missing", missing)}`, remedy: useOption("missing", "zero") };
+  if (rareLevels) return { job: phrase`Option ${option("rareLevels")}`, remedy: omitOption("rareLevels") };
   for (const spec of variables) {
     const remedy = spec.term?.needsAllRows?.(spec);
     if (remedy) return { job: [quote(spec.name)], remedy };
@@ -180,6 +186,8 @@ export function tableReader(formula: string, options: FitOptions, isSingleFit = 
   let records: ColumnRecord[] | undefined;
   /** Of the first pass, which ends with `join`. */
   let dropped: DroppedRows | undefined = new DroppedRows();
+  /** The texts of conditions that no batch has had. */
+  let unmatched: Match<string>[] | undefined;
   const names = new Set<string>();
   return {
     read(data) {
@@ -207,6 +215,10 @@ export function tableReader(formula: string, options: FitOptions, isSingleFit = 
       info ??= table.info;
       if (dropped) records = recordColumns(cases, batchNames);
       dropped?.add(cases.dropped);
+      if (dropped && unmatched?.length !== 0) {
+        const earlier = new Set(unmatched?.map((match) => JSON.stringify(match)));
+        unmatched = cases.unmatched().filter((match) => !unmatched || earlier.has(JSON.stringify(match)));
+      }
       const columns = used.map(table.cells);
       /** The type of a bare column or of arithmetic, which must be the same in every batch. */
       const checkedType = (spec: VariableSpec): ColumnType | undefined => {
@@ -226,12 +238,13 @@ export function tableReader(formula: string, options: FitOptions, isSingleFit = 
         stored: table.rows * used.length,
         columns,
         blankColumns: cases.names.filter((name) => cases.typeOf(name) === "empty"),
-        unsupported: unsupportedTerm(variables),
+        unsupported: unsupportedTerm(variables, options),
         factorLabels: () =>
           variables.map((spec) => {
             // A column that is empty so far may yet be a factor.
             const variation = spec.term?.variation ?? (checkedType(spec) === "number" ? "numeric" : "levels");
-            if (variation === "numeric") evaluateExpression(spec, table);
+            // A gap has no mean yet. All rows are then held, and are checked later.
+            if (variation === "numeric" && options.missing !== "mean") evaluateExpression(spec, table);
             return variation === "levels" ? cellLabelsOf(spec, cases) : undefined;
           }),
         valuesOf: (row) => columns.map((column) => column[row]),
@@ -244,10 +257,20 @@ export function tableReader(formula: string, options: FitOptions, isSingleFit = 
     join(rows) {
       const columns = Object.fromEntries(used.map((name, k) => [name, rows.map((row) => row[k])]));
       const table = { names: [...names], info, rows: rows.length, columns } as Table;
-      const held = tableRows(formula, table, options, isSingleFit, dropped);
+      if (options.subset !== undefined)
+        checkColumns(subsetColumns(options.subset), table.names, phrase`Option ${option("subset")}`);
+      const ofBatches = dropped && { dropped, unmatched: () => unmatched ?? [] };
+      const held = tableRows(formula, table, { ...options, subset: undefined }, isSingleFit, ofBatches);
       dropped = undefined;
       // The held rows have neither every date nor the columns that are not used.
-      if (held.encoding) held.encoding.design.columns = records;
+      const design = held.encoding?.design as Design;
+      if (options.subset !== undefined) design.subset = options.subset;
+      design.columns = withFills(
+        records ?? [],
+        design.columns?.flatMap(({ name, fill }) =>
+          fill === undefined ? [] : [[name, fill] as [string, number | null]],
+        ) ?? [],
+      );
       return held;
     },
   };

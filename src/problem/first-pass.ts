@@ -5,6 +5,7 @@ import { refuseData } from "../core/error.js";
 import { isList } from "../core/rows.js";
 import { column, dropColumn, phrase } from "../core/wording.js";
 import { keyOf } from "../design/level-index.js";
+import { refuseEmptySubset } from "../design/subset.js";
 import type { CaseCounts } from "../results/summary.js";
 import type { Batch } from "./batches.js";
 import type { FitOptions } from "./options.js";
@@ -86,7 +87,8 @@ class FirstPass {
     const { y, weights, cases, blankColumns } = batch;
     this.cases.used += cases.used;
     this.cases.dropped += cases.dropped;
-    if (cases.filled !== undefined) this.cases.filled = (this.cases.filled ?? 0) + cases.filled;
+    for (const key of ["outsideSubset", "filled"] as const)
+      if (cases[key] !== undefined) this.cases[key] = (this.cases[key] ?? 0) + cases[key];
     this.blankColumns = blankColumns?.filter((name) => this.blankColumns?.includes(name) ?? true);
     // A fraction in any batch decides, and failing that a weight above 1.
     if (this.weightKind !== "sampling" && (!this.weightKind || batch.weightKind !== "frequency"))
@@ -104,6 +106,7 @@ class FirstPass {
 
   finish(): FirstPassStatistics {
     const { rows, weight, cases, leastWeight, levelCounts, blankColumns: [blank] = [] } = this;
+    if (cases.outsideSubset && cases.used + cases.dropped === 0) refuseEmptySubset([]);
     if (cases.used === 0 && blank !== undefined) {
       refuseData(
         phrase`No row is usable: all have a missing value in ${column(blank)}.`,

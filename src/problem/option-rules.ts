@@ -2,6 +2,7 @@
 
 import { refuseOption } from "../core/error.js";
 import { type Advice, omitOption, option, type Phrase, phrase, quoteList, useOption } from "../core/wording.js";
+import { ordersByColumn, outcomeOrder } from "../design/level-order.js";
 import type { FamilyOption } from "../families/family.js";
 import { FAMILIES, FAMILY_NAMES, type FamilyName } from "../families/registry.js";
 import type { FitOptions } from "./options.js";
@@ -109,9 +110,16 @@ export function checkForShape(options: FitOptions, hasFormula: boolean): void {
   }
   if (hasFormula) return;
   refuseAny(options, ["weights"], "names a table's column", "give arrays as { x, y, weights }");
-  refuseAny(options, ["factors", "scale", "nominal"], "names a table's columns, so it needs a formula");
+  refuseAny(options, ["factors", "scale", "nominal", "subset"], "names a table's columns, so it needs a formula");
   refuseAny(options, ["missingValues"], "is for a table", "put NaN or null where a value is missing");
-  refuseAny(options, ["unseenLevels"], "is for a table's factors, so it needs a formula");
+  refuseAny(options, ["unseenLevels", "rareLevels"], "is for a table's factors, so it needs a formula");
+  if (options.missing === "mean")
+    refuseOption(
+      phrase`Option ${option("missing", "mean")} adds named columns, so it needs a formula.`,
+      'fit "y ~ ." to a table',
+    );
+  if (Object.keys(ordersByColumn(options.order)).some((name) => name !== "y"))
+    refuseOption(phrase`With { x, y }, option ${option("order")} can name only the outcome, "y".`);
   const isStray = typeof options.reference === "object" && Object.keys(options.reference).some((name) => name !== "y");
   if (isStray) refuseOption(phrase`With { x, y }, option ${option("reference")} can name only the outcome, "y".`);
 }
@@ -128,7 +136,7 @@ export function checkForFamily(
   const lacks = (name: FamilyOption): boolean => !definition.options.includes(name);
   for (const name of ["positive", "scale", "nominal", "firth", "order", "classWeights"] as const) {
     const taking = FAMILY_NAMES.filter((other) => FAMILIES[other].options.includes(name));
-    if (lacks(name))
+    if (lacks(name) && (name !== "order" || outcomeOrder(options.order, data.outcomeName)))
       refuseAny(options, [name], notFor, ...(taking.length === 1 ? [useOption("model", taking[0])] : []));
   }
   // A softmax is the logit of several classes.

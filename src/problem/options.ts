@@ -5,7 +5,7 @@ import type { Declarations } from "../core/options.js";
 import { isList } from "../core/rows.js";
 import { finite, flag, label, nonNegative, positive, proportion, recordOf, text, wholeFrom } from "../core/schema.js";
 import { WEIGHT_KINDS, type WeightKind } from "../core/weight-kind.js";
-import { type CellOptions, cellOptions } from "../design/options.js";
+import { type CellOptions, cellOptions, type LevelOrder, labelLists } from "../design/options.js";
 import { METRICS, type Metric } from "../families/family.js";
 import { LINK_NAMES, type LinkName } from "../families/links/registry.js";
 import { FAMILY_NAMES, type FamilyName } from "../families/registry.js";
@@ -55,14 +55,18 @@ export interface FitOptions extends CellOptions {
   labels?: Record<string, Record<string, string>> | undefined;
   /** A weight for each of the outcome's levels; `"balanced"` gives each level the same total. */
   classWeights?: "balanced" | Record<string, number> | undefined;
-  /** The outcome's levels, from low to high. */
-  order?: readonly Label[] | undefined;
+  /** The outcome's levels, from low to high; or `{ column: levels }`, which orders a predictor's too. */
+  order?: LevelOrder | undefined;
   /** The event of a binary model. Default: the level that is not a word for absence, such as no or control; or else the last. */
   positive?: Label | undefined;
   /** The reference level of factors, and a multinomial model's base outcome. Default: the first; a penalised factor has none. */
   reference?: "first" | "last" | Record<string, Label> | undefined;
-  /** What to do with a missing predictor. Default: drop its row. */
-  missing?: "drop" | "zero" | "error" | undefined;
+  /** What to do with a missing predictor. `"mean"` fills a table's numbers, and marks their gaps. Default: drop its row. */
+  missing?: "drop" | "zero" | "mean" | "error" | undefined;
+  /** Use only the table's rows that meet this condition, such as `"age >= 18 & sex == 'F'"`. */
+  subset?: string | undefined;
+  /** Pool a factor's levels that have fewer rows than this as `(other)`, which also takes unseen levels. */
+  rareLevels?: number | undefined;
   /** Which statistics to compute. Default: full for a table, coefficients for arrays, none with a penalty. */
   inference?: "full" | "coefficients" | "none" | undefined;
   /** The information matrix that standard errors come from. Default: observed. */
@@ -171,7 +175,11 @@ export const fitOptions: Declarations<FitOptions> = {
     takes: '"balanced", or { level: weight } with weights above 0',
     help: "A weight for each of the outcome's levels; balanced gives each level the same total.",
   },
-  order: { schema: v.array(label), takes: "a list of levels", help: "The outcome's levels, from low to high." },
+  order: {
+    schema: labelLists,
+    takes: "a list of levels, or { column: levels }",
+    help: "The outcome's levels, from low to high (low,mid,high); or a predictor's (dose=none,low,high).",
+  },
   positive: {
     schema: label,
     help: "The event of a binary model. Default: the level that is not a word such as no or control, or else the last.",
@@ -182,8 +190,17 @@ export const fitOptions: Declarations<FitOptions> = {
     help: "The reference level of factors, and a multinomial model's base outcome. Default: first; a penalised factor has none.",
   },
   missing: {
-    schema: v.picklist(["drop", "zero", "error"]),
-    help: "What to do with a missing predictor. Default: drop its row.",
+    schema: v.picklist(["drop", "zero", "mean", "error"]),
+    help: "What to do with a missing predictor. mean fills numbers and marks their gaps. Default: drop its row.",
+  },
+  subset: {
+    schema: text,
+    takes: "a condition, as text",
+    help: "Use only the rows that meet a condition, such as \"age >= 18 & sex == 'F'\".",
+  },
+  rareLevels: {
+    schema: wholeFrom(2),
+    help: "Pool a factor's levels that have fewer rows than this as (other), which also takes unseen levels.",
   },
   ...cellOptions,
   inference: {

@@ -6,7 +6,8 @@ import { sum } from "../core/vectors.js";
 import { type Warning, warning } from "../core/warning.js";
 import type { WeightKind } from "../core/weight-kind.js";
 import { column, option, phrase, quote, quoteList, useOption } from "../core/wording.js";
-import { findLevel, findOutcome } from "../design/level-index.js";
+import { findOutcome } from "../design/level-index.js";
+import { inOrder, outcomeOrder } from "../design/level-order.js";
 import { type Coded, codeValues, sortCoded } from "../design/levels.js";
 import { mergeSpellings } from "../design/similar-levels.js";
 import type { ClassOutcome, NumericOutcome, Outcomes, Ratio } from "../families/family.js";
@@ -144,7 +145,7 @@ function readClasses(
     name,
     classes,
   );
-  const { order } = options;
+  const order = outcomeOrder(options.order, name);
   const levels = order ? inOrder(values, order, name) : inFileOrder(values, source.order);
   const isRanked = order || (source.order && !source.isUnordered);
   if (!isRanked && classes.levels === "ordered" && typeof y[0] === "string") {
@@ -205,23 +206,6 @@ function checkClassCount(values: Label[], rows: number, name: string, classes: C
 /** The values in the order of a file's levels, or else sorted. */
 function inFileOrder(values: Label[], order: readonly Label[] | undefined): Label[] {
   return sortCoded({ levels: values, codes: new Int32Array(0) }, order?.map(String)).levels as Label[];
-}
-
-/** The values in the order that the option lists them. */
-function inOrder(values: Label[], order: readonly Label[], name: string): Label[] {
-  // A level that is listed exactly is not also the one that another entry resembles.
-  const exact = order.map((level) => findLevel(values, level));
-  const indices = exact.map((index, k) => {
-    const similar = index < 0 ? findOutcome(values, order[k]) : index;
-    return index < 0 && exact.includes(similar) ? -1 : similar;
-  });
-  const found = indices.filter((index) => index >= 0);
-  const unlisted = values.filter((_, index) => !found.includes(index));
-  if (unlisted.length > 0 || found.length > values.length || new Set(order.map(String)).size < order.length) {
-    const fault = unlisted.length > 0 ? `leaves out ${quoteList(unlisted)}` : "names a level twice";
-    refuseOption(phrase`Option ${option("order")} ${fault}.`, phrase`list each level of ${column(name)} once`);
-  }
-  return found.map((index) => values[index]);
 }
 
 /** The index of the level that an option names. A level may be named by its text, as a command line must. */

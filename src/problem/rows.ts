@@ -10,9 +10,10 @@ import { pick } from "../core/vectors.js";
 import { impliedWeightKind } from "../core/weight-kind.js";
 import { isTable, labelOf } from "../design/columns.js";
 import { numberedName } from "../design/design.js";
-import { DroppedRows } from "../design/dropped-rows.js";
+import { type Cause, DroppedRows } from "../design/dropped-rows.js";
 import { columnsOf } from "../design/expression.js";
-import { modelFrame } from "../design/model-frame.js";
+import { unmatchedWarnings } from "../design/matches.js";
+import { type ModelFrame, modelFrame } from "../design/model-frame.js";
 import type { DesignOptions } from "../design/options.js";
 import type { Matrix } from "../matrix/matrix.js";
 import { type Arrays, checkLength, cleanRows, type Gaps, type PredictorScan } from "./arrays.js";
@@ -44,18 +45,22 @@ export function designOptionsOf(options: FitOptions, isSingleFit = true): Design
   };
 }
 
-/** For a formula and a table. `dropped` stands for the table's own dropped rows, where it holds only usable ones. */
+/** For a formula and a table. If it holds only usable rows of some batches, `ofBatches` has what all their rows showed. */
 export function tableRows(
   formula: string,
   data: TableInput,
   options: FitOptions,
   isSingleFit = true,
-  dropped?: DroppedRows,
+  ofBatches?: Pick<ModelFrame, "dropped" | "unmatched">,
 ): CheckedRows {
-  const frame = modelFrame(formula, data, designOptionsOf(options, isSingleFit));
+  const frame = { ...modelFrame(formula, data, designOptionsOf(options, isSingleFit)), ...ofBatches };
   const encoding = frame.learn();
   const predictors = new Set(columnsOf(encoding.design.variables));
-  const warnings = [...frame.warnings, ...(dropped ?? frame.dropped).warnings((name) => predictors.has(name))];
+  const warnings = [
+    ...frame.warnings,
+    ...unmatchedWarnings(frame.unmatched()),
+    ...frame.dropped.warnings((name) => predictors.has(name)),
+  ];
   const time = options.cv?.time as string | undefined;
   const times = time === undefined ? undefined : timesOf(data, time, frame.rowIndices, options.missingValues);
   return { ...frame, warnings, times, matrix: encoding.matrix, encoding, table: { frame, encoding } };
@@ -87,7 +92,8 @@ export function droppedFromArrays(
   })) {
     for (let row = 0; cells && row < matrix.rows; row++) if (labelOf(cells[row]) === null) add(name, row);
   }
-  return DroppedRows.of(gaps, isDropped, weightKindOf(data, options) === "frequency" ? weights : undefined);
+  const causes = [...gaps].map(([column, rows]): Cause => ({ reason: "missing", column, rows }));
+  return DroppedRows.of(causes, isDropped, weightKindOf(data, options) === "frequency" ? weights : undefined);
 }
 
 /** The kind of the weights of arrays: as stated, or as all of them imply. */

@@ -29,9 +29,23 @@ export interface Estimate extends Ratios {
 /** Rows, not weights. */
 export interface CaseCounts {
   used: number;
+  /** For a missing value, or for lying in no band of `cut()`. */
   dropped: number;
-  /** The cells that `missing: "zero"` filled. */
+  /** The rows that `subset` leaves out. They are neither used nor dropped. */
+  outsideSubset?: number;
+  /** The cells that the option `missing` filled. */
   filled?: number;
+}
+
+/** Why a row is left out: the subset's condition is false, or unknown for a missing value; a gap; or no band of `cut()`. */
+export const DROP_REASONS = ["subset", "subset-unknown", "missing", "no-band"] as const;
+
+/** The rows that one cause leaves out. A row with several gaps counts for each of their columns. */
+export interface DroppedCount {
+  reason: (typeof DROP_REASONS)[number];
+  /** Left out for the subset. */
+  column?: string;
+  rows: number;
 }
 
 /** A chi-square test, or an F test if it has `dfResidual`. */
@@ -90,7 +104,7 @@ export interface FactorInfo {
 /** How well a model predicts some data. The first group is for classifiers, the second for numeric outcomes. */
 export interface Evaluation {
   /** The rows that were scored, and those left out for a missing value. */
-  cases: { used: number; dropped: number };
+  cases: Omit<CaseCounts, "filled">;
   errorRate?: number;
   /** The error rate of always guessing this data's commonest level. */
   baselineErrorRate?: number;
@@ -214,6 +228,14 @@ export interface Summary {
   tellingWords?: { outcome: string; words: { word: string; term: string; estimate: number }[] }[];
   /** The names of the `text()` terms. Their coefficients are named `text(body)[word]`. */
   textTerms?: string[];
+  /** The condition that the used rows meet. */
+  subset?: string;
+  /** For a table of which some rows were left out: how many, by reason and by column. */
+  droppedRows?: DroppedCount[];
+  /** Given where gaps are filled with the training means, and not with 0. */
+  fillsMeans?: boolean;
+  /** For each spline, the Wald test that it is a straight line. */
+  nonlinearity?: TermTest[];
 
   penalty?: { l1: number; l2: number; standardize: Standardization };
   /** Whether the estimates have Firth's correction. */

@@ -34,7 +34,7 @@ export class OutOfFold {
   predictions(warnings: Warning[]): number[][] | number[] {
     const { width, sums, shares } = this;
     const { cases, rowIndices, isBatched, outcome } = this.problem;
-    const count = cases.used + cases.dropped;
+    const count = cases.used + cases.dropped + (cases.outsideSubset ?? 0);
     if (isBatched && count > shares.length) {
       warnings.push(
         leftOut("Each row's prediction", "some rows of the batches were not used", "pass the data in memory"),

@@ -5,8 +5,10 @@ import { refuseData, refuseOption } from "../../core/error.js";
 import type { TableInput } from "../../core/table.js";
 import { omitOption, option, phrase, quote } from "../../core/wording.js";
 import { checkColumns, namesOf } from "../cases.js";
+import { ordersByColumn } from "../level-order.js";
 import type { DesignOptions } from "../options.js";
 import { checkFilled } from "../row-objects.js";
+import { subsetColumns } from "../subset.js";
 import { factorTerm, isDeclaredFactor } from "../terms/factor.js";
 import { type ExpandedFormula, expandFormula } from "./expansion.js";
 import type { Speller } from "./parser.js";
@@ -42,7 +44,8 @@ export function tableNamesOf(data: TableInput): TableNames {
 }
 
 function respelt(options: DesignOptions, spell: Speller, outcome: string): DesignOptions {
-  const { weights, group, time, cluster, factors, reference } = options;
+  const { weights, group, time, cluster, factors, reference, order } = options;
+  const ordered = Object.entries(ordersByColumn(order)).map(([name, levels]) => [spell(name), levels] as const);
   // The outcome's reference is looked up by the name that the formula gives it.
   const spellKey = (name: string): string => (spell(name) === outcome ? name : spell(name));
   return {
@@ -51,7 +54,9 @@ function respelt(options: DesignOptions, spell: Speller, outcome: string): Desig
     group: group && spell(group),
     time: time && spell(time),
     cluster: cluster && spell(cluster),
-    factors: factors?.map(spell),
+    // A predictor whose levels are listed is a factor.
+    factors: [...(factors ?? []).map(spell), ...ordered.flatMap(([name]) => (name === outcome ? [] : name))],
+    order: ordered.length > 0 ? Object.fromEntries(ordered) : order,
     reference:
       typeof reference === "object"
         ? Object.fromEntries(Object.entries(reference).map(([name, level]) => [spellKey(name), level]))
@@ -60,7 +65,7 @@ function respelt(options: DesignOptions, spell: Speller, outcome: string): Desig
 }
 
 function checkOptionColumns(
-  { weights, group, time, cluster, factors = [], missingValues }: DesignOptions,
+  { weights, group, time, cluster, factors = [], missingValues, order, subset }: DesignOptions,
   names: readonly string[],
 ): void {
   checkColumns([cluster], names, phrase`Option ${option("cluster")}`);
@@ -68,6 +73,8 @@ function checkOptionColumns(
   checkColumns([group], names, phrase`Option ${option("cv.group")}`);
   checkColumns([time], names, phrase`Option ${option("cv.time")}`);
   checkColumns(factors, names, phrase`Option ${option("factors")}`);
+  checkColumns(Object.keys(ordersByColumn(order)), names, phrase`Option ${option("order")}`);
+  if (subset !== undefined) checkColumns(subsetColumns(subset), names, phrase`Option ${option("subset")}`);
   if (missingValues && !Array.isArray(missingValues))
     checkColumns(Object.keys(missingValues), names, phrase`Option ${option("missingValues")}`);
 }

@@ -57,7 +57,7 @@ export function expandFormula(
   const termOfNode = (node: Syntax, isImplied = false): number[] => {
     const grouping = groupingOf(node);
     const spec: VariableSpec = grouping ? { name: node.printed, value: 0, grouping } : variableOf(node);
-    const key = `${spec.term?.functions[0]} ${node.type === "name"} ${spec.name}`;
+    const key = `${spec.term?.functions[0]} ${node.type === "name"} ${spec.call ?? spec.name}`;
     if (!indices.has(key)) indices.set(key, variables.push({ ...spec, isImplied }) - 1);
     if (!isImplied) variables[indices.get(key) as number].isImplied = false;
     return [indices.get(key) as number];
@@ -117,6 +117,8 @@ export function expandFormula(
       return result;
     }
     if (operator.startsWith("|")) refuseBareBar(node);
+    if ("!&".includes(operator[0]))
+      refuseFormula("A condition belongs inside I(), as in I(x > 0 & z > 0).", 'join terms with "+"');
     const other = expand(node, operator === "-" ? !isAdded : isAdded);
     if (operator === "+") return add(terms, other);
     if (operator === "-") {
@@ -176,6 +178,11 @@ export function expandFormula(
   };
   const terms = all.filter((term) => !isOffset(term[0]) && !term.some(isGroups));
   const used = merged(terms.flat());
+  // Bands go by their column's name, unless another variable has it too.
+  for (const spec of used.map((index) => variables[index]).filter(({ call }) => call)) {
+    if (used.some((index) => variables[index] !== spec && variables[index].name === spec.name))
+      spec.name = spec.call as string;
+  }
   if (used.some((index) => variables[index].name === outcome.name)) {
     refuseFormula(phrase`The outcome ${column(outcome.name)} is also a predictor.`, "remove it from the right side");
   }

@@ -28,11 +28,14 @@ const DEEPEST_NESTING = 100;
 const PLAIN_NAME = /^[\p{L}._][\p{L}\p{M}\p{N}._]*$/u;
 /** A number, a name, a quoted text, a symbol, or a character that begins none of them. */
 const TOKEN =
-  /((?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?)|([\p{L}._][\p{L}\p{M}\p{N}._]*|`[^`]+`)|('[^']*'|"[^"]*"|‘[^’]*’|“[^”]*”)|%in%|\*\*|\|\||[<>=!]=|[-+*/:^~(),<>=|]|(\S)/gu;
+  /((?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?)|([\p{L}._][\p{L}\p{M}\p{N}._]*|`[^`]+`)|('[^']*'|"[^"]*"|‘[^’]*’|“[^”]*”)|%in%|\*\*|\|\||&&|[=!]==?|[<>]=|[-+*/:^~(),<>=|&!]|(\S)/gu;
 /** A date without quotes, which would be worked out as arithmetic. */
 const BARE_DATE = /(?:(?:19|20)\d\d([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:19|20)\d\d)(?![\d.])/y;
+const COMPARISONS = ["<", ">", "<=", ">=", "==", "!="];
+/** Other spellings of operators. */
+const SYNONYMS: Record<string, string> = { "**": "^", "===": "==", "!==": "!=" };
 /** The operators, from those that bind least. */
-const PRECEDENCE = [["|", "||"], ["<", ">", "<=", ">=", "==", "!="], ["+", "-"], ["*", "/"], ["%in%"], [":"], ["^"]];
+const PRECEDENCE = [["|", "||"], ["&", "&&"], COMPARISONS, ["+", "-"], ["*", "/"], ["%in%"], [":"], ["^"]];
 /** Powers group from the right, and only they bind more tightly than a sign. */
 const POWER = PRECEDENCE.length - 1;
 /** What a Chinese or Japanese keyboard, or a word processor, types for an operator, beyond the full-width forms. */
@@ -65,7 +68,7 @@ function tokenize(formula: string): Token[] {
       if (quoted) return { type: "text", text: formula.slice(position, position + quoted.length), position };
       if (name && name !== ".")
         return { type: "name", text: formula.slice(position, position + name.length), position };
-      return { type: number ? "number" : undefined, text: text === "**" ? "^" : text, position };
+      return { type: number ? "number" : undefined, text: SYNONYMS[text] ?? text, position };
     },
   );
   return [...tokens, { text: "", position: formula.length }];
@@ -89,8 +92,35 @@ function refuseAt(formula: string, position: number, remedy: string): never {
 /** Gives the one spelling by which a column is known in a formula, whatever the case that it is written in. */
 export type Speller = (name: string) => string;
 
+/** Reads the expressions of a text, one after another. */
+interface Reader {
+  expression(): Syntax;
+  /** Moves past a symbol if it comes next. The end of the text is the empty symbol. */
+  accept(symbol: string): boolean;
+  fail(remedy: string): never;
+}
+
+const SPACED = "and put a name with spaces or a leading digit between back quotes";
+
 /** The two sides of `outcome ~ terms`. */
-export function parseFormula(formula: string, spell: Speller = (name) => name): { left: Syntax; right: Syntax } {
+export function parseFormula(formula: string, spell?: Speller): { left: Syntax; right: Syntax } {
+  const { expression, accept, fail } = readerOf(formula, spell);
+  const left = expression();
+  if (!accept("~")) fail(`write it as "outcome ~ a + b", ${SPACED}`);
+  const right = expression();
+  if (!accept("")) fail(`join terms with "+", ${SPACED}`);
+  return { left, right };
+}
+
+/** One condition, such as the option `subset`. */
+export function parseCondition(condition: string): Syntax {
+  const { expression, accept, fail } = readerOf(condition);
+  const node = expression();
+  if (!accept("")) fail(`compare with "==", join conditions with "&" or "|", ${SPACED}`);
+  return node;
+}
+
+function readerOf(formula: string, spell: Speller = (name) => name): Reader {
   if (formula.length > LONGEST_FORMULA) {
     refuseFormula(`The formula has over ${LONGEST_FORMULA} characters.`, 'write "." for all other columns');
   }
@@ -125,6 +155,10 @@ export function parseFormula(formula: string, spell: Speller = (name) => name): 
       const inner = expression(POWER, depth + 1);
       return nodeOf("sign", text, text + inner.printed, [inner]);
     }
+    if (accept("!")) {
+      const inner = expression(PRECEDENCE.indexOf(COMPARISONS), depth + 1);
+      return nodeOf("sign", text, text + inner.printed, [inner]);
+    }
     if (!type) fail('write a column\'s name there, as in "y ~ a + b"');
     if (type === "number" && Number(text) === Infinity) fail("use a smaller number");
     at++;
@@ -143,6 +177,8 @@ export function parseFormula(formula: string, spell: Speller = (name) => name): 
       const { text } = tokens[at];
       const precedence = PRECEDENCE.findIndex((operators) => operators.includes(text));
       if (precedence < weakest) return left;
+      if (COMPARISONS.includes(text) && left.type === "operation" && COMPARISONS.includes(left.head))
+        fail('join two comparisons with "&", as in 20 < age & age < 40');
       at++;
       const right = expression(Math.min(precedence + 1, POWER), depth + 1);
       const joint = "^/:".includes(text) ? text : ` ${text} `;
@@ -150,12 +186,7 @@ export function parseFormula(formula: string, spell: Speller = (name) => name): 
     }
   };
 
-  const spaced = "and put a name with spaces or a leading digit between back quotes";
-  const left = expression(0, 0);
-  if (!accept("~")) fail(`write it as "outcome ~ a + b", ${spaced}`);
-  const right = expression(0, 0);
-  if (tokens[at].text) fail(`join terms with "+", ${spaced}`);
-  return { left, right };
+  return { expression: () => expression(0, 0), accept, fail };
 }
 
 function nodeOf(type: Syntax["type"], head: string, printed: string, operands: Syntax[] = []): Syntax {

@@ -1,24 +1,16 @@
 // Notation of R and its packages that formulas do not have, each with what to do instead.
 
-import { type Diagnostic, diagnostic, option, phrase, quote } from "../../core/wording.js";
+import { type Diagnostic, diagnostic, option, phrase } from "../../core/wording.js";
 
-const SPLINE = diagnostic("Splines are not supported.", [
-  "write poly(x, 3) for a curve",
-  "write x + I((x - 40) * (x > 40)) for a line that bends at 40",
+const SPLINE = diagnostic("The only spline is ns(), the natural or restricted cubic one.", [
+  "write ns(x, 3), which has four knots like rcs(x, 4)",
 ]);
 const AS_FACTOR = ["write factor(x) for categories", phrase`choose their reference level with ${option("reference")}`];
 
 const FUNCTIONS = new Map<string, Diagnostic>([
   ["cluster", diagnostic("cluster() is an option, not a term.", [phrase`name the column in ${option("cluster")}`])],
   ["Surv", diagnostic("Survival models, Surv(), are not supported.", ["use an outcome of classes, counts or amounts"])],
-  ...["ns", "bs", "rcs", "s"].map((name): [string, Diagnostic] => [name, SPLINE]),
-  [
-    "cut",
-    diagnostic("cut() is not supported.", [
-      "write I(x > 20) + I(x > 40) for a step at each limit",
-      "put the bands in a column",
-    ]),
-  ],
+  ...["bs", "rcs", "s"].map((name): [string, Diagnostic] => [name, SPLINE]),
   ["ifelse", diagnostic("ifelse() is not supported.", ["write I(x > 0), which is 1 or 0, and multiply by it"])],
   [
     "scale",
@@ -32,13 +24,6 @@ const FUNCTIONS = new Map<string, Diagnostic>([
     name,
     diagnostic(`${name}() is not supported.`, AS_FACTOR),
   ]),
-  [
-    "c",
-    diagnostic("A list of values, c(), is not supported.", [
-      "write I((x == 1) + (x == 2)) for one of some numbers",
-      "write factor(x) for categories",
-    ]),
-  ],
 ]);
 
 /** Why a function cannot be used, if it is one that users of R will try. */
@@ -49,17 +34,7 @@ export function unsupportedFunction(name: string): Diagnostic | undefined {
 /** Why the character at a position cannot be read, if it is part of a notation that users of R will try. */
 export function unsupportedNotation(formula: string, position: number): Diagnostic | undefined {
   const [before, character, after] = [formula.slice(0, position), formula[position], formula.slice(position + 1)];
-  if ("&!".includes(character) && /[<>=]/.test(formula)) return unsupportedLogic(character);
   if (character === "$" && /[\p{L}\p{N}]$/u.test(before) && /^\p{L}/u.test(after))
     return diagnostic('A formula names columns without their table and "$".', ["write age for data$age"]);
   return undefined;
-}
-
-/** Why a logical operator cannot be used. */
-export function unsupportedLogic(operator: string): Diagnostic {
-  return diagnostic(`The formula cannot join or negate conditions with ${quote(operator)}.`, [
-    "write I((a > 0) * (b > 0)) for both",
-    "write I((a > 0) + (b > 0) > 0) for either",
-    "write != or <= for the opposite",
-  ]);
 }

@@ -1,20 +1,26 @@
 import * as v from "valibot";
+import { valueForColumn } from "../../core/column-names.js";
 import type { Label } from "../../core/data.js";
 import { formatIsoDate, parseIsoDate } from "../../core/dates.js";
 import { refuse, refuseOption } from "../../core/error.js";
 import { label, nonNegative } from "../../core/schema.js";
+import type { ColumnInfo } from "../../core/table.js";
 import { column, type Mention, option, phrase, quote, quoteList, useOption } from "../../core/wording.js";
+import { NO_BAND_LABEL } from "../bands.js";
 import { type Cases, codedLabelsOf } from "../cases.js";
 import { adviceFor, codeCells, isLabel, labelOf } from "../cells.js";
-import { numbersByCode, recode, renameLevels } from "../codes.js";
+import { type Coded, numbersByCode, recode, renameLevels } from "../codes.js";
 import type { Columns } from "../columns.js";
 import { AVERAGE_LEVEL, NO_LEVEL, type Variable } from "../design.js";
-import { cellsOf } from "../expression.js";
+import { cellsOf, isBands, type Named } from "../expression.js";
 import { expressionOf, nameOf, onlyOperand } from "../formula/arithmetic.js";
+import { bandsOfCall } from "../formula/cut.js";
 import { findLevel, findSimilarLevel, indexByKey, keyOf } from "../level-index.js";
+import { inOrder, ordersByColumn } from "../level-order.js";
 import { countLevels, levelName, sortCoded } from "../levels.js";
 import { cellOptions, type DesignOptions, refersToLast } from "../options.js";
-import { checkUnambiguous, refuseCell } from "../refusals.js";
+import { OTHER_LEVEL, poolRareLevels } from "../rare-levels.js";
+import { checkMissingIsClear, checkUnambiguous, refuseCell } from "../refusals.js";
 import { mergeSpellings, SIMILAR_LEVEL_REMEDIES } from "../similar-levels.js";
 import { checkUndeclaredFactor, factorWarnings } from "../suspicions.js";
 import type { Extension, LearntVariable, ReadPolicy, Term, TrainingRows, VariableData, VariableSpec } from "./term.js";
@@ -23,22 +29,26 @@ type Factor = Variable & Required<Pick<Variable, "levels">>;
 
 /** A factor has an indicator column for each level. The encoder leaves out the reference level, where a term has one. */
 export const factorTerm: Term = {
-  functions: ["factor", "as.factor"],
+  functions: ["factor", "as.factor", "cut"],
   key: "levels",
   schema: v.pipe(
     v.object({
       levels: v.array(v.nullable(label)),
       counts: v.optional(v.array(nonNegative)),
       isDate: v.optional(v.literal(true)),
+      isPooled: v.optional(v.literal(true)),
       unseenLevels: v.optional(cellOptions.unseenLevels.schema),
       similarLevels: v.optional(cellOptions.similarLevels.schema),
     }),
     v.check(({ levels, counts }) => !counts || counts.length === levels.length, "a count for each level"),
+    v.check(({ levels, isPooled }) => !isPooled || levels.includes(OTHER_LEVEL), "a level for the pooled ones"),
   ),
   variation: "levels",
   plainInput: "level",
   parse(call) {
-    // `factor(race)` is named `race`.
+    // `factor(race)` is named `race`, and `cut(age, c(0, 20, Inf))` is named `age`.
+    if (call.head === "cut")
+      return { term: factorTerm, name: nameOf(call.operands[0]), value: bandsOfCall(call), call: call.printed };
     const operand = onlyOperand(call);
     return { term: factorTerm, name: nameOf(operand), value: expressionOf(operand) };
   },
@@ -56,8 +66,11 @@ export const factorTerm: Term = {
   size: ({ levels }: Factor) => levels.length,
   storedValues: () => 1,
   labels: ({ levels }: Factor) => levels.map(levelName),
-  isNewFormat: ({ levels, counts, unseenLevels = "error", similarLevels }: Factor, fillsZeros) =>
-    unseenLevels !== "error" || similarLevels === "merge" || (fillsZeros && !!counts && !levels.includes(null)),
+  isNewFormat: ({ levels, counts, unseenLevels = "error", similarLevels, isPooled }: Factor, fillsZeros) =>
+    !!isPooled ||
+    unseenLevels !== "error" ||
+    similarLevels === "merge" ||
+    (fillsZeros && !!counts && !levels.includes(null)),
 };
 
 /** Whether `factor()` or the option `factors` makes a variable a factor. */
@@ -83,40 +96,57 @@ function asLevel({ isDate }: Variable, label: Label | null): Label | null {
   return formatIsoDate(typeof label === "number" ? label : parseIsoDate(String(label))) ?? label;
 }
 
-/** `factor()` takes a doubtful column as the text that it is, but cannot say whether `NA` is a level. */
-function checkMissingIsClear({ value }: Variable, table: Columns): void {
-  if (table.info?.[value as string]?.ambiguousMissing) checkUnambiguous(table, value as string);
+/** The levels in the order that `cut()` or a file gives them, if either does. */
+export function naturalOrder({ name, value }: Named, table: Columns): Pick<ColumnInfo, "order" | "isUnordered"> {
+  return isBands(value) ? { order: value.labels } : (table.info?.[name] ?? {});
+}
+
+/** A factor's usable rows, with its levels in their order. */
+function sortedLevelsOf(spec: VariableSpec, settings: Variable, cases: Cases, options: DesignOptions): Coded {
+  const { name } = spec;
+  const { table } = cases;
+  const { order, isUnordered } = naturalOrder(spec, table);
+  checkMissingIsClear(table, spec.value as string);
+  const unsorted = renameLevels(codedLabelsOf(spec, cases), (level) => asLevel(settings, level));
+  if (!isDeclaredFactor(spec, options.factors) && (!order || isUnordered))
+    checkUndeclaredFactor(name, unsorted, cases, !!options.rareLevels);
+  const merged = mergeSpellings(unsorted, phrase`Column ${column(name)}`, options.similarLevels, cases.weights);
+  const listed = valueForColumn(ordersByColumn(options.order), name);
+  if (!listed) return sortCoded(merged, order);
+  const levels = merged.levels.filter((level) => level !== null);
+  const spelt = listed.map((label) => levels[indexOfLabel({ ...settings, levels }, label, table)] ?? label);
+  return sortCoded(merged, inOrder(levels, spelt, name).map(String));
 }
 
 function open(spec: VariableSpec, cases: Cases, options: DesignOptions): VariableData {
-  const { name } = spec;
   const settings = settingsOf(spec, cases, options);
-  const isDeclared = isDeclaredFactor(spec, options.factors);
-  const { order, isUnordered } = cases.table.info?.[name] ?? {};
-  checkMissingIsClear(settings, cases.table);
-  const unsorted = renameLevels(codedLabelsOf(spec, cases), (level) => asLevel(settings, level));
-  if (!isDeclared && (!order || isUnordered)) checkUndeclaredFactor(name, unsorted, cases);
-  const coded = sortCoded(
-    mergeSpellings(unsorted, phrase`Column ${column(name)}`, options.similarLevels, cases.weights),
-    order,
-  );
-  const chosen = chosenReference({ ...settings, levels: coded.levels }, cases.table, options);
+  const all = sortedLevelsOf(spec, settings, cases, options);
+  const fewest = isBands(spec.value) ? undefined : options.rareLevels;
+  const pool = (training: TrainingRows): Coded => (fewest && poolRareLevels(all, fewest, training)) || all;
+  const whole = pool({ rows: undefined, weights: cases.weights, frequencies: cases.frequencies });
+  const chosenLevel = whole.levels[chosenReference({ ...settings, levels: whole.levels }, cases.table, options)];
+  // Where no level is rare, none takes the unseen ones.
+  if (fewest) settings.unseenLevels ??= "average";
 
-  const learn = ({ rows, weights }: TrainingRows): LearntVariable => {
+  const learn = (training: TrainingRows): LearntVariable => {
+    const { rows, weights } = training;
+    const coded = rows || weights !== cases.weights ? pool(training) : whole;
     const counts = countLevels(coded, weights, rows);
     const levels = coded.levels.filter((_, code) => counts[code] > 0);
     let seen = 0;
     const indices = new Int32Array(counts.map((count) => (count > 0 ? seen++ : AVERAGE_LEVEL)));
-    // Blanks are no natural baseline, though their level comes last.
-    const last = levels.length - (levels.includes(null) ? 2 : 1);
-    const usual = refersToLast(options) ? Math.max(last, 0) : 0;
+    const isPooled = coded !== all;
+    // Neither blanks nor pooled levels are a natural baseline, though they come last.
+    const last = levels.length - 1 - Number(levels.includes(null)) - Number(isPooled);
+    const chosen = chosenLevel === undefined ? -1 : levels.indexOf(chosenLevel);
     return {
-      variable: { ...settings, levels, counts: counts.filter((count) => count > 0) },
+      variable: { ...settings, ...(isPooled && { isPooled }), levels, counts: counts.filter((count) => count > 0) },
       input: levels.length === counts.length ? coded.codes : recode(coded.codes, indices),
-      reference: counts[chosen] > 0 ? indices[chosen] : usual,
+      reference: chosen >= 0 ? chosen : refersToLast(options) ? Math.max(last, 0) : 0,
     };
   };
-  return { warnings: factorWarnings(name, coded, isDeclared, cases), learn, codes: () => coded.codes };
+  const warnings = factorWarnings(spec.name, whole, isDeclaredFactor(spec, options.factors), cases);
+  return { warnings, learn, codes: () => whole.codes };
 }
 
 /** The code of the level that the option `reference` names for a factor, or -1. */
@@ -150,6 +180,11 @@ export function indexOfLabel(
   return pair ? findLevel(levels, pair.label === label ? pair.code : pair.label) : -1;
 }
 
+/** The index of the level that takes the labels which a factor has no level for, or -1. */
+export function pooledIndex({ levels = [], isPooled }: Variable): number {
+  return isPooled ? findLevel(levels, OTHER_LEVEL) : -1;
+}
+
 /** Refuses a new label that may be a known level in another case. */
 function refuseSimilarLabel({ name, levels }: Factor, label: Label | null, place: Mention): never {
   const similar = levels[findSimilarLevel(levels, label)];
@@ -177,14 +212,18 @@ function read(variable: Factor, table: Columns, policy: ReadPolicy): Float64Arra
     // A model of version 0.3.0 has no counts, and gives a filled blank that it never saw no effect.
     if (label === null) return fillsZeros ? (variable.counts ? AVERAGE_LEVEL : NO_LEVEL) : NaN;
     if (doubtful?.includes(label as string)) return indexOfOther(null, code);
-    if (unseenLevels === "missing") return NaN;
+    if (unseenLevels === "missing" && !variable.isPooled) return NaN;
     if (!similarLevels && findSimilarLevel(levels, label) >= 0)
       refuseSimilarLabel(variable, label, table.locate(row()));
+    if (variable.isPooled) return pooledIndex(variable);
     if (unseenLevels === "average") return AVERAGE_LEVEL;
+    const isOutside = label === NO_BAND_LABEL && isBands(value);
     refuse(
       "unseen-level",
-      phrase`Column ${column(name)} is ${quote(asLevel(variable, label))} in ${table.locate(row())}, which the model never saw.`,
-      `use one of ${quoteList(levels)}`,
+      isOutside
+        ? phrase`Column ${column(name)} is in none of its bands in ${table.locate(row())}.`
+        : phrase`Column ${column(name)} is ${quote(asLevel(variable, label))} in ${table.locate(row())}, which the model never saw.`,
+      `use ${isBands(value) ? "a value in " : ""}one of ${quoteList(levels)}`,
       useOption("unseenLevels", "missing"),
       useOption("unseenLevels", "average"),
     );
@@ -214,7 +253,7 @@ function extend(variable: Factor, cases: Cases): Extension {
     variable.counts?.splice(before);
     if (isFirstDate) delete variable.isDate;
   };
-  checkMissingIsClear(variable, table);
+  checkMissingIsClear(table, variable.value as string);
   if (isFirstDate) variable.isDate = true;
   const { levels, codes } = codedLabelsOf(variable, cases);
   const indices = levels.map((label, code) => {
@@ -226,6 +265,7 @@ function extend(variable: Factor, cases: Cases): Extension {
       undo();
       refuseSimilarLabel(withLabel, label, table.locate(codes.indexOf(code)));
     }
+    if (variable.isPooled && label !== null) return pooledIndex(variable);
     variable.counts?.push(0);
     return variable.levels.push(asLevel(variable, label)) - 1;
   });

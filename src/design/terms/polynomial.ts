@@ -5,6 +5,7 @@ import { addScaled, dot, pick, scale } from "../../core/vectors.js";
 import { quote } from "../../core/wording.js";
 import type { Variable } from "../design.js";
 import { evaluateExpression } from "../expression.js";
+import { argumentsOf, flagOf, refuseCall, wholeArgument } from "../formula/arguments.js";
 import { expressionOf } from "../formula/arithmetic.js";
 import { refuseFormula, type Syntax } from "../formula/parser.js";
 import { codeValues } from "../levels.js";
@@ -69,22 +70,13 @@ export const polynomialTerm: Term = {
   labels: ({ basis }: Polynomial) => basis.map((_, k) => String(k + 1)),
 };
 
-function parse({ operands: [x, ...settings], printed: name }: Syntax): PolynomialSpec {
-  const refuseCall = (): never =>
-    refuseFormula(
-      `${quote(name)} cannot be read.`,
-      `write poly(x, 2) or poly(x, 2, raw = TRUE), with a degree from 1 to ${HIGHEST_DEGREE}`,
-    );
-  let degree = 1;
-  let isRaw = false;
-  for (const [position, { label, type, head }] of settings.entries()) {
-    const isDegree = label ? label === "degree" : position === 0;
-    if (label === "raw" && type === "name" && /^(T|TRUE|true|F|FALSE|false)$/.test(head)) isRaw = /^t/i.test(head);
-    else if (isDegree && type === "number") degree = Number(head);
-    else refuseCall();
-  }
-  if (!Number.isInteger(degree) || degree < 1 || degree > HIGHEST_DEGREE) refuseCall();
-  return { term: polynomialTerm, name, value: expressionOf(x), degree, isRaw };
+function parse(call: Syntax): PolynomialSpec {
+  const usage = `write poly(x, 2) or poly(x, 2, raw = TRUE), with a degree from 1 to ${HIGHEST_DEGREE}`;
+  const fail = (): never => refuseCall(call, usage);
+  const given = argumentsOf(call, ["degree", "raw"], 1, usage);
+  const degree = wholeArgument(given.degree, 1, HIGHEST_DEGREE, fail) ?? 1;
+  const isRaw = !!given.raw && (flagOf(given.raw) ?? fail());
+  return { term: polynomialTerm, name: call.printed, value: expressionOf(call.operands[0]), degree, isRaw };
 }
 
 /** x, x², and so on. */

@@ -4,11 +4,12 @@ import type { DesignOptions } from "../options.js";
 import { factorTerm } from "./factor.js";
 import { numericTerm } from "./numeric.js";
 import { polynomialTerm } from "./polynomial.js";
+import { splineTerm } from "./spline.js";
 import type { Term, VariableSpec } from "./term.js";
 import { textTerm } from "./text.js";
 
 /** Every kind of term but plain numbers. */
-export const TERMS: readonly Term[] = [factorTerm, polynomialTerm, textTerm];
+export const TERMS: readonly Term[] = [factorTerm, polynomialTerm, splineTerm, textTerm];
 
 /** Scoring one row asks for each variable's kind several times, and a variable never changes it. */
 const knownTerms = new WeakMap<Variable, Term>();

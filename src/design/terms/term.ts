@@ -15,6 +15,8 @@ export interface VariableSpec extends Pick<Variable, "name" | "value" | "tokeniz
   /** Left out for a bare column or arithmetic, which is a number or a factor as its values decide; and for an offset. */
   term?: Term;
   isOffset?: boolean;
+  /** Where the name leaves out the arguments, as that of `cut()` does: the whole call. */
+  call?: string;
   /** An outcome that is `cbind(events, others)`. See `OutcomeValue`. */
   isTrials?: true;
   /** It is no variable, but `strata()` or a random intercept. */
@@ -105,6 +107,8 @@ export interface Term {
   storedValues(variable: Variable): number;
   /** What stands in brackets after its name, for each column. Left out where the name alone serves. */
   labels?(variable: Variable): string[];
+  /** For a curve that can be a line: combinations of its coefficients that are all 0 exactly if it is one. */
+  curvatures?(variable: Variable): Float64Array[];
   /** The variable as a saved model holds it. Left out where that is all of it. */
   save?(variable: Variable): Variable;
   /** Whether a reader of formats 1 and 2 would score rows otherwise. */

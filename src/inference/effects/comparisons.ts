@@ -1,10 +1,10 @@
 // Which rows to compare, so that a reader learns what a model says of each predictor.
 
 import type { Predictors } from "../../design/design.js";
-import { columnsIn } from "../../design/expression.js";
+import { columnsIn, isCondition } from "../../design/expression.js";
 import { levelName } from "../../design/levels.js";
 import type { Change, Comparison, Setting } from "../../results/effects.js";
-import { type Covariate, doublingOf, isCondition } from "./covariates.js";
+import { type Covariate, doublingOf } from "./covariates.js";
 import type { Landmarks } from "./coverage.js";
 
 /** The values at which predictors are compared and held. */

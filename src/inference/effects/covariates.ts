@@ -1,7 +1,7 @@
 // The things that a reader thinks of as changing: a factor, a number, or a column that enters by several terms.
 
 import type { Predictors, Variable } from "../../design/design.js";
-import { columnsIn, type Expression } from "../../design/expression.js";
+import { columnsIn, type Expression, textMatchesIn, valueColumnsIn } from "../../design/expression.js";
 import { numericTerm } from "../../design/terms/numeric.js";
 import { termOf } from "../../design/terms/registry.js";
 
@@ -39,21 +39,22 @@ export function covariatesOf({ variables, terms, offsets }: Predictors): Covaria
     }
     for (const name of columns) {
       const sharers = readers.get(name) ?? [];
-      const isSmooth = !inOffsets.has(name) && sharers.every((k) => termOf(variables[k]).variation === "numeric");
+      const isSmooth = !inOffsets.has(name) && sharers.every((k) => isNumberIn(variables[k], name));
       covariates.set(name, { name, kind: isSmooth ? "curve" : "entangled", variables: sharers });
     }
   }
   return [...covariates.values()];
 }
 
-function columnsOf({ value }: Variable): string[] {
-  return typeof value === "string" ? [value] : [...new Set(columnsIn(value))];
+function isNumberIn(variable: Variable, name: string): boolean {
+  return (
+    termOf(variable).variation === "numeric" && !textMatchesIn(variable.value).some(({ column }) => column === name)
+  );
 }
 
-/** Whether an expression is 1 where a condition holds, and 0 elsewhere. */
-export function isCondition(value: Expression | undefined): boolean {
-  if (!Array.isArray(value)) return false;
-  return value[0] === "<" || value[0] === "==" || (value[0] === "-" && value[1] === 1 && isCondition(value[2]));
+/** A test for gaps is a predictor of its own: it does not move with its column's values. */
+function columnsOf({ value }: Variable): string[] {
+  return typeof value === "string" ? [value] : [...new Set(valueColumnsIn(value))];
 }
 
 /** For the logarithm of a column: that column, and what its doubling adds. The parser writes log2(x) as log(x) / log(2). */

@@ -2,11 +2,12 @@
 
 import { quantiles } from "../../core/quantiles.js";
 import type { Input, Predictors } from "../../design/design.js";
+import { isCondition } from "../../design/expression.js";
 import { sizeOf, termOf } from "../../design/terms/registry.js";
 import { partsOf } from "../../matrix/streamed.js";
 import type { Problem } from "../../problem/problem.js";
 import type { Setting } from "../../results/effects.js";
-import { type Covariate, covariatesOf, isCondition } from "./covariates.js";
+import { type Covariate, covariatesOf } from "./covariates.js";
 
 /** The two values of a number that has no others, or else its three quartiles, rounded. */
 export type Landmarks = number[];

@@ -6,6 +6,7 @@ import { goodnessOfFit } from "./goodness-of-fit.js";
 import { hosmerLemeshow } from "./hosmer-lemeshow.js";
 import { logLikelihood, modelLikelihood } from "./likelihood.js";
 import { marginalEffects } from "./marginal-effects.js";
+import { nonlinearity } from "./nonlinearity.js";
 import { parallelLines } from "./parallel-lines.js";
 import type { Statistic } from "./statistic.js";
 import { termTests } from "./term-tests.js";
@@ -26,6 +27,7 @@ export const STATISTICS: readonly Statistic[] = [
   parallelLines,
   termTests,
   waldTests,
+  nonlinearity,
   brant,
   marginalEffects,
   varianceInflation,

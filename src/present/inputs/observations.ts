@@ -13,7 +13,7 @@ import type { Design, Rows, Variable } from "../../design/design.js";
 import { encoderOf, readInputs, sumOffsets } from "../../design/encoder.js";
 import { columnsIn } from "../../design/expression.js";
 import { spelledAsLevels } from "../../design/level-index.js";
-import { hasColumn, readOutcome } from "../../design/reading.js";
+import { hasColumn, readOutcome, subsetFor } from "../../design/reading.js";
 import { spelledAlike } from "../../design/similar-levels.js";
 import { termOf } from "../../design/terms/registry.js";
 import { type Arrays, checkKeys, checkLength, type Gaps, usableRows } from "../../problem/arrays.js";
@@ -58,6 +58,7 @@ function observeTable(model: Predictor, design: Design, data: TableInput, cluste
   const cases = casesOfDesign(design, data, {
     weights,
     cluster,
+    subset: subsetFor(design, data),
     missing: parameters.fillsZeros ? "zero" : "drop",
   });
   const { rows, cells, numbers, info } = cases.table;

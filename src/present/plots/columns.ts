@@ -6,9 +6,9 @@ import { quantiles } from "../../core/quantiles.js";
 import { tabulate } from "../../core/vectors.js";
 import { labelOf } from "../../design/columns.js";
 import type { Variable } from "../../design/design.js";
-import { columnsIn } from "../../design/expression.js";
+import { columnsIn, isBands, isGapTest, textMatchesIn, valueColumnsIn } from "../../design/expression.js";
 import { codeValues, sortCoded } from "../../design/levels.js";
-import { indexOfLabel } from "../../design/terms/factor.js";
+import { indexOfLabel, pooledIndex } from "../../design/terms/factor.js";
 import type { Observations } from "../inputs/observations.js";
 import { designOf, type Predictor, predictFlat } from "../inputs/predictor.js";
 import type { ModelView } from "../inputs/view.js";
@@ -66,15 +66,19 @@ export function columnsOf(model: Predictor): ModelColumn[] {
     for (const name of columnsIn(value)) {
       const column = columns.get(name) ?? { name, kind: "number", isTransformed: false };
       if (words) column.kind = "text";
-      else if (levels) Object.assign(column, { kind: "factor" }, isPlain && { factor: variable, levels });
-      column.isTransformed ||= !isPlain;
+      else if (levels && !isBands(value))
+        Object.assign(column, { kind: "factor" }, isPlain && { factor: variable, levels });
+      else if (textMatchesIn(value).some((match) => match.column === name)) column.kind = "factor";
+      column.isTransformed ||= !isPlain && !isGapTest(value);
       columns.set(name, column);
     }
   }
   for (const name of offsets.flatMap(({ value }) => columnsIn(value))) {
     columns.set(name, { kind: "offset", ...columns.get(name), name, isTransformed: true });
   }
-  return [...columns.values()];
+  // A column that is only tested for gaps may hold anything.
+  const valued = new Set([...variables, ...offsets].flatMap(({ value }) => valueColumnsIn(value)));
+  return [...columns.values()].map((column) => (valued.has(column.name) ? column : { ...column, kind: "text" }));
 }
 
 /** The columns along which a prediction can be drawn. */
@@ -96,7 +100,10 @@ export function dimensionOf(column: ModelColumn, { observations, names }: Scene)
   const labels = Array.from(observations.cells(name), labelOf);
   const levels = column.levels ?? sortCoded(codeValues(labels)).levels;
   const factor = column.factor ?? { name, value: name, levels: [...levels] };
-  const positionOf = memoized((label: Label | null) => indexOfLabel(factor, label, observations.table));
+  const positionOf = memoized((label: Label | null) => {
+    const index = indexOfLabel(factor, label, observations.table);
+    return index < 0 ? pooledIndex(factor) : index;
+  });
   return {
     axis: namedAxis(
       name,
