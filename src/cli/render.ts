@@ -44,7 +44,7 @@ const renderers: Record<Exhibit["kind"], Renderer> = {
 };
 
 async function reportOf({ model, rows, options, tests, warnings }: Fitted) {
-  return composeReport(model, rows(), { fitOptions: options }, { vocabulary: COMMAND, tables: tests, warnings });
+  return composeReport(model, rows(), { fitOptions: options, vocabulary: COMMAND }, { tables: tests, warnings });
 }
 
 /** The path of the penalty that is `auto`; or else of the only one that is given; or else of `l1`. */

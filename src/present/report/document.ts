@@ -28,6 +28,8 @@ export interface ReportOptions {
   crude?: boolean | undefined;
   /** The crude fits take their signal, and any array of clusters, from these. */
   fitOptions?: FitOptions | undefined;
+  /** How warnings and notes name an option. Default: as a program writes it. */
+  vocabulary?: Vocabulary | undefined;
 }
 
 const reportOptions: Declarations<ReportOptions> = {
@@ -37,11 +39,14 @@ const reportOptions: Declarations<ReportOptions> = {
     schema: v.custom<FitOptions>(isObject),
     takes: "the options that fit was given",
   },
+  vocabulary: {
+    schema: v.custom<Vocabulary>((value) => typeof Object(value).option === "function"),
+    takes: "an object with a function named option",
+  },
 };
 
 /** What the command adds to a report. */
 export interface Additions {
-  vocabulary?: Vocabulary | undefined;
   /** These follow the fit's own tables. */
   tables?: Section[];
   /** In place of the model's own. */
@@ -55,8 +60,7 @@ export async function composeReport(
   options?: ReportOptions,
   additions: Additions = {},
 ): Promise<Report> {
-  const { vocabulary } = additions;
-  const { title, crude: wantsCrude = true, fitOptions: given } = checkOptions(reportOptions, options);
+  const { title, crude: wantsCrude = true, fitOptions: given, vocabulary } = checkOptions(reportOptions, options);
   const settings = checkOptions(fitOptions, given);
   const view = viewOf(model);
   const summary = view.summary();
