@@ -1,4 +1,5 @@
 export * from "./api/index.js";
+export { type InspectedColumn, inspectColumn } from "./api/inspect-column.js";
 export type { Cell, DenseMatrix, Label, MatrixInput, SparseMatrix } from "./core/data.js";
 export { type ErrorCode, FastlogitError } from "./core/error.js";
 export { sigmoid, softmax } from "./core/logistic.js";

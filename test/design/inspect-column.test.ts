@@ -1,0 +1,24 @@
+import { expect, test } from "vitest";
+import { inspectColumn } from "../../src/index.js";
+import { read } from "../io/support.js";
+
+test("a column is inspected as a fit would see it", async () => {
+  const table = await read("age,status\n31,case\nk.A.,Control\n45,control\n-9,control\n52,?\n60,case\n");
+  expect(inspectColumn(table, "age").info.hasStrayText).toBe(true);
+  const age = inspectColumn(table, "age", { missingValues: ["k.A.", -9] });
+  expect(age.cells).toEqual([31, null, 45, null, 52, 60]);
+  expect(age.info.problem).toBeUndefined();
+
+  expect(inspectColumn(table, "status", { missingValues: ["?"] }).levels).toEqual(["Control", "case", "control"]);
+  expect(inspectColumn(table, "status", { missingValues: ["?"], similarLevels: "merge" })).toMatchObject({
+    cells: ["case", "control", "control", "control", null, "case"],
+    levels: ["case", "control"],
+    event: "case",
+  });
+  expect(() => inspectColumn(table, "agee")).toThrow('Did you mean "age"?');
+});
+
+test.each([100, 101, 150])("of %i levels and a blank, at most 100 are listed", async (count) => {
+  const table = await read(`x,y\n,0\n${Array.from({ length: count }, (_, row) => `${row},1`).join("\n")}`);
+  expect(inspectColumn(table, "x").levels?.length).toBe(count > 100 ? undefined : count);
+});
