@@ -1,22 +1,18 @@
 import code from "page:worker";
-import type { Progress } from "fastlogit";
-import type { Refusal, Reply, Request } from "./messages.js";
-import { mentionedOptions, wordForPage } from "./vocabulary.js";
+import { type Diagnostic, type Progress, wordDiagnostic } from "fastlogit";
+import type { Reply, Request } from "./messages.js";
 import type { Jobs } from "./worker/jobs.js";
 
 /** What a job rejects with when it is cancelled. */
 export class Cancelled extends Error {}
 
-/** What a job rejects with when the worker refuses it. */
+/** What a task rejects with when it is refused. A workbook's refusal lists the sheets to choose from. */
 export class Refused extends Error {
-  readonly sheets: readonly string[];
-  /** The options that it mentions. */
-  readonly options: readonly string[];
-
-  constructor({ refusal, sheets }: Refusal) {
-    super(wordForPage(refusal));
-    this.options = mentionedOptions(refusal);
-    this.sheets = sheets;
+  constructor(
+    readonly diagnostic: Diagnostic,
+    readonly sheets: readonly string[] = [],
+  ) {
+    super(wordDiagnostic(diagnostic));
   }
 }
 
@@ -58,7 +54,7 @@ export class Client {
       if ("progress" in reply) return job?.onProgress?.(reply.progress);
       this.pending.delete(reply.id);
       if ("result" in reply) job?.resolve(reply.result);
-      else job?.reject(new Refused(reply));
+      else job?.reject(new Refused(reply.refusal, reply.sheets));
     };
     worker.onerror = ({ message }) =>
       this.end(new Error(`The browser stopped the work (${message ?? "no reason given"}). Try the command line.`));

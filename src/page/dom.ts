@@ -5,14 +5,15 @@ export function byId<T extends HTMLElement = HTMLElement>(id: string): T {
   return document.getElementById(id) as T;
 }
 
-/** A new element. `ariaLabel` is set as an attribute, since not every browser has the property. */
+/** A new element. `ariaLabel` and `role` are set as attributes, since not every browser has the properties. */
 export function create<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
-  { ariaLabel, ...properties }: Partial<Omit<HTMLElementTagNameMap[Tag], "innerHTML" | "outerHTML">> = {},
+  { ariaLabel, role, ...properties }: Partial<Omit<HTMLElementTagNameMap[Tag], "innerHTML" | "outerHTML">> = {},
   ...children: (Node | string)[]
 ): HTMLElementTagNameMap[Tag] {
   const element = Object.assign(document.createElement(tag), properties);
   if (ariaLabel) element.setAttribute("aria-label", ariaLabel);
+  if (role) element.setAttribute("role", role);
   element.append(...children);
   return element;
 }
@@ -25,6 +26,32 @@ export function button(text: string, onclick: () => void, ariaLabel?: string): H
 /** Options whose values are exactly these texts. Without a value of its own, an option's spaces would collapse. */
 export function optionsOf(texts: readonly string[]): HTMLOptionElement[] {
   return texts.map((text) => new Option(text, text));
+}
+
+/** Gives a list the first of some values that it has a choice for, or else its first choice. */
+export function selectFirstOf(select: HTMLSelectElement, ...values: (string | undefined)[]): void {
+  const offered = Array.from(select.options, ({ value }) => value);
+  select.value = values.find((value) => value !== undefined && offered.includes(value)) ?? offered[0];
+}
+
+/** Replaces an element's children, and gives the focus back to the new control that has the old one's label. */
+export function redraw(parent: HTMLElement, children: Node[]): void {
+  const label = parent.contains(document.activeElement) && document.activeElement?.getAttribute("aria-label");
+  parent.replaceChildren(...children);
+  if (label) parent.querySelector<HTMLElement>(`[aria-label="${CSS.escape(label)}"]`)?.focus();
+}
+
+/** Makes a double click on a button one click, whatever has come under the pointer by the second. */
+export function absorbSecondClick(target: HTMLElement): void {
+  let isTarget = false;
+  const onClick = (event: MouseEvent): void => {
+    if (event.detail <= 1) isTarget = event.target === target;
+    else if (isTarget) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  };
+  document.addEventListener("click", onClick, true);
 }
 
 /** Shows or hides a field. A hidden one is disabled too, so that its form neither checks nor reads it. */

@@ -14,10 +14,10 @@ document.ondragover = (event) => {
 };
 document.ondragleave = () => document.body.classList.remove("dragging");
 document.ondrop = (event) => {
-  const file = event.dataTransfer?.files[0];
+  const [file, ...others] = event.dataTransfer?.files ?? [];
   if (!file) return;
   event.preventDefault();
   document.body.classList.remove("dragging");
   showPanel("analysis");
-  analysis.open(file);
+  analysis.open(file, others);
 };

@@ -10,7 +10,7 @@ export interface Request {
 }
 
 /** Why a job failed. A workbook's refusal lists the sheets to choose from. */
-export interface Refusal {
+interface Refusal {
   refusal: Diagnostic;
   sheets: readonly string[];
 }

@@ -2,22 +2,37 @@
 import type { Diagnostic, FitOptions } from "fastlogit";
 import type { ReadOptions } from "fastlogit/io";
 
-/** A file and how to read it. The id is new whenever either changes, so a worker knows when to read again. */
+/** A file and how to read it. The id is new for each file that is opened, since two may have one name. */
 export interface Source {
   id: number;
   file: File;
   reading: ReadOptions;
 }
 
+/** The options of a fit that change what a column holds. */
+export type Cleaning = Pick<FitOptions, "missingValues" | "similarLevels">;
+
 /** What the forms need to know of a column. */
 export interface Column {
   name: string;
+  /** An SPSS file's variable label. */
+  label?: string | undefined;
   kind: "whole" | "decimal" | "text";
+  /** What its numbers count, such as `%` or `days since 1970-01-01`. */
+  unit?: string | undefined;
   /** The distinct values, in the file's order or else sorted. Left out if there are too many to list. */
-  levels?: string[];
+  levels?: string[] | undefined;
+  /** Of two levels, the one that a binary model predicts by default. */
+  event?: string | undefined;
+  /** The SPSS codes of the levels, where those are value labels. */
+  codes?: number[] | undefined;
   /** Whether the order of the levels is the file's or that of numbers, and not just the alphabet's. */
   isOrdered: boolean;
+  /** Whether it holds a whole number that tells the rows apart, and measures nothing. */
+  isIdentifier: boolean;
   missing: number;
+  /** Its cells in the first rows, with `null` where missing. */
+  firstCells: (string | null)[];
   /** Why it cannot be read without guessing. */
   diagnostic?: Diagnostic | undefined;
 }
@@ -25,8 +40,14 @@ export interface Column {
 /** A source that has been read. */
 export interface Data {
   source: Source;
+  /** What the columns were described with. */
+  cleaning: Cleaning;
   rows: number;
   columns: Column[];
+  /** An SPSS file's own weight variable. */
+  weights?: string | undefined;
+  /** What had to be assumed to read it. */
+  notes: Diagnostic[];
 }
 
 /** All that decides a fit's result. The worker's fit and the command that is shown both come from it. */

@@ -5,10 +5,8 @@ import type { Page } from "playwright-core";
 import { expect } from "vitest";
 import { simulate } from "../cli/run.js";
 import { fixture, workbook } from "../io/support.js";
-import { downloaded, drop, fitAndCompare, pageTest, reportText, shows } from "./browser.js";
+import { csv, downloaded, drop, fitAndCompare, pageTest, reportText, shows } from "./browser.js";
 
-const csv = (rows: unknown[][], separator = ","): string =>
-  rows.map((row) => row.map((cell) => `"${String(cell).replaceAll('"', '""')}"`).join(separator)).join("\n");
 const TRIAL = [["dose", "town", "cured"], ...simulate(80)];
 
 /** Presses Tab until an element has the focus, so it fails for one that the keyboard cannot reach. */
@@ -196,6 +194,7 @@ pageTest("the further options reach both the fit and the command", async (page) 
   const rows = simulate(120).map((row, k) => [...row, 1 + (k % 3), `ward ${k % 5}`, "abc"[((k * k + row[2]) % 7) % 3]]);
   await drop(page, "wards.csv", csv([[...TRIAL[0], "count", "ward", "grade"], ...rows]));
   await page.click("#more summary");
+  await page.click("#design summary");
   await page.selectOption("#base", "b");
   await page.selectOption("[name=weights]", "count");
   await page.selectOption("[name=weightKind]", "frequency");
@@ -223,8 +222,11 @@ pageTest("the further options reach both the fit and the command", async (page) 
   expect(await page.textContent("#fit-command code")).toContain("--cluster ward --marginal-effects");
   expect(await reportText(page)).toMatch(/marginal effects/i);
 
-  // A penalty puts away the options that cannot go with it.
+  // A penalty puts away the options that cannot go with it, and its folds keep the clusters whole.
   await page.selectOption("#penalty", "l2");
+  await fitAndCompare(page);
+  expect(await page.textContent("#fit-command code")).toContain("--cv group=ward");
+  await page.selectOption("[name=cluster]", "");
   await page.getByLabel("Role of ward").selectOption("Words");
   expect((await fitAndCompare(page)).summary.penalty.l2).toBeGreaterThan(0);
 });

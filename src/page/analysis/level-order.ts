@@ -1,17 +1,30 @@
-import { button, byId, create, showField } from "../dom.js";
+import { button, byId, create, redraw, showField } from "../dom.js";
+import type { Column } from "../protocol.js";
+import type { ColumnChoices } from "./choices.js";
 
 /** The order of an ordinal outcome's levels, which the user can change one place at a time. */
 export class LevelOrder {
   private readonly list = byId("order");
   private readonly agreed = byId<HTMLInputElement>("order-agreed");
+  private choices: ColumnChoices = {};
   private isKnown = false;
   levels: string[] = [];
 
-  /** An order that is not known is only the alphabet's, and the form is not sent until the user has agreed to it. */
-  set(levels: readonly string[], isKnown: boolean): void {
-    this.levels = [...levels];
-    this.isKnown = isKnown;
-    this.agreed.checked = false;
+  constructor() {
+    this.agreed.onchange = () => this.remember();
+  }
+
+  /**
+   * Shows a column's levels as the user left them, with any new ones last. The form is not sent until the user has agreed
+   * to an order that is only the alphabet's, or that has such new levels.
+   */
+  set({ levels = [], isOrdered }: Column, choices: ColumnChoices): void {
+    const kept = choices.order?.filter((level) => levels.includes(level)) ?? [];
+    const added = levels.filter((level) => !kept.includes(level));
+    this.choices = choices;
+    this.levels = [...kept, ...added];
+    this.isKnown = isOrdered && (kept.length === 0 || added.length === 0);
+    this.agreed.checked = Boolean(choices.isOrderAgreed) && added.length === 0;
     this.draw();
   }
 
@@ -20,26 +33,30 @@ export class LevelOrder {
     showField(byId("order-question"), isVisible && !this.isKnown);
   }
 
-  private draw(): void {
-    this.list.replaceChildren(
-      ...this.levels.map((level, place) =>
-        create(
-          "li",
-          {},
-          create("span", {}, level),
-          button("↑", () => this.move(place, -1), `Move ${level} up`),
-          button("↓", () => this.move(place, 1), `Move ${level} down`),
-        ),
-      ),
-    );
+  private remember(): void {
+    this.choices.order = [...this.levels];
+    this.choices.isOrderAgreed = this.agreed.checked;
   }
 
-  private move(place: number, step: -1 | 1): void {
-    const target = place + step;
+  private draw(): void {
+    const items = this.levels.map((level, index) =>
+      create(
+        "li",
+        {},
+        create("span", {}, level),
+        button("↑", () => this.move(index, -1), `Move ${level} up`),
+        button("↓", () => this.move(index, 1), `Move ${level} down`),
+      ),
+    );
+    redraw(this.list, items);
+  }
+
+  private move(index: number, step: -1 | 1): void {
+    const target = index + step;
     if (target < 0 || target >= this.levels.length) return;
-    this.levels.splice(target, 0, ...this.levels.splice(place, 1));
+    this.levels.splice(target, 0, ...this.levels.splice(index, 1));
+    this.remember();
     this.draw();
-    this.list.children[target].querySelectorAll("button")[step < 0 ? 0 : 1].focus();
     this.list.dispatchEvent(new Event("change", { bubbles: true }));
   }
 }

@@ -1,108 +1,142 @@
-import type { FitOptions } from "fastlogit";
-import { inFormula, isNameable } from "../../shell/column-names.js";
-import { byId, namedValues, optionsOf, showField } from "../dom.js";
-import { exampleOf } from "../examples.js";
-import type { Analysis, Column, Data } from "../protocol.js";
-import { LevelOrder } from "./level-order.js";
+import { isNameable } from "../../shell/column-names.js";
+import { columnOptions } from "../column-text.js";
+import { exposeHiddenChoices, setControl } from "../controls.js";
+import { absorbSecondClick, byId, namedValues, selectFirstOf, showField } from "../dom.js";
+import type { Example } from "../examples.js";
+import type { Column, Data } from "../protocol.js";
+import type { Choices, Role } from "./choices.js";
+import { OutcomeFields } from "./outcome-fields.js";
 import { Predictors } from "./predictors.js";
+import { isInformative } from "./roles.js";
+import type { FormContent } from "./specification.js";
+import { confidenceOf } from "./typed-values.js";
 
-/** The most columns that the form lists. Others can still be written among the further terms. */
-const MOST_COLUMNS = 1000;
-
-/** The choice of outcome, predictors and options. A control with a name holds the option of that name. */
+/** The choice of outcome, predictors and options. */
 export class ModelForm {
   private readonly form = byId<HTMLFormElement>("model-form");
   private readonly outcome = byId<HTMLSelectElement>("outcome");
-  private readonly model = byId<HTMLSelectElement>("model");
-  private readonly base = byId<HTMLSelectElement>("base");
-  private readonly penalty = byId<HTMLSelectElement>("penalty");
-  private readonly order = new LevelOrder();
-  private readonly predictors = new Predictors();
-  private data: Data | undefined;
+  /** The lists that give a column a job other than a predictor's: the outcome, the weights and so on. */
+  private readonly jobs = [...this.form.querySelectorAll<HTMLSelectElement>("select[data-columns]")];
+  /** The column that the user gave each job. It is remembered while a misread file lacks it. */
+  private readonly holders = new Map<HTMLSelectElement, string>();
+  private readonly outcomeFields: OutcomeFields;
+  private readonly predictors: Predictors;
+  private columns: Column[] = [];
 
-  constructor(onSubmit: (analysis: Analysis) => void, onChange: () => void) {
+  constructor(
+    private readonly choices: Choices,
+    onSubmit: () => void,
+    onChange: () => void,
+  ) {
+    this.outcomeFields = new OutcomeFields(choices);
+    this.predictors = new Predictors(choices);
     const changed = (): void => {
+      this.holders.set(this.outcome, this.outcome.value);
       this.refresh();
       onChange();
     };
-    this.outcome.onchange = () => this.takeOutcome();
+    for (const select of this.jobs) select.onchange = () => this.holders.set(select, select.value);
     this.form.onchange = changed;
     this.form.onsubmit = (event) => {
       event.preventDefault();
-      if (this.data) onSubmit(this.analysisOf(this.data));
+      onSubmit();
     };
-    for (const [id, isWanted] of Object.entries({ "use-all": true, "use-none": false })) {
+    absorbSecondClick(byId("fit"));
+    for (const [id, role] of Object.entries({ "use-all": undefined, "use-none": "" as const })) {
       byId(id).onclick = () => {
-        this.predictors.use(() => isWanted);
+        for (const { name } of this.columns) {
+          const chosen = choices.of(name);
+          chosen.role = role ?? (chosen.role || undefined);
+        }
         changed();
       };
     }
   }
 
-  /** Starts afresh with a file's columns, or goes away if there are none. */
-  set(data: Data | undefined): void {
-    this.data = data;
-    this.form.hidden = !data;
-    if (!data) return;
-    const example = exampleOf(data.source.file);
-    const all = data.columns;
-    const columns = all.filter((_, place) => place < MOST_COLUMNS - 1 || place === all.length - 1);
-    const names = columns.map(({ name }) => name).filter(isNameable);
-    byId("unlisted").textContent =
-      all.length > columns.length ? `${all.length - columns.length} more columns are not listed, and not used.` : "";
-    this.outcome.replaceChildren(...optionsOf(names));
-    for (const select of this.form.querySelectorAll("select[data-columns]")) {
-      select.replaceChildren(new Option("None", ""), ...optionsOf(names));
-    }
+  hide(): void {
+    this.form.hidden = true;
+  }
+
+  /** Whether the model that the user has begun can be meant for some columns. */
+  suits(columns: readonly Column[]): boolean {
+    return columns.some(({ name }) => name === this.holders.get(this.outcome));
+  }
+
+  /** Forgets what belongs to no single column, and takes an example's choices. */
+  reset(columns: readonly Column[], { outcome, predictors, model, order }: Partial<Example> = {}): void {
     this.form.reset();
-    this.outcome.value = names.find((name) => name === example?.outcome) ?? names.at(-1) ?? "";
-    this.predictors.set(columns, example?.predictors);
-    this.takeOutcome();
-    if (example?.order && this.outcome.value === example.outcome) this.order.set(example.order, true);
-    if (example?.model) this.model.value = example.model;
+    this.holders.clear();
+    if (!outcome) return;
+    this.holders.set(this.outcome, outcome);
+    Object.assign(this.choices.of(outcome), { model, order, isOrderAgreed: order !== undefined });
+    for (const { name } of columns) if (predictors?.includes(name) === false) this.choices.of(name).role = "";
+  }
+
+  /** Offers a file's columns, with the choices that the user has made for them. */
+  show(columns: Column[], { weights }: Data): void {
+    const nameable = columns.filter(({ name }) => isNameable(name));
+    const lastUsable = nameable.findLast((column) => isInformative(column) && column.name !== weights);
+    const defaults: Record<string, string | undefined> = { outcome: lastUsable?.name, weights };
+    this.columns = columns;
+    for (const select of this.jobs) {
+      const none = select === this.outcome ? [] : [new Option(select.required ? "Choose…" : "None", "")];
+      select.replaceChildren(...none, ...columnOptions(nameable));
+      selectFirstOf(select, this.holders.get(select), defaults[select.name || select.id]);
+    }
+    this.predictors.set(columns);
+    this.form.hidden = false;
     this.refresh();
   }
 
-  private takeOutcome(): void {
-    const column = this.data?.columns.find(({ name }) => name === this.outcome.value);
-    const levels = column?.levels ?? [];
-    this.model.value = column ? obviousModel(column) : "";
-    this.order.set(levels, column?.isOrdered ?? false);
-    this.base.replaceChildren(new Option("Default", ""), ...optionsOf(levels));
-    const positive = byId<HTMLSelectElement>("positive");
-    positive.replaceChildren(...optionsOf(levels));
-    positive.selectedIndex = levels.length - 1;
+  /** Gives an option a value, or with none its default. Says whether the form has a control for it. */
+  setOption(option: string, value: unknown): boolean {
+    const isPenalty = option === "l1" || option === "l2";
+    const [name, setting] = isPenalty ? ["penalty", value && option] : [option, value];
+    if (!setControl(this.form, name, setting)) return false;
+    this.form.querySelector(`[name="${name}"]`)?.dispatchEvent(new Event("change", { bubbles: true }));
+    return true;
   }
 
+  /** A column's role, or nothing if it is no predictor. */
+  roleOf(name: string): Role | undefined {
+    return this.predictors.used.find(({ column }) => column.name === name)?.role;
+  }
+
+  setRole(name: string, role: Role): void {
+    this.choices.of(name).role = role;
+    this.form.dispatchEvent(new Event("change"));
+  }
+
+  /** What the form holds. If a field is invalid, the user is shown that instead. */
+  content(): FormContent | undefined {
+    const outcome = this.outcomeColumn;
+    if (this.form.hidden || !this.form.reportValidity() || !outcome) return undefined;
+    const { baseLevel: base, levelOrder: order } = this.outcomeFields;
+    const fields = namedValues(this.form) as unknown as FormContent["fields"];
+    return { outcome, base, order, predictors: this.predictors.used, fields };
+  }
+
+  private get outcomeColumn(): Column | undefined {
+    return this.columns.find(({ name }) => name === this.outcome.value);
+  }
+
+  /** Shows the fields that go with the choices so far. */
   private refresh(): void {
-    const kind = this.model.value;
+    const isSpss = byId<HTMLSelectElement>("style").value === "spss";
+    const isPenalized = byId<HTMLSelectElement>("penalty").value !== "";
+    const outcome = this.outcomeColumn;
+    if (outcome) this.outcomeFields.show(outcome, isSpss);
     for (const field of this.form.querySelectorAll<HTMLElement>("[data-models], [data-unpenalized]")) {
       const { models, unpenalized } = field.dataset;
-      const fitsModel = models?.split(" ").includes(kind) ?? true;
-      showField(field, fitsModel && !(unpenalized !== undefined && this.penalty.value));
+      const suitsModel = models?.split(" ").includes(this.outcomeFields.kind) ?? true;
+      showField(field, suitsModel && !(unpenalized !== undefined && isPenalized));
     }
-    this.order.setVisible(kind === "ordinal" && this.order.levels.length > 0);
-    const { weights, cluster } = namedValues(this.form);
-    this.predictors.refresh([this.outcome.value, weights, cluster]);
+    showField(byId("weight-kind"), byId<HTMLSelectElement>("weights").value !== "");
+    const taken = this.jobs.filter(({ disabled }) => !disabled).map(({ value }) => value);
+    this.predictors.refresh(taken, isSpss);
+    const confidence = byId<HTMLInputElement>("confidence");
+    const isLevel = confidence.value === "" || confidenceOf(confidence.value) > 0;
+    confidence.setCustomValidity(isLevel ? "" : "Type a level from 50 to below 100, such as 95.");
+    exposeHiddenChoices(this.form);
   }
-
-  private analysisOf({ source }: Data): Analysis {
-    const outcome = this.outcome.value;
-    const options: FitOptions = namedValues(this.form);
-    const references = this.predictors.references;
-    if (!this.base.disabled && this.base.value) references.push([outcome, this.base.value]);
-    if (references.length > 0) options.reference = Object.fromEntries(references);
-    if (options.model === "ordinal" && this.order.levels.length > 0) options.order = [...this.order.levels];
-    if (this.penalty.value) options[this.penalty.value as "l1" | "l2"] = "auto";
-    // A leading plus would be doubled, and the command refuses that as a gap.
-    const further = byId<HTMLInputElement>("terms").value.replace(/^\s*\+/, "");
-    const terms = [...this.predictors.terms, further.trim()].filter(Boolean);
-    return { source, formula: `${inFormula(outcome)} ~ ${terms.join(" + ") || "1"}`, options };
-  }
-}
-
-/** Three or more whole numbers may be classes, ranks or amounts, so there the user has to choose. */
-function obviousModel({ kind, levels }: Column): string {
-  if (levels && levels.length <= 2) return "binary";
-  return { text: "multinomial", decimal: "linear", whole: "" }[kind];
 }

@@ -1,69 +1,88 @@
+import type { Diagnostic } from "fastlogit";
 import type { ReadOptions } from "fastlogit/io";
-import { button, byId, create, namedValues } from "../dom.js";
-import type { Column } from "../protocol.js";
-import { mentionedOptions, wordForPage } from "../vocabulary.js";
+import { exposeHiddenChoices, setControl } from "../controls.js";
+import { button, byId, namedValues } from "../dom.js";
+import type { Cleaning } from "../protocol.js";
+import { optionsIn } from "../vocabulary.js";
+import type { Choices } from "./choices.js";
+import { codesOf, textOfCodes } from "./typed-values.js";
 
-type ColumnType = "text" | "number";
-
-/** The options of `readTable`. It opens by itself, at the right field, when a refusal mentions one of them. */
+/** How a file is read, and what its cells mean. The view of the data has the controls for single columns. */
 export class ReadingForm {
   private readonly details = byId<HTMLDetailsElement>("reading");
   private readonly form = byId<HTMLFormElement>("reading-form");
-  private readonly types = new Map<string, ColumnType>();
 
-  constructor(private readonly onChange: () => void) {
+  constructor(
+    private readonly choices: Choices,
+    private readonly onChange: () => void,
+  ) {
     this.form.onchange = onChange;
     this.form.onsubmit = (event) => event.preventDefault();
   }
 
-  get options(): ReadOptions {
-    return { ...namedValues(this.form), ...(this.types.size > 0 && { types: Object.fromEntries(this.types) }) };
+  /** The options of `readTable`, for a file with some columns. Those that are `coded` are read as numbers. */
+  reading(names: readonly string[], coded: readonly string[] = []): ReadOptions {
+    const { missingValues, similarLevels, ...options } = namedValues(this.form);
+    const types = [...this.choices.collect("type", names), ...coded.map((name) => [name, "number"])];
+    return { ...options, ...(types.length > 0 && { types: Object.fromEntries(types) }) };
+  }
+
+  /** The options that say what the cells of some columns mean. The codes for all columns spare those that are `exempt`. */
+  cleaning(names: readonly string[], exempt: readonly unknown[] = []): Cleaning {
+    const { missingValues = "", similarLevels } = namedValues(this.form);
+    const common = codesOf(String(missingValues));
+    const own = new Map(this.choices.collect("missingCodes", names));
+    // The option is one list or a list for each column, so beside a column's own codes the common ones are repeated.
+    const byColumn = names.flatMap((name) => {
+      const codes = own.get(name);
+      if (codes?.length === 0 || exempt.includes(name)) return codes ? [[name, codes]] : [];
+      return codes || common ? [[name, [...new Set([...(common ?? []), ...(codes ?? [])])]]] : [];
+    });
+    return {
+      missingValues: own.size > 0 ? Object.fromEntries(byColumn) : common,
+      similarLevels: similarLevels as Cleaning["similarLevels"],
+    };
+  }
+
+  /** Gives an option a value, or with none its default. Says whether it is an option of reading. */
+  setOption(option: string, value: unknown): boolean {
+    if (Array.isArray(value)) return setControl(this.form, option, textOfCodes(value));
+    if (typeof value !== "object" || !["types", "missingValues"].includes(option))
+      return setControl(this.form, option, value);
+    for (const [name, own] of Object.entries(value as object)) {
+      const chosen = this.choices.of(name);
+      if (option === "types") chosen.type = own;
+      else
+        chosen.missingCodes = own.length > 0 ? [...new Set([...(chosen.missingCodes ?? []), ...own.map(String)])] : [];
+    }
+    return true;
   }
 
   /** Forgets what was set for another file. */
   reset(): void {
     this.form.reset();
-    this.types.clear();
     this.details.hidden = this.details.open = false;
-    byId("faults").replaceChildren();
     byId("sheets").replaceChildren();
   }
 
-  /** Shows what a read left unsettled: the options that the file's refusal mentions, or the faults of its columns. */
-  show(unsettled: readonly string[], columns: readonly Column[]): void {
-    const doubtful = columns.filter(({ name, diagnostic }) => diagnostic || this.types.has(name));
-    const named = [
-      ...unsettled,
-      ...doubtful.flatMap(({ diagnostic }) => (diagnostic ? mentionedOptions(diagnostic) : [])),
-    ];
+  /** Marks the fields that a read's diagnostics mention, and opens the form if there are any. */
+  point(diagnostics: readonly Diagnostic[]): void {
+    const phrases = diagnostics.flatMap(({ problem, remedies }) => [problem, ...remedies.map(({ advice }) => advice)]);
+    const named = phrases.flatMap(optionsIn);
     for (const field of this.form.querySelectorAll<HTMLInputElement>("[name]")) {
       const isNamed = named.includes(field.name);
       field.closest("label")?.classList.toggle("named", isNamed);
       if (isNamed) this.details.open = true;
     }
-    if (doubtful.length > 0) this.details.open = true;
-    const focused = document.activeElement?.id ?? "";
-    byId("faults").replaceChildren(...doubtful.map((column) => this.faultOf(column)));
-    if (focused.startsWith("type of ")) document.getElementById(focused)?.focus();
+    exposeHiddenChoices(this.form);
   }
 
   /** Shows a button for each sheet of a workbook. They stay until another file is opened. */
   offerSheets(names: readonly string[]): void {
     const choose = (name: string): void => {
-      byId<HTMLInputElement>("sheet").value = name;
+      this.setOption("sheet", name);
       this.onChange();
     };
     byId("sheets").replaceChildren(...names.map((name) => button(`Sheet ${name}`, () => choose(name))));
-  }
-
-  private faultOf({ name, diagnostic }: Column): HTMLElement {
-    const message = create("p", { className: "warning" }, diagnostic ? wordForPage(diagnostic) : "");
-    if (!this.types.has(name) && !(diagnostic && mentionedOptions(diagnostic).includes("types"))) return message;
-    const choices = [new Option("As found", ""), new Option("Text", "text"), new Option("Numbers", "number")];
-    const select = create("select", { id: `type of ${name}` }, ...choices);
-    select.value = this.types.get(name) ?? "";
-    // This runs before the form's own handler, which reads the file again.
-    select.onchange = () => (select.value ? this.types.set(name, select.value as ColumnType) : this.types.delete(name));
-    return create("div", {}, message, create("label", {}, `Read ${name} as`, select));
   }
 }

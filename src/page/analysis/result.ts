@@ -1,50 +1,70 @@
+import type { Client } from "../client.js";
 import { showCommand } from "../command-box.js";
-import { byId, create, download } from "../dom.js";
+import { byId, download } from "../dom.js";
 import { exampleOf } from "../examples.js";
-import type { Analysis } from "../protocol.js";
-import type { Report } from "../worker/jobs.js";
+import { type Fixer, noticeOf } from "../notice.js";
+import { TaskBar } from "../task-bar.js";
+import type { Report, ReportRequest } from "../worker/analysis.js";
+import { offerPlots } from "./plot-files.js";
+import { frameOf } from "./report-frame.js";
 
-/** Shows a fit's report, its downloads and its command. */
-export function showResult(analysis: Analysis, { html, markdown, model }: Report): void {
-  const { file } = analysis.source;
-  const stem = file.name.replace(/\.[^.]*$/, "");
-  byId("save-html").onclick = () => download(`${stem}-report.html`, html);
-  byId("save-markdown").onclick = () => download(`${stem}-report.md`, markdown);
-  byId("save-model").onclick = () => download(`${stem}-model.json`, `${model}\n`);
-  showCommand(byId("fit-command"), analysis, exampleOf(file) !== undefined);
-  byId("report").replaceChildren(frameOf(html));
-  byId("outdated").hidden = byId("no-result").hidden = true;
-  byId("result").hidden = false;
-  byId("result-title").focus();
-}
+/** The files that the worker writes on request, by their button. */
+const FILES = {
+  "save-word": ["report", "docx"],
+  "save-markdown": ["report", "md"],
+  "save-model": ["model", "json"],
+} as const;
 
-/** Says that the form no longer matches the report. */
-export function markOutdated(): void {
-  byId("outdated").hidden = false;
-}
+/** A fit's warnings, report, downloads and command. */
+export class Result {
+  private readonly card = byId("result");
+  private readonly bar: TaskBar;
+  private fits = 0;
 
-/** Takes away the report of a file that is no longer open. */
-export function clearResult(): void {
-  byId("report").replaceChildren();
-  byId("result").hidden = true;
-  byId("no-result").hidden = false;
-}
+  constructor(
+    private readonly client: Client,
+    private readonly fixer: Fixer,
+  ) {
+    this.bar = new TaskBar(byId("save-task"), client, byId("result-title"));
+  }
 
-/** A frame keeps the report's styles apart, and runs no script. It shares the page's origin so that it can be measured. */
-function frameOf(html: string): HTMLIFrameElement {
-  const frame = create("iframe", { title: "The report" });
-  frame.sandbox.add("allow-same-origin");
-  frame.srcdoc = html;
-  frame.onload = () => {
-    const content = frame.contentDocument as Document;
-    // The card has margins of its own.
-    content.body.style.padding = "0";
-    new ResizeObserver(() => {
-      frame.style.height = `${content.documentElement.offsetHeight + 1}px`;
-    }).observe(content.documentElement);
-    // Events do not leave a frame, and a file that is dropped on this one would be opened in its place.
-    content.ondragover = document.ondragover;
-    content.ondrop = document.ondrop;
-  };
-  return frame;
+  show(request: ReportRequest, { html, warnings }: Report): void {
+    const { file } = request.analysis.source;
+    const stem = file.name.replace(/\.[^.]*$/, "");
+    byId("save-html").onclick = () => download(`${stem}-report.html`, html);
+    for (const [id, [name, format]] of Object.entries(FILES)) {
+      byId(id).onclick = async () => {
+        const content = await this.bar.run("Writing", () => this.client.run("write", { ...request, format }));
+        if (content) download(`${stem}-${name}.${format}`, content as BlobPart);
+      };
+    }
+    offerPlots(html, stem);
+    this.bar.clear();
+    byId("warnings").replaceChildren(...warnings.map((warning) => noticeOf(warning, "warning", this.fixer)));
+    showCommand(byId("fit-command"), request.analysis, exampleOf(file) !== undefined);
+    byId("report").replaceChildren(frameOf(html));
+    byId("outdated").hidden = true;
+    this.card.hidden = false;
+    byId("result-title").focus();
+  }
+
+  /** Keeps the last result from being used during a fit, which any other job would end. */
+  async whileBusy<T>(fit: () => Promise<T>): Promise<T> {
+    this.fits++;
+    this.card.inert = true;
+    const result = await fit();
+    this.card.inert = --this.fits > 0;
+    return result;
+  }
+
+  /** Says that the form no longer matches the report. */
+  markOutdated(): void {
+    byId("outdated").hidden = false;
+  }
+
+  /** Takes away the report of a file that is no longer open. */
+  clear(): void {
+    byId("report").replaceChildren();
+    this.card.hidden = true;
+  }
 }

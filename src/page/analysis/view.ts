@@ -1,28 +1,41 @@
-import { Client, Refused } from "../client.js";
+import type { Fix } from "fastlogit";
+import { Client } from "../client.js";
+import { controlsIn } from "../controls.js";
 import { button, byId } from "../dom.js";
-import { EXAMPLES } from "../examples.js";
-import type { Analysis, Data } from "../protocol.js";
+import { EXAMPLES, exampleOf } from "../examples.js";
+import type { Fixer } from "../notice.js";
+import type { Analysis, Column, Data } from "../protocol.js";
 import { TaskBar } from "../task-bar.js";
+import { Choices } from "./choices.js";
+import { showData } from "./data-view.js";
+import { FileCard } from "./file-card.js";
 import { ModelForm } from "./model-form.js";
 import { ReadingForm } from "./reading-form.js";
-import { clearResult, markOutdated, showResult } from "./result.js";
+import { Result } from "./result.js";
+import { type FormContent, specificationOf } from "./specification.js";
+
+/** The most columns that the page lists. Others can still be written among the further terms. */
+const MOST_COLUMNS = 1000;
 
 /** The first view: from a file, through the choice of a model, to its report. */
 export class AnalysisView {
   private readonly client = new Client();
-  private readonly readBar = new TaskBar(byId("read-task"), this.client, byId("file"));
-  private readonly fitBar = new TaskBar(byId("fit-task"), this.client, byId("fit"));
-  private readonly reading = new ReadingForm(() => this.read());
+  private readonly choices = new Choices();
+  private readonly reading = new ReadingForm(this.choices, () => this.read());
   private readonly form = new ModelForm(
-    (analysis) => this.fit(analysis),
-    () => {
-      this.changes++;
-      markOutdated();
-    },
+    this.choices,
+    () => this.fit(),
+    () => this.changed(),
   );
-  private file: File | undefined;
-  private reads = 0;
+  /** A fix from a fit's refusal or warning is followed by another fit. One from reading the file is not. */
+  private readonly card = new FileCard(this.client, this.reading, this.fixer(false));
+  private readonly fitBar = new TaskBar(byId("fit-task"), this.client, byId("fit"), this.fixer(true));
+  private readonly result = new Result(this.client, this.fixer(true));
+  private data: Promise<Data | undefined> = Promise.resolve(undefined);
+  private isNewFile = false;
   private changes = 0;
+  /** The number of changes that the running fit has seen, if one is running. */
+  private running: number | undefined;
 
   /** `onData` hears of each file that has been read. */
   constructor(private readonly onData: (data: Data) => void) {
@@ -33,46 +46,127 @@ export class AnalysisView {
       input.value = "";
     };
     byId("examples").append(...EXAMPLES.map(({ title, file }) => button(title, () => this.open(file))));
+    byId("data").onchange = () => this.read();
   }
 
-  /** Reads a file in place of the one before. */
-  open(file: File): void {
-    this.file = file;
-    this.reading.reset();
+  /** Reads a file in place of the one before. The user is told of others that came with it. */
+  open(file: File, ignored: readonly File[] = []): void {
+    if (exampleOf(file)) this.choices.clear();
+    this.isNewFile = true;
+    this.card.take(file, ignored);
+    this.hideData();
+    this.result.clear();
     this.read();
   }
 
-  private async read(): Promise<void> {
-    if (!this.file) return;
-    const source = { id: ++this.reads, file: this.file, reading: this.reading.options };
-    const { name } = source.file;
-    this.form.set(undefined);
-    clearResult();
-    byId("file-summary").textContent = name;
-    let unsettled: readonly string[] = [];
-    const content = await this.readBar.run("Reading", () =>
-      this.client.run("read", source).catch((error: unknown) => {
-        if (error instanceof Refused && error.sheets.length > 0) this.reading.offerSheets(error.sheets);
-        if (error instanceof Refused) unsettled = error.options;
-        throw error;
-      }),
-    );
-    const data = content && { ...content, source };
-    if (source.id !== this.reads) return;
-    this.fitBar.refuse("");
-    this.reading.show(unsettled, data?.columns ?? []);
-    if (!data) return;
-    byId("file-summary").textContent =
-      `${name}: ${data.rows.toLocaleString("en")} rows, ${data.columns.length.toLocaleString("en")} columns`;
-    this.form.set(data);
+  private changed(): void {
+    this.changes++;
+    this.fitBar.clear();
+    this.result.markOutdated();
+  }
+
+  private read(): void {
+    this.changed();
+    const reading = this.card.read().then((data) => {
+      if (reading !== this.data) return undefined;
+      if (data) this.show(data);
+      else this.hideData();
+      return data;
+    });
+    this.data = reading;
+  }
+
+  private hideData(): void {
+    this.form.hide();
+    byId("data").hidden = true;
+    byId("no-result").hidden = false;
+  }
+
+  private show(data: Data): void {
+    const columns = listed(data.columns);
+    const unlisted = data.columns.length - columns.length;
+    const example = exampleOf(data.source.file);
+    if (this.isNewFile) {
+      if (example || !this.form.suits(columns)) this.form.reset(columns, example);
+      byId<HTMLDetailsElement>("data").open = true;
+    }
+    this.isNewFile = false;
+    this.fitBar.clear();
+    this.form.show(columns, data);
+    byId("unlisted").textContent = unlisted > 0 ? `${unlisted} more columns are not listed, and not used.` : "";
+    showData(columns, this.choices);
+    byId("data").hidden = false;
+    byId("no-result").hidden = true;
     this.onData(data);
   }
 
-  private async fit(analysis: Analysis): Promise<void> {
-    const changes = this.changes;
-    const report = await this.fitBar.run("Fitting", (onProgress) => this.client.run("analyse", analysis, onProgress));
-    if (!report) return;
-    showResult(analysis, report);
-    if (changes !== this.changes) markOutdated();
+  private async fit(): Promise<void> {
+    // Leaving a field to press the button may have begun another read.
+    const data = await this.data;
+    const content = data && this.form.content();
+    const { changes } = this;
+    if (!content || this.running === changes) return;
+    this.running = changes;
+    const shown = await this.result.whileBusy(() =>
+      this.fitBar.run(
+        "Fitting",
+        async (onProgress) => {
+          const request = { analysis: this.analysisOf(content, data), controls: controlsIn(byId("analysis")) };
+          return { request, report: await this.client.run("analyse", request, onProgress) };
+        },
+        stagesOf(content),
+      ),
+    );
+    if (this.running === changes) this.running = undefined;
+    if (!shown) return;
+    byId<HTMLDetailsElement>("data").open = false;
+    this.result.show(shown.request, shown.report);
+    if (changes !== this.changes) this.result.markOutdated();
   }
+
+  private analysisOf(content: FormContent, data: Data): Analysis {
+    const { formula, options, coded } = specificationOf(content, data);
+    const names = data.columns.map(({ name }) => name);
+    const typed = [formula, ...Object.values(content.fields)].join(" ");
+    const { weights, cluster, matched, random } = content.fields;
+    const mentioned = names.filter((name) => typed.includes(name));
+    const cleaning = this.reading.cleaning(mentioned, [weights, cluster, matched, random]);
+    const source = { ...data.source, reading: this.reading.reading(names, coded) };
+    return { source, formula, options: { ...options, ...cleaning } };
+  }
+
+  private fixer(isRefitted: boolean): Fixer {
+    return {
+      root: byId("analysis"),
+      canApply: (fix) => {
+        if ("drop" in fix) return this.form.roleOf(fix.drop) !== undefined;
+        return !("as" in fix) || ![undefined, fix.as].includes(this.form.roleOf(fix.column) as typeof fix.as);
+      },
+      apply: (fix) => {
+        this.apply(fix);
+        if (isRefitted) this.fit();
+      },
+    };
+  }
+
+  private apply(fix: Fix): void {
+    if ("drop" in fix) this.form.setRole(fix.drop, "");
+    if ("as" in fix) this.form.setRole(fix.column, fix.as);
+    const settings = "set" in fix ? Object.entries(fix.set) : "omit" in fix ? fix.omit.map((option) => [option]) : [];
+    const ofReading = settings.filter(
+      ([option, value]) => !this.form.setOption(option, value) && this.reading.setOption(option, value),
+    );
+    if (ofReading.length > 0) this.read();
+  }
+}
+
+/** The stages that the worker will report for a model, in order. */
+function stagesOf({ fields: { penalty, interval } }: FormContent): string[] {
+  const fitting = penalty ? ["cross-validation", "fit"] : ["fit", ...(interval ? ["profile"] : []), "inference"];
+  return [...fitting, "report"];
+}
+
+/** The first columns, and the last, which is often the outcome. */
+function listed(columns: Column[]): Column[] {
+  return columns.filter((_, index) => index < MOST_COLUMNS - 1 || index === columns.length - 1);
 }

@@ -1,34 +1,54 @@
+import { inspectColumn } from "fastlogit";
 import type { FileTable } from "fastlogit/io";
-import type { Column } from "../protocol.js";
+import { isDateUnit } from "../column-text.js";
+import type { Cleaning, Column } from "../protocol.js";
 
-/** The most levels that a form lists. */
-const MOST_LEVELS = 100;
+/** The rows that the view of the data shows. */
+const FIRST_ROWS = 8;
 
-const alphabet = new Intl.Collator("en", { numeric: true });
+/** In fewer rows than this, 1, 2, 3 may as well be doses or years. */
+const FEWEST_NUMBERED_ROWS = 10;
+
+const IDENTIFIER_NAME = /(^|[\s_.-])(id|nr|no|row|index|case)\.?$/i;
+
+const MILLISECONDS_IN_A_DAY = 86_400_000;
 
 /** What the forms need to know of one column. */
-export function describeColumn(table: FileTable, name: string): Column {
-  const values = table.columns[name];
-  const { order, diagnostic } = table.info[name];
-  const isNumeric = values instanceof Float64Array;
-  const distinct = new Set<string | number | boolean>();
-  let missing = 0;
-  let isWhole = true;
-  for (const value of values) {
-    if (value === null || Number.isNaN(value)) missing++;
-    else {
-      isWhole &&= Number.isInteger(value);
-      if (distinct.size <= MOST_LEVELS) distinct.add(value);
-    }
-  }
-  const compare = (a: string, b: string): number =>
-    isNumeric ? Number(a) - Number(b) : order ? order.indexOf(a) - order.indexOf(b) : alphabet.compare(a, b);
+export function describeColumn(table: FileTable, name: string, cleaning: Cleaning): Column {
+  const { cells, info, levels, event } = inspectColumn(table, name, cleaning);
+  const { label, unit, order, isUnordered, valueLabels, diagnostic, hasStrayText } = info;
+  const values = cells.filter((cell) => cell !== null);
+  const isNumeric = values.every((value) => typeof value === "number");
+  const isWhole = isNumeric && values.every(Number.isInteger);
+  const codes = levels?.map((level) => valueLabels?.find(({ label }) => label === level)?.code);
   return {
     name,
-    kind: isNumeric ? (isWhole ? "whole" : "decimal") : "text",
-    levels: distinct.size > MOST_LEVELS ? undefined : Array.from(distinct, String).sort(compare),
-    isOrdered: isNumeric || order !== undefined,
-    missing,
+    label,
+    // A stray word does not make a column of numbers a factor.
+    kind: isWhole ? "whole" : isNumeric || hasStrayText ? "decimal" : "text",
+    unit,
+    levels: levels?.map(String),
+    event: event?.toString(),
+    codes: !isNumeric && codes?.every((code) => typeof code === "number") ? codes : undefined,
+    isOrdered: isNumeric || (order !== undefined && !isUnordered),
+    isIdentifier: isWhole && !unit && values.length === cells.length && identifiesRows(name, values),
+    missing: cells.length - values.length,
+    firstCells: cells.slice(0, FIRST_ROWS).map((cell) => (cell === null ? null : cellText(cell, unit))),
     diagnostic,
   };
+}
+
+/** Whether whole numbers are all different, and either count the rows or are named as an ID. */
+function identifiesRows(name: string, values: number[]): boolean {
+  const { length } = values;
+  const countsRows = length >= FEWEST_NUMBERED_ROWS && values.every((value) => value >= 0 && value <= length);
+  const isNamed = IDENTIFIER_NAME.test(name.replace(/(?<=[a-z])(?=[A-Z])/g, " "));
+  return (countsRows || isNamed) && new Set(values).size === length;
+}
+
+/** A date is shown as one, so that a swapped day and month can be seen. */
+function cellText(cell: string | number | boolean, unit: string | undefined): string {
+  const date =
+    typeof cell === "number" && isDateUnit(unit) && new Date(Math.round(cell * MILLISECONDS_IN_A_DAY)).toJSON();
+  return date ? date.replace(/T00:00:00.000Z|.000Z/, "").replace("T", " ") : String(cell);
 }

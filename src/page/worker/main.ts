@@ -14,10 +14,10 @@ function diagnosticOf(error: unknown): Diagnostic {
 }
 
 self.onmessage = async ({ data: { id, job, input } }: MessageEvent<Request>) => {
-  let reportedAt = 0;
+  let reported = { at: 0, stage: "" };
   function onProgress(progress: Progress): void {
-    if (Date.now() - reportedAt < REPORT_SPACING) return;
-    reportedAt = Date.now();
+    if (progress.stage === reported.stage && Date.now() - reported.at < REPORT_SPACING) return;
+    reported = { at: Date.now(), stage: progress.stage };
     send({ id, progress });
   }
   try {

@@ -1,14 +1,15 @@
 import { type FileTable, readTable } from "fastlogit/io";
 import type { Source } from "../protocol.js";
 
-let last: { id: number; table: FileTable } | undefined;
+let last: { key: string; table: FileTable } | undefined;
 
 /** The table of a source. The last one is kept, so a file is read again only after a cancel. */
 export async function tableOf({ id, file, reading }: Source): Promise<FileTable> {
-  if (last?.id !== id) {
+  const key = JSON.stringify([id, reading]);
+  if (last?.key !== key) {
     // Lets go of the old table before the new one needs the memory.
     last = undefined;
-    last = { id, table: await readTable(await bytesOf(file), reading) };
+    last = { key, table: await readTable(await bytesOf(file), reading) };
   }
   return last.table;
 }

@@ -1,0 +1,64 @@
+// The jobs of the first view.
+import { type Diagnostic, fit, type Model, type Progress, type Warning } from "fastlogit";
+import type { FileTable } from "fastlogit/io";
+import { reportDocx, reportHtml, reportMarkdown } from "fastlogit/report";
+import type { Analysis, Data } from "../protocol.js";
+import { type Controls, vocabularyOf } from "../vocabulary.js";
+import { describeColumn } from "./columns.js";
+import { tableOf } from "./tables.js";
+
+type OnProgress = (progress: Progress) => void;
+
+/** An analysis, and the controls that its report's warnings name. */
+export interface ReportRequest {
+  analysis: Analysis;
+  controls: Controls;
+}
+
+/** What the page shows of a fit. */
+export interface Report {
+  html: string;
+  warnings: Diagnostic[];
+}
+
+let last: { key: string; model: Model } | undefined;
+
+/** The model of an analysis. The last one is kept, so it is fitted again only after a cancel. */
+export async function fitted(analysis: Analysis, onProgress: OnProgress): Promise<{ model: Model; table: FileTable }> {
+  const table = await tableOf(analysis.source);
+  const key = JSON.stringify(analysis);
+  if (last?.key !== key) last = { key, model: await fit(analysis.formula, table, { ...analysis.options, onProgress }) };
+  return { model: last.model, table };
+}
+
+function diagnosticsOf(warnings: readonly Warning[] = []): Diagnostic[] {
+  return warnings.map(({ message, problem = [message], remedies = [] }) => ({ problem, remedies }));
+}
+
+/** Reads a file, and describes its columns. */
+export async function read({ source, cleaning }: Pick<Data, "source" | "cleaning">): Promise<Omit<Data, "source">> {
+  const table = await tableOf(source);
+  const { rows, names, weights, notes } = table;
+  const columns = names.map((name) => describeColumn(table, name, cleaning));
+  return { cleaning, rows, columns, weights, notes: diagnosticsOf(notes) };
+}
+
+/** Fits, and writes the report. */
+export async function analyse({ analysis, controls }: ReportRequest, onProgress: OnProgress): Promise<Report> {
+  const { model, table } = await fitted(analysis, onProgress);
+  onProgress({ stage: "report", iteration: 0, objective: undefined, fraction: 0 });
+  return {
+    html: await reportHtml(model, table, { vocabulary: vocabularyOf(controls) }),
+    warnings: diagnosticsOf(model.summary().warnings),
+  };
+}
+
+/** A file of a fit that the page does not show, and so writes only when it is asked for. */
+export async function write(
+  { analysis, controls, format }: ReportRequest & { format: "md" | "docx" | "json" },
+  onProgress: OnProgress,
+): Promise<string | Uint8Array> {
+  const { model, table } = await fitted(analysis, onProgress);
+  if (format === "json") return `${JSON.stringify(model)}\n`;
+  return { md: reportMarkdown, docx: reportDocx }[format](model, table, { vocabulary: vocabularyOf(controls) });
+}
