@@ -18,6 +18,7 @@ const LIBRARY = {
     predict: "src/predict.ts",
     io: "src/io/index.ts",
     report: "src/report.ts",
+    export: "src/export.ts",
     // These are not exported. They leave index.js with nothing but re-exports, and `sigmoid` in a small chunk, so that a
     // user's bundler can drop whole files by `sideEffects` in package.json.
     api: "src/api/index.ts",

@@ -1,0 +1,96 @@
+// A model's columns and expressions in SQL, with its rules for missing values.
+
+import type { Label } from "../core/data.js";
+import { DATE_UNIT, parseIsoDate } from "../core/dates.js";
+import type { ColumnRecord } from "../design/column-types.js";
+import type { Expression, OPERATIONS } from "../design/expression.js";
+import type { ModelParameters } from "../model/parameters.js";
+import { caseOf, literal } from "./arithmetic.js";
+import { asDouble, asText, type Dialect } from "./dialects.js";
+
+const truth = (condition: string): string => asDouble(`CAST(${condition} AS integer)`);
+
+const SQL_OPERATIONS: Record<keyof typeof OPERATIONS, (a: string, b: string) => string> = {
+  "+": (a, b) => `(${a} + ${b})`,
+  "-": (a, b) => `(${a} - ${b})`,
+  "*": (a, b) => `(${a} * ${b})`,
+  "/": (a, b) => `(${a} / ${b})`,
+  "<": (a, b) => truth(`${a} < ${b}`),
+  "==": (a, b) => truth(`${a} = ${b}`),
+  "^": (a, b) => `power(${a}, ${b})`,
+  abs: (a) => `abs(${a})`,
+  exp: (a) => `exp(${a})`,
+  log: (a) => `ln(${a})`,
+};
+
+/** How a column's cells are compared with labels: by the value of `subject`, which has one of `keysOf` for each label. */
+export interface LabelReading {
+  /** NULL where the cell is missing. */
+  subject: string;
+  keysOf(label: Label): string[];
+}
+
+/** Reads the columns of the table that a model is applied to. */
+export class SqlCells {
+  private readonly records: Map<string, ColumnRecord>;
+
+  constructor(
+    readonly dialect: Dialect,
+    private readonly parameters: ModelParameters,
+  ) {
+    this.records = new Map(parameters.design?.columns?.map((record) => [record.name, record]));
+  }
+
+  /** An expression's value as a double, or NULL where it is missing. */
+  value(expression: Expression, fillsGaps = this.parameters.fillsZeros): string {
+    if (typeof expression === "number") return literal(expression);
+    if (typeof expression === "string")
+      return fillsGaps ? `COALESCE(${this.number(expression)}, ${literal(0)})` : this.number(expression);
+    const [left, right] = (expression.slice(1) as Expression[]).map((operand) => this.value(operand, fillsGaps));
+    return SQL_OPERATIONS[expression[0]](left, right);
+  }
+
+  /** How to tell which of some labels a column's cell is. With `ignoresCase`, a last full stop does not count either. */
+  labels(name: string, labels: readonly Label[], { isDate = false, ignoresCase = false } = {}): LabelReading {
+    const { text } = this.dialect;
+    if (isDate) return { subject: this.number(name, true), keysOf: (label) => [literal(parseIsoDate(String(label)))] };
+    if (labels.every((label) => typeof label === "number"))
+      return { subject: this.number(name), keysOf: (label) => [literal(label as number)] };
+    const cell = `NULLIF(trim(${asText(this.cell(name))}), '')`;
+    if (labels.every((label) => typeof label === "boolean"))
+      return {
+        subject: `lower(${cell})`,
+        keysOf: (label) => [String(label), `${Number(label)}`, `${Number(label)}.0`].map(text),
+      };
+    // Spaces do not tell levels apart, but between digits, and in a model of version 0.3.0.
+    const unspaced = (label: Label): string => String(label).replaceAll(" ", "");
+    const ignoresSpaces =
+      new Set(labels.map(unspaced)).size === labels.length && !labels.some((label) => /\d *\d/.test(String(label)));
+    const folded = (key: string): string => (ignoresCase ? `lower(rtrim(${key}, '.'))` : key);
+    const codes = new Map(this.records.get(name)?.valueLabels?.map(({ code, label }) => [label as Label, code]));
+    return {
+      subject: folded(ignoresSpaces ? `replace(${cell}, ' ', '')` : cell),
+      keysOf: (label) =>
+        [label, codes.get(label) ?? []]
+          .flat()
+          .map((key) => folded(text(ignoresSpaces ? unspaced(key) : String(key).trim()))),
+    };
+  }
+
+  /** A column, with NULL for the texts that mean missing. */
+  private cell(name: string): string {
+    const column = this.dialect.name(name);
+    const codes = this.records.get(name)?.missingValues?.map((code) => this.dialect.text(String(code))) ?? [];
+    return caseOf(codes.length > 0 ? [[`trim(${asText(column)}) IN (${codes.join(", ")})`, "NULL"]] : [], column);
+  }
+
+  /** A column as a double, with NULL for the numbers that mean missing. */
+  private number(name: string, isDate = this.records.get(name)?.unit === DATE_UNIT): string {
+    const value = isDate ? this.dialect.days(this.cell(name)) : this.dialect.number(this.cell(name));
+    const codes = this.records.get(name)?.missingValues ?? [];
+    return codes
+      .map((code) => (isDate && typeof code === "string" ? parseIsoDate(code) : code === "" ? NaN : Number(code)))
+      .filter(Number.isFinite)
+      .reduce((sql, code) => `NULLIF(${sql}, ${literal(code)})`, value);
+  }
+}
