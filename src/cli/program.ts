@@ -6,6 +6,7 @@ import { describeOptions } from "../present/describe/options.js";
 import { fitOptions } from "../problem/options.js";
 import { runCompare } from "./commands/compare.js";
 import { runEvaluate } from "./commands/evaluate.js";
+import { exportFlags, runExport } from "./commands/export.js";
 import { runFit } from "./commands/fit.js";
 import { explainFlags, runPredict } from "./commands/predict.js";
 import { runSummary } from "./commands/summary.js";
@@ -111,6 +112,13 @@ export function createProgram(): Command {
     .argument("<other>", "Another such model")
     .action(runCompare);
   addFlags(compare, "Results:", { ...printOptions, ...comparisonOptions });
+
+  const exporter = program
+    .command("export")
+    .description("Write a saved model as a SQL query that scores a table")
+    .argument("<model>", MODEL)
+    .action(runExport);
+  addFlags(exporter, "Results:", exportFlags);
 
   for (const command of [fit, predict, evaluate]) {
     addFlags(command, "Reading the file:", readOptions);

@@ -2,8 +2,10 @@
 
 import type { Label } from "../core/data.js";
 import { DATE_UNIT, parseIsoDate } from "../core/dates.js";
+import { NO_BAND } from "../design/bands.js";
 import type { ColumnRecord } from "../design/column-types.js";
-import type { Expression, OPERATIONS } from "../design/expression.js";
+import { type Bands, type Expression, isBands, isGapTest, type OPERATIONS } from "../design/expression.js";
+import { isTextMatch, type Match } from "../design/matches.js";
 import type { ModelParameters } from "../model/parameters.js";
 import { caseOf, literal } from "./arithmetic.js";
 import { asDouble, asText, type Dialect } from "./dialects.js";
@@ -44,8 +46,14 @@ export class SqlCells {
   /** An expression's value as a double, or NULL where it is missing. */
   value(expression: Expression, fillsGaps = this.parameters.fillsZeros): string {
     if (typeof expression === "number") return literal(expression);
-    if (typeof expression === "string")
-      return fillsGaps ? `COALESCE(${this.number(expression)}, ${literal(0)})` : this.number(expression);
+    if (typeof expression === "string") {
+      const { fill = 0 } = this.records.get(expression) ?? {};
+      const value = this.number(expression);
+      return fillsGaps && fill !== null ? `COALESCE(${value}, ${literal(fill)})` : value;
+    }
+    if (isBands(expression)) return this.band(expression);
+    if (isGapTest(expression)) return truth(`${this.present(expression.column)} IS NULL`);
+    if (!Array.isArray(expression)) return this.match(expression, fillsGaps);
     const [left, right] = (expression.slice(1) as Expression[]).map((operand) => this.value(operand, fillsGaps));
     return SQL_OPERATIONS[expression[0]](left, right);
   }
@@ -56,7 +64,7 @@ export class SqlCells {
     if (isDate) return { subject: this.number(name, true), keysOf: (label) => [literal(parseIsoDate(String(label)))] };
     if (labels.every((label) => typeof label === "number"))
       return { subject: this.number(name), keysOf: (label) => [literal(label as number)] };
-    const cell = `NULLIF(trim(${asText(this.cell(name))}), '')`;
+    const cell = this.text(name);
     if (labels.every((label) => typeof label === "boolean"))
       return {
         subject: `lower(${cell})`,
@@ -75,6 +83,41 @@ export class SqlCells {
           .flat()
           .map((key) => folded(text(ignoresSpaces ? unspaced(key) : String(key).trim()))),
     };
+  }
+
+  /** The index of the band that a value is in, or `NO_BAND`. A gap is never filled. */
+  private band({ of, breaks, isLeftClosed, holdsEnd }: Bands): string {
+    const value = this.value(of, false);
+    const last = breaks.length - 1;
+    const cases = breaks.map((limit, k): [string, string] => {
+      const isHeldEnd = holdsEnd && k === (isLeftClosed ? last : 0);
+      const sign = !isLeftClosed !== !!isHeldEnd ? "<=" : "<";
+      const isBelow = limit === null ? `${value} IS NOT NULL` : `${value} ${sign} ${literal(limit)}`;
+      return [isBelow, literal(k === 0 ? NO_BAND : k - 1)];
+    });
+    return caseOf([...cases.slice(Number(breaks[0] === null)), [`${value} IS NOT NULL`, literal(NO_BAND)]]);
+  }
+
+  /** 1 where a cell is one of some values, and 0 elsewhere. */
+  private match(match: Match, fillsGaps: boolean): string {
+    const { column, isIn } = match;
+    if (!isTextMatch(match))
+      return truth(`${this.value(column, fillsGaps)} IN (${(isIn as number[]).map(literal).join(", ")})`);
+    const ignoresCase = this.parameters.design?.outcome.similarLevels === "merge";
+    const { subject, keysOf } = this.labels(column, isIn, { ignoresCase });
+    const isMatch = truth(`${subject} IN (${isIn.flatMap(keysOf).join(", ")})`);
+    return fillsGaps ? `COALESCE(${isMatch}, ${literal(0)})` : isMatch;
+  }
+
+  /** Something that is NULL exactly where a cell is missing, whatever the column's type. */
+  private present(name: string): string {
+    const isNumber = this.records.get(name)?.fill !== undefined;
+    return isNumber ? this.number(name) : `NULLIF(${this.text(name)}, 'NaN')`;
+  }
+
+  /** A column as text, with NULL where it is blank. */
+  private text(name: string): string {
+    return `NULLIF(trim(${asText(this.cell(name))}), '')`;
   }
 
   /** A column, with NULL for the texts that mean missing. */

@@ -39,7 +39,11 @@ const postgres: Dialect = {
   name: (name) => quoted(name, '"'),
   // An escape string reads the same whatever standard_conforming_strings is.
   text: (text) => (text.includes("\\") ? `E${quoted(text.replaceAll("\\", "\\\\"), "'")}` : quoted(text, "'")),
-  number: (cell) => `NULLIF(${asDouble(cell)}, 'NaN')`,
+  // Only by way of text does a column of any type, boolean included, become a number.
+  number: (cell) =>
+    asDouble(
+      `CASE ${asText(cell)} WHEN 'true' THEN '1' WHEN 'false' THEN '0' WHEN 'NaN' THEN NULL WHEN '' THEN NULL ELSE ${asText(cell)} END`,
+    ),
   days(cell) {
     const text = `NULLIF(${asText(cell)}, '')`;
     const seconds = (type: string): string => `EXTRACT(EPOCH FROM CAST(${text} AS ${type}))`;

@@ -6,10 +6,13 @@ import { addScaled, tabulate } from "../core/vectors.js";
 import { quote } from "../core/wording.js";
 import { openTable } from "../design/columns.js";
 import type { Variable } from "../design/design.js";
+import { isBands } from "../design/expression.js";
 import { factorTerm } from "../design/terms/factor.js";
 import { numericTerm } from "../design/terms/numeric.js";
 import { polynomialTerm } from "../design/terms/polynomial.js";
 import { termOf } from "../design/terms/registry.js";
+import { splineTerm } from "../design/terms/spline.js";
+import { splinePieces } from "../design/terms/spline-basis.js";
 import type { Term } from "../design/terms/term.js";
 import { caseOf, literal, polynomial } from "./arithmetic.js";
 import type { LabelReading, SqlCells } from "./cells.js";
@@ -38,7 +41,8 @@ export function fallbackLevels(factor: Variable, fillsZeros: boolean): Float64Ar
 function readingOf({ value, levels = [], isDate, similarLevels }: Variable, cells: SqlCells): LabelReading {
   const labels = levels.filter((level): level is Label => level !== null);
   if (typeof value === "string") return cells.labels(value, labels, { isDate, ignoresCase: similarLevels === "merge" });
-  return { subject: cells.value(value), keysOf: (label) => [literal(Number(label))] };
+  const numberOf = (label: Label): number => (isBands(value) ? value.labels.indexOf(label as string) : Number(label));
+  return { subject: cells.value(value), keysOf: (label) => [literal(numberOf(label))] };
 }
 
 function factor(
@@ -98,10 +102,24 @@ function poly({ name, value, basis = [] }: Variable, cells: SqlCells): SqlVariab
   return polynomials(`(${cells.value(value)} - ${literal(origin)})`, byPower);
 }
 
+/** A cubic between each two knots, and a line beyond the ends. */
+function spline({ value, knots = [] }: Variable, cells: SqlCells): SqlVariable {
+  const x = cells.value(value);
+  const pieces = splinePieces(knots).map(({ origin, unit, coefficients }) =>
+    polynomials(`((${x} - ${literal(origin)}) / ${literal(unit)})`, coefficients),
+  );
+  return (effectOf) =>
+    caseOf(
+      knots.map((knot, k) => [`${x} < ${literal(knot)}`, pieces[k](effectOf)]),
+      pieces[knots.length](effectOf),
+    );
+}
+
 const SQL_TERMS = new Map<Term, typeof factor>([
   [numericTerm, numeric],
   [factorTerm, factor],
   [polynomialTerm, poly],
+  [splineTerm, spline],
 ]);
 
 /** A variable in SQL. `fallbacks` are a factor's `fallbackLevels`, with any average level numbered after the others. */

@@ -82,3 +82,13 @@ test("predict --explain adds contributions that sum to the log odds", () => {
   expect(base + largest + others).toBeCloseTo(Math.log(probability / (1 - probability)), 9);
   expect(run(["predict", "explained.json", data, "--top", "1"]).stderr).toContain("needs --explain");
 });
+
+test("export writes a query for the dialect that is named", () => {
+  const data = file("exported.csv", ["dose,town,cured", ...simulate(80).map((row) => row.join())]);
+  run(["fit", data, "cured ~ dose + town", "--save", "exported.json"]);
+  const flags = ["--dialect", "postgres", "--schema", "trial", "--table", "new rows", "--keep", "id"];
+  expect(run(["export", "exported.json", ...flags]).stdout).toMatch(
+    /^SELECT "id",.*"probability_1".* FROM "trial"."new rows".*;\n$/s,
+  );
+  expect(run(["export", "exported.json"]).stderr).toContain("--dialect sqlite");
+});

@@ -43,7 +43,7 @@ const newRows = [
   ...gaps,
   ...strange,
   { ...rows[2], ward: 9 },
-  { ...rows[3], age: 99 },
+  ...[99, 18, 30, 77, 5].map((age) => ({ ...rows[3], age })),
   ...extreme,
 ];
 const withGaps = rows.map((row, i) => ({
@@ -65,7 +65,7 @@ function expectedOf(model, row) {
     const values = model.levels.length > 0 ? model.predictProba([row])[0] : model.predict([row]);
     return values.map((value) => (Number.isNaN(value) ? null : value));
   } catch (error) {
-    if (!/never saw|negative probability/.test(error.message)) throw error;
+    if (!/never saw|none of its bands|negative probability/.test(error.message)) throw error;
     return new Array(model.levels.length || 1).fill(null);
   }
 }
@@ -109,13 +109,28 @@ test.each([
   [`grade ~ age + ${odd} + paid`, { model: "ordinal", order, nominal: odd, scale: "paid" }],
   [`count ~ paid + select + offset(log(age))`, { model: "poisson" }],
   [`score ~ poly(age, 10) + poly(${odd}, 2, raw = TRUE) - 1`, {}],
+  [`ill ~ ns(age, 4) * paid + ns(${odd}, knots = c(0, 1))`, {}],
+  [
+    `ill ~ cut(age, c(18, 30, 50, 77), include.lowest = TRUE) + cut(${odd}, c(-Inf, 0, 1, Inf))`,
+    { unseenLevels: "average" },
+  ],
+  [`ill ~ cut(age, c(18, 30, 50, 77), right = FALSE, include.lowest = TRUE)`, {}],
+  [
+    `ill ~ I(select %in% c("O'Fallon", "New York") & age > 30) + I(ward %in% c(1, 3) | !paid) + I(select != 'Łódź')`,
+    {},
+  ],
   ["ill ~ 1", {}],
 ])("%s with %j", async (formula, options) => {
   await expectSame(loadModel(JSON.stringify(await fit(formula, rows, options))));
 });
 
-test("gaps that were filled in training", async () => {
-  await expectSame(await fit("ill ~ age * select + paid", withGaps, { missing: "zero", l2: 0.01 }));
+test.each([
+  ["ill ~ age * select + paid", { missing: "zero" }],
+  ["ill ~ log(age) + select * paid + day", { missing: "mean", rareLevels: 62 }],
+  ["ill ~ cut(age, c(0, 40, Inf)) + I(select == 'New York') + is.na(select)", { missing: "mean" }],
+  ["ill ~ age + select", { missing: "mean", missingValues: [99] }],
+])("gaps that were filled in training: %s with %j", async (formula, options) => {
+  await expectSame(await fit(formula, withGaps, { ...options, l2: 0.01 }));
 });
 
 test("a learner", async () => {
