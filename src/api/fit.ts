@@ -1,5 +1,6 @@
 import type { Label } from "../core/data.js";
 import { refuseOption } from "../core/error.js";
+import { extended } from "../core/extended.js";
 import type { TableInput } from "../core/table.js";
 import { option, phrase, useOption } from "../core/wording.js";
 import { estimate, estimationOf } from "../estimators/registry.js";
@@ -33,12 +34,11 @@ async function fitProblem(problem: Problem): Promise<Model> {
   const crossValidation = isAuto
     ? await searchGrid(problem, await gridOf(problem, await given.penalizedLoss(), varies))
     : undefined;
-  const estimation = {
-    ...given,
+  const estimation = extended(given, {
     penalty: crossValidation?.best ?? given.penalty,
     start: await warmStartOf(problem),
     recorder: recorderFor(problem),
-  };
+  });
   const fitted = await estimate(estimation);
   return assemble(fitted, { crossValidation, trace: await traceOf(estimation, fitted) });
 }

@@ -14,11 +14,11 @@ function arraysIn(data: unknown, depth = 0): ArrayLike<unknown>[] {
   return isContainer ? Object.values(data).flatMap((value) => arraysIn(value, depth + 1)) : [];
 }
 
-/** The length and some evenly spread values. Of an array of rows, each row gives one. */
+/** The length and some evenly spread values: at most `count`, or twice the root of the length. Of an array of rows, each row gives one. */
 function sampleOf(values: ArrayLike<unknown>, count: number): unknown[] {
   const sample: unknown[] = [values.length];
   // An odd step visits the columns of a flat matrix in turn, unless it divides their number.
-  const step = Math.ceil(values.length / count) | 1;
+  const step = Math.ceil(Math.max(values.length / count, Math.sqrt(values.length) / 2)) | 1;
   for (let k = 0; k < values.length; k += step) {
     const value = values[k] as ArrayLike<unknown>;
     sample.push(typeof value === "object" && isList(value) ? value[k % value.length] : value);

@@ -1,4 +1,5 @@
 import { refuse } from "../core/error.js";
+import { extended } from "../core/extended.js";
 import { indicesWhere, moved, pick } from "../core/vectors.js";
 import { warning } from "../core/warning.js";
 import { useOption } from "../core/wording.js";
@@ -46,7 +47,7 @@ export async function fitMaximumLikelihood(
   const conditioned = await withoutRoundingNoise(conditionedBasis(objective));
   const given = { ...conditioned, objective: await withElimination(conditioned.objective) };
   const isExact = denseParameters(given.objective) <= NEWTON.mostParametersOnRequest;
-  const observed = { ...solverOptions, observe: recorder?.observer() };
+  const observed = extended(solverOptions, { observe: recorder?.observer() });
   const maximum = await (isExact ? maximize(given, observed, start) : maximizeLarge(given, observed));
   if (wantsErrors || parameters <= NEWTON.mostParameters) maximum.inverse ??= maximum.factor?.inverse();
   const { pass, hessian } = costsOf(given.objective);

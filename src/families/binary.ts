@@ -1,6 +1,6 @@
 import { exp } from "../core/elementary.js";
 import { CLASS_METRICS, classShares, OWN_SIDE_LOSS, SAFE_STEP, typicalCurvature } from "./categorical.js";
-import { FAMILY_DEFAULTS, type Family, type FamilyDefinition, type Outcomes } from "./family.js";
+import { type Family, type FamilyDefinition, type Outcomes, withDefaults } from "./family.js";
 import type { ProbabilityLink } from "./links/link.js";
 import { logit } from "./links/logit.js";
 
@@ -11,8 +11,7 @@ export function binaryFamily(link: ProbabilityLink): Family {
     out[start] = link.complement(eta[0]);
     out[start + 1] = link.inverse(eta[0]);
   };
-  return {
-    ...FAMILY_DEFAULTS,
+  return withDefaults({
     link,
     levels: 2,
     isConvex: link.isLogConcave,
@@ -32,7 +31,7 @@ export function binaryFamily(link: ProbabilityLink): Family {
     derivative: ({ linkArguments }, c) => (2 * c - 1) * link.derivative(linkArguments[0]),
     secondDerivative: ({ linkArguments }, c) => (2 * c - 1) * link.secondDerivative(linkArguments[0]),
     withLink: binaryFamily,
-  };
+  });
 }
 
 /** Both tails of the sigmoid share one exponential. */

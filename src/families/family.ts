@@ -145,7 +145,7 @@ export interface FamilyDefinition {
 }
 
 /** What most families are: one linear predictor with its intercept, and a convex loss that is minus the log-likelihood. */
-export const FAMILY_DEFAULTS = {
+const FAMILY_DEFAULTS = {
   predictors: 1,
   intercepts: 1,
   hasThresholds: false,
@@ -156,6 +156,11 @@ export const FAMILY_DEFAULTS = {
   estimatesDispersion: false,
   logLikelihood: (meanLoss, cases) => -cases * meanLoss,
 } satisfies Partial<Family>;
+
+/** A family from the traits in which it differs from most. */
+export function withDefaults(traits: Omit<Family, keyof typeof FAMILY_DEFAULTS> & Partial<Family>): Family {
+  return Object.assign({}, FAMILY_DEFAULTS, traits);
+}
 
 /** Whether the intercepts are thresholds that share one linear predictor. Otherwise each predictor has its own. */
 export function sharesPredictor(family: Family): boolean {

@@ -1,10 +1,9 @@
 import { log } from "../core/elementary.js";
-import { FAMILY_DEFAULTS, type Family, type FamilyDefinition, type NullModel, type Responses } from "./family.js";
+import { type Family, type FamilyDefinition, type NullModel, type Responses, withDefaults } from "./family.js";
 import { identity } from "./links/identity.js";
 
 /** Least squares: the Gaussian family. Its loss, half the squared error, always has a minimum. */
-export const linearFamily: Family = {
-  ...FAMILY_DEFAULTS,
+export const linearFamily: Family = withDefaults({
   link: identity,
   levels: 0,
   isQuadratic: true,
@@ -24,7 +23,7 @@ export const linearFamily: Family = {
   loss: (outcome, mean) => ((outcome - mean) * (outcome - mean)) / 2,
   // With the variance at its maximum, twice the mean loss.
   logLikelihood: (meanLoss, cases) => (-cases / 2) * (log(4 * Math.PI * meanLoss) + 1),
-};
+});
 
 /** The mean of outcome less offset, and half its variance. */
 function nullModel({ outcomes, weights, offsets }: Responses, weight: number): NullModel {

@@ -2,7 +2,7 @@ import { log } from "../core/elementary.js";
 import { writeSoftmax } from "../core/logistic.js";
 import { sum } from "../core/vectors.js";
 import { CLASS_METRICS, classShares, OWN_SIDE_LOSS, SAFE_STEP, typicalCurvature } from "./categorical.js";
-import { FAMILY_DEFAULTS, type Family, type FamilyDefinition, type Outcomes } from "./family.js";
+import { type Family, type FamilyDefinition, type Outcomes, withDefaults } from "./family.js";
 import { logit } from "./links/logit.js";
 
 /** A level that a fold lacks gets this share, so that the start is finite. */
@@ -10,8 +10,7 @@ const ABSENT_SHARE = 1e-9;
 
 /** P(outcome c) = e^η[c] / Σ e^η: the softmax, with a linear predictor for every level. */
 export function multinomialFamily(levels: number): Family {
-  return {
-    ...FAMILY_DEFAULTS,
+  return withDefaults({
     link: logit,
     levels,
     predictors: levels,
@@ -35,7 +34,7 @@ export function multinomialFamily(levels: number): Family {
     curvatureAt: (shares) => ({ typical: typicalCurvature(shares, levels), greatest: 1 / 4 }),
     writeFitted: (eta, _, out, start) => writeSoftmax(eta, out, start),
     derivative: ({ fitted }, c, j) => fitted[c] * (Number(c === j) - fitted[j]),
-  };
+  });
 }
 
 /** The η of a row's own level, less that of each level. */

@@ -1,7 +1,7 @@
 // The cumulative link model (McCullagh 1980): P(outcome <= j) = F((threshold j - η) / scale).
 import { exp } from "../core/elementary.js";
 import { CLASS_METRICS, classShares, OWN_SIDE_LOSS, SAFE_STEP, typicalCurvature } from "./categorical.js";
-import { FAMILY_DEFAULTS, type Family, type FamilyDefinition, type Outcomes } from "./family.js";
+import { type Family, type FamilyDefinition, type Outcomes, withDefaults } from "./family.js";
 import type { ProbabilityLink } from "./links/link.js";
 import { logit } from "./links/logit.js";
 
@@ -19,8 +19,7 @@ export function ordinalFamily(levels: number, link: ProbabilityLink, form: Ordin
   const isLogit = link === logit;
   /** Level c lies below threshold c, and above threshold c - 1. */
   const sign = (c: number, j: number): number => Number(j === c) - Number(j === c - 1);
-  return {
-    ...FAMILY_DEFAULTS,
+  return withDefaults({
     link,
     levels,
     predictors,
@@ -62,7 +61,7 @@ export function ordinalFamily(levels: number, link: ProbabilityLink, form: Ordin
     derivative: ({ linkArguments }, c, j) => sign(c, j) && sign(c, j) * link.derivative(linkArguments[j]),
     secondDerivative: ({ linkArguments }, c, j) => sign(c, j) && sign(c, j) * link.secondDerivative(linkArguments[j]),
     withLink: (other) => ordinalFamily(levels, other, form),
-  };
+  });
 }
 
 /** For each row, its upper threshold less η; and then η less its lower threshold. */

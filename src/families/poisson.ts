@@ -4,12 +4,12 @@ import { exp, log } from "../core/elementary.js";
 import { refuseData } from "../core/error.js";
 import { SAFE_STEP } from "./categorical.js";
 import {
-  FAMILY_DEFAULTS,
   type Family,
   type FamilyDefinition,
   type NullModel,
   type Outcomes,
   type Responses,
+  withDefaults,
 } from "./family.js";
 import type { Link } from "./links/link.js";
 
@@ -25,8 +25,7 @@ function loss(count: number, mean: number): number {
 }
 
 /** The variance is the mean. */
-export const poissonFamily: Family = {
-  ...FAMILY_DEFAULTS,
+export const poissonFamily: Family = withDefaults({
   link: logLink,
   levels: 0,
   isCanonical: true,
@@ -44,7 +43,7 @@ export const poissonFamily: Family = {
   variance: (mean) => mean,
   loss,
   saturatedLogLikelihood: (count) => (count > 0 ? count * log(count) - count - logGamma(count + 1) : 0),
-};
+});
 
 /** One rate for all rows: the sum of the counts over that of the exposures e^offset. */
 function nullModel({ outcomes, weights, offsets }: Responses, weight: number): NullModel {

@@ -1,5 +1,5 @@
 // What Newton's method and the checks of a fit need of a Hessian, however it is stored.
-import { range, tabulate } from "../core/vectors.js";
+import { range } from "../core/vectors.js";
 import { Cholesky, type Factorization, withDamping } from "./cholesky.js";
 
 /** A symmetric n × n matrix. */
@@ -19,8 +19,8 @@ export interface SymmetricMatrix {
 }
 
 /** See `Cholesky.damped`. */
-export function dampedFactor(matrix: SymmetricMatrix): Factorization {
-  return withDamping(matrix.diagonal(), (damping) => matrix.factor(undefined, damping));
+export function dampedFactor(matrix: SymmetricMatrix, diagonal = matrix.diagonal()): Factorization {
+  return withDamping(diagonal, (damping) => matrix.factor(undefined, damping));
 }
 
 /** A view of a matrix that is stored in full. */
@@ -35,7 +35,10 @@ export class FullMatrix implements SymmetricMatrix {
   }
 
   diagonal(): Float64Array {
-    return tabulate(this.n, (j) => this.dense[j * (this.n + 1)]);
+    const { dense, n } = this;
+    const diagonal = new Float64Array(n);
+    for (let j = 0; j < n; j++) diagonal[j] = dense[j * (n + 1)];
+    return diagonal;
   }
 
   addToDiagonal(values: Float64Array): void {

@@ -1,5 +1,6 @@
 // From a fit to a model: its parameters, and the record of what is known of them.
 
+import { extended } from "../core/extended.js";
 import type { Fit } from "../estimators/estimator.js";
 import type { LinkName } from "../families/links/registry.js";
 import { type Coverage, coverageOf } from "../inference/effects/coverage.js";
@@ -106,12 +107,11 @@ export async function assemble(
   const { facts, warnings, covariance, errors: found, ...inference } = await infer(fit, coverage);
   const { warnings: validationWarnings = [], ...crossValidation } = more.crossValidation ?? {};
   const errors = found && Array.from(found, (error) => (error > 0 && error < Infinity ? error : null));
-  const summary = {
-    ...describe(fit),
+  const summary = extended(describe(fit), {
     ...facts,
     crossValidation: more.crossValidation && crossValidation,
     warnings: [...problem.warnings, ...validationWarnings, ...fit.warnings, ...warnings],
-  } as Facts;
+  }) as Facts;
   const hasIntercept = problem.objective.layout.intercepts > 0;
   const record: FitRecord = withoutGaps({
     summary,
@@ -132,5 +132,5 @@ export async function assemble(
   }
   const parameters = parametersOf(fit);
   const means = await columnMeansOf(problem);
-  return new Model({ ...parameters, averages: means && averagesOf(parameters, means) }, record);
+  return new Model(extended(parameters, { averages: means && averagesOf(parameters, means) }), record);
 }

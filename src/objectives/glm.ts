@@ -1,5 +1,6 @@
 // The objective of a generalised linear model, whose passes over the rows run in the kernels.
 
+import { extended } from "../core/extended.js";
 import type { Monitor } from "../core/monitor.js";
 import { once } from "../core/once.js";
 import { addScaled, pick, scale, tabulate } from "../core/vectors.js";
@@ -124,7 +125,7 @@ export class GlmObjective implements RowObjective, Likelihood {
     const { size, coefficients, columns } = this.layout;
     const { collected: hessian, ...evaluation } = await this.pass(point, true, hessianCollector(this));
     if (ridge) for (let j = 0; j < coefficients; j++) hessian[j * (size + 1)] += ridge[j % columns];
-    return { ...evaluation, hessian };
+    return extended(evaluation, { hessian });
   }
 
   async withCurvature(
@@ -134,7 +135,7 @@ export class GlmObjective implements RowObjective, Likelihood {
     const isSketch = more && "guide" in more;
     const collector = isSketch ? sketchCollector(this, more) : diagonalCollector(this, more);
     const { collected: curvature, ...evaluation } = await this.pass(point, !!more && !isSketch, collector);
-    return { ...evaluation, curvature };
+    return extended(evaluation, { curvature });
   }
 
   usualCurvatures(): Float64Array {
@@ -289,7 +290,7 @@ export class GlmObjective implements RowObjective, Likelihood {
       const { size, coefficients, columns } = this.layout;
       const { collected: hessian, ...evaluation } = await this.pass(point, true, arrowCollector(this, factor, shape()));
       if (ridge) hessian.addToDiagonal(tabulate(size, (k) => (k < coefficients ? ridge[k % columns] : 0)));
-      return { ...evaluation, hessian };
+      return extended(evaluation, { hessian });
     };
   }
 

@@ -36,6 +36,14 @@ export function hessianCollector(
   return { effort, blockRows: GRAM_BLOCK_ROWS, open: (pass) => sumHessian(pass, pairs, terms) };
 }
 
+/** Writes a multiple of a Gram matrix's first `columns` rows and columns, in full, to rows that lie `pitch` apart. */
+function writeGram(lower: Float64Array, columns: number, factor: number, target: Float64Array, pitch: number): void {
+  for (let a = 0; a < columns; a++) {
+    for (let b = 0, start = gramStart(a); b <= a; b++)
+      target[a * pitch + b] = target[b * pitch + a] = factor * lower[start + b];
+  }
+}
+
 /** Sums the Hessian by the columns in a pass's window, and the intercepts. */
 export function sumHessian(
   pass: Pass,
@@ -77,12 +85,8 @@ export function sumHessian(
     const constant = gramStart(columns);
     for (const [k, [c, d]] of pairs.entries()) {
       const totals = grams[k].lower();
-      for (let a = 0; a < columns; a++) {
-        for (let b = 0, start = gramStart(a); b <= a; b++) {
-          set(c * columns + a, d * columns + b, totals[start + b]);
-          if (c !== d) set(c * columns + b, d * columns + a, totals[start + b]);
-        }
-      }
+      writeGram(totals, columns, share, hessian.subarray(c * columns * size + d * columns), size);
+      if (c !== d) writeGram(totals, columns, share, hessian.subarray(d * columns * size + c * columns), size);
       if (isShared || !intercepts) continue;
       for (let a = 0; a < columns; a++) {
         set(c * columns + a, firstIntercept + d, sign * totals[constant + a]);

@@ -64,5 +64,6 @@ export async function evaluateForNewton(objective: Objective, point: Float64Arra
 
 /** An evaluation whose Hessian is stored in full, in that form. */
 export function inFull(evaluation: HessianEvaluation): NewtonEvaluation {
-  return { ...evaluation, hessian: new FullMatrix(evaluation.hessian, evaluation.point.length) };
+  const { point, value, gradient, residuals, hessian } = evaluation;
+  return { point, value, gradient, residuals, hessian: new FullMatrix(hessian, point.length) };
 }

@@ -1,6 +1,8 @@
 // The door for `{ x, y, weights, offset }`.
+
 import type { Label, MatrixInput } from "../core/data.js";
 import { refuse, refuseData } from "../core/error.js";
+import { extended } from "../core/extended.js";
 import { countMissing, isList } from "../core/rows.js";
 import { dot, indicesWhere, pick } from "../core/vectors.js";
 import { phrase, quote, rowAt, useOption } from "../core/wording.js";
@@ -162,5 +164,5 @@ export function cleanRows(
   const usable = usableRows(data, matrix.rows, missing, scan && !fills ? new Map([...scan.gaps, ...gaps]) : gaps);
   if (fills) usable.cases.filled = scan?.cells ?? 0;
   const whole = fills && scan ? matrix.zeroFilled() : matrix;
-  return { ...usable, matrix: usable.kept ? whole.selectRows(usable.kept) : whole };
+  return extended(usable, { matrix: usable.kept ? whole.selectRows(usable.kept) : whole });
 }

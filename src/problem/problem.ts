@@ -1,6 +1,7 @@
 // What every estimator starts from: checked data, a family, and the options that apply.
 
 import { refuse, refuseOption } from "../core/error.js";
+import { extended } from "../core/extended.js";
 import type { Monitor } from "../core/monitor.js";
 import type { Warning } from "../core/warning.js";
 import { omitOption, option, phrase } from "../core/wording.js";
@@ -159,7 +160,7 @@ export function problemOf(rows: CheckedRows, options: FitOptions, monitor: Monit
   });
   const totals = { rows: matrix.rows, weight: plain.weight, counts, kind: rows.weightKind };
   const weighting = weightingOf(totals, outcome, options, weights);
-  const dataset = { ...responses, matrix, weights: objectiveWeights(responses, outcome, weighting) };
+  const dataset = extended(responses, { matrix, weights: objectiveWeights(responses, outcome, weighting) });
   const objective = new GlmObjective(
     dataset,
     withColumnMeans(settings, dataset, weighting),
@@ -168,7 +169,7 @@ export function problemOf(rows: CheckedRows, options: FitOptions, monitor: Monit
   const clusters = rows.clusters && codeValues(rows.clusters);
   if (clusters?.levels.length === 1)
     refuseOption(phrase`Option ${option("cluster")} puts all used rows in one cluster, and it needs many.`);
-  return { ...rest, objective, weighting, counts, cases, groups, times, clusters, rowIndices: rows.rowIndices };
+  return extended(rest, { objective, weighting, counts, cases, groups, times, clusters, rowIndices: rows.rowIndices });
 }
 
 /** The settings of a problem's own objective. Class weights are no part of the average row, so no pass under them gives it. */
@@ -177,7 +178,7 @@ export function withColumnMeans(
   { matrix, weights }: Dataset,
   { classWeights }: Weighting,
 ): GlmSettings {
-  return { ...settings, columnMeans: new ColumnMeans({ matrix, weights: classWeights ? undefined : weights }) };
+  return extended(settings, { columnMeans: new ColumnMeans({ matrix, weights: classWeights ? undefined : weights }) });
 }
 
 /** The mean of each column over the training rows, under the user's weights. */

@@ -3,6 +3,7 @@
 import { nameFinder } from "../core/column-names.js";
 import type { Cell } from "../core/data.js";
 import { refuseData } from "../core/error.js";
+import { extended } from "../core/extended.js";
 import { checkNotTransferred } from "../core/rows.js";
 import { isObject } from "../core/schema.js";
 import type { TableInput } from "../core/table.js";
@@ -116,8 +117,7 @@ export function arrayRows(data: Arrays, matrix: Matrix, options: FitOptions, sca
   const { kept, ...usable } = cleanRows(data, matrix, { missing: options.missing, scan, gaps });
   if (usable.matrix.rows === 0)
     refuseData(matrix.rows ? "Every row has a missing value or a weight of 0." : "x has no rows.");
-  return {
-    ...usable,
+  return extended(usable, {
     weightKind: weightKindOf(data, options),
     rowIndices: kept,
     warnings: usable.cases.dropped ? droppedFromArrays(data, matrix, options, scan).warnings() : [],
@@ -127,5 +127,5 @@ export function arrayRows(data: Arrays, matrix: Matrix, options: FitOptions, sca
     groups: groups && kept ? pick(groups, kept) : groups,
     times: time && timesOf({ "cv.time": time }, "cv.time", kept),
     clusters: clusters && kept ? pick(clusters, kept) : clusters,
-  };
+  });
 }

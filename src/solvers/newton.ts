@@ -37,15 +37,17 @@ const MOST_ITERATIONS = 200;
 /** After so many iterations without progress, the Hessian of nearly collinear columns has too few digits to steer by. */
 const MOST_STALLS = 10;
 
-/** Sets the gradient and the Hessian's rows and columns to 0 for some parameters, so that no step moves them. */
-function holdStill({ hessian, gradient }: NewtonEvaluation, parameters: readonly number[]): void {
+/** Sets the gradient and the Hessian's rows and columns to 0 for some parameters, so that no step moves them. Returns the diagonal. */
+function holdStill({ hessian, gradient }: NewtonEvaluation, parameters: readonly number[]): Float64Array {
   // Curvature that has underflowed beside a gradient that has not must not pass for an empty column.
   const diagonal = hessian.diagonal();
-  if (diagonal.includes(0)) hessian.addToDiagonal(diagonal.map((value, j) => (value ? 0 : Math.abs(gradient[j]))));
+  const hasZero = diagonal.includes(0);
+  if (hasZero) hessian.addToDiagonal(diagonal.map((value, j) => (value ? 0 : Math.abs(gradient[j]))));
   for (const j of parameters) {
     gradient[j] = 0;
     hessian.clear(j);
   }
+  return hasZero || parameters.length > 0 ? hessian.diagonal() : diagonal;
 }
 
 /** Newton's method with the exact Hessian and a line search; with a lasso, proximal Newton. */
@@ -63,11 +65,11 @@ export async function newton(
   let leastGap = Infinity;
   let stalls = 0;
   for (let iterations = 0; ; iterations++) {
-    holdStill(current, objective.heldParameters);
+    const diagonal = holdStill(current, objective.heldParameters);
     const { point, gradient, hessian } = current;
     const value = current.value + lassoValue(lasso, point);
     const allowed = allowedGap(objective, options.tolerance, value);
-    if (!lasso && !(isQuadratic && factor)) factor = dampedFactor(hessian);
+    if (!lasso && !(isQuadratic && factor)) factor = dampedFactor(hessian, diagonal);
     const model = lasso && minimizeLassoModel(hessian.dense, gradient, point, lasso, allowed / 1e3);
     const step = model ? moved(model.target, -1, point) : scale((factor as Factorization).solve(gradient), -1);
     const target = model ? model.target : moved(point, 1, step);
@@ -79,7 +81,6 @@ export async function newton(
     leastGap = Math.min(leastGap, gap);
     const isRounding = (isQuadratic && !lasso) || gap <= allowedGap(objective, ROUNDING_GAP, value);
     const converged = model?.isExact !== false && (gap <= allowed || (stalls >= 2 && isRounding));
-    const diagonal = hessian.diagonal();
     const here = { point, value, iterations, converged, hessian, diagonal, factor, step, gap };
     // A step that gains next to nothing is safe to take unseen, and doubles the correct digits.
     if (converged && isRounding && !isQuadratic && !options.isWary)

@@ -1,6 +1,7 @@
 // What the estimators without a penalty share: their limits, and the way from a maximum to a fit.
 
 import { refuse } from "../../core/error.js";
+import { extended } from "../../core/extended.js";
 import { once } from "../../core/once.js";
 import { indicesWhere } from "../../core/vectors.js";
 import type { Warning } from "../../core/warning.js";
@@ -90,7 +91,7 @@ export async function fitAtMaximum(problem: Problem, maximum: Maximum, refitting
     iterations,
     status,
     warnings: status === "stopped" ? [refitting.whyStopped()] : [],
-    likelihood: { ...maximum, parameters, diverging, hasLikelihoodRatios, refitCost, refit, roughVariance },
+    likelihood: extended(maximum, { parameters, diverging, hasLikelihoodRatios, refitCost, refit, roughVariance }),
   };
 }
 

@@ -44,7 +44,7 @@ async function solve(
   start?: Float64Array,
 ): Promise<NewtonSolution> {
   const adjustStart = oneSided && ((start: Float64Array) => oneSided.farFrom(start));
-  const solution = await minimizeWithHessian(objective, { ...options, adjustStart }, start);
+  const solution = await minimizeWithHessian(objective, adjustStart ? { ...options, adjustStart } : options, start);
   return objective.family.isConvex ? solution : bestOfStarts(objective, solution, newton, objective, options);
 }
 

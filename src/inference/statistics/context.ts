@@ -1,3 +1,4 @@
+import { extended } from "../../core/extended.js";
 import { once } from "../../core/once.js";
 import type { LikelihoodFit } from "../../estimators/estimator.js";
 import { inOrdinalForm } from "../../families/ordinal.js";
@@ -21,8 +22,7 @@ export function likelihoodContext(
   const cases = caseCount(problem);
   const saturated = once(() => saturatedLogLikelihood(problem));
   const hasLikelihood = weighting.hasLikelihood && !!precision.modelCovariance;
-  return {
-    ...estimates,
+  return extended<EstimateContext, Omit<LikelihoodContext, keyof EstimateContext>>(estimates, {
     likelihood,
     precision,
     cases,
@@ -40,7 +40,7 @@ export function likelihoodContext(
       const fitted = await likelihood.basis.objective.fittedValues(likelihood.point);
       return { outcomes, weights: weights?.map((weight) => weight * weighting.scale), ...fitted };
     }),
-  };
+  });
 }
 
 async function saturatedLogLikelihood({ objective, weighting }: Problem): Promise<number> {
