@@ -8,6 +8,7 @@ import type { TableInput } from "../core/table.js";
 import { quote } from "../core/wording.js";
 import { refuseFormula } from "../design/formula/parser.js";
 import { toMatrix } from "../matrix/input.js";
+import { startWorkersFor } from "../matrix/summation.js";
 import { type Arrays, checkKeys, scanPredictors } from "../problem/arrays.js";
 import { arrayReader, type BatchReader, tableReader } from "../problem/batches.js";
 import { firstPass } from "../problem/first-pass.js";
@@ -39,6 +40,7 @@ export interface Job<T> {
 async function runOnArrays<T>(data: Arrays, options: FitOptions, monitor: Monitor, job: Job<T>): Promise<T> {
   checkKeys(data);
   const matrix = toMatrix(data.x);
+  startWorkersFor(matrix, monitor);
   try {
     return await job.run(problemOf(arrayRows(data, matrix, options), options, monitor));
   } catch (error) {

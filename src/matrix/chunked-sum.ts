@@ -29,6 +29,9 @@ const MOST_CHUNKS = 32;
 /** Chunks that end before their turn wait in at most this many numbers, and slots hold at most as many. */
 const MOST_SUMS = 2e7;
 
+/** About a tenth of a millisecond, in which a worker that is running ends most blocks. */
+const POLLS_BEFORE_SLEEP = 1000;
+
 /** An accumulator, and the chunk that it is summing. */
 interface Slot<T> {
   accumulator: Accumulator<T>;
@@ -47,6 +50,8 @@ export class ChunkedSum<T> {
   private readonly postedSlots: number;
   private readonly blockRows: number;
   private readonly chunks: number;
+  /** The steps since a block was last loaded that found all slots being worked on. */
+  idlePolls = 0;
   private chunksBegun = 0;
   private chunksAdded = 0;
   /** The sums of the chunks that have ended before their turn. */
@@ -86,11 +91,13 @@ export class ChunkedSum<T> {
     for (let index = 0; index < this.slots.length; index++) {
       if (index < this.postedSlots && !pool?.isFree(index)) continue;
       const count = this.advance(index);
-      if (count > 0) return count;
+      if (count === 0) continue;
+      this.idlePolls = 0;
+      return count;
     }
-    for (let index = 0; index < this.postedSlots; index++) {
-      if (pool?.takeOver(index)) break;
-    }
+    for (let index = 0; index < this.postedSlots; index++) if (pool?.takeOver(index)) return 0;
+    if (++this.idlePolls % POLLS_BEFORE_SLEEP === 0)
+      for (let index = 0; index < this.postedSlots; index++) pool?.sleepFor(index);
     return 0;
   }
 

@@ -12,10 +12,10 @@ const SHARED_WORK = 4 * CHUNK_WORK;
 const STARTING_WORK = 8e7;
 
 /** A poll of slots that are all being worked on counts as this much work, so a dead worker is soon heard of. */
-const POLL_WORK = 500;
+const POLL_WORK = 5000;
 
 /** Without a pause, a dead worker is never heard of. So this many polls in a row, about a second, give up on it. */
-const MOST_POLLS = 1e7;
+const MOST_POLLS = 1e6;
 
 /** Makes one slot's accumulator. */
 export type OpenAccumulator<T> = (workspace: Workspace) => Accumulator<T>;
@@ -23,6 +23,11 @@ export type OpenAccumulator<T> = (workspace: Workspace) => Accumulator<T>;
 /** The work for each row. Fetching a value costs about four multiplications, and a loss as much as a dozen values. */
 export function rowWork(matrix: MatrixShape, effort: number): number {
   return (matrix.stored / matrix.rows + 12) * (effort + 4) * (matrix.isSparse ? 4 : 1);
+}
+
+/** Starts the workers, if two plain passes over a matrix would. They are then up by the time that the first one comes. */
+export function startWorkersFor(matrix: MatrixShape, { threads }: Monitor): void {
+  if (2 * rowWork(matrix, 2) * matrix.rows > STARTING_WORK) WorkerPool.acquire(threads, true)?.pool.release();
 }
 
 /**
@@ -78,8 +83,7 @@ export function sumSync<T>(matrix: Matrix, effort: number, prepare: () => OpenAc
   const lease = new Lease(workPerRow * matrix.rows > SHARED_WORK ? WorkerPool.acquire(undefined, false) : undefined);
   try {
     const pass = new ChunkedSum(lease.workspace, matrix.rows, workPerRow, prepare(), lease.threads);
-    let polls = 0;
-    while (!pass.isDone && polls <= MOST_POLLS) polls = pass.step() > 0 ? 0 : polls + 1;
+    while (!pass.isDone && pass.idlePolls <= MOST_POLLS) pass.step();
     if (pass.isDone) return lease.complete(pass.finish());
   } finally {
     lease.end();

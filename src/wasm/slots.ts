@@ -14,7 +14,7 @@ export const CALLS_LENGTH = 2;
 /** The states of a slot. */
 export const FREE = 0;
 export const READY = 1;
-const RUNNING = 2;
+export const RUNNING = 2;
 
 /** The index of a slot's first word in the control array. */
 export function slotStart(slot: number): number {
@@ -46,5 +46,6 @@ export function runSlot({ control, memory, kernels }: WorkerContext, slot: numbe
     kernel(...parameters);
   }
   Atomics.store(control, start + STATE, FREE);
+  Atomics.notify(control, start + STATE);
   return true;
 }

@@ -9,6 +9,7 @@ import {
   FREE,
   POSTED,
   READY,
+  RUNNING,
   runSlot,
   STARTED,
   STATE,
@@ -22,6 +23,9 @@ const MOST_THREADS = 8;
 
 /** WebAssembly memory never shrinks, so a pool that has used more than this is closed when its fit ends. */
 const KEPT_BYTES = 160 << 20;
+
+/** The calling thread wakes this often, to hear of a worker that has died. */
+const LONGEST_SLEEP_MS = 1;
 
 /** Threads belong to the process, so there is one pool. */
 let current: WorkerPool | undefined;
@@ -41,6 +45,7 @@ export class WorkerPool {
   /** Where each slot's calls are written. */
   private calls: (Region | undefined)[] = [];
   private isBusy = false;
+  private maySleep = true;
   private failure: { cause: unknown } | undefined;
 
   private constructor(private readonly host: ThreadHost) {
@@ -105,6 +110,18 @@ export class WorkerPool {
   /** Does a slot's work on the calling thread, if no worker has begun it. */
   takeOver(slot: number): boolean {
     return runSlot(this.context, slot);
+  }
+
+  /**
+   * Sleeps until a slot's worker is through with it, or a moment has passed. A worker that another process has pushed off
+   * its core can then have this one. A page's main thread may not sleep, and returns at once.
+   */
+  sleepFor(slot: number): void {
+    try {
+      if (this.maySleep) Atomics.wait(this.context.control, slotStart(slot) + STATE, RUNNING, LONGEST_SLEEP_MS);
+    } catch {
+      this.maySleep = false;
+    }
   }
 
   /** Throws if a worker has died. That can only be heard of while the event loop runs. */
