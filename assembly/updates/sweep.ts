@@ -19,6 +19,12 @@ export class SgdState {
   owed: usize = 0;
   /** The stored values met since the penalty was last paid. */
   work: i32 = 0;
+  /** The rows still to come in this epoch. The last pays all that is owed. */
+  rowsLeft: i32 = 0;
+  /** For compressed sparse rows: what each column's steps are multiplied by, or 0. The penalties allow for it already. */
+  stepScales: usize = 0;
+  /** For batches of one row: the block's row at each position, as i32; or 0 for the block's own order. */
+  visits: usize = 0;
 }
 
 /** Thresholds stay this far apart, so that every level keeps a probability. */
@@ -26,6 +32,8 @@ const THRESHOLD_GAP: f64 = 1e-3;
 
 /** Up to this many coefficients, even a sparse row pays its penalty at once. */
 const FEW_COEFFICIENTS = 256;
+/** Otherwise it is paid once the rows since have had this many values for each column. */
+const VALUES_PER_PAYMENT = 4;
 
 function shrink(state: SgdState, length: i32, step: f64): void {
   for (let j = 0; j < length; j++) {
@@ -42,6 +50,26 @@ function softThreshold(state: SgdState, length: i32, step: f64): void {
   }
 }
 
+/** `addRows` for compressed sparse rows, with each value times its column's step scale. */
+function addScaledRows(state: SgdState, block: Block, frame: Frame, first: i32, rows: i32): void {
+  const scales = state.stepScales;
+  const values = block.values;
+  const indices = block.indices;
+  const pitch = at(0, frame.predictors);
+  for (let i = 0; i < rows; i++) {
+    const starts = block.starts + ((first + i) << 2);
+    for (let c = 0; c < frame.predictors; c++) {
+      const factor = load<f64>(at(frame.gradients, c * frame.stride + i));
+      const coefficients = at(state.coefficients, c);
+      for (let k = load<i32>(starts), end = load<i32>(starts, 4); k < end; k++) {
+        const column = load<i32>(indices + (k << 2));
+        const value = load<f64>(at(values, k)) * load<f64>(at(scales, column));
+        addTo(coefficients + (column as usize) * pitch, factor * value);
+      }
+    }
+  }
+}
+
 function stepIntercepts(state: SgdState, frame: Frame, step: f64): void {
   for (let c = 0; c < frame.intercepts; c++) {
     const address = at(state.intercepts, c);
@@ -55,14 +83,16 @@ function stepIntercepts(state: SgdState, frame: Frame, step: f64): void {
 /**
  * One update for each batch of rows `first` to `first + rows`: parameters -= steps[k] * the batch's summed gradient,
  * for the k-th batch of the block. A penalty touches every coefficient, so sparse rows save it up until they have
- * done as much work, as in the truncated gradient of Langford, Li and Zhang (2009).
+ * done more work than that, as in the truncated gradient of Langford, Li and Zhang (2009).
  */
 export function sweep(state: SgdState, block: Block, frame: Frame, first: i32, rows: i32, steps: usize): void {
   const predictors = frame.predictors;
   const length = predictors * block.columns;
-  for (let start = first; start < first + rows; start += state.batchSize) {
-    const count = min(state.batchSize, first + rows - start);
-    const step = load<f64>(at(steps, start / state.batchSize));
+  let batch = first / state.batchSize;
+  for (let position = first; position < first + rows; position += state.batchSize) {
+    const start = state.visits ? load<i32>(state.visits + (position << 2)) : position;
+    const count = min(state.batchSize, first + rows - position);
+    const step = load<f64>(at(steps, batch++));
     multiply(block, start, count, state.coefficients, predictors, frame.linearPredictors, frame.stride);
     addLosses(frame, start, count, state.intercepts, state.interceptGradient);
     for (let i = 0; i < count; i++) {
@@ -73,10 +103,14 @@ export function sweep(state: SgdState, block: Block, frame: Frame, first: i32, r
       }
     }
 
-    state.work += storedValues(block, start, count);
-    const pays = state.work >= block.columns || length <= FEW_COEFFICIENTS;
+    const stored = storedValues(block, start, count);
+    state.work += stored;
+    state.rowsLeft -= count;
+    const isDue = state.work / VALUES_PER_PAYMENT >= block.columns || state.rowsLeft == 0;
+    const pays = stored >= block.columns || isDue || length <= FEW_COEFFICIENTS;
     if (pays && state.ridge) shrink(state, length, load<f64>(state.owed));
-    addRows(block, start, count, frame.gradients, frame.stride, predictors, state.coefficients);
+    if (state.stepScales) addScaledRows(state, block, frame, start, count);
+    else addRows(block, start, count, frame.gradients, frame.stride, predictors, state.coefficients);
     if (pays && state.lasso) softThreshold(state, length, load<f64>(state.owed));
     if (pays) {
       store<f64>(state.owed, 0);

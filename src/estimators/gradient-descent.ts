@@ -1,17 +1,28 @@
 // The solvers gd and sgd: where they start, on which columns they step, and how far from the optimum they end.
 
 import { refuseOption } from "../core/error.js";
+import { once } from "../core/once.js";
 import { warning } from "../core/warning.js";
 import { option, phrase } from "../core/wording.js";
 import { plainBasis } from "../objectives/basis.js";
+import type { PointEvaluation } from "../objectives/evaluation.js";
+import { asksForErrors } from "../problem/option-rules.js";
 import { type Problem, solverOptionsOf } from "../problem/problem.js";
-import { gradientDescent } from "../solvers/gradient-descent.js";
+import { costsOf } from "../solvers/costs.js";
+import { gradientDescent, type Schedule } from "../solvers/gradient-descent.js";
 import { allowedGap, evaluateStart } from "../solvers/solver.js";
-import { standardized } from "../solvers/step-size.js";
+import { type Standardized, standardized } from "../solvers/step-size.js";
+import { GRADIENT_DESCENT, SMALL_PASS } from "../solvers/tuning.js";
+import { hasDoneHarm, shortfallWarning } from "./ascent/diagnosis.js";
+import { canGainMore, sampleHasOptimum } from "./ascent/shortfall.js";
 import type { Estimation, Estimator, Fit } from "./estimator.js";
+import { checkIdentifiable } from "./likelihood/fit.js";
 import { fitMaximumLikelihood } from "./maximum-likelihood.js";
 import { fitPenalized } from "./penalized.js";
 import { isPenalized } from "./penalty.js";
+import { standardizationOf } from "./standardization.js";
+
+type Method = "gd" | "sgd";
 
 /** Without a tolerance, a run goes on to the first gap, and counts as converged within the second. */
 const AIMED_GAP = { gd: 1e-10, sgd: 1e-5 };
@@ -29,33 +40,87 @@ export const gradientDescentEstimator: Estimator = {
 
 async function fit(estimation: Estimation): Promise<Fit> {
   const { problem, penalty, recorder } = estimation;
-  const { options, weighting } = problem;
-  const { shape, monitor, family } = problem.objective;
-  const solver = options.solver as "gd" | "sgd";
+  const { options, objective } = problem;
+  const { shape, monitor } = objective;
   const userStart = startOf(problem);
-  if (options.epochs === 0 && !isPenalized(penalty) && shape.columns > shape.rows)
-    return withGivenWeights(problem, userStart);
-
-  // The optimum is cheap beside many epochs, and only it can tell truthfully how far a run has got.
-  const aimedGap = options.tolerance ?? AIMED_GAP[solver];
-  const nearGap = options.tolerance ?? NEAR_GAP;
-  const tolerance = options.inference ? undefined : (options.epochs === undefined ? aimedGap : nearGap) / 100;
-  monitor.beginTask("optimum", 0, 1);
-  const findOptimum = isPenalized(penalty) ? fitPenalized : fitMaximumLikelihood;
-  const best = await findOptimum({ ...estimation, recorder: undefined }, solverOptionsOf(problem, { tolerance }));
-  if (options.epochs === 0 && best.status === "separated") return withGivenWeights(problem, userStart);
+  if (!isPenalized(penalty)) {
+    if (options.epochs === 0 && shape.columns > shape.rows) return withGivenWeights(problem, userStart);
+    checkIdentifiable(problem);
+  }
 
   const loss = await estimation.penalizedLoss();
+  const isBrief = (options.epochs ?? Infinity) < GRADIENT_DESCENT.briefEpochs && costsOf(objective).pass > SMALL_PASS;
+  const standardize = once(() => standardized(loss.basis, loss.apply(penalty).objective.ridge, isBrief));
   const isRaw = options.rate !== undefined || !!options.decay || options.epochs === 0;
-  const { basis, rowStep } = isRaw
-    ? { basis: plainBasis(problem.objective), rowStep: 0 }
-    : await standardized(loss.basis, loss.apply(penalty).objective.ridge);
-  const { objective, lasso } = loss.apply(penalty, basis);
+  const { basis, stepScales, rowStep }: Standardized = isRaw
+    ? { basis: plainBasis(objective), rowStep: 0 }
+    : await standardize();
+  const landscape = { ...loss.apply(penalty, basis), stepScales };
   const toUser = (point: Float64Array): Float64Array =>
-    best.penalty ? loss.toUser(point, basis) : basis.toUser(objective.identified(point));
-  const affordable = Math.round(MOST_VALUES / (shape.stored + 20 * shape.rows) / family.predictors);
+    isPenalized(penalty) ? loss.toUser(point, basis) : basis.toUser(landscape.objective.identified(point));
+
+  const nearGap = options.tolerance ?? NEAR_GAP;
+  const aimedGap = options.epochs === undefined ? (options.tolerance ?? AIMED_GAP[options.solver as Method]) : nearGap;
+  let optimum: Fit | undefined;
+  const optimumFrom = async ({ point, value }: PointEvaluation): Promise<Fit> => {
+    optimum ??= await findOptimum(estimation, aimedGap, value < objective.nullLoss ? toUser(point) : undefined);
+    return optimum;
+  };
+  const isWithin = (gap: number, value: number, best: number): boolean =>
+    value - best <= allowedGap(objective, gap, best);
+  // While an epoch gains much, the run had not converged before it.
+  const isFinished = async (before: number, after: PointEvaluation): Promise<boolean> =>
+    (!!optimum || isWithin(nearGap, before, after.value)) &&
+    isWithin(aimedGap, after.value, (await optimumFrom(after)).value);
+
+  const [start, schedule] = [basis.fromUser(userStart), scheduleOf(problem, rowStep)];
   monitor.beginTask("fit", 0, 1);
-  const run = await gradientDescent(objective, basis.fromUser(userStart), {
+  const run = await gradientDescent(landscape, start, schedule, {
+    isFinished: options.epochs === undefined ? isFinished : undefined,
+    trace: recorder && { recorder, toUser },
+  });
+  const ascent = { problem, landscape, schedule, start, run };
+  const ended = { point: toUser(run.point), value: run.value, iterations: run.epochs, updates: run.updates };
+
+  const wantsInference = options.inference ? options.inference !== "none" : asksForErrors(options);
+  const isShortOfOptimum =
+    isBrief &&
+    !wantsInference &&
+    (await canGainMore(landscape, run, nearGap)) &&
+    (isPenalized(penalty) || (await sampleHasOptimum(loss.basis.objective)));
+  if (isShortOfOptimum) {
+    const warnings = [await shortfallWarning(ascent, undefined)];
+    const stated = isPenalized(penalty)
+      ? { l1: penalty.l1, l2: penalty.l2, standardize: standardizationOf(problem) }
+      : undefined;
+    return { problem, ...ended, status: "stopped", penalty: stated, warnings };
+  }
+
+  const best = await optimumFrom(run);
+  if (best.status === "separated" && options.epochs === 0) return withGivenWeights(problem, userStart);
+  const isFar =
+    best.status === "converged" ? !isWithin(nearGap, run.value, best.value) : isRaw && (await hasDoneHarm(ascent));
+  if (!isFar) return { ...best, ...ended };
+  const warnings = [...best.warnings, await shortfallWarning(ascent, best.value)];
+  return { ...best, ...ended, status: best.status === "converged" ? "stopped" : best.status, warnings };
+}
+
+/** The default solver's fit, close enough to judge a gap by. `start` is on the user's columns. */
+async function findOptimum(estimation: Estimation, gap: number, start: Float64Array | undefined): Promise<Fit> {
+  const { problem, penalty } = estimation;
+  const { options, objective } = problem;
+  const tolerance = options.inference || asksForErrors(options) ? undefined : gap / 100;
+  const solve = isPenalized(penalty) ? fitPenalized : fitMaximumLikelihood;
+  objective.monitor.beginTask("optimum", 0, 1);
+  const best = await solve({ ...estimation, recorder: undefined, start }, solverOptionsOf(problem, { tolerance }));
+  objective.monitor.beginTask("fit", 0, 1);
+  return best;
+}
+
+function scheduleOf({ options, weighting, objective: { shape, family } }: Problem, rowStep: number): Schedule {
+  const solver = options.solver as Method;
+  const affordable = Math.round(MOST_VALUES / (shape.stored + 20 * shape.rows) / family.predictors);
+  return {
     batchSize: solver === "gd" ? shape.rows : (options.batchSize ?? 1),
     rowStep,
     rate: (options.rate ?? 0) * weighting.scale,
@@ -63,26 +128,7 @@ async function fit(estimation: Estimation): Promise<Fit> {
     epochs: options.epochs ?? Math.min(Math.max(affordable, EPOCH_CAPS.least), EPOCH_CAPS[solver]),
     shuffle: options.shuffle ?? true,
     seed: options.seed ?? 0,
-    lasso,
-    target: options.epochs === undefined ? best.value + allowedGap(objective, aimedGap, best.value) : undefined,
-    recorder,
-    toUser,
-  });
-
-  const ended = { ...best, point: toUser(run.point), value: run.value, iterations: run.epochs, updates: run.updates };
-  if (best.status !== "converged" || run.value - best.value <= allowedGap(objective, nearGap, best.value)) return ended;
-  const reached = Number.isFinite(run.value) ? `of ${run.value.toPrecision(6)}` : "too large to compute";
-  const far = warning(
-    "far-from-optimum",
-    `The run ended with an objective ${reached}, but the optimum is ${best.value.toPrecision(6)}.`,
-    phrase`change ${option("rate")}`,
-    phrase`give more ${option("epochs")}`,
-    {
-      advice: ["use the default solver"],
-      fix: { omit: ["solver", "rate", "decay", "epochs", "batchSize", "init", "shuffle"] },
-    },
-  );
-  return { ...ended, status: "stopped", warnings: [...best.warnings, far] };
+  };
 }
 
 function startOf({ objective, options: { init = 0 } }: Problem): Float64Array {

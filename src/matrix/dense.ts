@@ -130,7 +130,7 @@ export class Dense implements Matrix {
       if (cached?.filledRows === this.rows) return;
       if (cached) cached.filledRows += count;
       const target = values.values;
-      if (order) for (let i = 0; i < count; i++) this.source(order[first + i], 1, target, i * columns);
+      if (order) this.gather(order.subarray(first, first + count), target);
       else if (byColumn && staged) {
         for (let j = 0; j < columns; j++)
           copyValues(staged.values, byColumn[j].subarray(first, first + count), j * count);
@@ -146,10 +146,7 @@ export class Dense implements Matrix {
 
   selectRows(rows: Int32Array): Matrix {
     const data = new this.kind(rows.length * this.columns);
-    for (let i = 0, end = 1; i < rows.length; i = end++) {
-      while (rows[end] === rows[end - 1] + 1 && end - i < CACHED_ROWS) end++;
-      this.source(rows[i], end - i, data, i * this.columns);
-    }
+    this.gather(rows, data);
     return Dense.fromFlat(data, rows.length, this.columns, this.rescaling);
   }
 
@@ -195,6 +192,14 @@ export class Dense implements Matrix {
     const data = this.copy();
     for (let k = 0; k < data.length; k++) data[k] ||= 0;
     return Dense.fromFlat(data, this.rows, this.columns, this.rescaling);
+  }
+
+  /** Copies some rows, and those that follow each other at once. */
+  private gather(rows: Int32Array, target: Floats): void {
+    for (let i = 0, end = 1; i < rows.length; i = end++) {
+      while (rows[end] === rows[end - 1] + 1 && end - i < CACHED_ROWS) end++;
+      this.source(rows[i], end - i, target, i * this.columns);
+    }
   }
 
   private copy(): Floats {

@@ -1,23 +1,39 @@
-import { tabulate } from "../core/vectors.js";
+import { range, tabulate } from "../core/vectors.js";
 import { blockRowsFor } from "../matrix/passes.js";
+import { Sparse } from "../matrix/sparse.js";
 import { inMemory } from "../matrix/streamed.js";
 import { rowWork } from "../matrix/summation.js";
-import { NONE } from "../wasm/kernels.js";
+import { type Address, NONE } from "../wasm/kernels.js";
 import { passWorkspaces } from "../wasm/workspace-pool.js";
 import { Frame } from "./frame.js";
 import type { GlmObjective } from "./glm.js";
+
+/** A random order of the rows. */
+export interface RowOrder {
+  /** The order in which they are loaded. */
+  rows: Int32Array;
+  /** For batches of one row: the order in which those of each full block are then visited. It sets a block's length. */
+  withinBlock?: Int32Array;
+}
 
 /** One epoch of stochastic gradient descent. */
 export interface Epoch {
   batchSize: number;
   /** The order of the rows, if not their own. */
-  order: Int32Array | undefined;
+  order: RowOrder | undefined;
   /** The step for the batch of that number. */
   stepOf(batch: number): number;
+  /** What each column's steps are multiplied by. See `canScaleSteps`. */
+  stepScales: Float64Array | undefined;
   lasso: Float64Array | undefined;
   /** How many batches may be taken before `visit` wants to hear of them. */
   batchesBeforeVisit(): number;
   visit(batches: number, point: () => Float64Array): void;
+}
+
+/** Whether an epoch on these rows takes `stepScales`. */
+export function canScaleSteps({ dataset }: GlmObjective): boolean {
+  return dataset.matrix instanceof Sparse;
 }
 
 /** The point that the epoch ends at. */
@@ -25,31 +41,36 @@ export async function runEpoch(objective: GlmObjective, start: Float64Array, epo
   const { dataset, family, layout, ridge, monitor } = objective;
   const { columns, intercepts } = layout;
   const matrix = inMemory(dataset.matrix);
-  const { batchSize, order, lasso } = epoch;
+  const { batchSize, stepScales, lasso } = epoch;
+  const { rows: order, withinBlock } = epoch.order ?? {};
   const { predictors } = family;
   const workspace = passWorkspaces.take();
-  const batches = Math.ceil(blockRowsFor(matrix) / batchSize);
+  const batches = withinBlock?.length ?? Math.ceil(blockRowsFor(matrix) / batchSize);
   const window = matrix.open(workspace, { blockRows: batches * batchSize, exact: true, order });
   const frame = new Frame(workspace, family, dataset, window.blockRows);
   const coefficients = window.vectors(start, predictors);
   const interceptValues = workspace.copy(start.subarray(layout.coefficients), family.intercepts);
   const steps = workspace.doubles(batches);
+  const visits = withinBlock && workspace.allocate(Int32Array, batches);
+  if (withinBlock) visits?.values.set(withinBlock);
+  const penaltyVector = (penaltyOf: (index: number) => number): Address => {
+    const values = tabulate(layout.coefficients, (k) => penaltyOf(k) * (stepScales ? stepScales[k % columns] : 1));
+    return window.vectors(values, predictors).address;
+  };
   // See `SgdState` in assembly/updates/sweep.ts.
   const state = workspace.struct([
     batchSize,
     coefficients.address,
-    ridge
-      ? window.vectors(
-          tabulate(layout.coefficients, (k) => ridge[k % columns]),
-          predictors,
-        ).address
-      : NONE,
-    lasso ? window.vectors(lasso, predictors).address : NONE,
+    ridge ? penaltyVector((k) => ridge[k % columns]) : NONE,
+    lasso ? penaltyVector((k) => lasso[k]) : NONE,
     interceptValues.address,
     intercepts,
     workspace.doubles(family.intercepts).address,
     workspace.doubles(1).address,
     0,
+    matrix.rows,
+    stepScales ? workspace.copy(stepScales).address : NONE,
+    visits?.address ?? NONE,
   ]);
   const point = (): Float64Array => {
     const values = new Float64Array(layout.size);
@@ -63,6 +84,7 @@ export async function runEpoch(objective: GlmObjective, start: Float64Array, epo
     const count = Math.min(window.blockRows, matrix.rows - first);
     window.load(first, count);
     frame.load(first, count, order);
+    if (count < window.blockRows) visits?.values.set(range(count));
     const stepValues = steps.values;
     for (let k = 0; k < batches; k++) stepValues[k] = epoch.stepOf(first / batchSize + k);
     for (let row = 0; row < count; ) {

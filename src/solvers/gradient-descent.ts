@@ -1,15 +1,30 @@
 // The textbook solvers: gradient ascent on the log-likelihood, in batches of any size.
 
 import { refuse } from "../core/error.js";
-import { seededRandom, shuffle } from "../core/random.js";
-import { largest, range } from "../core/vectors.js";
+import { once } from "../core/once.js";
+import { seededRandom } from "../core/random.js";
+import { largest } from "../core/vectors.js";
 import { option, phrase } from "../core/wording.js";
+import { blockRowsFor } from "../matrix/passes.js";
+import { inMemory } from "../matrix/streamed.js";
 import { runEpoch } from "../objectives/epoch.js";
+import type { PointEvaluation } from "../objectives/evaluation.js";
 import type { GlmObjective } from "../objectives/glm.js";
 import { lassoValue } from "./lasso.js";
+import { rowShuffler } from "./row-order.js";
+import { evaluateStart } from "./solver.js";
 import type { TraceRecorder } from "./trace.js";
 import { GRADIENT_DESCENT } from "./tuning.js";
 
+/** The objective of a run. */
+export interface Landscape {
+  objective: GlmObjective;
+  lasso: Float64Array | undefined;
+  /** What each column's steps are multiplied by, if anything. */
+  stepScales?: Float64Array | undefined;
+}
+
+/** The steps of a run. */
 export interface Schedule {
   /** All rows for batch gradient ascent. */
   batchSize: number;
@@ -17,75 +32,118 @@ export interface Schedule {
   rowStep: number;
   rate: number;
   decay: number;
+  /** The run takes the epochs from `firstEpoch`, or 0, up to `epochs`. */
+  firstEpoch?: number;
   epochs: number;
   shuffle: boolean;
   seed: number;
-  lasso: Float64Array | undefined;
-  /** The run ends once the objective is this low. */
-  target: number | undefined;
-  recorder: TraceRecorder | undefined;
-  /** Takes the points that are recorded to the user's columns. */
-  toUser(point: Float64Array): Float64Array;
+}
+
+/** Those who follow a run. */
+export interface Observers {
+  /** Hears the objective before and after each epoch, and may end the run. */
+  isFinished?: ((before: number, after: PointEvaluation) => Promise<boolean>) | undefined;
+  /** With the way from the run's points to the user's columns. */
+  trace?: { recorder: TraceRecorder; toUser(point: Float64Array): Float64Array } | undefined;
+  /** For a trial, whose progress is not the one that the host follows. */
+  isSilent?: boolean;
+}
+
+/** Where a run ended. The value includes the lasso, and the gradient does not. */
+export interface Run extends PointEvaluation {
+  epochs: number;
+  updates: number;
+}
+
+/** An epoch of several batches is noisy, and counts as harmful only if it multiplies the objective by this. */
+const NOISE = 1.05;
+
+/** The objective at a point, with any lasso in its value. */
+export async function evaluateWithLasso(
+  { objective, lasso }: Landscape,
+  point: Float64Array,
+): Promise<PointEvaluation> {
+  const evaluation = await objective.evaluate(point, true);
+  return { ...evaluation, value: evaluation.value + lassoValue(lasso, point) };
 }
 
 /** Runs the epochs. A chosen step is halved, and its epoch taken back, whenever that epoch did harm. */
 export async function gradientDescent(
-  objective: GlmObjective,
+  landscape: Landscape,
   start: Float64Array,
   schedule: Schedule,
-): Promise<{ point: Float64Array; value: number; epochs: number; updates: number }> {
-  const { rowStep, rate, decay, lasso, target, recorder, toUser } = schedule;
-  const { rows } = objective.shape;
-  const batchSize = Math.min(schedule.batchSize, rows);
-  const batches = Math.ceil(rows / batchSize);
-  const random = seededRandom(schedule.seed);
-  const order = schedule.shuffle && batches > 1 ? range(rows) : undefined;
-  const valueAt = async (point: Float64Array): Promise<number> =>
-    (await objective.evaluate(point, true)).value + lassoValue(lasso, point);
+  { isFinished, trace, isSilent }: Observers = {},
+): Promise<Run> {
+  const { objective, lasso, stepScales } = landscape;
+  const { rowStep, rate, decay } = schedule;
+  const { shape, layout, dataset } = objective;
+  const batchSize = Math.min(schedule.batchSize, shape.rows);
+  const batches = Math.ceil(shape.rows / batchSize);
+  const drawOrder =
+    schedule.shuffle && batches > 1
+      ? rowShuffler(shape, blockRowsFor(inMemory(dataset.matrix)), batchSize, seededRandom(schedule.seed))
+      : undefined;
   const isChosen = rowStep > 0;
-  const tracksValue = isChosen || target !== undefined;
   // A batch's curvature is near that of its strongest direction, not the sum of all, so its step starts longer.
-  let chosen = (rowStep * Math.min(batchSize, objective.shape.columns + 1)) / batchSize;
+  let chosen = (rowStep * Math.min(batchSize, shape.columns + 1)) / batchSize;
+  // Many columns are each met seldom, so their steps must stay long for more rows.
+  const warmUp = Math.max(GRADIENT_DESCENT.warmUpRows, batchSize, Math.min(shape.columns, shape.rows / 10));
+  const atStart = once(() => evaluateWithLasso(landscape, start));
+  // A start without coefficients is no better than the null model, so beating that needs no pass at the start.
+  const isBare = !dataset.offsets && largest(start.subarray(0, layout.coefficients)) === 0;
+  const checkData = once(() => evaluateStart(objective, undefined, (point) => objective.evaluate(point)));
   let point = start;
-  let value = tracksValue ? await valueAt(start) : NaN;
-  const startValue = value;
-  let epoch = 0;
+  let current: PointEvaluation | undefined;
+  const isHarmless = async (value: number): Promise<boolean> => {
+    if (current && !(value <= (batches === 1 ? 1 : NOISE) * current.value)) return false;
+    return (isBare && value <= objective.nullLoss) || value <= (await atStart()).value;
+  };
+  let epoch = schedule.firstEpoch ?? 0;
   let updates = 0;
-  recorder?.note(() => ({ epoch, update: 0, point: toUser(point) }));
+  const byUpdate = trace?.recorder.unit === "update" ? trace : undefined;
+  trace?.recorder.note(() => ({ epoch, update: 0, point: trace.toUser(point) }));
 
-  for (; epoch < schedule.epochs && !(target !== undefined && value <= target); epoch++) {
-    const decayOf = (batch: number): number =>
-      batches === 1 ? 1 : Math.sqrt(1 + (epoch * batches + batch) / Math.max(GRADIENT_DESCENT.warmUpRows, batchSize));
+  while (epoch < schedule.epochs) {
+    const earlier = epoch * batches;
+    const fadedStep = (batch: number): number => chosen / Math.sqrt(1 + (earlier + batch) / warmUp);
+    const givenStep = (batch: number): number => rate + decay / (1 + epoch + batch);
     const next = await runEpoch(objective, point, {
       batchSize,
-      order: order && shuffle(order, random),
+      order: drawOrder?.(),
       lasso,
-      stepOf: (batch) => (isChosen ? chosen / decayOf(batch) : rate + decay / (1 + epoch + batch)),
-      batchesBeforeVisit: () => (recorder?.unit === "update" ? recorder.untilNext + 1 : batches),
-      visit(count, current) {
+      stepScales,
+      stepOf: !isChosen ? givenStep : batches === 1 ? () => chosen : fadedStep,
+      batchesBeforeVisit: () => (byUpdate ? byUpdate.recorder.untilNext + 1 : batches),
+      visit(count, pointNow) {
         updates += count;
-        if (recorder?.unit === "update")
-          recorder.note(() => ({ epoch: updates / batches, update: updates, point: toUser(current()) }), count);
+        byUpdate?.recorder.note(
+          () => ({ epoch: updates / batches, update: updates, point: byUpdate.toUser(pointNow()) }),
+          count,
+        );
       },
     });
-    const nextValue = tracksValue ? await valueAt(next) : NaN;
-    if (isChosen && !(nextValue <= (batches === 1 ? value : Math.min(1.05 * value, startValue)))) chosen /= 2;
-    else if (largest(next) < Infinity) {
-      point = next;
-      value = nextValue;
-    } else {
-      refuse(
-        "diverged",
-        `The weights overflowed in epoch ${epoch + 1}.`,
-        phrase`lower ${option("rate")} and ${option("decay")}`,
-        {
-          advice: ["leave them out for a safe step"],
-          fix: { omit: ["rate", "decay"] },
-        },
-      );
-    }
-    if (recorder?.unit === "epoch") recorder.note(() => ({ epoch: epoch + 1, update: updates, point: toUser(point) }));
-    objective.monitor.report(epoch + 1, tracksValue ? value : undefined, (epoch + 1) / schedule.epochs);
+    epoch++;
+    const isBounded = largest(next) < Infinity;
+    if (!isBounded) await checkData();
+    if (!isBounded && !isChosen) refuseOverflow(epoch);
+    const before = current?.value ?? Infinity;
+    const reached = isChosen || isFinished ? await evaluateWithLasso(landscape, next) : undefined;
+    const isKept = !isChosen || (isBounded && (await isHarmless(reached?.value ?? NaN)));
+    if (isKept) [point, current] = [next, reached];
+    else chosen /= 2;
+    if (!byUpdate) trace?.recorder.note(() => ({ epoch, update: updates, point: trace.toUser(point) }));
+    if (!isSilent) objective.monitor.report(epoch, current?.value, epoch / schedule.epochs);
+    if (current && (await isFinished?.(before, current))) break;
   }
-  return { point, value: tracksValue ? value : await valueAt(point), epochs: epoch, updates };
+  current ??= await (point === start ? atStart() : evaluateWithLasso(landscape, point));
+  return { ...current, epochs: epoch, updates };
+}
+
+function refuseOverflow(epoch: number): never {
+  refuse(
+    "diverged",
+    `The steps overshoot so far that the weights overflowed in epoch ${epoch}.`,
+    phrase`lower ${option("rate")} and ${option("decay")}`,
+    { advice: ["leave them out for a safe step"], fix: { omit: ["rate", "decay"] } },
+  );
 }

@@ -126,4 +126,9 @@ export const GRADIENT_DESCENT = {
   measuredRows: 10_000,
   /** The rows over which a stochastic step starts to fall as 1 / √rows. */
   warmUpRows: 300,
+  /** Up to this many values, rows are shuffled singly. A block of more has runs of rows from this many parts of the data. */
+  cachedValues: 1 << 21,
+  strata: 64,
+  /** A run of fewer epochs is brief: on large data, finding the optimum to compare it with would add much to its time. */
+  briefEpochs: 20,
 };

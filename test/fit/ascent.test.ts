@@ -122,12 +122,40 @@ test("a short trace has every epoch, from the start to the model", async () => {
   expect(trace[5].loss).toBe(model.summary().objective);
 });
 
-test("a long trace is thinned evenly, and changes no weight", async () => {
+test("a long trace is thinned, and changes no weight", async () => {
   const options = { solver: "sgd", rate: 0.01, decay: 0.1, epochs: 77 } as const;
   const model = await fit(data, { ...options, trace: "update" });
   const updates = model.trace?.map(({ update }) => update) ?? [];
-  expect(updates).toEqual([...times(963, (k) => 8 * k), 7700]);
+  expect([updates[0], updates.at(-1)]).toEqual([0, 7700]);
+  expect(updates.length).toBeLessThanOrEqual(1000);
+  expect(updates.every((update, k) => k === 0 || (update > updates[k - 1] && update <= updates[k - 1] + 128))).toBe(
+    true,
+  );
   expect(numbersOf(model)).toEqual(numbersOf(await fit(data, options)));
+});
+
+test.each(["epoch", "update"] as const)(
+  "a thinned trace by %s shows both sides of a swing to its end",
+  async (trace) => {
+    const run = (epochs: number) => fit(data, { solver: "gd", rate: 0.2, epochs, trace });
+    const sides = [numbersOf(await run(1999))[1], numbersOf(await run(2000))[1]];
+    expect(Math.abs(sides[0] - sides[1])).toBeGreaterThan(0.1);
+    const late = (await run(2000)).trace?.filter(({ epoch }) => epoch > 1900 && epoch < 1950) ?? [];
+    for (const side of sides) expect(late.some(({ weights }) => Math.abs(weights[1] - side) < 1e-6)).toBe(true);
+  },
+);
+
+test("a thinned trace of sgd has the highest and the lowest value of each weight", async () => {
+  const options = { solver: "sgd", rate: 0.3, shuffle: false } as const;
+  const rows = { x: times(3000, (i) => data.x[(i * i) % 97]), y: times(3000, (i) => data.y[(i * i) % 97]) };
+  const { trace = [] } = await fit(rows, { ...options, epochs: 1, trace: "update" });
+  const path = [[0, 0, 0]];
+  for (const [i, x] of rows.x.entries())
+    path.push(ascend("binary", { x: [x], y: [rows.y[i]] }, path[i], 1, { ...options, epochs: 1 }));
+  for (const extreme of [Math.min, Math.max]) {
+    const extremesOf = (points: readonly (readonly number[])[]) => times(3, (j) => extreme(...points.map((w) => w[j])));
+    expectClose(extremesOf(trace.map(({ weights }) => weights)), extremesOf(path), 1e-9);
+  }
 });
 
 test("known weights make a model even of data without a single optimum", async () => {

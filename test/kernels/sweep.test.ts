@@ -48,6 +48,9 @@ function kernelSweep(storage, problem) {
       workspace.doubles(family.intercepts).address,
       workspace.doubles(1).address,
       0,
+      problem.epochRows ?? x.length,
+      NONE,
+      NONE,
     ]);
     window.load(0, x.length);
     frame.load(0, x.length);
@@ -93,17 +96,16 @@ describe.each(STORAGES)("%s", (storage) => {
   });
 });
 
-test("wide sparse rows save their penalty up until they have met as many values as there are columns", () => {
+test("wide sparse rows save their penalty up until they have met four values a column, or the epoch ends", () => {
   const columns = 300;
-  const shrunk = (rows) => {
+  const shrunk = (rows, epochRows = 100) => {
     const x = list(rows, () => list(columns, (j) => Number(j < 100)));
-    const settings = { x, coefficients: [list(columns, (j) => Number(j === 299))], ridge: 10 };
+    const settings = { x, coefficients: [list(columns, (j) => Number(j === 299))], ridge: 10, epochRows };
     const problem = problemFor(linearFamily, rows, columns, settings);
     return [kernelSweep("sparse f64", problem)[299], 1 - 10 * dot(problem.steps, problem.weights)];
   };
-  expect(shrunk(2)[0]).toBe(1);
-  const [got, want] = shrunk(3);
-  expect(got).toBeCloseTo(want, 14);
+  expect(shrunk(11)[0]).toBe(1);
+  for (const [got, want] of [shrunk(12), shrunk(2, 2)]) expect(got).toBeCloseTo(want, 14);
 });
 
 test("a step that is too long leaves the thresholds in order", () => {
