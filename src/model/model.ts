@@ -2,6 +2,7 @@ import type { Label, MatrixInput } from "../core/data.js";
 import { refuse } from "../core/error.js";
 import { once } from "../core/once.js";
 import { roleName } from "../design/names.js";
+import { predictorColumns } from "../design/reading.js";
 import { logit } from "../families/links/logit.js";
 import type { PredictionInterval } from "../results/questions.js";
 import type { Estimate, Summary, Test, TracePoint } from "../results/summary.js";
@@ -42,6 +43,12 @@ export class Model<L extends Label = Label> extends Scorer<L> {
   /** With the `trace` option: the weights and the loss along the way. */
   get trace(): readonly TracePoint[] | undefined {
     return this.#frozenTrace();
+  }
+
+  /** The columns of a table that a prediction reads. Empty for a model of unnamed predictors. */
+  get predictorColumns(): string[] {
+    const { design } = this.parameters;
+    return design ? [...predictorColumns(design)] : [];
   }
 
   /** The column that the fit took its weights from. `evaluate` uses it too, where a table has it. */

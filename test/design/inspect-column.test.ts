@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { inspectColumn } from "../../src/index.js";
+import { fit, inspectColumn, loadModel } from "../../src/index.js";
 import { read } from "../io/support.js";
 
 test("a column is inspected as a fit would see it", async () => {
@@ -21,4 +21,16 @@ test("a column is inspected as a fit would see it", async () => {
 test.each([100, 101, 150])("of %i levels and a blank, at most 100 are listed", async (count) => {
   const table = await read(`x,y\n,0\n${Array.from({ length: count }, (_, row) => `${row},1`).join("\n")}`);
   expect(inspectColumn(table, "x").levels?.length).toBe(count > 100 ? undefined : count);
+});
+
+test("a model names the columns that a prediction reads", async () => {
+  const rows = Array.from({ length: 40 }, (_, row) => ({
+    a: row + 1,
+    b: row % 3,
+    t: 1 + (row % 4),
+    w: 0.5,
+    y: row % 5,
+  }));
+  const model = await fit("y ~ log(a) + a:factor(b) + offset(log(t))", rows, { model: "poisson", weights: "w" });
+  expect(loadModel(JSON.stringify(model)).predictorColumns).toEqual(["a", "b", "t"]);
 });
