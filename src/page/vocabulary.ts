@@ -24,7 +24,7 @@ function isOption(part: Phrase[number]): part is OptionMention {
 
 /** A value as its control shows it. */
 function shownValue({ choices = {} }: Control, value: unknown): string {
-  if (Array.isArray(value)) return value.length > 0 ? value.join(", ") : "none";
+  if (Array.isArray(value)) return value.join(", ");
   return Object.hasOwn(choices, String(value)) ? choices[String(value)] : String(value);
 }
 
@@ -33,11 +33,11 @@ function setting(control: Control, value: unknown): Phrase[] {
   const label = `“${control.label}”`;
   if (typeof value === "boolean" && !control.choices) return [[`${value ? "tick" : "untick"} ${label}`]];
   if (typeof value !== "object" || Array.isArray(value)) return [[`set ${label} to “${shownValue(control, value)}”`]];
-  return Object.entries(value as object).map(([column, own]) => [
-    `set ${label} of `,
-    { column },
-    ` to “${shownValue(control, own)}”`,
-  ]);
+  return Object.entries(value as object).map(([column, own]) =>
+    own.length === 0
+      ? ["give ", { column }, ` no ${label}`]
+      : [`set ${label} of `, { column }, ` to “${shownValue(control, own)}”`],
+  );
 }
 
 /** The steps that make a fix on the page. There are none if it has no control for it. */

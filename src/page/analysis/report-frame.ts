@@ -10,9 +10,11 @@ export function frameOf(html: string): HTMLIFrameElement {
   frame.srcdoc = html.replace("</head>", `<style>${IN_PAGE}</style></head>`);
   frame.onload = () => {
     const content = frame.contentDocument as Document;
-    new ResizeObserver(() => {
+    const fitHeight = (): void => {
       frame.style.height = `${content.documentElement.offsetHeight + 1}px`;
-    }).observe(content.documentElement);
+    };
+    // The new height takes a scroll bar away, and an observer may not change what it observes.
+    new ResizeObserver(() => requestAnimationFrame(fitHeight)).observe(content.documentElement);
     // Events do not leave a frame, and a file that is dropped on this one would be opened in its place.
     content.ondragover = document.ondragover;
     content.ondrop = document.ondrop;

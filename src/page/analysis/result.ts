@@ -5,6 +5,7 @@ import { exampleOf } from "../examples.js";
 import { type Fixer, noticeOf } from "../notice.js";
 import { TaskBar } from "../task-bar.js";
 import type { Report, ReportRequest } from "../worker/analysis.js";
+import { CaseForm } from "./case-form.js";
 import { offerPlots } from "./plot-files.js";
 import { frameOf } from "./report-frame.js";
 
@@ -19,6 +20,7 @@ const FILES = {
 export class Result {
   private readonly card = byId("result");
   private readonly bar: TaskBar;
+  private readonly caseForm: CaseForm;
   private fits = 0;
 
   constructor(
@@ -26,9 +28,10 @@ export class Result {
     private readonly fixer: Fixer,
   ) {
     this.bar = new TaskBar(byId("save-task"), client, byId("result-title"));
+    this.caseForm = new CaseForm(client);
   }
 
-  show(request: ReportRequest, { html, warnings }: Report): void {
+  show(request: ReportRequest, { html, warnings, caseFields }: Report): void {
     const { file } = request.analysis.source;
     const stem = file.name.replace(/\.[^.]*$/, "");
     byId("save-html").onclick = () => download(`${stem}-report.html`, html);
@@ -39,6 +42,7 @@ export class Result {
       };
     }
     offerPlots(html, stem);
+    this.caseForm.show(request.analysis, caseFields);
     this.bar.clear();
     byId("warnings").replaceChildren(...warnings.map((warning) => noticeOf(warning, "warning", this.fixer)));
     showCommand(byId("fit-command"), request.analysis, exampleOf(file) !== undefined);

@@ -1,13 +1,12 @@
 // The jobs of the first view.
-import { type Diagnostic, fit, type Model, type Progress, type Warning } from "fastlogit";
-import type { FileTable } from "fastlogit/io";
+import type { Diagnostic, Warning } from "fastlogit";
 import { reportDocx, reportHtml, reportMarkdown } from "fastlogit/report";
 import type { Analysis, Data } from "../protocol.js";
 import { type Controls, vocabularyOf } from "../vocabulary.js";
+import { type CaseField, caseFieldsOf } from "./case.js";
 import { describeColumn } from "./columns.js";
+import { fitted, type OnProgress } from "./models.js";
 import { tableOf } from "./tables.js";
-
-type OnProgress = (progress: Progress) => void;
 
 /** An analysis, and the controls that its report's warnings name. */
 export interface ReportRequest {
@@ -19,16 +18,7 @@ export interface ReportRequest {
 export interface Report {
   html: string;
   warnings: Diagnostic[];
-}
-
-let last: { key: string; model: Model } | undefined;
-
-/** The model of an analysis. The last one is kept, so it is fitted again only after a cancel. */
-export async function fitted(analysis: Analysis, onProgress: OnProgress): Promise<{ model: Model; table: FileTable }> {
-  const table = await tableOf(analysis.source);
-  const key = JSON.stringify(analysis);
-  if (last?.key !== key) last = { key, model: await fit(analysis.formula, table, { ...analysis.options, onProgress }) };
-  return { model: last.model, table };
+  caseFields: CaseField[];
 }
 
 function diagnosticsOf(warnings: readonly Warning[] = []): Diagnostic[] {
@@ -50,6 +40,7 @@ export async function analyse({ analysis, controls }: ReportRequest, onProgress:
   return {
     html: await reportHtml(model, table, { vocabulary: vocabularyOf(controls) }),
     warnings: diagnosticsOf(model.summary().warnings),
+    caseFields: caseFieldsOf(model, table, analysis),
   };
 }
 

@@ -1,6 +1,6 @@
 import { inspectColumn } from "fastlogit";
 import type { FileTable } from "fastlogit/io";
-import { isDateUnit } from "../column-text.js";
+import { cellText } from "../column-text.js";
 import type { Cleaning, Column } from "../protocol.js";
 
 /** The rows that the view of the data shows. */
@@ -10,8 +10,6 @@ const FIRST_ROWS = 8;
 const FEWEST_NUMBERED_ROWS = 10;
 
 const IDENTIFIER_NAME = /(^|[\s_.-])(id|nr|no|row|index|case)\.?$/i;
-
-const MILLISECONDS_IN_A_DAY = 86_400_000;
 
 /** What the forms need to know of one column. */
 export function describeColumn(table: FileTable, name: string, cleaning: Cleaning): Column {
@@ -44,11 +42,4 @@ function identifiesRows(name: string, values: number[]): boolean {
   const countsRows = length >= FEWEST_NUMBERED_ROWS && values.every((value) => value >= 0 && value <= length);
   const isNamed = IDENTIFIER_NAME.test(name.replace(/(?<=[a-z])(?=[A-Z])/g, " "));
   return (countsRows || isNamed) && new Set(values).size === length;
-}
-
-/** A date is shown as one, so that a swapped day and month can be seen. */
-function cellText(cell: string | number | boolean, unit: string | undefined): string {
-  const date =
-    typeof cell === "number" && isDateUnit(unit) && new Date(Math.round(cell * MILLISECONDS_IN_A_DAY)).toJSON();
-  return date ? date.replace(/T00:00:00.000Z|.000Z/, "").replace("T", " ") : String(cell);
 }

@@ -1,0 +1,82 @@
+// One case that the user types in: what to ask for, and what the model says of it.
+import { type Explanation, inspectColumn, type Label, type Model, type PredictionInterval } from "fastlogit";
+import type { FileTable } from "fastlogit/io";
+import type { Analysis } from "../protocol.js";
+import { fitted, type OnProgress } from "./models.js";
+
+/** A model with more columns than this, as of an embedding, has no case that anyone would type. */
+const MOST_FIELDS = 100;
+
+/** The contributions that are listed before the rest are summed. */
+const MOST_CONTRIBUTIONS = 10;
+
+/** A column that a case needs. It is a factor if it has `levels`, a number if it has a `range`, and otherwise text. */
+export interface CaseField {
+  name: string;
+  unit?: string | undefined;
+  levels?: Label[];
+  /** The lowest and the highest value in the file. */
+  range?: [number, number];
+}
+
+/** What a model says of a case. */
+export interface CasePrediction {
+  outcome: string;
+  /** Each level's probability, only the event's if binary, or the mean. A penalised model has no intervals. */
+  estimates: ({ level?: Label | undefined; estimate: number } & Partial<PredictionInterval>)[];
+  confidence: number | undefined;
+  explanation: Explanation;
+  /** Whether the contributions are log odds. */
+  isLogOdds: boolean;
+}
+
+/** The columns that a model asks of a case. */
+export function caseFieldsOf(model: Model, table: FileTable, { options }: Analysis): CaseField[] {
+  const { factors = [] } = model.summary();
+  const { missingValues, similarLevels } = options;
+  const names = model.predictorColumns;
+  if (names.length > MOST_FIELDS) return [];
+  return names.map((name) => {
+    const { cells, info, levels = [] } = inspectColumn(table, name, { missingValues, similarLevels });
+    // A factor may know fewer levels than its column has, and one of bands knows none of them.
+    const known = factors.find((factor) => factor.name === name)?.levels ?? [];
+    const offered = levels.filter((level) => known.includes(String(level)));
+    if (offered.length > 0) return { name, unit: info.unit, levels: offered };
+    if (cells.some((cell) => cell !== null && typeof cell !== "number")) return { name };
+    return { name, unit: info.unit, range: rangeOf(cells as (number | null)[]) };
+  });
+}
+
+function rangeOf(cells: (number | null)[]): [number, number] {
+  let [lowest, highest] = [Infinity, -Infinity];
+  for (const cell of cells) {
+    lowest = Math.min(lowest, cell ?? lowest);
+    highest = Math.max(highest, cell ?? highest);
+  }
+  return [lowest, highest];
+}
+
+/** Predicts and explains one case. */
+export async function predictCase(
+  { analysis, row }: { analysis: Analysis; row: Record<string, Label> },
+  onProgress: OnProgress,
+): Promise<CasePrediction> {
+  const { model } = await fitted(analysis, onProgress);
+  const { outcome, positive, link, confidence, coefficients, model: family } = model.summary();
+  const levels = positive === undefined ? model.levels : [positive];
+  const hasIntervals = coefficients.some(({ se }) => se !== undefined);
+  const values = hasIntervals ? [model.predictInterval(row)[0]].flat() : pointEstimates(model, row, levels);
+  const estimates = values.map((value, index) => ({ level: levels[index], ...value }));
+  if (estimates.some(({ estimate }) => Number.isNaN(estimate)))
+    throw new Error("The model has no prediction for this case, since one of its values counts as missing.");
+  // A multinomial model's linear predictors mean something only against each other.
+  const [first, second] = family === "multinomial" ? estimates.toSorted((a, b) => b.estimate - a.estimate) : [];
+  const explanation = model.explain(row, { level: first?.level, against: second?.level, top: MOST_CONTRIBUTIONS });
+  return { outcome, estimates, confidence, explanation, isLogOdds: link === "logit" || family === "multinomial" };
+}
+
+function pointEstimates(model: Model, row: Record<string, Label>, levels: readonly Label[]): { estimate: number }[] {
+  if (levels.length === 0) return [{ estimate: model.predict(row)[0] as number }];
+  const [probabilities] = model.predictProba(row);
+  return levels.map((level) => ({ estimate: probabilities[model.levels.indexOf(level)] }));
+}
