@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { ISOLATION, reportOfPage, withFiles } from "../package/browser.js";
+import { checkBrowser } from "./browser-check.js";
 import { checkCommand } from "./command.js";
 import { checkBrowserExample, checkEdgeExample, wranglerDev } from "./examples.js";
 import type { Project } from "./project.js";
@@ -72,6 +73,8 @@ export const checks: Record<string, Check> = {
   "deno-command": commandCheck("deno", () => ["deno", "run", "--no-prompt", "-R", "-W", "-E", "-S"]),
   "bun-command": commandCheck("bun", () => ["bun", "--no-install"]),
   script: { files: "test/package/project", run: (project) => inBothPages(project.folder) },
+  firefox: { files: `${PROJECTS}/browsers`, run: (project) => checkBrowser("firefox", project) },
+  webkit: { files: `${PROJECTS}/browsers`, run: (project) => checkBrowser("webkit", project) },
   vite: {
     tool: "vite",
     files: `${PROJECTS}/vite`,
