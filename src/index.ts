@@ -29,3 +29,4 @@ export type { CrossValidationOptions, FitOptions } from "./problem/options.js";
 export type { BatchSource } from "./problem/source.js";
 export type * from "./results/questions.js";
 export type * from "./results/summary.js";
+export type * from "./results/validation.js";

@@ -3,6 +3,7 @@ import { refuseOption } from "../core/error.js";
 import { extended } from "../core/extended.js";
 import type { TableInput } from "../core/table.js";
 import { option, phrase, useOption } from "../core/wording.js";
+import type { Estimation } from "../estimators/estimator.js";
 import { estimate, estimationOf } from "../estimators/registry.js";
 import { recorderFor, traceOf } from "../estimators/trace.js";
 import { assemble } from "../model/assemble.js";
@@ -11,12 +12,16 @@ import type { Arrays } from "../problem/arrays.js";
 import type { FitOptions } from "../problem/options.js";
 import type { Problem } from "../problem/problem.js";
 import type { BatchSource } from "../problem/source.js";
+import type { PenaltySearch } from "../results/summary.js";
 import { searchGrid } from "../validation/cross-validation.js";
 import { gridOf } from "../validation/grid.js";
 import { type FitArguments, withProblem } from "./call.js";
 import { warmStartOf } from "./warm-start.js";
 
-async function fitProblem(problem: Problem): Promise<Model> {
+/** @internal A problem's estimation, after cross-validation has chosen any penalty that is `"auto"`. */
+export async function withChosenPenalty(
+  problem: Problem,
+): Promise<{ estimation: Estimation; crossValidation: PenaltySearch | undefined }> {
   const { options } = problem;
   const varies = { l1: options.l1 === "auto", l2: options.l2 === "auto" };
   const isAuto = varies.l1 || varies.l2;
@@ -34,8 +39,12 @@ async function fitProblem(problem: Problem): Promise<Model> {
   const crossValidation = isAuto
     ? await searchGrid(problem, await gridOf(problem, await given.penalizedLoss(), varies))
     : undefined;
+  return { estimation: crossValidation ? { ...given, penalty: crossValidation.best } : given, crossValidation };
+}
+
+async function fitProblem(problem: Problem): Promise<Model> {
+  const { estimation: given, crossValidation } = await withChosenPenalty(problem);
   const estimation = extended(given, {
-    penalty: crossValidation?.best ?? given.penalty,
     start: await warmStartOf(problem),
     recorder: recorderFor(problem),
   });

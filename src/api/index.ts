@@ -3,5 +3,7 @@ export { type ComparisonOptions, compareModels } from "../model/questions/compar
 export { type MarginOptions, margins } from "../model/questions/margins.js";
 export { createLearner, type Learner } from "../online/learner.js";
 export { evaluate } from "../validation/evaluate.js";
+export type { EvaluationOptions } from "../validation/evaluation-options.js";
 export { fit } from "./fit.js";
 export { crossValidate, fitPath, type Path } from "./path.js";
+export { type ValidationOptions, validate } from "./validate.js";

@@ -24,11 +24,13 @@ export interface FitRequest {
   testFile: string | undefined;
   repeat: number | undefined;
   margins: MarginOptions[];
+  /** The number of bootstrap samples. */
+  validate: number | undefined;
 }
 
 /** Reads the flags of `fit`. Refuses wrong usage, and outputs that cannot be written. */
 export function fitRequestOf(file: string, formula: string | undefined, flags: Flags): FitRequest {
-  const { save, report, test, repeat } = pick(resultOptions, flags);
+  const { save, report, test, repeat, validate } = pick(resultOptions, flags);
   const share = test !== undefined && isNumeral(test) ? Number(test) : undefined;
   const testFile = share === undefined ? test : undefined;
   if (share !== undefined && !(share > 0 && share < 1)) {
@@ -48,7 +50,7 @@ export function fitRequestOf(file: string, formula: string | undefined, flags: F
   const inputs = testFile === undefined ? [file] : [file, testFile];
   checkInputs(inputs);
   checkOutputs([...(save === undefined ? [] : [{ flag: "--save", path: save }]), ...exhibits], inputs);
-  return { options, reading: pick(readOptions, flags), exhibits, save, share, testFile, repeat, margins };
+  return { options, reading: pick(readOptions, flags), exhibits, save, share, testFile, repeat, margins, validate };
 }
 
 /** Options that never go together are wrong usage, and need no data to show it. */

@@ -5,6 +5,7 @@ import type { Declaration } from "../core/options.js";
 import { flag, wholeFrom } from "../core/schema.js";
 import { cellOptions } from "../design/options.js";
 import { intervalOptions, predictOptions } from "../model/scoring-options.js";
+import { measureOptions } from "../validation/evaluation-options.js";
 
 /** The schema of every flag that names a file. */
 export const pathSchema = v.pipe(v.string(), v.nonEmpty());
@@ -23,6 +24,10 @@ export const resultOptions = {
     schema: pathSchema,
     takes: "a path, or a share between 0 and 1",
     help: "Evaluate on this file; or, given a share such as 0.2, on that much of the data, held out from the fit.",
+  },
+  validate: {
+    schema: wholeFrom(1),
+    help: "Correct the AUC, Brier score and calibration slope for optimism, with this many bootstrap samples, such as 200.",
   },
   repeat: {
     schema: wholeFrom(1),
@@ -51,6 +56,12 @@ export const predictionIntervalOptions = {
   interval: { schema: flag, help: "Add the standard error and the confidence limits of each probability or mean." },
   confidence: intervalOptions.confidence,
 } satisfies Record<string, Declaration>;
+
+/** What `evaluate` measures. */
+export const measureFlags = { ...measureOptions, curves: { ...measureOptions.curves, schema: flag } } satisfies Record<
+  string,
+  Declaration
+>;
 
 /** How `evaluate` and `summary` print. */
 export const printOptions = { json } satisfies Record<string, Declaration>;

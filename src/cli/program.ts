@@ -16,6 +16,7 @@ import { addMargins } from "./margins.js";
 import { complain, UsageError, usageMessage } from "./messages.js";
 import { STREAMED_FROM } from "./opening.js";
 import {
+  measureFlags,
   modelFileOptions,
   outputOptions,
   predictionIntervalOptions,
@@ -88,7 +89,7 @@ export function createProgram(): Command {
     .argument("<model>", MODEL)
     .argument("<file>", FILE)
     .action(runEvaluate);
-  addFlags(evaluate, "Results:", { ...printOptions, ...scoringOptions });
+  addFlags(evaluate, "Results:", { ...printOptions, ...measureFlags, ...scoringOptions });
 
   const summary = program
     .command("summary")

@@ -1,6 +1,7 @@
 // How well probabilities agree with outcomes. Outcomes are level numbers, and probabilities come row by row.
 import { log } from "./elementary.js";
 import { sortedOrder } from "./sorting.js";
+import { areasOf, tiesOf } from "./ties.js";
 import { range, sum, tabulate } from "./vectors.js";
 
 /** The outcomes of some rows, and their weights. */
@@ -19,6 +20,20 @@ export function meanOver({ outcomes, weights }: Observed, valueAt: (row: number)
 /** The mean of -log of the probability that each row gives its own level. */
 export function logLoss(observed: Observed, probabilities: Float64Array, levels: number): number {
   return meanOver(observed, (i) => -log(probabilities[i * levels + observed.outcomes[i]]));
+}
+
+/** The mean squared error of the probabilities: of the event's with two levels, and otherwise summed over the levels. */
+export function brierScore({ outcomes, weights }: Observed, probabilities: Float64Array, levels: number): number {
+  let total = 0;
+  for (let i = 0; i < outcomes.length; i++) {
+    let squares = 0;
+    for (let c = 0; c < levels; c++) {
+      const error = Number(c === outcomes[i]) - probabilities[i * levels + c];
+      squares += error * error;
+    }
+    total += (weights ? weights[i] : 1) * squares;
+  }
+  return total / (weights ? sum(weights) : outcomes.length) / (levels === 2 ? 2 : 1);
 }
 
 /** The weighted mean square of outcome minus prediction. */
@@ -86,15 +101,7 @@ export function forEachTie(
 
 /** The chance that an event has a higher key than another row, with a tie as one half. NaN without both kinds. */
 export function auc(observed: Observed, event: number, keys: Float64Array): number {
-  let allOthers = 0;
-  let allEvents = 0;
-  let wins = 0;
-  forEachTie(observed, event, keys, (_, others, events) => {
-    wins += events * (allOthers + others / 2);
-    allOthers += others;
-    allEvents += events;
-  });
-  return wins / (allOthers * allEvents);
+  return areasOf([tiesOf(observed, event, keys, sortedOrder(keys))]).auc;
 }
 
 /** The levels that are each set against the rest for an AUC. Of two, both would give the same. */
@@ -157,13 +164,7 @@ export function precisionRecallCurve(observed: Observed, event: number, keys: Fl
 
 /** Σ (gain in recall) × precision along that curve, without interpolation, as in scikit-learn. NaN without events. */
 export function averagePrecision(observed: Observed, event: number, keys: Float64Array): number {
-  let area = 0;
-  let reached = 0;
-  for (const { precision, recall } of precisionRecallCurve(observed, event, keys)) {
-    area += (recall - reached) * precision;
-    reached = recall;
-  }
-  return area;
+  return areasOf([tiesOf(observed, event, keys, sortedOrder(keys))]).averagePrecision;
 }
 
 /** The mean average precision of each level that occurs against the rest. Of two levels, it is that of `event`. */

@@ -111,6 +111,20 @@ export interface Evaluation {
   logLoss?: number;
   /** With more than two levels, the mean over levels of each against the rest. */
   auc?: number;
+  /** With two levels: DeLong's confidence interval for the AUC. */
+  aucLower?: number;
+  aucUpper?: number;
+  /** The mean squared error of the event's probability, or its sum over more than two levels. */
+  brier?: number;
+  /** With more than two levels, the mean over levels of each against the rest. */
+  averagePrecision?: number;
+  /** Binary: the shares of the events and of the other rows that are predicted rightly. */
+  sensitivity?: number;
+  specificity?: number;
+  /** Binary: they are 0 and 1 for probabilities that can be taken at face value. */
+  calibration?: { intercept: number; slope?: number };
+  /** With the option `curves`. */
+  thresholds?: ThresholdMeasures[];
   levels?: Label[];
   /** confusion[actual][predicted], in the order of `levels`. */
   confusion?: number[][];
@@ -121,6 +135,18 @@ export interface Evaluation {
   /** The mean deviance, where that is not the squared error. */
   deviance?: number;
   warnings: Warning[];
+}
+
+/** What follows from predicting the event where its probability is above a threshold. A share of no rows is left out. */
+export interface ThresholdMeasures {
+  threshold: number;
+  sensitivity?: number;
+  specificity?: number;
+  precision?: number;
+  /** True positives, less false ones times the threshold's odds, over all cases. */
+  netBenefit: number;
+  /** The same for predicting the event in every row. */
+  netBenefitAll: number;
 }
 
 /** One point of a trace. */

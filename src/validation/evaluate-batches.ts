@@ -1,23 +1,15 @@
 // `evaluate` for rows that come in batches. Only the command line imports it.
-import type { Label } from "../core/data.js";
-import {
-  confusion,
-  logLoss,
-  meanOver,
-  meanOverEvents,
-  meanSquaredError,
-  rankedEvents,
-  varianceOf,
-} from "../core/metrics.js";
+import { meanOver, meanSquaredError, varianceOf } from "../core/metrics.js";
 import type { Table } from "../core/table.js";
 import { sum } from "../core/vectors.js";
 import type { Family } from "../families/family.js";
 import type { Model } from "../model/model.js";
-import type { PredictOptions } from "../model/scoring-options.js";
 import type { Arrays } from "../problem/arrays.js";
 import type { Evaluation } from "../results/summary.js";
-import { BatchedAuc, type Store } from "./batched-auc.js";
-import { classMeasures, type Judged, judgeRows, meanDeviance, refuseUnjudged, regressionMeasures } from "./evaluate.js";
+import { BatchedRanking, type Store } from "./batched-ranking.js";
+import { ClassSums } from "./class-measures.js";
+import { type Judged, judgeRows, meanDeviance, refuseUnjudged, regressionMeasures, weightKindOf } from "./evaluate.js";
+import { type EvaluationOptions, splitOptions } from "./evaluation-options.js";
 
 /** Sums over the batches that have a row to judge. `weight` is that of one batch, and `total` that of all. */
 interface Sums {
@@ -30,21 +22,29 @@ export function evaluateBatches(
   model: Model,
   batches: Iterable<Table | Arrays>,
   store: Store,
-  options: PredictOptions,
+  options: EvaluationOptions,
 ): Evaluation {
-  const { levels, family } = model.parameters;
-  const sums = levels.length ? classSums(levels, store) : regressionSums(family);
+  const { parameters } = model;
+  const [measuring, predicting] = splitOptions(parameters, options);
+  const sumsFor = (first: Judged): Sums => {
+    if (parameters.levels.length === 0) return regressionSums(parameters.family);
+    const weightKind = measuring.weightKind ?? weightKindOf(model, first);
+    return new ClassSums(parameters, { ...measuring, weightKind }, () => new BatchedRanking(store));
+  };
+  let sums: Sums | undefined;
   const cases = { used: 0, dropped: 0 };
   let total = 0;
   for (const batch of batches) {
-    const judged = judgeRows(model, batch, options, cases.used + cases.dropped);
+    const judged = judgeRows(model, batch, predicting, cases.used + cases.dropped);
     cases.used += judged.cases.used;
     cases.dropped += judged.cases.dropped;
     const weight = judged.weights ? sum(judged.weights) : judged.outcomes.length;
-    if (weight > 0) sums.add(judged, weight);
+    if (weight === 0) continue;
+    sums ??= sumsFor(judged);
+    sums.add(judged, weight);
     total += weight;
   }
-  if (total === 0) refuseUnjudged();
+  if (!sums) refuseUnjudged();
   return { cases, ...sums.measures(total) };
 }
 
@@ -71,27 +71,6 @@ function regressionSums(family: Family): Sums {
     measures(total) {
       const between = varianceOf({ outcomes: means, weights: new Float64Array(weights) });
       return regressionMeasures(errors / total, within / total + between, deviance && deviance / total);
-    },
-  };
-}
-
-function classSums(levels: readonly Label[], store: Store): Sums {
-  const { length } = levels;
-  const table = levels.map(() => levels.map(() => 0));
-  const areas = new Map(rankedEvents(length).map((event) => [event, new BatchedAuc(store)]));
-  let losses = 0;
-  return {
-    add(judged, weight) {
-      const { predictedAt, probabilities } = judged;
-      for (const [actual, row] of confusion(judged, length, predictedAt).entries()) {
-        for (const [predicted, cell] of row.entries()) table[actual][predicted] += cell;
-      }
-      losses += weight * logLoss(judged, probabilities, length);
-      for (const [event, area] of areas) area.add(judged, event, judged.keysOf(event));
-    },
-    measures(total) {
-      const area = meanOverEvents([...areas.values()].map((area) => area.finish()));
-      return classMeasures(levels, table, losses / total, area);
     },
   };
 }

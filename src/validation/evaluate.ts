@@ -1,21 +1,13 @@
 // How well a model predicts some rows: which of them can be judged, and the measures that follow.
 import type { Label } from "../core/data.js";
 import { refuse, refuseData } from "../core/error.js";
-import {
-  confusion,
-  errorRate,
-  logLoss,
-  meanAuc,
-  meanOver,
-  meanSquaredError,
-  type Observed,
-  varianceOf,
-} from "../core/metrics.js";
+import { meanOver, meanSquaredError, varianceOf } from "../core/metrics.js";
 import { present } from "../core/present.js";
 import { checkShape, isMatrixInput } from "../core/rows.js";
 import type { TableInput } from "../core/table.js";
 import { indicesWhere, pick, sum, tabulate } from "../core/vectors.js";
 import { leftOut } from "../core/warning.js";
+import { impliedWeightKind } from "../core/weight-kind.js";
 import { phrase, quote, quoteList, rowAt, useOption } from "../core/wording.js";
 import { codeValues, numbersByCode } from "../design/codes.js";
 import { openTable } from "../design/columns.js";
@@ -23,15 +15,20 @@ import { findOutcome } from "../design/level-index.js";
 import { hasColumn, readOutcome } from "../design/reading.js";
 import type { Family } from "../families/family.js";
 import { checkPredictOptions, fittedValuesOf, predictedLevels } from "../model/predictions.js";
+import type { FitRecord } from "../model/record.js";
 import type { Scorer, ScoringInput } from "../model/scorer.js";
 import type { PredictOptions } from "../model/scoring-options.js";
 import { type Arrays, checkKeys, usableRows } from "../problem/arrays.js";
 import type { Evaluation } from "../results/summary.js";
+import { type Classified, ClassSums, type MeasureSettings } from "./class-measures.js";
+import { type EvaluationOptions, splitOptions } from "./evaluation-options.js";
 import { rankingKeys } from "./ranking.js";
 
 /** A model or a learner. */
 type Predictor = Pick<Scorer, "parameters" | "predict" | "predictProba" | "predictScores"> & {
   weightsColumn?: string | undefined;
+  /** @internal */
+  fitRecord?(): FitRecord;
 };
 
 /** Rows to predict, and what is known of each. */
@@ -40,13 +37,8 @@ interface Truth extends Omit<Arrays, "x"> {
 }
 
 /** The rows that have an outcome, a prediction and a weight above 0. Classes are given by their indices. */
-export interface Judged extends Observed {
+export interface Judged extends Classified {
   cases: Evaluation["cases"];
-  predictedAt(row: number): number;
-  /** Row by row. Empty for a numeric outcome. */
-  probabilities: Float64Array;
-  /** For a classifier: what ranks the rows for a level. */
-  keysOf(level: number): Float64Array;
 }
 
 function truthOf(
@@ -175,62 +167,32 @@ export function regressionMeasures(
   };
 }
 
-/** A classifier's measures, from its confusion matrix, its log loss, which may be infinite, and its AUC or NaN. */
-export function classMeasures(
-  levels: readonly Label[],
-  table: number[][],
-  loss: number,
-  area: number,
-): Omit<Evaluation, "cases"> {
-  const supports = table.map(sum);
-  const classes = levels.map((level, c) => {
-    const hits = table[c][c];
-    const support = supports[c];
-    const called = sum(table.map((row) => row[c]));
-    return {
-      level,
-      support,
-      ...(called > 0 && { precision: hits / called }),
-      ...(support > 0 && { recall: hits / support }),
-      ...(support + called > 0 && { f1: (2 * hits) / (support + called) }),
-    };
-  });
-  return {
-    errorRate: errorRate(table),
-    baselineErrorRate: (sum(supports) - Math.max(...supports)) / sum(supports),
-    ...(loss < Infinity && { logLoss: loss }),
-    ...(area >= 0 && { auc: area }),
-    levels: [...levels],
-    confusion: table,
-    classes,
-    warnings: present([
-      loss === Infinity && leftOut("The log loss", "a row's own class has a probability of 0"),
-      Number.isNaN(area) && leftOut("The AUC", "all rows have the same class"),
-    ]),
-  };
+/** What the weights of some judged rows mean, where the options do not say. */
+export function weightKindOf(model: Predictor, { weights }: Judged): MeasureSettings["weightKind"] {
+  if (!weights || model.parameters.design?.outcome.isTrials) return "frequency";
+  return model.fitRecord?.().summary.weights?.kind ?? impliedWeightKind(weights);
 }
 
 /**
  * How well a model or a learner predicts `{ x, y, weights?, offset? }`, or a table that has its outcome. Rows with a
  * missing value are left out and counted.
  */
-export function evaluate(model: Predictor, data: Arrays | TableInput, options: PredictOptions = {}): Evaluation {
+export function evaluate(model: Predictor, data: Arrays | TableInput, options?: EvaluationOptions): Evaluation {
   if (typeof model?.predict !== "function") refuseData("evaluate takes a model first, and then the data.");
-  const { levels } = model.parameters;
-  const judged = judgeRows(model, data, options);
-  const { cases, outcomes, predictedAt, probabilities } = judged;
+  const { parameters } = model;
+  const [measuring, predicting] = splitOptions(parameters, options);
+  const judged = judgeRows(model, data, predicting);
+  const { cases, outcomes, weights, predictedAt } = judged;
   if (!outcomes.length) refuseUnjudged();
-  const measures = levels.length
-    ? classMeasures(
-        levels,
-        confusion(judged, levels.length, predictedAt),
-        logLoss(judged, probabilities, levels.length),
-        meanAuc(judged, probabilities, levels.length, judged.keysOf),
-      )
-    : regressionMeasures(
-        meanSquaredError(judged, predictedAt),
-        varianceOf(judged),
-        meanDeviance(model.parameters.family, judged),
-      );
-  return { cases, ...measures };
+  if (parameters.levels.length === 0) {
+    const deviance = meanDeviance(parameters.family, judged);
+    return { cases, ...regressionMeasures(meanSquaredError(judged, predictedAt), varianceOf(judged), deviance) };
+  }
+  const sums = new ClassSums(parameters, {
+    ...measuring,
+    weightKind: measuring.weightKind ?? weightKindOf(model, judged),
+  });
+  const total = weights ? sum(weights) : outcomes.length;
+  sums.add(judged, total);
+  return { cases, ...sums.measures(total) };
 }

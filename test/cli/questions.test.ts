@@ -37,3 +37,13 @@ test("predict --interval puts limits around the event's probability", () => {
   expect(upper).toBeGreaterThan(probability);
   expect(run(["predict", "large.json", data, "--confidence", "0.9"]).stderr).toContain("needs --interval");
 });
+
+test("fit --validate and evaluate --curves print their tables", () => {
+  expect(json(["fit", data, "cured ~ dose", "--validate", "10"]).validation.resamples).toBe(10);
+  expect(run(["fit", data, "cured ~ dose", "--validate", "10"]).stdout).toMatch(
+    /Internal validation.*Calibration slope/s,
+  );
+  expect(run(["evaluate", "large.json", data, "--curves"]).stdout).toMatch(
+    /AUC, lower limit.*Calibration slope.*Net benefit/s,
+  );
+});

@@ -1,13 +1,16 @@
 import type { Warning } from "../../core/warning.js";
+import { validate } from "../../index.js";
 import { sectionsOf } from "../../model/printed.js";
 import { marginSections } from "../../present/tables/questions.js";
 import { formatSections } from "../../present/tables/text.js";
+import { validationSections } from "../../present/tables/validation.js";
 import { refuseStream } from "../../problem/stream-limits.js";
+import type { Validation } from "../../results/validation.js";
 import { type FitRequest, fitRequestOf } from "../fit-request.js";
 import { fitEachSeed, type Material } from "../fitting.js";
 import type { Flags } from "../flags.js";
 import { defaultFormula, withQuotingAdvice } from "../formula.js";
-import { columnNames, type Data, parseData } from "../input.js";
+import { columnNames, type Data, parseData, type Spooled } from "../input.js";
 import { marginsOfFit } from "../margins.js";
 import { failLater, printNotes, printWarnings, UsageError } from "../messages.js";
 import { multinomialCommand } from "../multinomial-command.js";
@@ -35,11 +38,16 @@ export async function runFit(file: string, given: string | undefined, flags: Fla
   const summary = model.summary();
   const tested = repeat === undefined ? runs.at(0) : meanOf(runs);
   const margins = await marginsOfFit(model, training, request.margins);
+  const validation = await validationOfFit(formula, training, request);
   const tests = [
     ...margins.flatMap((one) => marginSections(one, summary)),
+    ...(validation ? validationSections(validation) : []),
     ...(tested ? testSections(tested, summary) : []),
   ];
   const warnings = withNewKinds(summary.warnings, [...laterWarnings, ...(tested?.warnings ?? [])]);
+  warnings.push(
+    ...(validation?.warnings.filter(({ message }) => !warnings.some((known) => known.message === message)) ?? []),
+  );
   if ("table" in data) warnings.push(...streamingWarnings(data, summary, options));
   // Files come before the tables, since a reader such as `head` may end the process while those are printed.
   if (exhibits.length > 0) {
@@ -56,12 +64,27 @@ export async function runFit(file: string, given: string | undefined, flags: Fla
     printJson({
       ...summary,
       margins: margins.length > 0 ? margins : undefined,
+      validation,
       test: tested,
       trace: options.trace && model.trace,
     });
   else print([`${formatSections([...sectionsOf(model, { summary, vocabulary: COMMAND }), ...tests])}\n`]);
   printNotes(readingNotes(model, data, request.reading, false));
   printWarnings(warnings, ({ code }) => (code === "non-parallel" ? multinomialCommand(words) : undefined));
+}
+
+/** The bootstrap of `--validate`, on the rows that were fitted. */
+async function validationOfFit(
+  formula: string,
+  data: Data | Spooled,
+  request: FitRequest,
+): Promise<Validation | undefined> {
+  if (request.validate === undefined) return undefined;
+  if ("table" in data) refuseStream({ job: ["--validate"], remedy: "leave it out" });
+  return withProgress((onProgress) => {
+    const options = { ...request.options, resamples: request.validate, onProgress };
+    return "x" in data ? validate(data, options) : validate(formula, data, options);
+  });
 }
 
 async function readMaterial(
@@ -74,7 +97,7 @@ async function readMaterial(
   // Opened first, so that a wrong path is refused before a long read.
   const testInput =
     testFile === undefined ? undefined : await openInput(testFile, reading, stream === false ? false : undefined);
-  const needsRows = share !== undefined || exhibits.length > 0 || request.margins.length > 0;
+  const needsRows = share !== undefined || exhibits.length > 0 || request.margins.length > 0 || !!request.validate;
   const input = await openInput(file, reading, stream, needsRows ? MOST_WHOLE : undefined);
   if (share !== undefined && "parts" in input)
     refuseStream({ job: [`--test ${share}`], remedy: "give --test a file of its own" });

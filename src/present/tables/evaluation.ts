@@ -1,7 +1,7 @@
 import type { Label } from "../../core/data.js";
 import type { Evaluation } from "../../results/summary.js";
 import { confusionTable } from "./counts.js";
-import { count, significant } from "./numbers.js";
+import { count, setting, significant } from "./numbers.js";
 import { listValues, type Section, tableOf, warningNotes } from "./section.js";
 
 /** The measures of an evaluation, and their names in print. */
@@ -9,8 +9,11 @@ export const MEASURES = {
   errorRate: "Error rate",
   baselineErrorRate: "Baseline error rate",
   logLoss: "Log loss",
+  brier: "Brier score",
   auc: "AUC",
   averagePrecision: "Average precision",
+  sensitivity: "Sensitivity",
+  specificity: "Specificity",
   rmse: "RMSE",
   rSquared: "R²",
   deviance: "Mean deviance",
@@ -25,14 +28,24 @@ export function evaluationSections(
   title = "Evaluation",
   nameOf: (level: Label) => string = String,
 ): Section[] {
-  const { cases, levels = [], classes = [] } = evaluation;
+  const { cases, levels = [], classes = [], aucLower, aucUpper, calibration, thresholds = [] } = evaluation;
   return [
     ...listValues(
       title,
       [
         ["Rows scored", count(cases.used)],
         ["Rows dropped", cases.dropped > 0 && count(cases.dropped)],
-        ...measureKeys.map((key) => [MEASURES[key], significant(evaluation[key])]),
+        ...measureKeys.flatMap((key) => [
+          [MEASURES[key], significant(evaluation[key])],
+          ...(key === "auc"
+            ? [
+                ["AUC, lower limit", significant(aucLower)],
+                ["AUC, upper limit", significant(aucUpper)],
+              ]
+            : []),
+        ]),
+        ["Calibration intercept", significant(calibration?.intercept)],
+        ["Calibration slope", significant(calibration?.slope)],
       ],
       [evaluation.baselineErrorRate !== undefined && "The baseline always guesses the commonest level of these rows."],
     ),
@@ -44,6 +57,14 @@ export function evaluationSections(
         nameOf(row.level),
         count(row.support),
         ...[row.precision, row.recall, row.f1].map(significant),
+      ]),
+    ),
+    ...tableOf(
+      "Thresholds",
+      ["Threshold", "Sensitivity", "Specificity", "Precision", "Net benefit", "Treat all"],
+      thresholds.map((row) => [
+        setting(row.threshold),
+        ...[row.sensitivity, row.specificity, row.precision, row.netBenefit, row.netBenefitAll].map(significant),
       ]),
     ),
     ...warningNotes(evaluation.warnings),
