@@ -1,4 +1,7 @@
 // Kernels only: they allocate nothing, choose nothing and trust their callers. JavaScript owns the memory.
+export { flushOuterProducts } from "./groups/groups";
+export { addMatchedSets } from "./groups/matched-sets";
+export { addRandomIntercepts } from "./groups/random-intercept";
 export { indicesRise, sumSquares } from "./learner/checks";
 export { solveDiagonal } from "./learner/diagonal";
 export { reviewScales } from "./learner/scales";

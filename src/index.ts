@@ -27,6 +27,7 @@ export type { SavedLearner } from "./online/start.js";
 export type { Arrays } from "./problem/arrays.js";
 export type { CrossValidationOptions, FitOptions } from "./problem/options.js";
 export type { BatchSource } from "./problem/source.js";
+export type * from "./results/designs.js";
 export type * from "./results/questions.js";
 export type * from "./results/summary.js";
 export type * from "./results/validation.js";

@@ -15,7 +15,7 @@ import type { Role, Summary } from "../results/summary.js";
 import { releaseMemory } from "../wasm/workspace-pool.js";
 
 /** The rows that a model was fitted to, without their predictors. */
-export interface ModelRows extends Pick<CheckedRows, "y" | "weights" | "offsets" | "clusters"> {
+export interface ModelRows extends Pick<CheckedRows, "y" | "weights" | "offsets" | "clusters" | "grouping" | "survey"> {
   signal?: AbortSignal | undefined;
 }
 
@@ -27,7 +27,7 @@ export interface TermsToFit extends Pick<Predictors, "variables" | "terms"> {
 }
 
 /**
- * The model of some terms alone, with an intercept, and with the family, the estimator and the kind of standard errors and
+ * The model of some terms alone, with an intercept or the matched sets, and with the design, the family, the estimator and the kind of standard errors and
  * intervals of the given summary. It has no penalty and no class weights. A softmax is compared with the level `base`.
  */
 export async function refitTerms(
@@ -52,6 +52,7 @@ export async function refitTerms(
     interval: summary.interval,
     // Sampling weights bring their own sandwich.
     covariance: summary.covariance === "sandwich" ? undefined : summary.covariance,
+    surveyStrata: summary.survey?.name,
   };
   const design: Design = {
     variables,
@@ -64,7 +65,7 @@ export async function refitTerms(
     outcomeName: name,
     isFactorOutcome: false,
     weightKind: summary.weights && (summary.weights.kind ?? "unstated"),
-    intercept: true,
+    intercept: !summary.matched,
     cases: { used: count, dropped: 0 },
     matrix: buildMatrix(design, inputs, { count, locate: rowAt }),
     encoding: { design, terms: describeTerms(design, roles), factors: [] },

@@ -4,6 +4,7 @@ import { wholeFrom } from "../core/schema.js";
 import type { TableInput } from "../core/table.js";
 import { estimate } from "../estimators/registry.js";
 import type { Arrays } from "../problem/arrays.js";
+import { checkResampled } from "../problem/designs.js";
 import { type FitOptions, fitOptions } from "../problem/options.js";
 import type { Problem } from "../problem/problem.js";
 import { refuseStream } from "../problem/stream-limits.js";
@@ -31,6 +32,7 @@ const WITHOUT_INFERENCE = {
 
 function validateProblem(given: Problem, resamples: number): Promise<Validation> {
   if (given.objective.shape.isStreamed) refuseStream({ job: ["The bootstrap"], remedy: "hold out rows to test on" });
+  checkResampled(given);
   if (given.weighting.kind === "unstated") refuseUnstatedWeights();
   const { signal, threads } = given.options;
   const problem = { ...given, options: { ...given.options, ...WITHOUT_INFERENCE } };

@@ -1,6 +1,6 @@
 // Splits a file's rows for `--test`, as cross-validation would.
 import { withProblem } from "../api/call.js";
-import { refuseData } from "../core/error.js";
+import { refuseData, refuseOption } from "../core/error.js";
 import { indicesWhere } from "../core/vectors.js";
 import { option, phrase } from "../core/wording.js";
 import type { FitOptions } from "../problem/options.js";
@@ -18,6 +18,12 @@ export async function holdOut(
 ): Promise<{ training: Data; test: Data }> {
   const rows = "x" in data ? data.x.rows : data.rows;
   const run = async (problem: Problem): Promise<{ training: Data; test: Data }> => {
+    if (problem.table?.frame.isTrials || problem.survey || problem.grouping?.kind === "sets") {
+      refuseOption(
+        phrase`${option("test", share)} cannot split cbind(), matched sets or a survey's design.`,
+        phrase`give ${option("test")} a file of its own`,
+      );
+    }
     const test = await holdoutOf(problem, share);
     if (!test) refuseData(phrase`${option("test", share)} holds out none of the ${rows} rows.`, "give a larger share");
     const heldShares = new Float64Array(rows);

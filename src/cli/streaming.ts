@@ -36,7 +36,7 @@ function columnsUsed(formula: string, names: readonly string[], options: FitOpti
   };
   const named = new Set([
     ...[...new Set([undefined, scale, nominal])].flatMap((side) => expandFormula(formula, others, side).mentioned),
-    ...[weights, cluster, cv?.group, cv?.time].filter((name) => typeof name === "string"),
+    ...[weights, cluster, options.surveyStrata, cv?.group, cv?.time].filter((name) => typeof name === "string"),
     ...factors,
     ...(Array.isArray(missingValues) ? [] : Object.keys(missingValues)),
     ...Object.keys(labels),

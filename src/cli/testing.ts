@@ -65,7 +65,7 @@ export function testModel(model: Model, data: Data | Spooled, seed: number): Run
 
 function countUnseenOutcomes(model: Model, data: Data | Spooled): number {
   const { design, levels } = model.parameters;
-  if (levels.length === 0) return 0;
+  if (levels.length === 0 || design?.outcome.isTrials) return 0;
   const isUnseen = (outcome: Label | null): boolean => labelOf(outcome) !== null && findOutcome(levels, outcome) < 0;
   let count = 0;
   for (const rows of batchesFor(model, data)) {

@@ -4,6 +4,7 @@ import { type Advice, type Diagnostic, diagnostic, type Phrase, phrase, wordDiag
 export type WarningCode =
   | "aliased"
   | "ambiguous-weights"
+  | "constant-in-sets"
   | "crossing-lines"
   | "decimal-comma"
   | "dropped-rows"
@@ -28,7 +29,8 @@ export type WarningCode =
   | "two-digit-years"
   | "unmatched-text"
   | "unseen-level"
-  | "unseen-outcome";
+  | "unseen-outcome"
+  | "zero-variance";
 
 /**
  * Something that a reader of the result must know. The code is stable. The `problem` and the `remedies` are the message

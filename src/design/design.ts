@@ -59,6 +59,10 @@ export interface Design extends Predictors {
   /** The condition that the training rows met. A prediction ignores it. */
   subset?: string | undefined;
   outcome: OutcomeValue & Pick<CellOptions, "similarLevels"> & { type: "number" | "string" | "boolean" };
+  /** Under matched sets a model has no intercept, and so no probabilities. */
+  grouping?: GroupingTerm | undefined;
+  /** A random intercept: its groups as a factor's levels, with each one's mode. */
+  random?: (Variable & { modes: number[] }) | undefined;
 }
 
 /**

@@ -5,7 +5,7 @@ import { refuse, refuseData, refuseOption } from "../core/error.js";
 import type { TableInput } from "../core/table.js";
 import { pick } from "../core/vectors.js";
 import type { Warning } from "../core/warning.js";
-import { column, dropColumn, option, phrase, quote, quoteList } from "../core/wording.js";
+import { column, dropColumn, option, phrase, quoteList } from "../core/wording.js";
 import type { CaseCounts } from "../results/summary.js";
 import { type Cases, labelsOf, outcomeValues, selectCases } from "./cases.js";
 import { labelOf } from "./cells.js";
@@ -17,10 +17,10 @@ import { sumOffsets } from "./encoder.js";
 import { type Encoding, encodingOf, type TermStructure } from "./encoding.js";
 import { columnsOf, evaluateExpression, type Named, usesIn } from "./expression.js";
 import { contrastsOf } from "./formula/margins.js";
-import { refuseFormula } from "./formula/parser.js";
 import { bindWithRoles } from "./formula/roles.js";
 import { ordersByColumn } from "./level-order.js";
 import { withFills } from "./means.js";
+import { type Grouping, groupingIn, type Survey, surveyIn } from "./membership.js";
 import { checkAnswers } from "./non-answers.js";
 import { openVariables } from "./open-variables.js";
 import { type DesignOptions, keepsEveryLevel } from "./options.js";
@@ -28,6 +28,7 @@ import { spelledAlike } from "./similar-levels.js";
 import { refuseEmptySubset } from "./subset.js";
 import { mergedWarnings } from "./suspicions.js";
 import { isDeclaredFactor, naturalOrder } from "./terms/factor.js";
+import { withTrialsSplit } from "./trials.js";
 
 /** The usable rows of a table under a formula. Rows are numbered from 0 among those. */
 export interface ModelFrame {
@@ -43,6 +44,8 @@ export interface ModelFrame {
   checkAnswers(): void;
   /** Whether the outcome is wrapped in `factor()` or named in `factors`. */
   isFactorOutcome: boolean;
+  /** For cbind(events, others), whose rows stand here as two each, under frequency weights. */
+  isTrials?: boolean | undefined;
   intercept: boolean;
   /** All above 0: rows of weight 0 are left out. */
   weights?: Float64Array | undefined;
@@ -50,11 +53,14 @@ export interface ModelFrame {
   weightsName?: string | undefined;
   /** As stated, or as the whole column implies. Left out without weights. */
   weightKind?: Cases["weightKind"];
-  /** The table's rows that are usable. Left out if all are. */
+  /** The table's rows that are usable, those of trials up to twice. Left out if all are. */
   rowIndices?: Int32Array | undefined;
   offsets?: Float64Array | undefined;
   groups?: ArrayLike<unknown> | undefined;
   clusters?: ArrayLike<Label | null> | undefined;
+  grouping?: Grouping | undefined;
+  /** It has any clusters, as its units. */
+  survey?: Survey | undefined;
   /** `used` includes the rows of weight 0. */
   cases: CaseCounts;
   dropped: DroppedRows;
@@ -73,23 +79,24 @@ export interface ModelFrame {
 export function modelFrame(formula: string, data: TableInput, given: DesignOptions): ModelFrame {
   const bound = bindWithRoles(formula, data, given);
   const { outcome, offsets, intercept, grouping, options, names } = bound;
-  if (grouping || outcome.isTrials)
-    refuseFormula(`${quote(grouping?.printed ?? "cbind()")} is not supported.`, "leave it out");
-  const cases = selectCases(data, outcome, [...bound.variables, ...offsets], options);
+  const { surveyStrata } = options;
+  const cases = withTrialsSplit(selectCases(data, outcome, [...bound.variables, ...offsets], options), outcome);
   if (cases.table.rows === 0) refuseEmpty(cases);
   const { specs, kinds, terms, roles, opened: variables, table, learn } = openVariables(bound, cases);
   const isFactorOutcome = isDeclaredFactor(outcome, options.factors);
-  const y = outcomeValues(outcome, cases, isFactorOutcome);
-  const { order, isUnordered } = naturalOrder(outcome, table);
+  const y = cases.trialOutcomes ?? outcomeValues(outcome, cases, isFactorOutcome);
+  const { order, isUnordered } = outcome.isTrials ? {} : naturalOrder(outcome, table);
   const isFactor = kinds.map(({ variation }) => variation === "levels");
   checkFactorOptions(options, [...specs.filter((_, k) => isFactor[k]), outcome]);
+  // Each matched set has an intercept of its own, so factors need their reference levels.
+  const hasSets = grouping?.kind === "sets";
   const termsOf = (isScale: boolean): number[][] => terms.filter((_, t) => (roles[t] === "scale") === isScale);
   const structure: TermStructure = {
     table,
     terms,
     roles,
     contrasts: [false, true]
-      .flatMap((isScale) => contrastsOf(termsOf(isScale), isFactor, intercept))
+      .flatMap((isScale) => contrastsOf(termsOf(isScale), isFactor, intercept || hasSets))
       .map((flags, t) =>
         flags.map((hasContrast, k) => hasContrast && !keepsEveryLevel(specs[terms[t][k]].name, options)),
       ),
@@ -101,6 +108,7 @@ export function modelFrame(formula: string, data: TableInput, given: DesignOptio
       value: outcome.value,
       type: typeof y[0] as Design["outcome"]["type"],
       ...(options.similarLevels && { similarLevels: options.similarLevels }),
+      ...(outcome.isTrials && { isTrials: true }),
     },
   };
   return {
@@ -111,7 +119,8 @@ export function modelFrame(formula: string, data: TableInput, given: DesignOptio
     isUnordered,
     checkAnswers: () => checkAnswers(table, outcome.name),
     isFactorOutcome,
-    intercept,
+    isTrials: outcome.isTrials,
+    intercept: intercept && !hasSets,
     weights: cases.weights,
     weightsName: options.weights || undefined,
     weightKind: cases.weightKind,
@@ -119,9 +128,11 @@ export function modelFrame(formula: string, data: TableInput, given: DesignOptio
     offsets: sumOffsets(offsets, table),
     groups: options.group === undefined ? undefined : spelledAlike(groupsOf(options.group, table), options),
     clusters:
-      options.cluster === undefined
+      options.cluster === undefined || surveyStrata !== undefined
         ? undefined
         : spelledAlike(labelsOf({ name: "", value: options.cluster }, cases), options),
+    grouping: grouping && groupingIn(grouping, cases, options),
+    survey: surveyStrata === undefined ? undefined : surveyIn(surveyStrata, cases, options),
     cases: cases.counts,
     units: unitsOf(columnsOf([outcome, ...specs, ...offsets]), structure.columns),
     warnings: mergedWarnings(variables.flatMap(({ warnings }) => warnings)),

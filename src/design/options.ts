@@ -63,6 +63,8 @@ export interface DesignOptions extends CellOptions {
   time?: string | undefined;
   /** The column of clusters. */
   cluster?: string | undefined;
+  /** The column of a survey's strata. */
+  surveyStrata?: string | undefined;
   /** Other columns that say which rows belong together. Like a cluster, each must be known for a row to be usable. */
   identifiers?: readonly string[] | undefined;
   /** The right sides that give an ordinal model's scale and nominal terms. */

@@ -2,6 +2,7 @@
 
 import { nameFinder } from "../core/column-names.js";
 import type { Label } from "../core/data.js";
+import { refuseOption } from "../core/error.js";
 import type { ColumnFormat, TableInput } from "../core/table.js";
 import { pick } from "../core/vectors.js";
 import { namesOf } from "./cases.js";
@@ -44,9 +45,10 @@ export function subsetFor({ subset }: Design, data: TableInput): string | undefi
 
 /** The table columns that a design reads, the outcome's included, and how to read each as it was read in training. */
 export function columnReadings(design: Design, outcomeLevels: readonly Label[]): Map<string, ColumnReading> {
-  const { variables, outcome, columns = [] } = design;
+  const { outcome, columns = [], random } = design;
+  const variables = random ? [...design.variables, random] : design.variables;
   const conditions = design.subset === undefined ? [] : [{ name: "", value: subsetExpression(design.subset) }];
-  const names = [...predictorColumns(design), ...columnsOf([outcome, ...conditions])];
+  const names = [...predictorColumns(design), ...columnsOf([outcome, ...conditions, ...(random ? [random] : [])])];
   const readings = new Map(names.map((name): [string, ColumnReading] => [name, { type: "number" }]));
   for (const { name, decimal, dateOrder, valueLabels } of columns) {
     // A labelled column may come as its codes or as their labels.
@@ -65,7 +67,9 @@ export function columnReadings(design: Design, outcomeLevels: readonly Label[]):
     const isText = levels?.some((level) => typeof level === "string" && !(isPooled && level === OTHER_LEVEL));
     if (words) asText(value, false);
     else if (levels && isText && !isDate) asText(value, findLevel(levels, "NA") >= 0);
-    else if (isPooled && !isDate) readings.set(value, { ...readings.get(value), type: undefined });
+    // A pooled level or a new group need not be a number.
+    else if ((isPooled || value === random?.value) && !isDate)
+      readings.set(value, { ...readings.get(value), type: undefined });
   }
   if (outcome.type === "string" && typeof outcome.value === "string")
     asText(outcome.value, outcomeLevels.includes("NA"));
@@ -80,6 +84,7 @@ export function readOutcome(
 ): ArrayLike<Label | null> {
   const { outcome } = design;
   const { type, value } = outcome;
+  if (outcome.isTrials) refuseOption("This needs one outcome for each row, and the model's is cbind(events, others).");
   const table = openTable(data, {
     names: [...columnsOf([outcome]), ...predictorColumns(design)],
     wanted: columnsOf([outcome]),

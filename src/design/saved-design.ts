@@ -76,6 +76,24 @@ const columnRecord = v.object({
 
 const component = v.strictTuple([wholeFrom(0), wholeFrom(-1)]);
 
+const grouping = v.object({
+  kind: v.picklist(["sets", "random"]),
+  printed: v.string(),
+  columns: v.pipe(v.array(v.string()), v.nonEmpty()),
+});
+
+const random = v.pipe(
+  v.object({
+    name: v.string(),
+    value: v.string(),
+    levels: v.array(label),
+    modes: v.array(finite),
+    isDate: v.optional(v.literal(true)),
+    similarLevels: v.optional(cellOptions.similarLevels.schema),
+  }),
+  v.check(({ levels, modes }) => levels.length === modes.length, "a mode for each group"),
+);
+
 function hasValidComponents({ variables, terms }: Design): boolean {
   return terms
     .flat()
@@ -88,7 +106,16 @@ export const designSchema = v.pipe(
     variables: v.array(variable),
     terms: v.array(v.pipe(v.array(component), v.nonEmpty())),
     offsets: v.array(named),
-    outcome: v.object({ ...named.entries, similarLevels: v.optional(cellOptions.similarLevels.schema) }),
+    outcome: v.pipe(
+      v.object({
+        ...named.entries,
+        similarLevels: v.optional(cellOptions.similarLevels.schema),
+        isTrials: v.optional(v.literal(true)),
+      }),
+      v.check(({ isTrials, value }) => !isTrials || (Array.isArray(value) && value[0] === "+"), "two counts"),
+    ),
+    grouping: v.optional(grouping),
+    random: v.optional(random),
     columns: v.optional(v.array(columnRecord)),
     subset: v.optional(v.string()),
   }),
@@ -101,10 +128,14 @@ export function savedDesign(design: Design): Design {
 }
 
 /** Whether a reader of formats 1 and 2 would score a design's rows otherwise. */
-export function isNewFormat({ variables, offsets, outcome, columns = [] }: Design, fillsZeros: boolean): boolean {
+export function isNewFormat(
+  { variables, offsets, outcome, columns = [], grouping }: Design,
+  fillsZeros: boolean,
+): boolean {
   const isArithmetic = ({ value }: Named): boolean =>
     !isBands(value) && usesIn(value).every((use) => typeof use === "string");
   return (
+    !!(outcome.isTrials || grouping) ||
     ![outcome, ...variables, ...offsets].every(isArithmetic) ||
     variables.some((variable) => termOf(variable).isNewFormat?.(variable, fillsZeros)) ||
     columns.some(({ missingValues, fill }) => missingValues?.length || fill !== undefined)

@@ -23,7 +23,7 @@ export interface SplitTrials {
 const ROUNDING = 1e-9;
 
 /** The expressions of the events and of the others. */
-export function partsOfTrials({ value }: OutcomeValue): [events: Expression, others: Expression] {
+function partsOfTrials({ value }: OutcomeValue): [events: Expression, others: Expression] {
   return (value as Expression[]).slice(1) as [Expression, Expression];
 }
 
@@ -42,17 +42,16 @@ export function trialCounts(outcome: OutcomeValue, table: Columns): [others: Flo
   return [others, events];
 }
 
-/** Splits a table's rows. `sides` says of rows that were split before which part each is. */
-export function splitTrials(outcome: OutcomeValue, table: Columns, sides?: ArrayLike<number>): SplitTrials {
-  const bySide = trialCounts(outcome, table);
-  const rows = new Int32Array(2 * table.rows);
+/** Splits rows by their `trialCounts`. */
+export function splitTrials(bySide: Float64Array[]): SplitTrials {
+  const rows = new Int32Array(2 * bySide[0].length);
   const outcomes = new Uint8Array(rows.length);
   const counts = new Float64Array(rows.length);
   let length = 0;
-  for (let row = 0; row < table.rows; row++) {
+  for (let row = 0; row < bySide[0].length; row++) {
     if (Number.isNaN(bySide[0][row] + bySide[1][row])) continue;
     for (let side = 0; side < 2; side++) {
-      if (bySide[side][row] === 0 || (sides && sides[row] !== side)) continue;
+      if (bySide[side][row] === 0) continue;
       rows[length] = row;
       outcomes[length] = side;
       counts[length++] = bySide[side][row];
@@ -65,7 +64,7 @@ export function splitTrials(outcome: OutcomeValue, table: Columns, sides?: Array
 export type OutcomeCases = Cases & { trialOutcomes?: Uint8Array };
 
 /** The usable rows as a binary model sees them, if the outcome is trials. Their `counts` stay those of the table's rows. */
-export function withTrialsSplit(cases: Cases, outcome: OutcomeValue, sides?: ArrayLike<number>): OutcomeCases {
+export function withTrialsSplit(cases: Cases, outcome: OutcomeValue): OutcomeCases {
   if (!outcome.isTrials) return cases;
   const { table, weights, rowIndices } = cases;
   if (weights && cases.weightKind !== "frequency") {
@@ -76,7 +75,8 @@ export function withTrialsSplit(cases: Cases, outcome: OutcomeValue, sides?: Arr
       "give each trial a row of its own, for sampling weights",
     );
   }
-  const { rows, outcomes, counts } = splitTrials(outcome, table, sides);
+  const { rows, outcomes, counts } = splitTrials(trialCounts(outcome, table));
+  if (table.rows > 0 && rows.length === 0) refuseData("Every usable row of cbind() has 0 trials.");
   const frequencies = weights ? counts.map((count, k) => count * weights[rows[k]]) : counts;
   const scanOf = memoized((name: string) => {
     const scan = cases.scanOf(name);

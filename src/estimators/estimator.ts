@@ -2,8 +2,10 @@
 
 import { type Warning, warning } from "../core/warning.js";
 import { option, phrase } from "../core/wording.js";
+import type { GlmObjective } from "../objectives/glm.js";
 import type { ColumnRange } from "../objectives/layout.js";
 import type { Problem } from "../problem/problem.js";
+import type { RandomIntercept } from "../results/designs.js";
 import type { Status, Summary } from "../results/summary.js";
 import type { TraceRecorder } from "../solvers/trace.js";
 import type { Maximum } from "./likelihood/maximize.js";
@@ -25,6 +27,21 @@ export interface Fit {
   warnings: Warning[];
   /** Without a penalty: the maximum of the likelihood, which inference starts from. */
   likelihood?: LikelihoodFit | undefined;
+  groups?: GroupedFit | undefined;
+}
+
+/** What a fit of matched sets or of a random intercept has besides. */
+export interface GroupedFit {
+  /** For a random intercept: the mode of each of the problem's groups. */
+  modes?: number[];
+  /** For matched sets: the loss on the differences within them, which decide what can be estimated. */
+  withinSets?: GlmObjective;
+  /** The aliased columns that the fit's own warnings explain. */
+  explained?: string[];
+  /** Its part of the summary, at a level of inference. */
+  describe(
+    inference: Summary["inference"],
+  ): Promise<Pick<Summary, "matched"> & { random?: Omit<RandomIntercept, "modes"> }>;
 }
 
 /** A restriction of a model, in terms of the user's columns and parameters. */

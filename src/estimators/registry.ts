@@ -3,6 +3,8 @@ import type { Problem } from "../problem/problem.js";
 import type { Estimation, Estimator, Fit } from "./estimator.js";
 import { firthEstimator } from "./firth.js";
 import { gradientDescentEstimator } from "./gradient-descent.js";
+import { matchedSetsEstimator } from "./groups/matched-sets.js";
+import { randomInterceptEstimator } from "./groups/random-intercept.js";
 import { locationScaleEstimator } from "./location-scale.js";
 import { maximumLikelihoodEstimator } from "./maximum-likelihood.js";
 import { penalizedEstimator } from "./penalized.js";
@@ -12,6 +14,8 @@ import { standardizationOf } from "./standardization.js";
 
 /** The first that applies is used, and maximum likelihood otherwise. */
 const ESTIMATORS: readonly Estimator[] = [
+  matchedSetsEstimator,
+  randomInterceptEstimator,
   gradientDescentEstimator,
   penalizedEstimator,
   locationScaleEstimator,

@@ -8,7 +8,7 @@ import { conditionedBasis } from "../objectives/basis.js";
 import type { GlmObjective } from "../objectives/glm.js";
 import { estimatedParameters } from "../objectives/likelihood.js";
 import { asksForErrors } from "../problem/option-rules.js";
-import { type Problem, parameterNamer } from "../problem/problem.js";
+import { parameterNamer } from "../problem/problem.js";
 import { refuseUnstatedWeights, unstatedWeightsWarning } from "../problem/weights.js";
 import type { Summary } from "../results/summary.js";
 import { NEWTON } from "../solvers/tuning.js";
@@ -17,7 +17,7 @@ import { aliasedDirections, divergingDirections, type Estimability } from "./con
 import type { Coverage } from "./effects/coverage.js";
 import { type Precision, precisionOf } from "./standard-errors.js";
 import { likelihoodContext } from "./statistics/context.js";
-import { STATISTICS } from "./statistics/registry.js";
+import { GROUPED_STATISTICS, STATISTICS } from "./statistics/registry.js";
 import type { EstimateContext } from "./statistics/statistic.js";
 
 /** The results of inference, for a model to keep. */
@@ -70,7 +70,7 @@ export async function infer(fit: Fit, coverage: Coverage | undefined): Promise<I
     // Gradient ascent keeps every column, so only the default solver leaves the aliased ones out.
     const keepsAliased = (options.solver ?? "auto") !== "auto" && likelihood.aliased.length > 0;
     if (!keepsAliased) inference.aliasedColumns = likelihood.aliased;
-    await addDiagnosis(inference, problem, likelihood);
+    await addDiagnosis(inference, fit, likelihood);
     if (facts.inference !== "none" && (fit.status === "stopped" || keepsAliased)) {
       facts.inference = "none";
       warn(leftOut("Inference", "the fit has not reached a single maximum"));
@@ -80,7 +80,7 @@ export async function infer(fit: Fit, coverage: Coverage | undefined): Promise<I
 
   const estimates = estimateContext(inference, fit, coverage);
   const context = likelihood && precision && likelihoodContext(estimates, likelihood, precision);
-  for (const statistic of STATISTICS) {
+  for (const statistic of problem.grouping ? GROUPED_STATISTICS : STATISTICS) {
     let found: Partial<Summary> | undefined;
     if (statistic.needs === "estimates")
       found = statistic.appliesTo(estimates) ? await statistic.compute(estimates) : undefined;
@@ -113,14 +113,16 @@ function estimateContext(inference: Inference, fit: Fit, coverage: Coverage | un
 }
 
 /** Names the aliased and the diverging terms. */
-async function addDiagnosis(inference: Inference, problem: Problem, likelihood: LikelihoodFit): Promise<void> {
+async function addDiagnosis(inference: Inference, { problem, groups }: Fit, likelihood: LikelihoodFit): Promise<void> {
   const { facts, warnings, aliasedColumns } = inference;
   const nameOf = parameterNamer(problem);
   const { diverging, divergence } = likelihood;
   if (aliasedColumns.length > 0) {
     facts.aliased = aliasedColumns.map(nameOf);
-    warnings.push(aliasingWarning(facts.aliased));
-    inference.estimability = { aliased: await aliasedDirections(problem, aliasedColumns) };
+    const unexplained = facts.aliased.filter((name) => !groups?.explained?.includes(name));
+    if (unexplained.length > 0) warnings.push(aliasingWarning(unexplained));
+    const objective = groups?.withinSets ?? problem.objective;
+    inference.estimability = { aliased: await aliasedDirections({ ...problem, objective }, aliasedColumns) };
   }
   if (diverging.length > 0) {
     const isIntercept = (k: number): boolean => k >= problem.objective.layout.coefficients;

@@ -75,7 +75,9 @@ export async function loneDirections(
   const found = nullVectors(meat, bread, (j) => Math.max(CANCELLED * meat[j * (n + 1)], least / bread[j * (n + 1)]));
   if (found.length === 0) return [];
   // The scores of G clusters sum to 0, so they span at most G - 1 directions, and then their null space shows nothing.
-  const isSaturated = maximum.parameters - found.length >= (problem.clusters?.levels.length ?? Infinity) - 1;
+  const isSaturated =
+    maximum.parameters - found.length >=
+    (problem.clusters?.levels.length ?? Infinity) - (problem.survey?.sizes.length ?? 1);
   return (await withoutEachUnit(problem, maximum, bread)) ?? (isSaturated ? [] : found);
 }
 
@@ -92,7 +94,7 @@ async function withoutEachUnit(
   const { matrix, weights } = objective.dataset;
   const { point } = maximum;
   const n = point.length;
-  if (matrix.isStreamed) return undefined;
+  if (matrix.isStreamed || problem.grouping) return undefined;
   const hats = await leverages(objective, point, await inverseInformation(maximum, "expected"));
   const { clusters } = problem;
   const repeats = clusters ? undefined : repeatsOf(problem, objective.dataset);

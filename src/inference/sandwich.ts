@@ -9,6 +9,7 @@ import { caseCount, type Problem } from "../problem/problem.js";
 import { repeatsOf } from "../problem/weights.js";
 import { inverseInformation } from "./information.js";
 import { FULL_LEVERAGE, leverages } from "./leverage.js";
+import { surveyMeat } from "./survey.js";
 
 /** With fewer clusters, clustered standard errors are known to run too small. */
 const FEWEST_CLUSTERS = 30;
@@ -20,9 +21,12 @@ const CANCELLED = 1e-11;
 async function meatOf(problem: Problem, maximum: Maximum): Promise<Float64Array> {
   const { options, clusters } = problem;
   const { point } = maximum;
+  const { objective } = maximum.basis;
+  if (problem.survey) return surveyMeat(problem.survey, objective, point);
+  if (problem.grouping) return objective.scoreProducts(point, clusters?.codes);
   const inverse = options.covariance === "hc3" ? await inverseInformation(maximum, "expected") : undefined;
   const meat = new Float64Array(point.length * point.length);
-  for await (const part of maximum.basis.objective.parts()) {
+  for await (const part of objective.parts()) {
     const { matrix, weights } = part.dataset;
     const hats = inverse && (await leverages(part, point, inverse));
     const frequencies = clusters ? undefined : repeatsOf(problem, part.dataset);
@@ -49,7 +53,8 @@ export async function sandwichCovariance(
 ): Promise<{ covariance: Float64Array; meat: Float64Array } | undefined> {
   const { covariance: kind } = problem.options;
   const cases = caseCount(problem);
-  const clusters = problem.clusters?.levels.length;
+  // A survey's meat has each stratum's own factor, and its tests their own degrees of freedom.
+  const clusters = problem.survey ? undefined : problem.clusters?.levels.length;
   let factor = (clusters ? clusters / (clusters - 1) : 1) / maximum.basis.objective.totals.weight;
   if (kind === "hc1") factor *= (clusters ? cases - 1 : cases) / (cases - maximum.parameters);
   if (clusters && clusters < FEWEST_CLUSTERS) {

@@ -11,10 +11,14 @@ import { type SparseVector, sparseOf } from "./contrasts/directions.js";
 import { inverseInformation } from "./information.js";
 import { loneDirections } from "./leverage.js";
 import { sandwichCovariance } from "./sandwich.js";
+import { surveySummary } from "./survey.js";
 
 /** What is known of the estimates' precision. All but `facts` is left out, with a warning, where there is none. */
 export interface Precision {
-  facts: Pick<Summary, "confidence" | "information" | "covariance" | "cluster" | "interval" | "dfResidual" | "sigma">;
+  facts: Pick<
+    Summary,
+    "confidence" | "information" | "covariance" | "cluster" | "survey" | "interval" | "dfResidual" | "sigma"
+  >;
   /** Of a point on the user's columns. */
   covariance?: Float64Array;
   /** NaN where a parameter has none, and 0 where it is not estimated. */
@@ -37,14 +41,15 @@ const LEAST_ROBUST = { separable: 1e-6, other: 1e-20 };
 /** An entry of a direction is the solver's error below this share of the largest. */
 const NEGLIGIBLE_PART = 1e-6;
 
-function factsOf({ options, weighting, clusters, outcome }: Problem): Precision["facts"] {
+function factsOf({ options, weighting, clusters, outcome, grouping, survey }: Problem): Precision["facts"] {
   const isModelBased = weighting.hasLikelihood && !outcome.needsSandwich;
+  const isExpected = (options.style === "spss" && !grouping) || options.firth;
   return {
     confidence: options.confidence ?? 0.95,
-    information: options.information ?? (options.style === "spss" || options.firth ? "expected" : "observed"),
-    covariance: options.covariance ?? (clusters ? "hc0" : isModelBased ? "model" : "sandwich"),
+    information: options.information ?? (isExpected ? "expected" : "observed"),
+    covariance: options.covariance ?? (clusters && !survey ? "hc0" : isModelBased ? "model" : "sandwich"),
     cluster: clusters && {
-      name: typeof options.cluster === "string" ? options.cluster : undefined,
+      name: typeof options.cluster === "string" ? options.cluster : grouping?.name,
       count: clusters.levels.length,
     },
     interval: options.interval === "profile" ? "profile" : undefined,
@@ -60,6 +65,7 @@ export async function precisionOf(
   const { objective, toUser } = maximum.basis;
   const cases = caseCount(problem);
   const facts = factsOf(problem);
+  if (problem.survey) facts.survey = surveySummary(problem.survey, maximum.parameters, warn);
 
   let dispersion = 1;
   if (objective.family.estimatesDispersion) {

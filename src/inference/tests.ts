@@ -54,14 +54,19 @@ export function asReported(test: Test, facts: Parameters<typeof testDf>[0]): Tes
   return df ? fTest(test.statistic / test.df, test.df, df) : test;
 }
 
-/** The degrees of freedom of t and F, where the dispersion is estimated. G clusters leave G - 1 (Bester, Conley and Hansen 2011). */
-export function testDf({ dfResidual, cluster }: Pick<Summary, "dfResidual" | "cluster">): number | undefined {
+/** The degrees of freedom of t and F, for a survey or where the dispersion is estimated. G clusters leave G - 1 (Bester, Conley and Hansen 2011). */
+export function testDf({
+  dfResidual,
+  cluster,
+  survey,
+}: Pick<Summary, "dfResidual" | "cluster" | "survey">): number | undefined {
+  if (survey) return survey.df;
   return dfResidual !== undefined && cluster ? cluster.count - 1 : dfResidual;
 }
 
 /** Makes a function that gives an estimate its Wald test and confidence interval, if it has a standard error. */
 export function waldEstimates(
-  facts: Pick<Summary, "confidence" | "dfResidual" | "cluster">,
+  facts: Pick<Summary, "confidence" | "dfResidual" | "cluster" | "survey">,
 ): <Row extends Numbers>(row: Row) => Row {
   const df = testDf(facts);
   const critical = once(() => criticalValue(facts.confidence ?? 0.95, df));

@@ -8,6 +8,8 @@ export interface WindowPlan {
   blockRows: number;
   /** Widen f32 values, so that products are taken in f64. */
   exact: boolean;
+  /** Whether a block may start at any row, and not only at a multiple of `blockRows`. */
+  startsAnywhere?: boolean;
   /** Visit the rows in this order. */
   order?: Int32Array | undefined;
 }

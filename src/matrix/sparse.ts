@@ -59,10 +59,10 @@ export class Sparse implements Matrix {
     return readerOf(this, this.rows, this.columns);
   }
 
-  open(workspace: Workspace, { blockRows, order }: WindowPlan): BlockWindow {
+  open(workspace: Workspace, { blockRows, order, startsAnywhere }: WindowPlan): BlockWindow {
     const { data, indices, indptr, rows } = this;
     let capacity = order ? Math.min(blockRows * longestRow(indptr), this.stored) : 0;
-    for (let first = 0; first < rows; first += blockRows) {
+    for (let first = 0; first < rows; first += startsAnywhere ? 1 : blockRows) {
       capacity = Math.max(capacity, indptr[Math.min(first + blockRows, rows)] - indptr[first]);
     }
     const cached = order ? undefined : workspace.cacheEntry(this, 12);

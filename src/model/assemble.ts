@@ -1,6 +1,7 @@
 // From a fit to a model: its parameters, and the record of what is known of them.
 
 import { extended } from "../core/extended.js";
+import type { Design } from "../design/design.js";
 import type { Fit } from "../estimators/estimator.js";
 import type { LinkName } from "../families/links/registry.js";
 import { type Coverage, coverageOf } from "../inference/effects/coverage.js";
@@ -14,7 +15,16 @@ import { Model } from "./model.js";
 import type { ModelParameters } from "./parameters.js";
 import type { Facts, FitRecord } from "./record.js";
 
-function parametersOf({ problem, point }: Fit): ModelParameters {
+/** The design of the columns, with what the fit knows of any sets or groups. */
+function designOf({ problem: { encoding, grouping }, groups }: Fit): Design | undefined {
+  if (!encoding || !grouping) return encoding?.design;
+  const { kind, printed, columns, variable } = grouping;
+  const random = groups?.modes && { random: { ...variable, modes: groups.modes } };
+  return { ...encoding.design, grouping: { kind, printed, columns }, ...random };
+}
+
+function parametersOf(fit: Fit): ModelParameters {
+  const { problem, point } = fit;
   const { outcome, objective, encoding, options } = problem;
   const { family, layout } = objective;
   // Adding 0 turns -0 into 0, which is all that JSON can hold.
@@ -27,7 +37,7 @@ function parametersOf({ problem, point }: Fit): ModelParameters {
     columns: layout.columns,
     intercepts: layout.interceptsOf(values),
     coefficients: values.slice(0, layout.coefficients),
-    design: encoding?.design,
+    design: designOf(fit),
     needsOffset: !encoding && !!objective.dataset.offsets,
     fillsZeros: options.missing === "zero" || options.missing === "mean",
   };
@@ -59,6 +69,7 @@ function describe({ problem, status, iterations, penalty, value }: Fit): Omit<Fa
     droppedRows: droppedRows?.length ? droppedRows : undefined,
     fillsMeans: options.missing === "mean" || undefined,
     weights: weighting.summary,
+    trials: table?.frame.isTrials ? weighting.cases : undefined,
     classWeights: weighting.classWeights,
     hasOffset: objective.dataset.offsets && true,
     levels: family.levels ? [...levels] : undefined,

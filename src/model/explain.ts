@@ -22,6 +22,7 @@ import {
 } from "../design/design.js";
 import { encoderOf, readInputs } from "../design/encoder.js";
 import { cellsOf, evaluateExpression } from "../design/expression.js";
+import { groupModes } from "../design/group-modes.js";
 import { findLevel } from "../design/level-index.js";
 import { sizeOf, termOf } from "../design/terms/registry.js";
 import type { Contribution, ExplainOptions, Explanation } from "./explanation.js";
@@ -187,6 +188,8 @@ function decomposeTable(data: TableInput, parameters: ModelParameters, options: 
     term: offset.name,
     values: evaluateExpression(offset, table),
   }));
+  const modes = groupModes(design, data, options);
+  if (modes && design?.grouping) offsets.push({ term: design.grouping.printed, values: modes });
   return {
     baselineOf: (target) => sum(terms.map((_, t) => combined(target, averages, terms.length, t))),
     contributionsOf: (row, target) => [

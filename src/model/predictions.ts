@@ -3,7 +3,8 @@
 import { refuseData, refuseOption } from "../core/error.js";
 import { likeliest, TIE } from "../core/metrics.js";
 import { checkOptions } from "../core/options.js";
-import { omitOption, option, phrase, rowAt, useOption } from "../core/wording.js";
+import { omitOption, option, phrase, quote, rowAt, useOption } from "../core/wording.js";
+import type { Design } from "../design/design.js";
 import type { ModelParameters } from "./parameters.js";
 import { type PredictOptions, predictOptions, type ScoringOptions } from "./scoring-options.js";
 
@@ -17,12 +18,22 @@ export function checkPredictOptions({ event }: ModelParameters, given: PredictOp
   });
 }
 
+/** Refuses a model of matched sets, whose intercepts were conditioned out. */
+export function checkHasProbabilities(design: Design | undefined): void {
+  if (design?.grouping?.kind !== "sets") return;
+  refuseOption(`A model with ${quote(design.grouping.printed)} has no intercept, and so no probabilities or classes.`, {
+    advice: ["use predictScores, whose differences within a set are log odds ratios"],
+    fix: { call: "predictScores" },
+  });
+}
+
 /** For each row, the probability of each of `levels`, or the mean. */
 export function fittedValuesOf(
-  { family, event, intercepts }: ModelParameters,
+  { family, event, intercepts, design }: ModelParameters,
   linearPredictors: Float64Array,
   options: ScoringOptions,
 ): Float64Array {
+  checkHasProbabilities(design);
   const { predictors } = family;
   const rows = linearPredictors.length / predictors;
   const width = family.levels || 1;

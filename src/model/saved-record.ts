@@ -57,6 +57,8 @@ const factsSchema = v.object({
       weights: v.object({ kind: v.optional(v.string()), total: number, name: v.optional(v.string()) }),
       classWeights: numbers,
       hasOffset: v.boolean(),
+      trials: positive,
+      survey: v.object({ name: v.string(), strata: positive, units: positive, df: positive }),
       levels: v.array(label),
       counts: numbers,
       positive: label,

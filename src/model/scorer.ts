@@ -3,12 +3,14 @@ import { refuseData, refuseOption } from "../core/error.js";
 import { checkOptions } from "../core/options.js";
 import { isList, isMatrixInput } from "../core/rows.js";
 import type { TableInput } from "../core/table.js";
+import { addScaled } from "../core/vectors.js";
 import { omitOption, option, phrase } from "../core/wording.js";
 import { withAverageLevels } from "../design/average-levels.js";
 import { isFlatMatrix } from "../design/cases.js";
 import { openTable } from "../design/columns.js";
 import { type Input, numberedPredictors, type Predictors } from "../design/design.js";
 import { readInputs, sumOffsets } from "../design/encoder.js";
+import { groupModes } from "../design/group-modes.js";
 import { explanationsOf } from "./explain.js";
 import { type ExplainOptions, type Explanation, explainOptions } from "./explanation.js";
 import { handOut } from "./hand-out.js";
@@ -196,6 +198,8 @@ export class Scorer<L extends Label = Label> {
     const eta = wider
       ? tableProducts(predictors, wider, table.rows, widenedCoefficients(wider, parameters), family.predictors)
       : this.multiplyTable(predictors, inputs, table.rows, family.predictors);
+    const modes = groupModes(design, data, options);
+    if (modes) addScaled(eta, 1, modes);
     return { eta, offsets: sumOffsets(predictors.offsets, table) };
   }
 

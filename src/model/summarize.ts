@@ -1,9 +1,11 @@
 // A summary's rows of estimates, which follow from the parameters and their standard errors.
 
+import type { Label } from "../core/data.js";
 import { twoSidedP } from "../core/distributions.js";
 import { exp } from "../core/elementary.js";
 import type { Ratio } from "../families/family.js";
 import { waldEstimates } from "../inference/tests.js";
+import type { RandomIntercept } from "../results/designs.js";
 import type { Estimate, Summary } from "../results/summary.js";
 import { forEachListed, type ListedParameter } from "./listing.js";
 import type { ModelParameters } from "./parameters.js";
@@ -70,6 +72,12 @@ function withRoot({ statistic: _, p: __, ...row }: Estimate, root: number | null
   return root === null ? row : { ...row, statistic: root, p: twoSidedP(root) };
 }
 
+/** The modes are kept once, with the design that predicts by them. */
+function modesOf({ design }: ModelParameters): RandomIntercept["modes"] {
+  const { levels = [], modes = [] } = design?.random ?? {};
+  return modes.map((mode, k) => ({ group: levels[k] as Label, mode }));
+}
+
 /** All that is known of a fit, as a copy. */
 export function summaryOf(parameters: ModelParameters, record: FitRecord): Summary {
   const { family, coefficients } = parameters;
@@ -87,6 +95,7 @@ export function summaryOf(parameters: ModelParameters, record: FitRecord): Summa
   return {
     ...structuredClone(summary),
     ...(ratio && { ratio }),
+    ...(summary.random && { random: { ...structuredClone(summary.random), modes: modesOf(parameters) } }),
     coefficients: lists.coefficients,
     ...(family.hasThresholds && { thresholds: lists.thresholds }),
     ...(summary.scaleTerms && { scale: lists.scale }),

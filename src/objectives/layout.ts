@@ -19,15 +19,19 @@ export class Layout {
     private readonly family: Family,
     readonly columns: number,
     hasIntercept: boolean,
+    /** The number of parameters that follow the intercepts, such as a random intercept's standard deviation. */
+    others = 0,
   ) {
     this.coefficients = family.predictors * columns;
     this.intercepts = hasIntercept ? family.intercepts : 0;
-    this.size = this.coefficients + this.intercepts;
+    this.size = this.coefficients + this.intercepts + others;
   }
 
   /** A point's intercepts, or zeros for a model without any. */
   interceptsOf(point: Float64Array): Float64Array {
-    return this.intercepts ? point.slice(this.coefficients) : new Float64Array(this.family.intercepts);
+    return this.intercepts
+      ? point.slice(this.coefficients, this.coefficients + this.intercepts)
+      : new Float64Array(this.family.intercepts);
   }
 
   /** The indices of the coefficients of a range of columns. */

@@ -1,7 +1,7 @@
 // Where a learner begins: with options alone, with a saved learner, or with a fitted model.
 import { refuseOption } from "../core/error.js";
 import { isObject } from "../core/schema.js";
-import { option, phrase, quoteList } from "../core/wording.js";
+import { option, phrase, quote, quoteList } from "../core/wording.js";
 import type { Design } from "../design/design.js";
 import { FAMILIES } from "../families/registry.js";
 import type { ModelParameters } from "../model/parameters.js";
@@ -40,6 +40,9 @@ export function startFrom(from: unknown, more: unknown): LearnerStart {
   if (learner && !learner.state && saved.kind === undefined)
     return freshStart({ ...checkLearnerOptions(learner.options), ...later });
   const parameters = restoreParameters(saved);
+  const { grouping, outcome } = parameters.design ?? {};
+  if (grouping || outcome?.isTrials)
+    refuseOption(`A learner cannot go on from a model with ${quote(grouping?.printed ?? "cbind()")}.`, "fit it again");
   const { options, state } = learner ? resume(learner, parameters) : goOnFromFit(saved, parameters);
   if ((options.formula === undefined) !== (parameters.design === undefined))
     refuseSaved("design", "one exactly if there is a formula");

@@ -22,7 +22,7 @@ import type { Design } from "../design/design.js";
 import { DroppedRows } from "../design/dropped-rows.js";
 import { readInputs, sumOffsets } from "../design/encoder.js";
 import { evaluateExpression } from "../design/expression.js";
-import { tableNamesOf } from "../design/formula/binding.js";
+import { type BoundFormula, tableNamesOf } from "../design/formula/binding.js";
 import { bindWithRoles } from "../design/formula/roles.js";
 import type { Match } from "../design/matches.js";
 import { buildMatrix } from "../design/matrix.js";
@@ -38,7 +38,7 @@ import { type Arrays, checkKeys, cleanRows, scanPredictors } from "./arrays.js";
 import type { FitOptions } from "./options.js";
 import type { CheckedRows } from "./problem.js";
 import { arrayRows, designOptionsOf, droppedFromArrays, tableRows, weightKindOf } from "./rows.js";
-import type { UnsupportedJob } from "./stream-limits.js";
+import { refuseStream, type UnsupportedJob } from "./stream-limits.js";
 
 /** The usable rows of a batch. They may borrow its arrays. */
 export interface Batch {
@@ -166,6 +166,17 @@ function unsupportedTerm(variables: VariableSpec[], { missing, rareLevels }: Fit
   return undefined;
 }
 
+/** Groups, a survey's units and the two parts of a row of trials are all made from the whole table. */
+function checkStreamedDesign({ outcome, grouping, options }: BoundFormula): void {
+  if (grouping) refuseStream({ job: [quote(grouping.printed)], remedy: "leave it out" });
+  if (options.surveyStrata !== undefined)
+    refuseStream({ job: phrase`Option ${option("surveyStrata")}`, remedy: omitOption("surveyStrata") });
+  if (outcome.isTrials) {
+    const remedy = phrase`give the events and the others a row each, with their counts in ${option("weights")}`;
+    refuseStream({ job: ["cbind(events, others)"], remedy });
+  }
+}
+
 /** What the weights are must be known before the first batch, so a file's own cannot be taken from it. */
 function checkFileWeights(data: TableInput, { weights }: FitOptions): void {
   if (weights !== undefined || !isTable(data) || data.weights === undefined) return;
@@ -199,6 +210,7 @@ export function tableReader(formula: string, options: FitOptions, isSingleFit = 
       const hasDot = formula.includes(".");
       const isPartial = Array.isArray(data) && !hasDot;
       expanded ??= bindWithRoles(formula, data, designOptionsOf(options), { ...tableNamesOf(data), isPartial });
+      checkStreamedDesign(expanded);
       if (hasDot) checkColumns(batchNames, expanded.names, phrase`The batch from ${rowAt(0)}`);
       for (const name of hasDot ? expanded.names : batchNames) names.add(name);
       const { outcome, variables, offsets, options: designOptions } = expanded;

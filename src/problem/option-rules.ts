@@ -10,7 +10,7 @@ import type { FitOptions } from "./options.js";
 type OptionName = keyof FitOptions;
 
 /** The options that change the standard errors, and those that choose another estimator. */
-const OF_ERRORS: OptionName[] = ["covariance", "cluster", "interval"];
+const OF_ERRORS: OptionName[] = ["covariance", "cluster", "surveyStrata", "interval"];
 const OF_ESTIMATORS: OptionName[] = ["firth", "scale", "nominal"];
 
 /** Values that ask for nothing, and so go with any other option. */
@@ -110,7 +110,11 @@ export function checkForShape(options: FitOptions, hasFormula: boolean): void {
   }
   if (hasFormula) return;
   refuseAny(options, ["weights"], "names a table's column", "give arrays as { x, y, weights }");
-  refuseAny(options, ["factors", "scale", "nominal", "subset"], "names a table's columns, so it needs a formula");
+  refuseAny(
+    options,
+    ["factors", "scale", "nominal", "subset", "surveyStrata"],
+    "names a table's columns, so it needs a formula",
+  );
   refuseAny(options, ["missingValues"], "is for a table", "put NaN or null where a value is missing");
   refuseAny(options, ["unseenLevels", "rareLevels"], "is for a table's factors, so it needs a formula");
   if (options.missing === "mean")

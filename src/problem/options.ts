@@ -75,6 +75,8 @@ export interface FitOptions extends CellOptions {
   covariance?: "model" | "hc0" | "hc1" | "hc3" | undefined;
   /** What to cluster standard errors by: a column's name, or with arrays one value for each row. */
   cluster?: string | ArrayLike<unknown> | undefined;
+  /** The table's column of a survey's strata. With `weights` and `cluster`, it gives design-based standard errors. */
+  surveyStrata?: string | undefined;
   /** The kind of confidence intervals. Default: Wald. */
   interval?: "wald" | "profile" | undefined;
   /** Firth's bias correction, which stays finite under separation. */
@@ -219,6 +221,11 @@ export const fitOptions: Declarations<FitOptions> = {
     schema: grouping,
     takes: "a column's name, or an array",
     help: "The column to cluster standard errors by.",
+  },
+  surveyStrata: {
+    schema: text,
+    takes: "a column's name",
+    help: "The column of a survey's strata, for design-based standard errors. Clusters are numbered within them.",
   },
   interval: { schema: v.picklist(["wald", "profile"]), help: "The kind of confidence intervals. Default: wald." },
   firth: { schema: flag, help: "Firth's bias correction, which stays finite under separation." },

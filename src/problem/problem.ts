@@ -8,6 +8,7 @@ import { omitOption, option, phrase } from "../core/wording.js";
 import { MOST_COEFFICIENTS, numberedName, type Variable } from "../design/design.js";
 import type { ColumnDescription, Encoding } from "../design/encoding.js";
 import { type Coded, codeValues } from "../design/levels.js";
+import type { Grouping, Survey } from "../design/membership.js";
 import type { ModelFrame } from "../design/model-frame.js";
 import { columnNamer, roleName } from "../design/names.js";
 import { refersToLast } from "../design/options.js";
@@ -24,6 +25,7 @@ import type { ColumnRange } from "../objectives/layout.js";
 import type { CaseCounts, Role } from "../results/summary.js";
 import { solverOptionsFor } from "../solvers/minimize.js";
 import type { SolverOptions } from "../solvers/solver.js";
+import { checkGroupedModel, clustersOf } from "./designs.js";
 import { checkForFamily } from "./option-rules.js";
 import type { FitOptions } from "./options.js";
 import { codeOutcome, indexOfLevel, type Outcome, type OutcomeColumn } from "./outcome.js";
@@ -45,6 +47,10 @@ export interface Problem {
   times?: Float64Array | undefined;
   /** For standard errors: each row's cluster. */
   clusters?: Coded | undefined;
+  /** Matched sets, or the groups of a random intercept. `objective` takes no account of them. */
+  grouping?: Grouping | undefined;
+  /** A stratified sample, whose units are any `clusters`. */
+  survey?: Survey | undefined;
   /** Where some rows were left out: the index of each of the others in the data. */
   rowIndices?: Int32Array | undefined;
   /** What the columns are. Left out for unnamed predictors. */
@@ -71,6 +77,8 @@ export interface CheckedRows
       | "offsets"
       | "groups"
       | "clusters"
+      | "grouping"
+      | "survey"
       | "cases"
     > {
   matrix: Matrix;
@@ -94,6 +102,7 @@ export function specify(
 ): { specification: Specification; responses: Responses } {
   const { matrix, weights, offsets, intercept, encoding, table } = rows;
   const { outcome, outcomes, warnings } = codeOutcome(rows, options);
+  checkGroupedModel(rows, outcome);
   checkForFamily(options, outcome.model, { hasOffset: !!offsets, intercept, outcomeName: outcome.name });
   if (!options.model) checkNotShares(outcome, { outcomes }, rows.weightKind);
   if (rows.weightKind === "unstated" && encoding?.design.variables.some(countsCases)) refuseUnstatedWeights();
@@ -166,10 +175,12 @@ export function problemOf(rows: CheckedRows, options: FitOptions, monitor: Monit
     withColumnMeans(settings, dataset, weighting),
     dataset.weights === weights ? plain : undefined,
   );
-  const clusters = rows.clusters && codeValues(rows.clusters);
-  if (clusters?.levels.length === 1)
+  const { grouping, survey, rowIndices } = rows;
+  const isRobust = options.covariance ? options.covariance !== "model" : !!outcome.needsSandwich;
+  const clusters = clustersOf(rows, rows.clusters && codeValues(rows.clusters), isRobust);
+  if (clusters?.levels.length === 1 && !survey)
     refuseOption(phrase`Option ${option("cluster")} puts all used rows in one cluster, and it needs many.`);
-  return extended(rest, { objective, weighting, counts, cases, groups, times, clusters, rowIndices: rows.rowIndices });
+  return extended(rest, { objective, weighting, counts, cases, groups, times, clusters, grouping, survey, rowIndices });
 }
 
 /** The settings of a problem's own objective. Class weights are no part of the average row, so no pass under them gives it. */

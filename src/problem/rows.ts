@@ -18,6 +18,7 @@ import { type ModelFrame, modelFrame } from "../design/model-frame.js";
 import type { DesignOptions } from "../design/options.js";
 import type { Matrix } from "../matrix/matrix.js";
 import { type Arrays, checkLength, cleanRows, type Gaps, type PredictorScan } from "./arrays.js";
+import { checkDesign } from "./designs.js";
 import type { FitOptions } from "./options.js";
 import type { CheckedRows } from "./problem.js";
 import { timesOf } from "./times.js";
@@ -36,12 +37,13 @@ export function withFileWeights(options: FitOptions, data: unknown): FitOptions 
  * for a path and for cross-validation, which choose a penalty if none is given.
  */
 export function designOptionsOf(options: FitOptions, isSingleFit = true): DesignOptions {
-  const { cv, cluster, l1, l2 } = options;
+  const { cv, cluster, l1, l2, surveyStrata, weightKind } = options;
   return {
     ...options,
     group: cv?.group as string | undefined,
     time: cv?.time as string | undefined,
     cluster: cluster as string | undefined,
+    weightKind: weightKind ?? (surveyStrata === undefined ? undefined : "sampling"),
     isPenalized: !isSingleFit || !!(l1 || l2),
   };
 }
@@ -55,6 +57,7 @@ export function tableRows(
   ofBatches?: Pick<ModelFrame, "dropped" | "unmatched">,
 ): CheckedRows {
   const frame = { ...modelFrame(formula, data, designOptionsOf(options, isSingleFit)), ...ofBatches };
+  checkDesign(frame, options, isSingleFit);
   const encoding = frame.learn();
   const predictors = new Set(columnsOf(encoding.design.variables));
   const warnings = [

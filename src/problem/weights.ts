@@ -86,7 +86,7 @@ export function weightingOf(
     refuseOption(phrase`Option ${option("weightKind")} is given, but no weights.`, omitOption("weightKind"));
   if (kind === "unstated" && options.firth) refuseUnstatedWeights();
   const classWeights = classWeightsOf(outcome.levels, counts, options.classWeights);
-  const hasLikelihood = kind === "frequency" && !classWeights;
+  const hasLikelihood = kind === "frequency" && !classWeights && options.surveyStrata === undefined;
   if (!hasLikelihood && kind !== "unstated") checkWithoutLikelihood(options);
   return {
     ofRows,

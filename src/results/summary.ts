@@ -3,6 +3,7 @@ import type { Warning } from "../core/warning.js";
 import type { Metric, Ratio } from "../families/family.js";
 import type { LinkName } from "../families/links/registry.js";
 import type { FamilyName } from "../families/registry.js";
+import type { MatchedSets, RandomIntercept, SurveySummary } from "./designs.js";
 
 /** `separated`: no finite maximum exists. `stopped`: a limit came first. */
 export type Status = "converged" | "separated" | "stopped";
@@ -219,6 +220,11 @@ export interface Summary {
   weights?: { kind?: "frequency" | "sampling"; name?: string; total: number };
   classWeights?: number[];
   hasOffset?: boolean;
+  /** For cbind(events, others): the number of trials. */
+  trials?: number;
+  matched?: MatchedSets;
+  random?: RandomIntercept;
+  survey?: SurveySummary | undefined;
   levels?: Label[];
   /** The weight of the rows at each of the outcome's levels. */
   counts?: number[];

@@ -11,8 +11,10 @@ import { impliedWeightKind } from "../core/weight-kind.js";
 import { phrase, quote, quoteList, rowAt, useOption } from "../core/wording.js";
 import { codeValues, numbersByCode } from "../design/codes.js";
 import { openTable } from "../design/columns.js";
+import { columnsOf } from "../design/expression.js";
 import { findOutcome } from "../design/level-index.js";
 import { hasColumn, readOutcome } from "../design/reading.js";
+import { splitTrials, trialCounts } from "../design/trials.js";
 import type { Family } from "../families/family.js";
 import { checkPredictOptions, fittedValuesOf, predictedLevels } from "../model/predictions.js";
 import type { FitRecord } from "../model/record.js";
@@ -34,6 +36,8 @@ type Predictor = Pick<Scorer, "parameters" | "predict" | "predictProba" | "predi
 /** Rows to predict, and what is known of each. */
 interface Truth extends Omit<Arrays, "x"> {
   x: ScoringInput;
+  /** For cbind(events, others): each row's two counts. Its `y` then only says whether they are known. */
+  trials?: Float64Array[];
 }
 
 /** The rows that have an outcome, a prediction and a weight above 0. Classes are given by their indices. */
@@ -59,6 +63,12 @@ function truthOf(
   const negative = weights?.findIndex((weight) => weight < 0) ?? -1;
   if (negative >= 0)
     refuseData(phrase`Weight in ${columns.locate(negative)} is ${quote(weights?.[negative])}.`, "use zero or more");
+  if (design?.outcome.isTrials) {
+    const { outcome } = design;
+    const names = columnsOf([outcome]);
+    const trials = trialCounts(outcome, openTable(table, { names, design, missingValues: options.missingValues }));
+    return { x: table, y: trials[0].map((others, row) => 0 * (others + trials[1][row])), weights, trials };
+  }
   return { x: table, y: design ? readOutcome(design, table, options) : (columns.cells("y") as Truth["y"]), weights };
 }
 
@@ -100,7 +110,7 @@ export function judgeRows(
   const { parameters } = model;
   const hasLevels = parameters.levels.length > 0;
   const { threshold, ...scoring } = checkPredictOptions(parameters, options);
-  const { x, y, weights, offset = scoring.offset } = truthOf(model, data, scoring);
+  const { x, y, weights, trials, offset = scoring.offset } = truthOf(model, data, scoring);
   const eta = model.predictScores(x, { ...scoring, offset, flat: true });
   const fitted = fittedValuesOf(parameters, eta, scoring);
   const predicted = hasLevels ? predictedLevels(parameters, eta, () => fitted, threshold) : fitted;
@@ -108,7 +118,7 @@ export function judgeRows(
   const { length } = predicted;
   const fittedWidth = fitted.length / length;
   let used = 0;
-  const rows = indicesWhere(length, (i) => {
+  const whole = indicesWhere(length, (i) => {
     if (Number.isNaN(outcomes[i]) || Number.isNaN(fitted[i * fittedWidth]) || (weights && !isKnown(weights[i])))
       return false;
     // As in a fit, a row of weight 0 counts as used and has no other effect.
@@ -120,17 +130,20 @@ export function judgeRows(
     used++;
     return isWeighed;
   });
+  const parts = trials && splitTrials(trials.map((counts) => pick(counts, whole)));
+  const rows = parts ? pick(whole, parts.rows) : whole;
+  const rowWeights = weights && Float64Array.from(pick(weights, rows));
   const ofRows = (all: Float64Array): Float64Array => {
     const each = all.length / length;
-    if (rows.length === length) return all;
+    if (rows.length === length && !parts) return all;
     return tabulate(rows.length * each, (k) => all[rows[Math.floor(k / each)] * each + (k % each)]);
   };
   const probabilities = hasLevels ? ofRows(fitted) : new Float64Array(0);
   const linearPredictors = ofRows(eta);
   return {
     cases: { used, dropped: length - used },
-    outcomes: ofRows(outcomes),
-    weights: weights && Float64Array.from(pick(weights, rows)),
+    outcomes: parts ? Float64Array.from(parts.outcomes) : ofRows(outcomes),
+    weights: parts ? parts.counts.map((count, k) => count * (rowWeights?.[k] ?? 1)) : rowWeights,
     predictedAt: (k) => predicted[rows[k]],
     probabilities,
     keysOf: (level) => rankingKeys(parameters, { probabilities, linearPredictors }, level),

@@ -1,5 +1,6 @@
 // Each row's prediction from the fold that held it out.
 
+import { sum } from "../core/vectors.js";
 import { leftOut, type Warning } from "../core/warning.js";
 import { levelCode } from "../families/levels.js";
 import type { Problem } from "../problem/problem.js";
@@ -33,7 +34,7 @@ export class OutOfFold {
   /** For each row of the data, its probabilities or its mean; NaN if no fold held it out. */
   predictions(warnings: Warning[]): number[][] | number[] {
     const { width, sums, shares } = this;
-    const { cases, rowIndices, isBatched, outcome } = this.problem;
+    const { cases, rowIndices, isBatched, outcome, weighting } = this.problem;
     const count = cases.used + cases.dropped + (cases.outsideSubset ?? 0);
     if (isBatched && count > shares.length) {
       warnings.push(
@@ -43,7 +44,13 @@ export class OutOfFold {
     }
     const all = Array.from({ length: count }, () => new Array<number>(width).fill(NaN));
     for (let row = 0; row < shares.length; row++) {
-      for (let c = 0; c < width; c++) all[rowIndices ? rowIndices[row] : row][c] = sums[row * width + c] / shares[row];
+      // A row of trials is here as its others and its events, and gets the mean over the trials that were held out.
+      const parts = rowIndices && rowIndices[row + 1] === rowIndices[row] ? [row, ++row] : [row];
+      const total = (valueAt: (part: number) => number): number =>
+        parts.length > 1 ? sum(parts.map((part) => (weighting.ofRows?.[part] ?? 1) * valueAt(part))) : valueAt(row);
+      const held = total((part) => shares[part]);
+      for (let c = 0; c < width; c++)
+        all[rowIndices ? rowIndices[row] : row][c] = total((part) => sums[part * width + c]) / held;
     }
     return outcome.levels.length > 0 ? all : all.map(([mean]) => mean);
   }

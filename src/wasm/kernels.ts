@@ -7,6 +7,9 @@ export const NONE = 0 as Address;
 /** What assembly/index.ts exports. Each kernel's contract stands beside its source. */
 export interface Kernels {
   firstFreeAddress(): number;
+  addMatchedSets(block: Address, groups: Address, sets: Address, hessian: Address, loss: Address): void;
+  addRandomIntercepts(block: Address, groups: Address, rule: Address, variance: Address): void;
+  flushOuterProducts(sum: Address): void;
   learnRows(learner: Address, rows: Address, count: number): void;
   reviewScales(learner: Address, earlierCentres: Address): void;
   sumSquares(values: Address, count: number): number;

@@ -6,6 +6,7 @@ import type { TableInput } from "../../core/table.js";
 import { omitOption, option, phrase, quote } from "../../core/wording.js";
 import { checkColumns, namesOf } from "../cases.js";
 import { ordersByColumn } from "../level-order.js";
+import { identifiersOf } from "../membership.js";
 import type { DesignOptions } from "../options.js";
 import { checkFilled } from "../row-objects.js";
 import { subsetColumns } from "../subset.js";
@@ -44,7 +45,7 @@ export function tableNamesOf(data: TableInput): TableNames {
 }
 
 function respelt(options: DesignOptions, spell: Speller, outcome: string): DesignOptions {
-  const { weights, group, time, cluster, factors, reference, order } = options;
+  const { weights, group, time, cluster, surveyStrata, factors, reference, order } = options;
   const ordered = Object.entries(ordersByColumn(order)).map(([name, levels]) => [spell(name), levels] as const);
   // The outcome's reference is looked up by the name that the formula gives it.
   const spellKey = (name: string): string => (spell(name) === outcome ? name : spell(name));
@@ -54,6 +55,7 @@ function respelt(options: DesignOptions, spell: Speller, outcome: string): Desig
     group: group && spell(group),
     time: time && spell(time),
     cluster: cluster && spell(cluster),
+    surveyStrata: surveyStrata && spell(surveyStrata),
     // A predictor whose levels are listed is a factor.
     factors: [...(factors ?? []).map(spell), ...ordered.flatMap(([name]) => (name === outcome ? [] : name))],
     order: ordered.length > 0 ? Object.fromEntries(ordered) : order,
@@ -65,10 +67,11 @@ function respelt(options: DesignOptions, spell: Speller, outcome: string): Desig
 }
 
 function checkOptionColumns(
-  { weights, group, time, cluster, factors = [], missingValues, order, subset }: DesignOptions,
+  { weights, group, time, cluster, surveyStrata, factors = [], missingValues, order, subset }: DesignOptions,
   names: readonly string[],
 ): void {
   checkColumns([cluster], names, phrase`Option ${option("cluster")}`);
+  checkColumns([surveyStrata], names, phrase`Option ${option("surveyStrata")}`);
   checkColumns([weights], names, phrase`Option ${option("weights")}`);
   checkColumns([group], names, phrase`Option ${option("cv.group")}`);
   checkColumns([time], names, phrase`Option ${option("cv.time")}`);
@@ -89,7 +92,9 @@ export function bindFormula(
 ): BoundFormula {
   if (Array.isArray(data) && !data.length) refuseData("The table has no rows.", "add some");
   const others = (): string[] => {
-    const taken = [options.weights, options.group, options.time, options.cluster].map((name) => name && spell(name));
+    const taken = [options.weights, options.group, options.time, options.cluster, options.surveyStrata].map(
+      (name) => name && spell(name),
+    );
     return names.map(spell).filter((name) => !taken.includes(name));
   };
   const expanded = expandFormula(formula, others, rightSide, spell);
@@ -107,6 +112,7 @@ export function bindFormula(
     );
   }
   const spelt = respelt(options, spell, expanded.outcome.name);
+  spelt.identifiers = identifiersOf(expanded.grouping, spelt.surveyStrata);
   for (const spec of [expanded.outcome, ...expanded.variables])
     if (isDeclaredFactor(spec, spelt.factors)) spec.term = factorTerm;
   return { ...expanded, intercept, options: spelt, names };

@@ -5,7 +5,7 @@ import { extended } from "../../core/extended.js";
 import { once } from "../../core/once.js";
 import { indicesWhere } from "../../core/vectors.js";
 import type { Warning } from "../../core/warning.js";
-import { option, phrase } from "../../core/wording.js";
+import { option, type Phrase, phrase } from "../../core/wording.js";
 import type { GlmObjective } from "../../objectives/glm.js";
 import type { ColumnRange } from "../../objectives/layout.js";
 import { estimatedParameters, isUntied } from "../../objectives/likelihood.js";
@@ -46,14 +46,14 @@ export function checkIdentifiable({ objective }: Problem): void {
   );
 }
 
-/** Refuses a problem that is too large for an estimator that takes a Hessian at every step. */
-export function checkSmall(problem: Problem, optionName: string): void {
+/** Refuses a problem that is too large for an estimator that takes a Hessian at every step. `cause` is an option's name, or a phrase. */
+export function checkSmall(problem: Problem, cause: string | Phrase): void {
   checkIdentifiable(problem);
   const parameters = estimatedParameters(problem.objective);
   if (parameters <= NEWTON.mostParameters) return;
   refuse(
     "limit",
-    phrase`Option ${option(optionName)} is limited to ${NEWTON.mostParameters} parameters, and this model needs ${parameters}.`,
+    phrase`${typeof cause === "string" ? phrase`Option ${option(cause)}` : cause} is limited to ${NEWTON.mostParameters} parameters, and this model needs ${parameters}.`,
     "use fewer terms",
   );
 }

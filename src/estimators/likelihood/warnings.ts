@@ -70,7 +70,7 @@ export async function separationWarning(problem: Problem, isComplete: boolean, t
     : [ADD_RIDGE];
   const remedies = problem.roles
     ? ["merge levels", phrase`leave a term out of the formula or of ${option("nominal")}`]
-    : [...finite, "merge levels", "leave a term out"];
+    : [...(problem.grouping || problem.survey ? [] : finite), "merge levels", "leave a term out"];
   return warning("separation", sentences.join(" "), ...remedies);
 }
 

@@ -66,12 +66,15 @@ function columnsByWidth(problem: Problem): string[] {
 
 function remediesFor({ problem, cases }: LikelihoodContext): Advice[] {
   const { outcome, weighting, roles, encoding } = problem;
-  const takesFirth = FAMILIES[outcome.model].options.includes("firth") && weighting.hasLikelihood && !roles;
+  const isPlain = !roles && !problem.grouping && !problem.survey;
+  const takesFirth = FAMILIES[outcome.model].options.includes("firth") && weighting.hasLikelihood && isPlain;
   const sets = encoding?.factors.find(({ levels }) => levels.length >= 10 && cases < SMALL_LEVEL * levels.length);
   return [
-    ...(sets && outcome.event !== undefined ? [`write strata(${sets.name}) if its levels are matched sets`] : []),
+    ...(sets && isPlain && outcome.event !== undefined
+      ? [`write strata(${sets.name}) if its levels are matched sets`]
+      : []),
     ...(takesFirth ? [useOption("firth", true, "to reduce the bias")] : []),
     "use fewer terms or levels",
-    ...(takesFirth || roles ? [] : [ADD_RIDGE]),
+    ...(takesFirth || !isPlain ? [] : [ADD_RIDGE]),
   ];
 }

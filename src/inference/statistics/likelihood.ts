@@ -46,6 +46,7 @@ export const modelLikelihood: Statistic = {
   measuresNote: (summary) =>
     summary.nullLogLik !== undefined &&
     !hasIntercept(summary) &&
+    !summary.matched &&
     "Without an intercept the null model has no parameters, so any test or R² against it credits the model with the outcome's mean.",
   measures: ({ nullLogLik, aic, bic, pseudoR2 }) => [
     ["Null log-likelihood", precise(nullLogLik)],

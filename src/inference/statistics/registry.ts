@@ -3,6 +3,7 @@ import { classification } from "./classification.js";
 import { dispersion } from "./dispersion.js";
 import { fewEvents } from "./few-events.js";
 import { goodnessOfFit } from "./goodness-of-fit.js";
+import { groupedLikelihood, groups } from "./groups.js";
 import { hosmerLemeshow } from "./hosmer-lemeshow.js";
 import { logLikelihood, modelLikelihood } from "./likelihood.js";
 import { marginalEffects } from "./marginal-effects.js";
@@ -16,6 +17,7 @@ import { waldTests } from "./wald-tests.js";
 
 /** Every statistic, in the order in which they are computed and printed. */
 export const STATISTICS: readonly Statistic[] = [
+  groups,
   fewEvents,
   varianceExplained,
   logLikelihood,
@@ -30,5 +32,16 @@ export const STATISTICS: readonly Statistic[] = [
   nonlinearity,
   brant,
   marginalEffects,
+  varianceInflation,
+];
+
+/** Those that hold for matched sets and for a random intercept. The others take the rows to be independent. */
+export const GROUPED_STATISTICS: readonly Statistic[] = [
+  groups,
+  fewEvents,
+  logLikelihood,
+  groupedLikelihood,
+  termTests,
+  waldTests,
   varianceInflation,
 ];

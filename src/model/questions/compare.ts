@@ -12,6 +12,7 @@ import { forEachListed } from "../listing.js";
 import type { Model } from "../model.js";
 import type { FittedModel } from "../printed.js";
 import type { Facts } from "../record.js";
+import { atAnyBoundary, checkSameSets, keepsRandomIntercept } from "./designs.js";
 import { coefficientsByTerm, waldTestOf } from "./joint-test.js";
 import { addedTerms, haveSameForm, isNested } from "./nesting.js";
 
@@ -56,6 +57,7 @@ function checkSameRows(first: FittedModel, second: FittedModel): void {
     refuseData(
       "The models are of different outcomes, or take one as different kinds, so their likelihoods do not compare.",
     );
+  checkSameSets(x, y);
   const remedy = "drop the rows with a missing value in any column of either model, and fit both again";
   if (!isClose(casesOf(x), casesOf(y)))
     refuseData(`The models were fitted to different rows: ${casesOf(x)} cases and ${casesOf(y)}.`, remedy);
@@ -87,7 +89,10 @@ function describe(model: FittedModel): ComparedModel {
   const { formula, logLik } = summary;
   const parameters = parameterCount(model) + Number(model.parameters.family.estimatesDispersion);
   if (logLik === undefined) return { ...(formula !== undefined && { formula }), parameters };
-  const { aic = 2 * parameters - 2 * logLik, bic = parameters * log(casesOf(summary)) - 2 * logLik } = summary;
+  const {
+    aic = 2 * parameters - 2 * logLik,
+    bic = parameters * log(summary.matched?.events ?? casesOf(summary)) - 2 * logLik,
+  } = summary;
   return { ...(formula !== undefined && { formula }), parameters, logLik, aic, bic };
 }
 
@@ -109,18 +114,20 @@ function waldComparison(smaller: FittedModel, larger: FittedModel, df: number): 
 
 function testOf(smaller: FittedModel, larger: FittedModel, nested: boolean | undefined): TestPart {
   const df = parameterCount(larger) - parameterCount(smaller);
-  const isKnownNested = nested ?? (haveSameForm(smaller, larger) && isNested(smaller, larger));
+  const [small, large] = [smaller, larger].map((model) => model.fitRecord().summary);
+  const isKnownNested =
+    nested ?? (keepsRandomIntercept(small, large) && haveSameForm(smaller, larger) && isNested(smaller, larger));
   if (!isKnownNested)
     return { note: "There is no test, since neither model is known to be a special case of the other." };
   if (df === 0) return { note: "There is no test, since the models have as many parameters." };
-  const [small, large] = [smaller, larger].map((model) => model.fitRecord().summary);
   if ([small, large].some(({ covariance, firth, logLik }) => covariance !== "model" || firth || logLik === undefined))
     return waldComparison(smaller, larger, df);
   const gain = (large.logLik as number) - (small.logLik as number);
   if (gain < -SOLVER_ERROR * (1 + Math.abs(large.logLik as number)))
     return { note: "There is no test: the larger model fits worse, so the smaller is no special case of it." };
   const { dfResidual } = large;
-  if (dfResidual === undefined) return { method: "likelihoodRatio", ...chiSquareTest(2 * gain, df) };
+  if (dfResidual === undefined)
+    return { method: "likelihoodRatio", ...atAnyBoundary(chiSquareTest(2 * gain, df), small, large) };
   // The residual sums of squares are in the ratio exp(2 gain / n).
   return { method: "f", ...fTest((expm1((2 * Math.max(gain, 0)) / casesOf(large)) * dfResidual) / df, df, dfResidual) };
 }

@@ -21,6 +21,7 @@ import type { FittedModel } from "../printed.js";
 import type { Scorer, ScoringInput } from "../scorer.js";
 import { type IntervalOptions, intervalOptions, type ScoringOptions } from "../scoring-options.js";
 import { openForScoring } from "../table-scoring.js";
+import { checkForIntervals } from "./designs.js";
 import { hasUnseenLevel } from "./unseen.js";
 
 /** The design rows of data that the scorer has already checked. A row with a level that the model never saw reads as missing. */
@@ -56,6 +57,7 @@ export function predictionIntervals(
   if (!record.covariance) refuseWithoutCovariance(record);
   const linearPredictors = model.predictScores(data, { ...scoring, flat: true });
   if (linearPredictors.length === 0) return [];
+  checkForIntervals(parameters.design, data as TableInput, scoring);
   // Crossed lines of nominal terms are refused there, or made missing.
   const probabilities = family.hasScale ? model.predictProba(data, { ...scoring, flat: true }) : undefined;
   const estimates = estimatesOf(parameters, record);

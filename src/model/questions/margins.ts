@@ -34,6 +34,7 @@ import { releaseMemory } from "../../wasm/workspace-pool.js";
 import { refuseWithoutCovariance } from "../covariance.js";
 import { estimatesOf } from "../estimates.js";
 import type { Model } from "../model.js";
+import { checkForMargins } from "./designs.js";
 import { populationOf } from "./population.js";
 
 /** The options of `margins`. */
@@ -68,6 +69,7 @@ export async function margins(model: Model, data: TableInput, options: MarginOpt
   const { design, family, levels, event } = parameters;
   const record = model.fitRecord();
   if (!design) refuseData("margins needs a model with a formula.", "fit it to a table");
+  checkForMargins(design);
   if (record.errors && !record.covariance) refuseWithoutCovariance(record);
   const over = columnToSet(design, checked.over);
   const { table, inputs, rows, weights, cases } = populationOf(model, data, checked);

@@ -13,9 +13,12 @@ import type { Design, Rows, Variable } from "../../design/design.js";
 import { encoderOf, readInputs, sumOffsets } from "../../design/encoder.js";
 import { columnsIn } from "../../design/expression.js";
 import { spelledAsLevels } from "../../design/level-index.js";
+import { type Grouping, groupingIn, identifiersOf, type Survey, surveyIn } from "../../design/membership.js";
+import type { DesignOptions } from "../../design/options.js";
 import { hasColumn, readOutcome, subsetFor } from "../../design/reading.js";
 import { spelledAlike } from "../../design/similar-levels.js";
 import { termOf } from "../../design/terms/registry.js";
+import { withTrialsSplit } from "../../design/trials.js";
 import { type Arrays, checkKeys, checkLength, type Gaps, usableRows } from "../../problem/arrays.js";
 import type { FitOptions } from "../../problem/options.js";
 import { checkPredictor, type PredictionKind, type Predictor, predictFlat } from "./predictor.js";
@@ -30,6 +33,9 @@ export interface Observations {
   weights: Float64Array | undefined;
   offsets: Float64Array | undefined;
   clusters: ArrayLike<Label | null> | undefined;
+  /** Any matched sets or groups, if the data have their columns. */
+  grouping?: Grouping | undefined;
+  survey?: Survey | undefined;
   /** A column by its name, which for arrays is `x1`, `x2` and so on. */
   cells(name: string): ArrayLike<Cell>;
   /** The same as numbers, with any gaps filled as the model fills them. */
@@ -42,38 +48,57 @@ export interface Observations {
   predict(kind: PredictionKind): Float64Array;
 }
 
-/** The usable rows of some data. Given the option `cluster`, a row without a cluster is not usable. */
-export function observe(model: Predictor, data: Data, cluster?: FitOptions["cluster"]): Observations {
+/** The usable rows of some data. Given the option `cluster`, a row without a cluster is not usable; likewise `surveyStrata`. */
+export function observe(
+  model: Predictor,
+  data: Data,
+  cluster?: FitOptions["cluster"],
+  surveyStrata?: string,
+): Observations {
   checkPredictor(model);
   const { design } = model.parameters;
-  if (design) return observeTable(model, design, data as TableInput, cluster as string | undefined);
+  if (design) return observeTable(model, design, data as TableInput, cluster as string | undefined, surveyStrata);
   if (!isMatrixInput((data as Arrays)?.x)) refuseData("The model has no formula, so its data are { x, y }.");
   return observeArrays(model, data as Arrays, cluster as ArrayLike<Cell> | undefined);
 }
 
-function observeTable(model: Predictor, design: Design, data: TableInput, cluster?: string): Observations {
+function observeTable(
+  model: Predictor,
+  design: Design,
+  data: TableInput,
+  cluster?: string,
+  surveyStrata?: string,
+): Observations {
   const { weightsColumn, parameters } = model;
   const weights = weightsColumn !== undefined && hasColumn(data, weightsColumn) ? weightsColumn : undefined;
   const sources = [...design.variables, ...design.offsets];
-  const cases = casesOfDesign(design, data, {
+  const { outcome } = design;
+  const grouping = design.grouping?.columns.every((name) => hasColumn(data, name)) ? design.grouping : undefined;
+  const options: DesignOptions = {
     weights,
+    weightKind: outcome.isTrials && "frequency",
     cluster,
     subset: subsetFor(design, data),
+    identifiers: identifiersOf(grouping, surveyStrata),
     missing: parameters.fillsZeros ? "zero" : "drop",
-  });
+    similarLevels: outcome.similarLevels,
+  };
+  const cases = withTrialsSplit(casesOfDesign(design, data, options), outcome);
   const { rows, cells, numbers, info } = cases.table;
   if (rows === 0) refuseData("No row has both an outcome and every predictor, so there is nothing to show.");
-  const names = [design.outcome, ...sources].flatMap(({ value }) => columnsIn(value));
+  const names = [...[outcome, ...sources].flatMap(({ value }) => columnsIn(value)), ...(grouping?.columns ?? [])];
   const table: Table = { names, rows, info, columns: Object.fromEntries(names.map((name) => [name, cells(name)])) };
   return {
     rows,
-    labels: spelledAsLevels(readOutcome(design, table), parameters.levels) as ArrayLike<Label>,
+    labels: cases.trialOutcomes ?? (spelledAsLevels(readOutcome(design, table), parameters.levels) as ArrayLike<Label>),
     weights: cases.weights,
     offsets: sumOffsets(design.offsets, cases.table),
     clusters:
       cluster === undefined
         ? undefined
         : spelledAlike(labelsOf({ name: cluster, value: cluster }, cases), design.outcome),
+    grouping: grouping && groupingIn(grouping, cases, options),
+    survey: surveyStrata === undefined ? undefined : surveyIn(surveyStrata, cases, options),
     cells,
     numbers,
     table: cases.table,

@@ -28,7 +28,7 @@ export async function crudeEffects(
 ): Promise<Crude> {
   const summary = view.summary();
   const crude: Crude = { estimates: new Map(), failures: [] };
-  const { labels: y, weights, offsets, clusters } = observations;
+  const { labels: y, weights, offsets, clusters, grouping, survey } = observations;
   const base = sets[0]?.levels && summary.levels?.[sets[0].levels[1]];
   const chooseTerms = termChooser(view, observations);
   for (const members of byPredictors(sets)) {
@@ -39,7 +39,12 @@ export async function crudeEffects(
       );
     };
     try {
-      const alone = await refitTerms(summary, { y, weights, offsets, clusters, signal }, chooseTerms(settings), base);
+      const alone = await refitTerms(
+        summary,
+        { y, weights, offsets, clusters, grouping, survey, signal },
+        chooseTerms(settings),
+        base,
+      );
       const record = alone.fitRecord();
       if (record.summary.status === "stopped") {
         fail("It did not converge.");

@@ -64,7 +64,8 @@ export async function composeReport(
   const settings = checkOptions(fitOptions, given);
   const view = viewOf(model);
   const summary = view.summary();
-  const observations = data == null ? undefined : observe(model, data, clusterOf(summary, settings));
+  const observations =
+    data == null ? undefined : observe(model, data, clusterOf(summary, settings), summary.survey?.name);
   if (observations) checkFitted(observations, summary);
   const effects = effectsIn(view, observations);
   const sets = effects.sets.filter(({ isSpread }) => !isSpread);
@@ -92,7 +93,9 @@ export async function composeReport(
 }
 
 /** A model keeps the name of a table's cluster column, but not an array of clusters. */
-function clusterOf({ cluster }: Summary, options: FitOptions): FitOptions["cluster"] {
+function clusterOf({ cluster, matched }: Summary, options: FitOptions): FitOptions["cluster"] {
+  // Matched sets are their own clusters, and may be named by several columns.
+  if (matched && cluster?.name === matched.name) return undefined;
   if (!cluster || cluster.name !== undefined) return cluster?.name;
   return (
     options.cluster ??
@@ -104,7 +107,11 @@ function clusterOf({ cluster }: Summary, options: FitOptions): FitOptions["clust
 }
 
 /** Counts and crude estimates from other rows would stand beside the model's own as if they belonged together. */
-function checkFitted(observations: Observations, { cases, weights, levels = [], counts = [] }: Summary): void {
+function checkFitted(observations: Observations, summary: Summary): void {
+  const { cases, weights, levels = [], counts = [], matched, random } = summary;
+  const groups = matched ?? random;
+  if (groups && !observations.grouping)
+    refuseData(`These data lack ${groups.name}, by which the model's rows were grouped.`, "leave the data out");
   const { outcomes } = outcomesOf(observations, levels);
   const codes = levels.length > 0 ? Int32Array.from(outcomes) : new Int32Array(observations.rows);
   const found = countLevels({ levels: levels.length > 0 ? levels : [0], codes }, observations.weights);

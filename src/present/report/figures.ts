@@ -28,7 +28,8 @@ const HALF = { width: 460, height: 420 };
 /** The plots of a report. Those of predictions need the observations. */
 export function galleriesOf(view: ModelView, sets: EffectSet[], observations: Observations | undefined): Gallery[] {
   const { crossValidation } = view.summary();
-  const scene = observations && sceneOf(view, observations);
+  // Matched sets leave a model without probabilities.
+  const scene = observations && !view.summary().matched && sceneOf(view, observations);
   const hasEffects = sets.some(({ effects }) => effects.length > 0);
   const fitting = present([
     crossValidation && plotCrossValidation(crossValidation, HALF),

@@ -62,7 +62,7 @@ export function estimateTable(
 }
 
 /** Beside a profile interval the statistic is the signed root of the likelihood ratio's. Marginal effects have none. */
-function statisticName({ dfResidual, interval, marginalEffects }: Summary, estimates: Estimate[]): string {
-  if (dfResidual !== undefined) return "t";
+function statisticName({ dfResidual, interval, marginalEffects, survey }: Summary, estimates: Estimate[]): string {
+  if (dfResidual !== undefined || survey) return "t";
   return interval && estimates !== marginalEffects ? "LR z" : "z";
 }

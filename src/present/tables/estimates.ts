@@ -6,7 +6,7 @@ import { INTERCEPT } from "../../families/levels.js";
 import type { Estimate, Summary } from "../../results/summary.js";
 import { isPenalised } from "./facts.js";
 import { shortList, termName } from "./names.js";
-import { setting } from "./numbers.js";
+import { counted, setting } from "./numbers.js";
 import { type Note, SEE_SUMMARY } from "./section.js";
 
 const MOST_COEFFICIENTS = 100;
@@ -54,7 +54,12 @@ export function confidenceLevel({ confidence = 0.95 }: Summary): string {
 }
 
 /** Where the confidence intervals and tests come from, unless they are Wald's from the model's own standard errors. */
-export function standardErrorsNote({ interval, cluster, covariance = "model", weights, dfResidual }: Summary): Note {
+export function standardErrorsNote(summary: Summary): Note {
+  const { interval, cluster, covariance = "model", weights, dfResidual, survey } = summary;
+  if (survey) {
+    const sample = `${counted(survey.units, "sampling unit")} in ${survey.strata} strata of ${survey.name}`;
+    return `Standard errors are design-based (Taylor linearisation), for ${sample}${weights ? ", with sampling weights" : ""}. t and F have ${survey.df} degrees of freedom.`;
+  }
   // The profile intervals of least squares are its t intervals.
   if (interval && dfResidual === undefined) {
     return "Confidence intervals, and any p-values beside them, are from the profile likelihood.";

@@ -2,6 +2,7 @@
 
 import { present } from "../../core/present.js";
 import type { Summary } from "../../results/summary.js";
+import { designFacts, designTitle } from "./designs.js";
 import { isPenalised } from "./facts.js";
 import { wordsOf } from "./families/registry.js";
 import { levelName, outcomeNames, shortList } from "./names.js";
@@ -33,8 +34,10 @@ export function overview(summary: Summary): Section[] {
     [
       "Weights",
       weights &&
+        (summary.trials === undefined || weights.name !== undefined) &&
         present([weights.name, weights.kind && `${weights.kind} weights`, `total ${count(weights.total)}`]).join(", "),
     ],
+    ...designFacts(summary),
     ["Class weights", classWeights && shortList(classWeights)],
     ["Correction", summary.firth && "Firth's bias reduction"],
     ["Penalty", penalty(summary)],
@@ -44,7 +47,7 @@ export function overview(summary: Summary): Section[] {
     ],
     ["Status", status(summary)],
   ];
-  return listValues(words.title(summary), facts, [], 2);
+  return listValues(designTitle(summary, words.title(summary)), facts, [], 2);
 }
 
 function penalty(summary: Summary): Note {

@@ -19,7 +19,7 @@ export function plainTables(
   return [
     ...tableOf(
       "Cases",
-      ["Variable", "Level", summary.weights ? "Weight" : "Rows", "Share"],
+      ["Variable", "Level", summary.trials ? "Trials" : summary.weights ? "Weight" : "Rows", "Share"],
       levelCounts(summary),
       [],
       2,

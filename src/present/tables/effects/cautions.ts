@@ -2,6 +2,7 @@
 
 import type { ContrastState, Effect, EffectSet } from "../../../results/effects.js";
 import type { Summary } from "../../../results/summary.js";
+import { designNote } from "../designs.js";
 import { standardErrorsNote } from "../estimates.js";
 import { isPenalised } from "../facts.js";
 import { counted } from "../numbers.js";
@@ -27,6 +28,7 @@ export function methodNotes(summary: Summary): Note[] {
     summary.status === "stopped" && "The fit stopped before it converged, so these are not the final estimates.",
     isPenalised(summary) &&
       `The penalty shrinks the model's estimates toward ${summary.ratio ? 1 : 0}, and leaves them without confidence intervals.`,
+    designNote(summary),
     standardErrorsNote(summary),
     summary.firth && "Estimates have Firth's correction.",
     summary.scaleTerms &&

@@ -3,6 +3,7 @@
 import { present } from "../../../core/present.js";
 import type { Change, Curve, Effect, EffectSet, Effects, Numbers, Setting } from "../../../results/effects.js";
 import type { Summary } from "../../../results/summary.js";
+import { designNote } from "../designs.js";
 import { confidenceLevel } from "../estimates.js";
 import { isPenalised } from "../facts.js";
 import { wordsOf } from "../families/registry.js";
@@ -31,6 +32,7 @@ export function preamble(summary: Summary, { omittedSets }: Effects): string {
   return present([
     "These are associations, which need not be causes.",
     wordsOf(summary).preamble?.(summary),
+    designNote(summary),
     summary.link && !summary.ratio && !summary.scaleTerms && `A higher ${summary.link} score means a greater chance.`,
     isPenalised(summary) && "The penalty shrinks the effects, so they have no confidence intervals or tests.",
     summary.classWeights && "The effects are those under the class weights.",

@@ -2,6 +2,7 @@
 
 import { INTERCEPT } from "../../../families/levels.js";
 import type { Summary } from "../../../results/summary.js";
+import { groupTermText } from "../designs.js";
 import { hasIntercept } from "../facts.js";
 import { termName } from "../names.js";
 import { significant } from "../numbers.js";
@@ -17,7 +18,7 @@ export function titleWithLink(kind: string, { link = "logit" }: Summary): string
 /** One linear predictor with its intercept and any offset, as in `-1.2 + 0.3 age`, or `intercept + b·x`. */
 export function linearPredictorText(summary: Summary): string {
   const symbolic = hasIntercept(summary) ? "intercept + b·x" : "b·x";
-  return (writtenOut(summary) ?? symbolic) + (summary.hasOffset ? " + offset" : "");
+  return (writtenOut(summary) ?? symbolic) + (summary.hasOffset ? " + offset" : "") + groupTermText(summary);
 }
 
 function writtenOut(summary: Summary): string | undefined {

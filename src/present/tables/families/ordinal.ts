@@ -1,3 +1,4 @@
+import { groupTermText } from "../designs.js";
 import { outcomeNames, shortList } from "../names.js";
 import { plumTables } from "../spss/plum.js";
 import { titleWithLink } from "./common.js";
@@ -6,9 +7,11 @@ import type { FamilyWords } from "./words.js";
 /** The words of a cumulative link model. */
 export const ordinalWords: FamilyWords = {
   title: (summary) => titleWithLink("Ordinal", summary),
-  equation({ outcome, link = "logit", coefficients, hasOffset, scale }) {
+  equation(summary) {
+    const { outcome, link = "logit", coefficients, hasOffset, scale } = summary;
+    const added = (hasOffset ? " + offset" : "") + groupTermText(summary);
     const product = coefficients.some((row) => row.outcome !== undefined) ? "b_j·x" : "b·x";
-    const right = `threshold_j - ${hasOffset ? `(${product} + offset)` : product}`;
+    const right = `threshold_j - ${added ? `(${product}${added})` : product}`;
     return `${link} P(${outcome} <= j) = ${scale ? `(${right}) / exp(scale·z)` : right}`;
   },
   conventions: (summary) => [["Order", shortList(outcomeNames(summary), " < ")]],
