@@ -3,6 +3,7 @@ import { addTo, at } from "../simd/lanes";
 import { addBinaryLosses } from "./binary";
 import { Frame } from "./frame";
 import { addLinearLosses } from "./linear";
+import { addMultiLabelLosses } from "./multilabel";
 import { addMultinomialLosses } from "./multinomial";
 import { addOrdinalLosses } from "./ordinal";
 import { addOrdinalLogitLosses, suitsOrdinalLogit } from "./ordinal-logit";
@@ -15,6 +16,7 @@ enum Family {
   Multinomial = 2,
   Ordinal = 3,
   Poisson = 4,
+  MultiLabel = 5,
 }
 
 /**
@@ -32,6 +34,7 @@ export function addLosses(frame: Frame, first: i32, rows: i32, intercepts: usize
   if (frame.family == Family.Binary) return addBinaryLosses(frame, first, rows, intercepts, gradient);
   if (frame.family == Family.Multinomial) return addMultinomialLosses(frame, first, rows, intercepts, gradient);
   if (frame.family == Family.Poisson) return addPoissonLosses(frame, first, rows, intercepts, gradient);
+  if (frame.family == Family.MultiLabel) return addMultiLabelLosses(frame, first, rows, intercepts, gradient);
   if (suitsOrdinalLogit(frame, rows)) return addOrdinalLogitLosses(frame, first, rows, intercepts, gradient);
   return addOrdinalLosses(frame, first, rows, intercepts, gradient);
 }

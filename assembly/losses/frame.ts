@@ -15,7 +15,7 @@ export class Frame {
   stride: i32 = 0;
   /** 0 where all weights are 1. */
   isWeighted: i32 = 0;
-  /** In: level numbers from 0, or the values of a numeric outcome. */
+  /** In: level numbers from 0, or the values of a numeric outcome. Multi-label: an array of 0 and 1 for each label. */
   outcomes: usize = 0;
   weights: usize = 0;
   /** In: 0 where there are none. */

@@ -2,7 +2,7 @@
 import type { Advice } from "../core/wording.js";
 import type { Link, ProbabilityLink } from "./links/link.js";
 
-/** Level numbers from 0, or the values of a numeric outcome. */
+/** Level numbers from 0, the values of a numeric outcome, or indices into `labelSets`. */
 export type Outcomes = Uint8Array | Int32Array | Float64Array;
 
 /** What belongs to each row besides its predictors. */
@@ -11,6 +11,16 @@ export interface Responses {
   /** All above 0. */
   readonly weights?: Float64Array | undefined;
   readonly offsets?: Float64Array | undefined;
+  /** Of a multi-label outcome: the different sets that rows have, each as the numbers of its labels. */
+  readonly labelSets?: readonly Int32Array[] | undefined;
+}
+
+/** 1 for each row of a multi-label outcome that has a label, and 0 for the others. */
+export function hasLabel({ outcomes, labelSets = [] }: Responses, label: number): Uint8Array {
+  const ofSets = Uint8Array.from(labelSets, (set) => Number(set.includes(label)));
+  const indicators = new Uint8Array(outcomes.length);
+  for (let i = 0; i < indicators.length; i++) indicators[i] = ofSets[outcomes[i]];
+  return indicators;
 }
 
 /** About the best fit without predictors. It gives the solvers their start and their scale. */
@@ -65,6 +75,8 @@ export interface Family {
   readonly hasThresholds: boolean;
   /** Whether adding the same to all of a row's linear predictors changes nothing, as in a softmax. */
   readonly isShiftInvariant: boolean;
+  /** Whether each level is a label that a row may have or lack, with a linear predictor and a loss of its own. */
+  readonly isMultiLabel: boolean;
   /** Whether the last linear predictor is the log of a scale. It has no intercept, and takes no offset. */
   readonly hasScale: boolean;
   /** Whether the loss is quadratic in η, so that one Newton step reaches the optimum. */
@@ -150,6 +162,7 @@ const FAMILY_DEFAULTS = {
   intercepts: 1,
   hasThresholds: false,
   isShiftInvariant: false,
+  isMultiLabel: false,
   hasScale: false,
   isQuadratic: false,
   isConvex: true,
@@ -170,4 +183,14 @@ export function sharesPredictor(family: Family): boolean {
 /** η is subtracted from a threshold, and added to an intercept. */
 export function interceptSign(family: Family): number {
   return family.hasThresholds ? -1 : 1;
+}
+
+/** The classes of which each row has exactly one, and by which rows can be stratified. 0 for numbers and for labels. */
+export function classCount({ levels, isMultiLabel }: Family): number {
+  return isMultiLabel ? 0 : levels;
+}
+
+/** Whether each level has its own linear predictor and coefficients. */
+export function hasPredictorByLevel({ isShiftInvariant, isMultiLabel }: Family): boolean {
+  return isShiftInvariant || isMultiLabel;
 }

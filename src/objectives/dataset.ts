@@ -31,11 +31,12 @@ export function totalsOf(responses: Responses, family: Family): Totals {
 }
 
 /** A copy of some rows' responses. */
-export function selectResponses({ outcomes, weights, offsets }: Responses, rows: Int32Array): Responses {
+export function selectResponses({ outcomes, weights, offsets, labelSets }: Responses, rows: Int32Array): Responses {
   return {
     outcomes: pick(outcomes, rows),
     weights: weights && pick(weights, rows),
     offsets: offsets && pick(offsets, rows),
+    labelSets,
   };
 }
 

@@ -24,7 +24,7 @@ export class Frame {
   ) {
     const stride = (blockRows + 2) & ~1;
     this.stride = stride;
-    this.outcomes = workspace.doubles(stride);
+    this.outcomes = workspace.doubles(responses.labelSets ? family.predictors * stride : stride);
     this.weights = workspace.doubles(stride);
     this.offsets = responses.offsets && workspace.doubles(stride);
     this.linearPredictors = workspace.doubles(family.predictors * stride);
@@ -52,9 +52,15 @@ export class Frame {
 
   /** Takes in the responses of `count` rows from `first` on, counted along `order` if there is one. */
   load(first: number, count: number, order?: Int32Array): void {
-    const { outcomes, weights, offsets } = this.responses;
+    const { outcomes, weights, offsets, labelSets } = this.responses;
     this.rows = count;
-    copyRows(outcomes, this.outcomes, first, count, order);
+    if (labelSets) {
+      const indicators = this.outcomes.values.fill(0);
+      for (let i = 0; i < count; i++) {
+        const labels = labelSets[outcomes[order ? order[first + i] : first + i]];
+        for (let k = 0; k < labels.length; k++) indicators[labels[k] * this.stride + i] = 1;
+      }
+    } else copyRows(outcomes, this.outcomes, first, count, order);
     if (weights) copyRows(weights, this.weights, first, count, order);
     if (offsets && this.offsets) copyRows(offsets, this.offsets, first, count, order);
   }

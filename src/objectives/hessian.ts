@@ -19,8 +19,8 @@ export function coupledPredictors({ family, settings: { base } }: PassModel): [n
   const pairs: [number, number][] = [];
   for (let c = 0; c < family.predictors; c++) {
     // Between thresholds, a row meets only two neighbouring linear predictors.
-    for (let d = family.hasThresholds ? Math.max(c - 1, 0) : 0; d <= c; d++)
-      if (c !== base && d !== base) pairs.push([c, d]);
+    const first = family.hasThresholds ? Math.max(c - 1, 0) : 0;
+    for (let d = family.isMultiLabel ? c : first; d <= c; d++) if (c !== base && d !== base) pairs.push([c, d]);
   }
   return pairs;
 }

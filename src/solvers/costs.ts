@@ -39,7 +39,8 @@ export function costsOf(objective: RowObjective): Costs {
   const pass = rows * (perRow * product * (2 * predictors + 3) * (isSparse ? 1 : valueBytes / 8) + family.kernel.cost);
   const rowGram = (product * perRow * (perRow + 12)) / 2;
   // Between thresholds only neighbouring linear predictors are coupled.
-  const grams = family.hasThresholds ? 2 * predictors - 1 : (predictors * (predictors + 1)) / 2;
+  const coupled = family.hasThresholds ? 2 * predictors - 1 : (predictors * (predictors + 1)) / 2;
+  const grams = family.isMultiLabel ? predictors : coupled;
   const share = family.isQuadratic ? COSTS.sketchShare.constant : COSTS.sketchShare.varying;
   const affordable = (share * pass) / predictors / (rowGram / 2 + 200);
   const sketchRows = Math.min(rows, Math.max(COSTS.sketchRowsPerColumn * columns, affordable));

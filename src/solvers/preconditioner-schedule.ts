@@ -1,4 +1,6 @@
 // When L-BFGS builds its preconditioner anew, and of which kind.
+
+import { hasPredictorByLevel } from "../families/family.js";
 import type { Curvature, ExactPart, Sketch } from "../objectives/curvature.js";
 import type { PointEvaluation } from "../objectives/evaluation.js";
 import type { RowObjective } from "../objectives/objective.js";
@@ -36,11 +38,11 @@ const DIAGONAL: Plan = { cost: PRECONDITIONER.diagonalCost };
  */
 function plansFor(objective: RowObjective, { lasso, tolerance }: SolverOptions): Plan[] {
   const { pass, sketch, sketchRows, factor } = costsOf(objective);
-  const { predictors, isShiftInvariant } = objective.family;
+  const { predictors } = objective.family;
   const { rows, columns, isSparse } = objective.shape;
   const { mostEntries, underLasso, startingBudget } = PRECONDITIONER;
-  // The classes of a softmax are alike enough to share a sketch.
-  const plans = (isShiftInvariant ? [1, predictors] : [predictors])
+  // The classes of a softmax, and labels, are alike enough to share a sketch.
+  const plans = (hasPredictorByLevel(objective.family) ? [1, predictors] : [predictors])
     .filter((count) => count * columns * columns <= mostEntries)
     .map((count) => ({ sketchRows, isPooled: count < predictors, cost: 1 + (count * sketch) / pass }));
   if (lasso) {

@@ -1,5 +1,7 @@
 import { refuseData } from "../core/error.js";
 import {
+  auc,
+  averagePrecision,
   confusion,
   errorRate,
   likeliest,
@@ -27,6 +29,7 @@ import { NonFiniteData } from "../solvers/solver.js";
 import type { WarmStart } from "../solvers/warm-start.js";
 import { splitsOf } from "./folds.js";
 import type { Grid } from "./grid.js";
+import { type LabelPredictions, labelErrors, meanArea } from "./label-measures.js";
 import type { OutOfFold } from "./out-of-fold.js";
 import type { RowSubset, Split } from "./splits.js";
 
@@ -45,12 +48,26 @@ async function measure(objective: GlmObjective, point: Float64Array, metric: Met
   if (metric === "logLoss" || metric === "deviance") {
     const { value } = await objective.evaluate(point);
     if (Number.isNaN(value)) throw new NonFiniteData();
-    return metric === "deviance" ? 2 * value : value;
+    // A multi-label loss is a sum over the labels.
+    return metric === "deviance" ? 2 * value : value / (objective.family.isMultiLabel ? objective.family.levels : 1);
   }
   const { dataset } = objective;
   const { levels } = objective.family;
   const { linearPredictors, means } = await objective.fittedValues(point);
   if (!Number.isFinite(sum(linearPredictors))) throw new NonFiniteData();
+  if (objective.family.isMultiLabel) {
+    const linearPredictor = (row: number, label: number): number =>
+      linearPredictors[label * dataset.outcomes.length + row];
+    const rows: LabelPredictions = {
+      ...dataset,
+      labels: levels,
+      linearPredictor,
+      isPredicted: (row, label) => linearPredictor(row, label) > 0,
+    };
+    return metric === "errorRate"
+      ? labelErrors(rows).errorRate
+      : meanArea(rows, metric === "auc" ? auc : averagePrecision);
+  }
   if (metric === "rmse") return Math.sqrt(meanSquaredError(dataset, (i) => means[i]));
   if (metric === "auc") return meanAuc(dataset, means, levels);
   if (metric === "averagePrecision")

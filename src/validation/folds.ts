@@ -3,6 +3,7 @@ import { seededRandom } from "../core/random.js";
 import { indicesWhere, sum, tabulate } from "../core/vectors.js";
 import { type Warning, warning } from "../core/warning.js";
 import { option, phrase, quoteList } from "../core/wording.js";
+import { classCount } from "../families/family.js";
 import { levelCode } from "../families/levels.js";
 import type { Problem } from "../problem/problem.js";
 import { refuseUnstatedWeights } from "../problem/weights.js";
@@ -45,8 +46,8 @@ function portionsOf(units: Units, bins: number, holdout: number | undefined, see
 /** For each level of the outcome, the number of folds that have any of its cases. A holdout has two: test and training. */
 function foldsByLevel(problem: Problem, units: Units, portions: Portions, foldOf: (bin: number) => number): number[] {
   const { dataset, family } = problem.objective;
-  const folds = Array.from({ length: family.levels }, () => new Set<number>());
-  if (!family.levels) return [];
+  const folds = Array.from({ length: classCount(family) }, () => new Set<number>());
+  if (folds.length === 0) return [];
   if (problem.groups) {
     const foldOfGroup = new Int32Array(units.cases.length);
     for (const [k, group] of portions.units.entries()) foldOfGroup[group] = foldOf(portions.bins[k]);

@@ -4,6 +4,7 @@ import { refuseData } from "../core/error.js";
 import { indicesWhere, range } from "../core/vectors.js";
 import { type Warning, warning } from "../core/warning.js";
 import { option, phrase, quoteList } from "../core/wording.js";
+import { classCount } from "../families/family.js";
 import { levelCode } from "../families/levels.js";
 import type { Problem } from "../problem/problem.js";
 import { FOLDS, HOLDOUT, hasRows, type RowSubset, type Split } from "./splits.js";
@@ -85,16 +86,17 @@ export function splitsByTime(
   const cuts = holdout
     ? [timeline.cutNear(1 - holdout, 1, length - 1), length]
     : timeline.periodsFrom(0, folds + 1).slice(1);
+  const classes = classCount(family);
   const late = new Set<number>();
   const splits = cuts.slice(0, -1).flatMap((start, fold): Split[] => {
     const training = timeline.between(0, start);
     const met = new Set<number>();
-    if (family.levels) for (const row of training.rows) met.add(dataset.outcomes[row]);
-    for (let code = 0; code < family.levels; code++) if (!met.has(code)) late.add(code);
+    if (classes) for (const row of training.rows) met.add(dataset.outcomes[row]);
+    for (let code = 0; code < classes; code++) if (!met.has(code)) late.add(code);
     // A softmax can do without a class. A binary model and a threshold cannot.
-    if (met.size < (family.isShiftInvariant ? 2 : family.levels)) return [];
+    if (met.size < (family.isShiftInvariant ? 2 : classes)) return [];
     const heldOut = (from: number, to: number): RowSubset =>
-      timeline.between(from, to, (row) => !family.levels || met.has(dataset.outcomes[row]));
+      timeline.between(from, to, (row) => !classes || met.has(dataset.outcomes[row]));
     const bounds = holdout ? timeline.periodsFrom(start, Math.min(HOLDOUT.parts, length - start)) : [];
     const parts = bounds
       .slice(1)

@@ -5,10 +5,12 @@ import type { Label } from "../core/data.js";
 import { seededRandom } from "../core/random.js";
 import { dot, pick, range, sum, tabulate } from "../core/vectors.js";
 import { codeValues } from "../design/levels.js";
+import { classCount, type Responses } from "../families/family.js";
 import { columnMoments } from "../matrix/moments.js";
 import { products, rowSums } from "../matrix/passes.js";
 import { inMemory } from "../matrix/streamed.js";
 import { conditionedBasis } from "../objectives/basis.js";
+import type { Totals } from "../objectives/dataset.js";
 import type { Problem } from "../problem/problem.js";
 
 /** A unit is a row, or a group of rows. */
@@ -55,12 +57,20 @@ function standardScores(values: ArrayLike<number>, weights: Float64Array): Float
   return scores.map((value) => (deviation > KEY_ERROR * Math.abs(mean) ? (value - mean) / deviation : 0));
 }
 
+/** A numeric outcome; or for a set of labels the sum of their rarities, so that rare labels are spread over the folds. */
+function outcomeValues({ outcomes, labelSets }: Responses, { nullModel }: Totals): ArrayLike<number> {
+  const rarities = labelSets?.map((set) =>
+    set.reduce((total, label) => total + 1 / Math.sqrt(nullModel.means[label]), 0),
+  );
+  return rarities ? pick(rarities, outcomes) : outcomes;
+}
+
 /**
  * Both keys are sums over a row's standardised columns. The primary one weights each column by its mean in the row's own
  * class, or by its correlation with a numeric outcome. The secondary one has arbitrary weights.
  */
 async function rowKeys({ objective, weighting }: Problem, rowsByLevel: Int32Array[]): Promise<SortKeys> {
-  const { dataset, monitor, family } = conditionedBasis(objective).objective;
+  const { dataset, monitor, family, totals } = conditionedBasis(objective).objective;
   const matrix = inMemory(dataset.matrix);
   const { rows, columns } = matrix;
   const weights = weighting.ofRows ?? new Float64Array(rows).fill(1);
@@ -68,7 +78,7 @@ async function rowKeys({ objective, weighting }: Problem, rowsByLevel: Int32Arra
   const inverses = deviations.map((deviation) => deviation && 1 / deviation);
   const random = seededRandom(1);
   const arbitrary = inverses.map((inverse) => (inverse * (1 + random())) / Math.sqrt(columns));
-  const outcomeScores = family.levels ? undefined : standardScores(dataset.outcomes, weights);
+  const outcomeScores = classCount(family) ? undefined : standardScores(outcomeValues(dataset, totals), weights);
   const keys = { primary: new Float64Array(rows), secondary: new Float64Array(rows) };
 
   for (const members of rowsByLevel) {
@@ -127,7 +137,7 @@ export async function unitsOf(problem: Problem): Promise<Units> {
   const { groups, objective, weighting } = problem;
   const { outcomes } = objective.dataset;
   const { rows } = objective.shape;
-  const { levels } = objective.family;
+  const levels = classCount(objective.family);
   const weights = weighting.ofRows;
   const rowsByLevel = levels ? membersOf(outcomes, levels) : [range(rows)];
   const keys = await rowKeys(problem, rowsByLevel);
