@@ -5,7 +5,7 @@ import { extended } from "../../core/extended.js";
 import { once } from "../../core/once.js";
 import { indicesWhere } from "../../core/vectors.js";
 import type { Warning } from "../../core/warning.js";
-import { option, type Phrase, phrase } from "../../core/wording.js";
+import { column, dropColumn, option, type Phrase, phrase, quote } from "../../core/wording.js";
 import type { GlmObjective } from "../../objectives/glm.js";
 import type { ColumnRange } from "../../objectives/layout.js";
 import { estimatedParameters, isUntied } from "../../objectives/likelihood.js";
@@ -36,13 +36,20 @@ export interface Refitting {
 const SLOW_REFIT = 100;
 
 /** Refuses a problem with more columns than rows. */
-export function checkIdentifiable({ objective }: Problem): void {
+export function checkIdentifiable({ objective, table }: Problem): void {
   const { rows, columns } = objective.shape;
   if (columns <= rows) return;
+  const problem = `There are ${columns} columns but only ${rows} usable rows, so no single fit is best.`;
+  const widest = table?.encoding.terms.find(({ start, end }) => 2 * (end - start) > columns);
+  if (!widest) refuse("too-many-columns", problem, ADD_RIDGE);
+  const source = table?.encoding.design.variables.find(({ name }) => name === widest.name)?.value;
+  const [maker, remedies] =
+    typeof source === "string" ? [phrase`Column ${column(source)}`, [dropColumn(source)]] : [quote(widest.name), []];
   refuse(
     "too-many-columns",
-    `There are ${columns} columns but only ${rows} usable rows, so no single fit is best.`,
+    phrase`${problem} ${maker} makes ${widest.end - widest.start} of them.`,
     ADD_RIDGE,
+    ...remedies,
   );
 }
 
