@@ -24,7 +24,7 @@ describe("fits", () => {
   });
 
   test("converge in Node, and fastlogit/predict scores them to the same bits", () => {
-    expect(Object.keys(fromNode.fits)).toHaveLength(20);
+    expect(Object.keys(fromNode.fits)).toHaveLength(25);
     for (const [name, { summary, scored, rescored }] of Object.entries(fromNode.fits)) {
       if (name !== "sgd" && name !== "learner") expect(summary.status, name).toBe("converged");
       expect(scored.flat().every(Number.isFinite), name).toBe(true);

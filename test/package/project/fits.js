@@ -38,6 +38,14 @@ async function fitAll() {
   const sparse = { data: x.flatMap((row) => row.slice(0, 2)), indices, indptr, rows: 300, columns: 41 };
   const lines = x.map((row, i) => `${row[0] + 1},${"uvw"[i % 3]},${grades[i]}`);
   const table = await readTable(new Blob([["dose,site,grade", ...lines].join("\n")]));
+  const study = x.map((row, i) => ({
+    dose: row[0],
+    age: row[1],
+    ward: i % 15,
+    region: i % 3,
+    grade: grades[i],
+    ill: events[i] || i % 15 < 2,
+  }));
   const embeddings = simulateEmbeddings(60_000, 256);
 
   const jobs = {
@@ -50,6 +58,11 @@ async function fitAll() {
     "tall f32": [tall.x.slice(0, 50), { x: singles, y: tall.events }],
     "large softmax": [{ data: embeddings.x.data.slice(0, 50 * 256), rows: 50, columns: 256 }, embeddings, { l2: 1e-4 }],
     formula: [table, "grade ~ log(dose) + site", table, { model: "ordinal" }],
+    poisson: [study, "grade ~ dose + age", study, { model: "poisson" }],
+    firth: [study, "ill ~ ns(dose, 3) + cut(age, c(-1, 0, 1))", study, { firth: true }],
+    "matched sets": [study, "ill ~ dose + age + strata(ward)", study],
+    "random intercept": [study, "ill ~ dose + age + (1 | ward)", study],
+    survey: [study, "ill ~ dose + age", study, { cluster: "ward", surveyStrata: "region" }],
   };
   for (const link of ["logit", "probit", "cloglog", "loglog", "cauchit"]) {
     jobs[`binary ${link}`] = [x, { x, y: events }, { link }];
@@ -59,7 +72,8 @@ async function fitAll() {
   const results = {};
   for (const [name, [data, ...parameters]] of Object.entries(jobs)) {
     const model = await fit(...parameters);
-    const score = (scorer) => Array.from(name === "linear" ? scorer.predict(data) : scorer.predictProba(data));
+    const method = { linear: "predict", poisson: "predict", "matched sets": "predictScores" }[name] ?? "predictProba";
+    const score = (scorer) => Array.from(scorer[method](data));
     results[name] = {
       summary: model.summary(),
       scored: score(model),
