@@ -1,18 +1,15 @@
 import code from "page:worker";
-import { type Diagnostic, type Progress, wordDiagnostic } from "fastlogit";
-import type { Reply, Request } from "./messages.js";
+import { type Progress, wordDiagnostic } from "fastlogit";
+import type { Refusal, Reply, Request } from "./messages.js";
 import type { Jobs } from "./worker/jobs.js";
 
 /** What a job rejects with when it is cancelled. */
 export class Cancelled extends Error {}
 
-/** What a task rejects with when it is refused. A workbook's refusal lists the sheets to choose from. */
+/** What a task rejects with when it is refused. */
 export class Refused extends Error {
-  constructor(
-    readonly diagnostic: Diagnostic,
-    readonly sheets: readonly string[] = [],
-  ) {
-    super(wordDiagnostic(diagnostic));
+  constructor(readonly refusal: Refusal) {
+    super(wordDiagnostic(refusal));
   }
 }
 
@@ -54,7 +51,7 @@ export class Client {
       if ("progress" in reply) return job?.onProgress?.(reply.progress);
       this.pending.delete(reply.id);
       if ("result" in reply) job?.resolve(reply.result);
-      else job?.reject(new Refused(reply.refusal, reply.sheets));
+      else job?.reject(new Refused(reply.refusal));
     };
     worker.onerror = ({ message }) =>
       this.end(new Error(`The browser stopped the work (${message ?? "no reason given"}). Try the command line.`));

@@ -30,8 +30,10 @@ export function showCommand(box: HTMLElement, analysis: Analysis, isExample: boo
 }
 
 /** The command line that gives the same model. */
-function commandOf({ source: { file, reading }, formula, options }: Analysis): string {
+function commandOf({ source: { file, reading }, formula, options, resamples }: Analysis): string {
   const path = file.name.startsWith("-") ? `./${file.name}` : file.name;
-  const flags = Object.entries({ ...options, ...reading }).flatMap(([name, value]) => flagWords(name, value));
+  const flags = Object.entries({ ...options, ...reading, validate: resamples }).flatMap(([name, value]) =>
+    flagWords(name, value),
+  );
   return commandLine(["fastlogit", "fit", path, formula, ...flags]);
 }

@@ -5,7 +5,7 @@ import type { Controls } from "./vocabulary.js";
 const UNNAMED: Controls = {
   types: { label: "Read as", choices: { text: "Text", number: "Numbers" } },
   reference: { label: "Reference" },
-  factors: { label: "Role" },
+  factors: { label: "Role: Factor" },
   order: { label: "Order of the outcome" },
   l1: { label: "Penalty", choices: { auto: "Lasso, tuned" } },
   l2: { label: "Penalty", choices: { auto: "Ridge, tuned" } },

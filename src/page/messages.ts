@@ -1,5 +1,5 @@
 // How the page asks its worker for a job, and hears back.
-import type { Diagnostic, Progress } from "fastlogit";
+import type { Diagnostic, ErrorCode, Progress } from "fastlogit";
 import type { Jobs } from "./worker/jobs.js";
 
 /** Asks for one job. */
@@ -10,10 +10,10 @@ export interface Request {
 }
 
 /** Why a job failed. A workbook's refusal lists the sheets to choose from. */
-interface Refusal {
-  refusal: Diagnostic;
-  sheets: readonly string[];
+export interface Refusal extends Diagnostic {
+  code?: ErrorCode;
+  sheets?: readonly string[];
 }
 
 /** Any number of progress reports, and then a result or a refusal. */
-export type Reply = { id: number } & ({ progress: Progress } | { result: unknown } | Refusal);
+export type Reply = { id: number } & ({ progress: Progress } | { result: unknown } | { refusal: Refusal });

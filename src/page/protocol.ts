@@ -55,4 +55,6 @@ export interface Analysis {
   source: Source;
   formula: string;
   options: FitOptions;
+  /** The number of bootstrap samples that validate the model, if any do. */
+  resamples?: number | undefined;
 }

@@ -52,7 +52,7 @@ export class TaskBar {
     } catch (error) {
       if (turn !== this.turn) return undefined;
       if (error instanceof Cancelled) this.show("Cancelled.");
-      else this.refuse(error instanceof Refused ? error.diagnostic : (error as Error).message);
+      else this.refuse(error instanceof Refused ? error.refusal : (error as Error).message);
       return undefined;
     }
   }

@@ -89,12 +89,17 @@ export async function downloadedBytes(page: Page, name: string): Promise<Buffer>
   return readFileSync(await download.path());
 }
 
-/** Gives the command that a box shows to a shell, and returns the model that it fits. */
-export async function modelOfCommand(page: Page, box: string) {
+/** Gives the command that a box shows to a shell, and returns what it prints. It also saves its model. */
+export async function printedByCommand(page: Page, box: string): Promise<string> {
   const command = await page.locator(`${box} code`).innerText();
   const script = `fastlogit() { "$NODE" "$CLI" "$@"; }\n${command} --save saved.json`;
   const env = { ...process.env, NODE: process.execPath, CLI };
-  execFileSync("bash", ["-c", script], { cwd: folder, env, stdio: "pipe" });
+  return execFileSync("bash", ["-c", script], { cwd: folder, env, stdio: "pipe", encoding: "utf8" });
+}
+
+/** The model that the command in a box fits. */
+export async function modelOfCommand(page: Page, box: string) {
+  await printedByCommand(page, box);
   return JSON.parse(readFileSync(join(folder, "saved.json"), "utf8"));
 }
 

@@ -37,9 +37,17 @@ pageTest("an ID as a factor is refused by name, and a button mends that", async 
   }
   await page.getByLabel("Role of code").selectOption("Factor");
   await refusalAfter(page);
-  expect(await refusalAfter(page, "to “Words”")).toContain("122 columns");
+  expect(await refusalAfter(page, "to “Words”")).toContain('Column "code" makes 120 of them');
   expect((await fitAndCompare(page, "Set “Penalty” to “Ridge, tuned”")).summary.penalty.l2).toBeGreaterThan(0);
   expect(await page.innerText("#more summary")).toContain("Penalty");
+});
+
+pageTest("a slip among the further terms is traced to that field", async (page) => {
+  await drop(page, "trial.csv", trialWith({}));
+  await unfold(page, "#more");
+  await page.fill("#terms", "dos:town");
+  await page.click("#fit");
+  await shows(page, REFUSAL, /^Check “Further terms”.*Did you mean "dose"/);
 });
 
 pageTest("a warning names the page's controls, in the report too, and offers its fixes", async (page) => {

@@ -62,10 +62,10 @@ export class CaseForm {
 }
 
 function controlFor(field: CaseField, value = ""): Entry["control"] {
-  const { levels, range, unit } = field;
+  const { levels, range, unit, isOptional } = field;
   if (!levels) {
     const type = isDateUnit(unit) ? { type: "date" } : {};
-    return create("input", { ...type, value, ...(range && { required: true, placeholder: rangeText(field) }) });
+    return create("input", { ...type, value, ...(range && { required: !isOptional, placeholder: rangeText(field) }) });
   }
   const select = create("select", {}, ...optionsOf(levels.map((level) => cellText(level, unit))));
   selectFirstOf(select, value);
@@ -77,8 +77,9 @@ function rangeText({ range = [0, 0], unit }: CaseField): string {
 }
 
 /** A date goes to the model as its text. */
-function cellOf({ field: { levels, range, unit }, control }: Entry): Label {
+function cellOf({ field: { levels, range, unit }, control }: Entry): Label | null {
   if ("selectedIndex" in control && levels) return levels[control.selectedIndex];
+  if (range && control.value === "") return null;
   return range && !isDateUnit(unit) ? numberOf(control.value) : control.value;
 }
 
@@ -87,5 +88,6 @@ function isOutOfRange(entry: Entry): boolean {
   // The texts of dates sort as the dates do.
   const [lowest, highest] =
     range?.map((value) => (isDateUnit(unit) ? cellText(value, unit).slice(0, 10) : value)) ?? [];
-  return cellOf(entry) < lowest || cellOf(entry) > highest;
+  const cell = cellOf(entry);
+  return cell !== null && (cell < lowest || cell > highest);
 }

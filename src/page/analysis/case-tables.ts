@@ -32,7 +32,7 @@ function amount(value: number): string {
   );
 }
 
-function estimatesTable({ outcome, estimates, confidence = 0.95 }: CasePrediction): HTMLElement {
+function estimatesTable({ outcome, estimates, confidence = 0.95, group }: CasePrediction): HTMLElement {
   const isMean = estimates[0].level === undefined;
   const format = isMean ? amount : percentage;
   const hasIntervals = estimates.some(({ lower }) => Number.isFinite(lower));
@@ -46,7 +46,7 @@ function estimatesTable({ outcome, estimates, confidence = 0.95 }: CasePredictio
     isMean ? "Mean" : "Probability",
     ...(hasIntervals ? [`${amount(100 * confidence)}% CI`] : []),
   ];
-  return tableOf("Prediction", header, rows, 1);
+  return tableOf(group === undefined ? "Prediction" : `Prediction for a typical ${group}`, header, rows, 1);
 }
 
 function explanationNodes({ outcome, explanation, isLogOdds }: CasePrediction): HTMLElement[] {

@@ -1,6 +1,7 @@
 import type { Diagnostic } from "fastlogit";
 import { type Client, Refused } from "../client.js";
 import { byId } from "../dom.js";
+import type { Refusal } from "../messages.js";
 import { type Fixer, noticeOf } from "../notice.js";
 import type { Column, Data } from "../protocol.js";
 import { TaskBar } from "../task-bar.js";
@@ -45,7 +46,7 @@ export class FileCard {
         this.describe(data);
         return data;
       } catch (error) {
-        if (error instanceof Refused) this.explain(error);
+        if (error instanceof Refused) this.explain(error.refusal);
         throw error;
       }
     });
@@ -71,11 +72,11 @@ export class FileCard {
     this.form.point(faults);
   }
 
-  private explain({ diagnostic, sheets }: Refused): void {
+  private explain(refusal: Refusal): void {
     byId("file-summary").textContent = this.source?.file.name ?? "";
     byId("faults").replaceChildren();
-    if (sheets.length > 0) this.form.offerSheets(sheets);
-    this.form.point([diagnostic]);
+    if (refusal.sheets) this.form.offerSheets(refusal.sheets);
+    this.form.point([refusal]);
   }
 }
 

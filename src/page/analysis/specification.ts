@@ -2,7 +2,8 @@
 import type { FitOptions } from "fastlogit";
 import { inFormula } from "../../shell/column-names.js";
 import { Refused } from "../client.js";
-import type { Column, Data } from "../protocol.js";
+import type { Analysis, Column, Data } from "../protocol.js";
+import { optionsIn } from "../vocabulary.js";
 import { type Predictor, termOf } from "./roles.js";
 import { confidenceOf } from "./typed-values.js";
 
@@ -16,6 +17,7 @@ interface OtherFields {
   terms?: string;
   penalty?: "l1" | "l2";
   confidence?: string;
+  resamples?: string;
 }
 
 /** What the model's form holds. */
@@ -29,9 +31,7 @@ export interface FormContent {
 }
 
 /** A model to fit. */
-export interface Specification {
-  formula: string;
-  options: FitOptions;
+export interface Specification extends Omit<Analysis, "source"> {
   /** The labelled columns whose codes are used as numbers. */
   coded: string[];
 }
@@ -43,7 +43,12 @@ export function specificationOf(content: FormContent, data: Data): Specification
   const hasNumericOutcome = ["linear", "poisson", "trials"].includes(fields.model);
   const numeric = predictors.filter(({ role }) => role !== "factor").map(({ column }) => column);
   const coded = [...(hasNumericOutcome ? [outcome] : []), ...numeric].filter(({ codes }) => codes);
-  return { formula: formulaOf(content), options: optionsOf(content, data), coded: coded.map(({ name }) => name) };
+  return {
+    formula: formulaOf(content),
+    options: optionsOf(content, data),
+    resamples: Number(fields.resamples) || undefined,
+    coded: coded.map(({ name }) => name),
+  };
 }
 
 /** A formula that says `factor(id)` gets what it asks for, but on a form that is a slip. */
@@ -54,6 +59,14 @@ function checkFactors(predictors: Predictor[]): void {
     problem: ["Column ", { column: name }, " looks like an ID: as a factor it would have a level for each row."],
     remedies: [{ advice: ["leave it out"], fix: { drop: name } }],
   });
+}
+
+/** Throws an error again. The only part of the formula that can be misspelt is the one that the user typed. */
+export function blameTerms(error: unknown, { fields }: FormContent): never {
+  if (!(error instanceof Refused) || !fields.terms) throw error;
+  const { code, problem, remedies } = error.refusal;
+  const isOfFormula = (code === "invalid-formula" || code === "unknown-column") && optionsIn(problem).length === 0;
+  throw isOfFormula ? new Refused({ problem: ["Check ", { option: "terms" }, ". ", ...problem], remedies }) : error;
 }
 
 function formulaOf({ outcome, predictors, fields }: FormContent): string {
@@ -72,7 +85,7 @@ function formulaOf({ outcome, predictors, fields }: FormContent): string {
 }
 
 function optionsOf({ outcome, base, order, predictors, fields }: FormContent, data: Data): FitOptions {
-  const { model, trials, exposure, matched, random, terms, penalty, confidence, ...named } = fields;
+  const { model, trials, exposure, matched, random, terms, penalty, confidence, resamples, ...named } = fields;
   const options: FitOptions = { model: trials ? "binary" : (model as FitOptions["model"]), ...named, order };
   const references = predictors.flatMap(({ column, reference }) => (reference ? [[column.name, reference]] : []));
   if (base) references.push([outcome.name, base]);

@@ -12,7 +12,7 @@ import { FileCard } from "./file-card.js";
 import { ModelForm } from "./model-form.js";
 import { ReadingForm } from "./reading-form.js";
 import { Result } from "./result.js";
-import { type FormContent, specificationOf } from "./specification.js";
+import { blameTerms, type FormContent, specificationOf } from "./specification.js";
 
 /** The most columns that the page lists. Others can still be written among the further terms. */
 const MOST_COLUMNS = 1000;
@@ -112,7 +112,10 @@ export class AnalysisView {
         "Fitting",
         async (onProgress) => {
           const request = { analysis: this.analysisOf(content, data), controls: controlsIn(byId("analysis")) };
-          return { request, report: await this.client.run("analyse", request, onProgress) };
+          return {
+            request,
+            report: await this.client.run("analyse", request, onProgress).catch((error) => blameTerms(error, content)),
+          };
         },
         stagesOf(content),
       ),
@@ -125,14 +128,14 @@ export class AnalysisView {
   }
 
   private analysisOf(content: FormContent, data: Data): Analysis {
-    const { formula, options, coded } = specificationOf(content, data);
+    const { formula, options, resamples, coded } = specificationOf(content, data);
     const names = data.columns.map(({ name }) => name);
     const typed = [formula, ...Object.values(content.fields)].join(" ");
-    const { weights, cluster, matched, random } = content.fields;
+    const { weights, cluster, surveyStrata, matched, random } = content.fields;
     const mentioned = names.filter((name) => typed.includes(name));
-    const cleaning = this.reading.cleaning(mentioned, [weights, cluster, matched, random]);
+    const cleaning = this.reading.cleaning(mentioned, [weights, cluster, surveyStrata, matched, random]);
     const source = { ...data.source, reading: this.reading.reading(names, coded) };
-    return { source, formula, options: { ...options, ...cleaning } };
+    return { source, formula, options: { ...options, ...cleaning }, resamples };
   }
 
   private fixer(isRefitted: boolean): Fixer {
@@ -161,9 +164,9 @@ export class AnalysisView {
 }
 
 /** The stages that the worker will report for a model, in order. */
-function stagesOf({ fields: { penalty, interval } }: FormContent): string[] {
+function stagesOf({ fields: { penalty, interval, resamples } }: FormContent): string[] {
   const fitting = penalty ? ["cross-validation", "fit"] : ["fit", ...(interval ? ["profile"] : []), "inference"];
-  return [...fitting, "report"];
+  return [...fitting, ...(resamples ? ["validation"] : []), "report"];
 }
 
 /** The first columns, and the last, which is often the outcome. */

@@ -22,7 +22,8 @@ export interface Report {
 }
 
 function diagnosticsOf(warnings: readonly Warning[] = []): Diagnostic[] {
-  return warnings.map(({ message, problem = [message], remedies = [] }) => ({ problem, remedies }));
+  const distinct = new Map(warnings.map((warning) => [warning.message, warning]));
+  return Array.from(distinct.values(), ({ message, problem = [message], remedies = [] }) => ({ problem, remedies }));
 }
 
 /** Reads a file, and describes its columns. */
@@ -35,11 +36,11 @@ export async function read({ source, cleaning }: Pick<Data, "source" | "cleaning
 
 /** Fits, and writes the report. */
 export async function analyse({ analysis, controls }: ReportRequest, onProgress: OnProgress): Promise<Report> {
-  const { model, table } = await fitted(analysis, onProgress);
+  const { model, validation, table } = await fitted(analysis, onProgress);
   onProgress({ stage: "report", iteration: 0, objective: undefined, fraction: 0 });
   return {
     html: await reportHtml(model, table, { vocabulary: vocabularyOf(controls) }),
-    warnings: diagnosticsOf(model.summary().warnings),
+    warnings: diagnosticsOf([...model.summary().warnings, ...(validation?.warnings ?? [])]),
     caseFields: caseFieldsOf(model, table, analysis),
   };
 }
@@ -51,5 +52,7 @@ export async function write(
 ): Promise<string | Uint8Array> {
   const { model, table } = await fitted(analysis, onProgress);
   if (format === "json") return `${JSON.stringify(model)}\n`;
-  return { md: reportMarkdown, docx: reportDocx }[format](model, table, { vocabulary: vocabularyOf(controls) });
+  return { md: reportMarkdown, docx: reportDocx }[format](model, table, {
+    vocabulary: vocabularyOf(controls),
+  });
 }

@@ -10,6 +10,8 @@ const MOST_FIELDS = 100;
 /** The contributions that are listed before the rest are summed. */
 const MOST_CONTRIBUTIONS = 10;
 
+const POOLED_LEVEL = "(other)";
+
 /** A column that a case needs. It is a factor if it has `levels`, a number if it has a `range`, and otherwise text. */
 export interface CaseField {
   name: string;
@@ -17,6 +19,8 @@ export interface CaseField {
   levels?: Label[];
   /** The lowest and the highest value in the file. */
   range?: [number, number];
+  /** Whether the model fills a number in if it is left blank. */
+  isOptional?: boolean;
 }
 
 /** What a model says of a case. */
@@ -25,6 +29,8 @@ export interface CasePrediction {
   /** Each level's probability, only the event's if binary, or the mean. A penalised model has no intervals. */
   estimates: ({ level?: Label | undefined; estimate: number } & Partial<PredictionInterval>)[];
   confidence: number | undefined;
+  /** The column of a random intercept, which is taken as 0. */
+  group: string | undefined;
   explanation: Explanation;
   /** Whether the contributions are log odds. */
   isLogOdds: boolean;
@@ -32,18 +38,21 @@ export interface CasePrediction {
 
 /** The columns that a model asks of a case. */
 export function caseFieldsOf(model: Model, table: FileTable, { options }: Analysis): CaseField[] {
-  const { factors = [] } = model.summary();
+  const { factors = [], matched } = model.summary();
   const { missingValues, similarLevels } = options;
+  const isOptional = options.missing === "mean" || options.missing === "zero";
   const names = model.predictorColumns;
-  if (names.length > MOST_FIELDS) return [];
+  // Matched sets give no intercept, and so no probability.
+  if (matched || names.length > MOST_FIELDS) return [];
   return names.map((name) => {
     const { cells, info, levels = [] } = inspectColumn(table, name, { missingValues, similarLevels });
     // A factor may know fewer levels than its column has, and one of bands knows none of them.
     const known = factors.find((factor) => factor.name === name)?.levels ?? [];
-    const offered = levels.filter((level) => known.includes(String(level)));
+    const isPooled = known.includes(POOLED_LEVEL);
+    const offered = levels.filter((level) => isPooled || known.includes(String(level)));
     if (offered.length > 0) return { name, unit: info.unit, levels: offered };
     if (cells.some((cell) => cell !== null && typeof cell !== "number")) return { name };
-    return { name, unit: info.unit, range: rangeOf(cells as (number | null)[]) };
+    return { name, unit: info.unit, range: rangeOf(cells as (number | null)[]), isOptional };
   });
 }
 
@@ -58,11 +67,11 @@ function rangeOf(cells: (number | null)[]): [number, number] {
 
 /** Predicts and explains one case. */
 export async function predictCase(
-  { analysis, row }: { analysis: Analysis; row: Record<string, Label> },
+  { analysis, row }: { analysis: Analysis; row: Record<string, Label | null> },
   onProgress: OnProgress,
 ): Promise<CasePrediction> {
   const { model } = await fitted(analysis, onProgress);
-  const { outcome, positive, link, confidence, coefficients, model: family } = model.summary();
+  const { outcome, positive, link, confidence, coefficients, random, model: family } = model.summary();
   const levels = positive === undefined ? model.levels : [positive];
   const hasIntervals = coefficients.some(({ se }) => se !== undefined);
   const values = hasIntervals ? [model.predictInterval(row)[0]].flat() : pointEstimates(model, row, levels);
@@ -72,10 +81,21 @@ export async function predictCase(
   // A multinomial model's linear predictors mean something only against each other.
   const [first, second] = family === "multinomial" ? estimates.toSorted((a, b) => b.estimate - a.estimate) : [];
   const explanation = model.explain(row, { level: first?.level, against: second?.level, top: MOST_CONTRIBUTIONS });
-  return { outcome, estimates, confidence, explanation, isLogOdds: link === "logit" || family === "multinomial" };
+  return {
+    outcome,
+    estimates,
+    confidence,
+    group: random?.name,
+    explanation,
+    isLogOdds: link === "logit" || family === "multinomial",
+  };
 }
 
-function pointEstimates(model: Model, row: Record<string, Label>, levels: readonly Label[]): { estimate: number }[] {
+function pointEstimates(
+  model: Model,
+  row: Record<string, Label | null>,
+  levels: readonly Label[],
+): { estimate: number }[] {
   if (levels.length === 0) return [{ estimate: model.predict(row)[0] as number }];
   const [probabilities] = model.predictProba(row);
   return levels.map((level) => ({ estimate: probabilities[model.levels.indexOf(level)] }));

@@ -1,6 +1,6 @@
-import { type Diagnostic, FastlogitError, type Progress } from "fastlogit";
+import { FastlogitError, type Progress } from "fastlogit";
 import { SheetError } from "fastlogit/io";
-import type { Reply, Request } from "../messages.js";
+import type { Refusal, Reply, Request } from "../messages.js";
 import { jobs } from "./jobs.js";
 
 /** Milliseconds between two reports of progress. A solver may make thousands in a second. */
@@ -8,9 +8,11 @@ const REPORT_SPACING = 50;
 
 const send = (reply: Reply): void => self.postMessage(reply);
 
-function diagnosticOf(error: unknown): Diagnostic {
-  if (error instanceof FastlogitError) return { problem: error.problem, remedies: error.remedies };
-  return { problem: [error instanceof Error ? error.message : String(error)], remedies: [] };
+function refusalOf(error: unknown): Refusal {
+  if (!(error instanceof FastlogitError))
+    return { problem: [error instanceof Error ? error.message : String(error)], remedies: [] };
+  const { code, problem, remedies } = error;
+  return { code, problem, remedies, ...(error instanceof SheetError && { sheets: error.sheets }) };
 }
 
 self.onmessage = async ({ data: { id, job, input } }: MessageEvent<Request>) => {
@@ -23,7 +25,6 @@ self.onmessage = async ({ data: { id, job, input } }: MessageEvent<Request>) => 
   try {
     send({ id, result: await jobs[job](input as never, onProgress) });
   } catch (error) {
-    const sheets = error instanceof SheetError ? error.sheets : [];
-    send({ id, refusal: diagnosticOf(error), sheets });
+    send({ id, refusal: refusalOf(error) });
   }
 };

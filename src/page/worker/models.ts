@@ -1,4 +1,4 @@
-import { fit, type Model, type Progress } from "fastlogit";
+import { fit, type Model, type Progress, type Validation, validate } from "fastlogit";
 import type { FileTable } from "fastlogit/io";
 import type { Analysis } from "../protocol.js";
 import { tableOf } from "./tables.js";
@@ -6,12 +6,24 @@ import { tableOf } from "./tables.js";
 /** Hears how a job is doing. */
 export type OnProgress = (progress: Progress) => void;
 
-let last: { key: string; model: Model } | undefined;
+/** What an analysis gives. */
+interface Fitted {
+  model: Model;
+  validation: Validation | undefined;
+}
 
-/** The model of an analysis. The last one is kept, so it is fitted again only after a cancel. */
-export async function fitted(analysis: Analysis, onProgress: OnProgress): Promise<{ model: Model; table: FileTable }> {
-  const table = await tableOf(analysis.source);
+let last: { key: string; fitted: Fitted } | undefined;
+
+/** The model of an analysis, and its table. The last one is kept, so it is fitted again only after a cancel. */
+export async function fitted(analysis: Analysis, onProgress: OnProgress): Promise<Fitted & { table: FileTable }> {
+  const { source, formula, resamples } = analysis;
+  const table = await tableOf(source);
   const key = JSON.stringify(analysis);
-  if (last?.key !== key) last = { key, model: await fit(analysis.formula, table, { ...analysis.options, onProgress }) };
-  return { model: last.model, table };
+  if (last?.key !== key) {
+    const options = { ...analysis.options, onProgress };
+    const model = await fit(formula, table, options);
+    const validation = resamples ? await validate(formula, table, { ...options, resamples }) : undefined;
+    last = { key, fitted: { model, validation } };
+  }
+  return { ...last.fitted, table };
 }
