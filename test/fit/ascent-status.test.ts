@@ -19,17 +19,17 @@ function mended(options, model) {
 }
 
 test.each([
-  [{ ...BATCH, rate: 10 }, /overshoot.*Lower rate to 0.001/],
+  [{ ...BATCH, rate: 10 }, /overshoot.*Try rate: 0.001/],
   [{ ...BATCH, rate: 0.1 }, /overshoot/],
   [{ ...BATCH, rate: 0.01, epochs: 2000 }, /overshoot/],
-  [{ ...BATCH, rate: 1e-7 }, /too slow.*Raise rate to 0.001/],
+  [{ ...BATCH, rate: 1e-7 }, /too slow.*Try rate: 0.001/],
   [BATCH, /still improving.*more epochs/],
   [{ ...STOCHASTIC, rate: 10 }, /overshoot/],
   [{ ...STOCHASTIC, rate: 0.1 }, /overshoot/],
   [{ ...STOCHASTIC, rate: 1e-7 }, /too slow/],
   [{ ...STOCHASTIC, epochs: 3 }, /still improving/],
   [STOCHASTIC, /single rows/],
-  [{ solver: "sgd", rate: 0.0001, decay: 4, epochs: 150, init: 1 }, /single rows.*decay to 1 /],
+  [{ solver: "sgd", rate: 0.0001, decay: 4, epochs: 150, init: 1 }, /single rows.*decay: 1 and epochs: 1500/],
 ])("%j is diagnosed, and the remedy helps", async (options, cause) => {
   const model = await fit("y ~ x1 + x2", points, options);
   expect(warningOf(model, "far-from-optimum")).toMatch(cause);
@@ -52,7 +52,7 @@ test.each([
 test("a rate that suits weighted rows allows for their weights", async () => {
   const rows = points.toRows().map((row) => ({ ...row, n: 1000 }));
   const model = await fit("y ~ x1 + x2", rows, { ...BATCH, weights: "n", weightKind: "frequency" });
-  expect(warningOf(model, "far-from-optimum")).toContain("Lower rate to 0.000001,");
+  expect(warningOf(model, "far-from-optimum")).toContain("Try rate: 0.000001,");
 });
 
 describe("a brief run on large data", () => {

@@ -49,13 +49,12 @@ interface Finding {
 export async function shortfallWarning(ascent: Ascent, optimum: number | undefined): Promise<Warning> {
   const { value } = ascent.run;
   const reached = Number.isFinite(value) ? `of ${value.toPrecision(6)}` : "too large to compute";
+  const measure = ascent.landscape.lasso || ascent.landscape.objective.ridge ? "an objective" : "a loss";
   const beside = optimum === undefined ? "short of the optimum" : `but the optimum is ${optimum.toPrecision(6)}`;
   const findings = await diagnose(ascent, optimum);
   return warning(
     "far-from-optimum",
-    [`The run ended with an objective ${reached}, ${beside}.`, ...findings.flatMap(({ cause }) => cause ?? [])].join(
-      " ",
-    ),
+    [`The run ended with ${measure} ${reached}, ${beside}.`, ...findings.flatMap(({ cause }) => cause ?? [])].join(" "),
     ...findings.flatMap(({ remedies }) => remedies),
     DEFAULT_SOLVER,
   );
@@ -190,8 +189,7 @@ const roughly = (value: number, digits: number): number => Number(value.toPrecis
 function scaleSteps({ options }: Problem, factor: number, epochs?: number): Remedy {
   const names = (["rate", "decay"] as const).filter((name) => options[name]);
   const set = Object.fromEntries(names.map((name) => [name, roughly(factor * Number(options[name]), 1)]));
-  const changes = names.flatMap((name, k) => phrase`${k ? " and " : ""}${option(name)} to ${set[name]}`);
-  const advice = phrase`${factor < 1 ? "lower" : "raise"} ${changes}`;
-  if (!epochs) return { advice, fix: { set } };
-  return { advice: phrase`${advice} for more ${option("epochs")}`, fix: { set: { ...set, epochs } } };
+  if (epochs) set.epochs = epochs;
+  const settings = Object.entries(set).flatMap(([name, value], k) => phrase`${k ? " and " : ""}${option(name, value)}`);
+  return { advice: phrase`try ${settings}`, fix: { set } };
 }

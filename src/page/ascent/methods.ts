@@ -7,7 +7,7 @@ export interface Method {
   options: FitOptions & { rate: number; epochs: number };
 }
 
-/** The three methods of Harrington's Machine Learning in Action, chapter 5. Each starts with all weights at 1. */
+/** The three methods of Harrington's Machine Learning in Action, chapter 5. Their steps suit the example. */
 export const METHODS: Record<string, Method> = {
   batch: {
     account:
@@ -25,3 +25,17 @@ export const METHODS: Record<string, Method> = {
     options: { solver: "sgd", rate: 0.0001, decay: 4, epochs: 150, init: 1 },
   },
 };
+
+/** About the sum of x·x over the example's rows, and their number. Longer rows, or more, need shorter steps. */
+const EXAMPLE = { squares: 7500, rows: 100 };
+
+/** A method's rate and decay for other rows, whose x·x has a mean of `squaredLength`, with the intercept's 1. */
+export function stepsFor({ options }: Method, rows: number, squaredLength: number): Pick<FitOptions, "rate" | "decay"> {
+  // A single row's step is limited by its own length, however few rows there are, and a longer one only adds noise.
+  const factor =
+    options.solver === "gd"
+      ? EXAMPLE.squares / (rows * squaredLength)
+      : Math.min(1, EXAMPLE.squares / (Math.max(rows, EXAMPLE.rows) * squaredLength));
+  const scaled = (step: number): number => Number((factor * step).toPrecision(1));
+  return { rate: scaled(options.rate), ...(options.decay && { decay: scaled(options.decay) }) };
+}

@@ -1,18 +1,22 @@
-import type { FitOptions } from "fastlogit";
-import { inFormula, isNameable } from "../../shell/column-names.js";
+import type { Diagnostic, Fix } from "fastlogit";
+import { isNameable } from "../../shell/column-names.js";
 import { Cancelled, Client } from "../client.js";
 import { showCommand } from "../command-box.js";
+import { setControl } from "../controls.js";
 import { byId, create, namedValues, optionsOf, showField } from "../dom.js";
 import { exampleOf, POINTS } from "../examples.js";
-import type { Analysis, Data, Source } from "../protocol.js";
+import { type Fixer, noticeOf } from "../notice.js";
+import type { Cleaning, Data, Source } from "../protocol.js";
 import { TaskBar } from "../task-bar.js";
-import type { Frame } from "../worker/ascent.js";
-import { METHODS, type Method } from "./methods.js";
+import type { AscentRequest, AscentResult, Frame } from "../worker/ascent.js";
+import { METHODS } from "./methods.js";
 import { Player } from "./player.js";
 
 const EXAMPLE: Source = { id: 0, file: POINTS, reading: {} };
 /** In less room than this, a picture is drawn at this width and scaled down. */
 const LEAST_WIDTH = 320;
+/** The options that the user sets by number. */
+const STEPS = ["rate", "decay", "epochs"] as const;
 
 /** The second view: gradient ascent on two predictors, update by update. */
 export class AscentView {
@@ -22,11 +26,23 @@ export class AscentView {
   private readonly client = new Client();
   private readonly bar = new TaskBar(byId("ascent-task"), this.client, byId("run"));
   private readonly player = new Player((frame) => this.draw(frame));
-  private own: Source | undefined;
+  private readonly fixer: Fixer = {
+    root: this.form,
+    canApply: (fix) => "set" in fix && Object.keys(fix.set).every((name) => this.form.elements.namedItem(name)),
+    apply: (fix) => this.applyFix(fix),
+  };
+  private own: Data | undefined;
   private isCurrent = false;
+  /** Whether the form's rate was chosen, or typed, for the present method and columns. */
+  private hasRate = false;
+  private bestLoss: number | undefined;
 
   constructor() {
     byId("methods").onchange = () => this.takeMethod();
+    this.form.oninput = ({ target }) => {
+      const { name } = target as HTMLInputElement;
+      if (name !== "epochs") this.hasRate = name === "rate" || name === "decay";
+    };
     this.form.onchange = () => this.form.requestSubmit();
     this.form.onsubmit = (event) => {
       event.preventDefault();
@@ -38,14 +54,15 @@ export class AscentView {
   }
 
   /** Lets the user choose a file of their own, if it has two columns of numbers and one of two classes. */
-  offer({ source, columns }: Data): void {
+  offer(data: Data): void {
+    const { source, columns } = data;
     const usable = columns.filter(({ name, diagnostic }) => isNameable(name) && !diagnostic);
     const outcomes = usable.filter(({ levels }) => levels?.length === 2).map(({ name }) => name);
     const numbers = usable
       .filter(({ name, kind }) => kind !== "text" && name !== outcomes.at(-1))
       .map(({ name }) => name);
-    if (this.which.value === "own") this.isCurrent = false;
-    this.own = outcomes.length > 0 && numbers.length > 1 && source.file !== POINTS ? source : undefined;
+    if (this.which.value === "own") this.isCurrent = this.hasRate = false;
+    this.own = outcomes.length > 0 && numbers.length > 1 && source.file !== POINTS ? data : undefined;
     this.which.length = 1;
     if (this.own) this.which.append(new Option(source.file.name, "own"));
     const [outcome, across, up] = this.columns;
@@ -62,15 +79,14 @@ export class AscentView {
     else if (!this.isCurrent) this.run();
   }
 
-  private get method(): Method {
-    return METHODS[(byId("methods").querySelector(":checked") as HTMLInputElement).value];
+  private get methodName(): string {
+    return (byId("methods").querySelector(":checked") as HTMLInputElement).value;
   }
 
   private takeMethod(): void {
-    const { account, options } = this.method;
+    const { account, options } = METHODS[this.methodName];
     byId("method-account").textContent = account;
-    for (const name of ["rate", "decay", "epochs"] as const)
-      byId<HTMLInputElement>(name).value = `${options[name] ?? ""}`;
+    for (const name of STEPS) setControl(this.form, name, options[name]);
     showField(byId("decay-field"), options.decay !== undefined);
   }
 
@@ -78,34 +94,69 @@ export class AscentView {
     showField(byId("ascent-columns"), this.which.value === "own");
   }
 
+  private request(): AscentRequest {
+    const own = this.which.value === "own" ? this.own : undefined;
+    const columns = own ? this.columns.map(({ value }) => value) : ["y", "x1", "x2"];
+    const { method, standardize, epochs, ...rates } = namedValues(this.form);
+    return {
+      source: own?.source ?? EXAMPLE,
+      columns,
+      cleaning: own ? cleaningOf(own.cleaning, columns) : {},
+      method: this.methodName,
+      // Weights of 1 could be ever so far from those that suit the user's units.
+      steps: { epochs: Number(epochs), ...(this.hasRate && rates), ...(own && { init: 0 }) },
+      standardize: Boolean(standardize),
+    };
+  }
+
   private async run(): Promise<void> {
     this.isCurrent = true;
     this.player.pause();
     this.showColumns();
-    const own = this.which.value === "own" ? this.own : undefined;
-    const names = own ? this.columns.map(({ value }) => inFormula(value)) : ["y", "x1", "x2"];
-    const { method: _, ...steps } = namedValues(this.form);
-    const options: FitOptions = { ...this.method.options, ...steps };
-    const analysis: Analysis = { source: own ?? EXAMPLE, formula: `${names[0]} ~ ${names[1]} + ${names[2]}`, options };
+    const request = this.request();
     const stage = byId("stage");
     stage.inert = true;
     const run = await this.bar.run("Running", async (onProgress) => {
-      if (new Set(names).size < 3) throw new Error("Choose three different columns.");
-      return this.client.run("ascend", analysis, onProgress);
+      if (new Set(request.columns).size < 3) throw new Error("Choose three different columns.");
+      return this.client.run("ascend", request, onProgress);
     });
     if (!run) return;
+    const { analysis } = run;
+    if (!this.hasRate)
+      for (const name of ["rate", "decay"] as const) setControl(this.form, name, analysis.options[name]);
+    this.hasRate = true;
+    this.bestLoss = run.bestLoss;
     stage.inert = stage.hidden = false;
-    byId("ascent-notes").replaceChildren(...run.notes.map((note) => create("p", { className: "hint" }, note)));
+    this.showVerdict(run);
     showCommand(byId("ascent-command"), analysis, exampleOf(analysis.source.file) !== undefined);
     this.player.load(run.frames);
     if (!matchMedia("(prefers-reduced-motion: reduce)").matches && !byId("ascent").hidden) this.player.play();
+  }
+
+  /** Says how the run ends, with a button for each remedy. */
+  private showVerdict({ isConverged, warnings }: AscentResult): void {
+    const notes = warnings.map((warning) => noticeOf(inViewTerms(warning), "warning", this.fixer));
+    if (isConverged)
+      notes.unshift(
+        create("p", { className: "reached" }, "The run reaches the maximum: it ends within 0.1% of the best loss."),
+      );
+    byId("ascent-notes").replaceChildren(...notes);
+  }
+
+  private async applyFix(fix: Fix): Promise<void> {
+    if (!("set" in fix)) return;
+    for (const [name, value] of Object.entries(fix.set)) setControl(this.form, name, value);
+    if (fix.set.standardize) this.hasRate = false;
+    await this.run();
+    // The button that had the focus is gone.
+    byId("play").focus({ preventScroll: true });
   }
 
   private async draw(frame: number): Promise<void> {
     try {
       const width = Math.max(LEAST_WIDTH, byId("plot-boundary").clientWidth);
       const drawn = await this.client.run("draw", { frame, width });
-      if (drawn) showFrame(drawn);
+      if (drawn) showFrame(drawn, this.bestLoss);
     } catch (error) {
       if (error instanceof Cancelled) return;
       this.player.pause();
@@ -114,13 +165,37 @@ export class AscentView {
   }
 }
 
-function showFrame({ point: { epoch, update, weights, loss }, plots }: Frame): void {
+/** The codes for missing values in some columns alone, since a fit refuses those of columns that it does not read. */
+function cleaningOf({ missingValues, ...rest }: Cleaning, columns: string[]): Cleaning {
+  if (!missingValues) return rest;
+  if (Array.isArray(missingValues)) return { ...rest, missingValues };
+  const own = Object.entries(missingValues).filter(([name]) => columns.includes(name));
+  return own.length > 0 ? { ...rest, missingValues: Object.fromEntries(own) } : rest;
+}
+
+/** The library standardises the columns where it is given no rate. Here they have a control, and the rate stays in view. */
+function inViewTerms({ problem, remedies }: Diagnostic): Diagnostic {
+  const standardize = { advice: ["standardise the columns"], fix: { set: { standardize: true } } };
+  const omitsRate = (fix: Fix): boolean => "omit" in fix && fix.omit.includes("rate") && !fix.omit.includes("solver");
+  return {
+    problem,
+    remedies: remedies.flatMap((remedy) => (!remedy.fix ? [] : omitsRate(remedy.fix) ? standardize : remedy)),
+  };
+}
+
+function showFrame({ point: { epoch, update, weights, loss }, plots }: Frame, bestLoss: number | undefined): void {
   // The plots are markup from fastlogit/report, which escapes the user's text.
   for (const [name, svg] of Object.entries(plots)) byId(`plot-${name}`).innerHTML = svg;
   const count = (value: number): string => value.toLocaleString("en", { maximumFractionDigits: 1 });
   const place = `Epoch ${count(epoch)}, update ${count(update)}`;
   byId("position").setAttribute("aria-valuetext", place);
   byId("now-place").textContent = place;
-  byId("now-weights").textContent = `Weights ${weights.map((weight) => weight.toFixed(3)).join(", ")}`;
-  byId("now-loss").textContent = `Loss ${loss.toFixed(4)}`;
+  byId("now-weights").textContent = `Weights ${weights.map((weight) => weightText(weight)).join(", ")}`;
+  byId("now-loss").textContent =
+    `Loss ${loss.toFixed(4)}${bestLoss === undefined ? "" : ` (best ${bestLoss.toFixed(4)})`}`;
+}
+
+/** The weight of a column in large units would show as 0.000. */
+function weightText(weight: number): string {
+  return weight !== 0 && Math.abs(weight) < 0.01 ? weight.toPrecision(2) : weight.toFixed(3);
 }

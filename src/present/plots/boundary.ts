@@ -1,9 +1,11 @@
+import * as v from "valibot";
 import type { Cell, Label } from "../../core/data.js";
 import { log } from "../../core/elementary.js";
 import { refuseOption } from "../../core/error.js";
-import { checkOptions } from "../../core/options.js";
+import { checkOptions, type Declarations } from "../../core/options.js";
 import { present } from "../../core/present.js";
 import { seededRandom } from "../../core/random.js";
+import { text } from "../../core/schema.js";
 import { tabulate } from "../../core/vectors.js";
 import { sortLevels } from "../../design/levels.js";
 import { type Data, type Observations, observe, outcomesOf } from "../inputs/observations.js";
@@ -11,7 +13,7 @@ import type { Predictor } from "../inputs/predictor.js";
 import { classifierViewOf } from "../inputs/view.js";
 import { drawChart, type Place } from "../svg/chart.js";
 import { outlines } from "../svg/contours.js";
-import { cloud, colourOf, INK, lines } from "../svg/marks.js";
+import { cloud, colourOf, INK, lines, type Point } from "../svg/marks.js";
 import { counted } from "../tables/numbers.js";
 import { columnsOf, type Dimension, dimensionOf, drawableColumns, predictAt, type Scene, sceneOf } from "./columns.js";
 import { type PlotOptions, plotOptions } from "./options.js";
@@ -20,15 +22,34 @@ import { sampleRows } from "./sample.js";
 /** Predictions are made on a square grid with this many points to a side. */
 const GRID = 120;
 const MOST_KEYS = 20;
+const COMPARED = { stroke: INK, "stroke-width": 2, "stroke-dasharray": "7 5" };
+
+/** The options of `plotBoundary`. */
+export interface BoundaryOptions extends PlotOptions {
+  /** Another classifier of the same two columns, whose boundary is drawn dashed, and what the plot's note calls that. */
+  compare?: { model: Predictor; name?: string | undefined } | undefined;
+}
+
+const boundaryOptions: Declarations<BoundaryOptions> = {
+  ...plotOptions,
+  compare: {
+    schema: v.strictObject({
+      model: v.custom<Predictor>((model) => typeof (model as Predictor | undefined)?.predictScores === "function"),
+      name: v.optional(text),
+    }),
+    takes: "{ model, name }",
+  },
+};
 
 /** The rows of a classifier with two predictors, over the regions in which each class is the likeliest. */
-export function plotBoundary(model: Predictor, data: Data, options?: PlotOptions): string {
-  const settings = checkOptions(plotOptions, options);
+export function plotBoundary(model: Predictor, data: Data, options?: BoundaryOptions): string {
+  const settings = checkOptions(boundaryOptions, options);
+  if (settings.compare) classifierViewOf(settings.compare.model, "decision boundary");
   return drawBoundary(sceneOf(classifierViewOf(model, "decision boundary"), observe(model, data)), settings);
 }
 
 /** `plotBoundary`, for rows that are already read. */
-export function drawBoundary(scene: Scene, settings: PlotOptions): string {
+export function drawBoundary(scene: Scene, { compare, ...settings }: BoundaryOptions): string {
   const { model, observations, names } = scene;
   const drawable = drawableColumns(model);
   if (drawable.length !== 2) {
@@ -49,7 +70,11 @@ export function drawBoundary(scene: Scene, settings: PlotOptions): string {
   const others = columnsOf(model).filter(({ name }) => !columns.has(name));
   for (const other of others) columns.set(other.name, Array(GRID * GRID).fill(scene.typicalValue(other.name)));
   const { levels, needsOffset } = model.parameters;
-  const regions = regionsOf(predictAt(model, columns, GRID * GRID), levels.length);
+  const regionsUnder = (classifier: Predictor) =>
+    regionsOf(predictAt(classifier, columns, GRID * GRID), classifier.parameters.levels.length);
+  const regions = regionsUnder(model);
+  // The first class's outline runs along the others'.
+  const compared = compare ? regionsUnder(compare.model).slice(1).flat() : [];
 
   const classes = colouredLevels(levels, observations);
   const { outcomes } = outcomesOf(observations, classes);
@@ -66,16 +91,15 @@ export function drawBoundary(scene: Scene, settings: PlotOptions): string {
   groups.sort((a, b) => b.points.length - a.points.length);
 
   const draw = (place: Place): string => {
+    const placed = (loops: typeof compared): Point[][] =>
+      loops.map((loop) => loop.map(([x, y]) => place(gridPosition(across, x), gridPosition(up, y))));
     const shaded = regions.map((loops, level) =>
-      lines(
-        loops.map((loop) => loop.map(([x, y]) => place(gridPosition(across, x), gridPosition(up, y)))),
-        {
-          fill: colourOf(classes.indexOf(levels[level])),
-          "fill-opacity": "0.13",
-          "fill-rule": "evenodd",
-          stroke: INK,
-        },
-      ),
+      lines(placed(loops), {
+        fill: colourOf(classes.indexOf(levels[level])),
+        "fill-opacity": "0.13",
+        "fill-rule": "evenodd",
+        stroke: INK,
+      }),
     );
     const dots = groups.map(({ series, points }) =>
       cloud(
@@ -84,7 +108,7 @@ export function drawBoundary(scene: Scene, settings: PlotOptions): string {
         drawn.length,
       ),
     );
-    return [...shaded, ...dots].join("");
+    return [...shaded, ...dots, lines(placed(compared), COMPARED)].join("");
   };
   return drawChart({
     name: `Decision boundary for ${names.outcome}`,
@@ -94,6 +118,7 @@ export function drawBoundary(scene: Scene, settings: PlotOptions): string {
       .map((level, series) => ({ text: names.level(names.outcome, level), series, mark: "marker" })),
     notes: present([
       "Each region has the colour of the class that is likeliest there.",
+      compare && `The dashed line is ${compare.name ?? "the other model's boundary"}.`,
       classes.length > MOST_KEYS && `The legend names ${MOST_KEYS} of the ${classes.length} classes.`,
       others.length > 0 && "Offsets are at their medians, and text is empty.",
       needsOffset && "The offset is 0.",
