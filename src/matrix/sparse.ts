@@ -85,10 +85,13 @@ export class Sparse implements Matrix {
     const gather = (picked: Int32Array): void => {
       window.show(valueRegion.address, indexRegion.address);
       const starts = startRegion.values;
-      for (let i = 0; i < picked.length; i++) {
+      for (let i = 0, first = 0; i < picked.length; i++) {
         const row = picked[i];
         starts[i + 1] = starts[i] + indptr[row + 1] - indptr[row];
-        copy(indptr[row], indptr[row + 1], starts[i]);
+        // Rows that follow each other are copied at once.
+        if (picked[i + 1] === row + 1) continue;
+        copy(indptr[picked[first]], indptr[row + 1], starts[first]);
+        first = i + 1;
       }
     };
     const fill = order ? (first: number, count: number) => gather(order.subarray(first, first + count)) : fillInTurn;

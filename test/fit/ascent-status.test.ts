@@ -49,6 +49,12 @@ test.each([
   ).toBe("converged");
 });
 
+test("separable data are called so, with no remedy that gradient ascent lacks", async () => {
+  const model = await fit("I(x2 > 7) ~ x1 + x2", points, BATCH);
+  expect(model.summary().status).toBe("separated");
+  expect(warningOf(model, "separation")).toMatch(/grow for as long as gradient ascent runs\. Add a penalty/);
+});
+
 test("a rate that suits weighted rows allows for their weights", async () => {
   const rows = points.toRows().map((row) => ({ ...row, n: 1000 }));
   const model = await fit("y ~ x1 + x2", rows, { ...BATCH, weights: "n", weightKind: "frequency" });

@@ -60,14 +60,18 @@ export async function separationWarning(problem: Problem, isComplete: boolean, t
   const cause = isComplete
     ? "The predictors split the outcomes completely"
     : "The predictors split some of the outcomes perfectly";
+  const isAscent = (problem.options.solver ?? "auto") !== "auto";
   const sentences = [
     `${cause}, so the likelihood has no finite maximum.`,
     ...(await oneSidedCells(problem)),
-    `The estimates of ${quoteList(terms)} diverge, and have no standard errors.`,
+    isAscent
+      ? `On such separable data, the weights of ${quoteList(terms)} grow for as long as gradient ascent runs.`
+      : `The estimates of ${quoteList(terms)} diverge, and have no standard errors.`,
   ];
-  const finite = problem.weighting.hasLikelihood
-    ? [useOption("firth", true, "for finite estimates"), ADD_RIDGE]
-    : [ADD_RIDGE];
+  const finite =
+    problem.weighting.hasLikelihood && !isAscent
+      ? [useOption("firth", true, "for finite estimates"), ADD_RIDGE]
+      : [ADD_RIDGE];
   const remedies = problem.roles
     ? ["merge levels", phrase`leave a term out of the formula or of ${option("nominal")}`]
     : [...(problem.grouping || problem.survey ? [] : finite), "merge levels", "leave a term out"];
