@@ -1,6 +1,6 @@
 export * from "./api/index.js";
 export { type InspectedColumn, inspectColumn } from "./api/inspect-column.js";
-export type { Cell, DenseMatrix, Label, MatrixInput, SparseMatrix } from "./core/data.js";
+export type { Cell, DenseMatrix, Label, ListCell, MatrixInput, SparseMatrix } from "./core/data.js";
 export { type ErrorCode, FastlogitError } from "./core/error.js";
 export { sigmoid, softmax } from "./core/logistic.js";
 export type { Progress } from "./core/monitor.js";

@@ -4,6 +4,9 @@ export type Label = number | string | boolean;
 /** One value of a table. `null`, `undefined` and `NaN` are missing. */
 export type Cell = Label | Date | null | undefined;
 
+/** A predictor's cell that is an array: a set of tags, or a vector such as an embedding. */
+export type ListCell = readonly string[] | ArrayLike<number>;
+
 /** Rows one after another in one array. */
 export interface DenseMatrix {
   data: Float32Array | Float64Array;

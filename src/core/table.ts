@@ -1,5 +1,5 @@
 // Tables, and what their files say of them.
-import type { Cell } from "./data.js";
+import type { Cell, ListCell } from "./data.js";
 import type { Warning } from "./warning.js";
 import type { Diagnostic } from "./wording.js";
 
@@ -27,6 +27,8 @@ export interface ColumnInfo extends ColumnFormat {
   unit?: string;
   /** The cells would be other numbers under the other decimal mark, and nothing but the default chose `decimal`. */
   isGuessed?: true;
+  /** The file has arrays here, which the cells hold as JSON text. A formula reads them as tags or as vectors. */
+  holdsLists?: true;
   /** The variable label of an SPSS file. */
   label?: string;
   /**
@@ -63,4 +65,4 @@ export interface Table {
 }
 
 /** A table as row objects, as an object of columns, or from `readTable`. */
-export type TableInput = Table | readonly object[] | Readonly<Record<string, ArrayLike<Cell>>>;
+export type TableInput = Table | readonly object[] | Readonly<Record<string, ArrayLike<Cell | ListCell>>>;

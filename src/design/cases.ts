@@ -6,7 +6,7 @@ import { parseIsoDate } from "../core/dates.js";
 import { refuse, refuseData } from "../core/error.js";
 import { memoized } from "../core/once.js";
 import { present } from "../core/present.js";
-import { isMatrixInput } from "../core/rows.js";
+import { isList, isMatrixInput } from "../core/rows.js";
 import { isObject } from "../core/schema.js";
 import { editDistance, nearest } from "../core/spelling.js";
 import type { TableInput } from "../core/table.js";
@@ -298,8 +298,18 @@ export function plainType({ value }: Named, { table, typeOf }: Cases): Exclude<C
   );
 }
 
+/** Refuses a column of arrays where each row needs one label. */
+function checkNoLists({ value }: Named, { table, scanOf }: Cases): void {
+  if (scanOf(value as string)?.type !== "list") return;
+  const cells = Array.from(table.cells(value as string));
+  const row = cells.findIndex(isList);
+  if (row >= 0) refuseCell(table, value as string, row, adviceFor(cells[row], ""));
+}
+
 /** A variable's cells as codes into labels of one type, with `null` where missing. A date that is text stays text. */
-export function codedLabelsOf(named: Named, { table, scanOf }: Cases): Coded {
+export function codedLabelsOf(named: Named, cases: Cases): Coded {
+  const { table, scanOf } = cases;
+  checkNoLists(named, cases);
   const scan = scanOf(named.value as string);
   const coded = scan?.labels ?? renameLevels(codeCells(cellsOf(named, table)), labelOf);
   return scan?.type === "mixed" ? renameLevels(coded, keyOf) : coded;
@@ -310,6 +320,7 @@ export function cellLabelsOf(named: Named, cases: Cases): ArrayLike<Label | null
   const scan = cases.scanOf(named.value as string);
   if (scan?.numbers && !scan.labels && scan.gaps.length === 0) return scan.numbers;
   if (!scan?.labels) {
+    checkNoLists(named, cases);
     const cells = cellsOf(named, cases.table);
     return isClean(cells) ? cells : Array.from(cells, labelOf);
   }

@@ -58,7 +58,7 @@ export function* changesOf(design: Design, learnt: LearntVariable[], table: Colu
     for (const [level, label] of levels?.entries() ?? [])
       if (level !== reference)
         yield { term: `${name}[${levelName(label)}]`, ends: [atLevel(reference), atLevel(level)] };
-    if (variation === "words") yield { term: name };
+    if (variation === "words" || variation === "vector") yield { term: name };
     if (variation !== "numeric") continue;
     if (numberColumnsIn(value).length === 0) yield { term: name };
     for (const term of numberColumnsIn(value)) {

@@ -3,6 +3,7 @@
 import { DATE_UNIT } from "../core/dates.js";
 import type { Cases } from "./cases.js";
 import type { ColumnRecord } from "./column-types.js";
+import { listKindOf } from "./lists.js";
 
 const DAYS_IN_YEAR = 365;
 
@@ -21,7 +22,8 @@ function spanOf(days: Float64Array, earlier: ColumnRecord["span"]): ColumnRecord
   return first <= last ? [first, last] : undefined;
 }
 
-function recordOf(name: string, { table, typeOf, daysOf }: Cases, lookalikes: string[]): ColumnRecord {
+function recordOf(name: string, cases: Cases, lookalikes: string[]): ColumnRecord {
+  const { table, typeOf, daysOf } = cases;
   const known = table.recordOf?.(name);
   const days = daysOf(name);
   if (known) return known.unit === DATE_UNIT && days ? { ...known, span: spanOf(days, known.span) } : known;
@@ -35,6 +37,7 @@ function recordOf(name: string, { table, typeOf, daysOf }: Cases, lookalikes: st
     dateOrder,
     valueLabels: valueLabels?.map(({ code, label }) => ({ code, label })),
     missingValues: missingValues && [...missingValues],
+    holdsLists: listKindOf(name, cases) && true,
     lookalikes: lookalikes.length > 0 ? lookalikes : undefined,
     isBlank: typeOf(name) === "empty" || (days && !span) ? true : undefined,
   };

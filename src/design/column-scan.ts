@@ -2,6 +2,7 @@
 
 import type { Cell, Label } from "../core/data.js";
 import { DATE_UNIT, parseIsoDate } from "../core/dates.js";
+import { isList } from "../core/rows.js";
 import { indicesWhere, pick } from "../core/vectors.js";
 import { adviceFor, codeCells, isLabel, labelOf, plainNumbers } from "./cells.js";
 import { type Coded, numbersByCode, renameLevels, selectCoded } from "./codes.js";
@@ -9,7 +10,7 @@ import type { Columns } from "./column-types.js";
 import { refuseCell } from "./refusals.js";
 
 /** What a column holds. Dates are numbers. `empty` has no value at all. */
-export type ColumnType = "number" | "string" | "boolean" | "mixed" | "empty";
+export type ColumnType = "number" | "string" | "boolean" | "list" | "mixed" | "empty";
 
 /** One column, looked through. */
 export interface ColumnScan {
@@ -43,6 +44,11 @@ export function scanColumn(table: Columns, name: string): ColumnScan {
     if (gaps.length > 0 && gaps.length === numbers.length) return { type: "empty", gaps, numbers };
     return { type: "number", gaps, numbers, isDate: table.info?.[name]?.unit === DATE_UNIT };
   }
+  let first = 0;
+  while (first < cells.length && labelOf(cells[first]) === null) first++;
+  // The term that reads arrays checks them.
+  if (isList(cells[first]))
+    return { type: "list", gaps: indicesWhere(cells.length, (row) => labelOf(cells[row]) === null) };
   const coded = codeCells(cells);
   const { levels, codes } = coded;
   const ofLevels = levels.map(labelOf);
@@ -69,7 +75,9 @@ export function scanColumn(table: Columns, name: string): ColumnScan {
 export function selectScan(scan: ColumnScan, rows: Int32Array): ColumnScan {
   const numbers = scan.numbers && pick(scan.numbers, rows);
   const labels = scan.labels && selectCoded(scan.labels, rows);
-  const isGap = (row: number): boolean =>
-    labels ? labels.levels[labels.codes[row]] === null : Number.isNaN(numbers?.[row]);
-  return { ...scan, numbers, labels, gaps: scan.gaps.length > 0 ? indicesWhere(rows.length, isGap) : [] };
+  const { gaps } = scan;
+  const isGap = new Uint8Array(gaps.length > 0 ? gaps[gaps.length - 1] + 1 : 0);
+  for (let k = 0; k < gaps.length; k++) isGap[gaps[k]] = 1;
+  const isSelectedGap = (k: number): boolean => rows[k] < isGap.length && isGap[rows[k]] === 1;
+  return { ...scan, numbers, labels, gaps: gaps.length > 0 ? indicesWhere(rows.length, isSelectedGap) : [] };
 }

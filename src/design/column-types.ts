@@ -6,7 +6,7 @@ import type { Mention } from "../core/wording.js";
 import type { SimilarLevels } from "./options.js";
 
 /** How one column of the training table was read. A column of plain numbers or plain text needs no record. */
-export interface ColumnRecord extends ColumnFormat, Pick<ColumnInfo, "unit" | "valueLabels"> {
+export interface ColumnRecord extends ColumnFormat, Pick<ColumnInfo, "unit" | "valueLabels" | "holdsLists"> {
   name: string;
   /** Dates: the plain numbers that are taken as days since 1970. They are the training dates and some years around them. */
   span?: [first: number, last: number];

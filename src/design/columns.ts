@@ -9,6 +9,7 @@ import { isObject } from "../core/schema.js";
 import type { ColumnInfo, Table, TableInput } from "../core/table.js";
 import { column, type Mention, phrase, quote, rowAt } from "../core/wording.js";
 import type { ColumnRecord, Columns, MissingCodes } from "./column-types.js";
+import { mayBeListText } from "./lists.js";
 import { missingCodesOf, withoutCodes } from "./missing-values.js";
 import { numbersOf } from "./numbers.js";
 import type { CellOptions, MissingValues, SimilarLevels } from "./options.js";
@@ -59,18 +60,31 @@ function recordFinder(records: readonly ColumnRecord[] | undefined): (name: stri
   return (name) => byName.get(name) ?? { name };
 }
 
-/** The rows of a table of row objects. An object is one row if a column that is read, or else every value, is not an array. */
-function rowObjectsOf(data: TableInput, names: readonly string[]): readonly RowObject[] | undefined {
+/** Whether an array is one cell's tags or vector, and not a column of such cells. */
+function isOneList(items: ArrayLike<unknown>): boolean {
+  const first = items[0];
+  return items.length === 0 || (first != null && !isList(first) && !mayBeListText(first));
+}
+
+/** The rows of a table of row objects. An object is one row if a column that is read, or else every value, is one cell. */
+function rowObjectsOf(
+  data: TableInput,
+  names: readonly string[],
+  recordOf: (name: string) => ColumnRecord | undefined,
+): readonly RowObject[] | undefined {
   if (Array.isArray(data)) {
     checkRowObjects(data);
     return data;
   }
   if (isTable(data)) return undefined;
   const row = data as RowObject;
-  const isCell = (value: unknown): boolean => value !== undefined && typeof value !== "function" && !isList(value);
-  if (names.some((name) => isCell(row[name])) || !Object.values(row).some(isList)) return [row];
+  const isCell = (value: unknown, name: string): boolean =>
+    isList(value)
+      ? !!recordOf(name)?.holdsLists && isOneList(value)
+      : value !== undefined && typeof value !== "function";
+  if (names.some((name) => isCell(row[name], name)) || !Object.values(row).some(isList)) return [row];
   const keyOf = nameFinder(Object.keys(row));
-  return names.some((name) => isCell(row[keyOf(name) ?? name])) ? [row] : undefined;
+  return names.some((name) => isCell(row[keyOf(name) ?? name], name)) ? [row] : undefined;
 }
 
 /** The cells and the information of a table of columns, by the names that are read. */
@@ -116,7 +130,7 @@ export function openTable(data: TableInput, reading: Reading = {}): OpenTable {
   const { names = [], wanted = names, design, missingValues, exempt, fillsZeros } = reading;
   const recordOf = recordFinder(design?.columns);
   const distinctFrom = (name: string): readonly string[] | undefined => recordOf(name)?.lookalikes;
-  const rowObjects = rowObjectsOf(data, names);
+  const rowObjects = rowObjectsOf(data, names, recordOf);
   const {
     rows,
     info: givenInfo,

@@ -12,6 +12,13 @@ export interface Variable extends Named, Pick<CellOptions, "unseenLevels" | "sim
   isDate?: true;
   /** A factor whose level `(other)` stands for the rare ones, and for any that it never saw. */
   isPooled?: true;
+  /** A set of tags: those that have a column. It may be pooled too. */
+  tags?: string[];
+  /** A vector: its length, and what fills a missing one in place of zeros. */
+  dimensions?: number;
+  means?: number[];
+  /** A hashed variable has 2 to this power of columns. */
+  bits?: number;
   /** A natural spline: its rising knots, of which the first and the last are the boundaries. */
   knots?: number[];
   /** A polynomial: for each degree, p[k + 1] = ((x - center) p[k] - back p[k - 1]) / scale, from p[0] = 1. */
@@ -67,7 +74,8 @@ export interface Design extends Predictors {
 
 /**
  * A variable's data. For each row a number or a level's index, with a negative one for a level that has no
- * column and NaN if missing. For text, the indices of a row's words in rising order, with repeats, or `null` if missing.
+ * column and NaN if missing. For text, tags and hashes, the indices of a row's columns in rising order, with repeats; for a
+ * vector, its numbers; and `null` if those are missing.
  */
 export type Input = ArrayLike<number> | ((row: number) => ArrayLike<number> | null);
 

@@ -10,6 +10,7 @@ import { buildMatrix, checkWidth } from "./matrix.js";
 import { termColumns } from "./names.js";
 import { sizeOf, termOf } from "./terms/registry.js";
 import type { LearntVariable } from "./terms/term.js";
+import { textTerm } from "./terms/text.js";
 
 /** One term of a formula, and the matrix columns from `start` up to `end` that it fills. */
 export interface TermColumns {
@@ -114,10 +115,10 @@ export function describeTerms({ variables, terms }: Design, roles: Role[]): Term
       start,
       end,
       isDroppable: end > start && !isInInteraction[t],
-      isText: components.some(([index]) => termOf(variables[index]).variation === "words"),
+      isText: components.some(([index]) => termOf(variables[index]) === textTerm),
       role: roles[t],
     };
-    if (term.isText) return term;
+    if (components.some(([index]) => termOf(variables[index]).isUnlisted)) return term;
     term.columns = termColumns(variables, components);
     const full = components.map(([index]): TermComponent => [index, -1]);
     const cells = widthOf([full], sizes);

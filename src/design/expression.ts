@@ -39,8 +39,13 @@ export interface Bands extends BandLimits {
   of: Expression;
 }
 
-/** A constant, a column's name, an operation, a test of a column's cells, or bands. */
-export type Expression = number | string | Operation | Match | GapTest | Bands;
+/** The cells of several columns side by side, as in `hash(a:b)`. It has no number. */
+export interface Join {
+  joins: string[];
+}
+
+/** A constant, a column's name, an operation, a test of a column's cells, bands, or a join. */
+export type Expression = number | string | Operation | Match | GapTest | Bands | Join;
 
 /** An expression and the name that messages call it by. */
 export interface Named {
@@ -51,6 +56,10 @@ export interface Named {
 /** Whether an expression is `cut()`. */
 export function isBands(value: Expression): value is Bands {
   return typeof value === "object" && "of" in value;
+}
+
+function isJoin(value: Expression): value is Join {
+  return typeof value === "object" && "joins" in value;
 }
 
 /** Whether an expression is `is.na()`. */
@@ -77,6 +86,7 @@ export function evaluateExpression({ name, value }: Named, table: Columns): Floa
     const cells = table.cells(value.column);
     return tabulate(table.rows, (row) => Number(labelOf(cells[row]) === null));
   }
+  if (isJoin(value)) return new Float64Array(table.rows).fill(NaN);
   if (!Array.isArray(value)) return matchesOf(value, table);
   const [left, right = left] = (value.slice(1) as Expression[]).map((value) =>
     evaluateExpression({ name, value }, table),
@@ -96,6 +106,10 @@ export function evaluateExpression({ name, value }: Named, table: Columns): Floa
 export function cellsOf(named: Named, table: Columns): ArrayLike<Cell> {
   const { value } = named;
   if (typeof value === "string") return table.cells(value);
+  if (isJoin(value)) {
+    const columns = value.joins.map((name) => table.cells(name));
+    return Array.from({ length: table.rows }, (_, row) => columns.map((cells) => labelOf(cells[row])).join(", "));
+  }
   const values = evaluateExpression(named, table);
   return isBands(value) ? bandLabels(values, value) : values;
 }
@@ -107,6 +121,7 @@ export type ColumnUse = string | Match | GapTest;
 export function usesIn(value: Expression): ColumnUse[] {
   if (typeof value === "number") return [];
   if (Array.isArray(value)) return (value.slice(1) as Expression[]).flatMap(usesIn);
+  if (isJoin(value)) return value.joins;
   return isBands(value) ? usesIn(value.of) : [value];
 }
 

@@ -33,7 +33,7 @@ export function keyOf(level: Label | null): string | null {
 }
 
 /** The number that a level stands for, if any: 7 for `"007"`, and 1 for `true` or `"TRUE"`. */
-function numberOf(level: Label | null): number | undefined {
+export function numberOf(level: Label | null): number | undefined {
   if (typeof level !== "string") return level === null ? undefined : Number(level);
   const text = formKey(level);
   if (isNumeral(text)) return Math.abs(Number(text)) <= Number.MAX_SAFE_INTEGER ? Number(text) : undefined;

@@ -24,7 +24,9 @@ export function filledColumns(specs: VariableSpec[], kinds: Term[]): string[][] 
 
 /** An indicator for each column that has a gap to fill, unless the formula has it already. */
 export function gapIndicators(specs: VariableSpec[], kinds: Term[], cases: Cases): VariableSpec[] {
-  const filled = specs.flatMap((spec, k) => (isComputed(spec, kinds[k]) ? valueColumnsIn(spec.value) : []));
+  const filled = specs.flatMap((spec, k) =>
+    isComputed(spec, kinds[k]) || kinds[k].variation === "vector" ? valueColumnsIn(spec.value) : [],
+  );
   const marked = new Set(columnsOf(specs.filter(({ value }) => isGapTest(value))));
   return [...new Set(filled)]
     .filter((name) => gapsOf(name, cases).length > 0 && !marked.has(name))

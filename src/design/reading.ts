@@ -62,10 +62,12 @@ export function columnReadings(design: Design, outcomeLevels: readonly Label[]):
   for (const name of names) if (!computed.has(name)) readings.set(name, {});
   for (const { column, isIn } of named.flatMap(({ value }) => textMatchesIn(value)))
     asText(column, isIn.includes("NA"));
-  for (const { value, levels, words, isDate, isPooled } of variables) {
+  for (const name of columnsOf(variables.filter(({ bits }) => bits)))
+    readings.set(name, { ...readings.get(name), type: undefined });
+  for (const { value, levels, words, tags, dimensions, isDate, isPooled } of variables) {
     if (typeof value !== "string") continue;
     const isText = levels?.some((level) => typeof level === "string" && !(isPooled && level === OTHER_LEVEL));
-    if (words) asText(value, false);
+    if (words || tags || dimensions) asText(value, false);
     else if (levels && isText && !isDate) asText(value, findLevel(levels, "NA") >= 0);
     // A pooled level or a new group need not be a number.
     else if ((isPooled || value === random?.value) && !isDate)

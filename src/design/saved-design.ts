@@ -19,6 +19,8 @@ const cellTest = v.union([
   }),
 ]);
 
+const join = v.strictObject({ joins: v.pipe(v.array(v.string()), v.nonEmpty()) });
+
 const bands = v.pipe(
   v.strictObject({
     of: v.unknown(),
@@ -36,7 +38,9 @@ const bands = v.pipe(
 function isExpression(value: unknown, depth = 0): boolean {
   if (typeof value !== "object") return typeof value === "string" || Number.isFinite(value);
   if (!Array.isArray(value))
-    return v.is(cellTest, value) || (depth === 0 && v.is(bands, value) && isExpression(value.of, 1));
+    return (
+      v.is(cellTest, value) || (depth === 0 && (v.is(join, value) || (v.is(bands, value) && isExpression(value.of, 1))))
+    );
   const [name, ...operands] = value;
   return (
     depth < DEEPEST_EXPRESSION &&
@@ -69,6 +73,7 @@ const columnRecord = v.object({
   dateOrder: v.optional(v.picklist(["dmy", "mdy", "ymd"])),
   valueLabels: v.optional(v.array(v.object({ code: v.union([finite, v.string()]), label: v.string() }))),
   missingValues: v.optional(v.array(label)),
+  holdsLists: v.optional(v.literal(true)),
   fill: v.optional(v.nullable(finite)),
   lookalikes: v.optional(v.array(v.string())),
   isBlank: v.optional(v.literal(true)),

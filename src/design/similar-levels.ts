@@ -1,10 +1,11 @@
 // Makes one level of the spellings of one word.
 
 import type { Label } from "../core/data.js";
-import { refuseData } from "../core/error.js";
+import { refuse, refuseData } from "../core/error.js";
 import { pick } from "../core/vectors.js";
-import { type Phrase, phrase, quoteList, useOption } from "../core/wording.js";
+import { column, type Mention, type Phrase, phrase, quote, quoteList, useOption } from "../core/wording.js";
 import { renameLevels } from "./codes.js";
+import { findSimilarLevel } from "./level-index.js";
 import { formKey, similarKey, tidySpelling } from "./level-spelling.js";
 import { byCodePoint, type Coded, codeValues, countLevels } from "./levels.js";
 import type { CellOptions, SimilarLevels } from "./options.js";
@@ -75,4 +76,14 @@ export function spelledAlike(
   const coded = codeValues(labels);
   const merged = mergeSpellings(coded, [], similarLevels);
   return merged === coded ? labels : pick(merged.levels, merged.codes);
+}
+
+/** Refuses a new label that may be a known level in another case. */
+export function refuseSimilarLabel(name: string, levels: Coded["levels"], label: Label | null, place: Mention): never {
+  const similar = levels[findSimilarLevel(levels, label)];
+  refuse(
+    "unseen-level",
+    phrase`Column ${column(name)} is ${quote(label)} in ${place}, which differs from the level ${quote(similar)} only in letter case or a last full stop.`,
+    ...SIMILAR_LEVEL_REMEDIES,
+  );
 }

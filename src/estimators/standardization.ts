@@ -2,7 +2,7 @@
 
 import { indicesWhere, pick } from "../core/vectors.js";
 import type { ColumnDescription } from "../design/encoding.js";
-import { termOf } from "../design/terms/registry.js";
+import { scalingOf } from "../design/terms/registry.js";
 import { columnMoments } from "../matrix/moments.js";
 import { partsOf } from "../matrix/streamed.js";
 import type { RescaledBasis } from "../objectives/basis.js";
@@ -34,7 +34,7 @@ export async function penaltyFactors(
   const isAllNumbers = new Uint8Array(matrix.columns).fill(1);
   for (const [t, { start, end }] of encoding?.terms.entries() ?? []) {
     const { terms, variables } = (encoding as ColumnDescription).design;
-    const kinds = terms[t].map(([index]) => termOf(variables[index]).variation);
+    const kinds = terms[t].map(([index]) => scalingOf(variables[index]));
     if (kinds.some((kind) => kind !== "numeric")) isAllNumbers.fill(0, start, end);
     // Words and levels have no unit.
     if (kinds.includes("words") || (standardize === "numeric" && !kinds.includes("numeric")))

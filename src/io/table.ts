@@ -1,5 +1,6 @@
 import type { Label } from "../core/data.js";
 import { refuse } from "../core/error.js";
+import { isList } from "../core/rows.js";
 import type { ColumnInfo, Table } from "../core/table.js";
 import type { Warning } from "../core/warning.js";
 import { column, type Mention, phrase } from "../core/wording.js";
@@ -106,4 +107,12 @@ export function assembleTable(columns: NamedColumn[], lines: Uint32Array, tableI
 function take(values: ColumnValues, rows: Uint32Array): ColumnValues {
   if (values instanceof Float64Array) return Float64Array.from(rows, (row) => values[row]);
   return Array.from(rows, (row) => values[row]);
+}
+
+/** A column with a note that its text is that of arrays, if the first of the `values` that it was read from is one. */
+export function markLists(column: NamedColumn, values: readonly unknown[]): NamedColumn {
+  const first = values.find((value) => value !== null && value !== undefined);
+  // Bytes are no vector.
+  const holdsLists = isList(first) && !(first instanceof Uint8Array);
+  return holdsLists ? { ...column, info: { ...column.info, holdsLists } } : column;
 }

@@ -3,7 +3,7 @@ import { cellText, Duration, type RawCell, toRawCell } from "./cells/cell.js";
 import { readColumn } from "./cells/column.js";
 import { typedFileContext } from "./cells/context.js";
 import type { ReadOptions } from "./options.js";
-import type { NamedColumn } from "./table.js";
+import { markLists, type NamedColumn } from "./table.js";
 
 const SECONDS_IN_DAY = 86_400;
 
@@ -39,7 +39,7 @@ export function readTypedColumn(source: TypedColumn, options: ReadOptions): Name
   const { name, values, convert = toRawCell, declaredLevels } = source;
   const isText = values.some((value) => typeof value === "string");
   const cells = values.map((value) => (value === null || value === undefined ? null : convert(value)));
-  const column = readColumn(name.trim(), cells, typedFileContext(options), isText);
+  const column = markLists(readColumn(name.trim(), cells, typedFileContext(options), isText), values);
   return declaredLevels ? withOrder(column, declaredLevels.levels, declaredLevels.kind) : column;
 }
 

@@ -1,6 +1,6 @@
 // A learner's design grows. Its columns are laid out with spare room, so that a new level or word seldom moves them.
 import { componentWidth, type Design, widthOf } from "../design/design.js";
-import { sizeOf, termOf } from "../design/terms/registry.js";
+import { scalingOf, sizeOf } from "../design/terms/registry.js";
 import type { Term } from "../design/terms/term.js";
 import type { LearnerOptions } from "./options.js";
 import { type ColumnTreatments, Treatment } from "./schedule.js";
@@ -54,7 +54,7 @@ function forEachTerm(
   for (const term of terms) {
     const indices = term.map(([index]) => index);
     const end = start + widthOf([term], room);
-    visit({ variations: indices.map((index) => termOf(variables[index]).variation), indices, start, end });
+    visit({ variations: indices.map((index) => scalingOf(variables[index])), indices, start, end });
     start = end;
   }
 }

@@ -96,7 +96,7 @@ export function readTableBatch(data: TableInput, shape: TableShape, options: Lea
 
 /** The rows before a factor's first value have no level, as they would have had none in a batch of their own. */
 function afterBlanks(extension: Extension, blankRows = 0): Extension {
-  if (!blankRows) return extension;
+  if (!blankRows || typeof extension.input === "function") return extension;
   return {
     input: Int32Array.from(extension.input as ArrayLike<number>).fill(NO_LEVEL, 0, blankRows),
     observe(row, count) {

@@ -3,6 +3,7 @@ import type { Cell, Label } from "../core/data.js";
 import { refuseData, refuseOption } from "../core/error.js";
 import { present } from "../core/present.js";
 import { seededRandom } from "../core/random.js";
+import { isList } from "../core/rows.js";
 import type { Table, TableInput } from "../core/table.js";
 import { sum, tabulate } from "../core/vectors.js";
 import { column, omitOption, option, phrase, quote, rowAt, useOption } from "../core/wording.js";
@@ -28,7 +29,8 @@ import type { Match } from "../design/matches.js";
 import { buildMatrix } from "../design/matrix.js";
 import { withFills } from "../design/means.js";
 import { subsetColumns } from "../design/subset.js";
-import type { VariableSpec } from "../design/terms/term.js";
+import { termFor } from "../design/terms/registry.js";
+import type { Term, VariableSpec } from "../design/terms/term.js";
 import { toMatrix } from "../matrix/input.js";
 import type { Matrix } from "../matrix/matrix.js";
 import { productsSync } from "../matrix/passes.js";
@@ -154,13 +156,20 @@ export function arrayReader(options: FitOptions): BatchReader<Arrays> {
   };
 }
 
+/** A source may write its next batch into the same arrays. */
+const copyOfCell = (cell: unknown): unknown => (isList(cell) ? Array.from(cell) : cell);
+
 /** The first variable or option that one pass over batches cannot learn. */
-function unsupportedTerm(variables: VariableSpec[], { missing, rareLevels }: FitOptions): UnsupportedJob | undefined {
+function unsupportedTerm(
+  variables: VariableSpec[],
+  kinds: Term[],
+  { missing, rareLevels }: FitOptions,
+): UnsupportedJob | undefined {
   if (missing === "mean")
     return { job: phrase`Option ${option("missing", missing)}`, remedy: useOption("missing", "zero") };
   if (rareLevels) return { job: phrase`Option ${option("rareLevels")}`, remedy: omitOption("rareLevels") };
-  for (const spec of variables) {
-    const remedy = spec.term?.needsAllRows?.(spec);
+  for (const [k, spec] of variables.entries()) {
+    const remedy = kinds[k].needsAllRows?.(spec);
     if (remedy) return { job: [quote(spec.name)], remedy };
   }
   return undefined;
@@ -240,6 +249,7 @@ export function tableReader(formula: string, options: FitOptions, isSingleFit = 
         return type;
       };
       checkedType(outcome);
+      const kinds = variables.map((spec) => termFor(spec, cases, designOptions));
       return {
         length,
         cases: cases.counts,
@@ -250,16 +260,17 @@ export function tableReader(formula: string, options: FitOptions, isSingleFit = 
         stored: table.rows * used.length,
         columns,
         blankColumns: cases.names.filter((name) => cases.typeOf(name) === "empty"),
-        unsupported: unsupportedTerm(variables, options),
+        unsupported: unsupportedTerm(variables, kinds, options),
         factorLabels: () =>
-          variables.map((spec) => {
+          variables.map((spec, k) => {
             // A column that is empty so far may yet be a factor.
-            const variation = spec.term?.variation ?? (checkedType(spec) === "number" ? "numeric" : "levels");
+            const mayBeFactor = (checkedType(spec) ?? "number") !== "number" && kinds[k].variation === "numeric";
+            const variation = mayBeFactor ? "levels" : kinds[k].variation;
             // A gap has no mean yet. All rows are then held, and are checked later.
             if (variation === "numeric" && options.missing !== "mean") evaluateExpression(spec, table);
             return variation === "levels" ? cellLabelsOf(spec, cases) : undefined;
           }),
-        valuesOf: (row) => columns.map((column) => column[row]),
+        valuesOf: (row) => columns.map((cells) => copyOfCell(cells[row])),
         encode(design: Design) {
           const inputs = readInputs(design, table, { fillsZeros: true, unseenLevels: "average" });
           return { matrix: buildMatrix(design, inputs, { count: table.rows, locate: table.locate }), inputs };

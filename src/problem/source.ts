@@ -2,6 +2,7 @@
 
 import { inWholeSource, refuseData } from "../core/error.js";
 import type { Monitor } from "../core/monitor.js";
+import { isList } from "../core/rows.js";
 import type { Matrix } from "../matrix/matrix.js";
 import type { Dataset } from "../objectives/dataset.js";
 import type { Batch, BatchReader } from "./batches.js";
@@ -35,7 +36,7 @@ function addHashes(total: number, { y, columns }: Batch): number {
         for (let k = 0; k < cell.length; k++) hashes[i] = mix(hashes[i], cell.charCodeAt(k));
       else {
         // NaN has many bit patterns, so it counts as 0.
-        number[0] = Number(cell) || 0;
+        number[0] = Number(isList(cell) ? cell.length : cell) || 0;
         hashes[i] = mix(mix(hashes[i], words[0]), words[1]);
       }
     }

@@ -5,7 +5,7 @@ import { formatIsoDate, parseIsoDate } from "../../core/dates.js";
 import { refuse, refuseOption } from "../../core/error.js";
 import { label, nonNegative } from "../../core/schema.js";
 import type { ColumnInfo } from "../../core/table.js";
-import { column, type Mention, option, phrase, quote, quoteList, useOption } from "../../core/wording.js";
+import { column, option, phrase, quote, quoteList, useOption } from "../../core/wording.js";
 import { NO_BAND_LABEL } from "../bands.js";
 import { type Cases, codedLabelsOf } from "../cases.js";
 import { adviceFor, codeCells, isLabel, labelOf } from "../cells.js";
@@ -21,7 +21,7 @@ import { countLevels, levelName, sortCoded } from "../levels.js";
 import { cellOptions, type DesignOptions, refersToLast } from "../options.js";
 import { OTHER_LEVEL, poolRareLevels } from "../rare-levels.js";
 import { checkMissingIsClear, checkUnambiguous, refuseCell } from "../refusals.js";
-import { mergeSpellings, SIMILAR_LEVEL_REMEDIES } from "../similar-levels.js";
+import { mergeSpellings, refuseSimilarLabel } from "../similar-levels.js";
 import { checkUndeclaredFactor, factorWarnings } from "../suspicions.js";
 import type { Extension, LearntVariable, ReadPolicy, Term, TrainingRows, VariableData, VariableSpec } from "./term.js";
 
@@ -185,16 +185,6 @@ export function pooledIndex({ levels = [], isPooled }: Variable): number {
   return isPooled ? findLevel(levels, OTHER_LEVEL) : -1;
 }
 
-/** Refuses a new label that may be a known level in another case. */
-function refuseSimilarLabel({ name, levels }: Factor, label: Label | null, place: Mention): never {
-  const similar = levels[findSimilarLevel(levels, label)];
-  refuse(
-    "unseen-level",
-    phrase`Column ${column(name)} is ${quote(label)} in ${place}, which differs from the level ${quote(similar)} only in letter case or a last full stop.`,
-    ...SIMILAR_LEVEL_REMEDIES,
-  );
-}
-
 function read(variable: Factor, table: Columns, policy: ReadPolicy): Float64Array {
   const { name, value, levels } = variable;
   const { fillsZeros, unseenLevels = variable.unseenLevels, similarLevels = variable.similarLevels } = policy;
@@ -214,7 +204,7 @@ function read(variable: Factor, table: Columns, policy: ReadPolicy): Float64Arra
     if (doubtful?.includes(label as string)) return indexOfOther(null, code);
     if (unseenLevels === "missing" && !variable.isPooled) return NaN;
     if (!similarLevels && findSimilarLevel(levels, label) >= 0)
-      refuseSimilarLabel(variable, label, table.locate(row()));
+      refuseSimilarLabel(name, levels, label, table.locate(row()));
     if (variable.isPooled) return pooledIndex(variable);
     if (unseenLevels === "average") return AVERAGE_LEVEL;
     const isOutside = label === NO_BAND_LABEL && isBands(value);
@@ -261,9 +251,9 @@ function extend(variable: Factor, cases: Cases): Extension {
     if (index >= 0) return index;
     // A learner of version 0.3.0 has no counts, and has always kept such levels apart.
     if (!variable.similarLevels && variable.counts && findSimilarLevel(variable.levels, label) >= 0) {
-      const withLabel = { ...variable };
+      const known = variable.levels;
       undo();
-      refuseSimilarLabel(withLabel, label, table.locate(codes.indexOf(code)));
+      refuseSimilarLabel(variable.name, known, label, table.locate(codes.indexOf(code)));
     }
     if (variable.isPooled && label !== null) return pooledIndex(variable);
     variable.counts?.push(0);

@@ -1,6 +1,5 @@
 import * as v from "valibot";
 import { evaluateExpression } from "../expression.js";
-import { expressionOf, nameOf } from "../formula/arithmetic.js";
 import { numberWarnings } from "../suspicions.js";
 import type { Term } from "./term.js";
 
@@ -10,7 +9,6 @@ export const numericTerm: Term = {
   schema: v.object({}),
   variation: "numeric",
   plainInput: "value",
-  parse: (node) => ({ name: nameOf(node), value: expressionOf(node) }),
   open(spec, cases) {
     const { name, value } = spec;
     const input = evaluateExpression(spec, cases.table);

@@ -81,13 +81,18 @@ export interface Term {
   readonly key?: keyof Variable;
   /** @internal Its variables in a saved model, besides their name and value. */
   readonly schema: GenericSchema;
-  /** How its values vary: smoothly with numeric columns, from level to level, or by words, which have no derivative. */
-  readonly variation: "numeric" | "levels" | "words";
+  /**
+   * How its values vary: smoothly with numeric columns, from level to level, by the words, tags or hashes that a
+   * row has, or as a vector. The last two have no derivative.
+   */
+  readonly variation: "numeric" | "levels" | "words" | "vector";
+  /** Its columns are too many for a summary to list their names. */
+  readonly isUnlisted?: true;
   /** Where no encoder is needed: its input is the value of its one column, or the level whose column is 1. */
   readonly plainInput?: "value" | "level";
 
-  /** Reads a call of one of its functions. */
-  parse(call: Syntax): VariableSpec;
+  /** Reads a call of one of its functions. Left out if it has none. */
+  parse?(call: Syntax): VariableSpec;
   /** Reads and checks the variable's cells. */
   open(spec: VariableSpec, cases: Cases, options: DesignOptions): VariableData;
   /** Where one pass over batches cannot learn it: what to do about that. */

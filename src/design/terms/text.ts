@@ -39,6 +39,7 @@ export const textTerm: Term = {
     ),
   ),
   variation: "words",
+  isUnlisted: true,
   parse(call) {
     const operand = onlyOperand(call);
     if (operand.type !== "name") refuseFormula(`${quote(call.printed)} must name one column, as in text(body).`);

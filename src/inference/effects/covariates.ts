@@ -33,7 +33,7 @@ export function covariatesOf({ variables, terms, offsets }: Predictors): Covaria
     const columns = columnsOf(variable);
     const isAlone = columns.every((column) => readers.get(column)?.length === 1 && !inOffsets.has(column));
     if (isAlone && (variation !== "numeric" || termOf(variable) === numericTerm)) {
-      const kind = ({ numeric: "number", levels: "factor", words: "text" } as const)[variation];
+      const kind = ({ numeric: "number", levels: "factor", words: "text", vector: "text" } as const)[variation];
       covariates.set(variable.name, { name: variable.name, kind, variables: [index] });
       continue;
     }

@@ -1,3 +1,5 @@
+import { isList } from "../../core/rows.js";
+
 /** A length of time, or a time of day counted from midnight. */
 export class Duration {
   readonly seconds: number;
@@ -61,5 +63,7 @@ export function toRawCell(value: unknown): RawCell {
   if (value === undefined || value === null) return null;
   if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
   if (typeof value !== "object" || value instanceof Date) return value as RawCell;
-  return JSON.stringify(value, (_, part) => (typeof part === "bigint" ? String(part) : part));
+  return JSON.stringify(value, (_, part) =>
+    typeof part === "bigint" ? String(part) : ArrayBuffer.isView(part) && isList(part) ? Array.from(part) : part,
+  );
 }

@@ -10,7 +10,7 @@ import { readGrid } from "../grid/read-grid.js";
 import { checkShape } from "../limits.js";
 import type { ReadOptions } from "../options.js";
 import { refuseEmpty } from "../refusals.js";
-import { createTable, type FileTable } from "../table.js";
+import { createTable, type FileTable, markLists } from "../table.js";
 import { hasRowsOutside } from "./orientation.js";
 import { isJsonObject, type JsonObject, parseJson } from "./parse.js";
 
@@ -151,6 +151,8 @@ function fromColumns(byName: JsonColumns, options: ReadOptions, lines?: Uint32Ar
   checkShape(rows, columns.length);
   const sample = columns.flatMap(({ values }) => values.slice(0, SAMPLE_ROWS));
   const context = { ...findConventions(sample, options, { defaultMark: ".", hasNull: true }), locate: locator(lines) };
-  const typed = columns.map(({ name, values }) => readColumn(name.trim(), Array.from(values, toRawCell), context));
+  const typed = columns.map(({ name, values }) =>
+    markLists(readColumn(name.trim(), Array.from(values, toRawCell), context), values),
+  );
   return createTable(typed, lines);
 }

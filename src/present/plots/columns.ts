@@ -9,6 +9,7 @@ import type { Variable } from "../../design/design.js";
 import { columnsIn, isBands, isGapTest, textMatchesIn, valueColumnsIn } from "../../design/expression.js";
 import { codeValues, sortCoded } from "../../design/levels.js";
 import { indexOfLabel, pooledIndex } from "../../design/terms/factor.js";
+import { termOf } from "../../design/terms/registry.js";
 import type { Observations } from "../inputs/observations.js";
 import { designOf, type Predictor, predictFlat } from "../inputs/predictor.js";
 import type { ModelView } from "../inputs/view.js";
@@ -40,7 +41,7 @@ export interface Scene extends ModelView {
   observations: Observations;
   /** The rows' weights, if they are numbers of cases. */
   frequencies: Float64Array | undefined;
-  /** A value that some row has: a number's weighted median, or a factor's commonest level. Text has no words. */
+  /** A value that some row has: a number's weighted median, or a factor's commonest level. Text has no words, nor a set any tags. */
   typicalValue(column: string): Cell;
 }
 
@@ -61,11 +62,12 @@ export function columnsOf(model: Predictor): ModelColumn[] {
   const { variables, offsets } = designOf(model);
   const columns = new Map<string, ModelColumn>();
   for (const variable of variables) {
-    const { value, levels, words } = variable;
+    const { value, levels } = variable;
+    const { variation } = termOf(variable);
     const isPlain = typeof value === "string";
     for (const name of columnsIn(value)) {
       const column = columns.get(name) ?? { name, kind: "number", isTransformed: false };
-      if (words) column.kind = "text";
+      if (variation === "words" || variation === "vector") column.kind = column.kind === "factor" ? "factor" : "text";
       else if (levels && !isBands(value))
         Object.assign(column, { kind: "factor" }, isPlain && { factor: variable, levels });
       else if (textMatchesIn(value).some((match) => match.column === name)) column.kind = "factor";
@@ -116,7 +118,11 @@ export function dimensionOf(column: ModelColumn, { observations, names }: Scene)
 }
 
 function findTypicalValue(column: ModelColumn, scene: Scene): Cell {
-  if (column.kind === "text") return ".";
+  if (column.kind === "text") {
+    const variable = designOf(scene.model).variables.find(({ value }) => value === column.name);
+    if (variable?.words || variable?.tags) return variable.words ? "." : "[]";
+    return Array.from(scene.observations.cells(column.name)).find((cell) => labelOf(cell) !== null);
+  }
   const { weights } = scene.observations;
   const { positions, levels } = dimensionOf(column, scene);
   if (!levels) return quantiles(positions, weights, [0.5])[0];

@@ -1,0 +1,131 @@
+// The hashing trick (Weinberger and others 2009), without signs.
+
+import * as v from "valibot";
+import type { Cell, Label } from "../../core/data.js";
+import { parseIsoDate } from "../../core/dates.js";
+import { refuse } from "../../core/error.js";
+import { wholeFrom } from "../../core/schema.js";
+import { phrase, quote } from "../../core/wording.js";
+import { adviceFor, codeCells, isLabel, labelOf } from "../cells.js";
+import type { Columns } from "../columns.js";
+import type { Variable } from "../design.js";
+import { columnsIn } from "../expression.js";
+import { argumentsOf, refuseCall, wholeArgument } from "../formula/arguments.js";
+import type { Syntax } from "../formula/parser.js";
+import { numberOf } from "../level-index.js";
+import { formKey, similarKey } from "../level-spelling.js";
+import { itemsIn, MOST_TAGS, tagsIn } from "../lists.js";
+import { cellOptions, type DesignOptions } from "../options.js";
+import { refuseCell } from "../refusals.js";
+import { hashToken } from "../text/privacy.js";
+import { countingEncoder, type IndicesOf, patternCodes, sortedIndices } from "./counted.js";
+import type { Term, VariableSpec } from "./term.js";
+
+type Hashed = Variable & { bits: number };
+type HashSpec = VariableSpec & { bits: number };
+
+const USUAL_BITS = 18;
+const MOST_BITS = 22;
+const USAGE = `write hash(ad), hash(ad:site) or hash(ad, bits = ${USUAL_BITS}), with 1 to ${MOST_BITS} bits`;
+
+/** `hash(ad, bits = 18)`: a factor, tags or their interaction in 2^bits columns, with no dictionary. */
+export const hashTerm: Term = {
+  functions: ["hash"],
+  key: "bits",
+  schema: v.object({
+    bits: v.pipe(wholeFrom(1), v.maxValue(MOST_BITS)),
+    similarLevels: v.optional(cellOptions.similarLevels.schema),
+  }),
+  variation: "words",
+  isUnlisted: true,
+  parse(call): HashSpec {
+    const fail = (): never => refuseCall(call, USAGE);
+    const bits = wholeArgument(argumentsOf(call, ["bits"], 1, USAGE).bits, 1, MOST_BITS, fail) ?? USUAL_BITS;
+    const columns: string[] = [];
+    const nameOf = ({ type, head }: Syntax): string => (type === "name" ? head : fail());
+    let node = call.operands[0];
+    for (; node.type === "operation" && node.head === ":"; node = node.operands[0])
+      columns.unshift(nameOf(node.operands[1]));
+    const value = columns.length > 0 ? { joins: [nameOf(node), ...columns] } : nameOf(node);
+    return { term: hashTerm, name: call.printed, value, bits };
+  },
+  open(spec: HashSpec, { table }, options) {
+    const variable = variableOf(spec, options);
+    const input = bucketsOf(variable, table, true);
+    const codes = (): Int32Array => patternCodes(table.rows, (out) => countingEncoder(input, out));
+    return { warnings: [], learn: () => ({ variable, input }), codes };
+  },
+  start: (spec: HashSpec, _, options) => variableOf(spec, options),
+  extend: (variable: Hashed, { table }) => ({ input: bucketsOf(variable, table, true) }),
+  read: (variable: Hashed, table, { fillsZeros }) => bucketsOf(variable, table, fillsZeros),
+  encoder: (_, input, out) => countingEncoder(input, out),
+  size: ({ bits }: Hashed) => 1 << bits,
+  storedValues: () => Infinity,
+  labels: ({ bits }: Hashed) => Array.from({ length: 1 << bits }, (_, k) => String(k + 1)),
+  isNewFormat: () => true,
+};
+
+function variableOf({ name, value, bits }: HashSpec, { similarLevels }: DesignOptions): Hashed {
+  return { name, value, bits, ...(similarLevels === "merge" && { similarLevels }) };
+}
+
+/** There is no list to find a spelling in, so a label is hashed in the one form that all its spellings and types share. */
+function hashOfLabel(label: Label, mergesCase: boolean): number {
+  if (typeof label !== "string") return hashToken(String(Number(label)));
+  const number = numberOf(label) ?? parseIsoDate(label);
+  return hashToken(Number.isNaN(number) ? (mergesCase ? similarKey : formKey)(label) : String(number));
+}
+
+/** No label is empty. */
+const HASH_OF_BLANK = hashToken("", 1);
+
+/** MurmurHash3's finaliser, after which every bit depends on all. */
+function mixed(hash: number): number {
+  let bits = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b);
+  bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
+  return bits ^ (bits >>> 16);
+}
+
+/** Makes a function that gives the hash of a row's label, those of its tags, or `null` if it is missing. */
+function hashesOf(name: string, table: Columns, mergesCase: boolean): (row: number) => number[] | null {
+  const { levels, codes } = codeCells(table.cells(name));
+  const rowOf = new Int32Array(levels.length);
+  for (let row = codes.length - 1; row >= 0; row--) rowOf[codes[row]] = row;
+  const hashes = levels.map((cell: Cell, code) => {
+    const label = labelOf(cell);
+    if (label === null) return null;
+    const items = itemsIn(cell);
+    // Text such as [0,20] is a label.
+    if (items && (typeof cell !== "string" || typeof items[0] !== "number")) {
+      const tags = tagsIn(cell, table, name, rowOf[code]) as string[];
+      return [...new Set(tags.map((tag) => hashOfLabel(tag, mergesCase)))];
+    }
+    if (!isLabel(label)) refuseCell(table, name, rowOf[code], adviceFor(label, "use text, a finite number or tags"));
+    return [hashOfLabel(label, mergesCase)];
+  });
+  return (row) => hashes[codes[row]];
+}
+
+/** Each row's columns: one for each combination of its columns' labels or tags. A blank that is filled is a label. */
+function bucketsOf({ name, value, bits, similarLevels }: Hashed, table: Columns, fills: boolean): IndicesOf {
+  const parts = columnsIn(value).map((column) => hashesOf(column, table, similarLevels === "merge"));
+  const blank = fills ? [HASH_OF_BLANK] : null;
+  return (row) => {
+    let hashes = [0];
+    for (const part of parts) {
+      const own = part(row) ?? blank;
+      if (!own) return null;
+      const count = hashes.length * own.length;
+      if (count > MOST_TAGS)
+        refuse(
+          "limit",
+          phrase`${quote(name)} has ${count} combinations in ${table.locate(row)}, and the most is ${MOST_TAGS}.`,
+        );
+      const combined: number[] = [];
+      for (const earlier of hashes) for (const hash of own) combined.push(mixed((Math.imul(earlier, 31) + hash) | 0));
+      hashes = combined;
+    }
+    for (let k = 0; k < hashes.length; k++) hashes[k] >>>= 32 - bits;
+    return sortedIndices(hashes);
+  };
+}
