@@ -16,6 +16,7 @@ export {
   type Vocabulary,
   wordDiagnostic,
 } from "./core/wording.js";
+export type { CompactOptions } from "./model/compact.js";
 export type { Covariance } from "./model/covariance.js";
 export type { Contribution, ExplainOptions, Explanation } from "./model/explanation.js";
 export type { ContrastRow } from "./model/questions/contrast.js";

@@ -7,7 +7,8 @@ import type { Estimation } from "../estimators/estimator.js";
 import { estimate, estimationOf } from "../estimators/registry.js";
 import { recorderFor, traceOf } from "../estimators/trace.js";
 import { assemble } from "../model/assemble.js";
-import type { Model } from "../model/model.js";
+import { Model } from "../model/model.js";
+import { withoutUnusedWords } from "../model/pruning.js";
 import type { Arrays } from "../problem/arrays.js";
 import type { FitOptions } from "../problem/options.js";
 import type { Problem } from "../problem/problem.js";
@@ -49,7 +50,10 @@ async function fitProblem(problem: Problem): Promise<Model> {
     recorder: recorderFor(problem),
   });
   const fitted = await estimate(estimation);
-  return assemble(fitted, { crossValidation, trace: await traceOf(estimation, fitted) });
+  const model = await assemble(fitted, { crossValidation, trace: await traceOf(estimation, fitted) });
+  // The model is then the same before and after it is saved.
+  const pruned = withoutUnusedWords(model.parameters, model.fitRecord());
+  return pruned ? new Model(...pruned) : model;
 }
 
 /** The type of a label, without the literal values that an array of them may have been inferred with. */

@@ -1,5 +1,6 @@
 // What `fit` is asked to do, with all the checks that need no data.
 import { type ReadOptions, readOptions } from "../io/options.js";
+import type { Model } from "../model/model.js";
 import type { MarginOptions } from "../model/questions/margins.js";
 import { checkCombinations } from "../problem/option-rules.js";
 import { type FitOptions, fitOptions } from "../problem/options.js";
@@ -19,6 +20,8 @@ export interface FitRequest {
   reading: ReadOptions;
   exhibits: Exhibit[];
   save: string | undefined;
+  /** What is saved of the fitted model. */
+  toSave(model: Model): Model;
   /** `--test` gives a share of the rows or a file, never both. */
   share: number | undefined;
   testFile: string | undefined;
@@ -30,7 +33,7 @@ export interface FitRequest {
 
 /** Reads the flags of `fit`. Refuses wrong usage, and outputs that cannot be written. */
 export function fitRequestOf(file: string, formula: string | undefined, flags: Flags): FitRequest {
-  const { save, report, test, repeat, validate } = pick(resultOptions, flags);
+  const { save, threshold, compact, report, test, repeat, validate } = pick(resultOptions, flags);
   const share = test !== undefined && isNumeral(test) ? Number(test) : undefined;
   const testFile = share === undefined ? test : undefined;
   if (share !== undefined && !(share > 0 && share < 1)) {
@@ -40,6 +43,12 @@ export function fitRequestOf(file: string, formula: string | undefined, flags: F
     throw new UsageError("--repeat needs --test, with a file or a share.");
   }
   if (save === "-") throw new UsageError("--save needs a path, since the results go to standard output.");
+  if (save === undefined && (threshold ?? compact) !== undefined)
+    throw new UsageError(`--${compact ? "compact" : "threshold"} changes the saved model, so it needs --save.`);
+  const toSave = (model: Model): Model => {
+    const decided = threshold === undefined ? model : model.withThreshold(threshold);
+    return compact ? decided.compact({ precision: compact }) : decided;
+  };
   const { warmStart } = pick(modelFileOptions, flags);
   const options = { ...pick(fitOptions, flags), warmStart: warmStart === undefined ? undefined : readModel(warmStart) };
   checkUsage(options);
@@ -50,7 +59,18 @@ export function fitRequestOf(file: string, formula: string | undefined, flags: F
   const inputs = testFile === undefined ? [file] : [file, testFile];
   checkInputs(inputs);
   checkOutputs([...(save === undefined ? [] : [{ flag: "--save", path: save }]), ...exhibits], inputs);
-  return { options, reading: pick(readOptions, flags), exhibits, save, share, testFile, repeat, margins, validate };
+  return {
+    options,
+    reading: pick(readOptions, flags),
+    exhibits,
+    save,
+    toSave,
+    share,
+    testFile,
+    repeat,
+    margins,
+    validate,
+  };
 }
 
 /** Options that never go together are wrong usage, and need no data to show it. */

@@ -4,6 +4,7 @@ import * as v from "valibot";
 import type { Declaration } from "../core/options.js";
 import { flag, wholeFrom } from "../core/schema.js";
 import { cellOptions } from "../design/options.js";
+import { compactOptions } from "../model/compact.js";
 import { intervalOptions, predictOptions } from "../model/scoring-options.js";
 import { measureOptions } from "../validation/evaluation-options.js";
 
@@ -15,6 +16,14 @@ const json = { schema: flag, help: "Print JSON, and nothing else, on standard ou
 export const resultOptions = {
   json,
   save: { schema: pathSchema, takes: "a path", help: "Save the model to this file." },
+  threshold: {
+    ...predictOptions.threshold,
+    help: "With --save: the saved model predicts the event above this probability.",
+  },
+  compact: {
+    ...compactOptions.precision,
+    help: "With --save: keep only what scoring needs, in a byte for each weight or in four.",
+  },
   report: {
     schema: pathSchema,
     takes: "a path",

@@ -3,6 +3,8 @@ import { FastlogitError } from "../core/error.js";
 import { type Warning, warning } from "../core/warning.js";
 import { useOption } from "../core/wording.js";
 import { expandFormula } from "../design/formula/expansion.js";
+import { ordersByColumn } from "../design/level-order.js";
+import { subsetColumns } from "../design/subset.js";
 import { fit, type Model } from "../index.js";
 import type { FitOptions } from "../problem/options.js";
 import { PASS_IN_MEMORY } from "../problem/stream-limits.js";
@@ -39,7 +41,9 @@ function columnsUsed(formula: string, names: readonly string[], options: FitOpti
     ...[weights, cluster, options.surveyStrata, cv?.group, cv?.time].filter((name) => typeof name === "string"),
     ...factors,
     ...(Array.isArray(missingValues) ? [] : Object.keys(missingValues)),
-    ...Object.keys(labels),
+    ...(options.subset === undefined ? [] : subsetColumns(options.subset)),
+    ...Object.keys(ordersByColumn(options.order)),
+    ...Object.keys({ ...labels, ...options.variableLabels }),
     ...Object.keys(typeof reference === "object" ? reference : {}),
   ]);
   const used = names.filter((name) => named.has(name));

@@ -30,6 +30,10 @@ export interface Variable extends Named, Pick<CellOptions, "unseenLevels" | "sim
   documents?: number;
   /** The rules that text is split by. Left out for those of version 0.3.0. */
   tokenizer?: 2;
+  /** The sizes of its character n-grams, which are among its `words`. */
+  chars?: [least: number, most: number];
+  /** What the formula asks of its vocabulary: the most tokens, and the fewest rows that hold one. */
+  limits?: { max?: number; minCount?: number };
   /** Some of the words of a saved learner are hashes. */
   hasMasks?: true;
 }
@@ -75,7 +79,7 @@ export interface Design extends Predictors {
 /**
  * A variable's data. For each row a number or a level's index, with a negative one for a level that has no
  * column and NaN if missing. For text, tags and hashes, the indices of a row's columns in rising order, with repeats; for a
- * vector, its numbers; and `null` if those are missing.
+ * vector, its numbers; for text, first its number of words; and `null` if those are missing.
  */
 export type Input = ArrayLike<number> | ((row: number) => ArrayLike<number> | null);
 

@@ -58,7 +58,8 @@ export function isBands(value: Expression): value is Bands {
   return typeof value === "object" && "of" in value;
 }
 
-function isJoin(value: Expression): value is Join {
+/** Whether an expression is the interaction in a `hash()`. */
+export function isJoin(value: Expression): value is Join {
   return typeof value === "object" && "joins" in value;
 }
 

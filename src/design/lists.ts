@@ -4,7 +4,6 @@ import type { Cell } from "../core/data.js";
 import { refuse, refuseData } from "../core/error.js";
 import { isList } from "../core/rows.js";
 import { column, phrase, quote } from "../core/wording.js";
-import type { Cases } from "./cases.js";
 import { labelOf } from "./cells.js";
 import type { ColumnScan } from "./column-scan.js";
 import type { Columns } from "./column-types.js";

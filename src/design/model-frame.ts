@@ -1,5 +1,6 @@
 // A formula applied to a table: the usable rows, and the way to their matrix.
 
+import { valueForColumn } from "../core/column-names.js";
 import type { Label } from "../core/data.js";
 import { refuse, refuseData, refuseOption } from "../core/error.js";
 import type { TableInput } from "../core/table.js";
@@ -66,6 +67,8 @@ export interface ModelFrame {
   dropped: DroppedRows;
   unmatched: Cases["unmatched"];
   units?: Record<string, string> | undefined;
+  /** What to print for the formula's columns, where the options or the file say. */
+  variableLabels?: Record<string, string> | undefined;
   warnings: Warning[];
   /** A numeric column of the formula, in the usable rows, as its terms read it. */
   numbers(name: string): Float64Array;
@@ -90,6 +93,7 @@ export function modelFrame(formula: string, data: TableInput, given: DesignOptio
   checkFactorOptions(options, [...specs.filter((_, k) => isFactor[k]), outcome]);
   // Each matched set has an intercept of its own, so factors need their reference levels.
   const hasSets = grouping?.kind === "sets";
+  const modelled = columnsOf([outcome, ...specs, ...offsets]);
   const termsOf = (isScale: boolean): number[][] => terms.filter((_, t) => (roles[t] === "scale") === isScale);
   const structure: TermStructure = {
     table,
@@ -134,7 +138,8 @@ export function modelFrame(formula: string, data: TableInput, given: DesignOptio
     grouping: grouping && groupingIn(grouping, cases, options),
     survey: surveyStrata === undefined ? undefined : surveyIn(surveyStrata, cases, options),
     cases: cases.counts,
-    units: unitsOf(columnsOf([outcome, ...specs, ...offsets]), structure.columns),
+    units: unitsOf(modelled, structure.columns),
+    variableLabels: variableLabelsOf(modelled, table, options),
     warnings: mergedWarnings(variables.flatMap(({ warnings }) => warnings)),
     dropped: cases.dropped,
     unmatched: cases.unmatched,
@@ -194,4 +199,16 @@ function unitsOf(names: string[], records: ColumnRecord[] = []): Record<string, 
   const isModelled = new Set(names);
   const units = records.flatMap(({ name, unit }) => (unit && isModelled.has(name) ? [[name, unit]] : []));
   return units.length ? Object.fromEntries(units) : undefined;
+}
+
+function variableLabelsOf(
+  names: string[],
+  { info }: Columns,
+  { variableLabels = {} }: DesignOptions,
+): Record<string, string> | undefined {
+  const labels = names.flatMap((name) => {
+    const label = valueForColumn(variableLabels, name) ?? info?.[name]?.label;
+    return label ? [[name, label]] : [];
+  });
+  return labels.length ? Object.fromEntries(labels) : undefined;
 }

@@ -77,6 +77,7 @@ export interface DesignOptions extends CellOptions {
   /** The condition that a row must meet to be used. */
   subset?: string | undefined;
   order?: LevelOrder | undefined;
+  variableLabels?: Readonly<Record<string, string>> | undefined;
   /** Levels with fewer training rows than this are pooled. */
   rareLevels?: number | undefined;
   intercept?: boolean | undefined;

@@ -80,6 +80,7 @@ function describe({ problem, status, iterations, penalty, value }: Fit): Omit<Fa
     scaleTerms: options.scale ? termsIn(true) : undefined,
     factors: encoding?.factors,
     labels: options.labels && structuredClone(options.labels),
+    variableLabels: table ? table.frame.variableLabels : options.variableLabels && { ...options.variableLabels },
     units: table?.frame.units,
     textTerms: textTerms?.length ? textTerms : undefined,
     penalty,
@@ -89,7 +90,7 @@ function describe({ problem, status, iterations, penalty, value }: Fit): Omit<Fa
 }
 
 /** The keys whose own keys are users' names. Their values are text, and stay as they are. */
-const BY_NAME = new Set(["labels", "units"]);
+const BY_NAME = new Set(["labels", "variableLabels", "units"]);
 
 /** A copy without, at any depth, the keys that JSON would lose or turn into `null`. */
 function withoutGaps<T>(value: T): T {

@@ -7,10 +7,13 @@ import { logit } from "../families/links/logit.js";
 import type { PredictionInterval } from "../results/questions.js";
 import type { Estimate, Summary, Test, TracePoint } from "../results/summary.js";
 import { bulkScores } from "./bulk-scoring.js";
+import { type CompactOptions, compacted } from "./compact.js";
 import { type Covariance, namedCovariance, refuseWithoutCovariance } from "./covariance.js";
 import { forEachListed } from "./listing.js";
 import type { ModelParameters } from "./parameters.js";
+import { checkPredictOptions } from "./predictions.js";
 import { printedText } from "./printed.js";
+import { withoutUnusedWords } from "./pruning.js";
 import { type ContrastRow, contrastRows } from "./questions/contrast.js";
 import { predictionIntervals } from "./questions/intervals.js";
 import { jointTest } from "./questions/joint-test.js";
@@ -107,9 +110,22 @@ export class Model<L extends Label = Label> extends Scorer<L> {
     return this.#record;
   }
 
-  /** The saved model. It holds no training rows. */
+  /** A copy that predicts the event above this probability, unless `predict` is given another threshold. It is saved. */
+  withThreshold(threshold: number): Model<L> {
+    // Without a number, the model's own would pass the check.
+    const checked = checkPredictOptions(this.parameters, { threshold: threshold ?? NaN });
+    return new Model({ ...this.parameters, threshold: checked.threshold }, this.#record);
+  }
+
+  /** A copy that saves only what scoring needs, with the coefficients of wide terms in about a byte each, or in four. */
+  compact(options?: CompactOptions): Model<L> {
+    return new Model(...compacted(this.parameters, this.#record, options));
+  }
+
+  /** The saved model. It holds no training rows, and no word without a coefficient. */
   toJSON(): SavedModel & SavedRecord {
-    return { ...saveParameters(this.parameters), ...saveRecord(this.#record) };
+    const [parameters, record] = withoutUnusedWords(this.parameters, this.#record) ?? [this.parameters, this.#record];
+    return { ...saveParameters(parameters), ...saveRecord(record) };
   }
 
   protected override multiplyMatrix(x: MatrixInput, width: number): Float64Array {

@@ -2,6 +2,7 @@ import type { Design } from "../design/design.js";
 import type { Family } from "../families/family.js";
 import type { OutcomeLevels } from "../families/levels.js";
 import type { FamilyName } from "../families/registry.js";
+import type { PackedCoefficients } from "./packing.js";
 
 /** What the products of rows and coefficients need. */
 export interface Coefficients {
@@ -24,6 +25,10 @@ export interface ModelParameters extends Coefficients, OutcomeLevels {
   levelCounts?: (number[] | undefined)[] | undefined;
   /** The average training row: the means of unnamed predictors, or of each term's part of each linear predictor. */
   averages?: Float64Array | undefined;
+  /** What `predict` takes where it is given no threshold. */
+  threshold?: number | undefined;
+  /** For a compact model: its rounded coefficients, as it saves them. */
+  packed?: PackedCoefficients | undefined;
   /** Whether the model was fitted with an `offset` array. */
   needsOffset: boolean;
 }

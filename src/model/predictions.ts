@@ -8,10 +8,14 @@ import type { Design } from "../design/design.js";
 import type { ModelParameters } from "./parameters.js";
 import { type PredictOptions, predictOptions, type ScoringOptions } from "./scoring-options.js";
 
-/** The checked options of `predict`. */
-export function checkPredictOptions({ event }: ModelParameters, given: PredictOptions | undefined): PredictOptions {
+/** The checked options of `predict`, with the model's own threshold as the default. */
+export function checkPredictOptions(
+  { event, threshold }: ModelParameters,
+  given: PredictOptions | undefined,
+): PredictOptions {
   const options = checkOptions(predictOptions, given);
-  if (options.threshold === undefined || event !== undefined) return options;
+  if (options.threshold === undefined) return threshold === undefined ? options : { ...options, threshold };
+  if (event !== undefined) return options;
   refuseOption(phrase`Option ${option("threshold")} is only for a binary model.`, omitOption("threshold"), {
     advice: ["use predictProba for other rules"],
     fix: { call: "predictProba" },

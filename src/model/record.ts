@@ -13,6 +13,8 @@ export interface FitRecord {
   hasIntercept: boolean;
   /** The columns that were left out. */
   aliasedColumns: number[];
+  /** The coefficients, all 0, of the words that the model no longer has. */
+  prunedCoefficients?: number | undefined;
   /** Standard errors: `null` where a parameter has none. */
   errors?: (number | null)[] | undefined;
   covariance?: StoredCovariance | undefined;

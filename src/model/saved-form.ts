@@ -8,6 +8,7 @@ import type { Family } from "../families/family.js";
 import type { LinkName } from "../families/links/registry.js";
 import { FAMILIES, type FamilyName } from "../families/registry.js";
 import { saveAverages } from "./averages.js";
+import { type PackedCoefficients, unpackCoefficients } from "./packing.js";
 import type { ModelParameters } from "./parameters.js";
 
 /** The latest format, which is the highest that this release reads. */
@@ -28,6 +29,10 @@ export interface SavedModel {
   coefficients: number[];
   /** Where most coefficients are 0, only the others are saved, and these are their indices. */
   places?: number[];
+  /** A compact model's rounded coefficients. `places` and `coefficients` then have only the others. */
+  packed?: PackedCoefficients;
+  /** The default of `predict`. */
+  threshold?: number;
   /** The average training row, which `explain` compares a row with. */
   averages?: number[];
   /** Whether an ordinal model has nominal or scale terms. Format 2 always has. */
@@ -45,6 +50,15 @@ export function savedLink({ link, withLink }: Family): LinkName {
   return withLink ? (link.name as LinkName) : "logit";
 }
 
+/** The coefficients, with 0 for those that are packed. */
+function unpackedPart({ coefficients, columns, family }: ModelParameters, packed: PackedCoefficients): Float64Array {
+  const rest = coefficients.slice();
+  unpackCoefficients(packed, { columns, predictors: family.predictors }, (index) => {
+    rest[index] = 0;
+  });
+  return rest;
+}
+
 /** JSON keeps every digit of a number, and loses only the sign of a zero. */
 export function saveParameters(parameters: ModelParameters): SavedModel {
   const {
@@ -54,14 +68,16 @@ export function saveParameters(parameters: ModelParameters): SavedModel {
     event = 0,
     columns,
     intercepts,
-    coefficients,
     design,
     needsOffset,
     fillsZeros,
+    packed,
+    threshold,
   } = parameters;
+  const coefficients = packed ? unpackedPart(parameters, packed) : parameters.coefficients;
   const places = [...indicesWhere(coefficients.length, (k) => coefficients[k] !== 0)];
-  const isMostlyZero = 2 * places.length < coefficients.length;
-  const isNew = design && isNewFormat(design, fillsZeros);
+  const isMostlyZero = !!packed || 2 * places.length < coefficients.length;
+  const isNew = packed || threshold !== undefined || (design && isNewFormat(design, fillsZeros));
   const averages = saveAverages(parameters, isMostlyZero ? places : undefined);
   return {
     format: Math.max(FAMILIES[model].format, family.hasScale ? 2 : 1, isNew ? 3 : 1),
@@ -76,6 +92,8 @@ export function saveParameters(parameters: ModelParameters): SavedModel {
     ...(isMostlyZero
       ? { places, coefficients: places.map((k) => coefficients[k]) }
       : { coefficients: Array.from(coefficients, (value) => value + 0) }),
+    ...(packed && { packed: { ...packed } }),
+    ...(threshold !== undefined && { threshold }),
     ...(averages && { averages }),
     ...(isNew && family.hasScale && { hasScale: true }),
     ...(design && { design: copyOfJson(savedDesign(design)) }),

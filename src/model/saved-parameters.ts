@@ -11,8 +11,10 @@ import type { FamilyDefinition } from "../families/family.js";
 import { LINK_NAMES, LINKS } from "../families/links/registry.js";
 import { FAMILIES, FAMILY_NAMES } from "../families/registry.js";
 import { restoreAverages } from "./averages.js";
+import { packedSchema, unpackCoefficients } from "./packing.js";
 import type { ModelParameters } from "./parameters.js";
 import { copyOfJson, LATEST_FORMAT, type SavedModel } from "./saved-form.js";
+import { predictOptions } from "./scoring-options.js";
 
 const UNCHANGED = "use what toJSON() gave, unchanged";
 
@@ -60,6 +62,8 @@ const parametersSchema = v.object({
   coefficients: v.array(finite),
   places: v.optional(v.array(wholeFrom(0))),
   averages: v.optional(v.array(finite)),
+  packed: v.optional(packedSchema),
+  threshold: v.optional(predictOptions.threshold.schema),
   hasScale: v.optional(v.boolean()),
   design: v.optional(designSchema),
 });
@@ -82,6 +86,7 @@ export function restoreParameters(saved: SavedModel): ModelParameters {
   if (levels.length < fewest || levels.length > most) refuseSaved("levels", `as many as a ${model} model has`);
   const hasEvent = definition.options.includes("positive");
   if (hasEvent) checkSaved(v.picklist([0, 1]), saved.event, "event");
+  else if (saved.threshold !== undefined) refuseSaved("threshold", `none in a ${model} model`);
 
   const family = definition.create({ levels: levels.length, link: LINKS[link], hasScale });
   if (intercepts.length !== family.intercepts) refuseSaved("intercepts", `${family.intercepts} of them`);
@@ -104,6 +109,8 @@ export function restoreParameters(saved: SavedModel): ModelParameters {
     intercepts: new Float64Array(intercepts),
     coefficients,
     ...(averages && { averages }),
+    ...(saved.packed && { packed: { ...saved.packed } }),
+    ...(saved.threshold !== undefined && { threshold: saved.threshold }),
     design: design && copyOfJson(design),
     ...(design && !design.columns && { levelCounts: levelCountsOf(saved, design) }),
   };
@@ -122,15 +129,20 @@ function levelCountsOf(saved: unknown, { variables }: Design): ModelParameters["
   );
 }
 
-function restoreCoefficients({ coefficients, places, columns }: SavedModel, size: number): Float64Array {
+function restoreCoefficients({ coefficients, places, packed, columns }: SavedModel, size: number): Float64Array {
   if (Math.max(size, columns) >= MOST_COEFFICIENTS)
     refuseSaved("columns", `fewer than ${MOST_COEFFICIENTS} coefficients in all`);
   if (places?.some((index, k) => index >= size || index <= places[k - 1]))
     refuseSaved("places", `rising indices below ${size}`);
   const expected = places ? places.length : size;
   if (coefficients.length !== expected) refuseSaved("coefficients", `${expected} of them`);
-  if (!places) return new Float64Array(coefficients);
   const all = new Float64Array(size);
-  for (const [k, index] of places.entries()) all[index] = coefficients[k];
+  if (places) for (const [k, index] of places.entries()) all[index] = coefficients[k];
+  else all.set(coefficients);
+  const set = (index: number, value: number): void => {
+    all[index] = value;
+  };
+  if (packed && !unpackCoefficients(packed, { columns, predictors: size / columns }, set))
+    refuseSaved("packed", `coefficients for ${columns} columns`);
   return all;
 }

@@ -69,6 +69,7 @@ const factsSchema = v.object({
         v.object({ name: v.string(), levels: texts, counts: numbers, reference: v.optional(v.string()) }),
       ),
       labels: fitOptions.labels.schema,
+      variableLabels: recordOf(v.string()),
       units: recordOf(v.string()),
       aliased: texts,
       separated: texts,
@@ -78,6 +79,7 @@ const factsSchema = v.object({
         v.object({ reason: v.picklist(DROP_REASONS), column: v.optional(v.string()), rows: number }),
       ),
       fillsMeans: v.boolean(),
+      isCompact: v.boolean(),
       penalty: v.object({ l1: number, l2: number, standardize: standardization }),
       firth: v.boolean(),
       crossValidation: v.object({
@@ -119,6 +121,7 @@ const recordSchema = v.object({
   summary: factsSchema,
   hasIntercept: v.boolean(),
   aliasedColumns: numbers,
+  prunedCoefficients: v.optional(wholeFrom(0)),
   errors: v.optional(v.array(v.nullable(positive))),
   covariance: v.optional(v.object({ indices, lower: v.array(finite), withoutError: v.optional(indices) })),
   limits: v.optional(v.array(v.nullable(number))),

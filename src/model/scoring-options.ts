@@ -12,7 +12,7 @@ export interface ScoringOptions extends CellOptions {
 
 /** The options of `predict`. */
 export interface PredictOptions extends ScoringOptions {
-  /** A binary model predicts the event when its probability is above this. Default: 0.5. */
+  /** A binary model predicts the event when its probability is above this. Default: the saved one, or 0.5. */
   threshold?: number | undefined;
 }
 
@@ -38,7 +38,7 @@ export const scoringOptions: Declarations<ScoringOptions> = {
 export const predictOptions: Declarations<PredictOptions> = {
   threshold: {
     schema: v.pipe(v.number(), v.minValue(0), v.maxValue(1), v.description("a number from 0 to 1")),
-    help: "Binary: predict the event where its probability is above this. Default: 0.5.",
+    help: "Binary: predict the event where its probability is above this. Default: the saved one, or 0.5.",
   },
   ...scoringOptions,
 };

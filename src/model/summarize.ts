@@ -84,7 +84,7 @@ export function summaryOf(parameters: ModelParameters, record: FitRecord): Summa
   const { summary } = record;
   const rowOf = estimateRows(parameters, record);
   const lists: Record<ListedParameter["list"], Estimate[]> = { coefficients: [], thresholds: [], scale: [] };
-  const slopes = { total: 0, nonzero: 0 };
+  const slopes = { total: record.prunedCoefficients ?? 0, nonzero: 0 };
   forEachListed(parameters, record, (parameter) => {
     const isZero = parameter.column !== undefined && coefficients[parameter.index] === 0;
     if (parameter.column !== undefined) slopes.total++;

@@ -53,6 +53,8 @@ export interface FitOptions extends CellOptions {
   factors?: readonly string[] | undefined;
   /** Names to print for a column's codes: `{ column: { code: label } }`. */
   labels?: Record<string, Record<string, string>> | undefined;
+  /** Names to print for columns: `{ column: label }`. Default: an SPSS file's own labels. */
+  variableLabels?: Record<string, string> | undefined;
   /** A weight for each of the outcome's levels; `"balanced"` gives each level the same total. */
   classWeights?: "balanced" | Record<string, number> | undefined;
   /** The outcome's levels, from low to high; or `{ column: levels }`, which orders a predictor's too. */
@@ -171,6 +173,11 @@ export const fitOptions: Declarations<FitOptions> = {
     schema: recordOf(recordOf(text)),
     takes: "{ column: { code: label } }",
     help: "Names to print for a column's codes.",
+  },
+  variableLabels: {
+    schema: recordOf(text),
+    takes: "{ column: label }",
+    help: "Names to print for columns. Default: an SPSS file's own labels.",
   },
   classWeights: {
     schema: v.union([v.picklist(["balanced"]), recordOf(positive)]),

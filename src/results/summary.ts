@@ -240,6 +240,8 @@ export interface Summary {
   labels?: Record<string, Record<string, string>>;
   /** The unit of each used column that was read from dates, percentages or money. */
   units?: Record<string, string>;
+  /** Names to print for columns: from the option, or from an SPSS file. */
+  variableLabels?: Record<string, string>;
 
   /**
    * The intercept first, named `(Intercept)`, and outcome by outcome. Aliased terms are left out. So are the zeros of a
@@ -260,6 +262,8 @@ export interface Summary {
   tellingWords?: { outcome: string; words: { word: string; term: string; estimate: number }[] }[];
   /** The names of the `text()` terms. Their coefficients are named `text(body)[word]`. */
   textTerms?: string[];
+  /** The model came from `compact()`. It has no statistics, and the coefficients of its wide terms are rounded. */
+  isCompact?: boolean;
   /** The condition that the used rows meet. */
   subset?: string;
   /** For a table of which some rows were left out: how many, by reason and by column. */

@@ -4,7 +4,7 @@ import type { Label } from "../core/data.js";
 import { DATE_UNIT, parseIsoDate } from "../core/dates.js";
 import { NO_BAND } from "../design/bands.js";
 import type { ColumnRecord } from "../design/column-types.js";
-import { type Bands, type Expression, isBands, isGapTest, type OPERATIONS } from "../design/expression.js";
+import { type Bands, type Expression, isBands, isGapTest, isJoin, type OPERATIONS } from "../design/expression.js";
 import { isTextMatch, type Match } from "../design/matches.js";
 import type { ModelParameters } from "../model/parameters.js";
 import { caseOf, literal } from "./arithmetic.js";
@@ -53,6 +53,7 @@ export class SqlCells {
     }
     if (isBands(expression)) return this.band(expression);
     if (isGapTest(expression)) return truth(`${this.present(expression.column)} IS NULL`);
+    if (isJoin(expression)) return "NULL";
     if (!Array.isArray(expression)) return this.match(expression, fillsGaps);
     const [left, right] = (expression.slice(1) as Expression[]).map((operand) => this.value(operand, fillsGaps));
     return SQL_OPERATIONS[expression[0]](left, right);

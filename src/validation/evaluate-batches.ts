@@ -32,10 +32,17 @@ export function evaluateBatches(
     return new ClassSums(parameters, { ...measuring, weightKind }, () => new BatchedRanking(store));
   };
   let sums: Sums | undefined;
-  const cases = { used: 0, dropped: 0 };
+  const cases: Evaluation["cases"] = { used: 0, dropped: 0 };
   let total = 0;
   for (const batch of batches) {
-    const judged = judgeRows(model, batch, predicting, cases.used + cases.dropped);
+    const judged = judgeRows(
+      model,
+      batch,
+      { ...predicting, subset: measuring.subset },
+      cases.used + cases.dropped + (cases.outsideSubset ?? 0),
+    );
+    const { outsideSubset } = judged.cases;
+    if (outsideSubset !== undefined) cases.outsideSubset = (cases.outsideSubset ?? 0) + outsideSubset;
     cases.used += judged.cases.used;
     cases.dropped += judged.cases.dropped;
     const weight = judged.weights ? sum(judged.weights) : judged.outcomes.length;
@@ -44,7 +51,7 @@ export function evaluateBatches(
     sums.add(judged, weight);
     total += weight;
   }
-  if (!sums) refuseUnjudged();
+  if (!sums) refuseUnjudged(cases);
   return { cases, ...sums.measures(total) };
 }
 

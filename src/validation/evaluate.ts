@@ -1,6 +1,6 @@
 // How well a model predicts some rows: which of them can be judged, and the measures that follow.
 import type { Label } from "../core/data.js";
-import { refuse, refuseData } from "../core/error.js";
+import { refuse, refuseData, refuseOption } from "../core/error.js";
 import { meanOver, meanSquaredError, varianceOf } from "../core/metrics.js";
 import { present } from "../core/present.js";
 import { checkShape, isMatrixInput } from "../core/rows.js";
@@ -8,13 +8,14 @@ import type { TableInput } from "../core/table.js";
 import { indicesWhere, pick, sum, tabulate } from "../core/vectors.js";
 import { leftOut } from "../core/warning.js";
 import { impliedWeightKind } from "../core/weight-kind.js";
-import { phrase, quote, quoteList, rowAt, useOption } from "../core/wording.js";
+import { omitOption, option, phrase, quote, quoteList, rowAt, useOption } from "../core/wording.js";
 import { codeValues, numbersByCode } from "../design/codes.js";
 import { openTable } from "../design/columns.js";
 import { columnsOf } from "../design/expression.js";
 import { findOutcome } from "../design/level-index.js";
 import { hasColumn, readOutcome } from "../design/reading.js";
 import { splitTrials, trialCounts } from "../design/trials.js";
+import { type SubsetOptions, withinSubset } from "../design/within-subset.js";
 import type { Family } from "../families/family.js";
 import { checkPredictOptions, fittedValuesOf, predictedLevels } from "../model/predictions.js";
 import type { FitRecord } from "../model/record.js";
@@ -104,13 +105,17 @@ function refuseOutcome({ levels, model }: Predictor["parameters"], value: unknow
 export function judgeRows(
   model: Predictor,
   data: Arrays | TableInput,
-  options: PredictOptions,
+  { subset, ...options }: PredictOptions & SubsetOptions,
   earlierRows = 0,
 ): Judged {
-  const { parameters } = model;
+  const { parameters, weightsColumn } = model;
+  const { design } = parameters;
+  if (!design && subset)
+    refuseOption(phrase`Option ${option("subset")} needs a model with a formula.`, omitOption("subset"));
+  const part = design && withinSubset(design, data as TableInput, { ...options, subset }, [weightsColumn]);
   const hasLevels = parameters.levels.length > 0;
   const { threshold, ...scoring } = checkPredictOptions(parameters, options);
-  const { x, y, weights, trials, offset = scoring.offset } = truthOf(model, data, scoring);
+  const { x, y, weights, trials, offset = scoring.offset } = truthOf(model, part?.table ?? data, scoring);
   const eta = model.predictScores(x, { ...scoring, offset, flat: true });
   const fitted = fittedValuesOf(parameters, eta, scoring);
   const predicted = hasLevels ? predictedLevels(parameters, eta, () => fitted, threshold) : fitted;
@@ -125,7 +130,7 @@ export function judgeRows(
     const isWeighed = weights?.[i] !== 0;
     if (isWeighed && outcomes[i] === UNKNOWN) {
       if (hasLevels && (scoring.unseenLevels ?? "error") !== "error") return false;
-      refuseOutcome(parameters, y[i], earlierRows + i);
+      refuseOutcome(parameters, y[i], earlierRows + (part ? part.rows[i] : i));
     }
     used++;
     return isWeighed;
@@ -141,7 +146,7 @@ export function judgeRows(
   const probabilities = hasLevels ? ofRows(fitted) : new Float64Array(0);
   const linearPredictors = ofRows(eta);
   return {
-    cases: { used, dropped: length - used },
+    cases: { used, dropped: length - used, ...(part && { outsideSubset: part.outside }) },
     outcomes: parts ? Float64Array.from(parts.outcomes) : ofRows(outcomes),
     weights: parts ? parts.counts.map((count, k) => count * (rowWeights?.[k] ?? 1)) : rowWeights,
     predictedAt: (k) => predicted[rows[k]],
@@ -151,7 +156,9 @@ export function judgeRows(
 }
 
 /** Refuses data in which no row could be judged. */
-export function refuseUnjudged(): never {
+export function refuseUnjudged({ used, dropped, outsideSubset }: Evaluation["cases"]): never {
+  if (outsideSubset && used + dropped === 0)
+    refuseData("No row is in the subset.", useOption("subset", false, "to evaluate all rows"));
   refuseData("No row has both an outcome and a prediction to evaluate.");
 }
 
@@ -194,9 +201,9 @@ export function evaluate(model: Predictor, data: Arrays | TableInput, options?: 
   if (typeof model?.predict !== "function") refuseData("evaluate takes a model first, and then the data.");
   const { parameters } = model;
   const [measuring, predicting] = splitOptions(parameters, options);
-  const judged = judgeRows(model, data, predicting);
+  const judged = judgeRows(model, data, { ...predicting, subset: measuring.subset });
   const { cases, outcomes, weights, predictedAt } = judged;
-  if (!outcomes.length) refuseUnjudged();
+  if (!outcomes.length) refuseUnjudged(cases);
   if (parameters.levels.length === 0) {
     const deviance = meanDeviance(parameters.family, judged);
     return { cases, ...regressionMeasures(meanSquaredError(judged, predictedAt), varianceOf(judged), deviance) };

@@ -4,12 +4,13 @@ import { checkOptions, type Declarations } from "../core/options.js";
 import { proportion } from "../core/schema.js";
 import type { WeightKind } from "../core/weight-kind.js";
 import { omitOption, option, phrase } from "../core/wording.js";
+import { type SubsetOptions, subsetOption } from "../design/within-subset.js";
 import type { ModelParameters } from "../model/parameters.js";
 import { type PredictOptions, predictOptions } from "../model/scoring-options.js";
 import { fitOptions } from "../problem/options.js";
 
 /** What `evaluate` takes beside the options of `predict`. */
-export interface MeasureOptions {
+export interface MeasureOptions extends SubsetOptions {
   /** Binary: give `thresholds`, at each percent or at those of a list. */
   curves?: boolean | readonly number[] | undefined;
   /** The level of the AUC's confidence interval. Default: 0.95. */
@@ -28,6 +29,7 @@ export const measureOptions: Declarations<MeasureOptions> = {
     takes: "true, or a list of thresholds between 0 and 1",
     help: "Binary: add the sensitivity, specificity, precision and net benefit at each threshold.",
   },
+  subset: subsetOption,
   confidence: { schema: proportion, help: "The level of the AUC's confidence interval. Default: 0.95." },
   weightKind: { ...fitOptions.weightKind, help: "What the weights mean, for that interval. Default: as in the fit." },
 };
@@ -37,11 +39,11 @@ export function splitOptions(
   { event }: ModelParameters,
   given: EvaluationOptions | undefined,
 ): [MeasureOptions, PredictOptions] {
-  const { curves, confidence, weightKind, ...predicting } = checkOptions<EvaluationOptions>(
+  const { curves, confidence, weightKind, subset, ...predicting } = checkOptions<EvaluationOptions>(
     { ...predictOptions, ...measureOptions },
     given,
   );
   if (curves && event === undefined)
     refuseOption(phrase`Option ${option("curves")} is only for a binary model.`, omitOption("curves"));
-  return [{ curves, confidence, weightKind }, predicting];
+  return [{ curves, confidence, weightKind, subset }, predicting];
 }

@@ -111,9 +111,10 @@ test("learns from some rows alone, and encodes the others alike", () => {
     "g[b]",
     ...["red", "fox", "blue", "red fox"].map((word) => `text(t)[${word}]`),
   ]);
-  const length = Math.hypot(1 + Math.LN2, 1, 1);
-  expectClose(rowsOf(encoding.matrix)[0], [0, (1 + Math.LN2) / length, 1 / length, 0, 1 / length]);
-  expect(rowsOf(encoding.encodeHeldOut(Int32Array.of(3)).matrix)).toEqual([[0, 1, 0, 1, 0, 0]]);
+  // Two of the three rows hold each of these tokens.
+  const once = (words: number) => ((4 / 3) * (1 + Math.log(4 / 3))) / (1 + Math.log(4)) / Math.sqrt(words);
+  expectClose(rowsOf(encoding.matrix)[0], [0, (1 + Math.LN2) * once(3), once(3), 0, once(3)]);
+  expectClose(rowsOf(encoding.encodeHeldOut(Int32Array.of(3)).matrix)[0], [0, 1, 0, once(2), 0, 0]);
 });
 
 test("splits scripts without spaces into characters and their pairs", () => {

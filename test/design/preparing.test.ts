@@ -2,7 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { seededRandom } from "../../src/core/random.js";
 import { modelFrame } from "../../src/design/model-frame.js";
-import { createLearner, FastlogitError, fit, loadModel } from "../../src/index.js";
+import { createLearner, evaluate, FastlogitError, fit, loadModel, margins } from "../../src/index.js";
 import { readTable } from "../../src/io/index.js";
 import { loadModel as loadScorer } from "../../src/predict.js";
 import reference from "./preparing.json" with { type: "json" };
@@ -205,4 +205,33 @@ test("order lists a predictor's levels, and makes a column of numbers a factor",
   expect([ranked.levels, termsOf(ranked)]).toEqual([["d", "c", "b", "a"], ["sex[F]"]]);
   await expect(fit("y ~ site", table, { order: { site: ["a", "b"] } })).rejects.toThrow(/leaves out/);
   await expect(fit("y ~ age", table, { order: { site: ["a"] } })).rejects.toThrow(/not a factor of the formula/);
+});
+
+test("evaluate and margins keep to a model's subset, unless they are told otherwise", async () => {
+  const model = await fit("y ~ age + site", rows, { subset: "site != 'd'", variableLabels: { AGE: "Age (years)" } });
+  const inside = rows.filter(({ site }) => site && site !== "d");
+  const { cases, logLoss } = evaluate(model, rows);
+  expect(cases).toEqual({ used: inside.length, dropped: 0, outsideSubset: 120 - inside.length });
+  expect(logLoss).toBe(evaluate(model, inside, { subset: false }).logLoss);
+  expect((await margins(model, table, { over: "site" })).levels).toEqual(
+    (await margins(model, inside, { over: "site" })).levels,
+  );
+  expectRefusal(() => evaluate(model, rows, { subset: false }), "unseen-level", /"d"/);
+  expectRefusal(
+    () =>
+      evaluate(
+        model,
+        rows.filter(({ site }) => site === "d"),
+      ),
+    "invalid-data",
+    /subset: false/,
+  );
+  const last = rows.findLastIndex(({ site }) => site === "a");
+  expectRefusal(
+    () => evaluate(model, rows.with(last, { ...rows[last], age: "x" })),
+    "invalid-data",
+    new RegExp(`row ${last + 1}`),
+  );
+  expect(String(model)).toMatch(/Subset +site != 'd'\n.*outside the subset\n.*the subset's condition in 2/);
+  expect(model.summary().variableLabels).toEqual({ age: "Age (years)" });
 });

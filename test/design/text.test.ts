@@ -38,12 +38,13 @@ test("for a model of version 0.3.0, words are the runs of letters, marks and dig
 test("numbered tokens give the vocabulary and the places that strings do, for any rows", () => {
   const property = fc.property(fc.array(text, { maxLength: 12 }), fc.integer({ min: 1, max: 2 }), (texts, step) => {
     const rows = Int32Array.from(texts.keys()).filter((row) => row % step === 0);
-    const { words, counts, indicesIn } = vocabularyOf(tokensOfColumn(texts), rows);
+    const { words, counts, documentIn } = vocabularyOf(tokensOfColumn(texts), rows);
     const learnt = Array.from(rows, (row) => texts[row]);
     expect(words.map((word, k) => [word, counts[k]])).toEqual(plainVocabulary(texts, learnt));
     texts.forEach((sample, row) => {
       const places = Int32Array.from(tokensOf(sample), (token) => words.indexOf(token));
-      expect(indicesIn(row)).toEqual(places.filter((place) => place >= 0).sort());
+      expect(documentIn(row)[0]).toBe(tokensOf(sample).filter((token) => !token.includes(" ")).length);
+      expect(documentIn(row).slice(1)).toEqual(places.filter((place) => place >= 0).sort());
     });
   });
   fc.assert(property, { seed: 1, numRuns: 300 });

@@ -34,7 +34,7 @@ export async function runFit(file: string, given: string | undefined, flags: Fla
     throw withQuotingAdvice(error, formula, columnNames(data));
   });
 
-  if (save !== undefined) await writeWhole(save, [`${JSON.stringify(model)}\n`]);
+  if (save !== undefined) await writeWhole(save, [`${JSON.stringify(request.toSave(model))}\n`]);
   const summary = model.summary();
   const tested = repeat === undefined ? runs.at(0) : meanOf(runs);
   const margins = await marginsOfFit(model, training, request.margins);

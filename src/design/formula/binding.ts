@@ -67,7 +67,18 @@ function respelt(options: DesignOptions, spell: Speller, outcome: string): Desig
 }
 
 function checkOptionColumns(
-  { weights, group, time, cluster, surveyStrata, factors = [], missingValues, order, subset }: DesignOptions,
+  {
+    weights,
+    group,
+    time,
+    cluster,
+    surveyStrata,
+    factors = [],
+    missingValues,
+    order,
+    subset,
+    variableLabels = {},
+  }: DesignOptions,
   names: readonly string[],
 ): void {
   checkColumns([cluster], names, phrase`Option ${option("cluster")}`);
@@ -77,6 +88,7 @@ function checkOptionColumns(
   checkColumns([time], names, phrase`Option ${option("cv.time")}`);
   checkColumns(factors, names, phrase`Option ${option("factors")}`);
   checkColumns(Object.keys(ordersByColumn(order)), names, phrase`Option ${option("order")}`);
+  checkColumns(Object.keys(variableLabels), names, phrase`Option ${option("variableLabels")}`);
   if (subset !== undefined) checkColumns(subsetColumns(subset), names, phrase`Option ${option("subset")}`);
   if (missingValues && !Array.isArray(missingValues))
     checkColumns(Object.keys(missingValues), names, phrase`Option ${option("missingValues")}`);

@@ -114,6 +114,8 @@ export interface Term {
   labels?(variable: Variable): string[];
   /** For a curve that can be a line: combinations of its coefficients that are all 0 exactly if it is one. */
   curvatures?(variable: Variable): Float64Array[];
+  /** The variable with only some of its columns, if that leaves their values as they are. */
+  withColumns?(variable: Variable, kept: Int32Array): Variable | undefined;
   /** The variable as a saved model holds it. Left out where that is all of it. */
   save?(variable: Variable): Variable;
   /** Whether a reader of formats 1 and 2 would score rows otherwise. */

@@ -1,27 +1,33 @@
 import * as v from "valibot";
-import { log } from "../../core/elementary.js";
-import { nonNegative } from "../../core/schema.js";
+import { memoized } from "../../core/once.js";
+import { nonNegative, wholeFrom } from "../../core/schema.js";
+import { pick } from "../../core/vectors.js";
 import { quote } from "../../core/wording.js";
 import { type Cases, cellLabelsOf, isMissingText } from "../cases.js";
 import { adviceFor, isLabel, labelOf } from "../cells.js";
 import type { Variable } from "../design.js";
 import { cellsOf } from "../expression.js";
-import { onlyOperand } from "../formula/arithmetic.js";
-import { refuseFormula } from "../formula/parser.js";
+import { argumentsOf, refuseCall, wholeArgument } from "../formula/arguments.js";
+import { refuseFormula, type Syntax } from "../formula/parser.js";
 import { indexByKey, indexOrAppend } from "../level-index.js";
 import { codeValues } from "../levels.js";
 import { refuseCell } from "../refusals.js";
+import { gramsOf, LONGEST_GRAM } from "../text/grams.js";
 import { FEWEST_ROWS_FOR_PRIVACY, holdsLongNumber, isMask, maskOf } from "../text/privacy.js";
 import { tokensOfColumn } from "../text/tokens.js";
-import { LARGEST_VOCABULARY, vocabularyOf } from "../text/vocabulary.js";
+import { LARGEST_VOCABULARY, MOST_TOKENS, vocabularyOf } from "../text/vocabulary.js";
+import { type Text, writeTfIdf } from "../text/weights.js";
 import { TOKENIZER, tokensOf, UNSPACED } from "../text/words.js";
-import type { Extension, LearntVariable, RowValues, Term, TrainingRows } from "./term.js";
+import type { Extension, LearntVariable, Term, TrainingRows, VariableSpec } from "./term.js";
 
-type Text = Variable & Required<Pick<Variable, "words" | "counts" | "documents">>;
+type TextSpec = VariableSpec & Pick<Variable, "chars" | "limits">;
+
+const USAGE = `write text(body), with any of max = 5000 (up to ${MOST_TOKENS}), minCount = 2 and chars = 2:5 (from 2 to ${LONGEST_GRAM})`;
+const gramSize = v.pipe(wholeFrom(2), v.maxValue(LONGEST_GRAM));
 
 const CHARACTER_PAIR = new RegExp(`^(${UNSPACED.source}\\p{M}*) (${UNSPACED.source}\\p{M}*)$`, "u");
 
-/** `text(column)`: a column for each word and each pair of neighbouring words, which holds its tf-idf. */
+/** `text(column)`: a column for each word, each pair of neighbouring words and any n-grams, which holds its tf-idf. */
 export const textTerm: Term = {
   functions: ["text"],
   key: "words",
@@ -32,6 +38,13 @@ export const textTerm: Term = {
       documents: nonNegative,
       tokenizer: v.optional(v.literal(TOKENIZER)),
       hasMasks: v.optional(v.literal(true)),
+      chars: v.optional(
+        v.pipe(
+          v.strictTuple([gramSize, gramSize]),
+          v.check(([least, most]) => least <= most, "rising sizes"),
+        ),
+      ),
+      limits: v.optional(v.object({ max: v.optional(wholeFrom(1)), minCount: v.optional(wholeFrom(1)) })),
     }),
     v.check(
       ({ words, counts, documents }) => counts.length === words.length && counts.every((held) => held <= documents),
@@ -40,29 +53,33 @@ export const textTerm: Term = {
   ),
   variation: "words",
   isUnlisted: true,
-  parse(call) {
-    const operand = onlyOperand(call);
-    if (operand.type !== "name") refuseFormula(`${quote(call.printed)} must name one column, as in text(body).`);
-    return { term: textTerm, name: call.printed, value: operand.head, tokenizer: TOKENIZER };
-  },
-  open(spec, cases) {
+  parse,
+  open(spec: TextSpec, cases) {
     const texts = cellLabelsOf(spec, cases);
+    const { chars, limits } = spec;
     // Every fold has a vocabulary of its own, but the texts are split only once.
     const tokens = tokensOfColumn(
       texts,
-      cases.frequencies?.some((count) => count > 1),
+      limits?.minCount === 1 || cases.frequencies?.some((count) => count > 1),
+      chars,
     );
     const learn = ({ rows, frequencies }: TrainingRows): LearntVariable => {
-      const { indicesIn, ...vocabulary } = vocabularyOf(tokens, rows, frequencies);
-      return {
-        variable: { name: spec.name, value: spec.value, tokenizer: TOKENIZER, ...vocabulary },
-        input: indicesIn,
-      };
+      const { documentIn, ...vocabulary } = vocabularyOf(tokens, rows, frequencies, limits);
+      return { variable: { ...settingsOf(spec), ...vocabulary }, input: documentIn };
     };
     return { warnings: [], learn, codes: () => codeValues(texts).codes };
   },
   needsAllRows: () => ({ advice: ["use createLearner"], fix: { call: "createLearner" } }),
-  start: ({ name, value }) => ({ name, value, tokenizer: TOKENIZER, words: [], counts: [], documents: 0 }),
+  start(spec: TextSpec) {
+    if ((spec.limits?.minCount ?? 1) > 1) {
+      refuseFormula(
+        `A learner cannot know how many rows will have a word, as ${quote(spec.name)} asks.`,
+        "leave out minCount",
+        "create the learner from a fitted model",
+      );
+    }
+    return { ...settingsOf(spec), words: [], counts: [], documents: 0 };
+  },
   extend,
   read(variable: Text, table, { fillsZeros }) {
     const cells = cellsOf(variable, table);
@@ -70,13 +87,24 @@ export const textTerm: Term = {
     const name = variable.value as string;
     const isFromFile = table.info?.[name] !== undefined;
     const indexOf = tokenFinder(variable);
+    const { chars } = variable;
+    const gramsIn =
+      chars &&
+      memoized((word: string) =>
+        gramsOf(word, chars)
+          .map(indexOf)
+          .filter((index) => index >= 0),
+      );
     return (row) => {
       const label = labelOf(cells[row]);
       // Version 0.3.0 took empty text for a missing value.
-      if (label === null) return fillsZeros || (tokenizer && !isMissingText(cells[row], isFromFile)) ? [] : null;
+      if (label === null) return fillsZeros || (tokenizer && !isMissingText(cells[row], isFromFile)) ? [0] : null;
       if (tokenizer && !isLabel(label)) refuseCell(table, name, row, adviceFor(label, "use text"));
-      const found = tokensOf(String(label), tokenizer).map(indexOf);
-      return new Int32Array(found.filter((index) => index >= 0)).sort();
+      const tokens = tokensOf(String(label), tokenizer);
+      const found = tokens.map(indexOf);
+      const wordCount = wordCountOf(tokens);
+      for (let k = 0; gramsIn && k < wordCount; k++) for (const index of gramsIn(tokens[k])) found.push(index);
+      return documentOf(wordCount, found);
     };
   },
   encoder: (variable: Text, input, out) => (row) => {
@@ -86,9 +114,50 @@ export const textTerm: Term = {
   size: ({ words }: Text) => words.length,
   storedValues: () => Infinity,
   labels: ({ words }: Text) => words.map((word) => word.replace(CHARACTER_PAIR, "$1$2")),
+  withColumns: (variable: Text, kept) =>
+    variable.tokenizer && { ...variable, words: pick(variable.words, kept), counts: pick(variable.counts, kept) },
   save,
   isNewFormat: ({ tokenizer }) => tokenizer !== undefined,
 };
+
+function parse(call: Syntax): TextSpec {
+  const [operand] = call.operands;
+  if (operand.type !== "name") refuseFormula(`${quote(call.printed)} must name one column, as in text(body).`);
+  const fail = (): never => refuseCall(call, USAGE);
+  const given = argumentsOf(call, ["max", "minCount", "chars"], 0, USAGE);
+  const max = wholeArgument(given.max, 1, MOST_TOKENS, fail);
+  const minCount = wholeArgument(given.minCount, 1, Infinity, fail);
+  const isRange = given.chars?.type === "operation" && given.chars.head === ":";
+  const [least, most = least] = (isRange ? (given.chars?.operands ?? []) : [given.chars]).map((node) =>
+    wholeArgument(node, 2, LONGEST_GRAM, fail),
+  );
+  if (least && most && least > most) fail();
+  return {
+    term: textTerm,
+    name: call.printed,
+    value: operand.head,
+    tokenizer: TOKENIZER,
+    ...(least && most && { chars: [least, most] }),
+    ...((max || minCount) && { limits: { ...(max && { max }), ...(minCount && { minCount }) } }),
+  };
+}
+
+function settingsOf({ name, value, chars, limits }: TextSpec): Variable {
+  return { name, value, tokenizer: TOKENIZER, ...(chars && { chars }), ...(limits && { limits }) };
+}
+
+/** `tokensOf` gives the words, and then one pair fewer. */
+const wordCountOf = (tokens: string[]): number => (tokens.length + 1) >> 1;
+
+/** A text as its encoder takes it: its number of words, and then the rising indices of its known tokens. */
+function documentOf(wordCount: number, indices: number[]): Int32Array {
+  const known = indices.filter((index) => index >= 0);
+  const document = new Int32Array(known.length + 1);
+  document.set(known, 1);
+  document[0] = -1;
+  document.sort()[0] = wordCount;
+  return document;
+}
 
 /** Makes a function that gives a token's index in the vocabulary, or -1. */
 function tokenFinder({ words, hasMasks }: Text): (token: string) => number {
@@ -96,7 +165,7 @@ function tokenFinder({ words, hasMasks }: Text): (token: string) => number {
   return (token) => known.get(token) ?? (hasMasks && known.get(maskOf(token))) ?? -1;
 }
 
-/** A learner needs its one-off tokens to go on exactly as it would have, so it saves them as hashes. A fit has none. */
+/** A learner needs its one-off tokens to go on exactly as it would have, so it saves them as hashes. So does a fit that was asked for them. */
 function save(variable: Text): Variable {
   const { hasMasks: _, ...plain } = variable;
   const { words, counts, documents, tokenizer } = variable;
@@ -106,35 +175,6 @@ function save(variable: Text): Variable {
     words: words.map((word, k) => (counts[k] >= 2 || isMask(word) ? word : maskOf(word))),
     hasMasks: true,
   };
-}
-
-/** Text needs the logarithms of the same few counts over and over. */
-const knownLogs = new Float64Array(1 << 16);
-
-function logOfCount(count: number): number {
-  if (count === 1) return 0;
-  if (count >= knownLogs.length || !Number.isInteger(count)) return log(count);
-  knownLogs[count] ||= log(count);
-  return knownLogs[count];
-}
-
-/** Sublinear term frequency times smoothed idf, scaled to unit length (Manning, Raghavan and Schütze 2008, 6.4). */
-function writeTfIdf({ counts, documents }: Text, tokens: ArrayLike<number>, { indices, values }: RowValues): number {
-  const highestIdf = 1 + logOfCount(1 + documents);
-  let length = 0;
-  let squares = 0;
-  for (let k = 0; k < tokens.length; ) {
-    const token = tokens[k];
-    let frequency = 0;
-    for (; k < tokens.length && tokens[k] === token; k++) frequency++;
-    const value = (1 + logOfCount(frequency)) * (highestIdf - logOfCount(1 + counts[token]));
-    indices[length] = token;
-    values[length++] = value;
-    squares += value * value;
-  }
-  const scale = 1 / Math.sqrt(squares);
-  for (let k = 0; k < length; k++) values[k] *= scale;
-  return length;
 }
 
 function extend(variable: Text, cases: Cases): Extension {
@@ -158,22 +198,24 @@ function extend(variable: Text, cases: Cases): Extension {
       if (row === observed && repeats[row]) documents[row] = repeats[row];
       observed = row;
       variable.documents += frequency;
-      for (const token of new Set(documents[row])) variable.counts[token] += frequency;
+      for (const token of new Set(documents[row].subarray(1))) variable.counts[token] += frequency;
     },
   };
 }
 
 /**
- * Adds a text's new tokens to a learner's vocabulary, and returns the indices of all that it has. A pair gets a column
+ * Adds a text's new tokens to a learner's vocabulary, and returns its document. A pair gets a column
  * once both its words have been met before, and pairs leave half of the room to words.
  */
 function addTokens(variable: Text, text: string): Int32Array {
-  const { words, counts, tokenizer, hasMasks } = variable;
+  const { words, counts, tokenizer, hasMasks, chars, limits } = variable;
+  const room = limits?.max ?? LARGEST_VOCABULARY;
   const indexOf = tokenFinder(variable);
-  const tokens = tokensOf(text, tokenizer);
-  const wordCount = (tokens.length + 1) >> 1;
+  const plain = tokensOf(text, tokenizer);
+  const wordCount = wordCountOf(plain);
+  const tokens = chars ? plain.concat(plain.slice(0, wordCount).flatMap((word) => gramsOf(word, chars))) : plain;
   const before = words.length;
-  const found = new Int32Array(tokens.length);
+  const found = new Array<number>(tokens.length);
   const wasKnown = (k: number): boolean => found[k] >= 0 && found[k] < before;
   for (const [k, token] of tokens.entries()) {
     found[k] = indexOf(token);
@@ -181,13 +223,13 @@ function addTokens(variable: Text, text: string): Int32Array {
       words[found[k]] = token;
       indexByKey(words).set(token, found[k]);
     }
-    const isPair = k >= wordCount;
+    const isPair = k >= wordCount && k < plain.length;
     const mayEnter = isPair
-      ? words.length < LARGEST_VOCABULARY / 2 && wasKnown(k - wordCount) && wasKnown(k - wordCount + 1)
-      : words.length < LARGEST_VOCABULARY;
+      ? words.length < room / 2 && wasKnown(k - wordCount) && wasKnown(k - wordCount + 1)
+      : words.length < room;
     if (found[k] >= 0 || !mayEnter || (tokenizer && holdsLongNumber(token))) continue;
     found[k] = indexOrAppend(words, token);
     counts.push(0);
   }
-  return found.filter((index) => index >= 0).sort();
+  return documentOf(wordCount, found);
 }

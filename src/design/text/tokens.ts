@@ -1,20 +1,26 @@
 // Turns documents into numbered words and pairs. On large texts the time goes to cache misses, so no table here has an
 // entry for each different pair, and no string is made for a word that was met before.
 import type { Label } from "../../core/data.js";
+import { refuse } from "../../core/error.js";
+import { type GramSizes, gramsOf } from "./grams.js";
 import { scanWords, TOKENIZER, type WordVisitor } from "./words.js";
 
-/** Documents as numbers: the words from 1, then the pairs that come more than once, each in the order of first coming. */
+/** Documents as numbers: the words from 1, then any n-grams, then the pairs that come more than once, each in the order of first coming. */
 export interface Tokens {
   /** Each document's tokens, rising and with repeats, from its start to the next. */
   tokens: Int32Array;
   starts: Int32Array;
-  /** The text of each word, from position 1. */
+  /** The number of words in each document. */
+  wordCounts: Int32Array;
+  /** The text of each word and n-gram, from position 1. */
   words: string[];
   /** The two words of each pair in turn. */
   pairs: number[];
 }
 
 const ROOTS = 1 << 16;
+/** A gigabyte of tokens. */
+const MOST_GRAMS = 1 << 28;
 
 /** The array, or a longer copy if it has fewer than `length` elements. */
 function withRoom(array: Int32Array, length: number): Int32Array {
@@ -94,24 +100,53 @@ function markRepeats(sequence: Int32Array, wordCount: number, sorted: Int32Array
   return marks;
 }
 
+/** Adds the n-grams of some words to their list, and returns each word's as their positions in it. */
+function numberGrams(words: string[], sizes: GramSizes): Int32Array[] {
+  const positions = new Map<string, number>();
+  const add = (gram: string): number => {
+    positions.set(gram, words.length);
+    return words.push(gram) - 1;
+  };
+  return words
+    .slice()
+    .map((word) => new Int32Array(gramsOf(word, sizes).map((gram) => positions.get(gram) ?? add(gram))));
+}
+
 /** Splits a column of text into its tokens. A missing text has none. Where rows stand for several, `keepsAllPairs`. */
-export function tokensOfColumn(texts: ArrayLike<Label | null>, keepsAllPairs = false): Tokens {
+export function tokensOfColumn(texts: ArrayLike<Label | null>, keepsAllPairs = false, chars?: GramSizes): Tokens {
   const { sequence, words } = numberWords(texts);
-  const tokens = new Int32Array(2 * sequence.length);
-  const marks = markRepeats(sequence, words.length, tokens, keepsAllPairs);
+  const wordCount = words.length;
+  const grams = chars && numberGrams(words, chars);
+  const gramCount = grams ? sequence.reduce((count, word) => count + grams[word].length, 0) : 0;
+  if (gramCount > MOST_GRAMS)
+    refuse(
+      "limit",
+      `The texts have ${gramCount} character n-grams, and the most is ${MOST_GRAMS}.`,
+      "ask for fewer sizes",
+      "use createLearner",
+    );
+  const tokens = new Int32Array(2 * sequence.length + gramCount);
+  const marks = markRepeats(sequence, wordCount, tokens, keepsAllPairs);
   const starts = new Int32Array(texts.length + 1);
+  const wordCounts = new Int32Array(texts.length);
   const pairs: number[] = [];
   const tokenOfMark = new Int32Array(sequence.length);
   for (let k = 0, row = 0, count = 0; k < sequence.length; k++) {
+    const word = sequence[k];
     if (marks[k]) {
-      tokenOfMark[marks[k]] ||= words.length + (pairs.push(sequence[k - 1], sequence[k]) >> 1) - 1;
+      tokenOfMark[marks[k]] ||= words.length + (pairs.push(sequence[k - 1], word) >> 1) - 1;
       tokens[count++] = tokenOfMark[marks[k]];
     }
-    if (sequence[k]) tokens[count++] = sequence[k];
-    else {
+    if (!word) {
       tokens.subarray(starts[row], count).sort();
       starts[++row] = count;
+      continue;
     }
+    tokens[count++] = word;
+    wordCounts[row]++;
+    if (!grams) continue;
+    tokens.set(grams[word], count);
+    count += grams[word].length;
   }
-  return { tokens, starts, words, pairs };
+  return { tokens, starts, wordCounts, words, pairs };
 }

@@ -22,6 +22,7 @@ import { numbersOf } from "../../design/numbers.js";
 import { type CellOptions, cellOptions } from "../../design/options.js";
 import { predictorColumns } from "../../design/reading.js";
 import { termOf } from "../../design/terms/registry.js";
+import { type SubsetOptions, subsetOption } from "../../design/within-subset.js";
 import { type Average, averagesOf, type Scenario } from "../../inference/averages/averages.js";
 import { changedTerms } from "../../inference/averages/changed-terms.js";
 import { sparseOf } from "../../inference/contrasts/directions.js";
@@ -38,7 +39,7 @@ import { checkForMargins } from "./designs.js";
 import { populationOf } from "./population.js";
 
 /** The options of `margins`. */
-export interface MarginOptions extends CellOptions {
+export interface MarginOptions extends CellOptions, SubsetOptions {
   /** The column that is set. */
   over: string;
   /**
@@ -58,6 +59,7 @@ export const marginOptions: Declarations<MarginOptions> = {
   at: { schema: v.pipe(v.array(label), v.minLength(1)), takes: "a list of levels or numbers" },
   confidence: fitOptions.confidence,
   signal: fitOptions.signal,
+  subset: subsetOption,
   ...cellOptions,
 };
 

@@ -12,6 +12,7 @@ import type { CellOptions } from "../../design/options.js";
 import { hasColumn, readOutcome } from "../../design/reading.js";
 import { refuseCell } from "../../design/refusals.js";
 import { trialCounts } from "../../design/trials.js";
+import { type SubsetOptions, withinSubset } from "../../design/within-subset.js";
 import type { CaseCounts } from "../../results/summary.js";
 import type { Model } from "../model.js";
 import { openForScoring } from "../table-scoring.js";
@@ -50,9 +51,11 @@ function weightsOf(model: Model, data: TableInput, rows: number, options: CellOp
 }
 
 /** The rows that a fit would use. The table needs no outcome and no weights, but where it has them they count. */
-export function populationOf(model: Model, data: TableInput, options: CellOptions): TablePopulation {
+export function populationOf(model: Model, given: TableInput, options: CellOptions & SubsetOptions): TablePopulation {
   const { parameters } = model;
   const design = parameters.design as Design;
+  const part = withinSubset(design, given, options, [model.weightsColumn]);
+  const data = part?.table ?? given;
   const table = openForScoring(data, design, parameters, options);
   const inputs = readInputs(design, table, { ...options, fillsZeros: parameters.fillsZeros });
   const offsets = sumOffsets(design.offsets, table);
@@ -70,6 +73,6 @@ export function populationOf(model: Model, data: TableInput, options: CellOption
     inputs,
     rows,
     weights: pick(weights, rows),
-    cases: { used: usable.length, dropped: table.rows - usable.length },
+    cases: { used: usable.length, dropped: table.rows - usable.length, ...(part && { outsideSubset: part.outside }) },
   };
 }

@@ -34,6 +34,7 @@ export function evaluationSections(
       title,
       [
         ["Rows scored", count(cases.used)],
+        ["Rows outside the subset", !!cases.outsideSubset && count(cases.outsideSubset)],
         ["Rows dropped", cases.dropped > 0 && count(cases.dropped)],
         ...measureKeys.flatMap((key) => [
           [MEASURES[key], significant(evaluation[key])],

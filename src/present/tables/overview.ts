@@ -1,7 +1,7 @@
 // What was fitted, and to what. Both styles begin with it, since no coefficient can be read without it.
 
 import { present } from "../../core/present.js";
-import type { Summary } from "../../results/summary.js";
+import type { DroppedCount, Summary } from "../../results/summary.js";
 import { designFacts, designTitle } from "./designs.js";
 import { isPenalised } from "./facts.js";
 import { wordsOf } from "./families/registry.js";
@@ -19,10 +19,16 @@ export function overview(summary: Summary): Section[] {
   );
   const units = Object.entries(summary.units ?? {}).map(([name, unit]) => `${name} in ${unit}`);
   const classWeights = summary.classWeights?.map((weight, level) => `${levels[level]} = ${setting(weight)}`);
+  const droppedFor = (wanted: DroppedCount["reason"]): string[] =>
+    (summary.droppedRows ?? []).flatMap(({ reason, column, rows }) =>
+      reason === wanted ? `${column ?? "the subset's condition"} in ${rows}` : [],
+    );
+  const noBand = droppedFor("no-band");
   const rows = present([
     `${cases.used} used`,
-    cases.dropped && `${cases.dropped} dropped for a missing value`,
-    cases.filled && `${counted(cases.filled, "missing cell")} filled with 0`,
+    cases.outsideSubset && `${cases.outsideSubset} outside the subset`,
+    cases.dropped && `${cases.dropped} dropped for a missing value${noBand.length > 0 ? " or one in no band" : ""}`,
+    cases.filled && `${counted(cases.filled, "missing cell")} filled with ${summary.fillsMeans ? "means" : "0"}`,
   ]);
   const facts = [
     ["Formula", summary.formula],
@@ -30,7 +36,10 @@ export function overview(summary: Summary): Section[] {
     ...(words.conventions?.(summary) ?? []),
     ["Reference", shortList(references)],
     ["Units", shortList(units)],
+    ["Subset", summary.subset],
     ["Rows", rows.join(", ")],
+    ["Missing", shortList([...droppedFor("subset-unknown"), ...droppedFor("missing")])],
+    ["In no band", shortList(noBand)],
     [
       "Weights",
       weights &&
@@ -45,6 +54,7 @@ export function overview(summary: Summary): Section[] {
       "Objective",
       isPenalised(summary) && "objective" in summary && `${precise(summary.objective)} (mean loss plus penalty)`,
     ],
+    ["Form", summary.isCompact && "compact model: no statistics, and wide terms rounded"],
     ["Status", status(summary)],
   ];
   return listValues(designTitle(summary, words.title(summary)), facts, [], 2);

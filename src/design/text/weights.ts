@@ -1,0 +1,62 @@
+// The value of a token in a row: sublinear term frequency times smoothed idf (Manning, Raghavan and Schütze 2008, 6.4).
+
+import { log } from "../../core/elementary.js";
+import type { Variable } from "../design.js";
+import type { RowValues } from "../terms/term.js";
+import { isGram } from "./grams.js";
+
+/** A learnt `text()`. */
+export type Text = Variable & Required<Pick<Variable, "words" | "counts" | "documents">>;
+
+/** Gives a row of ordinary prose a length near 1, which is what penalties are chosen for. */
+const USUAL_LENGTH = 4 / 3;
+
+/** Text needs the logarithms of the same few counts over and over. */
+const knownLogs = new Float64Array(1 << 16);
+
+function logOfCount(count: number): number {
+  if (count === 1) return 0;
+  if (count >= knownLogs.length || !Number.isInteger(count)) return log(count);
+  knownLogs[count] ||= log(count);
+  return knownLogs[count];
+}
+
+/** For each token of a vocabulary, whether it is an n-gram. A learner's list grows with its vocabulary. */
+const knownKinds = new WeakMap<string[], boolean[]>();
+
+function gramFlags(words: string[]): boolean[] {
+  const flags = knownKinds.get(words) ?? [];
+  if (flags.length === 0) knownKinds.set(words, flags);
+  while (flags.length < words.length) flags.push(isGram(words[flags.length]));
+  return flags;
+}
+
+/**
+ * Writes the values of a document: its number of words, and then its tokens' rising indices. The row is divided by the root
+ * of that number. Its own length would depend on every token that it has, so that a model could drop none from its
+ * vocabulary; but version 0.3.0 scaled so, and its models still do.
+ */
+export function writeTfIdf(variable: Text, document: ArrayLike<number>, { indices, values }: RowValues): number {
+  const { counts, documents, tokenizer, chars } = variable;
+  const highestIdf = 1 + logOfCount(1 + documents);
+  let length = 0;
+  let squares = 0;
+  for (let k = 1; k < document.length; ) {
+    const token = document[k];
+    let frequency = 0;
+    for (; k < document.length && document[k] === token; k++) frequency++;
+    const value = (1 + logOfCount(frequency)) * (highestIdf - logOfCount(1 + counts[token]));
+    indices[length] = token;
+    values[length++] = value;
+    squares += value * value;
+  }
+  const scale = tokenizer ? USUAL_LENGTH / (highestIdf * Math.sqrt(document[0])) : 1 / Math.sqrt(squares);
+  for (let k = 0; k < length; k++) values[k] *= scale;
+  if (chars) {
+    // All sizes of n-grams together weigh as one.
+    const share = 1 / Math.sqrt(chars[1] - chars[0] + 1);
+    const flags = gramFlags(variable.words);
+    for (let k = 0; k < length; k++) if (flags[indices[k]]) values[k] *= share;
+  }
+  return length;
+}
