@@ -26,8 +26,10 @@ export {
   rescaleColumns,
   squareValues,
   writeQuadraticForms,
+  writeSquaredLengths,
 } from "./products/block";
 export { drainSingles, interleave } from "./products/elementwise";
+export { addDualityGap, ascendDual } from "./updates/dual";
 export { sweep } from "./updates/sweep";
 export { blendAndDot } from "./updates/vectors";
 

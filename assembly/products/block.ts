@@ -86,6 +86,21 @@ export function storedValues(block: Block, first: i32, rows: i32): i32 {
   return load<i32>(block.starts + ((first + rows) << 2)) - load<i32>(block.starts + (first << 2));
 }
 
+/** out[i] = the sum of the squares of row i, for rows of f64. */
+export function writeSquaredLengths(block: Block, rows: i32, out: usize): void {
+  const coding = block.coding;
+  for (let i = 0; i < rows; i++) {
+    const start = block.starts ? load<i32>(block.starts + (i << 2)) : coding ? i : i * block.columns;
+    const pitch = coding ? coding.pitch : 1;
+    let total: f64 = 0;
+    for (let k = 0, count = storedValues(block, i, 1); k < count; k++) {
+      const value = load<f64>(at(block.values, start + k * pitch));
+      total += value * value;
+    }
+    store<f64>(at(out, i), total);
+  }
+}
+
 function firstValue(block: Block): i32 {
   return block.starts ? load<i32>(block.starts) : 0;
 }

@@ -46,6 +46,70 @@ function addRow(values: usize, indices: usize, start: i32, end: i32, factor: f64
   for (; k < end; k++) addTo(sum + (entry(indices, k) as usize) * pitch, load<f64>(at(values, k)) * factor);
 }
 
+/** Two f64 that lie `step` bytes apart. */
+function loadApart(address: usize, step: usize): v128 {
+  return v128.load64_lane(address + step, v128.load64_zero(address), 1);
+}
+
+function storeApart(address: usize, step: usize, pair: v128): void {
+  v128.store64_lane(address, pair, 0);
+  v128.store64_lane(address + step, pair, 1);
+}
+
+/** `dotRow` for eight vectors, whose elements fill a cache line. The products go `step` bytes apart. */
+function dotRowWithEight(
+  values: usize,
+  indices: usize,
+  start: i32,
+  end: i32,
+  vectors: usize,
+  pitch: usize,
+  out: usize,
+  step: usize,
+): void {
+  let sums0 = f64x2.splat(0);
+  let sums1 = f64x2.splat(0);
+  let sums2 = f64x2.splat(0);
+  let sums3 = f64x2.splat(0);
+  for (let k = start; k < end; k++) {
+    const value = v128.load64_splat(at(values, k));
+    const elements = vectors + (entry(indices, k) as usize) * pitch;
+    sums0 = addProduct<f64>(sums0, value, v128.load(elements));
+    sums1 = addProduct<f64>(sums1, value, v128.load(elements, 16));
+    sums2 = addProduct<f64>(sums2, value, v128.load(elements, 32));
+    sums3 = addProduct<f64>(sums3, value, v128.load(elements, 48));
+  }
+  storeApart(out, step, sums0);
+  storeApart(out + 2 * step, step, sums1);
+  storeApart(out + 4 * step, step, sums2);
+  storeApart(out + 6 * step, step, sums3);
+}
+
+/** `addRow` for eight sums, whose factors lie `step` bytes apart. */
+function addRowToEight(
+  values: usize,
+  indices: usize,
+  start: i32,
+  end: i32,
+  factors: usize,
+  step: usize,
+  sums: usize,
+  pitch: usize,
+): void {
+  const factors0 = loadApart(factors, step);
+  const factors1 = loadApart(factors + 2 * step, step);
+  const factors2 = loadApart(factors + 4 * step, step);
+  const factors3 = loadApart(factors + 6 * step, step);
+  for (let k = start; k < end; k++) {
+    const value = v128.load64_splat(at(values, k));
+    const elements = sums + (entry(indices, k) as usize) * pitch;
+    addPairTo(elements, f64x2.mul(value, factors0));
+    addPairTo(elements + 16, f64x2.mul(value, factors1));
+    addPairTo(elements + 32, f64x2.mul(value, factors2));
+    addPairTo(elements + 48, f64x2.mul(value, factors3));
+  }
+}
+
 /** out[c * stride + i] = row i · vector c. */
 export function multiplySparse(
   values: usize,
@@ -61,14 +125,24 @@ export function multiplySparse(
     const start = entry(starts, i);
     const end = entry(starts, i + 1);
     let c = 0;
+    for (; c + 8 <= count; c += 8)
+      dotRowWithEight(
+        values,
+        indices,
+        start,
+        end,
+        at(vectors, c),
+        at(0, count),
+        at(out, c * stride + i),
+        at(0, stride),
+      );
     for (; c + 2 <= count; c += 2) {
       let sums = f64x2.splat(0);
       for (let k = start; k < end; k++) {
         const factors = v128.load(at(vectors, entry(indices, k) * count + c));
         sums = addProduct<f64>(sums, v128.load64_splat(at(values, k)), factors);
       }
-      v128.store64_lane(at(out, c * stride + i), sums, 0);
-      v128.store64_lane(at(out, (c + 1) * stride + i), sums, 1);
+      storeApart(at(out, c * stride + i), at(0, stride), sums);
     }
     if (c < count)
       store<f64>(at(out, c * stride + i), dotRow(values, indices, start, end, at(vectors, c), at(0, count)));
@@ -90,8 +164,10 @@ export function addSparseRows(
     const start = entry(starts, i);
     const end = entry(starts, i + 1);
     let c = 0;
+    for (; c + 8 <= count; c += 8)
+      addRowToEight(values, indices, start, end, at(factors, c * stride + i), at(0, stride), at(sums, c), at(0, count));
     for (; c + 2 <= count; c += 2) {
-      const pair = f64x2(load<f64>(at(factors, c * stride + i)), load<f64>(at(factors, (c + 1) * stride + i)));
+      const pair = loadApart(at(factors, c * stride + i), at(0, stride));
       for (let k = start; k < end; k++) {
         addPairTo(at(sums, entry(indices, k) * count + c), f64x2.mul(v128.load64_splat(at(values, k)), pair));
       }

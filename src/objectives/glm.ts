@@ -14,11 +14,12 @@ import { heldRows, inMemory, partsOf } from "../matrix/streamed.js";
 import { arrowCollector, arrowShapeOf } from "./arrow-hessian.js";
 import { type Curvature, diagonalCollector, type ExactPart, type Sketch, sketchCollector } from "./curvature.js";
 import { type Dataset, type Totals, totalsOf } from "./dataset.js";
+import { GlmDual } from "./dual.js";
 import type { HessianEvaluation, NewtonEvaluation, PointEvaluation } from "./evaluation.js";
 import { hessianCollector } from "./hessian.js";
 import { Layout } from "./layout.js";
 import { type FittedValues, hessianAt, type Likelihood } from "./likelihood.js";
-import type { Objective, RowObjective } from "./objective.js";
+import type { Dual, Objective, RowObjective } from "./objective.js";
 import { type Collector, type PassResult, runPass } from "./pass.js";
 import { groupScoreProducts } from "./row-model.js";
 import { drawSample } from "./sample.js";
@@ -175,6 +176,10 @@ export class GlmObjective implements RowObjective, Likelihood {
   onColumns(columns: Int32Array, copy?: RowObjective): GlmObjective {
     const matrix = copy instanceof GlmObjective ? copy.dataset.matrix : this.dataset.matrix.selectColumns(columns);
     return this.with({ ridge: this.ridge && pick(this.ridge, columns) }, matrix);
+  }
+
+  dual(): Dual {
+    return new GlmDual(this);
   }
 
   sharesMatrixWith(other: RowObjective): boolean {

@@ -45,6 +45,8 @@ export interface RowObjective extends Objective {
   sample(rows: number): Promise<{ sample: RowObjective; isEven: boolean }>;
   /** The objective on some columns, given in rising order. `copy` is an earlier result whose copy of them may be shared. */
   onColumns(columns: Int32Array, copy?: RowObjective): RowObjective;
+  /** For rows in memory, and a ridge on every column: the dual problem, at dual variables of 0. */
+  dual(): Dual;
   /** Whether another objective sums over the very same matrix. */
   sharesMatrixWith(other: RowObjective): boolean;
   /** The columns that store any value, if they are so few that leaving out the others pays. */
@@ -55,6 +57,19 @@ export interface RowObjective extends Objective {
   keepingResiduals(): RowObjective;
   /** The loss's gradient by the coefficients for each of several sets of residuals, which follow each other. */
   gradientsOf(residuals: Float64Array): Promise<Float64Array>;
+}
+
+/** The dual of a `RowObjective`, whose variables belong to the rows. */
+export interface Dual {
+  /** Before the first epoch: moves to dual variables that about give a point. */
+  startNear(point: Float64Array): void;
+  /** Maximises over the variables of each row in a list, which is no longer than the rows. Returns about what each row last gained. */
+  ascend(order: Int32Array): Promise<Float64Array>;
+  /** After an epoch: the objective at `point`, and a bound on how far that is above the optimum. */
+  evaluate(): Promise<{ value: number; gap: number }>;
+  point(): Float64Array;
+  /** Returns its memory. */
+  release(): void;
 }
 
 /** An evaluation with the Hessian in the cheapest storage that an objective has. */

@@ -4,6 +4,7 @@ import { ExactPart } from "../objectives/curvature.js";
 import type { GlmObjective } from "../objectives/glm.js";
 import type { Objective, RowObjective } from "../objectives/objective.js";
 import { costsOf, denseParameters } from "./costs.js";
+import { dualAscent, suitsDual } from "./dual-ascent.js";
 import { weakColumns } from "./flat-directions.js";
 import { type LbfgsStart, lbfgs } from "./lbfgs.js";
 import { type NewtonSolution, newton } from "./newton.js";
@@ -74,8 +75,21 @@ async function withExactPartIfNeeded(
   return { ...solution, iterations: iterations + solution.iterations };
 }
 
+const dualSolver: Solver = {
+  cost: (objective, options) => (suitsDual(objective, options) ? 0 : Infinity),
+  async solve(objective, start, options) {
+    releaseWarmStart(start);
+    const dual = await dualAscent(objective, start?.point, options);
+    const maxIterations = options.maxIterations - dual.iterations;
+    if (dual.converged || maxIterations <= 0) return dual;
+    const rest = dual.value < objective.nullLoss ? { point: dual.point } : start && { point: start.point };
+    const solution = await lbfgsSolver.solve(objective, rest, { ...options, maxIterations });
+    return { ...solution, iterations: dual.iterations + solution.iterations };
+  },
+};
+
 /** Among equals the first is chosen. */
-const SOLVERS = [lbfgsSolver, newtonSolver];
+const SOLVERS = [lbfgsSolver, newtonSolver, dualSolver];
 
 function cheapestSolver(objective: RowObjective, options: SolverOptions): Solver {
   return SOLVERS.reduce((best, other) =>

@@ -66,11 +66,11 @@ export function reportIteration(
   objective: Objective,
   options: SolverOptions,
   iteration: number,
-  { point, value }: Pick<PointEvaluation, "point" | "value">,
+  { point, value }: { point?: Float64Array; value: number },
   gap: number,
 ): void {
   const digits = log(gap / value) / log(Math.min(options.tolerance, 0.1));
-  options.observe?.(point);
+  if (point) options.observe?.(point);
   if (!options.isSilent) objective.monitor.report(iteration, value, Math.min(Math.max(digits || 0, 0), 1));
 }
 

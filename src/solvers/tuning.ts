@@ -80,6 +80,17 @@ export const PRECONDITIONER = {
   residentColumns: 300,
 };
 
+/** When a ridge is solved by way of its dual (`few-documents`, `wide`, `fortunes`). */
+export const DUAL = {
+  columnsPerRow: 3,
+  /** The whole matrix is copied: up to 240 MB. */
+  mostValues: 2e7,
+  /** Rows that gain more than the mean get an epoch to themselves, if they are under this share. */
+  slowRows: 0.1,
+  /** L-BFGS takes over once the gain has kept this share for each of so many epochs. */
+  patience: { share: 0.8, epochs: 6 },
+};
+
 /** The steps that L-BFGS remembers: as many as take about half as long to go through as a pass (`text`, `fashion`). */
 export const HISTORY = {
   fewestSteps: 4,

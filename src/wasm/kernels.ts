@@ -53,6 +53,9 @@ export interface Kernels {
   ): void;
   writeQuadraticForms(block: Address, rows: number, triangle: Address, scratch: Address, out: Address): void;
   softmaxInPlace(linearPredictors: Address, rows: number, count: number, intercepts: Address, scratch: Address): void;
+  writeSquaredLengths(block: Address, rows: number, out: Address): void;
+  ascendDual(state: Address, block: Address, frame: Address, order: Address, count: number): void;
+  addDualityGap(state: Address, block: Address, frame: Address, first: number, count: number, sums: Address): void;
   clampIndices(block: Address, rows: number): void;
   squareValues(block: Address, rows: number, target: Address, pitch: number): void;
   rescaleColumns(block: Address, rows: number, shifts: Address, scales: Address): void;
