@@ -163,7 +163,11 @@ export function sketchCollector(
       // Predictors of about the same total get the same block, and so share its factor.
       const pooled = new Map<number, CurvatureBlock>();
       const blocks = Array.from(sums, (total, c) => {
-        if (!isPooled) return blockOf(grams[c], 1);
+        if (!isPooled) {
+          const block = blockOf(grams[c], 1);
+          // Where a predictor's curvature has fallen far below the guide's, no row may be drawn. Its intercept must still move.
+          return { ...block, total: block.total || total };
+        }
         const share = nearestPowerOfTwo((sums.length * total) / sum(sums) || 1) / sums.length;
         if (!pooled.has(share)) pooled.set(share, blockOf(grams[0], share));
         return pooled.get(share) as CurvatureBlock;

@@ -1,6 +1,7 @@
 import { log } from "../core/elementary.js";
 import { sum } from "../core/vectors.js";
 import type { RowObjective } from "../objectives/objective.js";
+import type { Preconditioner } from "./preconditioner.js";
 
 /** The iterations over which the gains that were promised are compared with those that came. */
 const HINDSIGHT = 10;
@@ -47,27 +48,38 @@ export class GapEstimator {
   }
 }
 
+/** The most that a promise is taken to fall short by. Rounding keeps a strict bound from ever reaching a tight tolerance. */
+const MOST_SAFETY = 1e5;
+
 /** The factor by which the promise of a Gram matrix may fall short. A sketch misses how thresholds and coefficients interact. */
 export function gramSafety({ family }: RowObjective, isSketched: boolean): number {
   return isSketched && family.hasThresholds ? 10 : 2;
 }
 
 /**
- * The factor by which a diagonal's promise may fall short of the gap. With about as many columns as rows, some
- * directions have no curvature but the ridge's, which a diagonal overstates by orders of magnitude. Strong convexity
- * then bounds the gap by Σ gradient² / 2 ridge. Under a lasso, with a share s as many free coefficients as rows, the
- * least curvature is about (1 - √s)² of the diagonal (Marchenko and Pastur 1967).
+ * The factor by which a diagonal's promise may fall short of the gap. Under a lasso, with a share s as many free
+ * coefficients as rows, the least curvature is about (1 - √s)² of the diagonal (Marchenko and Pastur 1967).
  */
-export function diagonalSafety(
-  { shape, ridge, layout, family }: RowObjective,
+export function diagonalSafety({ shape, family }: RowObjective, free: Float64Array | undefined): number {
+  const room = 1 - Math.sqrt(Math.min(sum(free ?? []) / family.predictors / shape.rows, 0.99));
+  return Math.max(4, 1 / (room * room));
+}
+
+/**
+ * The same for any preconditioner, with about as many columns as rows. Some directions then have no curvature but the
+ * ridge's, which a diagonal or a sketch overstates by orders of magnitude. Strong convexity bounds the gap by
+ * Σ gradient² / 2 ridge, where the gradient is that of centred columns, since the intercepts have no ridge.
+ */
+export function wideSafety(
+  { shape, ridge, layout }: RowObjective,
+  preconditioner: Preconditioner,
   gradient: Float64Array,
   promised: number,
-  free: Float64Array | undefined,
 ): number {
+  if (!ridge || 2 * shape.columns <= shape.rows) return 1;
+  const centred = preconditioner.centredGradient?.(gradient) ?? gradient;
   let bound = 0;
-  if (ridge && 2 * shape.columns > shape.rows) {
-    for (let k = 0; k < layout.coefficients; k++) bound += (gradient[k] * gradient[k]) / ridge[k % shape.columns] / 2;
-  }
-  const room = 1 - Math.sqrt(Math.min(sum(free ?? []) / family.predictors / shape.rows, 0.99));
-  return Math.min(Math.max(bound / promised || 0, 4, 1 / (room * room)), 1e5);
+  for (let start = 0; start < layout.coefficients; start += layout.columns)
+    for (let j = 0; j < layout.columns; j++) bound += (centred[start + j] * centred[start + j]) / ridge[j] / 2;
+  return Math.min(bound / promised || 0, MOST_SAFETY);
 }

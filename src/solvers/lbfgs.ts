@@ -5,7 +5,7 @@ import type { Curvature } from "../objectives/curvature.js";
 import type { PointEvaluation } from "../objectives/evaluation.js";
 import type { RowObjective } from "../objectives/objective.js";
 import { unsettledCoefficients, weakColumns } from "./flat-directions.js";
-import { diagonalSafety, GapEstimator, gramSafety } from "./gap-estimator.js";
+import { diagonalSafety, GapEstimator, gramSafety, wideSafety } from "./gap-estimator.js";
 import { lassoValue, leastSubgradient } from "./lasso.js";
 import { LbfgsHistory } from "./lbfgs-history.js";
 import { backtrack, openingLength } from "./line-search.js";
@@ -104,7 +104,10 @@ async function iterate(
     }
     const slope = dot(gradient, direction);
 
-    const safety = isDiagonal ? diagonalSafety(objective, gradient, promised, free) : gramSafety(objective, isSketched);
+    const safety = Math.max(
+      isDiagonal ? diagonalSafety(objective, free) : gramSafety(objective, isSketched),
+      wideSafety(objective, preconditioner, gradient, promised),
+    );
     const gap = gaps.estimate(value, promised, safety);
     const cancelled = cancellationError(coupled, point, schedule);
     const noise = leastNoise + cancelled / (value || 1);

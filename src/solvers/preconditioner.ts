@@ -14,6 +14,8 @@ export interface Preconditioner {
   apply(gradient: Float64Array, free?: Float64Array): Float64Array;
   /** Changes some coefficients of a point, and its intercepts so that the mean linear predictors stay as they were. */
   addCentred?(point: Float64Array, change: Float64Array): void;
+  /** The coefficients' gradient, if the intercepts move with them so that the mean linear predictors stay as they are. */
+  centredGradient?(gradient: Float64Array): Float64Array;
   /** False where columns are so nearly dependent that f32 cannot tell how flat the objective is. */
   isReliable: boolean;
   /** Returns any memory that it holds. Call it once, after the last use. */
@@ -141,6 +143,13 @@ export async function blockPreconditioner(
     for (let c = 0; c < solvers.length; c++) addPart(point, c, change.subarray(c * columns, (c + 1) * columns));
   };
 
+  const centredGradient = (gradient: Float64Array): Float64Array => {
+    const centred = gradient.slice(0, coefficients);
+    for (const [c, { means }] of solvers.entries())
+      addScaled(centred.subarray(c * columns), -sign * sum(interceptsOf(gradient, c)), means);
+    return centred;
+  };
+
   const apply = (gradient: Float64Array, free?: Float64Array): Float64Array => {
     const step = new Float64Array(gradient.length);
     const interceptPart = gradient.subarray(coefficients);
@@ -150,13 +159,12 @@ export async function blockPreconditioner(
         : interceptPart.map((derivative, c) => blocks[c].total && derivative / blocks[c].total),
       coefficients,
     );
-    solvers.forEach(({ means, solve }, c) => {
-      const start = c * columns;
-      const centred = gradient.slice(start, start + columns);
-      addScaled(centred, -sign * sum(interceptsOf(gradient, c)), means);
-      if (free) for (let j = 0; j < columns; j++) centred[j] *= free[start + j];
-      addPart(step, c, solve(centred, free?.subarray(start, start + columns)));
-    });
+    const centred = centredGradient(gradient);
+    if (free) for (let k = 0; k < coefficients; k++) centred[k] *= free[k];
+    for (const [c, { solve }] of solvers.entries()) {
+      const [start, end] = [c * columns, (c + 1) * columns];
+      addPart(step, c, solve(centred.subarray(start, end), free?.subarray(start, end)));
+    }
     // What all classes share leaves the loss unchanged, and a ridge wants it at 0. The blocks do not know that.
     if (family.isShiftInvariant && !free) {
       centreAcross(step.subarray(0, coefficients), family.predictors);
@@ -167,6 +175,7 @@ export async function blockPreconditioner(
   return {
     apply,
     addCentred,
+    centredGradient,
     isReliable: solvers.every((solver) => solver.isReliable),
     release: resident && (() => solverWorkspaces.giveBack(resident)),
   };
