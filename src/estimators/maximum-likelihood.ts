@@ -20,6 +20,7 @@ import { type Estimation, type Estimator, type Fit, type Refit, stoppedWarning }
 import { checkIdentifiable, fitAtMaximum } from "./likelihood/fit.js";
 import { type Maximum, maximize } from "./likelihood/maximize.js";
 import { maximizeLarge } from "./likelihood/maximize-large.js";
+import { needsWholeCovariance } from "./likelihood/reach.js";
 import { ADD_RIDGE } from "./penalty.js";
 
 /** The maximum of the likelihood, with the checks for aliased columns and for separation. */
@@ -37,19 +38,28 @@ export async function fitMaximumLikelihood(
   const parameters = estimatedParameters(objective);
   const wantsErrors = options.inference ? options.inference !== "none" : asksForErrors(options);
   checkIdentifiable(problem);
-  if (wantsErrors && parameters > NEWTON.mostParametersOnRequest) {
-    refuse(
-      "limit",
-      `Inference is limited to ${NEWTON.mostParametersOnRequest} parameters, and this model has ${parameters}.`,
-      useOption("inference", "none"),
-    );
-  }
   const conditioned = await withoutRoundingNoise(conditionedBasis(objective));
   const given = { ...conditioned, objective: await withElimination(conditioned.objective) };
   const isExact = denseParameters(given.objective) <= NEWTON.mostParametersOnRequest;
+  const isPartial =
+    parameters > NEWTON.mostParameters && !!given.objective.largeFactor && !needsWholeCovariance(problem);
+  if (wantsErrors && !(isPartial && isExact) && parameters > NEWTON.mostParametersOnRequest) {
+    const canEliminate = given.objective.largeFactor && isExact;
+    refuse(
+      "limit",
+      `${canEliminate ? "With these options, inference" : "Inference"} is limited to ${NEWTON.mostParametersOnRequest} parameters, and this model has ${parameters}.`,
+      canEliminate
+        ? useOption(
+            "inference",
+            "coefficients",
+            "with Wald intervals, observed information, and no hc3, strata or marginal effects",
+          )
+        : useOption("inference", "none"),
+    );
+  }
   const observed = extended(solverOptions, { observe: recorder?.observer() });
   const maximum = await (isExact ? maximize(given, observed, start) : maximizeLarge(given, observed));
-  if (wantsErrors || parameters <= NEWTON.mostParameters) maximum.inverse ??= maximum.factor?.inverse();
+  if (!isPartial && (wantsErrors || parameters <= NEWTON.mostParameters)) maximum.inverse ??= maximum.factor?.inverse();
   const { pass, hessian } = costsOf(given.objective);
   const isPlain = maximum.basis === given && maximum.status === "converged";
   return fitAtMaximum(problem, maximum, {

@@ -2,13 +2,15 @@
 
 import { leftOut, type Warning } from "../core/warning.js";
 import type { Fit, LikelihoodFit } from "../estimators/estimator.js";
+import { needsWholeCovariance } from "../estimators/likelihood/reach.js";
 import { aliasingWarning, separationWarning } from "../estimators/likelihood/warnings.js";
+import { ArrowCholesky } from "../matrix/arrow.js";
 import { columnMoments } from "../matrix/moments.js";
 import { conditionedBasis } from "../objectives/basis.js";
 import type { GlmObjective } from "../objectives/glm.js";
 import { estimatedParameters } from "../objectives/likelihood.js";
 import { asksForErrors } from "../problem/option-rules.js";
-import { parameterNamer } from "../problem/problem.js";
+import { type Problem, parameterNamer } from "../problem/problem.js";
 import { refuseUnstatedWeights, unstatedWeightsWarning } from "../problem/weights.js";
 import type { Summary } from "../results/summary.js";
 import { NEWTON } from "../solvers/tuning.js";
@@ -28,6 +30,7 @@ export interface Inference {
   aliasedColumns: number[];
   /** Of a point on the user's columns. See `Precision`. */
   covariance?: Float64Array | undefined;
+  partial?: Precision["partial"] | undefined;
   errors?: Float64Array | undefined;
   /** Profile limits: the lower and the upper of each parameter in turn. */
   limits?: (number | null)[];
@@ -39,14 +42,15 @@ export interface Inference {
 }
 
 /** The option `inference`, or its default. */
-function levelOf({ problem, penalty }: Fit): Summary["inference"] {
+function levelOf({ problem, penalty, likelihood }: Fit): Summary["inference"] {
   const { options, objective, table, isBatched } = problem;
   if (penalty) return "none";
   if (options.inference) return options.inference;
   const isLarge = estimatedParameters(objective) > NEWTON.mostParameters;
-  const isForPrediction = options.classWeights || (options.solver ?? "auto") !== "auto" || isLarge;
+  const isPartial = isLarge && !needsWholeCovariance(problem) && likelihood?.factor instanceof ArrowCholesky;
+  const isForPrediction = options.classWeights || (options.solver ?? "auto") !== "auto" || (isLarge && !isPartial);
   if (isForPrediction && !asksForErrors(options)) return "none";
-  return table && !isBatched ? "full" : "coefficients";
+  return table && !isBatched && !isPartial ? "full" : "coefficients";
 }
 
 /** Computes all that the options ask for. */
@@ -147,6 +151,10 @@ async function addPrecision(
   Object.assign(facts, precision.facts);
   inference.covariance = precision.covariance;
   inference.errors = precision.errors;
+  if (precision.partial) {
+    inference.partial = precision.partial;
+    facts.largeFactor = largeFactorOf(problem, precision.partial.indices);
+  }
   if (precision.withoutError?.length) {
     inference.estimability = { ...inference.estimability, withoutError: precision.withoutError };
   }
@@ -158,6 +166,14 @@ async function addPrecision(
     if (family.isQuadratic) inference.spreads = await relativeSpreads(problem.objective);
   }
   return precision;
+}
+
+/** The term with the most columns that are not among some parameters. */
+function largeFactorOf(problem: Problem, others: Int32Array): Summary["largeFactor"] {
+  const { columns, coefficients } = problem.objective.layout;
+  const isOther = new Set(others.filter((k) => k < coefficients).map((k) => k % columns));
+  const [widest] = (problem.encoding?.terms ?? []).toSorted((a, b) => b.end - b.start - (a.end - a.start));
+  return { term: widest?.name, columns: columns - isOther.size };
 }
 
 /** What turns a coefficient of least squares into a standardised one. Nothing without an intercept, or for a constant outcome. */

@@ -69,15 +69,15 @@ export async function loneDirections(
   // Firth's estimates make the adjusted score 0, and not the score itself.
   if (problem.options.firth) return (await withoutEachUnit(problem, maximum, bread)) ?? [];
   const { family, totals } = maximum.basis.objective;
-  const n = maximum.point.length;
+  const n = Math.sqrt(bread.length);
   const lightest = Math.min(totals.weight / caseCount(problem), totals.leastWeight);
   const least = (family.separability ? LEAST_SQUARES.separable : LEAST_SQUARES.other) * dispersion * lightest;
   const found = nullVectors(meat, bread, (j) => Math.max(CANCELLED * meat[j * (n + 1)], least / bread[j * (n + 1)]));
   if (found.length === 0) return [];
   // The scores of G clusters sum to 0, so they span at most G - 1 directions, and then their null space shows nothing.
+  const estimated = indicesWhere(n, (j) => bread[j * (n + 1)] > 0).length;
   const isSaturated =
-    maximum.parameters - found.length >=
-    (problem.clusters?.levels.length ?? Infinity) - (problem.survey?.sizes.length ?? 1);
+    estimated - found.length >= (problem.clusters?.levels.length ?? Infinity) - (problem.survey?.sizes.length ?? 1);
   return (await withoutEachUnit(problem, maximum, bread)) ?? (isSaturated ? [] : found);
 }
 
@@ -94,7 +94,7 @@ async function withoutEachUnit(
   const { matrix, weights } = objective.dataset;
   const { point } = maximum;
   const n = point.length;
-  if (matrix.isStreamed || problem.grouping) return undefined;
+  if (matrix.isStreamed || problem.grouping || bread.length < n * n) return undefined;
   const hats = await leverages(objective, point, await inverseInformation(maximum, "expected"));
   const { clusters } = problem;
   const repeats = clusters ? undefined : repeatsOf(problem, objective.dataset);

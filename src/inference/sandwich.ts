@@ -9,6 +9,7 @@ import { caseCount, type Problem } from "../problem/problem.js";
 import { repeatsOf } from "../problem/weights.js";
 import { inverseInformation } from "./information.js";
 import { FULL_LEVERAGE, leverages } from "./leverage.js";
+import type { ParameterSpace } from "./parameter-space.js";
 import { surveyMeat } from "./survey.js";
 
 /** With fewer clusters, clustered standard errors are known to run too small. */
@@ -18,14 +19,14 @@ const FEWEST_CLUSTERS = 30;
 const CANCELLED = 1e-11;
 
 /** Σ score scoreᵀ as a mean over the weight, with hc3's division by 1 - leverage. A row of leverage 1 has no score. */
-async function meatOf(problem: Problem, maximum: Maximum): Promise<Float64Array> {
+async function meatOf(problem: Problem, maximum: Maximum, space: ParameterSpace): Promise<Float64Array> {
   const { options, clusters } = problem;
   const { point } = maximum;
   const { objective } = maximum.basis;
   if (problem.survey) return surveyMeat(problem.survey, objective, point);
   if (problem.grouping) return objective.scoreProducts(point, clusters?.codes);
   const inverse = options.covariance === "hc3" ? await inverseInformation(maximum, "expected") : undefined;
-  const meat = new Float64Array(point.length * point.length);
+  const meat = new Float64Array(space.bread.length);
   for await (const part of objective.parts()) {
     const { matrix, weights } = part.dataset;
     const hats = inverse && (await leverages(part, point, inverse));
@@ -39,7 +40,7 @@ async function meatOf(problem: Problem, maximum: Maximum): Promise<Float64Array>
       // A row that stands for m cases adds m squares of one case's score, so it is weighted as √m cases.
       scoreWeights[i] = weight / Math.sqrt(repeats) / unexplained;
     }
-    addScaled(meat, 1, await part.reweighted(scoreWeights).scoreProducts(point, clusters?.codes));
+    addScaled(meat, 1, await space.scoreProducts(part.reweighted(scoreWeights), clusters?.codes));
   }
   return meat;
 }
@@ -48,7 +49,7 @@ async function meatOf(problem: Problem, maximum: Maximum): Promise<Float64Array>
 export async function sandwichCovariance(
   problem: Problem,
   maximum: LikelihoodFit,
-  bread: Float64Array,
+  space: ParameterSpace,
   warn: (warning: Warning) => void,
 ): Promise<{ covariance: Float64Array; meat: Float64Array } | undefined> {
   const { covariance: kind } = problem.options;
@@ -66,8 +67,9 @@ export async function sandwichCovariance(
     warn(leftOut("Every standard error", `the cases are too few, where ${kind} is not defined`));
     return undefined;
   }
-  const meat = await meatOf(problem, maximum);
-  const n = maximum.point.length;
+  const meat = await meatOf(problem, maximum, space);
+  const { bread } = space;
+  const n = Math.sqrt(bread.length);
   const sandwich = congruent(meat, n, (vector) => times(bread, vector));
   // A variance that is mostly rounding is marked as negative, which carries over to the user's terms that rest on it.
   for (let k = 0; k < meat.length; k += n + 1) {

@@ -8,8 +8,10 @@ import { congruent } from "../linalg/symmetric.js";
 import { caseCount, type Problem, parameterNamer } from "../problem/problem.js";
 import type { Summary } from "../results/summary.js";
 import { type SparseVector, sparseOf } from "./contrasts/directions.js";
+import { besideLargeFactor } from "./elimination.js";
 import { inverseInformation } from "./information.js";
 import { loneDirections } from "./leverage.js";
+import type { ParameterSpace } from "./parameter-space.js";
 import { sandwichCovariance } from "./sandwich.js";
 import { surveySummary } from "./survey.js";
 
@@ -25,6 +27,10 @@ export interface Precision {
   errors?: Float64Array;
   /** The covariance that the model itself gives, even where the other is robust. */
   modelCovariance?: Float64Array;
+  /** Beside a large factor, in place of `covariance`: that of the parameters at some indices. */
+  partial?: { indices: Int32Array; covariance: Float64Array };
+  /** Whether the model fits the outcome perfectly, which leaves it no likelihood. */
+  isPerfect?: boolean;
   /** The directions whose robust variance would rest on one row or one cluster. */
   withoutError?: SparseVector[] | undefined;
 }
@@ -62,7 +68,7 @@ export async function precisionOf(
   maximum: LikelihoodFit,
   warn: (warning: Warning) => void,
 ): Promise<Precision> {
-  const { objective, toUser } = maximum.basis;
+  const { objective } = maximum.basis;
   const cases = caseCount(problem);
   const facts = factsOf(problem);
   if (problem.survey) facts.survey = surveySummary(problem.survey, maximum.parameters, warn);
@@ -73,7 +79,7 @@ export async function precisionOf(
     const { loss, means } = objective.totals.nullModel;
     if (dfResidual <= 0 || maximum.value <= PERFECT_FIT * (loss + means[0] * means[0])) {
       warn(leftOut("Every standard error and test", "the model fits the outcome perfectly"));
-      return { facts };
+      return { facts, isPerfect: true };
     }
     dispersion = (2 * maximum.value * cases) / dfResidual;
     facts.dfResidual = dfResidual;
@@ -81,42 +87,92 @@ export async function precisionOf(
   }
 
   const isRobust = facts.covariance !== "model";
-  const bread = await inverseInformation(maximum, facts.information ?? "observed", isRobust);
+  const space = await spaceOf(problem, maximum, facts.information ?? "observed", isRobust);
+  const { bread, indices, toUser } = space;
   const onUserColumns = (matrix: Float64Array): Float64Array =>
-    objective === problem.objective ? matrix : congruent(matrix, objective.layout.size, toUser);
+    toUser ? congruent(matrix, Math.sqrt(bread.length), toUser) : matrix;
   const modelCovariance = onUserColumns(scale(bread.slice(), dispersion / cases));
-  const sandwich = isRobust ? await sandwichCovariance(problem, maximum, bread, warn) : undefined;
-  if (isRobust && !sandwich) return { facts, modelCovariance };
+  const sandwich = isRobust ? await sandwichCovariance(problem, maximum, space, warn) : undefined;
+  if (isRobust && !sandwich) return { facts, ...(!indices && { modelCovariance }) };
   const covariance = sandwich ? onUserColumns(sandwich.covariance) : modelCovariance;
-  const n = problem.objective.layout.size;
-  const errors = tabulate(n, (k) => Math.sqrt(covariance[k * (n + 1)]));
+  const n = Math.sqrt(covariance.length);
+  const { size, coefficients } = problem.objective.layout;
+  const indexAt = (position: number): number => indices?.[position] ?? position;
+  const errorsIn = (matrix: Float64Array): Float64Array => {
+    const errors = new Float64Array(size);
+    for (let k = 0; k < n; k++) errors[indexAt(k)] = Math.sqrt(matrix[k * (n + 1)]);
+    return errors;
+  };
+  const errors = errorsIn(covariance);
+  const others = isRobust ? undefined : space.otherVariances?.();
+  others?.indices.forEach((index, k) => {
+    errors[index] = Math.sqrt((others.variances[k] * dispersion) / cases);
+  });
   for (const k of maximum.diverging) errors[k] = NaN;
-  if (!sandwich || maximum.divergence === "complete") return { facts, covariance, errors, modelCovariance };
+  const precision = {
+    facts,
+    errors,
+    ...(indices ? { partial: { indices, covariance } } : { covariance, modelCovariance }),
+  };
+  if (!sandwich || maximum.divergence === "complete") return precision;
 
-  const modelErrors = tabulate(n, (k) => Math.sqrt(modelCovariance[k * (n + 1)]));
+  const modelErrors = errorsIn(modelCovariance);
   const lone = await loneDirections(problem, maximum, { meat: sandwich.meat, bread, dispersion });
-  const withoutError = lone.map((direction) => mainParts(toUser(direction), modelErrors));
+  const withoutError = lone.map((direction) => {
+    const parts = mainParts(
+      toUser?.(direction) ?? direction,
+      tabulate(n, (k) => modelErrors[indexAt(k)]),
+    );
+    return { ...parts, indices: parts.indices.map(indexAt) };
+  });
   const diverging = new Set(maximum.diverging);
   const resting = new Set(withoutError.flatMap(({ indices }) => indices.filter((k) => !diverging.has(k))));
-  const vanishing = vanishingErrors(problem, errors, modelErrors).filter((k) => !diverging.has(k) && !resting.has(k));
+  const vanishing = new Set(
+    vanishingErrors(problem, errors, modelErrors).filter((k) => !diverging.has(k) && !resting.has(k)),
+  );
   for (const k of [...resting, ...vanishing]) errors[k] = NaN;
-  for (const k of vanishing) covariance[k * (n + 1)] = NaN;
-  const subject = (indices: Iterable<number>): string =>
-    `The robust standard error of ${quoteList([...new Set([...indices].sort((a, b) => a - b).map(parameterNamer(problem)))])}`;
-  if (resting.size > 0) {
+  for (let k = 0; k < n; k++) if (vanishing.has(indexAt(k))) covariance[k * (n + 1)] = NaN;
+  // Beside a large factor an intercept is its reference level's, and the other levels have no robust error either.
+  const worthNaming = (all: Set<number>): number[] => [...all].filter((k) => !indices || k < coefficients);
+  warnOfLackingErrors(problem, worthNaming(resting), worthNaming(vanishing), warn);
+  return { ...precision, withoutError };
+}
+
+async function spaceOf(
+  problem: Problem,
+  maximum: LikelihoodFit,
+  information: "observed" | "expected",
+  isExact: boolean,
+): Promise<ParameterSpace> {
+  if (!maximum.inverse) return besideLargeFactor(problem, maximum, isExact);
+  const { objective, toUser } = maximum.basis;
+  return {
+    bread: await inverseInformation(maximum, information, isExact),
+    toUser: objective === problem.objective ? undefined : toUser,
+    scoreProducts: (part, groups) => part.scoreProducts(maximum.point, groups),
+  };
+}
+
+function warnOfLackingErrors(
+  problem: Problem,
+  resting: number[],
+  vanishing: number[],
+  warn: (warning: Warning) => void,
+): void {
+  const subject = (indices: number[]): string =>
+    `The robust standard error of ${quoteList([...new Set(indices.sort((a, b) => a - b).map(parameterNamer(problem)))])}`;
+  if (resting.length > 0) {
     const unit = problem.clusters ? "cluster" : "row";
     const reason = `it rests on one ${unit}, whose own variance the residuals cannot show`;
     warn(leftOut(subject(resting), reason, ...(problem.clusters ? [] : ["merge small levels"])));
   }
-  if (vanishing.length > 0) {
+  if (vanishing.length > 0)
     warn(
       leftOut(
         subject(vanishing),
         "it is next to 0, since the likelihood is nearly flat there or the rows' scores cancel",
       ),
     );
-  }
-  return { facts, covariance, errors, modelCovariance, withoutError };
 }
 
 /** A direction without the entries that are the solver's error, as judged by the parameters' standard errors. */

@@ -17,6 +17,16 @@ export class SparseSum {
     this.values[index] += value;
   }
 
+  /** The number of entries that were touched. */
+  get size(): number {
+    return this.count;
+  }
+
+  /** Visits those entries. */
+  forEach(visit: (index: number, value: number) => void): void {
+    for (let k = 0; k < this.count; k++) visit(this.touched[k], this.values[this.touched[k]]);
+  }
+
   /** Back to 0. */
   clear(): this {
     while (this.count) {

@@ -8,7 +8,7 @@
 import { pick, tabulate } from "../core/vectors.js";
 import { Cholesky, type Factorization, PIVOT_ROUNDING } from "../linalg/cholesky.js";
 import { FullMatrix, type SymmetricMatrix } from "../linalg/symmetric-matrix.js";
-import { gramSync } from "./passes.js";
+import { gramSync, quadraticFormsSync } from "./passes.js";
 import { Sparse } from "./sparse.js";
 
 /** Which parameters stand where. All Hessians of one fit share it. */
@@ -115,6 +115,13 @@ function joined({ n, levelIndices, denseIndices }: ArrowShape, levels: Float64Ar
   return vector;
 }
 
+/** A matrix with a last row and column of zeros, for the constant. */
+function withZeroBorder(matrix: Float64Array, n: number): Float64Array {
+  const wider = new Float64Array((n + 1) * (n + 1));
+  for (let a = 0; a < n; a++) wider.set(matrix.subarray(a * n, (a + 1) * n), a * (n + 1));
+  return wider;
+}
+
 /** D = L Lᵀ, U = L⁻¹ B, and the Cholesky factor of C - Uᵀ U. */
 export class ArrowCholesky implements Factorization {
   readonly n: number;
@@ -203,6 +210,46 @@ export class ArrowCholesky implements Factorization {
       unit[j] = 0;
     }
     return inverse;
+  }
+
+  /** D⁻¹ B = L⁻ᵀ U, stored as B is. */
+  regression(): Float64Array {
+    const { lower } = this;
+    const { blockSize, indptr } = this.shape;
+    const result = this.whitened.slice();
+    for (let row = indptr.length - 2; row >= 0; row--) {
+      const inBlock = row % blockSize;
+      const reciprocal = this.pivot(row) && 1 / this.pivot(row);
+      for (let k = indptr[row]; k < indptr[row + 1]; k++) {
+        for (let later = row + 1; later < row - inBlock + blockSize; later++)
+          result[k] -= lower[later * blockSize + inBlock] * result[k + indptr[later] - indptr[row]];
+        result[k] *= reciprocal;
+      }
+    }
+    return result;
+  }
+
+  /** The diagonal of the inverse at the rows of D: that of D⁻¹ + G S⁻¹ Gᵀ, for G = `regression()` and S⁻¹ = `denseInverse()`. */
+  levelVariances(regression: Float64Array, denseInverse: Float64Array): Float64Array {
+    const { lower } = this;
+    const { blockSize, indptr, indices, denseIndices } = this.shape;
+    const variances = quadraticFormsSync(
+      new Sparse(regression, indices, indptr, denseIndices.length),
+      withZeroBorder(denseInverse, denseIndices.length),
+    );
+    const column = new Float64Array(blockSize);
+    for (let row = 0; row < variances.length; row++) {
+      const inBlock = row % blockSize;
+      // The row's column of L⁻¹, by forward substitution.
+      for (let j = inBlock; j < blockSize; j++) {
+        const other = row - inBlock + j;
+        let value = Number(j === inBlock);
+        for (let k = inBlock; k < j; k++) value -= lower[other * blockSize + k] * column[k];
+        column[j] = this.pivot(other) && value / this.pivot(other);
+        variances[row] += column[j] * column[j];
+      }
+    }
+    return variances;
   }
 
   private pivot(row: number): number {

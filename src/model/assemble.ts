@@ -116,7 +116,7 @@ export async function assemble(
 ): Promise<Model> {
   const { problem } = fit;
   const coverage = "coverage" in more ? more.coverage : await coverageOf(problem);
-  const { facts, warnings, covariance, errors: found, ...inference } = await infer(fit, coverage);
+  const { facts, warnings, covariance: whole, partial, errors: found, ...inference } = await infer(fit, coverage);
   const { warnings: validationWarnings = [], ...crossValidation } = more.crossValidation ?? {};
   const errors = found && Array.from(found, (error) => (error > 0 && error < Infinity ? error : null));
   const summary = extended(describe(fit), {
@@ -136,11 +136,12 @@ export async function assemble(
     checksums: errors && checksumsOf(problem),
     trace: more.trace,
   });
+  const covariance = whole ?? partial?.covariance;
   if (covariance && errors) {
     // A parameter without a standard error may still be part of a contrast that has one.
     const { diverging = [], withoutError = [] } = inference.estimability ?? {};
     const inContrasts = new Set([...diverging, ...withoutError].flatMap(({ indices }) => indices));
-    record.covariance = storedCovariance(covariance, errors, inContrasts);
+    record.covariance = storedCovariance(covariance, errors, inContrasts, partial?.indices);
   }
   const parameters = parametersOf(fit);
   const means = await columnMeansOf(problem);

@@ -1,7 +1,7 @@
 // The covariance that a model keeps of its estimates.
 
 import { refuse, refuseOption } from "../core/error.js";
-import { indicesWhere } from "../core/vectors.js";
+import { indicesWhere, pick, range } from "../core/vectors.js";
 import { useOption } from "../core/wording.js";
 import type { Summary } from "../results/summary.js";
 
@@ -26,21 +26,23 @@ export interface Covariance {
   matrix: number[][];
 }
 
-/** The part of a full matrix that a model keeps. */
+/** The part of a matrix that a model keeps. `among` has the indices of its parameters, if they are not all. */
 export function storedCovariance(
   matrix: Float64Array,
   errors: (number | null)[],
   inContrasts: ReadonlySet<number>,
+  among = range(errors.length),
 ): StoredCovariance {
-  const n = errors.length;
+  const n = among.length;
   const isSound = (k: number): boolean =>
     matrix[k * (n + 1)] > 0 && matrix.subarray(k * n, (k + 1) * n).every(Number.isFinite);
-  const indices = [...indicesWhere(n, (k) => errors[k] !== null || (inContrasts.has(k) && isSound(k)))];
+  const kept = indicesWhere(n, (k) => errors[among[k]] !== null || (inContrasts.has(among[k]) && isSound(k)));
+  const indices = [...pick(among, kept)];
   const withoutError = indices.filter((k) => errors[k] === null);
-  const lower = new Float64Array((indices.length * (indices.length + 1)) / 2);
+  const lower = new Float64Array((kept.length * (kept.length + 1)) / 2);
   let position = 0;
-  for (let a = 0; a < indices.length; a++) {
-    for (let b = 0; b <= a; b++) lower[position++] = matrix[indices[a] * n + indices[b]] + 0;
+  for (let a = 0; a < kept.length; a++) {
+    for (let b = 0; b <= a; b++) lower[position++] = matrix[kept[a] * n + kept[b]] + 0;
   }
   return { indices, lower, ...(withoutError.length > 0 && { withoutError }) };
 }

@@ -4,7 +4,7 @@ import type { Vocabulary } from "../core/wording.js";
 import { effectsOf } from "../inference/effects/effects.js";
 import { STATISTICS } from "../inference/statistics/registry.js";
 import { mostListed } from "../present/tables/estimates.js";
-import { type Section, warningNotes } from "../present/tables/section.js";
+import { prose, SEE_SUMMARY, type Section, warningNotes } from "../present/tables/section.js";
 import { summarySections } from "../present/tables/summary.js";
 import { formatSections } from "../present/tables/text.js";
 import type { Estimate, Summary } from "../results/summary.js";
@@ -35,13 +35,28 @@ export function sectionsOf(
   const source = { summary, estimates: estimatesOf(parameters, record), coverage: record.coverage };
   const responses = parameters.family.isShiftInvariant ? parameters.family.levels - 1 : 1;
   const effects = effectsOf(source, Math.ceil(mostListed(summary) / responses));
-  return summarySections(withTrueTests(summary, record), { effects, statistics: STATISTICS, vocabulary });
+  const shown = withoutLargeFactor(withTrueTests(summary, record));
+  return [...summarySections(shown, { effects, statistics: STATISTICS, vocabulary }), ...largeFactorNote(summary)];
 }
 
 /** The tables and the warnings, for a fixed-width font. */
 export function printedText(model: FittedModel): string {
   const summary = model.summary();
   return formatSections([...sectionsOf(model, { summary }), ...warningNotes(summary.warnings)]);
+}
+
+/** A large factor is there to be adjusted for, and its levels would crowd the other terms out of the table. */
+function withoutLargeFactor(summary: Summary): Summary {
+  const levels = new Set(summary.terms?.find(({ name }) => name === summary.largeFactor?.term)?.columns);
+  return levels.size > 0
+    ? { ...summary, coefficients: summary.coefficients.filter(({ term }) => !levels.has(term)) }
+    : summary;
+}
+
+function largeFactorNote({ largeFactor, covariance }: Summary): Section[] {
+  if (largeFactor?.term === undefined) return [];
+  const lack = covariance === "model" ? "" : ", and have no robust standard errors";
+  return prose([`The coefficients of ${largeFactor.term} are adjusted for but not listed${lack}; ${SEE_SUMMARY}`]);
 }
 
 /** A model that version 0.3.0 saved may hold tests that ignore its robust errors, or Wald's beside profile intervals. */

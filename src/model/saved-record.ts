@@ -95,6 +95,7 @@ const factsSchema = v.object({
       information: v.string(),
       covariance: v.string(),
       cluster: v.object({ count: number, name: v.optional(v.string()) }),
+      largeFactor: v.object({ term: v.optional(v.string()), columns: number }),
       interval: v.string(),
       notes: v.array(warningSchema),
       sigma: number,

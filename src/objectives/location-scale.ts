@@ -120,7 +120,7 @@ export class LocationScaleLikelihood implements Likelihood {
     return information;
   }
 
-  scoreProducts(point: Float64Array, groups = range(this.dataset.matrix.rows)): Promise<Float64Array> {
+  scoreProducts(point: Float64Array, groups?: Int32Array): Promise<Float64Array> {
     return groupScoreProducts(this, point, groups);
   }
 

@@ -1,10 +1,11 @@
 // One row's fitted values and their derivatives by the parameters, for any family.
 
 import { exp } from "../core/elementary.js";
-import { tabulate } from "../core/vectors.js";
+import { scale, tabulate } from "../core/vectors.js";
 import type { Rows } from "../design/design.js";
 import { type Family, interceptSign, type RowFit } from "../families/family.js";
 import { SparseSum } from "../linalg/sparse-sum.js";
+import { OuterProducts } from "../matrix/outer-products.js";
 import { inMemory } from "../matrix/streamed.js";
 import type { Likelihood } from "./likelihood.js";
 
@@ -151,25 +152,43 @@ export class RowModel implements RowFit {
   }
 }
 
-/** `Likelihood.scoreProducts`, row by row. Groups are numbered from 0. */
+/** The rows in the order of their groups, by a counting sort. Groups are numbered from 0. */
+function groupedOrder(groups: Int32Array): Int32Array {
+  let count = 0;
+  for (const group of groups) count = Math.max(count, group + 1);
+  const starts = new Int32Array(count + 1);
+  for (const group of groups) starts[group + 1]++;
+  for (let k = 1; k < count; k++) starts[k] += starts[k - 1];
+  const order = new Int32Array(groups.length);
+  for (let row = 0; row < groups.length; row++) order[starts[groups[row]]++] = row;
+  return order;
+}
+
+/** Visits the weighted score of each group of rows, or without groups of each row. */
+export async function visitScores(
+  likelihood: Likelihood,
+  point: Float64Array,
+  groups: Int32Array | undefined,
+  visit: (score: SparseSum) => void,
+): Promise<void> {
+  const model = new RowModel(likelihood, point);
+  const order = groups && groupedOrder(groups);
+  let next = 0;
+  await model.visitRows((row, weight) => {
+    model.addScore(likelihood.dataset.outcomes[row], weight);
+    if (order && ++next < order.length && groups[order[next]] === groups[row]) return;
+    visit(model.sum);
+    model.sum.clear();
+  }, order);
+}
+
+/** `Likelihood.scoreProducts`, row by row. */
 export async function groupScoreProducts(
   likelihood: Likelihood,
   point: Float64Array,
-  groups: Int32Array,
+  groups?: Int32Array,
 ): Promise<Float64Array> {
-  const products = new Float64Array(point.length * point.length);
-  const model = new RowModel(likelihood, point);
-  // In the order of their groups, which a counting sort gives, the rows need only one sum at a time.
-  const ends = new Int32Array(groups.length + 1);
-  for (const group of groups) ends[group + 1]++;
-  for (let k = 1; k < ends.length; k++) ends[k] += ends[k - 1];
-  const order = new Int32Array(groups.length);
-  for (let row = 0; row < groups.length; row++) order[ends[groups[row]]++] = row;
-  await model.visitRows((row, weight) => {
-    model.addScore(likelihood.dataset.outcomes[row], weight);
-    if (row !== order[ends[groups[row]] - 1]) return;
-    model.sum.addSquareTo(products, 1 / likelihood.totals.weight);
-    model.sum.clear();
-  }, order);
-  return products;
+  const products = new OuterProducts(point.length);
+  await visitScores(likelihood, point, groups, (score) => products.add(score));
+  return scale(products.read(), 1 / likelihood.totals.weight);
 }

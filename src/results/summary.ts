@@ -287,6 +287,8 @@ export interface Summary {
   covariance?: "model" | "sandwich" | "hc0" | "hc1" | "hc3";
   /** The column that the scores were summed by, and the number of clusters. */
   cluster?: { name?: string; count: number };
+  /** Where a large factor was eliminated: its term, and its columns. Those have no covariances, and no robust errors. */
+  largeFactor?: { term?: string; columns: number };
   /** Left out for Wald intervals. */
   interval?: "profile";
   logLik?: number;

@@ -17,6 +17,7 @@ import { sortedOrder } from "../core/sorting.js";
 import { areasOf, tiesOf } from "../core/ties.js";
 import { range, sum } from "../core/vectors.js";
 import { warning } from "../core/warning.js";
+import { option, phrase } from "../core/wording.js";
 import type { Encoding } from "../design/encoding.js";
 import type { Fit } from "../estimators/estimator.js";
 import { ADD_RIDGE } from "../estimators/penalty.js";
@@ -96,7 +97,12 @@ export async function bootstrapOptimism(
   resamples: number,
   { quiet, progress }: { quiet: Monitor; progress: Monitor },
 ): Promise<Validation> {
-  const { objective, weighting } = problem;
+  const { objective, weighting, grouping, survey } = problem;
+  if (grouping || survey)
+    refuseData(
+      "The bootstrap is not built for matched sets, a random intercept or survey strata.",
+      phrase`use ${option("cluster")} in their place, to draw whole groups`,
+    );
   const original = { outcomes: objective.dataset.outcomes, weights: weighting.ofRows };
   const draw = await resampler(problem);
   const whole = await procedure(problem);

@@ -16,6 +16,9 @@ import { unitsOf } from "./units.js";
 /** Each case of each resample is drawn alone, so more would take minutes. */
 const MOST_CASES = 1e7;
 
+/** A resample's fit need be no closer to its optimum than this, since the draws vary far more. */
+const TOLERANCE = 1e-7;
+
 /**
  * Makes a function that draws as many units as there are, with replacement, and gives what that multiplies each row's
  * weight by. A unit is a cluster, a group of `cv.group`, or a case. The draws do not depend on the order of the rows.
@@ -63,6 +66,26 @@ function frameOf(frame: ModelFrame, rows: Int32Array, weights: Float64Array | un
   return { ...frame, learn };
 }
 
+/** The keys of a variable that learns nothing from its rows but, for a factor, which levels they have. */
+const PLAIN_KEYS = new Set(["name", "value", "levels", "counts", "isDate", "unseenLevels", "similarLevels"]);
+
+/**
+ * Whether the fit to a resample is that to the original matrix under new weights, which is much quicker: nothing is
+ * learnt again that could come out otherwise, and there are no folds to deal its copies to.
+ */
+function isReweighting({ options, table }: Problem, rows: Int32Array): boolean {
+  if (options.l1 === "auto" || options.l2 === "auto" || options.rareLevels || options.missing === "mean") return false;
+  if ((options.solver ?? "auto") !== "auto") return false;
+  const { design, inputs = [] } = table?.encoding ?? {};
+  return (design?.variables ?? []).every((variable, k) => {
+    if (Object.keys(variable).some((key) => !PLAIN_KEYS.has(key))) return false;
+    const { levels } = variable;
+    const isSeen = new Uint8Array(levels?.length ?? 0);
+    if (levels) for (const row of rows) isSeen[(inputs[k] as ArrayLike<number>)[row]] = 1;
+    return !isSeen.includes(0);
+  });
+}
+
 /** The rows of a resample as a problem, and the encoding that was learnt from them alone. Nothing if they lack a class. */
 export function resampled(
   problem: Problem,
@@ -71,17 +94,18 @@ export function resampled(
 ): { problem: Problem; encoding: Encoding | undefined } | undefined {
   const { outcome, objective, weighting, table, groups, times } = problem;
   const { dataset, settings } = objective;
-  const counts = weighting.kind === "frequency" ? weighting.ofRows : undefined;
-  const rows = counts ? indicesWhere(multiples.length, (row) => multiples[row] > 0) : repeatedRows(multiples);
-  const weights = counts
-    ? tabulate(rows.length, (k) => counts[rows[k]] * multiples[rows[k]])
-    : weighting.ofRows && pick(weighting.ofRows, rows);
+  const drawn = indicesWhere(multiples.length, (row) => multiples[row] > 0);
+  const keepsMatrix = isReweighting(problem, drawn);
+  const isCounted = keepsMatrix || (weighting.kind === "frequency" && !!weighting.ofRows);
+  const rows = isCounted ? drawn : repeatedRows(multiples);
+  const weights = isCounted ? pick(multiples, rows) : weighting.ofRows && new Float64Array(rows.length).fill(1);
+  if (weights && weighting.ofRows) for (let k = 0; k < rows.length; k++) weights[k] *= weighting.ofRows[rows[k]];
   const codes = pick(dataset.outcomes, rows);
   if (outcome.levels.some((_, code) => !codes.includes(code))) return undefined;
-  const encoding = table?.frame.learn(rows, weights);
+  const encoding = keepsMatrix ? undefined : table?.frame.learn(rows, weights);
   const labels = outcome.levels.map((_, code) => outcome.levels[levelCode(outcome, code)]);
-  const y: Label[] = [];
-  for (const code of codes) y.push(labels.length > 0 ? labels[code] : code);
+  const y = new Array<Label>(codes.length);
+  for (let k = 0; k < y.length; k++) y[k] = labels.length > 0 ? labels[codes[k]] : codes[k];
   const checked = {
     y,
     outcomeName: outcome.name,
@@ -94,12 +118,13 @@ export function resampled(
     times: times && pick(times, rows),
     cases: { used: rows.length, dropped: 0 },
     matrix: encoding?.matrix ?? inMemory(dataset.matrix).selectRows(rows),
-    encoding,
+    encoding: encoding ?? problem.encoding,
     table: table && encoding && { frame: frameOf(table.frame, rows, weights), encoding },
   };
   const options = {
     ...problem.options,
     model: outcome.model,
+    tolerance: problem.options.tolerance ?? TOLERANCE,
     ...(labels.length > 0 && { order: outcome.levels }),
     ...(outcome.event !== undefined && { positive: labels[1] }),
   };

@@ -144,6 +144,35 @@ describe("margins", () => {
     expect(levels.map(({ se }) => se)).toEqual([undefined, undefined, undefined]);
   });
 
+  test("keeps to the subset, fills gaps as the fit did, and counts trials as rows", async () => {
+    const data = rows.map((row, i) => ({ ...row, x: i % 9 ? row.x : null, k: Number(row.w) * Number(row.y) }));
+    const trials = await load("cbind(k, w - k) ~ g + x + s", { subset: "g != 'c'", missing: "mean" }, data);
+    const kept = data.filter(({ g }) => g !== "c").flatMap((row) => new Array(row.w).fill(row));
+    const plain = await load("y ~ g + x + s", { missing: "mean" }, kept);
+    for (const over of ["s", "x"]) {
+      const [found, wanted] = [await margins(trials, data, { over }), await margins(plain, kept, { over })];
+      expectClose(withErrors(found.levels), withErrors(wanted.levels), 1e-8);
+    }
+    const [at] = (await margins(plain, kept.slice(0, 1), { over: "x", at: [1] })).levels;
+    expectClose(withErrors([at]), withErrors(plain.predictInterval({ ...kept[0], x: 1 })), 1e-9);
+    const [partial, whole] = [{}, { g: "a", s: "f" }].map((rest) =>
+      plain.contrast({ ...rest, x: null }, { ...rest, x: 1 }),
+    );
+    expect(partial.estimate).toBe(whole.estimate);
+    expect(whole.estimate).toBeCloseTo(
+      plain
+        .predictScores(
+          [
+            { g: "a", s: "f", x: null },
+            { g: "a", s: "f", x: 1 },
+          ],
+          { flat: true },
+        )
+        .reduce((a, b) => a - b),
+      12,
+    );
+  });
+
   test("is refused for an empty cell, an unknown level or column, and when aborted", async () => {
     const data = rows.filter(({ g, s }) => g !== "c" || s !== "m");
     const model = await load("y ~ g * s", {}, data);

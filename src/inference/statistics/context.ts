@@ -21,7 +21,7 @@ export function likelihoodContext(
   const { family } = objective;
   const cases = caseCount(problem);
   const saturated = once(() => saturatedLogLikelihood(problem));
-  const hasLikelihood = weighting.hasLikelihood && !!precision.modelCovariance;
+  const hasLikelihood = weighting.hasLikelihood && !precision.isPerfect;
   return extended<EstimateContext, Omit<LikelihoodContext, keyof EstimateContext>>(estimates, {
     likelihood,
     precision,

@@ -3,9 +3,11 @@
 import type { MatrixInput } from "../../core/data.js";
 import { criticalValue } from "../../core/distributions.js";
 import { log } from "../../core/elementary.js";
+import { refuseOption } from "../../core/error.js";
 import { checkOptions } from "../../core/options.js";
 import { checkShape, isMatrixInput, readerOf } from "../../core/rows.js";
 import type { TableInput } from "../../core/table.js";
+import { useOption } from "../../core/wording.js";
 import { isFlatMatrix } from "../../design/cases.js";
 import { type Input, numberedPredictors, type Rows } from "../../design/design.js";
 import { encoderOf, readInputs } from "../../design/encoder.js";
@@ -55,6 +57,12 @@ export function predictionIntervals(
   const record = model.fitRecord();
   const { confidence = record.summary.confidence ?? 0.95, ...scoring } = checkOptions(intervalOptions, options);
   if (!record.covariance) refuseWithoutCovariance(record);
+  if (record.summary.largeFactor) {
+    refuseOption(
+      "A prediction's interval needs the covariances of the large factor's levels, which the model does not have.",
+      useOption("inference", "full", "in its fit, for up to 5000 parameters"),
+    );
+  }
   const linearPredictors = model.predictScores(data, { ...scoring, flat: true });
   if (linearPredictors.length === 0) return [];
   checkForIntervals(parameters.design, data as TableInput, scoring);
