@@ -1,18 +1,7 @@
 // Writes the simulated data sets of examples/: npx tsx scripts/simulate-examples.ts
-import { writeFileSync } from "node:fs";
-import { sigmoid } from "../src/core/logistic.js";
-import { seededRandom } from "../src/core/random.js";
+import { drawsFrom, repeat, write } from "./simulation.js";
 
-const random = seededRandom(5);
-const normal = (): number => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
-const oneOf = <T>(values: T[]): T => values[Math.floor(random() * values.length)];
-const event = (score: number): number => Number(random() < sigmoid(score));
-const repeat = <T>(length: number, draw: () => T): T[] => Array.from({ length }, draw);
-
-function write(name: string, rows: (string | number)[][]): void {
-  const separator = name.endsWith(".csv") ? "," : "\t";
-  writeFileSync(`examples/${name}`, rows.map((row) => `${row.join(separator)}\n`).join(""));
-}
+const { random, normal, oneOf, event } = drawsFrom(5);
 
 function point(): (string | number)[] {
   const [x1, x2] = [1.2 * normal(), 6.5 + 4.5 * normal()];
