@@ -7,6 +7,7 @@ export { plotForest } from "./present/plots/forest.js";
 export type { PlotOptions } from "./present/plots/options.js";
 export { type PathOptions, plotCrossValidation, plotPath } from "./present/plots/penalties.js";
 export { plotPrecisionRecall } from "./present/plots/precision-recall.js";
+export { plotRatios, type RatioOptions } from "./present/plots/ratios.js";
 export { plotResiduals } from "./present/plots/residuals.js";
 export { plotRoc } from "./present/plots/roc.js";
 export { plotTrace, type TraceOptions } from "./present/plots/trace.js";

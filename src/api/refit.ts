@@ -7,11 +7,12 @@ import type { Design, Input, Predictors } from "../design/design.js";
 import { describeTerms } from "../design/encoding.js";
 import { buildMatrix } from "../design/matrix.js";
 import { estimate, estimationOf } from "../estimators/registry.js";
+import { nestedTest } from "../inference/tests.js";
 import { assemble } from "../model/assemble.js";
 import type { Model } from "../model/model.js";
 import type { FitOptions } from "../problem/options.js";
-import { type CheckedRows, problemOf } from "../problem/problem.js";
-import type { Role, Summary } from "../results/summary.js";
+import { type CheckedRows, problemOf, termsOf } from "../problem/problem.js";
+import type { Role, Summary, TermTest } from "../results/summary.js";
 import { releaseMemory } from "../wasm/workspace-pool.js";
 
 /** The rows that a model was fitted to, without their predictors. */
@@ -24,6 +25,8 @@ export interface TermsToFit extends Pick<Predictors, "variables" | "terms"> {
   inputs: Input[];
   /** For each term. */
   roles: Role[];
+  /** The terms that get the test of dropping them, by name. */
+  tested?: string[];
 }
 
 /**
@@ -33,9 +36,9 @@ export interface TermsToFit extends Pick<Predictors, "variables" | "terms"> {
 export async function refitTerms(
   summary: Summary,
   rows: ModelRows,
-  { variables, terms, inputs, roles }: TermsToFit,
+  { variables, terms, inputs, roles, tested = [] }: TermsToFit,
   base?: Label,
-): Promise<Model> {
+): Promise<{ model: Model; termTests: TermTest[] }> {
   const { outcome: name, levels } = summary;
   const count = rows.y.length;
   const options: FitOptions = {
@@ -71,7 +74,16 @@ export async function refitTerms(
     encoding: { design, terms: describeTerms(design, roles), factors: [] },
   };
   try {
-    return await assemble(await estimate(estimationOf(problemOf(checked, options, new Monitor(rows.signal)))));
+    const problem = problemOf(checked, options, new Monitor(rows.signal));
+    const fit = await estimate(estimationOf(problem));
+    const { likelihood } = fit;
+    const termTests: TermTest[] = [];
+    for (const term of termsOf(problem).filter((one) => one.isDroppable && tested.includes(one.name))) {
+      const smaller = likelihood?.hasLikelihoodRatios && (await likelihood.refit({ omit: term }));
+      if (smaller && smaller.parameters < likelihood.parameters)
+        termTests.push({ term: term.name, ...nestedTest(problem, smaller, likelihood) });
+    }
+    return { model: await assemble(fit), termTests };
   } finally {
     releaseMemory();
   }

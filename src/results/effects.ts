@@ -27,6 +27,8 @@ export interface Change {
   to: Setting;
   /** For the logarithm of a column: how many of its units a doubling of that column is. */
   doubling?: { column: string; units: number } | undefined;
+  /** For a column over a constant, as in `I(age / 10)`: by how much that column rises with one unit. */
+  step?: { column: string; size: number } | undefined;
 }
 
 /** Some rows to compare. With several changes, it is how the first one's effect differs along the others. */
@@ -85,8 +87,8 @@ export interface EffectSet extends Response {
   /** How many more there are, for which there is no room. */
   omitted: number;
   curves: Curve[];
-  /** The predictors that an effect is adjusted for, besides those that it names. */
-  predictors: string[];
+  /** The predictors that an effect is adjusted for, besides those that it names; each with the columns that it is made of. */
+  predictors: { name: string; columns: string[] }[];
   /** How many more predictors there are, of a model with too many to list. */
   unlisted: number;
 }

@@ -23,7 +23,7 @@ test("a report and every plot are written, and the tables still printed", () => 
 
 test("a Markdown report is of the fitted rows, and has the test", () => {
   expect(run(["fit", data, "--test", "0.25", "--report", "out.md", "--json"]).status).toBe(0);
-  expect(read("out.md")).toMatch(/\| dose \| per unit \| 150 \|.*### Test\n/s);
+  expect(read("out.md")).toMatch(/\| dose, per unit \| 150 \|.*### Test\n/s);
 });
 
 test("outputs are checked before any data is read", () => {

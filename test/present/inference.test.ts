@@ -16,26 +16,27 @@ test.each<[string, FitOptions, string]>([
   ["score", { covariance: "hc3" }, "robust (HC3)"],
   ["score", { cluster: "clinic" }, "37 clusters of clinic"],
   ["stage", { model: "ordinal", nominal: "town" }, "Adjusted: all terms"],
-])("with one predictor of %s and %j, crude and adjusted agree", async (outcome, options, note) => {
-  const { cells, notes } = await reported(`${outcome} ~ town`, separated, options);
+])("the crude estimates of %s with %j are those of the predictor alone", async (outcome, options, note) => {
+  const { cells, notes } = await reported(`${outcome} ~ town + age`, separated, options);
+  const alone = await reported(`${outcome} ~ town`, separated, options);
   expect(cells[0].at(-4)).toMatch(/^Crude/);
-  for (const row of cells.slice(1)) expect(row.slice(-4, -2)).toEqual(row.slice(-2));
+  expect(cells.slice(2, -1).map((row) => row.slice(0, -2))).toEqual(alone.cells.slice(2));
   expect(notes).toContain(note);
 });
 
 test("a separated level keeps its one profile limit", async () => {
   const { cells } = await reported("ill ~ town", separated, { interval: "profile" });
-  expect(cells[3].at(-2)).toMatch(/^no finite estimate \([\d.]+ to ∞\)$/);
+  expect(cells[4].at(-2)).toMatch(/^no finite estimate \([\d.]+ to ∞\)$/);
 });
 
 test("an array of clusters must be given again", async () => {
-  const data = simulate("binary", 200, 1);
+  const data = simulate("binary", 200, 2);
   const cluster = data.y.map((_, row) => (row ? row % 40 : null));
   const model = await fit(data, { cluster });
   await expectRefusal(() => paperTable(model, data), "invalid-option", /fitOptions/);
-  expect((await paperTable(model, data, { fitOptions: { cluster } })).markdown).toMatch(
-    /\| 199 \|.*(\| .* \| .* )\1\|/,
-  );
+  const alone = await fit({ x: data.x.map(([first]) => [first]), y: data.y }, { cluster });
+  const [, cells] = /(\| \S+ \(\S+ to .*)/.exec((await paperTable(alone)).markdown) ?? [];
+  expect((await paperTable(model, data, { fitOptions: { cluster } })).markdown).toContain(cells);
 });
 
 test("a nominal term has an odds ratio for each cut", async () => {
@@ -54,7 +55,7 @@ test("a nominal term has an odds ratio for each cut", async () => {
 test("scale terms leave no odds ratios, and get sentences of their own", async () => {
   const { model, sentences, cells } = await reported("stage ~ sex + age", rows, { model: "ordinal", scale: "sex" });
   const { coefficients, scale = [] } = model.summary();
-  expect(cells.map(([variable]) => variable)).toEqual(["Variable", "sex", "", "age"]);
+  expect(cells.map(([variable]) => variable)).toEqual(["Variable", "sex", "f", "m", "age, per unit"]);
   expect(sentences.join()).not.toContain("odds");
   expect(sentences[0]).toContain(`The latent score was ${Math.abs(coefficients[0].estimate).toFixed(2)} `);
   expect(sentences[2]).toContain(`The spread of the latent score was ${Math.exp(scale[0].estimate).toFixed(2)} times`);

@@ -1,11 +1,12 @@
 import { expect, test } from "vitest";
 import { createLearner, crossValidate, evaluate, fit, fitPath } from "../../src/index.js";
 import { binsOf } from "../../src/present/plots/classes.js";
+import { smoothLogOdds } from "../../src/present/plots/smoother.js";
 import { linearAxis, logAxis } from "../../src/present/svg/axes.js";
 import { outlines } from "../../src/present/svg/contours.js";
-import { shorten, textWidth } from "../../src/present/svg/text.js";
+import { shorten, shortenAll, textWidth } from "../../src/present/svg/text.js";
 import * as report from "../../src/report.js";
-import { expectRefusal, simulate, times, total } from "../fit/support.js";
+import { draws, expectRefusal, simulate, times, total } from "../fit/support.js";
 import { panelSize, paths, patients } from "./support.js";
 
 const rows = patients();
@@ -159,4 +160,98 @@ test("a Poisson model's plots are of its means, and its residuals are Pearson's"
   expect(svg).toContain("Pearson residual");
   expect(report.plotEffect(poisson, counts)).toContain(">100<");
   expect(report.plotForest(poisson)).toContain("Rate ratio (log scale)");
+});
+
+/** Reads a point of a plot's first panel as values, given two ticks of each axis. */
+function readerOf(svg: string, xTicks: string[], yTicks: string[], toLinear = Number) {
+  const [left, top] = (/<svg x="([^"]*)" y="([^"]*)"/.exec(svg) ?? []).slice(1).map(Number);
+  const at = (text: string, anchor: string) =>
+    (new RegExp(`<text x="([^"]*)" y="([^"]*)" text-anchor="${anchor}">${text}<`).exec(svg) ?? []).slice(1).map(Number);
+  const [x0, x1] = xTicks.map((text) => at(text, "middle")[0] - left);
+  const [y0, y1] = yTicks.map((text) => at(text, "end")[1] - 4.2 - top);
+  const between = ([a, b]: number[], share: number) => a + (b - a) * share;
+  return ([x, y]: number[]) => [
+    between(xTicks.map(Number), (x - x0) / (x1 - x0)),
+    between(yTicks.map(toLinear), (y - y0) / (y1 - y0)),
+  ];
+}
+
+test("an effect plot's band is the prediction's confidence interval", () => {
+  const svg = report.plotEffect(model, rows, { predictor: "age", at: { dose: 2 } });
+  const points = paths(svg, "fill-opacity")[0].map(readerOf(svg, ["40", "60"], ["0", "1"]));
+  expect(points.length).toBeGreaterThan(8);
+  for (const [age, limit] of points) {
+    const [{ lower, upper }] = model.predictInterval([{ age, dose: 2 }]);
+    expect(Math.min(Math.abs(limit - lower), Math.abs(limit - upper))).toBeLessThan(0.003);
+  }
+});
+
+test("effect plots can share their scale, as those of a report do", async () => {
+  const linear = await fit("score ~ age + sex", rows);
+  const ticksOf = (svg: string) => svg.match(/(?<=text-anchor="end">)[^<]*/g);
+  const age = ticksOf(report.plotEffect(linear, rows, { predictor: "age" }));
+  expect(ticksOf(report.plotEffect(linear, rows, { predictor: "sex" }))).not.toEqual(age);
+  expect(ticksOf(report.plotEffect(linear, rows, { predictor: "sex", sameScaleAs: ["age"] }))).toEqual(age);
+  const [first, second] = (await report.reportHtml(linear, rows)).match(/<title>Predicted.*/g) ?? [];
+  expect(ticksOf(second)).toEqual(ticksOf(first as string));
+});
+
+test("a spline's curve of odds ratios is each value's contrast with the reference", async () => {
+  const spline = await fit("ill ~ ns(age, 3) + town", rows);
+  const svg = report.plotRatios(spline, rows, { reference: 45 });
+  const read = readerOf(svg, ["40", "60"], ["1", "2"], (text) => Math.log(Number(text)));
+  const contrastAt = (age: number) => spline.contrast({ age, town: "Lima" }, { age: 45, town: "Lima" });
+  for (const [age, value] of paths(svg, 'stroke-width="2"')[0].map(read))
+    expect(value).toBeCloseTo(contrastAt(age).estimate, 1);
+  for (const [age, limit] of paths(svg, "fill-opacity")[0].map(read)) {
+    const { lower = 0, upper = 0 } = contrastAt(age);
+    expect(Math.min(Math.abs(limit - lower), Math.abs(limit - upper))).toBeLessThan(0.02);
+  }
+  await expectRefusal(
+    () => report.plotRatios(spline, rows, { reference: 500 }),
+    "invalid-option",
+    /outside the values/,
+  );
+  await expectRefusal(() => report.plotRatios(spline, rows, { predictor: "town" }), "invalid-option", /"age"/);
+  await expectRefusal(() => report.plotRatios(model, rows), "invalid-option", /ns\(\)/);
+});
+
+test("the smoother finds a miscalibration, and its intervals cover", () => {
+  const { uniform } = draws(5);
+  const truth = (p: number) => 0.4 + 0.6 * Math.log(p / (1 - p));
+  const covered = times(200, () => {
+    const bins = times(100, (k) => (k + 0.5) / 100).map((predicted) => {
+      const events = total(times(8, () => Number(uniform() < 1 / (1 + Math.exp(-truth(predicted))))));
+      return { size: 8, predicted, observed: events / 8, variance: 0 };
+    });
+    const [{ estimate, se }] = smoothLogOdds(bins, [0.15]);
+    return Number(Math.abs(estimate - truth(0.15)) < 1.96 * se);
+  });
+  expect(Math.abs(total(covered) / 200 - 0.95)).toBeLessThan(0.04);
+});
+
+test("long names stay distinct, however they differ", async () => {
+  const therapies = ["alone", "and surgery", "then surgery"].map(
+    (way) => `Chemotherapy of the long kind ${way} with adjuvant radiotherapy`,
+  );
+  const near = times(
+    12,
+    (k) => `${"x".repeat(40)}${k % 3}${"y".repeat(40)}${k >> 2}${"z".repeat(40)}${k}${"z".repeat(40)}`,
+  );
+  for (const texts of [therapies, near]) {
+    const shown = shortenAll(texts, 130);
+    expect(new Set(shown).size).toBe(texts.length);
+    for (const text of shown) expect(textWidth(text)).toBeLessThanOrEqual(130.01);
+  }
+  expect(shortenAll(therapies, 130)[2]).toContain("then surg");
+  const long = rows.map((row, k) => ({ ...row, arm: near[k % 3] }));
+  const fitted = await fit("ill ~ arm", long);
+  for (const svg of [report.plotForest(fitted), report.plotEffect(fitted, long)]) {
+    expect(new Set(svg.match(/>x[^<]*…[^<]*</g)).size).toBe(3);
+  }
+});
+
+test("a legend is not cut while there is room", async () => {
+  const ridge = await fit("ill ~ age + dose", rows, { l2: "auto", cv: { grid: [0.0001234, 0.01234] } });
+  expect(report.plotCrossValidation(ridge, { width: 460 })).toContain("Within one standard error: 0.01234<");
 });

@@ -24,7 +24,7 @@ test("numbers, levels, logarithms and conditions say what the model predicts", a
   const { model, sentences } = await reported("ill ~ town + log10(dose) + I(age >= 55)", rows, { positive: 0 });
   const odds = (from: object, to: object) => Math.exp(change(model, from, to));
   const start = "The odds of ill = 0 were # times as high for";
-  const adjusted = "adjusted for log10(dose) and I(age >= 55) (95% CI";
+  const adjusted = "adjusted for dose and age (95% CI";
   expectSentence(sentences, `${start} Oslo as for Lima, ${adjusted}`, odds({}, { town: "Oslo" }));
   expectSentence(sentences, `${start} each doubling of dose`, odds({ dose: 3 }, { dose: 6 }));
   expectSentence(sentences, `${start} age >= 55 as for the rest`, odds({}, { age: 60 }));
@@ -40,7 +40,7 @@ test("levels stand alone where they are telling words, and otherwise with their 
   expect(sentences[0]).toMatch(
     /^The odds of Dead were \S+ times as high for Male as for Female, adjusted for income \(95% CI/,
   );
-  expect(sentences[1]).toContain("for income = low as for income = high, adjusted for sex");
+  expect(sentences[1]).toContain("for low income as for high income, adjusted for sex");
 });
 
 test("in an interaction, each effect is given at each level and at the median", async () => {
@@ -80,7 +80,7 @@ test.each(["probit", "cloglog", "loglog", "cauchit"] as const)("the %s link has 
   const { model, sentences, cells } = await reported("stage ~ age", rows, { model: "ordinal", link });
   const form = `The ${link} score for a higher level of stage was # higher for each additional unit of age (`;
   expectSentence(sentences, form, change(model, {}, { age: 51 }));
-  expect(cells[0]).toContain("Adjusted coefficient (95% CI)");
+  expect(cells[0]).toContain("Coefficient (95% CI)");
 });
 
 test("an ordinal odds ratio is that of being above a cut, in the report and in either printed style", async () => {
@@ -107,22 +107,22 @@ test.each([
 });
 
 test.each([
-  ["stage", "The rate of stage was", "Adjusted RR", "Mean stage"],
-  ["ill", "The risk of ill was", "Adjusted RR", "Events, n (%)"],
+  ["stage", "The rate of stage was", "RR (95% CI)", "Mean stage"],
+  ["ill", "The risk of ill was", "RR (95% CI)", "Events, n (%)"],
 ])("a Poisson model of %s speaks of its own ratio", async (outcome, start, ...headings) => {
   const { model, sentences, cells } = await reported(`${outcome} ~ town`, rows, { model: "poisson" });
   const [lima, oslo] = model.predict([{ town: "Lima" }, { town: "Oslo" }]) as number[];
   expectSentence(sentences, `${start} # times as high for Oslo as for Lima`, oslo / lima);
   for (const heading of headings) expect(cells[0].join()).toContain(heading);
-  expect(cells[2].at(-4)).toBe(cells[2].at(-2));
   expect(String(model)).not.toMatch(/odds/i);
 });
 
 test.each(["age + I(age^2)", "poly(age, 2)", "age + I(age > 50)"])("%s has no single odds ratio", async (terms) => {
   const { model, sentences, markdown } = await reported(`ill ~ ${terms}`, rows);
   expect(sentences[0]).toMatch(/^There is no single odds ratio for age/);
-  expect(sentences).toHaveLength(3);
-  for (const sentence of sentences.slice(1)) {
+  expect(sentences).toHaveLength(4);
+  expect(sentences[3]).toMatch(/^The overall test of age/);
+  for (const sentence of sentences.slice(1, 3)) {
     const [, to, from] = (/for age = (\S+) as for age = (\S+)/.exec(sentence) ?? []).map(Number);
     const ratio = Math.exp(change(model, { age: from }, { age: to }));
     expectSentence([sentence], "The odds of ill = 1 were # times as high", ratio);
@@ -149,21 +149,22 @@ test("diverging, aliased and removed effects get no ratio", async () => {
 
 test("a factor with a column for every level is still compared with one", async () => {
   const [full, usual] = [await reported("ill ~ 0 + town", rows), await reported("ill ~ town", rows)];
-  expect(full.sentences).toEqual(usual.sentences);
-  expect(full.cells).toEqual(usual.cells);
+  expect(full.sentences).toEqual(usual.sentences.slice(0, 2));
+  expect(full.cells.slice(2)).toEqual(usual.cells.slice(2));
   expect(String(full.model)).toMatch(/town\[Oslo vs Lima\]/);
   const { model, sentences, cells } = await reported("ill ~ 0 + town", rows, { l2: 0.01 });
   const ratio = Math.exp(change(model, {}, { town: "Oslo" }));
   expectSentence(sentences, "The odds of ill = 1 were # times as high for Oslo as for Lima.", ratio);
-  expect(cells.map((row) => row[4])).toEqual(usual.cells.map((row) => row[4]));
+  expect(cells.slice(1).map((row) => row[3])).toEqual(usual.cells.slice(1).map((row) => row[3]));
 });
 
 test.each([
   [[2.016, 1.2, 3.41], "2.02", "1.20 to 3.41"],
   [[1.00031, 1.00012, 1.0005], "1.0003", "1.0001 to 1.0005"],
-  [[1.5, 1.003, 2.24], "1.50", "1.003 to 2.24"],
-  [[0.0123, 0.0004, 412.3], "0.012", "0.00040 to 412"],
-])("the odds ratio %j keeps the digits that matter", (ratios, estimate, interval) => {
+  [[1.5, 1.003, 2.24], "1.50", "1.00 to 2.24"],
+  [[0.0123, 0.0004, 412.3], "0.01", "<0.01 to 412.30"],
+  [[0.004, 0.0011, 0.02], "0.004", "0.001 to 0.020"],
+])("the odds ratio %j has even decimals that keep the digits that matter", (ratios, estimate, interval) => {
   const [coefficient, lower, upper] = ratios.map(Math.log);
   expect(writeNumbers({ estimate: coefficient, lower, upper }, true)).toEqual({ estimate, interval });
 });
@@ -180,4 +181,18 @@ test("dates are told as dates and days", async () => {
   const { sentences } = await reported("ill ~ seen * sex", dated);
   expect(sentences[0]).toContain("for each later day of seen (95%");
   expect(sentences[2]).toMatch(/^Where seen = 2024-01-2\d \(near its median\)/);
+});
+
+test("a thing that is there or not is spoken of by its name", async () => {
+  const worded = rows.map((row) => ({
+    stroke: row.ill ? "yes" : "no",
+    aspirin: row.dose > 1 ? "yes" : "no",
+    diabetes: row.sex === "m",
+    stage: row.age > 50 ? "II" : "I",
+  }));
+  const { sentences } = await reported("stroke ~ aspirin * diabetes + stage", worded);
+  expect(sentences[0]).toMatch(
+    /^Among those without diabetes, the odds of stroke were \S+ times as high for those with aspirin as for those without,/,
+  );
+  expect(sentences[4]).toContain("for stage II as for stage I,");
 });

@@ -29,7 +29,10 @@ export async function reported(formula: string, rows: object[], options?: FitOpt
     model,
     markdown,
     sentences: part(markdown, "In words").flatMap((line) => (line.startsWith("- ") ? line.slice(2) : [])),
-    cells: paper.filter((line) => /^\| (?!---)/.test(line)).map((line) => line.slice(2, -2).split(" | ")),
+    cells: paper
+      .filter((line) => /^\| (?!---)/.test(line))
+      .map((line) => line.slice(2, -2).replace("\u2003", "").split(" | ")),
+    methods: part(markdown, "Methods").join(""),
     notes: paper.filter((line) => !line.startsWith("|")).join(" "),
   };
 }

@@ -4,7 +4,7 @@ import type { Predictors } from "../../design/design.js";
 import { columnsIn, isCondition } from "../../design/expression.js";
 import { levelName } from "../../design/levels.js";
 import type { Change, Comparison, Setting } from "../../results/effects.js";
-import { type Covariate, doublingOf } from "./covariates.js";
+import { type Covariate, doublingOf, stepOf } from "./covariates.js";
 import type { Landmarks } from "./coverage.js";
 
 /** The values at which predictors are compared and held. */
@@ -136,7 +136,8 @@ function axisOf({ variables }: Predictors, covariate: Covariate, anchors: Anchor
   }
   const [from, to] = [0, 1].map((value) => ({ name, value }));
   const base = median ?? from;
-  return { changes: [{ kind: "unit", from, to, doubling: doublingOf(expression) }], settings: [base], base };
+  const step = typeof expression === "string" ? undefined : stepOf(expression);
+  return { changes: [{ kind: "unit", from, to, doubling: doublingOf(expression), step }], settings: [base], base };
 }
 
 function countOf(lists: unknown[][]): number {

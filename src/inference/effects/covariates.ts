@@ -63,3 +63,16 @@ export function doublingOf(value: Expression): { column: string; units: number }
   if (!Array.isArray(inner) || inner[0] !== "log" || typeof inner[1] !== "string") return undefined;
   return typeof divisor === "number" && divisor > 0 ? { column: inner[1], units: Math.LN2 / divisor } : undefined;
 }
+
+/** For a column that is only shifted and scaled, as in `I((age - 50) / 10)`: by how much it rises with one unit of that. */
+export function stepOf(value: Expression): { column: string; size: number } | undefined {
+  if (typeof value === "string") return { column: value, size: 1 };
+  if (!Array.isArray(value)) return undefined;
+  const [operation, left, right] = value;
+  const isCommuted = typeof left === "number" && (operation === "+" || operation === "*");
+  const [inner, constant] = isCommuted ? [right as Expression, left] : [left, right];
+  const step = typeof constant === "number" && stepOf(inner);
+  if (!step || operation === "+" || operation === "-") return step || undefined;
+  const factor = operation === "/" ? (constant as number) : operation === "*" ? 1 / (constant as number) : NaN;
+  return factor > 0 && factor < Infinity ? { column: step.column, size: step.size * factor } : undefined;
+}

@@ -4,6 +4,7 @@ import { FastlogitError } from "../../core/error.js";
 import { quantiles } from "../../core/quantiles.js";
 import { range } from "../../core/vectors.js";
 import { numberedName, type Predictors } from "../../design/design.js";
+import { columnsIn } from "../../design/expression.js";
 import {
   type Comparison,
   clarityOf,
@@ -141,7 +142,12 @@ function planOf(source: EffectSource, part: Predictors, rows: DesignRows, isWant
         isCompared: compared.has(covariate.name),
       })),
     omitted,
-    predictors: covariates.filter((covariate) => !isDropped(source.estimates, covariate, rows)).map(({ name }) => name),
+    predictors: covariates
+      .filter((covariate) => !isDropped(source.estimates, covariate, rows))
+      .map(({ name, kind, variables: [first] }) => ({
+        name,
+        columns: kind === "curve" || kind === "entangled" ? [name] : columnsIn(part.variables[first].value),
+      })),
   };
 }
 

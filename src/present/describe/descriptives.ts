@@ -8,6 +8,8 @@ import { indicesWhere, pick, range, sum } from "../../core/vectors.js";
 import { column, option, phrase } from "../../core/wording.js";
 import { checkColumns, namesOf } from "../../design/cases.js";
 import { isTable } from "../../design/columns.js";
+import { ordersByColumn } from "../../design/level-order.js";
+import type { FitOptions } from "../../problem/options.js";
 import { withFileWeights } from "../../problem/rows.js";
 import { refuseUnstatedWeights } from "../../problem/weights.js";
 import { levelName } from "../tables/names.js";
@@ -43,7 +45,7 @@ export function descriptivesOf(table: TableInput, given: DescribeOptions): Descr
   const names = namesOf(table);
   const data = withPlaceholder(table);
   const file: Partial<Table> = isTable(data) ? data : {};
-  const { by, columns, means, medians, labels, variableLabels, ...reading } = respelt(given, names);
+  const { by, columns, means, medians, labels, variableLabels, order, ...reading } = respelt(given, names);
   const options = withFileWeights(reading, data);
   const frame = frameOf("1", data, options);
   const { weightKind: kind, weightsName } = frame;
@@ -56,7 +58,11 @@ export function descriptivesOf(table: TableInput, given: DescribeOptions): Descr
   const levelsOf = (name: string, levels: string[] = []): string[] =>
     levels.map((level) => levelName({ labels }, name, level));
 
-  const groups = by === undefined ? undefined : readColumn(by, data, { ...options, factors: [by] });
+  const orders = ordersByColumn(order);
+  const optionsFor = (name: string): FitOptions =>
+    Object.hasOwn(orders, name) ? { ...options, factors: [name], order: { [name]: orders[name] } } : options;
+
+  const groups = by === undefined ? undefined : readColumn(by, data, { ...optionsFor(by), factors: [by] });
   const groupNames = levelsOf(by ?? "", groups?.levels);
   if (by !== undefined && groupNames.length > MOST_LEVELS) {
     const problem = phrase`Column ${column(by)} has ${groupNames.length} values, and a table takes up to ${MOST_LEVELS} groups.`;
@@ -74,8 +80,8 @@ export function descriptivesOf(table: TableInput, given: DescribeOptions): Descr
   const skipped: string[] = [];
   for (const name of columns ?? names.filter((other) => other !== by && other !== weightsName)) {
     const shown = medians?.includes(name) ? "median" : means?.includes(name) ? "mean" : undefined;
-    const read = (): DescribedColumn => readColumn(name, data, options, !!shown);
-    const found = columns || shown || options.factors?.includes(name) ? read() : ifDescribable(read);
+    const read = (): DescribedColumn => readColumn(name, data, optionsFor(name), !!shown);
+    const found = columns || shown || optionsFor(name).factors?.includes(name) ? read() : ifDescribable(read);
     if (found?.levels && shown) {
       refuseOption(
         phrase`Option ${option(`${shown}s`)} names ${column(name)}, which holds categories.`,
@@ -113,8 +119,17 @@ function respelt(options: DescribeOptions, names: readonly string[]): DescribeOp
   const result = { ...options };
   for (const key of ["columns", "means", "medians", "factors"] as const) result[key] &&= spelt(key, result[key]);
   for (const key of ["by", "weights"] as const) if (result[key]) [result[key]] = spelt(key, [result[key]]);
-  const labels = Object.entries(options.variableLabels ?? {});
-  result.variableLabels = Object.fromEntries(labels.map(([name, label]) => [spelt("variableLabels", [name]), label]));
+  const byColumn = <T>(key: keyof DescribeOptions, record: Record<string, T> = {}): Record<string, T> =>
+    Object.fromEntries(Object.entries(record).map(([name, value]) => [spelt(key, [name]), value]));
+  result.variableLabels = byColumn("variableLabels", options.variableLabels);
+  const { by, order } = result;
+  if (Array.isArray(order) && by === undefined) {
+    refuseOption(
+      phrase`A list as ${option("order")} is of the groups, but there are none.`,
+      "name the column that it orders",
+    );
+  }
+  result.order = Array.isArray(order) ? { [by as string]: order } : byColumn("order", ordersByColumn(order));
   return result;
 }
 

@@ -4,7 +4,10 @@ import { recordOf, text } from "../../core/schema.js";
 import { type FitOptions, fitOptions } from "../../problem/options.js";
 
 /** The options that read a table as `fit` does. */
-type Reading = Pick<FitOptions, "factors" | "labels" | "weights" | "weightKind" | "missingValues" | "similarLevels">;
+type Reading = Pick<
+  FitOptions,
+  "subset" | "order" | "factors" | "labels" | "weights" | "weightKind" | "missingValues" | "similarLevels"
+>;
 
 /** The options of `describe`. */
 export interface DescribeOptions extends Reading {
@@ -21,7 +24,7 @@ export interface DescribeOptions extends Reading {
 }
 
 const names = { schema: v.array(text), takes: "a list of names" };
-const { factors, labels, weights, weightKind, missingValues, similarLevels } = fitOptions;
+const { subset, order, factors, labels, weights, weightKind, missingValues, similarLevels } = fitOptions;
 
 /** @internal */
 export const describeOptions: Declarations<DescribeOptions> = {
@@ -29,7 +32,9 @@ export const describeOptions: Declarations<DescribeOptions> = {
   columns: { ...names, help: "The columns to describe. Default: all that hold numbers or categories." },
   means: { ...names, help: "Numeric columns to show by their means. Default: those that are not skewed." },
   medians: { ...names, help: "Numeric columns to show by their medians. Default: those that are skewed." },
+  subset: { ...subset, help: "Describe only the rows that meet this condition, as in \"age >= 18 & sex == 'F'\"." },
   factors,
+  order: { ...order, help: "The order of the groups (no,yes), or of any column's levels (income=low,middle,high)." },
   labels,
   variableLabels: { schema: recordOf(text), takes: "{ column: label }", help: "Names to print for columns." },
   weights,

@@ -25,7 +25,7 @@ export function checkPredictor(model: Predictor): void {
 }
 
 /** A model's design. Unnamed predictors get one in which each is a term. */
-export function designOf({ parameters: { design, columns } }: Predictor): Predictors {
+export function designOf({ parameters: { design, columns } }: Pick<Predictor, "parameters">): Predictors {
   return design ?? numberedPredictors(columns);
 }
 

@@ -12,7 +12,7 @@ import type { FittedModel } from "../../model/printed.js";
 import type { FitRecord } from "../../model/record.js";
 import type { Effects } from "../../results/effects.js";
 import type { Summary } from "../../results/summary.js";
-import { columnName, levelName } from "../tables/names.js";
+import { columnLabel, columnName, levelName, spokenEvent } from "../tables/names.js";
 import { type Observations, valuesOf } from "./observations.js";
 import { checkPredictor, designOf, type Predictor } from "./predictor.js";
 
@@ -25,11 +25,13 @@ const MOST_SEARCHED_COLUMNS = 200;
 /** How a model's columns and levels are printed. */
 export interface Names {
   outcome: string;
-  /** A column's name, with its unit if it has one. */
+  /** A column's label, or else its name. */
+  label(name: string): string;
+  /** The same, with a unit after a name that has one. */
   column(name: string): string;
   /** A level under its label. */
   level(column: string, level: Label | null): string;
-  /** An outcome and one of its levels, as in `stage = II`. */
+  /** A level of the outcome, as in `Dead` or `stage = II`. */
   event(level: Label): string;
 }
 
@@ -60,9 +62,10 @@ export function viewOf(model: Predictor): ModelView {
     record,
     names: {
       outcome,
+      label: (name) => columnLabel(facts, name),
       column: (name) => columnName(facts, name),
       level,
-      event: (value) => `${outcome} = ${level(outcome, value)}`,
+      event: (value) => (record ? spokenEvent(record.summary, value) : `${outcome} = ${level(outcome, value)}`),
     },
     hasFrequencies: record?.summary.weights?.kind === "frequency",
     summary: once(
@@ -81,7 +84,7 @@ export function classifierViewOf(model: Predictor, plot: string): ModelView {
 }
 
 /** A fitted model's effects. Its rows supply any landmarks that it has not kept, as a model of arrays has not. */
-export function effectsIn(view: ModelView, observations?: Observations): Effects {
+export function effectsIn(view: ModelView, observations?: Observations, most = MOST_EFFECTS): Effects {
   const summary = view.summary();
   const record = view.record as FitRecord;
   const source: EffectSource = { summary, estimates: estimatesOf(view.parameters, record), coverage: record.coverage };
@@ -92,5 +95,5 @@ export function effectsIn(view: ModelView, observations?: Observations): Effects
       return twoValuesOf(values) ?? quartilesOf(values, observations.weights);
     };
   }
-  return effectsOf(source, MOST_EFFECTS);
+  return effectsOf(source, most);
 }

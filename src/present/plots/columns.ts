@@ -3,6 +3,7 @@
 import type { Cell, Label } from "../../core/data.js";
 import { memoized, once } from "../../core/once.js";
 import { quantiles } from "../../core/quantiles.js";
+import type { Table } from "../../core/table.js";
 import { tabulate } from "../../core/vectors.js";
 import { labelOf } from "../../design/columns.js";
 import type { Variable } from "../../design/design.js";
@@ -10,6 +11,10 @@ import { columnsIn, isBands, isGapTest, textMatchesIn, valueColumnsIn } from "..
 import { codeValues, sortCoded } from "../../design/levels.js";
 import { indexOfLabel, pooledIndex } from "../../design/terms/factor.js";
 import { termOf } from "../../design/terms/registry.js";
+import type { FittedModel } from "../../model/printed.js";
+import { predictionIntervals } from "../../model/questions/intervals.js";
+import type { ScoringOptions } from "../../model/scoring-options.js";
+import type { PredictionInterval } from "../../results/questions.js";
 import type { Observations } from "../inputs/observations.js";
 import { designOf, type Predictor, predictFlat } from "../inputs/predictor.js";
 import type { ModelView } from "../inputs/view.js";
@@ -136,13 +141,34 @@ function findTypicalValue(column: ModelColumn, scene: Scene): Cell {
  * Probabilities are NaN where nominal terms would make one negative.
  */
 export function predictAt(model: Predictor, columns: Map<string, ArrayLike<Cell>>, rows: number): Float64Array {
-  const { family, needsOffset } = model.parameters;
+  return predictFlat(model, "fitted", ...gridOf(model, columns, rows));
+}
+
+/** For each of those rows, the confidence interval of a mean, of an event, or of each level; if the model has any. */
+export function limitsAt(
+  { model, record }: ModelView,
+  columns: Map<string, ArrayLike<Cell>>,
+  rows: number,
+): PredictionInterval[][] | undefined {
+  if (!record?.covariance) return undefined;
+  return predictionIntervals(model as Predictor & FittedModel, ...gridOf(model, columns, rows)).map((row) =>
+    [row].flat(),
+  );
+}
+
+function gridOf(
+  { parameters }: Predictor,
+  columns: Map<string, ArrayLike<Cell>>,
+  rows: number,
+): [Table, ScoringOptions] {
   const table = { names: [...columns.keys()], rows, columns: Object.fromEntries(columns) };
-  const options = {
-    unseenLevels: family.hasScale ? "missing" : "error",
-    // A point of the grid may fall on a code for missing values.
-    missingValues: [],
-    offset: needsOffset ? tabulate(rows, () => 0) : undefined,
-  } as const;
-  return predictFlat(model, "fitted", table, options);
+  return [
+    table,
+    {
+      unseenLevels: parameters.family.hasScale ? "missing" : "error",
+      // A point of the grid may fall on a code for missing values.
+      missingValues: [],
+      offset: parameters.needsOffset ? tabulate(rows, () => 0) : undefined,
+    },
+  ];
 }

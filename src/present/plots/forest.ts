@@ -1,31 +1,29 @@
 import { refuseOption } from "../../core/error.js";
 import { checkOptions } from "../../core/options.js";
 import { present } from "../../core/present.js";
-import { type Effect, type EffectSet, groupOf } from "../../results/effects.js";
+import type { Effect, EffectSet } from "../../results/effects.js";
 import type { Summary } from "../../results/summary.js";
 import type { Predictor } from "../inputs/predictor.js";
 import { effectsIn, viewOf } from "../inputs/view.js";
 import { type Axis, linearAxis, logAxis, scaleOf } from "../svg/axes.js";
 import { drawHorizontalAxis, horizontalTicks, segment } from "../svg/chart.js";
 import { type Drawn, drawFigure, MARGIN, type Room } from "../svg/figure.js";
-import { colourOf, FAINT, GUIDE, INK, line, lines, MUTED, markers } from "../svg/marks.js";
+import { colourOf, FAINT, GUIDE, lines, MUTED, markers, REFERENCE } from "../svg/marks.js";
 import { element } from "../svg/markup.js";
-import { label, shorten, textWidth, widest } from "../svg/text.js";
+import { label, MOST_NAME_LINES, NAME_LINE_HEIGHT, shortenAll, textWidth, widest, wrapAll } from "../svg/text.js";
 import { methodNotes, rowNotes, together } from "../tables/effects/cautions.js";
-import { effectCell } from "../tables/effects/intervals.js";
-import {
-  effectLabel,
-  effectsTitle,
-  hasInterval,
-  intervalSuffix,
-  measureName,
-  targetOf,
-} from "../tables/effects/labels.js";
+import { effectCell, sharedDecimals, spokenNumbers } from "../tables/effects/intervals.js";
+import { effectsTitle, hasInterval, intervalSuffix, measureName, targetOf } from "../tables/effects/labels.js";
+import { outlineOf } from "../tables/effects/outline.js";
 import { type PlotOptions, plotOptions } from "./options.js";
 
 const ROW_HEIGHT = 22;
 const INDENT = 12;
 const MOST_ROWS = 300;
+
+/** In a narrower plot, each interval has a line to itself beneath its name and its numbers. */
+const LEAST_WIDTH_SIDE_BY_SIDE = 520;
+const INTERVAL_LINE_HEIGHT = 14;
 
 /** Intervals that reach beyond a ratio of about 1000 either way would squeeze the other rows, so they end in an arrow. */
 const FARTHEST_LOG_LIMIT = 7;
@@ -35,6 +33,8 @@ interface Row {
   text: string;
   indent: number;
   effect?: Effect;
+  /** The effect as numbers. */
+  cell?: string;
   isOutcome?: boolean;
 }
 
@@ -68,12 +68,17 @@ export function drawForest(summary: Summary, sets: EffectSet[], settings: PlotOp
 }
 
 function rowsOf(summary: Summary, set: EffectSet, hasHeading: boolean): Row[] {
-  const groups = set.effects.map(groupOf);
-  const rows = set.effects.flatMap((effect, k): Row[] => {
-    const { term, level } = effectLabel(summary, effect);
-    if (!level) return [{ text: term, indent: 0, effect }];
-    const heading = groups[k - 1] === groups[k] ? [] : [{ text: term, indent: 0 }];
-    return [...heading, { text: level, indent: INDENT, effect }];
+  const isRatio = !!summary.ratio;
+  const rows = outlineOf(summary, set.effects).flatMap(({ name, rows: below, effects }): Row[] => {
+    const decimals = sharedDecimals(effects, isRatio);
+    const rowOf = (text: string, indent: number, effect: Effect): Row => ({
+      text,
+      indent,
+      effect: { ...effect, numbers: spokenNumbers(effect) },
+      cell: effectCell(effect, isRatio, decimals),
+    });
+    if (below.length === 0) return [rowOf(name, 0, effects[0])];
+    return [{ text: name, indent: 0 }, ...below.map((row) => rowOf(row.name, INDENT, row.effect))];
   });
   return hasHeading ? [{ text: targetOf(summary, set), indent: 0, isOutcome: true }, ...rows] : rows;
 }
@@ -86,48 +91,72 @@ function axisOf(effects: Effect[], summary: Summary): Axis {
   return logAxis(`${measureName(summary)} (log scale)`, [0, ...estimated, ...bounded], 0.06);
 }
 
+/** Each row's name in some lines of a width; or, if that takes too many, cut to one that differs from the others. */
+function namesOf(rows: Row[], widthOf: (row: Row) => number): string[][] {
+  const cut = shortenAll(
+    rows.map(({ text }) => text),
+    Math.min(...rows.map(widthOf)),
+  );
+  return rows.map((row, k) => wrapAll([row.text], widthOf(row), MOST_NAME_LINES)?.[0] ?? [cut[k]]);
+}
+
 function drawRows(rows: Row[], effects: Effect[], summary: Summary, { width, top }: Room): Drawn {
   const axis = axisOf(effects, summary);
   const heading = measureName(summary) + intervalSuffix(summary, effects);
-  const cells = rows.map(({ effect }) => (effect ? effectCell(effect, !!summary.ratio) : ""));
-  const namesWidth = Math.min(
-    0.34 * width,
-    Math.max(...rows.map(({ text, indent, isOutcome }) => (isOutcome ? 0 : indent + textWidth(text)))),
+  const isStacked = width < LEAST_WIDTH_SIDE_BY_SIDE;
+  const inner = width - 2 * MARGIN;
+  const cellsWidth = Math.min(
+    (isStacked ? 0.6 : 0.34) * width,
+    widest([heading, ...rows.map(({ cell = "" }) => cell)]),
   );
-  const cellsWidth = Math.min(0.34 * width, Math.max(widest(cells), textWidth(heading)));
-  const [left, right] = [MARGIN + namesWidth + 16, width - MARGIN - cellsWidth - 12];
-  const [start, bottom] = [top + ROW_HEIGHT, top + ROW_HEIGHT * (rows.length + 1) + 4.5];
+  const wanted = Math.max(...rows.map(({ text, indent, isOutcome }) => (isOutcome ? 0 : indent + textWidth(text) + 1)));
+  const namesWidth = isStacked ? inner - cellsWidth - 8 : Math.min(0.34 * width, wanted);
+  const [left, right] = isStacked
+    ? [MARGIN + INDENT, width - MARGIN - INDENT]
+    : [MARGIN + namesWidth + 16, width - MARGIN - cellsWidth - 12];
   const scale = scaleOf(axis, left, right);
-  const upright = (value: number) => segment(scale(value), start, scale(value), bottom);
-  const drawn = rows.map(({ text, indent, effect, isOutcome }, k) => {
-    const y = start + (k + 0.5) * ROW_HEIGHT;
-    if (isOutcome) {
-      const band = { x: MARGIN - 4, y: y - 10, width: width - 2 * MARGIN + 8, height: 20, fill: "#f0f0f0" };
-      const shown = shorten(text, (width - 2 * MARGIN) / 1.1);
-      return element("rect", band) + label(shown, MARGIN, y, { "font-weight": "bold" });
-    }
-    const fill = effect?.state === "estimated" ? undefined : MUTED;
-    return [
-      label(shorten(text, namesWidth - indent), MARGIN + indent, y),
-      effect ? drawInterval(effect, axis, scale, y) : "",
-      effect ? label(cells[k], width - MARGIN, y, { "text-anchor": "end", fill }) : "",
-    ].join("");
+  const names = namesOf(rows, ({ effect, indent, isOutcome }) => {
+    if (isOutcome) return inner / 1.1;
+    return effect || !isStacked ? namesWidth - indent : inner;
   });
+  const start = top + ROW_HEIGHT;
+  let bottom = start;
+  const intervalLines: number[] = [];
+  const drawn = rows.map(({ indent, effect, cell = "", isOutcome }, k) => {
+    const y = bottom + ROW_HEIGHT / 2;
+    const moreHeight = (names[k].length - 1) * NAME_LINE_HEIGHT;
+    const style = isOutcome ? { "font-weight": "bold" } : {};
+    const name = names[k].map((text, row) => label(text, MARGIN + indent, y + row * NAME_LINE_HEIGHT, style)).join("");
+    bottom += ROW_HEIGHT + moreHeight + (isStacked && effect ? INTERVAL_LINE_HEIGHT : 0);
+    const band = { x: MARGIN - 4, y: y - 10, width: inner + 8, height: 20 + moreHeight, fill: "#f0f0f0" };
+    if (!effect) return (isOutcome ? element("rect", band) : "") + name;
+    const height = isStacked ? bottom - INTERVAL_LINE_HEIGHT / 2 - 2 : y;
+    intervalLines.push(height);
+    const fill = effect.state === "estimated" ? undefined : MUTED;
+    return (
+      name + drawInterval(effect, axis, scale, height) + label(cell, width - MARGIN, y, { "text-anchor": "end", fill })
+    );
+  });
+  bottom += 4.5;
+  // Upright lines would run through the names of stacked rows, so there they cross only the intervals.
+  const spans = isStacked ? intervalLines.map((y) => [y - 7, y + 7]) : [[start, bottom]];
+  const upright = (value: number) => spans.map(([from, to]) => segment(scale(value), from, scale(value), to));
+  const grid = [
+    ...horizontalTicks(axis, right - left).ticks.flatMap(({ value }) => upright(value)),
+    ...(isStacked ? intervalLines.map((y) => segment(left, y, right, y)) : []),
+  ];
   const foot = drawHorizontalAxis(axis, left, right, bottom, width);
   const frame = [
     label(heading, width - MARGIN, top + 8, { "text-anchor": "end", "font-weight": "bold" }),
-    lines(
-      horizontalTicks(axis, right - left).ticks.map(({ value }) => upright(value)),
-      { stroke: FAINT },
-    ),
-    line(upright(0), GUIDE),
+    lines(grid, { stroke: FAINT }),
+    lines(upright(0), isStacked ? { stroke: MUTED } : GUIDE),
   ];
   return { markup: [...frame, ...drawn, foot.markup].join(""), bottom: foot.bottom };
 }
 
 function drawInterval({ state, numbers }: Effect, { low, high }: Axis, scale: (value: number) => number, y: number) {
   if (state === "reference" || state === "removed") {
-    return markers([[scale(0), y]], 0, 3.5, { fill: "#ffffff", stroke: INK, "stroke-width": 1 });
+    return markers([[scale(0), y]], 0, 3.5, REFERENCE);
   }
   const reach = state === "diverging" ? Infinity : 0;
   const { estimate, lower = estimate - reach, upper = estimate + reach } = numbers;

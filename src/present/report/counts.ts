@@ -1,15 +1,18 @@
 // The counts that stand beside each effect in the table for a paper.
 
+import { max } from "d3-array";
 import { exp } from "../../core/elementary.js";
 import { memoized } from "../../core/once.js";
+import { present } from "../../core/present.js";
 import { sum } from "../../core/vectors.js";
 import type { Effect, EffectSet, Setting } from "../../results/effects.js";
 import type { Summary } from "../../results/summary.js";
 import { type Observations, outcomesOf, valuesOf } from "../inputs/observations.js";
 import { designOf } from "../inputs/predictor.js";
 import type { ModelView } from "../inputs/view.js";
-import { outcomeNames } from "../tables/names.js";
-import { count, percent, significant } from "../tables/numbers.js";
+import { magnitudeOf, withDecimals } from "../tables/effects/intervals.js";
+import { outcomeLabel, outcomeNames } from "../tables/names.js";
+import { count, counted, countWithShare } from "../tables/numbers.js";
 import type { Column } from "../tables/section.js";
 
 /** An ordinal outcome with more levels than this gets no column for each. */
@@ -19,6 +22,8 @@ const MOST_COUNTED_LEVELS = 5;
 export interface Tally {
   weight: number;
   parts: number[];
+  /** The same for the rows themselves, where those were seen. */
+  unweighted?: Pick<Tally, "weight" | "parts">;
   /** Under a log link with an offset: the sum of its exponential. */
   exposure?: number;
 }
@@ -26,34 +31,66 @@ export interface Tally {
 /** Gives the tally of the rows that are in some groups, where that is known. */
 export type Tallier = (groups: Setting[]) => Tally | undefined;
 
-/** The columns of counts. An interaction, and a point on a curve, have no rows of their own. */
+/** Whether the weights are a survey's, so that only rows can be counted. */
+function isSampled({ weights }: Summary): boolean {
+  return !!weights && weights.kind !== "frequency";
+}
+
+/** The columns of counts. An interaction has no rows of its own. */
 export function countColumns(summary: Summary, set: EffectSet, tallyOf: Tallier): Column<Effect>[] {
+  const talliesOf = ({ changes, conditions }: Effect): Tally | undefined =>
+    changes.length > 1 ? undefined : tallyOf([changes[0].to, ...conditions].filter(({ isGroup }) => isGroup));
   const column = (heading: string, cell: (tally: Tally) => string | undefined): Column<Effect> => [
     heading,
-    ({ changes, conditions }) => {
-      if (changes.length > 1 || changes[0].kind === "curve") return "";
-      const tally = tallyOf([changes[0].to, ...conditions].filter(({ isGroup }) => isGroup));
+    (effect) => {
+      const tally = talliesOf(effect);
       return (tally && cell(tally)) ?? "";
     },
   ];
+  /** All its cells have the decimals that show three digits of the largest. */
+  const evenColumn = (heading: string, numberOf: (tally: Tally) => number): Column<Effect> => {
+    const largest = max(present(set.effects.map(talliesOf)), (tally) => Math.abs(numberOf(tally))) || 1;
+    const decimals = Math.max(0, 2 - magnitudeOf(largest));
+    return column(heading, (tally) =>
+      Number.isFinite(numberOf(tally)) ? withDecimals(numberOf(tally), decimals) : "",
+    );
+  };
+  const casesOf = (tally: Tally): Tally["unweighted"] => (isSampled(summary) ? tally.unweighted : tally);
   const shareColumn = (name: string, part: number): Column<Effect> =>
-    column(`${name}, n (%)`, ({ weight, parts }) => {
-      const share = percent(parts[part] / weight)?.slice(0, -1);
-      return share && `${count(parts[part])} (${share})`;
+    column(`${name}, n (${isSampled(summary) ? "weighted " : ""}%)`, (tally) => {
+      const [cases, share] = [casesOf(tally)?.parts[part], tally.parts[part] / tally.weight];
+      return cases === undefined || Number.isNaN(share) ? "" : countWithShare(cases, share);
     });
-  const { weights, levels, positive, ratio, outcome } = summary;
-  const total = column(weights && weights.kind !== "frequency" ? "Weight" : "N", ({ weight }) => count(weight));
-  if (ratio === "riskRatio") return [total, shareColumn("Events", 0)];
+  const { levels, positive, ratio } = summary;
+  const totals = [
+    column("N", (tally) => count(casesOf(tally)?.weight)),
+    ...(isSampled(summary) ? [evenColumn("Weighted N", ({ weight }) => weight)] : []),
+  ];
+  if (ratio === "riskRatio") return [...totals, shareColumn("Events", 0)];
   // A mean count says nothing of a rate where the exposures differ.
   if (ratio === "rateRatio" && summary.hasOffset) {
-    const rate = column("Rate", ({ parts, exposure = NaN }) => significant(parts[0] / exposure));
-    return [total, column("Events", ({ parts }) => count(parts[0])), rate];
+    const rate = evenColumn("Rate", ({ parts, exposure = NaN }) => parts[0] / exposure);
+    return [...totals, column("Events", (tally) => count(casesOf(tally)?.parts[0])), rate];
   }
-  if (!levels) return [total, column(`Mean ${outcome}`, ({ weight, parts }) => significant(parts[0] / weight))];
-  if (positive !== undefined) return [total, shareColumn("Events", levels.indexOf(positive))];
+  if (!levels)
+    return [...totals, evenColumn(`Mean ${outcomeLabel(summary)}`, ({ weight, parts }) => parts[0] / weight)];
+  if (positive !== undefined) return [...totals, shareColumn("Events", levels.indexOf(positive))];
   const names = outcomeNames(summary);
   const shown = set.levels ?? (names.length > MOST_COUNTED_LEVELS ? [] : [...names.keys()]);
-  return [total, ...shown.map((level) => shareColumn(names[level], level))];
+  return [...totals, ...shown.map((level) => shareColumn(names[level], level))];
+}
+
+/** What the counts are of. */
+export function countsNote(summary: Summary, { effects }: EffectSet, hasRows: boolean): string {
+  const { cases, weights, ratio, hasOffset } = summary;
+  return present([
+    `${counted(cases.used, "row")} used${cases.dropped ? `; ${cases.dropped} dropped for a missing value` : ""}.`,
+    weights?.kind === "frequency" && "Counts are sums of frequency weights.",
+    isSampled(summary) && hasRows && "N and n are unweighted.",
+    effects.some(({ conditions }) => conditions.some(({ isGroup }) => !isGroup)) &&
+      "Counts take in all values of a number that is held.",
+    ratio === "rateRatio" && hasOffset && hasRows && "Rate: events over the sum of exp(offset).",
+  ]).join(" ");
 }
 
 /** Without the rows, only the outcome's counts and each factor's are known. */
@@ -71,6 +108,12 @@ export function rowTallier(view: ModelView, observations: Observations): Tallier
   const { variables } = designOf(view.model);
   const { outcomes, weights } = outcomesOf(observations, levels);
   const exposures = view.summary().ratio === "rateRatio" ? observations.offsets?.map(exp) : undefined;
+  const empty = (): Tally => ({ weight: 0, parts: new Array<number>(levels.length || 1).fill(0) });
+  const add = (tally: Tally, row: number, weight: number): void => {
+    tally.weight += weight;
+    if (levels.length > 0) tally.parts[outcomes[row]] += weight;
+    else tally.parts[0] += weight * outcomes[row];
+  };
   const tallyBy = (names: string[]): Map<string, Tally> => {
     const columns = names.map((name) => {
       const variable = variables.find((one) => one.name === name);
@@ -80,10 +123,9 @@ export function rowTallier(view: ModelView, observations: Observations): Tallier
     for (let row = 0; row < outcomes.length; row++) {
       const cell = columns.map((values) => values[row]).join();
       const weight = weights?.[row] ?? 1;
-      const tally = tallies.get(cell) ?? { weight: 0, parts: new Array<number>(levels.length || 1).fill(0) };
-      tally.weight += weight;
-      if (levels.length > 0) tally.parts[outcomes[row]] += weight;
-      else tally.parts[0] += weight * outcomes[row];
+      const tally = tallies.get(cell) ?? { ...empty(), unweighted: empty() };
+      add(tally, row, weight);
+      add(tally.unweighted as Tally, row, 1);
       if (exposures) tally.exposure = (tally.exposure ?? 0) + weight * exposures[row];
       tallies.set(cell, tally);
     }
@@ -92,6 +134,6 @@ export function rowTallier(view: ModelView, observations: Observations): Tallier
   const tallies = memoized((names: string) => tallyBy(JSON.parse(names)));
   return (groups) => {
     const cells = tallies(JSON.stringify(groups.map(({ name }) => name)));
-    return cells.get(groups.map(({ value }) => value).join()) ?? { weight: 0, parts: [] };
+    return cells.get(groups.map(({ value }) => value).join()) ?? { ...empty(), unweighted: empty() };
   };
 }

@@ -8,14 +8,19 @@ import { columnsIn } from "../../design/expression.js";
 import { DesignRows } from "../../inference/contrasts/design-rows.js";
 import { effectEstimator } from "../../inference/effects/effects.js";
 import { estimatesOf } from "../../model/estimates.js";
+import type { FittedModel } from "../../model/printed.js";
 import type { Effect, EffectSet, Setting } from "../../results/effects.js";
 import { type Observations, valuesOf } from "../inputs/observations.js";
-import { designOf } from "../inputs/predictor.js";
+import { designOf, type Predictor } from "../inputs/predictor.js";
 import type { ModelView } from "../inputs/view.js";
+import type { FindingSet } from "./findings.js";
+import { needsOverallTest, type OverallTest, overallTest, termTestsOf, testedTerms } from "./overall.js";
 
 /** The crude estimate of each effect that has one, and why any others could not be computed. */
 export interface Crude {
   estimates: Map<Effect, Effect>;
+  /** The overall tests, by the first effect of their variable or interaction. */
+  tests: Map<Effect, OverallTest>;
   failures: Phrase[];
 }
 
@@ -23,12 +28,19 @@ export interface Crude {
 export async function crudeEffects(
   view: ModelView,
   observations: Observations,
-  sets: EffectSet[],
+  findings: FindingSet[],
   signal: AbortSignal | undefined,
 ): Promise<Crude> {
   const summary = view.summary();
-  const crude: Crude = { estimates: new Map(), failures: [] };
+  const sets = findings.map(({ set }) => set);
+  const tested = new Set(
+    findings.flatMap((set) => set.findings.flatMap(({ effects }) => (needsOverallTest(effects) ? effects[0] : []))),
+  );
+  const crude: Crude = { estimates: new Map(), tests: new Map(), failures: [] };
   const { labels: y, weights, offsets, clusters, grouping, survey } = observations;
+  const ownRows = { y, weights, offsets, clusters, grouping, survey, signal };
+  const fitted = view.model as Predictor & FittedModel;
+  const dropped = new Set(termTestsOf(summary).map(({ term }) => term));
   const base = sets[0]?.levels && summary.levels?.[sets[0].levels[1]];
   const chooseTerms = termChooser(view, observations);
   for (const members of byPredictors(sets)) {
@@ -39,12 +51,12 @@ export async function crudeEffects(
       );
     };
     try {
-      const alone = await refitTerms(
-        summary,
-        { y, weights, offsets, clusters, grouping, survey, signal },
-        chooseTerms(settings),
-        base,
-      );
+      // A term is tested as the full model has tested it.
+      const names = members
+        .flatMap(({ effect }) => (tested.has(effect) ? testedTerms(fitted, effect) : []))
+        .map(({ name }) => name);
+      const terms = { ...chooseTerms(settings), tested: names.filter((name) => dropped.has(name)) };
+      const { model: alone, termTests } = await refitTerms(summary, ownRows, terms, base);
       const record = alone.fitRecord();
       if (record.summary.status === "stopped") {
         fail("It did not converge.");
@@ -55,6 +67,8 @@ export async function crudeEffects(
       const estimate = effectEstimator(estimates, view.record?.coverage);
       for (const { set, effect } of members) {
         crude.estimates.set(effect, estimate(effect, rows.difference(effect), set, effect.cut));
+        const test = tested.has(effect) && overallTest(alone, effect, termTests);
+        if (test) crude.tests.set(effect, test);
       }
     } catch (error) {
       if (!(error instanceof FastlogitError) || error.code === "aborted") throw error;

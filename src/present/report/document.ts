@@ -17,8 +17,11 @@ import { preamble, sentencesOf } from "../tables/effects/sentences.js";
 import type { Section } from "../tables/section.js";
 import { crudeEffects } from "./crude.js";
 import { galleriesOf } from "./figures.js";
+import { findingsOf, isUnadjusted } from "./findings.js";
+import { methodsParagraph } from "./methods.js";
 import { paperTables } from "./paper.js";
-import { type Part, type Report, tablesPart, warningsPart } from "./parts.js";
+import { type Report, tablesPart, warningsPart } from "./parts.js";
+import { countSentence, testSentences } from "./results.js";
 
 /** The options of a report. */
 export interface ReportOptions {
@@ -69,23 +72,22 @@ export async function composeReport(
   if (observations) checkFitted(observations, summary);
   const effects = effectsIn(view, observations);
   const sets = effects.sets.filter(({ isSpread }) => !isSpread);
-  const crude = observations && wantsCrude ? await crudeEffects(view, observations, sets, settings.signal) : undefined;
+  const findings = findingsOf(view, sets);
+  const hasCrude = !!observations && wantsCrude && !isUnadjusted(summary, sets);
+  const crude = hasCrude ? await crudeEffects(view, observations, findings, settings.signal) : undefined;
   const [overview, ...tables] = sectionsOf(model as Traced & FittedModel, { summary, vocabulary });
   const { warnings = summary.warnings } = additions;
-  const sentences = sentencesOf(summary, effects);
-  const inWords: Part = {
-    kind: "prose",
-    heading: "In words",
-    paragraphs: [preamble(summary, effects)],
-    items: sentences,
-  };
+  const sentences = [...sentencesOf(summary, effects), ...testSentences(summary, findings)];
+  const opening = [preamble(summary, effects), countSentence(summary)];
+  const methods = methodsParagraph(view, { findings, hasCrude, more: [] });
   return {
     title: title ?? `${overview.title}: ${summary.outcome}`,
     parts: [
       ...tablesPart("tables", undefined, [title === undefined ? { ...overview, title: undefined } : overview]),
       ...warningsPart(warnings.map((warning) => wordDiagnostic(diagnosticOf(warning), vocabulary))),
-      ...tablesPart("paper", "Table for a paper", paperTables(sets, { view, observations, crude, vocabulary })),
-      ...(sentences.length > 0 ? [inWords] : []),
+      ...tablesPart("paper", "Table for a paper", paperTables(findings, { view, observations, crude, vocabulary })),
+      { kind: "prose", heading: "In words", paragraphs: opening, items: sentences },
+      { kind: "prose", heading: "Methods", paragraphs: [methods], items: [] },
       { kind: "plots", galleries: () => galleriesOf(view, sets, observations) },
       ...tablesPart("tables", "All tables", [...tables, ...(additions.tables ?? [])]),
     ],

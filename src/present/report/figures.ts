@@ -9,9 +9,10 @@ import type { ModelView } from "../inputs/view.js";
 import { drawBoundary } from "../plots/boundary.js";
 import { drawCalibration } from "../plots/calibration.js";
 import { drawableColumns, type Scene, sceneOf } from "../plots/columns.js";
-import { drawEffect } from "../plots/effect.js";
+import { drawEffects } from "../plots/effect.js";
 import { drawForest } from "../plots/forest.js";
 import { plotCrossValidation } from "../plots/penalties.js";
+import { curvesOf, drawRatios } from "../plots/ratios.js";
 import { drawResiduals } from "../plots/residuals.js";
 import { drawRoc } from "../plots/roc.js";
 import { plotTrace } from "../plots/trace.js";
@@ -35,8 +36,13 @@ export function galleriesOf(view: ModelView, sets: EffectSet[], observations: Ob
     crossValidation && plotCrossValidation(crossValidation, HALF),
     (view.model as Traced).trace?.length && plotTrace(view.model, HALF),
   ]);
+  const forest = (width: number): string => drawForest(view.summary(), sets, { width });
+  const curves = [...curvesOf(sets).keys()].slice(0, MOST_EFFECT_PLOTS);
+  const ratios = scene ? curves.map((predictor) => drawRatios(scene, sets, { ...HALF, predictor })) : [];
   const galleries: Gallery[] = [
-    { title: "Effects", notes: [], pictures: hasEffects ? [drawForest(view.summary(), sets, { width: 760 })] : [] },
+    hasEffects
+      ? { title: "Effects", notes: [], pictures: [forest(760), ...ratios], narrow: forest(340) }
+      : { title: "Effects", notes: [], pictures: [] },
     ...(scene ? [predictions(scene), checks(scene)] : []),
     { title: "How the fit was found", notes: [], pictures: fitting },
   ];
@@ -56,7 +62,11 @@ function predictions(scene: Scene): Gallery {
         `These are the first ${shown.length} of ${columns.length} predictors.`,
     ]),
     pictures: [
-      ...shown.map(({ name }) => drawEffect(scene, { ...HALF, predictor: name })),
+      ...drawEffects(
+        scene,
+        shown.map(({ name }) => name),
+        HALF,
+      ),
       ...(hasBoundary ? [drawBoundary(scene, HALF)] : []),
     ],
   };

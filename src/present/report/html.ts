@@ -26,6 +26,8 @@ thead th { border-bottom: 1px solid #222; vertical-align: bottom }
 .gallery > svg { max-width: 100%; height: auto; break-inside: avoid }
 pre { padding: 12px; background: #f6f6f6; font-size: 12px }
 .paper td:first-child { min-width: 7em }
+.narrow { display: none }
+@media screen and (max-width: 620px) { .narrow { display: block } .narrow + svg { display: none } }
 @media print { body { max-width: none; padding: 0 } details { display: none } .scroll { overflow: visible } }
 `;
 
@@ -87,9 +89,10 @@ function paperSection(section: Section): string {
   ].join("\n");
 }
 
-function gallery({ title, notes, pictures }: Gallery): string {
+function gallery({ title, notes, pictures, narrow }: Gallery): string {
   const remarks = notes.map((note) => text("p", note, "note"));
-  return [text("h2", title), ...remarks, element("div", { class: "gallery" }, pictures.join("\n"))].join("\n");
+  const shown = narrow ? [narrow.replace("<svg", '<svg class="narrow"'), ...pictures] : pictures;
+  return [text("h2", title), ...remarks, element("div", { class: "gallery" }, shown.join("\n"))].join("\n");
 }
 
 /** The paper's tables as a fragment of HTML that keeps its look in a word processor. */

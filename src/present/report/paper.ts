@@ -1,20 +1,22 @@
-// The table that a paper needs: counts, reference rows, and crude beside adjusted effects.
+// The table that a paper needs: counts, reference rows, crude beside adjusted effects, and a test of each variable.
 
 import { present } from "../../core/present.js";
 import { type Vocabulary, wordPhrase } from "../../core/wording.js";
-import { type Effect, type EffectSet, groupOf } from "../../results/effects.js";
+import type { Effect } from "../../results/effects.js";
 import type { Summary } from "../../results/summary.js";
 import type { Observations } from "../inputs/observations.js";
 import type { ModelView } from "../inputs/view.js";
 import { methodNotes, rowNotes } from "../tables/effects/cautions.js";
-import { effectCell, journalP } from "../tables/effects/intervals.js";
-import { effectLabel, effectsTitle, intervalSuffix } from "../tables/effects/labels.js";
+import { effectCell, journalP, sharedDecimals } from "../tables/effects/intervals.js";
+import { effectsTitle, intervalSuffix } from "../tables/effects/labels.js";
 import { isPenalised } from "../tables/facts.js";
-import { counted } from "../tables/numbers.js";
+import { capitalized, outcomeLabel } from "../tables/names.js";
 import { ratioWords } from "../tables/ratios.js";
-import { type Column, type Note, type Section, tableByColumns } from "../tables/section.js";
-import { countColumns, rowTallier, summaryTallier } from "./counts.js";
+import { type Note, type OutlineRow, outlineTable, type Section } from "../tables/section.js";
+import { countColumns, countsNote, rowTallier, summaryTallier } from "./counts.js";
 import type { Crude } from "./crude.js";
+import { type Finding, type FindingSet, isUnadjusted } from "./findings.js";
+import type { OverallTest } from "./overall.js";
 
 /** What the paper's table is made from. Without observations it has fewer counts. */
 export interface PaperInputs {
@@ -24,59 +26,80 @@ export interface PaperInputs {
   vocabulary: Vocabulary | undefined;
 }
 
+/** The model's own estimates, or the crude ones. */
+interface Source {
+  /** As in `Adjusted`. Empty where there is nothing to adjust for. */
+  name: string;
+  effectOf(effect: Effect): Effect | undefined;
+  testOf(finding: Finding): OverallTest | undefined;
+}
+
 /** One table for each set of effects. */
-export function paperTables(sets: EffectSet[], inputs: PaperInputs): Section[] {
+export function paperTables(sets: FindingSet[], inputs: PaperInputs): Section[] {
   const { view, observations, crude } = inputs;
   const summary = view.summary();
   const tallyOf = observations ? rowTallier(view, observations) : summaryTallier(summary);
-  return sets.flatMap((set) => {
-    const { effects } = set;
-    const groups = effects.map(groupOf);
-    const leading = new Set(effects.filter((_, k) => groups[k] !== groups[k - 1]));
-    const levelOf = (effect: Effect): string => {
-      const isPerUnit = effect.changes.length === 1 && effect.changes[0].kind === "unit";
-      return present([isPerUnit && "per unit", effectLabel(summary, effect).level]).join(", ");
-    };
-    return tableByColumns(
-      effectsTitle(summary, set),
-      effects,
-      [
-        ["Variable", (effect) => (leading.has(effect) ? effectLabel(summary, effect).term : "")],
-        ["Level", levelOf],
-      ],
-      [
-        ...countColumns(summary, set, tallyOf),
-        ...estimateColumns(summary, "Crude", effects, (effect) => crude?.estimates.get(effect)),
-        ...estimateColumns(summary, adjustedName(summary), effects, (effect) => effect),
-      ],
-      notesOn(set, inputs),
-    );
+  const measure = ratioWords(summary)?.abbreviation ?? "coefficient";
+  return sets.flatMap((findingSet) => {
+    const { set, findings } = findingSet;
+    const adjusted = isPenalised(summary) ? "Penalised" : isUnadjusted(summary, [set]) ? "" : "Adjusted";
+    const sources: Source[] = present([
+      crude && {
+        name: "Crude",
+        effectOf: (effect: Effect) => crude.estimates.get(effect),
+        testOf: ({ effects }: Finding) => crude.tests.get(effects[0]),
+      },
+      { name: adjusted, effectOf: (effect: Effect) => effect, testOf: ({ overall }: Finding) => overall },
+    ]);
+    const counts = countColumns(summary, set, tallyOf);
+    const header = [
+      "Variable",
+      ...counts.map(([heading]) => heading),
+      ...sources.flatMap(({ name, effectOf }) => [
+        capitalized(`${name} ${measure}${intervalSuffix(summary, present(set.effects.map(effectOf)))}`.trim()),
+        "p",
+      ]),
+    ];
+    const methods = new Set(present(findings.flatMap((one) => sources.map(({ testOf }) => testOf(one)?.method))));
+    const countsOf = (effect?: Effect): string[] => counts.map(([, cell]) => (effect && cell(effect)) ?? "");
+    const rows = findings.flatMap((finding) => rowsOf(finding, summary, sources, countsOf, methods.size > 1));
+    const notes = notesOn(findingSet, sources, [...methods], inputs);
+    return outlineTable(effectsTitle(summary, set), header, rows, notes);
   });
 }
 
-function adjustedName(summary: Summary): string {
-  return isPenalised(summary) ? "Penalised" : "Adjusted";
-}
-
-/** An estimate with its confidence interval, and its p-value. */
-function estimateColumns(
+/** A variable's row, and those beneath it. With `marksWald`, a sign sets Wald's overall tests apart from the others. */
+function rowsOf(
+  finding: Finding,
   summary: Summary,
-  kind: string,
-  effects: Effect[],
-  find: (effect: Effect) => Effect | undefined,
-): Column<Effect>[] {
-  const measure = ratioWords(summary)?.abbreviation ?? "coefficient";
-  const suffix = intervalSuffix(summary, present(effects.map(find)));
-  const estimateCell = (found: Effect | undefined): string => (found ? effectCell(found, !!summary.ratio) : "");
+  sources: Source[],
+  countsOf: (effect?: Effect) => string[],
+  marksWald: boolean,
+): OutlineRow[] {
+  const { name, rows, effects, nonlinearity } = finding;
+  const isRatio = !!summary.ratio;
+  const decimals = sharedDecimals(present(sources.flatMap(({ effectOf }) => effects.map(effectOf))), isRatio);
   const pCell = (p: number | undefined): string => (p === undefined ? "" : journalP(p));
-  return [
-    [`${kind} ${measure}${suffix}`, (effect) => estimateCell(find(effect))],
-    ["p", (effect) => pCell(find(effect)?.numbers.p)],
+  const cellsOf = (effect: Effect): string[] => [
+    ...countsOf(effect.changes[0].kind === "curve" ? undefined : effect),
+    ...sources.flatMap(({ effectOf }) => {
+      const found = effectOf(effect);
+      return found ? [effectCell(found, isRatio, decimals), pCell(found.numbers.p)] : ["", ""];
+    }),
   ];
+  if (rows.length === 0) return [{ cells: [name, ...cellsOf(effects[0])] }];
+  const tests = sources.flatMap(({ testOf }) => {
+    const test = testOf(finding);
+    return ["", pCell(test?.p) + (marksWald && test?.method === "Wald" ? "‡" : "")];
+  });
+  const first = [name, ...countsOf(effects[0].changes[0].kind === "curve" ? effects[0] : undefined), ...tests];
+  const below = rows.map((row) => [row.name, ...cellsOf(row.effect)]);
+  if (nonlinearity) below.push(["Nonlinearity", ...first.slice(2).fill(""), pCell(nonlinearity.p)]);
+  return [{ cells: first }, ...below.map((cells) => ({ cells, isIndented: true }))];
 }
 
 /** What a crude fit has, and what it lacks of the model's. */
-function crudeNote(summary: Summary, { effects }: EffectSet): string {
+function crudeNote(summary: Summary, effects: Effect[]): string {
   const partners = effects.some(({ conditions }) => conditions.length > 0)
     ? " or with those that it interacts with"
     : "";
@@ -88,22 +111,34 @@ function crudeNote(summary: Summary, { effects }: EffectSet): string {
   return `Crude: each variable alone${partners}, on the same rows${lacking.length > 0 ? `, without ${lacking.join(" or ")}` : ""}.`;
 }
 
-function notesOn(set: EffectSet, { view, observations, crude, vocabulary }: PaperInputs): Note[] {
+function overallNote(summary: Summary, { set }: FindingSet, methods: OverallTest["method"][]): Note {
+  if (methods.length === 0) return false;
+  const [first] = methods.length > 1 ? methods.filter((method) => method !== "Wald") : methods;
+  const scope = set.levels ? `, over all levels of ${outcomeLabel(summary)}` : "";
+  return `The p beside a variable's name is its overall ${first} test${methods.length > 1 ? " (‡ Wald test)" : ""}${scope}.`;
+}
+
+function notesOn(
+  findingSet: FindingSet,
+  sources: Source[],
+  methods: OverallTest["method"][],
+  { view, observations, crude, vocabulary }: PaperInputs,
+): Note[] {
   const summary = view.summary();
-  const { cases, weights } = summary;
+  const { set, findings } = findingSet;
   const ratio = ratioWords(summary);
   const crudeEffects = present(set.effects.map((effect) => crude?.estimates.get(effect)));
+  const adjusted = sources[sources.length - 1].name;
   return [
     present([
       ratio && `${ratio.abbreviation}: ${ratio.name.toLowerCase()}.`,
       intervalSuffix(summary, [...set.effects, ...crudeEffects]) && "CI: confidence interval.",
-      crude && crudeNote(summary, set),
-      `${adjustedName(summary)}: all terms together.`,
-      `${counted(cases.used, "row")} used${cases.dropped ? `; ${cases.dropped} dropped for a missing value` : ""}.`,
-      weights && `Counts are sums of ${weights.kind ?? "the"} weights.`,
-      set.effects.some(({ conditions }) => conditions.some(({ isGroup }) => !isGroup)) &&
-        "Counts take in all values of a number that is held.",
-      summary.ratio === "rateRatio" && summary.hasOffset && observations && "Rate: events over the sum of exp(offset).",
+      crude && crudeNote(summary, set.effects),
+      adjusted && `${adjusted}: all terms together.`,
+      overallNote(summary, findingSet, methods),
+      findings.some(({ nonlinearity }) => nonlinearity) &&
+        "Nonlinearity: Wald test that the spline is a straight line.",
+      countsNote(summary, set, !!observations),
     ]).join(" "),
     ...methodNotes(summary),
     ...rowNotes(summary, set, crudeEffects),

@@ -7,6 +7,8 @@ export interface Gallery {
   title: string;
   notes: string[];
   pictures: string[];
+  /** The first picture again, laid out for a narrow screen. */
+  narrow?: string;
 }
 
 /** One part of a report. */

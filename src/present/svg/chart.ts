@@ -4,11 +4,9 @@ import { type Axis, scaleOf, type Tick } from "./axes.js";
 import { type Drawn, drawFigure, type Figure, MARGIN } from "./figure.js";
 import { FAINT, lines, MUTED, type Point } from "./marks.js";
 import { element, pixels } from "./markup.js";
-import { label, shorten, shortenAll, textWidth, widest, wrapAll } from "./text.js";
+import { label, MOST_NAME_LINES, NAME_LINE_HEIGHT, shorten, shortenAll, textWidth, widest, wrapAll } from "./text.js";
 
 const [PANEL_GAP, LEAST_PANEL_HEIGHT, WIDEST_NAME] = [14, 110, 130];
-
-const [MOST_NAME_LINES, NAME_LINE_HEIGHT] = [4, 14];
 
 /** Where a pair of values lies in a panel. */
 export type Place = (x: number, y: number) => Point;

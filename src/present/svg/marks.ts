@@ -41,6 +41,9 @@ export function strokeOf(series: number): Attributes {
 /** How a line of reference is drawn. */
 export const GUIDE: Attributes = { stroke: MUTED, "stroke-dasharray": "4 4" };
 
+/** How the marker of a reference value is drawn. */
+export const REFERENCE: Attributes = { fill: "#ffffff", stroke: INK, "stroke-width": 1 };
+
 /** Leaves out the points that lie within a quarter pixel of the line without them (Douglas and Peucker 1973). */
 function simplify(points: readonly Point[]): Point[] {
   const isKept = new Uint8Array(points.length);
@@ -50,7 +53,8 @@ function simplify(points: readonly Point[]): Point[] {
     let [farthest, most] = [-1, 1 / 16];
     for (let k = first + 1; k < last; k++) {
       const distance = squaredDistance(points[k], points[first], points[last]);
-      if (distance > most) [farthest, most] = [k, distance];
+      // Of two points that are equally far, rounding must not choose.
+      if (distance > most * (1 + 1e-6)) [farthest, most] = [k, distance];
     }
     if (farthest >= 0) spans.push([first, farthest], [farthest, last]);
   }

@@ -11,6 +11,10 @@ export const FONT_SIZE = 12;
 /** The distance between lines of text. */
 export const LINE_HEIGHT = 17;
 
+/** A long name is wrapped into this many lines at most, and they are this far apart. */
+export const MOST_NAME_LINES = 4;
+export const NAME_LINE_HEIGHT = 14;
+
 /** Texts that still look alike after this many tries are numbered. */
 const MOST_ROUNDS = 3;
 
@@ -78,9 +82,8 @@ export function shortenAll(texts: readonly string[], width: number): string[] {
       }
     }
   }
-  for (const alike of lookalikes()) {
-    for (const [k, text] of alike.entries())
-      shown.set(text, `${shorten(text, width - textWidth(` #${k + 1}`))} #${k + 1}`);
+  for (const [k, text] of lookalikes().flat().entries()) {
+    shown.set(text, `${shorten(text, width - textWidth(` #${k + 1}`))} #${k + 1}`);
   }
   return texts.map((text) => shown.get(text) as string);
 }

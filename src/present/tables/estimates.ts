@@ -49,7 +49,7 @@ export function shownCoefficients(summary: Summary): { shown: Estimate[]; notes:
 }
 
 /** The level of the confidence intervals, as in `95%`. */
-export function confidenceLevel({ confidence = 0.95 }: Summary): string {
+export function confidenceLevel({ confidence = 0.95 }: Pick<Summary, "confidence">): string {
   return `${setting(100 * confidence)}%`;
 }
 

@@ -4,19 +4,50 @@ import type { Summary } from "../../results/summary.js";
 /** What any model or learner has. */
 type Named = Pick<Summary, "outcome">;
 
+type Labelled = Named & { variableLabels?: Record<string, string> | undefined };
+
+/** What names the levels of a model's outcome and factors. */
+type Levelled = Labelled & Pick<Summary, "labels" | "levels" | "factors" | "positive">;
+
 const MOST_JUDGED_LEVELS = 100;
+
+/** Levels that say that a thing is there, and that it is not. */
+export const PRESENT = /^(?:yes|true|present)$/i;
+export const ABSENT = /^(?:no|false|absent)$/i;
 
 /** Words that say nothing of what they are a level of. */
 const VAGUE =
   /^(?:very |not |non-?)?(?:yes|true|false|low(?:er)?|high(?:er)?|mid(?:dle)?|medium|moderate|mild|severe|none|some|many|few|other|all|any|never|ever|always|often|sometimes|rarely|former|current|positive|negative|pos|neg|present|absent|normal|abnormal|good|bad|poor|fair|small|large|big|short|long|early|late|old|new|young|before|after|first|second|third|one|two|three|unknown|missing|[ivx]+)$/i;
 
-/** A column's name, with its unit if it has one. */
-export function columnName({ units = {} }: Pick<Summary, "units"> & Named, name: string): string {
-  return Object.hasOwn(units, name) ? `${name} (${units[name]})` : name;
+/** A column's label, or else its name. */
+export function columnLabel({ variableLabels = {} }: Labelled, name: string): string {
+  return Object.hasOwn(variableLabels, name) ? variableLabels[name] : name;
+}
+
+/** A column's label; or its name, with its unit if it has one. */
+export function columnName(facts: Pick<Summary, "units"> & Labelled, name: string): string {
+  const { units = {} } = facts;
+  const label = columnLabel(facts, name);
+  return label === name && Object.hasOwn(units, name) ? `${name} (${units[name]})` : label;
+}
+
+/** The outcome's label, or else its name. */
+export function outcomeLabel(facts: Labelled): string {
+  return columnLabel(facts, facts.outcome);
+}
+
+/** Some names as `a, b and c`. */
+export function listed(texts: readonly string[]): string {
+  return texts.length > 1 ? `${texts.slice(0, -1).join(", ")} and ${texts.at(-1)}` : texts[0];
+}
+
+/** A text with a capital at its start. */
+export function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 /** Whether a sentence can do without the name of a factor or of the outcome: its levels are telling words, and its alone. */
-export function isSelfExplaining(summary: Summary, name: string): boolean {
+export function isSelfExplaining(summary: Levelled, name: string): boolean {
   const { outcome, levels = [], factors = [] } = summary;
   const all = [{ name: outcome, levels }, ...factors];
   const textsOf = (factor: (typeof all)[number]): string[] =>
@@ -40,7 +71,7 @@ export function levelName(
 }
 
 /** A level of the outcome under its label. */
-export function outcomeName(summary: Summary, level: Label | undefined): string {
+export function outcomeName(summary: Levelled, level: Label | undefined): string {
   return levelName(summary, summary.outcome, level);
 }
 
@@ -49,9 +80,12 @@ export function eventName(summary: Summary, level = summary.positive): string {
   return `${summary.outcome} = ${outcomeName(summary, level)}`;
 }
 
-/** A level of the outcome as a sentence has it: `Dead`, or `stage = II`. */
-export function spokenEvent(summary: Summary, level = summary.positive): string {
-  return isSelfExplaining(summary, summary.outcome) ? outcomeName(summary, level) : eventName(summary, level);
+/** A level of the outcome as a sentence has it: `Dead`, `diabetes` for its level `yes`, or `stage = II`. */
+export function spokenEvent(summary: Levelled, level = summary.positive): string {
+  const [name, label] = [outcomeName(summary, level), outcomeLabel(summary)];
+  if (isSelfExplaining(summary, summary.outcome)) return name;
+  const isPresence = PRESENT.test(name) || (name === "1" && label !== summary.outcome && !!summary.levels?.includes(0));
+  return isPresence && summary.positive !== undefined ? label : `${label} = ${name}`;
 }
 
 /** The level of a binary model's outcome that is not the event, under its label. */

@@ -1,6 +1,6 @@
 // An estimate and its confidence interval, with as many digits as a reader needs and no more.
 import { exp } from "../../../core/elementary.js";
-import type { ContrastResult, ContrastState, Numbers } from "../../../results/effects.js";
+import type { ContrastState, Effect, Numbers } from "../../../results/effects.js";
 
 /** An estimate as text, and its confidence interval as `1.20 to 3.41` if it has one. */
 export interface Written {
@@ -22,30 +22,55 @@ export function withDecimals(value: number, decimals: number): string {
     .replaceAll("-", "−");
 }
 
-/** An estimate, or with `isRatio` its exponential. A limit that is absent was not found, unless it `diverges`. */
-export function writeNumbers({ estimate, lower, upper }: Numbers, isRatio: boolean, diverges = false): Written {
+/** A ratio this large needs no decimals. */
+const LARGE_RATIO = 1000;
+
+/** An effect's numbers as they are told: a logarithm's are for a doubling of its column. */
+export function spokenNumbers({ changes, numbers }: Effect): Numbers {
+  const units = changes.reduce((product, { doubling }) => product * (doubling?.units ?? 1), 1);
+  const { estimate, lower, upper, p } = numbers;
+  return { estimate: estimate * units, lower: lower && lower * units, upper: upper && upper * units, p };
+}
+
+/** The decimals that reach the first digit of a ratio's margin of error, but at least two; or a coefficient's second digit. */
+function decimalsOf({ estimate, lower, upper }: Numbers, isRatio: boolean): number {
   const shown = (linear: number): number => (isRatio ? exp(linear) : linear);
-  const none = shown(0);
-  const spread =
-    lower === undefined || upper === undefined ? Math.abs(shown(estimate) - none) : (shown(upper) - shown(lower)) / 2;
-  // The decimals reach the first digit of the margin of error. A coefficient's reach the second.
-  const needed = spread > 0 && spread < Infinity ? (isRatio ? 0 : 1) - magnitudeOf(spread) : 2;
-  const decimals = Math.max(isRatio ? 2 : 0, needed);
-  const text = (linear: number, mostDecimals = decimals + 3): string => {
-    if (isRatio && Math.abs(linear) > 700) return `exp(${Number(linear.toPrecision(3))})`.replace("-", "−");
-    const value = shown(linear);
-    let digits = decimals;
-    if (isRatio && value >= 100) digits = Math.max(0, needed);
-    else if (isRatio && value < 0.1) digits = Math.max(digits, 1 - magnitudeOf(value));
-    // A limit that is just clear of no effect must not look as if it touched it.
-    while (linear !== 0 && digits < mostDecimals && withDecimals(value, digits) === withDecimals(none, digits))
-      digits++;
-    return withDecimals(value, digits);
+  const margin =
+    lower === undefined || upper === undefined ? shown(estimate) - shown(0) : (shown(upper) - shown(lower)) / 2;
+  const size = isRatio ? Math.min(Math.abs(margin), shown(estimate)) : Math.abs(margin);
+  const needed = size > 0 && size < Infinity ? (isRatio ? 0 : 1) - magnitudeOf(size) : 2;
+  return Math.max(isRatio ? 2 : 0, needed);
+}
+
+/** The decimals for some effects that stand one above the other. */
+export function sharedDecimals(effects: readonly Effect[], isRatio: boolean): number | undefined {
+  const estimated = effects.filter(({ state }) => state === "estimated");
+  const needs = estimated.map((effect) => decimalsOf(spokenNumbers(effect), isRatio));
+  return needs.length > 0 ? Math.max(...needs) : undefined;
+}
+
+/**
+ * An estimate and its limits, or with `isRatio` their exponentials, all with the same decimals. A limit that is absent was
+ * not found, unless it `diverges`.
+ */
+export function writeNumbers(
+  numbers: Numbers,
+  isRatio: boolean,
+  diverges = false,
+  decimals = diverges ? 2 : decimalsOf(numbers, isRatio),
+): Written {
+  const { estimate, lower, upper } = numbers;
+  const text = (linear: number): string => {
+    if (!isRatio) return withDecimals(linear, decimals);
+    if (Math.abs(linear) > 700) return `exp(${Number(linear.toPrecision(3))})`.replace("-", "−");
+    const ratio = exp(linear);
+    const written = withDecimals(ratio, ratio >= LARGE_RATIO ? 0 : decimals);
+    return /^[0.]+$/.test(written) ? `<${written.slice(0, -1)}1` : written;
   };
   const ends = diverges ? [isRatio ? "0" : "−∞", "∞"] : ["n/a", "n/a"];
   const from = lower === undefined ? ends[0] : text(lower);
   const to = upper === undefined ? ends[1] : text(upper);
-  return { estimate: text(estimate, 0), interval: (lower ?? upper) === undefined ? undefined : `${from} to ${to}` };
+  return { estimate: text(estimate), interval: (lower ?? upper) === undefined ? undefined : `${from} to ${to}` };
 }
 
 /** What stands in a table in place of an estimate that does not exist. */
@@ -56,9 +81,10 @@ export const NO_ESTIMATE: Partial<Record<ContrastState, string>> = {
 };
 
 /** An effect as a table has it: `2.02 (1.20 to 3.41)`, or the reason why it has no number. */
-export function effectCell({ state, numbers, isWald }: ContrastResult, isRatio: boolean): string {
+export function effectCell(effect: Effect, isRatio: boolean, decimals?: number): string {
+  const { state, isWald } = effect;
   if (state === "reference" || state === "removed") return `${isRatio ? 1 : 0} (${state})`;
-  const { estimate, interval } = writeNumbers(numbers, isRatio, state === "diverging");
+  const { estimate, interval } = writeNumbers(spokenNumbers(effect), isRatio, state === "diverging", decimals);
   return (NO_ESTIMATE[state] ?? estimate) + (interval ? ` (${interval})` : "") + (isWald ? " †" : "");
 }
 
@@ -66,4 +92,9 @@ export function effectCell({ state, numbers, isWald }: ContrastResult, isRatio: 
 export function journalP(p: number): string {
   if (p < 0.001) return "<0.001";
   return p > 0.999 ? ">0.999" : p.toFixed(3);
+}
+
+/** A p-value as a sentence has it: `p = 0.032` or `p < 0.001`. */
+export function spokenP(p: number): string {
+  return `p ${journalP(p).replace(/^([<>]?)/, (sign) => `${sign || "="} `)}`;
 }

@@ -6,7 +6,7 @@ import type { Change, Effect, Response, Setting } from "../../../results/effects
 import type { Summary } from "../../../results/summary.js";
 import { confidenceLevel } from "../estimates.js";
 import { wordsOf } from "../families/registry.js";
-import { columnName, levelName, outcomeName } from "../names.js";
+import { columnLabel, columnName, levelName, outcomeLabel, outcomeName } from "../names.js";
 import { ratioWords } from "../ratios.js";
 
 /** Whether a column holds dates, which count in days. */
@@ -14,17 +14,39 @@ export function isDate({ units }: Summary, name: string): boolean {
   return units?.[name] === DATE_UNIT;
 }
 
-/** A level under its label, a date, or a number without the digits that are rounding error. */
+/** A number without the digits that are rounding error. */
+export function shortest(value: number): string {
+  return String(Number(value.toPrecision(14)));
+}
+
+/** A level under its label, a date, or a number. */
 export function valueText(summary: Summary, { name, value, level }: Setting): string {
   if (level !== undefined) return levelName(summary, name, level);
-  return (isDate(summary, name) && formatIsoDate(value)) || String(Number(value.toPrecision(14)));
+  return (isDate(summary, name) && formatIsoDate(value)) || shortest(value);
 }
 
 /** As in `sex = male`. */
 export function settingText(summary: Summary, setting: Setting): string {
-  const name =
-    setting.level === undefined && !isDate(summary, setting.name) ? columnName(summary, setting.name) : setting.name;
-  return `${name} = ${valueText(summary, setting)}`;
+  return `${nameWithUnit(summary, setting.name)} = ${valueText(summary, setting)}`;
+}
+
+/** A column's name. A date is shown as one, and so needs no unit. */
+function nameWithUnit(summary: Summary, name: string): string {
+  return (isDate(summary, name) ? columnLabel : columnName)(summary, name);
+}
+
+/** The name of what a change is of: a column, or a condition such as `age >= 65`. */
+export function changedName(summary: Summary, { kind, to, doubling, step }: Change): string {
+  if (kind === "condition") return to.name.replace(/^I\((.*)\)$/s, "$1");
+  return nameWithUnit(summary, (doubling ?? step)?.column ?? to.name);
+}
+
+/** By how much a number changes: `per 10`, `per doubling`. */
+function stepText(summary: Summary, { to, doubling, step }: Change): string {
+  if (doubling) return "per doubling";
+  const isDays = isDate(summary, step?.column ?? to.name);
+  if (step) return `per ${shortest(step.size)}${isDays ? " days" : ""}`;
+  return isDays ? "per day" : "per unit";
 }
 
 /** Where an effect holds, as in `sex = male, age = 50`. */
@@ -35,18 +57,23 @@ export function conditionsText(summary: Summary, { conditions }: Effect): string
 /** What an effect is on, as it follows `the odds of`. */
 export function targetOf(summary: Summary, { levels }: Response, cut?: number): string {
   if (cut === undefined) return wordsOf(summary).target(summary, levels);
-  return `${summary.outcome} above ${outcomeName(summary, summary.levels?.[cut])}`;
+  return `${outcomeLabel(summary)} above ${outcomeName(summary, summary.levels?.[cut])}`;
 }
 
-/** An effect's predictors, such as `sex × age`, and its levels, such as `male`. One more unit of a number has none. */
-export function effectLabel(summary: Summary, effect: Effect): { term: string; level: string } {
-  const { changes, conditions, cut } = effect;
+/** An effect's predictors, as in `age, per 10` or `sex × age (per 10)`. */
+export function termText(summary: Summary, { changes }: Effect): string {
+  const parts = changes.map((change) => {
+    const name = changedName(summary, change);
+    if (change.kind !== "unit") return name;
+    return changes.length > 1 ? `${name} (${stepText(summary, change)})` : `${name}, ${stepText(summary, change)}`;
+  });
+  return parts.join(" × ");
+}
+
+/** An effect's levels, such as `male`. A step of a number has none. */
+export function levelText(summary: Summary, { changes, cut }: Effect): string {
   const levels = changes.flatMap(({ kind, to }) => (kind === "unit" ? [] : valueText(summary, to)));
-  const term = changes.map(({ to }) => columnName(summary, to.name)).join(" × ");
-  return {
-    term: conditions.length > 0 ? `${term}, where ${conditionsText(summary, effect)}` : term,
-    level: present([levels.join(" × "), cut !== undefined && `for ${targetOf(summary, {}, cut)}`]).join(", "),
-  };
+  return present([levels.join(" × "), cut !== undefined && `for ${targetOf(summary, {}, cut)}`]).join(", ");
 }
 
 /** An effect named as a coefficient would be, as in `sex[male]:age`. It says what it is against, unless the overview does. */

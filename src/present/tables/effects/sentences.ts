@@ -1,17 +1,17 @@
 // A sentence for each effect, fit for a paper: what is compared with what, where, and adjusted for what.
 
 import { present } from "../../../core/present.js";
-import type { Change, Curve, Effect, EffectSet, Effects, Numbers, Setting } from "../../../results/effects.js";
+import type { Change, Curve, Effect, EffectSet, Effects, Numbers } from "../../../results/effects.js";
 import type { Summary } from "../../../results/summary.js";
 import { designNote } from "../designs.js";
 import { confidenceLevel } from "../estimates.js";
 import { isPenalised } from "../facts.js";
 import { wordsOf } from "../families/registry.js";
-import { columnName, isSelfExplaining, shortList } from "../names.js";
+import { ABSENT, capitalized, columnLabel, isSelfExplaining, listed, PRESENT, shortList } from "../names.js";
 import { counted } from "../numbers.js";
 import { ratioWords } from "../ratios.js";
-import { journalP, writeNumbers } from "./intervals.js";
-import { effectName, isDate, settingText, targetOf, valueText } from "./labels.js";
+import { spokenNumbers, spokenP, writeNumbers } from "./intervals.js";
+import { changedName, effectName, isDate, settingText, shortest, targetOf, valueText } from "./labels.js";
 
 /** More predictors than this are counted, and not named, as those that an effect is adjusted for. */
 const MOST_ADJUSTMENTS = 6;
@@ -72,22 +72,31 @@ export function curveSentence(summary: Summary, { name, through, isCompared }: C
   const instead = isCompared
     ? "Its quartiles are compared with its median."
     : "A plot of the predictions shows its effect.";
-  return `There is no single ${measure} for ${name}, which enters as ${listed(through)}. ${instead}`;
+  return `There is no single ${measure} for ${columnLabel(summary, name)}, which enters as ${listed(through)}. ${instead}`;
 }
 
 /** One effect, with its confidence interval and test, or the reason why it has no estimate. */
 export function effectSentence(summary: Summary, set: EffectSet, effect: Effect): string {
   const subject = subjectOf(summary, set, effect.cut);
-  const numbers = inSpokenUnits(effect);
-  const where = effect.conditions.map(
-    (setting) => settingText(summary, setting) + (setting.isMedian ? " (near its median)" : ""),
-  );
+  const numbers = spokenNumbers(effect);
   const claim =
     effect.state === "estimated"
-      ? estimateClause(summary, effect, subject, numbers) + adjustment(set, effect)
+      ? estimateClause(summary, effect, subject, numbers) + adjustmentText(summary, set, effect)
       : reasonClause(summary, effect, subject);
-  const sentence = where.length > 0 ? `where ${listed(where)}, ${claim}` : claim;
-  return sentence[0].toUpperCase() + sentence.slice(1) + evidence(summary, effect, subject, numbers);
+  const sentence = effect.conditions.length > 0 ? `${whereClause(summary, effect)}, ${claim}` : claim;
+  return capitalized(sentence) + evidence(summary, effect, subject, numbers);
+}
+
+/** As in `among those with diabetes`, or `where town = Oslo and age = 50 (near its median)`. */
+function whereClause(summary: Summary, { conditions }: Effect): string {
+  const [{ name }] = conditions;
+  const level = conditions.length === 1 ? valueText(summary, conditions[0]) : "";
+  const isYesOrNo = summary.factors?.some((factor) => factor.name === name && factor.levels.length === 2);
+  if (isYesOrNo && (PRESENT.test(level) || ABSENT.test(level))) {
+    return `among those ${PRESENT.test(level) ? "with" : "without"} ${columnLabel(summary, name)}`;
+  }
+  const settings = conditions.map((one) => settingText(summary, one) + (one.isMedian ? " (near its median)" : ""));
+  return `where ${listed(settings)}`;
 }
 
 function subjectOf(summary: Summary, set: EffectSet, cut?: number): Subject {
@@ -113,27 +122,37 @@ function subjectOf(summary: Summary, set: EffectSet, cut?: number): Subject {
   };
 }
 
-/** A logarithm's effect is told for a doubling of its column. */
-function inSpokenUnits({ changes, numbers }: Effect): Numbers {
-  const units = changes.reduce((product, { doubling }) => product * (doubling?.units ?? 1), 1);
-  const { estimate, lower, upper, p } = numbers;
-  return { estimate: estimate * units, lower: lower && lower * units, upper: upper && upper * units, p };
+/** Levels that stand before their column's name, as in `low income`; and after it, as in `stage II` or `age 60`. */
+const BEFORE_NAME =
+  /^(?:very )?(?:low(?:er)?|high(?:er)?|mid(?:dle)?|medium|moderate|mild|severe|(?:ab)?normal|good|poor|fair|small|large|short|long|early|late|never|ever|former|current|unknown)$/;
+const AFTER_NAME = /^(?:[IVX]+|[A-Z])$/;
+
+/** One side of a comparison of groups, in the plainest words that keep its meaning. */
+function groupTexts(summary: Summary, { from, to }: Change): string[] {
+  const name = columnLabel(summary, to.name);
+  const levels = [to, from].map((setting) => valueText(summary, setting));
+  if (to.level !== undefined && isSelfExplaining(summary, to.name)) return levels;
+  if (levels.every((level) => BEFORE_NAME.test(level))) return levels.map((level) => `${level} ${name}`);
+  if (levels.every((level) => AFTER_NAME.test(level))) return levels.map((level) => `${name} ${level}`);
+  if (PRESENT.test(levels[0]) && ABSENT.test(levels[1])) return [`those with ${name}`, "those without"];
+  return [to, from].map((setting) => settingText(summary, setting));
 }
 
 /** The two sides of a change, or the one phrase of a step. */
-function sidesOf(summary: Summary, { kind, from, to, doubling }: Change): [string, string?] {
-  if (doubling) return [`each doubling of ${doubling.column}`];
-  if (kind === "unit" && isDate(summary, to.name)) return [`each later day of ${to.name}`];
-  if (kind === "unit") return [`each additional unit of ${columnName(summary, to.name)}`];
-  if (kind === "condition") return [to.name.replace(/^I\((.*)\)$/s, "$1"), "the rest"];
-  const isBare = to.level !== undefined && isSelfExplaining(summary, to.name);
-  const textOf = (setting: Setting): string => (isBare ? valueText : settingText)(summary, setting);
-  return [textOf(to), textOf(from)];
+function sidesOf(summary: Summary, change: Change): string[] {
+  const { kind, to, doubling, step } = change;
+  const name = changedName(summary, change);
+  if (kind === "condition") return [name, "the rest"];
+  if (kind !== "unit") return groupTexts(summary, change);
+  if (doubling) return [`each doubling of ${name}`];
+  const isDays = isDate(summary, step?.column ?? to.name);
+  if (step) return [`each increase of ${shortest(step.size)}${isDays ? " days" : ""} in ${name}`];
+  return [isDays ? `each later day of ${name}` : `each additional unit of ${name}`];
 }
 
 /** As in `Male against Female`. */
 function changeText(summary: Summary, change: Change): string {
-  return present(sidesOf(summary, change)).join(" against ");
+  return sidesOf(summary, change).join(" against ");
 }
 
 /** An interaction says how the effect of its first changes differs along its last. */
@@ -161,10 +180,16 @@ function reasonClause(summary: Summary, { changes, state, emptyCell = [] }: Effe
   return `${start} cannot be estimated, since ${reason}`;
 }
 
-function adjustment({ predictors, unlisted }: EffectSet, { changes, conditions }: Effect): string {
+/** The columns that an effect is adjusted for, besides those that it names. */
+export function adjustedFor({ predictors }: EffectSet, { changes, conditions }: Effect): string[] {
   const named = new Set([...changes.map(({ to }) => to), ...conditions].map(({ name }) => name));
-  const others = predictors.filter((name) => !named.has(name));
-  const count = others.length + unlisted;
+  return [...new Set(predictors.flatMap(({ name, columns }) => (named.has(name) ? [] : columns)))];
+}
+
+/** As in `, adjusted for age and sex`, or nothing. */
+export function adjustmentText(summary: Summary, set: EffectSet, effect: Effect): string {
+  const others = adjustedFor(set, effect).map((name) => columnLabel(summary, name));
+  const count = others.length + set.unlisted;
   if (count === 0) return "";
   return `, adjusted for ${count > MOST_ADJUSTMENTS ? `the ${count} other predictors` : listed(others)}`;
 }
@@ -176,11 +201,7 @@ function evidence(summary: Summary, { state, isWald }: Effect, { isRatio }: Subj
   const { lower = NaN, upper = NaN, p } = numbers;
   // A fall is told without its sign, which its interval has.
   const signed = !isRatio && state === "estimated" && estimate.startsWith("−") ? `difference ${estimate}, ` : "";
-  const test = p === undefined ? "" : `; p ${journalP(p).replace(/^([<>]?)/, (sign) => `${sign || "="} `)}`;
+  const test = p === undefined ? "" : `; ${spokenP(p)}`;
   const doubt = lower <= 0 && upper >= 0 ? " The data are also compatible with no difference." : "";
   return ` (${signed}${confidenceLevel(summary)} ${isWald ? "Wald " : ""}CI ${interval}${test}).${doubt}`;
-}
-
-function listed(texts: readonly string[]): string {
-  return texts.length > 1 ? `${texts.slice(0, -1).join(", ")} and ${texts.at(-1)}` : texts[0];
 }

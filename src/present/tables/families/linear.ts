@@ -1,3 +1,4 @@
+import { outcomeLabel } from "../names.js";
 import { regressionTables } from "../spss/regression.js";
 import { linearPredictorText } from "./common.js";
 import type { FamilyWords } from "./words.js";
@@ -6,6 +7,6 @@ import type { FamilyWords } from "./words.js";
 export const linearWords: FamilyWords = {
   title: () => "Linear regression",
   equation: (summary) => `mean ${summary.outcome} = ${linearPredictorText(summary)}`,
-  target: ({ outcome }) => outcome,
+  target: outcomeLabel,
   spssTables: regressionTables,
 };

@@ -1,5 +1,5 @@
 import { hasIntercept } from "../facts.js";
-import { eventName, outcomeName, spokenEvent } from "../names.js";
+import { eventName, outcomeLabel, outcomeName, spokenEvent } from "../names.js";
 import { nomregTables } from "../spss/nomreg.js";
 import type { FamilyWords } from "./words.js";
 
@@ -14,7 +14,7 @@ export const multinomialWords: FamilyWords = {
   },
   conventions: (summary) => [["Base outcome", summary.base !== undefined && eventName(summary, summary.base)]],
   target(summary, compared) {
-    if (!compared) return summary.outcome;
+    if (!compared) return outcomeLabel(summary);
     const [level, base] = compared.map((index) => summary.levels?.[index]);
     return `${spokenEvent(summary, level)} rather than ${outcomeName(summary, base)}`;
   },

@@ -1,5 +1,5 @@
 import { groupTermText } from "../designs.js";
-import { outcomeNames, shortList } from "../names.js";
+import { outcomeLabel, outcomeNames, shortList } from "../names.js";
 import { plumTables } from "../spss/plum.js";
 import { titleWithLink } from "./common.js";
 import type { FamilyWords } from "./words.js";
@@ -15,7 +15,7 @@ export const ordinalWords: FamilyWords = {
     return `${link} P(${outcome} <= j) = ${scale ? `(${right}) / exp(scale·z)` : right}`;
   },
   conventions: (summary) => [["Order", shortList(outcomeNames(summary), " < ")]],
-  target: ({ outcome }) => `a higher level of ${outcome}`,
+  target: (summary) => `a higher level of ${outcomeLabel(summary)}`,
   direction: ({ outcome, scaleTerms }) =>
     scaleTerms
       ? `A positive coefficient raises the latent score, of which the levels of ${outcome} are bands.`

@@ -1,3 +1,4 @@
+import { outcomeLabel } from "../names.js";
 import { linearPredictorText } from "./common.js";
 import type { FamilyWords } from "./words.js";
 
@@ -5,5 +6,5 @@ import type { FamilyWords } from "./words.js";
 export const poissonWords: FamilyWords = {
   title: ({ ratio }) => (ratio === "riskRatio" ? "Poisson regression for risk ratios" : "Poisson regression"),
   equation: (summary) => `log mean ${summary.outcome} = ${linearPredictorText(summary)}`,
-  target: ({ outcome }) => outcome,
+  target: outcomeLabel,
 };
