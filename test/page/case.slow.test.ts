@@ -40,7 +40,7 @@ pageTest("a case gets the saved model's probability, interval and explanation", 
   const [estimates, terms] = await predict(page, row);
   const [{ estimate, lower, upper }] = model.predictInterval(row);
   expect(estimate).toBeCloseTo(model.predictProba(row)[0][0], 12);
-  expect(estimates).toEqual([["cured = 0", percent(estimate), `${percent(lower)} to ${percent(upper)}`]]);
+  expect(estimates).toEqual([["0", percent(estimate), `${percent(lower)} to ${percent(upper)}`]]);
   expect(terms.map(([term, , added]) => [term, Number(added)])).toEqual(
     model.explain(row).contributions.map(({ term, contribution }) => [term, Number(contribution.toPrecision(3))]),
   );
@@ -69,7 +69,7 @@ pageTest("a case is predicted by multinomial, linear and penalised models", asyn
   const penalized = loadModel(await fitAndCompare(page));
   // What was entered is still there.
   const [alone] = await predict(page, {});
-  expect(alone).toEqual(penalized.predictProba(row)[0].map((p, level) => [`grade = ${"abc"[level]}`, percent(p)]));
+  expect(alone).toEqual(penalized.predictProba(row)[0].map((p, level) => ["abc"[level], percent(p)]));
 
   await page.selectOption("#penalty", "");
   await page.selectOption("#outcome", "dose");

@@ -76,7 +76,7 @@ pageTest("events out of trials", async (page) => {
   expect(await page.evaluate("document.activeElement.name")).toBe("trials");
   await page.selectOption("[name=trials]", "n");
   expect(await analyse(page, "trials")).toMatchObject({ formula: "cbind(y, n - y) ~ dose + town", trials: 1560 });
-  await predictDose(page, /y = 1\d+\.\d%/);
+  await predictDose(page, /Probability95% CI1\d+\.\d%/);
 });
 
 pageTest("matched sets", async (page) => {

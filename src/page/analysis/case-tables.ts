@@ -37,12 +37,12 @@ function estimatesTable({ outcome, estimates, confidence = 0.95, group }: CasePr
   const format = isMean ? amount : percentage;
   const hasIntervals = estimates.some(({ lower }) => Number.isFinite(lower));
   const rows = estimates.map(({ level, estimate, lower = NaN, upper = NaN }) => [
-    isMean ? outcome : `${outcome} = ${level}`,
+    String(level ?? outcome),
     format(estimate),
     ...(hasIntervals ? [Number.isNaN(lower) ? "none" : `${format(lower)} to ${format(upper)}`] : []),
   ]);
   const header = [
-    "Outcome",
+    isMean ? "Outcome" : outcome,
     isMean ? "Mean" : "Probability",
     ...(hasIntervals ? [`${amount(100 * confidence)}% CI`] : []),
   ];
@@ -55,7 +55,11 @@ function explanationNodes({ outcome, explanation, isLogOdds }: CasePrediction): 
   const rows = contributions.map(({ term, value, contribution }) => {
     const bar = create("span", { className: contribution < 0 ? "bar lowers" : "bar" });
     bar.style.width = `${(100 * Math.abs(contribution)) / (largest || 1)}%`;
-    const added = contribution.toLocaleString("en", { maximumSignificantDigits: 3, signDisplay: "exceptZero" });
+    const added = contribution.toLocaleString("en", {
+      minimumSignificantDigits: 3,
+      maximumSignificantDigits: 3,
+      signDisplay: "exceptZero",
+    });
     return [term, String(value ?? ""), added, bar];
   });
   const favoured = level === undefined ? `a higher ${outcome}` : `${outcome} = ${level}`;

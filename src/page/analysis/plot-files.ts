@@ -1,11 +1,12 @@
 // A report's plots as files of their own.
 import { byId, create, download } from "../dom.js";
+import type { TaskBar } from "../task-bar.js";
 
 /** Pixels of a PNG for each of the plot's own, which is about 300 to the inch in print. */
 const PNG_SCALE = 3;
 
 /** Offers each plot of a report as SVG and PNG, in files whose names begin with `stem`. */
-export function offerPlots(html: string, stem: string): void {
+export function offerPlots(html: string, stem: string, bar: TaskBar): void {
   const report = new DOMParser().parseFromString(html, "text/html");
   const plots = [...report.querySelectorAll<SVGSVGElement>("svg:not(svg svg, .narrow)")];
   const titles = plots.map((plot) => plot.querySelector("title")?.textContent ?? "Plot");
@@ -15,7 +16,7 @@ export function offerPlots(html: string, stem: string): void {
   const svg = (): string => new XMLSerializer().serializeToString(plots[list.selectedIndex]);
   const name = (): string => [stem, ...(list.value.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [])].join("-");
   byId("save-svg").onclick = () => download(`${name()}.svg`, svg());
-  byId("save-png").onclick = async () => download(`${name()}.png`, await pngOf(svg()));
+  byId("save-png").onclick = () => bar.run("Drawing", async () => download(`${name()}.png`, await pngOf(svg())));
 }
 
 async function pngOf(svg: string): Promise<Blob> {

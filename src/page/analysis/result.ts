@@ -41,7 +41,7 @@ export class Result {
         if (content) download(`${stem}-${name}.${format}`, content as BlobPart);
       };
     }
-    offerPlots(html, stem);
+    offerPlots(html, stem, this.bar);
     this.caseForm.show(request.analysis, caseFields);
     this.bar.clear();
     byId("warnings").replaceChildren(...warnings.map((warning) => noticeOf(warning, "warning", this.fixer)));
