@@ -1,3 +1,4 @@
+import type { FitOptions, Model as FittedModel } from "fastlogit";
 import type { Random } from "../data/random.js";
 import type { Model } from "../race/objective.js";
 import type { ProblemOptions } from "./problems.js";
@@ -9,22 +10,33 @@ interface Predictors {
   g: number;
 }
 
+/** Confidence limits, and the value that they should hold. */
+export interface Claim {
+  lower?: number | undefined;
+  upper?: number | undefined;
+  truth: number;
+}
+
 /** A known model, a way to sample from it, and the options whose limits should then cover it. */
 export interface Scenario {
   name: string;
-  options: ProblemOptions;
-  /** The true parameters, named as `parametersOf` names them. */
+  /** Default: `y ~ x + g`. */
+  formula?: string;
+  options: FitOptions;
+  /** The true parameters, named as `parametersOf` names them; and `sd`, of a random intercept. */
   truth: Record<string, number>;
   sample(random: Random): Record<string, number>[];
+  /** Further limits from a sample's model, each with its true value. */
+  claims?(model: FittedModel, rows: Record<string, number>[]): Promise<Claim[]>;
   /** The limits are wrong for these data on purpose, to show that the simulation can tell. */
   isControl?: boolean;
 }
 
-const slopes = { x: 0.6, g: -0.5 };
+export const slopes = { x: 0.6, g: -0.5 };
 const intercept = 0.3;
-const thresholds = [-1, 0.4];
+export const thresholds = [-1, 0.4];
 const cuts = { "0|1": thresholds[0], "1|2": thresholds[1] };
-const truths: Record<Model, Record<string, number>> = {
+export const truths: Record<Model, Record<string, number>> = {
   binary: { "(Intercept)": intercept, ...slopes },
   linear: { "(Intercept)": intercept, ...slopes },
   ordinal: { ...cuts, ...slopes },
@@ -36,10 +48,10 @@ const truths: Record<Model, Record<string, number>> = {
   ),
 };
 
-const predictors = (random: Random): Predictors => ({ x: random.normal(), g: Number(random.chance(0.5)) });
-const scoreOf = ({ x, g }: Predictors, model: Model) =>
+export const predictors = (random: Random): Predictors => ({ x: random.normal(), g: Number(random.chance(0.5)) });
+export const scoreOf = ({ x, g }: Predictors, model: Model) =>
   slopes.x * x + slopes.g * g + (model === "ordinal" ? 0 : intercept);
-const repeat = <T>(count: number, draw: (index: number) => T) =>
+export const repeat = <T>(count: number, draw: (index: number) => T) =>
   Array.from({ length: count }, (_, index) => draw(index));
 
 function drawRow(random: Random, { model, link = "logit" }: ProblemOptions): Predictors & { y: number } {
@@ -49,13 +61,13 @@ function drawRow(random: Random, { model, link = "logit" }: ProblemOptions): Pre
   return { ...row, y: drawOutcome(random, { model, link, thresholds }, scores) };
 }
 
-function independent(name: string, rows: number, options: ProblemOptions): Scenario {
+export function independent(name: string, rows: number, options: ProblemOptions): Scenario {
   const sample = (random: Random) => repeat(rows, () => ({ ...drawRow(random, options) }));
   return { name: `${name}, ${rows} rows`, options, truth: truths[options.model], sample };
 }
 
 /** A survey that takes a row more often if its outcome and x are high, and weights it by the inverse of that chance. */
-function surveyed(model: Model): Scenario {
+export function surveyed(model: Model): Scenario {
   const options = { model, weights: "w" };
   const sample = (random: Random) =>
     repeat(2000, () => drawRow(random, options)).flatMap((row) => {

@@ -1,8 +1,13 @@
-import { coverage } from "../checks/coverage.js";
+import { coverageOf } from "../checks/coverage.js";
+import { designScenarios } from "../checks/design-scenarios.js";
+import { designDifferential } from "../checks/designs.js";
 import { differential } from "../checks/differential.js";
 import { largeDifferential } from "../checks/large.js";
+import { questionScenarios } from "../checks/question-scenarios.js";
+import { scenarios } from "../checks/scenarios.js";
 import { shapeNames } from "../race/shapes.js";
 import { workloadNames } from "../race/workloads.js";
+import { designSuites } from "./designs.js";
 import { firstFit } from "./first-fit.js";
 import { fortunes } from "./fortunes.js";
 import { inference } from "./inference.js";
@@ -49,10 +54,18 @@ const members: Record<string, Record<string, Suite>> = {
   tables: tableFits,
   "table-options": tableExtras,
   width,
+  designs: designSuites,
   learner: learnerSuites,
   sweep: Object.fromEntries(shapeNames.map((name) => [name, shapeSuite(name)])),
   others: { size, "first-fit": firstFit, inference, fortunes },
-  checks: { differential, "large-differential": largeDifferential, coverage },
+  checks: {
+    differential,
+    "large-differential": largeDifferential,
+    "design-differential": designDifferential,
+    coverage: coverageOf(scenarios),
+    "design-coverage": coverageOf(designScenarios),
+    "question-coverage": coverageOf(questionScenarios),
+  },
 };
 
 const suites = new Map(Object.values(members).flatMap((group) => Object.entries(group)));
