@@ -5,7 +5,9 @@ export { type ErrorCode, FastlogitError } from "./core/error.js";
 export { sigmoid, softmax } from "./core/logistic.js";
 export type { Progress } from "./core/monitor.js";
 export type { ColumnInfo, Table, TableInput } from "./core/table.js";
+export type { MatrixLike, Tensor } from "./core/tensor.js";
 export type { Warning, WarningCode } from "./core/warning.js";
+export type { WeightKind } from "./core/weight-kind.js";
 export {
   type Diagnostic,
   type Fix,
@@ -16,10 +18,17 @@ export {
   type Vocabulary,
   wordDiagnostic,
 } from "./core/wording.js";
+export type { MissingValues, SimilarLevels, UnseenLevels } from "./design/options.js";
+export type { Metric } from "./families/family.js";
+export type { LinkName } from "./families/links/registry.js";
+export type { FamilyName } from "./families/registry.js";
 export type { CompactOptions } from "./model/compact.js";
 export type { Covariance } from "./model/covariance.js";
 export type { Contribution, ExplainOptions, Explanation } from "./model/explanation.js";
 export type { ContrastRow } from "./model/questions/contrast.js";
+export type { Prediction, Scores, SingleLabelFamily } from "./model/result-types.js";
+export type { SavedModel } from "./model/saved-form.js";
+export type { Scorer, ScoringInput } from "./model/scorer.js";
 export type { FlatOptions, IntervalOptions, PredictOptions, ScoringOptions } from "./model/scoring-options.js";
 export type { Examples } from "./online/array-batch.js";
 export type { UpdateResult } from "./online/learner.js";

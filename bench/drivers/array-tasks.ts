@@ -17,10 +17,16 @@ export function answerOf(model: Model): Answer {
   return { coefficients: Array.from(model.coefficients), intercepts: Array.from(model.intercepts) };
 }
 
+/** The names of the bits that an outcome has set. They sort as the bits do. */
+function labelsOf(bits: number): string[] {
+  return Array.from({ length: 31 }, (_, k) => k).flatMap((k) => ((bits >> k) & 1 ? `label ${100 + k}` : []));
+}
+
 /** The call that fits `data` as the request asks. */
 export function fitting(request: Request, data: Dataset): () => Promise<Model> {
   const options = optionsOf(request);
-  return () => fastlogit.fit(data, options);
+  const given = request.model === "multilabel" ? { ...data, y: Array.from(data.y, labelsOf) } : data;
+  return () => fastlogit.fit(given as Dataset, options);
 }
 
 /** The tasks that fastlogit has in every runtime. */

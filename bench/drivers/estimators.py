@@ -2,6 +2,8 @@
 
 from math import inf
 
+from sklearn.base import clone
+
 from protocol import answer, dataset, row_weights, tolerance
 
 # High enough that the tolerance, and not this, ends a fit.
@@ -10,6 +12,16 @@ MAX_ITERATIONS = 10_000
 
 def fitting(estimator, x, y, weights=None):
     return lambda: estimator.fit(x, y, sample_weight=weights), lambda fitted: answer(fitted.coef_, fitted.intercept_)
+
+
+def one_against_rest(estimator, x, bits):
+    """A binary fit for each label. Bit k of an outcome says whether the row has label k."""
+    labels = [(bits >> k) & 1 for k in range(int(bits.max()).bit_length())]
+
+    def report(fits):
+        return answer([fit.coef_ for fit in fits], [fit.intercept_ for fit in fits])
+
+    return lambda: [clone(estimator).fit(x, y) for y in labels], report
 
 
 def logistic(library, request):
@@ -23,6 +35,8 @@ def logistic(library, request):
         **tolerance(request),
         **request["options"],
     )
+    if request["model"] == "multilabel":
+        return one_against_rest(estimator, x, y)
     return fitting(estimator, x, y, row_weights(request))
 
 

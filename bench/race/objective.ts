@@ -1,7 +1,7 @@
 import { addRow, type Dataset, mean, rowProduct } from "../data/matrix.js";
 
 /** As fastlogit's option `model` names them. */
-export type Model = "binary" | "multinomial" | "ordinal" | "linear" | "poisson";
+export type Model = "binary" | "multinomial" | "ordinal" | "linear" | "poisson" | "multilabel";
 
 /** With the data, this defines the objective. */
 export interface Problem {
@@ -10,7 +10,7 @@ export interface Problem {
   l2?: number;
 }
 
-/** A multinomial answer has one row of coefficients for each class. Ordinal intercepts are the thresholds. */
+/** A multinomial or multi-label answer has a row of coefficients for each level. Ordinal intercepts are the thresholds. */
 export interface Answer {
   coefficients: number[];
   intercepts: number[];
@@ -28,6 +28,9 @@ const losses: Record<Model, Loss> = {
     return Math.exp(eta) - y + (y && y * (Math.log(y) - eta));
   },
   binary: (products, intercepts, y) => softplus((1 - 2 * y) * (products[0] + intercepts[0])),
+  // Bit k of the outcome says whether the row has label k.
+  multilabel: (products, intercepts, y) =>
+    products.reduce((total, product, k) => total + softplus((1 - 2 * ((y >> k) & 1)) * (product + intercepts[k])), 0),
   multinomial(products, intercepts, y) {
     let largest = -Infinity;
     for (let k = 0; k < products.length; k++) largest = Math.max(largest, products[k] + intercepts[k]);
@@ -46,7 +49,7 @@ const losses: Record<Model, Loss> = {
 /** Weighted mean loss + l2/2 |b|² + l1 |b|₁, in f64. It shares no code with any side, and judges them all. */
 export function objective({ x, y, weights }: Dataset, { model, l1 = 0, l2 = 0 }: Problem, answer: Answer): number {
   const { coefficients, intercepts } = answer;
-  const outputs = model === "multinomial" ? intercepts.length : 1;
+  const outputs = model === "multinomial" || model === "multilabel" ? intercepts.length : 1;
   if (coefficients.length !== outputs * x.columns) {
     throw new Error(`The answer has ${coefficients.length} coefficients, not ${outputs * x.columns}.`);
   }

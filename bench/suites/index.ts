@@ -12,6 +12,7 @@ import { firstFit } from "./first-fit.js";
 import { fortunes } from "./fortunes.js";
 import { inference } from "./inference.js";
 import { learnerSuites } from "./learner.js";
+import { multiLabel } from "./multi-label.js";
 import { size } from "./size.js";
 import type { Suite } from "./suite.js";
 import { shapeSuite } from "./sweep.js";
@@ -41,6 +42,7 @@ const width = {
   "cross-validation": crossValidation,
   "text-table": textTable,
   "auto-penalty": autoPenalty,
+  "multi-label": multiLabel,
   "npm-peer": npmPeer,
   runtimes: otherRuntimes,
   threads,

@@ -1,13 +1,13 @@
 import { type Course, prepareCourse } from "../race/course.js";
 import { type Entry, type Figures, ourEntry, peerEntries } from "../race/entries.js";
 import { raceAt, racePeer } from "../race/race.js";
-import type { WorkloadName } from "../race/workloads.js";
+import type { Workload } from "../race/workloads.js";
 import type { Suite } from "./suite.js";
 
-/** Races one workload at equal accuracy. */
-export function workloadSuite(work: WorkloadName): Suite {
+/** Races one of the twelve workloads at equal accuracy, or any other that is given. */
+export function workloadSuite(work: string, workload?: Workload): Suite {
   return async function* (settings) {
-    const course = await prepareCourse(work, settings);
+    const course = await prepareCourse(work, settings, workload);
     const { gap, target } = course.workload;
     const ours = await ourEntry(work, () => raceAt(course, course.ours, gap, gap, settings));
     const peers: Entry[] = [];

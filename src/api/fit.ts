@@ -9,6 +9,7 @@ import { recorderFor, traceOf } from "../estimators/trace.js";
 import { assemble } from "../model/assemble.js";
 import { Model } from "../model/model.js";
 import { withoutUnusedWords } from "../model/pruning.js";
+import type { SingleLabelFamily } from "../model/result-types.js";
 import type { Arrays } from "../problem/arrays.js";
 import type { FitOptions } from "../problem/options.js";
 import type { Problem } from "../problem/problem.js";
@@ -17,6 +18,16 @@ import type { PenaltySearch } from "../results/summary.js";
 import { searchGrid } from "../validation/cross-validation.js";
 import { gridOf } from "../validation/grid.js";
 import { type FitArguments, withProblem } from "./call.js";
+import type {
+  FamilyOf,
+  LabelOf,
+  LabelsIn,
+  MultiLabelOptions,
+  OutcomeOf,
+  TypedFitOptions,
+  TypedTable,
+  WithLabelSets,
+} from "./call-types.js";
 import { warmStartOf } from "./warm-start.js";
 
 /** @internal A problem's estimation, after cross-validation has chosen any penalty that is `"auto"`. */
@@ -56,20 +67,51 @@ async function fitProblem(problem: Problem): Promise<Model> {
   return pruned ? new Model(...pruned) : model;
 }
 
-/** The type of a label, without the literal values that an array of them may have been inferred with. */
-export type Widened<L extends Label> = L extends number ? number : L extends boolean ? boolean : L;
-
 /** Fits a model to unnamed predictors. The arrays are borrowed until the promise settles, and never changed. */
-export function fit<L extends Label>(
+export function fit<
+  L extends Label,
+  F extends SingleLabelFamily = SingleLabelFamily,
+  Terms extends string | undefined = undefined,
+>(
   data: Arrays<L> | BatchSource<Arrays<L>>,
+  options?: TypedFitOptions<F, Terms>,
+): Promise<Model<LabelOf<L, F>, FamilyOf<L, F, Terms>>>;
+/** The same for an outcome that is an array of labels in each row. */
+export function fit(data: Arrays<readonly string[]>, options?: FitOptions): Promise<Model<string, "multilabel">>;
+/** The same for a table whose outcome is an array of labels in each row. */
+export function fit(
+  formula: string,
+  table: TableInput,
+  options: MultiLabelOptions,
+): Promise<Model<string, "multilabel">>;
+/** The same, where the type of the rows says that it is. */
+export function fit<Formula extends string, Table extends TypedTable<Table>>(
+  formula: Formula,
+  table: Table & WithLabelSets<Formula, Table>,
   options?: FitOptions,
-): Promise<Model<Widened<L>>>;
+): Promise<Model<string, "multilabel">>;
+/** Fits a model to a table, by a formula in R's notation. The type of the labels is that of the outcome's column. */
+export function fit<
+  Formula extends string,
+  Table extends TypedTable<Table>,
+  L extends Label = LabelsIn<OutcomeOf<Formula, Table>>,
+  F extends SingleLabelFamily = SingleLabelFamily,
+  Terms extends string | undefined = undefined,
+>(
+  formula: Formula,
+  table: Table,
+  options?: TypedFitOptions<F, Terms>,
+): Promise<Model<LabelOf<L, F>, FamilyOf<L, F, Terms>>>;
 /** Fits a model to a table, by a formula in R's notation. */
-export function fit<L extends Label = Label>(
+export function fit<
+  L extends Label = Label,
+  F extends SingleLabelFamily = SingleLabelFamily,
+  Terms extends string | undefined = undefined,
+>(
   formula: string,
   table: TableInput | BatchSource<TableInput>,
-  options?: FitOptions,
-): Promise<Model<L>>;
-export function fit(...call: FitArguments): Promise<Model> {
-  return withProblem(call, { run: fitProblem, isSingleFit: true });
+  options?: TypedFitOptions<F, Terms>,
+): Promise<Model<LabelOf<L, F>, FamilyOf<L, F, Terms>>>;
+export function fit(...call: unknown[]): Promise<unknown> {
+  return withProblem(call as FitArguments, { run: fitProblem, isSingleFit: true });
 }

@@ -1,3 +1,4 @@
+export { fromCoefficients, type GivenCoefficients } from "../model/from-coefficients.js";
 export { loadModel, type Model } from "../model/model.js";
 export { type ComparisonOptions, compareModels } from "../model/questions/compare.js";
 export { type MarginOptions, margins } from "../model/questions/margins.js";

@@ -6,9 +6,11 @@ import { penalizedFit } from "../estimators/penalized.js";
 import type { PenalizedLoss } from "../estimators/penalized-loss.js";
 import { penaltyOf } from "../estimators/penalty.js";
 import { estimationOf } from "../estimators/registry.js";
+import type { FamilyName } from "../families/registry.js";
 import { coverageOf } from "../inference/effects/coverage.js";
 import { assemble } from "../model/assemble.js";
 import type { Model } from "../model/model.js";
+import type { SingleLabelFamily } from "../model/result-types.js";
 import type { Arrays } from "../problem/arrays.js";
 import type { FitOptions } from "../problem/options.js";
 import { type Problem, solverOptionsOf } from "../problem/problem.js";
@@ -18,14 +20,24 @@ import { searchGrid } from "../validation/cross-validation.js";
 import { type Grid, gridOf } from "../validation/grid.js";
 import { OutOfFold } from "../validation/out-of-fold.js";
 import { type FitArguments, withProblem } from "./call.js";
-import type { Widened } from "./fit.js";
+import type {
+  FamilyOf,
+  HeldOutOf,
+  LabelOf,
+  LabelsIn,
+  MultiLabelOptions,
+  OutcomeOf,
+  TypedFitOptions,
+  TypedTable,
+  WithLabelSets,
+} from "./call-types.js";
 
 /** The result of `fitPath`. */
-export interface Path<L extends Label = Label> {
+export interface Path<L extends Label = Label, F extends FamilyName = SingleLabelFamily> {
   /** The values of the penalty that varies, largest first. */
   penalties: number[];
   /** The model at each. Its summary has both penalties. */
-  models: Model<L>[];
+  models: Model<L, F>[];
 }
 
 const PATH_LENGTH = 100;
@@ -57,17 +69,52 @@ async function pathOf(problem: Problem): Promise<Path> {
 }
 
 /** Fits a path of penalties, each from the last. The one that is `"auto"` varies; otherwise `l1` does. */
-export function fitPath<L extends Label>(
+export function fitPath<
+  L extends Label,
+  F extends SingleLabelFamily = SingleLabelFamily,
+  Terms extends string | undefined = undefined,
+>(
   data: Arrays<L> | BatchSource<Arrays<L>>,
+  options?: TypedFitOptions<F, Terms>,
+): Promise<Path<LabelOf<L, F>, FamilyOf<L, F, Terms>>>;
+/** The same for an outcome that is an array of labels in each row. */
+export function fitPath(data: Arrays<readonly string[]>, options?: FitOptions): Promise<Path<string, "multilabel">>;
+/** The same for a table whose outcome is an array of labels in each row. */
+export function fitPath(
+  formula: string,
+  table: TableInput,
+  options: MultiLabelOptions,
+): Promise<Path<string, "multilabel">>;
+/** The same, where the type of the rows says that it is. */
+export function fitPath<Formula extends string, Table extends TypedTable<Table>>(
+  formula: Formula,
+  table: Table & WithLabelSets<Formula, Table>,
   options?: FitOptions,
-): Promise<Path<Widened<L>>>;
-export function fitPath<L extends Label = Label>(
+): Promise<Path<string, "multilabel">>;
+/** Fits such a path to a table. The type of the labels is that of the outcome's column. */
+export function fitPath<
+  Formula extends string,
+  Table extends TypedTable<Table>,
+  L extends Label = LabelsIn<OutcomeOf<Formula, Table>>,
+  F extends SingleLabelFamily = SingleLabelFamily,
+  Terms extends string | undefined = undefined,
+>(
+  formula: Formula,
+  table: Table,
+  options?: TypedFitOptions<F, Terms>,
+): Promise<Path<LabelOf<L, F>, FamilyOf<L, F, Terms>>>;
+/** Fits such a path to a table. */
+export function fitPath<
+  L extends Label = Label,
+  F extends SingleLabelFamily = SingleLabelFamily,
+  Terms extends string | undefined = undefined,
+>(
   formula: string,
   table: TableInput | BatchSource<TableInput>,
-  options?: FitOptions,
-): Promise<Path<L>>;
-export function fitPath(...call: FitArguments): Promise<Path> {
-  return withProblem(call, { run: pathOf, isSingleFit: false });
+  options?: TypedFitOptions<F, Terms>,
+): Promise<Path<LabelOf<L, F>, FamilyOf<L, F, Terms>>>;
+export function fitPath(...call: unknown[]): Promise<unknown> {
+  return withProblem(call as FitArguments, { run: pathOf, isSingleFit: false });
 }
 
 async function validate(given: Problem): Promise<CrossValidation> {
@@ -91,12 +138,49 @@ async function validate(given: Problem): Promise<CrossValidation> {
 }
 
 /** Cross-validates the penalty that is `"auto"`; the penalties given, if they are numbers; and otherwise `l2`. */
-export function crossValidate(data: Arrays | BatchSource<Arrays>, options?: FitOptions): Promise<CrossValidation>;
+export function crossValidate<
+  L extends Label,
+  F extends SingleLabelFamily = SingleLabelFamily,
+  Terms extends string | undefined = undefined,
+>(
+  data: Arrays<L> | BatchSource<Arrays<L>>,
+  options?: TypedFitOptions<F, Terms>,
+): Promise<CrossValidation<HeldOutOf<L, F>>>;
+/** The same for an outcome that is an array of labels in each row. */
+export function crossValidate(
+  data: Arrays<readonly string[]>,
+  options?: FitOptions,
+): Promise<CrossValidation<number[]>>;
+/** The same for a table whose outcome is an array of labels in each row. */
 export function crossValidate(
   formula: string,
-  table: TableInput | BatchSource<TableInput>,
+  table: TableInput,
+  options: MultiLabelOptions,
+): Promise<CrossValidation<number[]>>;
+/** The same, where the type of the rows says that it is. */
+export function crossValidate<Formula extends string, Table extends TypedTable<Table>>(
+  formula: Formula,
+  table: Table & WithLabelSets<Formula, Table>,
   options?: FitOptions,
-): Promise<CrossValidation>;
-export function crossValidate(...call: FitArguments): Promise<CrossValidation> {
-  return withProblem(call, { run: validate, isSingleFit: false });
+): Promise<CrossValidation<number[]>>;
+/** Cross-validates on a table. The type of the labels is that of the outcome's column. */
+export function crossValidate<
+  Formula extends string,
+  Table extends TypedTable<Table>,
+  L extends Label = LabelsIn<OutcomeOf<Formula, Table>>,
+  F extends SingleLabelFamily = SingleLabelFamily,
+  Terms extends string | undefined = undefined,
+>(formula: Formula, table: Table, options?: TypedFitOptions<F, Terms>): Promise<CrossValidation<HeldOutOf<L, F>>>;
+/** Cross-validates on a table. */
+export function crossValidate<
+  L extends Label = Label,
+  F extends SingleLabelFamily = SingleLabelFamily,
+  Terms extends string | undefined = undefined,
+>(
+  formula: string,
+  table: TableInput | BatchSource<TableInput>,
+  options?: TypedFitOptions<F, Terms>,
+): Promise<CrossValidation<HeldOutOf<L, F>>>;
+export function crossValidate(...call: unknown[]): Promise<unknown> {
+  return withProblem(call as FitArguments, { run: validate, isSingleFit: false });
 }

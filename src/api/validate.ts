@@ -1,3 +1,4 @@
+import { refuseOption } from "../core/error.js";
 import { Monitor } from "../core/monitor.js";
 import { checkOptions, type Declarations } from "../core/options.js";
 import { wholeFrom } from "../core/schema.js";
@@ -32,6 +33,8 @@ const WITHOUT_INFERENCE = {
 
 function validateProblem(given: Problem, resamples: number): Promise<Validation> {
   if (given.objective.shape.isStreamed) refuseStream({ job: ["The bootstrap"], remedy: "hold out rows to test on" });
+  if (given.objective.family.isMultiLabel)
+    refuseOption("The bootstrap is not supported for a multi-label model.", "use crossValidate");
   checkResampled(given);
   if (given.weighting.kind === "unstated") refuseUnstatedWeights();
   const { signal, threads } = given.options;

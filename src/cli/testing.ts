@@ -7,6 +7,7 @@ import { warning } from "../core/warning.js";
 import { labelOf } from "../design/cells.js";
 import { findOutcome } from "../design/level-index.js";
 import { readOutcome } from "../design/reading.js";
+import { classCount } from "../families/family.js";
 import { evaluate, type Model } from "../index.js";
 import { evaluationSections, MEASURES, measureKeys } from "../present/tables/evaluation.js";
 import { outcomeName } from "../present/tables/names.js";
@@ -64,8 +65,8 @@ export function testModel(model: Model, data: Data | Spooled, seed: number): Run
 }
 
 function countUnseenOutcomes(model: Model, data: Data | Spooled): number {
-  const { design, levels } = model.parameters;
-  if (levels.length === 0 || design?.outcome.isTrials) return 0;
+  const { design, family, levels } = model.parameters;
+  if (classCount(family) === 0 || design?.outcome.isTrials) return 0;
   const isUnseen = (outcome: Label | null): boolean => labelOf(outcome) !== null && findOutcome(levels, outcome) < 0;
   let count = 0;
   for (const rows of batchesFor(model, data)) {

@@ -1,5 +1,6 @@
 import { once } from "../core/once.js";
 import type { Problem } from "../problem/problem.js";
+import { eachLabelEstimator } from "./each-label.js";
 import type { Estimation, Estimator, Fit } from "./estimator.js";
 import { firthEstimator } from "./firth.js";
 import { gradientDescentEstimator } from "./gradient-descent.js";
@@ -18,6 +19,7 @@ const ESTIMATORS: readonly Estimator[] = [
   randomInterceptEstimator,
   gradientDescentEstimator,
   penalizedEstimator,
+  eachLabelEstimator,
   locationScaleEstimator,
   firthEstimator,
 ];

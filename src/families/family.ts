@@ -142,9 +142,14 @@ export interface NumericOutcome {
   inspect?(responses: Responses): { ratio?: Ratio; needsSandwich?: boolean };
 }
 
+/** An outcome that is a set of labels. */
+export interface LabelsOutcome {
+  kind: "labels";
+}
+
 /** What the option `model` names. */
 export interface FamilyDefinition {
-  readonly outcome: ClassOutcome | NumericOutcome;
+  readonly outcome: ClassOutcome | NumericOutcome | LabelsOutcome;
   /** The outcomes of three or more whole values that it is for, if any. The user is offered these. */
   readonly suits?: string;
   readonly options: readonly FamilyOption[];

@@ -1,7 +1,8 @@
 import { log } from "../core/elementary.js";
 import { sigmoid } from "../core/logistic.js";
 import { sum } from "../core/vectors.js";
-import { type Family, type NullModel, type Responses, withDefaults } from "./family.js";
+import { CLASS_METRICS } from "./categorical.js";
+import { type Family, type FamilyDefinition, type NullModel, type Responses, withDefaults } from "./family.js";
 import { logit } from "./links/logit.js";
 
 /** A label that a fold lacks, or has in every row, is this far from that, so that the start is finite. */
@@ -39,3 +40,12 @@ export function multiLabelFamily(labels: number): Family {
     derivative: ({ linkArguments }, c, j) => (c === j ? logit.derivative(linkArguments[j]) : 0),
   });
 }
+
+/** Any number of labels for each row: one binary model for each label. */
+export const multilabel: FamilyDefinition = {
+  outcome: { kind: "labels" },
+  options: [],
+  metrics: CLASS_METRICS,
+  format: 3,
+  create: ({ levels }) => multiLabelFamily(levels),
+};

@@ -1,11 +1,12 @@
 import { binary } from "./binary.js";
 import { linear } from "./linear.js";
+import { multilabel } from "./multilabel.js";
 import { multinomial } from "./multinomial.js";
 import { ordinal } from "./ordinal.js";
 import { poisson } from "./poisson.js";
 
 /** Every family, by the name that the option `model` gives it. */
-export const FAMILIES = { binary, multinomial, ordinal, linear, poisson };
+export const FAMILIES = { binary, multinomial, ordinal, linear, poisson, multilabel };
 
 /** A value of the option `model`. */
 export type FamilyName = keyof typeof FAMILIES;

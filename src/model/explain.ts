@@ -25,6 +25,7 @@ import { cellsOf, evaluateExpression } from "../design/expression.js";
 import { groupModes } from "../design/group-modes.js";
 import { findLevel } from "../design/level-index.js";
 import { sizeOf, termOf } from "../design/terms/registry.js";
+import { hasPredictorByLevel } from "../families/family.js";
 import type { Contribution, ExplainOptions, Explanation } from "./explanation.js";
 import type { ModelParameters } from "./parameters.js";
 import { openForScoring, widenedCoefficients } from "./table-scoring.js";
@@ -65,7 +66,7 @@ function targetChooser(
   options: ExplainOptions,
 ): (row: number) => Target {
   const { model, family, levels, event } = parameters;
-  const isOneScale = event === undefined && family.predictors === 1 && !family.isShiftInvariant;
+  const isOneScale = event === undefined && family.predictors === 1 && !hasPredictorByLevel(family);
   for (const name of ["level", "against"] as const) {
     if (options[name] !== undefined && (name === "level" ? levels.length === 0 : !family.isShiftInvariant))
       refuseOption(phrase`Option ${option(name)} does not apply to this ${model} model.`, omitOption(name));
@@ -107,7 +108,11 @@ function decomposeMatrix(x: MatrixInput, parameters: ModelParameters): Decomposi
         const isMissing = Number.isNaN(cells[j]);
         const distance = (isMissing && fillsZeros ? 0 : cells[j]) - (averages?.[j] ?? 0);
         const contribution = combined(target, coefficients, columns, j) * distance;
-        return { term: numberedName(j), value: isMissing ? null : cells[j], contribution };
+        return {
+          term: parameters.design?.variables[j].name ?? numberedName(j),
+          value: isMissing ? null : cells[j],
+          contribution,
+        };
       });
     },
   };

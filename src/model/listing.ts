@@ -2,6 +2,7 @@
 
 import { range } from "../core/vectors.js";
 import { columnNamer } from "../design/names.js";
+import { hasPredictorByLevel } from "../families/family.js";
 import { interceptName } from "../families/levels.js";
 import type { ModelParameters } from "./parameters.js";
 import type { FitRecord } from "./record.js";
@@ -37,7 +38,7 @@ export function forEachListed(
   const visitIntercept = (k: number, list: ListedParameter["list"], outcome?: string): void =>
     visit({ index: coefficients.length + k, list, outcome, term: () => interceptName(family, levels, k) });
 
-  const outcomes = family.isShiftInvariant ? levels : [undefined];
+  const outcomes = hasPredictorByLevel(family) ? levels : [undefined];
   for (const [c, level] of outcomes.entries()) {
     if (level !== undefined && level === summary.base) continue;
     const outcome = level === undefined ? undefined : String(level);

@@ -4,6 +4,7 @@ import { once } from "../core/once.js";
 import { roleName } from "../design/names.js";
 import { predictorColumns } from "../design/reading.js";
 import { logit } from "../families/links/logit.js";
+import type { FamilyName } from "../families/registry.js";
 import type { PredictionInterval } from "../results/questions.js";
 import type { Estimate, Summary, Test, TracePoint } from "../results/summary.js";
 import { bulkScores } from "./bulk-scoring.js";
@@ -18,6 +19,7 @@ import { type ContrastRow, contrastRows } from "./questions/contrast.js";
 import { predictionIntervals } from "./questions/intervals.js";
 import { jointTest } from "./questions/joint-test.js";
 import type { FitRecord, SavedRecord } from "./record.js";
+import type { SingleLabelFamily } from "./result-types.js";
 import { type SavedModel, saveParameters } from "./saved-form.js";
 import { parseSaved, restoreParameters } from "./saved-parameters.js";
 import { restoreRecord, saveRecord } from "./saved-record.js";
@@ -26,7 +28,7 @@ import type { IntervalOptions } from "./scoring-options.js";
 import { summaryOf } from "./summarize.js";
 
 /** A fitted model. Everything on it is synchronous, and works the same after `loadModel`. */
-export class Model<L extends Label = Label> extends Scorer<L> {
+export class Model<L extends Label = Label, F extends FamilyName = SingleLabelFamily> extends Scorer<L, F> {
   readonly #record: FitRecord;
   readonly #frozenTrace = once(() => {
     const { trace } = this.#record;
@@ -80,10 +82,11 @@ export class Model<L extends Label = Label> extends Scorer<L> {
    * For each row, the probability of a binary model's event, or the mean, with its confidence interval. An ordinal or
    * multinomial model gives a list for each row, in the order of `levels`.
    */
-  predictInterval<Row extends PredictionInterval | PredictionInterval[] = PredictionInterval>(
-    data: ScoringInput,
-    options?: IntervalOptions,
-  ): Row[] {
+  predictInterval<
+    Row extends PredictionInterval | PredictionInterval[] = [F] extends ["ordinal" | "multinomial"]
+      ? PredictionInterval[]
+      : PredictionInterval,
+  >(data: ScoringInput, options?: IntervalOptions): Row[] {
     return predictionIntervals(this, data, options) as Row[];
   }
 
@@ -91,7 +94,10 @@ export class Model<L extends Label = Label> extends Scorer<L> {
    * Row `a` against row `b`, as a row of `coefficients`. The rows need only the columns that the difference depends on.
    * A multinomial model, or one with nominal or scale terms, gives a list.
    */
-  contrast<Result extends Estimate | Estimate[] = Estimate>(a: ContrastRow, b: ContrastRow): Result {
+  contrast<Result extends Estimate | Estimate[] = [F] extends ["multinomial"] ? Estimate[] : Estimate>(
+    a: ContrastRow,
+    b: ContrastRow,
+  ): Result {
     return contrastRows(this, a, b) as Result;
   }
 
@@ -111,14 +117,14 @@ export class Model<L extends Label = Label> extends Scorer<L> {
   }
 
   /** A copy that predicts the event above this probability, unless `predict` is given another threshold. It is saved. */
-  withThreshold(threshold: number): Model<L> {
+  withThreshold(threshold: number): Model<L, F> {
     // Without a number, the model's own would pass the check.
     const checked = checkPredictOptions(this.parameters, { threshold: threshold ?? NaN });
     return new Model({ ...this.parameters, threshold: checked.threshold }, this.#record);
   }
 
   /** A copy that saves only what scoring needs, with the coefficients of wide terms in about a byte each, or in four. */
-  compact(options?: CompactOptions): Model<L> {
+  compact(options?: CompactOptions): Model<L, F> {
     return new Model(...compacted(this.parameters, this.#record, options));
   }
 
@@ -133,14 +139,18 @@ export class Model<L extends Label = Label> extends Scorer<L> {
   }
 
   protected override matrixProbabilities(x: MatrixInput): Float64Array | undefined {
-    const { link, hasThresholds, predictors } = this.parameters.family;
+    const { link, hasThresholds, isMultiLabel, predictors } = this.parameters.family;
     // A binary logit is a softmax too.
-    return link === logit && !hasThresholds ? bulkScores(x, this.parameters, predictors, true) : undefined;
+    return link === logit && !hasThresholds && !isMultiLabel
+      ? bulkScores(x, this.parameters, predictors, true)
+      : undefined;
   }
 }
 
 /** Opens what `toJSON()` gave, as text or as an object. Nothing in it is ever run. */
-export function loadModel<L extends Label = Label>(source: string | object): Model<L> {
+export function loadModel<L extends Label = Label, F extends FamilyName = SingleLabelFamily>(
+  source: string | object,
+): Model<L, F> {
   const saved = parseSaved(source);
   if ("learner" in saved) {
     refuse(

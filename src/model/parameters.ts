@@ -23,6 +23,8 @@ export interface ModelParameters extends Coefficients, OutcomeLevels {
   design?: Design | undefined;
   /** For each factor that version 0.3.0 saved without the weights of its levels: those that its summary has. */
   levelCounts?: (number[] | undefined)[] | undefined;
+  /** Whether the design is only names for the columns, so that rows of numbers serve too. */
+  isPositional?: true | undefined;
   /** The average training row: the means of unnamed predictors, or of each term's part of each linear predictor. */
   averages?: Float64Array | undefined;
   /** What `predict` takes where it is given no threshold. */

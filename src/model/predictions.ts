@@ -10,16 +10,20 @@ import { type PredictOptions, predictOptions, type ScoringOptions } from "./scor
 
 /** The checked options of `predict`, with the model's own threshold as the default. */
 export function checkPredictOptions(
-  { event, threshold }: ModelParameters,
+  { event, family, threshold }: ModelParameters,
   given: PredictOptions | undefined,
 ): PredictOptions {
   const options = checkOptions(predictOptions, given);
   if (options.threshold === undefined) return threshold === undefined ? options : { ...options, threshold };
-  if (event !== undefined) return options;
-  refuseOption(phrase`Option ${option("threshold")} is only for a binary model.`, omitOption("threshold"), {
-    advice: ["use predictProba for other rules"],
-    fix: { call: "predictProba" },
-  });
+  if (event !== undefined || family.isMultiLabel) return options;
+  refuseOption(
+    phrase`Option ${option("threshold")} is only for a binary or multi-label model.`,
+    omitOption("threshold"),
+    {
+      advice: ["use predictProba for other rules"],
+      fix: { call: "predictProba" },
+    },
+  );
 }
 
 /** Refuses a model of matched sets, whose intercepts were conditioned out. */
@@ -56,6 +60,17 @@ export function fittedValuesOf(
   return fitted;
 }
 
+/** A probability that only rounding puts above the threshold is a tie, which is not the event. */
+function cutFor(threshold = 0.5): number {
+  return threshold + TIE * Math.min(threshold, 1 - threshold);
+}
+
+/** For each probability of a multi-label model, 1 if its label is predicted. */
+export function predictedLabels(probabilities: Float64Array, threshold: number | undefined): Uint8Array {
+  const cut = cutFor(threshold);
+  return Uint8Array.from(probabilities, (probability) => Number(probability > cut));
+}
+
 /** The index of each row's predicted level, or -1 if a predictor is missing. */
 export function predictedLevels(
   { family, event }: ModelParameters,
@@ -66,8 +81,7 @@ export function predictedLevels(
   const { levels } = family;
   // A softmax ranks the levels as their linear predictors do.
   const merits = family.isShiftInvariant ? linearPredictors : probabilities();
-  // A probability that only rounding puts above the threshold is a tie, which is not the event.
-  const cut = threshold === undefined ? 0.5 + TIE / 2 : threshold + TIE * Math.min(threshold, 1 - threshold);
+  const cut = cutFor(threshold);
   const indices = new Int32Array(merits.length / levels);
   for (let row = 0; row < indices.length; row++) {
     if (Number.isNaN(merits[row * levels])) indices[row] = -1;

@@ -35,6 +35,8 @@ export interface SavedModel {
   threshold?: number;
   /** The average training row, which `explain` compares a row with. */
   averages?: number[];
+  /** Whether rows of numbers may stand for a table of the design's columns. */
+  isPositional?: true;
   /** Whether an ordinal model has nominal or scale terms. Format 2 always has. */
   hasScale?: boolean;
   design?: Design;
@@ -95,6 +97,7 @@ export function saveParameters(parameters: ModelParameters): SavedModel {
     ...(packed && { packed: { ...packed } }),
     ...(threshold !== undefined && { threshold }),
     ...(averages && { averages }),
+    ...(parameters.isPositional && { isPositional: true }),
     ...(isNew && family.hasScale && { hasScale: true }),
     ...(design && { design: copyOfJson(savedDesign(design)) }),
   };

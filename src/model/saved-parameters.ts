@@ -64,6 +64,7 @@ const parametersSchema = v.object({
   averages: v.optional(v.array(finite)),
   packed: v.optional(packedSchema),
   threshold: v.optional(predictOptions.threshold.schema),
+  isPositional: v.optional(v.literal(true)),
   hasScale: v.optional(v.boolean()),
   design: v.optional(designSchema),
 });
@@ -71,6 +72,7 @@ const parametersSchema = v.object({
 /** The fewest and the most levels. A learner that has met one class is saved as a softmax over that one. */
 function levelRange({ outcome }: FamilyDefinition): { fewest: number; most: number } {
   if (outcome.kind === "numbers") return { fewest: 0, most: 0 };
+  if (outcome.kind === "labels") return { fewest: 1, most: Infinity };
   return { fewest: outcome.levels === "unordered" ? 1 : 2, most: outcome.levels === "two" ? 2 : Infinity };
 }
 
@@ -86,7 +88,8 @@ export function restoreParameters(saved: SavedModel): ModelParameters {
   if (levels.length < fewest || levels.length > most) refuseSaved("levels", `as many as a ${model} model has`);
   const hasEvent = definition.options.includes("positive");
   if (hasEvent) checkSaved(v.picklist([0, 1]), saved.event, "event");
-  else if (saved.threshold !== undefined) refuseSaved("threshold", `none in a ${model} model`);
+  else if (saved.threshold !== undefined && definition.outcome.kind !== "labels")
+    refuseSaved("threshold", `none in a ${model} model`);
 
   const family = definition.create({ levels: levels.length, link: LINKS[link], hasScale });
   if (intercepts.length !== family.intercepts) refuseSaved("intercepts", `${family.intercepts} of them`);
@@ -111,6 +114,7 @@ export function restoreParameters(saved: SavedModel): ModelParameters {
     ...(averages && { averages }),
     ...(saved.packed && { packed: { ...saved.packed } }),
     ...(saved.threshold !== undefined && { threshold: saved.threshold }),
+    ...(saved.isPositional && { isPositional: true }),
     design: design && copyOfJson(design),
     ...(design && !design.columns && { levelCounts: levelCountsOf(saved, design) }),
   };

@@ -42,7 +42,7 @@ const optionalKeys = (...entries: (v.ObjectEntries | undefined)[]) =>
 const factsSchema = v.object({
   model: v.string(),
   outcome: v.string(),
-  status: v.picklist(["converged", "separated", "stopped"]),
+  status: v.picklist(["converged", "separated", "stopped", "given"]),
   iterations: number,
   solver: fitOptions.solver.schema,
   style: fitOptions.style.schema,
@@ -164,12 +164,13 @@ function checkSummary(summary: Facts, { model, levels, event }: ModelParameters)
     JSON.stringify(summary.levels ?? []) === JSON.stringify(levels) &&
     (event === undefined || summary.positive === levels[event]) &&
     (base === undefined || levels.includes(base)) &&
-    [counts, ...classification].every((row) => row.length === levels.length) &&
+    [summary.status === "given" ? levels : counts, ...classification].every((row) => row.length === levels.length) &&
     [0, levels.length].includes(classification.length) &&
     factors.every((factor) => factor.levels.length === factor.counts.length);
   if (!agrees) refuseSaved("summary", "one with the model's own family and levels");
   // A run of gd or sgd may stop at an objective too large to compute.
-  if (summary.objective === undefined && summary.status !== "stopped") refuseSaved("summary.objective", "a number");
+  if (summary.objective === undefined && summary.status !== "stopped" && summary.status !== "given")
+    refuseSaved("summary.objective", "a number");
 }
 
 function checkLengths(record: FitRecord, { family, columns, coefficients, intercepts }: ModelParameters): void {

@@ -3,6 +3,7 @@ import { refuseData, refuseOption } from "../core/error.js";
 import { checkOptions } from "../core/options.js";
 import { isList, isMatrixInput } from "../core/rows.js";
 import type { TableInput } from "../core/table.js";
+import { asMatrix, type MatrixLike } from "../core/tensor.js";
 import { addScaled } from "../core/vectors.js";
 import { omitOption, option, phrase } from "../core/wording.js";
 import { withAverageLevels } from "../design/average-levels.js";
@@ -11,17 +12,19 @@ import { openTable } from "../design/columns.js";
 import { type Input, numberedPredictors, type Predictors } from "../design/design.js";
 import { readInputs, sumOffsets } from "../design/encoder.js";
 import { groupModes } from "../design/group-modes.js";
+import type { FamilyName } from "../families/registry.js";
 import { explanationsOf } from "./explain.js";
 import { type ExplainOptions, type Explanation, explainOptions } from "./explanation.js";
 import { handOut } from "./hand-out.js";
 import type { ModelParameters } from "./parameters.js";
-import { checkPredictOptions, fittedValuesOf, predictedLevels } from "./predictions.js";
+import { checkPredictOptions, fittedValuesOf, predictedLabels, predictedLevels } from "./predictions.js";
 import { matrixProducts, tableProducts } from "./products.js";
+import type { Prediction, Scores, SingleLabelFamily } from "./result-types.js";
 import { type FlatOptions, flatOptions, type PredictOptions, type ScoringOptions } from "./scoring-options.js";
 import { openForScoring, widenedCoefficients } from "./table-scoring.js";
 
-/** Rows to score: unnamed predictors, a table, or one row object. */
-export type ScoringInput = MatrixInput | TableInput | Readonly<Record<string, unknown>>;
+/** Rows to score: unnamed predictors, a tensor or a table; or one row, as an object or a typed array. */
+export type ScoringInput = MatrixLike | TableInput | object;
 
 function rowsOf<T>(flat: Float64Array, width: number, rowAt: (start: number) => T): T[] {
   const rows = new Array<T>(flat.length / width);
@@ -40,7 +43,7 @@ function nested(flat: Float64Array, width: number): number[][] {
 }
 
 /** A model that scores rows. Everything on it is synchronous. */
-export class Scorer<L extends Label = Label> {
+export class Scorer<L extends Label = Label, F extends FamilyName = SingleLabelFamily> {
   /** The library's own view of the model. It is no part of the interface, and must not be changed. */
   declare readonly parameters: ModelParameters;
 
@@ -66,14 +69,21 @@ export class Scorer<L extends Label = Label> {
     return handOut(this.parameters.intercepts);
   }
 
-  /** Each row's likeliest level, or `null` if a predictor is missing. For a numeric outcome, its mean or NaN. */
-  predict(data: ScoringInput, options?: PredictOptions): (L | null)[] {
+  /** Each row's likeliest level or its labels, or `null` if a predictor is missing. For a numeric outcome, its mean or NaN. */
+  predict(data: ScoringInput, options?: PredictOptions): Prediction<L, F>[];
+  predict(data: ScoringInput, options?: PredictOptions): (L | L[] | null)[] {
     const { parameters } = this;
     const { threshold, ...scoring } = checkPredictOptions(parameters, options);
     const eta = this.linearPredictors(data, scoring);
     const fitted = (): Float64Array => fittedValuesOf(parameters, eta, scoring);
     const levels = parameters.levels as readonly L[];
     if (levels.length === 0) return Array.from(fitted()) as L[];
+    if (parameters.family.isMultiLabel) {
+      const isPredicted = predictedLabels(fitted(), threshold);
+      return rowsOf(eta, levels.length, (start) =>
+        Number.isNaN(eta[start]) ? null : levels.filter((_, c) => isPredicted[start + c]),
+      );
+    }
     const indices = predictedLevels(parameters, eta, fitted, threshold);
     const labels = new Array<L | null>(indices.length);
     for (let row = 0; row < labels.length; row++) labels[row] = indices[row] < 0 ? null : levels[indices[row]];
@@ -94,18 +104,18 @@ export class Scorer<L extends Label = Label> {
 
   /** The linear predictors: for each row, one for each row of `coefficients`. Thresholds are left out. */
   predictScores(data: ScoringInput, options: FlatOptions & { flat: true }): Float64Array;
-  predictScores(data: ScoringInput, options?: FlatOptions & { flat?: false | undefined }): number[] | number[][];
-  predictScores(data: ScoringInput, options?: FlatOptions): number[] | number[][] | Float64Array;
+  predictScores(data: ScoringInput, options?: FlatOptions & { flat?: false | undefined }): Scores<F>;
+  predictScores(data: ScoringInput, options?: FlatOptions): Scores<F> | Float64Array;
   predictScores(data: ScoringInput, options?: FlatOptions): number[] | number[][] | Float64Array {
     const { flat, ...scoring } = checkOptions(flatOptions, options);
-    const { predictors } = this.parameters.family;
+    const { predictors, isMultiLabel } = this.parameters.family;
     const eta = this.linearPredictors(data, scoring);
     if (flat) return eta;
-    return predictors > 1 ? nested(eta, predictors) : rowsOf(eta, 1, (row) => eta[row]);
+    return predictors > 1 || isMultiLabel ? nested(eta, predictors) : rowsOf(eta, 1, (row) => eta[row]);
   }
 
   /** What each term, and each word of a text, adds to one row's linear predictor, against the average training row. */
-  explain(row: ScoringInput | ArrayLike<number | null | undefined>, options?: ExplainOptions<L>): Explanation<L> {
+  explain(row: ScoringInput, options?: ExplainOptions<L>): Explanation<L> {
     const isValues = isList(row) && row.length > 0 && !(typeof row[0] === "object" && row[0] !== null);
     const explanations = this.explainRows((isValues ? [row] : row) as ScoringInput, options);
     if (explanations.length === 1) return explanations[0];
@@ -119,7 +129,8 @@ export class Scorer<L extends Label = Label> {
   explainRows(data: ScoringInput, options?: ExplainOptions<L>): Explanation<L>[] {
     const checked = checkOptions(explainOptions, options);
     const eta = this.linearPredictors(data, checked);
-    const rows = !this.parameters.design && isMatrixInput(data) ? { x: data } : { table: data as TableInput };
+    const x = this.matrixOf(data);
+    const rows = x ? { x } : { table: data as TableInput };
     return explanationsOf(this.parameters, rows, eta, checked) as Explanation<L>[];
   }
 
@@ -154,20 +165,30 @@ export class Scorer<L extends Label = Label> {
     return tableProducts(design, { inputs }, rows, this.parameters, width);
   }
 
+  /** The data as unnamed predictors, unless they are a table, or the model takes only tables. */
+  private matrixOf(data: ScoringInput): MatrixInput | undefined {
+    const { design, isPositional } = this.parameters;
+    if (design && !isPositional) return undefined;
+    const x = asMatrix(data);
+    return isMatrixInput(x) && (!design || Array.isArray(x) || isFlatMatrix(x)) ? x : undefined;
+  }
+
   private linearPredictors(data: ScoringInput, options: ScoringOptions): Float64Array {
     const { family, intercepts, design } = this.parameters;
     const width = family.predictors;
     let eta: Float64Array;
     let offsets: Float64Array | undefined;
-    if (isMatrixInput(data) && (!design || Array.isArray(data) || isFlatMatrix(data))) {
-      if (design && (data as unknown[]).length !== 0) refuseData("The model has a formula.", "use a table");
+    const x = Array.isArray(data) && data.length === 0 ? data : this.matrixOf(data);
+    if (x) {
       if (!design && options.missingValues)
         refuseOption(
           phrase`Option ${option("missingValues")} is for a table.`,
           "put NaN or null where a value is missing",
         );
-      eta = this.multiplyMatrix(data, width);
+      eta = this.multiplyMatrix(x, width);
     } else {
+      if (design && (Array.isArray(data) ? isMatrixInput(data) : isList(data) || isFlatMatrix(data)))
+        refuseData("The model has a formula.", "use a table");
       if (isList(data) && typeof data[0] === "number") refuseData("Give an array of rows; one row is [[1, 2]].");
       ({ eta, offsets } = this.scoreTable(data as TableInput, options));
     }
@@ -220,14 +241,8 @@ export class Scorer<L extends Label = Label> {
 
   /** For each row, the probability of each of `levels`, or the mean. */
   private fittedValues(data: ScoringInput, options: ScoringOptions): Float64Array {
-    const { design, needsOffset } = this.parameters;
-    const known =
-      !design &&
-      !needsOffset &&
-      !options.offset &&
-      !options.missingValues &&
-      isMatrixInput(data) &&
-      this.matrixProbabilities?.(data);
+    const x = this.parameters.needsOffset || options.offset || options.missingValues ? undefined : this.matrixOf(data);
+    const known = x && this.matrixProbabilities?.(x);
     return known || fittedValuesOf(this.parameters, this.linearPredictors(data, options), options);
   }
 }

@@ -1,5 +1,6 @@
 import type { Label } from "../core/data.js";
 import { columnNamer } from "../design/names.js";
+import { hasPredictorByLevel } from "../families/family.js";
 import type { Summary } from "../results/summary.js";
 import type { ModelParameters } from "./parameters.js";
 
@@ -9,7 +10,7 @@ type Words = NonNullable<Summary["tellingWords"]>;
 
 /** The classes that words may speak for: each with its linear predictor, and the sign that favours it. */
 function sidesOf({ family, levels, event }: ModelParameters): { outcome: Label; predictor: number; sign: number }[] {
-  if (family.isShiftInvariant) return levels.map((outcome, predictor) => ({ outcome, predictor, sign: 1 }));
+  if (hasPredictorByLevel(family)) return levels.map((outcome, predictor) => ({ outcome, predictor, sign: 1 }));
   const [high, low] =
     event === undefined ? [levels.at(-1) ?? "higher", levels[0] ?? "lower"] : [levels[event], levels[1 - event]];
   return [

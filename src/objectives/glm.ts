@@ -4,7 +4,7 @@ import { extended } from "../core/extended.js";
 import type { Monitor } from "../core/monitor.js";
 import { once } from "../core/once.js";
 import { addScaled, pick, scale, tabulate } from "../core/vectors.js";
-import { type Family, interceptSign } from "../families/family.js";
+import { classCount, type Family, interceptSign } from "../families/family.js";
 import type { ColumnMeans } from "../matrix/column-means.js";
 import { LargeFactor } from "../matrix/large-factor.js";
 import type { MatrixShape } from "../matrix/matrix.js";
@@ -208,7 +208,7 @@ export class GlmObjective implements RowObjective, Likelihood {
 
   /** A sample can be separated where the data are not, so each column gets a ridge worth two rows at its values' size. */
   async sample(rows: number): Promise<{ sample: GlmObjective; isEven: boolean }> {
-    const dataset = drawSample(this.dataset, this.totals, this.family.levels, rows);
+    const dataset = drawSample(this.dataset, this.totals, classCount(this.family), rows);
     const { squares, fourths } = await columnMoments(dataset.matrix, dataset.weights, this.monitor);
     const twoRows = (2 * this.nullCurvature.typical) / rows;
     const ridge = squares.map((square, j) => (this.ridge?.[j] ?? 0) + (twoRows * fourths[j]) / (square || 1));

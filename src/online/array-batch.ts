@@ -1,8 +1,9 @@
 // Checks a batch of arrays in full, before any of it is learnt.
-import type { Label } from "../core/data.js";
+import type { Label, MatrixInput } from "../core/data.js";
 import { refuseData } from "../core/error.js";
 import { once } from "../core/once.js";
 import { checkShape, countMissing, isList, type RowReader, readerOf } from "../core/rows.js";
+import { asMatrix, type Tensor } from "../core/tensor.js";
 import { dot } from "../core/vectors.js";
 import { quote, rowAt } from "../core/wording.js";
 import { labelOf } from "../design/cells.js";
@@ -14,7 +15,12 @@ import { isPlainMatrix } from "./plain-matrix.js";
 /** Rows of unnamed predictors with their outcomes, or one such row. */
 export type Examples<L extends Label = Label> =
   | Arrays<L>
-  | { x: ArrayLike<number | null | undefined>; y: L | null; weights?: number | undefined; offset?: number | undefined };
+  | {
+      x: ArrayLike<number | null | undefined> | Tensor;
+      y: L | null;
+      weights?: number | undefined;
+      offset?: number | undefined;
+    };
 
 /** `earlierColumns` is the width of earlier batches, if there were any. */
 export function readArrays(
@@ -70,16 +76,20 @@ function scanRows(reader: RowReader, fillsZeros: boolean): Gaps {
   return gaps;
 }
 
-function asBatch(data: unknown): Arrays {
+function asBatch(data: unknown): Arrays & { x: MatrixInput } {
   if (typeof data !== "object" || data === null || !("x" in data && "y" in data)) {
     refuseData("update takes { x, y }.", "create the learner with a formula to give it tables");
   }
   const unknown = Object.keys(data).find((key) => !["x", "y", "weights", "offset"].includes(key));
   if (unknown) refuseData(`update takes x, y, weights and offset.`, `leave out ${quote(unknown)}`);
   const { x, y, weights, offset } = data as Record<string, unknown>;
-  const isOneRow = isList(x) && !isList(y) && !isList(x[0]);
+  const isValues = isList(x) && !isList(y) && !isList(x[0]);
+  const matrix = (isValues ? [x] : asMatrix(x)) as MatrixInput;
+  const isOneRow = isValues || (matrix !== x && !isList(y));
   const listed = (value: unknown): unknown => (isOneRow && value !== undefined ? [value] : value);
-  return { x: listed(x), y: isOneRow ? [y] : y, weights: listed(weights), offset: listed(offset) } as Arrays;
+  return { x: matrix, y: isOneRow ? [y] : y, weights: listed(weights), offset: listed(offset) } as ReturnType<
+    typeof asBatch
+  >;
 }
 
 /** Sorts the sparse row that was last read, and returns its new length. Repeated indices add up, as in SciPy. */

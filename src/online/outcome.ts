@@ -40,10 +40,20 @@ export function firstModel({ y, isFactorOutcome }: LearnerBatch, options: Learne
   return declared ?? "binary";
 }
 
+/** A learner has one outcome for each row. */
+export function refuseMultiLabel(): never {
+  refuseOption(
+    "A learner cannot learn a multi-label model.",
+    "use fit, with warmStart to retrain",
+    "create a binary learner for each label",
+  );
+}
+
 /** Refuses options that do not suit a model. */
 export function checkForModel(options: LearnerOptions, model: FamilyName, hasOffset = false): void {
   const { outcome } = FAMILIES[model];
   const { levels, positive, classWeights = {} } = options;
+  if (outcome.kind === "labels") refuseMultiLabel();
   checkForFamily(options, model, { hasOffset, intercept: options.intercept !== false, outcomeName: "" });
   if (!levels) return;
   if (outcome.kind === "numbers")
@@ -72,7 +82,7 @@ export function checkOutcomes(batch: LearnerBatch, known: OutcomeState, options:
   const { y } = batch;
   const { model } = known;
   const { outcome } = FAMILIES[model];
-  if (outcome.kind === "classes") return checkClasses(batch, known, options);
+  if (outcome.kind !== "numbers") return checkClasses(batch, known, options);
   for (let row = 0; row < y.length; row++) {
     if (typeof y[row] === "string")
       refuseData(phrase`${foundIn(batch, row)}.`, `use a number, as the model is ${model}`);

@@ -12,7 +12,7 @@ import { checkForShape } from "../problem/option-rules.js";
 import { addClass, orderClasses } from "./classes.js";
 import { optionsOfFit, stateFrom, stateOfFit } from "./fitted.js";
 import { checkLearnerOptions, type LearnerOptions, laterOptions } from "./options.js";
-import { checkForModel, declaredModel, isOrdered } from "./outcome.js";
+import { checkForModel, declaredModel, isOrdered, refuseMultiLabel } from "./outcome.js";
 import { earlierEvidence, isEarlierState, savedOutcome, unpackState } from "./saved-state.js";
 import { familyOf, type LearnerState } from "./state.js";
 import { applyHalfLife } from "./weights.js";
@@ -69,6 +69,7 @@ function freshStart(options: LearnerOptions): LearnerStart {
 }
 
 function goOnFromFit(saved: object, parameters: ModelParameters): { options: LearnerOptions; state: LearnerState } {
+  if (parameters.family.isMultiLabel) refuseMultiLabel();
   const record = restoreRecord(saved, parameters);
   const options = optionsOfFit(parameters, record);
   return { options, state: stateOfFit(parameters, record, options) };

@@ -1,9 +1,10 @@
 // The door for `{ x, y, weights, offset }`.
 
-import type { Label, MatrixInput } from "../core/data.js";
+import type { Label } from "../core/data.js";
 import { refuse, refuseData } from "../core/error.js";
 import { extended } from "../core/extended.js";
 import { countMissing, isList } from "../core/rows.js";
+import type { MatrixLike } from "../core/tensor.js";
 import { dot, indicesWhere, pick } from "../core/vectors.js";
 import { phrase, quote, rowAt, useOption } from "../core/wording.js";
 import type { Matrix } from "../matrix/matrix.js";
@@ -11,11 +12,14 @@ import type { CaseCounts } from "../results/summary.js";
 import type { FitOptions } from "./options.js";
 
 /** Unnamed predictors, and what belongs to each of their rows. */
-export interface Arrays<L extends Label = Label> {
-  x: MatrixInput;
-  /** `null`, `undefined` and `NaN` are missing. */
+export interface Arrays<L extends Label | readonly string[] = Label> {
+  /** An array of rows, a flat or a sparse matrix, or a tensor. */
+  x: MatrixLike;
+  /** Each row's outcome, or its array of labels. `null`, `undefined` and `NaN` are missing. */
   y: ArrayLike<L | null | undefined>;
+  /** Each row's weight, from 0 up. */
   weights?: ArrayLike<number> | undefined;
+  /** A number that is added to each row's linear predictor. */
   offset?: ArrayLike<number> | undefined;
 }
 
@@ -75,7 +79,7 @@ function numbersOf(
   return numbers;
 }
 
-function checkLabels(y: Arrays["y"], gaps: Gaps): void {
+function checkLabels(y: Arrays["y"], gaps: Gaps, takesLabelSets: boolean | undefined): void {
   if (y instanceof Float64Array && Number.isFinite(dot(y, y))) return;
   let type: string | undefined;
   for (let i = 0; i < y.length; i++) {
@@ -85,7 +89,13 @@ function checkLabels(y: Arrays["y"], gaps: Gaps): void {
       gaps.set(i, "y");
       continue;
     }
-    type ??= typeof value;
+    if (!type && isList(value) && !takesLabelSets)
+      refuseData(
+        phrase`y in ${rowAt(i)} is an array. Only a multi-label model takes that, and only from rows in memory.`,
+      );
+    type ??= isList(value) ? "list" : typeof value;
+    // The labels are checked where they are coded.
+    if (type === "list") continue;
     if (typeof value !== type)
       refuseData(
         phrase`y in ${rowAt(i)} is ${quote(value)}, but earlier rows hold a ${type}.`,
@@ -124,10 +134,11 @@ export function usableRows(
   rows: number,
   missing: FitOptions["missing"],
   predictorGaps?: Gaps,
+  takesLabelSets?: boolean,
 ): UsableRows {
   const gaps: Gaps = new Map(predictorGaps);
   checkLength(data.y, "y", rows);
-  checkLabels(data.y, gaps);
+  checkLabels(data.y, gaps, takesLabelSets);
   const weights = numbersOf(data.weights, "weights", rows, gaps);
   const offsets = numbersOf(data.offset, "offset", rows, gaps);
   const [firstGap] = gaps;
@@ -158,10 +169,21 @@ export function usableRows(
 export function cleanRows(
   data: Arrays,
   matrix: Matrix,
-  { missing, scan, gaps = new Map() }: { missing: FitOptions["missing"]; scan: PredictorScan | undefined; gaps?: Gaps },
+  {
+    missing,
+    scan,
+    gaps = new Map(),
+    takesLabelSets,
+  }: { missing: FitOptions["missing"]; scan: PredictorScan | undefined; gaps?: Gaps; takesLabelSets?: boolean },
 ): UsableRows & { matrix: Matrix } {
   const fills = missing === "zero";
-  const usable = usableRows(data, matrix.rows, missing, scan && !fills ? new Map([...scan.gaps, ...gaps]) : gaps);
+  const usable = usableRows(
+    data,
+    matrix.rows,
+    missing,
+    scan && !fills ? new Map([...scan.gaps, ...gaps]) : gaps,
+    takesLabelSets,
+  );
   if (fills) usable.cases.filled = scan?.cells ?? 0;
   const whole = fills && scan ? matrix.zeroFilled() : matrix;
   return extended(usable, { matrix: usable.kept ? whole.selectRows(usable.kept) : whole });

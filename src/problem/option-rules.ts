@@ -145,6 +145,12 @@ export function checkForFamily(
   }
   // A softmax is the logit of several classes.
   if (lacks("link") && !(outcome.kind === "classes" && options.link === "logit")) refuseAny(options, ["link"], notFor);
+  if (outcome.kind === "labels") {
+    refuseAny(options, [...OF_ERRORS, "marginalEffects", "information", "trace"], notFor);
+    if ((options.solver ?? "auto") !== "auto") refuseAny(options, ["solver"], notFor);
+    if (options.inference !== "none")
+      refuseAny(options, ["inference"], notFor, "fit a binary model to the label that you need it for");
+  }
   if (lacks("offset") && data.hasOffset) refuseOption(`A ${model} model takes no offset.`, "leave it out");
   if (
     lacks("reference") &&

@@ -2,6 +2,7 @@
 
 import type { Label } from "../core/data.js";
 import { refuse, refuseData, refuseOption } from "../core/error.js";
+import { isList } from "../core/rows.js";
 import { sum } from "../core/vectors.js";
 import { type Warning, warning } from "../core/warning.js";
 import type { WeightKind } from "../core/weight-kind.js";
@@ -13,6 +14,7 @@ import { mergeSpellings } from "../design/similar-levels.js";
 import type { ClassOutcome, NumericOutcome, Outcomes, Ratio } from "../families/family.js";
 import { defaultEvent, levelCode, type OutcomeLevels } from "../families/levels.js";
 import { FAMILIES, FAMILY_NAMES, type FamilyName } from "../families/registry.js";
+import { codeLabelSets } from "./label-sets.js";
 import type { FitOptions } from "./options.js";
 
 /** The most levels that an outcome may have. */
@@ -29,6 +31,8 @@ export interface OutcomeColumn {
   offsets?: Float64Array | undefined;
   weights?: Float64Array | undefined;
   weightKind?: WeightKind | "unstated" | undefined;
+  /** Where some rows were left out: the index of each of the others in the data. */
+  rowIndices?: Int32Array | undefined;
   /** Refuses codes for a lack of an answer, which are no numbers and no ranks. */
   checkAnswers?: (() => void) | undefined;
 }
@@ -47,11 +51,13 @@ export interface Outcome extends OutcomeLevels {
 export interface CodedOutcome {
   outcome: Outcome;
   outcomes: Outcomes;
+  labelSets?: Int32Array[];
   warnings: Warning[];
 }
 
 /** Settles the family and its levels, and numbers the rows' outcomes. */
 export function codeOutcome(source: OutcomeColumn, options: FitOptions): CodedOutcome {
+  if (options.model === "multilabel" || isList(source.y[0])) return readLabelSets(source, options);
   const mayHaveClasses = !options.model || FAMILIES[options.model].outcome.kind === "classes";
   let coded = codeClasses(mayHaveClasses ? source.y : []);
   if (typeof source.y[0] === "string" && coded.levels.length <= MOST_CLASSES) {
@@ -59,11 +65,24 @@ export function codeOutcome(source: OutcomeColumn, options: FitOptions): CodedOu
     coded = mergeSpellings(coded as Coded, owner, options.similarLevels, source.weights);
   }
   const model = options.model ?? inferFamily(source, coded.levels.filter((value) => value !== null).length);
-  const { outcome } = FAMILIES[model];
+  const outcome = FAMILIES[model].outcome as ClassOutcome | NumericOutcome;
   if (outcome.kind === "numbers" || outcome.levels === "ordered") source.checkAnswers?.();
   return outcome.kind === "numbers"
     ? readNumbers(source, model, outcome)
     : readClasses(source, model, outcome, coded, options);
+}
+
+function readLabelSets(
+  { y, outcomeName: name, rowIndices }: OutcomeColumn,
+  { model = "multilabel", similarLevels }: FitOptions,
+): CodedOutcome {
+  if (model !== "multilabel")
+    refuseData(
+      phrase`A ${model} model needs one value in each row, but ${column(name)} holds arrays.`,
+      useOption("model", "multilabel"),
+    );
+  const { labels, ...coded } = codeLabelSets(y, name, { rowIndices, similarLevels });
+  return { outcome: { name, model, levels: labels }, ...coded, warnings: [] };
 }
 
 /** Each row's code, and the value of each code in use. */

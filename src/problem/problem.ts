@@ -101,7 +101,7 @@ export function specify(
   monitor: Monitor,
 ): { specification: Specification; responses: Responses } {
   const { matrix, weights, offsets, intercept, encoding, table } = rows;
-  const { outcome, outcomes, warnings } = codeOutcome(rows, options);
+  const { outcome, outcomes, labelSets, warnings } = codeOutcome(rows, options);
   checkGroupedModel(rows, outcome);
   checkForFamily(options, outcome.model, { hasOffset: !!offsets, intercept, outcomeName: outcome.name });
   if (!options.model) checkNotShares(outcome, { outcomes }, rows.weightKind);
@@ -139,7 +139,7 @@ export function specify(
       settings,
       warnings: [...(rows.warnings ?? []), ...warnings],
     },
-    responses: { outcomes, weights, offsets },
+    responses: { outcomes, weights, offsets, labelSets },
   };
 }
 

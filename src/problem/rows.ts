@@ -117,7 +117,7 @@ export function arrayRows(data: Arrays, matrix: Matrix, options: FitOptions, sca
   const clusters = cluster && Array.from(cluster, labelOf);
   const gaps: Gaps = new Map();
   for (const [row, label] of clusters?.entries() ?? []) if (label === null) gaps.set(row, "cluster");
-  const { kept, ...usable } = cleanRows(data, matrix, { missing: options.missing, scan, gaps });
+  const { kept, ...usable } = cleanRows(data, matrix, { missing: options.missing, scan, gaps, takesLabelSets: true });
   if (usable.matrix.rows === 0)
     refuseData(matrix.rows ? "Every row has a missing value or a weight of 0." : "x has no rows.");
   return extended(usable, {

@@ -5,8 +5,8 @@ import type { LinkName } from "../families/links/registry.js";
 import type { FamilyName } from "../families/registry.js";
 import type { MatchedSets, RandomIntercept, SurveySummary } from "./designs.js";
 
-/** `separated`: no finite maximum exists. `stopped`: a limit came first. */
-export type Status = "converged" | "separated" | "stopped";
+/** `separated`: no finite maximum exists. `stopped`: a limit came first. `given`: the coefficients were not fitted. */
+export type Status = "converged" | "separated" | "stopped" | "given";
 
 /** exp(estimate) and its confidence interval, as in `oddsRatio`, `oddsRatioLower` and `oddsRatioUpper`. */
 export type Ratios = Partial<Record<`${Ratio}${"" | "Lower" | "Upper"}`, number>>;
@@ -126,6 +126,12 @@ export interface Evaluation {
   calibration?: { intercept: number; slope?: number };
   /** With the option `curves`. */
   thresholds?: ThresholdMeasures[];
+  /** Multi-label: the share of all pairs of a row and a label that are wrong. `errorRate` counts rows with any wrong. */
+  hammingLoss?: number;
+  /** Multi-label: the F1 of all such pairs together. */
+  microF1?: number;
+  /** Multi-label: the mean of the labels' F1. */
+  macroF1?: number;
   levels?: Label[];
   /** confusion[actual][predicted], in the order of `levels`. */
   confusion?: number[][];

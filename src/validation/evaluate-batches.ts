@@ -1,7 +1,10 @@
 // `evaluate` for rows that come in batches. Only the command line imports it.
+
+import { refuseData } from "../core/error.js";
 import { meanOver, meanSquaredError, varianceOf } from "../core/metrics.js";
 import type { Table } from "../core/table.js";
 import { sum } from "../core/vectors.js";
+import { useOption } from "../core/wording.js";
 import type { Family } from "../families/family.js";
 import type { Model } from "../model/model.js";
 import type { Arrays } from "../problem/arrays.js";
@@ -25,6 +28,8 @@ export function evaluateBatches(
   options: EvaluationOptions,
 ): Evaluation {
   const { parameters } = model;
+  if (parameters.family.isMultiLabel)
+    refuseData("A multi-label model cannot be evaluated on a streamed file.", useOption("stream", false));
   const [measuring, predicting] = splitOptions(parameters, options);
   const sumsFor = (first: Judged): Sums => {
     if (parameters.levels.length === 0) return regressionSums(parameters.family);

@@ -3,8 +3,9 @@ import type { Label } from "../core/data.js";
 import { refuse, refuseData, refuseOption } from "../core/error.js";
 import { meanOver, meanSquaredError, varianceOf } from "../core/metrics.js";
 import { present } from "../core/present.js";
-import { checkShape, isMatrixInput } from "../core/rows.js";
+import { checkShape, isList, isMatrixInput } from "../core/rows.js";
 import type { TableInput } from "../core/table.js";
+import { asMatrix } from "../core/tensor.js";
 import { indicesWhere, pick, sum, tabulate } from "../core/vectors.js";
 import { leftOut } from "../core/warning.js";
 import { impliedWeightKind } from "../core/weight-kind.js";
@@ -13,10 +14,11 @@ import { codeValues, numbersByCode } from "../design/codes.js";
 import { openTable } from "../design/columns.js";
 import { columnsOf } from "../design/expression.js";
 import { findOutcome } from "../design/level-index.js";
-import { hasColumn, readOutcome } from "../design/reading.js";
+import { hasColumn, predictorColumns, readOutcome } from "../design/reading.js";
 import { splitTrials, trialCounts } from "../design/trials.js";
-import { type SubsetOptions, withinSubset } from "../design/within-subset.js";
+import { type SubsetOptions, type TablePart, withinSubset } from "../design/within-subset.js";
 import type { Family } from "../families/family.js";
+import type { FamilyName } from "../families/registry.js";
 import { checkPredictOptions, fittedValuesOf, predictedLevels } from "../model/predictions.js";
 import type { FitRecord } from "../model/record.js";
 import type { Scorer, ScoringInput } from "../model/scorer.js";
@@ -24,11 +26,12 @@ import type { PredictOptions } from "../model/scoring-options.js";
 import { type Arrays, checkKeys, usableRows } from "../problem/arrays.js";
 import type { Evaluation } from "../results/summary.js";
 import { type Classified, ClassSums, type MeasureSettings } from "./class-measures.js";
+import { labelEvaluation } from "./evaluate-labels.js";
 import { type EvaluationOptions, splitOptions } from "./evaluation-options.js";
 import { rankingKeys } from "./ranking.js";
 
 /** A model or a learner. */
-type Predictor = Pick<Scorer, "parameters" | "predict" | "predictProba" | "predictScores"> & {
+type Predictor = Pick<Scorer<Label, FamilyName>, "parameters" | "predict" | "predictProba" | "predictScores"> & {
   weightsColumn?: string | undefined;
   /** @internal */
   fitRecord?(): FitRecord;
@@ -47,14 +50,16 @@ export interface Judged extends Classified {
 }
 
 function truthOf(
-  { parameters: { design }, weightsColumn }: Predictor,
+  { parameters: { design, family }, weightsColumn }: Predictor,
   data: Arrays | TableInput,
   options: PredictOptions,
 ): Truth {
   const arrays = data as Arrays;
-  if (!Array.isArray(data) && isMatrixInput(arrays?.x) && (!design || (arrays.x as unknown[]).length !== 0)) {
+  // A table may have a column named x.
+  const x = Array.isArray(data) || isList(arrays?.x) ? arrays.x : asMatrix(arrays?.x);
+  if (isMatrixInput(x) && (!design || (x as unknown[]).length !== 0)) {
     checkKeys(arrays);
-    usableRows(arrays, checkShape(arrays.x).rows, "drop");
+    usableRows(arrays, checkShape(x).rows, "drop", undefined, family.isMultiLabel);
     return arrays;
   }
   const table = data as TableInput;
@@ -64,6 +69,14 @@ function truthOf(
   const negative = weights?.findIndex((weight) => weight < 0) ?? -1;
   if (negative >= 0)
     refuseData(phrase`Weight in ${columns.locate(negative)} is ${quote(weights?.[negative])}.`, "use zero or more");
+  if (design && family.isMultiLabel) {
+    const name = design.outcome.value as string;
+    return {
+      x: table,
+      y: openTable(table, { names: [name, ...predictorColumns(design)], design }).cells(name) as Truth["y"],
+      weights,
+    };
+  }
   if (design?.outcome.isTrials) {
     const { outcome } = design;
     const names = columnsOf([outcome]);
@@ -101,22 +114,55 @@ function refuseOutcome({ levels, model }: Predictor["parameters"], value: unknow
   );
 }
 
-/** Predicts the rows, and pairs them with their outcomes. A refusal counts `earlierRows` before the first. */
-export function judgeRows(
+/** The rows in the subset, with their outcomes and linear predictors, and the checked options. */
+interface ScoredRows {
+  truth: Truth;
+  eta: Float64Array;
+  part: TablePart | undefined;
+  options: PredictOptions;
+}
+
+function scoreRows(
   model: Predictor,
   data: Arrays | TableInput,
-  { subset, ...options }: PredictOptions & SubsetOptions,
-  earlierRows = 0,
-): Judged {
+  { subset, ...given }: PredictOptions & SubsetOptions,
+): ScoredRows {
   const { parameters, weightsColumn } = model;
   const { design } = parameters;
   if (!design && subset)
     refuseOption(phrase`Option ${option("subset")} needs a model with a formula.`, omitOption("subset"));
-  const part = design && withinSubset(design, data as TableInput, { ...options, subset }, [weightsColumn]);
+  const part = design && withinSubset(design, data as TableInput, { ...given, subset }, [weightsColumn]);
+  const options = checkPredictOptions(parameters, given);
+  const { threshold: _, ...scoring } = options;
+  const truth = truthOf(model, part?.table ?? data, scoring);
+  const eta = model.predictScores(truth.x, { ...scoring, offset: truth.offset ?? scoring.offset, flat: true });
+  return { truth, eta, part, options };
+}
+
+function evaluateLabels(
+  model: Predictor,
+  data: Arrays | TableInput,
+  given: PredictOptions & SubsetOptions,
+): Evaluation {
+  const { truth, eta, part, options } = scoreRows(model, data, given);
+  const measures = labelEvaluation(model.parameters, { ...truth, rowIndices: part?.rows }, eta, options);
+  const outside = part && { outsideSubset: part.outside };
+  if (!measures) refuseUnjudged({ used: 0, dropped: truth.y.length, ...outside });
+  return { ...measures, cases: { ...measures.cases, ...outside } };
+}
+
+/** Predicts the rows, and pairs them with their outcomes. A refusal counts `earlierRows` before the first. */
+export function judgeRows(
+  model: Predictor,
+  data: Arrays | TableInput,
+  given: PredictOptions & SubsetOptions,
+  earlierRows = 0,
+): Judged {
+  const { parameters } = model;
   const hasLevels = parameters.levels.length > 0;
-  const { threshold, ...scoring } = checkPredictOptions(parameters, options);
-  const { x, y, weights, trials, offset = scoring.offset } = truthOf(model, part?.table ?? data, scoring);
-  const eta = model.predictScores(x, { ...scoring, offset, flat: true });
+  const { truth, eta, part, options } = scoreRows(model, data, given);
+  const { y, weights, trials } = truth;
+  const { threshold, ...scoring } = options;
   const fitted = fittedValuesOf(parameters, eta, scoring);
   const predicted = hasLevels ? predictedLevels(parameters, eta, () => fitted, threshold) : fitted;
   const outcomes = outcomeNumbers(y, parameters.levels);
@@ -197,11 +243,18 @@ export function weightKindOf(model: Predictor, { weights }: Judged): MeasureSett
  * How well a model or a learner predicts `{ x, y, weights?, offset? }`, or a table that has its outcome. Rows with a
  * missing value are left out and counted.
  */
-export function evaluate(model: Predictor, data: Arrays | TableInput, options?: EvaluationOptions): Evaluation {
+export function evaluate(
+  model: Predictor,
+  given: Arrays<Label | readonly string[]> | TableInput | object,
+  options?: EvaluationOptions,
+): Evaluation {
   if (typeof model?.predict !== "function") refuseData("evaluate takes a model first, and then the data.");
   const { parameters } = model;
+  const data = given as Arrays | TableInput;
   const [measuring, predicting] = splitOptions(parameters, options);
-  const judged = judgeRows(model, data, { ...predicting, subset: measuring.subset });
+  const judging = { ...predicting, subset: measuring.subset };
+  if (parameters.family.isMultiLabel) return evaluateLabels(model, data, judging);
+  const judged = judgeRows(model, data, judging);
   const { cases, outcomes, weights, predictedAt } = judged;
   if (!outcomes.length) refuseUnjudged(cases);
   if (parameters.levels.length === 0) {

@@ -71,7 +71,9 @@ export async function runPredict(modelFile: string, file: string, flags: Flags):
 function resultsOf(model: Model, shaped: Rows, flags: Flags): NamedColumn[] {
   const rows = "x" in shaped ? shaped.x : shaped;
   const { threshold, ...scoring } = pick(scoringOptions, flags);
-  const predictions: ArrayLike<Cell> = model.predict(rows, { ...scoring, threshold });
+  const predictions = model
+    .predict(rows, { ...scoring, threshold })
+    .map((each) => (Array.isArray(each) ? JSON.stringify(each) : each));
   const { levels } = model.parameters;
   const flat = levels.length > 0 ? model.predictProba(rows, { ...scoring, flat: true }) : [];
   const probabilities = levels.map(

@@ -1,10 +1,11 @@
 // The rows that a model can use, in one form for tables and for arrays.
-import type { Cell, Label } from "../../core/data.js";
+import type { Cell, Label, MatrixInput } from "../../core/data.js";
 import { refuse, refuseData } from "../../core/error.js";
 import type { Observed } from "../../core/metrics.js";
 import { memoized } from "../../core/once.js";
 import { checkShape, isMatrixInput, readerOf } from "../../core/rows.js";
 import type { Table, TableInput } from "../../core/table.js";
+import { asMatrix } from "../../core/tensor.js";
 import { pick, range } from "../../core/vectors.js";
 import { quote, quoteList, rowAt } from "../../core/wording.js";
 import { casesOfDesign, labelsOf } from "../../design/cases.js";
@@ -58,7 +59,7 @@ export function observe(
   checkPredictor(model);
   const { design } = model.parameters;
   if (design) return observeTable(model, design, data as TableInput, cluster as string | undefined, surveyStrata);
-  if (!isMatrixInput((data as Arrays)?.x)) refuseData("The model has no formula, so its data are { x, y }.");
+  if (!isMatrixInput(asMatrix((data as Arrays)?.x))) refuseData("The model has no formula, so its data are { x, y }.");
   return observeArrays(model, data as Arrays, cluster as ArrayLike<Cell> | undefined);
 }
 
@@ -109,7 +110,8 @@ function observeTable(
 
 function observeArrays(model: Predictor, data: Arrays, cluster?: ArrayLike<Cell>): Observations {
   checkKeys(data);
-  const { x, offset } = data;
+  const { offset } = data;
+  const x = asMatrix<MatrixInput>(data.x);
   const { rows, columns } = checkShape(x);
   const predictAll = memoized((kind: PredictionKind) => predictFlat(model, kind, x, { offset }));
   const scores = predictAll("linearPredictors");

@@ -8,6 +8,9 @@ import { listValues, type Section, tableOf, warningNotes } from "./section.js";
 export const MEASURES = {
   errorRate: "Error rate",
   baselineErrorRate: "Baseline error rate",
+  hammingLoss: "Hamming loss",
+  microF1: "F1, of all labels together",
+  macroF1: "F1, mean of the labels",
   logLoss: "Log loss",
   brier: "Brier score",
   auc: "AUC",

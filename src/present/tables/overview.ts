@@ -37,7 +37,7 @@ export function overview(summary: Summary): Section[] {
     ["Reference", shortList(references)],
     ["Units", shortList(units)],
     ["Subset", summary.subset],
-    ["Rows", rows.join(", ")],
+    ["Rows", summary.status !== "given" && rows.join(", ")],
     ["Missing", shortList([...droppedFor("subset-unknown"), ...droppedFor("missing")])],
     ["In no band", shortList(noBand)],
     [
@@ -73,6 +73,7 @@ function penalty(summary: Summary): Note {
 
 function status({ status, iterations, solver }: Summary): string {
   const steps = solver === "auto" ? counted(iterations, "iteration") : `${counted(iterations, "epoch")} of ${solver}`;
+  if (status === "given") return "coefficients given, not fitted";
   if (status === "separated") return "separated: no finite maximum exists";
   return status === "converged" ? `converged after ${steps}` : `stopped after ${steps}, before converging`;
 }

@@ -2,6 +2,7 @@ import type { FamilyName } from "../../../families/registry.js";
 import type { Summary } from "../../../results/summary.js";
 import { binaryWords } from "./binary.js";
 import { linearWords } from "./linear.js";
+import { multiLabelWords } from "./multilabel.js";
 import { multinomialWords } from "./multinomial.js";
 import { ordinalWords } from "./ordinal.js";
 import { poissonWords } from "./poisson.js";
@@ -13,6 +14,7 @@ const FAMILY_WORDS: Record<FamilyName, FamilyWords> = {
   ordinal: ordinalWords,
   linear: linearWords,
   poisson: poissonWords,
+  multilabel: multiLabelWords,
 };
 
 /** The words of a summary's family. */
