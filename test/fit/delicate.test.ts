@@ -247,3 +247,16 @@ test("a cauchit profile limit is found beyond a refit that ended at a lesser max
   const { coefficients } = (await fit(formula, table, options)).summary();
   expectClose([coefficients.find(({ term }) => term === "a[r]")?.upper], [29.74088], 1e-5);
 });
+
+// The diverging terms are those of the differential test's linear programs.
+test("a one-sided level diverges, though nearly constant columns all but repeat the dummies' sum", async () => {
+  const { formula, table, options } = problems.collinearDummies;
+  expect((await fit(formula, table, options)).summary().separated).toEqual(["a[q]", "a[r]", "a[s]"]);
+});
+
+test("a narrow gap beside nearly flat terms names every diverging estimate, and no finite one", async () => {
+  const { formula, table, options } = problems.gapBesideFlat;
+  const { separated, coefficients } = (await fit(formula, table, options)).summary();
+  expect(separated).toEqual(["a[q]", "a[r]", "a[s]", "x1:a[q]", "x1:a[r]", "x1:a[s]"]);
+  expect(coefficients.filter(({ se }) => se === undefined)).toHaveLength(18);
+});

@@ -139,9 +139,11 @@ sandwich_rows <- function(design, point, directions, scores) {
 # R's point is measured by the referee, as is its distance from a maximum.
 profile_drops <- function(design, point, limits) {
   if (length(limits) == 0) return(NULL)
-  top <- judge(design, point)$logLik
+  # With no directions, the referee needs no information matrix, which separation may make singular.
+  log_likelihood <- function(at) judge(design, at, matrix(0, length(at), 0))$logLik
+  top <- log_likelihood(point)
   drop_at <- function(name, value) {
-    if (ncol(design$x) == 1) return(list(name = name, drop = 2 * (top - judge(design, value)$logLik), distance = 0))
+    if (ncol(design$x) == 1) return(list(name = name, drop = 2 * (top - log_likelihood(value)), distance = 0))
     held <- with_columns(design, design$x[, colnames(design$x) != name, drop = FALSE])
     # The part of the held column that the others can take up is left out of the offset, where it would spoil R's start.
     held$offset <- design$offset + value * qr.resid(qr(held$x, tol = 0), design$x[, name])

@@ -26,6 +26,9 @@ const FLAT = 1e-6;
 /** A margin below this, along a direction whose largest is 1, is what is left of the solver's error. */
 export const NEGLIGIBLE = 1e-6;
 
+/** That error can come near this where finite parameters are nearly flat too. */
+const COARSE = 1e-4;
+
 /**
  * Only below this is a part of a direction set to 0. Across a narrow gap, a diverging direction is the small difference
  * of two flat ones, whose errors cancel only if they are kept.
@@ -122,11 +125,10 @@ export async function findDivergence(
   if (objective.provesSeparation(solution.value)) return "complete";
   const found = await search(objective, solution, oneSided, 0);
   if (!found) return "undecided";
-  const pivots = oneSided?.pivots ?? [];
-  const directions = (found.ray && (await sharpened(objective, found.ray, pivots))) ?? found.directions;
+  const directions = await exactDirections(objective, found, oneSided);
   if (!oneSided) return directions;
   return [
-    ...(pivots.length * objective.layout.size <= MOST_LISTED ? oneSided.each() : [oneSided.together]),
+    ...(oneSided.pivots.length * objective.layout.size <= MOST_LISTED ? oneSided.each() : [oneSided.together]),
     ...directions,
   ];
 }
@@ -135,6 +137,24 @@ export async function findDivergence(
 interface Finding {
   directions: Float64Array[];
   ray?: Float64Array | undefined;
+}
+
+/**
+ * A finding's directions without their errors. Beside a narrow gap, the smaller model may have taken those errors for
+ * margins, and its ray then frees too few. So a ray that heeds only coarse margins is tried too, and its directions
+ * stand if they are more, and all of them diverge.
+ */
+async function exactDirections(objective: Likelihood, found: Finding, oneSided?: OneSided): Promise<Float64Array[]> {
+  const pivots = oneSided?.pivots ?? [];
+  const together = oneSided ? [oneSided.together] : [];
+  const exact = found.ray && (await sharpened(objective, found.ray, pivots));
+  if (!exact) return found.directions;
+  if (exact.length + together.length >= found.directions.length) return exact;
+  const coarse = await searchAmong(objective, found.directions, 0, COARSE);
+  const more = coarse?.ray && (await sharpened(objective, coarse.ray, pivots));
+  if (!more || more.length <= exact.length) return exact;
+  const confirmed = await searchAmong(objective, [...more, ...together], 0);
+  return confirmed?.directions.length === more.length + together.length ? more : exact;
 }
 
 /** The diverging directions other than the one-sided ones. Nothing if that cannot be decided. */
@@ -176,11 +196,17 @@ async function sharpened(
   for await (const part of objective.parts())
     for (const margin of await part.margins(ray)) if (margin > CLEAR * error) leastFreed = Math.min(leastFreed, margin);
   const { value, hessian } = await evaluateForNewton(objective, moved(objective.nullPoint(), CLEAR / leastFreed, ray));
-  const flat = Number.isFinite(value)
-    ? await flatDirections(objective, hessian, FLAT * FLAT * CLEAR, pinned)
-    : undefined;
-  const ranges = await marginRanges(objective, flat ?? []);
-  return flat?.flatMap((direction, j) => (ranges[j].overall > 0 ? [scale(direction, 1 / ranges[j].overall)] : []));
+  if (!Number.isFinite(value)) return undefined;
+  // Among nearly collinear columns, rounding gives a flat direction more than the smaller share of its curvature. So the
+  // larger share comes first, and stands if its directions move no margin but the freed ones.
+  let directions: Float64Array[] | undefined;
+  for (const share of [FLAT, FLAT * FLAT * CLEAR]) {
+    const flat = await flatDirections(objective, hessian, share, pinned);
+    const ranges = await marginRanges(objective, flat ?? [], { direction: ray, above: CLEAR * error });
+    directions = flat?.flatMap((one, j) => (ranges[j].overall > 0 ? [scale(one, 1 / ranges[j].overall)] : []));
+    if (flat && ranges.every(({ top, overall }) => top <= ROUNDING * overall)) break;
+  }
+  return directions;
 }
 
 /** The directions in which the likelihood rises for ever, among the combinations of some flat ones. */
@@ -188,11 +214,12 @@ async function searchAmong(
   objective: Likelihood,
   directions: Float64Array[],
   depth: number,
+  negligible = NEGLIGIBLE,
 ): Promise<Finding | undefined> {
   let isTooLarge = false;
   async function* parts(): AsyncIterable<Dataset<Matrix>> {
     for await (const part of objective.parts()) {
-      const touched = await touchedMargins(part, directions);
+      const touched = await touchedMargins(part, directions, negligible);
       isTooLarge ||= !touched;
       if (touched?.matrix.rows) yield touched;
     }
@@ -227,12 +254,16 @@ async function searchAmong(
 }
 
 /** The margins that some directions change, as rows that are all events; or nothing if they are too many. */
-async function touchedMargins(part: Likelihood, directions: Float64Array[]): Promise<Dataset<Matrix> | undefined> {
+async function touchedMargins(
+  part: Likelihood,
+  directions: Float64Array[],
+  negligible: number,
+): Promise<Dataset<Matrix> | undefined> {
   const { length } = directions;
   let sizes = new Float64Array(0);
   for (const direction of directions)
     sizes = (await part.margins(direction)).map((margin, k) => Math.max(Math.abs(margin), sizes[k] ?? 0));
-  const touched = indicesWhere(sizes.length, (k) => sizes[k] > NEGLIGIBLE);
+  const touched = indicesWhere(sizes.length, (k) => sizes[k] > negligible);
   if (touched.length * length > MOST_VALUES) return undefined;
   const data = new Float64Array(touched.length * length);
   for (const [j, direction] of directions.entries()) {
