@@ -8,15 +8,29 @@ import { Random } from "./random.js";
 const topics =
   "art computers definitions linux men-women people platitudes politics science songs-poems work zippy".split(" ");
 
-/** The paths of the training and test files. The split is fixed, so that error rates compare across runs. */
-export function fortunesSplit(): { train: string; test: string } {
-  const part = (name: string, holds: (position: number) => boolean) =>
+/** The paths of the training file, the test file and its misspelt copy. The split is fixed, so that error rates compare across runs. */
+export function fortunesSplit(): { train: string; test: string; misspelt: string } {
+  const part = (name: string, isTest: boolean, change = (body: string) => body) =>
     cachedCsv(join(cacheFolder, "fortunes", `${name}.csv`), () => [
       ["body", "topic"],
-      ...shuffledFortunes().filter((_, position) => holds(position)),
+      ...shuffledFortunes()
+        .filter((_, position) => (position % 4 === 0) === isTest)
+        .map(([body, topic]) => [change(body), topic]),
     ]);
-  const isTest = (position: number) => position % 4 === 0;
-  return { train: part("train", (position) => !isTest(position)), test: part("test", isTest) };
+  const random = new Random(2);
+  return {
+    train: part("train", false),
+    test: part("test", true),
+    misspelt: part("misspelt", true, (body) => misspell(body, random)),
+  };
+}
+
+/** Drops one letter from each word of five or more. */
+function misspell(body: string, random: Random): string {
+  return body.replace(/\p{L}{5,}/gu, (word) => {
+    const dropped = Math.floor(random.uniform() * word.length);
+    return word.slice(0, dropped) + word.slice(dropped + 1);
+  });
 }
 
 function shuffledFortunes(): string[][] {

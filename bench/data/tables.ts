@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Settings } from "../settings.js";
 import { type Cell, cachedCsv } from "./csv.js";
 import { runFolder, scaledRows } from "./datasets.js";
+import { shuffledGlosses } from "./glosses.js";
 import { rowOf } from "./matrix.js";
 import { binaryOutcome, ordinalOutcome, trueScores } from "./outcomes.js";
 import { correlatedColumns, wordSampler } from "./predictors.js";
@@ -30,6 +31,16 @@ export function mixedCsv(model: keyof typeof outcomes, rows: number, settings: S
 /** The path of a CSV file with the columns of `textFormula`. */
 export function textCsv(rows: number, settings: Settings): string {
   return generatedCsv("text", rows, settings, textRows);
+}
+
+/** The paths of 100,000 texts to train on, and of others to test on, with the columns of `textFormula`. */
+export function textSplit(name: "generated" | "glosses", settings: Settings): { train: string; test: string } {
+  const count = scaledRows(100_000, settings);
+  const rows = () =>
+    name === "glosses" ? shuffledGlosses(settings) : textRows(new Random(settings.seed), 1.2 * count).slice(1);
+  const part = (role: string, start: number, end?: number) =>
+    cachedCsv(join(runFolder(settings), `${name}-${role}.csv`), () => [["body", "topic"], ...rows().slice(start, end)]);
+  return { train: part("train", 0, count), test: part("test", count) };
 }
 
 function mixedRows(random: Random, rows: number, outcome: typeof binaryOutcome): Cell[][] {

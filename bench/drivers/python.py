@@ -85,17 +85,6 @@ def text(request):
     return lambda: estimator.fit(TfidfVectorizer().fit_transform(table["body"]), table["topic"]), nothing
 
 
-def tuned_text(request):
-    train, test = read_table(request["data"]), read_table(request["options"]["test"])
-    vectorizer = TfidfVectorizer(ngram_range=(1, request["options"]["longestPhrase"]), sublinear_tf=True)
-    estimator = linear_model.LogisticRegressionCV(Cs=np.logspace(0, 4, 9), cv=5, solver="newton-cg", scoring="accuracy")
-
-    def error_rate(fitted):
-        return float(np.mean(fitted.predict(vectorizer.transform(test["body"])) != test["topic"]))
-
-    return lambda: estimator.fit(vectorizer.fit_transform(train["body"]), train["topic"]), error_rate
-
-
 serve(
     {
         "logistic": partial(logistic, linear_model),
@@ -108,6 +97,5 @@ serve(
         "one-row": one_row,
         "sgd": sgd,
         "text": text,
-        "tuned-text": tuned_text,
     }
 )

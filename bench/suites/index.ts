@@ -9,7 +9,7 @@ import { shapeNames } from "../race/shapes.js";
 import { workloadNames } from "../race/workloads.js";
 import { designSuites } from "./designs.js";
 import { firstFit } from "./first-fit.js";
-import { fortunes } from "./fortunes.js";
+import { fortunes } from "./text/fortunes.js";
 import { inference } from "./inference.js";
 import { learnerSuites } from "./learner.js";
 import { multiLabel } from "./multi-label.js";
