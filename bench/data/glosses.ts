@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Settings } from "../settings.js";
 import { debianFolder } from "../paths.js";
+import type { Settings } from "../settings.js";
 import { Random } from "./random.js";
 
 /** WordNet's 117,659 definitions in a seeded order, each with the part of speech of the word that it defines. */

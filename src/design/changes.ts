@@ -7,7 +7,7 @@ import { encoderOf } from "./encoder.js";
 import { type Expression, evaluateExpression, numberColumnsIn, type OPERATIONS } from "./expression.js";
 import { levelName } from "./levels.js";
 import { termOf } from "./terms/registry.js";
-import type { LearntVariable } from "./terms/term.js";
+import type { LearntVariable } from "./trainers/trainer.js";
 
 /** The rows before and after one predictor is changed. */
 export interface Change {

@@ -9,8 +9,8 @@ import { levelName } from "./levels.js";
 import { buildMatrix, checkWidth } from "./matrix.js";
 import { termColumns } from "./names.js";
 import { sizeOf, termOf } from "./terms/registry.js";
-import type { LearntVariable } from "./terms/term.js";
 import { textTerm } from "./terms/text.js";
+import type { LearntVariable } from "./trainers/trainer.js";
 
 /** One term of a formula, and the matrix columns from `start` up to `end` that it fills. */
 export interface TermColumns {

@@ -11,8 +11,9 @@ import { columnsOf } from "./expression.js";
 import { bindFormula, tableNamesOf } from "./formula/binding.js";
 import { refuseFormula } from "./formula/parser.js";
 import type { DesignOptions } from "./options.js";
-import { termFor, termOf } from "./terms/registry.js";
-import type { Extension, VariableSpec } from "./terms/term.js";
+import { termOf } from "./terms/registry.js";
+import { trainerFor, trainerOf } from "./trainers/registry.js";
+import type { Extension, VariableSpec } from "./trainers/trainer.js";
 
 /** A design that has not learnt a row yet. */
 export interface StartedDesign {
@@ -50,7 +51,7 @@ export function startDesign(formula: string, data: TableInput, given: DesignOpti
   const cases = selectCases(data, outcome, [...variables, ...offsets], options);
   const type = typeof labelsOf(outcome, cases)[0] as Design["outcome"]["type"];
   const design = {
-    variables: variables.map((spec) => termFor(spec, cases, options).start(spec, cases, options)),
+    variables: variables.map((spec) => trainerFor(spec, cases, options).start(spec, cases, options)),
     terms: terms.map((term) => term.map((index): TermComponent => [index, -1])),
     offsets: offsets.map(({ name, value }) => ({ name, value })),
     outcome: { name: outcome.name, value: outcome.value, type },
@@ -76,7 +77,7 @@ export function extendDesign(design: Design, cases: Cases): DesignExtension {
     if (columns) design.columns = columns;
   };
   try {
-    for (const variable of design.variables) extensions.push(termOf(variable).extend?.(variable, cases));
+    for (const variable of design.variables) extensions.push(trainerOf(termOf(variable)).extend?.(variable, cases));
   } catch (error) {
     undo();
     throw error;

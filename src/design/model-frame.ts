@@ -28,7 +28,7 @@ import { type DesignOptions, keepsEveryLevel } from "./options.js";
 import { spelledAlike } from "./similar-levels.js";
 import { refuseEmptySubset } from "./subset.js";
 import { mergedWarnings } from "./suspicions.js";
-import { isDeclaredFactor, naturalOrder } from "./terms/factor.js";
+import { isDeclaredFactor, naturalOrder } from "./trainers/factor.js";
 import { withTrialsSplit } from "./trials.js";
 
 /** The usable rows of a table under a formula. Rows are numbered from 0 among those. */
@@ -85,11 +85,11 @@ export function modelFrame(formula: string, data: TableInput, given: DesignOptio
   const { surveyStrata } = options;
   const cases = withTrialsSplit(selectCases(data, outcome, [...bound.variables, ...offsets], options), outcome);
   if (cases.table.rows === 0) refuseEmpty(cases);
-  const { specs, kinds, terms, roles, opened: variables, table, learn } = openVariables(bound, cases);
+  const { specs, trainers, terms, roles, opened: variables, table, learn } = openVariables(bound, cases);
   const isFactorOutcome = isDeclaredFactor(outcome, options.factors);
   const y = cases.trialOutcomes ?? outcomeValues(outcome, cases, isFactorOutcome);
   const { order, isUnordered } = outcome.isTrials ? {} : naturalOrder(outcome, table);
-  const isFactor = kinds.map(({ variation }) => variation === "levels");
+  const isFactor = trainers.map(({ term }) => term.variation === "levels");
   checkFactorOptions(options, [...specs.filter((_, k) => isFactor[k]), outcome]);
   // Each matched set has an intercept of its own, so factors need their reference levels.
   const hasSets = grouping?.kind === "sets";

@@ -6,14 +6,14 @@ import type { Columns } from "./column-types.js";
 import { columnsOf } from "./expression.js";
 import type { BoundFormula } from "./formula/binding.js";
 import { filledColumns, gapIndicators, meansOf, withMeans } from "./means.js";
-import { numericTerm } from "./terms/numeric.js";
-import { termFor } from "./terms/registry.js";
-import type { LearntVariable, Term, TrainingRows, VariableData, VariableSpec } from "./terms/term.js";
+import { numericTrainer } from "./trainers/numeric.js";
+import { trainerFor } from "./trainers/registry.js";
+import type { LearntVariable, TermTrainer, TrainingRows, VariableData, VariableSpec } from "./trainers/trainer.js";
 
 /** The variables and terms of a formula, with those that the options add. */
 export interface OpenVariables {
   specs: VariableSpec[];
-  kinds: Term[];
+  trainers: TermTrainer[];
   opened: VariableData[];
   terms: number[][];
   roles: Role[];
@@ -27,23 +27,23 @@ export interface OpenVariables {
 export function openVariables(formula: BoundFormula & { roles: Role[] }, cases: Cases): OpenVariables {
   const { variables, terms, roles, offsets, options } = formula;
   const fillsMeans = options.missing === "mean";
-  const ownKinds = variables.map((spec) => termFor(spec, cases, options));
-  const indicators = fillsMeans ? gapIndicators(variables, ownKinds, cases) : [];
+  const ownTrainers = variables.map((spec) => trainerFor(spec, cases, options));
+  const indicators = fillsMeans ? gapIndicators(variables, ownTrainers, cases) : [];
   const specs = [...variables, ...indicators];
-  const kinds = [...ownKinds, ...indicators.map(() => numericTerm)];
+  const trainers = [...ownTrainers, ...indicators.map(() => numericTrainer)];
   // The indicators follow the formula's other terms of one variable.
   const position = terms.filter((term, t) => term.length === 1 && roles[t] !== "scale").length;
 
   const inOffsets = new Set(fillsMeans ? columnsOf(offsets) : []);
-  const filled = fillsMeans ? filledColumns(specs, kinds) : [];
+  const filled = fillsMeans ? filledColumns(specs, trainers) : [];
   const names = filled.flat().filter((name) => !inOffsets.has(name));
   const means = meansOf(names, cases, { rows: undefined, weights: cases.weights, frequencies: cases.frequencies });
   const whole = fillsMeans ? withMeans(cases, means) : cases;
-  const opened = specs.map((spec, k) => kinds[k].open(spec, whole, options));
+  const opened = specs.map((spec, k) => trainers[k].open(spec, whole, options));
   const hasGaps = (k: number): boolean => !!filled[k]?.some((name) => cases.scanOf(name)?.gaps.length);
   return {
     specs,
-    kinds,
+    trainers,
     opened,
     terms: terms.toSpliced(position, 0, ...indicators.map((_, k) => [variables.length + k])),
     roles: roles.toSpliced(position, 0, ...indicators.map((): Role => "location")),
@@ -53,7 +53,7 @@ export function openVariables(formula: BoundFormula & { roles: Role[] }, cases: 
       const own = isWhole ? means : meansOf(names, cases, training);
       const refilled = withMeans(cases, own);
       const learnt = opened.map((variable, k) =>
-        (isWhole || !hasGaps(k) ? variable : kinds[k].open(specs[k], refilled, options)).learn(training),
+        (isWhole || !hasGaps(k) ? variable : trainers[k].open(specs[k], refilled, options)).learn(training),
       );
       return { learnt, fills: [...own, ...[...inOffsets].map((name): [string, null] => [name, null])] };
     },

@@ -2,7 +2,7 @@
 
 import { type Coded, recode } from "./codes.js";
 import { countLevels } from "./levels.js";
-import type { TrainingRows } from "./terms/term.js";
+import type { TrainingRows } from "./trainers/trainer.js";
 
 /** The level of the rare ones, and of any that a model never saw. */
 export const OTHER_LEVEL = "(other)";

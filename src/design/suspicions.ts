@@ -20,7 +20,7 @@ import type { Cases } from "./cases.js";
 import { isNumeral } from "./level-spelling.js";
 import { type Coded, countLevels } from "./levels.js";
 import { refuseCell } from "./refusals.js";
-import type { VariableSpec } from "./terms/term.js";
+import type { VariableSpec } from "./trainers/trainer.js";
 
 /** A small table may well have a level for each row. */
 const FEWEST_IDENTIFIERS = 20;

@@ -10,8 +10,8 @@ import type { Columns } from "../design/columns.js";
 import type { Design, Variable } from "../design/design.js";
 import { startDesign } from "../design/growth.js";
 import { isNumeral } from "../design/level-spelling.js";
-import { isDeclaredFactor } from "../design/terms/factor.js";
-import { termFor } from "../design/terms/registry.js";
+import { isDeclaredFactor } from "../design/trainers/factor.js";
+import { trainerFor } from "../design/trainers/registry.js";
 import { withFileWeights } from "../problem/rows.js";
 import type { LearnerOptions } from "./options.js";
 import type { InferredVariable } from "./state.js";
@@ -66,7 +66,7 @@ export function settleBlanks(
     blankRows.set(v, row);
     if (row === cells.length) continue;
     const spec = { name: design.variables[v].name, value };
-    const variable = termFor(spec, cases, options).start(spec, cases, options);
+    const variable = trainerFor(spec, cases, options).start(spec, cases, options);
     if (variable.levels && (row > 0 || design.columns?.some(({ name, isBlank }) => name === value && isBlank)))
       Object.assign(variable, { levels: [null], counts: [0] });
     design.variables = design.variables.with(v, variable);

@@ -7,7 +7,7 @@ import { type Input, type Predictors, widthOf } from "../design/design.js";
 import { encoderOf } from "../design/encoder.js";
 import { outcomeOfFormula } from "../design/formula/expansion.js";
 import { checkWidth } from "../design/matrix.js";
-import { isDeclaredFactor } from "../design/terms/factor.js";
+import { isDeclaredFactor } from "../design/trainers/factor.js";
 import type { Coefficients, ModelParameters } from "../model/parameters.js";
 import { encodedProducts, matrixProducts } from "../model/products.js";
 import { copyOfJson, type SavedModel, saveParameters } from "../model/saved-form.js";

@@ -9,7 +9,8 @@ import { type Design, type Input, NO_LEVEL, type TermComponent, widthOf } from "
 import { encoderOf, sumOffsets } from "../design/encoder.js";
 import { extendDesign } from "../design/growth.js";
 import { sizeOf, termOf } from "../design/terms/registry.js";
-import type { Extension } from "../design/terms/term.js";
+import { trainerOf } from "../design/trainers/registry.js";
+import type { Extension } from "../design/trainers/trainer.js";
 import { withFileWeights } from "../problem/rows.js";
 import { checkSizes, LARGEST_VALUE, type LearnerBatch } from "./batch.js";
 import { checkInferredFactor, settleBlanks, withBlankColumns } from "./inferred-variables.js";
@@ -48,7 +49,7 @@ export function readTableBatch(data: TableInput, shape: TableShape, options: Lea
     const blankRows = settleBlanks(design, inferred, cases, options);
     const numbers = design.variables.map((variable) => {
       const term = termOf(variable);
-      return term.extend ? undefined : (term.read(variable, table, { fillsZeros: false }) as Float64Array);
+      return trainerOf(term).extend ? undefined : (term.read(variable, table, { fillsZeros: false }) as Float64Array);
     });
     checkProducts(design, numbers, table);
     const added = extendDesign(design, cases);

@@ -29,8 +29,8 @@ import type { Match } from "../design/matches.js";
 import { buildMatrix } from "../design/matrix.js";
 import { withFills } from "../design/means.js";
 import { subsetColumns } from "../design/subset.js";
-import { termFor } from "../design/terms/registry.js";
-import type { Term, VariableSpec } from "../design/terms/term.js";
+import { trainerFor } from "../design/trainers/registry.js";
+import type { TermTrainer, VariableSpec } from "../design/trainers/trainer.js";
 import { toMatrix } from "../matrix/input.js";
 import type { Matrix } from "../matrix/matrix.js";
 import { productsSync } from "../matrix/passes.js";
@@ -162,14 +162,14 @@ const copyOfCell = (cell: unknown): unknown => (isList(cell) ? Array.from(cell) 
 /** The first variable or option that one pass over batches cannot learn. */
 function unsupportedTerm(
   variables: VariableSpec[],
-  kinds: Term[],
+  trainers: TermTrainer[],
   { missing, rareLevels }: FitOptions,
 ): UnsupportedJob | undefined {
   if (missing === "mean")
     return { job: phrase`Option ${option("missing", missing)}`, remedy: useOption("missing", "zero") };
   if (rareLevels) return { job: phrase`Option ${option("rareLevels")}`, remedy: omitOption("rareLevels") };
   for (const [k, spec] of variables.entries()) {
-    const remedy = kinds[k].needsAllRows?.(spec);
+    const remedy = trainers[k].needsAllRows?.(spec);
     if (remedy) return { job: [quote(spec.name)], remedy };
   }
   return undefined;
@@ -249,7 +249,7 @@ export function tableReader(formula: string, options: FitOptions, isSingleFit = 
         return type;
       };
       checkedType(outcome);
-      const kinds = variables.map((spec) => termFor(spec, cases, designOptions));
+      const trainers = variables.map((spec) => trainerFor(spec, cases, designOptions));
       return {
         length,
         cases: cases.counts,
@@ -260,12 +260,13 @@ export function tableReader(formula: string, options: FitOptions, isSingleFit = 
         stored: table.rows * used.length,
         columns,
         blankColumns: cases.names.filter((name) => cases.typeOf(name) === "empty"),
-        unsupported: unsupportedTerm(variables, kinds, options),
+        unsupported: unsupportedTerm(variables, trainers, options),
         factorLabels: () =>
           variables.map((spec, k) => {
             // A column that is empty so far may yet be a factor.
-            const mayBeFactor = (checkedType(spec) ?? "number") !== "number" && kinds[k].variation === "numeric";
-            const variation = mayBeFactor ? "levels" : kinds[k].variation;
+            const mayBeFactor =
+              (checkedType(spec) ?? "number") !== "number" && trainers[k].term.variation === "numeric";
+            const variation = mayBeFactor ? "levels" : trainers[k].term.variation;
             // A gap has no mean yet. All rows are then held, and are checked later.
             if (variation === "numeric" && options.missing !== "mean") evaluateExpression(spec, table);
             return variation === "levels" ? cellLabelsOf(spec, cases) : undefined;

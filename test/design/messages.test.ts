@@ -67,7 +67,7 @@ test("a BigInt, an array and an object are named as such, in a fit and at scorin
   const model = await fit("y ~ x + sex + text(id)", rows, { l2: 1 });
   for (const [cell, message] of [
     [7n, /the BigInt 7.*Number\(\)/],
-    [["M"], /an array.*a column/],
+    [["M"], /an array.*one value/],
     [{ a: 1 }, /an object.*fields/],
   ] as const) {
     for (const name of ["x", "sex", "id"]) {

@@ -47,5 +47,10 @@ export const fortunes: Suite = async function* (settings) {
 
 function errorRow({ name, best, checks, earlier }: Entry, spelling: string): Quantity {
   const note = `${(best / 1000).toFixed(1)} s${earlier ? ", earlier run" : ""}`;
-  return { work: `${spelling} ${work}, test error of ${name}`, value: 100 * Number(checks?.[spelling]), unit: "%", note };
+  return {
+    work: `${spelling} ${work}, test error of ${name}`,
+    value: 100 * Number(checks?.[spelling]),
+    unit: "%",
+    note,
+  };
 }

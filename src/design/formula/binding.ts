@@ -10,7 +10,8 @@ import { identifiersOf } from "../membership.js";
 import type { DesignOptions } from "../options.js";
 import { checkFilled } from "../row-objects.js";
 import { subsetColumns } from "../subset.js";
-import { factorTerm, isDeclaredFactor } from "../terms/factor.js";
+import { factorTerm } from "../terms/factor.js";
+import { isDeclaredFactor } from "../trainers/factor.js";
 import { type ExpandedFormula, expandFormula } from "./expansion.js";
 import type { Speller } from "./parser.js";
 

@@ -3,7 +3,7 @@ import { column, phrase, quote } from "../../core/wording.js";
 import type { GroupingTerm } from "../design.js";
 import { columnsIn, columnsOf } from "../expression.js";
 import { factorTerm } from "../terms/factor.js";
-import type { VariableSpec } from "../terms/term.js";
+import type { VariableSpec } from "../trainers/trainer.js";
 import { expressionOf, nameOf } from "./arithmetic.js";
 import { groupingOf, isBar, onlyGrouping, refuseBareBar } from "./grouping.js";
 import { nameNode, parseFormula, refuseFormula, type Speller, type Syntax } from "./parser.js";
@@ -57,7 +57,7 @@ export function expandFormula(
   const termOfNode = (node: Syntax, isImplied = false): number[] => {
     const grouping = groupingOf(node);
     const spec: VariableSpec = grouping ? { name: node.printed, value: 0, grouping } : variableOf(node);
-    const key = `${spec.term?.functions[0]} ${node.type === "name"} ${spec.call ?? spec.name}`;
+    const key = `${spec.term?.key} ${node.type === "name"} ${spec.call ?? spec.name}`;
     if (!indices.has(key)) indices.set(key, variables.push({ ...spec, isImplied }) - 1);
     if (!isImplied) variables[indices.get(key) as number].isImplied = false;
     return [indices.get(key) as number];

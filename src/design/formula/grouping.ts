@@ -2,7 +2,7 @@
 
 import { option, phrase, quote } from "../../core/wording.js";
 import type { GroupingTerm } from "../design.js";
-import { factorTerm } from "../terms/factor.js";
+import { factorTrainer } from "../trainers/factor.js";
 import { refuseFormula, type Syntax } from "./parser.js";
 
 /** Whether a node is `a | b` or `a || b`. */
@@ -31,7 +31,7 @@ export function groupingOf(node: Syntax): GroupingTerm | undefined {
 
 /** The values of a grouping are labels anyway, so factor() around it changes nothing. */
 function columnOf(node: Syntax, within: Syntax): string {
-  const isFactor = node.type === "call" && factorTerm.functions.includes(node.head) && node.operands.length === 1;
+  const isFactor = node.type === "call" && factorTrainer.functions.includes(node.head) && node.operands.length === 1;
   const { type, head } = isFactor ? node.operands[0] : node;
   if (type === "name" && !node.label) return head;
   refuseFormula(

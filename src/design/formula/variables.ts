@@ -1,8 +1,8 @@
 // What one name or call in a formula asks for.
 
 import { quote } from "../../core/wording.js";
-import { TERMS } from "../terms/registry.js";
-import type { VariableSpec } from "../terms/term.js";
+import { TRAINERS } from "../trainers/registry.js";
+import type { VariableSpec } from "../trainers/trainer.js";
 import { expressionOf, nameOf, onlyOperand } from "./arithmetic.js";
 import { refuseFormula, type Syntax } from "./parser.js";
 
@@ -16,6 +16,6 @@ export function variableOf(node: Syntax): VariableSpec {
   const isCall = node.type === "call";
   if (isCall && node.head === "offset")
     return { isOffset: true, name: node.printed, value: expressionOf(onlyOperand(node)) };
-  const term = isCall ? TERMS.find(({ functions }) => functions.includes(node.head)) : undefined;
-  return term?.parse?.(node) ?? { name: nameOf(node), value: expressionOf(node) };
+  const trainer = isCall ? TRAINERS.find(({ functions }) => functions.includes(node.head)) : undefined;
+  return trainer?.parse?.(node) ?? { name: nameOf(node), value: expressionOf(node) };
 }

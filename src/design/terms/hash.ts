@@ -10,27 +10,20 @@ import { adviceFor, codeCells, isLabel, labelOf } from "../cells.js";
 import type { Columns } from "../columns.js";
 import type { Variable } from "../design.js";
 import { columnsIn } from "../expression.js";
-import { argumentsOf, refuseCall, wholeArgument } from "../formula/arguments.js";
-import type { Syntax } from "../formula/parser.js";
 import { numberOf } from "../level-index.js";
 import { formKey, similarKey } from "../level-spelling.js";
 import { itemsIn, MOST_TAGS, tagsIn } from "../lists.js";
-import { cellOptions, type DesignOptions } from "../options.js";
+import { cellOptions } from "../options.js";
 import { refuseCell } from "../refusals.js";
 import { hashToken } from "../text/privacy.js";
-import { countingEncoder, type IndicesOf, patternCodes, sortedIndices } from "./counted.js";
-import type { Term, VariableSpec } from "./term.js";
+import { countingEncoder, type IndicesOf, sortedIndices } from "./counted.js";
+import type { Term } from "./term.js";
 
-type Hashed = Variable & { bits: number };
-type HashSpec = VariableSpec & { bits: number };
-
-const USUAL_BITS = 18;
-const MOST_BITS = 22;
-const USAGE = `write hash(ad), hash(ad:site) or hash(ad, bits = ${USUAL_BITS}), with 1 to ${MOST_BITS} bits`;
-
+/** A `hash()` and its number of bits. */
+export type Hashed = Variable & { bits: number };
+export const MOST_BITS = 22;
 /** `hash(ad, bits = 18)`: a factor, tags or their interaction in 2^bits columns, with no dictionary. */
 export const hashTerm: Term = {
-  functions: ["hash"],
   key: "bits",
   schema: v.object({
     bits: v.pipe(wholeFrom(1), v.maxValue(MOST_BITS)),
@@ -38,25 +31,6 @@ export const hashTerm: Term = {
   }),
   variation: "words",
   isUnlisted: true,
-  parse(call): HashSpec {
-    const fail = (): never => refuseCall(call, USAGE);
-    const bits = wholeArgument(argumentsOf(call, ["bits"], 1, USAGE).bits, 1, MOST_BITS, fail) ?? USUAL_BITS;
-    const columns: string[] = [];
-    const nameOf = ({ type, head }: Syntax): string => (type === "name" ? head : fail());
-    let node = call.operands[0];
-    for (; node.type === "operation" && node.head === ":"; node = node.operands[0])
-      columns.unshift(nameOf(node.operands[1]));
-    const value = columns.length > 0 ? { joins: [nameOf(node), ...columns] } : nameOf(node);
-    return { term: hashTerm, name: call.printed, value, bits };
-  },
-  open(spec: HashSpec, { table }, options) {
-    const variable = variableOf(spec, options);
-    const input = bucketsOf(variable, table, true);
-    const codes = (): Int32Array => patternCodes(table.rows, (out) => countingEncoder(input, out));
-    return { warnings: [], learn: () => ({ variable, input }), codes };
-  },
-  start: (spec: HashSpec, _, options) => variableOf(spec, options),
-  extend: (variable: Hashed, { table }) => ({ input: bucketsOf(variable, table, true) }),
   read: (variable: Hashed, table, { fillsZeros }) => bucketsOf(variable, table, fillsZeros),
   encoder: (_, input, out) => countingEncoder(input, out),
   size: ({ bits }: Hashed) => 1 << bits,
@@ -64,10 +38,6 @@ export const hashTerm: Term = {
   labels: ({ bits }: Hashed) => Array.from({ length: 1 << bits }, (_, k) => String(k + 1)),
   isNewFormat: () => true,
 };
-
-function variableOf({ name, value, bits }: HashSpec, { similarLevels }: DesignOptions): Hashed {
-  return { name, value, bits, ...(similarLevels === "merge" && { similarLevels }) };
-}
 
 /** There is no list to find a spelling in, so a label is hashed in the one form that all its spellings and types share. */
 function hashOfLabel(label: Label, mergesCase: boolean): number {
@@ -107,7 +77,7 @@ function hashesOf(name: string, table: Columns, mergesCase: boolean): (row: numb
 }
 
 /** Each row's columns: one for each combination of its columns' labels or tags. A blank that is filled is a label. */
-function bucketsOf({ name, value, bits, similarLevels }: Hashed, table: Columns, fills: boolean): IndicesOf {
+export function bucketsOf({ name, value, bits, similarLevels }: Hashed, table: Columns, fills: boolean): IndicesOf {
   const parts = columnsIn(value).map((column) => hashesOf(column, table, similarLevels === "merge"));
   const blank = fills ? [HASH_OF_BLANK] : null;
   return (row) => {

@@ -1,59 +1,24 @@
 import * as v from "valibot";
-import { refuseData } from "../../core/error.js";
-import { quantiles } from "../../core/quantiles.js";
 import { finite } from "../../core/schema.js";
-import { indicesWhere, pick, sum } from "../../core/vectors.js";
-import { quote, quoteList } from "../../core/wording.js";
 import type { Variable } from "../design.js";
 import { evaluateExpression } from "../expression.js";
-import { argumentsOf, constantOf, itemsOf, refuseCall, wholeArgument } from "../formula/arguments.js";
-import { expressionOf } from "../formula/arithmetic.js";
-import { refuseFormula, type Syntax } from "../formula/parser.js";
 import { splinePieces } from "./spline-basis.js";
-import type { LearntVariable, Term, TrainingRows, VariableSpec } from "./term.js";
+import type { Term } from "./term.js";
 
 type Spline = Variable & Required<Pick<Variable, "knots">>;
 
-interface SplineSpec extends VariableSpec {
-  df: number;
-  /** What the call gives. The rest comes from the training rows. */
-  inner: number[] | undefined;
-  boundary: number[] | undefined;
-}
-
-const MOST_DF = 100;
-const USAGE = `write ns(x, 3) with 1 to ${MOST_DF} degrees of freedom, or ns(x, knots = c(30, 50)), and any Boundary.knots = c(18, 90)`;
-const GIVE_KNOTS = "give it knots and Boundary.knots";
-
-const areRising = (knots: number[]): boolean =>
+/** The most degrees of freedom of one spline. */
+export const MOST_DF = 100;
+export const areRising = (knots: number[]): boolean =>
   knots.every((knot, k) => Number.isFinite(knot - knots[0]) && (k === 0 || knot > knots[k - 1]));
 
 /** `ns(x, df)`: R's natural cubic spline, which is a line beyond its boundary knots. */
 export const splineTerm: Term = {
-  functions: ["ns"],
   key: "knots",
   schema: v.object({
     knots: v.pipe(v.array(finite), v.minLength(2), v.maxLength(MOST_DF + 1), v.check(areRising, "rising knots")),
   }),
   variation: "numeric",
-  parse,
-  open(spec: SplineSpec, cases) {
-    const { name, value } = spec;
-    const input = evaluateExpression(spec, cases.table);
-    const learn = ({ rows, frequencies }: TrainingRows): LearntVariable => {
-      const knots = givenKnots(spec) ?? learnKnots(spec, rows ? pick(input, rows) : input, frequencies, !!rows);
-      return { variable: { name, value, knots }, input };
-    };
-    return { warnings: [], learn };
-  },
-  needsAllRows: (spec: SplineSpec) => (givenKnots(spec) ? undefined : { advice: [GIVE_KNOTS] }),
-  start(spec: SplineSpec) {
-    const { name, value } = spec;
-    const knots = givenKnots(spec);
-    if (!knots)
-      refuseFormula(`${quote(name)} needs all rows at once.`, GIVE_KNOTS, "create the learner from a fitted model");
-    return { name, value, knots };
-  },
   read: (variable, table) => evaluateExpression(variable, table),
   encoder({ knots }: Spline, input, out) {
     const pieces = splinePieces(knots);
@@ -84,72 +49,3 @@ export const splineTerm: Term = {
       .map(({ coefficients }) => coefficients[2]),
   isNewFormat: () => true,
 };
-
-function parse(call: Syntax): SplineSpec {
-  const given = argumentsOf(call, ["df", "knots", "Boundary.knots"], 1, USAGE);
-  const fail = (): never => refuseCall(call, USAGE);
-  const [inner, boundary] = [given.knots, given["Boundary.knots"]].map(
-    (node) =>
-      node &&
-      itemsOf(node)
-        .map(constantOf)
-        .sort((a, b) => a - b),
-  );
-  const stated = wholeArgument(given.df, 1, MOST_DF, fail);
-  const df = inner ? inner.length + 1 : (stated ?? fail());
-  if (df > MOST_DF || df !== (stated ?? df) || (boundary && boundary.length !== 2)) fail();
-  if (!areRising(boundary ? [boundary[0], ...(inner ?? []), boundary[1]] : (inner ?? [])))
-    refuseCall(call, "give knots that differ, are finite and lie between the boundary knots");
-  return { term: splineTerm, name: call.printed, value: expressionOf(call.operands[0]), df, inner, boundary };
-}
-
-/** All knots, if the call leaves none to the data. */
-function givenKnots({ df, inner = df === 1 ? [] : undefined, boundary }: SplineSpec): number[] | undefined {
-  return inner && boundary && [boundary[0], ...inner, boundary[1]];
-}
-
-/** The range of the values, and between its ends evenly spaced quantiles. A fold may not reach a knot that was given. */
-function learnKnots(
-  spec: SplineSpec,
-  x: Float64Array,
-  frequencies: Float64Array | undefined,
-  isFold: boolean,
-): number[] {
-  const { name, df, inner, boundary } = spec;
-  let [low, high] = boundary ?? quantiles(x, undefined, [0, 1]);
-  if (inner && isFold) {
-    const margin = (high - low || 1) / df;
-    if (low >= inner[0]) low = inner[0] - margin;
-    if (high <= inner[df - 2]) high = inner[df - 2] + margin;
-  }
-  const inside = boundary && indicesWhere(x.length, (row) => x[row] >= low && x[row] <= high);
-  const shares = Array.from({ length: df - 1 }, (_, k) => (k + 1) / df);
-  const middle =
-    inner ??
-    interpolatedQuantiles(
-      inside ? pick(x, inside) : x,
-      inside ? frequencies && pick(frequencies, inside) : frequencies,
-      shares,
-    );
-  const knots = [low, ...middle, high].map((knot) => knot + 0);
-  if (areRising(knots)) return knots;
-  if (inner) refuseData(`${quote(name)} has a knot that is not inside the data's range, ${low} to ${high}.`, "move it");
-  refuseData(
-    `${quote(name)} has too few different values for its knots, which would be ${quoteList(knots)}.`,
-    "lower the degrees of freedom",
-    "give the knots, as in ns(x, knots = c(30, 50))",
-  );
-}
-
-/** R's default quantiles (Hyndman and Fan 1996, type 7), of values that each count as often as their frequency says. */
-function interpolatedQuantiles(x: Float64Array, frequencies: Float64Array | undefined, shares: number[]): number[] {
-  const count = frequencies ? sum(frequencies) : x.length;
-  const positions = shares.map((share) => 1 + Math.max(count - 1, 0) * share);
-  const ranks = positions.flatMap((position) => [Math.floor(position), Math.floor(position) + 1]);
-  const values = quantiles(
-    x,
-    frequencies,
-    ranks.map((rank) => Math.min(rank / count, 1)),
-  );
-  return positions.map((position, k) => values[2 * k] + (position % 1) * (values[2 * k + 1] - values[2 * k]));
-}
