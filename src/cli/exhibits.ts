@@ -3,40 +3,42 @@ import { InvalidArgumentError } from "commander";
 import type { FitOptions } from "../problem/options.js";
 import { UsageError } from "./messages.js";
 
+/** The plots that set predictions against outcomes. They are of the test rows, where there are any. */
+export const CHECK_NAMES = ["roc", "precision-recall", "calibration", "decision", "residuals"] as const;
+
 /** What `--plot` can draw. */
-export const PLOT_NAMES = [
-  "forest",
-  "effect",
-  "boundary",
-  "roc",
-  "precision-recall",
-  "calibration",
-  "residuals",
-  "trace",
-  "path",
-  "cv",
-] as const;
+export const PLOT_NAMES = ["forest", "effect", "ratios", "boundary", ...CHECK_NAMES, "trace", "path", "cv"] as const;
+
+/** The plots along one column, which may follow their name. */
+const ALONG_COLUMN = ["effect", "ratios"];
 
 const REPORT_ENDINGS = { html: /\.html?$/i, docx: /\.docx$/i, markdown: /\.(md|markdown)$/i };
 
-/** A file that `fit` is asked to write beside its tables. */
+/** A file that a command is asked to write beside its tables. */
 export interface Exhibit {
   flag: "--report" | "--plot";
   kind: keyof typeof REPORT_ENDINGS | (typeof PLOT_NAMES)[number];
   path: string;
-  /** The column of `effect:COLUMN`. */
+  /** The column of `effect:COLUMN` or `ratios:COLUMN`. */
   predictor?: string | undefined;
 }
 
-/** Reads one `--plot NAME=FILE.svg`, and adds it to the earlier ones. */
-export function addPlot(text: string, earlier: Exhibit[] = []): Exhibit[] {
-  const [, name, predictor, path = ""] = /^([^:=]*)(?::([^=]+))?=(.*)$/s.exec(text) ?? [];
-  const kind = PLOT_NAMES.find((known) => known === name);
-  if (!kind || (predictor !== undefined && kind !== "effect")) {
-    throw new InvalidArgumentError(`It takes NAME=FILE.svg, where NAME is ${PLOT_NAMES.join(", ")} or effect:COLUMN.`);
-  }
-  if (!/\.svg$/i.test(path)) throw new InvalidArgumentError("A plot is SVG, so its file's name must end in .svg.");
-  return [...earlier, { flag: "--plot", kind, path, predictor }];
+/** The forms of some plots' names, as the help lists them. */
+export function plotForms(names: readonly string[]): string {
+  return names.map((name) => (ALONG_COLUMN.includes(name) ? `${name}[:COLUMN]` : name)).join(", ");
+}
+
+/** Makes the reader of `--plot NAME=FILE.svg`, which adds a plot to the earlier ones. */
+export function plotAdder(names: readonly Exhibit["kind"][]): (text: string, earlier?: Exhibit[]) => Exhibit[] {
+  return (text, earlier = []) => {
+    const [, name, predictor, path = ""] = /^([^:=]*)(?::([^=]+))?=(.*)$/s.exec(text) ?? [];
+    const kind = names.find((known) => known === name);
+    if (!kind || (predictor !== undefined && !ALONG_COLUMN.includes(kind))) {
+      throw new InvalidArgumentError(`It takes NAME=FILE.svg, where NAME is one of ${plotForms(names)}.`);
+    }
+    if (!/\.svg$/i.test(path)) throw new InvalidArgumentError("A plot is SVG, so its file's name must end in .svg.");
+    return [...earlier, { flag: "--plot", kind, path, predictor }];
+  };
 }
 
 /** The report and the plots that some flags ask for. Refuses what no data could make possible. */

@@ -4,6 +4,7 @@ import type { Model } from "../model/model.js";
 import type { MarginOptions } from "../model/questions/margins.js";
 import { checkCombinations } from "../problem/option-rules.js";
 import { type FitOptions, fitOptions } from "../problem/options.js";
+import type { MeasureOptions } from "../validation/evaluation-options.js";
 import { type Exhibit, exhibitsOf } from "./exhibits.js";
 import { isNumeral } from "./flag-values.js";
 import { type Flags, pick } from "./flags.js";
@@ -17,6 +18,8 @@ import { wordError } from "./vocabulary.js";
 /** The flags of `fit`, sorted by their job. */
 export interface FitRequest {
   options: FitOptions;
+  /** How the test is evaluated. */
+  measuring: MeasureOptions;
   reading: ReadOptions;
   exhibits: Exhibit[];
   save: string | undefined;
@@ -33,14 +36,14 @@ export interface FitRequest {
 
 /** Reads the flags of `fit`. Refuses wrong usage, and outputs that cannot be written. */
 export function fitRequestOf(file: string, formula: string | undefined, flags: Flags): FitRequest {
-  const { save, threshold, compact, report, test, repeat, validate } = pick(resultOptions, flags);
+  const { save, threshold, compact, report, test, repeat, curves, validate } = pick(resultOptions, flags);
   const share = test !== undefined && isNumeral(test) ? Number(test) : undefined;
   const testFile = share === undefined ? test : undefined;
   if (share !== undefined && !(share > 0 && share < 1)) {
     throw new UsageError(`--test takes a file, or a share between 0 and 1 such as 0.2. For a file, write ./${test}.`);
   }
-  if (repeat !== undefined && test === undefined) {
-    throw new UsageError("--repeat needs --test, with a file or a share.");
+  if ((repeat !== undefined || curves) && test === undefined) {
+    throw new UsageError(`--${curves ? "curves" : "repeat"} needs --test, with a file or a share.`);
   }
   if (save === "-") throw new UsageError("--save needs a path, since the results go to standard output.");
   if (save === undefined && (threshold ?? compact) !== undefined)
@@ -61,6 +64,7 @@ export function fitRequestOf(file: string, formula: string | undefined, flags: F
   checkOutputs([...(save === undefined ? [] : [{ flag: "--save", path: save }]), ...exhibits], inputs);
   return {
     options,
+    measuring: { curves, confidence: options.confidence },
     reading: pick(readOptions, flags),
     exhibits,
     save,

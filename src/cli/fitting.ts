@@ -23,6 +23,8 @@ export interface Material {
 export interface Fits {
   model: Model;
   training: Data | Spooled;
+  /** The rows that it was tested on. */
+  test: Data | Spooled | undefined;
   runs: Run[];
   laterWarnings: Warning[];
 }
@@ -30,7 +32,7 @@ export interface Fits {
 /** Fits with each seed of `--repeat`. */
 export async function fitEachSeed(
   material: Material,
-  { options, reading, share, repeat = 1 }: FitRequest,
+  { options, measuring, reading, share, repeat = 1 }: FitRequest,
   onProgress: FitOptions["onProgress"],
 ): Promise<Fits> {
   const { seed = 0 } = options;
@@ -45,10 +47,16 @@ export async function fitEachSeed(
   // The test file is read with the model's column types, so it waits for the first fit.
   const testFile = material.testInput && (await parseDataFor(model, material.testInput, reading));
   const test = heldOut ?? testFile;
-  const fits: Fits = { model, training, runs: test ? [testModel(model, test, seed)] : [], laterWarnings: [] };
+  const fits: Fits = {
+    model,
+    training,
+    test,
+    runs: test ? [testModel(model, test, seed, measuring)] : [],
+    laterWarnings: [],
+  };
   for (let run = 1; test && run < repeat; run++) {
     const later = await fitRun(run);
-    fits.runs.push(testModel(later.model, later.heldOut ?? test, seed + run));
+    fits.runs.push(testModel(later.model, later.heldOut ?? test, seed + run, measuring));
     fits.laterWarnings.push(...later.model.summary().warnings);
   }
   return fits;

@@ -64,7 +64,7 @@ export async function parseDataFor(model: Model, input: Input, options: ReadOpti
 }
 
 /** Data in the form that a model takes: a table if it has a formula, and arrays if not. */
-function shapedFor(model: Model, data: Data): Rows {
+export function shapedFor(model: Model, data: Data): Rows {
   return "x" in data || model.parameters.design ? data : tableAsArrays(data, model.parameters.columns);
 }
 

@@ -34,6 +34,10 @@ export const resultOptions = {
     takes: "a path, or a share between 0 and 1",
     help: "Evaluate on this file; or, given a share such as 0.2, on that much of the data, held out from the fit.",
   },
+  curves: {
+    schema: flag,
+    help: "With --test: add the sensitivity, specificity, precision and net benefit at each threshold.",
+  },
   validate: {
     schema: wholeFrom(1),
     help: "Correct the AUC, Brier score and calibration slope for optimism, with this many bootstrap samples, such as 200.",
@@ -74,6 +78,14 @@ export const measureFlags = { ...measureOptions, curves: { ...measureOptions.cur
 
 /** How `evaluate` and `summary` print. */
 export const printOptions = { json } satisfies Record<string, Declaration>;
+
+/** Where `evaluate` writes. */
+export const evaluationFileOptions = {
+  report: {
+    ...resultOptions.report,
+    help: "Write the measures with their plots to FILE.html; or, without plots, to FILE.docx or FILE.md.",
+  },
+} satisfies Record<string, Declaration>;
 
 /** Where `describe` writes. */
 export const tableFileOptions = {

@@ -10,12 +10,13 @@ import { exportFlags, runExport } from "./commands/export.js";
 import { runFit } from "./commands/fit.js";
 import { explainFlags, runPredict } from "./commands/predict.js";
 import { runSummary } from "./commands/summary.js";
-import { addPlot, PLOT_NAMES } from "./exhibits.js";
+import { CHECK_NAMES, type Exhibit, PLOT_NAMES, plotAdder, plotForms } from "./exhibits.js";
 import { addFlags } from "./flags.js";
 import { addMargins } from "./margins.js";
 import { complain, UsageError, usageMessage } from "./messages.js";
 import { STREAMED_FROM } from "./opening.js";
 import {
+  evaluationFileOptions,
   measureFlags,
   modelFileOptions,
   outputOptions,
@@ -30,7 +31,6 @@ import { OUTPUT, terminalOf } from "./terminal.js";
 
 const FILE = "CSV or other delimited text, JSON, Excel, SPSS, Arrow, Parquet or LIBSVM; - is standard input";
 const MODEL = "A model saved by fit --save";
-const PLOT = `Write a plot as SVG; may be repeated. The name is ${PLOT_NAMES.join(", ")} or effect:COLUMN.`;
 const MARGINS =
   "Print the mean prediction with this column set to each level, with differences and ratios; may be repeated. COLUMN=40,60 gives the values.";
 const STREAM = `Read delimited text in bounded memory, by way of a temporary file. Default: above ${STREAMED_FROM / 1e6} MB.`;
@@ -71,7 +71,7 @@ export function createProgram(): Command {
       return runFit(file, formula, flags, program.args);
     });
   addFlags(fit, "Results:", resultOptions);
-  fit.option("--plot <name=file>", PLOT, addPlot);
+  addPlotFlag(fit, PLOT_NAMES);
   fit.option("--margins <column>", MARGINS, addMargins);
   addFlags(fit, "Model:", { ...fitOptions, ...modelFileOptions });
 
@@ -89,7 +89,9 @@ export function createProgram(): Command {
     .argument("<model>", MODEL)
     .argument("<file>", FILE)
     .action(runEvaluate);
-  addFlags(evaluate, "Results:", { ...printOptions, ...measureFlags, ...scoringOptions });
+  addFlags(evaluate, "Results:", { ...printOptions, ...evaluationFileOptions });
+  addPlotFlag(evaluate, CHECK_NAMES);
+  addFlags(evaluate, "Measures:", { ...measureFlags, ...scoringOptions });
 
   const summary = program
     .command("summary")
@@ -126,4 +128,9 @@ export function createProgram(): Command {
     command.option("--stream", STREAM).option("--no-stream", "Read the file whole, whatever its size.");
   }
   return program;
+}
+
+function addPlotFlag(command: Command, names: readonly Exhibit["kind"][]): void {
+  const help = `Write a plot as SVG, as in roc=roc.svg; may be repeated. The name is one of ${plotForms(names)}.`;
+  command.option("--plot <name=file>", help, plotAdder(names));
 }

@@ -1,55 +1,107 @@
 // Draws and writes the files of --report and --plot.
 import { FastlogitError } from "../core/error.js";
+import { once } from "../core/once.js";
 import type { Warning } from "../core/warning.js";
 import { fitPath, type Model } from "../index.js";
-import { composeReport } from "../present/report/document.js";
+import { assess } from "../present/inputs/assessment.js";
+import { classifierViewOf, viewOf } from "../present/inputs/view.js";
+import { drawCalibration } from "../present/plots/calibration.js";
+import { drawDecisionCurve } from "../present/plots/decision.js";
+import { drawPrecisionRecall } from "../present/plots/precision-recall.js";
+import { drawResiduals } from "../present/plots/residuals.js";
+import { drawRoc } from "../present/plots/roc.js";
+import { composeEvaluation, composeReport } from "../present/report/document.js";
 import { FORMATS } from "../present/report/formats.js";
+import type { Tested } from "../present/report/performance.js";
 import type { Section } from "../present/tables/section.js";
 import type { FitOptions } from "../problem/options.js";
+import { refuseStream } from "../problem/stream-limits.js";
 import * as plots from "../report.js";
-import type { Exhibit } from "./exhibits.js";
-import type { Data } from "./input.js";
+import type { Validation } from "../results/validation.js";
+import type { CHECK_NAMES, Exhibit } from "./exhibits.js";
+import { type Data, type Spooled, shapedFor } from "./input.js";
+import { failLater } from "./messages.js";
 import { writeWhole } from "./output.js";
 import { COMMAND, wordError } from "./vocabulary.js";
+
+/** A model's test, on rows that may have been streamed. */
+export interface Test extends Omit<Tested, "rows"> {
+  data: Data | Spooled;
+}
 
 /** A model, and all that went into it. */
 export interface Fitted {
   model: Model;
   formula: string;
-  /** The rows that were fitted, without any that `--test` held out. It refuses if they were streamed. */
-  rows(): Data;
+  /** The rows that were fitted, without any that `--test` held out. */
+  training: Data | Spooled;
   options: FitOptions;
-  /** The tables of `--test`. */
-  tests: Section[];
-  /** The model's warnings and the test's. */
+  test: Test | undefined;
+  validation: Validation | undefined;
+  /** The tables of `--margins`. */
+  tables: Section[];
+  /** The model's warnings, the test's and the validation's. */
   warnings: Warning[];
 }
 
-type Renderer = (fitted: Fitted, exhibit: Exhibit) => string | Promise<string | Uint8Array>;
+type Content = string | Uint8Array;
 
-const renderers: Record<Exhibit["kind"], Renderer> = {
-  html: async (fitted) => FORMATS.html(await reportOf(fitted)),
-  markdown: async (fitted) => FORMATS.markdown(await reportOf(fitted)),
-  docx: async (fitted) => FORMATS.docx(await reportOf(fitted)),
-  forest: ({ model }) => plots.plotForest(model),
-  effect: ({ model, rows }, { predictor }) => plots.plotEffect(model, rows(), { predictor }),
-  boundary: ({ model, rows }) => plots.plotBoundary(model, rows()),
-  roc: ({ model, rows }) => plots.plotRoc(model, rows()),
-  "precision-recall": ({ model, rows }) => plots.plotPrecisionRecall(model, rows()),
-  calibration: ({ model, rows }) => plots.plotCalibration(model, rows()),
-  residuals: ({ model, rows }) => plots.plotResiduals(model, rows()),
-  trace: ({ model }) => plots.plotTrace(model),
-  cv: ({ model }) => plots.plotCrossValidation(model),
-  path: renderPath,
+const CHECKS: Record<(typeof CHECK_NAMES)[number], typeof drawRoc> = {
+  roc: drawRoc,
+  "precision-recall": drawPrecisionRecall,
+  calibration: drawCalibration,
+  decision: drawDecisionCurve,
+  residuals: drawResiduals,
 };
 
-async function reportOf({ model, rows, options, tests, warnings }: Fitted) {
-  return composeReport(model, rows(), { fitOptions: options, vocabulary: COMMAND }, { tables: tests, warnings });
+/** Writes the report and the plots of a fit. */
+export function writeFitExhibits(exhibits: readonly Exhibit[], fitted: Fitted): Promise<void> {
+  const { model, training, options, test, validation, tables, warnings } = fitted;
+  const rows = (): Data => inMemory(training);
+  const report = once(() => {
+    const tested = test && { ...test, rows: "table" in test.data ? undefined : shapedFor(model, test.data) };
+    const settings = { fitOptions: options, validation, vocabulary: COMMAND };
+    return composeReport(model, rows(), settings, { tables, test: tested, warnings });
+  });
+  return writeEach(exhibits, async ({ kind, predictor }) => {
+    if (isKeyOf(FORMATS, kind)) return FORMATS[kind](await report());
+    if (isKeyOf(CHECKS, kind)) return drawCheck(kind, model, test ?? { data: training });
+    return {
+      forest: () => plots.plotForest(model),
+      effect: () => plots.plotEffect(model, rows(), { predictor }),
+      ratios: () => plots.plotRatios(model, rows(), { predictor }),
+      boundary: () => plots.plotBoundary(model, rows()),
+      trace: () => plots.plotTrace(model),
+      cv: () => plots.plotCrossValidation(model),
+      path: () => renderPath(fitted),
+    }[kind]();
+  });
+}
+
+/** Writes the report and the plots of `evaluate`. */
+export function writeTestExhibits(exhibits: readonly Exhibit[], model: Model, test: Test): Promise<void> {
+  return writeEach(exhibits, async ({ kind }) => {
+    if (!isKeyOf(FORMATS, kind)) return drawCheck(kind as keyof typeof CHECKS, model, test);
+    return FORMATS[kind](composeEvaluation(model, { ...test, rows: shapedFor(model, inMemory(test.data)) }, COMMAND));
+  });
+}
+
+function isKeyOf<T extends object>(record: T, key: PropertyKey): key is keyof T {
+  return Object.hasOwn(record, key);
+}
+
+function inMemory(data: Data | Spooled): Data {
+  return "table" in data ? refuseStream({ job: ["It"], remedy: "leave it out" }) : data;
+}
+
+function drawCheck(kind: keyof typeof CHECKS, model: Model, { data, options }: Pick<Test, "data" | "options">): string {
+  const view = kind === "residuals" ? viewOf(model) : classifierViewOf(model, `${kind} plot`);
+  return CHECKS[kind](assess(view, shapedFor(model, inMemory(data)), options), {});
 }
 
 /** The path of the penalty that is `auto`; or else of the only one that is given; or else of `l1`. */
-async function renderPath({ model, formula, rows, options }: Fitted): Promise<string> {
-  const data = rows();
+async function renderPath({ model, formula, training, options }: Fitted): Promise<string> {
+  const data = inMemory(training);
   const { l1, l2 } = options;
   const varied = l1 !== "auto" && (l2 === "auto" || (l2 && !l1)) ? "l2" : "l1";
   const settings: FitOptions = { ...options, [varied]: "auto", trace: undefined, warmStart: undefined };
@@ -60,16 +112,14 @@ async function renderPath({ model, formula, rows, options }: Fitted): Promise<st
   });
 }
 
-/** Writes each file that can be made. Returns why any others cannot, so that one plot does not cost the user the rest. */
-export async function writeExhibits(exhibits: readonly Exhibit[], fitted: Fitted): Promise<string[]> {
-  const refusals: string[] = [];
+/** Writes each file that can be made, so that one plot does not cost the user the rest. */
+async function writeEach(exhibits: readonly Exhibit[], render: (exhibit: Exhibit) => Promise<Content>): Promise<void> {
   for (const exhibit of exhibits) {
     try {
-      await writeWhole(exhibit.path, [await renderers[exhibit.kind](fitted, exhibit)]);
+      await writeWhole(exhibit.path, [await render(exhibit)]);
     } catch (cause) {
       if (!(cause instanceof FastlogitError)) throw cause;
-      refusals.push(`"${exhibit.path}" was not written. ${wordError(cause)}`);
+      failLater(`"${exhibit.path}" was not written. ${wordError(cause)}`);
     }
   }
-  return refusals;
 }

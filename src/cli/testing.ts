@@ -9,12 +9,12 @@ import { findOutcome } from "../design/level-index.js";
 import { readOutcome } from "../design/reading.js";
 import { classCount } from "../families/family.js";
 import { evaluate, type Model } from "../index.js";
-import { evaluationSections, MEASURES, measureKeys } from "../present/tables/evaluation.js";
-import { outcomeName } from "../present/tables/names.js";
+import { labelledSections, MEASURES, measureKeys } from "../present/tables/evaluation.js";
 import { counted, significant } from "../present/tables/numbers.js";
 import { type Column, type Section, tableByColumns } from "../present/tables/section.js";
 import type { Evaluation, Summary } from "../results/summary.js";
 import { evaluateBatches } from "../validation/evaluate-batches.js";
+import type { EvaluationOptions } from "../validation/evaluation-options.js";
 import { batchesFor, type Data, type Spooled } from "./input.js";
 
 /** The test of one fit. `unseenRows` had a level that the fit never saw. */
@@ -28,25 +28,24 @@ export interface RepeatedTest extends Evaluation {
   runs: Run[];
 }
 
+/** How a test scores its rows once it has met a level that the fit never saw. */
+export const FOR_UNSEEN_LEVELS = { unseenLevels: "average" } as const;
+
 /** `evaluate`, for a file in memory or a streamed one. */
-export function evaluateData(
-  model: Model,
-  data: Data | Spooled,
-  options: Parameters<typeof evaluate>[2] = {},
-): Evaluation {
+export function evaluateData(model: Model, data: Data | Spooled, options: EvaluationOptions): Evaluation {
   const batches = batchesFor(model, data);
   if ("table" in data) return evaluateBatches(model, batches, data.table.spool, options);
   return evaluate(model, batches.next().value, options);
 }
 
 /** Scores every row that it can. Leaving out the rows with unseen levels would flatter the model. */
-export function testModel(model: Model, data: Data | Spooled, seed: number): Run {
+export function testModel(model: Model, data: Data | Spooled, seed: number, options: EvaluationOptions): Run {
   try {
-    return { seed, ...evaluateData(model, data) };
+    return { seed, ...evaluateData(model, data, options) };
   } catch (error) {
     if (!(error instanceof FastlogitError && error.code === "unseen-level")) throw error;
   }
-  const evaluation = evaluateData(model, data, { unseenLevels: "average" });
+  const evaluation = evaluateData(model, data, { ...options, ...FOR_UNSEEN_LEVELS });
   const unseenRows = evaluation.cases.used - rowsWithKnownLevels(model, data);
   const unseenOutcomes = countUnseenOutcomes(model, data);
   const warnings = present([
@@ -93,11 +92,6 @@ export function meanOf(runs: Run[]): RepeatedTest {
     return values.length === runs.length ? [[key, sum(values) / runs.length]] : [];
   });
   return { cases: runs[0].cases, ...Object.fromEntries(means), warnings: runs.flatMap((run) => run.warnings), runs };
-}
-
-/** The tables of an evaluation, under the labels of a fit and without warnings. */
-export function labelledSections(evaluation: Evaluation, title: string, summary: Summary): Section[] {
-  return evaluationSections({ ...evaluation, warnings: [] }, title, (level) => outcomeName(summary, level));
 }
 
 /** The tables of `--test`. */

@@ -12,14 +12,14 @@ import type { Flags } from "../flags.js";
 import { defaultFormula, withQuotingAdvice } from "../formula.js";
 import { columnNames, type Data, parseData, type Spooled } from "../input.js";
 import { marginsOfFit } from "../margins.js";
-import { failLater, printNotes, printWarnings, UsageError } from "../messages.js";
+import { printNotes, printWarnings, UsageError } from "../messages.js";
 import { multinomialCommand } from "../multinomial-command.js";
 import { readingNotes } from "../notes.js";
 import { MOST_WHOLE, openInput } from "../opening.js";
 import { print, printJson, writeWhole } from "../output.js";
 import { withProgress } from "../progress.js";
 import { streamingWarnings } from "../streaming.js";
-import { meanOf, testSections } from "../testing.js";
+import { FOR_UNSEEN_LEVELS, meanOf, testSections } from "../testing.js";
 import { COMMAND } from "../vocabulary.js";
 
 /** `fastlogit fit`. `words` are the command's own, as typed. */
@@ -28,7 +28,7 @@ export async function runFit(file: string, given: string | undefined, flags: Fla
   const { options, exhibits, save, repeat } = request;
   const material = await readMaterial(file, given, request, flags.stream as boolean | undefined);
   const { formula, data } = material;
-  const { model, training, runs, laterWarnings } = await withProgress((onProgress) =>
+  const { model, training, test, runs, laterWarnings } = await withProgress((onProgress) =>
     fitEachSeed(material, request, onProgress),
   ).catch((error) => {
     throw withQuotingAdvice(error, formula, columnNames(data));
@@ -39,11 +39,9 @@ export async function runFit(file: string, given: string | undefined, flags: Fla
   const tested = repeat === undefined ? runs.at(0) : meanOf(runs);
   const margins = await marginsOfFit(model, training, request.margins);
   const validation = await validationOfFit(formula, training, request);
-  const tests = [
-    ...margins.flatMap((one) => marginSections(one, summary)),
-    ...(validation ? validationSections(validation) : []),
-    ...(tested ? testSections(tested, summary) : []),
-  ];
+  const marginTables = margins.flatMap((one) => marginSections(one, summary));
+  const testTables = tested ? testSections(tested, summary) : [];
+  const tests = [...marginTables, ...(validation ? validationSections(validation) : []), ...testTables];
   const warnings = withNewKinds(summary.warnings, [...laterWarnings, ...(tested?.warnings ?? [])]);
   warnings.push(
     ...(validation?.warnings.filter(({ message }) => !warnings.some((known) => known.message === message)) ?? []),
@@ -51,14 +49,19 @@ export async function runFit(file: string, given: string | undefined, flags: Fla
   if ("table" in data) warnings.push(...streamingWarnings(data, summary, options));
   // Files come before the tables, since a reader such as `head` may end the process while those are printed.
   if (exhibits.length > 0) {
-    const { writeExhibits } = await import("../render.js");
-    const rows = (): Data => {
-      if ("table" in training) refuseStream({ job: ["It"], remedy: "leave it out" });
-      return training;
-    };
-    for (const refusal of await writeExhibits(exhibits, { model, formula, rows, options, tests, warnings })) {
-      failLater(refusal);
-    }
+    const { writeFitExhibits } = await import("../render.js");
+    const [evaluation] = runs;
+    const scoring = { ...request.measuring, ...(evaluation?.unseenRows !== undefined && FOR_UNSEEN_LEVELS) };
+    await writeFitExhibits(exhibits, {
+      model,
+      formula,
+      training,
+      options,
+      test: test && { data: test, evaluation, options: scoring, tables: testTables },
+      validation,
+      tables: marginTables,
+      warnings,
+    });
   }
   if (flags.json)
     printJson({
@@ -95,8 +98,11 @@ async function readMaterial(
 ): Promise<Material> {
   const { reading, share, testFile, exhibits } = request;
   // Opened first, so that a wrong path is refused before a long read.
+  const mostWhole = exhibits.length > 0 ? MOST_WHOLE : undefined;
   const testInput =
-    testFile === undefined ? undefined : await openInput(testFile, reading, stream === false ? false : undefined);
+    testFile === undefined
+      ? undefined
+      : await openInput(testFile, reading, stream === false ? false : undefined, mostWhole);
   const needsRows = share !== undefined || exhibits.length > 0 || request.margins.length > 0 || !!request.validate;
   const input = await openInput(file, reading, stream, needsRows ? MOST_WHOLE : undefined);
   if (share !== undefined && "parts" in input)

@@ -2,7 +2,8 @@ import { criticalValue } from "../../core/distributions.js";
 import { sigmoid } from "../../core/logistic.js";
 import { checkOptions } from "../../core/options.js";
 import { sum } from "../../core/vectors.js";
-import { type Data, observe } from "../inputs/observations.js";
+import { type Assessment, assess } from "../inputs/assessment.js";
+import type { Data } from "../inputs/observations.js";
 import type { Predictor } from "../inputs/predictor.js";
 import { classifierViewOf } from "../inputs/view.js";
 import { linearAxis } from "../svg/axes.js";
@@ -10,7 +11,6 @@ import { drawChart, type Place } from "../svg/chart.js";
 import { colourOf, GUIDE, INK, line, lines, MUTED, markers } from "../svg/marks.js";
 import { type Band, centralSpan, drawBands, drawRug, stepsBetween } from "./bands.js";
 import { type Bin, binsOf, classesOf } from "./classes.js";
-import { type Scene, sceneOf } from "./columns.js";
 import { type PlotOptions, plotOptions } from "./options.js";
 import { smoothLogOdds } from "./smoother.js";
 
@@ -26,19 +26,19 @@ const LEAST_FOR_CURVE = 20;
 /** How often a class occurs, against its predicted probability, in up to ten groups of rows; and an event also as a smooth curve. */
 export function plotCalibration(model: Predictor, data: Data, options?: PlotOptions): string {
   const settings = checkOptions(plotOptions, options);
-  return drawCalibration(sceneOf(classifierViewOf(model, "calibration plot"), observe(model, data)), settings);
+  return drawCalibration(assess(classifierViewOf(model, "calibration plot"), data), settings);
 }
 
 /** `plotCalibration`, for rows that are already read. */
-export function drawCalibration(scene: Scene, settings: PlotOptions): string {
-  const { subject, observed, classes, notes } = classesOf(scene);
-  const curves = classes.map((curve) => binsOf(observed, curve, BINS, scene.hasFrequencies));
+export function drawCalibration(assessment: Assessment, settings: PlotOptions): string {
+  const { subject, observed, classes, notes } = classesOf(assessment);
+  const curves = classes.map((curve) => binsOf(observed, curve, BINS, assessment.hasFrequencies));
   // Wilson's intervals assume independent rows.
-  const hasBars = classes.length === 1 && !scene.record?.summary.cluster;
+  const hasBars = classes.length === 1 && !assessment.record?.summary.cluster;
   const bars = hasBars ? curves[0].map((bin) => ({ x: bin.predicted, limits: wilsonLimits(bin) })) : [];
   const smooth =
     classes.length === 1
-      ? smoothCurve(binsOf(observed, classes[0], NARROW_BINS, scene.hasFrequencies), hasBars)
+      ? smoothCurve(binsOf(observed, classes[0], NARROW_BINS, assessment.hasFrequencies), hasBars)
       : undefined;
   // The axes end where the points do, or a rare event's would all lie in one corner.
   const values = [

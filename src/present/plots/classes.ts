@@ -2,10 +2,8 @@
 
 import { forEachTie, type Observed } from "../../core/metrics.js";
 import { dot, sum, tabulate } from "../../core/vectors.js";
-import { rankingKeys } from "../../validation/ranking.js";
-import { outcomesOf } from "../inputs/observations.js";
+import type { Assessment } from "../inputs/assessment.js";
 import { MOST_SERIES } from "../svg/marks.js";
-import type { Scene } from "./columns.js";
 
 /** One class, and what the model says of it in each row. */
 export interface ClassCurve {
@@ -38,18 +36,16 @@ export interface Bin {
 }
 
 /** A binary model's event, or else the commonest of the classes that occur. */
-export function classesOf({ parameters, names, observations }: Scene): Classes {
+export function classesOf({ parameters, names, judged: observed }: Assessment): Classes {
   const { levels, event } = parameters;
-  const observed = outcomesOf(observations, levels);
-  const all = observations.predict("fitted");
-  const predictions = { probabilities: all, linearPredictors: observations.predict("linearPredictors") };
+  const rows = observed.outcomes.length;
   const totals = levels.map(() => 0);
-  for (let row = 0; row < observations.rows; row++) totals[observed.outcomes[row]] += observed.weights?.[row] ?? 1;
+  for (let row = 0; row < rows; row++) totals[observed.outcomes[row]] += observed.weights?.[row] ?? 1;
   const occurring = [...levels.keys()].filter((level) => totals[level] > 0).sort((a, b) => totals[b] - totals[a]);
   const shown = event !== undefined ? [event] : occurring.slice(0, MOST_SERIES).sort((a, b) => a - b);
   const classes = shown.map((level, series): ClassCurve => {
-    const probabilities = tabulate(observations.rows, (row) => all[row * levels.length + level]);
-    const keys = rankingKeys(parameters, predictions, level);
+    const probabilities = tabulate(rows, (row) => observed.probabilities[row * levels.length + level]);
+    const keys = observed.keysOf(level);
     return { name: names.level(names.outcome, levels[level]), level, series, probabilities, keys };
   });
   if (event !== undefined) return { subject: names.event(levels[event]), observed, classes, notes: [] };

@@ -1,7 +1,8 @@
 import { refuseData } from "../../core/error.js";
 import { averagePrecision, meanOver, type Observed, precisionRecallCurve } from "../../core/metrics.js";
 import { checkOptions } from "../../core/options.js";
-import { type Data, observe } from "../inputs/observations.js";
+import { type Assessment, assess } from "../inputs/assessment.js";
+import type { Data } from "../inputs/observations.js";
 import type { Predictor } from "../inputs/predictor.js";
 import { classifierViewOf } from "../inputs/view.js";
 import { shareAxis } from "../svg/axes.js";
@@ -9,7 +10,6 @@ import { drawChart, type Place } from "../svg/chart.js";
 import { GUIDE, line, markers, type Point, strokeOf } from "../svg/marks.js";
 import { label, textWidth } from "../svg/text.js";
 import { type ClassCurve, classesOf } from "./classes.js";
-import { sceneOf } from "./columns.js";
 import { type PlotOptions, plotOptions } from "./options.js";
 
 /** The thresholds that may be marked. Where labels would touch, the earlier in this list stays. */
@@ -21,11 +21,15 @@ const ROOM = 40;
 /** Precision against recall for a binary model's event, with thresholds marked on the curve; or for each class against the rest. */
 export function plotPrecisionRecall(model: Predictor, data: Data, options?: PlotOptions): string {
   const settings = checkOptions(plotOptions, options);
-  const scene = sceneOf(classifierViewOf(model, "precision-recall curve"), observe(model, data));
-  const { subject, observed, classes, notes } = classesOf(scene);
+  return drawPrecisionRecall(assess(classifierViewOf(model, "precision-recall curve"), data), settings);
+}
+
+/** `plotPrecisionRecall`, for rows that are already read. */
+export function drawPrecisionRecall(assessment: Assessment, settings: PlotOptions): string {
+  const { subject, observed, classes, notes } = classesOf(assessment);
   const areas = classes.map(({ level, keys }) => averagePrecision(observed, level, keys));
   if (areas.some(Number.isNaN)) refuseData("No row has the event. A precision-recall curve needs some.");
-  const isBinary = scene.parameters.event !== undefined;
+  const isBinary = assessment.parameters.event !== undefined;
   const draw = (place: Place): string =>
     classes.map((curve) => line(stepsOf(observed, curve, place), strokeOf(curve.series))).join("") +
     (isBinary ? drawThresholds(observed, classes[0], place) : "");

@@ -1,14 +1,14 @@
 import { extent } from "d3-array";
 import { checkOptions } from "../../core/options.js";
-import { sum } from "../../core/vectors.js";
-import { type Data, observe, outcomesOf } from "../inputs/observations.js";
+import { sum, tabulate } from "../../core/vectors.js";
+import { type Assessment, assess } from "../inputs/assessment.js";
+import type { Data } from "../inputs/observations.js";
 import type { Predictor } from "../inputs/predictor.js";
 import { viewOf } from "../inputs/view.js";
 import { linearAxis, scaleOf } from "../svg/axes.js";
 import { drawChart, type Place } from "../svg/chart.js";
 import { cloud, GUIDE, line, lines, MUTED, markers } from "../svg/marks.js";
 import { binsOf, classesOf } from "./classes.js";
-import { type Scene, sceneOf } from "./columns.js";
 import { type PlotOptions, plotOptions } from "./options.js";
 import { sampleRows } from "./sample.js";
 
@@ -18,26 +18,25 @@ const GRID = 40;
 /** A numeric outcome's residuals against its fitted values; a classifier's in groups of rows with like predictions. */
 export function plotResiduals(model: Predictor, data: Data, options?: PlotOptions): string {
   const settings = checkOptions(plotOptions, options);
-  return drawResiduals(sceneOf(viewOf(model), observe(model, data)), settings);
+  return drawResiduals(assess(viewOf(model), data), settings);
 }
 
 /** `plotResiduals`, for rows that are already read. */
-export function drawResiduals(scene: Scene, settings: PlotOptions): string {
-  return (scene.parameters.family.levels === 0 ? drawRowResiduals : drawBinnedResiduals)(scene, settings);
+export function drawResiduals(assessment: Assessment, settings: PlotOptions): string {
+  return (assessment.parameters.family.levels === 0 ? drawRowResiduals : drawBinnedResiduals)(assessment, settings);
 }
 
 /** Where the variance follows the mean, these are Pearson residuals: (y - μ) / √V(μ). */
-function drawRowResiduals(scene: Scene, settings: PlotOptions): string {
-  const { observations } = scene;
-  const { outcome } = scene.names;
-  const { outcomes } = outcomesOf(observations, []);
-  const fitted = observations.predict("fitted");
-  const { variance = () => 1 } = scene.parameters.family;
+function drawRowResiduals(assessment: Assessment, settings: PlotOptions): string {
+  const { outcome } = assessment.names;
+  const { outcomes, weights, predictedAt } = assessment.judged;
+  const fitted = tabulate(outcomes.length, predictedAt);
+  const { variance = () => 1 } = assessment.parameters.family;
   const isScaled = fitted.some((mean) => variance(mean) !== 1);
   const residuals = fitted.map((mean, row) =>
     outcomes[row] === mean ? 0 : (outcomes[row] - mean) / Math.sqrt(variance(mean) || Number.MIN_VALUE),
   );
-  const { drawn, notes } = sampleRows(observations.rows, scene.frequencies);
+  const { drawn, notes } = sampleRows(outcomes.length, assessment.hasFrequencies ? weights : undefined);
   const x = linearAxis(`Fitted ${outcome}`, fitted);
   const y = linearAxis(isScaled ? "Pearson residual" : "Observed − fitted", [0, ...(extent(residuals) as number[])]);
   const [across, up] = [scaleOf(x, 0, GRID), scaleOf(y, 0, GRID)];
@@ -64,12 +63,12 @@ function drawRowResiduals(scene: Scene, settings: PlotOptions): string {
 }
 
 /** One row's residual can take only two values, so rows are pooled (Gelman and Hill 2007, section 5.6). */
-function drawBinnedResiduals(scene: Scene, settings: PlotOptions): string {
-  const { subject, observed, classes, notes } = classesOf(scene);
-  const cases = scene.frequencies ? sum(scene.frequencies) : scene.observations.rows;
+function drawBinnedResiduals(assessment: Assessment, settings: PlotOptions): string {
+  const { subject, observed, classes, notes } = classesOf(assessment);
+  const cases = assessment.hasFrequencies && observed.weights ? sum(observed.weights) : observed.outcomes.length;
   const count = Math.min(classes.length > 1 ? 20 : 50, Math.ceil(Math.sqrt(cases)));
   const groups = classes.map((curve) =>
-    binsOf(observed, curve, count, scene.hasFrequencies).map(({ size, predicted, observed, variance }) => ({
+    binsOf(observed, curve, count, assessment.hasFrequencies).map(({ size, predicted, observed, variance }) => ({
       predicted,
       residual: observed === predicted ? 0 : (observed - predicted) / Math.sqrt(variance / size),
     })),
@@ -93,7 +92,7 @@ function drawBinnedResiduals(scene: Scene, settings: PlotOptions): string {
     ...settings,
     legend: classes.length > 1 ? classes.map(({ name, series }) => ({ text: name, series, mark: "marker" })) : [],
     notes: [
-      `Each point is a group of rows with like predictions. If the model is right${scene.record?.summary.cluster ? " and the rows were independent" : ""}, about 95% lie between the dashed lines, without a pattern.`,
+      `Each point is a group of rows with like predictions. If the model is right${assessment.record?.summary.cluster ? " and the rows were independent" : ""}, about 95% lie between the dashed lines, without a pattern.`,
       ...notes,
     ],
     x,

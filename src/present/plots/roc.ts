@@ -1,25 +1,25 @@
 import { refuseData } from "../../core/error.js";
 import { auc, forEachTie, type Observed } from "../../core/metrics.js";
 import { checkOptions } from "../../core/options.js";
-import { type Data, observe } from "../inputs/observations.js";
+import { type Assessment, assess } from "../inputs/assessment.js";
+import type { Data } from "../inputs/observations.js";
 import type { Predictor } from "../inputs/predictor.js";
 import { classifierViewOf } from "../inputs/view.js";
 import { shareAxis } from "../svg/axes.js";
 import { drawChart, type Place } from "../svg/chart.js";
 import { GUIDE, line, type Point, strokeOf } from "../svg/marks.js";
 import { type ClassCurve, classesOf } from "./classes.js";
-import { type Scene, sceneOf } from "./columns.js";
 import { type PlotOptions, plotOptions } from "./options.js";
 
 /** The ROC curve of a binary model's event, or of each class against the rest. */
 export function plotRoc(model: Predictor, data: Data, options?: PlotOptions): string {
   const settings = checkOptions(plotOptions, options);
-  return drawRoc(sceneOf(classifierViewOf(model, "ROC curve"), observe(model, data)), settings);
+  return drawRoc(assess(classifierViewOf(model, "ROC curve"), data), settings);
 }
 
 /** `plotRoc`, for rows that are already read. */
-export function drawRoc(scene: Scene, settings: PlotOptions): string {
-  const { subject, observed, classes, notes } = classesOf(scene);
+export function drawRoc(assessment: Assessment, settings: PlotOptions): string {
+  const { subject, observed, classes, notes } = classesOf(assessment);
   const areas = classes.map(({ level, keys }) => auc(observed, level, keys));
   if (areas.some(Number.isNaN)) refuseData("All rows have the same class. A ROC curve needs rows of two.");
   const draw = (place: Place): string =>

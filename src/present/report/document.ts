@@ -3,24 +3,31 @@
 import * as v from "valibot";
 import { refuseData, refuseOption } from "../../core/error.js";
 import { checkOptions, type Declarations } from "../../core/options.js";
+import { present } from "../../core/present.js";
 import { flag, isObject, text } from "../../core/schema.js";
-import { diagnosticOf, type Warning } from "../../core/warning.js";
-import { option, phrase, type Vocabulary, wordDiagnostic } from "../../core/wording.js";
+import type { Warning } from "../../core/warning.js";
+import { option, phrase, type Vocabulary } from "../../core/wording.js";
 import { countLevels } from "../../design/levels.js";
 import { type FittedModel, sectionsOf } from "../../model/printed.js";
 import { type FitOptions, fitOptions } from "../../problem/options.js";
 import type { Summary } from "../../results/summary.js";
+import type { Validation } from "../../results/validation.js";
+import { evaluate } from "../../validation/evaluate.js";
+import { assess } from "../inputs/assessment.js";
 import { type Data, type Observations, observe, outcomesOf } from "../inputs/observations.js";
 import type { Traced } from "../inputs/predictor.js";
-import { effectsIn, viewOf } from "../inputs/view.js";
+import { effectsIn, type ModelView, viewOf } from "../inputs/view.js";
 import { preamble, sentencesOf } from "../tables/effects/sentences.js";
+import { labelledSections } from "../tables/evaluation.js";
 import type { Section } from "../tables/section.js";
+import { validationSections } from "../tables/validation.js";
 import { crudeEffects } from "./crude.js";
-import { galleriesOf } from "./figures.js";
+import { checksOf, galleriesOf } from "./figures.js";
 import { findingsOf, isUnadjusted } from "./findings.js";
 import { methodsParagraph } from "./methods.js";
 import { paperTables } from "./paper.js";
 import { type Report, tablesPart, warningsPart } from "./parts.js";
+import { performanceMethods, performanceSentences, type Tested, testSentence } from "./performance.js";
 import { countSentence, testSentences } from "./results.js";
 
 /** The options of a report. */
@@ -29,6 +36,10 @@ export interface ReportOptions {
   title?: string | undefined;
   /** Whether each predictor is also fitted alone. Default: it is, given the data. */
   crude?: boolean | undefined;
+  /** Rows that were not fitted. The report evaluates the model on them, and its checks are plots of them. */
+  test?: Data | undefined;
+  /** What `validate` gave for the same formula, rows and options. */
+  validation?: Validation | undefined;
   /** The crude fits take their signal, and any array of clusters, from these. */
   fitOptions?: FitOptions | undefined;
   /** How warnings and notes name an option. Default: as a program writes it. */
@@ -38,6 +49,11 @@ export interface ReportOptions {
 const reportOptions: Declarations<ReportOptions> = {
   title: { schema: text },
   crude: { schema: flag },
+  test: { schema: v.custom<Data>((value) => typeof value === "object"), takes: "data like those that were fitted" },
+  validation: {
+    schema: v.custom<Validation>((value) => isObject(Object(value).corrected)),
+    takes: "the result of validate",
+  },
   fitOptions: {
     schema: v.custom<FitOptions>(isObject),
     takes: "the options that fit was given",
@@ -52,7 +68,9 @@ const reportOptions: Declarations<ReportOptions> = {
 export interface Additions {
   /** These follow the fit's own tables. */
   tables?: Section[];
-  /** In place of the model's own. */
+  /** In place of the option `test`. */
+  test?: Tested | undefined;
+  /** In place of the model's own, the test's and the validation's. */
   warnings?: Warning[];
 }
 
@@ -63,8 +81,9 @@ export async function composeReport(
   options?: ReportOptions,
   additions: Additions = {},
 ): Promise<Report> {
-  const { title, crude: wantsCrude = true, fitOptions: given, vocabulary } = checkOptions(reportOptions, options);
-  const settings = checkOptions(fitOptions, given);
+  const checked = checkOptions(reportOptions, options);
+  const { title, crude: wantsCrude = true, validation, vocabulary } = checked;
+  const settings = checkOptions(fitOptions, checked.fitOptions);
   const view = viewOf(model);
   const summary = view.summary();
   const observations =
@@ -76,22 +95,61 @@ export async function composeReport(
   const hasCrude = !!observations && wantsCrude && !isUnadjusted(summary, sets);
   const crude = hasCrude ? await crudeEffects(view, observations, findings, settings.signal) : undefined;
   const [overview, ...tables] = sectionsOf(model as Traced & FittedModel, { summary, vocabulary });
-  const { warnings = summary.warnings } = additions;
-  const sentences = [...sentencesOf(summary, effects), ...testSentences(summary, findings)];
+  const test = additions.test ?? (checked.test && testOn(view, checked.test));
+  const performance = { test, validation };
+  const { warnings = distinctWarnings([summary, test?.evaluation, validation]) } = additions;
+  const sentences = [
+    ...sentencesOf(summary, effects),
+    ...testSentences(summary, findings),
+    ...performanceSentences(performance),
+  ];
   const opening = [preamble(summary, effects), countSentence(summary)];
-  const methods = methodsParagraph(view, { findings, hasCrude, more: [] });
+  const methods = methodsParagraph(view, { findings, hasCrude, more: performanceMethods(performance) });
   return {
     title: title ?? `${overview.title}: ${summary.outcome}`,
     parts: [
       ...tablesPart("tables", undefined, [title === undefined ? { ...overview, title: undefined } : overview]),
-      ...warningsPart(warnings.map((warning) => wordDiagnostic(diagnosticOf(warning), vocabulary))),
+      ...warningsPart(warnings, vocabulary),
       ...tablesPart("paper", "Table for a paper", paperTables(findings, { view, observations, crude, vocabulary })),
       { kind: "prose", heading: "In words", paragraphs: opening, items: sentences },
       { kind: "prose", heading: "Methods", paragraphs: [methods], items: [] },
-      { kind: "plots", galleries: () => galleriesOf(view, sets, observations) },
-      ...tablesPart("tables", "All tables", [...tables, ...(additions.tables ?? [])]),
+      { kind: "plots", galleries: () => galleriesOf(view, sets, observations, performance) },
+      ...tablesPart("tables", "All tables", [
+        ...tables,
+        ...(additions.tables ?? []),
+        ...(validation ? validationSections(validation) : []),
+        ...(test?.tables ?? []),
+      ]),
     ],
   };
+}
+
+/** The report of a saved model's test on a file. */
+export function composeEvaluation(model: Traced, test: Tested & { rows: Data }, vocabulary?: Vocabulary): Report {
+  const view = viewOf(model);
+  const [overview] = sectionsOf(model as Traced & FittedModel, { summary: view.summary(), vocabulary });
+  const assessed = () => assess(view, test.rows, test.options);
+  return {
+    title: `Evaluation: ${view.names.outcome}`,
+    parts: [
+      ...warningsPart(test.evaluation.warnings, vocabulary),
+      { kind: "prose", heading: "In words", paragraphs: present([testSentence(test)]), items: [] },
+      { kind: "plots", galleries: () => [checksOf(assessed, { isFitted: false, isForPrediction: true })] },
+      ...tablesPart("tables", "Measures", test.tables),
+      ...tablesPart("tables", "The model, as it was fitted", [overview]),
+    ],
+  };
+}
+
+function testOn({ model, summary }: ModelView, rows: Data): Tested {
+  const evaluation = evaluate(model, rows);
+  return { evaluation, rows, tables: labelledSections(evaluation, "Test", summary()) };
+}
+
+/** The warnings of some results, each once. */
+function distinctWarnings(results: ({ warnings: readonly Warning[] } | undefined)[]): Warning[] {
+  const all = results.flatMap((result) => result?.warnings ?? []);
+  return [...new Map(all.map((warning) => [warning.message, warning])).values()];
 }
 
 /** A model keeps the name of a table's cluster column, but not an array of clusters. */

@@ -1,5 +1,7 @@
 // A report in no particular format. All its text is the user's, unescaped.
 
+import { diagnosticOf, type Warning } from "../../core/warning.js";
+import { type Vocabulary, wordDiagnostic } from "../../core/wording.js";
 import type { Section } from "../tables/section.js";
 
 /** Some plots under a heading, with what must be said of them all. */
@@ -32,6 +34,7 @@ export function tablesPart(kind: "tables" | "paper", heading: string | undefined
 }
 
 /** The part of the warnings, unless there are none. */
-export function warningsPart(items: string[]): Part[] {
+export function warningsPart(warnings: readonly Warning[], vocabulary: Vocabulary | undefined): Part[] {
+  const items = warnings.map((warning) => wordDiagnostic(diagnosticOf(warning), vocabulary));
   return items.length > 0 ? [{ kind: "warnings", heading: "Warnings", paragraphs: [], items }] : [];
 }

@@ -1,6 +1,7 @@
 import type { Label } from "../../core/data.js";
-import type { Evaluation } from "../../results/summary.js";
+import type { Evaluation, Summary } from "../../results/summary.js";
 import { confusionTable } from "./counts.js";
+import { outcomeName } from "./names.js";
 import { count, setting, significant } from "./numbers.js";
 import { listValues, type Section, tableOf, warningNotes } from "./section.js";
 
@@ -73,4 +74,9 @@ export function evaluationSections(
     ),
     ...warningNotes(evaluation.warnings),
   ];
+}
+
+/** The tables of an evaluation, under the labels of a fit and without warnings. */
+export function labelledSections(evaluation: Evaluation, title: string, summary: Summary): Section[] {
+  return evaluationSections({ ...evaluation, warnings: [] }, title, (level) => outcomeName(summary, level));
 }
