@@ -257,6 +257,6 @@ test("a one-sided level diverges, though nearly constant columns all but repeat 
 test("a narrow gap beside nearly flat terms names every diverging estimate, and no finite one", async () => {
   const { formula, table, options } = problems.gapBesideFlat;
   const { separated, coefficients } = (await fit(formula, table, options)).summary();
-  expect(separated).toEqual(["a[q]", "a[r]", "a[s]", "x1:a[q]", "x1:a[r]", "x1:a[s]"]);
+  expect(separated?.toSorted()).toEqual(["a[q]", "a[r]", "a[s]", "x1:a[q]", "x1:a[r]", "x1:a[s]"]);
   expect(coefficients.filter(({ se }) => se === undefined)).toHaveLength(18);
 });
