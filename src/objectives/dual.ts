@@ -8,8 +8,8 @@ import type { Address } from "../wasm/kernels.js";
 import type { Floats, Region } from "../wasm/workspace.js";
 import { passWorkspaces } from "../wasm/workspace-pool.js";
 import { Frame } from "./frame.js";
-import type { GlmObjective } from "./glm.js";
-import type { Dual } from "./objective.js";
+import type { Dual, RowObjective } from "./objective.js";
+import type { PassModel } from "./pass.js";
 
 /**
  * An intercept has no penalty, which constrains the dual variables to sum to 0. The method of multipliers keeps that,
@@ -38,7 +38,7 @@ export class GlmDual implements Dual {
   private readonly interceptScale: number;
   private readonly longestRow: number;
 
-  constructor(private readonly objective: GlmObjective) {
+  constructor(private readonly objective: RowObjective & PassModel) {
     const { workspace } = this;
     const { dataset, family, layout, totals } = objective;
     const { predictors } = family;
