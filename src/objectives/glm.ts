@@ -16,6 +16,7 @@ import { type Curvature, diagonalCollector, type ExactPart, type Sketch, sketchC
 import { type Dataset, type Totals, totalsOf } from "./dataset.js";
 import { GlmDual } from "./dual.js";
 import type { HessianEvaluation, NewtonEvaluation, PointEvaluation } from "./evaluation.js";
+import { denseScores, meanProducts, suitsDenseScores } from "./group-scores.js";
 import { hessianCollector } from "./hessian.js";
 import { Layout } from "./layout.js";
 import { type FittedValues, hessianAt, type Likelihood } from "./likelihood.js";
@@ -253,6 +254,12 @@ export class GlmObjective implements RowObjective, Likelihood {
   }
 
   async scoreProducts(point: Float64Array, groups?: Int32Array): Promise<Float64Array> {
+    const { layout } = this;
+    if (groups && layout.size > 0 && !this.family.hasThresholds && suitsDenseScores(groups, layout)) {
+      const residuals = (await this.keepingResiduals().evaluate(point, true)).residuals as Float64Array;
+      const scores = denseScores(inMemory(this.dataset.matrix), residuals, groups, layout);
+      return meanProducts(scores, layout.size, this.totals.weight, this.monitor);
+    }
     if (groups) return groupScoreProducts(this, point, groups);
     return (await this.pass(point, true, hessianCollector(this, "outer products"))).collected;
   }

@@ -1,7 +1,7 @@
 // Maximises the marginal likelihood of a random intercept, with as many quadrature points as that needs.
 
 import { dot, moved, range, sum } from "../../core/vectors.js";
-import { Cholesky } from "../../linalg/cholesky.js";
+import { Cholesky, type Factorization } from "../../linalg/cholesky.js";
 import { submatrix } from "../../linalg/symmetric.js";
 import type { HessianEvaluation, PointEvaluation } from "../../objectives/evaluation.js";
 import type { MarginalLikelihood } from "../../objectives/groups/random-intercept.js";
@@ -22,8 +22,8 @@ const ENOUGH = { shift: 1e-4, logLik: 1e-3 };
 /** The value and the derivatives each have their own error of quadrature, so they cannot agree to the last digit. */
 const TOLERANCE = 1e-12;
 
-/** While the rule is still being chosen, this relative gap will do, and this many iterations. */
-const ROUGH = { tolerance: 1e-7, maxIterations: 25 };
+/** While the rule is still being chosen, it will do to come this near to the greatest log-likelihood, within so many iterations. */
+const ROUGH = { logLik: 0.02, maxIterations: 10 };
 
 /** The rounds that improve the starting σ, and the least that it may be: 0 is a stationary point. */
 const START = { rounds: 3, leastSd: 0.02 };
@@ -105,23 +105,22 @@ export async function maximizeMarginal(
   let shift = Infinity;
   const solve = async (tolerance: number, most: number): Promise<NewtonSolution> => {
     const maxIterations = Math.min(most, options.maxIterations - iterations);
-    const found = await solveMarginal(likelihood, point, {
-      tolerance,
-      maxIterations,
-      hasFallback: tolerance > TOLERANCE,
-    });
+    const found = await solveMarginal(likelihood, point, { tolerance, maxIterations });
     iterations += found.iterations;
     point = found.point;
     return found;
   };
+  let fine = await likelihood.evaluate(point);
   for (const points of POINTS.slice(1)) {
-    const factor = (await solve(ROUGH.tolerance, ROUGH.maxIterations)).factor as Cholesky;
-    const coarse = await likelihood.evaluate(point);
+    const rough = await solve(ROUGH.logLik / (cases * fine.value), ROUGH.maxIterations);
+    const coarse = point === fine.point ? fine : await likelihood.evaluate(point);
     likelihood = given.with({ points });
-    const fine = await likelihood.evaluate(point);
+    fine = await likelihood.evaluate(point);
     const change = moved(fine.gradient, -1, coarse.gradient);
-    shift = Math.sqrt(cases * Math.abs(dot(change, factor.solve(change))));
-    if (shift < ENOUGH.shift && cases * Math.abs(fine.value - coarse.value) < ENOUGH.logLik) break;
+    shift = Math.sqrt(cases * Math.abs(dot(change, (rough.factor as Factorization).solve(change))));
+    const isEnough = shift < ENOUGH.shift && cases * Math.abs(fine.value - coarse.value) < ENOUGH.logLik;
+    // A rule that is enough far from the maximum need not be so there.
+    if (isEnough && rough.converged) break;
   }
   const solution = await solve(TOLERANCE, options.maxIterations);
   return { likelihood, solution: { ...solution, iterations }, shift };

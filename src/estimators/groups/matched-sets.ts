@@ -22,6 +22,9 @@ import { type WithinSets, withinSets } from "./within-sets.js";
 /** A refit takes about this many Hessians. */
 const REFIT_STEPS = 5;
 
+/** Differences within this factor of 1 are left as they are, which spares each pass their scaling. */
+const USUAL_SIZE = 1e4;
+
 /** Conditional logistic regression (Breslow and Day 1980, chapter 7), with any number of events in a set. */
 export const matchedSetsEstimator: Estimator = {
   appliesTo: ({ problem }) => problem.grouping?.kind === "sets",
@@ -79,11 +82,16 @@ export const matchedSetsEstimator: Estimator = {
 };
 
 /**
- * The differences at about size 1, and at 0 where they are only the rounding error of the values. The `shifts` tell the
- * search for aliased columns how large those values were.
+ * The differences at a size whose squares are in range, and at 0 where they are only the rounding error of the values.
+ * The `shifts` tell the search for aliased columns how large those values were.
  */
 function scaledBasis({ objective, sizes, spreads }: WithinSets): RescaledBasis {
   const error = valueError(objective.shape);
-  const scales = spreads.map((spread, j) => (spread > error * sizes[j] ? 1 / nearestPowerOfTwo(spread) : 0));
-  return { ...rescaledBasis(plainBasis(objective), new Float64Array(sizes.length), scales), shifts: sizes };
+  const scales = spreads.map((spread, j) => {
+    if (!(spread > error * sizes[j])) return 0;
+    return spread < USUAL_SIZE && spread > 1 / USUAL_SIZE ? 1 : 1 / nearestPowerOfTwo(spread);
+  });
+  const plain = plainBasis(objective);
+  const isPlain = scales.every((scale) => scale === 1);
+  return { ...(isPlain ? plain : rescaledBasis(plain, new Float64Array(sizes.length), scales)), shifts: sizes };
 }

@@ -121,43 +121,49 @@ function differencesOf(
   const { columns } = matrix;
   const data = new Float64Array(order.length * columns);
   const { read, values, indices } = matrix.reader();
-  for (let i = 0; i < order.length; i++) {
-    const count = read(order[i]);
-    for (let k = 0; k < count; k++) data[i * columns + (indices ? indices[k] : k)] = values[k];
-  }
   const sizes = new Float64Array(columns);
   const spreads = new Float64Array(columns);
+  const origin = new Float64Array(columns);
   const distances = new Float64Array(order.length);
   for (let set = 0; set < signs.length; set++) {
-    const first = starts[set];
-    const end = starts[set + 1];
-    const central = centralRow(data, columns, first, end, distances);
+    const first = starts[set] * columns;
+    const end = starts[set + 1] * columns;
+    for (let i = starts[set], start = first; start < end; i++, start += columns) {
+      const count = read(order[i]);
+      if (indices) for (let k = 0; k < count; k++) data[start + indices[k]] = values[k];
+      else for (let k = 0; k < count; k++) data[start + k] = values[k];
+    }
+    const central = end - first > 2 * columns ? centralRow(data, columns, first, end, distances) : first;
     for (let j = 0; j < columns; j++) {
-      const origin = data[central * columns + j];
-      let spread = spreads[j];
-      for (let k = first * columns + j; k < end * columns; k += columns) {
-        data[k] = signs[set] * (data[k] - origin);
-        if (Math.abs(data[k]) > spread) spread = Math.abs(data[k]);
+      origin[j] = data[central + j];
+      sizes[j] = Math.max(sizes[j], Math.abs(origin[j]));
+    }
+    const sign = signs[set];
+    for (let start = first; start < end; start += columns) {
+      for (let j = 0; j < columns; j++) {
+        const difference = sign * (data[start + j] - origin[j]);
+        data[start + j] = difference;
+        if (Math.abs(difference) > spreads[j]) spreads[j] = Math.abs(difference);
       }
-      spreads[j] = spread;
-      sizes[j] = Math.max(sizes[j], Math.abs(origin));
     }
   }
   return { differences: Dense.fromFlat(data, order.length, columns), sizes, spreads };
 }
 
-/** Of the rows from `first` up to `end`, the one with the least share of the columns' absolute deviations from their means. */
+/** Where the row starts that has the least share of the columns' absolute deviations from their means in a set. */
 function centralRow(data: Float64Array, columns: number, first: number, end: number, distances: Float64Array): number {
-  for (let j = 0; j < columns; j++) {
+  const rows = (end - first) / columns;
+  for (let i = 0; i < rows; i++) distances[i] = 0;
+  for (let top = first; top < first + columns; top++) {
     let mean = 0;
-    for (let i = first; i < end; i++) mean += data[i * columns + j];
-    mean /= end - first;
+    for (let k = top; k < end; k += columns) mean += data[k];
+    mean /= rows;
     let total = 0;
-    for (let i = first; i < end; i++) total += Math.abs(data[i * columns + j] - mean);
+    for (let k = top; k < end; k += columns) total += Math.abs(data[k] - mean);
     const share = total > 0 ? 1 / total : 0;
-    for (let i = first; i < end; i++) distances[i] += share * Math.abs(data[i * columns + j] - mean);
+    for (let i = 0, k = top; k < end; i++, k += columns) distances[i] += share * Math.abs(data[k] - mean);
   }
-  let central = first;
-  for (let i = first; i < end; i++) if (distances[i] < distances[central]) central = i;
-  return central;
+  let central = 0;
+  for (let i = 1; i < rows; i++) if (distances[i] < distances[central]) central = i;
+  return first + central * columns;
 }

@@ -1,14 +1,12 @@
 // A likelihood whose independent units are groups of rows.
 
 import type { Monitor } from "../../core/monitor.js";
-import { addScaled, range, scale } from "../../core/vectors.js";
+import { addScaled } from "../../core/vectors.js";
 import type { Family } from "../../families/family.js";
-import { submatrix } from "../../linalg/symmetric.js";
-import { Dense } from "../../matrix/dense.js";
-import { gram } from "../../matrix/passes.js";
 import type { Dataset, Totals } from "../dataset.js";
 import type { HessianEvaluation, PointEvaluation } from "../evaluation.js";
 import type { GlmObjective } from "../glm.js";
+import { groupCount, meanProducts } from "../group-scores.js";
 import type { Layout } from "../layout.js";
 import { type FittedValues, hessianAt, type Likelihood } from "../likelihood.js";
 import type { ScoreListener, SortedGroups } from "./pass.js";
@@ -71,7 +69,7 @@ export abstract class GroupedLikelihood implements Likelihood {
   async scoreProducts(point: Float64Array, clusters?: Int32Array): Promise<Float64Array> {
     const { order, starts } = this.groups;
     const { size } = this.layout;
-    const count = clusters ? clusters.reduce((most, code) => Math.max(most, code), 0) + 1 : starts.length - 1;
+    const count = clusters ? groupCount(clusters) : starts.length - 1;
     const scores = new Float64Array(count * size);
     await this.pass(point, {
       onScore(group, score) {
@@ -79,8 +77,7 @@ export abstract class GroupedLikelihood implements Likelihood {
         addScaled(scores.subarray(cluster * size, (cluster + 1) * size), 1, score);
       },
     });
-    const products = await gram(Dense.fromFlat(scores, count, size), undefined, this.monitor);
-    return scale(submatrix(products, size + 1, range(size)), 1 / this.totals.weight);
+    return meanProducts(scores, size, this.totals.weight, this.monitor);
   }
 
   /** Those of the sorted rows, without any part that their group adds. */
