@@ -13,10 +13,10 @@ function patient(index: number): (string | number)[] {
   const statin = event(0.04 * (age - 60) + 0.6 * diabetes);
   const curve = 7 * Math.log(bmi / 25) ** 2;
   const smoke = { never: 0, former: 0.3, current: 0.8 }[smoking] as number;
-  const drug = statin * (diabetes ? -1.1 : -0.1);
-  const died = event(-2.1 + 0.05 * (age - 60) + 0.3 * Number(sex === "male") + smoke + curve + 1.1 * diabetes + drug);
+  const drug = statin * (diabetes ? -1.3 : -0.1);
+  const death = event(-2.1 + 0.05 * (age - 60) + 0.3 * Number(sex === "male") + smoke + curve + 1.3 * diabetes + drug);
   const seen = random() < 0.03 ? "" : bmi.toFixed(1);
-  return [index + 1, age, sex, seen, smoking, yesNo(diabetes), yesNo(statin), yesNo(died)];
+  return [index + 1, age, sex, seen, smoking, yesNo(diabetes), yesNo(statin), yesNo(death)];
 }
 
 /** One case and two controls, who share a chance of exposure. The odds ratio of the solvent is 2.5. */
@@ -65,7 +65,7 @@ function batch(index: number): number[] {
   return [dose, dead, 40 - dead];
 }
 
-write("cohort.csv", [["id", "age", "sex", "bmi", "smoking", "diabetes", "statin", "died"], ...repeat(1500, patient)]);
+write("cohort.csv", [["id", "age", "sex", "bmi", "smoking", "diabetes", "statin", "death"], ...repeat(1500, patient)]);
 write("matched.csv", [["set", "status", "solvent", "smoking"], ...repeat(200, matchedSet).flat()]);
 write("survey.csv", [
   ["stratum", "psu", "weight", "age", "sex", "income", "hypertension"],

@@ -278,6 +278,10 @@ export interface Summary {
   fillsMeans?: boolean;
   /** For each spline, the Wald test that it is a straight line. */
   nonlinearity?: TermTest[];
+  /** Binary, in SPSS's style: the score tests of adding each column, each term and all of them to the intercept alone. */
+  scoreTests?: { terms: TermTest[]; overall: Test };
+  /** Multinomial, in SPSS's style: the test of leaving out the intercepts. Beside a factor its `df` is 0. */
+  interceptTest?: TermTest;
 
   penalty?: { l1: number; l2: number; standardize: Standardization };
   /** Whether the estimates have Firth's correction. */

@@ -5,10 +5,12 @@ import { fewEvents } from "./few-events.js";
 import { goodnessOfFit } from "./goodness-of-fit.js";
 import { groupedLikelihood, groups } from "./groups.js";
 import { hosmerLemeshow } from "./hosmer-lemeshow.js";
+import { interceptTest } from "./intercept-test.js";
 import { logLikelihood, modelLikelihood } from "./likelihood.js";
 import { marginalEffects } from "./marginal-effects.js";
 import { nonlinearity } from "./nonlinearity.js";
 import { parallelLines } from "./parallel-lines.js";
+import { scoreTests } from "./score-tests.js";
 import type { Statistic } from "./statistic.js";
 import { termTests } from "./term-tests.js";
 import { varianceExplained } from "./variance-explained.js";
@@ -28,6 +30,8 @@ export const STATISTICS: readonly Statistic[] = [
   hosmerLemeshow,
   parallelLines,
   termTests,
+  interceptTest,
+  scoreTests,
   waldTests,
   nonlinearity,
   brant,

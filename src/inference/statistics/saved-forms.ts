@@ -17,5 +17,8 @@ export function testSchema(more: v.ObjectEntries = {}): v.GenericSchema {
   });
 }
 
-/** A list of `TermTest`. */
-export const termTestsSchema = v.array(testSchema({ term: v.string() }));
+/** A `TermTest`. */
+export const termTestSchema = testSchema({ term: v.string() });
+
+/** A list of those. */
+export const termTestsSchema = v.array(termTestSchema);

@@ -1,7 +1,8 @@
 // The tables that several SPSS procedures share.
 import type { Summary, Test } from "../../../results/summary.js";
-import { levelCounts } from "../counts.js";
+import { confusionTable, levelCounts } from "../counts.js";
 import { isTooSparse } from "../facts.js";
+import { outcomeNames } from "../names.js";
 import { count, percent, significance, threeDecimals } from "../numbers.js";
 import { type Entry, listValues, type Note, type Section, tableOf } from "../section.js";
 
@@ -22,7 +23,7 @@ export function chiSquareTable(
     [heading, likelihoodHeading, "Chi-Square", "df", "Sig."],
     rows.map(([name, test, likelihood]) =>
       test
-        ? [name, likelihood, threeDecimals(test.statistic), count(test.df), significance(test.p)]
+        ? [name, likelihood, threeDecimals(test.statistic), count(test.df), test.df ? significance(test.p) : "."]
         : [name, likelihood],
     ),
     notes,
@@ -76,4 +77,15 @@ export function openingTables(summary: Summary, note?: Note): Section[] {
       ["McFadden", threeDecimals(pseudoR2?.mcFadden)],
     ]),
   ];
+}
+
+/** The classification table of LOGISTIC REGRESSION. */
+export function classificationTable(title: string, summary: Summary, confusion: number[][] | undefined): Section[] {
+  return confusionTable(
+    title,
+    outcomeNames(summary),
+    confusion,
+    ["Observed \\ Predicted", "Percentage Correct", "Overall"],
+    ["The cut value is .500."],
+  );
 }

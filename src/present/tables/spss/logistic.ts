@@ -1,11 +1,12 @@
 import { sum } from "../../../core/vectors.js";
 import type { Summary } from "../../../results/summary.js";
-import { confusionTable, levelCounts } from "../counts.js";
-import { nonEventName, outcomeName, outcomeNames } from "../names.js";
+import { levelCounts } from "../counts.js";
+import { nonEventName, outcomeName } from "../names.js";
 import { count, percent, threeDecimals } from "../numbers.js";
 import type { Explanation } from "../ratios.js";
 import { type Entry, type Section, tableOf } from "../section.js";
-import { chiSquareTable } from "./common.js";
+import { blockZeroTables } from "./block-zero.js";
+import { chiSquareTable, classificationTable } from "./common.js";
 import { type ParameterLayout, parameterTable, readingNotes } from "./parameters.js";
 
 const LAYOUT: ParameterLayout = {
@@ -45,6 +46,7 @@ export function logisticTables(summary: Summary, explanation: Explanation): Sect
       ["Each level but the reference has an indicator, named after it."],
       2,
     ),
+    ...blockZeroTables(summary),
     ...chiSquareTable(
       "Omnibus Tests of Model Coefficients",
       "",
@@ -67,13 +69,7 @@ export function logisticTables(summary: Summary, explanation: Explanation): Sect
         count(sum(observed)),
       ]),
     ),
-    ...confusionTable(
-      "Classification Table",
-      outcomeNames(summary),
-      summary.classification,
-      ["Observed \\ Predicted", "Percentage Correct", "Overall"],
-      ["The cut value is .500."],
-    ),
+    ...classificationTable("Classification Table", summary, summary.classification),
     ...parameterTable(summary, LAYOUT, [], readingNotes(explanation, summary)),
   ];
 }

@@ -1,3 +1,4 @@
+import { present } from "../../../core/present.js";
 import type { Summary } from "../../../results/summary.js";
 import { confusionTable } from "../counts.js";
 import { outcomeName, outcomeNames } from "../names.js";
@@ -8,14 +9,21 @@ import { parameterTable, readingNotes, spssName } from "./parameters.js";
 
 /** The tables of SPSS's multinomial logistic regression. */
 export function nomregTables(summary: Summary, explanation: Explanation): Section[] {
-  const { base, termTests = [] } = summary;
+  const { base, interceptTest, termTests = [] } = summary;
   return [
     ...openingTables(summary),
     ...chiSquareTable(
       "Likelihood Ratio Tests",
       "Effect",
-      termTests.map((test) => [spssName(summary, test.term), test, withConstant(summary, test.logLik)]),
-      [],
+      present([interceptTest && { ...interceptTest, term: "Intercept" }, ...termTests]).map((test) => [
+        spssName(summary, test.term),
+        test,
+        withConstant(summary, test.logLik),
+      ]),
+      [
+        interceptTest?.df === 0 &&
+          "Without the intercept the model is the same, since a factor's levels take its place.",
+      ],
       "-2 Log Likelihood of Reduced Model",
     ),
     ...parameterTable(
