@@ -10,7 +10,7 @@ export const CHECK_NAMES = ["roc", "precision-recall", "calibration", "decision"
 export const PLOT_NAMES = ["forest", "effect", "ratios", "boundary", ...CHECK_NAMES, "trace", "path", "cv"] as const;
 
 /** The plots along one column, which may follow their name. */
-const ALONG_COLUMN = ["effect", "ratios"];
+export const ALONG_COLUMN = ["effect", "ratios"];
 
 const REPORT_ENDINGS = { html: /\.html?$/i, docx: /\.docx$/i, markdown: /\.(md|markdown)$/i };
 
@@ -21,6 +21,14 @@ export interface Exhibit {
   path: string;
   /** The column of `effect:COLUMN` or `ratios:COLUMN`. */
   predictor?: string | undefined;
+}
+
+/** The flags that change those files. */
+export interface Presentation {
+  title: string | undefined;
+  crude: boolean | undefined;
+  /** Values of columns, for the plots along one. */
+  at: Record<string, string | number>;
 }
 
 /** The forms of some plots' names, as the help lists them. */

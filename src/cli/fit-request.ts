@@ -5,8 +5,8 @@ import type { MarginOptions } from "../model/questions/margins.js";
 import { checkCombinations } from "../problem/option-rules.js";
 import { type FitOptions, fitOptions } from "../problem/options.js";
 import type { MeasureOptions } from "../validation/evaluation-options.js";
-import { type Exhibit, exhibitsOf } from "./exhibits.js";
-import { isNumeral } from "./flag-values.js";
+import { ALONG_COLUMN, type Exhibit, exhibitsOf, type Presentation } from "./exhibits.js";
+import { cellOf, isNumeral } from "./flag-values.js";
 import { type Flags, pick } from "./flags.js";
 import { checkGaps } from "./formula.js";
 import { checkInputs, readModel } from "./input.js";
@@ -22,6 +22,7 @@ export interface FitRequest {
   measuring: MeasureOptions;
   reading: ReadOptions;
   exhibits: Exhibit[];
+  presentation: Presentation;
   save: string | undefined;
   /** What is saved of the fitted model. */
   toSave(model: Model): Model;
@@ -36,7 +37,10 @@ export interface FitRequest {
 
 /** Reads the flags of `fit`. Refuses wrong usage, and outputs that cannot be written. */
 export function fitRequestOf(file: string, formula: string | undefined, flags: Flags): FitRequest {
-  const { save, threshold, compact, report, test, repeat, curves, validate } = pick(resultOptions, flags);
+  const { save, threshold, compact, report, title, crude, at, test, repeat, curves, validate } = pick(
+    resultOptions,
+    flags,
+  );
   const share = test !== undefined && isNumeral(test) ? Number(test) : undefined;
   const testFile = share === undefined ? test : undefined;
   if (share !== undefined && !(share > 0 && share < 1)) {
@@ -57,6 +61,10 @@ export function fitRequestOf(file: string, formula: string | undefined, flags: F
   checkUsage(options);
   if (formula !== undefined) checkGaps(formula);
   const exhibits = exhibitsOf(report, flags.plot as Exhibit[] | undefined, options);
+  if (report === undefined && (title ?? crude) !== undefined)
+    throw new UsageError(`--${title === undefined ? "crude" : "title"} changes the report, so it needs --report.`);
+  if (at && !exhibits.some(({ kind }) => ALONG_COLUMN.includes(kind)))
+    throw new UsageError("--at needs --plot effect or --plot ratios.");
   if (exhibits.some(({ kind }) => kind === "trace")) options.trace ??= "epoch";
   const margins = (flags.margins ?? []) as MarginOptions[];
   const inputs = testFile === undefined ? [file] : [file, testFile];
@@ -67,6 +75,11 @@ export function fitRequestOf(file: string, formula: string | undefined, flags: F
     measuring: { curves, confidence: options.confidence },
     reading: pick(readOptions, flags),
     exhibits,
+    presentation: {
+      title,
+      crude,
+      at: Object.fromEntries(Object.entries(at ?? {}).map(([name, text]) => [name, cellOf(text)])),
+    },
     save,
     toSave,
     share,

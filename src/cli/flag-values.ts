@@ -131,3 +131,8 @@ function nestedPairs(text: string): unknown {
 export function isNumeral(text: string): boolean {
   return /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i.test(text.trim());
 }
+
+/** A column's value. It is a number only if JavaScript would write it so, so that a level such as 007 stays text. */
+export function cellOf(text: string): string | number {
+  return String(Number(text)) === text ? Number(text) : text;
+}

@@ -5,6 +5,7 @@ import { type Declaration, takenBy } from "../core/options.js";
 import { faultOf } from "../core/schema.js";
 import { flagOf, oppositeFlagOf } from "../shell/flags.js";
 import { parseValue, placeholder } from "./flag-values.js";
+import { VALUE_NAMES } from "./help.js";
 import { pathSchema } from "./options.js";
 
 /** The values of a command's flags, by option name. */
@@ -28,14 +29,21 @@ export function addFlags(command: Command, heading: string, declarations: Declar
     else if (form) {
       // A long term would squeeze the help of every flag.
       const isLong = flag.length + form.length > LONGEST_TERM;
-      const short = schema === pathSchema ? "file" : isLong ? "value" : form;
-      const description = isLong ? `${help} Takes ${form.replaceAll("|", ", ")}.` : help;
+      const short = VALUE_NAMES[name] ?? (schema === pathSchema ? "file" : isLong ? "value" : form);
+      const description = isLong ? withForms(help, form) : help;
       command.option(`${flag} <${short}>`, description, (text, earlier) =>
         merge(earlier, checkedValue(declaration, text)),
       );
-      if (v.is(schema, false) && !v.is(schema, true)) command.option(oppositeFlagOf(name), `Use no ${flag}.`);
+      if (v.is(schema, false) && !v.is(schema, true)) command.option(oppositeFlagOf(name), `Turn ${flag} off.`);
     }
   }
+}
+
+/** A flag's help with the forms of its value, before any default. */
+function withForms(help: string, form: string): string {
+  const forms = form.split("|");
+  const takes = `Takes ${forms.slice(0, -1).join(", ")}${forms.length > 1 ? " or " : ""}${forms.at(-1)}.`;
+  return help.replace(/( Default:.*)?$/s, (rest) => ` ${takes}${rest}`);
 }
 
 /** A yes-or-no option has a flag for each answer, and one for each further choice: an optional value would swallow a file's name. */
@@ -47,7 +55,9 @@ function addSwitches(command: Command, name: string, { schema, help = "" }: Decl
   command.addOption(opposite.hideHelp(choices.length === 0 && !/\bwhether\b/i.test(help)));
   for (const choice of choices) {
     command.addOption(
-      new Option(`${flag}-${choice}`, `The choice "${choice}" of ${flag}.`).implies({ [name]: choice }),
+      new Option(`${flag}-${choice}`, `The same as ${flag}, for the ${choice} terms alone.`).implies({
+        [name]: choice,
+      }),
     );
   }
 }

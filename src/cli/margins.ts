@@ -4,14 +4,14 @@ import type { TableInput } from "../core/table.js";
 import { type MarginOptions, type Model, margins } from "../index.js";
 import { refuseStream } from "../problem/stream-limits.js";
 import type { Margins } from "../results/questions.js";
+import { cellOf } from "./flag-values.js";
 import type { Data, Spooled } from "./input.js";
 
 /** Reads one `--margins COLUMN` or `--margins COLUMN=VALUE,VALUE`, and adds it to the earlier ones. */
 export function addMargins(text: string, earlier: MarginOptions[] = []): MarginOptions[] {
   const [, over, values] = /^([^=]+)(?:=(.+))?$/s.exec(text) ?? [];
   if (over === undefined) throw new InvalidArgumentError("It takes COLUMN, or COLUMN=VALUE,VALUE.");
-  // Only a number that is written as JavaScript would write it, so that a level such as 007 stays text.
-  const at = values?.split(",").map((value) => (String(Number(value)) === value ? Number(value) : value));
+  const at = values?.split(",").map(cellOf);
   return [...earlier, { over, at }];
 }
 

@@ -2,7 +2,7 @@
 
 import * as v from "valibot";
 import type { Declaration } from "../core/options.js";
-import { flag, wholeFrom } from "../core/schema.js";
+import { flag, recordOf, text, wholeFrom } from "../core/schema.js";
 import { cellOptions } from "../design/options.js";
 import { compactOptions } from "../model/compact.js";
 import { intervalOptions, predictOptions } from "../model/scoring-options.js";
@@ -28,6 +28,12 @@ export const resultOptions = {
     schema: pathSchema,
     takes: "a path",
     help: "Write a report with a table for a paper, a sentence for each effect and plots: FILE.html; or, without plots, FILE.docx or FILE.md.",
+  },
+  title: { schema: text, help: "The report's heading. Default: the kind of model and its outcome." },
+  crude: { schema: flag, help: "Whether the report also fits each predictor alone. Default: it does." },
+  at: {
+    schema: recordOf(text),
+    help: "With --plot: where effect holds the other columns, and what ratios compares with, as in age=60,sex=male. Default: the medians and commonest levels.",
   },
   test: {
     schema: pathSchema,

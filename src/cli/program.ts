@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { Command } from "commander";
+import type { Declaration } from "../core/options.js";
 import { readOptions } from "../io/options.js";
 import { comparisonOptions } from "../model/questions/compare.js";
 import { describeOptions } from "../present/describe/options.js";
@@ -12,6 +13,7 @@ import { explainFlags, runPredict } from "./commands/predict.js";
 import { runSummary } from "./commands/summary.js";
 import { CHECK_NAMES, type Exhibit, PLOT_NAMES, plotAdder, plotForms } from "./exhibits.js";
 import { addFlags } from "./flags.js";
+import { EXAMPLES, groupedFlags, RESULTS } from "./help.js";
 import { addMargins } from "./margins.js";
 import { complain, UsageError, usageMessage } from "./messages.js";
 import { STREAMED_FROM } from "./opening.js";
@@ -34,18 +36,15 @@ const MODEL = "A model saved by fit --save";
 const MARGINS =
   "Print the mean prediction with this column set to each level, with differences and ratios; may be repeated. COLUMN=40,60 gives the values.";
 const STREAM = `Read delimited text in bounded memory, by way of a temporary file. Default: above ${STREAMED_FROM / 1e6} MB.`;
-const EXAMPLES = `
-Examples:
-  fastlogit fit patients.csv "stage ~ sex + income" --model ordinal --report stage.html
-  fastlogit fit tickets.csv "queue ~ text(body)" --l2 auto --test 0.2 --save model.json
-  fastlogit predict model.json new-tickets.csv --output predictions.csv`;
 
 /** The commands and their flags. Wrong usage throws a `CommanderError`, after its message is printed. */
 export function createProgram(): Command {
   const { version, description } = JSON.parse(readFileSync(`${import.meta.dirname}/../../package.json`, "utf8"));
   const program = new Command("fastlogit")
     .description(description)
-    .version(version)
+    .version(version, "-V, --version", "Print the version")
+    .helpOption("-h, --help", "Print this help")
+    .helpCommand("help [command]", "Print a command's help")
     .exitOverride()
     .configureOutput({
       writeOut: (text) => print([text]),
@@ -53,8 +52,7 @@ export function createProgram(): Command {
       outputError: (text, write) => write(usageMessage(text)),
     })
     .configureHelp({ helpWidth: terminalOf(OUTPUT)?.columns || 100 })
-    .showHelpAfterError("Add --help to see the usage.")
-    .addHelpText("after", EXAMPLES);
+    .showHelpAfterError("Add --help to see the usage.");
 
   const fit = program
     .command("fit")
@@ -70,10 +68,13 @@ export function createProgram(): Command {
       }
       return runFit(file, formula, flags, program.args);
     });
-  addFlags(fit, "Results:", resultOptions);
-  addPlotFlag(fit, PLOT_NAMES);
-  fit.option("--margins <column>", MARGINS, addMargins);
-  addFlags(fit, "Model:", { ...fitOptions, ...modelFileOptions });
+  const fitFlags: Record<string, Declaration> = { ...fitOptions, ...modelFileOptions, ...resultOptions };
+  for (const [heading, declarations] of groupedFlags(fitFlags)) {
+    addFlags(fit, heading, declarations);
+    if (heading !== RESULTS) continue;
+    addPlotFlag(fit, PLOT_NAMES);
+    fit.option("--margins <column>", MARGINS, addMargins);
+  }
 
   const predict = program
     .command("predict")
@@ -81,7 +82,7 @@ export function createProgram(): Command {
     .argument("<model>", MODEL)
     .argument("<file>", FILE)
     .action(runPredict);
-  addFlags(predict, "Results:", { ...outputOptions, ...predictionIntervalOptions, ...scoringOptions, ...explainFlags });
+  addFlags(predict, RESULTS, { ...outputOptions, ...predictionIntervalOptions, ...scoringOptions, ...explainFlags });
 
   const evaluate = program
     .command("evaluate")
@@ -89,7 +90,7 @@ export function createProgram(): Command {
     .argument("<model>", MODEL)
     .argument("<file>", FILE)
     .action(runEvaluate);
-  addFlags(evaluate, "Results:", { ...printOptions, ...evaluationFileOptions });
+  addFlags(evaluate, RESULTS, { ...printOptions, ...evaluationFileOptions });
   addPlotFlag(evaluate, CHECK_NAMES);
   addFlags(evaluate, "Measures:", { ...measureFlags, ...scoringOptions });
 
@@ -98,14 +99,14 @@ export function createProgram(): Command {
     .description("Print a saved model's tables")
     .argument("<model>", MODEL)
     .action(runSummary);
-  addFlags(summary, "Results:", printOptions);
+  addFlags(summary, RESULTS, printOptions);
 
   const describe = program
     .command("describe")
     .description("Print a paper's first table: counts, means or medians, and missing cells, by group")
     .argument("<file>", FILE)
     .action(async (file, flags) => (await import("./commands/describe.js")).runDescribe(file, flags));
-  addFlags(describe, "Results:", { ...printOptions, ...tableFileOptions });
+  addFlags(describe, RESULTS, { ...printOptions, ...tableFileOptions });
   addFlags(describe, "Table:", describeOptions);
   addFlags(describe, "Reading the file:", readOptions);
   const compare = program
@@ -114,18 +115,23 @@ export function createProgram(): Command {
     .argument("<model>", MODEL)
     .argument("<other>", "Another such model")
     .action(runCompare);
-  addFlags(compare, "Results:", { ...printOptions, ...comparisonOptions });
+  addFlags(compare, RESULTS, { ...printOptions, ...comparisonOptions });
 
   const exporter = program
     .command("export")
     .description("Write a saved model as a SQL query that scores a table")
     .argument("<model>", MODEL)
     .action(runExport);
-  addFlags(exporter, "Results:", exportFlags);
+  addFlags(exporter, RESULTS, exportFlags);
 
   for (const command of [fit, predict, evaluate]) {
     addFlags(command, "Reading the file:", readOptions);
     command.option("--stream", STREAM).option("--no-stream", "Read the file whole, whatever its size.");
+  }
+  for (const command of [program, ...program.commands]) {
+    const examples = EXAMPLES[command.name()];
+    if (examples)
+      command.addHelpText("after", `\nExamples:\n${examples.map((line) => `  fastlogit ${line}`).join("\n")}`);
   }
   return program;
 }

@@ -1,13 +1,17 @@
 // Draws and writes the files of --report and --plot.
-import { FastlogitError } from "../core/error.js";
+import { FastlogitError, refuseOption } from "../core/error.js";
 import { once } from "../core/once.js";
 import type { Warning } from "../core/warning.js";
+import { column, phrase } from "../core/wording.js";
 import { fitPath, type Model } from "../index.js";
 import { assess } from "../present/inputs/assessment.js";
+import { observe } from "../present/inputs/observations.js";
 import { classifierViewOf, viewOf } from "../present/inputs/view.js";
 import { drawCalibration } from "../present/plots/calibration.js";
+import { columnsOf, drawableColumns, sceneOf } from "../present/plots/columns.js";
 import { drawDecisionCurve } from "../present/plots/decision.js";
 import { drawPrecisionRecall } from "../present/plots/precision-recall.js";
+import { allEffects, curvesOf, drawRatios } from "../present/plots/ratios.js";
 import { drawResiduals } from "../present/plots/residuals.js";
 import { drawRoc } from "../present/plots/roc.js";
 import { composeEvaluation, composeReport } from "../present/report/document.js";
@@ -18,7 +22,7 @@ import type { FitOptions } from "../problem/options.js";
 import { refuseStream } from "../problem/stream-limits.js";
 import * as plots from "../report.js";
 import type { Validation } from "../results/validation.js";
-import type { CHECK_NAMES, Exhibit } from "./exhibits.js";
+import type { CHECK_NAMES, Exhibit, Presentation } from "./exhibits.js";
 import { type Data, type Spooled, shapedFor } from "./input.js";
 import { failLater } from "./messages.js";
 import { writeWhole } from "./output.js";
@@ -55,12 +59,16 @@ const CHECKS: Record<(typeof CHECK_NAMES)[number], typeof drawRoc> = {
 };
 
 /** Writes the report and the plots of a fit. */
-export function writeFitExhibits(exhibits: readonly Exhibit[], fitted: Fitted): Promise<void> {
+export function writeFitExhibits(
+  exhibits: readonly Exhibit[],
+  { title, crude, at }: Presentation,
+  fitted: Fitted,
+): Promise<void> {
   const { model, training, options, test, validation, tables, warnings } = fitted;
   const rows = (): Data => inMemory(training);
   const report = once(() => {
     const tested = test && { ...test, rows: "table" in test.data ? undefined : shapedFor(model, test.data) };
-    const settings = { fitOptions: options, validation, vocabulary: COMMAND };
+    const settings = { title, crude, fitOptions: options, validation, vocabulary: COMMAND };
     return composeReport(model, rows(), settings, { tables, test: tested, warnings });
   });
   return writeEach(exhibits, async ({ kind, predictor }) => {
@@ -68,8 +76,8 @@ export function writeFitExhibits(exhibits: readonly Exhibit[], fitted: Fitted): 
     if (isKeyOf(CHECKS, kind)) return drawCheck(kind, model, test ?? { data: training });
     return {
       forest: () => plots.plotForest(model),
-      effect: () => plots.plotEffect(model, rows(), { predictor }),
-      ratios: () => plots.plotRatios(model, rows(), { predictor }),
+      effect: () => renderEffect(model, rows(), predictor, at),
+      ratios: () => renderRatios(model, rows(), predictor, at),
       boundary: () => plots.plotBoundary(model, rows()),
       trace: () => plots.plotTrace(model),
       cv: () => plots.plotCrossValidation(model),
@@ -97,6 +105,23 @@ function inMemory(data: Data | Spooled): Data {
 function drawCheck(kind: keyof typeof CHECKS, model: Model, { data, options }: Pick<Test, "data" | "options">): string {
   const view = kind === "residuals" ? viewOf(model) : classifierViewOf(model, `${kind} plot`);
   return CHECKS[kind](assess(view, shapedFor(model, inMemory(data)), options), {});
+}
+
+/** One `--at` serves all plots, so each leaves out the column that it runs along. */
+function renderEffect(model: Model, rows: Data, given: string | undefined, at: Presentation["at"]): string {
+  const predictor = given ?? drawableColumns(model).at(0)?.name;
+  const held = Object.fromEntries(Object.entries(at).filter(([name]) => name !== predictor));
+  return plots.plotEffect(model, rows, { predictor, at: held });
+}
+
+function renderRatios(model: Model, rows: Data, given: string | undefined, at: Presentation["at"]): string {
+  const scene = sceneOf(viewOf(model), observe(model, rows));
+  const sets = allEffects(scene);
+  const [predictor] = given === undefined ? curvesOf(sets).keys() : [given];
+  const unknown = Object.keys(at).find((name) => !columnsOf(model).some((one) => one.name === name));
+  if (unknown !== undefined) refuseOption(phrase`--at names ${column(unknown)}, which the model does not read.`);
+  const reference = Object.hasOwn(at, predictor) ? Number(at[predictor]) : undefined;
+  return drawRatios(scene, sets, { predictor, reference });
 }
 
 /** The path of the penalty that is `auto`; or else of the only one that is given; or else of `l1`. */

@@ -52,7 +52,7 @@ export async function runFit(file: string, given: string | undefined, flags: Fla
     const { writeFitExhibits } = await import("../render.js");
     const [evaluation] = runs;
     const scoring = { ...request.measuring, ...(evaluation?.unseenRows !== undefined && FOR_UNSEEN_LEVELS) };
-    await writeFitExhibits(exhibits, {
+    await writeFitExhibits(exhibits, request.presentation, {
       model,
       formula,
       training,

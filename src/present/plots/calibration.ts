@@ -45,7 +45,7 @@ export function drawCalibration(assessment: Assessment, settings: PlotOptions): 
     0,
     ...curves.flat().flatMap((bin) => [bin.predicted, bin.observed]),
     ...bars.flatMap((bar) => bar.limits),
-    ...(smooth ? [...smooth.positions, ...smooth.values] : []),
+    ...(smooth ? [...smooth.positions, ...smooth.values, ...smooth.upper] : []),
   ];
   const y = linearAxis("Observed share", values, 0.03);
   const pointStyle = smooth ? { fill: INK } : {};

@@ -1,18 +1,21 @@
 // A model's predictions along one predictor, with their confidence limits.
 
-import { max } from "d3-array";
+import { group, max, range, sum } from "d3-array";
 import type { Cell, Label } from "../../core/data.js";
+import { exp, log } from "../../core/elementary.js";
 import { refuse, refuseOption } from "../../core/error.js";
 import { present } from "../../core/present.js";
 import { column as mention, phrase, quote, quoteList } from "../../core/wording.js";
 import { labelOf } from "../../design/columns.js";
 import { columnsIn } from "../../design/expression.js";
 import { keyOf } from "../../design/level-index.js";
+import { doublingOf } from "../../inference/effects/covariates.js";
 import { emptyCellFinder } from "../../inference/effects/coverage.js";
+import { outcomesOf } from "../inputs/observations.js";
 import { designOf, type Predictor } from "../inputs/predictor.js";
 import type { Names } from "../inputs/view.js";
 import { linearAxis } from "../svg/axes.js";
-import { MOST_SERIES } from "../svg/marks.js";
+import { MOST_SERIES, type Point } from "../svg/marks.js";
 import { setting } from "../tables/numbers.js";
 import { type Band, centralSpan, SPAN_NOTE, stepsBetween } from "./bands.js";
 import {
@@ -28,6 +31,7 @@ import {
 
 const STEPS = 199;
 const MOST_NAMED_VALUES = 6;
+const MOST_OBSERVED = 200;
 
 /** Every other predictor needs its median, which takes a pass over the rows. */
 const MOST_PREDICTORS = 2000;
@@ -36,8 +40,12 @@ const MOST_PREDICTORS = 2000;
 export interface EffectCurves {
   column: ModelColumn;
   dimension: Dimension;
+  /** Whether the column enters only by its logarithm, so that its steps are even on that scale. */
+  isLogarithmic: boolean;
   positions: number[];
   curves: (Band & { name: string })[];
+  /** For a table of trials: each curve's observed shares, as a value of the column and the share of events at it. */
+  observed: Point[][];
   notes: string[];
 }
 
@@ -62,10 +70,11 @@ export function effectCurves(scene: Scene, predictor?: string, at: Record<string
     ]);
 
   const dimension = dimensionOf(column, scene);
-  const isBent = designOf(model).variables.some(
-    ({ value, knots, basis }) => (knots || basis) && columnsIn(value).includes(column.name),
-  );
-  const positions = positionsAlong(dimension, isBent, scene.observations.weights);
+  const variables = designOf(model).variables.filter(({ value }) => columnsIn(value).includes(column.name));
+  const isBent = variables.some(({ knots, basis }) => knots || basis);
+  const isLogarithmic =
+    !dimension.levels && variables.every(({ value }) => doublingOf(value)) && dimension.positions.every((x) => x > 0);
+  const positions = positionsAlong(dimension, isBent, isLogarithmic, scene.observations.weights);
   const isInEmptyCell = emptyCellTest(scene);
   let hasEmptyCells = false;
   const bandsWith = (more: [ModelColumn, Cell][]): Band[] => {
@@ -90,7 +99,11 @@ export function effectCurves(scene: Scene, predictor?: string, at: Record<string
       }))
     : bandsWith([]).map((band, level) => ({ name: names.level(names.outcome, levels[level]), ...band }));
   const curves = highest(all);
+  // Beside a predictor that is held fixed, a share would be of other rows than the curve is.
+  const hasShares = !!parameters.design?.outcome.isTrials && held.length === 0 && !dimension.levels;
+  const observed = hasShares && curves.length === all.length ? observedShares(scene, dimension, partner) : [];
   const notes = present([
+    observed.length > 0 && "Points are the observed shares.",
     heldNote(held, at, names),
     hasEmptyCells && "Nothing is drawn for a combination of levels that no fitted row has.",
     family.hasScale &&
@@ -100,7 +113,26 @@ export function effectCurves(scene: Scene, predictor?: string, at: Record<string
     needsOffset && "The offset is 0.",
     curves.length < all.length && `These are the ${curves.length} highest of ${all.length} curves.`,
   ]);
-  return { column, dimension, positions, curves, notes };
+  return { column, dimension, isLogarithmic, positions, curves, observed, notes };
+}
+
+/** The share of events at each value of a column, for each level of any partner. None if the values are too many. */
+function observedShares(scene: Scene, { positions }: Dimension, partner: ModelColumn | undefined): Point[][] {
+  const { levels, event } = scene.parameters;
+  const { outcomes, weights } = outcomesOf(scene.observations, levels);
+  const series = partner && dimensionOf(partner, scene).positions;
+  const groups = group(
+    range(outcomes.length),
+    (row) => series?.[row] ?? 0,
+    (row) => positions[row],
+  );
+  const shareOf = (rows: number[]): number =>
+    sum(rows, (row) => (weights?.[row] ?? 1) * Number(outcomes[row] === event)) /
+    sum(rows, (row) => weights?.[row] ?? 1);
+  const shares = (partner?.levels ?? [0]).map((_, k) =>
+    Array.from(groups.get(k) ?? [], ([value, rows]): Point => [value, shareOf(rows)]),
+  );
+  return shares.flat().length > MOST_OBSERVED ? [] : shares;
 }
 
 /** The column of a name, or else the first. `role` is the option that gave the name. */
@@ -142,12 +174,14 @@ function isPartner(model: Predictor, column: ModelColumn, other: ModelColumn): b
 function positionsAlong(
   { levels, positions }: Dimension,
   isBent: boolean,
+  isLogarithmic: boolean,
   weights: Float64Array | undefined,
 ): number[] {
   if (levels) return [...levels.keys()];
   const { low, high } = linearAxis("", positions, 0);
-  const [from, to] = isBent ? centralSpan(positions, weights) : [low, high];
-  return from < to ? stepsBetween(from, to, STEPS) : stepsBetween(low, high, STEPS);
+  const central = isBent ? centralSpan(positions, weights) : [];
+  const [from, to] = central[0] < central[1] ? central : [low, high];
+  return isLogarithmic ? stepsBetween(log(from), log(to), STEPS).map(exp) : stepsBetween(from, to, STEPS);
 }
 
 function highest<Curve extends Band>(curves: Curve[]): Curve[] {

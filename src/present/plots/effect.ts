@@ -1,13 +1,14 @@
 import { extent } from "d3-array";
 import * as v from "valibot";
 import type { Label } from "../../core/data.js";
+import { log } from "../../core/elementary.js";
 import { checkOptions, type Declarations } from "../../core/options.js";
 import { present } from "../../core/present.js";
 import { label, recordOf, text } from "../../core/schema.js";
 import { type Data, observe } from "../inputs/observations.js";
 import type { Predictor } from "../inputs/predictor.js";
 import { viewOf } from "../inputs/view.js";
-import { type Axis, linearAxis, shareAxis } from "../svg/axes.js";
+import { type Axis, linearAxis, logAxis, shareAxis } from "../svg/axes.js";
 import { drawChart, type Place } from "../svg/chart.js";
 import { colourOf, lines, markers } from "../svg/marks.js";
 import { confidenceLevel } from "../tables/estimates.js";
@@ -60,7 +61,8 @@ export function drawEffects(scene: Scene, predictors: string[], settings: PlotOp
 /** An axis for all curves, and for their bands unless those would flatten the curves. */
 function sharedAxis({ parameters, names }: Scene, plots: EffectCurves[]): Axis {
   const curves = plots.flatMap((plot) => plot.curves);
-  const [least = 0, most = 0] = extent(curves.flatMap(({ values }) => values));
+  const shares = plots.flatMap(({ observed }) => observed.flat().map(([, share]) => share));
+  const [least = 0, most = 0] = extent([...curves.flatMap(({ values }) => values), ...shares]);
   const [lowest = least, highest = most] = extent(curves.flatMap(({ lower, upper }) => [...lower, ...upper]));
   if (parameters.levels.length > 0) {
     const top = Math.min(highest, 3 * most);
@@ -91,17 +93,30 @@ function drawLevels(curves: Band[], place: Place): string {
 function drawEffect(scene: Scene, plot: EffectCurves, y: Axis, settings: PlotOptions): string {
   const { names, parameters, observations, record } = scene;
   const { levels, event } = parameters;
-  const { column, dimension, positions, curves, notes } = plot;
+  const { column, dimension, isLogarithmic, positions, curves, observed, notes } = plot;
   const outcome = names.label(names.outcome);
   const subject =
     levels.length === 0
       ? `mean of ${outcome}`
       : `probability of ${event === undefined ? outcome : names.event(levels[event])}`;
-  const draw = (place: Place): string =>
-    dimension.levels
-      ? drawLevels(curves, within(y, place))
-      : drawRug(dimension.positions, observations.weights, (x) => place(x, y.low)) +
-        drawBands(positions, curves, within(y, place));
+  const across = isLogarithmic ? log : (value: number): number => value;
+  const hasRug = !dimension.levels && observed.length === 0;
+  const draw = (onAxes: Place): string => {
+    const place: Place = (value, height) => within(y, onAxes)(across(value), height);
+    if (dimension.levels) return drawLevels(curves, place);
+    return [
+      hasRug ? drawRug(dimension.positions, observations.weights, (value) => place(value, y.low)) : "",
+      drawBands(positions, curves, place),
+      ...observed.map((points, series) =>
+        markers(
+          points.map((point) => place(...point)),
+          series,
+        ),
+      ),
+    ].join("");
+  };
+  const { label: name } = dimension.axis;
+  const numberAxis = isLogarithmic ? logAxis(`${name} (log scale)`, positions.map(log)) : linearAxis(name, positions);
   const mark = dimension.levels ? "marker" : "line";
   const showsLimits = curves.some(hasLimits) && (!!dimension.levels || curves.length <= MOST_BANDS);
   const level = confidenceLevel(record?.summary ?? {});
@@ -112,9 +127,9 @@ function drawEffect(scene: Scene, plot: EffectCurves, y: Axis, settings: PlotOpt
     notes: present([
       showsLimits && `${dimension.levels ? "Bars" : "Bands"} are ${level} confidence intervals.`,
       ...notes,
-      !dimension.levels && RUG_NOTE,
+      hasRug && RUG_NOTE,
     ]),
-    x: dimension.levels ? dimension.axis : linearAxis(dimension.axis.label, positions),
+    x: dimension.levels ? dimension.axis : numberAxis,
     panels: [{ y, draw }],
   });
 }

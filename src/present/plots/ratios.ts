@@ -5,7 +5,7 @@ import { refuseOption } from "../../core/error.js";
 import { checkOptions, type Declarations } from "../../core/options.js";
 import { present } from "../../core/present.js";
 import { finite, text } from "../../core/schema.js";
-import { column, option, phrase, quoteList } from "../../core/wording.js";
+import { column, phrase, quoteList } from "../../core/wording.js";
 import { DesignRows } from "../../inference/contrasts/design-rows.js";
 import { effectEstimator } from "../../inference/effects/effects.js";
 import { estimatesOf } from "../../model/estimates.js";
@@ -65,8 +65,12 @@ interface Curve {
 export function plotRatios(model: Predictor, data: Data, options?: RatioOptions): string {
   const settings = checkOptions(ratioOptions, options);
   const scene = sceneOf(viewOf(model), observe(model, data));
-  const sets = effectsIn(scene, scene.observations, Infinity).sets.filter(({ isSpread }) => !isSpread);
-  return drawRatios(scene, sets, settings);
+  return drawRatios(scene, allEffects(scene), settings);
+}
+
+/** Every effect on the location, since a curve may be among those that a table has no room for. */
+export function allEffects(scene: Scene): EffectSet[] {
+  return effectsIn(scene, scene.observations, Infinity).sets.filter(({ isSpread }) => !isSpread);
 }
 
 /** A curve for each response and each subgroup, by its column's name. */
@@ -96,8 +100,8 @@ export function drawRatios(scene: Scene, sets: EffectSet[], options: RatioOption
   const from = { name, value: reference ?? median };
   const values = observations.numbers(name);
   const [least = 0, most = 0] = extent(values);
-  if (from.value < least || from.value > most) {
-    const problem = phrase`The ${option("reference")} ${from.value} lies outside the values of ${column(name)}.`;
+  if (!(from.value >= least && from.value <= most)) {
+    const problem = phrase`The reference value ${from.value} lies outside the values of ${column(name)}.`;
     refuseOption(problem, `give one from ${least} to ${most}`);
   }
   const [low = 0, high = 0] = extent([...centralSpan(values, observations.weights), from.value]);

@@ -13,6 +13,7 @@ import type { ModelView } from "../inputs/view.js";
 import { magnitudeOf, withDecimals } from "../tables/effects/intervals.js";
 import { outcomeLabel, outcomeNames } from "../tables/names.js";
 import { count, counted, countWithShare } from "../tables/numbers.js";
+import { droppedCause } from "../tables/overview.js";
 import type { Column } from "../tables/section.js";
 
 /** An ordinal outcome with more levels than this gets no column for each. */
@@ -82,10 +83,10 @@ export function countColumns(summary: Summary, set: EffectSet, tallyOf: Tallier)
 
 /** What the counts are of. */
 export function countsNote(summary: Summary, { effects }: EffectSet, hasRows: boolean): string {
-  const { cases, weights, ratio, hasOffset } = summary;
+  const { cases, weights, ratio, hasOffset, trials } = summary;
   return present([
-    `${counted(cases.used, "row")} used${cases.dropped ? `; ${cases.dropped} dropped for a missing value` : ""}.`,
-    weights?.kind === "frequency" && "Counts are sums of frequency weights.",
+    `${counted(cases.used, "row")} used${cases.dropped ? `; ${cases.dropped} dropped for ${droppedCause(summary)}` : ""}.`,
+    weights?.kind === "frequency" && `Counts are ${trials === undefined ? "sums of frequency weights" : "of trials"}.`,
     isSampled(summary) && hasRows && "N and n are unweighted.",
     effects.some(({ conditions }) => conditions.some(({ isGroup }) => !isGroup)) &&
       "Counts take in all values of a number that is held.",

@@ -15,6 +15,7 @@ import { isPenalised } from "../tables/facts.js";
 import { wordsOf } from "../tables/families/registry.js";
 import { columnLabel, listed, outcomeLabel, outcomeNames, spokenEvent } from "../tables/names.js";
 import { count, counted, percent, setting } from "../tables/numbers.js";
+import { droppedCause } from "../tables/overview.js";
 import { ratioWords } from "../tables/ratios.js";
 import type { Note } from "../tables/section.js";
 import type { FindingSet } from "./findings.js";
@@ -106,17 +107,17 @@ function rowSentences(summary: Summary): Note[] {
   const { cases, subset, weights, fillsMeans, droppedRows = [] } = summary;
   const unit = weights?.kind === "frequency" ? "row" : "observation";
   const eligible = cases.used + cases.dropped;
-  const causes = new Set(
-    droppedRows.flatMap(({ column }) => (column === undefined ? [] : columnLabel(summary, column))),
-  );
-  const cause = droppedRows.some(({ reason }) => reason === "no-band")
-    ? "a missing or out-of-range value"
-    : "a missing value";
-  const where = causes.size > 0 && causes.size <= MOST_NAMED ? ` of ${[...causes].join(" or ")}` : "";
+  const causes = droppedRows.map(({ column, reason, rows }) => {
+    const subject = column === undefined ? "the subset's condition" : columnLabel(summary, column);
+    return `${subject} was ${reason === "no-band" ? "in no band" : column === undefined ? "unknown" : "missing"} in ${rows}`;
+  });
+  const why =
+    causes.length > 0 && causes.length <= MOST_NAMED ? `: ${listed(causes)}` : ` for ${droppedCause(summary)}`;
   return [
-    subset && `The analysis was restricted to the ${counted(eligible, unit)} with ${subset}.`,
+    subset &&
+      `The analysis was restricted to the ${counted(eligible, unit)} with ${subset}${summary.survey ? ", as a domain of the whole design" : ""}.`,
     cases.dropped > 0 &&
-      `We excluded ${cases.dropped} of ${counted(eligible, unit)} (${percent(cases.dropped / eligible)}) for ${cause}${where}.`,
+      `We excluded ${cases.dropped} of ${counted(eligible, unit)} (${percent(cases.dropped / eligible)})${why}.`,
     !!cases.filled &&
       `We filled ${counted(cases.filled, "missing value")} with ${fillsMeans ? "the column's mean" : "0"}.`,
   ];

@@ -5,7 +5,7 @@ import { sum } from "../../core/vectors.js";
 import type { Summary, Test } from "../../results/summary.js";
 import { spokenP } from "../tables/effects/intervals.js";
 import { changedName } from "../tables/effects/labels.js";
-import { listed, outcomeLabel, outcomeNames, spokenEvent } from "../tables/names.js";
+import { CASE, listed, outcomeLabel, outcomeName, outcomeNames, spokenEvent } from "../tables/names.js";
 import { count, counted, percent } from "../tables/numbers.js";
 import type { FindingSet } from "./findings.js";
 
@@ -15,8 +15,14 @@ const MOST_LEVELS = 6;
 /** How many cases there were, and how many of them had each outcome. */
 export function countSentence(summary: Summary): string {
   const { cases, weights, counts = [], levels = [], positive } = summary;
+  const { matched, trials } = summary;
+  if (matched && CASE.test(outcomeName(summary, positive))) {
+    const [events, others] = [counted(matched.events, "case"), counted(matched.others, "control")];
+    return `The analysis included ${events} and ${others} in ${counted(matched.count, "matched set")} that had both.`;
+  }
+  const unit = trials === undefined ? "observation" : "trial";
   const isCounted = !weights || weights.kind === "frequency";
-  const start = `The analysis included ${counted(isCounted ? (weights?.total ?? cases.used) : cases.used, "observation")}`;
+  const start = `The analysis included ${counted(isCounted ? (weights?.total ?? cases.used) : cases.used, unit)}`;
   const shareOf = (level: number): string => {
     const share = percent(counts[level] / sum(counts));
     return isCounted ? `${count(counts[level])} (${share})` : `a weighted ${share}`;

@@ -64,7 +64,8 @@ export function logAxis(label: string, logarithms: Iterable<number>, margin = 0.
         Math.abs(power) < 300 ? shortest(Number(`1e${power}`)) : `1e${shortest(power)}`;
       return powers.map((power) => ({ value: power * Math.LN10, text: textOf(power) }));
     }
-    const numbers = range(Math.floor(first), last).flatMap((power) => [1, 2, 5].map((digit) => `${digit}e${power}`));
+    const digits = last - first < 1.1 && count > 3 ? [1, 1.5, 2, 3, 5, 7] : [1, 2, 5];
+    const numbers = range(Math.floor(first), last).flatMap((power) => digits.map((digit) => `${digit}e${power}`));
     return numbers.map((text) => tickAt(Number(text))).filter(({ value }) => value >= low && value <= high);
   };
   return { label, low, high, ticks: ticksOf };

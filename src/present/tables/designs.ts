@@ -37,11 +37,11 @@ export function designFacts({ trials, matched, random, survey }: Summary): [name
 /** How the estimates were made and what they compare, for a reader who sees only the effects. */
 export function designNote({ matched, random }: Summary): Note {
   if (matched) {
-    return `Estimates compare cases within ${counted(matched.count, "matched set")} of ${matched.name}, by the exact conditional likelihood.`;
+    return `Estimates compare the members of each of ${counted(matched.count, "matched set")}, by the exact conditional likelihood.`;
   }
   return (
     random &&
-    `Estimates compare cases whose ${random.name} has the same random intercept (${counted(random.count, "group")}, standard deviation ${significant(random.sd)}).`
+    `Estimates compare observations whose ${random.name} has the same random intercept (${counted(random.count, "group")}, standard deviation ${significant(random.sd)}).`
   );
 }
 
@@ -56,7 +56,7 @@ function matchedTable({ count: sets, events, others, withoutEvents, withOnlyEven
   const rows = [
     ["Sets with both outcomes", count(sets)],
     ["Events in them", count(events)],
-    ["Other cases in them", count(others)],
+    ["Non-events in them", count(others)],
     ["Sets without an event", withoutEvents > 0 && count(withoutEvents)],
     ["Sets of events alone", withOnlyEvents > 0 && count(withOnlyEvents)],
   ];

@@ -7,13 +7,16 @@ type Named = Pick<Summary, "outcome">;
 type Labelled = Named & { variableLabels?: Record<string, string> | undefined };
 
 /** What names the levels of a model's outcome and factors. */
-type Levelled = Labelled & Pick<Summary, "labels" | "levels" | "factors" | "positive">;
+type Levelled = Labelled & Pick<Summary, "labels" | "levels" | "factors" | "positive" | "trials">;
 
 const MOST_JUDGED_LEVELS = 100;
 
 /** Levels that say that a thing is there, and that it is not. */
 export const PRESENT = /^(?:yes|true|present)$/i;
 export const ABSENT = /^(?:no|false|absent)$/i;
+
+/** The event of a case-control study. */
+export const CASE = /^case$/i;
 
 /** Words that say nothing of what they are a level of. */
 const VAGUE =
@@ -75,14 +78,21 @@ export function outcomeName(summary: Levelled, level: Label | undefined): string
   return levelName(summary, summary.outcome, level);
 }
 
+/** Whether a level is the event of `cbind(events, others)`, which its column names. */
+function isCountedEvent({ trials, positive }: Levelled, level: Label | undefined): boolean {
+  return trials !== undefined && level === positive;
+}
+
 /** The outcome at one level, by default a binary model's event, as in `stage = late`. */
 export function eventName(summary: Summary, level = summary.positive): string {
-  return `${summary.outcome} = ${outcomeName(summary, level)}`;
+  return isCountedEvent(summary, level) ? summary.outcome : `${summary.outcome} = ${outcomeName(summary, level)}`;
 }
 
 /** A level of the outcome as a sentence has it: `Dead`, `diabetes` for its level `yes`, or `stage = II`. */
 export function spokenEvent(summary: Levelled, level = summary.positive): string {
   const [name, label] = [outcomeName(summary, level), outcomeLabel(summary)];
+  if (isCountedEvent(summary, level)) return label;
+  if (CASE.test(name)) return "being a case";
   if (isSelfExplaining(summary, summary.outcome)) return name;
   const isPresence = PRESENT.test(name) || (name === "1" && label !== summary.outcome && !!summary.levels?.includes(0));
   return isPresence && summary.positive !== undefined ? label : `${label} = ${name}`;

@@ -27,7 +27,7 @@ export function overview(summary: Summary): Section[] {
   const rows = present([
     `${cases.used} used`,
     cases.outsideSubset && `${cases.outsideSubset} outside the subset`,
-    cases.dropped && `${cases.dropped} dropped for a missing value${noBand.length > 0 ? " or one in no band" : ""}`,
+    cases.dropped && `${cases.dropped} dropped for ${droppedCause(summary)}`,
     cases.filled && `${counted(cases.filled, "missing cell")} filled with ${summary.fillsMeans ? "means" : "0"}`,
   ]);
   const facts = [
@@ -58,6 +58,11 @@ export function overview(summary: Summary): Section[] {
     ["Status", status(summary)],
   ];
   return listValues(designTitle(summary, words.title(summary)), facts, [], 2);
+}
+
+/** Why rows were dropped, as it follows `for`. */
+export function droppedCause({ droppedRows = [] }: Summary): string {
+  return `a missing value${droppedRows.some(({ reason }) => reason === "no-band") ? " or one in no band" : ""}`;
 }
 
 function penalty(summary: Summary): Note {

@@ -7,7 +7,12 @@ import type { FamilyWords } from "./words.js";
 export const binaryWords: FamilyWords = {
   title: (summary) => titleWithLink("Binary", summary),
   equation: (summary) => `${summary.link ?? "logit"} P(${eventName(summary)}) = ${linearPredictorText(summary)}`,
-  conventions: (summary) => [["Event", `${eventName(summary)}, against ${nonEventName(summary)}`]],
+  conventions: (summary) => [
+    [
+      "Event",
+      `${eventName(summary)}, against ${summary.trials === undefined ? nonEventName(summary) : "the other trials"}`,
+    ],
+  ],
   target: (summary) => spokenEvent(summary),
   direction: (summary) => `A positive coefficient makes ${eventName(summary)} more likely.`,
   spssTables: logisticTables,
