@@ -46,7 +46,10 @@ def given_penalty(request):
 
 
 def tuned(request):
-    estimator = linear_model.LogisticRegressionCV(Cs=np.logspace(0, 4, 9), cv=5, solver="newton-cg", scoring="accuracy")
+    # A text has ten times as many n-grams as words, so their search is shorter.
+    is_long = request["options"]["tokens"] == "characters"
+    grid, folds = (np.logspace(0, 2, 5), 3) if is_long else (np.logspace(0, 4, 9), 5)
+    estimator = linear_model.LogisticRegressionCV(Cs=grid, cv=folds, solver="newton-cg", scoring="accuracy")
     return classifier(request, lambda _rows: estimator)
 
 

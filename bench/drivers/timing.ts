@@ -48,5 +48,5 @@ async function measure({ call, report }: Timed, repeatFor: number): Promise<Repl
     best = Math.min(best, performance.now() - start);
     first ??= best;
   } while (performance.now() < end);
-  return { first, best, result: report?.(value) };
+  return { first, best, result: await report?.(value) };
 }

@@ -4,6 +4,7 @@ import { designDifferential } from "../checks/designs.js";
 import { differential } from "../checks/differential.js";
 import { largeDifferential } from "../checks/large.js";
 import { questionScenarios } from "../checks/question-scenarios.js";
+import { sameCoding } from "../checks/same-coding.js";
 import { scenarios } from "../checks/scenarios.js";
 import { shapeNames } from "../race/shapes.js";
 import { workloadNames } from "../race/workloads.js";
@@ -16,6 +17,7 @@ import { size } from "./size.js";
 import type { Suite } from "./suite.js";
 import { shapeSuite } from "./sweep.js";
 import { tableExtras, tableFits } from "./tables.js";
+import { textFile } from "./text/file.js";
 import { fortunes } from "./text/fortunes.js";
 import { autoPenalty } from "./width/auto-penalty.js";
 import { largeCsv, smallCsv } from "./width/csv.js";
@@ -41,6 +43,7 @@ const width = {
   path,
   "cross-validation": crossValidation,
   "text-table": textTable,
+  "text-file": textFile,
   "auto-penalty": autoPenalty,
   "multi-label": multiLabel,
   "npm-peer": npmPeer,
@@ -61,6 +64,7 @@ const members: Record<string, Record<string, Suite>> = {
   sweep: Object.fromEntries(shapeNames.map((name) => [name, shapeSuite(name)])),
   others: { size, "first-fit": firstFit, inference, fortunes },
   checks: {
+    "same-coding": sameCoding,
     differential,
     "large-differential": largeDifferential,
     "design-differential": designDifferential,

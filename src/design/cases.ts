@@ -28,6 +28,7 @@ import {
   evaluateExpression,
   isBands,
   type Named,
+  numberColumnsIn,
   textMatchesIn,
   valueColumnsIn,
 } from "./expression.js";
@@ -62,6 +63,8 @@ export interface Cases {
   rowIndices: Int32Array | undefined;
   counts: CaseCounts;
   dropped: DroppedRows;
+  /** The columns of dates whose gaps `missing: "zero"` leaves open, since day 0 is only the calendar's origin. */
+  unfilledDates: string[];
   /** The texts that a condition looks for and no row has. */
   unmatched(): Match<string>[];
   /** What a used column holds in all rows; or, if that is mixed, in the usable ones. */
@@ -73,7 +76,21 @@ export interface Cases {
 }
 
 /** A predictor, as a formula asks for it or as it was learnt. */
-type Predictor = Pick<Variable, "name" | "value" | "tokenizer"> & { isOffset?: boolean };
+type Predictor = Pick<Variable, "name" | "value" | "tokenizer" | "levels" | "bits"> & {
+  isOffset?: boolean;
+  term?: { variation: string };
+};
+
+/** Whether a predictor computes with its cells. A factor, a hash or a set of bands has a place of its own for a blank. */
+export function isComputed({ value, term, levels, bits }: Predictor): boolean {
+  const variation = term?.variation ?? (levels ? "levels" : bits ? "words" : "numeric");
+  return variation === "numeric" || (variation === "levels" && typeof value !== "string" && !isBands(value));
+}
+
+/** The columns that a predictor takes as numbers. */
+export function computedColumns(predictor: Predictor): string[] {
+  return isComputed(predictor) ? numberColumnsIn(predictor.value) : [];
+}
 
 /** The names of a table's columns. Row objects need not all have the same keys. */
 export function namesOf(data: TableInput): readonly string[] {
@@ -163,7 +180,17 @@ export function selectCases(
   const fills = missing === "zero" || missing === "mean";
   // An offset has no coefficient that could make up for a mean in its gaps.
   const offsets = missing === "mean" ? predictors.filter(({ isOffset }) => isOffset) : [];
-  const required = new Set([...described, ...[outcome, ...offsets].flatMap(({ value }) => valueColumnsIn(value))]);
+  const unfilledDates =
+    missing === "zero" && !all.isUnrecorded
+      ? predictors
+          .flatMap(computedColumns)
+          .filter((name) => scans.get(name)?.isDate && all.recordOf?.(name)?.fill === undefined)
+      : [];
+  const required = new Set([
+    ...described,
+    ...unfilledDates,
+    ...[outcome, ...offsets].flatMap(({ value }) => valueColumnsIn(value)),
+  ]);
   const needed = new Set([...required, ...predictors.flatMap(({ value }) => valueColumnsIn(value))]);
   const filter = new RowFilter(all.rows, subset?.truth);
   for (const name of needed) {
@@ -190,6 +217,7 @@ export function selectCases(
     weightKind,
     frequencies: isCounted ? keptWeights : undefined,
     counts,
+    unfilledDates,
     dropped: filter.tally(isCounted ? weights : undefined),
     unmatched: () => [...(subset?.unmatched() ?? []), ...unmatchedTexts(matches(), all)],
   };

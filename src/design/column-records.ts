@@ -37,6 +37,7 @@ function recordOf(name: string, cases: Cases, lookalikes: string[]): ColumnRecor
     dateOrder,
     valueLabels: valueLabels?.map(({ code, label }) => ({ code, label })),
     missingValues: missingValues && [...missingValues],
+    fill: cases.unfilledDates.includes(name) ? null : undefined,
     holdsLists: listKindOf(name, cases) && true,
     lookalikes: lookalikes.length > 0 ? lookalikes : undefined,
     isBlank: typeOf(name) === "empty" || (days && !span) ? true : undefined,

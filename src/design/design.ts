@@ -30,10 +30,12 @@ export interface Variable extends Named, Pick<CellOptions, "unseenLevels" | "sim
   documents?: number;
   /** The rules that text is split by. Left out for those of version 0.3.0. */
   tokenizer?: 2;
+  /** What multiplies its values, so that the training rows have a length near 1. */
+  scale?: number;
   /** The sizes of its character n-grams, which are among its `words`. */
   chars?: [least: number, most: number];
-  /** What the formula asks of its vocabulary: the most tokens, and the fewest rows that hold one. */
-  limits?: { max?: number; minCount?: number };
+  /** What the formula asks of its vocabulary: the most tokens, the fewest rows that hold one, and no pairs of words. */
+  limits?: { max?: number; minCount?: number; pairs?: false };
   /** Some of the words of a saved learner are hashes. */
   hasMasks?: true;
 }

@@ -1,31 +1,28 @@
 // `missing: "mean"`: a gap in a number is filled with the training mean, and an indicator marks the rows that had one.
 
 import { memoized } from "../core/once.js";
-import type { Cases } from "./cases.js";
+import { type Cases, computedColumns, isComputed } from "./cases.js";
 import type { ColumnRecord } from "./column-types.js";
-import { columnsOf, isBands, isGapTest, numberColumnsIn, valueColumnsIn } from "./expression.js";
+import { columnsOf, isGapTest, valueColumnsIn } from "./expression.js";
 import { nameNode } from "./formula/parser.js";
 import type { TermTrainer, TrainingRows, VariableSpec } from "./trainers/trainer.js";
 
 /** The mean of each column, by its name. */
 export type Means = Map<string, number>;
 
-/** Whether a variable computes with its cells. Any other has a place of its own for a blank. */
-function isComputed({ value }: VariableSpec, { term: { variation } }: TermTrainer): boolean {
-  return variation === "numeric" || (variation === "levels" && typeof value !== "string" && !isBands(value));
-}
-
 const gapsOf = (name: string, cases: Cases): ArrayLike<number> => cases.scanOf(name)?.gaps ?? [];
 
 /** The columns whose gaps are filled with a mean, for each variable. */
 export function filledColumns(specs: VariableSpec[], trainers: TermTrainer[]): string[][] {
-  return specs.map((spec, k) => (isComputed(spec, trainers[k]) ? numberColumnsIn(spec.value) : []));
+  return specs.map((spec, k) => computedColumns({ ...spec, term: trainers[k].term }));
 }
 
 /** An indicator for each column that has a gap to fill, unless the formula has it already. */
 export function gapIndicators(specs: VariableSpec[], trainers: TermTrainer[], cases: Cases): VariableSpec[] {
   const filled = specs.flatMap((spec, k) =>
-    isComputed(spec, trainers[k]) || trainers[k].term.variation === "vector" ? valueColumnsIn(spec.value) : [],
+    isComputed({ ...spec, term: trainers[k].term }) || trainers[k].term.variation === "vector"
+      ? valueColumnsIn(spec.value)
+      : [],
   );
   const marked = new Set(columnsOf(specs.filter(({ value }) => isGapTest(value))));
   return [...new Set(filled)]

@@ -92,6 +92,7 @@ export function withTrialsSplit(cases: Cases, outcome: OutcomeValue): OutcomeCas
     },
     source: cases.source,
     names: cases.names,
+    unfilledDates: cases.unfilledDates,
     weights: frequencies,
     weightKind: "frequency",
     frequencies,

@@ -17,6 +17,8 @@ interface SeparatorFit {
   separator: string;
   /** The commonest count of cells in a row. */
   length: number;
+  /** Every row has that many. */
+  isEven?: boolean;
   /** 0 if the separator does not fit at all. */
   score: number;
 }
@@ -37,7 +39,9 @@ function bestSeparator(head: string, quotes: boolean): string {
   for (const fit of fits) {
     // Runs of spaces include tabs. Where both give as many columns, the spaces add only a title's words.
     const repeatsTabs = fit.separator === " " && tabs?.length === fit.length && 2 * tabs.score > fit.score;
-    if (fit.score > best.score && !repeatsTabs) best = fit;
+    // Where only tabs give even rows, the spaces lie within cells.
+    const splitsCells = fit.separator === " " && tabs?.isEven && !fit.isEven;
+    if (fit.score > best.score && !repeatsTabs && !splitsCells) best = fit;
   }
   return best.separator;
 }
@@ -76,7 +80,7 @@ function trySeparator(head: string, dialect: Dialect): SeparatorFit {
   if (separator === " " && !isSpaceSeparated(head, rows, regular)) return { separator, length: 0, score: 0 };
   const isClean = (cell: string): boolean => !/[\t;|,]/.test(cell) || !isWord(cell.trim());
   const score = regular.reduce((sum, cells) => sum + 1 + cells.filter(isClean).length / cells.length, 0);
-  return { separator, length, score };
+  return { separator, length, isEven: regular.length > 0 && regular.length === rows.length, score };
 }
 
 /** One column of phrases, such as "New York", has spaces too, but neither numbers nor even rows. */

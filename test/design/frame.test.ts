@@ -111,8 +111,9 @@ test("learns from some rows alone, and encodes the others alike", () => {
     "g[b]",
     ...["red", "fox", "blue", "red fox"].map((word) => `text(t)[${word}]`),
   ]);
-  // Two of the three rows hold each of these tokens.
-  const once = (words: number) => ((4 / 3) * (1 + Math.log(4 / 3))) / (1 + Math.log(4)) / Math.sqrt(words);
+  // The three rows have six words. One holds "blue", and two each of the other tokens.
+  const [common, rare] = [1 + Math.log(4 / 3), 1 + Math.LN2];
+  const once = (words: number) => common * Math.sqrt(6 / (6 * common ** 2 + rare ** 2) / words);
   expectClose(rowsOf(encoding.matrix)[0], [0, (1 + Math.LN2) * once(3), once(3), 0, once(3)]);
   expectClose(rowsOf(encoding.encodeHeldOut(Int32Array.of(3)).matrix)[0], [0, 1, 0, once(2), 0, 0]);
 });

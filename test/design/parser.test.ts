@@ -1,9 +1,11 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import * as v from "valibot";
+import { describe, expect, test } from "vitest";
 import { FastlogitError } from "../../src/core/error.js";
 import { expandFormula } from "../../src/design/formula/expansion.js";
 import { modelFrame } from "../../src/design/model-frame.js";
 import { columnNames } from "../../src/design/names.js";
+import { designSchema } from "../../src/design/saved-design.js";
 import { expectRefusal, rowsOf } from "./support.js";
 
 const table = {
@@ -74,4 +76,62 @@ test("any text is a formula or a refusal", () => {
 test("refuses an unknown operand of poly, wherever the degree stands", () => {
   for (const operands of ["simple = 1, degree = 2", "degree = 2, simple = 1"])
     expectRefusal(() => expandFormula(`y ~ poly(x, ${operands})`, () => []), "invalid-formula", /poly/);
+});
+
+describe("the calls and conditions of a study", () => {
+  const rich = {
+    y: [0, 1, 1, 0, 1, 0],
+    x: [1, 2, 4, 8, null, 5],
+    a: ["u", "v", "u", "w", "v", null],
+    day: ["2024-01-01", "2024-02-01", null, "2024-03-01", "2024-01-05", "2024-01-09"],
+    tags: [["p"], [], ["p", "q"], null, ["q"], ["r"]],
+    vector: [[1, 2], [0, 1], [3, 1], [2, 2], null, [5, 0]],
+  };
+  const words = (list: string) => fc.constantFrom(...list.split(" "));
+  const { term, value } = fc.letrec((tie) => {
+    const some = (part) => fc.array(part, { maxLength: 3 }).map((parts) => parts.join(", "));
+    const joined = (...parts) => fc.tuple(...parts).map((texts) => texts.join(" "));
+    const constant = words("0 1 2 3 5 -1 2.5 1e308 Inf -Inf TRUE FALSE 2:3 'u' '' '2024-01-15' '2024-13-01'");
+    const list = some(constant).map((items) => `c(${items})`);
+    const name = words("df knots Boundary.knots right labels include.lowest bits max minCount chars pairs");
+    const setting = fc.oneof(constant, list);
+    const argument = fc.oneof(setting, joined(name, words("="), setting));
+    const call = fc
+      .tuple(words("ns cut hash text I is.na factor log"), tie("value"), fc.array(argument, { maxLength: 2 }))
+      .map(([head, first, rest]) => `${head}(${[first, ...rest].join(", ")})`);
+    const column = words("x x a day tags vector");
+    return {
+      value: fc.oneof(
+        { maxDepth: 3 },
+        { arbitrary: column, weight: 4 },
+        joined(tie("value"), words("== != < >= & | + :"), fc.oneof(constant, tie("value"))),
+        joined(column, words("%in%"), list),
+        joined(words("! -"), tie("value")),
+        call,
+      ),
+      term: fc.oneof(call, joined(call, words("+ : *"), column)),
+    };
+  });
+  /** Some texts lose a character. */
+  const damaged = (text) =>
+    fc.tuple(text, fc.nat(150)).map(([whole, at]: [string, number]) => whole.slice(0, at) + whole.slice(at + 1));
+
+  test("give finite columns or a refusal", () => {
+    let accepted = 0;
+    const subset = fc.option(damaged(value), { nil: undefined, freq: 2 });
+    const property = fc.property(damaged(term), subset, words("drop zero mean"), (side, subset, missing) => {
+      try {
+        const { design, matrix } = modelFrame(`y ~ ${side}`, rich, { subset, missing }).learn();
+        accepted++;
+        if (matrix.columns > 1000) return;
+        expect(columnNames(design)).toHaveLength(matrix.columns);
+        expect(rowsOf(matrix).flat().every(Number.isFinite)).toBe(true);
+        expect(v.is(designSchema, JSON.parse(JSON.stringify(design)))).toBe(true);
+      } catch (error) {
+        if (!(error instanceof FastlogitError)) throw error;
+      }
+    });
+    fc.assert(property, { seed: 1, numRuns: Number(process.env.PROPERTY_SEEDS ?? 1) * 3000 });
+    expect(accepted).toBeGreaterThan(50);
+  });
 });

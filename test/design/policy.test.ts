@@ -115,3 +115,31 @@ describe("the policy", () => {
     expect(learner.coefficients.length).toBe(model.coefficients.length);
   });
 });
+
+describe('a blank date under missing: "zero"', () => {
+  const dated = rows.map((row, i) => ({ ...row, day: i % 20 === 3 ? null : new Date(Date.UTC(2024, 0, 1 + (i % 9))) }));
+  const known = dated.filter(({ day }) => day);
+  const options = { missing: "zero" };
+
+  test.each(["day", "I(day >= '2024-01-05')"])("stays missing in %s, and is not 1970", async (term) => {
+    const formula = `y ~ income + ${term}`;
+    const wanted = await fit(formula, known, options);
+    for (const data of [dated, () => [dated.slice(0, 100), dated.slice(100)]]) {
+      const model = await fit(formula, data, options);
+      expectClose(model.coefficients, wanted.coefficients, 1e-7);
+      expect(model.summary().cases.dropped).toBe(15);
+      const [filled, blank] = loadScorer(JSON.stringify(model)).predictScores([dated[0], dated[3]], { flat: true });
+      expect([Number.isNaN(filled), Number.isNaN(blank)]).toEqual([false, true]);
+    }
+    const [one, other] = [dated, known].map((data) => {
+      const learner = createLearner({ formula, ...options });
+      learner.update(data);
+      return learner.predictProba(known);
+    });
+    expect(one).toEqual(other);
+  });
+
+  test("is a level of a factor", async () => {
+    expect((await fit("y ~ factor(day)", dated, options)).summary().cases.dropped).toBe(0);
+  });
+});

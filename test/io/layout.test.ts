@@ -154,3 +154,9 @@ test("text that is not Unicode needs its encoding", async () => {
   expect(await cellsOf(Uint8Array.of(97, 10, 0xb1, 0xb1, 0xbe, 0xa9), { encoding: "gbk" })).toEqual([["a"], ["北京"]]);
   expect(await refusal(western, { encoding: "martian" })).toMatch(/^invalid-option/);
 });
+
+test("tabs win over spaces that happen to split every row but the header evenly", async () => {
+  const lines = Array.from({ length: 30 }, (_, i) => `${i}\tlevel ${i % 3} of 5\ta,b`);
+  const table = await read(["n\tgrade\tcodes", ...lines].join("\n"));
+  expect(table.names).toEqual(["n", "grade", "codes"]);
+});

@@ -37,8 +37,10 @@ describe("text()", () => {
     const table = { y: [1, 0, 1], body: ["ab ab c", "ab", "d"] };
     const { matrix, design } = modelFrame("y ~ text(body, chars = 2:3)", table, {}).learn();
     expect(design.variables[0].words).toEqual(["ab", "c", "d", "~<a", "~<ab", "~ab", "~ab>", "~b>"]);
-    const value = (times, held) =>
-      ((4 / 3) * (1 + Math.log(times)) * (1 + Math.log(4 / (1 + held)))) / (1 + Math.log(4)) / Math.sqrt(3);
+    const idf = (held) => 1 + Math.log(4 / (1 + held));
+    // Five words in all. Two rows hold "ab" and its five n-grams, which count half, and one each "c" and "d".
+    const scale = Math.sqrt(5 / (2 * (1 + 5 / 2) * idf(2) ** 2 + 2 * idf(1) ** 2));
+    const value = (times, held) => (scale * (1 + Math.log(times)) * idf(held)) / Math.sqrt(3);
     expectClose(rowsOf(matrix)[0], [value(2, 2), value(1, 1), 0, ...Array(5).fill(value(2, 2) / Math.SQRT2)]);
   });
 
@@ -47,10 +49,11 @@ describe("text()", () => {
     expect(vocabularyOf("text(body, max = 1)", bodies)).toEqual(["a"]);
     expect(vocabularyOf("text(body, minCount = 3)", bodies)).toEqual(["a", "b", "a b"]);
     expect(vocabularyOf("text(body, minCount = 1)", bodies)).toContain("b c");
+    expect(vocabularyOf("text(body, pairs = FALSE)", bodies)).toEqual(["a", "b", "c", "d"]);
     expect(vocabularyOf("text(body, chars = 3)", ["card 12345678", "card 12345678"]).join()).not.toMatch(/\d/);
   });
 
-  test.each(["max = 0", "chars = 5:2", "chars = 1:3", "chars = 2:9", "minCount = 1.5", "5000"])(
+  test.each(["max = 0", "chars = 5:2", "chars = 1:3", "chars = 2:9", "minCount = 1.5", "pairs = 2", "5000"])(
     "refuses %s",
     (setting) => {
       expectRefusal(() => vocabularyOf(`text(body, ${setting})`, ["a"]), "invalid-formula", /chars = 2:5/);
@@ -80,22 +83,22 @@ describe("text()", () => {
 });
 
 describe("a lasso", () => {
-  test.each(["isFirst ~ text(body, chars = 3)", "topic ~ team + text(body) + text(body):team"])(
-    "%s saves only the words that it uses, and predicts the same bits",
-    async (formula) => {
-      // The models of a path keep all words, so that their coefficients line up.
-      const [whole] = (await fitPath(formula, rows, { cv: { grid: [0.004] } })).models;
-      const loaded = loadModel(JSON.stringify(whole));
-      expect(loaded.coefficients.length).toBeLessThan(whole.coefficients.length / 8);
-      expect(loaded.predictProba(fresh)).toEqual(whole.predictProba(fresh));
-      expect(loaded.summary().slopes).toEqual(whole.summary().slopes);
-      expect(loaded.explain(fresh[0])).toEqual(whole.explain(fresh[0]));
-      const model = await fit(formula, rows, { l1: 0.004 });
-      expect(model.summary().slopes.nonzero).toBeGreaterThan(9);
-      expect(JSON.stringify(model).length).toBeLessThan(2000 + 60 * model.summary().slopes.nonzero);
-      expect(loadModel(JSON.stringify(model)).summary()).toEqual(model.summary());
-    },
-  );
+  test.each([
+    ["isFirst ~ text(body, chars = 3)", 0.0015],
+    ["topic ~ team + text(body) + text(body):team", 0.004],
+  ])("%s saves only the words that it uses, and predicts the same bits", async (formula, l1) => {
+    // The models of a path keep all words, so that their coefficients line up.
+    const [whole] = (await fitPath(formula, rows, { cv: { grid: [l1] } })).models;
+    const loaded = loadModel(JSON.stringify(whole));
+    expect(loaded.coefficients.length).toBeLessThan(whole.coefficients.length / 8);
+    expect(loaded.predictProba(fresh)).toEqual(whole.predictProba(fresh));
+    expect(loaded.summary().slopes).toEqual(whole.summary().slopes);
+    expect(loaded.explain(fresh[0])).toEqual(whole.explain(fresh[0]));
+    const model = await fit(formula, rows, { l1 });
+    expect(model.summary().slopes.nonzero).toBeGreaterThan(9);
+    expect(JSON.stringify(model).length).toBeLessThan(2000 + 60 * model.summary().slopes.nonzero);
+    expect(loadModel(JSON.stringify(model)).summary()).toEqual(model.summary());
+  });
 
   test("that uses no word is saved too", async () => {
     const model = await fit("isFirst ~ text(body)", rows, { l1: 10 });

@@ -15,11 +15,13 @@ const eachRow = (change) => (problem) => ({
 const unlessNull = (value, change) => (value === null ? null : change(value));
 const columnsOf = (rows) =>
   Object.fromEntries(Object.keys(rows[0]).map((name) => [name, rows.map((row) => row[name])]));
-const textOf = (value) => (value instanceof Date ? value.toISOString().slice(0, 10) : value);
+const listAsText = (value) => (Array.isArray(value) ? JSON.stringify(value) : value);
+const textOf = (value) => (value instanceof Date ? value.toISOString().slice(0, 10) : listAsText(value));
+const quoted = (cell) => (typeof cell === "string" && cell.startsWith("[") ? `"${cell.replaceAll('"', '""')}"` : cell);
 const cellsOf = (rows) => [Object.keys(rows[0]), ...rows.map((row) => Object.values(row).map(textOf))];
 const delimited = (separator) => (rows) =>
   cellsOf(rows)
-    .map((cells) => cells.join(separator))
+    .map((cells) => cells.map(quoted).join(separator))
     .join("\n");
 
 const FILES = {

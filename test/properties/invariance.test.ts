@@ -1,9 +1,10 @@
 // What must not matter changes no prediction and no inference. PROPERTY_SEEDS=20 makes the run twenty times as long.
 import { describe, expect, test } from "vitest";
 import { fit, loadModel } from "../../src/index.js";
+import { loadModel as loadScorer } from "../../src/predict.js";
 import { expectClose, times } from "../fit/support.js";
 import { CHANGES, countedAndRepeated } from "./changes.js";
-import { ESTIMATOR_NAMES, FAMILIES, randomProblem } from "./problems.js";
+import { ESTIMATOR_NAMES, FAMILIES, FEATURES, problemWith, randomProblem } from "./problems.js";
 
 const SEEDS = Number(process.env.PROPERTY_SEEDS ?? 1);
 
@@ -45,20 +46,39 @@ function expectSame(got, wanted, what) {
   }
 }
 
+async function expectInvariant(problem) {
+  const wanted = await resultsOf(problem);
+  expect(wanted.words.status).not.toBe("stopped");
+  for (const [name, change] of Object.entries(CHANGES)) {
+    const changed = await change(problem);
+    if (changed) expectSame(await resultsOf(changed, wanted.levels), wanted, `${problem.formula}, after ${name}`);
+  }
+  const [counted, repeated] = countedAndRepeated(problem);
+  expectSame(await resultsOf(counted), await resultsOf(repeated), `${problem.formula}, with counts`);
+}
+
 describe.each(FAMILIES)("%s", (model) => {
   const cases = ESTIMATOR_NAMES.flatMap((estimator, k) =>
     times(SEEDS, (run) => [estimator, 1000 * run + 10 * k + FAMILIES.indexOf(model)]),
   );
 
   test.each(cases)("%s, seed %i", async (estimator, seed) => {
-    const problem = randomProblem(model, estimator, seed);
-    const wanted = await resultsOf(problem);
-    expect(wanted.words.status).not.toBe("stopped");
-    for (const [name, change] of Object.entries(CHANGES)) {
-      const changed = await change(problem);
-      if (changed) expectSame(await resultsOf(changed, wanted.levels), wanted, `${problem.formula}, after ${name}`);
-    }
-    const [counted, repeated] = countedAndRepeated(problem);
-    expectSame(await resultsOf(counted), await resultsOf(repeated), `${problem.formula}, with counts`);
+    await expectInvariant(randomProblem(model, estimator, seed));
+  });
+});
+
+describe.each(Object.entries(FEATURES))("with %s", (name, feature) => {
+  const k = Object.keys(FEATURES).indexOf(name);
+  const estimators = [feature.needsPenalty ? "elastic net" : "maximum likelihood", "a searched ridge"];
+  const cases = estimators.flatMap((estimator, e) =>
+    times(SEEDS, (run) => [FAMILIES[(k + 2 * e + run) % FAMILIES.length], estimator, 1000 * run + 10 * k + e]),
+  );
+
+  test.each(cases)("%s, %s, seed %i", async (model, estimator, seed) => {
+    const problem = problemWith(feature, model, estimator, seed);
+    await expectInvariant(problem);
+    const fitted = await fit(problem.formula, problem.rows, problem.options);
+    for (const one of [fitted, fitted.compact()])
+      expect(loadScorer(JSON.stringify(one)).predictScores(problem.probes)).toEqual(one.predictScores(problem.probes));
   });
 });

@@ -59,3 +59,31 @@ export function randomProblem(model, estimator, seed) {
   for (const row of rows) if (uniform() < 0.02) row[pick(["a", "g", "y"])] = null;
   return { formula: `y ~ a + b + g + h${pick(extras)}`, rows, probes: times(12, drawRow), options, isPenalized };
 }
+
+/** Each kind of term, and each policy for raw rows: what it adds to a formula and to the options. */
+export const FEATURES = {
+  "a spline": { term: "ns(day, 3)" },
+  bands: { term: "cut(day, c(-Inf, '2024-03-01', '2024-07-01', Inf))" },
+  "a condition": { term: "I(day >= '2024-06-01' & site != 's1')" },
+  "a subset": { term: "ns(day, 2)", options: { subset: "day < '2024-09-01' & !(site %in% c('s1', 's2'))" } },
+  "means for gaps": { term: "a:h", options: { missing: "mean" } },
+  "rare levels": { term: "site", options: { rareLevels: 12 }, needsPenalty: true },
+  tags: { term: "tags" },
+  "a vector": { term: "vector" },
+  "a hash": { term: "hash(site:tags, bits = 6)", needsPenalty: true },
+  "n-grams": { term: "text(note, chars = 2:3, max = 40, pairs = FALSE)", needsPenalty: true },
+};
+
+/** A random problem that uses one of the `FEATURES`. */
+export function problemWith({ term, options }, model, estimator, seed) {
+  const problem = randomProblem(model, estimator, seed);
+  const { normal } = draws(seed + 1);
+  const withLists = (row) => ({ ...row, tags: row.note.split(" ").slice(row.n), vector: times(3, normal) });
+  return {
+    ...problem,
+    formula: `y ~ a + b + g + h + ${term}`,
+    rows: problem.rows.map(withLists),
+    probes: problem.probes.map(withLists),
+    options: { ...problem.options, ...options },
+  };
+}

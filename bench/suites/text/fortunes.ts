@@ -3,8 +3,7 @@ import { timeTask } from "../../race/driver.js";
 import { type Entry, ourEntry, peerEntries } from "../../race/entries.js";
 import type { Quantity } from "../../report.js";
 import type { Suite } from "../suite.js";
-import { commandOnText } from "./command.js";
-import { fasttext, tfIdf } from "./sides.js";
+import { fasttext, ourSide, tfIdf } from "./sides.js";
 
 const work = "fortunes";
 const SPELLINGS = ["clean", "misspelt"];
@@ -32,7 +31,9 @@ export const fortunes: Suite = async function* (settings) {
     peers.push(...(await peerEntries(work, side.name, settings, run)));
   }
   const ours = (formula: string) =>
-    ourEntry(work, async () => figuresOf(commandOnText([train, formula, "--l2", "auto"], tests, once)));
+    ourEntry(work, async () =>
+      figuresOf(await timeTask<number[]>(ourSide({ l2: "auto" }), { data: train, formula, options: { tests } }, once)),
+    );
   const words = await ours("topic ~ text(body)");
   const characters = await ours("topic ~ text(body, chars = 2:5)");
 

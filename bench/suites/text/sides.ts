@@ -1,12 +1,19 @@
 import { availableParallelism } from "node:os";
 import type { Side } from "../../race/driver.js";
-import { driverPath, type Runtime, runtimes } from "../../race/runtimes.js";
+import { compiledDriver, driverPath, type Runtime, runtimes } from "../../race/runtimes.js";
 
 const runtime: Runtime = {
   ...runtimes.python,
   driver: () => [driverPath("text.py")],
   install: `${runtimes.python.install}; apt-get install fasttext`,
 };
+
+const node: Runtime = { ...runtimes.fastlogit, driver: () => [compiledDriver("text")] };
+
+/** fastlogit, from reading the file to saving the model. */
+export function ourSide(options?: Side["options"]): Side {
+  return { name: "fastlogit", runtime: node, task: "file", options };
+}
 
 /** scikit-learn's tf-idf and logistic regression. */
 export function tfIdf(task: "tuned" | "given-penalty", tokens: "words" | "words-and-pairs" | "characters"): Side {

@@ -21,7 +21,10 @@ import type { Term } from "./term.js";
 
 /** A `hash()` and its number of bits. */
 export type Hashed = Variable & { bits: number };
+
+/** The largest `bits`: 4 million columns. */
 export const MOST_BITS = 22;
+
 /** `hash(ad, bits = 18)`: a factor, tags or their interaction in 2^bits columns, with no dictionary. */
 export const hashTerm: Term = {
   key: "bits",

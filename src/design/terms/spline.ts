@@ -9,6 +9,8 @@ type Spline = Variable & Required<Pick<Variable, "knots">>;
 
 /** The most degrees of freedom of one spline. */
 export const MOST_DF = 100;
+
+/** Whether knots are finite, and each lies above the one before. */
 export const areRising = (knots: number[]): boolean =>
   knots.every((knot, k) => Number.isFinite(knot - knots[0]) && (k === 0 || knot > knots[k - 1]));
 

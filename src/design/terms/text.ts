@@ -27,6 +27,7 @@ export const textTerm: Term = {
       counts: v.array(nonNegative),
       documents: nonNegative,
       tokenizer: v.optional(v.literal(TOKENIZER)),
+      scale: v.optional(nonNegative),
       hasMasks: v.optional(v.literal(true)),
       chars: v.optional(
         v.pipe(
@@ -34,7 +35,13 @@ export const textTerm: Term = {
           v.check(([least, most]) => least <= most, "rising sizes"),
         ),
       ),
-      limits: v.optional(v.object({ max: v.optional(wholeFrom(1)), minCount: v.optional(wholeFrom(1)) })),
+      limits: v.optional(
+        v.object({
+          max: v.optional(wholeFrom(1)),
+          minCount: v.optional(wholeFrom(1)),
+          pairs: v.optional(v.literal(false)),
+        }),
+      ),
     }),
     v.check(
       ({ words, counts, documents }) => counts.length === words.length && counts.every((held) => held <= documents),

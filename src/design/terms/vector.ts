@@ -7,6 +7,7 @@ import type { Term } from "./term.js";
 
 /** A learnt column of vectors. */
 export type Vector = Variable & { value: string; dimensions: number };
+/** Each row's vector, or `null` if it is missing. */
 export type Vectors = (ArrayLike<number> | null)[];
 
 /** A column whose cells are arrays of numbers, such as an embedding. Each position has a column. */

@@ -112,8 +112,12 @@ function numberGrams(words: string[], sizes: GramSizes): Int32Array[] {
     .map((word) => new Int32Array(gramsOf(word, sizes).map((gram) => positions.get(gram) ?? add(gram))));
 }
 
-/** Splits a column of text into its tokens. A missing text has none. Where rows stand for several, `keepsAllPairs`. */
-export function tokensOfColumn(texts: ArrayLike<Label | null>, keepsAllPairs = false, chars?: GramSizes): Tokens {
+/** Splits a column of text into its tokens. A missing text has none. A pair that comes once is seldom wanted, unless rows stand for several. */
+export function tokensOfColumn(
+  texts: ArrayLike<Label | null>,
+  keptPairs: "none" | "repeated" | "all" = "repeated",
+  chars?: GramSizes,
+): Tokens {
   const { sequence, words } = numberWords(texts);
   const wordCount = words.length;
   const grams = chars && numberGrams(words, chars);
@@ -126,14 +130,14 @@ export function tokensOfColumn(texts: ArrayLike<Label | null>, keepsAllPairs = f
       "use createLearner",
     );
   const tokens = new Int32Array(2 * sequence.length + gramCount);
-  const marks = markRepeats(sequence, wordCount, tokens, keepsAllPairs);
+  const marks = keptPairs === "none" ? undefined : markRepeats(sequence, wordCount, tokens, keptPairs === "all");
   const starts = new Int32Array(texts.length + 1);
   const wordCounts = new Int32Array(texts.length);
   const pairs: number[] = [];
   const tokenOfMark = new Int32Array(sequence.length);
   for (let k = 0, row = 0, count = 0; k < sequence.length; k++) {
     const word = sequence[k];
-    if (marks[k]) {
+    if (marks?.[k]) {
       tokenOfMark[marks[k]] ||= words.length + (pairs.push(sequence[k - 1], word) >> 1) - 1;
       tokens[count++] = tokenOfMark[marks[k]];
     }

@@ -1,5 +1,5 @@
 import { longestRow } from "../../core/rows.js";
-import { indicesWhere, pick, sum } from "../../core/vectors.js";
+import { dot, indicesWhere, pick, sum } from "../../core/vectors.js";
 import type { Variable } from "../design.js";
 import { FEWEST_ROWS_FOR_PRIVACY, hashToken, holdsLongNumber } from "./privacy.js";
 import type { Tokens } from "./tokens.js";
@@ -13,6 +13,8 @@ export interface Vocabulary {
   words: string[];
   counts: number[];
   documents: number;
+  /** The words of all those documents, with repeats. */
+  wordCount: number;
   /** Any document's number of words, and then the rising indices in `words` of its tokens. The next call overwrites them. */
   documentIn(row: number): Int32Array;
 }
@@ -79,10 +81,12 @@ export function vocabularyOf(
   if (kept.length > max) kept = commonest(kept, max, counts, textOf);
   const indices = new Int32Array(size).fill(-1);
   const found = new Int32Array(longestRow(starts) + 1);
+  const lengths = Float64Array.from(rows ? pick(wordCounts, rows) : wordCounts);
   const vocabulary: Vocabulary = {
     words: [],
     counts: [],
     documents,
+    wordCount: frequencies ? dot(lengths, frequencies) : sum(lengths),
     documentIn(row) {
       let count = 1;
       found[0] = wordCounts[row];

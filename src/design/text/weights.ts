@@ -3,12 +3,12 @@
 import { log } from "../../core/elementary.js";
 import type { Variable } from "../design.js";
 import type { RowValues } from "../terms/term.js";
-import { isGram } from "./grams.js";
+import { type GramSizes, isGram } from "./grams.js";
 
 /** A learnt `text()`. */
 export type Text = Variable & Required<Pick<Variable, "words" | "counts" | "documents">>;
 
-/** Gives a row of ordinary prose a length near 1, which is what penalties are chosen for. */
+/** A new learner has no rows to learn a scale from. This gives a row of ordinary prose a length near 1. */
 const USUAL_LENGTH = 4 / 3;
 
 /** Text needs the logarithms of the same few counts over and over. */
@@ -31,6 +31,23 @@ function gramFlags(words: string[]): boolean[] {
   return flags;
 }
 
+/** All sizes of n-grams together weigh as one. */
+const gramShare = ([least, most]: GramSizes): number => 1 / Math.sqrt(most - least + 1);
+
+/**
+ * The factor that gives the training rows a mean squared length near 1, so that a penalty means what it does for rows of
+ * unit length: the root of their number of words over the sum of their tokens' squared idf.
+ */
+export function unitScale({ words, counts, documents, chars }: Text, wordCount: number): number {
+  const highestIdf = 1 + logOfCount(1 + documents);
+  let squares = 0;
+  for (let token = 0; token < counts.length; token++) {
+    const value = (highestIdf - logOfCount(1 + counts[token])) * (chars && isGram(words[token]) ? gramShare(chars) : 1);
+    squares += counts[token] * value * value;
+  }
+  return squares > 0 ? Math.sqrt(wordCount / squares) : 1;
+}
+
 /**
  * Writes the values of a document: its number of words, and then its tokens' rising indices. The row is divided by the root
  * of that number. Its own length would depend on every token that it has, so that a model could drop none from its
@@ -50,11 +67,12 @@ export function writeTfIdf(variable: Text, document: ArrayLike<number>, { indice
     values[length++] = value;
     squares += value * value;
   }
-  const scale = tokenizer ? USUAL_LENGTH / (highestIdf * Math.sqrt(document[0])) : 1 / Math.sqrt(squares);
+  const scale = tokenizer
+    ? (variable.scale ?? USUAL_LENGTH / highestIdf) / Math.sqrt(document[0])
+    : 1 / Math.sqrt(squares);
   for (let k = 0; k < length; k++) values[k] *= scale;
   if (chars) {
-    // All sizes of n-grams together weigh as one.
-    const share = 1 / Math.sqrt(chars[1] - chars[0] + 1);
+    const share = gramShare(chars);
     const flags = gramFlags(variable.words);
     for (let k = 0; k < length; k++) if (flags[indices[k]]) values[k] *= share;
   }

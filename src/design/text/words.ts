@@ -18,6 +18,9 @@ const LETTERLIKE = /[™ℹⓂ]/g;
 /** Whether a text may have either. Most have not, and this is the quicker test. */
 const MAY_NEED_TIDYING = /[\u180b-\u24c2\u00ad\u061c\udb40]|[\ufe00-\ufeff]/;
 
+/** Text without these is in every normal form already. */
+const BEYOND_ASCII = /[\u0080-\uffff]/;
+
 /** A flag; or a pictograph with its skin tone or tags, and those that are joined to it (UTS #51, section 1.4.9). */
 const EMOJI_SEQUENCE =
   /\p{RI}{1,2}|\p{Extended_Pictographic}(?:\p{Emoji_Modifier}|[\u{e0020}-\u{e007f}]|\u200d\p{Extended_Pictographic})*/uy;
@@ -90,11 +93,18 @@ function nextAfter(plain: string, at: number): number {
  */
 export function scanWords(text: string, visit: WordVisitor, tokenizer: Variable["tokenizer"]): void {
   const rules = tokenizer ? RULES : FIRST_RULES;
-  const plain = rules.tidy(text).normalize("NFKC").toLowerCase();
+  const plain = (BEYOND_ASCII.test(text) ? rules.tidy(text).normalize("NFKC") : text).toLowerCase();
   const kinds = rules.kinds();
   // One step past the end finishes the last word.
   for (let at = 0, start = 0, hash = 0; at <= plain.length; ) {
-    const code = at < plain.length ? plain.charCodeAt(at) : 0;
+    let code = 0;
+    // Most characters are letters that were met before.
+    for (; at < plain.length; at++) {
+      code = plain.charCodeAt(at);
+      if (kinds[code] !== LETTER) break;
+      hash = Math.imul(hash ^ code, GOLDEN);
+    }
+    if (at === plain.length) code = 0;
     // Half of a surrogate pair says nothing by itself.
     const isHalf = code >>> 11 === 0x1b;
     let kind = (!isHalf && kinds[code]) || kindAt(plain, at, kinds, rules);

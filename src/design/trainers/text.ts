@@ -1,7 +1,7 @@
 import { quote } from "../../core/wording.js";
 import { type Cases, cellLabelsOf } from "../cases.js";
 import type { Variable } from "../design.js";
-import { argumentsOf, refuseCall, wholeArgument } from "../formula/arguments.js";
+import { argumentsOf, flagOf, refuseCall, wholeArgument } from "../formula/arguments.js";
 import { refuseFormula, type Syntax } from "../formula/parser.js";
 import { indexByKey, indexOrAppend } from "../level-index.js";
 import { codeValues } from "../levels.js";
@@ -10,13 +10,13 @@ import { gramsOf, LONGEST_GRAM } from "../text/grams.js";
 import { holdsLongNumber, isMask } from "../text/privacy.js";
 import { tokensOfColumn } from "../text/tokens.js";
 import { LARGEST_VOCABULARY, MOST_TOKENS, vocabularyOf } from "../text/vocabulary.js";
-import type { Text } from "../text/weights.js";
+import { type Text, unitScale } from "../text/weights.js";
 import { TOKENIZER, tokensOf } from "../text/words.js";
 import type { Extension, LearntVariable, TermTrainer, TrainingRows, VariableSpec } from "./trainer.js";
 
 type TextSpec = VariableSpec & Pick<Variable, "chars" | "limits">;
 
-const USAGE = `write text(body), with any of max = 5000 (up to ${MOST_TOKENS}), minCount = 2 and chars = 2:5 (from 2 to ${LONGEST_GRAM})`;
+const USAGE = `write text(body), with any of max = 5000 (up to ${MOST_TOKENS}), minCount = 2, pairs = FALSE and chars = 2:5 (from 2 to ${LONGEST_GRAM})`;
 
 /** Learns the vocabulary of `text()`. */
 export const textTrainer: TermTrainer = {
@@ -27,14 +27,16 @@ export const textTrainer: TermTrainer = {
     const texts = cellLabelsOf(spec, cases);
     const { chars, limits } = spec;
     // Every fold has a vocabulary of its own, but the texts are split only once.
+    const needsSinglePairs = limits?.minCount === 1 || cases.frequencies?.some((count) => count > 1);
     const tokens = tokensOfColumn(
       texts,
-      limits?.minCount === 1 || cases.frequencies?.some((count) => count > 1),
+      limits?.pairs === false ? "none" : needsSinglePairs ? "all" : "repeated",
       chars,
     );
     const learn = ({ rows, frequencies }: TrainingRows): LearntVariable => {
-      const { documentIn, ...vocabulary } = vocabularyOf(tokens, rows, frequencies, limits);
-      return { variable: { ...settingsOf(spec), ...vocabulary }, input: documentIn };
+      const { documentIn, wordCount, ...vocabulary } = vocabularyOf(tokens, rows, frequencies, limits);
+      const variable = { ...settingsOf(spec), ...vocabulary };
+      return { variable: { ...variable, scale: unitScale(variable, wordCount) }, input: documentIn };
     };
     return { warnings: [], learn, codes: () => codeValues(texts).codes };
   },
@@ -56,7 +58,7 @@ function parse(call: Syntax): TextSpec {
   const [operand] = call.operands;
   if (operand.type !== "name") refuseFormula(`${quote(call.printed)} must name one column, as in text(body).`);
   const fail = (): never => refuseCall(call, USAGE);
-  const given = argumentsOf(call, ["max", "minCount", "chars"], 0, USAGE);
+  const given = argumentsOf(call, ["max", "minCount", "chars", "pairs"], 0, USAGE);
   const max = wholeArgument(given.max, 1, MOST_TOKENS, fail);
   const minCount = wholeArgument(given.minCount, 1, Infinity, fail);
   const isRange = given.chars?.type === "operation" && given.chars.head === ":";
@@ -64,13 +66,15 @@ function parse(call: Syntax): TextSpec {
     wholeArgument(node, 2, LONGEST_GRAM, fail),
   );
   if (least && most && least > most) fail();
+  const hasPairs = !given.pairs || (flagOf(given.pairs) ?? fail());
+  const limits = { ...(max && { max }), ...(minCount && { minCount }), ...(!hasPairs && { pairs: hasPairs }) };
   return {
     term: textTerm,
     name: call.printed,
     value: operand.head,
     tokenizer: TOKENIZER,
     ...(least && most && { chars: [least, most] }),
-    ...((max || minCount) && { limits: { ...(max && { max }), ...(minCount && { minCount }) } }),
+    ...(Object.keys(limits).length > 0 && { limits }),
   };
 }
 
@@ -126,7 +130,7 @@ function addTokens(variable: Text, text: string): Int32Array {
     }
     const isPair = k >= wordCount && k < plain.length;
     const mayEnter = isPair
-      ? words.length < room / 2 && wasKnown(k - wordCount) && wasKnown(k - wordCount + 1)
+      ? limits?.pairs !== false && words.length < room / 2 && wasKnown(k - wordCount) && wasKnown(k - wordCount + 1)
       : words.length < room;
     if (found[k] >= 0 || !mayEnter || (tokenizer && holdsLongNumber(token))) continue;
     found[k] = indexOrAppend(words, token);
