@@ -121,10 +121,12 @@ export class PreconditionerSchedule {
     this.age = 1;
   }
 
-  /** Moves on to the costly plan once the cheap one has cost a third as much, unless few iterations are `ahead`. */
+  /** Moves on to the costly plan once the cheap one has cost a share of it, unless few iterations are `ahead`. */
   upgrade(iterations: number, ahead: number): boolean {
-    const [, better] = this.plans;
-    if (!better || iterations < better.cost / 3 || ahead <= better.cost / 2) return false;
+    const [plan, better] = this.plans;
+    const { usual, pooledLabels } = PRECONDITIONER.upgradeAfter;
+    const share = plan.isPooled && this.objective.family.isMultiLabel ? pooledLabels : usual;
+    if (!better || iterations < better.cost * share || ahead <= better.cost / 2) return false;
     this.plans.shift();
     return true;
   }

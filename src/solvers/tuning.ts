@@ -63,6 +63,11 @@ export const PRECONDITIONER = {
   mostEntries: 2e7,
   /** A run starts with the best one that costs under this many passes, or this many cheap Hessians (`embeddings`). */
   startingBudget: { passes: 10, cheapHessians: 20 },
+  /**
+   * A run moves on to a better one once it has cost this share of that. Each label's own L-BFGS update makes up for
+   * most of what a pooled sketch lacks (`multi-label`).
+   */
+  upgradeAfter: { usual: 1 / 3, pooledLabels: 1 },
   /** A diagonal costs this many passes (`text`). */
   diagonalCost: 2,
   /** A first sketch is guided by this many rows, where there are `guideThinning` times as many (`embeddings`). */
