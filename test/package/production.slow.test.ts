@@ -12,7 +12,7 @@ const project = join(folder, "project");
 const write = (name, text) => writeFileSync(join(project, name), text);
 const manual = readFileSync("docs/production.md", "utf8");
 const files = new Map([...manual.matchAll(/```ts\n(\/\/ (\S+)\.ts\n.*?)```/gs)].map(([, text, name]) => [name, text]));
-const flags = manual.match(/^npx tsc (.*) \*\.ts$/m)[1].split(" ");
+const flags = manual.match(/^npx tsc (.*) churn\.ts$/m)[1].split(" ");
 
 /** Compiles one of the manual's files with its own flags. */
 function compile(name) {
