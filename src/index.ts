@@ -18,7 +18,7 @@ export {
   type Vocabulary,
   wordDiagnostic,
 } from "./core/wording.js";
-export type { MissingValues, SimilarLevels, UnseenLevels } from "./design/options.js";
+export type { LevelOrder, MissingValues, SimilarLevels, UnseenLevels } from "./design/options.js";
 export type { Metric } from "./families/family.js";
 export type { LinkName } from "./families/links/registry.js";
 export type { FamilyName } from "./families/registry.js";

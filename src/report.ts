@@ -1,6 +1,6 @@
 export { type Description, describe } from "./present/describe/describe.js";
 export type { DescribeOptions } from "./present/describe/options.js";
-export { plotBoundary } from "./present/plots/boundary.js";
+export { type BoundaryOptions, plotBoundary } from "./present/plots/boundary.js";
 export { plotCalibration } from "./present/plots/calibration.js";
 export { plotDecisionCurve } from "./present/plots/decision.js";
 export { type EffectOptions, plotEffect } from "./present/plots/effect.js";

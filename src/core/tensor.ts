@@ -6,20 +6,25 @@ import { isList } from "./rows.js";
 
 /** A tensor of onnxruntime or transformers.js, with the dimensions `[rows, columns]`, or `[columns]` for one row. */
 export interface Tensor {
-  /** A typed array of numbers, row after row. */
+  /** The numbers, row after row. */
   readonly data: ArrayLike<unknown>;
   /** The length of each dimension. */
   readonly dims: readonly number[];
 }
 
 function isTensor(x: unknown): x is Tensor & { type?: string } {
-  const { dims } = (x ?? {}) as Tensor;
-  return Array.isArray(dims) && dims.every(Number.isInteger) && ArrayBuffer.isView((x as Tensor).data);
+  const { data, dims } = (x ?? {}) as Tensor;
+  if (!Array.isArray(dims) || !dims.every(Number.isInteger)) return false;
+  // A table of columns with these two names has them equally long.
+  return ArrayBuffer.isView(data) || (Array.isArray(data) && data.length !== dims.length);
 }
 
 /** A tensor as a matrix, and a lone typed array as a matrix of one row. Anything else stays as it is. */
 export function asMatrix<T>(x: T | Tensor | Float32Array | Float64Array): T | DenseMatrix {
-  if (Array.isArray(x)) return x as T;
+  if (Array.isArray(x)) {
+    if (isTensor(x[0])) refuseData("x is an array of tensors.", "give each one's data as a row");
+    return x as T;
+  }
   if (isList(x)) return { data: x as Float64Array, rows: 1, columns: x.length };
   if (!isTensor(x)) return x as T;
   const { data, dims, type } = x;

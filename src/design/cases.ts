@@ -364,9 +364,6 @@ export function labelsOf(named: Named, cases: Cases): ArrayLike<Label | null> {
 
 /** The outcome of each usable row. Unless it is declared a factor, its values must be of one type. */
 export function outcomeValues(outcome: Named, cases: Cases, isFactor: boolean): ArrayLike<Label> {
-  // Arrays of labels are checked where they are coded.
-  if (!isFactor && cases.typeOf(outcome.value as string) === "list")
-    return cellsOf(outcome, cases.table) as ArrayLike<Label>;
   if (!isFactor || cases.table.info?.[outcome.name]?.ambiguousMissing) plainType(outcome, cases);
   return labelsOf(outcome, cases) as ArrayLike<Label>;
 }

@@ -27,7 +27,7 @@ export function isLabel(value: unknown): value is Label {
 export function adviceFor(cell: unknown, usual: string): string {
   if (typeof cell === "bigint") return "convert it with Number() for an amount, or with String() for a code";
   if (Array.isArray(cell) || ArrayBuffer.isView(cell))
-    return "give one value here: arrays serve only in a predictor of their own, or in hash(), where every row has one";
+    return "give one value here: arrays serve only in a predictor of their own, in hash(), or as the outcome of a fit to a whole table, where every row has one";
   return typeof cell === "object" && !(cell instanceof Date) ? "give each of its fields a column" : usual;
 }
 

@@ -62,6 +62,16 @@ export function listKindOf(
   return kind ?? (hasList ? "tags" : undefined);
 }
 
+/** A column's cells, with the JSON text of an array as that array. */
+export function parsedLists(cells: ArrayLike<Cell>): unknown[] {
+  return Array.from(cells, (cell) => itemsIn(cell) ?? cell);
+}
+
+/** The rows' arrays of labels, if an outcome has such. They are checked where they are coded. */
+export function labelSetsOf(name: string, cases: Parameters<typeof listKindOf>[1]): unknown[] | undefined {
+  return listKindOf(name, cases) === "tags" ? parsedLists(cases.table.cells(name)) : undefined;
+}
+
 function refuseItem(table: Columns, name: string, row: number, item: unknown, position: number, advice: string): never {
   refuseData(
     phrase`Column ${column(name)} has ${quote(item)} as item ${position + 1} in ${table.locate(row)}.`,

@@ -20,6 +20,7 @@ import { columnsOf, evaluateExpression, type Named, usesIn } from "./expression.
 import { contrastsOf } from "./formula/margins.js";
 import { bindWithRoles } from "./formula/roles.js";
 import { ordersByColumn } from "./level-order.js";
+import { labelSetsOf } from "./lists.js";
 import { withFills } from "./means.js";
 import { type Grouping, groupingIn, type Survey, surveyIn } from "./membership.js";
 import { checkAnswers } from "./non-answers.js";
@@ -87,7 +88,8 @@ export function modelFrame(formula: string, data: TableInput, given: DesignOptio
   if (cases.table.rows === 0) refuseEmpty(cases);
   const { specs, trainers, terms, roles, opened: variables, table, learn } = openVariables(bound, cases);
   const isFactorOutcome = isDeclaredFactor(outcome, options.factors);
-  const y = cases.trialOutcomes ?? outcomeValues(outcome, cases, isFactorOutcome);
+  const labelSets = isFactorOutcome ? undefined : labelSetsOf(outcome.value as string, cases);
+  const y = cases.trialOutcomes ?? (labelSets as Label[] | undefined) ?? outcomeValues(outcome, cases, isFactorOutcome);
   const { order, isUnordered } = outcome.isTrials ? {} : naturalOrder(outcome, table);
   const isFactor = trainers.map(({ term }) => term.variation === "levels");
   checkFactorOptions(options, [...specs.filter((_, k) => isFactor[k]), outcome]);
@@ -110,7 +112,7 @@ export function modelFrame(formula: string, data: TableInput, given: DesignOptio
     outcome: {
       name: outcome.name,
       value: outcome.value,
-      type: typeof y[0] as Design["outcome"]["type"],
+      type: (labelSets ? "string" : typeof y[0]) as Design["outcome"]["type"],
       ...(options.similarLevels && { similarLevels: options.similarLevels }),
       ...(outcome.isTrials && { isTrials: true }),
     },

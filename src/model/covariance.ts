@@ -75,7 +75,7 @@ export function refuseWithoutCovariance({
   summary,
 }: {
   errors?: unknown;
-  summary: Pick<Summary, "penalty" | "inference" | "status">;
+  summary: Pick<Summary, "model" | "penalty" | "inference" | "status">;
 }): never {
   if (errors) {
     refuse(
@@ -84,6 +84,9 @@ export function refuseWithoutCovariance({
       "fit it again",
     );
   }
+  if (summary.status === "given") refuseOption("A model from given coefficients has no covariance.", "fit it to data");
+  if (summary.model === "multilabel")
+    refuseOption("A multi-label model has no covariance.", "fit a binary model to the label that you need it for");
   if (summary.penalty)
     refuseOption("A penalised model has no covariance.", {
       advice: ["fit it without a penalty"],

@@ -92,9 +92,9 @@ export class Model<L extends Label = Label, F extends FamilyName = SingleLabelFa
 
   /**
    * Row `a` against row `b`, as a row of `coefficients`. The rows need only the columns that the difference depends on.
-   * A multinomial model, or one with nominal or scale terms, gives a list.
+   * A multinomial or multi-label model, or one with nominal or scale terms, gives a list.
    */
-  contrast<Result extends Estimate | Estimate[] = [F] extends ["multinomial"] ? Estimate[] : Estimate>(
+  contrast<Result extends Estimate | Estimate[] = [F] extends ["multinomial" | "multilabel"] ? Estimate[] : Estimate>(
     a: ContrastRow,
     b: ContrastRow,
   ): Result {

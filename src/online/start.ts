@@ -71,6 +71,11 @@ function freshStart(options: LearnerOptions): LearnerStart {
 function goOnFromFit(saved: object, parameters: ModelParameters): { options: LearnerOptions; state: LearnerState } {
   if (parameters.family.isMultiLabel) refuseMultiLabel();
   const record = restoreRecord(saved, parameters);
+  if (record.summary.status === "given")
+    refuseOption(
+      "A learner cannot start from given coefficients, since nothing says how many rows they stand for.",
+      "start from a fitted model",
+    );
   const options = optionsOfFit(parameters, record);
   return { options, state: stateOfFit(parameters, record, options) };
 }

@@ -14,6 +14,7 @@ import { codeValues, numbersByCode } from "../design/codes.js";
 import { openTable } from "../design/columns.js";
 import { columnsOf } from "../design/expression.js";
 import { findOutcome } from "../design/level-index.js";
+import { parsedLists } from "../design/lists.js";
 import { hasColumn, predictorColumns, readOutcome } from "../design/reading.js";
 import { splitTrials, trialCounts } from "../design/trials.js";
 import { type SubsetOptions, type TablePart, withinSubset } from "../design/within-subset.js";
@@ -71,11 +72,8 @@ function truthOf(
     refuseData(phrase`Weight in ${columns.locate(negative)} is ${quote(weights?.[negative])}.`, "use zero or more");
   if (design && family.isMultiLabel) {
     const name = design.outcome.value as string;
-    return {
-      x: table,
-      y: openTable(table, { names: [name, ...predictorColumns(design)], design }).cells(name) as Truth["y"],
-      weights,
-    };
+    const cells = openTable(table, { names: [name, ...predictorColumns(design)], design }).cells(name);
+    return { x: table, y: parsedLists(cells) as Truth["y"], weights };
   }
   if (design?.outcome.isTrials) {
     const { outcome } = design;

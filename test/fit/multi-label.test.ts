@@ -9,7 +9,9 @@ import {
   loadModel,
   validate,
 } from "../../src/index.js";
+import { readTable } from "../../src/io/index.js";
 import { loadModel as loadScorer } from "../../src/predict.js";
+import { plotPath, plotRoc, reportHtml } from "../../src/report.js";
 import { draws, expectClose, times } from "./support.js";
 
 const LABELS = ["art", "news", "sport"];
@@ -84,6 +86,27 @@ test("a table's outcome may be arrays, with gaps, repeats and any order", async 
   });
 });
 
+test("a file's arrays are labels too, and factor() makes each set a class", async () => {
+  const rows = x.map(([a], i) => ({ a, topics: y[i] }));
+  const wanted = await fit("topics ~ a", rows);
+  const csv = ["a\ttopics", ...rows.map(({ a, topics }) => `${a}\t${JSON.stringify(topics)}`)].join("\n");
+  for (const text of [JSON.stringify(rows), csv]) {
+    const file = await readTable(new Blob([text]));
+    const model = loadModel(JSON.stringify(await fit("topics ~ a", file)));
+    expect(model.coefficients).toEqual(wanted.coefficients);
+    expect(evaluate(model, file)).toEqual(evaluate(wanted, rows));
+    expect((await fit("factor(topics) ~ a", file, { l2: 1 })).summary().model).toBe("multinomial");
+  }
+});
+
+test("a contrast has a row for each label", async () => {
+  const model = await fit({ x, y }, { l2: 0.01 });
+  const rows = model.contrast([0, 1, 0, 0], [0, 0, 0, 0]);
+  expect(rows.map(({ outcome, estimate }) => [outcome, estimate])).toEqual(
+    LABELS.map((label, k) => [label, model.coefficients[4 * k + 1]]),
+  );
+});
+
 test("the measures are those of the labels' binary models", async () => {
   const model = await fit({ x, y }, { l2: 0.01 });
   const measures = evaluate(model, { x, y });
@@ -130,8 +153,9 @@ test("cross-validation, paths and warm starts work, even with a label that one r
   const { best, predictions } = await crossValidate({ x, y }, { l2: 0.01, cv: { folds: 3 } });
   const losses = predictions.flatMap((row, i) => row.map((p, k) => -Math.log(y[i].includes(LABELS[k]) ? p : 1 - p)));
   expect(best.mean).toBeCloseTo(losses.reduce((a, b) => a + b) / losses.length, 8);
-  const { models } = await fitPath({ x, y }, { cv: { grid: 5 } });
+  const { models, penalties } = await fitPath({ x, y }, { cv: { grid: 5 } });
   expect(models[0].summary().slopes.nonzero).toBe(0);
+  expect(plotPath({ models, penalties })).toContain("sport: x3");
   const [cold, warm] = [await fit({ x, y }, { l2: 0.01 }), await fit({ x, y }, { l2: 0.01, warmStart: models[4] })];
   expectClose(warm.coefficients, cold.coefficients, 1e-7);
 });
@@ -157,6 +181,10 @@ test.each([
   [() => fit({ x, y }, { inference: "full" }), /does not apply/],
   [() => fit({ x, y }, { solver: "sgd" }), /does not apply/],
   [() => fit(() => [{ x, y }]), /rows in memory/],
+  [() => fit("y ~ a", () => [{ y, a: x.map(([a]) => a) }]), /row 1.*outcome of a fit to a whole table/],
+  [async () => (await fit({ x, y })).covariance(), /multi-label/],
+  [async () => plotRoc(await fit({ x, y }), { x, y }), /multi-label/],
+  [async () => reportHtml(await fit({ x, y })), /multi-label/],
   [() => validate({ x, y }), /multi-label/],
   [async () => createLearner({ model: "multilabel" }), /multi-label/],
   [async () => createLearner(await fit({ x, y })), /multi-label/],

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { evaluate, fit, fromCoefficients, loadModel } from "../../src/index.js";
+import { createLearner, evaluate, fit, fromCoefficients, loadModel } from "../../src/index.js";
 import { readTable } from "../../src/io/index.js";
 import { loadModel as loadScorer } from "../../src/predict.js";
 
@@ -56,4 +56,10 @@ test.each([
   [{ intercepts: 0, coefficients: [1] }, "model"],
 ])("refuses %j, naming %s", (given, option) => {
   expect(() => fromCoefficients(given)).toThrow(expect.objectContaining({ code: "invalid-option", option }));
+});
+
+test("what needs a fit is refused", () => {
+  const model = fromCoefficients({ model: "binary", intercepts: 0, coefficients: [1] });
+  expect(() => model.predictInterval([[1]])).toThrow(/given coefficients/);
+  expect(() => createLearner(model)).toThrow(/given coefficients/);
 });

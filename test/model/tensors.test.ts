@@ -50,6 +50,8 @@ test("a lone typed array is one row", async () => {
 
 test.each([
   [new Tensor(data, [1, 6, 2]), /pool the tokens/i],
+  [new Tensor([...data], [6, 2]), /must be a Float32Array/],
+  [[new Tensor(data.subarray(0, 2), [2])], /array of tensors/],
   [new Tensor(data, [5, 2]), /12 values/],
   [new Tensor(new Uint16Array(12), [6, 2], "float16"), /float16/],
   [new Tensor(new BigInt64Array(12), [6, 2], "int64"), /BigInts/],

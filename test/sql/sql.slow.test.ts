@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { seededRandom } from "../../src/core/random.js";
 import { toSql, toSqlQuery } from "../../src/export.js";
-import { createLearner, fit } from "../../src/index.js";
+import { createLearner, fit, fromCoefficients } from "../../src/index.js";
 import { loadModel } from "../../src/predict.js";
 import { openDatabases } from "./databases.js";
 
@@ -133,6 +133,13 @@ test.each([
   await expectSame(await fit(formula, withGaps, { ...options, l2: 0.01 }));
 });
 
+test("several labels, given coefficients and a compact model", async () => {
+  const labelled = rows.map((row) => ({ ...row, marks: [row.grade, ...(row.paid ? ["paid"] : [])] }));
+  await expectSame(await fit("marks ~ age + select", labelled, { l2: 0.01 }));
+  await expectSame(fromCoefficients({ model: "binary", intercepts: -2, coefficients: [0.05, 1], names: ["age", ODD] }));
+  await expectSame((await fit("grade ~ age * select", rows, { l2: 0.01 })).compact());
+});
+
 test("a learner", async () => {
   const learner = createLearner({ formula: "grade ~ age + select" });
   learner.update(rows);
@@ -172,6 +179,11 @@ test("a column that the table lacks is the database's error, and in SQLite text 
 test("refuses what SQL cannot hold, by name", async () => {
   const model = await fit("ill ~ text(select)", rows, { l2: 1 });
   expect(() => toSql(model, { dialect: "sqlite" })).toThrow(/"text\(select\)"/);
+  const listed = rows.map((row) => ({ ...row, tags: [row.select], vector: [row.age, row.ward] }));
+  for (const term of ["hash(select, bits = 4)", "tags", "vector"]) {
+    const other = await fit(`ill ~ age + ${term}`, listed, { l2: 1 });
+    expect(() => toSql(other, { dialect: "postgres" })).toThrow(`term "${term.slice(0, 4)}`);
+  }
   expect(() => toSql(model, {})).toThrow(/dialect/);
   expect(() => toSql(model.toJSON(), { dialect: "sqlite" })).toThrow(/loadModel/);
 });

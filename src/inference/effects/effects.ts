@@ -100,6 +100,8 @@ export function effectEstimator(
 
 /** A penalised softmax has no base level, so its first serves. */
 function responsesOf({ family }: Estimates, { levels = [], base }: EffectSource["summary"]): Response[] {
+  // A sentence for each label and term would crowd out the table.
+  if (family.isMultiLabel) return [];
   if (!family.isShiftInvariant) return [{}];
   const against = base === undefined ? 0 : levels.indexOf(base);
   return [...levels.keys()].filter((level) => level !== against).map((level) => ({ levels: [level, against] }));

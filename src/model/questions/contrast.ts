@@ -93,6 +93,7 @@ function partsOf({ family, levels }: ModelParameters, base: number, roles: Set<s
         ],
       }));
   }
+  if (family.isMultiLabel) return levels.map((label, c) => ({ outcome: String(label), signs: [[c, 1]] }));
   const location: Part[] = roles.has("nominal")
     ? Array.from(range(family.intercepts), (k) => ({ outcome: interceptName(family, levels, k), signs: [[k, 1]] }))
     : [{ signs: [[0, 1]] }];
@@ -137,5 +138,5 @@ export function contrastRows(model: FittedModel, a: ContrastRow, b: ContrastRow)
     if (ratio) addRatios(row, ratio);
     return row;
   });
-  return parameters.family.predictors > 1 ? rows : rows[0];
+  return parameters.family.predictors > 1 || parameters.family.isMultiLabel ? rows : rows[0];
 }

@@ -50,6 +50,17 @@ export interface ModelView {
 
 /** Checks a model, and opens it for plots and reports. */
 export function viewOf(model: Predictor): ModelView {
+  const view = penaltyViewOf(model);
+  if (!view.parameters.family.isMultiLabel) return view;
+  refuseOption(
+    "A multi-label model has no report, and no plots but those of its penalties.",
+    "use evaluate",
+    "fit a binary model to the label that you want to show",
+  );
+}
+
+/** The same for the plots of penalties, which suit every family. */
+export function penaltyViewOf(model: Predictor): ModelView {
   checkPredictor(model);
   const { parameters } = model;
   const record = (model as Partial<FittedModel>).fitRecord?.();

@@ -9,10 +9,11 @@ import { isObject, positive } from "../../core/schema.js";
 import { sum } from "../../core/vectors.js";
 import { useOption } from "../../core/wording.js";
 import { columnNamer } from "../../design/names.js";
+import { hasPredictorByLevel } from "../../families/family.js";
 import type { Candidate, PenaltySearch } from "../../results/summary.js";
 import { type Data, type Observations, observe } from "../inputs/observations.js";
 import type { Predictor } from "../inputs/predictor.js";
-import { viewOf } from "../inputs/view.js";
+import { penaltyViewOf } from "../inputs/view.js";
 import { linearAxis, logAxis } from "../svg/axes.js";
 import { drawChart, type Place } from "../svg/chart.js";
 import { colourOf, GUIDE, line, lines, markers } from "../svg/marks.js";
@@ -53,7 +54,7 @@ export function plotPath(path: PathModels, options?: PathOptions): string {
   const { chosen, data, ...settings } = checkOptions(pathOptions, options);
   if (!path?.models?.length) refuseOption("There is no path to plot.", "give the result of fitPath");
   const { penalties, models } = path;
-  const summary = viewOf(models[0]).summary();
+  const summary = penaltyViewOf(models[0]).summary();
   const { parameters } = models[0];
   const { family, levels, columns, coefficients } = parameters;
   const nameOf = columnNamer(parameters.design);
@@ -66,7 +67,7 @@ export function plotPath(path: PathModels, options?: PathOptions): string {
     positions,
     valueAt: (curve, step) => models[step].parameters.coefficients[curve] * (units?.[curve % columns] ?? 1),
     nameOf: (curve) =>
-      (family.isShiftInvariant ? `${outcomeName(summary, levels[Math.floor(curve / columns)])}: ` : "") +
+      (hasPredictorByLevel(family) ? `${outcomeName(summary, levels[Math.floor(curve / columns)])}: ` : "") +
       termName(summary, nameOf(curve % columns)),
   });
   const marks = chosen === undefined ? [] : [log(chosen)];
@@ -114,7 +115,7 @@ export function plotCrossValidation(
   options?: PlotOptions,
 ): string {
   const settings = checkOptions(plotOptions, options);
-  const result = source && "candidates" in source ? source : viewOf(source).summary().crossValidation;
+  const result = source && "candidates" in source ? source : penaltyViewOf(source).summary().crossValidation;
   if (!result)
     refuseOption("No penalty was cross-validated.", useOption("l2", "auto", "in the fit"), useOption("l1", "auto"));
   const { metric, folds, candidates, best, oneStandardError } = result;
