@@ -15,6 +15,7 @@ export {
   type OptionMention,
   type Phrase,
   type Remedy,
+  type TermMention,
   type Vocabulary,
   wordDiagnostic,
 } from "./core/wording.js";

@@ -7,8 +7,15 @@ export interface OptionMention {
   value?: unknown;
 }
 
+/** A term that gives a study's design, which a form has a control for. A grouping has its first `column`. */
+export interface TermMention {
+  term: string;
+  kind: "sets" | "random" | "exposure";
+  column?: string;
+}
+
 /** Something that a phrase refers to. Rows count from 1 among the data, and lines from 1 in their file. */
-export type Mention = OptionMention | { column: string } | { row: number } | { line: number };
+export type Mention = OptionMention | TermMention | { column: string } | { row: number } | { line: number };
 
 /** Words, and the things that they mention. */
 export type Phrase = (string | Mention)[];
@@ -21,8 +28,8 @@ export type Fix =
   | { omit: string[] }
   /** Leave a column out of the formula. */
   | { drop: string }
-  /** Make a column a factor, or a `text()` term. */
-  | { column: string; as: "factor" | "text" }
+  /** Give a column this use in place of its present one: a kind of term, the matched sets, or the option `cluster`. */
+  | { column: string; as: "factor" | "number" | "text" | "sets" | "cluster" }
   /** Give all rows at once, in place of batches. */
   | { inMemory: true }
   /** Call another function of the library, which only a program can do. */
@@ -46,6 +53,8 @@ export interface Diagnostic {
 /** How one front end speaks to its user. */
 export interface Vocabulary {
   option(mention: OptionMention): string;
+  /** Default: the term in quotes. */
+  term?(mention: TermMention): string;
   /** Other advice for a remedy, or nothing if this user cannot follow it. Default: its own. */
   advice?(remedy: Remedy): Phrase | undefined;
 }
@@ -63,6 +72,11 @@ export function column(name: string): Mention {
   return { column: name };
 }
 
+/** Mentions the term of a formula's matched sets or random intercept. */
+export function groupingTerm(grouping: { printed: string; kind: "sets" | "random"; columns: string[] }): TermMention {
+  return { term: grouping.printed, kind: grouping.kind, column: grouping.columns[0] };
+}
+
 /** Mentions the first few of some columns. */
 export function columnList(names: readonly string[]): Phrase {
   const shown = names.slice(0, LISTED).flatMap((name, k) => (k > 0 ? [", ", column(name)] : [column(name)]));
@@ -71,7 +85,7 @@ export function columnList(names: readonly string[]): Phrase {
 
 /** The first column that a phrase mentions. */
 export function columnIn(parts: Phrase): string | undefined {
-  return parts.find((part) => typeof part === "object" && "column" in part)?.column;
+  return parts.flatMap((part) => (typeof part === "object" && "column" in part ? (part.column ?? []) : []))[0];
 }
 
 /** Mentions the row at an index from 0. */
@@ -110,6 +124,11 @@ export function dropColumn(name: string): Remedy {
   return { advice: phrase`leave ${column(name)} out of the formula`, fix: { drop: name } };
 }
 
+/** The remedy of giving a column another use. */
+export function useColumn(name: string, as: Extract<Fix, { as: string }>["as"], advice: string | Phrase): Remedy {
+  return { advice: phrase`${advice}`, fix: { column: name, as } };
+}
+
 /** A diagnostic, from any of the short forms of its parts. */
 export function diagnostic(problem: string | Phrase, remedies: readonly Advice[] = []): Diagnostic {
   const toPhrase = (words: string | Phrase): Phrase => (typeof words === "string" ? [words] : words);
@@ -129,6 +148,7 @@ export function wordPhrase(parts: Phrase, vocabulary = LIBRARY): string {
   const wordPart = (part: string | Mention): string => {
     if (typeof part === "string") return part;
     if ("option" in part) return vocabulary.option(part);
+    if ("term" in part) return vocabulary.term?.(part) ?? quote(part.term);
     if ("column" in part) return quote(part.column);
     return "row" in part ? `row ${part.row}` : `line ${part.line}`;
   };

@@ -12,7 +12,7 @@ import { editDistance, nearest } from "../core/spelling.js";
 import type { TableInput } from "../core/table.js";
 import { indicesWhere, pick, sum } from "../core/vectors.js";
 import { impliedWeightKind, type WeightKind } from "../core/weight-kind.js";
-import { column, type Phrase, phrase, quote, quoteList, useOption } from "../core/wording.js";
+import { column, type Phrase, phrase, quote, quoteList, useColumn, useOption } from "../core/wording.js";
 import type { CaseCounts } from "../results/summary.js";
 import { NO_BAND } from "./bands.js";
 import { adviceFor, codeCells, isClean, isLabel, labelOf } from "./cells.js";
@@ -322,7 +322,7 @@ export function plainType({ value }: Named, { table, typeOf }: Cases): Exclude<C
     row,
     `use ${hasNumbers ? "a number" : "text"} as in other rows`,
     useOption("missingValues", { [value]: [labels[row]] }, "if it means missing"),
-    { advice: ["write factor() around it for categories"], fix: { column: value, as: "factor" } },
+    useColumn(value, "factor", "write factor() around it for categories"),
   );
 }
 

@@ -4,7 +4,7 @@ import type { Cell } from "../core/data.js";
 import { exp, log, power } from "../core/elementary.js";
 import { refuseData } from "../core/error.js";
 import { tabulate } from "../core/vectors.js";
-import { phrase, quote } from "../core/wording.js";
+import {column,option,phrase,quote,type Mention} from "../core/wording.js";
 import { type BandLimits, bandLabels, bandsOf } from "./bands.js";
 import { labelOf } from "./cells.js";
 import type { Columns } from "./column-types.js";
@@ -96,11 +96,21 @@ export function evaluateExpression({ name, value }: Named, table: Columns): Floa
   return left.map((operand, row) => {
     if (Number.isNaN(operand + right[row])) return NaN;
     const result = operation(operand, right[row]);
-    if (!Number.isFinite(result)) {
-      refuseData(phrase`${quote(name)} is ${result} in ${table.locate(row)}.`, "change the formula", "remove the row");
-    }
+    if (!Number.isFinite(result)) refuseResult({ name, value }, result, table.locate(row));
     return result;
   });
+}
+
+/** Refuses a result that is not finite. The commonest cause is the logarithm of a column that has a 0. */
+function refuseResult({ name, value }: Named, result: number, place: Mention): never {
+  const [operation, operand] = value as Expression[];
+  if (operation !== "log" || typeof operand !== "string")
+    refuseData(phrase`${quote(name)} is ${result} in ${place}.`, "change the formula", "remove the row");
+  refuseData(
+    phrase`Column ${column(operand)} is not above 0 in ${place}, so it has no logarithm.`,
+    "correct it",
+    phrase`leave such rows out with ${option("subset")}`,
+  );
 }
 
 /** A column as it stands, the values of a transform, or the names of bands. */

@@ -6,7 +6,7 @@ import { refuse, refuseData, refuseOption } from "../core/error.js";
 import type { TableInput } from "../core/table.js";
 import { pick } from "../core/vectors.js";
 import type { Warning } from "../core/warning.js";
-import { column, dropColumn, option, phrase, quoteList } from "../core/wording.js";
+import { column, dropColumn, option, phrase, quoteList, useColumn } from "../core/wording.js";
 import type { CaseCounts } from "../results/summary.js";
 import { type Cases, labelsOf, outcomeValues, selectCases } from "./cases.js";
 import { labelOf } from "./cells.js";
@@ -184,7 +184,7 @@ function checkFactorOptions({ reference, order }: DesignOptions, factors: Named[
     refuseOption(
       phrase`Option ${option(optionName)} names ${column(unknown)}, which is not a factor of the formula.`,
       `use ${quoteList(known)}`,
-      { advice: ["write factor() around it if it is a column of codes"], fix: { column: unknown, as: "factor" } },
+      useColumn(unknown, "factor", "write factor() around it if it is a column of codes"),
     );
   }
 }

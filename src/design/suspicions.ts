@@ -14,6 +14,7 @@ import {
   quote,
   quoteList,
   type Remedy,
+  useColumn,
   useOption,
 } from "../core/wording.js";
 import type { Cases } from "./cases.js";
@@ -35,7 +36,7 @@ const NAMES_OF_CATEGORIES = new Set(
 );
 
 function declareFactor(name: string): Remedy {
-  return { advice: ["write factor() around it if they are codes"], fix: { column: name, as: "factor" } };
+  return useColumn(name, "factor", "write factor() around it if they are codes");
 }
 
 /** Whether a program gave a column of many different numbers, all as text. A file that has them as text declares that. */
@@ -73,7 +74,7 @@ export function checkUndeclaredFactor(name: string, coded: Coded, cases: Cases, 
   refuseData(
     phrase`Column ${column(name)} looks like an ID or free text: ${singles} of ${sum(counts)} rows have a value of their own.`,
     dropColumn(name),
-    { advice: ["write text() around it to use its words"], fix: { column: name, as: "text" } },
+    useColumn(name, "text", "write text() around it to use its words"),
     useOption("rareLevels", 5, "to pool the rare values"),
   );
 }
@@ -126,7 +127,7 @@ export function numberWarnings({ name, isImplied }: VariableSpec, values: Float6
   if (codes.length >= 3 && namesCategories(name)) {
     const problem = phrase`Column ${column(name)} has only the values ${quoteList(codes)} and gets one coefficient.`;
     const advice = phrase`write factor() around it or list it in ${option("factors")}, if they are codes for categories`;
-    return [warning("numeric-codes", problem, { advice, fix: { column: name, as: "factor" } })];
+    return [warning("numeric-codes", problem, useColumn(name, "factor", advice))];
   }
   // A formula that names such a column asks for a trend.
   if (!isImplied || !numbersRows(values, cases.source.rows - cases.counts.used)) return [];

@@ -3,7 +3,7 @@
 import { refuseData, refuseOption } from "../core/error.js";
 import { memoized } from "../core/once.js";
 import { pick } from "../core/vectors.js";
-import { omitOption, phrase, quote, useOption } from "../core/wording.js";
+import { column, omitOption, phrase, quote, useOption } from "../core/wording.js";
 import type { Cases } from "./cases.js";
 import { selectScan } from "./column-scan.js";
 import type { Columns } from "./column-types.js";
@@ -34,8 +34,8 @@ export function trialCounts(outcome: OutcomeValue, table: Columns): [others: Flo
       const whole = Math.round(count);
       if (Number.isNaN(count) || (whole >= 0 && Math.abs(count - whole) <= ROUNDING * (whole + 1))) return whole;
       return refuseData(
-        phrase`In cbind(), the number of ${part ? "others" : "events"} is ${quote(count)} in ${table.locate(row)}.`,
-        "give whole numbers from 0 up, as in cbind(events, trials - events)",
+        phrase`For ${column(outcome.name)}, the number of ${part ? "others" : "events"} is ${quote(count)} in ${table.locate(row)}.`,
+        "give whole numbers from 0 up, with no more events than trials",
       );
     }),
   );
@@ -69,14 +69,14 @@ export function withTrialsSplit(cases: Cases, outcome: OutcomeValue): OutcomeCas
   const { table, weights, rowIndices } = cases;
   if (weights && cases.weightKind !== "frequency") {
     refuseOption(
-      "Weights multiply the counts of cbind(), so they must be frequencies.",
+      "Weights multiply the counts of events and trials, so they must be frequencies.",
       useOption("weightKind", "frequency"),
       omitOption("weights"),
       "give each trial a row of its own, for sampling weights",
     );
   }
   const { rows, outcomes, counts } = splitTrials(trialCounts(outcome, table));
-  if (table.rows > 0 && rows.length === 0) refuseData("Every usable row of cbind() has 0 trials.");
+  if (table.rows > 0 && rows.length === 0) refuseData("Every usable row has 0 trials.");
   const frequencies = weights ? counts.map((count, k) => count * weights[rows[k]]) : counts;
   const scanOf = memoized((name: string) => {
     const scan = cases.scanOf(name);

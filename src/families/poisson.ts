@@ -79,7 +79,7 @@ export const poisson: FamilyDefinition = {
     domain: {
       has: (value) => value >= 0 && Number.isInteger(value),
       description: "counts, which are whole numbers from 0 up",
-      remedy: "for a rate, model the count with offset(log(exposure))",
+      remedy: ["for a rate, model the count with ", { term: "offset(log(exposure))", kind: "exposure" }],
     },
     inspect({ outcomes, offsets }) {
       if (outcomes.every((count) => count === 0))

@@ -19,11 +19,11 @@ export async function createDecoder(encoding: string): Promise<InstanceType<type
 
 /** Refuses bytes that are not text in an encoding. */
 export function refuseEncoding(encoding: string): never {
-  const [western, chinese, wide] = ["windows-1252", "gbk", "utf-16le"].map((name) => option("encoding", name));
   refuse(
     "invalid-file",
     `The file's text is not ${encoding.toUpperCase()}.`,
-    phrase`name its encoding, as in ${western}, ${chinese} or ${wide}`,
+    useOption("encoding", "windows-1252", "for a Western language"),
+    phrase`give ${option("encoding")} its name, such as gbk or utf-16le`,
     "save it as UTF-8",
   );
 }

@@ -23,6 +23,7 @@ const phraseSchema = v.array(
   v.union([
     v.string(),
     v.object({ option: v.string() }),
+    v.object({ term: v.string() }),
     v.object({ column: v.string() }),
     v.object({ row: number }),
     v.object({ line: number }),

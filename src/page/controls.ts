@@ -1,5 +1,5 @@
 // The forms' controls as options. A control's name is its option's, and its label is what messages call it.
-import type { Controls } from "./vocabulary.js";
+import type { Control, Controls } from "./vocabulary.js";
 
 /** The options that are set column by column, or by a control that holds several. */
 const UNNAMED: Controls = {
@@ -15,7 +15,7 @@ const UNNAMED: Controls = {
 type Field = HTMLInputElement | HTMLSelectElement;
 
 /** The visible name of a control. */
-export function labelOf(field: Field): string {
+function labelOf(field: Field): string {
   const label = field.closest("label");
   const words = Array.from(label?.childNodes ?? []).find((node) => node instanceof Text && node.data.trim());
   return words?.textContent?.trim() ?? field.name;
@@ -30,8 +30,11 @@ function valueOfChoice({ value, dataset }: HTMLOptionElement): string {
 export function controlsIn(root: ParentNode): Controls {
   const controls = { ...UNNAMED };
   for (const field of root.querySelectorAll<Field>("label [name]")) {
-    const choices = "options" in field && Array.from(field.options, (choice) => [valueOfChoice(choice), choice.text]);
-    controls[field.name] = { label: labelOf(field), ...(choices && { choices: Object.fromEntries(choices) }) };
+    const control: Control = { label: labelOf(field) };
+    if ("columns" in field.dataset) control.column = field.disabled ? "" : field.value;
+    else if ("options" in field)
+      control.choices = Object.fromEntries(Array.from(field.options, (choice) => [valueOfChoice(choice), choice.text]));
+    controls[field.name] = control;
   }
   return controls;
 }

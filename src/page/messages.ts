@@ -1,5 +1,5 @@
 // How the page asks its worker for a job, and hears back.
-import type { Diagnostic, ErrorCode, Progress } from "fastlogit";
+import type { Diagnostic, ErrorCode, Progress, WarningCode } from "fastlogit";
 import type { Jobs } from "./worker/jobs.js";
 
 /** Asks for one job. */
@@ -9,9 +9,13 @@ export interface Request {
   input: unknown;
 }
 
+/** A refusal or a warning. The library's have a code. */
+export interface Notice extends Diagnostic {
+  code?: ErrorCode | WarningCode;
+}
+
 /** Why a job failed. A workbook's refusal lists the sheets to choose from. */
-export interface Refusal extends Diagnostic {
-  code?: ErrorCode;
+export interface Refusal extends Notice {
   sheets?: readonly string[];
 }
 

@@ -1,6 +1,7 @@
-import { type Diagnostic, type Fix, type Remedy, wordDiagnostic } from "fastlogit";
+import { type Fix, type Remedy, wordDiagnostic } from "fastlogit";
 import { controlsIn } from "./controls.js";
 import { button, create } from "./dom.js";
+import type { Notice } from "./messages.js";
 import { vocabularyOf } from "./vocabulary.js";
 
 /** What a view can do about a fix. */
@@ -13,7 +14,7 @@ export interface Fixer {
 }
 
 /** A refusal or a warning in the page's own terms. Each remedy that the fixer can apply is a button. */
-export function noticeOf({ problem, remedies }: Diagnostic, kind: "refusal" | "warning", fixer?: Fixer): HTMLElement {
+export function noticeOf({ code, problem, remedies }: Notice, kind: "refusal" | "warning", fixer?: Fixer): HTMLElement {
   const vocabulary = vocabularyOf(controlsIn(fixer?.root ?? document));
   const buttons: HTMLElement[] = [];
   const inWords: Remedy[] = [];
@@ -25,10 +26,12 @@ export function noticeOf({ problem, remedies }: Diagnostic, kind: "refusal" | "w
       buttons.push(button(sentence.trim().slice(0, -1), () => fixer.apply(fix)));
     }
   }
-  return create(
+  const notice = create(
     "div",
     { className: kind },
     create("p", {}, wordDiagnostic({ problem, remedies: inWords }, vocabulary)),
     ...(buttons.length > 0 ? [create("div", { className: "actions small" }, ...buttons)] : []),
   );
+  if (code) notice.dataset.code = code;
+  return notice;
 }

@@ -1,7 +1,17 @@
 // What goes with each study design. Whatever does not is refused by name, since it would be fitted wrongly.
 
 import { refuseOption } from "../core/error.js";
-import { type Advice, column, omitOption, option, type Phrase, phrase, quote, useOption } from "../core/wording.js";
+import {
+  type Advice,
+  column,
+  groupingTerm,
+  omitOption,
+  option,
+  type Phrase,
+  phrase,
+  useColumn,
+  useOption,
+} from "../core/wording.js";
 import type { Coded } from "../design/levels.js";
 import type { Grouping } from "../design/membership.js";
 import type { ModelFrame } from "../design/model-frame.js";
@@ -29,11 +39,16 @@ export function checkDesign(
   if (isTrials && model !== "binary")
     refuseOption(`cbind(events, others) is for a binary model, not a ${model} one.`, omitOption("model"));
   if (isTrials && options.weightKind === "sampling")
-    refuseOption("The counts of cbind() are frequencies.", omitOption("weightKind"));
+    refuseOption("Counts of events out of trials are frequencies.", omitOption("weightKind"));
   if (survey) {
     const name = phrase`${option("surveyStrata")}`;
-    if (grouping) refuseAsked({ surveyStrata: true }, quote(grouping.printed));
-    if (isTrials) refuseOption(phrase`cbind() is not supported with ${name}.`, "give each respondent a row");
+    if (grouping) refuseAsked({ surveyStrata: true }, [groupingTerm(grouping)]);
+    if (isTrials)
+      refuseOption(
+        phrase`Events out of trials are not supported with ${name}.`,
+        "give each respondent a row",
+        omitOption("surveyStrata"),
+      );
     if (weightKind === "frequency")
       refuseOption(phrase`The weights of ${name} are no frequencies.`, useOption("weightKind", "sampling"));
     refuseAsked({ covariance, firth, interval: options.interval === "profile" }, name);
@@ -42,7 +57,7 @@ export function checkDesign(
 }
 
 function checkGrouping(
-  { printed, kind, columns }: Grouping,
+  grouping: Grouping,
   options: FitOptions,
   weightKind: ModelFrame["weightKind"],
   isSingleFit: boolean,
@@ -60,15 +75,20 @@ function checkGrouping(
     marginalEffects,
     link = "logit",
   } = options;
-  const term = quote(printed);
+  const { kind, columns } = grouping;
+  const term = [groupingTerm(grouping)];
   const asFactor = `write factor(${columns[0]}) in its place, whose coefficients a ridge shrinks much as it would`;
-  const remedies = kind === "random" ? [asFactor] : [];
-  if (!isSingleFit) refuseOption(`Paths and cross-validation are not supported with ${term}.`, "call fit", ...remedies);
+  const remedies = kind === "random" ? [useColumn(columns[0], "factor", asFactor)] : [];
+  if (!isSingleFit)
+    refuseOption(phrase`Paths and cross-validation are not supported with ${term}.`, "call fit", ...remedies);
   refuseAsked({ l1, l2, cv }, term, ...remedies);
   const solver = (options.solver ?? "auto") !== "auto";
   refuseAsked({ firth, scale, nominal, classWeights, solver, trace, warmStart, marginalEffects }, term);
   if (kind === "sets" && link !== "logit")
-    refuseOption(`${term} needs the logit link, under which alone the sets' intercepts cancel.`, omitOption("link"));
+    refuseOption(
+      phrase`${term} needs the logit link, under which alone the sets' intercepts cancel.`,
+      omitOption("link"),
+    );
   if (kind === "random" && options.information === "expected")
     refuseOption(
       phrase`${option("information", "expected")} is not supported with ${term}.`,
@@ -78,7 +98,7 @@ function checkGrouping(
     refuseOption(phrase`${option("covariance", "hc3")} is not supported with ${term}.`, useOption("covariance", "hc0"));
   if (weightKind && weightKind !== "frequency") {
     refuseOption(
-      `The weights beside ${term} must count identical rows. Sampling weights are not supported.`,
+      phrase`The weights beside ${term} must count identical rows. Sampling weights are not supported.`,
       useOption("weightKind", "frequency", "for counts"),
       omitOption("weights"),
     );
@@ -91,16 +111,17 @@ export function checkGroupedModel(
   { model }: Outcome,
 ): void {
   if (!grouping) return;
-  const { kind, printed, columns } = grouping;
+  const { kind, columns } = grouping;
+  const term = groupingTerm(grouping);
   if (!MODELS[kind].includes(model)) {
     refuseOption(
-      `${quote(printed)} is not supported for a ${model} model, but only for ${MODELS[kind].join(", ")} ones.`,
-      `write factor(${columns[0]}) in its place`,
-      phrase`leave it out and use ${option("cluster", columns[0])}`,
+      phrase`${term} is not supported for a ${model} model, but only for ${MODELS[kind].join(", ")} ones.`,
+      useColumn(columns[0], "factor", `write factor(${columns[0]}) in its place`),
+      useColumn(columns[0], "cluster", phrase`leave it out and use ${option("cluster", columns[0])}`),
     );
   }
   if (kind === "sets" && weights?.some((weight) => !Number.isInteger(weight)))
-    refuseOption(`The frequencies beside ${quote(printed)} must be whole numbers.`, omitOption("weights"));
+    refuseOption(phrase`The frequencies beside ${term} must be whole numbers.`, omitOption("weights"));
 }
 
 /**
@@ -129,7 +150,8 @@ export function clustersOf(
 export function checkResampled({ grouping, survey }: Pick<ModelFrame, "grouping" | "survey">): void {
   refuseAsked({ surveyStrata: survey }, "the bootstrap");
   if (!grouping) return;
-  const asClusters = phrase`leave it out and use ${option("cluster", grouping.columns[0])}, which keeps the groups whole`;
-  const remedies = grouping.kind === "random" ? [asClusters] : [];
-  refuseOption(`The bootstrap is not supported with ${quote(grouping.printed)}.`, ...remedies);
+  const [name] = grouping.columns;
+  const asClusters = phrase`leave it out and use ${option("cluster", name)}, which keeps the groups whole`;
+  const remedies = grouping.kind === "random" ? [useColumn(name, "cluster", asClusters)] : [];
+  refuseOption(phrase`The bootstrap is not supported with ${groupingTerm(grouping)}.`, ...remedies);
 }

@@ -86,7 +86,7 @@ function checkSolver(options: FitOptions): void {
 }
 
 /** For weights that are not frequencies. */
-export function checkWithoutLikelihood({ firth, interval, covariance }: FitOptions): void {
+export function checkWithoutLikelihood({ firth, interval, covariance, classWeights }: FitOptions): void {
   const asked = firth
     ? option("firth")
     : interval === "profile"
@@ -94,7 +94,7 @@ export function checkWithoutLikelihood({ firth, interval, covariance }: FitOptio
       : covariance === "model" && option("covariance", covariance);
   if (!asked) return;
   refuseOption(
-    phrase`Option ${asked} needs a likelihood, which sampling weights and ${option("classWeights")} do not give.`,
+    phrase`Option ${asked} needs a likelihood, which ${classWeights ? option("classWeights") : "sampling weights"} do not give.`,
     omitOption(asked.option),
   );
 }

@@ -12,6 +12,10 @@ export const PAGE = resolve("dist/fastlogit.html");
 const ADDRESS = pathToFileURL(PAGE).href;
 const isSkipped = !chromiumPath && process.env.CI !== "true";
 
+/** How an option, a flag or a piece of a formula would show in a message. */
+export const PROGRAMMERS_TERMS =
+  /--[a-z]|\b(l1|l2|firth|cv|hc\d|[a-z]+[A-Z][a-z]+)\b|\w\(\)|\b(factor|strata|cbind|offset)\(|\(1 \||formula|“[a-z]+[^”]*” (is|does|needs)/;
+
 /** The tests of a file share one browser, which is slow to start. */
 let browser: Browser | undefined;
 afterAll(() => browser?.close());

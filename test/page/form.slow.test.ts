@@ -4,13 +4,22 @@ import type { Page } from "playwright-core";
 import { expect } from "vitest";
 import { simulate } from "../cli/run.js";
 import { fixture } from "../io/support.js";
-import { csv, downloaded, downloadedBytes, drop, fitAndCompare, pageTest, settled, shows, unfold } from "./browser.js";
+import {
+  csv,
+  downloaded,
+  downloadedBytes,
+  drop,
+  fitAndCompare,
+  PROGRAMMERS_TERMS,
+  pageTest,
+  settled,
+  shows,
+  unfold,
+} from "./browser.js";
 
 const NAMES = ["dose", "town", "cured"];
 const ROWS = simulate(120);
 const REFUSAL = "#fit-task [role=alert]";
-/** How an option, a flag or a formula's function would show in a message. */
-const PROGRAMMERS_TERMS = /--[a-z]|\b(l1|l2|firth|[a-z]+[A-Z][a-z]+)\b|\w\(\)|formula/;
 
 /** The trial with more columns before it. */
 function trialWith(columns: Record<string, (row: number) => unknown>): string {

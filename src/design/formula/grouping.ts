@@ -1,6 +1,6 @@
 // The parts of a formula that say how rows belong together: strata(set) and (1 | group).
 
-import { option, phrase, quote } from "../../core/wording.js";
+import { dropColumn, groupingTerm, option, phrase, quote } from "../../core/wording.js";
 import type { GroupingTerm } from "../design.js";
 import { factorTrainer } from "../trainers/factor.js";
 import { refuseFormula, type Syntax } from "./parser.js";
@@ -52,8 +52,11 @@ function refuseSecondTerm(fault: string): never {
 export function onlyGrouping(groupings: GroupingTerm[]): GroupingTerm | undefined {
   const [first, second] = groupings;
   if (!second) return first;
+  if (first.kind !== second.kind) {
+    const problem = phrase`${groupingTerm(first)} and ${groupingTerm(second)} do not go together.`;
+    refuseFormula(problem, dropColumn(first.columns[0]), dropColumn(second.columns[0]));
+  }
   const both = `The formula has ${quote(first.printed)} and ${quote(second.printed)}`;
-  if (first.kind !== second.kind) refuseFormula(`${both}, which do not go together.`, "keep one of them");
   if (first.kind === "random") refuseSecondTerm(both);
   refuseFormula(`${both}.`, "write strata(a, b) for sets that two columns define");
 }

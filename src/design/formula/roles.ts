@@ -36,8 +36,8 @@ export function bindWithRoles(
         const index = terms.findIndex((other) => nameOf(other, main) === name);
         if (index < 0)
           refuseOption(
-            phrase`Option ${option(role)} names ${quote(name)}, which the formula lacks.`,
-            "add that term to the formula too",
+            phrase`Option ${option(role)} names ${quote(name)}, which is no term of the model.`,
+            "add it to the predictors too",
           );
         roles[index] = role;
         continue;

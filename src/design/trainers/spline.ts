@@ -1,7 +1,7 @@
 import { refuseData } from "../../core/error.js";
 import { quantiles } from "../../core/quantiles.js";
 import { indicesWhere, pick, sum } from "../../core/vectors.js";
-import { quote, quoteList } from "../../core/wording.js";
+import { quote, quoteList, useColumn } from "../../core/wording.js";
 import { evaluateExpression } from "../expression.js";
 import { argumentsOf, constantOf, itemsOf, refuseCall, wholeArgument } from "../formula/arguments.js";
 import { expressionOf } from "../formula/arithmetic.js";
@@ -96,6 +96,7 @@ function learnKnots(
     `${quote(name)} has too few different values for its knots, which would be ${quoteList(knots)}.`,
     "lower the degrees of freedom",
     "give the knots, as in ns(x, knots = c(30, 50))",
+    ...(typeof spec.value === "string" ? [useColumn(spec.value, "number", "use the column as it stands")] : []),
   );
 }
 

@@ -4,7 +4,7 @@ import { refuseData } from "../../core/error.js";
 import { present } from "../../core/present.js";
 import { pick } from "../../core/vectors.js";
 import { type Warning, warning } from "../../core/warning.js";
-import { column, option, phrase, quote } from "../../core/wording.js";
+import { column, groupingTerm, option, phrase, type Remedy, useColumn } from "../../core/wording.js";
 import type { Grouping } from "../../design/membership.js";
 import { Cholesky } from "../../linalg/cholesky.js";
 import { conditionedBasis, withoutRoundingNoise } from "../../objectives/basis.js";
@@ -50,7 +50,7 @@ export const randomInterceptEstimator: Estimator = {
   appliesTo: ({ problem }) => problem.grouping?.kind === "random",
   async fit({ problem }) {
     const grouping = problem.grouping as Grouping;
-    checkSmall(problem, [quote(grouping.printed)]);
+    checkSmall(problem, [groupingTerm(grouping)]);
     checkGroups(problem, grouping);
     // The model of independent rows is the one with σ = 0. It has the same aliased columns and diverging directions.
     const ordinary = await maximize(await withoutRoundingNoise(conditionedBasis(problem.objective)), {
@@ -85,7 +85,10 @@ export const randomInterceptEstimator: Estimator = {
 /** Refuses groups that cannot tell their own variation from that of the rows. */
 function checkGroups({ objective }: Problem, { codes, levels, name }: Grouping): void {
   if (levels.length < 2)
-    refuseData(phrase`All used rows have the same ${column(name)}.`, "leave the random intercept out");
+    refuseData(phrase`All used rows have the same ${column(name)}.`, {
+      advice: ["leave the random intercept out"],
+      fix: { drop: name },
+    });
   const { outcomes } = objective.dataset;
   if (objective.family.levels === 0) return;
   const last = new Int32Array(levels.length);
@@ -94,7 +97,7 @@ function checkGroups({ objective }: Problem, { codes, levels, name }: Grouping):
   refuseData(
     phrase`The outcome never varies within a group of ${column(name)}, so the variance of a random intercept has no finite estimate.`,
     "name a column whose groups have several rows",
-    phrase`leave the term out and use ${option("cluster", name)}`,
+    useAsClusters(name),
   );
 }
 
@@ -156,11 +159,15 @@ async function maximizeWithGroups(
   return { likelihood, maximum, warnings };
 }
 
+function useAsClusters(name: string): Remedy {
+  return useColumn(name, "cluster", phrase`leave the random intercept out and use ${option("cluster", name)}`);
+}
+
 function unboundedWarning(name: string, sd: number): Warning {
   return warning(
     "not-converged",
     phrase`The standard deviation between the groups of ${column(name)} reached ${sd.toPrecision(3)} without settling. The groups and the predictors leave next to nothing to chance, so the likelihood may have no finite maximum.`,
-    phrase`leave the random intercept out and use ${option("cluster", name)}`,
+    useAsClusters(name),
   );
 }
 
@@ -175,7 +182,7 @@ function groupWarnings({ name, levels }: Grouping, sd: number): Warning[] {
       warning(
         "few-clusters",
         phrase`With only ${levels.length} groups of ${column(name)}, their variance is hardly known, and the standard errors of terms that vary between them tend to be too small.`,
-        `write factor(${name}) in place of the random intercept`,
+        useColumn(name, "factor", `write factor(${name}) in place of the random intercept`),
       ),
   ]);
 }

@@ -2,7 +2,7 @@
 
 import { sum } from "../../core/vectors.js";
 import { warning } from "../../core/warning.js";
-import { type Advice, columnList, phrase, useOption } from "../../core/wording.js";
+import { type Advice, columnList, phrase, useColumn, useOption } from "../../core/wording.js";
 import { columnsIn } from "../../design/expression.js";
 import { ADD_RIDGE } from "../../estimators/penalty.js";
 import { FAMILIES } from "../../families/registry.js";
@@ -71,7 +71,7 @@ function remediesFor({ problem, cases }: LikelihoodContext): Advice[] {
   const sets = encoding?.factors.find(({ levels }) => levels.length >= 10 && cases < SMALL_LEVEL * levels.length);
   return [
     ...(sets && isPlain && outcome.event !== undefined
-      ? [`write strata(${sets.name}) if its levels are matched sets`]
+      ? [useColumn(sets.name, "sets", `write strata(${sets.name}) if its levels are matched sets`)]
       : []),
     ...(takesFirth ? [useOption("firth", true, "to reduce the bias")] : []),
     "use fewer terms or levels",

@@ -80,7 +80,8 @@ export class ModelForm {
     this.columns = columns;
     for (const select of this.jobs) {
       const none = select === this.outcome ? [] : [new Option(select.required ? "Choose…" : "None", "")];
-      select.replaceChildren(...none, ...columnOptions(nameable));
+      const offered = select.dataset.columns === "numbers" ? nameable.filter(({ kind }) => kind !== "text") : nameable;
+      select.replaceChildren(...none, ...columnOptions(offered));
       selectFirstOf(select, this.holders.get(select), defaults[select.name || select.id]);
     }
     this.predictors.set(columns);
@@ -134,6 +135,10 @@ export class ModelForm {
     showField(byId("weight-kind"), byId<HTMLSelectElement>("weights").value !== "");
     const taken = this.jobs.filter(({ disabled }) => !disabled).map(({ value }) => value);
     this.predictors.refresh(taken, isSpss);
+    for (const select of this.jobs) {
+      const isOutcomeToo = select !== this.outcome && select.value === this.outcome.value;
+      select.setCustomValidity(isOutcomeToo ? "This column is the outcome. Choose another." : "");
+    }
     const confidence = byId<HTMLInputElement>("confidence");
     const isLevel = confidence.value === "" || confidenceOf(confidence.value) > 0;
     confidence.setCustomValidity(isLevel ? "" : "Type a level from 50 to below 100, such as 95.");

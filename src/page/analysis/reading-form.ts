@@ -44,8 +44,13 @@ export class ReadingForm {
     };
   }
 
+  /** Gives options their values, and has the file read again if any is this form's. */
+  setOptions(options: [name: string, value: unknown][]): void {
+    if (options.filter(([option, value]) => this.setOption(option, value)).length > 0) this.onChange();
+  }
+
   /** Gives an option a value, or with none its default. Says whether it is an option of reading. */
-  setOption(option: string, value: unknown): boolean {
+  private setOption(option: string, value: unknown): boolean {
     if (Array.isArray(value)) return setControl(this.form, option, textOfCodes(value));
     if (typeof value !== "object" || !["types", "missingValues"].includes(option))
       return setControl(this.form, option, value);
@@ -65,9 +70,9 @@ export class ReadingForm {
     byId("sheets").replaceChildren();
   }
 
-  /** Marks the fields that a read's diagnostics mention, and opens the form if there are any. */
+  /** Marks the fields that a read's diagnostics mention, and opens the form if there are any. A fix has its own button. */
   point(diagnostics: readonly Diagnostic[]): void {
-    const phrases = diagnostics.flatMap(({ problem, remedies }) => [problem, ...remedies.map(({ advice }) => advice)]);
+    const phrases = diagnostics.flatMap(({ problem, remedies }) => [problem, ...remedies.map(({ advice, fix }) => (fix ? [] : advice))]);
     const named = phrases.flatMap(optionsIn);
     for (const field of this.form.querySelectorAll<HTMLInputElement>("[name]")) {
       const isNamed = named.includes(field.name);
@@ -79,10 +84,7 @@ export class ReadingForm {
 
   /** Shows a button for each sheet of a workbook. They stay until another file is opened. */
   offerSheets(names: readonly string[]): void {
-    const choose = (name: string): void => {
-      this.setOption("sheet", name);
-      this.onChange();
-    };
+    const choose = (name: string): void => this.setOptions([["sheet", name]]);
     byId("sheets").replaceChildren(...names.map((name) => button(`Sheet ${name}`, () => choose(name))));
   }
 }

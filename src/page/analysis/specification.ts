@@ -1,9 +1,7 @@
 // From what the model's form holds to a formula and options.
 import type { FitOptions } from "fastlogit";
 import { inFormula } from "../../shell/column-names.js";
-import { Refused } from "../client.js";
 import type { Analysis, Column, Data } from "../protocol.js";
-import { optionsIn } from "../vocabulary.js";
 import { type Predictor, termOf } from "./roles.js";
 import { confidenceOf } from "./typed-values.js";
 
@@ -39,7 +37,6 @@ export interface Specification extends Omit<Analysis, "source"> {
 /** The model that a form asks for. */
 export function specificationOf(content: FormContent, data: Data): Specification {
   const { outcome, predictors, fields } = content;
-  checkFactors(predictors);
   const hasNumericOutcome = ["linear", "poisson", "trials"].includes(fields.model);
   const numeric = predictors.filter(({ role }) => role !== "factor").map(({ column }) => column);
   const coded = [...(hasNumericOutcome ? [outcome] : []), ...numeric].filter(({ codes }) => codes);
@@ -49,24 +46,6 @@ export function specificationOf(content: FormContent, data: Data): Specification
     resamples: Number(fields.resamples) || undefined,
     coded: coded.map(({ name }) => name),
   };
-}
-
-/** A formula that says `factor(id)` gets what it asks for, but on a form that is a slip. */
-function checkFactors(predictors: Predictor[]): void {
-  const name = predictors.find(({ role, column }) => role === "factor" && column.isIdentifier)?.column.name;
-  if (name === undefined) return;
-  throw new Refused({
-    problem: ["Column ", { column: name }, " looks like an ID: as a factor it would have a level for each row."],
-    remedies: [{ advice: ["leave it out"], fix: { drop: name } }],
-  });
-}
-
-/** Throws an error again. The only part of the formula that can be misspelt is the one that the user typed. */
-export function blameTerms(error: unknown, { fields }: FormContent): never {
-  if (!(error instanceof Refused) || !fields.terms) throw error;
-  const { code, problem, remedies } = error.refusal;
-  const isOfFormula = (code === "invalid-formula" || code === "unknown-column") && optionsIn(problem).length === 0;
-  throw isOfFormula ? new Refused({ problem: ["Check ", { option: "terms" }, ". ", ...problem], remedies }) : error;
 }
 
 function formulaOf({ outcome, predictors, fields }: FormContent): string {

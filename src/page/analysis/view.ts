@@ -1,18 +1,18 @@
-import type { Fix } from "fastlogit";
 import { Client } from "../client.js";
 import { controlsIn } from "../controls.js";
 import { button, byId } from "../dom.js";
 import { EXAMPLES, exampleOf } from "../examples.js";
-import type { Fixer } from "../notice.js";
 import type { Analysis, Column, Data } from "../protocol.js";
 import { TaskBar } from "../task-bar.js";
 import { Choices } from "./choices.js";
 import { showData } from "./data-view.js";
 import { FileCard } from "./file-card.js";
+import { formFixer } from "./form-fixer.js";
 import { ModelForm } from "./model-form.js";
 import { ReadingForm } from "./reading-form.js";
 import { Result } from "./result.js";
-import { blameTerms, type FormContent, specificationOf } from "./specification.js";
+import { blameTypedFields, checkFactors } from "./slips.js";
+import { type FormContent, specificationOf } from "./specification.js";
 
 /** The most columns that the page lists. Others can still be written among the further terms. */
 const MOST_COLUMNS = 1000;
@@ -28,9 +28,10 @@ export class AnalysisView {
     () => this.changed(),
   );
   /** A fix from a fit's refusal or warning is followed by another fit. One from reading the file is not. */
-  private readonly card = new FileCard(this.client, this.reading, this.fixer(false));
-  private readonly fitBar = new TaskBar(byId("fit-task"), this.client, byId("fit"), this.fixer(true));
-  private readonly result = new Result(this.client, this.fixer(true));
+  private readonly fitFixer = formFixer(this.form, this.reading, () => this.fit());
+  private readonly card = new FileCard(this.client, this.reading, formFixer(this.form, this.reading));
+  private readonly fitBar = new TaskBar(byId("fit-task"), this.client, byId("fit"), this.fitFixer);
+  private readonly result = new Result(this.client, this.fitFixer);
   private data: Promise<Data | undefined> = Promise.resolve(undefined);
   private isNewFile = false;
   private changes = 0;
@@ -111,11 +112,10 @@ export class AnalysisView {
       this.fitBar.run(
         "Fitting",
         async (onProgress) => {
+          checkFactors(content.predictors);
           const request = { analysis: this.analysisOf(content, data), controls: controlsIn(byId("analysis")) };
-          return {
-            request,
-            report: await this.client.run("analyse", request, onProgress).catch((error) => blameTerms(error, content)),
-          };
+          const job = this.client.run("analyse", request, onProgress);
+          return { request, report: await job.catch((error) => blameTypedFields(error, content)) };
         },
         stagesOf(content),
       ),
@@ -136,30 +136,6 @@ export class AnalysisView {
     const cleaning = this.reading.cleaning(mentioned, [weights, cluster, surveyStrata, matched, random]);
     const source = { ...data.source, reading: this.reading.reading(names, coded) };
     return { source, formula, options: { ...options, ...cleaning }, resamples };
-  }
-
-  private fixer(isRefitted: boolean): Fixer {
-    return {
-      root: byId("analysis"),
-      canApply: (fix) => {
-        if ("drop" in fix) return this.form.roleOf(fix.drop) !== undefined;
-        return !("as" in fix) || ![undefined, fix.as].includes(this.form.roleOf(fix.column) as typeof fix.as);
-      },
-      apply: (fix) => {
-        this.apply(fix);
-        if (isRefitted) this.fit();
-      },
-    };
-  }
-
-  private apply(fix: Fix): void {
-    if ("drop" in fix) this.form.setRole(fix.drop, "");
-    if ("as" in fix) this.form.setRole(fix.column, fix.as);
-    const settings = "set" in fix ? Object.entries(fix.set) : "omit" in fix ? fix.omit.map((option) => [option]) : [];
-    const ofReading = settings.filter(
-      ([option, value]) => !this.form.setOption(option, value) && this.reading.setOption(option, value),
-    );
-    if (ofReading.length > 0) this.read();
   }
 }
 

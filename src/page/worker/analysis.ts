@@ -1,6 +1,7 @@
 // The jobs of the first view.
-import type { Diagnostic, Warning } from "fastlogit";
+import type { Warning } from "fastlogit";
 import { reportDocx, reportHtml, reportMarkdown } from "fastlogit/report";
+import type { Notice } from "../messages.js";
 import type { Analysis, Data } from "../protocol.js";
 import { type Controls, vocabularyOf } from "../vocabulary.js";
 import { type CaseField, caseFieldsOf } from "./case.js";
@@ -17,13 +18,17 @@ export interface ReportRequest {
 /** What the page shows of a fit. */
 export interface Report {
   html: string;
-  warnings: Diagnostic[];
+  warnings: Notice[];
   caseFields: CaseField[];
 }
 
-function diagnosticsOf(warnings: readonly Warning[] = []): Diagnostic[] {
+function noticesOf(warnings: readonly Warning[] = []): Notice[] {
   const distinct = new Map(warnings.map((warning) => [warning.message, warning]));
-  return Array.from(distinct.values(), ({ message, problem = [message], remedies = [] }) => ({ problem, remedies }));
+  return Array.from(distinct.values(), ({ code, message, problem = [message], remedies = [] }) => ({
+    code,
+    problem,
+    remedies,
+  }));
 }
 
 /** Reads a file, and describes its columns. */
@@ -31,7 +36,7 @@ export async function read({ source, cleaning }: Pick<Data, "source" | "cleaning
   const table = await tableOf(source);
   const { rows, names, weights, notes } = table;
   const columns = names.map((name) => describeColumn(table, name, cleaning));
-  return { cleaning, rows, columns, weights, notes: diagnosticsOf(notes) };
+  return { cleaning, rows, columns, weights, notes: noticesOf(notes) };
 }
 
 /** Fits, and writes the report. */
@@ -40,7 +45,7 @@ export async function analyse({ analysis, controls }: ReportRequest, onProgress:
   onProgress({ stage: "report", iteration: 0, objective: undefined, fraction: 0 });
   return {
     html: await reportHtml(model, table, { vocabulary: vocabularyOf(controls) }),
-    warnings: diagnosticsOf([...model.summary().warnings, ...(validation?.warnings ?? [])]),
+    warnings: noticesOf([...model.summary().warnings, ...(validation?.warnings ?? [])]),
     caseFields: caseFieldsOf(model, table, analysis),
   };
 }
