@@ -4,7 +4,7 @@ import type { Cell } from "../core/data.js";
 import { exp, log, power } from "../core/elementary.js";
 import { refuseData } from "../core/error.js";
 import { tabulate } from "../core/vectors.js";
-import {column,option,phrase,quote,type Mention} from "../core/wording.js";
+import { column, type Mention, option, phrase, quote } from "../core/wording.js";
 import { type BandLimits, bandLabels, bandsOf } from "./bands.js";
 import { labelOf } from "./cells.js";
 import type { Columns } from "./column-types.js";

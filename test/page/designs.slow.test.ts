@@ -10,6 +10,7 @@ import {
   drop,
   fitAndCompare,
   pageTest,
+  printedByCommand,
   reportText,
   shows,
   unfold,
@@ -142,4 +143,15 @@ pageTest("a spline and bands", async (page) => {
   expect(formula).toBe("y ~ cut(age, c(-Inf, 39.5, 60, Inf)) + ns(dose, 4) + town");
   expect(factors[0].levels).toHaveLength(3);
   await predictDose(page, "age runs from 18 to 77");
+});
+
+pageTest("a prediction model, validated by the bootstrap", async (page) => {
+  await open(page, {});
+  await unfold(page, "#more");
+  await page.selectOption("[name=resamples]", "200");
+  await analyse(page, "internal validation");
+  const corrected = /AUC\s+(0\.\d+)\s+(-?[\d.e-]+)\s+(0\.\d+)/;
+  const [, ...printed] = corrected.exec(await printedByCommand(page, "#fit-command")) ?? [];
+  expect(printed).toHaveLength(3);
+  expect(corrected.exec(await reportText(page))?.slice(1)).toEqual(printed);
 });

@@ -289,3 +289,12 @@ pageTest("the report downloads for Word, and each plot as SVG and PNG", async (p
     expect(png.length).toBeGreaterThan(30_000);
   }
 });
+
+pageTest("weights are chosen among the numbers, and never the outcome", async (page) => {
+  await drop(page, "trial.csv", trialWith({}));
+  await unfold(page, "#design");
+  expect(await page.locator("#weights option").allTextContents()).toEqual(["None", "dose", "cured"]);
+  await page.selectOption("#weights", "cured");
+  await page.click("#fit");
+  expect(await page.evaluate("document.activeElement.validationMessage")).toContain("is the outcome");
+});

@@ -66,6 +66,11 @@ const CODES: Record<ErrorCode | WarningCode, Mistake[] | string> = {
     },
     { columns: { y: (row) => row / 7 }, set: { model: "poisson" }, says: /"y" holds.*the count with “Exposure”/ },
     { columns: { y: grade }, set: { model: "binary" }, says: /"y" has 1, 2, 3/, button: "to “Ordinal”" },
+    {
+      columns: { years: (row) => row % 4 },
+      set: { model: "poisson", exposure: "years" },
+      says: /"years" is not above 0 in line 2.*“Use only rows where”/,
+    },
     { set: { subset: "dose > 9" }, says: /No row meets/, button: "Reset “Use only rows where”" },
     {
       columns: { visits: (row) => (row % 9 ? 0 : row) },
@@ -87,7 +92,15 @@ const CODES: Record<ErrorCode | WarningCode, Mistake[] | string> = {
     },
     { columns: { person: groups(120) }, set: { matched: "person" }, says: /No set of “Matched sets” \(person\)/ },
   ],
-  "invalid-formula": [{ set: { terms: "dose^0.5" }, says: /^Check “Further terms”/ }],
+  "invalid-formula": [
+    { set: { terms: "dose^0.5" }, says: /^Check “Further terms”/ },
+    {
+      columns: { ward: groups(12), pair: groups(40) },
+      set: { random: "ward", matched: "pair" },
+      says: /“Matched sets” \(pair\) and “Random intercept for” \(ward\) do not go/,
+      button: "Reset “Random intercept for”",
+    },
+  ],
   "invalid-model": "The page opens no saved model",
   "invalid-file": [
     {
@@ -107,7 +120,14 @@ const CODES: Record<ErrorCode | WarningCode, Mistake[] | string> = {
   "ambiguous-weights": [
     { columns: { n: (row) => 1 + (row % 3) }, set: { weights: "n" }, says: /whole numbers/, button: "Counts of cases" },
   ],
-  "unknown-column": [{ set: { subset: "dos > 0" }, says: /“Use only rows where” names "dos"/ }],
+  "unknown-column": [
+    { set: { subset: "dos > 0" }, says: /“Use only rows where” names "dos"/ },
+    {
+      columns: { y: grade },
+      set: { model: "ordinal", nominal: "dos" },
+      says: /^Check “Terms with an effect for each threshold”/,
+    },
+  ],
   "missing-value": [
     { columns: { age: gaps }, set: { missing: "error" }, says: /"age".*line 2/, button: "to “Drop the row”" },
   ],

@@ -72,7 +72,10 @@ export class ReadingForm {
 
   /** Marks the fields that a read's diagnostics mention, and opens the form if there are any. A fix has its own button. */
   point(diagnostics: readonly Diagnostic[]): void {
-    const phrases = diagnostics.flatMap(({ problem, remedies }) => [problem, ...remedies.map(({ advice, fix }) => (fix ? [] : advice))]);
+    const phrases = diagnostics.flatMap(({ problem, remedies }) => [
+      problem,
+      ...remedies.map(({ advice, fix }) => (fix ? [] : advice)),
+    ]);
     const named = phrases.flatMap(optionsIn);
     for (const field of this.form.querySelectorAll<HTMLInputElement>("[name]")) {
       const isNamed = named.includes(field.name);

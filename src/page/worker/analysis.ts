@@ -44,7 +44,7 @@ export async function analyse({ analysis, controls }: ReportRequest, onProgress:
   const { model, validation, table } = await fitted(analysis, onProgress);
   onProgress({ stage: "report", iteration: 0, objective: undefined, fraction: 0 });
   return {
-    html: await reportHtml(model, table, { vocabulary: vocabularyOf(controls) }),
+    html: await reportHtml(model, table, { validation, vocabulary: vocabularyOf(controls) }),
     warnings: noticesOf([...model.summary().warnings, ...(validation?.warnings ?? [])]),
     caseFields: caseFieldsOf(model, table, analysis),
   };
@@ -55,9 +55,10 @@ export async function write(
   { analysis, controls, format }: ReportRequest & { format: "md" | "docx" | "json" },
   onProgress: OnProgress,
 ): Promise<string | Uint8Array> {
-  const { model, table } = await fitted(analysis, onProgress);
+  const { model, validation, table } = await fitted(analysis, onProgress);
   if (format === "json") return `${JSON.stringify(model)}\n`;
   return { md: reportMarkdown, docx: reportDocx }[format](model, table, {
+    validation,
     vocabulary: vocabularyOf(controls),
   });
 }
