@@ -106,8 +106,9 @@ function refuseResult({ name, value }: Named, result: number, place: Mention): n
   const [operation, operand] = value as Expression[];
   if (operation !== "log" || typeof operand !== "string")
     refuseData(phrase`${quote(name)} is ${result} in ${place}.`, "change the formula", "remove the row");
+  const term: Mention | string = name.startsWith("offset(") ? { term: name, kind: "exposure" } : quote(name);
   refuseData(
-    phrase`Column ${column(operand)} is not above 0 in ${place}, so it has no logarithm.`,
+    phrase`${term} needs ${column(operand)} to be above 0, which it is not in ${place}.`,
     "correct it",
     phrase`leave such rows out with ${option("subset")}`,
   );

@@ -2,6 +2,7 @@
 
 import { addScaled, scale } from "../core/vectors.js";
 import { leftOut, type Warning, warning } from "../core/warning.js";
+import { column, phrase } from "../core/wording.js";
 import type { LikelihoodFit } from "../estimators/estimator.js";
 import type { Maximum } from "../estimators/likelihood/maximize.js";
 import { congruent, times } from "../linalg/symmetric.js";
@@ -59,9 +60,9 @@ export async function sandwichCovariance(
   let factor = (clusters ? clusters / (clusters - 1) : 1) / maximum.basis.objective.totals.weight;
   if (kind === "hc1") factor *= (clusters ? cases - 1 : cases) / (cases - maximum.parameters);
   if (clusters && clusters < FEWEST_CLUSTERS) {
-    warn(
-      warning("few-clusters", `With only ${clusters} clusters, the standard errors and p-values tend to be too small.`),
-    );
+    const { cluster } = problem.options;
+    const counted = phrase`${clusters} clusters${typeof cluster === "string" ? phrase` of ${column(cluster)}` : ""}`;
+    warn(warning("few-clusters", phrase`With only ${counted}, the standard errors and p-values tend to be too small.`));
   }
   if (!(factor > 0 && factor < Infinity)) {
     warn(leftOut("Every standard error", `the cases are too few, where ${kind} is not defined`));

@@ -23,7 +23,9 @@ export function refuseEncoding(encoding: string): never {
     "invalid-file",
     `The file's text is not ${encoding.toUpperCase()}.`,
     useOption("encoding", "windows-1252", "for a Western language"),
-    phrase`give ${option("encoding")} its name, such as gbk or utf-16le`,
+    useOption("encoding", "gbk", "for Chinese"),
+    useOption("encoding", "utf-16le"),
+    phrase`give ${option("encoding")} its name`,
     "save it as UTF-8",
   );
 }

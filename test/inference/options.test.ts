@@ -155,7 +155,7 @@ test.each<[string, FitOptions, RegExp]>([
   ["y ~ x", { covariance: "hc3", cluster: "site" }, /use covariance: "hc1"/],
   ["y ~ x", { scale: "g" }, /use model: "ordinal"/],
   ["r ~ x", { ...ordinal, covariance: "hc3" }, /no hat matrix/],
-  ["r ~ x", { ...ordinal, nominal: "g" }, /Add that term to the formula/],
+  ["r ~ x", { ...ordinal, nominal: "g" }, /Add it to the predictors/],
   ["r ~ x", { ...ordinal, scale: "offset(o)" }, /without offset/],
   ["r ~ x + twice", { ...ordinal, nominal: "twice" }, /aliased with earlier terms/],
 ])("refuses %s with %j", (formula, options, message) =>

@@ -150,7 +150,7 @@ pageTest("a prediction model, validated by the bootstrap", async (page) => {
   await unfold(page, "#more");
   await page.selectOption("[name=resamples]", "200");
   await analyse(page, "internal validation");
-  const corrected = /AUC\s+(0\.\d+)\s+(-?[\d.e-]+)\s+(0\.\d+)/;
+  const corrected = /Corrected\s[^A]*AUC\s+(0\.\d+)\s+(-?[\d.e-]+)\s+(0\.\d+)/;
   const [, ...printed] = corrected.exec(await printedByCommand(page, "#fit-command")) ?? [];
   expect(printed).toHaveLength(3);
   expect(corrected.exec(await reportText(page))?.slice(1)).toEqual(printed);

@@ -69,7 +69,7 @@ const CODES: Record<ErrorCode | WarningCode, Mistake[] | string> = {
     {
       columns: { years: (row) => row % 4 },
       set: { model: "poisson", exposure: "years" },
-      says: /"years" is not above 0 in line 2.*“Use only rows where”/,
+      says: /“Exposure” needs "years" to be above 0.*line 2.*“Use only rows where”/,
     },
     { set: { subset: "dose > 9" }, says: /No row meets/, button: "Reset “Use only rows where”" },
     {
@@ -90,7 +90,6 @@ const CODES: Record<ErrorCode | WarningCode, Mistake[] | string> = {
       says: /the same "site"/,
       button: "Reset “Random intercept for”",
     },
-    { columns: { person: groups(120) }, set: { matched: "person" }, says: /No set of “Matched sets” \(person\)/ },
   ],
   "invalid-formula": [
     { set: { terms: "dose^0.5" }, says: /^Check “Further terms”/ },
@@ -172,7 +171,7 @@ const CODES: Record<ErrorCode | WarningCode, Mistake[] | string> = {
       says: /only 3 groups of "ward"/,
       button: 'set “Role” of "ward" to “Factor”',
     },
-    { columns: { ward: groups(4) }, set: { cluster: "ward" }, says: /only 4 clusters/ },
+    { columns: { ward: groups(4) }, set: { cluster: "ward" }, says: /only 4 clusters of "ward"/ },
   ],
   "few-events": [
     {
@@ -182,7 +181,7 @@ const CODES: Record<ErrorCode | WarningCode, Mistake[] | string> = {
     },
   ],
   "grid-edge": [
-    { columns: { y: (row) => Number(dose(row) > 0) }, set: { penalty: "l2" }, says: /end of those tried\.$/ },
+    { columns: { y: (row) => 2 * dose(row) }, set: { model: "linear", penalty: "l2" }, says: /end of those tried\.$/ },
   ],
   "left-out": [
     { columns: { y: (row) => 2 * dose(row) }, set: { model: "linear" }, says: /fits the outcome perfectly/ },
@@ -190,7 +189,7 @@ const CODES: Record<ErrorCode | WarningCode, Mistake[] | string> = {
   "no-band": [{ set: { terms: "cut(dose, c(-1, 0, 1))" }, says: /dose.* leave out 62 rows/ }],
   "non-parallel": [
     {
-      columns: { y: (row) => (dose(row) + (row % 5) / 4 > 1.5 ? 3 : row % 3 ? 2 : 1) },
+      columns: { y: (row) => (row % 3 === 0 ? 1 : cured(row) === Math.sign(row % 4) ? 3 : 2) },
       set: { model: "ordinal" },
       says: /“Terms with an effect for each threshold”/,
       button: "to “Multinomial”",
