@@ -99,6 +99,12 @@ test("a file's arrays are labels too, and factor() makes each set a class", asyn
   }
 });
 
+test("a label's printed share is that of the rows", async () => {
+  const data = { x: [[1], [2], [3], [4]], y: [["a", "b"], ["a"], ["b"], ["a"]] };
+  expect(String(await fit(data, { l2: 1 }))).toMatch(/a +3 +75.0%.*b +2 +50.0%/s);
+  expect(String(await fit({ ...data, weights: [0.5, 0.5, 2, 2] }, { l2: 1 }))).toMatch(/a +\S+ +60.0%/);
+});
+
 test("a contrast has a row for each label", async () => {
   const model = await fit({ x, y }, { l2: 0.01 });
   const rows = model.contrast([0, 1, 0, 0], [0, 0, 0, 0]);

@@ -108,6 +108,8 @@ function reasonsOf(model: Model, rows: ScoringInput, flags: Flags): NamedColumn[
     ),
   );
   return [
+    // The prediction is a set, and does not say which of its labels is explained.
+    ...(model.parameters.family.isMultiLabel ? [column("explained", ({ level }) => level)] : []),
     column("base", ({ base }) => base),
     ...reasons.flat(),
     column("other_terms", ({ contributions }) => contributions[top]?.contribution ?? 0),

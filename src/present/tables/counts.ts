@@ -14,12 +14,15 @@ const MOST_LEVELS = 25;
  */
 export function levelCounts(summary: Summary): Entry[][] {
   const { outcome, levels = [], counts = [], factors = [] } = summary;
-  return [{ name: outcome, levels, counts }, ...factors].flatMap(({ name, levels, counts }) =>
+  // A row has any number of labels, so their counts do not add up to the rows.
+  const labelled = summary.model === "multilabel" ? (summary.weights?.total ?? summary.cases.used) : undefined;
+  return [{ name: outcome, levels, counts }, ...factors].flatMap(({ name, levels, counts }, variable) =>
     counts.slice(0, MOST_LEVELS + 1).map((ofLevel, index) => {
       const isRest = index === MOST_LEVELS;
       const weight = isRest ? sum(counts.slice(index)) : ofLevel;
       const level = isRest ? `(${counts.length - index} more)` : levelName(summary, name, levels[index]);
-      return [index ? "" : name, level, count(weight), percent(weight / sum(counts))];
+      const total = variable === 0 ? labelled : undefined;
+      return [index ? "" : name, level, count(weight), total && isRest ? "" : percent(weight / (total ?? sum(counts)))];
     }),
   );
 }

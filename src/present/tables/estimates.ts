@@ -78,6 +78,8 @@ export function inferenceNotes(summary: Summary, vocabulary: Vocabulary | undefi
   const { inference, status, weights, notes = [] } = summary;
   const lacking = (what: string): string =>
     wordDiagnostic(diagnostic(`${what} are left out.`, [useOption("inference", "full", "to get them")]), vocabulary);
+  if (summary.status === "given") return [];
+  if (summary.model === "multilabel") return ["For standard errors and tests, fit a binary model to one label."];
   if (isPenalised(summary)) {
     return [
       "Standard errors and tests are left out, since a penalty biases the estimates. Fit without one to get them.",
