@@ -1,3 +1,4 @@
+import CRC32 from "crc-32";
 import { Decompress } from "fflate";
 import { checkLimit } from "./limits.js";
 
@@ -48,5 +49,34 @@ export function inflateInto(packed: Uint8Array, output: Uint8Array): Uint8Array 
     stream.push(packed.subarray(at, at + SLICE_LENGTH), at + SLICE_LENGTH >= packed.length);
   }
   if (length < output.length) throw new Error("a part unpacks to less than its stated size");
+  if (!hasItsChecksum(packed, output)) throw new Error("a part fails its checksum");
   return output;
+}
+
+/**
+ * fflate checks neither kind. zlib data end in their Adler-32 (RFC 1950). gzip data start with 0x1f, and end in the
+ * CRC-32 and the length of their last member (RFC 1952).
+ */
+function hasItsChecksum(packed: Uint8Array, output: Uint8Array): boolean {
+  const view = new DataView(packed.buffer, packed.byteOffset, packed.length);
+  if (packed.length === 0) return true;
+  if (packed[0] !== 0x1f) return view.getInt32(packed.length - 4) === adler32(output);
+  const lastMember = output.subarray(output.length - view.getUint32(packed.length - 4, true));
+  return view.getInt32(packed.length - 8, true) === CRC32.buf(lastMember);
+}
+
+/** The modulus of Adler-32, and a number of bytes over which its sums stay below 2³¹. */
+const ADLER = { modulus: 65_521, run: 3800 };
+
+function adler32(bytes: Uint8Array): number {
+  let [low, high] = [1, 0];
+  for (let start = 0; start < bytes.length; start += ADLER.run) {
+    for (let k = start, end = Math.min(start + ADLER.run, bytes.length); k < end; k++) {
+      low += bytes[k];
+      high += low;
+    }
+    low %= ADLER.modulus;
+    high %= ADLER.modulus;
+  }
+  return (high << 16) | low;
 }

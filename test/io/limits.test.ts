@@ -1,4 +1,4 @@
-import { zipSync, zlibSync } from "fflate";
+import { gzipSync, zipSync, zlibSync } from "fflate";
 import { expect, test } from "vitest";
 import { readTable } from "../../src/io/index.js";
 import { refusingDamage } from "../../src/io/refusals.js";
@@ -49,4 +49,12 @@ test("too many columns, cells or bytes are refused", async () => {
   expect(await refusal(`[${scattered}]`)).toMatch(/^limit: .*cells/);
   const huge = Object.defineProperty(new Blob([]), "size", { value: 3e9 });
   await expect(readTable(huge)).rejects.toMatchObject({ code: "limit" });
+});
+
+test.each([zlibSync, gzipSync])("a changed byte fails the checksum of %o", (pack) => {
+  const values = Uint8Array.from({ length: 300 }, (_, k) => k);
+  const packed = pack(values, { level: 0 });
+  expect(inflateInto(packed, new Uint8Array(300))).toEqual(values);
+  packed[100]++;
+  expect(() => inflateInto(packed, new Uint8Array(300))).toThrow(/checksum/);
 });

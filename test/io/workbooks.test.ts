@@ -1,3 +1,4 @@
+import { strToU8, zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { cellsOf, fixture, read, refusal, workbook, workbookParts, zipped } from "./support.js";
 
@@ -138,4 +139,12 @@ describe("formulas", () => {
     const cells = [formula("4"), formula("", "str"), formula("#DIV/0!", "e")].map((cell) => cell + beside);
     expect(await column(cells)).toEqual({ values: [4, null, null] });
   });
+});
+
+test("a changed value fails its part's checksum", async () => {
+  const parts = Object.entries(workbookParts({ Data: TABLE })).map(([path, xml]) => [path, strToU8(xml)]);
+  const bytes = zipSync(Object.fromEntries(parts), { level: 0 });
+  expect(await cellsOf(bytes)).toEqual(TABLE);
+  bytes[Buffer.from(bytes).indexOf("<v>2") + 3]++;
+  expect(await refusal(bytes)).toMatch(/^invalid-file: .*checksum/);
 });

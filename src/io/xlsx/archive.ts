@@ -1,4 +1,5 @@
 // The zip archive of a workbook, whose parts name each other through relationships (ECMA-376, Part 2).
+import CRC32 from "crc-32";
 import { type UnzipFileInfo, unzipSync } from "fflate";
 import { checkLimit } from "../limits.js";
 import { walkXml } from "./xml.js";
@@ -21,6 +22,9 @@ export class Archive {
   constructor(bytes: Uint8Array) {
     checkSizes(bytes);
     const entries = Object.entries(unzipSync(bytes, { filter: isWanted }));
+    const checksums = statedChecksums(bytes);
+    for (const [path, part] of entries)
+      if (!checksums.has(CRC32.buf(part))) throw new Error(`its part ${path} fails its checksum`);
     this.parts = new Map(entries.map(([path, part]) => [keyOf(path), part]));
   }
 
@@ -81,4 +85,17 @@ function checkSizes(bytes: Uint8Array): void {
       return false;
     },
   });
+}
+
+/** A header of the central directory starts with "PK" 1 2, and has its part's CRC-32 at byte 16 (APPNOTE 4.3.12). */
+const CENTRAL_HEADER = { firstByte: 0x50, signature: 0x02014b50, checksumAt: 16, length: 46 };
+
+/** The checksums that the archive states, which fflate neither checks nor gives. A chance match adds one, and does no harm. */
+function statedChecksums(bytes: Uint8Array): Set<number> {
+  const { firstByte, signature, checksumAt, length } = CENTRAL_HEADER;
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const checksums = new Set<number>();
+  for (let at = bytes.indexOf(firstByte); at >= 0 && at + length <= bytes.length; at = bytes.indexOf(firstByte, at + 1))
+    if (view.getUint32(at, true) === signature) checksums.add(view.getInt32(at + checksumAt, true));
+  return checksums;
 }
