@@ -12,6 +12,7 @@ import type { WeightKind } from "../core/weight-kind.js";
 import type { ModelParameters } from "../model/parameters.js";
 import type { Evaluation } from "../results/summary.js";
 import { asLogits, calibrationIntercept, calibrationSlope } from "./calibration.js";
+import { clusteredAucVariance, type RowClusters } from "./clustered-auc.js";
 import type { MeasureOptions } from "./evaluation-options.js";
 import { ThresholdCounts } from "./thresholds.js";
 
@@ -29,9 +30,11 @@ export interface RankingBuilder extends Ranking {
   add(ties: Ties): void;
 }
 
-/** The options that bear on the measures. Where the `weightKind` is not stated, the AUC has no limits. */
+/** The options that bear on the measures. Where the `weightKind` or the clusters are not known, the AUC has no limits. */
 export interface MeasureSettings extends Pick<MeasureOptions, "curves" | "confidence"> {
   weightKind: WeightKind | "unstated";
+  /** Known clusters need all rows in one batch. */
+  clusters?: RowClusters;
 }
 
 /** Sums over batches, from which the measures follow. */
@@ -43,6 +46,7 @@ export class ClassSums {
   private readonly builders: RankingBuilder[] | undefined;
   private readonly areas: Areas[] = [];
   private readonly thresholds: ThresholdCounts | undefined;
+  private clusteredVariance = NaN;
   private losses = 0;
   private squaredErrors = 0;
 
@@ -65,6 +69,7 @@ export class ClassSums {
   add(rows: Classified, weight: number): void {
     const { levels, event = 1 } = this.model;
     const { predictedAt, probabilities } = rows;
+    const { clusters } = this.settings;
     for (const [actual, row] of confusion(rows, levels.length, predictedAt).entries()) {
       for (const [predicted, cell] of row.entries()) this.table[actual][predicted] += cell;
     }
@@ -73,10 +78,13 @@ export class ClassSums {
     this.thresholds?.add(rows, probabilities, event);
     for (const [k, level] of this.ranked.entries()) {
       const keys = rows.keysOf(level);
-      const ties = tiesOf(rows, level, keys, sortedOrder(keys), this.settings.weightKind === "sampling");
+      const order = sortedOrder(keys);
+      const ties = tiesOf(rows, level, keys, order, this.settings.weightKind === "sampling");
       this.builders?.[k].add(ties);
       if (this.builders) continue;
       this.areas.push(areasOf([ties]));
+      if (typeof clusters === "object" && this.ranked.length === 1)
+        this.clusteredVariance = clusteredAucVariance(rows, { event, keys, order, ties }, this.areas[0], clusters);
       // Only the first ranking is needed again.
       this.firstRanking ??= [ties];
     }
@@ -117,8 +125,9 @@ export class ClassSums {
 
   /** Where the predictions split the outcomes, DeLong's variance is 0, which is no measure of the doubt. */
   private aucLimits(areas: Areas): Pick<Evaluation, "aucLower" | "aucUpper"> | undefined {
-    const { weightKind, confidence = 0.95 } = this.settings;
-    const variance = weightKind === "unstated" ? NaN : aucVariance(this.firstRanking as Ranking, areas);
+    const { weightKind, clusters, confidence = 0.95 } = this.settings;
+    if (!clusters && weightKind === "unstated") return undefined;
+    const variance = clusters ? this.clusteredVariance : aucVariance(this.firstRanking as Ranking, areas);
     if (!(variance > 0) || areas.auc === 0 || areas.auc === 1) return undefined;
     const halfWidth = criticalValue(confidence) * Math.sqrt(variance);
     return { aucLower: Math.max(areas.auc - halfWidth, 0), aucUpper: Math.min(areas.auc + halfWidth, 1) };

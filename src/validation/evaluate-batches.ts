@@ -11,6 +11,7 @@ import type { Arrays } from "../problem/arrays.js";
 import type { Evaluation } from "../results/summary.js";
 import { BatchedRanking, type Store } from "./batched-ranking.js";
 import { ClassSums } from "./class-measures.js";
+import { isClustered } from "./clustered-auc.js";
 import { type Judged, judgeRows, meanDeviance, refuseUnjudged, regressionMeasures, weightKindOf } from "./evaluate.js";
 import { type EvaluationOptions, splitOptions } from "./evaluation-options.js";
 
@@ -34,7 +35,8 @@ export function evaluateBatches(
   const sumsFor = (first: Judged): Sums => {
     if (parameters.levels.length === 0) return regressionSums(parameters.family);
     const weightKind = measuring.weightKind ?? weightKindOf(model, first);
-    return new ClassSums(parameters, { ...measuring, weightKind }, () => new BatchedRanking(store));
+    const clusters = isClustered(model.fitRecord().summary) ? "unknown" : undefined;
+    return new ClassSums(parameters, { ...measuring, weightKind, clusters }, () => new BatchedRanking(store));
   };
   let sums: Sums | undefined;
   const cases: Evaluation["cases"] = { used: 0, dropped: 0 };

@@ -27,6 +27,7 @@ import type { PredictOptions } from "../model/scoring-options.js";
 import { type Arrays, checkKeys, usableRows } from "../problem/arrays.js";
 import type { Evaluation } from "../results/summary.js";
 import { type Classified, ClassSums, type MeasureSettings } from "./class-measures.js";
+import { clustersIn } from "./clustered-auc.js";
 import { labelEvaluation } from "./evaluate-labels.js";
 import { type EvaluationOptions, splitOptions } from "./evaluation-options.js";
 import { rankingKeys } from "./ranking.js";
@@ -48,6 +49,8 @@ interface Truth extends Omit<Arrays, "x"> {
 /** The rows that have an outcome, a prediction and a weight above 0. Classes are given by their indices. */
 export interface Judged extends Classified {
   cases: Evaluation["cases"];
+  /** Each one's index in the data. */
+  dataRows(): Int32Array;
 }
 
 function truthOf(
@@ -193,6 +196,7 @@ export function judgeRows(
     cases: { used, dropped: length - used, ...(part && { outsideSubset: part.outside }) },
     outcomes: parts ? Float64Array.from(parts.outcomes) : ofRows(outcomes),
     weights: parts ? parts.counts.map((count, k) => count * (rowWeights?.[k] ?? 1)) : rowWeights,
+    dataRows: () => (part ? pick(part.rows, rows) : rows),
     predictedAt: (k) => predicted[rows[k]],
     probabilities,
     keysOf: (level) => rankingKeys(parameters, { probabilities, linearPredictors }, level),
@@ -262,6 +266,7 @@ export function evaluate(
   const sums = new ClassSums(parameters, {
     ...measuring,
     weightKind: measuring.weightKind ?? weightKindOf(model, judged),
+    clusters: clustersIn(model.fitRecord?.().summary, data as TableInput, judged.dataRows),
   });
   const total = weights ? sum(weights) : outcomes.length;
   sums.add(judged, total);

@@ -146,3 +146,33 @@ describe("validate", () => {
     expect(warnings.map(({ message }) => message).join()).toMatch(/lack a class/);
   });
 });
+
+describe("the AUC's interval for a model of clusters", () => {
+  const { normal } = draws(8);
+  const people = times(150, (id) => ({ id, x: Math.round(4 * normal()) })).map((row) => ({
+    ...row,
+    y: Number(row.x + 5 * normal() > 0),
+  }));
+  const visits = people.flatMap((row) => times(6, () => row));
+  const widthOf = ({ aucLower, aucUpper }) => aucUpper - aucLower;
+
+  test("is that of one row for each, where a cluster's rows are copies", async () => {
+    const model = await fit("y ~ x", visits, { cluster: "id" });
+    const independent = widthOf(evaluate(await fit("y ~ x", people), people));
+    expect(widthOf(evaluate(model, visits)) / independent).toBeCloseTo(1, 2);
+    const withoutIds = visits.map(({ x, y }) => ({ x, y }));
+    expect(widthOf(evaluate(model, withoutIds)) / independent).toBeCloseTo(1 / Math.sqrt(6), 2);
+    expect(evaluate(model, visits, { subset: "x > -3" }).aucLower).toBe(
+      evaluate(
+        model,
+        visits.filter(({ x }) => x > -3),
+      ).aucLower,
+    );
+  });
+
+  test("is left out for arrays, which do not name their clusters", async () => {
+    const data = { x: visits.map(({ x }) => [x]), y: visits.map(({ y }) => y) };
+    const { auc, aucLower } = evaluate(await fit(data, { cluster: visits.map(({ id }) => id) }), data);
+    expect([auc > 0.5, aucLower]).toEqual([true, undefined]);
+  });
+});
