@@ -35,18 +35,32 @@ const FEW_COEFFICIENTS = 256;
 /** Otherwise it is paid once the rows since have had this many values for each column. */
 const VALUES_PER_PAYMENT = 4;
 
-function shrink(state: SgdState, length: i32, step: f64): void {
-  for (let j = 0; j < length; j++) {
-    const address = at(state.coefficients, j);
-    store<f64>(address, load<f64>(address) * max(1 - step * load<f64>(at(state.ridge, j)), 0));
+/** Stores the pair that starts at element j of a vector, or only its first half where the vector ends there. */
+function storePair(vector: usize, j: i32, length: i32, pair: v128): void {
+  if (j + 1 < length) v128.store(at(vector, j), pair);
+  else v128.store64_lane(at(vector, j), pair, 0);
+}
+
+/** coefficient *= max(1 - step * ridge, 0). */
+function shrink(coefficients: usize, ridge: usize, length: i32, step: f64): void {
+  const steps = f64x2.splat(step);
+  const one = f64x2.splat(1);
+  const zero = f64x2.splat(0);
+  for (let j = 0; j < length; j += 2) {
+    const factor = f64x2.pmax(f64x2.sub(one, f64x2.mul(steps, v128.load(at(ridge, j)))), zero);
+    storePair(coefficients, j, length, f64x2.mul(v128.load(at(coefficients, j)), factor));
   }
 }
 
-function softThreshold(state: SgdState, length: i32, step: f64): void {
-  for (let j = 0; j < length; j++) {
-    const address = at(state.coefficients, j);
-    const value = load<f64>(address);
-    store<f64>(address, copysign(max(abs(value) - step * load<f64>(at(state.lasso, j)), 0), value));
+/** Moves each coefficient towards 0 by step * lasso, and not past it. */
+function softThreshold(coefficients: usize, lasso: usize, length: i32, step: f64): void {
+  const steps = f64x2.splat(step);
+  const zero = f64x2.splat(0);
+  for (let j = 0; j < length; j += 2) {
+    const value = v128.load(at(coefficients, j));
+    const size = f64x2.abs(value);
+    const left = f64x2.pmax(f64x2.sub(size, f64x2.mul(steps, v128.load(at(lasso, j)))), zero);
+    storePair(coefficients, j, length, v128.or(left, v128.xor(value, size)));
   }
 }
 
@@ -61,11 +75,20 @@ function addScaledRows(state: SgdState, block: Block, frame: Frame, first: i32, 
     for (let c = 0; c < frame.predictors; c++) {
       const factor = load<f64>(at(frame.gradients, c * frame.stride + i));
       const coefficients = at(state.coefficients, c);
-      for (let k = load<i32>(starts), end = load<i32>(starts, 4); k < end; k++) {
-        const column = load<i32>(indices + (k << 2));
-        const value = load<f64>(at(values, k)) * load<f64>(at(scales, column));
-        addTo(coefficients + (column as usize) * pitch, factor * value);
+      const factors = f64x2.splat(factor);
+      const end = load<i32>(starts, 4);
+      let k = load<i32>(starts);
+      for (; k + 2 <= end; k += 2) {
+        const one = load<usize>(indices + (k << 2));
+        const other = load<usize>(indices + (k << 2), 4);
+        const pair = v128.load64_lane(scales + (other << 3), v128.load64_zero(scales + (one << 3)), 1);
+        const moves = f64x2.mul(factors, f64x2.mul(v128.load(at(values, k)), pair));
+        addTo(coefficients + one * pitch, f64x2.extract_lane(moves, 0));
+        addTo(coefficients + other * pitch, f64x2.extract_lane(moves, 1));
       }
+      if (k == end) continue;
+      const last = load<usize>(indices + (k << 2));
+      addTo(coefficients + last * pitch, factor * (load<f64>(at(values, k)) * load<f64>(scales + (last << 3))));
     }
   }
 }
@@ -108,10 +131,10 @@ export function sweep(state: SgdState, block: Block, frame: Frame, first: i32, r
     state.rowsLeft -= count;
     const isDue = state.work / VALUES_PER_PAYMENT >= block.columns || state.rowsLeft == 0;
     const pays = stored >= block.columns || isDue || length <= FEW_COEFFICIENTS;
-    if (pays && state.ridge) shrink(state, length, load<f64>(state.owed));
+    if (pays && state.ridge) shrink(state.coefficients, state.ridge, length, load<f64>(state.owed));
     if (state.stepScales) addScaledRows(state, block, frame, start, count);
     else addRows(block, start, count, frame.gradients, frame.stride, predictors, state.coefficients);
-    if (pays && state.lasso) softThreshold(state, length, load<f64>(state.owed));
+    if (pays && state.lasso) softThreshold(state.coefficients, state.lasso, length, load<f64>(state.owed));
     if (pays) {
       store<f64>(state.owed, 0);
       state.work = 0;

@@ -5,16 +5,15 @@ import { once } from "../core/once.js";
 import { warning } from "../core/warning.js";
 import { option, phrase } from "../core/wording.js";
 import { plainBasis } from "../objectives/basis.js";
-import type { PointEvaluation } from "../objectives/evaluation.js";
 import { asksForErrors } from "../problem/option-rules.js";
 import { type Problem, solverOptionsOf } from "../problem/problem.js";
 import { costsOf } from "../solvers/costs.js";
-import { gradientDescent, type Schedule } from "../solvers/gradient-descent.js";
+import { gradientDescent, type Reached, type Schedule } from "../solvers/gradient-descent.js";
 import { allowedGap, evaluateStart } from "../solvers/solver.js";
 import { type Standardized, standardized } from "../solvers/step-size.js";
 import { GRADIENT_DESCENT, SMALL_PASS } from "../solvers/tuning.js";
 import { hasDoneHarm, shortfallWarning } from "./ascent/diagnosis.js";
-import { canGainMore, sampleHasOptimum } from "./ascent/shortfall.js";
+import { sampleHasOptimum } from "./ascent/sample-optimum.js";
 import type { Estimation, Estimator, Fit } from "./estimator.js";
 import { checkIdentifiable } from "./likelihood/fit.js";
 import { fitMaximumLikelihood } from "./maximum-likelihood.js";
@@ -62,31 +61,32 @@ async function fit(estimation: Estimation): Promise<Fit> {
   const nearGap = options.tolerance ?? NEAR_GAP;
   const aimedGap = options.epochs === undefined ? (options.tolerance ?? AIMED_GAP[options.solver as Method]) : nearGap;
   let optimum: Fit | undefined;
-  const optimumFrom = async ({ point, value }: PointEvaluation): Promise<Fit> => {
+  const optimumFrom = async ({ point, value }: Reached): Promise<Fit> => {
     optimum ??= await findOptimum(estimation, aimedGap, value < objective.nullLoss ? toUser(point) : undefined);
     return optimum;
   };
   const isWithin = (gap: number, value: number, best: number): boolean =>
     value - best <= allowedGap(objective, gap, best);
   // While an epoch gains much, the run had not converged before it.
-  const isFinished = async (before: number, after: PointEvaluation): Promise<boolean> =>
+  const isFinished = async (before: number, after: Reached): Promise<boolean> =>
     (!!optimum || isWithin(nearGap, before, after.value)) &&
     isWithin(aimedGap, after.value, (await optimumFrom(after)).value);
 
   const [start, schedule] = [basis.fromUser(userStart), scheduleOf(problem, rowStep)];
+  const wantsInference = options.inference ? options.inference !== "none" : asksForErrors(options);
   monitor.beginTask("fit", 0, 1);
   const run = await gradientDescent(landscape, start, schedule, {
     isFinished: options.epochs === undefined ? isFinished : undefined,
     trace: recorder && { recorder, toUser },
+    seeksRival: isBrief && !wantsInference,
   });
   const ascent = { problem, landscape, schedule, start, run };
   const ended = { point: toUser(run.point), value: run.value, iterations: run.epochs, updates: run.updates };
 
-  const wantsInference = options.inference ? options.inference !== "none" : asksForErrors(options);
+  // A rival that is better by more than the tolerance proves that, at no cost of finding the optimum.
   const isShortOfOptimum =
-    isBrief &&
-    !wantsInference &&
-    (await canGainMore(landscape, run, nearGap)) &&
+    run.rivalValue < Infinity &&
+    !isWithin(nearGap, run.value, run.rivalValue) &&
     (isPenalized(penalty) || (await sampleHasOptimum(loss.basis.objective)));
   if (isShortOfOptimum) {
     const warnings = [await shortfallWarning(ascent, undefined)];

@@ -3,13 +3,13 @@
 import { refuse } from "../core/error.js";
 import { once } from "../core/once.js";
 import { seededRandom } from "../core/random.js";
-import { largest } from "../core/vectors.js";
+import { addScaled, largest, moved } from "../core/vectors.js";
 import { option, phrase } from "../core/wording.js";
 import { blockRowsFor } from "../matrix/passes.js";
 import { inMemory } from "../matrix/streamed.js";
 import { runEpoch } from "../objectives/epoch.js";
-import type { PointEvaluation } from "../objectives/evaluation.js";
 import type { GlmObjective } from "../objectives/glm.js";
+import { valuesAt } from "../objectives/values.js";
 import { lassoValue } from "./lasso.js";
 import { rowShuffler } from "./row-order.js";
 import { evaluateStart } from "./solver.js";
@@ -42,15 +42,25 @@ export interface Schedule {
 /** Those who follow a run. */
 export interface Observers {
   /** Hears the objective before and after each epoch, and may end the run. */
-  isFinished?: ((before: number, after: PointEvaluation) => Promise<boolean>) | undefined;
+  isFinished?: ((before: number, after: Reached) => Promise<boolean>) | undefined;
   /** With the way from the run's points to the user's columns. */
   trace?: { recorder: TraceRecorder; toUser(point: Float64Array): Float64Array } | undefined;
   /** For a trial, whose progress is not the one that the host follows. */
   isSilent?: boolean;
+  /** Asks for a `rivalValue` at the end. */
+  seeksRival?: boolean;
 }
 
-/** Where a run ended. The value includes the lasso, and the gradient does not. */
-export interface Run extends PointEvaluation {
+/** A point, and the objective there with any lasso. */
+export interface Reached {
+  point: Float64Array;
+  value: number;
+  /** The least objective among some other points, which the optimum cannot be above. Infinity without any. */
+  rivalValue: number;
+}
+
+/** Where a run ended. */
+export interface Run extends Reached {
   epochs: number;
   updates: number;
 }
@@ -58,13 +68,28 @@ export interface Run extends PointEvaluation {
 /** An epoch of several batches is noisy, and counts as harmful only if it multiplies the objective by this. */
 const NOISE = 1.05;
 
-/** The objective at a point, with any lasso in its value. */
+/** The objective at a point, and from the same pass at any rivals. */
 export async function evaluateWithLasso(
   { objective, lasso }: Landscape,
   point: Float64Array,
-): Promise<PointEvaluation> {
-  const evaluation = await objective.evaluate(point, true);
-  return { ...evaluation, value: evaluation.value + lassoValue(lasso, point) };
+  rivals: Float64Array[] = [],
+): Promise<Reached> {
+  const points = [point, ...rivals];
+  const [value, ...others] = (await valuesAt(objective, points)).map((loss, k) => loss + lassoValue(lasso, points[k]));
+  return { point, value, rivalValue: Math.min(...others.filter((other) => !Number.isNaN(other))) };
+}
+
+/** The last epoch's second half is looked at this many times. */
+const CHECKPOINTS = 8;
+
+/**
+ * Points that are likely to beat the end of a run. The mean of recent points does if the steps are noisy or swing (Polyak
+ * and Juditsky 1992), and a point further on does if they are slow.
+ */
+function rivalsOf(end: Float64Array, recent: Float64Array[]): Float64Array[] {
+  const back = new Float64Array(end.length);
+  for (const point of recent) addScaled(back, 1 / (recent.length + 1), moved(point, -1, end));
+  return [moved(end, 1, back), moved(end, -2, back)];
 }
 
 /** Runs the epochs. A chosen step is halved, and its epoch taken back, whenever that epoch did harm. */
@@ -72,7 +97,7 @@ export async function gradientDescent(
   landscape: Landscape,
   start: Float64Array,
   schedule: Schedule,
-  { isFinished, trace, isSilent }: Observers = {},
+  { isFinished, trace, isSilent, seeksRival }: Observers = {},
 ): Promise<Run> {
   const { objective, lasso, stepScales } = landscape;
   const { rowStep, rate, decay } = schedule;
@@ -93,7 +118,8 @@ export async function gradientDescent(
   const isBare = !dataset.offsets && largest(start.subarray(0, layout.coefficients)) === 0;
   const checkData = once(() => evaluateStart(objective, undefined, (point) => objective.evaluate(point)));
   let point = start;
-  let current: PointEvaluation | undefined;
+  let current: Reached | undefined;
+  let rivals: Float64Array[] = [];
   const isHarmless = async (value: number): Promise<boolean> => {
     if (current && !(value <= (batches === 1 ? 1 : NOISE) * current.value)) return false;
     return (isBare && value <= objective.nullLoss) || value <= (await atStart()).value;
@@ -107,6 +133,9 @@ export async function gradientDescent(
     const earlier = epoch * batches;
     const fadedStep = (batch: number): number => chosen / Math.sqrt(1 + (earlier + batch) / warmUp);
     const givenStep = (batch: number): number => rate + decay / (1 + epoch + batch);
+    const isWatched = seeksRival && epoch === schedule.epochs - 1;
+    const recent = batches < 2 * CHECKPOINTS ? [point] : [];
+    let checkpoint = isWatched && !recent.length ? updates + batches / 2 : Infinity;
     const next = await runEpoch(objective, point, {
       batchSize,
       order: drawOrder?.(),
@@ -116,6 +145,10 @@ export async function gradientDescent(
       batchesBeforeVisit: () => (byUpdate ? byUpdate.recorder.untilNext + 1 : batches),
       visit(count, pointNow) {
         updates += count;
+        if (updates >= checkpoint) {
+          recent.push(pointNow());
+          checkpoint += batches / (2 * CHECKPOINTS);
+        }
         byUpdate?.recorder.note(
           () => ({ epoch: updates / batches, update: updates, point: byUpdate.toUser(pointNow()) }),
           count,
@@ -127,7 +160,8 @@ export async function gradientDescent(
     if (!isBounded) await checkData();
     if (!isBounded && !isChosen) refuseOverflow(epoch);
     const before = current?.value ?? Infinity;
-    const reached = isChosen || isFinished ? await evaluateWithLasso(landscape, next) : undefined;
+    if (isWatched) rivals = rivalsOf(next, recent);
+    const reached = isChosen || isFinished ? await evaluateWithLasso(landscape, next, rivals) : undefined;
     const isKept = !isChosen || (isBounded && (await isHarmless(reached?.value ?? NaN)));
     if (isKept) [point, current] = [next, reached];
     else chosen /= 2;
@@ -135,7 +169,7 @@ export async function gradientDescent(
     if (!isSilent) objective.monitor.report(epoch, current?.value, epoch / schedule.epochs);
     if (current && (await isFinished?.(before, current))) break;
   }
-  current ??= await (point === start ? atStart() : evaluateWithLasso(landscape, point));
+  current ??= await (point === start ? atStart() : evaluateWithLasso(landscape, point, rivals));
   return { ...current, epochs: epoch, updates };
 }
 
