@@ -1,8 +1,10 @@
 // Random studies of each design, for the differential test.
+
 import type { FitOptions } from "fastlogit";
+import { drawCount } from "../data/outcomes.js";
 import { Random } from "../data/random.js";
 import { repeat } from "./scenarios.js";
-import { drawCount, drawOutcome, type Link } from "./simulation.js";
+import { drawOutcome, type Link } from "./simulation.js";
 
 type Row = Record<string, number | string | null>;
 

@@ -1,7 +1,8 @@
 // Known models under each study design, for the simulation of coverage.
+import { drawCount } from "../data/outcomes.js";
 import type { Random } from "../data/random.js";
 import { predictors, repeat, type Scenario, scoreOf, slopes, thresholds, truths } from "./scenarios.js";
-import { drawCount, drawOutcome } from "./simulation.js";
+import { drawOutcome } from "./simulation.js";
 
 type GroupedModel = "binary" | "ordinal" | "poisson";
 

@@ -32,10 +32,3 @@ export function drawOutcome(random: Random, { model, link, thresholds }: Truth, 
   // P(y = 1) = F(score) in a binary model, and P(y ≤ j) = F(threshold j - score) in an ordinal one.
   return model === "binary" ? Number(noise < scores[0]) : thresholds.filter((cut) => noise > cut - scores[0]).length;
 }
-
-/** A Poisson count: the arrivals at rate 1 within a time. */
-export function drawCount(random: Random, mean: number): number {
-  let count = -1;
-  for (let time = 0; time < mean; count++) time -= Math.log(random.uniform());
-  return count;
-}

@@ -9,7 +9,7 @@ import type { Settings } from "../settings.js";
 import { type Cell, cachedCsv } from "./csv.js";
 import { runFolder, scaledRows } from "./datasets.js";
 import { rowOf } from "./matrix.js";
-import { trueScores } from "./outcomes.js";
+import { drawCount, trueScores } from "./outcomes.js";
 import { correlatedColumns } from "./predictors.js";
 import { Random } from "./random.js";
 
@@ -24,25 +24,46 @@ export interface FactorTable {
 const NUMBERS = Array.from({ length: 10 }, (_, j) => `x${j + 1}`);
 const RANK_THRESHOLDS = [-1.5, 0, 1.5];
 
-function generatedRows(random: Random, rows: number, levelCounts: number[]): Cell[][] {
+/** The outcomes of a generated table, and how a row's are drawn from its linear predictor. */
+interface Outcomes {
+  file: string;
+  names: string[];
+  draw(random: Random, eta: number): number[];
+}
+
+const CLASSES: Outcomes = {
+  file: "table",
+  names: ["y", "rank"],
+  draw(random, eta) {
+    const latent = eta + random.logistic();
+    return [Number(latent > 0), RANK_THRESHOLDS.filter((threshold) => latent > threshold).length];
+  },
+};
+
+const COUNTS: Outcomes = {
+  file: "counts",
+  names: ["y"],
+  draw: (random, eta) => [drawCount(random, Math.exp(eta / 2))],
+};
+
+function generatedRows(random: Random, rows: number, levelCounts: number[], outcomes: Outcomes): Cell[][] {
   const x = correlatedColumns(random, rows, NUMBERS.length, 0.5);
   const effects = levelCounts.map((levels) => Array.from({ length: levels }, () => random.normal() / 2));
   return Array.from(trueScores(random, x, 1.5), (score, row) => {
     const codes = levelCounts.map((levels) => Math.floor(levels * random.uniform()));
-    const latent = codes.reduce((sum, code, k) => sum + effects[k][code], score + random.logistic());
-    const rank = RANK_THRESHOLDS.filter((threshold) => latent > threshold).length;
+    const eta = codes.reduce((sum, code, k) => sum + effects[k][code], score);
     const numbers = Array.from(rowOf(x, row), (value) => value.toFixed(4));
-    return [...numbers, ...codes.map((code) => `level${code}`), Number(latent > 0), rank];
+    return [...numbers, ...codes.map((code) => `level${code}`), ...outcomes.draw(random, eta)];
   });
 }
 
 /** Ten numbers, and a factor for each count of levels. */
-function generated(rows: number, levelCounts: number[]): FactorTable {
+function generated(rows: number, levelCounts: number[], outcomes = CLASSES): FactorTable {
   const factors = levelCounts.map((levels) => `f${levels}`);
   const path = (settings: Settings): string =>
-    cachedCsv(join(runFolder(settings), `table-${factors.join("-")}.csv`), () => [
-      [...NUMBERS, ...factors, "y", "rank"],
-      ...generatedRows(new Random(settings.seed), scaledRows(rows, settings), levelCounts),
+    cachedCsv(join(runFolder(settings), `${outcomes.file}-${factors.join("-")}.csv`), () => [
+      [...NUMBERS, ...factors, ...outcomes.names],
+      ...generatedRows(new Random(settings.seed), scaledRows(rows, settings), levelCounts, outcomes),
     ]);
   return { path, numbers: NUMBERS, factors };
 }
@@ -66,6 +87,9 @@ export const factorTables = {
   fertility: real("fertility", runtimes.systemR, ["work"], ["gender1", "gender2", "afam", "hispanic", "other", "age"]),
   lectures: real("lectures", runtimes.systemR, [], ["service", "studage", "lectage", "dept"]),
 };
+
+/** The predictors of `table`, with a count as `y` and no `rank`. */
+export const countTable = generated(200_000, [4, 12, 50], COUNTS);
 
 /** The tables whose last factor has thousands of levels. */
 export const largeFactorTables = {

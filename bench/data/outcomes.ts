@@ -22,6 +22,18 @@ export function linearOutcome(random: Random, scores: Float64Array): Float64Arra
   return scores.map((score) => score + random.normal());
 }
 
+/** A Poisson count: the arrivals within `mean` of a process of rate 1. */
+export function drawCount(random: Random, mean: number): number {
+  let count = -1;
+  for (let time = 0; time < mean; count++) time -= Math.log(random.uniform());
+  return count;
+}
+
+/** Counts, from the Poisson model. */
+export function countOutcome(random: Random, scores: Float64Array): Float64Array {
+  return scores.map((score) => drawCount(random, Math.exp(score)));
+}
+
 /** Levels of about equal size, from the proportional-odds model. */
 export function ordinalOutcome(random: Random, scores: Float64Array, levels = 5): Float64Array {
   const latent = scores.map((score) => score + random.logistic());

@@ -20,11 +20,51 @@ def read_table(path):
     return pandas.read_csv(path, keep_default_na=False)
 
 
+def glum_family(request):
+    return "poisson" if request.get("model") == "poisson" else "binomial"
+
+
+def split_table(request):
+    """The formula's predictors, with text as categories, and its outcome."""
+    outcome, terms = request["formula"].split(" ~ ")
+    table = read_table(request["data"])
+    x = table[terms.split(" + ")]
+    return x.astype({name: "category" for name in x.select_dtypes(exclude="number")}), table[outcome].to_numpy()
+
+
+def log_likelihood(request, y, mean):
+    from scipy import stats
+
+    distribution = stats.poisson if request.get("model") == "poisson" else stats.bernoulli
+    return float(np.sum(distribution.logpmf(y, mean)))
+
+
+def poisson(request):
+    estimator = linear_model.PoissonRegressor(
+        alpha=request["l2"], max_iter=MAX_ITERATIONS, **tolerance(request), **request["options"]
+    )
+    return fitting(estimator, *dataset(request))
+
+
+def poisson_table(request):
+    from sklearn.compose import make_column_transformer
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import OneHotEncoder
+
+    x, y = split_table(request)
+    factors = list(x.select_dtypes("category"))
+    pipeline = make_pipeline(
+        make_column_transformer((OneHotEncoder(drop="first"), factors), remainder="passthrough"),
+        linear_model.PoissonRegressor(alpha=0, max_iter=MAX_ITERATIONS, **request["options"]),
+    )
+    return lambda: pipeline.fit(x, y), lambda fitted: log_likelihood(request, y, fitted.predict(x))
+
+
 def glum(request):
     from glum import GeneralizedLinearRegressor
 
     estimator = GeneralizedLinearRegressor(
-        family="binomial", alpha=request["l2"], l1_ratio=0, **tolerance(request, "gradient_tol")
+        family=glum_family(request), alpha=request["l2"], l1_ratio=0, **tolerance(request, "gradient_tol")
     )
     return fitting(estimator, *dataset(request))
 
@@ -32,21 +72,14 @@ def glum(request):
 def glum_table(request):
     from glum import GeneralizedLinearRegressor
 
-    outcome, terms = request["formula"].split(" ~ ")
-    table = read_table(request["data"])
-    x, y = table[terms.split(" + ")], table[outcome].to_numpy()
-    x = x.astype({name: "category" for name in x.select_dtypes(exclude="number")})
+    x, y = split_table(request)
 
     def call():
-        fitted = GeneralizedLinearRegressor(family="binomial", alpha=0, drop_first=True).fit(x, y)
+        fitted = GeneralizedLinearRegressor(family=glum_family(request), alpha=0, drop_first=True).fit(x, y)
         fitted.std_errors(x, y, robust=False)
         return fitted
 
-    def log_likelihood(fitted):
-        eta = fitted.linear_predictor(x)
-        return float(np.sum(y * eta - np.logaddexp(0, eta)))
-
-    return call, log_likelihood
+    return call, lambda fitted: log_likelihood(request, y, fitted.predict(x))
 
 
 def statsmodels(request):
@@ -90,6 +123,8 @@ serve(
         "logistic": partial(logistic, linear_model),
         "ridge": partial(ridge, linear_model),
         "lasso": partial(lasso, linear_model),
+        "poisson": poisson,
+        "poisson-table": poisson_table,
         "glum": glum,
         "glum-table": glum_table,
         "statsmodels": statsmodels,

@@ -31,7 +31,7 @@ export function javascript(task: string): Side {
   return { name: task, runtime: runtimes.javascript, task };
 }
 
-/** Binary, with a ridge. */
+/** Binary or Poisson, with a ridge. */
 export const glum: Side = { name: "glum", runtime: runtimes.python, task: "glum" };
 /** Binary, with standard errors. */
 export const statsmodels: Side = { name: "statsmodels", runtime: runtimes.python, task: "statsmodels" };

@@ -13,6 +13,7 @@ import { firstFit } from "./first-fit.js";
 import { inference } from "./inference.js";
 import { learnerSuites } from "./learner.js";
 import { multiLabel } from "./multi-label.js";
+import { poissonSuites } from "./poisson.js";
 import { size } from "./size.js";
 import type { Suite } from "./suite.js";
 import { shapeSuite } from "./sweep.js";
@@ -60,6 +61,7 @@ const members: Record<string, Record<string, Suite>> = {
   "table-options": tableExtras,
   width,
   designs: designSuites,
+  poisson: poissonSuites,
   learner: learnerSuites,
   sweep: Object.fromEntries(shapeNames.map((name) => [name, shapeSuite(name)])),
   others: { size, "first-fit": firstFit, inference, fortunes },

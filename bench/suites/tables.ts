@@ -16,7 +16,12 @@ function feglm(name: string, { numbers, factors }: FactorTable, absorbed: string
   return { name, runtime: runtimes.condaR, task: "feglm", options: { formula } };
 }
 
-function requestOf({ path, numbers, factors }: FactorTable, outcome: string, settings: Settings): Partial<Request> {
+/** What every side is told of a table's model. */
+export function requestOf(
+  { path, numbers, factors }: FactorTable,
+  outcome: string,
+  settings: Settings,
+): Partial<Request> {
   return { data: path(settings), formula: `${outcome} ~ ${[...numbers, ...factors].join(" + ")}` };
 }
 
