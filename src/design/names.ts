@@ -2,18 +2,32 @@
 
 import type { Role } from "../results/summary.js";
 import { numberedName, type Predictors, type TermComponent, type Variable } from "./design.js";
-import { termOf } from "./terms/registry.js";
+import { sizeOf, termOf } from "./terms/registry.js";
 
-function variableColumns(variable: Variable): string[] {
-  const labels = termOf(variable).labels?.(variable);
-  return labels ? labels.map((label) => `${variable.name}[${label}]`) : [variable.name];
+/** The name of one of a term's columns. The first component varies fastest. */
+function nameInTerm(variables: Variable[], term: TermComponent[], sizes: number[], column: number): string {
+  let rest = column;
+  const parts = term.map(([index, omitted], k) => {
+    const width = sizes[k] - Number(omitted >= 0);
+    const own = rest % width;
+    rest = (rest - own) / width;
+    const variable = variables[index];
+    const label = termOf(variable).label?.(variable, own + Number(omitted >= 0 && own >= omitted));
+    return label === undefined ? variable.name : `${variable.name}[${label}]`;
+  });
+  return parts.join(":");
 }
+
+const sizesIn = (variables: Variable[], term: TermComponent[]): number[] =>
+  term.map(([index]) => sizeOf(variables[index]));
+
+const widthIn = (term: TermComponent[], sizes: number[]): number =>
+  term.reduce((width, [, omitted], k) => width * (sizes[k] - Number(omitted >= 0)), 1);
 
 /** The names of one term's columns. */
 export function termColumns(variables: Variable[], term: TermComponent[]): string[] {
-  return term
-    .map(([index, omitted]) => variableColumns(variables[index]).filter((_, k) => k !== omitted))
-    .reduce((earlier, later) => later.flatMap((last) => earlier.map((first) => `${first}:${last}`)));
+  const sizes = sizesIn(variables, term);
+  return Array.from({ length: widthIn(term, sizes) }, (_, column) => nameInTerm(variables, term, sizes, column));
 }
 
 /** The name of each column of the matrix, such as `age`, `race[2]`, `a[u]:x` or `text(body)[refund]`. */
@@ -21,12 +35,20 @@ export function columnNames({ variables, terms }: Pick<Predictors, "variables" |
   return terms.flatMap((term) => termColumns(variables, term));
 }
 
-/** A function from a column's number to its name, with a design or without. Naming many columns is slow, so it waits. */
+/** A function from a column's number to its name, with a design or without. It names only those that it is asked for. */
 export function columnNamer(design: Predictors | undefined): (column: number) => string {
-  let names: string[] | undefined;
+  if (!design) return numberedName;
+  const { variables, terms } = design;
+  const sizes = terms.map((term) => sizesIn(variables, term));
+  const starts = [0];
+  for (const [t, term] of terms.entries()) starts.push(starts[t] + widthIn(term, sizes[t]));
+  // Columns are mostly asked for in turn, so the search starts at the last one's term.
+  let t = 0;
   return (column) => {
-    names ??= design && columnNames(design);
-    return names?.[column] ?? numberedName(column);
+    if (!(column >= 0 && column < starts[terms.length])) return numberedName(column);
+    while (column < starts[t]) t--;
+    while (column >= starts[t + 1]) t++;
+    return nameInTerm(variables, terms[t], sizes[t], column - starts[t]);
   };
 }
 

@@ -15,7 +15,12 @@ import { penaltyFactors } from "./standardization.js";
 
 /** A loss that is ready for any penalty, alone or along a path. */
 export class PenalizedLoss {
-  private readonly largeFactor = once(async () => (await withElimination(this.basis.objective)).largeFactor);
+  /** A hash's columns are mostly empty, and leaving those out saves more than eliminating them. */
+  private readonly largeFactor = once(async () => {
+    const { objective } = this.basis;
+    const isMostlyEmpty = (objective.occupiedColumns()?.length ?? Infinity) < objective.layout.columns / 4;
+    return isMostlyEmpty ? undefined : (await withElimination(objective)).largeFactor;
+  });
 
   private constructor(
     readonly basis: RescaledBasis,

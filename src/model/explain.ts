@@ -129,16 +129,6 @@ function valueReader(variable: Variable, table: Columns): (row: number) => Label
   };
 }
 
-/** Naming a large vocabulary is slow, and a learner's may have grown since. */
-const knownLabels = new WeakMap<Variable, string[]>();
-
-function wordsOf(variable: Variable): string[] | undefined {
-  const term = termOf(variable);
-  if (term.variation !== "words" || !term.labels) return undefined;
-  if (knownLabels.get(variable)?.length !== sizeOf(variable)) knownLabels.set(variable, term.labels(variable));
-  return knownLabels.get(variable);
-}
-
 /** For a table. The words of a text are listed one by one, and the term itself then takes away the average text's effect. */
 function decomposeTable(data: TableInput, parameters: ModelParameters, options: ExplainOptions): Decomposition {
   const { design, fillsZeros, levelCounts } = parameters;
@@ -163,8 +153,8 @@ function decomposeTable(data: TableInput, parameters: ModelParameters, options: 
     const start = end;
     end += widthOf([term], sizes);
     const { read, indices, values } = encoderOf({ variables, terms: [term] }, inputs, sizes);
-    const textAt = term.findIndex(([index]) => wordsOf(variables[index]));
-    const words = textAt < 0 ? undefined : wordsOf(variables[term[textAt][0]]);
+    const textAt = term.findIndex(([index]) => termOf(variables[index]).variation === "words");
+    const text = textAt < 0 ? undefined : variables[term[textAt][0]];
     const stride = widthOf([term.slice(0, Math.max(textAt, 0))], sizes);
     return (row: number, target: Target): Contribution[] => {
       const count = read(row);
@@ -172,11 +162,11 @@ function decomposeTable(data: TableInput, parameters: ModelParameters, options: 
       let contribution = count < 0 ? NaN : -combined(target, averages, terms.length, t);
       for (let k = 0; k < count; k++) {
         const effect = values[k] * combined(target, coefficients, columns, start + indices[k]);
-        const word = words?.[Math.floor(indices[k] / stride) % words.length];
+        const word = text && termOf(text).label?.(text, Math.floor(indices[k] / stride) % sizeOf(text));
         if (word === undefined) contribution += effect;
         else if (effect) byWord.set(word, (byWord.get(word) ?? 0) + effect);
       }
-      const cells = words ? [null] : term.map(([index]) => valuesOf[index](row));
+      const cells = text ? [null] : term.map(([index]) => valuesOf[index](row));
       const value =
         cells.length === 1 || cells.includes(null) ? (cells.includes(null) ? null : cells[0]) : cells.join(", ");
       return [

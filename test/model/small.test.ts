@@ -34,14 +34,14 @@ const reloaded = (model) => loadScorer(JSON.stringify(model));
 
 describe("text()", () => {
   test("has the values of its definition", () => {
-    const table = { y: [1, 0, 1], body: ["ab ab c", "ab", "d"] };
-    const { matrix, design } = modelFrame("y ~ text(body, chars = 2:3)", table, {}).learn();
-    expect(design.variables[0].words).toEqual(["ab", "c", "d", "~<a", "~<ab", "~ab", "~ab>", "~b>"]);
+    const table = { y: [1, 0, 1], body: ["a a b?", "a", "c"] };
+    const { matrix, design } = modelFrame("y ~ text(body, chars = 3)", table, {}).learn();
+    expect(design.variables[0].words).toEqual(["a", "b", "c", "~<a>", "~<b?", "~b?>", "~<c>"]);
     const idf = (held) => 1 + Math.log(4 / (1 + held));
-    // Five words in all. Two rows hold "ab" and its five n-grams, which count half, and one each "c" and "d".
-    const scale = Math.sqrt(5 / (2 * (1 + 5 / 2) * idf(2) ** 2 + 2 * idf(1) ** 2));
-    const value = (times, held) => (scale * (1 + Math.log(times)) * idf(held)) / Math.sqrt(3);
-    expectClose(rowsOf(matrix)[0], [value(2, 2), value(1, 1), 0, ...Array(5).fill(value(2, 2) / Math.SQRT2)]);
+    // There are 11 words and n-grams in all, and 7 in the first row. Two rows hold "a" and its n-gram.
+    const scale = Math.sqrt(11 / (4 * idf(2) ** 2 + 5 * idf(1) ** 2));
+    const value = (times, held) => (scale * (1 + Math.log(times)) * idf(held)) / Math.sqrt(7);
+    expectClose(rowsOf(matrix)[0], [value(2, 2), value(1, 1), 0, value(2, 2), value(1, 1), value(1, 1), 0]);
   });
 
   test("keeps the commonest tokens, and those that enough rows hold", () => {
@@ -51,6 +51,7 @@ describe("text()", () => {
     expect(vocabularyOf("text(body, minCount = 1)", bodies)).toContain("b c");
     expect(vocabularyOf("text(body, pairs = FALSE)", bodies)).toEqual(["a", "b", "c", "d"]);
     expect(vocabularyOf("text(body, chars = 3)", ["card 12345678", "card 12345678"]).join()).not.toMatch(/\d/);
+    expect(vocabularyOf("text(body, chars = 8)", ["12-34-56-78", "12-34-56-78"]).join()).not.toMatch(/~/);
   });
 
   test.each(["max = 0", "chars = 5:2", "chars = 1:3", "chars = 2:9", "minCount = 1.5", "pairs = 2", "5000"])(

@@ -48,7 +48,7 @@ export const factorTerm: Term = {
   },
   size: ({ levels }: Factor) => levels.length,
   storedValues: () => 1,
-  labels: ({ levels }: Factor) => levels.map(levelName),
+  label: ({ levels }: Factor, index) => levelName(levels[index]),
   isNewFormat: ({ levels, counts, unseenLevels = "error", similarLevels, isPooled }: Factor, fillsZeros) =>
     !!isPooled ||
     unseenLevels !== "error" ||

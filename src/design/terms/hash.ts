@@ -38,7 +38,7 @@ export const hashTerm: Term = {
   encoder: (_, input, out) => countingEncoder(input, out),
   size: ({ bits }: Hashed) => 1 << bits,
   storedValues: () => Infinity,
-  labels: ({ bits }: Hashed) => Array.from({ length: 1 << bits }, (_, k) => String(k + 1)),
+  label: (_, index) => String(index + 1),
   isNewFormat: () => true,
 };
 

@@ -32,5 +32,5 @@ export const polynomialTerm: Term = {
     },
   size: ({ basis }: Polynomial) => basis.length,
   storedValues: ({ basis }: Polynomial) => basis.length,
-  labels: ({ basis }: Polynomial) => basis.map((_, k) => String(k + 1)),
+  label: (_, index) => String(index + 1),
 };

@@ -43,7 +43,7 @@ export const splineTerm: Term = {
   },
   size: ({ knots }: Spline) => knots.length - 1,
   storedValues: ({ knots }: Spline) => knots.length - 1,
-  labels: ({ knots }: Spline) => knots.slice(1).map((_, k) => String(k + 1)),
+  label: (_, index) => String(index + 1),
   // A natural spline is a line exactly if its second derivative is 0 at every inner knot.
   curvatures: ({ knots }: Spline) =>
     splinePieces(knots)

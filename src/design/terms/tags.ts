@@ -32,7 +32,7 @@ export const tagsTerm: Term = {
   encoder: (_, input, out) => countingEncoder(input, out, 1),
   size: ({ tags }: Tags) => tags.length,
   storedValues: () => Infinity,
-  labels: ({ tags }: Tags) => tags,
+  label: ({ tags }: Tags, index) => tags[index],
   isNewFormat: () => true,
 };
 

@@ -41,8 +41,8 @@ export interface Term {
   size(variable: Variable): number;
   /** The most values that one row has. */
   storedValues(variable: Variable): number;
-  /** What stands in brackets after its name, for each column. Left out where the name alone serves. */
-  labels?(variable: Variable): string[];
+  /** What stands in brackets after its name, for one of its columns. Left out where the name alone serves. */
+  label?(variable: Variable, index: number): string;
   /** For a curve that can be a line: combinations of its coefficients that are all 0 exactly if it is one. */
   curvatures?(variable: Variable): Float64Array[];
   /** The variable with only some of its columns, if that leaves their values as they are. */

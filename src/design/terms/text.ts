@@ -11,7 +11,7 @@ import { refuseCell } from "../refusals.js";
 import { gramsOf, LONGEST_GRAM } from "../text/grams.js";
 import { FEWEST_ROWS_FOR_PRIVACY, isMask, maskOf } from "../text/privacy.js";
 import { type Text, writeTfIdf } from "../text/weights.js";
-import { TOKENIZER, tokensOf, UNSPACED } from "../text/words.js";
+import { spacedWordsOf, TOKENIZER, tokensOf, UNSPACED } from "../text/words.js";
 import type { Term } from "./term.js";
 
 const gramSize = v.pipe(wholeFrom(2), v.maxValue(LONGEST_GRAM));
@@ -57,13 +57,7 @@ export const textTerm: Term = {
     const isFromFile = table.info?.[name] !== undefined;
     const indexOf = tokenFinder(variable);
     const { chars } = variable;
-    const gramsIn =
-      chars &&
-      memoized((word: string) =>
-        gramsOf(word, chars)
-          .map(indexOf)
-          .filter((index) => index >= 0),
-      );
+    const gramsIn = chars && memoized((word: string) => gramsOf(word, chars).map(indexOf));
     return (row) => {
       const label = labelOf(cells[row]);
       // Version 0.3.0 took empty text for a missing value.
@@ -71,9 +65,9 @@ export const textTerm: Term = {
       if (tokenizer && !isLabel(label)) refuseCell(table, name, row, adviceFor(label, "use text"));
       const tokens = tokensOf(String(label), tokenizer);
       const found = tokens.map(indexOf);
-      const wordCount = wordCountOf(tokens);
-      for (let k = 0; gramsIn && k < wordCount; k++) for (const index of gramsIn(tokens[k])) found.push(index);
-      return documentOf(wordCount, found);
+      if (gramsIn)
+        for (const word of spacedWordsOf(String(label))) for (const index of gramsIn(word)) found.push(index);
+      return documentOf(wordCountOf(tokens) + found.length - tokens.length, found);
     };
   },
   encoder: (variable: Text, input, out) => (row) => {
@@ -82,7 +76,7 @@ export const textTerm: Term = {
   },
   size: ({ words }: Text) => words.length,
   storedValues: () => Infinity,
-  labels: ({ words }: Text) => words.map((word) => word.replace(CHARACTER_PAIR, "$1$2")),
+  label: ({ words }: Text, index) => words[index].replace(CHARACTER_PAIR, "$1$2"),
   withColumns: (variable: Text, kept) =>
     variable.tokenizer && { ...variable, words: pick(variable.words, kept), counts: pick(variable.counts, kept) },
   save,
@@ -92,13 +86,13 @@ export const textTerm: Term = {
 /** `tokensOf` gives the words, and then one pair fewer. */
 export const wordCountOf = (tokens: string[]): number => (tokens.length + 1) >> 1;
 
-/** A text as its encoder takes it: its number of words, and then the rising indices of its known tokens. */
-export function documentOf(wordCount: number, indices: number[]): Int32Array {
+/** A text as its encoder takes it: its number of words and n-grams, and then the rising indices of its known tokens. */
+export function documentOf(length: number, indices: number[]): Int32Array {
   const known = indices.filter((index) => index >= 0);
   const document = new Int32Array(known.length + 1);
   document.set(known, 1);
   document[0] = -1;
-  document.sort()[0] = wordCount;
+  document.sort()[0] = length;
   return document;
 }
 

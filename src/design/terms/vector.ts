@@ -36,7 +36,7 @@ export const vectorTerm: Term = {
     },
   size: ({ dimensions }: Vector) => dimensions,
   storedValues: ({ dimensions }: Vector) => dimensions,
-  labels: ({ dimensions }: Vector) => Array.from({ length: dimensions }, (_, k) => String(k + 1)),
+  label: (_, index) => String(index + 1),
   isNewFormat: () => true,
 };
 

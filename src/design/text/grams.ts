@@ -1,25 +1,24 @@
 // Character n-grams within words, which a misspelt word shares with the right one (Bojanowski and others 2017).
+// Their words keep their punctuation, which tells a question from a price or a line of code.
 
-import { GRAM_MARK, holdsLongNumber } from "./privacy.js";
+import { holdsLongNumber } from "./privacy.js";
 
 /** The fewest and the most characters of an n-gram. */
 export type GramSizes = [least: number, most: number];
 
 export const LONGEST_GRAM = 8;
 
+/** An n-gram's token begins with this, as no word does. */
+const GRAM_MARK = "~";
+
 /** A longer run of letters is no word, but a key or a piece of encoded data. */
 const LONGEST_WORD = 40;
 
-/** Whether a token is an n-gram. */
-export function isGram(token: string): boolean {
-  return token.startsWith(GRAM_MARK);
-}
-
-/** A word's n-grams, with repeats. `<` and `>` stand for its ends: `~<re`, `~efu`, `~nd>`. One character has none. */
+/** A word's n-grams, with repeats. `<` and `>` stand for its ends: `~<re`, `~efu`, `~nd>`. */
 export function gramsOf(word: string, [least, most]: GramSizes): string[] {
   const characters = ["<", ...word, ">"];
   // Overlapping pieces of a long number would give it away.
-  if (characters.length < 4 || characters.length > LONGEST_WORD + 2 || holdsLongNumber(word)) return [];
+  if (characters.length > LONGEST_WORD + 2 || holdsLongNumber(word.replace(/[^\p{L}\p{N}]/gu, ""))) return [];
   const grams: string[] = [];
   for (let start = 0; start + least <= characters.length; start++) {
     let gram = GRAM_MARK;

@@ -18,24 +18,16 @@ export function hashToken(token: string, seed = 0): number {
   return hash >>> 0;
 }
 
-/** An n-gram's token begins with this, as no word does. */
-export const GRAM_MARK = "~";
-
-/** No token has this. */
+/** No token begins with this. */
 const MASK = "?";
 
 /** What stands for a token in a saved learner until a second row has it: 64 bits of hash, as 16 letters. */
 export function maskOf(token: string): string {
   const digits = [1, 0x7f4a7c15].map((seed) => hashToken(token, seed).toString(16).padStart(8, "0")).join("");
-  // An n-gram keeps its mark, which its weight depends on.
-  return (
-    (token.startsWith(GRAM_MARK) ? GRAM_MARK : "") +
-    MASK +
-    digits.replace(/\d/g, (digit) => "ghijklmnop"[Number(digit)])
-  );
+  return MASK + digits.replace(/\d/g, (digit) => "ghijklmnop"[Number(digit)]);
 }
 
 /** Whether a word of a vocabulary is a mask. */
 export function isMask(word: string): boolean {
-  return word.startsWith(MASK) || word.startsWith(GRAM_MARK + MASK);
+  return word.startsWith(MASK);
 }

@@ -2,16 +2,17 @@
 // entry for each different pair, and no string is made for a word that was met before.
 import type { Label } from "../../core/data.js";
 import { refuse } from "../../core/error.js";
+import { memoized } from "../../core/once.js";
 import { type GramSizes, gramsOf } from "./grams.js";
-import { scanWords, TOKENIZER, type WordVisitor } from "./words.js";
+import { scanWords, spacedWordsOf, TOKENIZER, type WordVisitor } from "./words.js";
 
 /** Documents as numbers: the words from 1, then any n-grams, then the pairs that come more than once, each in the order of first coming. */
 export interface Tokens {
   /** Each document's tokens, rising and with repeats, from its start to the next. */
   tokens: Int32Array;
   starts: Int32Array;
-  /** The number of words in each document. */
-  wordCounts: Int32Array;
+  /** The number of words and n-grams in each document. */
+  lengths: Int32Array;
   /** The text of each word and n-gram, from position 1. */
   words: string[];
   /** The two words of each pair in turn. */
@@ -100,16 +101,11 @@ function markRepeats(sequence: Int32Array, wordCount: number, sorted: Int32Array
   return marks;
 }
 
-/** Adds the n-grams of some words to their list, and returns each word's as their positions in it. */
-function numberGrams(words: string[], sizes: GramSizes): Int32Array[] {
-  const positions = new Map<string, number>();
-  const add = (gram: string): number => {
-    positions.set(gram, words.length);
-    return words.push(gram) - 1;
-  };
-  return words
-    .slice()
-    .map((word) => new Int32Array(gramsOf(word, sizes).map((gram) => positions.get(gram) ?? add(gram))));
+/** Adds the n-grams of some texts to a list of tokens. Returns, for each word of each text, the positions of its n-grams. */
+function numberGrams(texts: ArrayLike<Label | null>, tokens: string[], sizes: GramSizes): Int32Array[][] {
+  const positionOf = memoized((gram: string) => tokens.push(gram) - 1);
+  const gramsIn = memoized((word: string) => new Int32Array(gramsOf(word, sizes).map(positionOf)));
+  return Array.from(texts, (text) => spacedWordsOf(String(text ?? "")).map(gramsIn));
 }
 
 /** Splits a column of text into its tokens. A missing text has none. A pair that comes once is seldom wanted, unless rows stand for several. */
@@ -120,8 +116,8 @@ export function tokensOfColumn(
 ): Tokens {
   const { sequence, words } = numberWords(texts);
   const wordCount = words.length;
-  const grams = chars && numberGrams(words, chars);
-  const gramCount = grams ? sequence.reduce((count, word) => count + grams[word].length, 0) : 0;
+  const grams = chars && numberGrams(texts, words, chars);
+  const gramCount = grams ? grams.flat().reduce((count, { length }) => count + length, 0) : 0;
   if (gramCount > MOST_GRAMS)
     refuse(
       "limit",
@@ -132,7 +128,7 @@ export function tokensOfColumn(
   const tokens = new Int32Array(2 * sequence.length + gramCount);
   const marks = keptPairs === "none" ? undefined : markRepeats(sequence, wordCount, tokens, keptPairs === "all");
   const starts = new Int32Array(texts.length + 1);
-  const wordCounts = new Int32Array(texts.length);
+  const lengths = new Int32Array(texts.length);
   const pairs: number[] = [];
   const tokenOfMark = new Int32Array(sequence.length);
   for (let k = 0, row = 0, count = 0; k < sequence.length; k++) {
@@ -142,15 +138,17 @@ export function tokensOfColumn(
       tokens[count++] = tokenOfMark[marks[k]];
     }
     if (!word) {
+      for (const ofWord of grams?.[row] ?? []) {
+        tokens.set(ofWord, count);
+        count += ofWord.length;
+        lengths[row] += ofWord.length;
+      }
       tokens.subarray(starts[row], count).sort();
       starts[++row] = count;
       continue;
     }
     tokens[count++] = word;
-    wordCounts[row]++;
-    if (!grams) continue;
-    tokens.set(grams[word], count);
-    count += grams[word].length;
+    lengths[row]++;
   }
-  return { tokens, starts, wordCounts, words, pairs };
+  return { tokens, starts, lengths, words, pairs };
 }

@@ -13,9 +13,9 @@ export interface Vocabulary {
   words: string[];
   counts: number[];
   documents: number;
-  /** The words of all those documents, with repeats. */
-  wordCount: number;
-  /** Any document's number of words, and then the rising indices in `words` of its tokens. The next call overwrites them. */
+  /** The words and n-grams of all those documents, with repeats. */
+  totalLength: number;
+  /** Any document's number of words and n-grams, and then the rising indices in `words` of its tokens. The next call overwrites them. */
   documentIn(row: number): Int32Array;
 }
 
@@ -64,7 +64,7 @@ export function vocabularyOf(
   frequencies?: Float64Array,
   { max = LARGEST_VOCABULARY, minCount }: Variable["limits"] = {},
 ): Vocabulary {
-  const { tokens, starts, words, pairs, wordCounts } = all;
+  const { tokens, starts, words, pairs, lengths } = all;
   const counts = countDocuments(all, rows, frequencies);
   const size = counts.length;
   const documents = frequencies ? sum(frequencies) : (rows?.length ?? starts.length - 1);
@@ -81,15 +81,15 @@ export function vocabularyOf(
   if (kept.length > max) kept = commonest(kept, max, counts, textOf);
   const indices = new Int32Array(size).fill(-1);
   const found = new Int32Array(longestRow(starts) + 1);
-  const lengths = Float64Array.from(rows ? pick(wordCounts, rows) : wordCounts);
+  const usedLengths = Float64Array.from(rows ? pick(lengths, rows) : lengths);
   const vocabulary: Vocabulary = {
     words: [],
     counts: [],
     documents,
-    wordCount: frequencies ? dot(lengths, frequencies) : sum(lengths),
+    totalLength: frequencies ? dot(usedLengths, frequencies) : sum(usedLengths),
     documentIn(row) {
       let count = 1;
-      found[0] = wordCounts[row];
+      found[0] = lengths[row];
       for (let k = starts[row]; k < starts[row + 1]; k++) {
         // Write first, and keep it only if it is not -1: a branch here would often be guessed wrongly.
         found[count] = indices[tokens[k]];

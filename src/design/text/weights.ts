@@ -3,7 +3,6 @@
 import { log } from "../../core/elementary.js";
 import type { Variable } from "../design.js";
 import type { RowValues } from "../terms/term.js";
-import { type GramSizes, isGram } from "./grams.js";
 
 /** A learnt `text()`. */
 export type Text = Variable & Required<Pick<Variable, "words" | "counts" | "documents">>;
@@ -21,40 +20,27 @@ function logOfCount(count: number): number {
   return knownLogs[count];
 }
 
-/** For each token of a vocabulary, whether it is an n-gram. A learner's list grows with its vocabulary. */
-const knownKinds = new WeakMap<string[], boolean[]>();
-
-function gramFlags(words: string[]): boolean[] {
-  const flags = knownKinds.get(words) ?? [];
-  if (flags.length === 0) knownKinds.set(words, flags);
-  while (flags.length < words.length) flags.push(isGram(words[flags.length]));
-  return flags;
-}
-
-/** All sizes of n-grams together weigh as one. */
-const gramShare = ([least, most]: GramSizes): number => 1 / Math.sqrt(most - least + 1);
-
 /**
  * The factor that gives the training rows a mean squared length near 1, so that a penalty means what it does for rows of
- * unit length: the root of their number of words over the sum of their tokens' squared idf.
+ * unit length: the root of their number of words and n-grams over the sum of their tokens' squared idf.
  */
-export function unitScale({ words, counts, documents, chars }: Text, wordCount: number): number {
+export function unitScale({ counts, documents }: Text, totalLength: number): number {
   const highestIdf = 1 + logOfCount(1 + documents);
   let squares = 0;
   for (let token = 0; token < counts.length; token++) {
-    const value = (highestIdf - logOfCount(1 + counts[token])) * (chars && isGram(words[token]) ? gramShare(chars) : 1);
+    const value = highestIdf - logOfCount(1 + counts[token]);
     squares += counts[token] * value * value;
   }
-  return squares > 0 ? Math.sqrt(wordCount / squares) : 1;
+  return squares > 0 ? Math.sqrt(totalLength / squares) : 1;
 }
 
 /**
- * Writes the values of a document: its number of words, and then its tokens' rising indices. The row is divided by the root
+ * Writes the values of a document: its number of words and n-grams, and then its tokens' rising indices. The row is divided by the root
  * of that number. Its own length would depend on every token that it has, so that a model could drop none from its
  * vocabulary; but version 0.3.0 scaled so, and its models still do.
  */
 export function writeTfIdf(variable: Text, document: ArrayLike<number>, { indices, values }: RowValues): number {
-  const { counts, documents, tokenizer, chars } = variable;
+  const { counts, documents, tokenizer } = variable;
   const highestIdf = 1 + logOfCount(1 + documents);
   let length = 0;
   let squares = 0;
@@ -71,10 +57,5 @@ export function writeTfIdf(variable: Text, document: ArrayLike<number>, { indice
     ? (variable.scale ?? USUAL_LENGTH / highestIdf) / Math.sqrt(document[0])
     : 1 / Math.sqrt(squares);
   for (let k = 0; k < length; k++) values[k] *= scale;
-  if (chars) {
-    const share = gramShare(chars);
-    const flags = gramFlags(variable.words);
-    for (let k = 0; k < length; k++) if (flags[indices[k]]) values[k] *= share;
-  }
   return length;
 }

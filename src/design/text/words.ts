@@ -87,13 +87,24 @@ function nextAfter(plain: string, at: number): number {
   return at + ((plain.codePointAt(at) as number) > 0xffff ? 2 : 1);
 }
 
+function plainText(text: string, rules: Rules): string {
+  return (BEYOND_ASCII.test(text) ? rules.tidy(text).normalize("NFKC") : text).toLowerCase();
+}
+
+const SPACED_RUN = new RegExp(`[^\\s\\p{Cc}${UNSPACED.source.slice(1, -1)}]+`, "gu");
+
+/** A text's words as they are written between spaces, with their punctuation. Scripts without spaces have none. */
+export function spacedWordsOf(text: string): string[] {
+  return plainText(text, RULES).match(SPACED_RUN) ?? [];
+}
+
 /**
  * Finds a text's lower-cased words and its emoji. In a script without spaces each character is a word, so pairs of words
  * are pairs of characters.
  */
 export function scanWords(text: string, visit: WordVisitor, tokenizer: Variable["tokenizer"]): void {
   const rules = tokenizer ? RULES : FIRST_RULES;
-  const plain = (BEYOND_ASCII.test(text) ? rules.tidy(text).normalize("NFKC") : text).toLowerCase();
+  const plain = plainText(text, rules);
   const kinds = rules.kinds();
   // One step past the end finishes the last word.
   for (let at = 0, start = 0, hash = 0; at <= plain.length; ) {

@@ -11,7 +11,7 @@ import { holdsLongNumber, isMask } from "../text/privacy.js";
 import { tokensOfColumn } from "../text/tokens.js";
 import { LARGEST_VOCABULARY, MOST_TOKENS, vocabularyOf } from "../text/vocabulary.js";
 import { type Text, unitScale } from "../text/weights.js";
-import { TOKENIZER, tokensOf } from "../text/words.js";
+import { spacedWordsOf, TOKENIZER, tokensOf } from "../text/words.js";
 import type { Extension, LearntVariable, TermTrainer, TrainingRows, VariableSpec } from "./trainer.js";
 
 type TextSpec = VariableSpec & Pick<Variable, "chars" | "limits">;
@@ -34,9 +34,9 @@ export const textTrainer: TermTrainer = {
       chars,
     );
     const learn = ({ rows, frequencies }: TrainingRows): LearntVariable => {
-      const { documentIn, wordCount, ...vocabulary } = vocabularyOf(tokens, rows, frequencies, limits);
+      const { documentIn, totalLength, ...vocabulary } = vocabularyOf(tokens, rows, frequencies, limits);
       const variable = { ...settingsOf(spec), ...vocabulary };
-      return { variable: { ...variable, scale: unitScale(variable, wordCount) }, input: documentIn };
+      return { variable: { ...variable, scale: unitScale(variable, totalLength) }, input: documentIn };
     };
     return { warnings: [], learn, codes: () => codeValues(texts).codes };
   },
@@ -118,7 +118,7 @@ function addTokens(variable: Text, text: string): Int32Array {
   const indexOf = tokenFinder(variable);
   const plain = tokensOf(text, tokenizer);
   const wordCount = wordCountOf(plain);
-  const tokens = chars ? plain.concat(plain.slice(0, wordCount).flatMap((word) => gramsOf(word, chars))) : plain;
+  const tokens = chars ? plain.concat(spacedWordsOf(text).flatMap((word) => gramsOf(word, chars))) : plain;
   const before = words.length;
   const found = new Array<number>(tokens.length);
   const wasKnown = (k: number): boolean => found[k] >= 0 && found[k] < before;
@@ -136,5 +136,5 @@ function addTokens(variable: Text, text: string): Int32Array {
     found[k] = indexOrAppend(words, token);
     counts.push(0);
   }
-  return documentOf(wordCount, found);
+  return documentOf(wordCount + tokens.length - plain.length, found);
 }
