@@ -46,3 +46,11 @@ export interface SurveySummary {
   /** The degrees of freedom of t and F: units - strata + 1 - parameters; or units - strata, where that would be below 1. */
   df: number;
 }
+
+/** The value of a dose at which the event has some probability, with its confidence interval. */
+export interface EffectiveDose {
+  probability: number;
+  estimate: number;
+  lower: number;
+  upper: number;
+}

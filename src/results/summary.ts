@@ -3,7 +3,7 @@ import type { Warning } from "../core/warning.js";
 import type { Metric, Ratio } from "../families/family.js";
 import type { LinkName } from "../families/links/registry.js";
 import type { FamilyName } from "../families/registry.js";
-import type { MatchedSets, RandomIntercept, SurveySummary } from "./designs.js";
+import type { EffectiveDose, MatchedSets, RandomIntercept, SurveySummary } from "./designs.js";
 
 /** `separated`: no finite maximum exists. `stopped`: a limit came first. `given`: the coefficients were not fitted. */
 export type Status = "converged" | "separated" | "stopped" | "given";
@@ -282,6 +282,8 @@ export interface Summary {
   scoreTests?: { terms: TermTest[]; overall: Test };
   /** Multinomial, in SPSS's style: the test of leaving out the intercepts. Beside a factor its `df` is 0. */
   interceptTest?: TermTest;
+  /** For `cbind()` on one column or its logarithm, whose effect is significant: where 10%, 50% and 90% have the event. */
+  effectiveDoses?: { column: string; doses: EffectiveDose[] };
 
   penalty?: { l1: number; l2: number; standardize: Standardization };
   /** Whether the estimates have Firth's correction. */

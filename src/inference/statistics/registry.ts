@@ -1,6 +1,7 @@
 import { brant } from "./brant.js";
 import { classification } from "./classification.js";
 import { dispersion } from "./dispersion.js";
+import { effectiveDoses } from "./effective-doses.js";
 import { fewEvents } from "./few-events.js";
 import { goodnessOfFit } from "./goodness-of-fit.js";
 import { groupedLikelihood, groups } from "./groups.js";
@@ -34,6 +35,7 @@ export const STATISTICS: readonly Statistic[] = [
   scoreTests,
   waldTests,
   nonlinearity,
+  effectiveDoses,
   brant,
   marginalEffects,
   varianceInflation,

@@ -150,7 +150,7 @@ export function limitsAt(
   columns: Map<string, ArrayLike<Cell>>,
   rows: number,
 ): PredictionInterval[][] | undefined {
-  if (!record?.covariance) return undefined;
+  if (!record?.covariance || record.summary.largeFactor) return undefined;
   return predictionIntervals(model as Predictor & FittedModel, ...gridOf(model, columns, rows)).map((row) =>
     [row].flat(),
   );

@@ -110,6 +110,7 @@ export function effectCurves(scene: Scene, predictor?: string, at: Record<string
       curves.some(({ values }) => values.some(Number.isNaN)) &&
       "Nothing is drawn where the nominal terms give no valid probabilities.",
     isBent && SPAN_NOTE,
+    scene.record?.summary.random && "The random intercept is 0, as in a typical group.",
     needsOffset && "The offset is 0.",
     curves.length < all.length && `These are the ${curves.length} highest of ${all.length} curves.`,
   ]);

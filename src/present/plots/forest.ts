@@ -70,7 +70,7 @@ export function drawForest(summary: Summary, sets: EffectSet[], settings: PlotOp
 function rowsOf(summary: Summary, set: EffectSet, hasHeading: boolean): Row[] {
   const isRatio = !!summary.ratio;
   const rows = outlineOf(summary, set.effects).flatMap(({ name, rows: below, effects }): Row[] => {
-    const decimals = sharedDecimals(effects, isRatio);
+    const decimals = sharedDecimals(effects, set.effects, isRatio);
     const rowOf = (text: string, indent: number, effect: Effect): Row => ({
       text,
       indent,

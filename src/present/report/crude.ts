@@ -34,7 +34,9 @@ export async function crudeEffects(
   const summary = view.summary();
   const sets = findings.map(({ set }) => set);
   const tested = new Set(
-    findings.flatMap((set) => set.findings.flatMap(({ effects }) => (needsOverallTest(effects) ? effects[0] : []))),
+    findings.flatMap((set) =>
+      set.findings.flatMap(({ effects }) => (needsOverallTest(effects, sets.length) ? effects[0] : [])),
+    ),
   );
   const crude: Crude = { estimates: new Map(), tests: new Map(), failures: [] };
   const { labels: y, weights, offsets, clusters, grouping, survey } = observations;

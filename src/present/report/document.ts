@@ -28,7 +28,7 @@ import { methodsParagraph } from "./methods.js";
 import { paperTables } from "./paper.js";
 import { type Report, tablesPart, warningsPart } from "./parts.js";
 import { performanceMethods, performanceSentences, type Tested, testSentence } from "./performance.js";
-import { countSentence, testSentences } from "./results.js";
+import { countSentence, designResults, testSentences } from "./results.js";
 
 /** The options of a report. */
 export interface ReportOptions {
@@ -101,10 +101,16 @@ export async function composeReport(
   const sentences = [
     ...sentencesOf(summary, effects),
     ...testSentences(summary, findings),
+    ...designResults(summary),
     ...performanceSentences(performance),
   ];
   const opening = [preamble(summary, effects), countSentence(summary)];
-  const methods = methodsParagraph(view, { findings, hasCrude, more: performanceMethods(performance) });
+  const methods = methodsParagraph(view, {
+    findings,
+    hasCrude,
+    heldOut: test?.isHeldOut ? test.evaluation.cases.used : 0,
+    more: performanceMethods(performance),
+  });
   return {
     title: title ?? `${overview.title}: ${summary.outcome}`,
     parts: [

@@ -37,7 +37,7 @@ export function findingsOf(view: ModelView, sets: EffectSet[]): FindingSet[] {
     set,
     findings: outlineOf(summary, set.effects).map((entry) => {
       const [first] = entry.effects;
-      const overall = needsOverallTest(entry.effects)
+      const overall = needsOverallTest(entry.effects, sets.length)
         ? overallTest(view.model as Predictor & FittedModel, first, termTests)
         : undefined;
       return { ...entry, overall, nonlinearity: nonlinearityOf(first) };

@@ -17,6 +17,9 @@ table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabula
 th, td { padding: 3px 10px; vertical-align: top }
 thead th { border-bottom: 1px solid #222; vertical-align: bottom }
 .scroll, pre { overflow-x: auto }
+/* A shadow at the right edge shows that a table goes on, until the white that scrolls with it covers that. */
+.scroll { background: linear-gradient(to left, #fff 40%, #fff0) right / 40px 100% no-repeat local,
+  linear-gradient(to left, #0004, #0000) right / 12px 100% no-repeat scroll }
 .plain tbody tr:nth-child(even) { background: #f6f6f6 }
 .plain td[align=right] { white-space: nowrap }
 .note, summary { color: #555; font-size: 13px; margin: 6px 0 }

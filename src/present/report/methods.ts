@@ -27,6 +27,8 @@ const MOST_NAMED = 20;
 export interface Analysis {
   findings: FindingSet[];
   hasCrude: boolean;
+  /** The usable rows that were set aside for a test, and that the fit therefore does not count. */
+  heldOut: number;
   /** Sentences on any further analyses. */
   more: Note[];
 }
@@ -37,7 +39,7 @@ export function methodsParagraph(view: ModelView, analysis: Analysis): string {
   return present([
     ...modelSentences(summary, designOf(view.model)),
     ...designSentences(summary),
-    ...rowSentences(summary),
+    ...rowSentences(summary, analysis.heldOut),
     ...estimationSentences(summary),
     ...inferenceSentences(summary, analysis),
     ...analysis.more,
@@ -103,23 +105,27 @@ function designSentences(summary: Summary): Note[] {
   ];
 }
 
-function rowSentences(summary: Summary): Note[] {
+function rowSentences(summary: Summary, heldOut: number): Note[] {
   const { cases, subset, weights, fillsMeans, droppedRows = [] } = summary;
   const unit = weights?.kind === "frequency" ? "row" : "observation";
-  const eligible = cases.used + cases.dropped;
-  const causes = droppedRows.map(({ column, reason, rows }) => {
-    const subject = column === undefined ? "the subset's condition" : columnLabel(summary, column);
-    return `${subject} was ${reason === "no-band" ? "in no band" : column === undefined ? "unknown" : "missing"} in ${rows}`;
-  });
+  // A row's frequency is divided between the fit and the test, so those rows do not add up.
+  const eligible = cases.used + cases.dropped + (unit === "row" ? 0 : heldOut);
+  const causes = droppedRows.flatMap(({ column, reason, rows }) =>
+    column === undefined
+      ? []
+      : `${columnLabel(summary, column)} was ${reason === "no-band" ? "in no band" : "missing"} in ${rows}`,
+  );
+  const unknown = droppedRows.find(({ reason }) => reason === "subset-unknown");
   const why =
     causes.length > 0 && causes.length <= MOST_NAMED ? `: ${listed(causes)}` : ` for ${droppedCause(summary)}`;
   return [
     subset &&
       `The analysis was restricted to the ${counted(eligible, unit)} with ${subset}${summary.survey ? ", as a domain of the whole design" : ""}.`,
+    unknown && `That leaves out ${unknown.rows} for which a missing value left the condition unknown.`,
     cases.dropped > 0 &&
       `We excluded ${cases.dropped} of ${counted(eligible, unit)} (${percent(cases.dropped / eligible)})${why}.`,
     !!cases.filled &&
-      `We filled ${counted(cases.filled, "missing value")} with ${fillsMeans ? "the column's mean" : "0"}.`,
+      `We filled ${counted(cases.filled, "missing value")} with ${fillsMeans ? "the column's mean, and added an indicator of each column's gaps" : "0"}.`,
   ];
 }
 
@@ -149,6 +155,7 @@ function inferenceSentences(summary: Summary, { findings, hasCrude }: Analysis):
     all.length > 0 && `We report ${hasCrude ? "crude and adjusted " : ""}${measure}${intervals}.`,
     standardErrorsNote(summary),
     methods.length > 0 && `Terms with several coefficients were tested as a whole by ${methods.join(" or ")} tests.`,
+    summary.effectiveDoses && "Effective doses have Fieller's confidence intervals.",
     all.some(({ nonlinearity }) => nonlinearity) && "Nonlinearity was assessed by Wald tests.",
     summary.tests?.parallelLines &&
       `The assumption of ${summary.ratio ? "proportional odds" : "parallel lines"} was checked by a likelihood-ratio test (${spokenP(summary.tests.parallelLines.p)}).`,

@@ -1,5 +1,7 @@
 // The one test of a factor, a curve or an interaction.
 
+import type { Variable } from "../../design/design.js";
+import { isGapTest } from "../../design/expression.js";
 import { DesignRows } from "../../inference/contrasts/design-rows.js";
 import type { FittedModel } from "../../model/printed.js";
 import { coefficientsByTerm, waldTestOf } from "../../model/questions/joint-test.js";
@@ -12,11 +14,11 @@ export interface OverallTest extends Test {
   method: "likelihood-ratio" | "F" | "Wald";
 }
 
-/** Whether the comparisons of one variable or interaction are too many for one of their own tests to serve. */
-export function needsOverallTest(effects: Effect[]): boolean {
+/** Whether the comparisons of one variable or interaction, on all responses, are too many for one of their own tests to serve. */
+export function needsOverallTest(effects: Effect[], responses: number): boolean {
   const [{ changes, conditions }] = effects;
   const contrasts = effects.filter(({ state }) => state !== "reference");
-  return conditions.length === 0 && (contrasts.length > 1 || changes.some(({ kind }) => kind === "curve"));
+  return conditions.length === 0 && (contrasts.length * responses > 1 || changes.some(({ kind }) => kind === "curve"));
 }
 
 /**
@@ -27,9 +29,13 @@ export function testedTerms(model: FittedModel, { changes }: Effect): { name: st
   const design = designOf(model);
   const rows = new DesignRows(design);
   const { roles } = model.fitRecord();
+  const isOtherGapTest = ({ name, value }: Variable): boolean =>
+    isGapTest(value) && changes.every(({ to }) => to.name !== name);
   const terms = rows
     .termsOf(changes[0].to.name)
     .filter((term) => roles?.[rows.startOf(term)] !== "scale")
+    // The indicator of a column's gaps has a row and a test of its own.
+    .filter((term) => !design.terms[term].some(([index]) => isOtherGapTest(design.variables[index])))
     .filter((term) => changes.every(({ to }) => rows.termsOf(to.name).includes(term)));
   const components = terms.flatMap((term) => design.terms[term]);
   if (components.some(([index, omitted]) => design.variables[index].levels && omitted < 0)) return [];

@@ -2,7 +2,7 @@
 
 import { present } from "../../core/present.js";
 import { type Vocabulary, wordPhrase } from "../../core/wording.js";
-import type { Effect } from "../../results/effects.js";
+import type { Effect, EffectSet } from "../../results/effects.js";
 import type { Summary } from "../../results/summary.js";
 import type { Observations } from "../inputs/observations.js";
 import type { ModelView } from "../inputs/view.js";
@@ -62,7 +62,7 @@ export function paperTables(sets: FindingSet[], inputs: PaperInputs): Section[] 
     ];
     const methods = new Set(present(findings.flatMap((one) => sources.map(({ testOf }) => testOf(one)?.method))));
     const countsOf = (effect?: Effect): string[] => counts.map(([, cell]) => (effect && cell(effect)) ?? "");
-    const rows = findings.flatMap((finding) => rowsOf(finding, summary, sources, countsOf, methods.size > 1));
+    const rows = findings.flatMap((finding) => rowsOf(finding, set, summary, sources, countsOf, methods.size > 1));
     const notes = notesOn(findingSet, sources, [...methods], inputs);
     return outlineTable(effectsTitle(summary, set), header, rows, notes);
   });
@@ -71,6 +71,7 @@ export function paperTables(sets: FindingSet[], inputs: PaperInputs): Section[] 
 /** A variable's row, and those beneath it. With `marksWald`, a sign sets Wald's overall tests apart from the others. */
 function rowsOf(
   finding: Finding,
+  set: EffectSet,
   summary: Summary,
   sources: Source[],
   countsOf: (effect?: Effect) => string[],
@@ -78,7 +79,11 @@ function rowsOf(
 ): OutlineRow[] {
   const { name, rows, effects, nonlinearity } = finding;
   const isRatio = !!summary.ratio;
-  const decimals = sharedDecimals(present(sources.flatMap(({ effectOf }) => effects.map(effectOf))), isRatio);
+  const decimals = sharedDecimals(
+    present(sources.flatMap(({ effectOf }) => effects.map(effectOf))),
+    set.effects,
+    isRatio,
+  );
   const pCell = (p: number | undefined): string => (p === undefined ? "" : journalP(p));
   const cellsOf = (effect: Effect): string[] => [
     ...countsOf(effect.changes[0].kind === "curve" ? undefined : effect),
@@ -115,7 +120,7 @@ function overallNote(summary: Summary, { set }: FindingSet, methods: OverallTest
   if (methods.length === 0) return false;
   const [first] = methods.length > 1 ? methods.filter((method) => method !== "Wald") : methods;
   const scope = set.levels ? `, over all levels of ${outcomeLabel(summary)}` : "";
-  return `The p beside a variable's name is its overall ${first} test${methods.length > 1 ? " (‡ Wald test)" : ""}${scope}.`;
+  return `A p without an estimate is the variable's overall ${first} test${methods.length > 1 ? " (‡ Wald test)" : ""}${scope}.`;
 }
 
 function notesOn(

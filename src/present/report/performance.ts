@@ -18,6 +18,8 @@ export interface Tested {
   /** The rows, unless they were streamed, and the options that they were evaluated with. */
   rows: Data | undefined;
   options?: EvaluationOptions | undefined;
+  /** Whether the rows were drawn at random from the study's own. */
+  isHeldOut?: boolean;
 }
 
 /** The evidence on a model's predictions. */
@@ -78,6 +80,7 @@ export function performanceMethods({ test, validation }: Performance): Note[] {
   return [
     validation &&
       `We validated the model internally in ${counted(validation.resamples, "bootstrap sample")}, and repeated every step of the fit in each.`,
-    test && `We assessed its predictions in a test set of ${counted(test.evaluation.cases.used, "row")}.`,
+    test &&
+      `We assessed the model's predictions in a test set of ${counted(test.evaluation.cases.used, "row")}${test.isHeldOut ? ", which were drawn at random and held out from the fit" : ""}.`,
   ];
 }

@@ -3,10 +3,12 @@
 import { present } from "../../core/present.js";
 import { sum } from "../../core/vectors.js";
 import type { Summary, Test } from "../../results/summary.js";
-import { spokenP } from "../tables/effects/intervals.js";
+import { magnitudeOf, spokenP, withDecimals } from "../tables/effects/intervals.js";
 import { changedName } from "../tables/effects/labels.js";
-import { CASE, listed, outcomeLabel, outcomeName, outcomeNames, spokenEvent } from "../tables/names.js";
+import { confidenceLevel } from "../tables/estimates.js";
+import { CASE, columnLabel, listed, outcomeLabel, outcomeName, outcomeNames, spokenEvent } from "../tables/names.js";
 import { count, counted, percent } from "../tables/numbers.js";
+import { ratioWords } from "../tables/ratios.js";
 import type { FindingSet } from "./findings.js";
 
 /** An outcome with more levels than this is not counted in a sentence. */
@@ -57,4 +59,35 @@ export function testSentences(summary: Summary, sets: FindingSet[]): string[] {
     }),
   );
   return [...new Set(sentences)];
+}
+
+/** What a study's design adds to its results: how much its groups differ, or its median effective dose. */
+export function designResults(summary: Summary): string[] {
+  const { random, effectiveDoses } = summary;
+  const withLimits = (
+    estimate: number,
+    lower: number | undefined,
+    upper: number | undefined,
+    digits: number,
+  ): string => {
+    const [value, from, to] = [estimate, lower, upper].map((number) =>
+      number === undefined ? undefined : withDecimals(number, Math.max(0, digits - 1 - magnitudeOf(estimate))),
+    );
+    return `${value}${from && to ? ` (${confidenceLevel(summary)} CI ${from} to ${to})` : ""}`;
+  };
+  const median = effectiveDoses?.doses.find(({ probability }) => probability === 0.5);
+  const spread =
+    random &&
+    present([
+      `the standard deviation of the intercept was ${withLimits(random.sd, random.lower, random.upper, 2)}`,
+      random.icc !== undefined && `the intraclass correlation was ${random.icc.toFixed(2)}`,
+      random.medianRatio &&
+        `the median ${ratioWords(summary)?.name.toLowerCase()} was ${random.medianRatio.toFixed(2)}`,
+    ]);
+  return present([
+    spread && `Between the groups of ${columnLabel(summary, random.name)}, ${listed(spread)}.`,
+    effectiveDoses &&
+      median &&
+      `The probability of ${spokenEvent(summary)} was 50% where ${columnLabel(summary, effectiveDoses.column)} was ${withLimits(median.estimate, median.lower, median.upper, 3)}.`,
+  ]);
 }

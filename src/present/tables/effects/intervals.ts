@@ -42,11 +42,16 @@ function decimalsOf({ estimate, lower, upper }: Numbers, isRatio: boolean): numb
   return Math.max(isRatio ? 2 : 0, needed);
 }
 
-/** The decimals for some effects that stand one above the other. */
-export function sharedDecimals(effects: readonly Effect[], isRatio: boolean): number | undefined {
-  const estimated = effects.filter(({ state }) => state === "estimated");
-  const needs = estimated.map((effect) => decimalsOf(spokenNumbers(effect), isRatio));
-  return needs.length > 0 ? Math.max(...needs) : undefined;
+/** The decimals for one variable's effects. Up to two, they are those of the whole `table`, so that its columns are even. */
+export function sharedDecimals(
+  effects: readonly Effect[],
+  table: readonly Effect[],
+  isRatio: boolean,
+): number | undefined {
+  const needsOf = (some: readonly Effect[]): number[] =>
+    some.flatMap((effect) => (effect.state === "estimated" ? decimalsOf(spokenNumbers(effect), isRatio) : []));
+  const needs = needsOf(effects);
+  return needs.length > 0 ? Math.max(...needs, Math.min(2, Math.max(...needsOf(table)))) : undefined;
 }
 
 /**

@@ -37,7 +37,10 @@ function nameWithUnit(summary: Summary, name: string): string {
 
 /** The name of what a change is of: a column, or a condition such as `age >= 65`. */
 export function changedName(summary: Summary, { kind, to, doubling, step }: Change): string {
-  if (kind === "condition") return to.name.replace(/^I\((.*)\)$/s, "$1");
+  if (kind === "condition")
+    return to.name
+      .replace(/^I\((.*)\)$/s, "$1")
+      .replace(/^is\.na\(([^()]*)\)$/, (_, name) => `missing ${columnLabel(summary, name)}`);
   return nameWithUnit(summary, (doubling ?? step)?.column ?? to.name);
 }
 

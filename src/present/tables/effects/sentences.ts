@@ -183,7 +183,9 @@ function reasonClause(summary: Summary, { changes, state, emptyCell = [] }: Effe
 /** The columns that an effect is adjusted for, besides those that it names. */
 export function adjustedFor({ predictors }: EffectSet, { changes, conditions }: Effect): string[] {
   const named = new Set([...changes.map(({ to }) => to), ...conditions].map(({ name }) => name));
-  return [...new Set(predictors.flatMap(({ name, columns }) => (named.has(name) ? [] : columns)))];
+  return [...new Set(predictors.flatMap(({ name, columns }) => (named.has(name) ? [] : columns)))].filter(
+    (column) => !named.has(column),
+  );
 }
 
 /** As in `, adjusted for age and sex`, or nothing. */
