@@ -1,5 +1,6 @@
-// Draws the pictures of docs/reports.md from the example data. Run it after `npm run build`.
-import { writeFileSync } from "node:fs";
+// Draws the pictures of docs/reports.md and docs/recipes.md from the example data. Run it after `npm run build`.
+import { execSync } from "node:child_process";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { fit, fitPath } from "fastlogit";
 import { readTable } from "fastlogit/io";
 import * as report from "fastlogit/report";
@@ -20,10 +21,15 @@ const pictures = {
   boundary: report.plotBoundary(species, flowers),
   roc: report.plotRoc(diagnosis, tumours),
   "precision-recall": report.plotPrecisionRecall(diagnosis, tumours),
-  calibration: report.plotCalibration(diagnosis, tumours),
   residuals: report.plotResiduals(diagnosis, tumours),
   trace: report.plotTrace(ascent),
   path: report.plotPath(path, { chosen: lasso.summary().penalty?.l1, data: tumours, height: 500 }),
   "cross-validation": report.plotCrossValidation(lasso),
 };
 for (const [name, svg] of Object.entries(pictures)) writeFileSync(`docs/images/${name}.svg`, `${svg}\n`);
+
+mkdirSync("docs/images/recipes", { recursive: true });
+for (const [command] of readFileSync("docs/recipes.md", "utf8").matchAll(/(?<=```sh\nfastlogit )[^`]*--plot[^`]*/g)) {
+  const plotsOnly = command.replace(/--report \S+/, "").replace(/\w+\.svg/g, "docs/images/recipes/$&");
+  execSync(`node dist/cli.cjs ${plotsOnly}`);
+}

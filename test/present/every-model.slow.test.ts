@@ -31,7 +31,7 @@ test.each<[string, FitOptions?]>([
   ["stage ~ age + town", { model: "ordinal", scale: "sex", nominal: "town" }],
   ["kind ~ ns(age, 2) + town"],
   ["score ~ ns(age, 2) + town", { cluster: "ward" }],
-  ["signs ~ age + town"],
+  ["ill ~ age + signs", { l2: 0.1 }],
 ])("the report of %s %j is whole, with and without test rows", async (formula, options) => {
   const model = await fit(formula, rows, options);
   for (const test of [undefined, fresh]) {

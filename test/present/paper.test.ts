@@ -172,14 +172,14 @@ test("a factor, a spline and an interaction each have an overall test", async ()
   const wanted = (term: string) => journalP(termTests.find((test) => test.term.includes(term))?.p as number);
   expect([pOf("Interaction: town × sex"), pOf("age"), pOf("dose")]).toEqual(["town:sex", "age", "dose"].map(wanted));
   expect(pOf("Nonlinearity")).toBe(journalP(nonlinearity[0].p));
-  expect(notes).toContain("its overall likelihood-ratio test");
+  expect(notes).toContain("overall likelihood-ratio test");
   expect(sentences.at(-1)).toMatch(/^The test of interaction between town and sex gave p = .* χ² = [\d.]+, 2 df\)\.$/);
 });
 
 test("beside robust errors the overall test is Wald's, and a nested term has none", async () => {
   const { model, cells, notes } = await reported("ill ~ dose + I(dose^2) + age", rows, { covariance: "hc1" });
   expect(cells[1].at(-1)).toBe(journalP(model.test(["dose", "I(dose^2)"]).p));
-  expect(notes).toContain("its overall Wald test.");
+  expect(notes).toContain("overall Wald test.");
   const nested = await reported("ill ~ town / sex", rows);
   expect(nested.cells.find(([name]) => name.startsWith("Interaction"))?.at(-1)).toBe("");
 });

@@ -42,9 +42,10 @@ export function galleriesOf(
   observations: Observations | undefined,
   { test, validation }: Performance,
 ): Gallery[] {
-  const { crossValidation } = view.summary();
+  const { crossValidation, matched } = view.summary();
+  const scene = observations && sceneOf(view, observations);
   // Matched sets leave a model without probabilities.
-  const scene = observations && !view.summary().matched && sceneOf(view, observations);
+  const predicts = !!observations && !matched;
   const hasEffects = sets.some(({ effects }) => effects.length > 0);
   const fitting = present([
     crossValidation && plotCrossValidation(crossValidation, HALF),
@@ -56,12 +57,12 @@ export function galleriesOf(
   const testRows = test?.rows;
   const checks = testRows
     ? checksOf(() => assess(view, testRows, test.options), { isFitted: false, isForPrediction: true })
-    : scene && checksOf(() => assessFitted(view, observations), { isFitted: true, isForPrediction: !!validation });
+    : predicts && checksOf(() => assessFitted(view, observations), { isFitted: true, isForPrediction: !!validation });
   const galleries: Gallery[] = [
     hasEffects
       ? { title: "Effects", notes: [], pictures: [forest(760), ...ratios], narrow: forest(340) }
       : { title: "Effects", notes: [], pictures: [] },
-    ...present([scene && predictions(scene), checks]),
+    ...present([predicts && scene && predictions(scene), checks]),
     { title: "How the fit was found", notes: [], pictures: fitting },
   ];
   return galleries.filter(({ pictures, notes }) => pictures.length + notes.length > 0);
