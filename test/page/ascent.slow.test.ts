@@ -73,6 +73,8 @@ async function runWith(page, fields) {
 
 /** The loss at the end of the run, and the best. */
 async function lastLosses(page) {
+  // An earlier run's last frame stays in view until the first of this one is drawn.
+  await shows(page, "#now-place", "update 0");
   await page.press("#position", "End");
   await shows(page, "#now-place", `Epoch ${Number(await page.inputValue("#epochs")).toLocaleString("en")},`);
   return (await page.textContent("#now-loss")).match(/[\d.]+/g).map(Number);
@@ -87,6 +89,7 @@ async function openOwn(page, name, content) {
 
 pageTest("each kind of rate gets its own diagnosis, and a button that mends it", async (page) => {
   await openView(page);
+  await shows(page, "#ascent-command", "Download points.txt");
   await shows(page, "#ascent-notes", /sound length, and the run is still improving/);
   for (const [rate, cause] of [
     ["10", /overshoot/],

@@ -128,7 +128,7 @@ export class AscentView {
     this.bestLoss = run.bestLoss;
     stage.inert = stage.hidden = false;
     this.showVerdict(run);
-    showCommand(byId("ascent-command"), analysis, exampleOf(analysis.source.file) !== undefined);
+    showCommand(byId("ascent-command"), analysis, exampleOf(request.source.file) !== undefined);
     this.player.load(run.frames);
     if (!matchMedia("(prefers-reduced-motion: reduce)").matches && !byId("ascent").hidden) this.player.play();
   }
