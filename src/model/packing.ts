@@ -1,4 +1,4 @@
-// Coefficients in fewer bytes, as `compact()` saves them. docs/saved-models.md describes the layout.
+// Coefficients in fewer bytes, as `compact()` saves them. docs/saved-format.md describes the layout.
 
 import * as v from "valibot";
 import { indicesWhere } from "../core/vectors.js";

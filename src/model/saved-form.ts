@@ -1,4 +1,4 @@
-// A model's parameters as JSON. docs/saved-models.md describes each format.
+// A model's parameters as JSON. docs/saved-format.md describes each format.
 
 import type { Label } from "../core/data.js";
 import { indicesWhere } from "../core/vectors.js";
