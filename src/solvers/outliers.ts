@@ -4,7 +4,7 @@
 import { log } from "../core/elementary.js";
 import { indicesWhere } from "../core/vectors.js";
 import type { PointEvaluation } from "../objectives/evaluation.js";
-import type { RowObjective } from "../objectives/objective.js";
+import type { Objective } from "../objectives/objective.js";
 import { lassoValue, leastSubgradient } from "./lasso.js";
 import type { Solution, SolverOptions } from "./solver.js";
 
@@ -20,9 +20,15 @@ const LEAST_PULLS = 0.1;
 /** Each round deals with the cells of one order of magnitude, in every column. */
 const MOST_ROUNDS = 5;
 
+/** An objective that knows each coefficient's curvature: at a point, and as the usual values of its column would give it. */
+export interface CurvedObjective extends Objective {
+  usualCurvatures(): Float64Array;
+  withCurvature(point: Float64Array): Promise<PointEvaluation & { curvature: { blocks: { squares: Float64Array }[] } }>;
+}
+
 /** A point past the huge cells that hold a solution back, if the objective still falls there. */
 async function pointPast(
-  objective: RowObjective,
+  objective: CurvedObjective,
   { point, value, diagonal }: Solution,
   { lasso }: SolverOptions,
 ): Promise<Float64Array | undefined> {
@@ -67,7 +73,7 @@ async function pointPast(
 
 /** Goes on from a solution, for as long as huge cells have held it back. */
 export async function solvePastOutliers<T extends Solution>(
-  objective: RowObjective,
+  objective: CurvedObjective,
   first: T,
   options: SolverOptions,
   solveFrom: (point: Float64Array, options: SolverOptions) => Promise<T>,

@@ -93,6 +93,13 @@ describe("strata()", () => {
     expect(warningsOf(await fit("y ~ all + strata(id)", marked))).toContain("separation");
   });
 
+  it.each([1e9, 1e13, 1e25])("is not held back by an event's value of %d", async (x) => {
+    const pair = [1, 0].map((y) => ({ ...rows[0], id: "wild", y, x: y * x }));
+    const model = await fit(FORMULA, [...rows, ...pair]);
+    expect(model.summary().status).toBe("converged");
+    expectClose(valuesOf(model), valuesOf(await fit(FORMULA, rows)), 1e-7);
+  });
+
   it("is saved and reported, and has scores but no probabilities", async () => {
     const fitted = await fit(FORMULA, rows, { style: "spss" });
     const model = loadModel(JSON.stringify(fitted));

@@ -31,6 +31,12 @@ const START = { rounds: 3, leastSd: 0.02 };
 /** A σ past this, on the scale of any link, is on its way to infinity. */
 export const LARGEST_SD = 40;
 
+/** A σ that runs away under a rule of this many points is not brought back by more. */
+const RUNAWAY_POINTS = 43;
+
+/** A solve from nearby that takes longer than this is lost in the error of quadrature. */
+const MOST_ITERATIONS = 25;
+
 /**
  * The loss is not convex in σ. This has the same value and gradient, and a Hessian whose corner is raised until a Newton
  * step goes downhill and at most doubles σ. At a minimum that changes nothing.
@@ -70,7 +76,8 @@ export function solveMarginal(
   options: SolverOptions,
 ): Promise<NewtonSolution> {
   const tolerance = Math.max(options.tolerance, TOLERANCE);
-  return newton(new ConvexInSd(objective, start), start, { ...options, tolerance });
+  const maxIterations = Math.min(options.maxIterations, MOST_ITERATIONS);
+  return newton(new ConvexInSd(objective, start), start, { ...options, tolerance, maxIterations });
 }
 
 /** A start for σ, with the other parameters as they are: MacKay's (1992) fixed point, σ² = Σ mode² / Σ (1 - shrinkage). */
@@ -121,6 +128,8 @@ export async function maximizeMarginal(
     const isEnough = shift < ENOUGH.shift && cases * Math.abs(fine.value - coarse.value) < ENOUGH.logLik;
     // A rule that is enough far from the maximum need not be so there.
     if (isEnough && rough.converged) break;
+    if (points > RUNAWAY_POINTS && Math.abs(point[point.length - 1]) > LARGEST_SD)
+      return { likelihood, solution: { ...rough, iterations, converged: false }, shift };
   }
   const solution = await solve(TOLERANCE, options.maxIterations);
   return { likelihood, solution: { ...solution, iterations }, shift };

@@ -10,12 +10,13 @@ import { plainBasis, type RescaledBasis, rescaledBasis } from "../../objectives/
 import { ConditionalLikelihood } from "../../objectives/groups/matched-sets.js";
 import { parameterNamer, solverOptionsOf } from "../../problem/problem.js";
 import { newton } from "../../solvers/newton.js";
+import { solvePastOutliers } from "../../solvers/outliers.js";
 import { TIGHTEST } from "../../solvers/solver.js";
 import type { Estimator } from "../estimator.js";
 import { independentBasis } from "../likelihood/aliasing.js";
 import { checkSmall, fitAtMaximum } from "../likelihood/fit.js";
 import { conclude } from "../likelihood/maximize.js";
-import { findDivergence } from "../likelihood/separation.js";
+import { findDivergence, provesOverlap } from "../likelihood/separation.js";
 import { unsettledWarning } from "./warnings.js";
 import { type WithinSets, withinSets } from "./within-sets.js";
 
@@ -43,11 +44,18 @@ export const matchedSetsEstimator: Estimator = {
     const independent = await independentBasis(given);
     const { objective: rows, toUser } = independent ?? given;
     const objective = new ConditionalLikelihood(rows, within.sets);
-    const solution = await newton(objective, undefined, { ...solverOptionsOf(problem), tolerance: TIGHTEST });
+    const options = { ...solverOptionsOf(problem), tolerance: TIGHTEST };
+    const first = await newton(objective, undefined, options);
+    const solution = await solvePastOutliers(objective, first, options, (start, rest) =>
+      newton(objective, start, rest),
+    );
     const factor = solution.factor as Factorization;
     // The likelihood is a softmax over subsets of rows, so a short Newton step proves overlap. See `provesOverlap`.
     const isSound = solution.converged && factor.damping === 0 && factor.dropped === 0;
-    const overlaps = isSound && (await objective.largestChange(solution.step)) < SAFE_STEP.canonical;
+    const overlaps =
+      isSound &&
+      ((await objective.largestChange(solution.step)) < SAFE_STEP.canonical ||
+        (solution !== first && (await provesOverlap(objective, solution, () => objective.usualCurvatures()))));
     const divergence = overlaps ? [] : await findDivergence(objective, solution);
     const maximum = await conclude({ objective, toUser }, solution, {
       divergence,

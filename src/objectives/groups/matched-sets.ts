@@ -68,6 +68,17 @@ export class ConditionalLikelihood extends GroupedLikelihood {
     return !this.dataset.offsets && value * this.totals.weight < Math.LN2 / 2;
   }
 
+  usualCurvatures(): Float64Array {
+    return this.independent.usualCurvatures();
+  }
+
+  /** The Hessian's diagonal, for the search past huge cells. */
+  async withCurvature(point: Float64Array) {
+    const evaluation = await this.withHessian(point);
+    const squares = point.map((_, j) => evaluation.hessian[j * (point.length + 1)]);
+    return { ...evaluation, curvature: { blocks: [{ squares }] } };
+  }
+
   /** The most that a direction changes the difference between two sums of η that a set's events could have. */
   async largestChange(direction: Float64Array): Promise<number> {
     const eta = await this.products(direction);
