@@ -24,6 +24,19 @@ function loss(count: number, mean: number): number {
   return count > 0 ? mean - count - count * log(mean / count) : mean;
 }
 
+/** Most counts are below this, so that a table of as many values spares each row its logarithms. */
+const SMALL_COUNTS = 256;
+
+/** The same function, which remembers its values for small counts. */
+function remembering(valueAt: (count: number) => number): (count: number) => number {
+  const known: (number | undefined)[] = new Array(SMALL_COUNTS);
+  return (count) => {
+    if (!(count < SMALL_COUNTS)) return valueAt(count);
+    known[count] ??= valueAt(count);
+    return known[count];
+  };
+}
+
 /** The variance is the mean. */
 export const poissonFamily: Family = withDefaults({
   link: logLink,
@@ -42,7 +55,7 @@ export const poissonFamily: Family = withDefaults({
   secondDerivative: ({ fitted }) => fitted[0],
   variance: (mean) => mean,
   loss,
-  saturatedLogLikelihood: (count) => (count > 0 ? count * log(count) - count - logGamma(count + 1) : 0),
+  saturatedLogLikelihood: remembering((count) => (count > 0 ? count * log(count) - count - logGamma(count + 1) : 0)),
 });
 
 /** One rate for all rows: the sum of the counts over that of the exposures e^offset. */
@@ -56,7 +69,10 @@ function nullModel({ outcomes, weights, offsets }: Responses, weight: number): N
   // Exposures are taken relative to the greatest, so that none overflows.
   const greatest = offsets?.reduce((a, b) => Math.max(a, b), -Infinity) ?? 0;
   const offset = offsets ? greatest + log(meanOf((i) => exp(offsets[i] - greatest))) : 0;
-  const nullLoss = meanOf((i) => loss(outcomes[i], offsets ? mean * exp(offsets[i] - offset) : mean));
+  const lossAtMean = remembering((count) => loss(count, mean));
+  const nullLoss = meanOf((i) =>
+    offsets ? loss(outcomes[i], mean * exp(offsets[i] - offset)) : lossAtMean(outcomes[i]),
+  );
   return { means: Float64Array.of(mean), offset, loss: Math.max(nullLoss, LEAST.lossOverMean * mean) };
 }
 
