@@ -1,4 +1,6 @@
 // Kernels only: they allocate nothing, choose nothing and trust their callers. JavaScript owns the memory.
+export { writeFirthAdjustments } from "./fitted/firth";
+export { addFittedSums } from "./fitted/means";
 export { flushOuterProducts } from "./groups/groups";
 export { addMatchedSets } from "./groups/matched-sets";
 export { addRandomIntercepts } from "./groups/random-intercept";

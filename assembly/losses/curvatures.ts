@@ -3,6 +3,7 @@ import { addPairTo, addTo, at, sumLanes, weightPair } from "../simd/lanes";
 import { Frame } from "./frame";
 import { Link } from "./links";
 import { levelOf, OrdinalArray, ordinalArray } from "./ordinal";
+import { writeScaleCrossCurvatures } from "./ordinal-scale";
 
 function writeProducts(left: usize, right: usize, rows: i32, out: usize): void {
   for (let i = 0; i < rows; i += 2) v128.store(at(out, i), f64x2.mul(v128.load(at(left, i)), v128.load(at(right, i))));
@@ -24,11 +25,15 @@ export function squareGradients(frame: Frame, rows: i32): void {
 
 /**
  * out[i] = the second derivative of row i's loss by linear predictors c and d; or with `isOuter`, the product of the first ones.
- * In an ordinal model d is c - 1.
+ * In an ordinal model d is c - 1, unless c is the scale.
  */
 export function writeCrossCurvatures(frame: Frame, rows: i32, c: i32, d: i32, out: usize, isOuter: bool): void {
   const scratch = frame.scratch;
   const stride = frame.stride;
+  if (!isOuter && c == frame.intercepts) {
+    writeScaleCrossCurvatures(frame, rows, d, out);
+    return;
+  }
   const factors = isOuter ? frame.gradients : frame.linearPredictors;
   writeProducts(at(factors, c * frame.stride), at(factors, d * frame.stride), rows, out);
   for (let i = 0; !isOuter && i < rows; i += 2) {

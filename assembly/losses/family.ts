@@ -7,10 +7,11 @@ import { addMultiLabelLosses } from "./multilabel";
 import { addMultinomialLosses } from "./multinomial";
 import { addOrdinalLosses } from "./ordinal";
 import { addOrdinalLogitLosses, suitsOrdinalLogit } from "./ordinal-logit";
+import { addScaledOrdinalLosses } from "./ordinal-scale";
 import { addPoissonLosses } from "./poisson";
 
 /** The `kernel.id` of each family in src/families. */
-enum Family {
+export enum Family {
   Linear = 0,
   Binary = 1,
   Multinomial = 2,
@@ -25,7 +26,8 @@ enum Family {
  */
 export function addLosses(frame: Frame, first: i32, rows: i32, intercepts: usize, gradient: usize): f64 {
   if (frame.offsets) {
-    for (let c = 0; c < frame.predictors; c++) {
+    // A scale takes no offset.
+    for (let c = 0; c < min(frame.predictors, frame.intercepts); c++) {
       const linearPredictors = at(frame.linearPredictors, c * frame.stride);
       for (let i = 0; i < rows; i++) addTo(at(linearPredictors, i), load<f64>(at(frame.offsets, first + i)));
     }
@@ -35,6 +37,7 @@ export function addLosses(frame: Frame, first: i32, rows: i32, intercepts: usize
   if (frame.family == Family.Multinomial) return addMultinomialLosses(frame, first, rows, intercepts, gradient);
   if (frame.family == Family.Poisson) return addPoissonLosses(frame, first, rows, intercepts, gradient);
   if (frame.family == Family.MultiLabel) return addMultiLabelLosses(frame, first, rows, intercepts, gradient);
+  if (frame.predictors > frame.intercepts) return addScaledOrdinalLosses(frame, first, rows, intercepts, gradient);
   if (suitsOrdinalLogit(frame, rows)) return addOrdinalLogitLosses(frame, first, rows, intercepts, gradient);
   return addOrdinalLosses(frame, first, rows, intercepts, gradient);
 }

@@ -43,8 +43,8 @@ function boundOf(frame: Frame, thresholds: usize, j: i32, i: i32): f64 {
   );
 }
 
-/** Leaves the near and far bounds where their logs will go. The two end levels are open, and have no far bound. */
-function writeBounds(frame: Frame, first: i32, rows: i32, thresholds: usize): void {
+/** Leaves the upper and lower bounds where the near and far logs will go. An end level has its one bound as both. */
+export function writeBounds(frame: Frame, first: i32, rows: i32, thresholds: usize): void {
   const scratch = frame.scratch;
   const stride = frame.stride;
   const last = frame.intercepts - 1;
@@ -53,6 +53,13 @@ function writeBounds(frame: Frame, first: i32, rows: i32, thresholds: usize): vo
     store<f64>(at(scratch, OrdinalArray.NearLog * stride + i), boundOf(frame, thresholds, min(level, last), i));
     store<f64>(at(scratch, OrdinalArray.FarLog * stride + i), boundOf(frame, thresholds, max(level - 1, 0), i));
   }
+}
+
+/** Makes the near and far bounds of those. The two end levels are open, and have no far bound. */
+function mirrorBounds(frame: Frame, first: i32, rows: i32): void {
+  const scratch = frame.scratch;
+  const stride = frame.stride;
+  const last = frame.intercepts - 1;
   for (let i = 0; i < rows; i += 2) {
     const levels = v128.load(at(frame.outcomes, first + i));
     const upper = v128.load(at(scratch, OrdinalArray.NearLog * stride + i));
@@ -136,7 +143,8 @@ function writeDerivatives(frame: Frame, rows: i32, weights: usize): void {
   }
 }
 
-function sumLosses(frame: Frame, rows: i32, weights: usize): f64 {
+/** The weighted loss, once `writeBoundDerivatives` has run. */
+export function sumLosses(frame: Frame, rows: i32, weights: usize): f64 {
   const scratch = frame.scratch;
   const stride = frame.stride;
   let total = f64x2.splat(0);
@@ -150,24 +158,20 @@ function sumLosses(frame: Frame, rows: i32, weights: usize): f64 {
   return -sumLanes<f64>(total);
 }
 
-/** The loss is Infinity where a row's bounds cross. See `addLosses`. */
-export function addOrdinalLosses(
-  frame: Frame,
-  first: i32,
-  rows: i32,
-  thresholds: usize,
-  interceptGradient: usize,
-): f64 {
-  const scratch = frame.scratch;
-  const stride = frame.stride;
-  const weights = at(frame.weights, first);
-  writeBounds(frame, first, rows, thresholds);
+/** Fills the first five arrays from the bounds. */
+export function writeBoundDerivatives(frame: Frame, first: i32, rows: i32): void {
+  mirrorBounds(frame, first, rows);
   writeTails(frame, rows, OrdinalArray.NearLog);
   writeTails(frame, rows, OrdinalArray.FarLog);
-  writeDerivatives(frame, rows, weights);
+  writeDerivatives(frame, rows, at(frame.weights, first));
+}
 
+/** Hands the derivatives in those arrays to the thresholds, and to their linear predictors. */
+export function addThresholdDerivatives(frame: Frame, first: i32, rows: i32, interceptGradient: usize): void {
+  const scratch = frame.scratch;
+  const stride = frame.stride;
   const shared = frame.predictors == 1;
-  for (let c = 0; !shared && c < frame.predictors; c++) {
+  for (let c = 0; !shared && c < frame.intercepts; c++) {
     memory.fill(at(frame.gradients, c * stride), 0, at(0, rows));
     memory.fill(at(frame.curvatures, c * stride), 0, at(0, rows));
   }
@@ -194,5 +198,12 @@ export function addOrdinalLosses(
       addTo(at(frame.curvatures, below * stride + i), lowerCurvature);
     }
   }
-  return sumLosses(frame, rows, weights);
+}
+
+/** The loss is Infinity where a row's bounds cross. See `addLosses`. */
+export function addOrdinalLosses(frame: Frame, first: i32, rows: i32, thresholds: usize, gradient: usize): f64 {
+  writeBounds(frame, first, rows, thresholds);
+  writeBoundDerivatives(frame, first, rows);
+  addThresholdDerivatives(frame, first, rows, gradient);
+  return sumLosses(frame, rows, at(frame.weights, first));
 }

@@ -127,12 +127,7 @@ export function meanOverEvents(areas: number[]): number {
 }
 
 /** The mean AUC of each level that occurs against the rest. `keysOf` ranks the rows for a level. */
-export function meanAuc(
-  observed: Observed,
-  probabilities: Float64Array,
-  levels: number,
-  keysOf = (level: number) => logOddsOf(probabilities, levels, level),
-): number {
+export function meanAuc(observed: Observed, levels: number, keysOf: (level: number) => Float64Array): number {
   return meanOverEvents(rankedEvents(levels).map((event) => auc(observed, event, keysOf(event))));
 }
 

@@ -23,8 +23,14 @@ export function tabulate(length: number, valueAt: (index: number) => number): Fl
 /** The elements at the given indices, in an array of the same type. */
 export function pick<T extends ArrayLike<unknown>>(values: T, indices: ArrayLike<number>): T {
   const kind = (ArrayBuffer.isView(values) ? values.constructor : Array) as ArrayConstructor;
-  const picked = new kind<unknown>(indices.length);
-  for (let i = 0; i < indices.length; i++) picked[i] = values[indices[i]];
+  const { length } = indices;
+  const picked = new kind<unknown>(length);
+  // A loop that meets many types of array is ten times as slow, so the two that columns have each get their own.
+  if (indices instanceof Int32Array && values instanceof Float64Array)
+    for (let i = 0; i < length; i++) picked[i] = values[indices[i]];
+  else if (indices instanceof Int32Array && values instanceof Int32Array)
+    for (let i = 0; i < length; i++) picked[i] = values[indices[i]];
+  else for (let i = 0; i < length; i++) picked[i] = values[indices[i]];
   return picked as unknown as T;
 }
 

@@ -2,21 +2,38 @@
 import { exp, log, nearestPowerOfTwo, power } from "../core/elementary.js";
 import { largest, tabulate } from "../core/vectors.js";
 import type { Columns } from "./columns.js";
-import type { Design, Input, Rows } from "./design.js";
-import { encoderOf } from "./encoder.js";
+import type { Input } from "./design.js";
 import { type Expression, evaluateExpression, numberColumnsIn, type OPERATIONS } from "./expression.js";
 import { levelName } from "./levels.js";
+import { numericTerm } from "./terms/numeric.js";
 import { termOf } from "./terms/registry.js";
 import type { LearntVariable } from "./trainers/trainer.js";
 
-/** The rows before and after one predictor is changed. */
-export interface Change {
-  term: string;
-  /** Left out for a predictor that has no derivative. */
-  ends?: Rows[];
-  /** How far apart the ends are in each row. Left out for a change of level. */
-  widths?: Float64Array;
+/** A factor's levels, with its reference first. */
+export interface LevelChange {
+  variable: number;
+  levels: { term: string; code: number }[];
 }
+
+/** A small step in one column. */
+export interface NumberChange {
+  term: string;
+  /** The variables that move with it. */
+  variables: number[];
+  /** Where that is the column itself and no other: the width of a step. */
+  width?: number | undefined;
+  /** Nothing for a predictor that has no derivative. */
+  step(): Step | undefined;
+}
+
+/** How far apart a step's ends are in each row, and the inputs at a share of that from the row. */
+export interface Step {
+  widths: Float64Array;
+  inputsAt(share: number): Input[];
+}
+
+/** What is changed of one predictor. */
+export type Change = LevelChange | NumberChange;
 
 /** The derivative of each operation, from its operands a and b and their derivatives. Comparisons have none. */
 const DERIVATIVES: { [Name in keyof typeof OPERATIONS]?: (a: number, da: number, b: number, db: number) => number } = {
@@ -42,49 +59,58 @@ function derivative(value: Expression, column: string, table: Columns): Float64A
 /** A central difference over this share of a variable's range is good to about nine digits. */
 export const STEP_SHARE = 1e-5;
 
-/** Each factor's levels against its reference, and a small step in each numeric column, in the formula's order. */
-export function* changesOf(design: Design, learnt: LearntVariable[], table: Columns): Generator<Change> {
-  const encoder = (inputAt: (given: Input, index: number) => Input) =>
-    encoderOf(
-      design,
-      learnt.map(({ input }, index) => inputAt(input, index)),
-    );
+function spreadOf(x: Float64Array): number {
+  let spread = 0;
+  for (let i = 0; i < x.length; i++) spread = Math.max(spread, Math.abs(x[i] - x[0]));
+  return spread || Math.abs(x[0]) || 1;
+}
+
+/** A step that is a power of two is not rounded when it is added. `rate` is the share of a range for each unit. */
+const widthAt = (rate: number): number => (rate ? nearestPowerOfTwo(STEP_SHARE / rate) : 1);
+
+/** Variables move along their tangents, so that no step leaves a function's domain or jumps at a comparison. */
+function stepIn(column: string, variables: number[], learnt: LearntVariable[], table: Columns): Step | undefined {
+  const rates = new Float64Array(table.rows);
+  const tangents = learnt.map(({ variable, input }, k) => {
+    if (!variables.includes(k)) return undefined;
+    const tangent = derivative(variable.value, column, table);
+    const spread = spreadOf(input as Float64Array);
+    for (let i = 0; i < rates.length; i++) rates[i] = Math.max(rates[i], Math.abs(tangent[i]) / spread);
+    return tangent;
+  });
+  const fastest = largest(rates);
+  if (!(fastest > 0 && fastest < Infinity)) return undefined;
+  const widths = rates.map(widthAt);
+  const inputsAt = (share: number): Input[] =>
+    learnt.map(({ input }, k) => {
+      const tangent = tangents[k];
+      return tangent ? tabulate(table.rows, (i) => (input as Float64Array)[i] + share * widths[i] * tangent[i]) : input;
+    });
+  return { widths, inputsAt };
+}
+
+/** Each factor's levels, and a small step in each numeric column, in the formula's order. */
+export function* changesOf(learnt: LearntVariable[], table: Columns): Generator<Change> {
+  const numberColumns = learnt.map(({ variable }) =>
+    termOf(variable).variation === "numeric" ? numberColumnsIn(variable.value) : [],
+  );
   const done = new Set<string>();
-  for (const [index, { variable, reference = 0 }] of learnt.entries()) {
-    const { name, value, levels } = variable;
-    const { variation } = termOf(variable);
-    const atLevel = (level: number) =>
-      encoder((given, k) => (k === index ? new Int32Array(table.rows).fill(level) : given));
-    for (const [level, label] of levels?.entries() ?? [])
-      if (level !== reference)
-        yield { term: `${name}[${levelName(label)}]`, ends: [atLevel(reference), atLevel(level)] };
-    if (variation === "words" || variation === "vector") yield { term: name };
-    if (variation !== "numeric") continue;
-    if (numberColumnsIn(value).length === 0) yield { term: name };
-    for (const term of numberColumnsIn(value)) {
+  for (const [index, { variable, input, reference = 0 }] of learnt.entries()) {
+    const { name, value } = variable;
+    const kind = termOf(variable);
+    if (variable.levels) {
+      const levels = variable.levels.map((label, code) => ({ term: `${name}[${levelName(label)}]`, code }));
+      yield { variable: index, levels: [levels[reference], ...levels.toSpliced(reference, 1)] };
+    }
+    if (["words", "vector", "numeric"].includes(kind.variation) && numberColumns[index].length === 0)
+      yield { term: name, variables: [], step: () => undefined };
+    for (const term of numberColumns[index]) {
       if (done.has(term)) continue;
       done.add(term);
-      // Variables move along their tangents, so that no step leaves a function's domain or jumps at a comparison.
-      const rates = new Float64Array(table.rows);
-      const tangents = learnt.map(({ variable: other, input }) => {
-        if (termOf(other).variation !== "numeric" || !numberColumnsIn(other.value).includes(term)) return undefined;
-        const tangent = derivative(other.value, term, table);
-        const x = input as Float64Array;
-        const spread = largest(x.map((value) => value - x[0])) || Math.abs(x[0]) || 1;
-        for (let i = 0; i < rates.length; i++) rates[i] = Math.max(rates[i], Math.abs(tangent[i]) / spread);
-        return tangent;
-      });
-      // A step that is a power of two is not rounded when it is added.
-      const widths = rates.map((rate) => (rate ? nearestPowerOfTwo(STEP_SHARE / rate) : 1));
-      const moved = (share: number) =>
-        encoder((given, k) => {
-          const tangent = tangents[k];
-          return tangent
-            ? tabulate(table.rows, (i) => (given as Float64Array)[i] + share * widths[i] * tangent[i])
-            : given;
-        });
-      const fastest = largest(rates);
-      yield fastest > 0 && fastest < Infinity ? { term, ends: [moved(-0.5), moved(0.5)], widths } : { term };
+      const variables = [...numberColumns.keys()].filter((k) => numberColumns[k].includes(term));
+      const isPlain = kind === numericTerm && value === term && variables.length === 1;
+      const width = isPlain ? widthAt(1 / spreadOf(input as Float64Array)) : undefined;
+      yield { term, variables, width, step: () => stepIn(term, variables, learnt, table) };
     }
   }
 }

@@ -42,6 +42,8 @@ export interface Encoding extends ColumnDescription {
   changes(): Iterable<Change>;
   /** Each variable's data in all rows of the frame. */
   inputs: Input[];
+  /** Names a row of the frame. */
+  locate: Columns["locate"];
 }
 
 /** Rows that an encoding was not learnt from. */
@@ -96,7 +98,8 @@ export function encodingOf(structure: TermStructure, learnt: LearntVariable[], r
       };
     },
     inputs,
-    changes: () => changesOf(design, learnt, table),
+    changes: () => changesOf(learnt, table),
+    locate: table.locate,
   };
 }
 

@@ -88,7 +88,7 @@ async function maximizeLocationScale(problem: Problem, roles: Role[]): Promise<M
   const options = { ...solverOptionsOf(problem), tolerance: TIGHTEST };
   const start = await newton(without("scale"), undefined, options);
   const objective = without();
-  const solution = await newton(objective, start.point, options);
+  const solution = roles.includes("scale") ? await newton(objective, start.point, options) : { ...start, iterations: 0 };
   if (objective.provesSeparation(solution.value)) {
     refuseData("The predictors split the outcomes completely.", {
       advice: phrase`fit without ${option("scale")} and ${option("nominal")}`,

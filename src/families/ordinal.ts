@@ -7,7 +7,7 @@ import { logit } from "./links/logit.js";
 
 /**
  * With `parallel` lines all thresholds share one η, and with `general` ones each has its own. `scaled` adds to those the
- * log of the scale, which the kernel does not know.
+ * log of the scale.
  */
 export type OrdinalForm = "parallel" | "general" | "scaled";
 
@@ -35,7 +35,7 @@ export function ordinalFamily(levels: number, link: ProbabilityLink, form: Ordin
       ownSideLoss: OWN_SIDE_LOSS,
       safeStep: SAFE_STEP.other,
     },
-    kernel: { id: 3, scratchArrays: 13, cost: 250 },
+    kernel: { id: 3, scratchArrays: hasScale ? 18 : 13, cost: 250 },
     nullModel: (responses, weight) => classShares(responses, weight, levels),
     interceptsFor(shares) {
       let cumulative = 0;

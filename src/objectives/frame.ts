@@ -19,7 +19,7 @@ export class Frame {
   constructor(
     workspace: Workspace,
     family: Family,
-    private readonly responses: Responses,
+    private readonly responses: Partial<Responses>,
     blockRows: number,
   ) {
     const stride = (blockRows + 2) & ~1;
@@ -54,13 +54,13 @@ export class Frame {
   load(first: number, count: number, order?: Int32Array): void {
     const { outcomes, weights, offsets, labelSets } = this.responses;
     this.rows = count;
-    if (labelSets) {
+    if (outcomes && labelSets) {
       const indicators = this.outcomes.values.fill(0);
       for (let i = 0; i < count; i++) {
         const labels = labelSets[outcomes[order ? order[first + i] : first + i]];
         for (let k = 0; k < labels.length; k++) indicators[labels[k] * this.stride + i] = 1;
       }
-    } else copyRows(outcomes, this.outcomes, first, count, order);
+    } else if (outcomes) copyRows(outcomes, this.outcomes, first, count, order);
     if (weights) copyRows(weights, this.weights, first, count, order);
     if (offsets && this.offsets) copyRows(offsets, this.offsets, first, count, order);
   }

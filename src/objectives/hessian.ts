@@ -18,8 +18,8 @@ export interface CurvatureListener {
 export function coupledPredictors({ family, settings: { base } }: PassModel): [number, number][] {
   const pairs: [number, number][] = [];
   for (let c = 0; c < family.predictors; c++) {
-    // Between thresholds, a row meets only two neighbouring linear predictors.
-    const first = family.hasThresholds ? Math.max(c - 1, 0) : 0;
+    // Between thresholds, a row meets only two neighbouring linear predictors. A scale meets them all.
+    const first = family.hasThresholds && c < family.intercepts ? Math.max(c - 1, 0) : 0;
     for (let d = family.isMultiLabel ? c : first; d <= c; d++) if (c !== base && d !== base) pairs.push([c, d]);
   }
   return pairs;
@@ -89,10 +89,11 @@ export function sumHessian(
       if (c !== d) writeGram(totals, columns, share, hessian.subarray(d * columns * size + c * columns), size);
       if (isShared || !intercepts) continue;
       for (let a = 0; a < columns; a++) {
-        set(c * columns + a, firstIntercept + d, sign * totals[constant + a]);
-        set(d * columns + a, firstIntercept + c, sign * totals[constant + a]);
+        if (d < intercepts) set(c * columns + a, firstIntercept + d, sign * totals[constant + a]);
+        if (c < intercepts) set(d * columns + a, firstIntercept + c, sign * totals[constant + a]);
       }
-      set(firstIntercept + c, firstIntercept + d, totals[constant + columns]);
+      // A scale has no intercept.
+      if (c < intercepts) set(firstIntercept + c, firstIntercept + d, totals[constant + columns]);
     }
     const borderTotals = border?.read();
     const thresholdHessian = thresholds?.read();

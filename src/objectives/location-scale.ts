@@ -1,17 +1,17 @@
 // The ordinal model with nominal and scale terms: P(y <= j) = F((threshold j - x·b_j - offset) / exp(z·t)).
 // A point has a row of coefficients for each threshold, a row for the scale, and the thresholds.
 
-import { log } from "../core/elementary.js";
 import type { Monitor } from "../core/monitor.js";
-import { indicesWhere, range, scale } from "../core/vectors.js";
+import { indicesWhere, range } from "../core/vectors.js";
 import type { Family } from "../families/family.js";
+import { inOrdinalForm } from "../families/ordinal.js";
 import type { Role } from "../results/summary.js";
 import type { Dataset, Totals } from "./dataset.js";
 import type { HessianEvaluation, PointEvaluation } from "./evaluation.js";
 import type { GlmObjective } from "./glm.js";
 import type { Layout } from "./layout.js";
 import type { FittedValues, Likelihood } from "./likelihood.js";
-import { groupScoreProducts, RowModel, untied } from "./row-model.js";
+import { groupScoreProducts, untied } from "./row-model.js";
 
 /** For each parameter, the index of the one whose value it has, or -1 if it is 0. A column without a role is left out. */
 export function tiesOf({ columns, coefficients, size }: Layout, roles: (Role | undefined)[]): Int32Array {
@@ -24,7 +24,7 @@ export function tiesOf({ columns, coefficients, size }: Layout, roles: (Role | u
   });
 }
 
-/** The mean loss of that model, for rows in memory. The kernels know no scale, so the rows are summed here. */
+/** The mean loss of that model, for rows in memory: that of a model without ties, whose derivatives are then added up. */
 export class LocationScaleLikelihood implements Likelihood {
   readonly family: Family;
   readonly layout: Layout;
@@ -33,8 +33,11 @@ export class LocationScaleLikelihood implements Likelihood {
   readonly totals: Totals;
   readonly nullLoss: number;
   readonly heldParameters: number[];
+  /** The ordinal model with the fewest linear predictors that can stand for this one. */
+  private readonly summed: GlmObjective;
+  /** For each of its parameters, the index of the one here whose value it has, or -1. */
+  private readonly sources: Int32Array;
 
-  /** `untiedModel` has the rows and the family, and is used only for its linear predictors. */
   constructor(
     private readonly untiedModel: GlmObjective,
     readonly ties: Int32Array,
@@ -46,6 +49,13 @@ export class LocationScaleLikelihood implements Likelihood {
     this.totals = untiedModel.totals;
     this.nullLoss = untiedModel.nullLoss;
     this.heldParameters = [...indicesWhere(ties.length, (k) => ties[k] !== k)];
+    const { columns, coefficients } = this.layout;
+    const isUsed = (start: number, end: number): boolean =>
+      ties.subarray(start, end).some((tie, k) => tie === start + k);
+    const scaleRow = coefficients - columns;
+    const form = isUsed(scaleRow, coefficients) ? "scaled" : isUsed(columns, scaleRow) ? "general" : "parallel";
+    this.summed = untiedModel.with({ family: inOrdinalForm(this.family, form) });
+    this.sources = ties.filter((_, k) => k < this.summed.layout.coefficients || k >= coefficients);
   }
 
   nullPoint(): Float64Array {
@@ -60,48 +70,18 @@ export class LocationScaleLikelihood implements Likelihood {
     return this.untiedModel.provesSeparation(value);
   }
 
-  evaluate(point: Float64Array): Promise<PointEvaluation> {
-    return this.withHessian(point);
+  async evaluate(point: Float64Array): Promise<PointEvaluation> {
+    const { value, gradient } = await this.summed.evaluate(this.summedPoint(point), true);
+    return { point, value: value >= 0 ? value : Infinity, gradient: this.tiedVector(gradient) };
   }
 
-  /**
-   * With g the gradient of log p, u the link arguments and z the gradient of the scale's log, a row's Hessian is
-   * (g + z)(g + z)ᵀ + (Σ u ∂p/∂u / p - 1) z zᵀ - Σ ∂²p/∂u² ∇u ∇uᵀ / p.
-   */
   async withHessian(point: Float64Array): Promise<HessianEvaluation> {
-    const { family, dataset, totals } = this;
-    const gradient = new Float64Array(point.length);
-    const hessian = new Float64Array(point.length * point.length);
-    const model = new RowModel(this, point);
-    const { sum, linkArguments } = model;
-    let value = 0;
-    // What the additions lose (Kahan 1965), which would otherwise hide the last steps' gains from the line search.
-    let lost = 0;
-    await model.visitRows((row, weight) => {
-      const level = dataset.outcomes[row];
-      const probability = model.fitted[level];
-      const loss = -weight * log(probability) - lost;
-      lost = value + loss - value - loss;
-      value += loss;
-      sum.clear();
-      model.addScore(level, 1).addTo(gradient, -weight);
-      model.addLogScale(1).addSquareTo(hessian, weight);
-      let scaleCurvature = -1;
-      for (let j = Math.max(level - 1, 0); j <= level && j < linkArguments.length; j++) {
-        const second = family.secondDerivative?.(model, level, j) as number;
-        scaleCurvature += (linkArguments[j] * family.derivative(model, level, j)) / probability;
-        sum.clear();
-        model.addLinkArgument(j, 1).addSquareTo(hessian, (-weight * second) / probability);
-      }
-      sum.clear();
-      model.addLogScale(1).addSquareTo(hessian, weight * scaleCurvature);
-    });
-    const share = 1 / totals.weight;
+    const { value, gradient, hessian } = await this.summed.withHessian(this.summedPoint(point));
     return {
       point,
-      value: value >= 0 ? value * share : Infinity,
-      gradient: scale(gradient, share),
-      hessian: scale(hessian, share),
+      value: value >= 0 ? value : Infinity,
+      gradient: this.tiedVector(gradient),
+      hessian: this.tiedMatrix(hessian),
     };
   }
 
@@ -114,10 +94,7 @@ export class LocationScaleLikelihood implements Likelihood {
   }
 
   async expectedInformation(point: Float64Array): Promise<Float64Array> {
-    const information = new Float64Array(point.length * point.length);
-    const model = new RowModel(this, point);
-    await model.visitRows((_, weight) => model.addInformation(information, weight / this.totals.weight));
-    return information;
+    return this.tiedMatrix(await this.summed.expectedInformation(this.summedPoint(point)));
   }
 
   scoreProducts(point: Float64Array, groups?: Int32Array): Promise<Float64Array> {
@@ -130,5 +107,27 @@ export class LocationScaleLikelihood implements Likelihood {
 
   fittedValues(point: Float64Array): Promise<FittedValues> {
     return this.untiedModel.fittedValues(untied(point, this.ties));
+  }
+
+  private summedPoint(point: Float64Array): Float64Array {
+    return untied(point, this.sources);
+  }
+
+  /** The gradient by the tied parameters, from that by the summed model's. */
+  private tiedVector(gradient: Float64Array): Float64Array {
+    const result = new Float64Array(this.layout.size);
+    for (const [k, source] of this.sources.entries()) if (source >= 0) result[source] += gradient[k];
+    return result;
+  }
+
+  private tiedMatrix(matrix: Float64Array): Float64Array {
+    const { sources } = this;
+    const { size } = this.layout;
+    const result = new Float64Array(size * size);
+    for (const [a, source] of sources.entries()) {
+      for (let b = 0; source >= 0 && b < sources.length; b++)
+        if (sources[b] >= 0) result[source * size + sources[b]] += matrix[a * sources.length + b];
+    }
+    return result;
   }
 }

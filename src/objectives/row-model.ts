@@ -11,7 +11,7 @@ import type { Likelihood } from "./likelihood.js";
 
 /** A point in which parameter k is the given one's parameter `ties[k]`, or 0 if that is -1. */
 export function untied(point: Float64Array, ties: Int32Array | undefined): Float64Array {
-  return ties ? tabulate(point.length, (k) => (ties[k] < 0 ? 0 : point[ties[k]])) : point;
+  return ties ? tabulate(ties.length, (k) => (ties[k] < 0 ? 0 : point[ties[k]])) : point;
 }
 
 /** A model at one point, looking at one row at a time. The rows must be in memory. */
@@ -26,7 +26,7 @@ export class RowModel implements RowFit {
   private readonly eta: Float64Array;
   /** The linear predictor that is the log of the scale, or -1. */
   private readonly scalePredictor: number;
-  private rows: Rows;
+  private readonly rows: Rows;
   private valueCount = 0;
   private inverseScale = 1;
 
@@ -58,13 +58,11 @@ export class RowModel implements RowFit {
     }
   }
 
-  /** Looks at a row. Other `rows` stand in for the likelihood's predictors from then on. */
-  load(row: number, rows = this.rows): void {
-    const { point, eta, intercepts, scalePredictor, family } = this;
+  private load(row: number): void {
+    const { rows, point, eta, intercepts, scalePredictor, family } = this;
     const { layout, dataset } = this.likelihood;
     const { values, indices } = rows;
     const count = rows.read(row);
-    this.rows = rows;
     this.valueCount = count;
     for (let c = 0; c < eta.length; c++) {
       const offset = c === scalePredictor ? 0 : (dataset.offsets?.[row] ?? 0);
@@ -92,12 +90,7 @@ export class RowModel implements RowFit {
     const scaled = factor * this.inverseScale;
     if (intercepts) this.sum.add(coefficients + j, scaled);
     this.addPredictor(this.eta.length > 1 ? j : 0, interceptSign(this.family) * scaled);
-    return this.addLogScale(-factor * this.linkArguments[j]);
-  }
-
-  /** Adds a multiple of the gradient of the scale's log, if there is a scale. */
-  addLogScale(factor: number): SparseSum {
-    if (this.scalePredictor >= 0) this.addPredictor(this.scalePredictor, factor);
+    if (this.scalePredictor >= 0) this.addPredictor(this.scalePredictor, -factor * this.linkArguments[j]);
     return this.sum;
   }
 
@@ -130,15 +123,6 @@ export class RowModel implements RowFit {
       total += derivative * (derivative / this.varianceOf(c)) || 0;
     }
     return total;
-  }
-
-  /** Adds to a matrix a multiple of the row's expected information. */
-  addInformation(matrix: Float64Array, factor: number): void {
-    for (let c = 0; c < this.fitted.length; c++) {
-      const variance = this.varianceOf(c);
-      this.sum.clear();
-      this.addFitted(c, 1, variance).addSquareTo(matrix, factor * variance);
-    }
   }
 
   private addPredictor(c: number, factor: number): void {

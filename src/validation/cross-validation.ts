@@ -5,7 +5,6 @@ import {
   confusion,
   errorRate,
   likeliest,
-  logOddsOf,
   meanAuc,
   meanAveragePrecision,
   meanSquaredError,
@@ -31,6 +30,7 @@ import { splitsOf } from "./folds.js";
 import type { Grid } from "./grid.js";
 import { type LabelPredictions, labelErrors, meanArea } from "./label-measures.js";
 import type { OutOfFold } from "./out-of-fold.js";
+import { rankingKeys } from "./ranking.js";
 import type { RowSubset, Split } from "./splits.js";
 
 /** A fold's fit need only be good enough to rank the penalties. */
@@ -69,9 +69,16 @@ async function measure(objective: GlmObjective, point: Float64Array, metric: Met
       : meanArea(rows, metric === "auc" ? auc : averagePrecision);
   }
   if (metric === "rmse") return Math.sqrt(meanSquaredError(dataset, (i) => means[i]));
-  if (metric === "auc") return meanAuc(dataset, means, levels);
-  if (metric === "averagePrecision")
-    return meanAveragePrecision(dataset, levels, (level) => logOddsOf(means, levels, level));
+  const { family, layout } = objective;
+  const model = { family, intercepts: layout.interceptsOf(point) };
+  // Only a softmax's keys read several linear predictors, and those come row by row.
+  const rowCount = dataset.outcomes.length;
+  const eta = family.isShiftInvariant
+    ? tabulate(linearPredictors.length, (k) => linearPredictors[(k % levels) * rowCount + Math.floor(k / levels)])
+    : linearPredictors;
+  const keysOf = (level: number) => rankingKeys(model, { probabilities: means, linearPredictors: eta }, level);
+  if (metric === "auc") return meanAuc(dataset, levels, keysOf);
+  if (metric === "averagePrecision") return meanAveragePrecision(dataset, levels, keysOf);
   return errorRate(confusion(dataset, levels, (i) => likeliest(means, levels, i)));
 }
 

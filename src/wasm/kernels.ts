@@ -21,6 +21,17 @@ export interface Kernels {
   invert(factor: Address, n: number, scratch: Address): void;
   addLossSums(frame: Address, rows: number, intercepts: Address, sums: Address): void;
   writeCrossCurvatures(frame: Address, rows: number, c: number, d: number, out: Address, isOuter: number): void;
+  addFittedSums(
+    frame: Address,
+    rows: number,
+    products: Address,
+    moreProducts: Address,
+    shifts: Address,
+    intercepts: Address,
+    level: number,
+    sums: Address,
+  ): void;
+  writeFirthAdjustments(frame: Address, rows: number, intercept: Address, variances: Address, total: Address): void;
   squareGradients(frame: Address, rows: number): void;
   addThresholdCurvatures(frame: Address, rows: number, corner: Address, border: Address): void;
   addCurvatureTotals(frame: Address, rows: number, totals: Address): void;

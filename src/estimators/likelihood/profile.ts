@@ -8,6 +8,7 @@ import { hessianAt } from "../../objectives/likelihood.js";
 import type { Objective } from "../../objectives/objective.js";
 import { EXACT, type Solution, type SolverOptions } from "../../solvers/solver.js";
 import type { Maximum } from "./maximize.js";
+import { type HeldMinimum, minimumNearby } from "./nearby.js";
 import { bestOfStarts } from "./restarts.js";
 
 /** An objective to be profiled, its least value, and its solver. */
@@ -22,11 +23,7 @@ export interface Profile {
   /** See `LikelihoodFit.roughVariance`. */
   variance(index: number): number;
   /** The least value with some parameters at `target`, and its derivative by that. Nothing if the fit stops short. */
-  at(
-    indices: number[],
-    target: number,
-    start?: Float64Array,
-  ): Promise<{ point: Float64Array; value: number; derivative: number } | undefined>;
+  at(indices: number[], target: number, start?: Float64Array): Promise<HeldMinimum | undefined>;
 }
 
 /** A constraint's penalty has this many times the loss's curvature. What it yields is allowed for, but for about 1 / this². */
@@ -57,7 +54,14 @@ export async function profileOf(maximum: Maximum, { objective, value: best, solv
   // Where the least loss is 0, the penalties' rounding keeps a fit that has reached it from converging.
   const isSettled = ({ converged, value }: Solution): boolean => converged || Math.abs(value - best) < 1e-10;
 
+  const isRegular = objective === basis.objective && objective.family.isConvex && !objective.family.hasScale;
+  const free = isRegular && status === "converged" && inverse && { value: best, inverse };
+
   const at: Profile["at"] = async (indices, target, start = maximum.point) => {
+    if (free && indices.length === 1) {
+      const nearby = await minimumNearby(objective, free, { row: rowOf(indices[0]), target }, start);
+      if (nearby) return nearby;
+    }
     const penalties = indices.map((index) => ({ row: rowOf(index), weight: PENALTY_WEIGHT / variance(index), target }));
     const constrained = new ConstrainedObjective(objective, penalties, nullPoint);
     let found = await solve(constrained, isSeparated ? nullPoint : start, EXACT);

@@ -7,7 +7,7 @@ import type { SparseVector } from "./directions.js";
 import { type Estimates, freeCoefficient } from "./estimates.js";
 
 /** What it takes to predict. */
-export type PredictionModel = Pick<Estimates, "family" | "columns" | "roles" | "valueAt" | "isFixed">;
+export type PredictionModel = Pick<Estimates, "family" | "columns" | "roles" | "valueAt">;
 
 /** A model looking at one row at a time. */
 export class FittedRow implements RowFit {

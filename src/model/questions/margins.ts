@@ -23,8 +23,9 @@ import { type CellOptions, cellOptions } from "../../design/options.js";
 import { predictorColumns } from "../../design/reading.js";
 import { termOf } from "../../design/terms/registry.js";
 import { type SubsetOptions, subsetOption } from "../../design/within-subset.js";
-import { type Average, averagesOf, type Scenario } from "../../inference/averages/averages.js";
+import { type Average, averagesOf } from "../../inference/averages/averages.js";
 import { changedTerms } from "../../inference/averages/changed-terms.js";
+import { difference } from "../../inference/averages/effects.js";
 import { sparseOf } from "../../inference/contrasts/directions.js";
 import { deltaMethod } from "../../inference/contrasts/estimates.js";
 import { quartilesOf, twoValuesOf } from "../../inference/effects/coverage.js";
@@ -92,31 +93,30 @@ export async function margins(model: Model, data: TableInput, options: MarginOpt
         ? termOf(variable).read(variable, changedTable, { ...checked, fillsZeros: false, unseenLevels: "error" })
         : input;
     });
-  function* scenarios(): Generator<Scenario[]> {
-    for (const setting of settings) {
-      const encoder = terms.encode(inputsIn(setting.table));
-      if (encoder.read(rows[0]) < 0)
-        refuseOption(phrase`Option ${option("at")} has ${quote(setting.value)}, which is a missing value.`);
-      const offsets = sumOffsets(design?.offsets ?? [], setting.table);
-      const read = (i: number): number => encoder.read(rows[i]);
-      yield [
-        {
-          rows: { ...encoder, read },
-          isConstant: terms.areAlone && !readsOthers,
-          weights: shares,
-          offsets: offsets && pick(offsets, rows),
-        },
-      ];
-    }
-  }
-
   const estimates = estimatesOf(parameters, record);
   const outcomes = event === undefined ? [...range(family.levels || 1)] : [1];
-  const matrix = buildMatrix(design, inputsIn(settings[0].table), { count: rows.length, rows, locate: table.locate });
+  const selection = { count: rows.length, rows, locate: table.locate };
+  const matrix = buildMatrix(design, inputsIn(settings[0].table), selection);
   const monitor = new Monitor(checked.signal);
-  const averages = await averagesOf(estimates, { matrix, monitor }, terms.columns, scenarios(), outcomes).finally(
-    releaseMemory,
-  );
+  const averages: Average[][] = [];
+  try {
+    for (const setting of settings) {
+      const changedInputs = inputsIn(setting.table);
+      const firstRow = terms.rowReader(changedInputs)(rows[0]);
+      if (!firstRow)
+        refuseOption(phrase`Option ${option("at")} has ${quote(setting.value)}, which is a missing value.`);
+      const offsets = sumOffsets(design.offsets, setting.table);
+      const population = { matrix, weights: shares, offsets: offsets && pick(offsets, rows), monitor };
+      const change =
+        terms.areAlone && !readsOthers
+          ? { additions: [firstRow] }
+          : { replacement: terms.matrix(changedInputs, selection) };
+      for await (const found of averagesOf(estimates, population, { replaced: terms.columns, ...change }, outcomes))
+        averages.push(found);
+    }
+  } finally {
+    releaseMemory();
+  }
 
   const { confidence = record.summary.confidence ?? 0.95 } = checked;
   const withWald = waldEstimates({ ...record.summary, confidence });
@@ -149,12 +149,7 @@ export async function margins(model: Model, data: TableInput, options: MarginOpt
     cases,
     confidence,
     levels: averages.flatMap((ofValue, index) => ofValue.map((average, k) => withoutTest(rowOf(index, k, average)))),
-    differences: eachLater((index, k, later, first) => [
-      rowOf(index, k, {
-        estimate: later.estimate - first.estimate,
-        gradient: moved(later.gradient, -1, first.gradient),
-      }),
-    ]),
+    differences: eachLater((index, k, later, first) => [rowOf(index, k, difference(later, first))]),
     ratios: eachLater((index, k, later, first) =>
       later.estimate > 0 && first.estimate > 0 ? [exponentiated(rowOf(index, k, logRatio(later, first)))] : [],
     ),
