@@ -211,6 +211,8 @@ function addFactorGram(
   const factorValues = valuesOf(coding, values, coding.numbers);
   const x = valuesOf(coding, factorValues, factor);
   for (let i = 0; i < rows; i++) {
+    // Where each threshold has its own linear predictor, most rows have no weight for a given one.
+    if (load<f64>(at(weights, i)) == 0) continue;
     const weighted = load<f64>(at(weights, i)) * load<f64>(at(x, i));
     const row = gramRow(gram, columnAt(coding, indices, factor, i));
     for (let b = 0, y = at(values, i); b < before; b++, y += pitch)

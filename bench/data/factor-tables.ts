@@ -21,7 +21,6 @@ export interface FactorTable {
   factors: string[];
 }
 
-const NUMBERS = Array.from({ length: 10 }, (_, j) => `x${j + 1}`);
 const RANK_THRESHOLDS = [-1.5, 0, 1.5];
 
 /** The outcomes of a generated table, and how a row's are drawn from its linear predictor. */
@@ -46,8 +45,8 @@ const COUNTS: Outcomes = {
   draw: (random, eta) => [drawCount(random, Math.exp(eta / 2))],
 };
 
-function generatedRows(random: Random, rows: number, levelCounts: number[], outcomes: Outcomes): Cell[][] {
-  const x = correlatedColumns(random, rows, NUMBERS.length, 0.5);
+function generatedRows(random: Random, rows: number, numberCount: number, levelCounts: number[], outcomes: Outcomes): Cell[][] {
+  const x = correlatedColumns(random, rows, numberCount, 0.5);
   const effects = levelCounts.map((levels) => Array.from({ length: levels }, () => random.normal() / 2));
   return Array.from(trueScores(random, x, 1.5), (score, row) => {
     const codes = levelCounts.map((levels) => Math.floor(levels * random.uniform()));
@@ -57,15 +56,21 @@ function generatedRows(random: Random, rows: number, levelCounts: number[], outc
   });
 }
 
-/** Ten numbers, and a factor for each count of levels. */
-function generated(rows: number, levelCounts: number[], outcomes = CLASSES): FactorTable {
+/** Some numbers, and a factor for each count of levels. */
+function generated(rows: number, levelCounts: number[], outcomes = CLASSES, numberCount = 10): FactorTable {
+  const numbers = Array.from({ length: numberCount }, (_, j) => `x${j + 1}`);
   const factors = levelCounts.map((levels) => `f${levels}`);
   const path = (settings: Settings): string =>
-    cachedCsv(join(runFolder(settings), `${outcomes.file}-${factors.join("-")}.csv`), () => [
-      [...NUMBERS, ...factors, ...outcomes.names],
-      ...generatedRows(new Random(settings.seed), scaledRows(rows, settings), levelCounts, outcomes),
+    cachedCsv(join(runFolder(settings), `${outcomes.file}-${factors.join("-") || `${rows}x${numberCount}`}.csv`), () => [
+      [...numbers, ...factors, ...outcomes.names],
+      ...generatedRows(new Random(settings.seed), scaledRows(rows, settings), numberCount, levelCounts, outcomes),
     ]);
-  return { path, numbers: NUMBERS, factors };
+  return { path, numbers, factors };
+}
+
+/** A table without factors. */
+export function numbersTable(rows: number, numberCount: number): FactorTable {
+  return generated(rows, [], CLASSES, numberCount);
 }
 
 /** A table of drivers/real_tables.R. */

@@ -57,6 +57,12 @@ const tasks: Record<string, Task> = {
     return timed(() => fastlogit.evaluate(model, table(request)));
   },
 
+  "table-validate": (request) =>
+    timed(
+      () => fastlogit.validate(String(request.formula), table(request), optionsOf(request)),
+      ({ corrected }) => corrected.auc,
+    ),
+
   async "table-probabilities"(request) {
     const model = await fastlogit.fit(String(request.formula), table(request), optionsOf(request));
     return timed(() => model.predictProba(table(request), { flat: true }));

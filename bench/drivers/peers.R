@@ -88,6 +88,16 @@ feglm_task <- function(request) {
   )
 }
 
+validate_task <- function(request) {
+  table <- read.csv(request$data)
+  formula <- as.formula(request$formula)
+  loadNamespace("rms")
+  list(
+    call = function() rms::validate(rms::lrm(formula, table, x = TRUE, y = TRUE), B = request$options$resamples),
+    report = function(value) (value["Dxy", "index.corrected"] + 1) / 2
+  )
+}
+
 # drop1 evaluates these calls again where the formula was made, so the arguments keep the names they have there.
 fit_glm <- function(formula, table) glm(formula, binomial, table)
 fit_clm <- function(formula, table) ordinal::clm(formula, data = table)
@@ -95,6 +105,7 @@ fit_clm <- function(formula, table) ordinal::clm(formula, data = table)
 serve(list(
   fastglm = fastglm_task,
   feglm = feglm_task,
+  "rms-validate" = validate_task,
   clm = clm_task,
   orm = orm_task,
   glmnet = function(request) glmnet_task(request, glmnet::glmnet),

@@ -20,6 +20,7 @@ import { shapeSuite } from "./sweep.js";
 import { tableExtras, tableFits } from "./tables.js";
 import { textFile } from "./text/file.js";
 import { fortunes } from "./text/fortunes.js";
+import { validate } from "./validate.js";
 import { autoPenalty } from "./width/auto-penalty.js";
 import { largeCsv, smallCsv } from "./width/csv.js";
 import { defaults } from "./width/defaults.js";
@@ -64,7 +65,7 @@ const members: Record<string, Record<string, Suite>> = {
   poisson: poissonSuites,
   learner: learnerSuites,
   sweep: Object.fromEntries(shapeNames.map((name) => [name, shapeSuite(name)])),
-  others: { size, "first-fit": firstFit, inference, fortunes },
+  others: { size, "first-fit": firstFit, inference, validate, fortunes },
   checks: {
     "same-coding": sameCoding,
     differential,

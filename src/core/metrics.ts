@@ -2,7 +2,7 @@
 import { log } from "./elementary.js";
 import { sortedOrder } from "./sorting.js";
 import { areasOf, tiesOf } from "./ties.js";
-import { range, sum, tabulate } from "./vectors.js";
+import { pick, range, sum, tabulate } from "./vectors.js";
 
 /** The outcomes of some rows, and their weights. */
 export interface Observed {
@@ -86,13 +86,16 @@ export function forEachTie(
   visit: (row: number, others: number, events: number) => void,
 ): void {
   const order = sortedOrder(keys);
+  const [sortedKeys, sortedOutcomes] = [pick(keys, order), pick(outcomes, order)];
   let others = 0;
   let events = 0;
   for (let k = 0; k < order.length; k++) {
     const row = order[k];
-    if (outcomes[row] === event) events += weights ? weights[row] : 1;
-    else others += weights ? weights[row] : 1;
-    if (k + 1 < order.length && keys[order[k + 1]] === keys[row]) continue;
+    const weight = weights ? weights[row] : 1;
+    const ofEvent = Number(sortedOutcomes[k] === event) * weight;
+    events += ofEvent;
+    others += weight - ofEvent;
+    if (k + 1 < order.length && sortedKeys[k + 1] === sortedKeys[k]) continue;
     visit(row, others, events);
     others = 0;
     events = 0;

@@ -1,5 +1,7 @@
 // How well keys rank events above the other rows. Every measure here follows from the runs of equal keys, in order.
 
+import { pick } from "./vectors.js";
+
 /** Runs of rows with equal keys, from the highest key down. */
 export interface Ties {
   keys: Float64Array;
@@ -22,15 +24,20 @@ export function tiesOf(
   order: Int32Array,
   hasSquares = false,
 ): Ties {
-  const [keys, others, events] = [0, 1, 2].map(() => new Float64Array(order.length));
+  // Rows are fetched in loops of their own, where one wait for memory need not hold up the next.
+  const keys = pick(rowKeys, order).reverse();
+  const ownOutcomes = pick(outcomes, order);
+  const ownWeights = weights && pick(weights, order);
+  const others = new Float64Array(order.length);
+  const events = new Float64Array(order.length);
   const [otherSquares, eventSquares] = hasSquares ? [others.slice(), events.slice()] : [];
   let last = -1;
   for (let k = order.length - 1; k >= 0; k--) {
-    const row = order[k];
-    const weight = weights ? weights[row] : 1;
+    const weight = ownWeights ? ownWeights[k] : 1;
     if (weight === 0) continue;
-    if (last < 0 || keys[last] !== rowKeys[row]) keys[++last] = rowKeys[row];
-    const ofEvent = outcomes[row] === event ? weight : 0;
+    const key = keys[order.length - 1 - k];
+    if (last < 0 || keys[last] !== key) keys[++last] = key;
+    const ofEvent = Number(ownOutcomes[k] === event) * weight;
     events[last] += ofEvent;
     others[last] += weight - ofEvent;
     if (!otherSquares || !eventSquares) continue;

@@ -36,7 +36,9 @@ export function pick<T extends ArrayLike<unknown>>(values: T, indices: ArrayLike
 
 export function sum(values: ArrayLike<number>): number {
   let total = 0;
-  for (let i = 0; i < values.length; i++) total += values[i];
+  // See `pick` for why the loop stands twice.
+  if (values instanceof Float64Array) for (let i = 0; i < values.length; i++) total += values[i];
+  else for (let i = 0; i < values.length; i++) total += values[i];
   return total;
 }
 

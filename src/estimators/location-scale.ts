@@ -1,10 +1,12 @@
 import { refuseData, refuseOption } from "../core/error.js";
+import { present } from "../core/present.js";
 import { indicesWhere, range } from "../core/vectors.js";
 import { warning } from "../core/warning.js";
 import { option, phrase, quote } from "../core/wording.js";
 import { columnNamer } from "../design/names.js";
 import { inOrdinalForm } from "../families/ordinal.js";
 import type { Factorization } from "../linalg/cholesky.js";
+import { columnMoments } from "../matrix/moments.js";
 import {
   conditionedBasis,
   narrowed,
@@ -13,7 +15,7 @@ import {
   rescaledBasis,
   withoutRoundingNoise,
 } from "../objectives/basis.js";
-import { hessianAt, isUntied } from "../objectives/likelihood.js";
+import { isUntied } from "../objectives/likelihood.js";
 import { LocationScaleLikelihood, tiesOf } from "../objectives/location-scale.js";
 import { untied } from "../objectives/row-model.js";
 import { type Problem, solverOptionsOf } from "../problem/problem.js";
@@ -80,15 +82,18 @@ async function maximizeLocationScale(problem: Problem, roles: Role[]): Promise<M
   // Centring a column of the scale would multiply the other parameters, which no linear map undoes.
   const shifts = ordinary.shifts.map((shift, j) => (roles[j] === "scale" ? 0 : shift));
   const given = rescaledBasis(plainBasis(model), shifts, ordinary.scales);
-  const without = (omitted?: Role): LocationScaleLikelihood => {
-    const kept = roles.map((role, j) => (role === omitted || aliased.includes(j) ? undefined : role));
+  const without = (...omitted: Role[]): LocationScaleLikelihood => {
+    const kept = roles.map((role, j) => (omitted.includes(role) || aliased.includes(j) ? undefined : role));
     return new LocationScaleLikelihood(given.objective, tiesOf(layout, kept));
   };
-  // Without the scale the loss is convex, so that fit is a safe start.
+  // Parallel lines have the cheapest Hessian, and without the scale the loss is convex. So each fit starts the next.
   const options = { ...solverOptionsOf(problem), tolerance: TIGHTEST };
-  const start = await newton(without("scale"), undefined, options);
   const objective = without();
-  const solution = roles.includes("scale") ? await newton(objective, start.point, options) : { ...start, iterations: 0 };
+  let solution = await newton(without("nominal", "scale"), undefined, options);
+  for (const next of present([roles.includes("nominal") && without("scale"), roles.includes("scale") && objective])) {
+    const found = await newton(next, solution.point, options);
+    solution = { ...found, iterations: solution.iterations + found.iterations };
+  }
   if (objective.provesSeparation(solution.value)) {
     refuseData("The predictors split the outcomes completely.", {
       advice: phrase`fit without ${option("scale")} and ${option("nominal")}`,
@@ -98,21 +103,19 @@ async function maximizeLocationScale(problem: Problem, roles: Role[]): Promise<M
 
   const factor = solution.factor as Factorization;
   const inverse = factor.inverse();
-  const atNull = await hessianAt(objective);
+  const { squares } = await columnMoments(objective.dataset.matrix, objective.dataset.weights, objective.monitor);
+  const usualCurvature = (k: number): number =>
+    model.nullCurvature.typical * (k < layout.coefficients ? squares[k % layout.columns] : 1);
   const found = await findDivergence(objective, solution);
   const hasMaximum = found.length === 0;
   // Margins do not show a scale that runs off to 0 or infinity, or one that the coefficients can stand in for.
   const isFlat = (k: number): boolean => {
     const isOfScale = k < layout.coefficients && roles[k % layout.columns] === "scale";
     const variance = inverse[k * (layout.size + 1)];
-    const isSound = variance > 0 && variance * Math.abs(atNull[k * (layout.size + 1)]) < MOST_INFLATION;
+    const isSound = variance > 0 && variance * usualCurvature(k) < MOST_INFLATION;
     return isUntied(objective, k) && (hasMaximum || isOfScale) && !isSound;
   };
   const divergence = range(layout.size).some(isFlat) || (factor.damping && hasMaximum) ? "undecided" : found;
   const basis = { objective, toUser: (point: Float64Array) => given.toUser(untied(point, objective.ties)) };
-  return conclude(
-    basis,
-    { ...solution, iterations: start.iterations + solution.iterations },
-    { divergence, inverse, aliased },
-  );
+  return conclude(basis, solution, { divergence, inverse, aliased });
 }

@@ -8,8 +8,11 @@ import { caseCount, type Problem, parameterNamer } from "../problem/problem.js";
 
 const MOST_REFITS = 40;
 
-/** The search ends once the root is this near its target. One more Newton step then gives about ten digits. */
-const ROOT_TOLERANCE = 1e-5;
+/** The search ends once the root is this near its target. One more Newton step then gives about eight digits. */
+const ROOT_TOLERANCE = 1e-4;
+
+/** A profile whose limit is within this share of Wald's half-width from Wald's limit is nearly quadratic. */
+const NEARLY_QUADRATIC = 0.1;
 
 /** A profile whose root at 0 is below this is flat. */
 const FLAT = 1e-4;
@@ -34,12 +37,14 @@ async function profileInterval(
   const halfWidth = critical * Math.sqrt(variance / cases);
   const rootOf = (refit: Refit): number => rootOfDeviance(fit, refit, cases);
 
+  let lastPoint: Float64Array | undefined;
+
   /** Newton's method on the root, which is nearly straight, within what is known to bracket the limit. */
-  const search = async (side: -1 | 1): Promise<number> => {
+  const search = async (side: -1 | 1, guess?: { shift: number; start: Float64Array | undefined }): Promise<number> => {
     let inside = estimate ?? -side * Infinity;
     let outside = side * Infinity;
-    let value = estimate === undefined ? 0 : estimate + side * halfWidth;
-    let start: Float64Array | undefined;
+    let value = estimate === undefined ? 0 : estimate + side * halfWidth + (guess?.shift ?? 0);
+    let start = guess?.start;
     for (let tries = 0; tries < MOST_REFITS && Number.isFinite(value); tries++) {
       const found = await fit.refit({ fixed: { index, value }, start });
       // A start from which one fit stopped short would stop the nearer ones too.
@@ -48,6 +53,7 @@ async function profileInterval(
         value = (value + inside) / 2;
         continue;
       }
+      lastPoint = found.point;
       const root = rootOf(found);
       const step = ((critical - root) * root) / (cases * (found.derivative as number));
       if (Math.abs(critical - root) < ROOT_TOLERANCE) return value + step;
@@ -64,7 +70,13 @@ async function profileInterval(
     }
     return NaN;
   };
-  if (estimate !== undefined) return { lower: await search(-1), upper: await search(1) };
+  if (estimate !== undefined) {
+    const lower = await search(-1);
+    // To second order, both limits lie as far from Wald's, and the other parameters bend the same way at both.
+    const shift = lower - (estimate - halfWidth);
+    const isRegular = fit.status === "converged" && Math.abs(shift) < NEARLY_QUADRATIC * halfWidth;
+    return { lower, upper: await search(1, isRegular ? { shift, start: lastPoint } : undefined) };
+  }
 
   // A diverging parameter's profile is flat everywhere, or else falls for ever to one side.
   if (!atZero) return { lower: NaN, upper: NaN };

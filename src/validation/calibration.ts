@@ -115,14 +115,16 @@ function recalibrate(
 }
 
 /** The slope of that fit. Nothing where the predictions are all equal, or split the outcomes, or are 0 or 1. */
-export function calibrationSlope(logits: Ranking): number | undefined {
-  const extent = extentOf(logits);
+export function calibrationSlope(logits: Ranking, extent = extentOf(logits)): number | undefined {
   const { others, events } = extent;
   const overlaps = events.least < others.greatest && others.least < events.greatest;
   return overlaps ? recalibrate(logits, extent, true)?.slope : undefined;
 }
 
-/** The intercept of the fit with the logit as an offset: calibration in the large. */
-export function calibrationIntercept(logits: Ranking): number | undefined {
-  return recalibrate(logits, extentOf(logits), false)?.intercept;
+/** That slope, and the intercept of the fit with the logit as an offset: calibration in the large. */
+export function calibrationOf(logits: Ranking): { intercept: number; slope?: number } | undefined {
+  const extent = extentOf(logits);
+  const intercept = recalibrate(logits, extent, false)?.intercept;
+  const slope = calibrationSlope(logits, extent);
+  return intercept === undefined ? undefined : { intercept, ...(slope !== undefined && { slope }) };
 }

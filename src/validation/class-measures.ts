@@ -11,7 +11,7 @@ import { leftOut } from "../core/warning.js";
 import type { WeightKind } from "../core/weight-kind.js";
 import type { ModelParameters } from "../model/parameters.js";
 import type { Evaluation } from "../results/summary.js";
-import { asLogits, calibrationIntercept, calibrationSlope } from "./calibration.js";
+import { asLogits, calibrationOf } from "./calibration.js";
 import { clusteredAucVariance, type RowClusters } from "./clustered-auc.js";
 import type { MeasureOptions } from "./evaluation-options.js";
 import { ThresholdCounts } from "./thresholds.js";
@@ -134,9 +134,8 @@ export class ClassSums {
   }
 
   private calibration(): Pick<Evaluation, "calibration"> | undefined {
-    const logits = asLogits(this.firstRanking as Ranking, this.model.family.link);
-    const [intercept, slope] = [calibrationIntercept(logits), calibrationSlope(logits)];
-    return intercept === undefined ? undefined : { calibration: { intercept, ...(slope !== undefined && { slope }) } };
+    const calibration = calibrationOf(asLogits(this.firstRanking as Ranking, this.model.family.link));
+    return calibration && { calibration };
   }
 }
 

@@ -1,6 +1,6 @@
 import { refuseData } from "../core/error.js";
 import { seededRandom } from "../core/random.js";
-import { indicesWhere, sum, tabulate } from "../core/vectors.js";
+import { sum, tabulate } from "../core/vectors.js";
 import { type Warning, warning } from "../core/warning.js";
 import { option, phrase, quoteList } from "../core/wording.js";
 import { classCount } from "../families/family.js";
@@ -59,15 +59,30 @@ function foldsByLevel(problem: Problem, units: Units, portions: Portions, foldOf
   return folds.map(({ size }) => size);
 }
 
-/** The rows with cases in some bins. */
-function subsetOf({ ofRow, cases }: Units, portions: Portions, isIn: (bin: number) => boolean): RowSubset {
+/** The rows with cases in the bins from `start` up to `end`; or with `isOutside`, in the others. */
+function subsetOf(
+  { ofRow, cases }: Units,
+  portions: Portions,
+  start: number,
+  end: number,
+  isOutside = false,
+): RowSubset {
+  const { units, bins, cases: portionCases } = portions;
   const held = new Float64Array(cases.length);
-  for (let k = 0; k < portions.units.length; k++)
-    if (isIn(portions.bins[k])) held[portions.units[k]] += portions.cases[k];
-  const rows = indicesWhere(ofRow.length, (row) => held[ofRow[row]] > 0);
-  const shareOf = (row: number): number => held[ofRow[row]] / cases[ofRow[row]];
-  const isDivided = rows.some((row) => shareOf(row) < 1);
-  return { rows, shares: isDivided ? tabulate(rows.length, (k) => shareOf(rows[k])) : undefined };
+  for (let k = 0; k < units.length; k++)
+    if ((bins[k] >= start && bins[k] < end) !== isOutside) held[units[k]] += portionCases[k];
+  const all = new Int32Array(ofRow.length);
+  let count = 0;
+  let isDivided = false;
+  for (let row = 0; row < ofRow.length; row++) {
+    const unit = ofRow[row];
+    if (held[unit] === 0) continue;
+    all[count++] = row;
+    isDivided ||= held[unit] < cases[unit];
+  }
+  const rows = all.slice(0, count);
+  const shareAt = (k: number): number => held[ofRow[rows[k]]] / cases[ofRow[rows[k]]];
+  return { rows, shares: isDivided ? tabulate(count, shareAt) : undefined };
 }
 
 function checkWeightKind({ table, weighting }: Problem): void {
@@ -128,10 +143,10 @@ function split(
   }
 
   const partsOfHoldout = (): RowSubset[] =>
-    Array.from({ length: testBins }, (_, part) => subsetOf(units, portions, (bin) => bin === part)).filter(hasRows);
+    Array.from({ length: testBins }, (_, part) => subsetOf(units, portions, part, part + 1)).filter(hasRows);
   return Array.from({ length: holdout ? 1 : folds }, (_, fold) => ({
-    training: subsetOf(units, portions, (bin) => foldOf(bin) !== fold),
-    test: subsetOf(units, portions, (bin) => foldOf(bin) === fold),
+    training: subsetOf(units, portions, fold, holdout ? testBins : fold + 1, true),
+    test: subsetOf(units, portions, fold, holdout ? testBins : fold + 1),
     parts: holdout ? partsOfHoldout() : [],
   })).filter(({ training, test }) => hasRows(training) && hasRows(test));
 }

@@ -2,7 +2,9 @@
 // shuffled, levels renamed, columns rescaled, or repeated rows replaced by counts.
 
 import type { Label } from "../core/data.js";
+import { once } from "../core/once.js";
 import { seededRandom } from "../core/random.js";
+import { sortedOrder } from "../core/sorting.js";
 import { dot, pick, range, sum, tabulate } from "../core/vectors.js";
 import { codeValues } from "../design/levels.js";
 import { classCount, type Responses } from "../families/family.js";
@@ -34,9 +36,8 @@ interface SortKeys {
 /** Keys are about 1 in size, and equal within this. */
 const KEY_ERROR = 1e-9;
 
-/** A primary key is rounded to this many steps, so that it fits in one number with its unit's index. */
+/** A primary key is rounded to this many steps, so that rounding error does not part like rows. */
 const KEY_STEPS = 2 ** 26;
-const MOST_UNITS = 2 ** 27;
 
 /** The indices that have each code. */
 function membersOf(codes: ArrayLike<number>, count: number): Int32Array[] {
@@ -82,9 +83,14 @@ async function rowKeys({ objective, weighting }: Problem, rowsByLevel: Int32Arra
   const keys = { primary: new Float64Array(rows), secondary: new Float64Array(rows) };
 
   for (const members of rowsByLevel) {
-    const part = members.length < rows ? matrix.selectRows(members) : matrix;
+    // With two levels, a pass over all rows costs less than a copy of half of them.
+    const isCopied = rowsByLevel.length > 2;
+    const part = isCopied ? matrix.selectRows(members) : matrix;
+    const positions = isCopied ? range(members.length) : members;
     const total = sum(pick(weights, members));
-    const shares = tabulate(members.length, (k) => (weights[members[k]] * (outcomeScores?.[members[k]] ?? 1)) / total);
+    const shares = new Float64Array(part.rows);
+    for (let k = 0; k < members.length; k++)
+      shares[positions[k]] = (weights[members[k]] * (outcomeScores?.[members[k]] ?? 1)) / total;
     const sums = await rowSums(part, shares, monitor);
     const telling = sums.map((value, j) => (value - (outcomeScores ? 0 : means[j])) * inverses[j] * inverses[j]);
     const both = new Float64Array(2 * columns);
@@ -92,9 +98,10 @@ async function rowKeys({ objective, weighting }: Problem, rowsByLevel: Int32Arra
     both.set(arbitrary, columns);
     const values = await products(part, both, 2, monitor);
     const centre = dot(telling, means);
-    for (const [k, row] of members.entries()) {
-      keys.primary[row] = values[k] - centre + (outcomeScores?.[row] ?? 0);
-      keys.secondary[row] = values[members.length + k];
+    for (let k = 0; k < members.length; k++) {
+      const row = members[k];
+      keys.primary[row] = values[positions[k]] - centre + (outcomeScores?.[row] ?? 0);
+      keys.secondary[row] = values[part.rows + positions[k]];
     }
   }
   for (const values of [dataset.offsets, weighting.kind === "frequency" ? undefined : weighting.ofRows]) {
@@ -112,10 +119,12 @@ function stepOf(key: number): number {
 
 /** Sorts plain numbers, which is several times as fast as a comparison function, and then only the ties by one. */
 function sortUnits(units: Int32Array, { primary, secondary }: SortKeys): Int32Array {
-  const packed = tabulate(units.length, (k) => stepOf(primary[units[k]]) * MOST_UNITS + units[k]).sort();
-  const sorted = Int32Array.from(packed, (value) => value % MOST_UNITS);
+  const steps = tabulate(units.length, (k) => stepOf(primary[units[k]]));
+  const order = sortedOrder(steps);
+  const sorted = pick(units, order);
+  const sortedSteps = pick(steps, order);
   for (let start = 0, end = 1; start < sorted.length; start = end++) {
-    while (packed[end] - sorted[end] === packed[start] - sorted[start]) end++;
+    while (end < sorted.length && sortedSteps[end] === sortedSteps[start]) end++;
     if (end > start + 1) sorted.subarray(start, end).sort((a, b) => secondary[a] - secondary[b]);
   }
   return sorted;
@@ -128,8 +137,8 @@ function rarestFirst(rowsByLevel: Int32Array[], { primary }: SortKeys, weights: 
       Math.fround(rows.reduce((total, row) => total + (weights?.[row] ?? 1) * valueAt(row), 0)),
     );
   const sizes = totalOf(() => 1);
-  const squares = totalOf((row) => primary[row] * primary[row]);
-  return [...rowsByLevel.keys()].sort((a, b) => sizes[a] - sizes[b] || squares[a] - squares[b]);
+  const squares = once(() => totalOf((row) => primary[row] * primary[row]));
+  return [...rowsByLevel.keys()].sort((a, b) => sizes[a] - sizes[b] || squares()[a] - squares()[b]);
 }
 
 /** The units of a problem in memory. With `groups`, the rows of one group are a unit. */

@@ -1,7 +1,6 @@
 import * as v from "valibot";
 import { logGamma } from "../../core/distributions.js";
 import { log } from "../../core/elementary.js";
-import { sum } from "../../core/vectors.js";
 import { inMemory } from "../../matrix/streamed.js";
 import { COCHRAN, isTooSparse } from "../../present/tables/facts.js";
 import type { Problem } from "../../problem/problem.js";
@@ -64,15 +63,18 @@ async function compute(context: LikelihoodContext): Promise<Partial<Summary> | u
   let deviance = 0;
   let empty = 0;
   let sparse = 0;
+  let likelihoodConstant = 0;
+  for (let k = 0; k < totals.length; k++) likelihoodConstant += logFactorial(totals[k]);
   for (let k = 0; k < observed.length; k++) {
     pearson += pearsonTerm(observed[k], expected[k]);
     if (observed[k]) deviance += 2 * observed[k] * log(observed[k] / expected[k]);
     else empty++;
     if (expected[k] < COCHRAN.expected) sparse++;
+    likelihoodConstant -= logFactorial(observed[k]);
   }
   const facts = {
     patterns: { count: patterns.count, cells: observed.length, empty, sparse },
-    likelihoodConstant: sum(totals.map(logFactorial)) - sum(observed.map(logFactorial)),
+    likelihoodConstant,
   };
 
   const df = patterns.count * (levels - 1) - likelihood.parameters;

@@ -41,12 +41,12 @@ function riskGroups(rows: Observed & FittedValues): RiskGroup[] {
   const total = weights ? sum(weights) : linearPredictors.length;
   const target = Math.floor(total / 10 + 0.5);
   const groups: RiskGroup[] = [];
-  const addToLast = ({ observed, expected }: RiskGroup): void => {
-    const last = groups[groups.length - 1];
-    for (let c = 0; c < 2; c++) {
-      last.observed[c] += observed[c];
-      last.expected[c] += expected[c];
-    }
+  const addToLast = (others: number, events: number, expectedOthers: number, expectedEvents: number): void => {
+    const { observed, expected } = groups[groups.length - 1];
+    observed[0] += others;
+    observed[1] += events;
+    expected[0] += expectedOthers;
+    expected[1] += expectedEvents;
   };
   let size = Infinity;
   forEachTie(rows, 1, linearPredictors, (row, others, events) => {
@@ -55,9 +55,12 @@ function riskGroups(rows: Observed & FittedValues): RiskGroup[] {
       groups.push({ observed: [0, 0], expected: [0, 0] });
       size = 0;
     }
-    addToLast({ observed: [others, events], expected: [cases * means[2 * row], cases * means[2 * row + 1]] });
+    addToLast(others, events, cases * means[2 * row], cases * means[2 * row + 1]);
     size += cases;
   });
-  if (groups.length > 1 && size <= Math.floor(total / 20)) addToLast(groups.pop() as RiskGroup);
+  if (groups.length > 1 && size <= Math.floor(total / 20)) {
+    const { observed, expected } = groups.pop() as RiskGroup;
+    addToLast(observed[0], observed[1], expected[0], expected[1]);
+  }
   return groups;
 }
