@@ -45,7 +45,13 @@ const COUNTS: Outcomes = {
   draw: (random, eta) => [drawCount(random, Math.exp(eta / 2))],
 };
 
-function generatedRows(random: Random, rows: number, numberCount: number, levelCounts: number[], outcomes: Outcomes): Cell[][] {
+function generatedRows(
+  random: Random,
+  rows: number,
+  numberCount: number,
+  levelCounts: number[],
+  outcomes: Outcomes,
+): Cell[][] {
   const x = correlatedColumns(random, rows, numberCount, 0.5);
   const effects = levelCounts.map((levels) => Array.from({ length: levels }, () => random.normal() / 2));
   return Array.from(trueScores(random, x, 1.5), (score, row) => {
@@ -61,10 +67,13 @@ function generated(rows: number, levelCounts: number[], outcomes = CLASSES, numb
   const numbers = Array.from({ length: numberCount }, (_, j) => `x${j + 1}`);
   const factors = levelCounts.map((levels) => `f${levels}`);
   const path = (settings: Settings): string =>
-    cachedCsv(join(runFolder(settings), `${outcomes.file}-${factors.join("-") || `${rows}x${numberCount}`}.csv`), () => [
-      [...numbers, ...factors, ...outcomes.names],
-      ...generatedRows(new Random(settings.seed), scaledRows(rows, settings), numberCount, levelCounts, outcomes),
-    ]);
+    cachedCsv(
+      join(runFolder(settings), `${outcomes.file}-${factors.join("-") || `${rows}x${numberCount}`}.csv`),
+      () => [
+        [...numbers, ...factors, ...outcomes.names],
+        ...generatedRows(new Random(settings.seed), scaledRows(rows, settings), numberCount, levelCounts, outcomes),
+      ],
+    );
   return { path, numbers, factors };
 }
 

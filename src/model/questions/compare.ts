@@ -6,6 +6,7 @@ import { checkOptions, type Declarations } from "../../core/options.js";
 import { flag } from "../../core/schema.js";
 import { chiSquareTest, fTest } from "../../inference/tests.js";
 import type { ComparedModel, ModelComparison } from "../../results/questions.js";
+import type { Test } from "../../results/summary.js";
 import { haveSameChecksums } from "../checksums.js";
 import { refuseWithoutCovariance } from "../covariance.js";
 import { forEachListed } from "../listing.js";
@@ -98,8 +99,19 @@ function describe(model: FittedModel): ComparedModel {
 
 type TestPart = Omit<ModelComparison, "models" | "aic">;
 
+/** The test that a spline is a straight line, if that is all in which the larger model differs. */
+function straightLineTest(smaller: FittedModel, larger: FittedModel, df: number): Test | undefined {
+  const isAdded = (name: string): boolean => !smaller.parameters.design?.variables.some((one) => one.name === name);
+  const found = larger.fitRecord().summary.nonlinearity?.filter(({ term }) => isAdded(term)) ?? [];
+  if (found.length !== 1 || found[0].df !== df || !isNested(smaller, larger)) return undefined;
+  const { term: _, ...test } = found[0];
+  return test;
+}
+
 /** Likelihood ratios do not answer to robust errors, and Firth's penalty differs between the models. */
 function waldComparison(smaller: FittedModel, larger: FittedModel, df: number): TestPart {
+  const ofSpline = straightLineTest(smaller, larger, df);
+  if (ofSpline) return { method: "wald", ...ofSpline };
   const terms = coefficientsByTerm(larger);
   const indices = addedTerms(smaller, larger)?.flatMap((term) => terms[term].indices);
   if (indices?.length !== df)
