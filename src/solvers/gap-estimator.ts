@@ -6,6 +6,9 @@ import type { Preconditioner } from "./preconditioner.js";
 /** The iterations over which the gains that were promised are compared with those that came. */
 const HINDSIGHT = 10;
 
+/** After this many iterations that lower neither the value nor the promise, rounding has the last word. */
+const STALL = 50;
+
 /**
  * Estimates how far L-BFGS still is from the optimum. Each iteration's quadratic model promises a gain, which would be
  * the gap if the model were exact. The run's own history tells how far to trust it.
@@ -38,6 +41,13 @@ export class GapEstimator {
   contraction(value: number, promised: number): number {
     const last = this.history.at(-1);
     return last && Math.abs((last.value - value) / last.promised - 1) < 0.2 ? promised / last.promised : 1;
+  }
+
+  /** Whether the run has come to the end of its digits. */
+  isStalled(value: number): boolean {
+    const [first, ...later] = this.history.slice(-STALL);
+    if (later.length + 1 < STALL || first.value - value > this.noise * value) return false;
+    return later.every(({ promised }) => promised >= first.promised);
   }
 
   /** The iterations that it takes to shrink the gap by a factor, at the pace of the last three. */

@@ -121,8 +121,8 @@ async function iterate(
       if (!doubt || promised <= allowedGap(objective, TIGHTEST, value))
         return { ...here, converged: preconditioner.isReliable };
     }
-    if (iterations >= options.maxIterations || !Number.isFinite(slope) || hasNoMinimum(objective, options, value))
-      return here;
+    const isStuck = !Number.isFinite(slope) || hasNoMinimum(objective, options, value) || gaps.isStalled(value);
+    if (iterations >= options.maxIterations || isStuck) return here;
 
     // After a step that shrank the gap a hundredfold, a short one like it needs no pass of its own.
     const contraction = wasFullStep && !lasso && (isSketched || isChecked) ? gaps.contraction(value, promised) : 1;

@@ -37,6 +37,15 @@ describe.each([60_000, 500])("two timestamps at most %i ms apart reach the optim
   });
 });
 
+test("a run that rounding has stalled gives way to the exact curvature of its timestamps", async () => {
+  const rows = sessions(1000, 1, 10_000);
+  const options = { model: "poisson", l2: 2e-4, maxIterations: 2000 };
+  const plain = (await fit("y ~ start + end + text(note)", rows, options)).summary();
+  const easy = (await fit("y ~ start + I(end - start) + text(note)", rows, options)).summary();
+  expect(plain.status).toBe("converged");
+  expect(plain.objective).toBeCloseTo(easy.objective, 5);
+});
+
 test("auto reaches down to the difference of two timestamps", async () => {
   const { crossValidation } = (await fit("y ~ start + end", sessions(1000, 1, 3.6e6), { l2: "auto" })).summary();
   expect(crossValidation.best.mean).toBeLessThan(0.6);
