@@ -1,5 +1,6 @@
 // Draws the pictures of docs/gradient-ascent.md. Run it from the package's folder, after `npm run build`.
 import { mkdirSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { fit, sigmoid } from "fastlogit";
 import { readTable } from "fastlogit/io";
 import { plotBoundary, plotTrace } from "fastlogit/report";
@@ -7,6 +8,9 @@ import { METHODS } from "../src/page/ascent/methods.js";
 import { linearAxis } from "../src/present/svg/axes.js";
 import { drawChart } from "../src/present/svg/chart.js";
 import { line, strokeOf } from "../src/present/svg/marks.js";
+
+// The source measures text with a library that it loads by `require`, which a bundler otherwise supplies.
+Object.assign(globalThis, { require: createRequire(import.meta.url) });
 
 const SCORES = Array.from({ length: 241 }, (_, k) => k / 20 - 6);
 
