@@ -29,10 +29,14 @@ export function checkPredictOptions(
 /** Refuses a model of matched sets, whose intercepts were conditioned out. */
 export function checkHasProbabilities(design: Design | undefined): void {
   if (design?.grouping?.kind !== "sets") return;
-  refuseOption(`A model with ${quote(design.grouping.printed)} has no intercept, and so no probabilities or classes.`, {
-    advice: ["use predictScores, whose differences within a set are log odds ratios"],
-    fix: { call: "predictScores" },
-  });
+  refuseOption(
+    `A model with ${quote(design.grouping.printed)} has no intercept, and so no probabilities or classes.`,
+    {
+      advice: ["use predictScores, whose differences within a set are log odds ratios"],
+      fix: { call: "predictScores" },
+    },
+    "report its odds ratios, since probabilities need a sample that is not matched",
+  );
 }
 
 /** For each row, the probability of each of `levels`, or the mean. */

@@ -106,6 +106,7 @@ describe("strata()", () => {
     expect(model.toJSON().format).toBe(3);
     expect(String(model)).toBe(String(fitted));
     expect(String(model)).toMatch(/^Conditional logistic regression/);
+    expect(String(await fit("y ~ x + strata(id)", rows))).toMatch(/within\s+matched\s+sets\s+\(95%/);
     expectClose(model.predictScores([{ x: 2, kind: "c", offset: 0 }]) as number[], [2 * valuesOf(model)[0]], 1e-12);
     await expectRefusal(() => model.predictProba(rows), "invalid-option", /no probabilities/);
     await expectRefusal(() => evaluate(model, rows), "invalid-option", /no probabilities/);

@@ -118,6 +118,7 @@ describe("(1 | group)", () => {
 
   it("predicts a known group at its mode and a new one at 0, also when loaded", async () => {
     const fitted = await fit(FORMULA, rows);
+    expect(String(fitted)).toMatch(/conditional\s+on\s+id\s+\(95%/);
     const { sd = NaN, modes = [] } = fitted.summary().random ?? {};
     const mode = Number(modes.find(({ group }) => group === "g0")?.mode);
     const own = rows.filter(({ id }) => id === "g0");

@@ -188,12 +188,19 @@ export function adjustedFor({ predictors }: EffectSet, { changes, conditions }: 
   );
 }
 
+/** Under these designs an effect holds for a given group, and is not that of the whole population. */
+function withinText(summary: Summary): string {
+  if (summary.matched) return ", within matched sets";
+  return summary.random ? `, conditional on ${columnLabel(summary, summary.random.name)}` : "";
+}
+
 /** As in `, adjusted for age and sex`, or nothing. */
 export function adjustmentText(summary: Summary, set: EffectSet, effect: Effect): string {
   const others = adjustedFor(set, effect).map((name) => columnLabel(summary, name));
   const count = others.length + set.unlisted;
-  if (count === 0) return "";
-  return `, adjusted for ${count > MOST_ADJUSTMENTS ? `the ${count} other predictors` : listed(others)}`;
+  const within = withinText(summary);
+  if (count === 0) return within;
+  return `, adjusted for ${count > MOST_ADJUSTMENTS ? `the ${count} other predictors` : listed(others)}${within}`;
 }
 
 /** The end of a sentence. */
