@@ -79,7 +79,8 @@ async function iterate(
 ): Promise<Solution & { evaluation: PointEvaluation }> {
   const { lasso, isChecked } = options;
   const { valueBytes, isSparse } = objective.shape;
-  const leastNoise = valueBytes === 4 && !isSparse ? NOISE.single : NOISE.double;
+  const isSingle = valueBytes === 4 && !isSparse;
+  const leastNoise = isSingle ? NOISE.single : NOISE.double;
   const gaps = new GapEstimator(leastNoise);
   const partIndices = schedule.exactPart && objective.layout.indicesOfSubset(schedule.exactPart.columns);
   const coupled = partIndices?.filter((k) => k < objective.layout.coefficients) ?? new Int32Array(0);
@@ -134,7 +135,10 @@ async function iterate(
 
     const ahead = gaps.iterationsFor(gap / allowed, promised);
     // Where a run stalls with next to nothing to gain, f32 products are too coarse for the tolerance.
-    if (!isExact && ahead > 50 && promised < noise * value * 1e-3) {
+    const isSlow = ahead > 50 && promised < noise * value * 1e-3;
+    // Large coefficients make them coarser still. The line search then cuts steps short for their rounding error alone.
+    const isCutByNoise = isSingle && !lasso && iterations > 0 && !wasFullStep && promised < 100 * noise * value;
+    if (!isExact && (isSlow || isCutByNoise)) {
       isExact = true;
       current = await objective.evaluate(point, true);
       continue;
