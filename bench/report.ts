@@ -40,8 +40,7 @@ export function ratioOf({ ours, peers }: Comparison): number | undefined {
 }
 
 const comparisonTitles = ["Work", "fastlogit, ms", "First call, ms", "Accuracy", "Peers, ms", "Ratio", "Target"];
-/** The columns of a table of quantities. */
-export const quantityTitles = ["Measure", "Value", "Limit"];
+const quantityTitles = ["Measure", "Value", "Limit"];
 
 /** Prints Markdown as the rows arrive, and starts a new table when their kind changes. */
 export function printRow(row: Row, previous?: Row): void {
@@ -89,14 +88,20 @@ export function ratioText(row: Comparison): string {
 }
 
 /** A race's target, and whether it was met. */
-export function targetText(row: Comparison): string {
+function targetText(row: Comparison): string {
   const [{ target }, ratio] = [row, ratioOf(row)];
   return target === undefined ? "" : `${target}×${ratio === undefined ? "" : verdict(ratio >= target)}`;
 }
 
+/** A quantity with its unit. */
+export function valueText({ value, unit }: Quantity): string {
+  return `${rounded(value, Number.isInteger(value) ? 9 : 3)} ${unit}`;
+}
+
 /** A quantity's value and its limit. */
-export function quantityCells({ value, unit, limit, floor }: Quantity): string[] {
-  const shown = `${rounded(value, Number.isInteger(value) ? 9 : 3)} ${unit}`;
+function quantityCells(quantity: Quantity): string[] {
+  const { value, unit, limit, floor } = quantity;
+  const shown = valueText(quantity);
   if (limit === undefined) return [shown, ""];
   const range = `${floor === undefined ? "" : `${rounded(floor)} to `}${rounded(limit)} ${unit}`;
   return [shown, range + verdict(value <= limit && value >= (floor ?? -Infinity))];

@@ -20,6 +20,10 @@ function columnsOf({ data, rows, columns }: DenseMatrix): Record<string, Float64
   return Object.fromEntries(Array.from({ length: columns }, (_, j) => [`x${j + 1}`, column(j)]));
 }
 
+function rowArraysOf(x: DenseMatrix): number[][] {
+  return Array.from({ length: x.rows }, (_, row) => Array.from(rowOf(x, row)));
+}
+
 function summarizing(request: Request, data: fastlogit.TableInput): Timed<fastlogit.Summary> {
   return timed(
     async () => (await fastlogit.fit(String(request.formula), data, optionsOf(request))).summary(),
@@ -32,8 +36,17 @@ const tasks: Record<string, Task> = {
 
   rows(request) {
     const { x, y } = dataset(request);
-    const rows = Array.from(y, (_, row) => Array.from(rowOf(x, row)));
+    const rows = rowArraysOf(x);
     return timed(() => fastlogit.fit({ x: rows, y }, optionsOf(request)));
+  },
+
+  "bare-loop"(request) {
+    const rows = rowArraysOf(dataset(request).x);
+    return timed(() => {
+      let total = 0;
+      for (const row of rows) for (let j = 0; j < row.length; j++) total += row[j];
+      return total;
+    });
   },
 
   columns(request) {

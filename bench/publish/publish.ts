@@ -53,6 +53,6 @@ export function publish(settings: Settings): void {
 function barOf(row: Row): Bar[] {
   if (!("peers" in row)) return [];
   const [peer, ratio] = [fastestOf(row.peers), ratioOf(row)];
-  if (!peer || !ratio || !row.target) throw new Error(`The newest run of ${row.work} has no ratio; run it again.`);
-  return [{ name: row.work, peer: libraryOf(peer.name), ratio, target: row.target }];
+  if (!peer || !ratio || !row.ours?.first) throw new Error(`The newest run of ${row.work} has no ratio; run it again.`);
+  return [{ name: row.work, peer: libraryOf(peer.name), ratio, firstRatio: peer.best / row.ours.first }];
 }

@@ -1,15 +1,5 @@
 import { fastestOf } from "../race/entries.js";
-import {
-  labelOf,
-  markdownHeader,
-  markdownRow,
-  quantityCells,
-  quantityTitles,
-  type Row,
-  ratioText,
-  rounded,
-  targetText,
-} from "../report.js";
+import { labelOf, markdownHeader, markdownRow, type Row, ratioText, rounded, valueText } from "../report.js";
 
 const libraries: [prefix: string, library: string][] = [
   ["intel-lasso-fallback", "scikit-learn"],
@@ -42,13 +32,12 @@ export function markdownTables(rows: Row[], again: Row[], otherSeed: number): st
       peer ? rounded(peer.best) : "",
       ratioText(row),
       ...(repeats.length > 0 ? [repeat ? ratioText(repeat) : "not run"] : []),
-      targetText(row),
     ];
   });
-  const quantities = rows.flatMap((row) => (isRace(row) ? [] : [[labelOf(row), ...quantityCells(row)]]));
+  const quantities = rows.flatMap((row) => (isRace(row) ? [] : [[labelOf(row), valueText(row)]]));
   return [
-    table([...titles, ...(repeats.length > 0 ? [`On seed ${otherSeed}`] : []), "Target"], races),
-    table(quantityTitles, quantities),
+    table([...titles, ...(repeats.length > 0 ? [`On seed ${otherSeed}`] : [])], races),
+    table(["Measure", "Value"], quantities),
   ]
     .filter(Boolean)
     .join("\n\n");

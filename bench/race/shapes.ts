@@ -105,7 +105,7 @@ const rareLevels = (random: Random, rows: number): DenseMatrix => rareLevelColum
 const clicks = (random: Random, rows: number) => oneHotRows(random, rows, 12, 2000);
 const lognormal = (random: Random) => Math.exp(2 * random.normal());
 
-/** The sweep: shapes that no constant of the solvers was tuned on. The aim is only that no peer wins. */
+/** The sweep: shapes unlike the workloads. The aim is only that no peer wins. */
 export const shapes = {
   "hundred-rows": shape(recipe(100, correlated(3), events(1)), binary(), tiny),
   "few-thousand-rows": shape(recipe(3000, correlated(12), events()), binary(), tiny),
@@ -163,6 +163,16 @@ export const shapes = {
   "wide-ridge": shape(recipe(500, correlated(3000), values()), linear(1e-2), wideRidge),
   "tall-lasso": shape(recipe(100_000, correlated(100), values(20)), shareOfLargest("linear", 0.01), lasso),
   "correlated-lasso": shape(recipe(1000, correlated(2000, 0.95), values(40)), shareOfLargest("linear", 0.01), lasso),
+  "sixty-columns": shape(recipe(12_000, correlated(60, 0.8), events(3)), binary(1e-5), narrow),
+  "weak-signal": shape(recipe(250_000, correlated(16), events(0.2)), binary(), narrow),
+  "wide-embeddings": shape(recipe(400, embedded(1536), events(4)), binary(1e-4), broad),
+  "long-documents": shape(recipe(8000, documents(60_000, 300), events(4)), binary(1e-5), sparse),
+  "few-document-classes": shape(recipe(2000, documents(20_000, 60), classes(6, 3)), softmax(1e-4), sparseClasses),
+  "broad-classes": shape(recipe(8000, correlated(150), classes(4, 2)), softmax(1e-3), broad),
+  "square-lasso": shape(recipe(1500, correlated(1500), events(3, 30)), shareOfLargest("binary", 0.1), binaryLasso),
+  "broad-ordinal": shape(recipe(6000, correlated(60), levels(7)), { model: "ordinal" }, ordinal),
+  "middling-least-squares": shape(recipe(60_000, correlated(120, 0.8), values()), linear(1e-3), ridge),
+  "wide-lasso": shape(recipe(400, correlated(6000), values(15)), shareOfLargest("linear", 0.1), lasso),
 } satisfies Record<string, Workload>;
 
 /** A shape, as the command line names it. */

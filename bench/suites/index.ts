@@ -24,7 +24,7 @@ import { validate } from "./validate.js";
 import { autoPenalty } from "./width/auto-penalty.js";
 import { largeCsv, smallCsv } from "./width/csv.js";
 import { defaults } from "./width/defaults.js";
-import { otherRuntimes, threads } from "./width/hosts.js";
+import { busyMachine, otherRuntimes, threads } from "./width/hosts.js";
 import { hugeCsv } from "./width/huge-csv.js";
 import { npmPeer } from "./width/npm-peer.js";
 import { inputForms, memory, tenTimes } from "./width/overheads.js";
@@ -51,6 +51,7 @@ const width = {
   "npm-peer": npmPeer,
   runtimes: otherRuntimes,
   threads,
+  "busy-machine": busyMachine,
   "ten-times": tenTimes,
   memory,
   "huge-csv": hugeCsv,

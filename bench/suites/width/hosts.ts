@@ -1,3 +1,4 @@
+import { spawn } from "node:child_process";
 import { attempt } from "../../attempt.js";
 import { type Course, prepareCourse } from "../../race/course.js";
 import type { Side } from "../../race/driver.js";
@@ -32,5 +33,20 @@ export const threads: Suite = async function* (settings) {
     const one = await withThreads(course, course.ours, 1, settings);
     const ours = await withThreads(course, course.ours, 2, settings);
     yield { work: `${name}, two threads`, ours, peers: [{ ...one, name: "one thread" }], target: 1.5 };
+  }
+};
+
+/** Two threads against our own one, while another process keeps a core busy. */
+export const busyMachine: Suite = async function* (settings) {
+  for (const name of ["tall", "softmax", "text"] as const) {
+    const course = await prepareCourse(name, settings);
+    const rival = spawn(process.execPath, ["--eval", "for (;;);"]);
+    try {
+      const one = await withThreads(course, course.ours, 1, settings);
+      const two = await withThreads(course, course.ours, 2, settings);
+      yield timeRatio(`${name} beside a busy process, two threads over one`, two.best, one.best, 1.1);
+    } finally {
+      rival.kill();
+    }
   }
 };

@@ -18,7 +18,9 @@ async function slowdown(work: string, run: Run, baseline: Run, limit: number, se
 /** Other forms of `tall`, each against the flat array with the same options. */
 export const inputForms: Suite = async function* (settings) {
   const { request } = loadWorkload("tall", settings);
-  yield slowdown("tall as an array of rows", [fastlogit("rows"), request], [fastlogit("fit"), request], 2, settings);
+  const time = async (task: string) => (await timeTask(fastlogit(task), request, settings)).best;
+  const [rows, flat, loop] = [await time("rows"), await time("fit"), await time("bare-loop")];
+  yield timeRatio("tall as an array of rows, over a flat fit and 1.5 bare loops", rows, flat + 1.5 * loop, 1);
   // Standard errors belong to a fit without a penalty.
   const withErrors = { ...request, l2: undefined, options: { inference: "coefficients" } };
   const work = "tall as columns with a formula";
