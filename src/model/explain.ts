@@ -159,12 +159,18 @@ function decomposeTable(data: TableInput, parameters: ModelParameters, options: 
     return (row: number, target: Target): Contribution[] => {
       const count = read(row);
       const byWord = new Map<string, number>();
+      const holders = text && termOf(text).wordsByColumn?.(text, String(valuesOf[term[textAt][0]](row) ?? ""));
       let contribution = count < 0 ? NaN : -combined(target, averages, terms.length, t);
       for (let k = 0; k < count; k++) {
         const effect = values[k] * combined(target, coefficients, columns, start + indices[k]);
-        const word = text && termOf(text).label?.(text, Math.floor(indices[k] / stride) % sizeOf(text));
-        if (word === undefined) contribution += effect;
-        else if (effect) byWord.set(word, (byWord.get(word) ?? 0) + effect);
+        const column = text ? Math.floor(indices[k] / stride) % sizeOf(text) : -1;
+        const label = text && termOf(text).label?.(text, column);
+        if (label === undefined) contribution += effect;
+        else if (effect) {
+          // A run of characters means nothing to a reader, so the words that hold it share its effect.
+          const words = holders?.get(column) ?? [label];
+          for (const word of words) byWord.set(word, (byWord.get(word) ?? 0) + effect / words.length);
+        }
       }
       const cells = text ? [null] : term.map(([index]) => valuesOf[index](row));
       const value =

@@ -74,6 +74,15 @@ test("names the words of a text", async () => {
   expect(explanation.contributions[0].contribution).toBeGreaterThan(0);
 });
 
+test("a word takes the effect of its character n-grams, even if it is misspelt", async () => {
+  const model = await fit("left ~ text(note, chars = 2:4)", rows, { l2: 0.001 });
+  const row = { note: "Refnd, REFUND refund!" };
+  const explanation = model.explain(row);
+  expect(explanation.contributions.map(({ value }) => value).sort()).toEqual([null, "refnd", "refund"]);
+  expect(find(explanation, "text(note, chars = 2:4)[refnd]")?.contribution).toBeGreaterThan(0);
+  expect(total(explanation)).toBeCloseTo(model.predictScores([row])[0] as number, 12);
+});
+
 test("an unseen level is the average one, a gap is listed first, and offsets count", async () => {
   const model = await fit("count ~ age + plan + offset(log(days))", rows, {
     model: "poisson",

@@ -77,11 +77,29 @@ export const textTerm: Term = {
   size: ({ words }: Text) => words.length,
   storedValues: () => Infinity,
   label: ({ words }: Text, index) => words[index].replace(CHARACTER_PAIR, "$1$2"),
+  wordsByColumn: wordsByGram,
   withColumns: (variable: Text, kept) =>
     variable.tokenizer && { ...variable, words: pick(variable.words, kept), counts: pick(variable.counts, kept) },
   save,
   isNewFormat: ({ tokenizer }) => tokenizer !== undefined,
 };
+
+const OUTER_PUNCTUATION = /^\p{P}+|\p{P}+$/gu;
+
+/** The words that each known n-gram of a text comes from, without the punctuation around them. */
+function wordsByGram(variable: Text, text: string): Map<number, string[]> {
+  const holders = new Map<number, string[]>();
+  if (!variable.chars) return holders;
+  const indexOf = tokenFinder(variable);
+  for (const word of spacedWordsOf(text)) {
+    for (const index of gramsOf(word, variable.chars).map(indexOf)) {
+      if (index < 0) continue;
+      if (!holders.has(index)) holders.set(index, []);
+      holders.get(index)?.push(word.replace(OUTER_PUNCTUATION, "") || word);
+    }
+  }
+  return holders;
+}
 
 /** `tokensOf` gives the words, and then one pair fewer. */
 export const wordCountOf = (tokens: string[]): number => (tokens.length + 1) >> 1;
