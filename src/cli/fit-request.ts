@@ -6,7 +6,7 @@ import { checkCombinations } from "../problem/option-rules.js";
 import { type FitOptions, fitOptions } from "../problem/options.js";
 import type { MeasureOptions } from "../validation/evaluation-options.js";
 import { ALONG_COLUMN, type Exhibit, exhibitsOf, type Presentation } from "./exhibits.js";
-import { cellOf, isNumeral } from "./flag-values.js";
+import { cellsOf, isNumeral } from "./flag-values.js";
 import { type Flags, pick } from "./flags.js";
 import { checkGaps } from "./formula.js";
 import { checkInputs, readModel } from "./input.js";
@@ -75,11 +75,7 @@ export function fitRequestOf(file: string, formula: string | undefined, flags: F
     measuring: { curves, confidence: options.confidence },
     reading: pick(readOptions, flags),
     exhibits,
-    presentation: {
-      title,
-      crude,
-      at: Object.fromEntries(Object.entries(at ?? {}).map(([name, text]) => [name, cellOf(text)])),
-    },
+    presentation: { title, crude, at: cellsOf(at ?? {}) },
     save,
     toSave,
     share,

@@ -136,3 +136,8 @@ export function isNumeral(text: string): boolean {
 export function cellOf(text: string): string | number {
   return String(Number(text)) === text ? Number(text) : text;
 }
+
+/** The same for the value of each of some columns. */
+export function cellsOf(texts: Record<string, string>): Record<string, string | number> {
+  return Object.fromEntries(Object.entries(texts).map(([name, text]) => [name, cellOf(text)]));
+}

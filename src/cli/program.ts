@@ -11,6 +11,7 @@ import { exportFlags, runExport } from "./commands/export.js";
 import { runFit } from "./commands/fit.js";
 import { explainFlags, runPredict } from "./commands/predict.js";
 import { runSummary } from "./commands/summary.js";
+import { addContrastFlag } from "./contrasts.js";
 import { CHECK_NAMES, type Exhibit, PLOT_NAMES, plotAdder, plotForms } from "./exhibits.js";
 import { addFlags } from "./flags.js";
 import { EXAMPLES, groupedFlags, RESULTS } from "./help.js";
@@ -74,6 +75,7 @@ export function createProgram(): Command {
     if (heading !== RESULTS) continue;
     addPlotFlag(fit, PLOT_NAMES);
     fit.option("--margins <column>", MARGINS, addMargins);
+    addContrastFlag(fit);
   }
 
   const predict = program
@@ -100,6 +102,7 @@ export function createProgram(): Command {
     .argument("<model>", MODEL)
     .action(runSummary);
   addFlags(summary, RESULTS, printOptions);
+  addContrastFlag(summary);
 
   const describe = program
     .command("describe")

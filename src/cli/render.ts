@@ -42,7 +42,7 @@ export interface Fitted {
   options: FitOptions;
   test: Test | undefined;
   validation: Validation | undefined;
-  /** The tables of `--margins`. */
+  /** The tables of `--contrast` and `--margins`. */
   tables: Section[];
   /** The model's warnings, the test's and the validation's. */
   warnings: Warning[];

@@ -54,6 +54,15 @@ test("with a test, the checks are of its rows, even those with a new level", () 
   expect(read("again.html")).toContain("In 71 test rows");
 });
 
+test("--at, --title and --no-crude reach the plots and the report", () => {
+  const plots = ["--plot", "effect:dose=dose.svg", "--plot", "ratios=ratios.svg", "--at", "dose=1,town=Oslo"];
+  const report = ["--report", "short.md", "--title", "Cures", "--no-crude"];
+  expect(run(["fit", data, "cured ~ ns(dose, 2) + town", ...plots, ...report]).status).toBe(0);
+  expect(read("dose.svg")).toContain("Held fixed: town = Oslo.");
+  expect(read("ratios.svg")).toContain("compared with dose = 1,");
+  expect(read("short.md")).toMatch(/^# Cures\n(?!.*Crude)/s);
+});
+
 test("outputs are checked before any data is read", () => {
   symlinkSync(data, join(folder, "link.html"));
   symlinkSync(".", join(folder, "here"));

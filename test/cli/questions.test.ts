@@ -47,3 +47,12 @@ test("fit --validate and evaluate --curves print their tables", () => {
     /AUC, lower limit.*Calibration slope.*Net benefit/s,
   );
 });
+
+test("--contrast compares two rows, of a new model or a saved one", () => {
+  const flags = ["--contrast", "dose=2,town=Oslo vs dose=0,town=Lima"];
+  const [, dose, town] = fitted.coefficients;
+  const [contrast] = json(["summary", "large.json", ...flags]).contrasts;
+  expect(contrast.estimate).toBeCloseTo(2 * dose.estimate + town.estimate, 10);
+  expect(run(["fit", data, ...flags]).stdout).toMatch(/Contrasts\n.*Odds ratio.*\n.*\n +dose=2,town=Oslo vs/);
+  expect(run(["summary", "large.json", "--contrast", "dose=2"]).status).toBe(2);
+});

@@ -1,11 +1,12 @@
 import type { Warning } from "../../core/warning.js";
 import { validate } from "../../index.js";
 import { sectionsOf } from "../../model/printed.js";
-import { marginSections } from "../../present/tables/questions.js";
+import { contrastSections, marginSections } from "../../present/tables/questions.js";
 import { formatSections } from "../../present/tables/text.js";
 import { validationSections } from "../../present/tables/validation.js";
 import { refuseStream } from "../../problem/stream-limits.js";
 import type { Validation } from "../../results/validation.js";
+import { contrastsOf } from "../contrasts.js";
 import { type FitRequest, fitRequestOf } from "../fit-request.js";
 import { fitEachSeed, type Material } from "../fitting.js";
 import type { Flags } from "../flags.js";
@@ -37,11 +38,12 @@ export async function runFit(file: string, given: string | undefined, flags: Fla
   if (save !== undefined) await writeWhole(save, [`${JSON.stringify(request.toSave(model))}\n`]);
   const summary = model.summary();
   const tested = repeat === undefined ? runs.at(0) : meanOf(runs);
+  const contrasts = contrastsOf(model, flags);
   const margins = await marginsOfFit(model, training, request.margins);
   const validation = await validationOfFit(formula, training, request);
-  const marginTables = margins.flatMap((one) => marginSections(one, summary));
+  const answers = [...contrastSections(contrasts, summary), ...margins.flatMap((one) => marginSections(one, summary))];
   const testTables = tested ? testSections(tested, summary) : [];
-  const tests = [...marginTables, ...(validation ? validationSections(validation) : []), ...testTables];
+  const tests = [...answers, ...(validation ? validationSections(validation) : []), ...testTables];
   const warnings = withNewKinds(summary.warnings, [...laterWarnings, ...(tested?.warnings ?? [])]);
   warnings.push(
     ...(validation?.warnings.filter(({ message }) => !warnings.some((known) => known.message === message)) ?? []),
@@ -65,13 +67,14 @@ export async function runFit(file: string, given: string | undefined, flags: Fla
         isHeldOut: request.share !== undefined,
       },
       validation,
-      tables: marginTables,
+      tables: answers,
       warnings,
     });
   }
   if (flags.json)
     printJson({
       ...summary,
+      contrasts,
       margins: margins.length > 0 ? margins : undefined,
       validation,
       test: tested,

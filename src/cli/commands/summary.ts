@@ -1,5 +1,7 @@
 import { sectionsOf } from "../../model/printed.js";
+import { contrastSections } from "../../present/tables/questions.js";
 import { formatSections } from "../../present/tables/text.js";
+import { contrastsOf } from "../contrasts.js";
 import type { Flags } from "../flags.js";
 import { readModel } from "../input.js";
 import { printWarnings } from "../messages.js";
@@ -10,7 +12,11 @@ import { COMMAND } from "../vocabulary.js";
 export function runSummary(modelFile: string, flags: Flags): void {
   const model = readModel(modelFile);
   const summary = model.summary();
-  if (flags.json) printJson(summary);
-  else print([`${formatSections(sectionsOf(model, { summary, vocabulary: COMMAND }))}\n`]);
+  const contrasts = contrastsOf(model, flags);
+  if (flags.json) printJson({ ...summary, contrasts });
+  else {
+    const tables = [...sectionsOf(model, { summary, vocabulary: COMMAND }), ...contrastSections(contrasts, summary)];
+    print([`${formatSections(tables)}\n`]);
+  }
   printWarnings(summary.warnings);
 }

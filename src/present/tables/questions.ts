@@ -1,10 +1,11 @@
-// The tables of `margins` and `compareModels`.
+// The tables of `margins`, `contrast` and `compareModels`.
 
 import type { Margin, Margins, ModelComparison } from "../../results/questions.js";
-import type { Summary } from "../../results/summary.js";
-import { intervalHeadings, testTable } from "./common.js";
+import type { Estimate, Summary } from "../../results/summary.js";
+import { estimateTable, intervalHeadings, testTable } from "./common.js";
 import { eventName, levelName, outcomeName } from "./names.js";
 import { count, counted, precise, pValue, significant } from "./numbers.js";
+import { ratiosOf, ratioWords } from "./ratios.js";
 import { type Note, prose, type Section, tableByColumns } from "./section.js";
 
 /** The mean predictions, their differences and their ratios. */
@@ -44,6 +45,26 @@ export function marginSections(margins: Margins, summary: Summary): Section[] {
     ...table(`Differences from ${first}`, differences, "Difference"),
     ...table(`Ratios to ${first}`, ratios, "Ratio"),
   ];
+}
+
+/** Contrasts on the scale of the linear predictor, and as ratios where the model has those. */
+export function contrastSections(contrasts: Estimate[] | undefined, summary: Summary): Section[] {
+  const ratio = ratioWords(summary);
+  const headings = ratio
+    ? [ratio.name, ...intervalHeadings(summary).map((limit) => `${ratio.abbreviation} ${limit.toLowerCase()}`)]
+    : [];
+  // Beside profile intervals, a contrast of several coefficients still has Wald's.
+  const { interval, ...wald } = summary;
+  return estimateTable(
+    wald,
+    "Contrasts",
+    contrasts,
+    [
+      interval &&
+        "A multiple of one coefficient has its profile interval and likelihood-ratio test. Any other contrast has Wald's.",
+    ],
+    headings.map((heading, k) => [heading, (row) => significant(ratiosOf(summary, row)[k])]),
+  );
 }
 
 const METHODS = { likelihoodRatio: "Likelihood ratio", f: "Extra sum of squares", wald: "Wald, of the added terms" };
