@@ -1,9 +1,8 @@
 import { cpSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect } from "vitest";
-import { folder, run } from "./run.js";
+import { folder, read, run } from "./run.js";
 
-const written = (name: string): string => readFileSync(join(folder, name), "utf8");
 const textsOf = (svg: string) => svg.match(/(?<=>)[^<>\n]+(?=<)/g);
 
 /**
@@ -16,10 +15,10 @@ export function followPage(path: string): number {
   let [words, printed, report, commands]: [string[], string, string | undefined, number] = [[], "", undefined, 0];
   const asMarkdown = (): string => {
     run(words.with(words.indexOf("--report") + 1, "report.md"));
-    return written("report.md");
+    return read("report.md");
   };
   for (const [, kind, body, quotation, picture] of parts) {
-    if (picture) expect(textsOf(written(basename(picture)))).toEqual(textsOf(readFileSync(`docs/${picture}`, "utf8")));
+    if (picture) expect(textsOf(read(basename(picture)))).toEqual(textsOf(readFileSync(`docs/${picture}`, "utf8")));
     else if (quotation) {
       report ??= asMarkdown();
       expect(report).toContain(quotation);
@@ -28,8 +27,7 @@ export function followPage(path: string): number {
       words = [...body.matchAll(/"([^"]*)"|[^\s\\]+/g)].map(([word, quoted]) => quoted ?? word).slice(1);
       const { status, stdout, stderr } = run(words);
       expect([status, stderr], body).toEqual([0, ""]);
-      if (words.includes("--report"))
-        expect(written(words[words.indexOf("--report") + 1])).toMatch(/^(?:PK|<!doctype)/);
+      if (words.includes("--report")) expect(read(words[words.indexOf("--report") + 1])).toMatch(/^(?:PK|<!doctype)/);
       [printed, report] = [stdout, undefined];
       commands++;
     }

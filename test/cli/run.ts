@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { afterAll } from "vitest";
@@ -28,6 +28,11 @@ export function json(words: string[], input = "") {
 export function file(name: string, lines: string[]): string {
   writeFileSync(join(folder, name), `${lines.join("\n")}\n`);
   return name;
+}
+
+/** The text of a file in the folder. */
+export function read(name: string): string {
+  return readFileSync(join(folder, name), "utf8");
 }
 
 /** Seeded rows of a number, a town and a 0 or 1 that depends on the number. */
