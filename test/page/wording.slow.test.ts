@@ -90,6 +90,7 @@ const CODES: Record<ErrorCode | WarningCode, Mistake[] | string> = {
       says: /the same "site"/,
       button: "Reset “Random intercept for”",
     },
+    { columns: { person: groups(120) }, set: { matched: "person" }, says: /No set of “Matched sets” \(person\)/ },
   ],
   "invalid-formula": [
     { set: { terms: "dose^0.5" }, says: /^Check “Further terms”/ },

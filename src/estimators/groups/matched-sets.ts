@@ -1,7 +1,7 @@
 import { nearestPowerOfTwo } from "../../core/elementary.js";
 import { refuseData } from "../../core/error.js";
 import { warning } from "../../core/warning.js";
-import { quote, quoteList } from "../../core/wording.js";
+import { groupingTerm, phrase, quoteList } from "../../core/wording.js";
 import type { Grouping } from "../../design/membership.js";
 import { SAFE_STEP } from "../../families/categorical.js";
 import type { Factorization } from "../../linalg/cholesky.js";
@@ -31,13 +31,13 @@ export const matchedSetsEstimator: Estimator = {
   appliesTo: ({ problem }) => problem.grouping?.kind === "sets",
   async fit({ problem }) {
     const grouping = problem.grouping as Grouping;
-    checkSmall(problem, [quote(grouping.printed)]);
+    checkSmall(problem, [groupingTerm(grouping)]);
     const within = withinSets(problem, grouping);
     const given = scaledBasis(within);
     const constant = [...given.scales.keys()].filter((j) => given.scales[j] === 0).map(parameterNamer(problem));
     if (constant.length === given.scales.length) {
       refuseData(
-        `No predictor varies within a set of ${quote(grouping.printed)}${constant.length ? `: ${quoteList(constant)} cannot be estimated` : ""}.`,
+        phrase`No predictor varies within a set of ${groupingTerm(grouping)}${constant.length ? `: ${quoteList(constant)} cannot be estimated` : ""}.`,
         "add one that differs between a case and its controls",
       );
     }

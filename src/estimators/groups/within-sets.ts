@@ -2,7 +2,7 @@
 // and with each row measured from one of its own set.
 
 import { refuse, refuseData } from "../../core/error.js";
-import { quote } from "../../core/wording.js";
+import { groupingTerm, phrase, useColumn } from "../../core/wording.js";
 import type { Grouping } from "../../design/membership.js";
 import { Dense } from "../../matrix/dense.js";
 import type { Matrix } from "../../matrix/matrix.js";
@@ -50,8 +50,9 @@ export function withinSets(problem: Problem, grouping: Grouping): WithinSets {
 
 function informativeSets(
   { objective, weighting }: Problem,
-  { codes, levels, name, printed }: Grouping,
+  grouping: Grouping,
 ): { sets: SortedSets; signs: Int8Array; facts: MatchedSets } {
+  const { codes, levels, name } = grouping;
   const { outcomes } = objective.dataset;
   const repeats = weighting.ofRows;
   // For each set, its other cases and its events.
@@ -85,14 +86,18 @@ function informativeSets(
     if (statesOf(own + others, fewer) > MOST_STATES_IN_SET || states > MOST_VALUES) {
       refuse(
         "limit",
-        `The sets of ${quote(printed)} are too large for the exact conditional likelihood: one has ${own} events and ${others} other cases.`,
-        `write factor(${name}) in its place, which gives nearly the same estimates for large sets`,
+        phrase`The sets of ${groupingTerm(grouping)} are too large for the exact conditional likelihood: one has ${own} events and ${others} other cases.`,
+        useColumn(
+          name,
+          "factor",
+          `write factor(${name}) in its place, which gives nearly the same estimates for large sets`,
+        ),
       );
     }
   }
   if (facts.count === 0) {
     refuseData(
-      `No set of ${quote(printed)} has both an event and another outcome, so there is nothing to compare.`,
+      phrase`No set of ${groupingTerm(grouping)} has both an event and another outcome, so there is nothing to compare.`,
       "name the column that a case shares with its controls",
     );
   }
