@@ -11,7 +11,7 @@ const GOLDEN_RATIO = 0.6180339887;
  * selection sorts only as much as the shares need.
  */
 export function quantiles(values: ArrayLike<number>, weights: Float64Array | undefined, shares: number[]): number[] {
-  const keys = Float64Array.from(values);
+  const keys = new Float64Array(values);
   const masses = weights?.slice();
   const massOf = (start: number, end: number): number => (masses ? sum(masses.subarray(start, end)) : end - start);
   const total = massOf(0, keys.length);

@@ -34,9 +34,14 @@ export class Client {
     onProgress?: (progress: Progress) => void,
   ): Promise<Awaited<ReturnType<Jobs[Job]>>> {
     const request: Request = { id: ++this.lastId, job, input };
-    this.worker ??= this.start();
-    this.worker.postMessage(request);
+    this.prepare().postMessage(request);
     return new Promise((resolve, reject) => this.pending.set(request.id, { resolve, reject, onProgress }));
+  }
+
+  /** Starts the worker if none is running. Its script takes longer to load than a small file to read. */
+  prepare(): Worker {
+    this.worker ??= this.start();
+    return this.worker;
   }
 
   /** Ends the jobs that are running. A signal would not do, since reading a file never pauses to hear one. */

@@ -40,6 +40,7 @@ export class AnalysisView {
 
   /** `onData` hears of each file that has been read. */
   constructor(private readonly onData: (data: Data) => void) {
+    this.client.prepare();
     const input = byId<HTMLInputElement>("file");
     input.onchange = () => {
       if (input.files?.[0]) this.open(input.files[0]);

@@ -5,7 +5,7 @@ import type { Notice } from "../messages.js";
 import type { Analysis, Data } from "../protocol.js";
 import { type Controls, vocabularyOf } from "../vocabulary.js";
 import { type CaseField, caseFieldsOf } from "./case.js";
-import { describeColumn } from "./columns.js";
+import { factsOf } from "./columns.js";
 import { fitted, type OnProgress } from "./models.js";
 import { tableOf } from "./tables.js";
 
@@ -35,7 +35,7 @@ function noticesOf(warnings: readonly Warning[] = []): Notice[] {
 export async function read({ source, cleaning }: Pick<Data, "source" | "cleaning">): Promise<Omit<Data, "source">> {
   const table = await tableOf(source);
   const { rows, names, weights, notes } = table;
-  const columns = names.map((name) => describeColumn(table, name, cleaning));
+  const columns = names.map((name) => factsOf(table, name, cleaning).column);
   return { cleaning, rows, columns, weights, notes: noticesOf(notes) };
 }
 

@@ -1,7 +1,8 @@
 // One case that the user types in: what to ask for, and what the model says of it.
-import { type Explanation, inspectColumn, type Label, type Model, type PredictionInterval } from "fastlogit";
+import { type Explanation, type Label, type Model, type PredictionInterval } from "fastlogit";
 import type { FileTable } from "fastlogit/io";
 import type { Analysis } from "../protocol.js";
+import { factsOf } from "./columns.js";
 import { fitted, type OnProgress } from "./models.js";
 
 /** A model with more columns than this, as of an embedding, has no case that anyone would type. */
@@ -39,30 +40,19 @@ export interface CasePrediction {
 /** The columns that a model asks of a case. */
 export function caseFieldsOf(model: Model, table: FileTable, { options }: Analysis): CaseField[] {
   const { factors = [], matched } = model.summary();
-  const { missingValues, similarLevels } = options;
   const isOptional = options.missing === "mean" || options.missing === "zero";
   const names = model.predictorColumns;
   // Matched sets give no intercept, and so no probability.
   if (matched || names.length > MOST_FIELDS) return [];
   return names.map((name) => {
-    const { cells, info, levels = [] } = inspectColumn(table, name, { missingValues, similarLevels });
+    const { column, labels, range } = factsOf(table, name, options);
     // A factor may know fewer levels than its column has, and one of bands knows none of them.
     const known = factors.find((factor) => factor.name === name)?.levels ?? [];
     const isPooled = known.includes(POOLED_LEVEL);
-    const offered = levels.filter((level) => isPooled || known.includes(String(level)));
-    if (offered.length > 0) return { name, unit: info.unit, levels: offered };
-    if (cells.some((cell) => cell !== null && typeof cell !== "number")) return { name };
-    return { name, unit: info.unit, range: rangeOf(cells as (number | null)[]), isOptional };
+    const offered = labels.filter((level) => isPooled || known.includes(String(level)));
+    if (offered.length > 0) return { name, unit: column.unit, levels: offered };
+    return range ? { name, unit: column.unit, range, isOptional } : { name };
   });
-}
-
-function rangeOf(cells: (number | null)[]): [number, number] {
-  let [lowest, highest] = [Infinity, -Infinity];
-  for (const cell of cells) {
-    lowest = Math.min(lowest, cell ?? lowest);
-    highest = Math.max(highest, cell ?? highest);
-  }
-  return [lowest, highest];
 }
 
 /** Predicts and explains one case. */
