@@ -26,7 +26,12 @@ export function contentOf({ kind, unit, levels, codes, isIdentifier, diagnostic 
   return isDateUnit(unit) ? "Dates" : unit ? `Numbers (${unit})` : "Numbers";
 }
 
-/** A choice of each column, by its name and any variable label. */
+/** A column's name, and any variable label. */
+export function titleOf({ name, label }: Pick<Column, "name" | "label">): string {
+  return label ? `${name}: ${label}` : name;
+}
+
+/** A choice of each column. */
 export function columnOptions(columns: readonly Column[]): HTMLOptionElement[] {
-  return columns.map(({ name, label }) => new Option(label ? `${name}: ${label}` : name, name));
+  return columns.map((column) => new Option(titleOf(column), column.name));
 }

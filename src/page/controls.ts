@@ -1,5 +1,5 @@
 // The forms' controls as options. A control's name is its option's, and its label is what messages call it.
-import type { Control, Controls } from "./vocabulary.js";
+import type { Control, Controls } from "./protocol.js";
 
 /** The options that are set column by column, or by a control that holds several. */
 const UNNAMED: Controls = {

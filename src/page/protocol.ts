@@ -58,3 +58,15 @@ export interface Analysis {
   /** The number of bootstrap samples that validate the model, if any do. */
   resamples?: number | undefined;
 }
+
+/** What the user sees of the control for an option. */
+export interface Control {
+  label: string;
+  /** The text of each choice, by the option's value. */
+  choices?: Record<string, string>;
+  /** The column that it holds, if it is a list of columns. */
+  column?: string;
+}
+
+/** The page's controls, by the name of their option. */
+export type Controls = Record<string, Control>;

@@ -1,6 +1,6 @@
 import type { Label } from "fastlogit";
 import type { Client } from "../client.js";
-import { cellText, isDateUnit } from "../column-text.js";
+import { cellText, isDateUnit, titleOf } from "../column-text.js";
 import { byId, create, optionsOf, selectFirstOf } from "../dom.js";
 import type { Analysis } from "../protocol.js";
 import { TaskBar } from "../task-bar.js";
@@ -29,8 +29,8 @@ export class CaseForm {
   show(analysis: Analysis, fields: CaseField[]): void {
     const entered = new Map(this.entries.map(({ field, control }) => [field.name, control.value]));
     this.entries = fields.map((field) => ({ field, control: controlFor(field, entered.get(field.name)) }));
-    const labels = this.entries.map(({ field: { name, unit }, control }) =>
-      create("label", {}, create("bdi", {}, unit && !isDateUnit(unit) ? `${name} (${unit})` : name), control),
+    const labels = this.entries.map(({ field, control }) =>
+      create("label", {}, create("bdi", {}, captionOf(field)), control),
     );
     byId("case-fields").replaceChildren(...labels);
     byId("case").hidden = fields.length === 0;
@@ -59,6 +59,10 @@ export class CaseForm {
     });
     byId("case-result").replaceChildren(...warnings, ...predictionNodes(prediction));
   }
+}
+
+function captionOf(field: CaseField): string {
+  return field.unit && !isDateUnit(field.unit) ? `${titleOf(field)} (${field.unit})` : titleOf(field);
 }
 
 function controlFor(field: CaseField, value = ""): Entry["control"] {

@@ -1,7 +1,7 @@
+import { changesFor } from "../changes.js";
 import { controlsIn } from "../controls.js";
 import { byId } from "../dom.js";
 import type { Fixer } from "../notice.js";
-import { changesFor } from "../vocabulary.js";
 import type { ModelForm } from "./model-form.js";
 import type { ReadingForm } from "./reading-form.js";
 

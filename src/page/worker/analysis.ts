@@ -2,8 +2,8 @@
 import type { Warning } from "fastlogit";
 import { reportDocx, reportHtml, reportMarkdown } from "fastlogit/report";
 import type { Notice } from "../messages.js";
-import type { Analysis, Data } from "../protocol.js";
-import { type Controls, vocabularyOf } from "../vocabulary.js";
+import type { Analysis, Controls, Data } from "../protocol.js";
+import { vocabularyOf } from "../vocabulary.js";
 import { type CaseField, caseFieldsOf } from "./case.js";
 import { factsOf } from "./columns.js";
 import { fitted, type OnProgress } from "./models.js";
@@ -57,8 +57,6 @@ export async function write(
 ): Promise<string | Uint8Array> {
   const { model, validation, table } = await fitted(analysis, onProgress);
   if (format === "json") return `${JSON.stringify(model)}\n`;
-  return { md: reportMarkdown, docx: reportDocx }[format](model, table, {
-    validation,
-    vocabulary: vocabularyOf(controls),
-  });
+  const writeReport = format === "md" ? reportMarkdown : reportDocx;
+  return writeReport(model, table, { validation, vocabulary: vocabularyOf(controls) });
 }

@@ -1,5 +1,5 @@
 // One case that the user types in: what to ask for, and what the model says of it.
-import { type Explanation, type Label, type Model, type PredictionInterval } from "fastlogit";
+import type { Explanation, Label, Model, PredictionInterval } from "fastlogit";
 import type { FileTable } from "fastlogit/io";
 import type { Analysis } from "../protocol.js";
 import { factsOf } from "./columns.js";
@@ -16,6 +16,8 @@ const POOLED_LEVEL = "(other)";
 /** A column that a case needs. It is a factor if it has `levels`, a number if it has a `range`, and otherwise text. */
 export interface CaseField {
   name: string;
+  /** An SPSS file's variable label. */
+  label?: string | undefined;
   unit?: string | undefined;
   levels?: Label[];
   /** The lowest and the highest value in the file. */
@@ -50,8 +52,8 @@ export function caseFieldsOf(model: Model, table: FileTable, { options }: Analys
     const known = factors.find((factor) => factor.name === name)?.levels ?? [];
     const isPooled = known.includes(POOLED_LEVEL);
     const offered = labels.filter((level) => isPooled || known.includes(String(level)));
-    if (offered.length > 0) return { name, unit: column.unit, levels: offered };
-    return range ? { name, unit: column.unit, range, isOptional } : { name };
+    const { label, unit } = column;
+    return { name, label, unit, ...(offered.length > 0 ? { levels: offered } : range && { range, isOptional }) };
   });
 }
 

@@ -54,7 +54,12 @@ function describe(name: string, { cells, info, levels, event }: InspectedColumn)
   return { column, labels: levels ?? [], range: isNumeric ? range : undefined };
 }
 
-function scan(cells: (Label | null)[]): { missing: number; isNumeric: boolean; isWhole: boolean; range: [number, number] } {
+function scan(cells: (Label | null)[]): {
+  missing: number;
+  isNumeric: boolean;
+  isWhole: boolean;
+  range: [number, number];
+} {
   let [missing, texts, fractions, lowest, highest] = [0, 0, 0, Infinity, -Infinity];
   for (let row = 0; row < cells.length; row++) {
     const cell = cells[row];
