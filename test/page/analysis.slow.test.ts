@@ -5,7 +5,7 @@ import type { Page } from "playwright-core";
 import { expect } from "vitest";
 import { simulate } from "../cli/run.js";
 import { fixture, workbook } from "../io/support.js";
-import { csv, downloaded, drop, fitAndCompare, pageTest, reportText, shows } from "./browser.js";
+import { csv, downloaded, drop, fitAndCompare, pageTest, reportText, settled, shows } from "./browser.js";
 
 const TRIAL = [["dose", "town", "cured"], ...simulate(80)];
 
@@ -77,18 +77,19 @@ pageTest("the option that a message names settles the file", async (page) => {
   expect((await fitAndCompare(page)).summary.formula).toBe("cured ~ 剂量 + town");
 
   await drop(page, "bare.csv", "0,1,2\n1.5,4,2.5\n2.5,3,4.1\n3.5,9,5.2\n4,2,7.7\n");
-  await page.selectOption(".named [name=header]", "Data");
+  await page.getByRole("button", { name: "Set “First row” to “Data”" }).click();
   expect((await fitAndCompare(page)).summary.cases.used).toBe(5);
 
   await drop(page, "stray.csv", "1.5,4,2.5,\n2.5,3,4.1,\n3.5,9,5.2,\n4,2,7.7,\n");
-  await page.selectOption(".named [name=trailingSeparator]", "Is a stray one");
+  await page.getByRole("button", { name: "Set “Trailing separator” to “Is a stray one”" }).click();
   expect((await fitAndCompare(page)).summary.formula).toBe("y ~ x1 + x2");
 
   const rows = simulate(60).map(([, , cured], row) => [`1,${200 + row}`, row % 3 ? row % 2 : row ? 2 : "other", cured]);
   await drop(page, "marks.csv", csv([["price", "ward", "sold"], ...rows], ";"));
   await page.click("#fit");
   await shows(page, "#fit-task [role=alert]", "price");
-  await page.selectOption(".named [name=decimal]", ",");
+  await page.locator("#faults").getByRole("button", { name: "Set “Decimal mark” to “Comma" }).click();
+  await settled(page);
   await page.locator("#model-form").waitFor();
   await page.getByLabel("Read ward as").selectOption("Text");
   expect((await fitAndCompare(page)).summary.factors[0].levels).toEqual(["0", "1", "2", "other"]);
