@@ -18,6 +18,7 @@ export {
   writeCrossCurvatures,
 } from "./losses/curvatures";
 export { addLossSums } from "./losses/family";
+export { writeSharedCurvatures } from "./losses/ordinal-scale";
 export { softmaxInPlace } from "./losses/softmax";
 export {
   addGram,

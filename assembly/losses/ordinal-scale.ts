@@ -100,3 +100,19 @@ export function writeScaleCrossCurvatures(frame: Frame, rows: i32, threshold: i3
     v128.store(at(out, i), v128.or(asUpper, asLower));
   }
 }
+
+/**
+ * For thresholds whose linear predictors are all the same η. Writes each row's second derivative by η in place of the
+ * first threshold's, and that by η and the scale's log to `mixed`.
+ */
+export function writeSharedCurvatures(frame: Frame, rows: i32, mixed: usize): void {
+  for (let i = 0; i < rows; i += 2) {
+    const cross = pairOf(frame, OrdinalArray.Cross, i);
+    const own = f64x2.add(pairOf(frame, OrdinalArray.UpperCurvature, i), pairOf(frame, OrdinalArray.LowerCurvature, i));
+    v128.store(at(frame.curvatures, i), f64x2.add(own, f64x2.add(cross, cross)));
+    v128.store(
+      at(mixed, i),
+      f64x2.add(pairOf(frame, ScaleArray.UpperCross, i), pairOf(frame, ScaleArray.LowerCross, i)),
+    );
+  }
+}

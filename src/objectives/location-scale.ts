@@ -9,9 +9,12 @@ import type { Role } from "../results/summary.js";
 import type { Dataset, Totals } from "./dataset.js";
 import type { HessianEvaluation, PointEvaluation } from "./evaluation.js";
 import type { GlmObjective } from "./glm.js";
+import { hessianCollector } from "./hessian.js";
 import type { Layout } from "./layout.js";
 import type { FittedValues, Likelihood } from "./likelihood.js";
+import { runPass } from "./pass.js";
 import { groupScoreProducts, untied } from "./row-model.js";
+import { scaleHessianCollector } from "./scale-hessian.js";
 
 /** For each parameter, the index of the one whose value it has, or -1 if it is 0. A column without a role is left out. */
 export function tiesOf({ columns, coefficients, size }: Layout, roles: (Role | undefined)[]): Int32Array {
@@ -37,6 +40,7 @@ export class LocationScaleLikelihood implements Likelihood {
   private readonly summed: GlmObjective;
   /** For each of its parameters, the index of the one here whose value it has, or -1. */
   private readonly sources: Int32Array;
+  private readonly hasNominal: boolean;
 
   constructor(
     private readonly untiedModel: GlmObjective,
@@ -53,7 +57,8 @@ export class LocationScaleLikelihood implements Likelihood {
     const isUsed = (start: number, end: number): boolean =>
       ties.subarray(start, end).some((tie, k) => tie === start + k);
     const scaleRow = coefficients - columns;
-    const form = isUsed(scaleRow, coefficients) ? "scaled" : isUsed(columns, scaleRow) ? "general" : "parallel";
+    this.hasNominal = isUsed(columns, scaleRow);
+    const form = isUsed(scaleRow, coefficients) ? "scaled" : this.hasNominal ? "general" : "parallel";
     this.summed = untiedModel.with({ family: inOrdinalForm(this.family, form) });
     this.sources = ties.filter((_, k) => k < this.summed.layout.coefficients || k >= coefficients);
   }
@@ -76,12 +81,15 @@ export class LocationScaleLikelihood implements Likelihood {
   }
 
   async withHessian(point: Float64Array): Promise<HessianEvaluation> {
-    const { value, gradient, hessian } = await this.summed.withHessian(this.summedPoint(point));
+    const { summed } = this;
+    const collector =
+      summed.family.hasScale && !this.hasNominal ? scaleHessianCollector(summed) : hessianCollector(summed);
+    const { value, gradient, collected } = await runPass(summed, this.summedPoint(point), true, collector);
     return {
       point,
       value: value >= 0 ? value : Infinity,
       gradient: this.tiedVector(gradient),
-      hessian: this.tiedMatrix(hessian),
+      hessian: this.tiedMatrix(collected),
     };
   }
 

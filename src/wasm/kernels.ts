@@ -32,6 +32,7 @@ export interface Kernels {
     sums: Address,
   ): void;
   writeFirthAdjustments(frame: Address, rows: number, intercept: Address, variances: Address, total: Address): void;
+  writeSharedCurvatures(frame: Address, rows: number, mixed: Address): void;
   squareGradients(frame: Address, rows: number): void;
   addThresholdCurvatures(frame: Address, rows: number, corner: Address, border: Address): void;
   addCurvatureTotals(frame: Address, rows: number, totals: Address): void;

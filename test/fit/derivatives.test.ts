@@ -80,9 +80,15 @@ test.each(Object.values(LINKS))("scale and nominal terms agree with finite diffe
     },
     { family: ordinalFamily(4, link, "scaled"), intercept: true, monitor: new Monitor() },
   );
-  const ties = tiesOf(untied.layout, ["location", "nominal", "scale", "location"]);
-  const objective = new LocationScaleLikelihood(untied, ties);
-  const point = objective.nullPoint().map((value, k) => (ties[k] === k ? value + (uniform() - 0.5) / 12 : 0));
-  expect(objective.layout.size - objective.heldParameters.length).toBe(9);
-  await expectDerivatives(objective, point);
+  for (const [roles, parameters] of [
+    [["location", "nominal", "scale", "location"], 9],
+    [["location", "scale", "scale", "location"], 7],
+    [["nominal", "location", "nominal", "location"], 11],
+  ] as const) {
+    const ties = tiesOf(untied.layout, [...roles]);
+    const objective = new LocationScaleLikelihood(untied, ties);
+    const point = objective.nullPoint().map((value, k) => (ties[k] === k ? value + (uniform() - 0.5) / 12 : 0));
+    expect(objective.layout.size - objective.heldParameters.length).toBe(parameters);
+    await expectDerivatives(objective, point);
+  }
 });
