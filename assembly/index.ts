@@ -1,6 +1,7 @@
 // Kernels only: they allocate nothing, choose nothing and trust their callers. JavaScript owns the memory.
 export { writeFirthAdjustments } from "./fitted/firth";
 export { addFittedSums } from "./fitted/means";
+export { addRecalibration } from "./fitted/recalibration";
 export { flushOuterProducts } from "./groups/groups";
 export { addMatchedSets } from "./groups/matched-sets";
 export { addRandomIntercepts } from "./groups/random-intercept";

@@ -1,12 +1,16 @@
 // Logistic recalibration (Cox 1958): the fit of a binary outcome to the logit of its predicted probability.
 
-import { exp, log } from "../core/elementary.js";
-import type { Ranking, Ties } from "../core/ties.js";
+import { log } from "../core/elementary.js";
+import { type Ranking, sliceTies, type Ties } from "../core/ties.js";
 import { sum } from "../core/vectors.js";
 import type { Link, ProbabilityLink } from "../families/links/link.js";
 import { logit } from "../families/links/logit.js";
+import { withWorkspace } from "../wasm/workspace-pool.js";
 
 const MOST_PASSES = 200;
+
+/** The runs of equal keys that pass through WebAssembly memory at a time. */
+const BLOCK_RUNS = 1024;
 
 /** Newton's method ends with a step that moves no logit this far, which leaves an error of about its square. */
 const LAST_STEP = 1e-4;
@@ -58,24 +62,28 @@ function extentOf(logits: Ranking): Extent {
 
 /** The score and the information of a + b (logit - centre), in the order a, b and aa, ab, bb. */
 function derivativesAt(logits: Ranking, a: number, b: number, centre: number): number[] {
-  let [byA, byB, aa, ab, bb] = [0, 0, 0, 0, 0];
-  for (const { keys, others, events } of logits) {
-    for (let k = 0; k < keys.length; k++) {
-      const x = keys[k] - centre;
-      const eta = a + b * x;
-      const odds = exp(-Math.abs(eta));
-      const likelier = 1 / (1 + odds);
-      const rarer = odds * likelier;
-      const residual = eta < 0 ? events[k] * likelier - others[k] * rarer : events[k] * rarer - others[k] * likelier;
-      const weight = (events[k] + others[k]) * likelier * rarer;
-      byA += residual;
-      byB += residual * x;
-      aa += weight;
-      ab += weight * x;
-      bb += weight * x * x;
+  return withWorkspace((workspace) => {
+    const line = workspace.copy([a, b, centre]).address;
+    const sums = workspace.doubles(5);
+    const [keys, others, events] = [0, 1, 2].map(() => workspace.doubles(BLOCK_RUNS));
+    for (const ties of logits) {
+      for (let start = 0; start < ties.keys.length; start += BLOCK_RUNS) {
+        const block = sliceTies(ties, start, start + BLOCK_RUNS);
+        keys.values.set(block.keys);
+        others.values.set(block.others);
+        events.values.set(block.events);
+        workspace.kernels.addRecalibration(
+          keys.address,
+          others.address,
+          events.address,
+          block.keys.length,
+          line,
+          sums.address,
+        );
+      }
     }
-  }
-  return [byA, byB, aa, ab, bb];
+    return [...sums.values];
+  });
 }
 
 /** The maximum of the likelihood over the intercept, and over the slope too if that is free. Nothing if it is not found. */

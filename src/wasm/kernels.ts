@@ -33,6 +33,7 @@ export interface Kernels {
   ): void;
   writeFirthAdjustments(frame: Address, rows: number, intercept: Address, variances: Address, total: Address): void;
   writeSharedCurvatures(frame: Address, rows: number, mixed: Address): void;
+  addRecalibration(keys: Address, others: Address, events: Address, count: number, line: Address, sums: Address): void;
   squareGradients(frame: Address, rows: number): void;
   addThresholdCurvatures(frame: Address, rows: number, corner: Address, border: Address): void;
   addCurvatureTotals(frame: Address, rows: number, totals: Address): void;
