@@ -35,7 +35,10 @@ export interface Matrix extends MatrixShape {
   readonly isStreamed: false;
   /** Sparse rows come with rising indices. */
   reader(): RowReader;
-  /** A part of WebAssembly memory through which the rows pass, a block at a time. */
+  /**
+   * A part of WebAssembly memory through which the rows pass, a block at a time. Among all its windows, a pass must load
+   * each row once, since a cached copy counts as whole once that many rows have been loaded.
+   */
   open(workspace: Workspace, plan: WindowPlan): BlockWindow;
   /** The columns that store any value, if they are so few that leaving out the others pays. */
   occupiedColumns?(): Int32Array | undefined;

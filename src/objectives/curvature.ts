@@ -25,8 +25,9 @@ export class ExactPart {
 
   constructor(readonly columns: Int32Array) {}
 
-  copyFrom(matrix: Matrix): Matrix {
-    if (this.columns.length === matrix.columns) return matrix;
+  /** Nothing if the part has all columns, so that the pass's own window serves. */
+  copyFrom(matrix: Matrix): Matrix | undefined {
+    if (this.columns.length === matrix.columns) return undefined;
     if (this.last?.matrix !== matrix) this.last = { matrix, copy: matrix.selectColumns(this.columns) };
     return this.last.copy;
   }
@@ -57,15 +58,15 @@ function rowTotals(pass: Pass): {
   };
 }
 
-/** The diagonal, and the Gram matrices of any `part`, exactly. */
+/** The diagonal, and the Gram matrices of any `part`, for which the pass must be exact. */
 export function diagonalCollector({ family: { predictors } }: PassModel, part?: ExactPart): Collector<Curvature> {
   const open: Collector<Curvature>["open"] = (pass) => {
     const { window, frame, totalWeight } = pass;
     const squared = window.squared();
     const [sums, squares] = [window.rowSums(predictors), squared.rowSums(predictors)];
     const totals = rowTotals(pass);
-    const partWindow = part?.copyFrom(pass.matrix).open(pass.workspace, { blockRows: window.blockRows, exact: true });
-    const grams = partWindow ? Array.from({ length: predictors }, () => partWindow.exactGram()) : [];
+    const partWindow = part?.copyFrom(pass.matrix)?.open(pass.workspace, { blockRows: window.blockRows, exact: true });
+    const grams = part ? Array.from({ length: predictors }, () => (partWindow ?? window).exactGram()) : [];
     return {
       add(first, count) {
         totals.add();

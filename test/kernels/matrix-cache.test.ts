@@ -1,7 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { Monitor } from "../../src/core/monitor.js";
+import { linearFamily } from "../../src/families/linear.js";
 import { Dense } from "../../src/matrix/dense.js";
 import { powerSums } from "../../src/matrix/passes.js";
+import { ExactPart } from "../../src/objectives/curvature.js";
+import { GlmObjective } from "../../src/objectives/glm.js";
 import { MatrixCache } from "../../src/wasm/matrix-cache.js";
 import { releaseMemory, withWorkspace } from "../../src/wasm/workspace-pool.js";
 import { eighths, list, matrixOf, total } from "./support.js";
@@ -102,3 +105,20 @@ describe("a matrix that stays", () => {
     expect(stays()).toBe(false);
   });
 });
+
+test.each(["dense f64", "sparse f64"])(
+  "a pass with the exact part of all columns fills the whole copy: %s",
+  async (form) => {
+    // Two full blocks, so that counting the first twice would pass for all rows.
+    const x = eighths(7)(4000, 2);
+    const objective = new GlmObjective(
+      { matrix: matrixOf(form, x, 2), outcomes: new Float64Array(x.length) },
+      { family: linearFamily, intercept: false, monitor: new Monitor(undefined, undefined, 1) },
+    );
+    const point = Float64Array.of(1, 2);
+    const want = total(x.map(([a, b]) => (a + 2 * b) ** 2)) / 2 / x.length;
+    releaseMemory();
+    expect((await objective.withCurvature(point, new ExactPart(Int32Array.of(0, 1)))).value).toBe(want);
+    expect((await objective.evaluate(point)).value).toBe(want);
+  },
+);
