@@ -56,34 +56,50 @@ async function passOverHugeCells(
   deviations: Float64Array,
 ): Promise<void> {
   if (columns.length === 0) return;
-  const centres = pick(means, columns);
   const reaches = pick(deviations, columns).map((deviation) => HUGE_CELLS.deviations * deviation);
-  // Welford's updates, since the centre is far from the ordinary values.
-  const totals = new Float64Array(columns.length);
-  const keptMeans = new Float64Array(columns.length);
-  const keptSquares = new Float64Array(columns.length);
-  const row = new Float64Array(columns.length);
-  for await (const { matrix, weights } of partsOf(dataset)) {
-    const { read, values, indices } = matrix.selectColumns(columns).reader();
-    for (let i = 0; i < matrix.rows; i++) {
-      row.fill(0);
-      for (let k = read(i) - 1; k >= 0; k--) row[indices ? indices[k] : k] = values[k];
-      const weight = weights ? weights[i] : 1;
-      for (let k = 0; k < row.length; k++) {
-        if (Math.abs(row[k] - centres[k]) > reaches[k]) continue;
-        const distance = row[k] - keptMeans[k];
-        totals[k] += weight;
-        keptMeans[k] += (distance * weight) / totals[k];
-        keptSquares[k] += weight * distance * (row[k] - keptMeans[k]);
-      }
-    }
-  }
+  const kept = await momentsWithin(dataset, columns, pick(means, columns), reaches);
   const shrunk: number[] = [];
   for (const [k, j] of columns.entries()) {
-    const deviation = Math.sqrt(keptSquares[k] / totals[k]);
+    const deviation = Math.sqrt(kept.squares[k] / kept.weights[k]);
     if (!(deviation > 0 && HUGE_CELLS.shrinkage * deviation < deviations[j])) continue;
-    [means[j], deviations[j]] = [keptMeans[k], deviation];
+    [means[j], deviations[j]] = [kept.means[k], deviation];
     shrunk.push(j);
   }
   await passOverHugeCells(dataset, Int32Array.from(shrunk), means, deviations);
+}
+
+/**
+ * For some columns, the weight, mean and sum of squared deviations of the values that are within reach of a centre. It takes
+ * Welford's updates, since the centre is far from those values. A column's zeros are one update, so sparse rows stay cheap.
+ */
+async function momentsWithin(
+  dataset: Dataset,
+  columns: Int32Array,
+  centres: Float64Array,
+  reaches: Float64Array,
+): Promise<Record<"weights" | "means" | "squares", Float64Array>> {
+  const [totals, means, squares, nonZeroWeights] = Array.from({ length: 4 }, () => new Float64Array(columns.length));
+  const add = (k: number, value: number, weight: number): void => {
+    if (Math.abs(value - centres[k]) > reaches[k]) return;
+    const distance = value - means[k];
+    totals[k] += weight;
+    means[k] += (distance * weight) / totals[k];
+    squares[k] += weight * distance * (value - means[k]);
+  };
+  let totalWeight = 0;
+  for await (const { matrix, weights } of partsOf(dataset)) {
+    const { read, values, indices } = matrix.selectColumns(columns).reader();
+    for (let i = 0; i < matrix.rows; i++) {
+      const weight = weights ? weights[i] : 1;
+      totalWeight += weight;
+      for (let n = read(i) - 1; n >= 0; n--) {
+        if (values[n] === 0) continue;
+        const k = indices ? indices[n] : n;
+        nonZeroWeights[k] += weight;
+        add(k, values[n], weight);
+      }
+    }
+  }
+  for (const [k, weight] of nonZeroWeights.entries()) if (weight < totalWeight) add(k, 0, totalWeight - weight);
+  return { weights: totals, means, squares };
 }
