@@ -4,7 +4,7 @@ import { Frame } from "../losses/frame";
 import { isNegative, Link, writeTail } from "../losses/links";
 import { softmaxInPlace } from "../losses/softmax";
 import { exp } from "../simd/elementary";
-import { addPairTo, addProduct, addTo, at, sumLanes, weightPair } from "../simd/lanes";
+import { addPairTo, addProduct, addTo, at, sumLanes, sumOf, weightPair } from "../simd/lanes";
 
 function predictorOf(frame: Frame, c: i32): usize {
   return at(frame.linearPredictors, c * frame.stride);
@@ -12,12 +12,6 @@ function predictorOf(frame: Frame, c: i32): usize {
 
 function derivativesOf(frame: Frame, c: i32): usize {
   return at(frame.gradients, c * frame.stride);
-}
-
-function sumOf(values: usize, rows: i32): f64 {
-  let total = f64x2.splat(0);
-  for (let i = 0; i < rows; i += 2) total = f64x2.add(total, weightPair(values, i, rows));
-  return sumLanes<f64>(total);
 }
 
 /** Returns F(t), and leaves the density at the start of the frame's scratch. See `writeTail` for `mirrored`. */

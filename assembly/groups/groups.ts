@@ -13,11 +13,6 @@ export class Groups {
   scores: usize = 0;
 }
 
-/** Element `index` of an array of i32. */
-export function integerAt(array: usize, index: i32): i32 {
-  return load<i32>(array + ((index as usize) << 2));
-}
-
 /** Σ weight × vector vectorᵀ. The vectors wait in panels until those are full. See gram.ts. */
 @unmanaged
 export class OuterProducts {

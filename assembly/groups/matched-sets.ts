@@ -6,8 +6,8 @@
 // event in row i are B(i + 1, a) / (r B(i + 1, a - 1)). Only such ratios are kept, so nothing overflows in a large set.
 import { addRows, Block } from "../products/block";
 import { expAll, log1p } from "../simd/elementary";
-import { addTo, at, sumLanes } from "../simd/lanes";
-import { addOuterProduct, Groups, integerAt, OuterProducts } from "./groups";
+import { addTo, at, integerAt, sumLanes } from "../simd/lanes";
+import { addOuterProduct, Groups, OuterProducts } from "./groups";
 
 /** The arrays of one block, all f64 but `events`. In each set the events come first. */
 @unmanaged

@@ -8,8 +8,8 @@ import { Frame } from "../losses/frame";
 import { OrdinalArray, ordinalArray } from "../losses/ordinal";
 import { addRows, Block } from "../products/block";
 import { exp, log } from "../simd/elementary";
-import { addPairTo, addTo, at, sumLanes, weightPair } from "../simd/lanes";
-import { addOuterProduct, Groups, integerAt, OuterProducts } from "./groups";
+import { addPairTo, addTo, at, integerAt, sumOf, weightPair } from "../simd/lanes";
+import { addOuterProduct, Groups, OuterProducts } from "./groups";
 
 /** A rule, and the arrays of one block. All are f64. */
 @unmanaged
@@ -45,12 +45,6 @@ const LONGEST_STEP: f64 = 3;
 
 /** Outwards from the mode the integrand only falls, so a side ends at the first node that is lighter than this. */
 const NEGLIGIBLE: f64 = 1e-18;
-
-function sumOf(values: usize, length: i32): f64 {
-  let total = f64x2.splat(0);
-  for (let i = 0; i < length; i += 2) total = f64x2.add(total, weightPair(values, i, length));
-  return sumLanes<f64>(total);
-}
 
 /** target += factor × values. */
 function addScaled(target: usize, factor: f64, values: usize, length: i32): void {

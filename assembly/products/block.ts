@@ -115,7 +115,7 @@ export function squareValues(block: Block, rows: i32, target: usize, pitch: i32)
   else square<f64>(at(block.values, firstValue(block)), storedValues(block, 0, rows), target);
 }
 
-/** Sends a sparse block's indices that are out of range to its last column.  */
+/** Sends a sparse block's indices that are out of range to its last column. */
 export function clampIndices(block: Block, rows: i32): void {
   const last = i32x4.splat(block.columns - 1);
   let address = block.indices + (firstValue(block) << 2);

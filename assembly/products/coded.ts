@@ -91,9 +91,9 @@ export function multiplyCoded(
       const columns = columnsOf(coding, indices, f);
       let i = 0;
       for (; i + 2 <= rows; i += 2) {
-        const own = columns + ((i as usize) << 2);
-        const first = v128.load64_zero(vector + load<usize>(own) * step);
-        const elements = v128.load64_lane(vector + load<usize>(own, 4) * step, first, 1);
+        const pair = columns + ((i as usize) << 2);
+        const first = v128.load64_zero(vector + load<usize>(pair) * step);
+        const elements = v128.load64_lane(vector + load<usize>(pair, 4) * step, first, 1);
         v128.store(at(products, i), addProduct<f64>(v128.load(at(products, i)), elements, v128.load(at(x, i))));
       }
       if (i < rows)
@@ -188,8 +188,8 @@ export function addCodedGram(
     for (let b = 0; b <= a; b++)
       addTo(at(row, numberColumn(coding, b)), dot(valuesOf(coding, values, b), scratch, rows));
     for (let f = 0; f < coding.factors && columnAt(coding, indices, f, 0) < column; f++) {
-      const own = columnsOf(coding, indices, f);
-      scatter(own, valuesOf(coding, values, coding.numbers + f), scratch, rows, row, 8);
+      const levels = columnsOf(coding, indices, f);
+      scatter(levels, valuesOf(coding, values, coding.numbers + f), scratch, rows, row, 8);
     }
   }
   for (let f = 0; f < coding.factors; f++) addFactorGram(coding, values, indices, rows, f, weights, gram);
@@ -217,9 +217,9 @@ function addFactorGram(
     const row = gramRow(gram, columnAt(coding, indices, factor, i));
     for (let b = 0, y = at(values, i); b < before; b++, y += pitch)
       addTo(at(row, load<i32>(numberColumns + ((b as usize) << 2))), weighted * load<f64>(y));
-    let own = indices + ((i as usize) << 2);
-    for (let g = 0, y = at(factorValues, i); g <= factor; g++, y += pitch, own += (coding.columnPitch as usize) << 2)
-      addTo(at(row, load<i32>(own)), weighted * load<f64>(y));
+    let level = indices + ((i as usize) << 2);
+    for (let g = 0, y = at(factorValues, i); g <= factor; g++, y += pitch, level += (coding.columnPitch as usize) << 2)
+      addTo(at(row, load<i32>(level)), weighted * load<f64>(y));
   }
 }
 

@@ -202,10 +202,10 @@ export function addDenseRows<T>(
   const pitch = (columns as usize) * sizeof<T>();
   for (let c = 0; c < count; c++) {
     const sum = sums + (c as usize) * pitch;
-    const own = at(factors, c * stride);
+    const multipliers = at(factors, c * stride);
     const tiled: usize = (c | 1) < count ? pitch & ~63 : 0;
-    if (!(c & 1)) addRowsToTwo<T>(x, pitch, rows, tiled, own, at(own, stride), sum);
-    addRowsToOne<T>(x, pitch, rows, tiled, own, sum);
-    addRowEnds<T>(x, pitch, rows, pitch & ~15, own, sum);
+    if (!(c & 1)) addRowsToTwo<T>(x, pitch, rows, tiled, multipliers, at(multipliers, stride), sum);
+    addRowsToOne<T>(x, pitch, rows, tiled, multipliers, sum);
+    addRowEnds<T>(x, pitch, rows, pitch & ~15, multipliers, sum);
   }
 }

@@ -1,12 +1,8 @@
 // Products with compressed sparse rows: f64 `values`, i32 `indices` that rise within a row, and i32 `starts`.
 // Vectors and sums are interleaved: element j of vector c is at j * count + c, so one stored value touches one
 // stretch of memory however many vectors there are.
-import { addPairTo, addProduct, addTo, at, sumLanes } from "../simd/lanes";
+import { addPairTo, addProduct, addTo, at, integerAt, sumLanes } from "../simd/lanes";
 import { gramRow } from "./gram";
-
-function entry(array: usize, index: i32): i32 {
-  return load<i32>(array + ((index as usize) << 2));
-}
 
 /** The two elements, `pitch` bytes apart in a vector, that two indices name. */
 function gatherPair(vector: usize, pitch: usize, indices: usize): v128 {
@@ -23,12 +19,12 @@ export function dotRow(values: usize, indices: usize, start: i32, end: i32, vect
   let high = f64x2.splat(0);
   let k = start;
   for (; k + 4 <= end; k += 4) {
-    const own = indices + ((k as usize) << 2);
-    low = addProduct<f64>(low, v128.load(at(values, k)), gatherPair(vector, pitch, own));
-    high = addProduct<f64>(high, v128.load(at(values, k), 16), gatherPair(vector, pitch, own + 8));
+    const columns = indices + ((k as usize) << 2);
+    low = addProduct<f64>(low, v128.load(at(values, k)), gatherPair(vector, pitch, columns));
+    high = addProduct<f64>(high, v128.load(at(values, k), 16), gatherPair(vector, pitch, columns + 8));
   }
   let sum = sumLanes<f64>(f64x2.add(low, high));
-  for (; k < end; k++) sum += load<f64>(at(values, k)) * load<f64>(vector + (entry(indices, k) as usize) * pitch);
+  for (; k < end; k++) sum += load<f64>(at(values, k)) * load<f64>(vector + (integerAt(indices, k) as usize) * pitch);
   return sum;
 }
 
@@ -36,14 +32,14 @@ export function dotRow(values: usize, indices: usize, start: i32, end: i32, vect
 function addRow(values: usize, indices: usize, start: i32, end: i32, factor: f64, sum: usize, pitch: usize): void {
   let k = start;
   for (; k + 4 <= end; k += 4) {
-    const own = indices + ((k as usize) << 2);
+    const columns = indices + ((k as usize) << 2);
     const value = at(values, k);
-    addTo(sum + load<usize>(own) * pitch, load<f64>(value) * factor);
-    addTo(sum + load<usize>(own, 4) * pitch, load<f64>(value, 8) * factor);
-    addTo(sum + load<usize>(own, 8) * pitch, load<f64>(value, 16) * factor);
-    addTo(sum + load<usize>(own, 12) * pitch, load<f64>(value, 24) * factor);
+    addTo(sum + load<usize>(columns) * pitch, load<f64>(value) * factor);
+    addTo(sum + load<usize>(columns, 4) * pitch, load<f64>(value, 8) * factor);
+    addTo(sum + load<usize>(columns, 8) * pitch, load<f64>(value, 16) * factor);
+    addTo(sum + load<usize>(columns, 12) * pitch, load<f64>(value, 24) * factor);
   }
-  for (; k < end; k++) addTo(sum + (entry(indices, k) as usize) * pitch, load<f64>(at(values, k)) * factor);
+  for (; k < end; k++) addTo(sum + (integerAt(indices, k) as usize) * pitch, load<f64>(at(values, k)) * factor);
 }
 
 /** Two f64 that lie `step` bytes apart. */
@@ -73,7 +69,7 @@ function dotRowWithEight(
   let sums3 = f64x2.splat(0);
   for (let k = start; k < end; k++) {
     const value = v128.load64_splat(at(values, k));
-    const elements = vectors + (entry(indices, k) as usize) * pitch;
+    const elements = vectors + (integerAt(indices, k) as usize) * pitch;
     sums0 = addProduct<f64>(sums0, value, v128.load(elements));
     sums1 = addProduct<f64>(sums1, value, v128.load(elements, 16));
     sums2 = addProduct<f64>(sums2, value, v128.load(elements, 32));
@@ -102,7 +98,7 @@ function addRowToEight(
   const factors3 = loadApart(factors + 6 * step, step);
   for (let k = start; k < end; k++) {
     const value = v128.load64_splat(at(values, k));
-    const elements = sums + (entry(indices, k) as usize) * pitch;
+    const elements = sums + (integerAt(indices, k) as usize) * pitch;
     addPairTo(elements, f64x2.mul(value, factors0));
     addPairTo(elements + 16, f64x2.mul(value, factors1));
     addPairTo(elements + 32, f64x2.mul(value, factors2));
@@ -122,8 +118,8 @@ export function multiplySparse(
   stride: i32,
 ): void {
   for (let i = 0; i < rows; i++) {
-    const start = entry(starts, i);
-    const end = entry(starts, i + 1);
+    const start = integerAt(starts, i);
+    const end = integerAt(starts, i + 1);
     let c = 0;
     for (; c + 8 <= count; c += 8)
       dotRowWithEight(
@@ -139,7 +135,7 @@ export function multiplySparse(
     for (; c + 2 <= count; c += 2) {
       let sums = f64x2.splat(0);
       for (let k = start; k < end; k++) {
-        const factors = v128.load(at(vectors, entry(indices, k) * count + c));
+        const factors = v128.load(at(vectors, integerAt(indices, k) * count + c));
         sums = addProduct<f64>(sums, v128.load64_splat(at(values, k)), factors);
       }
       storeApart(at(out, c * stride + i), at(0, stride), sums);
@@ -161,15 +157,15 @@ export function addSparseRows(
   sums: usize,
 ): void {
   for (let i = 0; i < rows; i++) {
-    const start = entry(starts, i);
-    const end = entry(starts, i + 1);
+    const start = integerAt(starts, i);
+    const end = integerAt(starts, i + 1);
     let c = 0;
     for (; c + 8 <= count; c += 8)
       addRowToEight(values, indices, start, end, at(factors, c * stride + i), at(0, stride), at(sums, c), at(0, count));
     for (; c + 2 <= count; c += 2) {
       const pair = loadApart(at(factors, c * stride + i), at(0, stride));
       for (let k = start; k < end; k++) {
-        addPairTo(at(sums, entry(indices, k) * count + c), f64x2.mul(v128.load64_splat(at(values, k)), pair));
+        addPairTo(at(sums, integerAt(indices, k) * count + c), f64x2.mul(v128.load64_splat(at(values, k)), pair));
       }
     }
     if (c < count) {
@@ -192,13 +188,13 @@ export function addSparseGram(
   for (let i = 0; i < rows; i++) {
     const weight = load<f64>(at(weights, i));
     if (weight == 0) continue;
-    const start = entry(starts, i);
-    const end = entry(starts, i + 1);
+    const start = integerAt(starts, i);
+    const end = integerAt(starts, i + 1);
     for (let a = start; a < end; a++) {
       const weighted = weight * load<f64>(at(values, a));
-      const row = gramRow(gram, entry(indices, a));
-      for (let b = start; b <= a; b++) addTo(at(row, entry(indices, b)), weighted * load<f64>(at(values, b)));
-      addTo(at(constant, entry(indices, a)), weighted);
+      const row = gramRow(gram, integerAt(indices, a));
+      for (let b = start; b <= a; b++) addTo(at(row, integerAt(indices, b)), weighted * load<f64>(at(values, b)));
+      addTo(at(constant, integerAt(indices, a)), weighted);
     }
     addTo(at(constant, columns), weight);
   }

@@ -17,6 +17,11 @@ export function at(array: usize, index: i32): usize {
   return array + ((index as usize) << 3);
 }
 
+/** Element `index` of an array of i32. */
+export function integerAt(array: usize, index: i32): i32 {
+  return load<i32>(array + ((index as usize) << 2));
+}
+
 /** Adds to the f64 at an address. */
 export function addTo(address: usize, value: f64): void {
   store<f64>(address, load<f64>(address) + value);
@@ -30,4 +35,11 @@ export function addPairTo(address: usize, pair: v128): void {
 /** The weights of rows i and i + 1, where a row past the last has weight 0. */
 export function weightPair(weights: usize, i: i32, rows: i32): v128 {
   return i + 1 < rows ? v128.load(at(weights, i)) : v128.load64_zero(at(weights, i));
+}
+
+/** The sum of `length` f64. */
+export function sumOf(values: usize, length: i32): f64 {
+  let total = f64x2.splat(0);
+  for (let i = 0; i < length; i += 2) total = f64x2.add(total, weightPair(values, i, length));
+  return sumLanes<f64>(total);
 }
