@@ -6,7 +6,7 @@ import { labelOf, openTable } from "../design/columns.js";
 import { codeValues, sortCoded } from "../design/levels.js";
 import { type CellOptions, cellOptions } from "../design/options.js";
 import { mergeSpellings } from "../design/similar-levels.js";
-import { defaultEvent } from "../families/levels.js";
+import { defaultEvent } from "../families/default-event.js";
 
 /** A column as a fit sees it. */
 export interface InspectedColumn {

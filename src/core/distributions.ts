@@ -1,7 +1,7 @@
 // Upper tails, each computed directly, and from functions that give the same bits in every runtime.
 
 import { exp, log, millsRatio } from "./elementary.js";
-import { rootOf } from "./vectors.js";
+import { rootOf } from "./roots.js";
 
 const LOG_ROOT_TWO_PI = 0.9189385332046728;
 /** From here on, the first term left out of Stirling's series is below 3e-16. */

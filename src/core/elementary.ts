@@ -46,7 +46,7 @@ for (let k = 1; k <= 1023; k++) {
 }
 
 /** 2^k, for a whole k from -1022 to 1023. */
-export const powerOfTwo = (k: number): number => POWERS_OF_TWO[k + 1023];
+const powerOfTwo = (k: number): number => POWERS_OF_TWO[k + 1023];
 
 const smallExpm1 = (r: number): number => r + r * r * polynomial(EXP_SERIES, r);
 

@@ -26,18 +26,18 @@ export function tiesOf(
 ): Ties {
   // Rows are fetched in loops of their own, where one wait for memory need not hold up the next.
   const keys = pick(rowKeys, order).reverse();
-  const ownOutcomes = pick(outcomes, order);
-  const ownWeights = weights && pick(weights, order);
+  const sortedOutcomes = pick(outcomes, order);
+  const sortedWeights = weights && pick(weights, order);
   const others = new Float64Array(order.length);
   const events = new Float64Array(order.length);
   const [otherSquares, eventSquares] = hasSquares ? [others.slice(), events.slice()] : [];
   let last = -1;
   for (let k = order.length - 1; k >= 0; k--) {
-    const weight = ownWeights ? ownWeights[k] : 1;
+    const weight = sortedWeights ? sortedWeights[k] : 1;
     if (weight === 0) continue;
     const key = keys[order.length - 1 - k];
     if (last < 0 || keys[last] !== key) keys[++last] = key;
-    const ofEvent = Number(ownOutcomes[k] === event) * weight;
+    const ofEvent = Number(sortedOutcomes[k] === event) * weight;
     events[last] += ofEvent;
     others[last] += weight - ofEvent;
     if (!otherSquares || !eventSquares) continue;

@@ -169,8 +169,9 @@ export function wordDiagnostic({ problem, remedies }: Diagnostic, vocabulary = L
   return `${statement} ${capitalized(clauses.length > 0 ? `${clauses.join(", ")}, or ${last}` : `${last}`)}.`;
 }
 
-function capitalized(sentence: string): string {
-  return sentence.charAt(0).toUpperCase() + sentence.slice(1);
+/** A text with a capital at its start. */
+export function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 /** A user's value as it stands in a message: quoted if text, cut short, and free of control characters. */

@@ -5,7 +5,7 @@ import { conditionedBasis, withoutRoundingNoise } from "../objectives/basis.js";
 import { FirthObjective } from "../objectives/firth.js";
 import { caseCount, solverOptionsOf } from "../problem/problem.js";
 import { fisherScoring } from "../solvers/fisher-scoring.js";
-import { evaluateStart } from "../solvers/solver.js";
+import { checkFiniteData } from "../solvers/solver.js";
 import type { Estimator } from "./estimator.js";
 import { independentBasis } from "./likelihood/aliasing.js";
 import { checkSmall, fitAtMaximum } from "./likelihood/fit.js";
@@ -19,7 +19,7 @@ export const firthEstimator: Estimator = {
     checkSmall(problem, "firth");
     const options = solverOptionsOf(problem);
     const given = await withoutRoundingNoise(conditionedBasis(problem.objective));
-    await evaluateStart(given.objective, undefined, (point) => given.objective.evaluate(point));
+    await checkFiniteData(given.objective);
     const independent = await independentBasis(given);
     const basis = independent ?? given;
     const { objective } = basis;

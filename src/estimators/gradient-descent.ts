@@ -1,19 +1,18 @@
-// The solvers gd and sgd: where they start, on which columns they step, and how far from the optimum they end.
+// The solvers gd and sgd: on which columns they step, and how far from the optimum they end.
 
-import { refuseOption } from "../core/error.js";
-import { once } from "../core/once.js";
 import { warning } from "../core/warning.js";
 import { option, phrase } from "../core/wording.js";
 import { plainBasis } from "../objectives/basis.js";
-import { asksForErrors } from "../problem/option-rules.js";
+import { asksForErrors, asksForGradientDescent } from "../problem/option-rules.js";
 import { type Problem, solverOptionsOf } from "../problem/problem.js";
 import { costsOf } from "../solvers/costs.js";
-import { gradientDescent, type Reached, type Schedule } from "../solvers/gradient-descent.js";
-import { allowedGap, evaluateStart } from "../solvers/solver.js";
+import { gradientDescent, type Reached } from "../solvers/gradient-descent.js";
+import { allowedGap, checkFiniteData } from "../solvers/solver.js";
 import { type Standardized, standardized } from "../solvers/step-size.js";
 import { GRADIENT_DESCENT, SMALL_PASS } from "../solvers/tuning.js";
 import { hasDoneHarm, shortfallWarning } from "./ascent/diagnosis.js";
 import { sampleHasOptimum } from "./ascent/sample-optimum.js";
+import { type Method, scheduleOf, startOf } from "./ascent/settings.js";
 import type { Estimation, Estimator, Fit } from "./estimator.js";
 import { checkIdentifiable } from "./likelihood/fit.js";
 import { fitMaximumLikelihood } from "./maximum-likelihood.js";
@@ -21,19 +20,13 @@ import { fitPenalized } from "./penalized.js";
 import { isPenalized } from "./penalty.js";
 import { standardizationOf } from "./standardization.js";
 
-type Method = "gd" | "sgd";
-
 /** Without a tolerance, a run goes on to the first gap, and counts as converged within the second. */
 const AIMED_GAP = { gd: 1e-10, sgd: 1e-5 };
 const NEAR_GAP = 1e-3;
 
-/** Without `epochs`, a run ends after about this many values have been read, but within these many epochs. */
-const MOST_VALUES = 2e9;
-const EPOCH_CAPS = { least: 20, gd: 20_000, sgd: 2000 };
-
 /** Gradient ascent on the log-likelihood, as textbooks teach it. */
 export const gradientDescentEstimator: Estimator = {
-  appliesTo: ({ problem }) => (problem.options.solver ?? "auto") !== "auto",
+  appliesTo: ({ problem }) => asksForGradientDescent(problem.options),
   fit,
 };
 
@@ -49,11 +42,10 @@ async function fit(estimation: Estimation): Promise<Fit> {
 
   const loss = await estimation.penalizedLoss();
   const isBrief = (options.epochs ?? Infinity) < GRADIENT_DESCENT.briefEpochs && costsOf(objective).pass > SMALL_PASS;
-  const standardize = once(() => standardized(loss.basis, loss.apply(penalty).objective.ridge, isBrief));
   const isRaw = options.rate !== undefined || !!options.decay || options.epochs === 0;
   const { basis, stepScales, rowStep }: Standardized = isRaw
     ? { basis: plainBasis(objective), rowStep: 0 }
-    : await standardize();
+    : await standardized(loss.basis, loss.apply(penalty).objective.ridge, isBrief);
   const landscape = { ...loss.apply(penalty, basis), stepScales };
   const toUser = (point: Float64Array): Float64Array =>
     isPenalized(penalty) ? loss.toUser(point, basis) : basis.toUser(landscape.objective.identified(point));
@@ -117,43 +109,10 @@ async function findOptimum(estimation: Estimation, gap: number, start: Float64Ar
   return best;
 }
 
-function scheduleOf({ options, weighting, objective: { shape, family } }: Problem, rowStep: number): Schedule {
-  const solver = options.solver as Method;
-  const affordable = Math.round(MOST_VALUES / (shape.stored + 20 * shape.rows) / family.predictors);
-  return {
-    batchSize: solver === "gd" ? shape.rows : (options.batchSize ?? 1),
-    rowStep,
-    rate: (options.rate ?? 0) * weighting.scale,
-    decay: (options.decay ?? 0) * weighting.scale,
-    epochs: options.epochs ?? Math.min(Math.max(affordable, EPOCH_CAPS.least), EPOCH_CAPS[solver]),
-    shuffle: options.shuffle ?? true,
-    seed: options.seed ?? 0,
-  };
-}
-
-function startOf({ objective, options: { init = 0 } }: Problem): Float64Array {
-  const { layout, family } = objective;
-  if (typeof init === "number") {
-    // Thresholds cannot all be one number, so they start from the outcome's shares.
-    return objective.nullPoint().fill(init, 0, family.hasThresholds ? layout.coefficients : layout.size);
-  }
-  if (init.length !== layout.size || !init.every(Number.isFinite)) {
-    refuseOption(
-      phrase`Option ${option("init")} has ${init.length} values, but the model needs ${layout.size} finite ones, intercept first.`,
-    );
-  }
-  const start = new Float64Array(layout.size);
-  for (const [k, index] of layout.userOrder().entries()) start[index] = init[k];
-  if (family.hasThresholds && start.some((value, k) => k > layout.coefficients && value <= start[k - 1])) {
-    refuseOption(phrase`The thresholds in ${option("init")} must rise.`);
-  }
-  return start;
-}
-
 /** Known weights, on data that have no single optimum to compare them with. */
 async function withGivenWeights(problem: Problem, start: Float64Array): Promise<Fit> {
   const { objective } = problem;
-  await evaluateStart(objective, undefined, (point) => objective.evaluate(point));
+  await checkFiniteData(objective);
   const { point, value } = await objective.evaluate(objective.identified(start), true);
   const far = warning(
     "far-from-optimum",

@@ -12,7 +12,7 @@ export const penalizedEstimator: Estimator = {
   fit: (estimation) => fitPenalized(estimation, solverOptionsOf(estimation.problem)),
 };
 
-/** That fit, with other options for its solver. */
+/** The penalised fit, with the given options for its solver. */
 export async function fitPenalized(
   { problem, penalty, penalizedLoss, recorder, start }: Estimation,
   options: SolverOptions,

@@ -195,6 +195,11 @@ export function classCount({ levels, isMultiLabel }: Family): number {
   return isMultiLabel ? 0 : levels;
 }
 
+/** Whether one linear predictor without thresholds gives the probability of an event. */
+export function modelsOneEvent({ levels, predictors, hasThresholds }: Family): boolean {
+  return levels === 2 && predictors === 1 && !hasThresholds;
+}
+
 /** Whether each level has its own linear predictor and coefficients. */
 export function hasPredictorByLevel({ isShiftInvariant, isMultiLabel }: Family): boolean {
   return isShiftInvariant || isMultiLabel;

@@ -1,4 +1,5 @@
-// Counts, with a log link. On a 0/1 outcome with sandwich errors, this is Zou's (2004) regression for risk ratios.
+// Counts, with a log link. On a 0/1 outcome with sandwich standard errors, this is Zou's (2004) regression for
+// risk ratios.
 import { logGamma } from "../core/distributions.js";
 import { exp, log } from "../core/elementary.js";
 import { refuseData } from "../core/error.js";

@@ -9,7 +9,7 @@ import { columnMoments } from "../matrix/moments.js";
 import { conditionedBasis } from "../objectives/basis.js";
 import type { GlmObjective } from "../objectives/glm.js";
 import { estimatedParameters } from "../objectives/likelihood.js";
-import { asksForErrors } from "../problem/option-rules.js";
+import { asksForErrors, asksForGradientDescent } from "../problem/option-rules.js";
 import { type Problem, parameterNamer } from "../problem/problem.js";
 import { refuseUnstatedWeights, unstatedWeightsWarning } from "../problem/weights.js";
 import type { Summary } from "../results/summary.js";
@@ -48,7 +48,7 @@ function levelOf({ problem, penalty, likelihood }: Fit): Summary["inference"] {
   if (options.inference) return options.inference;
   const isLarge = estimatedParameters(objective) > NEWTON.mostParameters;
   const isPartial = isLarge && !needsWholeCovariance(problem) && likelihood?.factor instanceof ArrowCholesky;
-  const isForPrediction = options.classWeights || (options.solver ?? "auto") !== "auto" || (isLarge && !isPartial);
+  const isForPrediction = options.classWeights || asksForGradientDescent(options) || (isLarge && !isPartial);
   if (isForPrediction && !asksForErrors(options)) return "none";
   return table && !isBatched && !isPartial ? "full" : "coefficients";
 }
@@ -72,7 +72,7 @@ export async function infer(fit: Fit, coverage: Coverage | undefined): Promise<I
   let precision: Precision | undefined;
   if (likelihood) {
     // Gradient ascent keeps every column, so only the default solver leaves the aliased ones out.
-    const keepsAliased = (options.solver ?? "auto") !== "auto" && likelihood.aliased.length > 0;
+    const keepsAliased = asksForGradientDescent(options) && likelihood.aliased.length > 0;
     if (!keepsAliased) inference.aliasedColumns = likelihood.aliased;
     await addDiagnosis(inference, fit, likelihood);
     if (facts.inference !== "none" && (fit.status === "stopped" || keepsAliased)) {

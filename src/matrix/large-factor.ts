@@ -130,16 +130,16 @@ export class LargeFactor {
     const { read, values, indices = [] } = matrix.reader();
     return (row) => {
       const count = read(row);
-      let own = 0;
-      while (own < count && indices[own] < start) own++;
-      if (own === count || indices[own] >= end) return 0;
-      const first = (indices[own] - start) * width;
-      const value = values[own];
-      for (let k = 0; k < own; k++) {
+      let levelAt = 0;
+      while (levelAt < count && indices[levelAt] < start) levelAt++;
+      if (levelAt === count || indices[levelAt] >= end) return 0;
+      const first = (indices[levelAt] - start) * width;
+      const value = values[levelAt];
+      for (let k = 0; k < levelAt; k++) {
         cells[k] = first + indices[k];
         products[k] = value * values[k];
       }
-      for (let k = own + 1; k < count; k++) {
+      for (let k = levelAt + 1; k < count; k++) {
         cells[k - 1] = first + indices[k] - levels;
         products[k - 1] = value * values[k];
       }

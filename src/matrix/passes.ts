@@ -163,7 +163,7 @@ export function gram(matrix: AnyMatrix, weights: Float64Array | undefined, monit
   return sumBlocks({ matrix, weights }, monitor, effort, (part) => gramSummer(part.matrix, part.weights));
 }
 
-/** The same for a matrix in memory, without weights or a pause. */
+/** For a matrix in memory, the sum of (row, 1)ᵀ (row, 1), in f64 and without a pause. */
 export function gramSync(matrix: Matrix): Float64Array {
   return sumSync(matrix, matrix.stored / matrix.rows / 2, () => gramSummer(matrix, undefined));
 }

@@ -8,7 +8,7 @@ export interface RowSums {
   add(factors: Address, stride: number): void;
   /** One sum after another, as a copy. */
   read(): Float64Array;
-  /** Writes the same at the start of an array. */
+  /** Writes one sum after another at the start of an array. */
   writeTo(target: Float64Array): void;
 }
 
@@ -36,8 +36,11 @@ export interface Coding {
 /** What the kernels need to know of rows that are not dense: where each compressed row starts, or the coded variables. */
 export type SparseStorage = { starts: Address; coding?: undefined } | { coding: Coding; starts?: undefined };
 
+/** The side of a Gram matrix of some columns and the constant, which the kernels pad to a multiple of eight. */
+export const gramSide = (columns: number): number => (columns + 8) & ~7;
+
 /** Where a row of a Gram matrix starts. See `gramRow` in assembly/products/gram.ts. */
-export const gramStart = (a: number): number => ((a + 8) & ~7) * (a - 4 * (a >> 3));
+export const gramStart = (a: number): number => gramSide(a) * (a - 4 * (a >> 3));
 
 /** Rows that a sampled Gram gathers before it multiplies them, so that adding up the tiles costs little. */
 const PANEL_ROWS = 128;
@@ -164,20 +167,18 @@ export class BlockWindow {
     return this.gram(this.panels(4, this.blockRows + PANEL_ROWS));
   }
 
-  private get side(): number {
-    return (this.columns + 8) & ~7;
-  }
-
   private panels(valueBytes: number, rows: number): Address {
     // With an odd capacity the panels do not compete for the same cache sets.
     const capacity = rows | 1;
-    const values = this.workspace.doubles(this.sparse ? capacity : (capacity * this.side * valueBytes) / 8);
+    const values = this.workspace.doubles(
+      this.sparse ? capacity : (capacity * gramSide(this.columns) * valueBytes) / 8,
+    );
     return this.workspace.struct([valueBytes, values.address, capacity, 0]);
   }
 
   private gram(panels: Address): GramSum {
     const { workspace, block } = this;
-    const sums = workspace.sums(gramStart(this.side));
+    const sums = workspace.sums(gramStart(gramSide(this.columns)));
 
     return {
       add: (weights) => workspace.kernels.addGram(block, this.rows, weights, panels, sums.address),

@@ -48,7 +48,7 @@ export function arrowShapeOf(model: PassModel, factor: LargeFactor): ArrowShape 
   return { n: layout.size, blockSize, levelIndices, denseIndices, positions, indptr, indices };
 }
 
-/** Like `hessianCollector`. */
+/** The exact Hessian of the mean loss, as an arrow matrix of a given shape. */
 export function arrowCollector(
   model: PassModel,
   factor: LargeFactor,

@@ -15,7 +15,7 @@ export interface CurvatureBlock {
   squares: Float64Array;
   /** A lower triangle, whose rows start at `gramStart`. */
   gram?: Float64Array;
-  /** The same in f64, for the columns of an `ExactPart` alone. */
+  /** Such a triangle in f64, for the columns of an `ExactPart` alone. */
   exact?: { columns: Int32Array; gram: Float64Array };
 }
 

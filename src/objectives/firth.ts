@@ -1,6 +1,7 @@
 // Firth's (1993) adjusted score, which removes the estimates' first-order bias and keeps them finite.
 
 import { addScaled } from "../core/vectors.js";
+import { modelsOneEvent } from "../families/family.js";
 import { Cholesky } from "../linalg/cholesky.js";
 import type { HessianEvaluation, PointEvaluation } from "./evaluation.js";
 import type { GlmObjective } from "./glm.js";
@@ -32,8 +33,8 @@ export class FirthObjective extends PenalizedObjective {
       : { ...(await likelihood.evaluate(point, true)), hessian: await likelihood.expectedInformation(point) };
     const factor = Cholesky.of(hessian, point.length);
     if (factor.dropped > this.heldParameters.length) return { point, value: Infinity, gradient, hessian };
-    const isBinary = family.levels === 2 && family.predictors === 1 && !family.hasThresholds;
-    const adjustment = await (isBinary ? binaryAdjustment : adjustmentByRows)(likelihood, point, factor.inverse());
+    const adjustmentAt = modelsOneEvent(family) ? binaryAdjustment : adjustmentByRows;
+    const adjustment = await adjustmentAt(likelihood, point, factor.inverse());
     addScaled(gradient, -1 / (2 * cases * likelihood.totals.weight), adjustment);
     return { point, value: value - factor.logDeterminant() / (2 * cases), gradient, hessian };
   }
@@ -65,7 +66,7 @@ async function adjustmentByRows(
   return adjustment;
 }
 
-/** The same for a binary model, in the kernels. */
+/** `adjustmentByRows` for a binary model, in the kernels. */
 async function binaryAdjustment(
   likelihood: GlmObjective,
   point: Float64Array,

@@ -1,5 +1,6 @@
 // The scores of a few groups of rows, as a dense matrix, and the sum of their outer products.
 
+import { groupCount } from "../core/groups.js";
 import type { Monitor } from "../core/monitor.js";
 import { range, scale } from "../core/vectors.js";
 import { submatrix } from "../linalg/symmetric.js";
@@ -10,13 +11,6 @@ import type { Layout } from "./layout.js";
 
 /** Past this many multiplications in their products, scores are likely to be sparse, and are better kept so. */
 const MOST_DENSE_WORK = 2e8;
-
-/** The number of groups that some codes from 0 stand for. */
-export function groupCount(codes: Int32Array): number {
-  let most = 0;
-  for (let row = 0; row < codes.length; row++) if (codes[row] > most) most = codes[row];
-  return most + 1;
-}
 
 /** Whether a dense score for each group is cheap. */
 export function suitsDenseScores(codes: Int32Array, { size }: Layout): boolean {

@@ -1,6 +1,7 @@
 // One row's fitted values and their derivatives by the parameters, for any family.
 
 import { exp } from "../core/elementary.js";
+import { sortByGroup } from "../core/groups.js";
 import { scale, tabulate } from "../core/vectors.js";
 import type { Rows } from "../design/design.js";
 import { type Family, interceptSign, type RowFit } from "../families/family.js";
@@ -136,18 +137,6 @@ export class RowModel implements RowFit {
   }
 }
 
-/** The rows in the order of their groups, by a counting sort. Groups are numbered from 0. */
-function groupedOrder(groups: Int32Array): Int32Array {
-  let count = 0;
-  for (const group of groups) count = Math.max(count, group + 1);
-  const starts = new Int32Array(count + 1);
-  for (const group of groups) starts[group + 1]++;
-  for (let k = 1; k < count; k++) starts[k] += starts[k - 1];
-  const order = new Int32Array(groups.length);
-  for (let row = 0; row < groups.length; row++) order[starts[groups[row]]++] = row;
-  return order;
-}
-
 /** Visits the weighted score of each group of rows, or without groups of each row. */
 export async function visitScores(
   likelihood: Likelihood,
@@ -156,7 +145,7 @@ export async function visitScores(
   visit: (score: SparseSum) => void,
 ): Promise<void> {
   const model = new RowModel(likelihood, point);
-  const order = groups && groupedOrder(groups);
+  const order = groups && sortByGroup(groups).order;
   let next = 0;
   await model.visitRows((row, weight) => {
     model.addScore(likelihood.dataset.outcomes[row], weight);

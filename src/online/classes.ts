@@ -1,9 +1,10 @@
 // Classes that come late, and what they do to the linear predictors.
+
 import type { Label } from "../core/data.js";
 import { log1p } from "../core/elementary.js";
 import { findOutcome } from "../design/level-index.js";
 import { sortLevels } from "../design/levels.js";
-import { defaultEvent } from "../families/levels.js";
+import { defaultEvent } from "../families/default-event.js";
 import type { LearnerOptions } from "./options.js";
 import { BLOCK, BlockLayout, COEFFICIENT, expire, type LearnerState, RecordLayout, TOTALS } from "./state.js";
 

@@ -16,6 +16,8 @@ import type { Coded } from "../design/levels.js";
 import type { Grouping } from "../design/membership.js";
 import type { ModelFrame } from "../design/model-frame.js";
 import type { FamilyName } from "../families/registry.js";
+import { inFormula } from "../shell/column-names.js";
+import { asksForGradientDescent } from "./option-rules.js";
 import type { FitOptions } from "./options.js";
 import type { Outcome } from "./outcome.js";
 
@@ -77,12 +79,12 @@ function checkGrouping(
   } = options;
   const { kind, columns } = grouping;
   const term = [groupingTerm(grouping)];
-  const asFactor = `write factor(${columns[0]}) in its place, whose coefficients a ridge shrinks much as it would`;
+  const asFactor = `write factor(${inFormula(columns[0])}) in its place, whose coefficients a ridge shrinks much as it would`;
   const remedies = kind === "random" ? [useColumn(columns[0], "factor", asFactor)] : [];
   if (!isSingleFit)
     refuseOption(phrase`Paths and cross-validation are not supported with ${term}.`, "call fit", ...remedies);
   refuseAsked({ l1, l2, cv }, term, ...remedies);
-  const solver = (options.solver ?? "auto") !== "auto";
+  const solver = asksForGradientDescent(options);
   refuseAsked({ firth, scale, nominal, classWeights, solver, trace, warmStart, marginalEffects }, term);
   if (kind === "sets" && link !== "logit")
     refuseOption(
@@ -116,7 +118,7 @@ export function checkGroupedModel(
   if (!MODELS[kind].includes(model)) {
     refuseOption(
       phrase`${term} is not supported for a ${model} model, but only for ${MODELS[kind].join(", ")} ones.`,
-      useColumn(columns[0], "factor", `write factor(${columns[0]}) in its place`),
+      useColumn(columns[0], "factor", `write factor(${inFormula(columns[0])}) in its place`),
       useColumn(columns[0], "cluster", phrase`leave it out and use ${option("cluster", columns[0])}`),
     );
   }

@@ -36,6 +36,11 @@ export function asksForErrors(options: FitOptions): boolean {
   return options.marginalEffects || OF_ERRORS.some((name) => isAsked(options, name));
 }
 
+/** Whether the solver is `gd` or `sgd`. */
+export function asksForGradientDescent({ solver = "auto" }: FitOptions): boolean {
+  return solver !== "auto";
+}
+
 /** The checks that need no data. `isSingleFit` is false for paths and cross-validation, which always have a penalty. */
 export function checkCombinations(options: FitOptions, isSingleFit: boolean): void {
   checkSolver(options);
@@ -147,7 +152,7 @@ export function checkForFamily(
   if (lacks("link") && !(outcome.kind === "classes" && options.link === "logit")) refuseAny(options, ["link"], notFor);
   if (outcome.kind === "labels") {
     refuseAny(options, [...OF_ERRORS, "marginalEffects", "information", "trace"], notFor);
-    if ((options.solver ?? "auto") !== "auto") refuseAny(options, ["solver"], notFor);
+    if (asksForGradientDescent(options)) refuseAny(options, ["solver"], notFor);
     if (options.inference !== "none")
       refuseAny(options, ["inference"], notFor, "fit a binary model to the label that you need it for");
   }

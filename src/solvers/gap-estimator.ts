@@ -76,7 +76,7 @@ export function diagonalSafety({ shape, family }: RowObjective, free: Float64Arr
 }
 
 /**
- * The same for any preconditioner, with about as many columns as rows. Some directions then have no curvature but the
+ * The factor for any preconditioner, with about as many columns as rows. Some directions then have no curvature but the
  * ridge's, which a diagonal or a sketch overstates by orders of magnitude. Strong convexity bounds the gap by
  * Σ gradient² / 2 ridge, where the gradient is that of centred columns, since the intercepts have no ridge.
  */

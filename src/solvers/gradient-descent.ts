@@ -12,7 +12,7 @@ import type { GlmObjective } from "../objectives/glm.js";
 import { valuesAt } from "../objectives/values.js";
 import { lassoValue } from "./lasso.js";
 import { rowShuffler } from "./row-order.js";
-import { evaluateStart } from "./solver.js";
+import { checkFiniteData } from "./solver.js";
 import type { TraceRecorder } from "./trace.js";
 import { GRADIENT_DESCENT } from "./tuning.js";
 
@@ -116,7 +116,7 @@ export async function gradientDescent(
   const atStart = once(() => evaluateWithLasso(landscape, start));
   // A start without coefficients is no better than the null model, so beating that needs no pass at the start.
   const isBare = !dataset.offsets && largest(start.subarray(0, layout.coefficients)) === 0;
-  const checkData = once(() => evaluateStart(objective, undefined, (point) => objective.evaluate(point)));
+  const checkData = once(() => checkFiniteData(objective));
   let point = start;
   let current: Reached | undefined;
   let rivals: Float64Array[] = [];

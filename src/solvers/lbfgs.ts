@@ -1,4 +1,4 @@
-// Preconditioned L-BFGS. With a lasso it keeps to one orthant at a time, as OWL-QN does (Andrew and Gao 2007).
+// Preconditioned L-BFGS. With a lasso it keeps to one orthant at a time.
 
 import { dot, moved } from "../core/vectors.js";
 import type { Curvature } from "../objectives/curvature.js";
@@ -9,7 +9,7 @@ import { diagonalSafety, GapEstimator, gramSafety, wideSafety } from "./gap-esti
 import { lassoValue, leastSubgradient } from "./lasso.js";
 import { LbfgsHistory } from "./lbfgs-history.js";
 import { backtrack, openingLength } from "./line-search.js";
-import type { Preconditioner } from "./preconditioner.js";
+import { freeParameters, holdsBlocked, lengthToZero, projectOntoOrthant } from "./orthant.js";
 import { type CurvatureHints, type CurvedEvaluation, PreconditionerSchedule } from "./preconditioner-schedule.js";
 import {
   allowedGap,
@@ -198,33 +198,6 @@ function doubtAt(
   return inDoubt.some((column) => weak.has(column)) ? "weak" : "unsettled";
 }
 
-/** 1 for each parameter that may move, and 0 for those that the lasso holds at 0. */
-function freeParameters(lasso: Float64Array, point: Float64Array, subgradient: Float64Array): Float64Array {
-  const free = new Float64Array(point.length);
-  for (let j = 0; j < free.length; j++) if (point[j] || subgradient[j] || !lasso[j]) free[j] = 1;
-  return free;
-}
-
-/** Takes out of `free` those of some coefficients at 0 that a direction moves the wrong way. Says whether there were any. */
-function holdsBlocked(
-  indices: Int32Array,
-  { point, gradient }: Pick<PointEvaluation, "point" | "gradient">,
-  direction: Float64Array,
-  free: Float64Array,
-): boolean {
-  const blocked = indices.filter((k) => free[k] === 1 && point[k] === 0 && direction[k] * gradient[k] > 0);
-  for (const k of blocked) free[k] = 0;
-  return blocked.length > 0;
-}
-
-/** The share of a step, up to 1, at which the first of some coefficients has just passed 0. */
-function lengthToZero(indices: Int32Array, point: Float64Array, direction: Float64Array): number {
-  let length = 1;
-  for (const k of indices)
-    if (point[k] * direction[k] < 0) length = Math.min(length, (-point[k] / direction[k]) * (1 + 1e-15));
-  return length;
-}
-
 /** The rounding error of a linear predictor in which the terms of some coefficients may all but cancel. */
 function cancellationError(indices: Int32Array, point: Float64Array, { curvature }: PreconditionerSchedule): number {
   const blocks = curvature?.blocks ?? [];
@@ -234,16 +207,4 @@ function cancellationError(indices: Int32Array, point: Float64Array, { curvature
     size += Math.abs(point[k]) * Math.sqrt(blocks[Math.floor(k / length)].squares[k % length]);
   }
   return Number.EPSILON * size;
-}
-
-/** Takes to 0 the parameters that a step would carry out of their orthant. */
-function projectOntoOrthant(
-  trial: Float64Array,
-  { point, gradient }: Pick<PointEvaluation, "point" | "gradient">,
-  lasso: Float64Array,
-  preconditioner: Preconditioner,
-): void {
-  const back = new Float64Array(trial.length);
-  for (let j = 0; j < back.length; j++) if (lasso[j] && trial[j] * (point[j] || -gradient[j]) <= 0) back[j] = -trial[j];
-  preconditioner.addCentred?.(trial, back);
 }

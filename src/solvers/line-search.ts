@@ -1,4 +1,5 @@
 import { largest } from "../core/vectors.js";
+import { modelsOneEvent } from "../families/family.js";
 import type { PointEvaluation } from "../objectives/evaluation.js";
 import type { Objective } from "../objectives/objective.js";
 import { lassoValue } from "./lasso.js";
@@ -24,8 +25,7 @@ export interface LineSearch {
  * analysis has the same direction, longer by 1 / (1 - R²), and is much nearer to the optimum.
  */
 export function openingLength({ family }: Objective, slope: number): number {
-  const isTwoGroups = family.levels === 2 && family.predictors === 1 && !family.hasThresholds;
-  return isTwoGroups ? 1 / Math.max(1 + slope, NEWTON.leastUnexplained) : 1;
+  return modelsOneEvent(family) ? 1 / Math.max(1 + slope, NEWTON.leastUnexplained) : 1;
 }
 
 /** Shortens a step until it gains enough. `evaluateAt` gets the share of the step. */

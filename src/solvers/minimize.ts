@@ -161,7 +161,7 @@ function patienceOf(objective: RowObjective): number {
 }
 
 /** L-BFGS, for as long as it is likely to be quicker than Newton's method. */
-export async function lbfgsWhileQuicker(
+async function lbfgsWhileQuicker(
   objective: RowObjective,
   start: WarmStart | undefined,
   options: SolverOptions,

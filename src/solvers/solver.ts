@@ -86,6 +86,11 @@ export async function evaluateStart<T extends PointEvaluation>(
   throw new NonFiniteData();
 }
 
+/** Throws `NonFiniteData` if the objective is not finite at its null point. */
+export async function checkFiniteData(objective: Objective): Promise<void> {
+  await evaluateStart(objective, undefined, (point) => objective.evaluate(point));
+}
+
 /** Whether a value proves that there is no minimum to go on to. With a lasso there always is one. */
 export function hasNoMinimum(objective: Objective, { lasso }: SolverOptions, value: number): boolean {
   return !lasso && objective.provesSeparation(value);

@@ -10,6 +10,7 @@ import type { Encoding } from "../design/encoding.js";
 import type { ModelFrame } from "../design/model-frame.js";
 import { levelCode } from "../families/levels.js";
 import { inMemory } from "../matrix/streamed.js";
+import { asksForGradientDescent } from "../problem/option-rules.js";
 import { type Problem, problemOf } from "../problem/problem.js";
 import { unitsOf } from "./units.js";
 
@@ -75,7 +76,7 @@ const PLAIN_KEYS = new Set(["name", "value", "levels", "counts", "isDate", "unse
  */
 function isReweighting({ options, table }: Problem, rows: Int32Array): boolean {
   if (options.l1 === "auto" || options.l2 === "auto" || options.rareLevels || options.missing === "mean") return false;
-  if ((options.solver ?? "auto") !== "auto") return false;
+  if (asksForGradientDescent(options)) return false;
   const { design, inputs = [] } = table?.encoding ?? {};
   return (design?.variables ?? []).every((variable, k) => {
     if (Object.keys(variable).some((key) => !PLAIN_KEYS.has(key))) return false;

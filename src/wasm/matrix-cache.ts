@@ -36,7 +36,7 @@ export class MatrixCache {
   private stack: CacheEntry[] = [];
   /** The bytes that passes have copied for want of memory since it last grew. */
   private bytesCopied = 0;
-  /** How far copies have ever highWaterMark. The memory past that is needed for the passes' own scratch. */
+  /** The furthest address that a copy has ever reached. The memory past that is needed for the passes' own scratch. */
   private highWaterMark = 0;
   private readonly usages = new WeakMap<Cacheable, { passes: number; copy?: CacheEntry }>();
 

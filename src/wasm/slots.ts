@@ -6,7 +6,7 @@ export const POSTED = 0;
 export const STARTED = 1;
 
 /** Each slot then has a cache line: its state, and where its calls start and how long they are, counted in f64. */
-export const SLOT_WORDS = 16;
+const SLOT_WORDS = 16;
 export const STATE = 0;
 export const CALLS_START = 1;
 export const CALLS_LENGTH = 2;

@@ -139,7 +139,10 @@ async function valuesAfter({ landscape, schedule, run }: Ascent, factor: number)
     firstEpoch: run.epochs,
     epochs: run.epochs + TRIAL.epochs,
   };
-  const isFinished = async (_: number, { value }: { value: number }): Promise<boolean> => !values.push(value);
+  const isFinished = async (_: number, { value }: { value: number }): Promise<boolean> => {
+    values.push(value);
+    return false;
+  };
   try {
     await gradientDescent(landscape, run.point, trial, { isFinished, isSilent: true });
   } catch (error) {

@@ -14,14 +14,11 @@ import { solvePastOutliers } from "../../solvers/outliers.js";
 import { TIGHTEST } from "../../solvers/solver.js";
 import type { Estimator } from "../estimator.js";
 import { independentBasis } from "../likelihood/aliasing.js";
-import { checkSmall, fitAtMaximum } from "../likelihood/fit.js";
+import { checkSmall, fitAtMaximum, REFIT_STEPS } from "../likelihood/fit.js";
 import { conclude } from "../likelihood/maximize.js";
 import { findDivergence, provesOverlap } from "../likelihood/separation.js";
 import { unsettledWarning } from "./warnings.js";
 import { type WithinSets, withinSets } from "./within-sets.js";
-
-/** A refit takes about this many Hessians. */
-const REFIT_STEPS = 5;
 
 /** Differences within this factor of 1 are left as they are, which spares each pass their scaling. */
 const USUAL_SIZE = 1e4;

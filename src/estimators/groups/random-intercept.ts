@@ -1,6 +1,5 @@
-import { chiSquareTail } from "../../core/distributions.js";
-import { exp, log } from "../../core/elementary.js";
 import { refuseData } from "../../core/error.js";
+import { sortByGroup } from "../../core/groups.js";
 import { present } from "../../core/present.js";
 import { pick } from "../../core/vectors.js";
 import { type Warning, warning } from "../../core/warning.js";
@@ -10,20 +9,16 @@ import { Cholesky } from "../../linalg/cholesky.js";
 import { conditionedBasis, withoutRoundingNoise } from "../../objectives/basis.js";
 import { selectRows } from "../../objectives/dataset.js";
 import { GlmObjective } from "../../objectives/glm.js";
-import { sortByGroup } from "../../objectives/groups/pass.js";
 import { MarginalLikelihood } from "../../objectives/groups/random-intercept.js";
 import { type Problem, solverOptionsOf } from "../../problem/problem.js";
-import type { RandomIntercept } from "../../results/designs.js";
+import { inFormula } from "../../shell/column-names.js";
 import { EXACT } from "../../solvers/solver.js";
 import type { Estimator } from "../estimator.js";
-import { checkSmall, fitAtMaximum } from "../likelihood/fit.js";
+import { checkSmall, fitAtMaximum, REFIT_STEPS } from "../likelihood/fit.js";
 import { conclude, type Maximum, maximize } from "../likelihood/maximize.js";
 import { LARGEST_SD, maximizeMarginal, POINTS, solveMarginal, startingSd } from "./marginal-solver.js";
-import { sdInterval } from "./sd-interval.js";
+import { precisionOfSd, spreadOf } from "./random-summary.js";
 import { unsettledWarning } from "./warnings.js";
-
-/** A refit takes about this many Hessians. */
-const REFIT_STEPS = 5;
 
 /** A σ that gains less log-likelihood than this is 0, but for the solver's error. */
 const LEAST_GAIN = 1e-8;
@@ -33,17 +28,6 @@ const MOST_SHIFT = 0.01;
 
 /** With fewer groups than this, σ is hardly known, and the standard errors take no account of that. */
 const FEWEST_GROUPS = 5;
-
-/** The variance of the latent error that each link stands for. The Cauchy distribution has none. */
-const LATENT_VARIANCES: Record<string, number | undefined> = {
-  logit: (Math.PI * Math.PI) / 3,
-  probit: 1,
-  cloglog: (Math.PI * Math.PI) / 6,
-  loglog: (Math.PI * Math.PI) / 6,
-};
-
-/** The median of |u - v| for two independent standard normal values: √2 times the upper quartile. */
-const MEDIAN_DIFFERENCE = 0.9538725524089398;
 
 /** Maximum likelihood for a model with one normal random intercept. */
 export const randomInterceptEstimator: Estimator = {
@@ -182,42 +166,7 @@ function groupWarnings({ name, levels }: Grouping, sd: number): Warning[] {
       warning(
         "few-clusters",
         phrase`With only ${levels.length} groups of ${column(name)}, their variance is hardly known, and the standard errors of terms that vary between them tend to be too small.`,
-        useColumn(name, "factor", `write factor(${name}) in place of the random intercept`),
+        useColumn(name, "factor", `write factor(${inFormula(name)}) in place of the random intercept`),
       ),
   ]);
-}
-
-/** σ, and the ways to read it. */
-function spreadOf(
-  { objective }: Problem,
-  { name, levels }: Grouping,
-  sd: number,
-): Omit<RandomIntercept, "points" | "modes"> {
-  const { family, totals } = objective;
-  // For counts, the log-normal approximation of Nakagawa, Johnson and Schielzeth (2017), at the mean count.
-  const residual = family.levels ? LATENT_VARIANCES[family.link.name] : log(1 + 1 / totals.nullModel.means[0]);
-  return {
-    name,
-    count: levels.length,
-    sd,
-    ...(residual && { icc: (sd * sd) / (sd * sd + residual) }),
-    ...(family.ratio && { medianRatio: exp(MEDIAN_DIFFERENCE * sd) }),
-  };
-}
-
-/** Under σ = 0, which is a boundary, the likelihood ratio is 0 half of the time (Self and Liang 1987). */
-async function precisionOfSd(
-  { options, objective, clusters }: Problem,
-  likelihood: MarginalLikelihood,
-  maximum: Maximum,
-  ordinary: Maximum,
-): Promise<Pick<RandomIntercept, "lower" | "upper" | "test"> | undefined> {
-  // Robust errors say that the likelihood is not to be trusted.
-  if (clusters || maximum.divergence === "complete") return undefined;
-  objective.monitor.beginTask("profile", 0, 1);
-  const statistic = Math.max(2 * likelihood.totals.weight * (ordinary.value - maximum.value), 0);
-  return {
-    ...(await sdInterval(likelihood, maximum, ordinary.value, options.confidence ?? 0.95)),
-    test: { statistic, df: 1, p: statistic > 0 ? chiSquareTail(statistic, 1) / 2 : 1 },
-  };
 }

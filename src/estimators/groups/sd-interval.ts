@@ -11,7 +11,7 @@ const MOST_REFITS = 30;
 /** The search ends once the root of the deviance is this near its target. One more Newton step then gives about six digits. */
 const ROOT_TOLERANCE = 1e-3;
 
-/** `atZero` is the least loss without the random intercept. A limit that was not found is left out. */
+/** `atZero` is the least loss without the random intercept. An end of the interval that was not found is left out. */
 export async function sdInterval(
   likelihood: MarginalLikelihood,
   { point, value }: Pick<Maximum, "point" | "value">,

@@ -11,6 +11,7 @@ import { GlmObjective } from "../../objectives/glm.js";
 import { type SortedSets, statesOf } from "../../objectives/groups/matched-sets.js";
 import type { Problem } from "../../problem/problem.js";
 import type { MatchedSets } from "../../results/designs.js";
+import { inFormula } from "../../shell/column-names.js";
 
 /** The recursion keeps two numbers for each state of a set. This many are a set of 8,000 rows, half of them events. */
 const MOST_STATES_IN_SET = 2 ** 24;
@@ -67,33 +68,24 @@ function informativeSets(
   let states = 0;
   for (let set = 0; set < levels.length; set++) {
     const others = counts[2 * set];
-    const own = counts[2 * set + 1];
-    if (own === 0) facts.withoutEvents++;
+    const eventCount = counts[2 * set + 1];
+    if (eventCount === 0) facts.withoutEvents++;
     else if (others === 0) facts.withOnlyEvents++;
-    if (own === 0 || others === 0) continue;
-    const fewer = Math.min(own, others);
+    if (eventCount === 0 || others === 0) continue;
+    const fewer = Math.min(eventCount, others);
     const start = facts.events + facts.others;
-    const leading = Number(own <= others);
+    const leading = Number(eventCount <= others);
     next[2 * set + leading] = start;
     next[2 * set + 1 - leading] = start + fewer;
-    starts.push(start + own + others);
+    starts.push(start + eventCount + others);
     events.push(fewer);
     signs.push(2 * leading - 1);
     facts.count++;
-    facts.events += own;
+    facts.events += eventCount;
     facts.others += others;
-    states += statesOf(own + others, fewer);
-    if (statesOf(own + others, fewer) > MOST_STATES_IN_SET || states > MOST_VALUES) {
-      refuse(
-        "limit",
-        phrase`The sets of ${groupingTerm(grouping)} are too large for the exact conditional likelihood: one has ${own} events and ${others} other cases.`,
-        useColumn(
-          name,
-          "factor",
-          `write factor(${name}) in its place, which gives nearly the same estimates for large sets`,
-        ),
-      );
-    }
+    states += statesOf(eventCount + others, fewer);
+    if (statesOf(eventCount + others, fewer) > MOST_STATES_IN_SET || states > MOST_VALUES)
+      refuseLargeSets(grouping, eventCount, others);
   }
   if (facts.count === 0) {
     refuseData(
@@ -112,6 +104,17 @@ function informativeSets(
   }
   const sets = { order, starts: Int32Array.from(starts), events: Int32Array.from(events) };
   return { sets, signs: Int8Array.from(signs), facts };
+}
+
+function refuseLargeSets(grouping: Grouping, events: number, others: number): never {
+  const { columns } = grouping;
+  const factors = columns.map((name) => `factor(${inFormula(name)})`).join(":");
+  const advice = `write ${factors} in its place, which gives nearly the same estimates for large sets`;
+  refuse(
+    "limit",
+    phrase`The sets of ${groupingTerm(grouping)} are too large for the exact conditional likelihood: one has ${events} events and ${others} other cases.`,
+    columns.length === 1 ? useColumn(columns[0], "factor", advice) : advice,
+  );
 }
 
 /**

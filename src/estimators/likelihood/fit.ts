@@ -6,6 +6,7 @@ import { once } from "../../core/once.js";
 import { indicesWhere } from "../../core/vectors.js";
 import type { Warning } from "../../core/warning.js";
 import { column, dropColumn, option, type Phrase, phrase, quote } from "../../core/wording.js";
+import { columnMoments } from "../../matrix/moments.js";
 import type { GlmObjective } from "../../objectives/glm.js";
 import type { ColumnRange } from "../../objectives/layout.js";
 import { estimatedParameters, isUntied } from "../../objectives/likelihood.js";
@@ -16,7 +17,7 @@ import type { Fit, Refit, Restriction } from "../estimator.js";
 import { ADD_RIDGE } from "../penalty.js";
 import type { Maximum } from "./maximize.js";
 import { type Profiled, profileOf } from "./profile.js";
-import { NEGLIGIBLE, parameterSizes } from "./separation.js";
+import { NEGLIGIBLE } from "./separation.js";
 
 /** What an estimator adds to its maximum. */
 export interface Refitting {
@@ -32,8 +33,11 @@ export interface Refitting {
   whyStopped(): Warning;
 }
 
-/** A refit takes about five Hessians, and JavaScript sums rows some twenty times as slowly as the kernels. */
-const SLOW_REFIT = 100;
+/** A refit takes about this many Hessians. */
+export const REFIT_STEPS = 5;
+
+/** JavaScript sums rows some twenty times as slowly as the kernels. */
+const SLOW_REFIT = 20 * REFIT_STEPS;
 
 /** Refuses a problem with more columns than rows. */
 export function checkIdentifiable({ objective, table }: Problem): void {
@@ -116,4 +120,11 @@ async function divergingParameters(
   const sizeAt = await parameterSizes(objective);
   const directions = divergence.map(basis.toUser);
   return estimated.filter((k) => directions.some((direction) => Math.abs(direction[k]) * sizeAt(k) > 10 * NEGLIGIBLE));
+}
+
+/** A function from a parameter's index to the size of the values, other than 0, that it multiplies. */
+async function parameterSizes({ layout, dataset, monitor }: GlmObjective): Promise<(k: number) => number> {
+  const { columns, coefficients } = layout;
+  const { squares, fourths } = await columnMoments(dataset.matrix, dataset.weights, monitor);
+  return (k) => (k < coefficients ? Math.sqrt(fourths[k % columns] / squares[k % columns]) : 1);
 }

@@ -7,7 +7,6 @@ import { logit } from "../../families/links/logit.js";
 import { dampedFactor, type SymmetricMatrix } from "../../linalg/symmetric-matrix.js";
 import { Dense } from "../../matrix/dense.js";
 import type { Matrix } from "../../matrix/matrix.js";
-import { columnMoments } from "../../matrix/moments.js";
 import { streamed } from "../../matrix/streamed.js";
 import { type Dataset, totalsOf } from "../../objectives/dataset.js";
 import { GlmObjective } from "../../objectives/glm.js";
@@ -303,11 +302,4 @@ async function flatDirections(
     const top = largest(direction.map((value, k) => value * sizes[k]));
     return direction.map((value, k) => (Math.abs(value) * sizes[k] > ROUNDING * top ? value : 0));
   });
-}
-
-/** A function from a parameter's index to the size of the values, other than 0, that it multiplies. */
-export async function parameterSizes({ layout, dataset, monitor }: Likelihood): Promise<(k: number) => number> {
-  const { columns, coefficients } = layout;
-  const { squares, fourths } = await columnMoments(dataset.matrix, dataset.weights, monitor);
-  return (k) => (k < coefficients ? Math.sqrt(fourths[k % columns] / squares[k % columns]) : 1);
 }

@@ -7,6 +7,7 @@ import { factorCells } from "../../design/factor-cells.js";
 import { levelCode } from "../../families/levels.js";
 import { partsOf } from "../../matrix/streamed.js";
 import type { GlmObjective } from "../../objectives/glm.js";
+import { asksForGradientDescent } from "../../problem/option-rules.js";
 import type { Problem } from "../../problem/problem.js";
 import { ADD_RIDGE } from "../penalty.js";
 
@@ -60,7 +61,7 @@ export async function separationWarning(problem: Problem, isComplete: boolean, t
   const cause = isComplete
     ? "The predictors split the outcomes completely"
     : "The predictors split some of the outcomes perfectly";
-  const isAscent = (problem.options.solver ?? "auto") !== "auto";
+  const isAscent = asksForGradientDescent(problem.options);
   const sentences = [
     `${cause}, so the likelihood has no finite maximum.`,
     ...(await oneSidedCells(problem)),

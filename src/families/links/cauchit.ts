@@ -1,5 +1,5 @@
 import { cauchyTail } from "../../core/elementary.js";
-import { rootOf } from "../../core/vectors.js";
+import { rootOf } from "../../core/roots.js";
 import type { ProbabilityLink } from "./link.js";
 
 const cauchyCdf = (eta: number): number => (eta < 0 ? cauchyTail(-eta) : 1 - cauchyTail(eta));

@@ -1,5 +1,5 @@
 import { normalCdf, normalDensity } from "../../core/distributions.js";
-import { rootOf } from "../../core/vectors.js";
+import { rootOf } from "../../core/roots.js";
 import type { ProbabilityLink } from "./link.js";
 
 /** F is the standard normal distribution function. */

@@ -1,6 +1,7 @@
 // Gauss-Hermite rules for the standard normal density.
 
 import { log } from "../../core/elementary.js";
+import { memoized } from "../../core/once.js";
 
 /** ∫ g(t) φ(t) dt ≈ Σ weight × g(node). An adaptive rule needs each weight over φ(node), whose log is kept without √(2π). */
 export interface QuadratureRule {
@@ -11,8 +12,6 @@ export interface QuadratureRule {
 
 /** Newton's method from within a sixth of the roots' spacing has all digits after this many steps. */
 const NEWTON_STEPS = 7;
-
-const rules = new Map<number, QuadratureRule>();
 
 /** The orthonormal Hermite polynomial of a degree, its derivative, and the sum of the squares of all lower ones. */
 function hermite(degree: number, t: number): { value: number; derivative: number; squares: number } {
@@ -29,9 +28,7 @@ function hermite(degree: number, t: number): { value: number; derivative: number
 }
 
 /** For an odd number of points up to 301, past which the polynomials' squares overflow. */
-export function gaussHermite(points: number): QuadratureRule {
-  const known = rules.get(points);
-  if (known) return known;
+export const gaussHermite = memoized((points: number): QuadratureRule => {
   const middle = points >> 1;
   const nodes = new Float64Array(points);
   // No two roots are nearer than about π / √points.
@@ -50,7 +47,5 @@ export function gaussHermite(points: number): QuadratureRule {
     nodes[middle - found] = -root;
   }
   // The weight is the reciprocal of that sum of squares (Christoffel).
-  const rule = { nodes, logFactors: nodes.map((node) => (node * node) / 2 - log(hermite(points, node).squares)) };
-  rules.set(points, rule);
-  return rule;
-}
+  return { nodes, logFactors: nodes.map((node) => (node * node) / 2 - log(hermite(points, node).squares)) };
+});

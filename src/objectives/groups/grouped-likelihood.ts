@@ -1,15 +1,16 @@
 // A likelihood whose independent units are groups of rows.
 
+import { groupCount, type SortedGroups } from "../../core/groups.js";
 import type { Monitor } from "../../core/monitor.js";
 import { addScaled } from "../../core/vectors.js";
 import type { Family } from "../../families/family.js";
 import type { Dataset, Totals } from "../dataset.js";
 import type { HessianEvaluation, PointEvaluation } from "../evaluation.js";
 import type { GlmObjective } from "../glm.js";
-import { groupCount, meanProducts } from "../group-scores.js";
+import { meanProducts } from "../group-scores.js";
 import type { Layout } from "../layout.js";
 import { type FittedValues, hessianAt, type Likelihood } from "../likelihood.js";
-import type { ScoreListener, SortedGroups } from "./pass.js";
+import type { ScoreListener } from "./pass.js";
 
 /** What a pass computes besides the value and the gradient. */
 export interface Wanted {

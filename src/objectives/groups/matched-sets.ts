@@ -1,6 +1,7 @@
 // The exact conditional likelihood of matched sets. See assembly/groups/matched-sets.ts.
 
 import { logGamma } from "../../core/distributions.js";
+import type { SortedGroups } from "../../core/groups.js";
 import { scale } from "../../core/vectors.js";
 import { products } from "../../matrix/passes.js";
 import { inMemory } from "../../matrix/streamed.js";
@@ -9,7 +10,7 @@ import type { HessianEvaluation } from "../evaluation.js";
 import type { GlmObjective } from "../glm.js";
 import type { Layout } from "../layout.js";
 import { GroupedLikelihood, type Wanted } from "./grouped-likelihood.js";
-import { outerProducts, type SortedGroups, sumGroups } from "./pass.js";
+import { outerProducts, sumGroups } from "./pass.js";
 
 /** Sets that each have some events, which come first, and some other rows. */
 export interface SortedSets extends SortedGroups {

@@ -4,29 +4,10 @@ import type { Monitor } from "../../core/monitor.js";
 import { symmetric } from "../../linalg/symmetric.js";
 import type { Matrix } from "../../matrix/matrix.js";
 import { blockRowsFor, GRAM_BLOCK_ROWS } from "../../matrix/passes.js";
-import { type BlockWindow, gramStart } from "../../matrix/window.js";
+import { type BlockWindow, gramSide, gramStart } from "../../matrix/window.js";
 import { type Address, NONE } from "../../wasm/kernels.js";
 import type { Workspace } from "../../wasm/workspace.js";
 import { passWorkspaces } from "../../wasm/workspace-pool.js";
-
-/** Rows in the order of their groups. */
-export interface SortedGroups {
-  /** Each row's index before sorting. */
-  order: Int32Array;
-  /** Where each group starts, and last the number of rows. */
-  starts: Int32Array;
-}
-
-/** A counting sort by codes from 0 up to `count`, which keeps each group's rows in their order. */
-export function sortByGroup(codes: Int32Array, count: number): SortedGroups {
-  const starts = new Int32Array(count + 1);
-  for (let row = 0; row < codes.length; row++) starts[codes[row] + 1]++;
-  for (let group = 0; group < count; group++) starts[group + 1] += starts[group];
-  const next = starts.slice();
-  const order = new Int32Array(codes.length);
-  for (let row = 0; row < codes.length; row++) order[next[codes[row]]++] = row;
-  return { order, starts };
-}
 
 /** Hears a group's gradient, in an array that is soon overwritten. */
 export type ScoreListener = (group: number, score: Float64Array) => void;
@@ -88,7 +69,7 @@ export async function sumGroups<T>(
 
 /** The kernels' `OuterProducts` for vectors of some length, and a way to read their sum in full. */
 export function outerProducts(workspace: Workspace, length: number): { address: Address; read(): Float64Array } {
-  const side = (length + 8) & ~7;
+  const side = gramSide(length);
   const capacity = GRAM_BLOCK_ROWS | 1;
   const gram = workspace.doubles(gramStart(side));
   const address = workspace.struct([length, workspace.doubles(capacity * side).address, capacity, 0, gram.address]);

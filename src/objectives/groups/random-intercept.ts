@@ -1,5 +1,6 @@
 // The marginal likelihood of a random intercept. See assembly/groups/random-intercept.ts.
 
+import type { SortedGroups } from "../../core/groups.js";
 import { scale, sum } from "../../core/vectors.js";
 import { interceptSign, sharesPredictor } from "../../families/family.js";
 import { inMemory } from "../../matrix/streamed.js";
@@ -13,7 +14,7 @@ import type { Pass } from "../pass.js";
 import { thresholdSums } from "../thresholds.js";
 import { gaussHermite } from "./gauss-hermite.js";
 import { GroupedLikelihood, type Wanted } from "./grouped-likelihood.js";
-import { outerProducts, type SortedGroups, sumGroups } from "./pass.js";
+import { outerProducts, sumGroups } from "./pass.js";
 
 /** How the likelihood is integrated, and what is done with its last parameter, the standard deviation σ. */
 export interface Integration {

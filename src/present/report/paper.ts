@@ -1,7 +1,7 @@
 // The table that a paper needs: counts, reference rows, crude beside adjusted effects, and a test of each variable.
 
 import { present } from "../../core/present.js";
-import { type Vocabulary, wordPhrase } from "../../core/wording.js";
+import { capitalized, type Vocabulary, wordPhrase } from "../../core/wording.js";
 import type { Effect, EffectSet } from "../../results/effects.js";
 import type { Summary } from "../../results/summary.js";
 import type { Observations } from "../inputs/observations.js";
@@ -10,7 +10,7 @@ import { methodNotes, rowNotes } from "../tables/effects/cautions.js";
 import { effectCell, journalP, sharedDecimals } from "../tables/effects/intervals.js";
 import { effectsTitle, intervalSuffix } from "../tables/effects/labels.js";
 import { isPenalised } from "../tables/facts.js";
-import { capitalized, outcomeLabel } from "../tables/names.js";
+import { outcomeLabel } from "../tables/names.js";
 import { ratioWords } from "../tables/ratios.js";
 import { type Note, type OutlineRow, outlineTable, type Section } from "../tables/section.js";
 import { countColumns, countsNote, rowTallier, summaryTallier } from "./counts.js";

@@ -44,11 +44,6 @@ export function listed(texts: readonly string[]): string {
   return texts.length > 1 ? `${texts.slice(0, -1).join(", ")} and ${texts.at(-1)}` : texts[0];
 }
 
-/** A text with a capital at its start. */
-export function capitalized(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}
-
 /** Whether a sentence can do without the name of a factor or of the outcome: its levels are telling words, and its alone. */
 export function isSelfExplaining(summary: Levelled, name: string): boolean {
   const { outcome, levels = [], factors = [] } = summary;

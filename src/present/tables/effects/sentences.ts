@@ -1,13 +1,14 @@
 // A sentence for each effect, fit for a paper: what is compared with what, where, and adjusted for what.
 
 import { present } from "../../../core/present.js";
+import { capitalized } from "../../../core/wording.js";
 import type { Change, Curve, Effect, EffectSet, Effects, Numbers } from "../../../results/effects.js";
 import type { Summary } from "../../../results/summary.js";
 import { designNote } from "../designs.js";
 import { confidenceLevel } from "../estimates.js";
 import { isPenalised } from "../facts.js";
 import { wordsOf } from "../families/registry.js";
-import { ABSENT, capitalized, columnLabel, isSelfExplaining, listed, PRESENT, shortList } from "../names.js";
+import { ABSENT, columnLabel, isSelfExplaining, listed, PRESENT, shortList } from "../names.js";
 import { counted } from "../numbers.js";
 import { ratioWords } from "../ratios.js";
 import { spokenNumbers, spokenP, writeNumbers } from "./intervals.js";
