@@ -15,18 +15,24 @@ import {
   rescaledBasis,
   withoutRoundingNoise,
 } from "../objectives/basis.js";
+import type { GlmObjective } from "../objectives/glm.js";
 import { isUntied } from "../objectives/likelihood.js";
 import { LocationScaleLikelihood, tiesOf } from "../objectives/location-scale.js";
 import { untied } from "../objectives/row-model.js";
 import { type Problem, solverOptionsOf } from "../problem/problem.js";
 import type { Role } from "../results/summary.js";
+import { costsOf } from "../solvers/costs.js";
 import { newton } from "../solvers/newton.js";
 import { TIGHTEST } from "../solvers/solver.js";
 import type { Estimator } from "./estimator.js";
 import { independentBasis } from "./likelihood/aliasing.js";
 import { checkSmall, fitAtMaximum } from "./likelihood/fit.js";
 import { conclude, type Maximum } from "./likelihood/maximize.js";
+import { OneSided } from "./likelihood/one-sided.js";
 import { findDivergence } from "./likelihood/separation.js";
+
+/** About what a refit takes, with room for separated data. */
+const REFIT_HESSIANS = 8;
 
 /** Maximum likelihood for an ordinal model with nominal or scale terms. */
 export const locationScaleEstimator: Estimator = {
@@ -34,7 +40,9 @@ export const locationScaleEstimator: Estimator = {
   async fit({ problem }) {
     checkSmall(problem, problem.options.scale ? "scale" : "nominal");
     const maximum = await maximizeLocationScale(problem, problem.roles as Role[]);
+    const { pass, hessian } = costsOf(problem.objective);
     return fitAtMaximum(problem, maximum, {
+      refitCost: REFIT_HESSIANS * (hessian + pass),
       profiled: { objective: maximum.basis.objective, value: maximum.value, solve: newton },
       whyStopped: () =>
         warning(
@@ -68,6 +76,14 @@ async function aliasedColumns(
   );
 }
 
+/** A start at which the levels with only one outcome are fitted already. Newton's method would take 30 steps to get there. */
+async function farStart(rows: GlmObjective, parallel: LocationScaleLikelihood): Promise<Float64Array | undefined> {
+  const { columns } = rows.layout;
+  const plain = rows.with({ family: inOrdinalForm(rows.family, "parallel") });
+  const far = (await OneSided.of(plain))?.farFrom(plain.nullPoint());
+  return far && parallel.nullPoint().map((value, k) => (k < columns && isUntied(parallel, k) ? far[k] : value));
+}
+
 /** Past this ratio of a variance to what it would be for a lone, sound parameter, the maximum is not a single point. */
 const MOST_INFLATION = 1e10;
 
@@ -89,7 +105,8 @@ async function maximizeLocationScale(problem: Problem, roles: Role[]): Promise<M
   // Parallel lines have the cheapest Hessian, and without the scale the loss is convex. So each fit starts the next.
   const options = { ...solverOptionsOf(problem), tolerance: TIGHTEST };
   const objective = without();
-  let solution = await newton(without("nominal", "scale"), undefined, options);
+  const parallel = without("nominal", "scale");
+  let solution = await newton(parallel, await farStart(given.objective, parallel), options);
   for (const next of present([roles.includes("nominal") && without("scale"), roles.includes("scale") && objective])) {
     const found = await newton(next, solution.point, options);
     solution = { ...found, iterations: solution.iterations + found.iterations };
