@@ -117,31 +117,47 @@ const FARTHEST = 1e9;
  */
 export async function maximize(given: RescaledBasis, options: SolverOptions, start?: Float64Array): Promise<Maximum> {
   const oneSided = await OneSided.of(given.objective);
+  const maximizeFrom = async (point: Float64Array | undefined): Promise<Maximum> =>
+    checkSeparation(await solveIndependent(point, given, oneSided, options), options);
   if (start && !oneSided && given.objective.family.isConvex) {
-    const warm = await maximizeFrom(given.objective.identified(given.fromUser(start)), given, oneSided, options);
+    const warm = await maximizeFrom(given.objective.identified(given.fromUser(start)));
     if (warm.status === "converged") return warm;
   }
-  return maximizeFrom(undefined, given, oneSided, options);
+  return maximizeFrom(undefined);
 }
 
-async function maximizeFrom(
+/** A solution on columns that are independent, with what is known of them. */
+interface Solved {
+  basis: Basis;
+  aliased: number[] | undefined;
+  oneSided: OneSided | undefined;
+  solution: NewtonSolution;
+  inverted: ReturnType<typeof invert>;
+}
+
+/** Solves on the given columns; and again on independent ones, if the Hessian shows that they are not. */
+async function solveIndependent(
   start: Float64Array | undefined,
   given: RescaledBasis,
   givenOneSided: OneSided | undefined,
   options: SolverOptions,
-): Promise<Maximum> {
-  let oneSided = givenOneSided;
-  let solution = await solve(given.objective, oneSided, optionsIn(given, options), start);
-  let inverted = invert(given.objective, solution);
+): Promise<Solved> {
+  const first = await solve(given.objective, givenOneSided, optionsIn(given, options), start);
+  const inverted = invert(given.objective, first);
   const independent = inverted.isSound ? undefined : await independentBasis(given);
-  let basis: Basis = given;
-  if (independent) {
-    const { objective } = independent;
-    basis = { ...independent, objective: given.objective.largeFactor ? await withElimination(objective) : objective };
-    oneSided = await OneSided.of(basis.objective);
-    solution = await solve(basis.objective, oneSided, optionsIn(basis, options));
-    inverted = invert(basis.objective, solution);
-  }
+  if (!independent) return { basis: given, aliased: undefined, oneSided: givenOneSided, solution: first, inverted };
+
+  const objective = given.objective.largeFactor ? await withElimination(independent.objective) : independent.objective;
+  const basis = { ...independent, objective };
+  const oneSided = await OneSided.of(objective);
+  const solution = await solve(objective, oneSided, optionsIn(basis, options));
+  return { basis, aliased: independent.aliased, oneSided, solution, inverted: invert(objective, solution) };
+}
+
+/** The maximum, with any separation. A solution that does not prove overlap is first taken to the tightest tolerance. */
+async function checkSeparation(solved: Solved, options: SolverOptions): Promise<Maximum> {
+  const { basis, aliased, oneSided } = solved;
+  let { solution, inverted } = solved;
   const { objective } = basis;
   const inBasis = optionsIn(basis, options);
 
@@ -169,5 +185,5 @@ async function maximizeFrom(
     solution = await solve(objective, oneSided, { ...inBasis, tolerance: 0.1 / FARTHEST });
   }
   const inverse = objective.largeFactor ? undefined : inverted.inverse;
-  return conclude(basis, solution, { divergence, inverse, factor: solution.factor, aliased: independent?.aliased });
+  return conclude(basis, solution, { divergence, inverse, factor: solution.factor, aliased });
 }
