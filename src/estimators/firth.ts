@@ -1,7 +1,7 @@
 import { warning } from "../core/warning.js";
 import { option, phrase } from "../core/wording.js";
 import { Cholesky } from "../linalg/cholesky.js";
-import { conditionedBasis, withoutRoundingNoise } from "../objectives/basis.js";
+import { fittingBasis } from "../objectives/basis.js";
 import { FirthObjective } from "../objectives/firth.js";
 import { caseCount, solverOptionsOf } from "../problem/problem.js";
 import { fisherScoring } from "../solvers/fisher-scoring.js";
@@ -18,7 +18,7 @@ export const firthEstimator: Estimator = {
   async fit({ problem }) {
     checkSmall(problem, "firth");
     const options = solverOptionsOf(problem);
-    const given = await withoutRoundingNoise(conditionedBasis(problem.objective));
+    const given = await fittingBasis(problem.objective);
     await checkFiniteData(given.objective);
     const independent = await independentBasis(given);
     const basis = independent ?? given;

@@ -3,7 +3,7 @@
 import { warning } from "../core/warning.js";
 import { option, phrase } from "../core/wording.js";
 import { plainBasis } from "../objectives/basis.js";
-import { asksForErrors, asksForGradientDescent } from "../problem/option-rules.js";
+import { asksForGradientDescent, asksForInference, asksForStandardErrors } from "../problem/option-rules.js";
 import { type Problem, solverOptionsOf } from "../problem/problem.js";
 import { costsOf } from "../solvers/costs.js";
 import { gradientDescent, type Reached } from "../solvers/gradient-descent.js";
@@ -65,12 +65,11 @@ async function fit(estimation: Estimation): Promise<Fit> {
     isWithin(aimedGap, after.value, (await optimumFrom(after)).value);
 
   const [start, schedule] = [basis.fromUser(userStart), scheduleOf(problem, rowStep)];
-  const wantsInference = options.inference ? options.inference !== "none" : asksForErrors(options);
   monitor.beginTask("fit", 0, 1);
   const run = await gradientDescent(landscape, start, schedule, {
     isFinished: options.epochs === undefined ? isFinished : undefined,
     trace: recorder && { recorder, toUser },
-    seeksRival: isBrief && !wantsInference,
+    seeksRival: isBrief && !asksForInference(options),
   });
   const ascent = { problem, landscape, schedule, start, run };
   const ended = { point: toUser(run.point), value: run.value, iterations: run.epochs, updates: run.updates };
@@ -101,7 +100,7 @@ async function fit(estimation: Estimation): Promise<Fit> {
 async function findOptimum(estimation: Estimation, gap: number, start: Float64Array | undefined): Promise<Fit> {
   const { problem, penalty } = estimation;
   const { options, objective } = problem;
-  const tolerance = options.inference || asksForErrors(options) ? undefined : gap / 100;
+  const tolerance = options.inference || asksForStandardErrors(options) ? undefined : gap / 100;
   const solve = isPenalized(penalty) ? fitPenalized : fitMaximumLikelihood;
   objective.monitor.beginTask("optimum", 0, 1);
   const best = await solve({ ...estimation, recorder: undefined, start }, solverOptionsOf(problem, { tolerance }));

@@ -7,14 +7,7 @@ import { columnNamer } from "../design/names.js";
 import { inOrdinalForm } from "../families/ordinal.js";
 import type { Factorization } from "../linalg/cholesky.js";
 import { columnMoments } from "../matrix/moments.js";
-import {
-  conditionedBasis,
-  narrowed,
-  plainBasis,
-  type RescaledBasis,
-  rescaledBasis,
-  withoutRoundingNoise,
-} from "../objectives/basis.js";
+import { fittingBasis, narrowed, plainBasis, type RescaledBasis, rescaledBasis } from "../objectives/basis.js";
 import type { GlmObjective } from "../objectives/glm.js";
 import { isUntied } from "../objectives/likelihood.js";
 import { LocationScaleLikelihood, tiesOf } from "../objectives/location-scale.js";
@@ -90,9 +83,7 @@ const MOST_INFLATION = 1e10;
 async function maximizeLocationScale(problem: Problem, roles: Role[]): Promise<Maximum> {
   const { objective: model, encoding } = problem;
   const { layout } = model;
-  const ordinary = await withoutRoundingNoise(
-    conditionedBasis(model.with({ family: inOrdinalForm(model.family, "parallel") })),
-  );
+  const ordinary = await fittingBasis(model.with({ family: inOrdinalForm(model.family, "parallel") }));
   const aliased = await aliasedColumns(ordinary, roles, columnNamer(encoding?.design));
 
   // Centring a column of the scale would multiply the other parameters, which no linear map undoes.

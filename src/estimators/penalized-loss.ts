@@ -1,7 +1,7 @@
 import { once } from "../core/once.js";
 import { centreAcross, tabulate } from "../core/vectors.js";
 import type { ColumnDescription } from "../design/encoding.js";
-import { type Basis, conditionedBasis, type RescaledBasis, withoutRoundingNoise } from "../objectives/basis.js";
+import { type Basis, fittingBasis, type RescaledBasis } from "../objectives/basis.js";
 import type { GlmObjective } from "../objectives/glm.js";
 import type { Standardization } from "../results/summary.js";
 import { type Stage, solveStages } from "../solvers/lasso-path.js";
@@ -33,7 +33,7 @@ export class PenalizedLoss {
     standardize: Standardization,
     encoding: ColumnDescription | undefined,
   ): Promise<PenalizedLoss> {
-    const basis = await withoutRoundingNoise(conditionedBasis(objective));
+    const basis = await fittingBasis(objective);
     return new PenalizedLoss(basis, await penaltyFactors(basis, standardize, encoding));
   }
 

@@ -2,14 +2,14 @@
 
 import { leftOut, type Warning } from "../core/warning.js";
 import type { Fit, LikelihoodFit } from "../estimators/estimator.js";
-import { needsWholeCovariance } from "../estimators/likelihood/reach.js";
 import { aliasingWarning, separationWarning } from "../estimators/likelihood/warnings.js";
+import { needsWholeCovariance } from "../estimators/likelihood/whole-covariance.js";
 import { ArrowCholesky } from "../matrix/arrow.js";
 import { columnMoments } from "../matrix/moments.js";
 import { conditionedBasis } from "../objectives/basis.js";
 import type { GlmObjective } from "../objectives/glm.js";
 import { estimatedParameters } from "../objectives/likelihood.js";
-import { asksForErrors, asksForGradientDescent } from "../problem/option-rules.js";
+import { asksForGradientDescent, asksForStandardErrors } from "../problem/option-rules.js";
 import { type Problem, parameterNamer } from "../problem/problem.js";
 import { refuseUnstatedWeights, unstatedWeightsWarning } from "../problem/weights.js";
 import type { Summary } from "../results/summary.js";
@@ -49,7 +49,7 @@ function levelOf({ problem, penalty, likelihood }: Fit): Summary["inference"] {
   const isLarge = estimatedParameters(objective) > NEWTON.mostParameters;
   const isPartial = isLarge && !needsWholeCovariance(problem) && likelihood?.factor instanceof ArrowCholesky;
   const isForPrediction = options.classWeights || asksForGradientDescent(options) || (isLarge && !isPartial);
-  if (isForPrediction && !asksForErrors(options)) return "none";
+  if (isForPrediction && !asksForStandardErrors(options)) return "none";
   return table && !isBatched && !isPartial ? "full" : "coefficients";
 }
 

@@ -90,10 +90,11 @@ export function conditionedBasis(objective: GlmObjective): RescaledBasis {
 }
 
 /**
- * A column that is constant but for rounding would be scaled up until that looked like data. Its scale becomes 0, which
- * leaves its coefficient at 0.
+ * The basis that a fit starts from: `conditionedBasis`, in which a column that is constant but for rounding would be scaled
+ * up until that looked like data. Its scale becomes 0, which leaves its coefficient at 0.
  */
-export async function withoutRoundingNoise(basis: RescaledBasis): Promise<RescaledBasis> {
+export async function fittingBasis(given: GlmObjective): Promise<RescaledBasis> {
+  const basis = conditionedBasis(given);
   const { objective, shifts, scales } = basis;
   const { matrix, weights } = objective.dataset;
   if (shifts.every((shift) => shift === 0)) return basis;

@@ -32,8 +32,13 @@ function refuseAny(
 }
 
 /** Whether an option asks for something that needs the covariance. */
-export function asksForErrors(options: FitOptions): boolean {
+export function asksForStandardErrors(options: FitOptions): boolean {
   return options.marginalEffects || OF_ERRORS.some((name) => isAsked(options, name));
+}
+
+/** Whether inference is asked for, by its own option or by one that needs it. */
+export function asksForInference(options: FitOptions): boolean {
+  return options.inference ? options.inference !== "none" : asksForStandardErrors(options);
 }
 
 /** Whether the solver is `gd` or `sgd`. */

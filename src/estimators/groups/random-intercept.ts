@@ -6,7 +6,7 @@ import { type Warning, warning } from "../../core/warning.js";
 import { column, groupingTerm, option, phrase, type Remedy, useColumn } from "../../core/wording.js";
 import type { Grouping } from "../../design/membership.js";
 import { Cholesky } from "../../linalg/cholesky.js";
-import { conditionedBasis, withoutRoundingNoise } from "../../objectives/basis.js";
+import { fittingBasis } from "../../objectives/basis.js";
 import { selectRows } from "../../objectives/dataset.js";
 import { GlmObjective } from "../../objectives/glm.js";
 import { MarginalLikelihood } from "../../objectives/groups/random-intercept.js";
@@ -37,7 +37,7 @@ export const randomInterceptEstimator: Estimator = {
     checkSmall(problem, [groupingTerm(grouping)]);
     checkGroups(problem, grouping);
     // The model of independent rows is the one with σ = 0. It has the same aliased columns and diverging directions.
-    const ordinary = await maximize(await withoutRoundingNoise(conditionedBasis(problem.objective)), {
+    const ordinary = await maximize(await fittingBasis(problem.objective), {
       ...EXACT,
       isSilent: true,
     });

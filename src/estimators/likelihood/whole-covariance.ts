@@ -1,5 +1,3 @@
-// How many parameters standard errors can be given for.
-
 import type { Problem } from "../../problem/problem.js";
 
 /**
