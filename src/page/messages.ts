@@ -1,5 +1,7 @@
 // How the page asks its worker for a job, and hears back.
-import type { Diagnostic, ErrorCode, Progress, WarningCode } from "fastlogit";
+
+import type { Progress } from "fastlogit";
+import type { Notice } from "./protocol.js";
 import type { Jobs } from "./worker/jobs.js";
 
 /** Asks for one job. */
@@ -7,11 +9,6 @@ export interface Request {
   id: number;
   job: keyof Jobs;
   input: unknown;
-}
-
-/** A refusal or a warning. The library's have a code. */
-export interface Notice extends Diagnostic {
-  code?: ErrorCode | WarningCode;
 }
 
 /** Why a job failed. A workbook's refusal lists the sheets to choose from. */

@@ -1,7 +1,7 @@
 import { type Fix, type Remedy, wordDiagnostic } from "fastlogit";
 import { controlsIn } from "./controls.js";
 import { button, create } from "./dom.js";
-import type { Notice } from "./messages.js";
+import type { Notice } from "./protocol.js";
 import { vocabularyOf } from "./vocabulary.js";
 
 /** What a view can do about a fix. */

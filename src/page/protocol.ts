@@ -1,5 +1,5 @@
 // The data that the page and its worker hand to each other.
-import type { Diagnostic, FitOptions } from "fastlogit";
+import type { Diagnostic, ErrorCode, FitOptions, WarningCode } from "fastlogit";
 import type { ReadOptions } from "fastlogit/io";
 
 /** A file and how to read it. The id is new for each file that is opened, since two may have one name. */
@@ -70,3 +70,8 @@ export interface Control {
 
 /** The page's controls, by the name of their option. */
 export type Controls = Record<string, Control>;
+
+/** A refusal or a warning. The library's have a code. */
+export interface Notice extends Diagnostic {
+  code?: ErrorCode | WarningCode;
+}

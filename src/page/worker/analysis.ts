@@ -1,8 +1,8 @@
 // The jobs of the first view.
+
 import type { Warning } from "fastlogit";
 import { reportDocx, reportHtml, reportMarkdown } from "fastlogit/report";
-import type { Notice } from "../messages.js";
-import type { Analysis, Controls, Data } from "../protocol.js";
+import type { Analysis, Controls, Data, Notice } from "../protocol.js";
 import { vocabularyOf } from "../vocabulary.js";
 import { type CaseField, caseFieldsOf } from "./case.js";
 import { factsOf } from "./columns.js";
