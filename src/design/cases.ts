@@ -186,18 +186,16 @@ export function selectCases(
           .flatMap(computedColumns)
           .filter((name) => scans.get(name)?.isDate && all.recordOf?.(name)?.fill === undefined)
       : [];
-  const required = new Set([
-    ...described,
-    ...unfilledDates,
-    ...[outcome, ...offsets].flatMap(({ value }) => valueColumnsIn(value)),
-  ]);
+  const required = new Set([...described, ...[outcome, ...offsets].flatMap(({ value }) => valueColumnsIn(value))]);
   const needed = new Set([...required, ...predictors.flatMap(({ value }) => valueColumnsIn(value))]);
   const filter = new RowFilter(all.rows, subset?.truth);
   for (const name of needed) {
     const gaps = filter.inSubset((scans.get(name) as ColumnScan).gaps);
     if (gaps.length === 0) continue;
     if (missing === "error") refuseGap(all, name, gaps[0]);
-    if (!fills || required.has(name) || all.recordOf?.(name)?.fill === null) filter.drop("missing", name, gaps);
+    if (!fills || required.has(name)) filter.drop("missing", name, gaps);
+    else if (unfilledDates.includes(name) || all.recordOf?.(name)?.fill === null)
+      filter.drop("missing", name, options.untyped?.includes(name) ? afterFirstValue(gaps) : gaps);
   }
   const usable = (kept: Int32Array | undefined) => ({ ...usableColumns(all, scans, kept, fills), rowIndices: kept });
   let rows = usable(filter.kept(weights));
@@ -221,6 +219,11 @@ export function selectCases(
     dropped: filter.tally(isCounted ? weights : undefined),
     unmatched: () => [...(subset?.unmatched() ?? []), ...unmatchedTexts(matches(), all)],
   };
+}
+
+/** A column's rising gaps, without those that come before its first value. */
+function afterFirstValue(gaps: ArrayLike<number>): Int32Array {
+  return Int32Array.from(gaps).filter((row, k) => row !== k);
 }
 
 function refuseGap(table: Columns, name: string, row: number): never {

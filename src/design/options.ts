@@ -83,6 +83,11 @@ export interface DesignOptions extends CellOptions {
   intercept?: boolean | undefined;
   /** Whether the coefficients will have a penalty. A factor then needs no reference level. */
   isPenalized?: boolean | undefined;
+  /**
+   * A learner's columns that have had no value yet. Rows before the first are kept even if it is a date, as they would be
+   * in a batch of their own.
+   */
+  untyped?: readonly string[] | undefined;
 }
 
 /** Whether a variable that `reference` does not name has its last level as its reference. */

@@ -40,11 +40,15 @@ export function blankDesign(
   return { design, intercept, inferred };
 }
 
-/** The design, with variables that read the columns of its blank ones. */
-export function withBlankColumns(design: Design, inferred: InferredVariable[]): Design {
-  const blanks = inferred.filter(([v]) => isBlank(design.variables[v]));
-  if (!blanks.length) return design;
-  return { ...design, variables: [...design.variables, ...blanks.map(([, name]) => ({ name, value: name }))] };
+/** The columns that have had no value yet. */
+export function blankColumns(design: Design, inferred: InferredVariable[]): string[] {
+  return inferred.filter(([v]) => isBlank(design.variables[v])).map(([, name]) => name);
+}
+
+/** The design, with more variables that read some columns. */
+export function withColumnsRead(design: Design, names: string[]): Design {
+  if (!names.length) return design;
+  return { ...design, variables: [...design.variables, ...names.map((name) => ({ name, value: name }))] };
 }
 
 /**

@@ -13,7 +13,7 @@ import { trainerOf } from "../design/trainers/registry.js";
 import type { Extension } from "../design/trainers/trainer.js";
 import { withFileWeights } from "../problem/rows.js";
 import { checkSizes, LARGEST_VALUE, type LearnerBatch } from "./batch.js";
-import { checkInferredFactor, settleBlanks, withBlankColumns } from "./inferred-variables.js";
+import { blankColumns, checkInferredFactor, settleBlanks, withColumnsRead } from "./inferred-variables.js";
 import { sizesOf } from "./layout.js";
 import type { LearnerOptions } from "./options.js";
 import type { InferredVariable } from "./state.js";
@@ -37,19 +37,21 @@ export function readTableBatch(data: TableInput, shape: TableShape, options: Lea
   };
   // This refuses what is not a table.
   namesOf(data);
-  const cases = casesOfDesign(
-    withBlankColumns(design, inferred),
-    data,
-    withFileWeights(options, data) as LearnerOptions,
-  );
+  const untyped = blankColumns(design, inferred);
+  const cases = casesOfDesign(withColumnsRead(design, untyped), data, {
+    ...(withFileWeights(options, data) as LearnerOptions),
+    untyped,
+  });
   const { table } = cases;
   try {
     const y = outcomeValues(design.outcome, cases, isFactorOutcome);
     const offsets = sumOffsets(design.offsets, table);
     const blankRows = settleBlanks(design, inferred, cases, options);
-    const numbers = design.variables.map((variable) => {
+    const numbers = design.variables.map((variable, v) => {
       const term = termOf(variable);
-      return trainerOf(term).extend ? undefined : (term.read(variable, table, { fillsZeros: false }) as Float64Array);
+      if (trainerOf(term).extend) return undefined;
+      const values = term.read(variable, table, { fillsZeros: false }) as Float64Array;
+      return blankRows.get(v) ? values.slice().fill(0, 0, blankRows.get(v)) : values;
     });
     checkProducts(design, numbers, table);
     const added = extendDesign(design, cases);
