@@ -13,7 +13,7 @@ export const sgd: Suite = async function* (settings) {
         request,
         ours: fastlogit("fit", { solver: "sgd", epochs: 1 }),
         peers: [sklearn("sgd"), javascript("plain-javascript")],
-        target: 2,
+        target: 1.5,
         assess: (answer: Answer) => ({ checks: { objective: objective(dataset, request, answer) } }),
       },
       settings,
