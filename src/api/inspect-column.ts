@@ -1,11 +1,13 @@
 import type { Label } from "../core/data.js";
 import { checkOptions } from "../core/options.js";
 import type { ColumnInfo, Table } from "../core/table.js";
-import { checkColumns } from "../design/cases.js";
-import { labelOf, openTable } from "../design/columns.js";
-import { codeValues, sortCoded } from "../design/levels.js";
+import { labelOf } from "../design/cells.js";
+import { codeValues } from "../design/codes.js";
+import { openTable } from "../design/columns.js";
+import { sortCoded } from "../design/levels.js";
 import { type CellOptions, cellOptions } from "../design/options.js";
 import { mergeSpellings } from "../design/similar-levels.js";
+import { checkColumns } from "../design/table-names.js";
 import { defaultEvent } from "../families/default-event.js";
 
 /** A column as a fit sees it. */

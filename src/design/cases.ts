@@ -1,28 +1,23 @@
-// Which rows of a table a formula can use, and of what type its columns are.
+// Which rows of a table a formula can use.
 
-import { foldName, nameFinder } from "../core/column-names.js";
-import type { Cell, Label } from "../core/data.js";
+import type { Cell } from "../core/data.js";
 import { parseIsoDate } from "../core/dates.js";
 import { refuse, refuseData } from "../core/error.js";
 import { memoized } from "../core/once.js";
 import { present } from "../core/present.js";
-import { isList, isMatrixInput } from "../core/rows.js";
-import { isObject } from "../core/schema.js";
-import { editDistance, nearest } from "../core/spelling.js";
 import type { TableInput } from "../core/table.js";
 import { indicesWhere, pick, sum } from "../core/vectors.js";
 import { impliedWeightKind, type WeightKind } from "../core/weight-kind.js";
-import { column, type Phrase, phrase, quote, quoteList, useColumn, useOption } from "../core/wording.js";
+import { column, phrase, useOption } from "../core/wording.js";
 import type { CaseCounts } from "../results/summary.js";
 import { NO_BAND } from "./bands.js";
-import { adviceFor, codeCells, isClean, isLabel, labelOf } from "./cells.js";
-import { type Coded, renameLevels } from "./codes.js";
+import { adviceFor, isLabel, labelOf } from "./cells.js";
 import { type ColumnScan, type ColumnType, scanColumn, selectScan } from "./column-scan.js";
-import { type Columns, isTable, type OpenTable, openTable, type Reading } from "./columns.js";
+import type { Columns } from "./column-types.js";
+import { type OpenTable, openTable, type Reading } from "./columns.js";
 import type { Design, Variable } from "./design.js";
 import type { DroppedRows } from "./dropped-rows.js";
 import {
-  cellsOf,
   columnsIn,
   columnsOf,
   evaluateExpression,
@@ -32,19 +27,12 @@ import {
   textMatchesIn,
   valueColumnsIn,
 } from "./expression.js";
-import { keyOf } from "./level-index.js";
 import { type Match, unmatchedTexts } from "./matches.js";
 import { numbersOf } from "./numbers.js";
 import type { DesignOptions } from "./options.js";
-import { checkUnambiguous, refuseCell } from "./refusals.js";
+import { refuseCell } from "./refusals.js";
 import { RowFilter } from "./row-filter.js";
-import { checkRowObjects, keysOf } from "./row-objects.js";
 import { subsetOf } from "./subset.js";
-
-export type { ColumnType } from "./column-scan.js";
-
-/** Longer names are compared by their beginnings. */
-const LONGEST_COMPARED = 100;
 
 /** The usable rows of a table. */
 export interface Cases {
@@ -90,43 +78,6 @@ export function isComputed({ value, term, levels, bits }: Predictor): boolean {
 /** The columns that a predictor takes as numbers. */
 export function computedColumns(predictor: Predictor): string[] {
   return isComputed(predictor) ? numberColumnsIn(predictor.value) : [];
-}
-
-/** The names of a table's columns. Row objects need not all have the same keys. */
-export function namesOf(data: TableInput): readonly string[] {
-  if (!isObject(data) || (Array.isArray(data) ? data.length > 0 && isMatrixInput(data) : isFlatMatrix(data))) {
-    refuseData("A formula needs a table: an array of row objects, an object of columns, or what readTable returns.");
-  }
-  if (!Array.isArray(data)) return isTable(data) ? data.names : Object.keys(data);
-  checkRowObjects(data);
-  return keysOf(data);
-}
-
-/** Whether an object is a dense or sparse matrix, and not one row that has a number named `columns`. */
-export function isFlatMatrix(data: object): boolean {
-  return isMatrixInput(data) && "data" in data;
-}
-
-/** Refuses a name that is not a column, in any case. `user` says who asks for it, as in `The formula`. */
-export function checkColumns(
-  wanted: readonly (string | false | undefined)[],
-  names: readonly string[],
-  user: string | Phrase,
-): void {
-  const find = nameFinder(names);
-  for (const name of wanted) {
-    if (typeof name !== "string" || find(name) !== undefined) continue;
-    refuse("unknown-column", phrase`${user} names ${column(name)}, which is not a column. ${hintAt(name, names)}`);
-  }
-}
-
-/** The name that was probably meant, or all of them if none is alike. */
-function hintAt(name: string, names: readonly string[]): string {
-  if (names.length === 0) return "The table has no columns.";
-  const near = nearest(name, names);
-  const [wanted, found] = [name, near].map((text) => foldName(text.slice(0, LONGEST_COMPARED)));
-  const isAlike = found.includes(wanted) || 2 * editDistance(wanted, found) <= Math.max(wanted.length, found.length);
-  return isAlike ? `Did you mean ${quote(near)}?` : `The columns are ${quoteList(names)}.`;
 }
 
 /** The gaps of a column of `text()`. Empty text is no gap, and a file cannot tell a missing text from an empty one. */
@@ -302,71 +253,9 @@ function isDateCell(cell: Cell): boolean {
 }
 
 /** Refuses a training column that has dates and other values. Nothing says what a plain number among dates counts. */
-function checkDatesAlone(table: Columns, name: string): void {
+export function checkDatesAlone(table: Columns, name: string): void {
   const cells = Array.from(table.cells(name));
   if (table.recordOf?.(name) || table.isUnrecorded || !cells.some(isDateCell)) return;
   const stray = cells.findIndex((cell) => labelOf(cell) !== null && !isDateCell(cell));
   if (stray >= 0) refuseCell(table, name, stray, "use a date as in other rows, with null for a missing value");
-}
-
-/** The type of a variable that is not declared a factor or text. Refuses a column whose type would be a guess. */
-export function plainType({ value }: Named, { table, typeOf }: Cases): Exclude<ColumnType, "mixed"> {
-  if (typeof value !== "string") return "number";
-  checkUnambiguous(table, value);
-  const type = typeOf(value);
-  if (type !== "mixed") return type;
-  checkDatesAlone(table, value);
-  const labels = Array.from(table.cells(value), labelOf);
-  const hasNumbers = labels.some(Number.isFinite);
-  const row = labels.findIndex((label) => label !== null && typeof label !== (hasNumbers ? "number" : "string"));
-  refuseCell(
-    table,
-    value,
-    row,
-    `use ${hasNumbers ? "a number" : "text"} as in other rows`,
-    useOption("missingValues", { [value]: [labels[row]] }, "if it means missing"),
-    useColumn(value, "factor", "write factor() around it for categories"),
-  );
-}
-
-/** Refuses a column of arrays where each row needs one label. */
-function checkNoLists({ value }: Named, { table, scanOf }: Cases): void {
-  if (scanOf(value as string)?.type !== "list") return;
-  const cells = Array.from(table.cells(value as string));
-  const row = cells.findIndex(isList);
-  if (row >= 0) refuseCell(table, value as string, row, adviceFor(cells[row], ""));
-}
-
-/** A variable's cells as codes into labels of one type, with `null` where missing. A date that is text stays text. */
-export function codedLabelsOf(named: Named, cases: Cases): Coded {
-  const { table, scanOf } = cases;
-  checkNoLists(named, cases);
-  const scan = scanOf(named.value as string);
-  const coded = scan?.labels ?? renameLevels(codeCells(cellsOf(named, table)), labelOf);
-  return scan?.type === "mixed" ? renameLevels(coded, keyOf) : coded;
-}
-
-/** The same, row by row. */
-export function cellLabelsOf(named: Named, cases: Cases): ArrayLike<Label | null> {
-  const scan = cases.scanOf(named.value as string);
-  if (scan?.numbers && !scan.labels && scan.gaps.length === 0) return scan.numbers;
-  if (!scan?.labels) {
-    checkNoLists(named, cases);
-    const cells = cellsOf(named, cases.table);
-    return isClean(cells) ? cells : Array.from(cells, labelOf);
-  }
-  const { levels, codes } = codedLabelsOf(named, cases);
-  return pick(levels, codes);
-}
-
-/** The labels of a column that has no gaps, such as the outcome or the clusters. Dates are their days. */
-export function labelsOf(named: Named, cases: Cases): ArrayLike<Label | null> {
-  const scan = cases.scanOf(named.value as string);
-  return scan?.numbers && scan.gaps.length === 0 ? scan.numbers : cellLabelsOf(named, cases);
-}
-
-/** The outcome of each usable row. Unless it is declared a factor, its values must be of one type. */
-export function outcomeValues(outcome: Named, cases: Cases, isFactor: boolean): ArrayLike<Label> {
-  if (!isFactor || cases.table.info?.[outcome.name]?.ambiguousMissing) plainType(outcome, cases);
-  return labelsOf(outcome, cases) as ArrayLike<Label>;
 }

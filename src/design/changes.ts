@@ -1,10 +1,10 @@
 // The changes of one predictor, in all terms at once, whose effects `marginalEffects` averages.
 import { exp, log, nearestPowerOfTwo, power } from "../core/elementary.js";
 import { largest, tabulate } from "../core/vectors.js";
-import type { Columns } from "./columns.js";
+import type { Columns } from "./column-types.js";
 import type { Input } from "./design.js";
 import { type Expression, evaluateExpression, numberColumnsIn, type OPERATIONS } from "./expression.js";
-import { levelName } from "./levels.js";
+import { levelName } from "./level-spelling.js";
 import { numericTerm } from "./terms/numeric.js";
 import { termOf } from "./terms/registry.js";
 import type { LearntVariable } from "./trainers/trainer.js";

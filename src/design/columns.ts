@@ -16,9 +16,6 @@ import type { CellOptions, MissingValues, SimilarLevels } from "./options.js";
 import { areBothInARow, checkRowObjects, type RowObject, rowObjectReader } from "./row-objects.js";
 import { readAgain } from "./stray-text.js";
 
-export { labelOf } from "./cells.js";
-export type { Columns } from "./column-types.js";
-
 /** A table as it was given. */
 export interface OpenTable extends Columns {
   /** Left out for a table of columns. */

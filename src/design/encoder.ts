@@ -1,7 +1,7 @@
 // The one way from a table's cells to the values of a design's columns.
 
 import { addScaled } from "../core/vectors.js";
-import type { Columns } from "./columns.js";
+import type { Columns } from "./column-types.js";
 import { componentWidth, type Input, type Predictors, type Rows, type TermComponent } from "./design.js";
 import { evaluateExpression, type Named } from "./expression.js";
 import { sizeOf, termOf } from "./terms/registry.js";

@@ -1,6 +1,7 @@
 import { quote } from "../core/wording.js";
+import { codeValues } from "./codes.js";
 import type { Design, Input } from "./design.js";
-import { codeValues, levelName } from "./levels.js";
+import { levelName } from "./level-spelling.js";
 
 /** Each factor, and each interaction of factors, as a cell number for each row and the name of a row's cell, such as `g = "c"`. */
 export function factorCells(

@@ -3,7 +3,8 @@
 import { nameFinder } from "../core/column-names.js";
 import type { TableInput } from "../core/table.js";
 import { option, phrase, quote } from "../core/wording.js";
-import { type Cases, checkColumns, labelsOf, selectCases } from "./cases.js";
+import { labelsOf } from "./case-labels.js";
+import { type Cases, selectCases } from "./cases.js";
 import { recordColumns } from "./column-records.js";
 import { openTable } from "./columns.js";
 import type { Design, TermComponent } from "./design.js";
@@ -11,6 +12,7 @@ import { columnsOf } from "./expression.js";
 import { bindFormula, tableNamesOf } from "./formula/binding.js";
 import { refuseFormula } from "./formula/parser.js";
 import type { DesignOptions } from "./options.js";
+import { checkColumns } from "./table-names.js";
 import { termOf } from "./terms/registry.js";
 import { trainerFor, trainerOf } from "./trainers/registry.js";
 import type { Extension, VariableSpec } from "./trainers/trainer.js";

@@ -1,13 +1,10 @@
-// The order, the counts and the names of a factor's levels.
+// The order and the counts of a factor's levels.
 
 import type { Label } from "../core/data.js";
 import { sortedOrder } from "../core/sorting.js";
 import { pick, tabulate } from "../core/vectors.js";
 import { type Coded, recode } from "./codes.js";
 import { formKey, isNumeral, tidySpelling } from "./level-spelling.js";
-
-export { type Coded, codeValues } from "./codes.js";
-export { levelName } from "./level-spelling.js";
 
 /** `<` compares UTF-16 units, which puts emoji before full-width letters. */
 export function byCodePoint(a: string, b: string): number {

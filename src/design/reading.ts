@@ -5,7 +5,6 @@ import type { Label } from "../core/data.js";
 import { refuseOption } from "../core/error.js";
 import type { ColumnFormat, TableInput } from "../core/table.js";
 import { pick } from "../core/vectors.js";
-import { namesOf } from "./cases.js";
 import { codeCells, labelOf } from "./cells.js";
 import { openTable } from "./columns.js";
 import type { Design, Predictors } from "./design.js";
@@ -14,6 +13,7 @@ import { findLevel, keyOf } from "./level-index.js";
 import type { CellOptions } from "./options.js";
 import { OTHER_LEVEL } from "./rare-levels.js";
 import { subsetColumns, subsetExpression } from "./subset.js";
+import { namesOf } from "./table-names.js";
 
 /** How to read one of a model's columns from a file. */
 export interface ColumnReading extends ColumnFormat {

@@ -4,10 +4,10 @@ import type { Label } from "../core/data.js";
 import { refuse, refuseData } from "../core/error.js";
 import { pick } from "../core/vectors.js";
 import { column, type Mention, type Phrase, phrase, quote, quoteList, useOption } from "../core/wording.js";
-import { renameLevels } from "./codes.js";
+import { type Coded, codeValues, renameLevels } from "./codes.js";
 import { findSimilarLevel } from "./level-index.js";
 import { formKey, similarKey, tidySpelling } from "./level-spelling.js";
-import { byCodePoint, type Coded, codeValues, countLevels } from "./levels.js";
+import { byCodePoint, countLevels } from "./levels.js";
 import type { CellOptions, SimilarLevels } from "./options.js";
 
 /** The ways out for levels that may be one word or several. */

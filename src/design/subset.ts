@@ -3,7 +3,8 @@
 import { refuseData, refuseOption } from "../core/error.js";
 import type { TableInput } from "../core/table.js";
 import { omitOption, option, phrase, quote } from "../core/wording.js";
-import { type Columns, openTable, type Reading } from "./columns.js";
+import type { Columns } from "./column-types.js";
+import { openTable, type Reading } from "./columns.js";
 import { columnsIn, type Expression, evaluateExpression, textMatchesIn } from "./expression.js";
 import { expressionOf } from "./formula/arithmetic.js";
 import { parseCondition, type Syntax } from "./formula/parser.js";

@@ -18,8 +18,9 @@ import {
   useOption,
 } from "../core/wording.js";
 import type { Cases } from "./cases.js";
+import type { Coded } from "./codes.js";
 import { isNumeral } from "./level-spelling.js";
-import { type Coded, countLevels } from "./levels.js";
+import { countLevels } from "./levels.js";
 import { refuseCell } from "./refusals.js";
 import type { VariableSpec } from "./trainers/trainer.js";
 

@@ -7,13 +7,13 @@ import { text } from "../core/schema.js";
 import type { Table, TableInput } from "../core/table.js";
 import { indicesWhere, pick } from "../core/vectors.js";
 import { option, phrase } from "../core/wording.js";
-import { checkColumns, namesOf } from "./cases.js";
 import { isTable, openTable } from "./columns.js";
 import type { Design } from "./design.js";
 import { columnsOf } from "./expression.js";
 import type { CellOptions } from "./options.js";
 import { hasColumn, predictorColumns, subsetFor } from "./reading.js";
 import { subsetColumns, subsetOf } from "./subset.js";
+import { checkColumns, namesOf } from "./table-names.js";
 
 /** Which rows of a table to use. */
 export interface SubsetOptions {

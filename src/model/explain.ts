@@ -11,7 +11,7 @@ import { indicesWhere, sum } from "../core/vectors.js";
 import { omitOption, option, phrase, quote, quoteList } from "../core/wording.js";
 import { withAverageLevels } from "../design/average-levels.js";
 import { isLabel, labelOf } from "../design/cells.js";
-import type { Columns } from "../design/columns.js";
+import type { Columns } from "../design/column-types.js";
 import {
   numberedName,
   numberedPredictors,

@@ -3,12 +3,12 @@
 import type { TableInput } from "../core/table.js";
 import { option, phrase } from "../core/wording.js";
 import type { Widened } from "../design/average-levels.js";
-import { checkColumns, namesOf } from "../design/cases.js";
 import { type OpenTable, openTable } from "../design/columns.js";
 import type { Predictors } from "../design/design.js";
 import { columnsOf } from "../design/expression.js";
 import { predictorColumns } from "../design/reading.js";
 import { checkHasPredictor } from "../design/row-objects.js";
+import { checkColumns, namesOf } from "../design/table-names.js";
 import type { Coefficients, ModelParameters } from "./parameters.js";
 import type { ScoringOptions } from "./scoring-options.js";
 

@@ -6,7 +6,7 @@ import type { TableInput } from "../core/table.js";
 import { column, phrase, quoteList, useOption } from "../core/wording.js";
 import type { Cases } from "../design/cases.js";
 import { labelOf } from "../design/cells.js";
-import type { Columns } from "../design/columns.js";
+import type { Columns } from "../design/column-types.js";
 import type { Design, Variable } from "../design/design.js";
 import { startDesign } from "../design/growth.js";
 import { isNumeral } from "../design/level-spelling.js";

@@ -2,9 +2,9 @@
 import type { Label } from "../core/data.js";
 import { refuse, refuseData, refuseOption } from "../core/error.js";
 import { option, type Phrase, phrase, quote, quoteList, useOption } from "../core/wording.js";
+import { codeValues } from "../design/codes.js";
 import { MOST_COEFFICIENTS } from "../design/design.js";
 import { findLevel, findOutcome, findSimilarLevel } from "../design/level-index.js";
-import { codeValues } from "../design/levels.js";
 import { SIMILAR_LEVEL_REMEDIES } from "../design/similar-levels.js";
 import { FAMILIES, FAMILY_NAMES, type FamilyName } from "../families/registry.js";
 import { checkForFamily } from "../problem/option-rules.js";

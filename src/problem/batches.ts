@@ -1,46 +1,13 @@
 // One batch of a source, through the checks and the encoder that data in memory go through.
 import type { Cell, Label } from "../core/data.js";
-import { refuseData, refuseOption } from "../core/error.js";
-import { present } from "../core/present.js";
-import { seededRandom } from "../core/random.js";
-import { isList } from "../core/rows.js";
-import type { Table, TableInput } from "../core/table.js";
-import { sum, tabulate } from "../core/vectors.js";
-import { column, omitOption, option, phrase, quote, rowAt, useOption } from "../core/wording.js";
-import {
-  type ColumnType,
-  cellLabelsOf,
-  checkColumns,
-  labelsOf,
-  namesOf,
-  plainType,
-  selectCases,
-} from "../design/cases.js";
-import { recordColumns } from "../design/column-records.js";
-import type { ColumnRecord } from "../design/column-types.js";
-import { isTable, openTable } from "../design/columns.js";
+import { refuseData } from "../core/error.js";
+import { phrase, quote, rowAt } from "../core/wording.js";
 import type { Design } from "../design/design.js";
-import { DroppedRows } from "../design/dropped-rows.js";
-import { readInputs, sumOffsets } from "../design/encoder.js";
-import { evaluateExpression } from "../design/expression.js";
-import { type BoundFormula, tableNamesOf } from "../design/formula/binding.js";
-import { bindWithRoles } from "../design/formula/roles.js";
-import type { Match } from "../design/matches.js";
-import { buildMatrix } from "../design/matrix.js";
-import { withFills } from "../design/means.js";
-import { subsetColumns } from "../design/subset.js";
-import { trainerFor } from "../design/trainers/registry.js";
-import type { TermTrainer, VariableSpec } from "../design/trainers/trainer.js";
-import { toMatrix } from "../matrix/input.js";
 import type { Matrix } from "../matrix/matrix.js";
-import { productsSync } from "../matrix/passes.js";
 import type { Dataset } from "../objectives/dataset.js";
 import type { CaseCounts } from "../results/summary.js";
-import { type Arrays, checkKeys, cleanRows, scanPredictors } from "./arrays.js";
-import type { FitOptions } from "./options.js";
 import type { CheckedRows } from "./problem.js";
-import { arrayRows, designOptionsOf, droppedFromArrays, tableRows, weightKindOf } from "./rows.js";
-import { refuseStream, type UnsupportedJob } from "./stream-limits.js";
+import type { UnsupportedJob } from "./stream-limits.js";
 
 /** The usable rows of a batch. They may borrow its arrays. */
 export interface Batch {
@@ -77,7 +44,7 @@ export interface BatchReader<T> {
 }
 
 /** Makes a check that each named thing keeps the form that it first had. */
-function formCheck(): (name: string, form: string) => void {
+export function formCheck(): (name: string, form: string) => void {
   const forms = new Map<string, string>();
   return (name, form) => {
     const earlier = forms.get(name) ?? form;
@@ -87,215 +54,5 @@ function formCheck(): (name: string, form: string) => void {
         "keep one form",
       );
     forms.set(name, form);
-  };
-}
-
-/** For batches of `{ x, y, weights, offset }`. */
-export function arrayReader(options: FitOptions): BatchReader<Arrays> {
-  const { missing } = options;
-  const checkForm = formCheck();
-  /** Of the first pass, which ends with `join`. */
-  let dropped: DroppedRows | undefined = new DroppedRows();
-  let probe: Float64Array;
-  let kind: Float32ArrayConstructor | Float64ArrayConstructor;
-  return {
-    read(data) {
-      checkKeys(data);
-      const given = toMatrix(data.x);
-      const { rows: length, columns, isSparse, valueBytes } = given;
-      if (!length && !data.y?.length) return;
-      checkForm("x", `${columns} ${isSparse ? "CSR " : ""}f${8 * valueBytes} columns`);
-      kind = valueBytes === 4 ? Float32Array : Float64Array;
-      // One product stands for a whole row, and shows far sooner than a scan whether all its values are finite.
-      probe ??= tabulate(columns, seededRandom(1));
-      const products = productsSync(given, probe);
-      const scan = Number.isFinite(sum(products)) ? undefined : scanPredictors(given);
-      const usable = cleanRows(data, given, { missing, scan });
-      const { matrix, y, weights, offsets } = usable;
-      dropped?.add(droppedFromArrays(data, given, options, scan));
-      checkForm("weights", weights ? "given" : "absent");
-      checkForm("offset", offsets ? "given" : "absent");
-      if (y.length) checkForm("y", typeof y[0]);
-      const { read, values, indices } = matrix.reader();
-      return {
-        ...usable,
-        weightKind: weightKindOf(data, options),
-        length,
-        stored: matrix.stored,
-        columns: [
-          matrix === given ? products : y.length ? productsSync(matrix, probe) : [],
-          y,
-          weights ?? [],
-          offsets ?? [],
-        ],
-        valuesOf(row) {
-          const count = read(row);
-          return [
-            y[row],
-            weights?.[row],
-            offsets?.[row],
-            [...values.subarray(0, count)],
-            indices && [...indices.subarray(0, count)],
-          ];
-        },
-        encode: () => ({ matrix }),
-      };
-    },
-    join(rows) {
-      const [y, weights, offset, values, indices] = rows[0].map((first, k) =>
-        first === undefined ? first : rows.map((row) => row[k]),
-      ) as [Label[], number[], number[], number[][], number[][] | undefined];
-      const indptr = [0];
-      for (const [i, row] of values.entries()) indptr.push(indptr[i] + row.length);
-      const x = { data: new kind(values.flat()), rows: rows.length, columns: probe.length };
-      const data = { x: indices ? { ...x, indices: indices.flat(), indptr } : x, y, weights, offset };
-      const warnings = dropped?.warnings();
-      dropped = undefined;
-      return { ...arrayRows(data, toMatrix(data.x), options), warnings };
-    },
-  };
-}
-
-/** A source may write its next batch into the same arrays. */
-const copyOfCell = (cell: unknown): unknown => (isList(cell) ? Array.from(cell) : cell);
-
-/** The first variable or option that one pass over batches cannot learn. */
-function unsupportedTerm(
-  variables: VariableSpec[],
-  trainers: TermTrainer[],
-  { missing, rareLevels }: FitOptions,
-): UnsupportedJob | undefined {
-  if (missing === "mean")
-    return { job: phrase`Option ${option("missing", missing)}`, remedy: useOption("missing", "zero") };
-  if (rareLevels) return { job: phrase`Option ${option("rareLevels")}`, remedy: omitOption("rareLevels") };
-  for (const [k, spec] of variables.entries()) {
-    const remedy = trainers[k].needsAllRows?.(spec);
-    if (remedy) return { job: [quote(spec.name)], remedy };
-  }
-  return undefined;
-}
-
-/** Groups, a survey's units and the two parts of a row of trials are all made from the whole table. */
-function checkStreamedDesign({ outcome, grouping, options }: BoundFormula): void {
-  if (grouping) refuseStream({ job: [quote(grouping.printed)], remedy: "leave it out" });
-  if (options.surveyStrata !== undefined)
-    refuseStream({ job: phrase`Option ${option("surveyStrata")}`, remedy: omitOption("surveyStrata") });
-  if (outcome.isTrials) {
-    const remedy = phrase`give the events and the others a row each, with their counts in ${option("weights")}`;
-    refuseStream({ job: ["cbind(events, others)"], remedy });
-  }
-}
-
-/** What the weights are must be known before the first batch, so a file's own cannot be taken from it. */
-function checkFileWeights(data: TableInput, { weights }: FitOptions): void {
-  if (weights !== undefined || !isTable(data) || data.weights === undefined) return;
-  refuseOption(
-    phrase`The batches have the weight variable ${column(data.weights)}.`,
-    useOption("weights", data.weights),
-    useOption("weights", false, "to ignore it"),
-  );
-}
-
-/** For batches of tables. The first that has rows says what the columns are. */
-export function tableReader(formula: string, options: FitOptions, isSingleFit = true): BatchReader<TableInput> {
-  const checkForm = formCheck();
-  let expanded: ReturnType<typeof bindWithRoles>;
-  let used: string[];
-  let info: Table["info"];
-  /** What the batches so far have shown of the columns, so that a later one cannot change a unit. */
-  let records: ColumnRecord[] | undefined;
-  /** Of the first pass, which ends with `join`. */
-  let dropped: DroppedRows | undefined = new DroppedRows();
-  /** The texts of conditions that no batch has had. */
-  let unmatched: Match<string>[] | undefined;
-  const names = new Set<string>();
-  return {
-    read(data) {
-      const batchNames = namesOf(data);
-      const length = openTable(data).rows;
-      if (!length) return;
-      checkFileWeights(data, options);
-      // Without a dot, row objects may bring a column's key in any batch.
-      const hasDot = formula.includes(".");
-      const isPartial = Array.isArray(data) && !hasDot;
-      expanded ??= bindWithRoles(formula, data, designOptionsOf(options), { ...tableNamesOf(data), isPartial });
-      checkStreamedDesign(expanded);
-      if (hasDot) checkColumns(batchNames, expanded.names, phrase`The batch from ${rowAt(0)}`);
-      for (const name of hasDot ? expanded.names : batchNames) names.add(name);
-      const { outcome, variables, offsets, options: designOptions } = expanded;
-      const { group, time } = designOptions;
-      const cases = selectCases(
-        data,
-        outcome,
-        [...variables, ...offsets],
-        designOptions,
-        records && { columns: records },
-      );
-      const { table } = cases;
-      used = [...new Set([...cases.names, ...present([group, time])])];
-      info ??= table.info;
-      if (dropped) records = recordColumns(cases, batchNames);
-      dropped?.add(cases.dropped);
-      if (dropped && unmatched?.length !== 0) {
-        const earlier = new Set(unmatched?.map((match) => JSON.stringify(match)));
-        unmatched = cases.unmatched().filter((match) => !unmatched || earlier.has(JSON.stringify(match)));
-      }
-      const columns = used.map(table.cells);
-      /** The type of a bare column or of arithmetic, which must be the same in every batch. */
-      const checkedType = (spec: VariableSpec): ColumnType | undefined => {
-        if (spec.term) return undefined;
-        const type = plainType(spec, cases);
-        if (type !== "empty" && table.rows) checkForm(spec.name, type);
-        return type;
-      };
-      checkedType(outcome);
-      const trainers = variables.map((spec) => trainerFor(spec, cases, designOptions));
-      return {
-        length,
-        cases: cases.counts,
-        y: labelsOf(outcome, cases) as ArrayLike<Label>,
-        weights: cases.weights,
-        weightKind: cases.weightKind,
-        offsets: sumOffsets(offsets, table),
-        stored: table.rows * used.length,
-        columns,
-        blankColumns: cases.names.filter((name) => cases.typeOf(name) === "empty"),
-        unsupported: unsupportedTerm(variables, trainers, options),
-        factorLabels: () =>
-          variables.map((spec, k) => {
-            // A column that is empty so far may yet be a factor.
-            const mayBeFactor =
-              (checkedType(spec) ?? "number") !== "number" && trainers[k].term.variation === "numeric";
-            const variation = mayBeFactor ? "levels" : trainers[k].term.variation;
-            // A gap has no mean yet. All rows are then held, and are checked later.
-            if (variation === "numeric" && options.missing !== "mean") evaluateExpression(spec, table);
-            return variation === "levels" ? cellLabelsOf(spec, cases) : undefined;
-          }),
-        valuesOf: (row) => columns.map((cells) => copyOfCell(cells[row])),
-        encode(design: Design) {
-          const inputs = readInputs(design, table, { fillsZeros: true, unseenLevels: "average" });
-          return { matrix: buildMatrix(design, inputs, { count: table.rows, locate: table.locate }), inputs };
-        },
-      };
-    },
-    join(rows) {
-      const columns = Object.fromEntries(used.map((name, k) => [name, rows.map((row) => row[k])]));
-      const table = { names: [...names], info, rows: rows.length, columns } as Table;
-      if (options.subset !== undefined)
-        checkColumns(subsetColumns(options.subset), table.names, phrase`Option ${option("subset")}`);
-      const ofBatches = dropped && { dropped, unmatched: () => unmatched ?? [] };
-      const held = tableRows(formula, table, { ...options, subset: undefined }, isSingleFit, ofBatches);
-      dropped = undefined;
-      // The held rows have neither every date nor the columns that are not used.
-      const design = held.encoding?.design as Design;
-      if (options.subset !== undefined) design.subset = options.subset;
-      design.columns = withFills(
-        records ?? [],
-        design.columns?.flatMap(({ name, fill }) =>
-          fill === undefined ? [] : [[name, fill] as [string, number | null]],
-        ) ?? [],
-      );
-      return held;
-    },
   };
 }

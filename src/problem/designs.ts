@@ -12,7 +12,7 @@ import {
   useColumn,
   useOption,
 } from "../core/wording.js";
-import type { Coded } from "../design/levels.js";
+import type { Coded } from "../design/codes.js";
 import type { Grouping } from "../design/membership.js";
 import type { ModelFrame } from "../design/model-frame.js";
 import type { FamilyName } from "../families/registry.js";

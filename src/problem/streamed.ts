@@ -3,9 +3,9 @@
 import type { Label } from "../core/data.js";
 import type { Monitor } from "../core/monitor.js";
 import { scale, sum } from "../core/vectors.js";
+import { codeValues } from "../design/codes.js";
 import type { ColumnDescription } from "../design/encoding.js";
 import { findOutcome } from "../design/level-index.js";
-import { codeValues } from "../design/levels.js";
 import { indexOfLabel } from "../design/terms/factor.js";
 import type { Outcomes } from "../families/family.js";
 import { levelCode } from "../families/levels.js";

@@ -6,7 +6,7 @@ import { once } from "../core/once.js";
 import { seededRandom } from "../core/random.js";
 import { sortedOrder } from "../core/sorting.js";
 import { dot, pick, range, sum, tabulate } from "../core/vectors.js";
-import { codeValues } from "../design/levels.js";
+import { codeValues } from "../design/codes.js";
 import { classCount, type Responses } from "../families/family.js";
 import { columnMoments } from "../matrix/moments.js";
 import { products, rowSums } from "../matrix/passes.js";

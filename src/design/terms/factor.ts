@@ -7,11 +7,11 @@ import { column, phrase, quote, quoteList, useOption } from "../../core/wording.
 import { NO_BAND_LABEL } from "../bands.js";
 import { adviceFor, codeCells, isLabel, labelOf } from "../cells.js";
 import { numbersByCode, renameLevels } from "../codes.js";
-import type { Columns } from "../columns.js";
+import type { Columns } from "../column-types.js";
 import { AVERAGE_LEVEL, NO_LEVEL, type Variable } from "../design.js";
 import { cellsOf, isBands } from "../expression.js";
 import { findLevel, findSimilarLevel, indexByKey, keyOf } from "../level-index.js";
-import { levelName } from "../levels.js";
+import { levelName } from "../level-spelling.js";
 import { cellOptions } from "../options.js";
 import { OTHER_LEVEL } from "../rare-levels.js";
 import { checkUnambiguous, refuseCell } from "../refusals.js";

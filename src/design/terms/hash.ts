@@ -7,7 +7,7 @@ import { refuse } from "../../core/error.js";
 import { wholeFrom } from "../../core/schema.js";
 import { phrase, quote } from "../../core/wording.js";
 import { adviceFor, codeCells, isLabel, labelOf } from "../cells.js";
-import type { Columns } from "../columns.js";
+import type { Columns } from "../column-types.js";
 import type { Variable } from "../design.js";
 import { columnsIn } from "../expression.js";
 import { numberOf } from "../level-index.js";

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { refuse } from "../../core/error.js";
 import { column, phrase, quote, useOption } from "../../core/wording.js";
-import type { Columns } from "../columns.js";
+import type { Columns } from "../column-types.js";
 import type { Variable } from "../design.js";
 import { findLevel, findSimilarLevel } from "../level-index.js";
 import { tagsIn } from "../lists.js";

@@ -2,7 +2,7 @@
 // through it, so a row means the same in each.
 
 import type { GenericSchema } from "valibot";
-import type { Columns } from "../columns.js";
+import type { Columns } from "../column-types.js";
 import type { Input, Variable } from "../design.js";
 import type { CellOptions } from "../options.js";
 /** What to do with cells that a learnt variable has no column for. What is left out is as the variable has saved it. */

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { finite, wholeFrom } from "../../core/schema.js";
-import type { Columns } from "../columns.js";
+import type { Columns } from "../column-types.js";
 import type { Input, Variable } from "../design.js";
 import { LONGEST_VECTOR, vectorsOf } from "../lists.js";
 import type { Term } from "./term.js";

@@ -1,11 +1,11 @@
 import { refuseData } from "../../core/error.js";
 import { addScaled, dot, pick, scale } from "../../core/vectors.js";
 import { quote } from "../../core/wording.js";
+import { codeValues } from "../codes.js";
 import { evaluateExpression } from "../expression.js";
 import { argumentsOf, flagOf, refuseCall, wholeArgument } from "../formula/arguments.js";
 import { expressionOf } from "../formula/arithmetic.js";
 import { refuseFormula, type Syntax } from "../formula/parser.js";
-import { codeValues } from "../levels.js";
 import { type Basis, polynomialTerm } from "../terms/polynomial.js";
 import type { LearntVariable, TermTrainer, TrainingRows, VariableSpec } from "./trainer.js";
 

@@ -1,4 +1,5 @@
-import { type Cases, plainType } from "../cases.js";
+import { plainType } from "../case-labels.js";
+import type { Cases } from "../cases.js";
 import { listKindOf } from "../lists.js";
 import type { DesignOptions } from "../options.js";
 import type { Term } from "../terms/term.js";

@@ -1,10 +1,11 @@
 import { quote } from "../../core/wording.js";
-import { type Cases, cellLabelsOf } from "../cases.js";
+import { cellLabelsOf } from "../case-labels.js";
+import type { Cases } from "../cases.js";
+import { codeValues } from "../codes.js";
 import type { Variable } from "../design.js";
 import { argumentsOf, flagOf, refuseCall, wholeArgument } from "../formula/arguments.js";
 import { refuseFormula, type Syntax } from "../formula/parser.js";
 import { indexByKey, indexOrAppend } from "../level-index.js";
-import { codeValues } from "../levels.js";
 import { documentOf, textTerm, tokenFinder, wordCountOf } from "../terms/text.js";
 import { gramsOf, LONGEST_GRAM } from "../text/grams.js";
 import { holdsLongNumber, isMask } from "../text/privacy.js";

@@ -2,7 +2,7 @@
 
 import { range } from "../../core/vectors.js";
 import { rowAt } from "../../core/wording.js";
-import type { Columns } from "../../design/columns.js";
+import type { Columns } from "../../design/column-types.js";
 import { type Input, type Predictors, type TermComponent, type Variable, widthOf } from "../../design/design.js";
 import { encoderOf } from "../../design/encoder.js";
 import { columnsIn } from "../../design/expression.js";

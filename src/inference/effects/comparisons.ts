@@ -2,7 +2,7 @@
 
 import type { Predictors } from "../../design/design.js";
 import { columnsIn, isCondition } from "../../design/expression.js";
-import { levelName } from "../../design/levels.js";
+import { levelName } from "../../design/level-spelling.js";
 import type { Change, Comparison, Setting } from "../../results/effects.js";
 import { type Covariate, doublingOf, stepOf } from "./covariates.js";
 import type { Landmarks } from "./coverage.js";

@@ -16,7 +16,7 @@ import { openTable } from "../../design/columns.js";
 import type { Design, Input } from "../../design/design.js";
 import { sumOffsets } from "../../design/encoder.js";
 import { columnsIn } from "../../design/expression.js";
-import { levelName } from "../../design/levels.js";
+import { levelName } from "../../design/level-spelling.js";
 import { buildMatrix } from "../../design/matrix.js";
 import { numbersOf } from "../../design/numbers.js";
 import { type CellOptions, cellOptions } from "../../design/options.js";

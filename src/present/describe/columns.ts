@@ -4,7 +4,7 @@ import { refuseData } from "../../core/error.js";
 import type { Table, TableInput } from "../../core/table.js";
 import { column, phrase } from "../../core/wording.js";
 import { isTable } from "../../design/columns.js";
-import { levelName } from "../../design/levels.js";
+import { levelName } from "../../design/level-spelling.js";
 import { type ModelFrame, modelFrame } from "../../design/model-frame.js";
 import { twoValuesOf } from "../../inference/effects/coverage.js";
 import type { FitOptions } from "../../problem/options.js";

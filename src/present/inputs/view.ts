@@ -3,7 +3,7 @@
 import type { Label } from "../../core/data.js";
 import { refuseOption } from "../../core/error.js";
 import { once } from "../../core/once.js";
-import { levelName as plainName } from "../../design/levels.js";
+import { levelName as plainName } from "../../design/level-spelling.js";
 import { quartilesOf, twoValuesOf } from "../../inference/effects/coverage.js";
 import { type EffectSource, effectsOf } from "../../inference/effects/effects.js";
 import { estimatesOf } from "../../model/estimates.js";

@@ -6,7 +6,7 @@ import { exp, log } from "../../core/elementary.js";
 import { refuse, refuseOption } from "../../core/error.js";
 import { present } from "../../core/present.js";
 import { column as mention, phrase, quote, quoteList } from "../../core/wording.js";
-import { labelOf } from "../../design/columns.js";
+import { labelOf } from "../../design/cells.js";
 import { columnsIn } from "../../design/expression.js";
 import { keyOf } from "../../design/level-index.js";
 import { doublingOf } from "../../inference/effects/covariates.js";
