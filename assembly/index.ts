@@ -1,5 +1,6 @@
 // Kernels only: they allocate nothing, choose nothing and trust their callers. JavaScript owns the memory.
-export { writeFirthAdjustments } from "./fitted/firth";
+export { addExpectedCurvatures } from "./fitted/bounds";
+export { addFirthAdjustments, addOwnVariances, addSoftmaxCovariances } from "./fitted/firth";
 export { addFittedSums } from "./fitted/means";
 export { addRecalibration } from "./fitted/recalibration";
 export { flushOuterProducts } from "./groups/groups";

@@ -1,10 +1,10 @@
 // Weighted sums of one fitted value over a block's rows, with its derivatives by the linear predictors and intercepts.
 import { Family } from "../losses/family";
 import { Frame } from "../losses/frame";
-import { isNegative, Link, writeTail } from "../losses/links";
 import { softmaxInPlace } from "../losses/softmax";
 import { exp } from "../simd/elementary";
 import { addPairTo, addProduct, addTo, at, sumLanes, sumOf, weightPair } from "../simd/lanes";
+import { distribution } from "./distribution";
 
 function predictorOf(frame: Frame, c: i32): usize {
   return at(frame.linearPredictors, c * frame.stride);
@@ -12,21 +12,6 @@ function predictorOf(frame: Frame, c: i32): usize {
 
 function derivativesOf(frame: Frame, c: i32): usize {
   return at(frame.gradients, c * frame.stride);
-}
-
-/** Returns F(t), and leaves the density at the start of the frame's scratch. See `writeTail` for `mirrored`. */
-function distribution(frame: Frame, t: v128, mirrored: v128): v128 {
-  if (frame.link == Link.Logit) {
-    const odds = inline.always(exp(f64x2.neg(f64x2.abs(t))));
-    const larger = f64x2.div(f64x2.splat(1), f64x2.add(f64x2.splat(1), odds));
-    const smaller = f64x2.mul(odds, larger);
-    v128.store(frame.scratch, f64x2.mul(smaller, larger));
-    return v128.bitselect(smaller, larger, isNegative(t));
-  }
-  writeTail(frame.link, t, mirrored, frame.scratch, 16);
-  const value = exp(v128.load(frame.scratch));
-  v128.store(frame.scratch, f64x2.mul(value, v128.load(frame.scratch, 16)));
-  return value;
 }
 
 /** For a mean, or an event's probability, that depends on linear predictor c alone. */

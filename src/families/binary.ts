@@ -29,7 +29,6 @@ export function binaryFamily(link: ProbabilityLink): Family {
     curvatureAt: (shares) => ({ typical: typicalCurvature(shares, 1), greatest: isLogit ? 1 / 4 : 1 }),
     writeFitted: isLogit ? writeLogit : writeAnyLink,
     derivative: ({ linkArguments }, c) => (2 * c - 1) * link.derivative(linkArguments[0]),
-    secondDerivative: ({ linkArguments }, c) => (2 * c - 1) * link.secondDerivative(linkArguments[0]),
     withLink: binaryFamily,
   });
 }

@@ -102,8 +102,6 @@ export interface Family {
   writeFitted(eta: Float64Array, thresholds: Float64Array, out: Float64Array, start: number): void;
   /** The derivative of fitted value c by link argument j. */
   derivative(row: RowFit, c: number, j: number): number;
-  /** The second derivative. Left out by a softmax, whose link arguments interact. */
-  secondDerivative?(row: RowFit, c: number, j: number): number;
   /** A numeric outcome's variance at a mean, without any dispersion. */
   variance?(mean: number): number;
   /** A numeric outcome's loss in one row: half its unit deviance. */

@@ -18,7 +18,6 @@ export const linearFamily: Family = withDefaults({
     out[start] = eta[0];
   },
   derivative: () => 1,
-  secondDerivative: () => 0,
   variance: () => 1,
   loss: (outcome, mean) => ((outcome - mean) * (outcome - mean)) / 2,
   // With the variance at its maximum, twice the mean loss.

@@ -59,7 +59,6 @@ export function ordinalFamily(levels: number, link: ProbabilityLink, form: Ordin
       }
     },
     derivative: ({ linkArguments }, c, j) => sign(c, j) && sign(c, j) * link.derivative(linkArguments[j]),
-    secondDerivative: ({ linkArguments }, c, j) => sign(c, j) && sign(c, j) * link.secondDerivative(linkArguments[j]),
     withLink: (other) => ordinalFamily(levels, other, form),
   });
 }

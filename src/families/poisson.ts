@@ -15,7 +15,7 @@ import {
 import type { Link } from "./links/link.js";
 
 /** μ = e^η. */
-const logLink: Link = { name: "log", apply: log, inverse: exp, derivative: exp, secondDerivative: exp };
+const logLink: Link = { name: "log", apply: log, inverse: exp, derivative: exp };
 
 /** Equal counts have a null loss of 0, and rows without events a mean of 0. These stand in, to give the solvers a scale. */
 const LEAST = { lossOverMean: 1e-12, mean: 1e-9 };
@@ -53,7 +53,6 @@ export const poissonFamily: Family = withDefaults({
     out[start] = exp(eta[0]);
   },
   derivative: ({ fitted }) => fitted[0],
-  secondDerivative: ({ fitted }) => fitted[0],
   variance: (mean) => mean,
   loss,
   saturatedLogLikelihood: remembering((count) => (count > 0 ? count * log(count) - count - logGamma(count + 1) : 0)),

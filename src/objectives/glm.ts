@@ -17,7 +17,7 @@ import { type Dataset, type Totals, totalsOf } from "./dataset.js";
 import { GlmDual } from "./dual.js";
 import type { HessianEvaluation, NewtonEvaluation, PointEvaluation } from "./evaluation.js";
 import { denseScores, meanProducts, suitsDenseScores } from "./group-scores.js";
-import { hessianCollector } from "./hessian.js";
+import { type HessianTerms, hessianCollector } from "./hessian.js";
 import { Layout } from "./layout.js";
 import { type FittedValues, hessianAt, type Likelihood } from "./likelihood.js";
 import type { Dual, Objective, RowObjective } from "./objective.js";
@@ -122,10 +122,10 @@ export class GlmObjective implements RowObjective, Likelihood {
     return this.pass(point, exact);
   }
 
-  async withHessian(point: Float64Array): Promise<HessianEvaluation> {
+  async withHessian(point: Float64Array, terms?: HessianTerms): Promise<HessianEvaluation> {
     const { ridge } = this;
     const { size, coefficients, columns } = this.layout;
-    const { collected: hessian, ...evaluation } = await this.pass(point, true, hessianCollector(this));
+    const { collected: hessian, ...evaluation } = await this.pass(point, true, hessianCollector(this, terms));
     if (ridge) for (let j = 0; j < coefficients; j++) hessian[j * (size + 1)] += ridge[j % columns];
     return extended(evaluation, { hessian });
   }
@@ -235,10 +235,11 @@ export class GlmObjective implements RowObjective, Likelihood {
     return new GlmObjective({ ...this.dataset, weights }, this.settings, this.totals);
   }
 
-  /** The Hessian of each outcome in turn, weighted by its fitted probability. */
   async expectedInformation(point: Float64Array): Promise<Float64Array> {
     if (this.family.isCanonical) return hessianAt(this, point);
-    const { levels } = this.family;
+    const { levels, predictors } = this.family;
+    if (predictors === 1) return (await this.withHessian(point, "expected")).hessian;
+    // The Hessian of each outcome in turn, weighted by its fitted probability.
     const information = new Float64Array(point.length * point.length);
     for await (const part of this.parts()) {
       const { dataset } = part;

@@ -1,12 +1,15 @@
 import { interceptSign, sharesPredictor } from "../families/family.js";
 import { GRAM_BLOCK_ROWS } from "../matrix/passes.js";
 import { gramStart } from "../matrix/window.js";
-import type { Address } from "../wasm/kernels.js";
+import { type Address, NONE } from "../wasm/kernels.js";
 import type { Collector, Pass, PassModel } from "./pass.js";
-import { thresholdSums } from "./thresholds.js";
+import { boundTable, thresholdSums } from "./thresholds.js";
 
-/** With `outer products`, products of each row's first derivatives stand in for its second ones. */
-export type HessianTerms = "second derivatives" | "outer products";
+/**
+ * With `outer products`, products of each row's first derivatives stand in for its second ones. With `expected`, their means
+ * over the levels do, in a binary or ordinal model with one linear predictor.
+ */
+export type HessianTerms = "second derivatives" | "outer products" | "expected";
 
 /** Hears, for each block, where the rows' second derivatives are: by the kth pair of predictors, and by the thresholds. */
 export interface CurvatureListener {
@@ -59,16 +62,21 @@ export function sumHessian(
   const scratch = workspace.doubles(frame.stride * (isShared ? intercepts : 1)).address;
   const border = isShared ? window.rowSums(intercepts) : undefined;
   const thresholds = isShared ? thresholdSums(pass, scratch) : undefined;
+  const table = terms === "expected" ? boundTable(pass) : undefined;
 
   const add = (): void => {
     if (isOuter) workspace.kernels.squareGradients(frame.address, frame.rows);
+    if (table) {
+      const corner = thresholds?.sums ?? NONE;
+      workspace.kernels.addExpectedCurvatures(frame.address, frame.rows, pass.interceptValues, table, corner, scratch);
+    }
     for (const [k, [c, d]] of pairs.entries()) {
       if (c !== d) workspace.kernels.writeCrossCurvatures(frame.address, frame.rows, c, d, scratch, Number(isOuter));
       const weights = c === d ? frame.curvatures.at(c * frame.stride) : scratch;
       grams[k].add(weights);
       listener?.addPair(k, weights);
     }
-    thresholds?.add();
+    if (!table) thresholds?.add();
     border?.add(scratch, frame.stride);
     listener?.addThresholds(scratch);
   };

@@ -9,6 +9,7 @@ import type { Matrix } from "../matrix/matrix.js";
 import { blockRowsFor, readArrays } from "../matrix/passes.js";
 import { sumBlocks } from "../matrix/summation.js";
 import type { BlockWindow } from "../matrix/window.js";
+import type { Address } from "../wasm/kernels.js";
 import type { Floats, Region, Workspace } from "../wasm/workspace.js";
 import type { Dataset, Totals } from "./dataset.js";
 import type { PointEvaluation } from "./evaluation.js";
@@ -35,6 +36,8 @@ export interface Pass {
   family: Family;
   /** 0 for a model without any. */
   intercepts: number;
+  /** The point's intercepts, or zeros for a model without any. */
+  interceptValues: Address;
   totalWeight: number;
   /** The rows in earlier parts. */
   rowsBefore: number;
@@ -92,6 +95,7 @@ export async function runPass<T>(
           frame,
           family,
           intercepts,
+          interceptValues: interceptValues.address,
           totalWeight,
           rowsBefore,
         });

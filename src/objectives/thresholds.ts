@@ -1,5 +1,5 @@
 import { scale } from "../core/vectors.js";
-import { NONE } from "../wasm/kernels.js";
+import { type Address, NONE } from "../wasm/kernels.js";
 import type { Pass } from "./pass.js";
 
 /**
@@ -9,7 +9,7 @@ import type { Pass } from "./pass.js";
 export function thresholdSums(
   { workspace, frame, intercepts, totalWeight }: Pass,
   border = NONE,
-): { add(): void; read(): Float64Array } {
+): { sums: Address; add(): void; read(): Float64Array } {
   const sums = workspace.sums(3 * (intercepts + 1));
   const read = (): Float64Array => {
     const hessian = new Float64Array(intercepts * intercepts);
@@ -23,5 +23,14 @@ export function thresholdSums(
     }
     return scale(hessian, 1 / totalWeight);
   };
-  return { add: () => workspace.kernels.addThresholdCurvatures(frame.address, frame.rows, sums.address, border), read };
+  return {
+    sums: sums.address,
+    add: () => workspace.kernels.addThresholdCurvatures(frame.address, frame.rows, sums.address, border),
+    read,
+  };
+}
+
+/** Room for the kernels' table of a row's bounds. See assembly/fitted/bounds.ts. */
+export function boundTable({ workspace, family }: Pass): Address {
+  return workspace.doubles(8 * family.intercepts).address;
 }

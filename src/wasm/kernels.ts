@@ -31,7 +31,31 @@ export interface Kernels {
     level: number,
     sums: Address,
   ): void;
-  writeFirthAdjustments(frame: Address, rows: number, intercept: Address, variances: Address, total: Address): void;
+  addExpectedCurvatures(
+    frame: Address,
+    rows: number,
+    intercepts: Address,
+    table: Address,
+    corner: Address,
+    border: Address,
+  ): void;
+  addOwnVariances(frame: Address, rows: number, ofPredictor: Address, ofIntercepts: Address, variances: Address): void;
+  addSoftmaxCovariances(
+    frame: Address,
+    rows: number,
+    c: number,
+    d: number,
+    covariances: Address,
+    variances: Address,
+  ): void;
+  addFirthAdjustments(
+    frame: Address,
+    rows: number,
+    intercepts: Address,
+    table: Address,
+    variances: Address,
+    sums: Address,
+  ): void;
   writeSharedCurvatures(frame: Address, rows: number, mixed: Address): void;
   addRecalibration(keys: Address, others: Address, events: Address, count: number, line: Address, sums: Address): void;
   squareGradients(frame: Address, rows: number): void;

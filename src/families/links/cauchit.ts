@@ -14,5 +14,4 @@ export const cauchit: ProbabilityLink = {
   inverse: cauchyCdf,
   complement: (eta) => cauchyCdf(-eta),
   derivative: density,
-  secondDerivative: (eta) => density(eta) && density(eta) * ((-2 * eta) / (1 + eta * eta)),
 };

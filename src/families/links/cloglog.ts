@@ -12,6 +12,4 @@ export const cloglog: ProbabilityLink = {
   inverse: (eta) => -expm1(-exp(eta)),
   complement: (eta) => exp(-exp(eta)),
   derivative: density,
-  // Where the density has underflowed, the second factor may have overflowed.
-  secondDerivative: (eta) => density(eta) && density(eta) * (1 - exp(eta)),
 };

@@ -6,5 +6,4 @@ export const identity: Link = {
   apply: (mean) => mean,
   inverse: (eta) => eta,
   derivative: () => 1,
-  secondDerivative: () => 0,
 };

@@ -9,8 +9,6 @@ export interface Link {
   inverse(eta: number): number;
   /** dμ / dη. */
   derivative(eta: number): number;
-  /** d²μ / dη². */
-  secondDerivative(eta: number): number;
 }
 
 /** A link whose inverse is a distribution function. */

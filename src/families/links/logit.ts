@@ -13,5 +13,4 @@ export const logit: ProbabilityLink = {
   inverse: sigmoid,
   complement: (eta) => sigmoid(-eta),
   derivative: density,
-  secondDerivative: (eta) => density(eta) * (1 - 2 * sigmoid(eta)),
 };

@@ -11,5 +11,4 @@ export const loglog: ProbabilityLink = {
   inverse: (eta) => cloglog.complement(-eta),
   complement: (eta) => cloglog.inverse(-eta),
   derivative: (eta) => cloglog.derivative(-eta),
-  secondDerivative: (eta) => -cloglog.secondDerivative(-eta),
 };

@@ -11,5 +11,4 @@ export const probit: ProbabilityLink = {
   inverse: normalCdf,
   complement: (eta) => normalCdf(-eta),
   derivative: normalDensity,
-  secondDerivative: (eta) => normalDensity(eta) && -eta * normalDensity(eta),
 };

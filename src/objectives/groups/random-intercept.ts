@@ -119,7 +119,17 @@ export class MarginalLikelihood extends GroupedLikelihood {
         ...[points * parameters, points, parameters].map((length) => workspace.doubles(length).address),
         sums.address,
       ]);
-      const pass = { workspace, matrix, window, frame: means, family, intercepts, totalWeight: 1, rowsBefore: 0 };
+      const pass = {
+        workspace,
+        matrix,
+        window,
+        frame: means,
+        family,
+        intercepts,
+        interceptValues: interceptValues.address,
+        totalWeight: 1,
+        rowsBefore: 0,
+      };
       const curvature = hessian ? sumCurvature(pass, moments) : undefined;
       return {
         add({ first, end, groups }) {
