@@ -14,8 +14,8 @@ export interface Checksum {
 const ROUNDING = 1e-10;
 
 /** The checksum of each numeric variable of a table in memory. A factor has the weights of its levels. */
-export function checksumsOf({ table, objective, weighting, isBatched }: Problem): Checksum[] | undefined {
-  if (!table || isBatched) return undefined;
+export function checksumsOf({ table, objective, weighting }: Problem): Checksum[] | undefined {
+  if (!table || objective.shape.isStreamed) return undefined;
   const { outcomes } = objective.dataset;
   const weights = weighting.ofRows;
   const { design, inputs } = table.encoding;

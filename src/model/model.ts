@@ -120,12 +120,12 @@ export class Model<L extends Label = Label, F extends FamilyName = SingleLabelFa
   withThreshold(threshold: number): Model<L, F> {
     // Without a number, the model's own would pass the check.
     const checked = checkPredictOptions(this.parameters, { threshold: threshold ?? NaN });
-    return new Model({ ...this.parameters, threshold: checked.threshold }, this.#record);
+    return modelOf({ ...this.parameters, threshold: checked.threshold }, this.#record);
   }
 
   /** A copy that saves only what scoring needs, with the coefficients of wide terms in about a byte each, or in four. */
   compact(options?: CompactOptions): Model<L, F> {
-    return new Model(...compacted(this.parameters, this.#record, options));
+    return modelOf(...compacted(this.parameters, this.#record, options));
   }
 
   /** The saved model. It holds no training rows, and no word without a coefficient. */
@@ -145,6 +145,11 @@ export class Model<L extends Label = Label, F extends FamilyName = SingleLabelFa
       ? bulkScores(x, this.parameters, predictors, true)
       : undefined;
   }
+}
+
+/** A class that names itself in its own body is renamed by the bundler, and `console.log` would show that name. */
+function modelOf<L extends Label, F extends FamilyName>(parameters: ModelParameters, record: FitRecord): Model<L, F> {
+  return new Model(parameters, record);
 }
 
 /** Opens what `toJSON()` gave, as text or as an object. Nothing in it is ever run. */

@@ -78,10 +78,12 @@ test("the files that fastlogit/predict loads hold no WebAssembly", async () => {
 test("under edge-light the binary is imported as a module, and never compiled", async () => {
   const code = await bundled("fastlogit", ["edge-light"]);
   expect(code).toContain('from "./kernels.wasm?module"');
-  // Every binary begins with these characters in base64.
-  expect(await bundled("fastlogit")).toContain("AGFzbQ");
-  expect(code).not.toContain("AGFzbQ");
-  expect(code).not.toContain("atob(");
+  // Every binary begins with the first of these in base64, and the second compiles one.
+  const usual = await bundled("fastlogit");
+  for (const sign of ["AGFzbQ", "new WebAssembly.Module("]) {
+    expect(usual).toContain(sign);
+    expect(code).not.toContain(sign);
+  }
 });
 
 test("a program that imports only sigmoid bundles to under 5 kB", async () => {
