@@ -25,7 +25,7 @@ export type { LinkName } from "./families/links/registry.js";
 export type { FamilyName } from "./families/registry.js";
 export type { CompactOptions } from "./model/compact.js";
 export type { Covariance } from "./model/covariance.js";
-export type { Contribution, ExplainOptions, Explanation } from "./model/explanation.js";
+export type { Contribution, ExplainOptions, Explanation } from "./model/explain/explanation.js";
 export type { ContrastRow } from "./model/questions/contrast.js";
 export type { Prediction, Scores, SingleLabelFamily } from "./model/result-types.js";
 export type { SavedModel } from "./model/saved-form.js";

@@ -9,6 +9,11 @@ import { Scorer } from "./model/scorer.js";
 export type { Label, MatrixInput } from "./core/data.js";
 export { type ErrorCode, FastlogitError } from "./core/error.js";
 export type { TableInput } from "./core/table.js";
+export type { MatrixLike, Tensor } from "./core/tensor.js";
+export type { MissingValues, SimilarLevels, UnseenLevels } from "./design/options.js";
+export type { FamilyName } from "./families/registry.js";
+export type { Contribution, ExplainOptions, Explanation } from "./model/explain/explanation.js";
+export type { Prediction, Scores, SingleLabelFamily } from "./model/result-types.js";
 export type { SavedModel } from "./model/saved-form.js";
 export type { Scorer, ScoringInput } from "./model/scorer.js";
 export type { FlatOptions, PredictOptions, ScoringOptions } from "./model/scoring-options.js";
@@ -23,8 +28,3 @@ export function loadModel<L extends Label = Label, F extends FamilyName = Single
   }
   return new Scorer<L, F>(restoreParameters(parsed));
 }
-export type { MatrixLike, Tensor } from "./core/tensor.js";
-export type { MissingValues, SimilarLevels, UnseenLevels } from "./design/options.js";
-export type { FamilyName } from "./families/registry.js";
-export type { Contribution, ExplainOptions, Explanation } from "./model/explanation.js";
-export type { Prediction, Scores, SingleLabelFamily } from "./model/result-types.js";

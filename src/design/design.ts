@@ -112,6 +112,13 @@ export function widthOf(terms: TermComponent[][], sizes: number[]): number {
   return width;
 }
 
+/** Each term's first column, and then the number of all columns. */
+export function termStarts(terms: TermComponent[][], sizes: number[]): number[] {
+  const starts = [0];
+  for (const [t, term] of terms.entries()) starts.push(starts[t] + widthOf([term], sizes));
+  return starts;
+}
+
 /** The name of a column of unnamed predictors. */
 export function numberedName(column: number): string {
   return `x${column + 1}`;

@@ -2,7 +2,7 @@
 
 import { addScaled } from "../core/vectors.js";
 import type { Columns } from "./column-types.js";
-import { componentWidth, type Input, type Predictors, type Rows, type TermComponent } from "./design.js";
+import { componentWidth, type Input, type Predictors, type Rows, type TermComponent, type Variable } from "./design.js";
 import { evaluateExpression, type Named } from "./expression.js";
 import { sizeOf, termOf } from "./terms/registry.js";
 import type { ReadPolicy, RowValues } from "./terms/term.js";
@@ -76,4 +76,11 @@ export function encoderOf(
     return count;
   };
   return { indices, values, read };
+}
+
+/** The encoder of one term alone. Its cost does not grow with the variables that the term lacks. */
+export function termEncoder(variables: Variable[], term: TermComponent[], inputs: Input[], sizes: number[]): Encoder {
+  const ofTerm = <T>(values: T[]): T[] => term.map(([index]) => values[index]);
+  const components = term.map(([, omitted], k): TermComponent => [k, omitted]);
+  return encoderOf({ variables: ofTerm(variables), terms: [components] }, ofTerm(inputs), ofTerm(sizes));
 }

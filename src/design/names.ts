@@ -24,6 +24,11 @@ const sizesIn = (variables: Variable[], term: TermComponent[]): number[] =>
 const widthIn = (term: TermComponent[], sizes: number[]): number =>
   term.reduce((width, [, omitted], k) => width * (sizes[k] - Number(omitted >= 0)), 1);
 
+/** The name of a term, such as `age` or `age:plan`. */
+export function termName(variables: Variable[], term: TermComponent[]): string {
+  return term.map(([index]) => variables[index].name).join(":");
+}
+
 /** The names of one term's columns. */
 export function termColumns(variables: Variable[], term: TermComponent[]): string[] {
   const sizes = sizesIn(variables, term);

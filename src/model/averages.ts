@@ -1,7 +1,7 @@
 // The average training row, as much of it as an explanation needs.
 
 import { dot } from "../core/vectors.js";
-import { type Design, widthOf } from "../design/design.js";
+import { type Design, termStarts } from "../design/design.js";
 import { sizeOf } from "../design/terms/registry.js";
 import type { ModelParameters } from "./parameters.js";
 
@@ -24,14 +24,13 @@ function termAverages(
   predictors: number,
   means: Float64Array,
 ): Float64Array {
-  const sizes = design.variables.map(sizeOf);
-  const averages = new Float64Array(predictors * design.terms.length);
-  let start = 0;
-  for (const [t, term] of design.terms.entries()) {
-    const width = widthOf([term], sizes);
+  const { terms, variables } = design;
+  const starts = termStarts(terms, variables.map(sizeOf));
+  const averages = new Float64Array(predictors * terms.length);
+  for (let t = 0; t < terms.length; t++) {
+    const [start, end] = [starts[t], starts[t + 1]];
     for (let c = 0; c < predictors; c++)
-      averages[c * design.terms.length + t] = dot(means.subarray(start), coefficients, width, c * means.length + start);
-    start += width;
+      averages[c * terms.length + t] = dot(means.subarray(start), coefficients, end - start, c * means.length + start);
   }
   return averages;
 }

@@ -3,10 +3,10 @@
 import * as v from "valibot";
 import { checkOptions, type Declarations } from "../core/options.js";
 import { largest } from "../core/vectors.js";
-import { widthOf } from "../design/design.js";
+import { termStarts } from "../design/design.js";
 import { sizeOf, termOf } from "../design/terms/registry.js";
 import { LARGEST_PACKED, type Precision, packCoefficients, unpackCoefficients } from "./packing.js";
-import type { ModelParameters } from "./parameters.js";
+import { columnsInUse, type ModelParameters } from "./parameters.js";
 import { withoutUnusedWords } from "./pruning.js";
 import type { Facts, FitRecord } from "./record.js";
 
@@ -31,13 +31,10 @@ const LARGEST_SHIFT = 0.01;
 function roundableColumns({ design, columns }: ModelParameters): Uint8Array {
   const isRoundable = new Uint8Array(columns);
   if (!design) return isRoundable.fill(Number(columns >= FEWEST_PACKED_COLUMNS));
-  const sizes = design.variables.map(sizeOf);
-  let start = 0;
-  for (const term of design.terms) {
-    const width = widthOf([term], sizes);
+  const starts = termStarts(design.terms, design.variables.map(sizeOf));
+  for (const [t, term] of design.terms.entries()) {
     const hasNumber = term.some(([index]) => termOf(design.variables[index]).variation === "numeric");
-    if (width >= FEWEST_PACKED_COLUMNS && !hasNumber) isRoundable.fill(1, start, start + width);
-    start += width;
+    if (starts[t + 1] - starts[t] >= FEWEST_PACKED_COLUMNS && !hasNumber) isRoundable.fill(1, starts[t], starts[t + 1]);
   }
   return isRoundable;
 }
@@ -46,9 +43,7 @@ function roundableColumns({ design, columns }: ModelParameters): Uint8Array {
 function rounded(parameters: ModelParameters, precision: Precision): ModelParameters {
   const { columns, coefficients, family, design, averages } = parameters;
   const isRoundable = roundableColumns(parameters);
-  const isPacked = new Uint8Array(columns);
-  for (let k = 0; k < coefficients.length; k++)
-    if (coefficients[k] !== 0) isPacked[k % columns] = isRoundable[k % columns];
+  const isPacked = columnsInUse(parameters).map((isUsed, j) => isUsed & isRoundable[j]);
   // Unnamed predictors may have any units too, but their means show which are large. Those stay exact.
   const means = design ? undefined : averages;
   const step = largest(coefficients) * (precision === "int8" ? 1 / 64 : 1e-7);

@@ -2,12 +2,11 @@
 
 import { range } from "../core/vectors.js";
 import { columnsIn } from "../design/expression.js";
-import { roleName } from "../design/names.js";
 import { DesignRows } from "../inference/contrasts/design-rows.js";
 import type { SparseVector } from "../inference/contrasts/directions.js";
 import type { Estimates } from "../inference/contrasts/estimates.js";
 import { covarianceReader } from "./covariance.js";
-import { forEachListed } from "./listing.js";
+import { forEachListed, listedTerm } from "./listing.js";
 import type { ModelParameters } from "./parameters.js";
 import type { FitRecord } from "./record.js";
 
@@ -72,8 +71,8 @@ function divergingParameters(parameters: ModelParameters, record: FitRecord): nu
   if (!summary.separated) return [];
   const names = new Set(summary.separated);
   const indices: number[] = [];
-  forEachListed(parameters, record, ({ index, list, term }) => {
-    if (!errors?.[index] && names.has(roleName(term(), list === "scale" ? "scale" : undefined))) indices.push(index);
+  forEachListed(parameters, record, (parameter) => {
+    if (!errors?.[parameter.index] && names.has(listedTerm(parameter))) indices.push(parameter.index);
   });
   return indices;
 }

@@ -1,7 +1,7 @@
 // Which of a model's parameters a summary lists, where, and under what name.
 
 import { range } from "../core/vectors.js";
-import { columnNamer } from "../design/names.js";
+import { columnNamer, roleName } from "../design/names.js";
 import { hasPredictorByLevel } from "../families/family.js";
 import { interceptName } from "../families/levels.js";
 import type { ModelParameters } from "./parameters.js";
@@ -17,6 +17,16 @@ export interface ListedParameter {
   /** The level or the threshold that it belongs to. */
   outcome?: string | undefined;
   term(): string;
+}
+
+/** A parameter's term, as `scale(term)` if it is the scale's. */
+export function listedTerm({ list, term }: ListedParameter): string {
+  return roleName(term(), list === "scale" ? "scale" : undefined);
+}
+
+/** A name that no other parameter has: `outcome:term`, where it belongs to a level or a threshold. */
+export function qualifiedName(parameter: ListedParameter): string {
+  return parameter.outcome === undefined ? listedTerm(parameter) : `${parameter.outcome}:${listedTerm(parameter)}`;
 }
 
 /** Visits the estimated parameters in the summary's order. A model may have millions, so no list of them is made. */

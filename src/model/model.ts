@@ -1,7 +1,6 @@
 import type { Label, MatrixInput } from "../core/data.js";
 import { refuse } from "../core/error.js";
 import { once } from "../core/once.js";
-import { roleName } from "../design/names.js";
 import { predictorColumns } from "../design/reading.js";
 import { logit } from "../families/links/logit.js";
 import type { FamilyName } from "../families/registry.js";
@@ -10,7 +9,7 @@ import type { Estimate, Summary, Test, TracePoint } from "../results/summary.js"
 import { bulkScores } from "./bulk-scoring.js";
 import { type CompactOptions, compacted } from "./compact.js";
 import { type Covariance, namedCovariance, refuseWithoutCovariance } from "./covariance.js";
-import { forEachListed } from "./listing.js";
+import { forEachListed, qualifiedName } from "./listing.js";
 import type { ModelParameters } from "./parameters.js";
 import { checkPredictOptions } from "./predictions.js";
 import { printedText } from "./printed.js";
@@ -71,9 +70,8 @@ export class Model<L extends Label = Label, F extends FamilyName = SingleLabelFa
     const record = this.#record;
     if (!record.covariance) refuseWithoutCovariance(record);
     const parameters: { index: number; name: string }[] = [];
-    forEachListed(this.parameters, record, ({ index, list, outcome, term }) => {
-      const name = roleName(term(), list === "scale" ? "scale" : undefined);
-      parameters.push({ index, name: outcome === undefined ? name : `${outcome}:${name}` });
+    forEachListed(this.parameters, record, (parameter) => {
+      parameters.push({ index: parameter.index, name: qualifiedName(parameter) });
     });
     return namedCovariance(record.covariance, parameters);
   }

@@ -1,4 +1,4 @@
-import type { Design } from "../design/design.js";
+import { type Design, numberedPredictors, type Predictors } from "../design/design.js";
 import type { Family } from "../families/family.js";
 import type { OutcomeLevels } from "../families/levels.js";
 import type { FamilyName } from "../families/registry.js";
@@ -33,4 +33,16 @@ export interface ModelParameters extends Coefficients, OutcomeLevels {
   packed?: PackedCoefficients | undefined;
   /** Whether the model was fitted with an `offset` array. */
   needsOffset: boolean;
+}
+
+/** A model's design. Unnamed predictors get one in which each is a term. */
+export function predictorsOf({ design, columns }: Pick<ModelParameters, "design" | "columns">): Predictors {
+  return design ?? numberedPredictors(columns);
+}
+
+/** For each column, 1 if it has a coefficient other than 0 in some linear predictor. */
+export function columnsInUse({ columns, coefficients }: Coefficients): Uint8Array {
+  const isUsed = new Uint8Array(columns);
+  for (let k = 0; k < coefficients.length; k++) if (coefficients[k] !== 0) isUsed[k % columns] = 1;
+  return isUsed;
 }

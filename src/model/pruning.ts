@@ -2,9 +2,9 @@
 // vocabulary, so no prediction changes.
 
 import { indicesWhere, pick } from "../core/vectors.js";
-import { componentWidth, type Design, widthOf } from "../design/design.js";
+import { componentWidth, type Design, termStarts } from "../design/design.js";
 import { sizeOf, termOf } from "../design/terms/registry.js";
-import type { ModelParameters } from "./parameters.js";
+import { columnsInUse, type ModelParameters } from "./parameters.js";
 import type { FitRecord } from "./record.js";
 
 /** Visits each column of a design, once for each component of its term, with its index among that variable's columns. */
@@ -13,20 +13,19 @@ function forEachPart(
   sizes: number[],
   visit: (column: number, variable: number, index: number) => void,
 ): void {
-  let start = 0;
-  for (const term of terms) {
-    const width = widthOf([term], sizes);
+  const starts = termStarts(terms, sizes);
+  for (const [t, term] of terms.entries()) {
     let stride = 1;
     for (const component of term) {
-      const own = componentWidth(component, sizes);
-      for (let k = 0; k < width; k++) visit(start + k, component[0], Math.floor(k / stride) % own);
-      stride *= own;
+      const width = componentWidth(component, sizes);
+      for (let column = starts[t]; column < starts[t + 1]; column++)
+        visit(column, component[0], Math.floor((column - starts[t]) / stride) % width);
+      stride *= width;
     }
-    start += width;
   }
 }
 
-/** A model without its unused words, or nothing if it has none or its record numbers its columns. */
+/** A model without its unused words, or nothing if it has none or if its record refers to columns by their numbers. */
 export function withoutUnusedWords(
   parameters: ModelParameters,
   record: FitRecord,
@@ -36,8 +35,7 @@ export function withoutUnusedWords(
   const isPrunable = design?.variables.map((variable) => !!termOf(variable).withColumns?.(variable, new Int32Array(0)));
   if (!design || !isPrunable?.includes(true) || !summary.penalty || packed) return undefined;
   if (errors || trace || roles || aliasedColumns.length > 0) return undefined;
-  const hasEffect = new Uint8Array(columns);
-  for (let k = 0; k < coefficients.length; k++) if (coefficients[k] !== 0) hasEffect[k % columns] = 1;
+  const hasEffect = columnsInUse(parameters);
   if (!hasEffect.includes(0)) return undefined;
 
   const sizes = design.variables.map(sizeOf);

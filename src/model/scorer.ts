@@ -3,25 +3,25 @@ import { refuseData, refuseOption } from "../core/error.js";
 import { checkOptions } from "../core/options.js";
 import { isList, isMatrixInput } from "../core/rows.js";
 import type { TableInput } from "../core/table.js";
-import { asMatrix, type MatrixLike } from "../core/tensor.js";
+import type { MatrixLike } from "../core/tensor.js";
 import { addScaled } from "../core/vectors.js";
 import { omitOption, option, phrase } from "../core/wording.js";
 import { withAverageLevels } from "../design/average-levels.js";
 import { openTable } from "../design/columns.js";
-import { type Input, numberedPredictors, type Predictors } from "../design/design.js";
-import { readInputs, sumOffsets } from "../design/encoder.js";
+import type { Input, Predictors } from "../design/design.js";
+import { sumOffsets } from "../design/encoder.js";
 import { groupModes } from "../design/group-modes.js";
 import { isFlatMatrix } from "../design/table-names.js";
 import type { FamilyName } from "../families/registry.js";
-import { explanationsOf } from "./explain.js";
-import { type ExplainOptions, type Explanation, explainOptions } from "./explanation.js";
+import { explanationsOf } from "./explain/explain.js";
+import { type ExplainOptions, type Explanation, explainOptions } from "./explain/explanation.js";
 import { handOut } from "./hand-out.js";
 import type { ModelParameters } from "./parameters.js";
 import { checkPredictOptions, fittedValuesOf, predictedLabels, predictedLevels } from "./predictions.js";
 import { matrixProducts, tableProducts } from "./products.js";
 import type { Prediction, Scores, SingleLabelFamily } from "./result-types.js";
 import { type FlatOptions, flatOptions, type PredictOptions, type ScoringOptions } from "./scoring-options.js";
-import { openForScoring, widenedCoefficients } from "./table-scoring.js";
+import { matrixOf, readForScoring, widenedCoefficients } from "./table-scoring.js";
 
 /** Rows to score: unnamed predictors, a tensor or a table; or one row, as an object or a typed array. */
 export type ScoringInput = MatrixLike | TableInput | object;
@@ -129,7 +129,7 @@ export class Scorer<L extends Label = Label, F extends FamilyName = SingleLabelF
   explainRows(data: ScoringInput, options?: ExplainOptions<L>): Explanation<L>[] {
     const checked = checkOptions(explainOptions, options);
     const eta = this.linearPredictors(data, checked);
-    const x = this.matrixOf(data);
+    const x = matrixOf(data, this.parameters);
     const rows = x ? { x } : { table: data as TableInput };
     return explanationsOf(this.parameters, rows, eta, checked) as Explanation<L>[];
   }
@@ -165,20 +165,12 @@ export class Scorer<L extends Label = Label, F extends FamilyName = SingleLabelF
     return tableProducts(design, { inputs }, rows, this.parameters, width);
   }
 
-  /** The data as unnamed predictors, unless they are a table, or the model takes only tables. */
-  private matrixOf(data: ScoringInput): MatrixInput | undefined {
-    const { design, isPositional } = this.parameters;
-    if (design && !isPositional) return undefined;
-    const x = asMatrix(data);
-    return isMatrixInput(x) && (!design || Array.isArray(x) || isFlatMatrix(x)) ? x : undefined;
-  }
-
   private linearPredictors(data: ScoringInput, options: ScoringOptions): Float64Array {
     const { family, intercepts, design } = this.parameters;
     const width = family.predictors;
     let eta: Float64Array;
     let offsets: Float64Array | undefined;
-    const x = Array.isArray(data) && data.length === 0 ? data : this.matrixOf(data);
+    const x = Array.isArray(data) && data.length === 0 ? data : matrixOf(data, this.parameters);
     if (x) {
       if (!design && options.missingValues)
         refuseOption(
@@ -210,11 +202,8 @@ export class Scorer<L extends Label = Label, F extends FamilyName = SingleLabelF
     options: ScoringOptions,
   ): { eta: Float64Array; offsets: Float64Array | undefined } {
     const { parameters } = this;
-    const { family, design, columns, fillsZeros, levelCounts } = parameters;
-    const { unseenLevels, similarLevels } = options;
-    const predictors = design ?? numberedPredictors(columns);
-    const table = openForScoring(data, predictors, parameters, options);
-    const inputs = readInputs(predictors, table, { fillsZeros, unseenLevels, similarLevels });
+    const { family, design, levelCounts } = parameters;
+    const { predictors, table, inputs } = readForScoring(data, parameters, options);
     const wider = withAverageLevels(predictors, inputs, (variable) => levelCounts?.[variable]);
     const eta = wider
       ? tableProducts(predictors, wider, table.rows, widenedCoefficients(wider, parameters), family.predictors)
@@ -241,7 +230,10 @@ export class Scorer<L extends Label = Label, F extends FamilyName = SingleLabelF
 
   /** For each row, the probability of each of `levels`, or the mean. */
   private fittedValues(data: ScoringInput, options: ScoringOptions): Float64Array {
-    const x = this.parameters.needsOffset || options.offset || options.missingValues ? undefined : this.matrixOf(data);
+    const x =
+      this.parameters.needsOffset || options.offset || options.missingValues
+        ? undefined
+        : matrixOf(data, this.parameters);
     const known = x && this.matrixProbabilities?.(x);
     return known || fittedValuesOf(this.parameters, this.linearPredictors(data, options), options);
   }

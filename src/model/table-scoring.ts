@@ -1,24 +1,36 @@
-// From a table to the data of a model's variables, with the model's own rules and those of the call.
+// From the rows that are to be scored to the data of a model's variables, with the model's own rules and those of the call.
 
+import type { MatrixInput } from "../core/data.js";
+import { isMatrixInput } from "../core/rows.js";
 import type { TableInput } from "../core/table.js";
+import { asMatrix } from "../core/tensor.js";
 import { option, phrase } from "../core/wording.js";
 import type { Widened } from "../design/average-levels.js";
 import { type OpenTable, openTable } from "../design/columns.js";
-import type { Predictors } from "../design/design.js";
+import type { Input, Predictors } from "../design/design.js";
+import { readInputs } from "../design/encoder.js";
 import { columnsOf } from "../design/expression.js";
+import type { CellOptions } from "../design/options.js";
 import { predictorColumns } from "../design/reading.js";
 import { checkHasPredictor } from "../design/row-objects.js";
-import { checkColumns, namesOf } from "../design/table-names.js";
-import type { Coefficients, ModelParameters } from "./parameters.js";
-import type { ScoringOptions } from "./scoring-options.js";
+import { checkColumns, isFlatMatrix, namesOf } from "../design/table-names.js";
+import { type Coefficients, type ModelParameters, predictorsOf } from "./parameters.js";
 
-/** Opens a table for a model. `predictors` is its design, or stands in for one. */
-export function openForScoring(
+/** The data as unnamed predictors, unless they are a table, or the model takes only tables. */
+export function matrixOf(data: object, { design, isPositional }: ModelParameters): MatrixInput | undefined {
+  if (design && !isPositional) return undefined;
+  const x = asMatrix(data);
+  return isMatrixInput(x) && (!design || Array.isArray(x) || isFlatMatrix(x)) ? x : undefined;
+}
+
+/** Opens a table for a model, and reads the data of each of its variables. */
+export function readForScoring(
   data: TableInput,
-  predictors: Predictors,
-  { design, fillsZeros }: ModelParameters,
-  { missingValues, similarLevels }: ScoringOptions,
-): OpenTable {
+  parameters: ModelParameters,
+  { missingValues, similarLevels, unseenLevels }: CellOptions,
+): { predictors: Predictors; table: OpenTable; inputs: Input[] } {
+  const { design, fillsZeros } = parameters;
+  const predictors = predictorsOf(parameters);
   const names = predictorColumns(predictors);
   const table = openTable(data, { names, design, missingValues, similarLevels, fillsZeros });
   if (table.rowObjects) checkHasPredictor(table.rowObjects, names);
@@ -26,7 +38,7 @@ export function openForScoring(
     const known = [...names, ...columnsOf(design ? [design.outcome] : []), ...namesOf(data)];
     checkColumns(Object.keys(missingValues), known, phrase`Option ${option("missingValues")}`);
   }
-  return table;
+  return { predictors, table, inputs: readInputs(predictors, table, { fillsZeros, unseenLevels, similarLevels }) };
 }
 
 /** The last widening of each array of coefficients. A learner's array is new whenever it has changed. */

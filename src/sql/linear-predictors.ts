@@ -3,9 +3,9 @@
 import { refuse } from "../core/error.js";
 import { addScaled } from "../core/vectors.js";
 import { withAverageLevels } from "../design/average-levels.js";
-import { componentWidth, numberedPredictors, type TermComponent, widthOf } from "../design/design.js";
+import { componentWidth, type TermComponent, widthOf } from "../design/design.js";
 import { sizeOf } from "../design/terms/registry.js";
-import type { ModelParameters } from "../model/parameters.js";
+import { type ModelParameters, predictorsOf } from "../model/parameters.js";
 import { literal, sumOf } from "./arithmetic.js";
 import { SqlCells } from "./cells.js";
 import { asDouble, type Dialect } from "./dialects.js";
@@ -22,7 +22,7 @@ export function sqlLinearPredictors(parameters: ModelParameters, dialect: Dialec
     refuse("limit", `SQL takes a model of up to ${MOST_COEFFICIENTS} coefficients.`, "score with fastlogit/predict");
   };
   if (!parameters.design) checkSize();
-  const design = parameters.design ?? numberedPredictors(parameters.columns);
+  const design = predictorsOf(parameters);
   const cells = new SqlCells(dialect, parameters);
   const narrow = design.variables.map((variable) =>
     variable.levels ? fallbackLevels(variable, fillsZeros) : new Float64Array(0),

@@ -47,6 +47,7 @@ describe("predictInterval", () => {
     expect(wide.lower).toBeLessThan(narrow.lower);
     const { lower = NaN } = model.summary().coefficients[0];
     expect(model.predictInterval([[0, 0]])[0].lower).toBeCloseTo(1 / (1 + Math.exp(-lower)), 12);
+    expect(model.contrast([1, NaN], [0, NaN])).toEqual(model.contrast([1, 3], [0, 3]));
     expect(model.contrast([1, 3], [0, 3]).se).toBe(coefficient(model, "x1")[0].se);
   });
 

@@ -29,6 +29,7 @@ test("a tensor serves wherever a flat matrix does", async () => {
   expect(model.toJSON()).toEqual((await fit({ x: flat, y })).toJSON());
   expect((await fit(() => [{ x, y }])).coefficients).toEqual(model.coefficients);
   for (const each of [model, loadModel(model.toJSON())]) expect(each.predictProba(x)).toEqual(model.predictProba(flat));
+  expect(model.predictInterval(x)).toEqual(model.predictInterval(flat));
   expect(evaluate(model, { x, y })).toEqual(evaluate(model, { x: flat, y }));
   expect(plotRoc(model, { x, y })).toEqual(plotRoc(model, { x: flat, y }));
   const [first, second] = [createLearner(), createLearner()];
@@ -43,6 +44,7 @@ test("a lone typed array is one row", async () => {
   const row = Float32Array.of(6, 0);
   for (const given of [row, new Tensor(row, [2]), new Tensor(row, [1, 2])]) {
     expect(model.predictProba(given)).toEqual(model.predictProba([[6, 0]]));
+    expect(model.predictInterval(given)).toEqual(model.predictInterval([[6, 0]]));
     expect(model.explain(given)).toEqual(model.explain([6, 0]));
   }
   expect(() => model.predict(data)).toThrow(/12 columns; it must have 2/);

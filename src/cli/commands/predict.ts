@@ -6,7 +6,7 @@ import type { Model } from "../../index.js";
 import { formatRows } from "../../io/csv-output.js";
 import { formatCsv, type ReadOptions, readTable } from "../../io/index.js";
 import { readOptions } from "../../io/options.js";
-import { type Explanation, explainOptions } from "../../model/explanation.js";
+import { type Explanation, explainOptions } from "../../model/explain/explanation.js";
 import type { ScoringInput } from "../../model/scorer.js";
 import type { IntervalOptions } from "../../model/scoring-options.js";
 import { counted } from "../../present/tables/numbers.js";

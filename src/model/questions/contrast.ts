@@ -7,8 +7,9 @@ import { isObject } from "../../core/schema.js";
 import { range } from "../../core/vectors.js";
 import { column, phrase } from "../../core/wording.js";
 import { openTable } from "../../design/columns.js";
-import { numberedName, numberedPredictors, type Predictors } from "../../design/design.js";
+import { numberedName, type Predictors } from "../../design/design.js";
 import { columnsOf } from "../../design/expression.js";
+import { roleName } from "../../design/names.js";
 import { predictorColumns } from "../../design/reading.js";
 import { checkColumns } from "../../design/table-names.js";
 import { termOf } from "../../design/terms/registry.js";
@@ -19,7 +20,7 @@ import { contrastEstimator, freeCoefficient } from "../../inference/contrasts/es
 import type { Estimate } from "../../results/summary.js";
 import { refuseWithoutCovariance } from "../covariance.js";
 import { estimatesOf } from "../estimates.js";
-import type { ModelParameters } from "../parameters.js";
+import { type ModelParameters, predictorsOf } from "../parameters.js";
 import type { FittedModel } from "../printed.js";
 import { addRatios, ratioOfRows } from "../summarize.js";
 
@@ -27,6 +28,7 @@ import { addRatios, ratioOfRows } from "../summarize.js";
 export type ContrastRow = Readonly<Record<string, unknown>> | ArrayLike<number>;
 
 type RowObject = Readonly<Record<string, unknown>>;
+type NameFinder = ReturnType<typeof nameFinder>;
 
 function asObject(row: ContrastRow, { design, columns }: ModelParameters): RowObject {
   if (!isObject(row) || (design && isList(row)))
@@ -36,10 +38,15 @@ function asObject(row: ContrastRow, { design, columns }: ModelParameters): RowOb
   return Object.fromEntries(Array.from(row, (value, j) => [numberedName(j), value]));
 }
 
+/** A cell as `===` can compare it: a date by its time, and every kind of gap as `undefined`. */
+function comparable(cell: unknown): unknown {
+  const value = cell?.valueOf();
+  return Number.isNaN(value) ? undefined : value;
+}
+
 /** The predictors' columns in which two rows differ, with their values. */
-function changedColumns(predictors: Predictors, rows: RowObject[]): Map<string, unknown[]> {
+function changedColumns(predictors: Predictors, rows: RowObject[], finders: NameFinder[]): Map<string, unknown[]> {
   const names = predictorColumns(predictors);
-  const finders = rows.map((row) => nameFinder(Object.keys(row)));
   // A whole row of a table has other columns too. In a part of one, a misspelt name would pass for no change.
   for (const [k, row] of rows.entries()) {
     const isWhole = columnsOf(predictors.variables).every((name) => finders[k](name) !== undefined);
@@ -48,22 +55,23 @@ function changedColumns(predictors: Predictors, rows: RowObject[]): Map<string, 
   const changed = new Map<string, unknown[]>();
   for (const name of names) {
     const [first, second] = rows.map((row, k) => row[finders[k](name) ?? name]);
-    if (first?.valueOf() !== second?.valueOf()) changed.set(name, [first, second]);
+    if (comparable(first) !== comparable(second)) changed.set(name, [first, second]);
   }
   return changed;
 }
 
 /** Design row a less design row b. The terms in which they agree cancel, so their columns are not read. */
 function differenceOf(parameters: ModelParameters, rows: RowObject[]): { difference: SparseVector; name: string } {
-  const { design, columns, fillsZeros } = parameters;
-  const predictors = design ?? numberedPredictors(columns);
-  const changed = changedColumns(predictors, rows);
+  const { design, fillsZeros } = parameters;
+  const predictors = predictorsOf(parameters);
+  const finders = rows.map((row) => nameFinder(Object.keys(row)));
+  const changed = changedColumns(predictors, rows, finders);
   const designRows = new DesignRows(predictors);
   const terms = [...new Set([...changed.keys()].flatMap((name) => designRows.termsOf(name)))];
   const difference = designRows.combination(terms, [1, -1], (variable) => {
     const names = columnsOf([variable]);
     for (const name of names) {
-      if (rows.every((row) => nameFinder(Object.keys(row))(name) !== undefined)) continue;
+      if (finders.every((find) => find(name) !== undefined)) continue;
       refuse("unknown-column", phrase`The contrast depends on ${column(name)}.`, "give it in both rows");
     }
     const table = openTable(rows, { names, design, fillsZeros });
@@ -114,7 +122,7 @@ export function contrastRows(model: FittedModel, a: ContrastRow, b: ContrastRow)
   const estimates = estimatesOf(parameters, record);
   const estimate = contrastEstimator(estimates);
   const ratio = ratioOfRows(parameters, summary);
-  const base = Math.max(summary.base === undefined ? 0 : parameters.levels.indexOf(summary.base), 0);
+  const base = summary.base === undefined ? 0 : parameters.levels.indexOf(summary.base);
   const changedRoles = new Set(difference.indices.map((j) => roles?.[j]));
   const rows = partsOf(parameters, base, changedRoles).map(({ outcome, isScale, signs }) => {
     const entries = signs
@@ -131,7 +139,7 @@ export function contrastRows(model: FittedModel, a: ContrastRow, b: ContrastRow)
     if (record.errors && !record.covariance && !numbers.se && entries.length > 0) refuseWithoutCovariance(record);
     const known = Object.entries(numbers).filter(([, value]) => value !== undefined);
     const row = {
-      term: isScale ? `scale(${name})` : name,
+      term: roleName(name, isScale ? "scale" : undefined),
       ...(outcome !== undefined && { outcome }),
       ...Object.fromEntries(known),
     } as Estimate;

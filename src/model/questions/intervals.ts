@@ -1,16 +1,14 @@
 // Confidence intervals for predictions. Each is symmetric on the scale of the link, so it stays within the outcome's range.
 
-import type { MatrixInput } from "../../core/data.js";
 import { criticalValue } from "../../core/distributions.js";
 import { log } from "../../core/elementary.js";
 import { refuseOption } from "../../core/error.js";
 import { checkOptions } from "../../core/options.js";
-import { checkShape, isMatrixInput, readerOf } from "../../core/rows.js";
+import { checkShape, readerOf } from "../../core/rows.js";
 import type { TableInput } from "../../core/table.js";
 import { useOption } from "../../core/wording.js";
-import { type Input, numberedPredictors, type Rows } from "../../design/design.js";
-import { encoderOf, readInputs } from "../../design/encoder.js";
-import { isFlatMatrix } from "../../design/table-names.js";
+import type { Rows } from "../../design/design.js";
+import { encoderOf } from "../../design/encoder.js";
 import { logit } from "../../families/links/logit.js";
 import { deltaMethod } from "../../inference/contrasts/estimates.js";
 import { FittedRow } from "../../inference/contrasts/fitted-row.js";
@@ -22,15 +20,15 @@ import type { ModelParameters } from "../parameters.js";
 import type { FittedModel } from "../printed.js";
 import type { Scorer, ScoringInput } from "../scorer.js";
 import { type IntervalOptions, intervalOptions, type ScoringOptions } from "../scoring-options.js";
-import { openForScoring } from "../table-scoring.js";
+import { matrixOf, readForScoring } from "../table-scoring.js";
 import { checkForIntervals } from "./designs.js";
 import { hasUnseenLevel } from "./unseen.js";
 
 /** The design rows of data that the scorer has already checked. A row with a level that the model never saw reads as missing. */
 function designRowsOf(parameters: ModelParameters, data: ScoringInput, options: ScoringOptions): Rows {
-  const { design, columns, fillsZeros } = parameters;
-  if (!design && isMatrixInput(data) && (Array.isArray(data) || isFlatMatrix(data))) {
-    const { values, indices, read } = readerOf(data, checkShape(data as MatrixInput).rows, columns);
+  const x = matrixOf(data, parameters);
+  if (x) {
+    const { values, indices, read } = readerOf(x, checkShape(x).rows, parameters.columns);
     const filled = (row: number): number => {
       const count = read(row);
       for (let k = 0; k < count; k++) values[k] ||= 0;
@@ -38,9 +36,7 @@ function designRowsOf(parameters: ModelParameters, data: ScoringInput, options: 
     };
     return { values, indices, read: filled };
   }
-  const predictors = design ?? numberedPredictors(columns);
-  const table = openForScoring(data as TableInput, predictors, parameters, options);
-  const inputs: Input[] = readInputs(predictors, table, { ...options, fillsZeros });
+  const { predictors, inputs } = readForScoring(data as TableInput, parameters, options);
   const isUnseen = hasUnseenLevel(predictors, inputs);
   const encoder = encoderOf(predictors, inputs);
   return { ...encoder, read: (row) => (isUnseen(row) ? -1 : encoder.read(row)) };

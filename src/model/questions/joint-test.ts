@@ -4,14 +4,14 @@ import { refuse, refuseData, refuseOption } from "../../core/error.js";
 import { nearest } from "../../core/spelling.js";
 import { range, tabulate } from "../../core/vectors.js";
 import { quote } from "../../core/wording.js";
-import { numberedPredictors } from "../../design/design.js";
-import { roleName } from "../../design/names.js";
+import { roleName, termName } from "../../design/names.js";
 import { DesignRows } from "../../inference/contrasts/design-rows.js";
 import { asReported, waldTest } from "../../inference/tests.js";
 import type { Test } from "../../results/summary.js";
 import { refuseWithoutCovariance } from "../covariance.js";
 import { estimatesOf } from "../estimates.js";
-import { forEachListed } from "../listing.js";
+import { forEachListed, listedTerm, qualifiedName } from "../listing.js";
+import { predictorsOf } from "../parameters.js";
 import type { FittedModel } from "../printed.js";
 
 /** A term's name without what does not matter: spaces, backticks, `factor()`, and the order of an interaction. */
@@ -23,16 +23,22 @@ function keyOf(name: string): string {
     .join(":");
 }
 
+/** A term, and the indices of its estimated coefficients. */
+interface TermCoefficients {
+  name: string;
+  indices: number[];
+}
+
 /** The estimated coefficients of each of a model's terms, in the design's order. */
-export function coefficientsByTerm(model: FittedModel): { name: string; indices: number[] }[] {
+export function coefficientsByTerm(model: FittedModel): TermCoefficients[] {
   const { parameters } = model;
   const record = model.fitRecord();
-  const design = parameters.design ?? numberedPredictors(parameters.columns);
+  const design = predictorsOf(parameters);
   const rows = new DesignRows(design);
   const termOfColumn = new Int32Array(parameters.columns);
   const terms = design.terms.map((components, term) => {
     for (const column of rows.columnsOf(term)) termOfColumn[column] = term;
-    const name = components.map(([index]) => design.variables[index].name).join(":");
+    const name = termName(design.variables, components);
     return { name: roleName(name, record.roles?.[rows.startOf(term)]), indices: [] as number[] };
   });
   forEachListed(parameters, record, ({ index, column }) => {
@@ -42,25 +48,16 @@ export function coefficientsByTerm(model: FittedModel): { name: string; indices:
 }
 
 /** The indices of the coefficients of a term, or of those that have a name. */
-function indicesOf(model: FittedModel, name: string): number[] {
-  const terms = coefficientsByTerm(model);
+function indicesOf(model: FittedModel, terms: TermCoefficients[], name: string): number[] {
   const term = terms.find((one) => one.name === name) ?? terms.find((one) => keyOf(one.name) === keyOf(name));
   if (term) return term.indices;
   const indices: number[] = [];
-  forEachListed(model.parameters, model.fitRecord(), ({ index, list, outcome, term }) => {
-    const own = roleName(term(), list === "scale" ? "scale" : undefined);
-    if (own === name || `${outcome}:${own}` === name) indices.push(index);
+  forEachListed(model.parameters, model.fitRecord(), (parameter) => {
+    if (listedTerm(parameter) === name || qualifiedName(parameter) === name) indices.push(parameter.index);
   });
   if (indices.length > 0) return indices;
-  const hint =
-    terms.length > 0
-      ? ` Did you mean ${quote(
-          nearest(
-            name,
-            terms.map((one) => one.name),
-          ),
-        )}?`
-      : "";
+  const termNames = terms.map((one) => one.name);
+  const hint = terms.length > 0 ? ` Did you mean ${quote(nearest(name, termNames))}?` : "";
   refuse("unknown-column", `The model has no term or estimated coefficient ${quote(name)}.${hint}`);
 }
 
@@ -85,7 +82,8 @@ export function jointTest(model: FittedModel, terms: string | readonly string[])
   const names = typeof terms === "string" ? [terms] : terms;
   if (!Array.isArray(names) || names.length === 0 || names.some((name) => typeof name !== "string"))
     refuseOption(`The terms to test are ${quote(terms)}.`, "give a term's name, or a list of them");
-  const test = waldTestOf(model, [...new Set(names.flatMap((name) => indicesOf(model, name)))]);
+  const byTerm = coefficientsByTerm(model);
+  const test = waldTestOf(model, [...new Set(names.flatMap((name) => indicesOf(model, byTerm, name)))]);
   if (typeof test === "string") refuseData(`These terms have no Wald test: ${test}.`);
   return test;
 }

@@ -6,7 +6,7 @@ import { indicesWhere, pick } from "../../core/vectors.js";
 import type { Columns } from "../../design/column-types.js";
 import { openTable } from "../../design/columns.js";
 import type { Design, Input } from "../../design/design.js";
-import { encoderOf, readInputs, sumOffsets } from "../../design/encoder.js";
+import { encoderOf, sumOffsets } from "../../design/encoder.js";
 import { columnsOf } from "../../design/expression.js";
 import type { CellOptions } from "../../design/options.js";
 import { hasColumn, readOutcome } from "../../design/reading.js";
@@ -15,7 +15,7 @@ import { trialCounts } from "../../design/trials.js";
 import { type SubsetOptions, withinSubset } from "../../design/within-subset.js";
 import type { CaseCounts } from "../../results/summary.js";
 import type { Model } from "../model.js";
-import { openForScoring } from "../table-scoring.js";
+import { readForScoring } from "../table-scoring.js";
 import { hasUnseenLevel } from "./unseen.js";
 
 /** A table, its variables' data, and which of its rows count. */
@@ -56,8 +56,7 @@ export function populationOf(model: Model, given: TableInput, options: CellOptio
   const design = parameters.design as Design;
   const part = withinSubset(design, given, options, [model.weightsColumn]);
   const data = part?.table ?? given;
-  const table = openForScoring(data, design, parameters, options);
-  const inputs = readInputs(design, table, { ...options, fillsZeros: parameters.fillsZeros });
+  const { table, inputs } = readForScoring(data, parameters, options);
   const offsets = sumOffsets(design.offsets, table);
   const weights = weightsOf(model, data, table.rows, options);
   const { read } = encoderOf(design, inputs);

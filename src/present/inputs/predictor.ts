@@ -1,7 +1,8 @@
 // The model that a plot or a report is of.
 
 import { refuseData } from "../../core/error.js";
-import { numberedPredictors, type Predictors } from "../../design/design.js";
+import type { Predictors } from "../../design/design.js";
+import { predictorsOf } from "../../model/parameters.js";
 import type { Scorer, ScoringInput } from "../../model/scorer.js";
 import type { ScoringOptions } from "../../model/scoring-options.js";
 import type { Summary, TracePoint } from "../../results/summary.js";
@@ -25,8 +26,8 @@ export function checkPredictor(model: Predictor): void {
 }
 
 /** A model's design. Unnamed predictors get one in which each is a term. */
-export function designOf({ parameters: { design, columns } }: Pick<Predictor, "parameters">): Predictors {
-  return design ?? numberedPredictors(columns);
+export function designOf({ parameters }: Pick<Predictor, "parameters">): Predictors {
+  return predictorsOf(parameters);
 }
 
 /** A model's predictions, row by row. */

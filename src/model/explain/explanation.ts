@@ -1,9 +1,9 @@
 // The types and the options of `explain`.
 
-import type { Label } from "../core/data.js";
-import type { Declarations } from "../core/options.js";
-import { label, wholeFrom } from "../core/schema.js";
-import { type ScoringOptions, scoringOptions } from "./scoring-options.js";
+import type { Label } from "../../core/data.js";
+import type { Declarations } from "../../core/options.js";
+import { label, wholeFrom } from "../../core/schema.js";
+import { type ScoringOptions, scoringOptions } from "../scoring-options.js";
 
 /** The options of `explain` and `explainRows`. */
 export interface ExplainOptions<L extends Label = Label> extends ScoringOptions {
