@@ -1,5 +1,6 @@
 // Standard output and standard error. Node's streams take milliseconds to load, so only a terminal is written by them.
 import { fstatSync, writeSync } from "node:fs";
+import { printable } from "../core/wording.js";
 
 /** The descriptors of standard output and standard error. */
 export const OUTPUT = 1;
@@ -12,10 +13,10 @@ export function terminalOf(descriptor: number): NodeJS.WriteStream | undefined {
   return stream.isTTY ? stream : undefined;
 }
 
-/** Writes no faster than the reader reads. */
+/** Writes no faster than the reader reads. A terminal would obey a cell's control characters, so it is shown their codes. */
 export function write(descriptor: number, text: string): void {
   const terminal = terminalOf(descriptor);
-  if (terminal) terminal.write(text);
+  if (terminal) terminal.write(text.replace(/[^\t\n]+/g, printable));
   else {
     const bytes = Buffer.from(text);
     for (let done = 0; done < bytes.length; ) done += whenReady(() => writeSync(descriptor, bytes, done));
