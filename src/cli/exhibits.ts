@@ -27,8 +27,8 @@ export interface Exhibit {
 export interface Presentation {
   title: string | undefined;
   crude: boolean | undefined;
-  /** Values of columns, for the plots along one. */
-  at: Record<string, string | number>;
+  /** Values of columns as they were typed, for the plots along one. */
+  at: Record<string, string>;
 }
 
 /** The forms of some plots' names, as the help lists them. */

@@ -1,15 +1,15 @@
 // What `fit` is asked to do, with all the checks that need no data.
 import { type ReadOptions, readOptions } from "../io/options.js";
 import type { Model } from "../model/model.js";
-import type { MarginOptions } from "../model/questions/margins.js";
 import { checkCombinations } from "../problem/option-rules.js";
 import { type FitOptions, fitOptions } from "../problem/options.js";
 import type { MeasureOptions } from "../validation/evaluation-options.js";
 import { ALONG_COLUMN, type Exhibit, exhibitsOf, type Presentation } from "./exhibits.js";
-import { cellsOf, isNumeral } from "./flag-values.js";
+import { isNumeral } from "./flag-values.js";
 import { type Flags, pick } from "./flags.js";
 import { checkGaps } from "./formula.js";
 import { checkInputs, readModel } from "./input.js";
+import type { MarginRequest } from "./margins.js";
 import { UsageError } from "./messages.js";
 import { modelFileOptions, resultOptions } from "./options.js";
 import { checkOutputs } from "./output.js";
@@ -30,7 +30,7 @@ export interface FitRequest {
   share: number | undefined;
   testFile: string | undefined;
   repeat: number | undefined;
-  margins: MarginOptions[];
+  margins: MarginRequest[];
   /** The number of bootstrap samples. */
   validate: number | undefined;
 }
@@ -66,7 +66,7 @@ export function fitRequestOf(file: string, formula: string | undefined, flags: F
   if (at && !exhibits.some(({ kind }) => ALONG_COLUMN.includes(kind)))
     throw new UsageError("--at needs --plot effect or --plot ratios.");
   if (exhibits.some(({ kind }) => kind === "trace")) options.trace ??= "epoch";
-  const margins = (flags.margins ?? []) as MarginOptions[];
+  const margins = (flags.margins ?? []) as MarginRequest[];
   const inputs = testFile === undefined ? [file] : [file, testFile];
   checkInputs(inputs);
   checkOutputs([...(save === undefined ? [] : [{ flag: "--save", path: save }]), ...exhibits], inputs);
@@ -75,7 +75,7 @@ export function fitRequestOf(file: string, formula: string | undefined, flags: F
     measuring: { curves, confidence: options.confidence },
     reading: pick(readOptions, flags),
     exhibits,
-    presentation: { title, crude, at: cellsOf(at ?? {}) },
+    presentation: { title, crude, at: at ?? {} },
     save,
     toSave,
     share,

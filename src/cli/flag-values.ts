@@ -131,13 +131,3 @@ function nestedPairs(text: string): unknown {
 export function isNumeral(text: string): boolean {
   return /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i.test(text.trim());
 }
-
-/** A column's value. It is a number only if JavaScript would write it so, so that a level such as 007 stays text. */
-export function cellOf(text: string): string | number {
-  return String(Number(text)) === text ? Number(text) : text;
-}
-
-/** The same for the value of each of some columns. */
-export function cellsOf(texts: Record<string, string>): Record<string, string | number> {
-  return Object.fromEntries(Object.entries(texts).map(([name, text]) => [name, cellOf(text)]));
-}

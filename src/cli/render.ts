@@ -26,6 +26,7 @@ import type { CHECK_NAMES, Exhibit, Presentation } from "./exhibits.js";
 import { type Data, type Spooled, shapedFor } from "./input.js";
 import { failLater } from "./messages.js";
 import { writeWhole } from "./output.js";
+import { cellsOf } from "./typed-cells.js";
 import { COMMAND, wordError } from "./vocabulary.js";
 
 /** A model's test, on rows that may have been streamed. */
@@ -111,7 +112,7 @@ function drawCheck(kind: keyof typeof CHECKS, model: Model, { data, options }: P
 function renderEffect(model: Model, rows: Data, given: string | undefined, at: Presentation["at"]): string {
   const predictor = given ?? drawableColumns(model).at(0)?.name;
   const held = Object.fromEntries(Object.entries(at).filter(([name]) => name !== predictor));
-  return plots.plotEffect(model, rows, { predictor, at: held });
+  return plots.plotEffect(model, rows, { predictor, at: cellsOf(model, held) });
 }
 
 function renderRatios(model: Model, rows: Data, given: string | undefined, at: Presentation["at"]): string {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { file, json, run, simulate } from "./run.js";
+import { file, json, read, run, simulate } from "./run.js";
 
 const data = file("doses.csv", ["dose,town,cured", ...simulate(300).map(String)]);
 run(["fit", data, "cured ~ dose", "--save", "small.json"]);
@@ -55,4 +55,18 @@ test("--contrast compares two rows, of a new model or a saved one", () => {
   expect(contrast.estimate).toBeCloseTo(2 * dose.estimate + town.estimate, 10);
   expect(run(["fit", data, ...flags]).stdout).toMatch(/Contrasts\n.*Odds ratio.*\n.*\n +dose=2,town=Oslo vs/);
   expect(run(["summary", "large.json", "--contrast", "dose=2"]).status).toBe(2);
+});
+
+test("a typed number may be spelt in any way, and a level that looks like one stays text", () => {
+  const coded = file("coded.csv", [
+    "dose,site,cured",
+    ...simulate(300).map(([dose, , cured], row) => String([dose, ["007", "x", "Infinity"][row % 3], cured])),
+  ]);
+  const answers = (half: string, one: string) => {
+    const flags = ["--contrast", `dose=${one},site=007 vs dose=${half},site=Infinity`];
+    flags.push("--margins", `dose=${half},${one}`, "--plot", "effect:site=site.svg", "--at", `dose=${half}`);
+    const { contrasts, margins } = json(["fit", coded, "cured ~ dose + site", "--types", "site=text", ...flags]);
+    return [contrasts[0].estimate, margins, read("site.svg")];
+  };
+  expect(answers("0.50", "1.0")).toEqual(answers("0.5", "1"));
 });
