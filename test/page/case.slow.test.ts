@@ -52,6 +52,9 @@ pageTest("a case gets the saved model's probability, interval and explanation", 
   expect(await page.innerText("#case-result")).toBe("");
   await page.click("#predict");
   await shows(page, "#case-task", '"dose" needs a number');
+  await page.locator("#case-fields").getByLabel("dose").fill("1,500");
+  await page.click("#predict");
+  await shows(page, "#case-task", '"dose" needs a number');
 });
 
 pageTest("a case is predicted by multinomial, linear and penalised models", async (page) => {

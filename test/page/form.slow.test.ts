@@ -234,6 +234,19 @@ pageTest("a word among numbers is made missing by a button, for one column, or f
   expect(await page.innerText("#fit-command code")).toContain("--missing-values k.A.,-9");
 });
 
+pageTest("a column's missing codes hold however the further terms name it", async (page) => {
+  await drop(page, "survey.csv", trialWith({ pay: (row) => (row % 40 ? row % 17 : 3000) }));
+  await page.getByLabel("Missing codes of pay").fill("3000");
+  await page.getByLabel("Missing codes of pay").blur();
+  await settled(page);
+  await page.getByLabel("Role of pay").selectOption("Not used");
+  await unfold(page, "#more");
+  for (const terms of ["PAY", "."]) {
+    await page.fill("#terms", terms);
+    expect((await fitAndCompare(page)).summary.cases.dropped).toBe(3);
+  }
+});
+
 pageTest("row numbers and empty columns are not used, and the data show as they were read", async (page) => {
   const rows = ROWS.map((cells, row) => [row + 1, row === 1 ? "" : `2024-03-${10 + (row % 19)}`, ...cells, ""]);
   await drop(page, "export.csv", csv([["n", "seen", ...NAMES, "remark"], ...rows]));

@@ -49,8 +49,10 @@ export class CaseForm {
   private async predict(analysis: Analysis): Promise<void> {
     const row = Object.fromEntries(this.entries.map((entry) => [entry.field.name, cellOf(entry)]));
     const unreadable = this.entries.find(({ field }) => Number.isNaN(row[field.name]));
-    if (unreadable)
-      return this.bar.refuse({ problem: [{ column: unreadable.field.name }, " needs a number."], remedies: [] });
+    if (unreadable) {
+      const problem = [{ column: unreadable.field.name }, " needs a number, written as 1500 or 1.5."];
+      return this.bar.refuse({ problem, remedies: [] });
+    }
     const prediction = await this.bar.run("Predicting", () => this.client.run("predictCase", { analysis, row }));
     if (!prediction) return;
     const warnings = this.entries.filter(isOutOfRange).map(({ field }) => {

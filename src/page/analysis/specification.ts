@@ -48,6 +48,14 @@ export function specificationOf(content: FormContent, data: Data): Specification
   };
 }
 
+/** The columns that a model may read. As in a fit, letter case does not matter, and a lone dot stands for all. */
+export function columnsMentioned(names: string[], formula: string, { fields }: FormContent): string[] {
+  const fold = (text: string): string => text.normalize("NFC").toLowerCase();
+  const typed = fold([formula, ...Object.values(fields)].join(" "));
+  const hasDot = /(?<![\p{L}\p{N}_.])\.(?![\p{L}\p{N}_.])/u.test(typed);
+  return hasDot ? names : names.filter((name) => typed.includes(fold(name)));
+}
+
 function formulaOf({ outcome, predictors, fields }: FormContent): string {
   const { trials, exposure, matched, random, terms = "" } = fields;
   const events = inFormula(outcome.name);

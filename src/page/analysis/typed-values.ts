@@ -9,8 +9,9 @@ function itemsOf(text: string): string[] {
     .filter(Boolean);
 }
 
-/** A number with either decimal mark, or NaN. */
+/** A number with either decimal mark, or NaN. `1,500` is NaN, since it may mean 1500 or 1.5. */
 export function numberOf(text: string): number {
+  if (/^\s*[+-]?[1-9]\d{0,2},\d{3}\s*$/.test(text)) return NaN;
   return /^\s*[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?\s*$/i.test(text) ? Number(text.replace(",", ".")) : NaN;
 }
 

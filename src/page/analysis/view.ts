@@ -12,7 +12,7 @@ import { ModelForm } from "./model-form.js";
 import { ReadingForm } from "./reading-form.js";
 import { Result } from "./result.js";
 import { blameTypedFields, checkFactors } from "./slips.js";
-import { type FormContent, specificationOf } from "./specification.js";
+import { columnsMentioned, type FormContent, specificationOf } from "./specification.js";
 
 /** The most columns that the page lists. Others can still be written among the further terms. */
 const MOST_COLUMNS = 1000;
@@ -131,9 +131,8 @@ export class AnalysisView {
   private analysisOf(content: FormContent, data: Data): Analysis {
     const { formula, options, resamples, coded } = specificationOf(content, data);
     const names = data.columns.map(({ name }) => name);
-    const typed = [formula, ...Object.values(content.fields)].join(" ");
     const { weights, cluster, surveyStrata, matched, random } = content.fields;
-    const mentioned = names.filter((name) => typed.includes(name));
+    const mentioned = columnsMentioned(names, formula, content);
     const cleaning = this.reading.cleaning(mentioned, [weights, cluster, surveyStrata, matched, random]);
     const source = { ...data.source, reading: this.reading.reading(names, coded) };
     return { source, formula, options: { ...options, ...cleaning }, resamples };
