@@ -21,12 +21,15 @@ export function outcomeOrder(order: LevelOrder | undefined, name: string): reado
 export function inOrder(values: Label[], order: readonly Label[], name: string): Label[] {
   // A level that is listed exactly is not also the one that another entry resembles.
   const exact = order.map((level) => findLevel(values, level));
+  const isExact = new Set(exact);
   const indices = exact.map((index, k) => {
-    const similar = index < 0 ? findOutcome(values, order[k]) : index;
-    return index < 0 && exact.includes(similar) ? -1 : similar;
+    if (index >= 0) return index;
+    const similar = findOutcome(values, order[k]);
+    return isExact.has(similar) ? -1 : similar;
   });
   const found = indices.filter((index) => index >= 0);
-  const unlisted = values.filter((_, index) => !found.includes(index));
+  const isFound = new Set(found);
+  const unlisted = values.filter((_, index) => !isFound.has(index));
   if (unlisted.length > 0 || found.length > values.length || new Set(order.map(String)).size < order.length) {
     const fault = unlisted.length > 0 ? `leaves out ${quoteList(unlisted)}` : "names a level twice";
     refuseOption(phrase`Option ${option("order")} ${fault}.`, phrase`list each level of ${column(name)} once`);

@@ -15,7 +15,7 @@ import { arrayRows, droppedFromArrays, weightKindOf } from "./rows.js";
 export function arrayReader(options: FitOptions): BatchReader<Arrays> {
   const { missing } = options;
   const checkForm = formCheck();
-  /** Of the first pass, which ends with `join`. */
+  /** The rows that the first pass leaves out. Undefined once `join` has ended that pass. */
   let dropped: DroppedRows | undefined = new DroppedRows();
   let probe: Float64Array;
   let kind: Float32ArrayConstructor | Float64ArrayConstructor;

@@ -26,21 +26,31 @@ function mix(hash: number, word: number): number {
   return product ^ (product >>> 15);
 }
 
+/** Mixes in a cell. A list's tags may come in any order, but the numbers of a vector may not. */
+function mixCell(hash: number, cell: unknown): number {
+  let mixed = hash;
+  if (typeof cell === "string") {
+    for (let k = 0; k < cell.length; k++) mixed = mix(mixed, cell.charCodeAt(k));
+    return mixed;
+  }
+  if (typeof cell === "object" && isList(cell)) {
+    let total = cell.length;
+    for (let k = 0; k < cell.length; k++) {
+      const item = cell[k];
+      if (typeof item === "string") total = (total + mixCell(1, item)) | 0;
+      else if (typeof item === "number") total = (total + mixCell(k + 1, item)) | 0;
+    }
+    return mix(hash, total);
+  }
+  // NaN has many bit patterns, so it counts as 0.
+  number[0] = Number(cell) || 0;
+  return mix(mix(hash, words[0]), words[1]);
+}
+
 /** Adds up the rows' hashes, so that the sum depends neither on their order nor on how they are cut into batches. */
 function addHashes(total: number, { y, columns }: Batch): number {
   const hashes = new Int32Array(y.length).fill(1);
-  for (const column of columns) {
-    for (let i = 0; i < column.length; i++) {
-      const cell = column[i];
-      if (typeof cell === "string")
-        for (let k = 0; k < cell.length; k++) hashes[i] = mix(hashes[i], cell.charCodeAt(k));
-      else {
-        // NaN has many bit patterns, so it counts as 0.
-        number[0] = Number(isList(cell) ? cell.length : cell) || 0;
-        hashes[i] = mix(mix(hashes[i], words[0]), words[1]);
-      }
-    }
-  }
+  for (const column of columns) for (let i = 0; i < column.length; i++) hashes[i] = mixCell(hashes[i], column[i]);
   return hashes.reduce((total, hash) => (total + hash) | 0, total);
 }
 

@@ -7,7 +7,7 @@ import { isList } from "../core/rows.js";
 import type { Table, TableInput } from "../core/table.js";
 import { column, omitOption, option, phrase, quote, rowAt, useOption } from "../core/wording.js";
 import { cellLabelsOf, labelsOf, plainType } from "../design/case-labels.js";
-import { selectCases } from "../design/cases.js";
+import { type Cases, selectCases } from "../design/cases.js";
 import { recordColumns } from "../design/column-records.js";
 import type { ColumnType } from "../design/column-scan.js";
 import type { ColumnRecord } from "../design/column-types.js";
@@ -17,6 +17,7 @@ import { DroppedRows } from "../design/dropped-rows.js";
 import { readInputs, sumOffsets } from "../design/encoder.js";
 import { evaluateExpression } from "../design/expression.js";
 import { type BoundFormula, tableNamesOf } from "../design/formula/binding.js";
+import { hasDot } from "../design/formula/parser.js";
 import { bindWithRoles } from "../design/formula/roles.js";
 import type { Match } from "../design/matches.js";
 import { buildMatrix } from "../design/matrix.js";
@@ -70,15 +71,24 @@ function checkFileWeights(data: TableInput, { weights }: FitOptions): void {
   );
 }
 
+/** The texts of conditions that neither a batch nor those before it have had. `earlier` is left out for the first. */
+function stillUnmatched(earlier: Match<string>[] | undefined, cases: Cases): Match<string>[] {
+  if (!earlier) return cases.unmatched();
+  if (earlier.length === 0) return earlier;
+  const keys = new Set(earlier.map((match) => JSON.stringify(match)));
+  return cases.unmatched().filter((match) => keys.has(JSON.stringify(match)));
+}
+
 /** For batches of tables. The first that has rows says what the columns are. */
 export function tableReader(formula: string, options: FitOptions, isSingleFit = true): BatchReader<TableInput> {
   const checkForm = formCheck();
+  const takesAllColumns = hasDot(formula);
   let expanded: ReturnType<typeof bindWithRoles>;
   let used: string[];
   let info: Table["info"];
   /** What the batches so far have shown of the columns, so that a later one cannot change a unit. */
   let records: ColumnRecord[] | undefined;
-  /** Of the first pass, which ends with `join`. */
+  /** The rows that the first pass leaves out. Undefined once `join` has ended that pass. */
   let dropped: DroppedRows | undefined = new DroppedRows();
   /** The texts of conditions that no batch has had. */
   let unmatched: Match<string>[] | undefined;
@@ -90,12 +100,11 @@ export function tableReader(formula: string, options: FitOptions, isSingleFit = 
       if (!length) return;
       checkFileWeights(data, options);
       // Without a dot, row objects may bring a column's key in any batch.
-      const hasDot = formula.includes(".");
-      const isPartial = Array.isArray(data) && !hasDot;
+      const isPartial = Array.isArray(data) && !takesAllColumns;
       expanded ??= bindWithRoles(formula, data, designOptionsOf(options), { ...tableNamesOf(data), isPartial });
       checkStreamedDesign(expanded);
-      if (hasDot) checkColumns(batchNames, expanded.names, phrase`The batch from ${rowAt(0)}`);
-      for (const name of hasDot ? expanded.names : batchNames) names.add(name);
+      if (takesAllColumns) checkColumns(batchNames, expanded.names, phrase`The batch from ${rowAt(0)}`);
+      for (const name of takesAllColumns ? expanded.names : batchNames) names.add(name);
       const { outcome, variables, offsets, options: designOptions } = expanded;
       const { group, time } = designOptions;
       const cases = selectCases(
@@ -108,11 +117,10 @@ export function tableReader(formula: string, options: FitOptions, isSingleFit = 
       const { table } = cases;
       used = [...new Set([...cases.names, ...present([group, time])])];
       info ??= table.info;
-      if (dropped) records = recordColumns(cases, batchNames);
-      dropped?.add(cases.dropped);
-      if (dropped && unmatched?.length !== 0) {
-        const earlier = new Set(unmatched?.map((match) => JSON.stringify(match)));
-        unmatched = cases.unmatched().filter((match) => !unmatched || earlier.has(JSON.stringify(match)));
+      if (dropped) {
+        records = recordColumns(cases, batchNames);
+        dropped.add(cases.dropped);
+        unmatched = stillUnmatched(unmatched, cases);
       }
       const columns = used.map(table.cells);
       /** The type of a bare column or of arithmetic, which must be the same in every batch. */

@@ -224,6 +224,15 @@ describe("batches of tables", () => {
     const streamed = await fit("y ~ a", () => rows.map((row) => [row]));
     expectSame(streamed, await fit("y ~ a", rows, { inference: "coefficients" }));
   });
+
+  it("may bring a key late, though a name or a number in the formula has a point", async () => {
+    const { x, y } = simulate("binary", 40, 1);
+    const rows = y.map((y, i) => ({ y, ...(i > 0 && { "a.b": x[i][0] }), ...(i === 9 && { note: "late" }) }));
+    for (const formula of ["y ~ a.b", "y ~ I(0.5 * a.b)"]) {
+      const streamed = await fit(formula, () => rows.map((row) => [row]));
+      expectSame(streamed, await fit(formula, rows, { inference: "coefficients" }));
+    }
+  });
 });
 
 describe("a source is refused", () => {
@@ -245,6 +254,12 @@ describe("a source is refused", () => {
     await expectRefusal(() => fit("y ~ g", tables), "invalid-data", /changed between passes/);
   });
 
+  it("if a number in a vector changes between passes", async () => {
+    let pass = 0;
+    const tables = () => [small.y.map((y, i) => ({ y, v: [small.x[i][0], i === 9 ? pass++ : small.x[i][1]] }))];
+    await expectRefusal(() => fit("y ~ v", tables), "invalid-data", /changed between passes/);
+  });
+
   it("with the place of a bad row in the whole source", async () => {
     const after = (batch: object) => () => fit(() => [small, { x: [[1, 2]], y: [0], ...batch }]);
     await expectRefusal(after({ x: [[1, Infinity]] }), "invalid-data", /Row 51, column x2/);
@@ -256,7 +271,8 @@ describe("a source is refused", () => {
     const table = (formula: string, batch: object) => () => fit(formula, () => [first, { ...first, ...batch }]);
     await expectRefusal(table("y ~ log(a)", { a: [1, 0] }), "invalid-data", /in row 4/);
     await expectRefusal(table("y ~ a", { a: ["p", "q"] }), "invalid-data", /from row 3 has "a" as string/);
-    await expectRefusal(table("y ~ .", { b: [1, 2] }), "unknown-column", /from row 3 names "b"/);
+    for (const formula of ["y ~ .", "y ～ 。"])
+      await expectRefusal(table(formula, { b: [1, 2] }), "unknown-column", /from row 3 names "b"/);
   });
 
   it("if it has no rows, or is not iterable", async () => {

@@ -47,6 +47,9 @@ export function refuseFormula(problem: string | Phrase, ...remedies: Advice[]): 
 }
 
 function tokenize(formula: string): Token[] {
+  if (formula.length > LONGEST_FORMULA) {
+    refuseFormula(`The formula has over ${LONGEST_FORMULA} characters.`, 'write "." for all other columns');
+  }
   // One character for one, so that positions hold and names can be cut from the original.
   const plain = formula.replace(
     /[\uff01-\uff5e〜∼˜−–×。]/g,
@@ -112,6 +115,11 @@ export function parseFormula(formula: string, spell?: Speller): { left: Syntax; 
   return { left, right };
 }
 
+/** Whether a formula has the `.` that stands for all other columns. A point within a name or a number is not that. */
+export function hasDot(formula: string): boolean {
+  return tokenize(formula).some(({ text }) => text === ".");
+}
+
 /** One condition, such as the option `subset`. */
 export function parseCondition(condition: string): Syntax {
   const { expression, accept, fail } = readerOf(condition);
@@ -121,9 +129,6 @@ export function parseCondition(condition: string): Syntax {
 }
 
 function readerOf(formula: string, spell: Speller = (name) => name): Reader {
-  if (formula.length > LONGEST_FORMULA) {
-    refuseFormula(`The formula has over ${LONGEST_FORMULA} characters.`, 'write "." for all other columns');
-  }
   const tokens = tokenize(formula);
   let at = 0;
   const fail = (remedy: string): never => refuseAt(formula, tokens[at].position, remedy);
