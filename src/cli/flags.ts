@@ -16,7 +16,7 @@ const LONGEST_TERM = 22;
 type Declarations = Record<string, Declaration>;
 
 /** The values that a set of declarations allows. */
-type OptionsOf<T extends Declarations> = { [Name in keyof T]?: v.InferInput<T[Name]["schema"]> | undefined };
+export type OptionsOf<T extends Declarations> = { [Name in keyof T]?: v.InferInput<T[Name]["schema"]> | undefined };
 
 /** Gives a command one flag for each option that text can express, under a heading of its help. */
 export function addFlags(command: Command, heading: string, declarations: Declarations): void {

@@ -9,8 +9,8 @@ import type { ReadOptions } from "../io/index.js";
 import { batchesFor, type Data, type Spooled } from "./input.js";
 
 /**
- * A file's own notes, and which of a model's columns had a comma as their decimal mark. That is no news if the option said
- * so, or if `isNewData` and the model's training file was alike.
+ * A file's own notes, and which of a model's columns had a comma as their decimal mark. The commas go unmentioned if
+ * `--decimal` was given, or if `isNewData` and the model's training file had them too.
  */
 export function readingNotes(model: Model, data: Data | Spooled, options: ReadOptions, isNewData: boolean): Warning[] {
   const table = "table" in data && model.parameters.design ? batchesFor(model, data).next().value : data;

@@ -13,7 +13,7 @@ export const STREAMED_FROM = 100_000_000;
 /** The most bytes of delimited text that can be read whole. */
 export const MOST_WHOLE = limits["bytes of text"];
 
-/** More than the formats are told apart by, and few enough that the text of a part dies young. */
+/** Enough bytes to tell the formats apart, and few enough that the garbage collector frees the text of a part cheaply. */
 const PART_BYTES = 100_000;
 
 /** Delimited text that is still to be read. */

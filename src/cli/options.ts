@@ -72,7 +72,7 @@ export const outputOptions = {
 
 /** The confidence intervals of `predict`. */
 export const predictionIntervalOptions = {
-  interval: { schema: flag, help: "Add the standard error and the confidence limits of each probability or mean." },
+  interval: { schema: flag, help: "Add the standard error and the confidence interval of each probability or mean." },
   confidence: intervalOptions.confidence,
 } satisfies Record<string, Declaration>;
 

@@ -45,23 +45,23 @@ export function checkOutputs(outputs: readonly { flag: string; path: string }[],
   const writers = new Map<string, string>();
   for (const { flag, path } of outputs) {
     checkOutput(flag, path, inputs);
-    const place = placeOf(path);
-    if (writers.has(place)) {
+    const canonical = canonicalPath(path);
+    if (writers.has(canonical)) {
       throw new UsageError(
-        `${flag} would overwrite "${path}", which ${writers.get(place)} writes. Choose another path.`,
+        `${flag} would overwrite "${path}", which ${writers.get(canonical)} writes. Choose another path.`,
       );
     }
-    writers.set(place, flag);
+    writers.set(canonical, flag);
   }
 }
 
 /** One name for a file that may not exist yet, however its path is spelt. */
-function placeOf(path: string): string {
-  const place = statusOf(path)?.isFile()
+function canonicalPath(path: string): string {
+  const canonical = statusOf(path)?.isFile()
     ? realpathSync.native(path)
     : join(realpathSync.native(dirname(path)), basename(path));
   // These systems' usual file systems ignore letter case.
-  return ["darwin", "win32"].includes(process.platform) ? place.normalize().toLowerCase() : place;
+  return ["darwin", "win32"].includes(process.platform) ? canonical.normalize().toLowerCase() : canonical;
 }
 
 function checkOutput(flag: string, path: string, inputs: readonly string[]): void {

@@ -34,6 +34,7 @@ import { OUTPUT, terminalOf } from "./terminal.js";
 
 const FILE = "CSV or other delimited text, JSON, Excel, SPSS, Arrow, Parquet or LIBSVM; - is standard input";
 const MODEL = "A model saved by fit --save";
+const READING = "Reading the file:";
 const MARGINS =
   "Print the mean prediction with this column set to each level, with differences and ratios; may be repeated. COLUMN=40,60 gives the values.";
 const STREAM = `Read delimited text in bounded memory, by way of a temporary file. Default: above ${STREAMED_FROM / 1e6} MB.`;
@@ -55,7 +56,23 @@ export function createProgram(): Command {
     .configureHelp({ helpWidth: terminalOf(OUTPUT)?.columns || 100 })
     .showHelpAfterError("Add --help to see the usage.");
 
-  const fit = program
+  addFitCommand(program);
+  addPredictCommand(program);
+  addEvaluateCommand(program);
+  addSummaryCommand(program);
+  addDescribeCommand(program);
+  addCompareCommand(program);
+  addExportCommand(program);
+  for (const command of [program, ...program.commands]) {
+    const examples = EXAMPLES[command.name()];
+    if (examples)
+      command.addHelpText("after", `\nExamples:\n${examples.map((line) => `  fastlogit ${line}`).join("\n")}`);
+  }
+  return program;
+}
+
+function addFitCommand(program: Command): void {
+  const command = program
     .command("fit")
     .description("Fit a model to a file, and print its tables")
     .argument("<file>", FILE)
@@ -71,72 +88,84 @@ export function createProgram(): Command {
     });
   const fitFlags: Record<string, Declaration> = { ...fitOptions, ...modelFileOptions, ...resultOptions };
   for (const [heading, declarations] of groupedFlags(fitFlags)) {
-    addFlags(fit, heading, declarations);
+    addFlags(command, heading, declarations);
     if (heading !== RESULTS) continue;
-    addPlotFlag(fit, PLOT_NAMES);
-    fit.option("--margins <column>", MARGINS, addMargins);
-    addContrastFlag(fit);
+    addPlotFlag(command, PLOT_NAMES);
+    command.option("--margins <column>", MARGINS, addMargins);
+    addContrastFlag(command);
   }
+  addFlags(command, READING, readOptions);
+  addStreamFlags(command);
+}
 
-  const predict = program
+function addPredictCommand(program: Command): void {
+  const command = program
     .command("predict")
     .description("Write a file's rows as CSV, with the prediction and each probability")
     .argument("<model>", MODEL)
     .argument("<file>", FILE)
     .action(runPredict);
-  addFlags(predict, RESULTS, { ...outputOptions, ...predictionIntervalOptions, ...scoringOptions, ...explainFlags });
+  addFlags(command, RESULTS, { ...outputOptions, ...predictionIntervalOptions, ...scoringOptions, ...explainFlags });
+  addFlags(command, READING, readOptions);
+  addStreamFlags(command);
+}
 
-  const evaluate = program
+function addEvaluateCommand(program: Command): void {
+  const command = program
     .command("evaluate")
     .description("Measure how well a saved model predicts a file")
     .argument("<model>", MODEL)
     .argument("<file>", FILE)
     .action(runEvaluate);
-  addFlags(evaluate, RESULTS, { ...printOptions, ...evaluationFileOptions });
-  addPlotFlag(evaluate, CHECK_NAMES);
-  addFlags(evaluate, "Measures:", { ...measureFlags, ...scoringOptions });
+  addFlags(command, RESULTS, { ...printOptions, ...evaluationFileOptions });
+  addPlotFlag(command, CHECK_NAMES);
+  addFlags(command, "Measures:", { ...measureFlags, ...scoringOptions });
+  addFlags(command, READING, readOptions);
+  addStreamFlags(command);
+}
 
-  const summary = program
+function addSummaryCommand(program: Command): void {
+  const command = program
     .command("summary")
     .description("Print a saved model's tables")
     .argument("<model>", MODEL)
     .action(runSummary);
-  addFlags(summary, RESULTS, printOptions);
-  addContrastFlag(summary);
+  addFlags(command, RESULTS, printOptions);
+  addContrastFlag(command);
+}
 
-  const describe = program
+function addDescribeCommand(program: Command): void {
+  const command = program
     .command("describe")
     .description("Print a paper's first table: counts, means or medians, and missing cells, by group")
     .argument("<file>", FILE)
     .action(async (file, flags) => (await import("./commands/describe.js")).runDescribe(file, flags));
-  addFlags(describe, RESULTS, { ...printOptions, ...tableFileOptions });
-  addFlags(describe, "Table:", describeOptions);
-  addFlags(describe, "Reading the file:", readOptions);
-  const compare = program
+  addFlags(command, RESULTS, { ...printOptions, ...tableFileOptions });
+  addFlags(command, "Table:", describeOptions);
+  addFlags(command, READING, readOptions);
+}
+
+function addCompareCommand(program: Command): void {
+  const command = program
     .command("compare")
     .description("Compare two saved models of the same rows, by their AICs and by a test if they are nested")
     .argument("<model>", MODEL)
     .argument("<other>", "Another such model")
     .action(runCompare);
-  addFlags(compare, RESULTS, { ...printOptions, ...comparisonOptions });
+  addFlags(command, RESULTS, { ...printOptions, ...comparisonOptions });
+}
 
-  const exporter = program
+function addExportCommand(program: Command): void {
+  const command = program
     .command("export")
     .description("Write a saved model as a SQL query that scores a table")
     .argument("<model>", MODEL)
     .action(runExport);
-  addFlags(exporter, RESULTS, exportFlags);
+  addFlags(command, RESULTS, exportFlags);
+}
 
-  for (const command of [fit, predict, evaluate]) {
-    addFlags(command, "Reading the file:", readOptions);
-    command.option("--stream", STREAM).option("--no-stream", "Read the file whole, whatever its size.");
-  }
-  for (const command of [program, ...program.commands]) {
-    const examples = EXAMPLES[command.name()];
-    if (examples)
-      command.addHelpText("after", `\nExamples:\n${examples.map((line) => `  fastlogit ${line}`).join("\n")}`);
-  }
-  return program;
+function addStreamFlags(command: Command): void {
+  command.option("--stream", STREAM).option("--no-stream", "Read the file whole, whatever its size.");
 }
 
 function addPlotFlag(command: Command, names: readonly Exhibit["kind"][]): void {

@@ -54,6 +54,11 @@ export function diagnosticOf({ message, problem = [message], remedies = [] }: Wa
   return { problem, remedies };
 }
 
+/** Some warnings, without those whose message an earlier one has. */
+export function distinctWarnings(warnings: readonly Warning[]): Warning[] {
+  return [...new Map(warnings.map((one) => [one.message, one])).values()];
+}
+
 /** The warning for a statistic that could not be computed. */
 export function leftOut(name: string, reason: string | Phrase, ...remedies: Advice[]): Warning {
   return warning("left-out", phrase`${name} is left out: ${reason}.`, ...remedies);

@@ -8,7 +8,7 @@ export function showCommand(box: HTMLElement, analysis: Analysis, isExample: boo
   const { file } = analysis.source;
   const command = commandOf(analysis);
   // A line would otherwise break between a flag's dashes and its name.
-  const parts = command.split(/(--[a-z\d-]{1,20})/).map((part, place) => (place % 2 ? create("span", {}, part) : part));
+  const parts = command.split(/(--[a-z\d-]{1,20})/).map((part, index) => (index % 2 ? create("span", {}, part) : part));
   const code = create("code", {}, ...parts);
   const note = create("span", { className: "hint", role: "status" });
   async function copy(): Promise<void> {

@@ -13,10 +13,10 @@ export function setUpTabs(onShow: (panel: string) => void): (panel: string) => v
     }
     onShow(panel);
   }
-  for (const [place, tab] of tabs.entries()) {
+  for (const [index, tab] of tabs.entries()) {
     tab.onclick = () => show(panelOf(tab));
     tab.onkeydown = (event) => {
-      const target = { ArrowLeft: place - 1, ArrowRight: place + 1, Home: 0, End: -1 }[event.key];
+      const target = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: -1 }[event.key];
       if (target === undefined) return;
       event.preventDefault();
       const next = tabs[(target + tabs.length) % tabs.length];

@@ -24,10 +24,10 @@ function setting(control: Control, value: unknown): Phrase[] {
   const label = `“${control.label}”`;
   if (typeof value === "boolean" && !control.choices) return [[`${value ? "tick" : "untick"} ${label}`]];
   if (typeof value !== "object" || Array.isArray(value)) return [[`set ${label} to “${shownValue(control, value)}”`]];
-  return Object.entries(value as object).map(([column, own]) =>
-    Array.isArray(own) && own.length === 0
+  return Object.entries(value as object).map(([column, columnValue]) =>
+    Array.isArray(columnValue) && columnValue.length === 0
       ? ["give ", { column }, ` no ${label}`]
-      : [`set ${label} of `, { column }, ` to “${shownValue(control, own)}”`],
+      : [`set ${label} of `, { column }, ` to “${shownValue(control, columnValue)}”`],
   );
 }
 

@@ -110,6 +110,11 @@ export function clarityOf({ state, numbers: { statistic, estimate } }: ContrastR
   return statistic === undefined ? -1 / Math.max(Math.abs(estimate), 1e-300) : Math.abs(statistic);
 }
 
+/** The sets of effects on the location, without any on the spread. */
+export function locationSets({ sets }: Effects): EffectSet[] {
+  return sets.filter(({ isSpread }) => !isSpread);
+}
+
 /** A key that the comparisons of the same predictors under the same conditions share. */
 export function groupOf({ changes, conditions }: Comparison): string {
   return JSON.stringify([changes.map(({ to }) => to.name), conditions.map(({ name, value }) => [name, value])]);

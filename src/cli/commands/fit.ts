@@ -1,4 +1,4 @@
-import type { Warning } from "../../core/warning.js";
+import { distinctWarnings, type Warning } from "../../core/warning.js";
 import { validate } from "../../index.js";
 import { sectionsOf } from "../../model/printed.js";
 import { contrastSections, marginSections } from "../../present/tables/questions.js";
@@ -44,10 +44,8 @@ export async function runFit(file: string, given: string | undefined, flags: Fla
   const answers = [...contrastSections(contrasts, summary), ...margins.flatMap((one) => marginSections(one, summary))];
   const testTables = tested ? testSections(tested, summary) : [];
   const tests = [...answers, ...(validation ? validationSections(validation) : []), ...testTables];
-  const warnings = withNewKinds(summary.warnings, [...laterWarnings, ...(tested?.warnings ?? [])]);
-  warnings.push(
-    ...(validation?.warnings.filter(({ message }) => !warnings.some((known) => known.message === message)) ?? []),
-  );
+  const fitWarnings = withNewKinds(summary.warnings, [...laterWarnings, ...(tested?.warnings ?? [])]);
+  const warnings = distinctWarnings([...fitWarnings, ...(validation?.warnings ?? [])]);
   if ("table" in data) warnings.push(...streamingWarnings(data, summary, options));
   // Files come before the tables, since a reader such as `head` may end the process while those are printed.
   if (exhibits.length > 0) {
@@ -106,8 +104,8 @@ async function readMaterial(
   stream: boolean | undefined,
 ): Promise<Material> {
   const { reading, share, testFile, exhibits } = request;
-  // Opened first, so that a wrong path is refused before a long read.
   const mostWhole = exhibits.length > 0 ? MOST_WHOLE : undefined;
+  // The test file is opened first, so that a wrong path is refused before a long read.
   const testInput =
     testFile === undefined
       ? undefined

@@ -42,15 +42,13 @@ export class ModelForm {
       onSubmit();
     };
     absorbSecondClick(byId("fit"));
-    for (const [id, role] of Object.entries({ "use-all": undefined, "use-none": "" as const })) {
-      byId(id).onclick = () => {
-        for (const { name } of this.columns) {
-          const chosen = choices.of(name);
-          chosen.role = role ?? (chosen.role || undefined);
-        }
-        changed();
-      };
-    }
+    const setRoles = (roleAfter: (role: Role | undefined) => Role | undefined): void => {
+      for (const { name } of this.columns) choices.of(name).role = roleAfter(choices.of(name).role);
+      changed();
+    };
+    // A column without a chosen role gets the obvious one.
+    byId("use-all").onclick = () => setRoles((role) => role || undefined);
+    byId("use-none").onclick = () => setRoles(() => "");
   }
 
   hide(): void {

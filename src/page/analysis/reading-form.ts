@@ -31,15 +31,15 @@ export class ReadingForm {
   cleaning(names: readonly string[], exempt: readonly unknown[] = []): Cleaning {
     const { missingValues = "", similarLevels } = namedValues(this.form);
     const common = codesOf(String(missingValues));
-    const own = new Map(this.choices.collect("missingCodes", names));
+    const columnCodes = new Map(this.choices.collect("missingCodes", names));
     // The option is one list or a list for each column, so beside a column's own codes the common ones are repeated.
     const byColumn = names.flatMap((name) => {
-      const codes = own.get(name);
+      const codes = columnCodes.get(name);
       if (codes?.length === 0 || exempt.includes(name)) return codes ? [[name, codes]] : [];
       return codes || common ? [[name, [...new Set([...(common ?? []), ...(codes ?? [])])]]] : [];
     });
     return {
-      missingValues: own.size > 0 ? Object.fromEntries(byColumn) : common,
+      missingValues: columnCodes.size > 0 ? Object.fromEntries(byColumn) : common,
       similarLevels: similarLevels as Cleaning["similarLevels"],
     };
   }
@@ -54,11 +54,12 @@ export class ReadingForm {
     if (Array.isArray(value)) return setControl(this.form, option, textOfCodes(value));
     if (typeof value !== "object" || !["types", "missingValues"].includes(option))
       return setControl(this.form, option, value);
-    for (const [name, own] of Object.entries(value as object)) {
+    for (const [name, columnValue] of Object.entries(value as object)) {
       const chosen = this.choices.of(name);
-      if (option === "types") chosen.type = own;
+      if (option === "types") chosen.type = columnValue;
       else
-        chosen.missingCodes = own.length > 0 ? [...new Set([...(chosen.missingCodes ?? []), ...own.map(String)])] : [];
+        chosen.missingCodes =
+          columnValue.length > 0 ? [...new Set([...(chosen.missingCodes ?? []), ...columnValue.map(String)])] : [];
     }
     return true;
   }

@@ -30,7 +30,7 @@ export function isInformative({ name, levels, isIdentifier }: Column): boolean {
   return isNameable(name) && !isIdentifier && (levels?.length ?? Infinity) > 1;
 }
 
-/** SPSS takes such a variable as a number. */
+/** Whether a column has the labelled codes 0 and 1. SPSS takes such a variable as a number. */
 function isLabelledIndicator({ codes }: Column): boolean {
   return codes?.join() === "0,1";
 }

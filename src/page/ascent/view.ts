@@ -31,7 +31,7 @@ export class AscentView {
     canApply: (fix) => "set" in fix && Object.keys(fix.set).every((name) => this.form.elements.namedItem(name)),
     apply: (fix) => this.applyFix(fix),
   };
-  private own: Data | undefined;
+  private userData: Data | undefined;
   private isCurrent = false;
   /** Whether the form's rate was chosen, or typed, for the present method and columns. */
   private hasRate = false;
@@ -62,7 +62,7 @@ export class AscentView {
       .filter(({ name, kind }) => kind !== "text" && name !== outcomes.at(-1))
       .map(({ name }) => name);
     if (this.which.value === "own") this.isCurrent = this.hasRate = false;
-    this.own = outcomes.length > 0 && numbers.length > 1 && source.file !== POINTS ? data : undefined;
+    this.userData = outcomes.length > 0 && numbers.length > 1 && source.file !== POINTS ? data : undefined;
     this.which.length = 1;
     if (this.own) this.which.append(new Option(source.file.name, "own"));
     const [outcome, across, up] = this.columns;
@@ -95,16 +95,16 @@ export class AscentView {
   }
 
   private request(): AscentRequest {
-    const own = this.which.value === "own" ? this.own : undefined;
-    const columns = own ? this.columns.map(({ value }) => value) : ["y", "x1", "x2"];
+    const userData = this.which.value === "own" ? this.userData : undefined;
+    const columns = userData ? this.columns.map(({ value }) => value) : ["y", "x1", "x2"];
     const { method, standardize, epochs, ...rates } = namedValues(this.form);
     return {
-      source: own?.source ?? EXAMPLE,
+      source: userData?.source ?? EXAMPLE,
       columns,
-      cleaning: own ? cleaningOf(own.cleaning, columns) : {},
+      cleaning: userData ? cleaningOf(userData.cleaning, columns) : {},
       method: this.methodName,
       // Weights of 1 could be ever so far from those that suit the user's units.
-      steps: { epochs: Number(epochs), ...(this.hasRate && rates), ...(own && { init: 0 }) },
+      steps: { epochs: Number(epochs), ...(this.hasRate && rates), ...(userData && { init: 0 }) },
       standardize: Boolean(standardize),
     };
   }
@@ -165,12 +165,12 @@ export class AscentView {
   }
 }
 
-/** The codes for missing values in some columns alone, since a fit refuses those of columns that it does not read. */
+/** The codes for missing values in some columns alone, so that the command names no other column. */
 function cleaningOf({ missingValues, ...rest }: Cleaning, columns: string[]): Cleaning {
   if (!missingValues) return rest;
   if (Array.isArray(missingValues)) return { ...rest, missingValues };
-  const own = Object.entries(missingValues).filter(([name]) => columns.includes(name));
-  return own.length > 0 ? { ...rest, missingValues: Object.fromEntries(own) } : rest;
+  const codes = Object.entries(missingValues).filter(([name]) => columns.includes(name));
+  return codes.length > 0 ? { ...rest, missingValues: Object.fromEntries(codes) } : rest;
 }
 
 /** The library standardises the columns where it is given no rate. Here they have a control, and the rate stays in view. */
@@ -187,9 +187,9 @@ function showFrame({ point: { epoch, update, weights, loss }, plots }: Frame, be
   // The plots are markup from fastlogit/report, which escapes the user's text.
   for (const [name, svg] of Object.entries(plots)) byId(`plot-${name}`).innerHTML = svg;
   const count = (value: number): string => value.toLocaleString("en", { maximumFractionDigits: 1 });
-  const place = `Epoch ${count(epoch)}, update ${count(update)}`;
-  byId("position").setAttribute("aria-valuetext", place);
-  byId("now-place").textContent = place;
+  const position = `Epoch ${count(epoch)}, update ${count(update)}`;
+  byId("position").setAttribute("aria-valuetext", position);
+  byId("now-place").textContent = position;
   byId("now-weights").textContent = `Weights ${weights.map((weight) => weightText(weight)).join(", ")}`;
   byId("now-loss").textContent =
     `Loss ${loss.toFixed(4)}${bestLoss === undefined ? "" : ` (best ${bestLoss.toFixed(4)})`}`;

@@ -1,12 +1,12 @@
 // The jobs of the first view.
 
-import type { Warning } from "fastlogit";
 import { reportDocx, reportHtml, reportMarkdown } from "fastlogit/report";
 import type { Analysis, Controls, Data, Notice } from "../protocol.js";
 import { vocabularyOf } from "../vocabulary.js";
 import { type CaseField, caseFieldsOf } from "./case.js";
 import { factsOf } from "./columns.js";
 import { fitted, type OnProgress } from "./models.js";
+import { noticesOf } from "./notices.js";
 import { tableOf } from "./tables.js";
 
 /** An analysis, and the controls that its report's warnings name. */
@@ -20,15 +20,6 @@ export interface Report {
   html: string;
   warnings: Notice[];
   caseFields: CaseField[];
-}
-
-function noticesOf(warnings: readonly Warning[] = []): Notice[] {
-  const distinct = new Map(warnings.map((warning) => [warning.message, warning]));
-  return Array.from(distinct.values(), ({ code, message, problem = [message], remedies = [] }) => ({
-    code,
-    problem,
-    remedies,
-  }));
 }
 
 /** Reads a file, and describes its columns. */

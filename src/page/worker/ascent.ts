@@ -1,9 +1,11 @@
-import { type Diagnostic, type FitOptions, fit, type Model, type Progress, type TracePoint } from "fastlogit";
+import { type Diagnostic, type FitOptions, fit, type Model, type TracePoint } from "fastlogit";
 import type { FileTable } from "fastlogit/io";
 import { plotBoundary, plotTrace } from "fastlogit/report";
 import { inFormula } from "../../shell/column-names.js";
 import { METHODS, stepsFor } from "../ascent/methods.js";
 import type { Analysis, Cleaning, Source } from "../protocol.js";
+import type { OnProgress } from "./models.js";
+import { noticesOf } from "./notices.js";
 import { type Scaling, scalingOf, standardizedTerm, UNSCALED } from "./scaling.js";
 import { tableOf } from "./tables.js";
 
@@ -26,7 +28,7 @@ export interface AscentResult {
   frames: number;
   isConverged: boolean;
   warnings: Diagnostic[];
-  /** Left out for separable data, which have none. */
+  /** The least loss that any weights give. Separable data have none. */
   bestLoss: number | undefined;
 }
 
@@ -51,7 +53,7 @@ function fitRaw({ columns, cleaning }: AscentRequest, table: FileTable, options:
 }
 
 /** Runs gradient ascent, and keeps its trace for `draw`. */
-export async function ascend(request: AscentRequest, onProgress: (progress: Progress) => void): Promise<AscentResult> {
+export async function ascend(request: AscentRequest, onProgress: OnProgress): Promise<AscentResult> {
   const { source, columns, cleaning, steps, standardize } = request;
   const table = await tableOf(source);
   const best = await fitRaw(request, table, { inference: "none" });
@@ -74,7 +76,7 @@ export async function ascend(request: AscentRequest, onProgress: (progress: Prog
     analysis: { source, formula, options },
     frames: model.trace?.length ?? 0,
     isConverged: summary.status === "converged",
-    warnings: summary.warnings.map(({ message, problem = [message], remedies = [] }) => ({ problem, remedies })),
+    warnings: noticesOf(summary.warnings),
     bestLoss: status === "separated" ? undefined : objective,
   };
 }

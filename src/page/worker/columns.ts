@@ -20,7 +20,7 @@ export interface ColumnFacts {
   range: [number, number] | undefined;
 }
 
-/** Each pass over a long column is noticed, and every fit would ask again. */
+/** The facts are cached, since a pass over a long column is slow and every fit asks for them again. */
 const known = new WeakMap<FileTable, Map<string, ColumnFacts>>();
 
 /** What the forms need to know of one column. */

@@ -4,7 +4,7 @@ import type { FileTable } from "fastlogit/io";
 import { inFormula } from "../../shell/column-names.js";
 import type { Cleaning } from "../protocol.js";
 
-/** Rounded, since a formula spells them out. */
+/** A column's mean and spread. They are rounded, since a formula spells them out. */
 export interface Scaling {
   mean: number;
   /** The standard deviation, or 1 for a constant. */
@@ -14,7 +14,7 @@ export interface Scaling {
 /** The scaling that changes nothing. */
 export const UNSCALED: Scaling = { mean: 0, spread: 1 };
 
-/** Of the cells that are numbers. */
+/** The scaling of a column, from those of its cells that are numbers. */
 export function scalingOf(table: FileTable, name: string, cleaning: Cleaning): Scaling {
   const values = inspectColumn(table, name, cleaning).cells.filter((cell) => typeof cell === "number");
   const mean = values.reduce((sum, value) => sum + value, 0) / values.length || 0;

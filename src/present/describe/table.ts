@@ -2,9 +2,8 @@
 
 import { DATE_UNIT, formatIsoDate } from "../../core/dates.js";
 import { present } from "../../core/present.js";
-import { magnitudeOf, withDecimals } from "../tables/effects/intervals.js";
 import { shortList } from "../tables/names.js";
-import { count, counted, countWithShare } from "../tables/numbers.js";
+import { count, counted, countWithShare, magnitudeOf, withDecimals } from "../tables/numbers.js";
 import { type Entry, type OutlineRow, outlineTable, type Section } from "../tables/section.js";
 import type { Count, DescribedFactor, DescribedNumber, Descriptives, NumberSummary } from "./results.js";
 
@@ -15,12 +14,12 @@ function numberCells({ kind, unit, overall, groups }: DescribedNumber): Entry[] 
     kind === "median" && [overall, ...groups].every(({ quartiles = [] }) => quartiles.every(Number.isInteger));
   const decimals = isWhole ? 0 : Math.max(spread < 100 ? 1 : 0, 1 - magnitudeOf(spread));
   const number = (value: number): string => withDecimals(value, decimals);
-  const place = (value: number): string => (unit === DATE_UNIT && formatIsoDate(Math.floor(value))) || number(value);
+  const location = (value: number): string => (unit === DATE_UNIT && formatIsoDate(Math.floor(value))) || number(value);
   return [overall, ...groups].map(({ mean, sd, quartiles }: NumberSummary) => {
     if (mean === undefined || !quartiles) return undefined;
-    const [lower, median, upper] = quartiles.map(place);
+    const [lower, median, upper] = quartiles.map(location);
     if (kind === "median") return `${median} (${lower} to ${upper})`;
-    return place(mean) + (sd === undefined ? "" : ` (${number(sd)})`);
+    return location(mean) + (sd === undefined ? "" : ` (${number(sd)})`);
   });
 }
 

@@ -13,7 +13,7 @@ export interface Assessment extends ModelView {
   judged: Classified;
 }
 
-/** Of the rows that `evaluate` judges under the same options, so that a plot agrees with its measures. */
+/** Assesses a model on the rows that `evaluate` judges under the same options, so that a plot agrees with its measures. */
 export function assess(view: ModelView, data: Data, options?: EvaluationOptions): Assessment {
   const [{ subset }, predicting] = splitOptions(view.parameters, options);
   const judged = judgeRows(view.model, data, { ...predicting, subset });
@@ -21,7 +21,7 @@ export function assess(view: ModelView, data: Data, options?: EvaluationOptions)
   return { ...view, judged };
 }
 
-/** Of the fitted rows, which may be fewer: a fit also drops those without a cluster. */
+/** Assesses a model on its fitted rows. `evaluate` may judge more, since only a fit drops those without a cluster. */
 export function assessFitted(view: ModelView, observations: Observations): Assessment {
   const { parameters } = view;
   const probabilities = observations.predict("fitted");

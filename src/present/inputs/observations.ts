@@ -41,7 +41,7 @@ export interface Observations {
   survey?: Survey | undefined;
   /** A column by its name, which for arrays is `x1`, `x2` and so on. */
   cells(name: string): ArrayLike<Cell>;
-  /** The same as numbers, with any gaps filled as the model fills them. */
+  /** A column as numbers, with any gaps filled as the model fills them. */
   numbers(name: string): Float64Array;
   /** For a table: its rows as the model's terms read them. */
   table?: Columns;

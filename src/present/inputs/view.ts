@@ -27,7 +27,7 @@ export interface Names {
   outcome: string;
   /** A column's label, or else its name. */
   label(name: string): string;
-  /** The same, with a unit after a name that has one. */
+  /** A column's label, or else its name with any unit. */
   column(name: string): string;
   /** A level under its label. */
   level(column: string, level: Label | null): string;
@@ -59,7 +59,7 @@ export function viewOf(model: Predictor): ModelView {
   );
 }
 
-/** The same for the plots of penalties, which suit every family. */
+/** `viewOf`, for the plots of penalties, which suit a multi-label model too. */
 export function penaltyViewOf(model: Predictor): ModelView {
   checkPredictor(model);
   const { parameters } = model;
@@ -94,7 +94,7 @@ export function classifierViewOf(model: Predictor, plot: string): ModelView {
   refuseOption(`A ${name} model has no classes, and so no ${plot}.`, "plot its effects or residuals");
 }
 
-/** A fitted model's effects. Its rows supply any landmarks that it has not kept, as a model of arrays has not. */
+/** A fitted model's effects. A model of arrays keeps no quartiles of its columns, so those come from `observations`. */
 export function effectsIn(view: ModelView, observations?: Observations, most = MOST_EFFECTS): Effects {
   const summary = view.summary();
   const record = view.record as FitRecord;
@@ -107,4 +107,9 @@ export function effectsIn(view: ModelView, observations?: Observations, most = M
     };
   }
   return effectsOf(source, most);
+}
+
+/** Refuses a table or a plot of effects that would be empty. */
+export function refuseWithoutEffects(): never {
+  refuseOption("The model has no effect that one number can give.", "add a predictor", "plot its predictions");
 }

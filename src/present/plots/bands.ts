@@ -18,12 +18,12 @@ export interface Band {
   upper: number[];
 }
 
-/** Whether a curve has limits anywhere. */
-export function hasLimits({ lower }: Band): boolean {
+/** Whether a curve has a confidence band anywhere. */
+export function hasBand({ lower }: Band): boolean {
   return lower.some(Number.isFinite);
 }
 
-/** The runs of steps at which a value is no NaN. */
+/** The runs of steps at which a value is not NaN. */
 function runsOf(values: number[]): number[][] {
   const runs: number[][] = [[]];
   for (const [step, value] of values.entries()) {
@@ -33,7 +33,7 @@ function runsOf(values: number[]): number[][] {
   return runs;
 }
 
-/** Places a value no farther beyond an axis than that is long, since a viewer cannot draw to any distance. */
+/** Clamps heights to one axis length beyond either end of the axis, since SVG viewers fail on huge coordinates. */
 export function within({ low, high }: Axis, place: Place): Place {
   return (x, y) => place(x, Math.max(2 * low - high, Math.min(2 * high - low, y)));
 }

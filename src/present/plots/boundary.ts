@@ -60,18 +60,10 @@ export function drawBoundary(scene: Scene, { compare, ...settings }: BoundaryOpt
     );
   }
   const [across, up] = drawable.map((column) => dimensionOf(column, scene));
-  const columns = new Map<string, Cell[]>([
-    [drawable[0].name, Array.from({ length: GRID * GRID }, (_, k) => across.cellAt(gridPosition(across, k % GRID)))],
-    [
-      drawable[1].name,
-      Array.from({ length: GRID * GRID }, (_, k) => up.cellAt(gridPosition(up, Math.floor(k / GRID)))),
-    ],
-  ]);
-  const others = columnsOf(model).filter(({ name }) => !columns.has(name));
-  for (const other of others) columns.set(other.name, Array(GRID * GRID).fill(scene.typicalValue(other.name)));
+  const grid = gridOf(scene, [drawable[0].name, across], [drawable[1].name, up]);
   const { levels, needsOffset } = model.parameters;
   const regionsUnder = (classifier: Predictor) =>
-    regionsOf(predictAt(classifier, columns, GRID * GRID), classifier.parameters.levels.length);
+    regionsOf(predictAt(classifier, grid, GRID * GRID), classifier.parameters.levels.length);
   const regions = regionsUnder(model);
   // The first class's outline runs along the others'.
   const compared = compare ? regionsUnder(compare.model).slice(1).flat() : [];
@@ -79,16 +71,7 @@ export function drawBoundary(scene: Scene, { compare, ...settings }: BoundaryOpt
   const classes = colouredLevels(levels, observations);
   const { outcomes } = outcomesOf(observations, classes);
   const { drawn, notes } = sampleRows(observations.rows, scene.frequencies, outcomes);
-  const random = seededRandom(0);
-  const spread = ({ positions, levels }: Dimension, row: number): number =>
-    positions[row] + (levels ? 0.7 * (random() - 0.5) : 0);
-  const groups = classes.map((_, series) => ({ series, points: [] as [number, number][] }));
-  for (const row of drawn) {
-    const [x, y] = [spread(across, row), spread(up, row)];
-    if (!Number.isNaN(x + y)) groups[outcomes[row]].points.push([x, y]);
-  }
-  // The rarest class is drawn last, on top.
-  groups.sort((a, b) => b.points.length - a.points.length);
+  const groups = pointsByClass(drawn, outcomes, classes.length, across, up);
 
   const draw = (place: Place): string => {
     const placed = (loops: typeof compared): Point[][] =>
@@ -120,7 +103,7 @@ export function drawBoundary(scene: Scene, { compare, ...settings }: BoundaryOpt
       "Each region has the colour of the class that is likeliest there.",
       compare && `The dashed line is ${compare.name ?? "the other model's boundary"}.`,
       classes.length > MOST_KEYS && `The legend names ${MOST_KEYS} of the ${classes.length} classes.`,
-      others.length > 0 && "Offsets are at their medians, and text is empty.",
+      grid.size > 2 && "Offsets are at their medians, and text is empty.",
       needsOffset && "The offset is 0.",
       (across.levels || up.levels) && "Points are spread out within each level.",
       ...notes,
@@ -128,6 +111,41 @@ export function drawBoundary(scene: Scene, { compare, ...settings }: BoundaryOpt
     x: across.axis,
     panels: [{ y: up.axis, draw }],
   });
+}
+
+/** Every column of the model at each point of the grid, row by row. The columns off the axes are at their typical values. */
+function gridOf(scene: Scene, ...axes: [name: string, dimension: Dimension][]): Map<string, Cell[]> {
+  const grid = new Map<string, Cell[]>();
+  for (const [axis, [name, dimension]] of axes.entries()) {
+    const stepOf = (point: number): number => (axis === 0 ? point % GRID : Math.floor(point / GRID));
+    grid.set(
+      name,
+      Array.from({ length: GRID * GRID }, (_, point) => dimension.cellAt(gridPosition(dimension, stepOf(point)))),
+    );
+  }
+  for (const { name } of columnsOf(scene.model)) {
+    if (!grid.has(name)) grid.set(name, Array(GRID * GRID).fill(scene.typicalValue(name)));
+  }
+  return grid;
+}
+
+/** The points of some rows, jittered within a factor's levels. The rarest class comes last, so that it is drawn on top. */
+function pointsByClass(
+  rows: number[],
+  outcomes: ArrayLike<number>,
+  classes: number,
+  across: Dimension,
+  up: Dimension,
+): { series: number; points: Point[] }[] {
+  const random = seededRandom(0);
+  const jittered = ({ positions, levels }: Dimension, row: number): number =>
+    positions[row] + (levels ? 0.7 * (random() - 0.5) : 0);
+  const groups = Array.from({ length: classes }, (_, series) => ({ series, points: [] as Point[] }));
+  for (const row of rows) {
+    const [x, y] = [jittered(across, row), jittered(up, row)];
+    if (!Number.isNaN(x + y)) groups[outcomes[row]].points.push([x, y]);
+  }
+  return groups.sort((a, b) => b.points.length - a.points.length);
 }
 
 function gridPosition({ axis: { low, high } }: Dimension, step: number): number {

@@ -35,7 +35,7 @@ export function drawCalibration(assessment: Assessment, settings: PlotOptions): 
   const curves = classes.map((curve) => binsOf(observed, curve, BINS, assessment.hasFrequencies));
   // Wilson's intervals assume independent rows.
   const hasBars = classes.length === 1 && !assessment.record?.summary.cluster;
-  const bars = hasBars ? curves[0].map((bin) => ({ x: bin.predicted, limits: wilsonLimits(bin) })) : [];
+  const bars = hasBars ? curves[0].map((bin) => ({ x: bin.predicted, limits: wilsonInterval(bin) })) : [];
   const smooth =
     classes.length === 1
       ? smoothCurve(binsOf(observed, classes[0], NARROW_BINS, assessment.hasFrequencies), hasBars)
@@ -73,7 +73,7 @@ export function drawCalibration(assessment: Assessment, settings: PlotOptions): 
     legend: classes.length > 1 ? classes.map(({ name, series }) => ({ text: name, series, mark: "marker" })) : [],
     notes: [
       ...(smooth ? [`The curve is a local logistic fit${hasBars ? ", with its 95% confidence band" : ""}.`] : []),
-      `Each point is a group of rows with like predictions${bars.length > 0 ? ", with its 95% confidence interval" : ""}. On the dashed line, the predictions are right.`,
+      `Each point is a group of rows with similar predictions${bars.length > 0 ? ", with its 95% confidence interval" : ""}. On the dashed line, the predictions are right.`,
       ...notes,
     ],
     x: linearAxis("Predicted probability", values, 0.03),
@@ -97,7 +97,7 @@ function smoothCurve(bins: Bin[], hasBand: boolean): (Band & { positions: number
 }
 
 /** The 95% score interval of a share (Wilson 1927), which stays between 0 and 1. */
-function wilsonLimits({ size, observed }: Bin): number[] {
+function wilsonInterval({ size, observed }: Bin): number[] {
   const z = criticalValue(0.95);
   const margin = z * Math.sqrt(size * observed * (1 - observed) + (z * z) / 4);
   return [-margin, margin].map((side) => (size * observed + (z * z) / 2 + side) / (size + z * z));

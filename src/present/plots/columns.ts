@@ -145,8 +145,8 @@ export function predictAt(model: Predictor, columns: Map<string, ArrayLike<Cell>
   return predictFlat(model, "fitted", ...gridOf(model, columns, rows));
 }
 
-/** For each of those rows, the confidence interval of a mean, of an event, or of each level; if the model has any. */
-export function limitsAt(
+/** For rows given by column, the confidence interval of a mean, of an event, or of each level; if the model has any. */
+export function intervalsAt(
   { model, record }: ModelView,
   columns: Map<string, ArrayLike<Cell>>,
   rows: number,

@@ -43,7 +43,7 @@ export function curvesPanel(curves: Curves): { panel: Panel; legend: Key[]; note
     return lines(grey.map(pointsOf), { stroke: "#bbbbbb" }) + coloured.join("");
   };
   const values = ranked.flatMap((curve) => positions.map((_, step) => valueAt(curve, step)));
-  const note = `The ${named.length} largest of ${count}${focus === undefined ? "" : " at the upright line"} are named; ${ranked.length < count ? `the next ${grey.length}` : "the others"} are grey.`;
+  const note = `The ${named.length} largest of ${count}${focus === undefined ? "" : " at the vertical line"} are named; ${ranked.length < count ? `the next ${grey.length}` : "the others"} are grey.`;
   return {
     panel: { y: linearAxis(noun, [0, ...values]), draw },
     legend: named.map((curve, series) => ({ text: nameOf(curve), series, mark: "line" })),

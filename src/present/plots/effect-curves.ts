@@ -23,7 +23,7 @@ import {
   type Dimension,
   dimensionOf,
   drawableColumns,
-  limitsAt,
+  intervalsAt,
   type ModelColumn,
   predictAt,
   type Scene,
@@ -81,7 +81,7 @@ export function effectCurves(scene: Scene, predictor?: string, at: Record<string
     const fixed = [...held, ...more].map(([{ name }, cell]): [string, Cell[]] => [name, positions.map(() => cell)]);
     const grid = new Map([[column.name, positions.map(dimension.cellAt)], ...fixed]);
     const predictions = predictAt(model, grid, positions.length);
-    const limits = limitsAt(scene, grid, positions.length);
+    const limits = intervalsAt(scene, grid, positions.length);
     const isEmpty = positions.map((_, step) => isInEmptyCell((name) => grid.get(name)?.[step]));
     hasEmptyCells ||= isEmpty.includes(true);
     const along = (valueAt: (step: number) => number): number[] =>
@@ -137,7 +137,7 @@ function observedShares(scene: Scene, { positions }: Dimension, partner: ModelCo
 }
 
 /** The column of a name, or else the first. `role` is the option that gave the name. */
-export function columnNamed(columns: ModelColumn[], name: string | undefined, role: string): ModelColumn {
+function columnNamed(columns: ModelColumn[], name: string | undefined, role: string): ModelColumn {
   const found = name === undefined ? columns[0] : columns.find((candidate) => candidate.name === name);
   if (found) return found;
   if (name === undefined) refuseOption("The model has no number or factor to plot along.", "add a predictor");

@@ -12,7 +12,7 @@ import { type Axis, linearAxis, logAxis, shareAxis } from "../svg/axes.js";
 import { drawChart, type Place } from "../svg/chart.js";
 import { colourOf, lines, markers } from "../svg/marks.js";
 import { confidenceLevel } from "../tables/estimates.js";
-import { type Band, drawBands, drawRug, hasLimits, MOST_BANDS, RUG_NOTE, within } from "./bands.js";
+import { type Band, drawBands, drawRug, hasBand, MOST_BANDS, RUG_NOTE, within } from "./bands.js";
 import { type Scene, sceneOf } from "./columns.js";
 import { type EffectCurves, effectCurves } from "./effect-curves.js";
 import { type PlotOptions, plotOptions } from "./options.js";
@@ -44,11 +44,11 @@ const effectOptions: Declarations<EffectOptions> = {
 export function plotEffect(model: Predictor, data: Data, options?: EffectOptions): string {
   const { predictor, at = {}, sameScaleAs = [], ...settings } = checkOptions(effectOptions, options);
   const scene = sceneOf(viewOf(model), observe(model, data));
-  const own = effectCurves(scene, predictor, at);
+  const plot = effectCurves(scene, predictor, at);
   const others = sameScaleAs.map((other) =>
     effectCurves(scene, other, Object.fromEntries(Object.entries(at).filter(([name]) => name !== other))),
   );
-  return drawEffect(scene, own, sharedAxis(scene, [own, ...others]), settings);
+  return drawEffect(scene, plot, sharedAxis(scene, [plot, ...others]), settings);
 }
 
 /** The plots of some predictors, on one vertical scale. */
@@ -118,14 +118,14 @@ function drawEffect(scene: Scene, plot: EffectCurves, y: Axis, settings: PlotOpt
   const { label: name } = dimension.axis;
   const numberAxis = isLogarithmic ? logAxis(`${name} (log scale)`, positions.map(log)) : linearAxis(name, positions);
   const mark = dimension.levels ? "marker" : "line";
-  const showsLimits = curves.some(hasLimits) && (!!dimension.levels || curves.length <= MOST_BANDS);
+  const showsIntervals = curves.some(hasBand) && (!!dimension.levels || curves.length <= MOST_BANDS);
   const level = confidenceLevel(record?.summary ?? {});
   return drawChart({
     name: `Predicted ${subject}, by ${names.label(column.name)}`,
     ...settings,
     legend: curves.length > 1 ? curves.map(({ name }, series) => ({ text: name, series, mark })) : [],
     notes: present([
-      showsLimits && `${dimension.levels ? "Bars" : "Bands"} are ${level} confidence intervals.`,
+      showsIntervals && `${dimension.levels ? "Bars" : "Bands"} are ${level} confidence intervals.`,
       ...notes,
       hasRug && RUG_NOTE,
     ]),

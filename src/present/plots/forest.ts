@@ -1,10 +1,10 @@
-import { refuseOption } from "../../core/error.js";
 import { checkOptions } from "../../core/options.js";
 import { present } from "../../core/present.js";
 import type { Effect, EffectSet } from "../../results/effects.js";
+import { locationSets } from "../../results/effects.js";
 import type { Summary } from "../../results/summary.js";
 import type { Predictor } from "../inputs/predictor.js";
-import { effectsIn, viewOf } from "../inputs/view.js";
+import { effectsIn, refuseWithoutEffects, viewOf } from "../inputs/view.js";
 import { type Axis, linearAxis, logAxis, scaleOf } from "../svg/axes.js";
 import { drawHorizontalAxis, horizontalTicks, segment } from "../svg/chart.js";
 import { type Drawn, drawFigure, MARGIN, type Room } from "../svg/figure.js";
@@ -43,7 +43,7 @@ export function plotForest(model: Predictor, options?: Omit<PlotOptions, "height
   const { title, width } = plotOptions;
   const settings = checkOptions<Omit<PlotOptions, "height">>({ title, width }, options);
   const view = viewOf(model);
-  const sets = effectsIn(view).sets.filter(({ isSpread }) => !isSpread);
+  const sets = locationSets(effectsIn(view));
   return drawForest(view.summary(), sets, settings);
 }
 
@@ -52,9 +52,7 @@ export function drawForest(summary: Summary, sets: EffectSet[], settings: PlotOp
   const all = sets.flatMap((set) => rowsOf(summary, set, sets.length > 1));
   const rows = all.slice(0, MOST_ROWS);
   const effects = rows.flatMap(({ effect }) => effect ?? []);
-  if (effects.length === 0) {
-    refuseOption("The model has no effect that one number can give.", "add a predictor", "plot its predictions");
-  }
+  if (effects.length === 0) refuseWithoutEffects();
   const figure = {
     name: effectsTitle(summary, sets.length > 1 ? {} : sets[0]),
     ...settings,
@@ -138,18 +136,18 @@ function drawRows(rows: Row[], effects: Effect[], summary: Summary, { width, top
     );
   });
   bottom += 4.5;
-  // Upright lines would run through the names of stacked rows, so there they cross only the intervals.
+  // Vertical lines would run through the names of stacked rows, so there they cross only the intervals.
   const spans = isStacked ? intervalLines.map((y) => [y - 7, y + 7]) : [[start, bottom]];
-  const upright = (value: number) => spans.map(([from, to]) => segment(scale(value), from, scale(value), to));
+  const vertical = (value: number) => spans.map(([from, to]) => segment(scale(value), from, scale(value), to));
   const grid = [
-    ...horizontalTicks(axis, right - left).ticks.flatMap(({ value }) => upright(value)),
+    ...horizontalTicks(axis, right - left).ticks.flatMap(({ value }) => vertical(value)),
     ...(isStacked ? intervalLines.map((y) => segment(left, y, right, y)) : []),
   ];
   const foot = drawHorizontalAxis(axis, left, right, bottom, width);
   const frame = [
     label(heading, width - MARGIN, top + 8, { "text-anchor": "end", "font-weight": "bold" }),
     lines(grid, { stroke: FAINT }),
-    lines(upright(0), isStacked ? { stroke: MUTED } : GUIDE),
+    lines(vertical(0), isStacked ? { stroke: MUTED } : GUIDE),
   ];
   return { markup: [...frame, ...drawn, foot.markup].join(""), bottom: foot.bottom };
 }

@@ -82,7 +82,7 @@ export function plotPath(path: PathModels, options?: PathOptions): string {
     name: `Penalty path for ${summary.outcome}`,
     ...settings,
     legend,
-    notes: [...marks.map(() => `The upright line is at ${penalty} = ${setting(chosen)}.`), ...notes],
+    notes: [...marks.map(() => `The vertical line is at ${penalty} = ${setting(chosen)}.`), ...notes],
     x: logAxis(`Penalty ${penalty} (log scale)`, [...positions, ...marks], 0.02),
     panels: [{ y: panel.y, draw }],
   });
@@ -123,11 +123,11 @@ export function plotCrossValidation(
   if (!best[penalty]) refuseOption("The cross-validation had no penalty to plot.", useOption("l2", "auto"));
   const positionOf = (candidate: Candidate): number => log(candidate[penalty]);
   const shown = candidates.filter(({ mean }) => Number.isFinite(mean));
-  const limitsOf = ({ mean, se }: Candidate): number[] => (Number.isFinite(se) ? [mean - se, mean + se] : [mean]);
-  const y = linearAxis(`${MEASURES[metric]} on held-out rows`, shown.flatMap(limitsOf));
+  const errorBarOf = ({ mean, se }: Candidate): number[] => (Number.isFinite(se) ? [mean - se, mean + se] : [mean]);
+  const y = linearAxis(`${MEASURES[metric]} on held-out rows`, shown.flatMap(errorBarOf));
   const draw = (place: Place): string => {
     const pointOf = (candidate: Candidate) => place(positionOf(candidate), candidate.mean);
-    const bars = shown.map((candidate) => limitsOf(candidate).map((limit) => place(positionOf(candidate), limit)));
+    const bars = shown.map((candidate) => errorBarOf(candidate).map((limit) => place(positionOf(candidate), limit)));
     return [
       lines(bars, { stroke: colourOf(0), "stroke-opacity": "0.5" }),
       line(shown.map(pointOf), { stroke: colourOf(0), "stroke-width": 1.5 }),

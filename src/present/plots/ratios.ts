@@ -10,7 +10,7 @@ import { DesignRows } from "../../inference/contrasts/design-rows.js";
 import { effectEstimator } from "../../inference/effects/effects.js";
 import { estimatesOf } from "../../model/estimates.js";
 import type { FitRecord } from "../../model/record.js";
-import { type Effect, type EffectSet, groupOf } from "../../results/effects.js";
+import { type Effect, type EffectSet, groupOf, locationSets } from "../../results/effects.js";
 import { type Data, observe } from "../inputs/observations.js";
 import { designOf, type Predictor } from "../inputs/predictor.js";
 import { effectsIn, viewOf } from "../inputs/view.js";
@@ -26,7 +26,7 @@ import {
   centralSpan,
   drawBands,
   drawRug,
-  hasLimits,
+  hasBand,
   MOST_BANDS,
   RUG_NOTE,
   SPAN_NOTE,
@@ -70,7 +70,7 @@ export function plotRatios(model: Predictor, data: Data, options?: RatioOptions)
 
 /** Every effect on the location, since a curve may be among those that a table has no room for. */
 export function allEffects(scene: Scene): EffectSet[] {
-  return effectsIn(scene, scene.observations, Infinity).sets.filter(({ isSpread }) => !isSpread);
+  return locationSets(effectsIn(scene, scene.observations, Infinity));
 }
 
 /** A curve for each response and each subgroup, by its column's name. */
@@ -131,7 +131,7 @@ export function drawRatios(scene: Scene, sets: EffectSet[], options: RatioOption
     notes: present([
       `Each value is compared with ${settingText(summary, from)}${adjustmentText(summary, set, effect)}.`,
       curves.length === 1 && effect.conditions.length > 0 && `Held fixed: ${conditionsText(summary, effect)}.`,
-      bands.some(hasLimits) &&
+      bands.some(hasBand) &&
         bands.length <= MOST_BANDS &&
         `Bands are ${confidenceLevel(summary)}${summary.interval ? " Wald" : ""} confidence intervals.`,
       ...methodNotes(withoutProfile),
@@ -181,9 +181,11 @@ function bandsOf(
       return estimate(comparison, rows.difference(comparison, isLocation), set);
     });
     const isDrawn = ({ state }: Effect): boolean => ["estimated", "reference", "removed"].includes(state);
-    const hasErrors = effects.some(({ numbers }) => numbers.se);
+    const hasStandardErrors = effects.some(({ numbers }) => numbers.se);
     const along = (key: "estimate" | "lower" | "upper"): number[] =>
-      effects.map((one) => (isDrawn(one) ? (one.numbers[key] ?? (hasErrors && !one.numbers.estimate ? 0 : NaN)) : NaN));
+      effects.map((one) =>
+        isDrawn(one) ? (one.numbers[key] ?? (hasStandardErrors && !one.numbers.estimate ? 0 : NaN)) : NaN,
+      );
     return { values: along("estimate"), lower: along("lower"), upper: along("upper") };
   });
 }

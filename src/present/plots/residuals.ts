@@ -12,10 +12,10 @@ import { binsOf, classesOf } from "./classes.js";
 import { type PlotOptions, plotOptions } from "./options.js";
 import { sampleRows } from "./sample.js";
 
-/** A sample would miss the outlying rows, so each cell of a grid this fine that it leaves empty gets one of its own. */
+/** A sample would miss the outliers, so a row is also drawn in each cell of a grid this fine that the sample leaves empty. */
 const GRID = 40;
 
-/** A numeric outcome's residuals against its fitted values; a classifier's in groups of rows with like predictions. */
+/** A numeric outcome's residuals against its fitted values; a classifier's in groups of rows with similar predictions. */
 export function plotResiduals(model: Predictor, data: Data, options?: PlotOptions): string {
   const settings = checkOptions(plotOptions, options);
   return drawResiduals(assess(viewOf(model), data), settings);
@@ -92,7 +92,7 @@ function drawBinnedResiduals(assessment: Assessment, settings: PlotOptions): str
     ...settings,
     legend: classes.length > 1 ? classes.map(({ name, series }) => ({ text: name, series, mark: "marker" })) : [],
     notes: [
-      `Each point is a group of rows with like predictions. If the model is right${assessment.record?.summary.cluster ? " and the rows were independent" : ""}, about 95% lie between the dashed lines, without a pattern.`,
+      `Each point is a group of rows with similar predictions. If the model is right${assessment.record?.summary.cluster ? " and the rows were independent" : ""}, about 95% lie between the dashed lines, without a pattern.`,
       ...notes,
     ],
     x,

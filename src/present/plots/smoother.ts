@@ -13,7 +13,7 @@ const MOST_ITERATIONS = 50;
 /** A local fit has ended when a step moves its log odds less than this. */
 const SETTLED = 1e-8;
 
-/** The log odds at one place, and their standard error. Both are NaN where the rows near it are separated. */
+/** The log odds at one predicted probability, and their standard error. Both are NaN where the rows near it are separated. */
 export interface LocalFit {
   estimate: number;
   se: number;
@@ -26,10 +26,10 @@ function logitOf(probability: number): number {
 
 /** The observed log odds at each of some predicted probabilities, from rows that are pooled in narrow bins. */
 export function smoothLogOdds(bins: Bin[], probabilities: number[]): LocalFit[] {
-  const places = bins.map(({ predicted }) => logitOf(predicted));
+  const logOdds = bins.map(({ predicted }) => logitOf(predicted));
   const sizes = Float64Array.from(bins, ({ size }) => size);
   return probabilities.map((probability) => {
-    const offsets = places.map((place) => place - logitOf(probability));
+    const offsets = logOdds.map((value) => value - logitOf(probability));
     const [radius] = quantiles(offsets.map(Math.abs), sizes, [SPAN]);
     const weights = offsets.map((offset) => tricube(Math.abs(offset) / radius));
     return localFit(bins, offsets, weights);

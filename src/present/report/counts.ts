@@ -10,9 +10,8 @@ import type { Summary } from "../../results/summary.js";
 import { type Observations, outcomesOf, valuesOf } from "../inputs/observations.js";
 import { designOf } from "../inputs/predictor.js";
 import type { ModelView } from "../inputs/view.js";
-import { magnitudeOf, withDecimals } from "../tables/effects/intervals.js";
 import { outcomeLabel, outcomeNames } from "../tables/names.js";
-import { count, counted, countWithShare } from "../tables/numbers.js";
+import { count, counted, countWithShare, magnitudeOf, withDecimals } from "../tables/numbers.js";
 import { droppedCause } from "../tables/overview.js";
 import type { Column } from "../tables/section.js";
 
@@ -23,7 +22,7 @@ const MOST_COUNTED_LEVELS = 5;
 export interface Tally {
   weight: number;
   parts: number[];
-  /** The same for the rows themselves, where those were seen. */
+  /** The tally with a weight of 1 for each row. Left out without the data. */
   unweighted?: Pick<Tally, "weight" | "parts">;
   /** Under a log link with an offset: the sum of its exponential. */
   exposure?: number;

@@ -40,7 +40,7 @@ export async function crudeEffects(
   );
   const crude: Crude = { estimates: new Map(), tests: new Map(), failures: [] };
   const { labels: y, weights, offsets, clusters, grouping, survey } = observations;
-  const ownRows = { y, weights, offsets, clusters, grouping, survey, signal };
+  const fittedRows = { y, weights, offsets, clusters, grouping, survey, signal };
   const fitted = view.model as Predictor & FittedModel;
   const dropped = new Set(termTestsOf(summary).map(({ term }) => term));
   const base = sets[0]?.levels && summary.levels?.[sets[0].levels[1]];
@@ -58,7 +58,7 @@ export async function crudeEffects(
         .flatMap(({ effect }) => (tested.has(effect) ? testedTerms(fitted, effect) : []))
         .map(({ name }) => name);
       const terms = { ...chooseTerms(settings), tested: names.filter((name) => dropped.has(name)) };
-      const { model: alone, termTests } = await refitTerms(summary, ownRows, terms, base);
+      const { model: alone, termTests } = await refitTerms(summary, fittedRows, terms, base);
       const record = alone.fitRecord();
       if (record.summary.status === "stopped") {
         fail("It did not converge.");

@@ -5,11 +5,12 @@ import { refuseData, refuseOption } from "../../core/error.js";
 import { checkOptions, type Declarations } from "../../core/options.js";
 import { present } from "../../core/present.js";
 import { flag, isObject, text } from "../../core/schema.js";
-import type { Warning } from "../../core/warning.js";
+import { distinctWarnings, type Warning } from "../../core/warning.js";
 import { option, phrase, type Vocabulary } from "../../core/wording.js";
 import { countLevels } from "../../design/levels.js";
 import { type FittedModel, sectionsOf } from "../../model/printed.js";
 import { type FitOptions, fitOptions } from "../../problem/options.js";
+import { locationSets } from "../../results/effects.js";
 import type { Summary } from "../../results/summary.js";
 import type { Validation } from "../../results/validation.js";
 import { evaluate } from "../../validation/evaluate.js";
@@ -90,14 +91,15 @@ export async function composeReport(
     data == null ? undefined : observe(model, data, clusterOf(summary, settings), summary.survey?.name);
   if (observations) checkFitted(observations, summary);
   const effects = effectsIn(view, observations);
-  const sets = effects.sets.filter(({ isSpread }) => !isSpread);
+  const sets = locationSets(effects);
   const findings = findingsOf(view, sets);
   const hasCrude = !!observations && wantsCrude && !isUnadjusted(summary, sets);
   const crude = hasCrude ? await crudeEffects(view, observations, findings, settings.signal) : undefined;
   const [overview, ...tables] = sectionsOf(model as Traced & FittedModel, { summary, vocabulary });
   const test = additions.test ?? (checked.test && testOn(view, checked.test));
   const performance = { test, validation };
-  const { warnings = distinctWarnings([summary, test?.evaluation, validation]) } = additions;
+  const results = present([summary, test?.evaluation, validation]);
+  const warnings = additions.warnings ?? distinctWarnings(results.flatMap((result) => result.warnings));
   const sentences = [
     ...sentencesOf(summary, effects),
     ...testSentences(summary, findings),
@@ -150,12 +152,6 @@ export function composeEvaluation(model: Traced, test: Tested & { rows: Data }, 
 function testOn({ model, summary }: ModelView, rows: Data): Tested {
   const evaluation = evaluate(model, rows);
   return { evaluation, rows, tables: labelledSections(evaluation, "Test", summary()) };
-}
-
-/** The warnings of some results, each once. */
-function distinctWarnings(results: ({ warnings: readonly Warning[] } | undefined)[]): Warning[] {
-  const all = results.flatMap((result) => result?.warnings ?? []);
-  return [...new Map(all.map((warning) => [warning.message, warning])).values()];
 }
 
 /** A model keeps the name of a table's cluster column, but not an array of clusters. */

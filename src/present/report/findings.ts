@@ -5,13 +5,13 @@ import type { Effect, EffectSet } from "../../results/effects.js";
 import type { Summary, Test } from "../../results/summary.js";
 import { designOf, type Predictor } from "../inputs/predictor.js";
 import type { ModelView } from "../inputs/view.js";
-import { type Entry, outlineOf } from "../tables/effects/outline.js";
+import { type OutlineEntry, outlineOf } from "../tables/effects/outline.js";
 import { adjustedFor } from "../tables/effects/sentences.js";
 import { isPenalised } from "../tables/facts.js";
 import { needsOverallTest, type OverallTest, overallTest, termTestsOf } from "./overall.js";
 
 /** A variable or an interaction, with the tests of it as a whole. */
-export interface Finding extends Entry {
+export interface Finding extends OutlineEntry {
   overall: OverallTest | undefined;
   /** For a spline: that it is a straight line. */
   nonlinearity: Test | undefined;

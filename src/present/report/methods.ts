@@ -9,13 +9,12 @@ import { designOf } from "../inputs/predictor.js";
 import type { ModelView } from "../inputs/view.js";
 import { designTitle } from "../tables/designs.js";
 import { spokenP } from "../tables/effects/intervals.js";
-import { shortest } from "../tables/effects/labels.js";
 import { confidenceLevel, standardErrorsNote } from "../tables/estimates.js";
 import { isPenalised } from "../tables/facts.js";
 import { wordsOf } from "../tables/families/registry.js";
 import { columnLabel, listed, outcomeLabel, outcomeNames, spokenEvent } from "../tables/names.js";
-import { count, counted, percent, setting } from "../tables/numbers.js";
-import { droppedCause } from "../tables/overview.js";
+import { count, counted, percent, shortest } from "../tables/numbers.js";
+import { droppedCause, penaltyAmounts } from "../tables/overview.js";
 import { ratioWords } from "../tables/ratios.js";
 import type { Note } from "../tables/section.js";
 import type { FindingSet } from "./findings.js";
@@ -79,10 +78,10 @@ function modelSentences(summary: Summary, { variables, terms, offsets }: Predict
 /** How a column enters, unless it does so as it stands or in other units. */
 function formOf({ value, knots, basis, words }: Variable, name: string): Note {
   if (knots) {
-    const places = knots.map((knot) => shortest(Number(knot.toPrecision(4))));
-    const inner = places.slice(1, -1);
+    const knotTexts = knots.map((knot) => shortest(Number(knot.toPrecision(4))));
+    const inner = knotTexts.slice(1, -1);
     const where = inner.length > 0 ? `${inner.length > 1 ? "knots" : "a knot"} at ${listed(inner)} and ` : "";
-    return `${name} as a natural cubic spline, with ${where}boundary knots at ${places[0]} and ${places.at(-1)}`;
+    return `${name} as a natural cubic spline, with ${where}boundary knots at ${knotTexts[0]} and ${knotTexts.at(-1)}`;
   }
   if (basis) return `${name} as a polynomial of degree ${basis.length}`;
   if (words) return `${name} by its words`;
@@ -131,7 +130,7 @@ function rowSentences(summary: Summary, heldOut: number): Note[] {
 
 function estimationSentences(summary: Summary): Note[] {
   const { penalty, crossValidation, firth, status } = summary;
-  const amounts = present([penalty?.l1 && `l1 = ${setting(penalty.l1)}`, penalty?.l2 && `l2 = ${setting(penalty.l2)}`]);
+  const amounts = penaltyAmounts(summary);
   const kind = amounts.length > 1 ? "an elastic-net" : penalty?.l1 ? "a lasso" : "a ridge";
   const search =
     crossValidation && (crossValidation.folds > 1 ? `${crossValidation.folds}-fold cross-validation` : "a holdout");

@@ -26,8 +26,8 @@ export interface PaperInputs {
   vocabulary: Vocabulary | undefined;
 }
 
-/** The model's own estimates, or the crude ones. */
-interface Source {
+/** A column of estimates with its column of p-values: the model's own, or the crude ones. */
+interface EstimateColumn {
   /** As in `Adjusted`. Empty where there is nothing to adjust for. */
   name: string;
   effectOf(effect: Effect): Effect | undefined;
@@ -43,7 +43,7 @@ export function paperTables(sets: FindingSet[], inputs: PaperInputs): Section[] 
   return sets.flatMap((findingSet) => {
     const { set, findings } = findingSet;
     const adjusted = isPenalised(summary) ? "Penalised" : isUnadjusted(summary, [set]) ? "" : "Adjusted";
-    const sources: Source[] = present([
+    const columns: EstimateColumn[] = present([
       crude && {
         name: "Crude",
         effectOf: (effect: Effect) => crude.estimates.get(effect),
@@ -55,15 +55,15 @@ export function paperTables(sets: FindingSet[], inputs: PaperInputs): Section[] 
     const header = [
       "Variable",
       ...counts.map(([heading]) => heading),
-      ...sources.flatMap(({ name, effectOf }) => [
+      ...columns.flatMap(({ name, effectOf }) => [
         capitalized(`${name} ${measure}${intervalSuffix(summary, present(set.effects.map(effectOf)))}`.trim()),
         "p",
       ]),
     ];
-    const methods = new Set(present(findings.flatMap((one) => sources.map(({ testOf }) => testOf(one)?.method))));
+    const methods = new Set(present(findings.flatMap((one) => columns.map(({ testOf }) => testOf(one)?.method))));
     const countsOf = (effect?: Effect): string[] => counts.map(([, cell]) => (effect && cell(effect)) ?? "");
-    const rows = findings.flatMap((finding) => rowsOf(finding, set, summary, sources, countsOf, methods.size > 1));
-    const notes = notesOn(findingSet, sources, [...methods], inputs);
+    const rows = findings.flatMap((finding) => rowsOf(finding, set, summary, columns, countsOf, methods.size > 1));
+    const notes = notesOn(findingSet, columns, [...methods], inputs);
     return outlineTable(effectsTitle(summary, set), header, rows, notes);
   });
 }
@@ -73,27 +73,27 @@ function rowsOf(
   finding: Finding,
   set: EffectSet,
   summary: Summary,
-  sources: Source[],
+  columns: EstimateColumn[],
   countsOf: (effect?: Effect) => string[],
   marksWald: boolean,
 ): OutlineRow[] {
   const { name, rows, effects, nonlinearity } = finding;
   const isRatio = !!summary.ratio;
   const decimals = sharedDecimals(
-    present(sources.flatMap(({ effectOf }) => effects.map(effectOf))),
+    present(columns.flatMap(({ effectOf }) => effects.map(effectOf))),
     set.effects,
     isRatio,
   );
   const pCell = (p: number | undefined): string => (p === undefined ? "" : journalP(p));
   const cellsOf = (effect: Effect): string[] => [
     ...countsOf(effect.changes[0].kind === "curve" ? undefined : effect),
-    ...sources.flatMap(({ effectOf }) => {
+    ...columns.flatMap(({ effectOf }) => {
       const found = effectOf(effect);
       return found ? [effectCell(found, isRatio, decimals), pCell(found.numbers.p)] : ["", ""];
     }),
   ];
   if (rows.length === 0) return [{ cells: [name, ...cellsOf(effects[0])] }];
-  const tests = sources.flatMap(({ testOf }) => {
+  const tests = columns.flatMap(({ testOf }) => {
     const test = testOf(finding);
     return ["", pCell(test?.p) + (marksWald && test?.method === "Wald" ? "‡" : "")];
   });
@@ -125,7 +125,7 @@ function overallNote(summary: Summary, { set }: FindingSet, methods: OverallTest
 
 function notesOn(
   findingSet: FindingSet,
-  sources: Source[],
+  columns: EstimateColumn[],
   methods: OverallTest["method"][],
   { view, observations, crude, vocabulary }: PaperInputs,
 ): Note[] {
@@ -133,7 +133,7 @@ function notesOn(
   const { set, findings } = findingSet;
   const ratio = ratioWords(summary);
   const crudeEffects = present(set.effects.map((effect) => crude?.estimates.get(effect)));
-  const adjusted = sources[sources.length - 1].name;
+  const adjusted = columns[columns.length - 1].name;
   return [
     present([
       ratio && `${ratio.abbreviation}: ${ratio.name.toLowerCase()}.`,

@@ -5,10 +5,9 @@ import type { Evaluation } from "../../results/summary.js";
 import type { Performance as Measures, Validation } from "../../results/validation.js";
 import type { EvaluationOptions } from "../../validation/evaluation-options.js";
 import type { Data } from "../inputs/observations.js";
-import { magnitudeOf, withDecimals } from "../tables/effects/intervals.js";
 import { confidenceLevel } from "../tables/estimates.js";
 import { listed } from "../tables/names.js";
-import { counted } from "../tables/numbers.js";
+import { counted, magnitudeOf, withDecimals } from "../tables/numbers.js";
 import type { Note, Section } from "../tables/section.js";
 
 /** A model's test on some rows. */
@@ -54,12 +53,12 @@ function clauses(measures: Measures, remark: (key: keyof Measures) => Note): str
 /** The main measures of an evaluation, in one sentence. */
 export function testSentence({ evaluation, options }: Tested): Note {
   const { cases, aucLower, aucUpper, calibration, levels = [] } = evaluation;
-  const limits =
+  const interval =
     aucLower !== undefined &&
     aucUpper !== undefined &&
     `${confidenceLevel({ confidence: options?.confidence ?? 0.95 })} CI ${written(aucLower)} to ${written(aucUpper)}`;
   const remarks: Partial<Record<keyof Measures, Note>> = {
-    auc: levels.length > 2 ? "the mean of each level against the rest" : limits,
+    auc: levels.length > 2 ? "the mean of each level against the rest" : interval,
     calibrationSlope: calibration?.intercept !== undefined && `intercept ${written(calibration.intercept)}`,
   };
   const measures = { ...evaluation, calibrationSlope: calibration?.slope } as Measures;

@@ -2,6 +2,7 @@ import { refuseOption } from "../../core/error.js";
 import { omitOption, option, phrase } from "../../core/wording.js";
 import type { Data } from "../inputs/observations.js";
 import type { Traced } from "../inputs/predictor.js";
+import { refuseWithoutEffects } from "../inputs/view.js";
 import { composeReport, type ReportOptions } from "./document.js";
 import { FORMATS } from "./formats.js";
 import { htmlPaper, htmlReport } from "./html.js";
@@ -40,7 +41,6 @@ export async function paperTable(
   }
   const { parts } = await composeReport(model, data, options);
   const paper = parts.flatMap((part) => (part.kind === "paper" ? part.sections : []));
-  if (paper.length === 0)
-    refuseOption("The model has no effect that one number can give.", "add a predictor", "plot its predictions");
+  if (paper.length === 0) refuseWithoutEffects();
   return { html: htmlPaper(paper), markdown: `${markdownSections(paper)}\n` };
 }

@@ -3,11 +3,11 @@
 import { present } from "../../core/present.js";
 import { sum } from "../../core/vectors.js";
 import type { Summary, Test } from "../../results/summary.js";
-import { magnitudeOf, spokenP, withDecimals } from "../tables/effects/intervals.js";
+import { spokenP } from "../tables/effects/intervals.js";
 import { changedName } from "../tables/effects/labels.js";
 import { confidenceLevel } from "../tables/estimates.js";
 import { CASE, columnLabel, listed, outcomeLabel, outcomeName, outcomeNames, spokenEvent } from "../tables/names.js";
-import { count, counted, percent } from "../tables/numbers.js";
+import { count, counted, magnitudeOf, percent, withDecimals } from "../tables/numbers.js";
 import { ratioWords } from "../tables/ratios.js";
 import type { FindingSet } from "./findings.js";
 
@@ -64,7 +64,7 @@ export function testSentences(summary: Summary, sets: FindingSet[]): string[] {
 /** What a study's design adds to its results: how much its groups differ, or its median effective dose. */
 export function designResults(summary: Summary): string[] {
   const { random, effectiveDoses } = summary;
-  const withLimits = (
+  const withInterval = (
     estimate: number,
     lower: number | undefined,
     upper: number | undefined,
@@ -79,7 +79,7 @@ export function designResults(summary: Summary): string[] {
   const spread =
     random &&
     present([
-      `the standard deviation of the intercept was ${withLimits(random.sd, random.lower, random.upper, 2)}`,
+      `the standard deviation of the intercept was ${withInterval(random.sd, random.lower, random.upper, 2)}`,
       random.icc !== undefined && `the intraclass correlation was ${random.icc.toFixed(2)}`,
       random.medianRatio &&
         `the median ${ratioWords(summary)?.name.toLowerCase()} was ${random.medianRatio.toFixed(2)}`,
@@ -88,6 +88,6 @@ export function designResults(summary: Summary): string[] {
     spread && `Between the groups of ${columnLabel(summary, random.name)}, ${listed(spread)}.`,
     effectiveDoses &&
       median &&
-      `The probability of ${spokenEvent(summary)} was 50% where ${columnLabel(summary, effectiveDoses.column)} was ${withLimits(median.estimate, median.lower, median.upper, 3)}.`,
+      `The probability of ${spokenEvent(summary)} was 50% where ${columnLabel(summary, effectiveDoses.column)} was ${withInterval(median.estimate, median.lower, median.upper, 3)}.`,
   ]);
 }

@@ -27,7 +27,7 @@ function spanOf(values: Iterable<number>, margin: number): { low: number; high: 
   return { low: low - room, high: high + room };
 }
 
-function shortest(value: number): string {
+function tickText(value: number): string {
   const size = Math.abs(value);
   const rounded = Number(value.toPrecision(14));
   const isExtreme = size > 0 && (size < 1e-4 || size >= 1e7);
@@ -37,7 +37,7 @@ function shortest(value: number): string {
 /** An axis that holds some values, with a share of their range to spare at each end. */
 export function linearAxis(label: string, values: Iterable<number>, margin = 0.04): Axis {
   const { low, high } = spanOf(values, margin);
-  return { label, low, high, ticks: (n) => ticks(low, high, n).map((value) => ({ value, text: shortest(value) })) };
+  return { label, low, high, ticks: (n) => ticks(low, high, n).map((value) => ({ value, text: tickText(value) })) };
 }
 
 /** An axis from 0 to 1. */
@@ -55,13 +55,13 @@ export function countAxis(label: string, values: Iterable<number>): Axis {
 export function logAxis(label: string, logarithms: Iterable<number>, margin = 0.04): Axis {
   const { low, high } = spanOf(logarithms, margin);
   const [first, last] = [low / Math.LN10, high / Math.LN10];
-  const tickAt = (number: number): Tick => ({ value: log(number), text: shortest(number) });
+  const tickAt = (number: number): Tick => ({ value: log(number), text: tickText(number) });
   const ticksOf = (count: number): Tick[] => {
     if (last - first < 0.8) return ticks(exp(low), exp(high), count).map(tickAt);
     if (last - first > Math.max(2, count / 2)) {
       const powers = ticks(first, last, count).filter(Number.isInteger);
       const textOf = (power: number): string =>
-        Math.abs(power) < 300 ? shortest(Number(`1e${power}`)) : `1e${shortest(power)}`;
+        Math.abs(power) < 300 ? tickText(Number(`1e${power}`)) : `1e${tickText(power)}`;
       return powers.map((power) => ({ value: power * Math.LN10, text: textOf(power) }));
     }
     const digits = last - first < 1.1 && count > 3 ? [1, 1.5, 2, 3, 5, 7] : [1, 2, 5];

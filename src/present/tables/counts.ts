@@ -2,6 +2,7 @@
 
 import { sum } from "../../core/vectors.js";
 import type { Summary } from "../../results/summary.js";
+import { isMultiLabel } from "./facts.js";
 import { levelName } from "./names.js";
 import { count, percent } from "./numbers.js";
 import { type Entry, type Note, prose, SEE_SUMMARY, type Section, tableOf } from "./section.js";
@@ -15,7 +16,7 @@ const MOST_LEVELS = 25;
 export function levelCounts(summary: Summary): Entry[][] {
   const { outcome, levels = [], counts = [], factors = [] } = summary;
   // A row has any number of labels, so their counts do not add up to the rows.
-  const labelled = summary.model === "multilabel" ? (summary.weights?.total ?? summary.cases.used) : undefined;
+  const labelled = isMultiLabel(summary) ? (summary.weights?.total ?? summary.cases.used) : undefined;
   return [{ name: outcome, levels, counts }, ...factors].flatMap(({ name, levels, counts }, variable) =>
     counts.slice(0, MOST_LEVELS + 1).map((ofLevel, index) => {
       const isRest = index === MOST_LEVELS;

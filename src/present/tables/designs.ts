@@ -4,7 +4,7 @@ import { exp, log } from "../../core/elementary.js";
 import { present } from "../../core/present.js";
 import type { MatchedSets, RandomIntercept } from "../../results/designs.js";
 import type { Summary } from "../../results/summary.js";
-import { confidenceLevel } from "./estimates.js";
+import { intervalHeadings } from "./common.js";
 import { count, counted, pValue, significant } from "./numbers.js";
 import { ratioWords } from "./ratios.js";
 import { listValues, type Note, type Section, tableOf } from "./section.js";
@@ -68,24 +68,23 @@ function matchedTable({ count: sets, events, others, withoutEvents, withOnlyEven
 function randomTable(summary: Summary, random: RandomIntercept): Section[] {
   const { name, sd, lower, upper, icc, medianRatio, test, points } = random;
   const ratio = ratioWords(summary)?.name.toLowerCase();
-  const hasLimits = lower !== undefined || upper !== undefined;
-  /** Each measure rises with the standard deviation, so its limits follow from that one's. */
+  const hasInterval = lower !== undefined || upper !== undefined;
+  /** Each measure rises with the standard deviation, so its confidence limits follow from those of the standard deviation. */
   const row = (label: string, at: (value: number) => number): (string | undefined)[] => [
     label,
-    ...(hasLimits && sd > 0 ? [sd, lower, upper] : [sd]).map((value) =>
+    ...(hasInterval && sd > 0 ? [sd, lower, upper] : [sd]).map((value) =>
       value === undefined ? undefined : significant(at(value)),
     ),
   ];
   const residual = icc ? (sd * sd * (1 - icc)) / icc : 1;
   const rows = present([
-    ["Standard deviation", ...(hasLimits ? [sd, lower, upper] : [sd]).map((value) => significant(value))],
+    ["Standard deviation", ...(hasInterval ? [sd, lower, upper] : [sd]).map((value) => significant(value))],
     icc !== undefined && row("Intraclass correlation", (value) => (value * value) / (value * value + residual)),
     ratio && medianRatio && row(`Median ${ratio}`, (value) => (sd ? exp((log(medianRatio) * value) / sd) : 1)),
   ]);
-  const limits = ["Lower", "Upper"].map((side) => `${side} ${confidenceLevel(summary)}`);
-  return tableOf(`Random intercept of ${name}`, ["Measure", "Estimate", ...limits], rows, [
+  return tableOf(`Random intercept of ${name}`, ["Measure", "Estimate", ...intervalHeadings(summary)], rows, [
     test &&
       `Against no variation between groups: chi-square ${significant(test.statistic)}, p ${pValue(test.p)?.replace(/^(?=\d)/, "= ")} (halved, since 0 is a boundary).`,
-    `${hasLimits ? "Limits are from the profile likelihood. " : ""}The likelihood is integrated by adaptive Gauss-Hermite quadrature with ${points} points.`,
+    `${hasInterval ? "Confidence intervals are from the profile likelihood. " : ""}The likelihood is integrated by adaptive Gauss-Hermite quadrature with ${points} points.`,
   ]);
 }

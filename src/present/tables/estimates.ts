@@ -4,7 +4,7 @@ import { diagnosticOf } from "../../core/warning.js";
 import { diagnostic, useOption, type Vocabulary, wordDiagnostic } from "../../core/wording.js";
 import { INTERCEPT } from "../../families/levels.js";
 import type { Estimate, Summary } from "../../results/summary.js";
-import { isPenalised } from "./facts.js";
+import { isMultiLabel, isPenalised } from "./facts.js";
 import { shortList, termName } from "./names.js";
 import { counted, setting } from "./numbers.js";
 import { type Note, SEE_SUMMARY } from "./section.js";
@@ -79,7 +79,7 @@ export function inferenceNotes(summary: Summary, vocabulary: Vocabulary | undefi
   const lacking = (what: string): string =>
     wordDiagnostic(diagnostic(`${what} are left out.`, [useOption("inference", "full", "to get them")]), vocabulary);
   if (summary.status === "given") return [];
-  if (summary.model === "multilabel") return ["For standard errors and tests, fit a binary model to one label."];
+  if (isMultiLabel(summary)) return ["For standard errors and tests, fit a binary model to one label."];
   if (isPenalised(summary)) {
     return [
       "Standard errors and tests are left out, since a penalty biases the estimates. Fit without one to get them.",
@@ -91,7 +91,7 @@ export function inferenceNotes(summary: Summary, vocabulary: Vocabulary | undefi
   const isProfiled = !!summary.interval && summary.dfResidual === undefined;
   return [
     standardErrorsNote(summary),
-    isProfiled && summary.separated && "A diverging term's interval is unbounded where it has no limit.",
+    isProfiled && summary.separated && "Where a diverging term lacks a confidence limit, its interval is unbounded.",
     summary.firth && summary.termTests && "Likelihood-ratio tests and any profile intervals include Firth's penalty.",
     summary.information === "expected" &&
       !summary.firth &&

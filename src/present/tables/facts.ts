@@ -1,6 +1,7 @@
 // What the tables ask of a summary.
 
 import { INTERCEPT } from "../../families/levels.js";
+import { FAMILIES } from "../../families/registry.js";
 import type { Summary } from "../../results/summary.js";
 
 /** Whether the fit has a penalty above 0. */
@@ -13,7 +14,12 @@ export function hasIntercept({ coefficients, thresholds }: Summary): boolean {
   return thresholds !== undefined || coefficients[0]?.term === INTERCEPT;
 }
 
-/** Cochran's rule for trusting the chi-square distribution: at most this share of the cells expect fewer cases than that. */
+/** Whether a row may have any number of the outcome's levels. */
+export function isMultiLabel({ model }: Pick<Summary, "model">): boolean {
+  return FAMILIES[model].outcome.kind === "labels";
+}
+
+/** Cochran's rule for trusting the chi-square distribution: at most `share` of the cells expect fewer cases than `expected`. */
 export const COCHRAN = { share: 0.2, expected: 5 };
 
 /** Whether the Pearson and deviance statistics have too few cases in their cells to be tests. */

@@ -49,3 +49,22 @@ export function counted(amount: number, thing: string): string {
 export function countWithShare(amount: number, share: number): string {
   return `${count(amount)} (${(100 * share).toFixed(1)})`;
 }
+
+/** The power of ten of a number's first digit. */
+export function magnitudeOf(value: number): number {
+  return Number(value.toExponential().split("e")[1]);
+}
+
+/** A number with some decimals and a true minus sign, or with an exponent if it is extreme. */
+export function withDecimals(value: number, decimals: number): string {
+  const size = Math.abs(value);
+  const isExtreme = size >= 1e9 || decimals > 14 || (decimals > 6 && size < 1e-4);
+  return (isExtreme ? value.toExponential(1).replace("+", "") : value.toFixed(decimals))
+    .replace(/^-(?=[0.]+$)/, "")
+    .replaceAll("-", "−");
+}
+
+/** A number without the digits that are rounding error. */
+export function shortest(value: number): string {
+  return String(Number(value.toPrecision(14)));
+}

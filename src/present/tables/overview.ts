@@ -65,12 +65,16 @@ export function droppedCause({ droppedRows = [] }: Summary): string {
   return `a missing value${droppedRows.some(({ reason }) => reason === "no-band") ? " or one in no band" : ""}`;
 }
 
+/** The penalties above 0, each as in `l2 = 0.01`. */
+export function penaltyAmounts({ penalty }: Summary): string[] {
+  return (["l1", "l2"] as const).flatMap((name) => (penalty?.[name] ? `${name} = ${setting(penalty[name])}` : []));
+}
+
 function penalty(summary: Summary): Note {
-  if (!summary.penalty || !isPenalised(summary)) return false;
-  const { l1, l2, standardize } = summary.penalty;
+  if (!isPenalised(summary)) return false;
+  const standardize = summary.penalty?.standardize;
   return present([
-    l1 && `l1 = ${setting(l1)}`,
-    l2 && `l2 = ${setting(l2)}`,
+    ...penaltyAmounts(summary),
     standardize && `on standardised ${standardize === "numeric" ? "numeric " : ""}columns`,
     summary.crossValidation && "chosen by cross-validation",
   ]).join(", ");

@@ -11,8 +11,8 @@ export interface StatisticTables {
   /** Its own tables. */
   tables?(summary: Summary): Section[];
   /**
-   * Where those stand: after the coefficients or after the measures of fit, where SPSS's layouts have tables of their own;
-   * or in either style, next after those or last.
+   * Where its tables stand. `terms` follows the coefficients and `fit` the measures of fit; the SPSS style leaves both out,
+   * since it has tables of its own for them. `tests` follows `terms`, or SPSS's tables. `extra` comes last in either style.
    */
   placement?: "terms" | "fit" | "tests" | "extra";
 }

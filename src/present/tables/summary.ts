@@ -21,7 +21,7 @@ export interface TableInputs {
 
 /** All tables of a fit, in order. */
 export function summarySections(summary: Summary, { effects, statistics, vocabulary }: TableInputs): Section[] {
-  // SPSS's tables are made of tests, which a fit without inference has not, and are those of procedures for independent rows.
+  // SPSS's tables need standard errors and tests, and its procedures assume independent rows.
   const hasDesign = summary.matched || summary.random || summary.survey;
   const isSpss = summary.style === "spss" && summary.inference !== "none" && !isPenalised(summary) && !hasDesign;
   const explanation = explanationOf(summary, effects);

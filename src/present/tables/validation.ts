@@ -1,14 +1,9 @@
 import type { Performance, Validation } from "../../results/validation.js";
+import { MEASURES } from "./evaluation.js";
 import { counted, significant } from "./numbers.js";
 import { type Section, tableOf } from "./section.js";
 
-const NAMES: Record<keyof Performance, string> = {
-  auc: "AUC",
-  brier: "Brier score",
-  calibrationSlope: "Calibration slope",
-  rmse: "RMSE",
-  rSquared: "R²",
-};
+const NAMES: Record<keyof Performance, string> = { ...MEASURES, calibrationSlope: "Calibration slope" };
 
 /** The table of `validate`. */
 export function validationSections({ resamples, apparent, optimism, corrected }: Validation): Section[] {

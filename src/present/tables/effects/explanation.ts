@@ -2,7 +2,7 @@
 
 import { exp } from "../../../core/elementary.js";
 import { present } from "../../../core/present.js";
-import { clarityOf, type Effect, type EffectSet, type Effects } from "../../../results/effects.js";
+import { clarityOf, type Effect, type EffectSet, type Effects, locationSets } from "../../../results/effects.js";
 import type { Summary } from "../../../results/summary.js";
 import { wordsOf } from "../families/registry.js";
 import { outcomeName, splitName } from "../names.js";
@@ -15,8 +15,9 @@ import { conditionsText, effectName, hasInterval } from "./labels.js";
 import { curveSentence, effectSentence } from "./sentences.js";
 
 /** The explanation of a model's coefficients. */
-export function explanationOf(summary: Summary, { sets: all, omittedSets }: Effects): Explanation {
-  const sets = all.filter(({ isSpread }) => !isSpread);
+export function explanationOf(summary: Summary, effects: Effects): Explanation {
+  const { omittedSets } = effects;
+  const sets = locationSets(effects);
   const shown = together(sets);
   const contrasts = shown.effects.filter(({ state }) => state !== "reference" && state !== "removed");
   const reading = contrasts.length + shown.curves.length > 0 && readingOf(summary, sets);

@@ -1,25 +1,12 @@
 // An estimate and its confidence interval, with as many digits as a reader needs and no more.
 import { exp } from "../../../core/elementary.js";
 import type { ContrastState, Effect, Numbers } from "../../../results/effects.js";
+import { magnitudeOf, withDecimals } from "../numbers.js";
 
 /** An estimate as text, and its confidence interval as `1.20 to 3.41` if it has one. */
 export interface Written {
   estimate: string;
   interval: string | undefined;
-}
-
-/** The power of ten of a number's first digit. */
-export function magnitudeOf(value: number): number {
-  return Number(value.toExponential().split("e")[1]);
-}
-
-/** A number with some decimals and a true minus sign, or with an exponent if it is extreme. */
-export function withDecimals(value: number, decimals: number): string {
-  const size = Math.abs(value);
-  const isExtreme = size >= 1e9 || decimals > 14 || (decimals > 6 && size < 1e-4);
-  return (isExtreme ? value.toExponential(1).replace("+", "") : value.toFixed(decimals))
-    .replace(/^-(?=[0.]+$)/, "")
-    .replaceAll("-", "−");
 }
 
 /** A ratio this large needs no decimals. */
@@ -55,7 +42,7 @@ export function sharedDecimals(
 }
 
 /**
- * An estimate and its limits, or with `isRatio` their exponentials, all with the same decimals. A limit that is absent was
+ * An estimate and its confidence limits, or with `isRatio` their exponentials, all with the same decimals. A limit that is absent was
  * not found, unless it `diverges`.
  */
 export function writeNumbers(

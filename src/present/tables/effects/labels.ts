@@ -7,16 +7,12 @@ import type { Summary } from "../../../results/summary.js";
 import { confidenceLevel } from "../estimates.js";
 import { wordsOf } from "../families/registry.js";
 import { columnLabel, columnName, levelName, outcomeLabel, outcomeName } from "../names.js";
+import { shortest } from "../numbers.js";
 import { ratioWords } from "../ratios.js";
 
 /** Whether a column holds dates, which count in days. */
 export function isDate({ units }: Summary, name: string): boolean {
   return units?.[name] === DATE_UNIT;
-}
-
-/** A number without the digits that are rounding error. */
-export function shortest(value: number): string {
-  return String(Number(value.toPrecision(14)));
 }
 
 /** A level under its label, a date, or a number. */

@@ -6,7 +6,7 @@ import type { Summary } from "../../../results/summary.js";
 import { conditionsText, levelText, termText } from "./labels.js";
 
 /** One variable, or one interaction. */
-export interface Entry {
+export interface OutlineEntry {
   name: string;
   /** What stands beneath the name. An entry without rows has its one effect beside its name. */
   rows: { name: string; effect: Effect }[];
@@ -14,7 +14,7 @@ export interface Entry {
 }
 
 /** The entries of some effects, in their order. A number's effects in all subgroups share one. */
-export function outlineOf(summary: Summary, all: readonly Effect[]): Entry[] {
+export function outlineOf(summary: Summary, all: readonly Effect[]): OutlineEntry[] {
   const isBySubgroup = ({ changes, cut }: Effect): boolean =>
     changes.length === 1 && changes[0].kind === "unit" && cut === undefined;
   const keyOf = (effect: Effect): string => groupOf(isBySubgroup(effect) ? { ...effect, conditions: [] } : effect);

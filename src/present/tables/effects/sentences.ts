@@ -9,10 +9,10 @@ import { confidenceLevel } from "../estimates.js";
 import { isPenalised } from "../facts.js";
 import { wordsOf } from "../families/registry.js";
 import { ABSENT, columnLabel, isSelfExplaining, listed, PRESENT, shortList } from "../names.js";
-import { counted } from "../numbers.js";
+import { counted, shortest } from "../numbers.js";
 import { ratioWords } from "../ratios.js";
 import { spokenNumbers, spokenP, writeNumbers } from "./intervals.js";
-import { changedName, effectName, isDate, settingText, shortest, targetOf, valueText } from "./labels.js";
+import { changedName, effectName, isDate, settingText, targetOf, valueText } from "./labels.js";
 
 /** More predictors than this are counted, and not named, as those that an effect is adjusted for. */
 const MOST_ADJUSTMENTS = 6;
@@ -209,7 +209,7 @@ function evidence(summary: Summary, { state, isWald }: Effect, { isRatio }: Subj
   const { estimate, interval } = writeNumbers(numbers, isRatio, state === "diverging");
   if (!interval) return ".";
   const { lower = NaN, upper = NaN, p } = numbers;
-  // A fall is told without its sign, which its interval has.
+  // The sentence says "lower" in place of a minus sign, so the signed difference is repeated beside its interval.
   const signed = !isRatio && state === "estimated" && estimate.startsWith("−") ? `difference ${estimate}, ` : "";
   const test = p === undefined ? "" : `; ${spokenP(p)}`;
   const doubt = lower <= 0 && upper >= 0 ? " The data are also compatible with no difference." : "";

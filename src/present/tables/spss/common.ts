@@ -1,7 +1,7 @@
 // The tables that several SPSS procedures share.
 import type { Summary, Test } from "../../../results/summary.js";
 import { confusionTable, levelCounts } from "../counts.js";
-import { isTooSparse } from "../facts.js";
+import { COCHRAN, isTooSparse } from "../facts.js";
 import { outcomeNames } from "../names.js";
 import { count, percent, significance, threeDecimals } from "../numbers.js";
 import { type Entry, listValues, type Note, type Section, tableOf } from "../section.js";
@@ -68,7 +68,8 @@ export function openingTables(summary: Summary, note?: Note): Section[] {
       ],
       [
         patterns && `Cells with zero frequencies: ${patterns.empty} of ${patterns.cells}.`,
-        isTooSparse(patterns) && "Too many cells expect fewer than 5 cases for these two significance levels to hold.",
+        isTooSparse(patterns) &&
+          `Too many cells expect fewer than ${COCHRAN.expected} cases for these two significance levels to hold.`,
       ],
     ),
     ...listValues("Pseudo R-Square", [
