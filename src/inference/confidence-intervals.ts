@@ -72,7 +72,7 @@ async function profileInterval(
   };
   if (estimate !== undefined) {
     const lower = await search(-1);
-    // To second order, both limits lie as far from Wald's, and the other parameters bend the same way at both.
+    // To second order, both limits lie as far from Wald's, and the other parameters curve the same way at both.
     const shift = lower - (estimate - halfWidth);
     const isRegular = fit.status === "converged" && Math.abs(shift) < NEARLY_QUADRATIC * halfWidth;
     return { lower, upper: await search(1, isRegular ? { shift, start: lastPoint } : undefined) };
@@ -122,7 +122,7 @@ export async function profileIntervals(
     else if (root >= FLAT) roots[index] = upper === Infinity ? root : -root;
   }
   if (failed.size > 0)
-    warn(leftOut(`A profile limit of ${quoteList([...failed])}`, "the likelihood is too flat to find it"));
+    warn(leftOut(`A profile confidence limit of ${quoteList([...failed])}`, "the likelihood is too flat to find it"));
   const orNull = (value: number): number | null => (Number.isFinite(value) ? value : null);
   return { limits: limits.map(orNull), roots: roots.map(orNull) };
 }

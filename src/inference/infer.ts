@@ -20,7 +20,7 @@ import type { Coverage } from "./effects/coverage.js";
 import { type Precision, precisionOf } from "./standard-errors.js";
 import { likelihoodContext } from "./statistics/context.js";
 import { GROUPED_STATISTICS, STATISTICS } from "./statistics/registry.js";
-import type { EstimateContext } from "./statistics/statistic.js";
+import type { EstimateContext, LikelihoodContext, Statistic } from "./statistics/statistic.js";
 
 /** The results of inference, for a model to keep. */
 export interface Inference {
@@ -71,7 +71,7 @@ export async function infer(fit: Fit, coverage: Coverage | undefined): Promise<I
 
   let precision: Precision | undefined;
   if (likelihood) {
-    // Gradient ascent keeps every column, so only the default solver leaves the aliased ones out.
+    // Gradient descent keeps every column, so only the default solver leaves the aliased ones out.
     const keepsAliased = asksForGradientDescent(options) && likelihood.aliased.length > 0;
     if (!keepsAliased) inference.aliasedColumns = likelihood.aliased;
     await addDiagnosis(inference, fit, likelihood);
@@ -85,19 +85,21 @@ export async function infer(fit: Fit, coverage: Coverage | undefined): Promise<I
   const estimates = estimateContext(inference, fit, coverage);
   const context = likelihood && precision && likelihoodContext(estimates, likelihood, precision);
   for (const statistic of problem.grouping ? GROUPED_STATISTICS : STATISTICS) {
-    let found: Partial<Summary> | undefined;
-    if (statistic.needs === "estimates")
-      found = statistic.appliesTo(estimates) ? await statistic.compute(estimates) : undefined;
-    else if (
-      context &&
-      (statistic.needs === "coefficients" || facts.inference === "full") &&
-      statistic.appliesTo(context)
-    ) {
-      found = await statistic.compute(context);
-    }
+    const found = await computeIfApplies(statistic, estimates, context);
     if (found) Object.assign(facts, found, found.tests && { tests: { ...facts.tests, ...found.tests } });
   }
   return inference;
+}
+
+/** A statistic's part of the summary, if the fit has what it needs and it applies. */
+function computeIfApplies(
+  statistic: Statistic,
+  estimates: EstimateContext,
+  context: LikelihoodContext | undefined,
+): Promise<Partial<Summary> | undefined> | undefined {
+  if (statistic.needs === "estimates") return statistic.appliesTo(estimates) ? statistic.compute(estimates) : undefined;
+  if (!context || (statistic.needs === "full" && context.facts.inference !== "full")) return undefined;
+  return statistic.appliesTo(context) ? statistic.compute(context) : undefined;
 }
 
 function estimateContext(inference: Inference, fit: Fit, coverage: Coverage | undefined): EstimateContext {
@@ -137,7 +139,7 @@ async function addDiagnosis(inference: Inference, { problem, groups }: Fit, like
   }
 }
 
-/** Adds what each estimate gets. */
+/** Adds the standard errors, the covariance and any profile intervals. */
 async function addPrecision(
   inference: Inference,
   fit: Fit,

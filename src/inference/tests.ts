@@ -1,6 +1,7 @@
 // The tests that statistics are made of.
 
 import { chiSquareTail, criticalValue, fTail, twoSidedP } from "../core/distributions.js";
+import { log } from "../core/elementary.js";
 import { once } from "../core/once.js";
 import { dot, pick } from "../core/vectors.js";
 import type { Refit } from "../estimators/estimator.js";
@@ -29,6 +30,16 @@ export function nestedTest(problem: Problem, smaller: Refit, larger: Refit): Tes
   if (!problem.objective.family.estimatesDispersion) return chiSquareTest(2 * cases * gain, df);
   const dfResidual = cases - larger.parameters;
   return fTest((Math.max(gain, 0) / df / larger.value) * dfResidual, df, dfResidual);
+}
+
+/** Akaike's and the Bayesian information criterion. */
+export function informationCriteria(logLik: number, parameters: number, cases: number): { aic: number; bic: number } {
+  return { aic: 2 * parameters - 2 * logLik, bic: parameters * log(cases) - 2 * logLik };
+}
+
+/** A row of estimates without its test. */
+export function withoutTest<Row extends Numbers>({ statistic: _, p: __, ...row }: Row): Omit<Row, "statistic" | "p"> {
+  return row;
 }
 
 /** The Cholesky factor of a covariance's block, or nothing if a squared pivot is within a `share` of its variance. */

@@ -65,7 +65,7 @@ export function fittedValuesOf(
 }
 
 /** A probability that only rounding puts above the threshold is a tie, which is not the event. */
-function cutFor(threshold = 0.5): number {
+export function cutFor(threshold = 0.5): number {
   return threshold + TIE * Math.min(threshold, 1 - threshold);
 }
 

@@ -3,11 +3,12 @@
 import type { Vocabulary } from "../core/wording.js";
 import { effectsOf } from "../inference/effects/effects.js";
 import { STATISTICS } from "../inference/statistics/registry.js";
+import { withoutTest } from "../inference/tests.js";
 import { mostListed } from "../present/tables/estimates.js";
 import { prose, SEE_SUMMARY, type Section, warningNotes } from "../present/tables/section.js";
 import { summarySections } from "../present/tables/summary.js";
 import { formatSections } from "../present/tables/text.js";
-import type { Estimate, Summary } from "../results/summary.js";
+import type { Summary } from "../results/summary.js";
 import { estimatesOf } from "./estimates.js";
 import type { ModelParameters } from "./parameters.js";
 import type { FitRecord } from "./record.js";
@@ -35,7 +36,7 @@ export function sectionsOf(
   const source = { summary, estimates: estimatesOf(parameters, record), coverage: record.coverage };
   const responses = parameters.family.isShiftInvariant ? parameters.family.levels - 1 : 1;
   const effects = effectsOf(source, Math.ceil(mostListed(summary) / responses));
-  const shown = withoutLargeFactor(withTrueTests(summary, record));
+  const shown = withoutLargeFactor(withoutStaleTests(summary, record));
   return [...summarySections(shown, { effects, statistics: STATISTICS, vocabulary }), ...largeFactorNote(summary)];
 }
 
@@ -59,16 +60,15 @@ function largeFactorNote({ largeFactor, covariance }: Summary): Section[] {
   return prose([`The coefficients of ${largeFactor.term} are adjusted for but not listed${lack}; ${SEE_SUMMARY}`]);
 }
 
-/** A model that version 0.3.0 saved may hold tests that ignore its robust errors, or Wald's beside profile intervals. */
-function withTrueTests(summary: Summary, { limits, roots }: FitRecord): Summary {
+/** A model that version 0.3.0 saved may hold tests that ignore its robust standard errors, or Wald's beside profile intervals. */
+function withoutStaleTests(summary: Summary, { limits, roots }: FitRecord): Summary {
   const { covariance = "model", tests, coefficients, thresholds, scale } = summary;
   if (covariance !== "model") return { ...summary, termTests: undefined, tests: { wald: tests?.wald } };
   if (!limits || roots) return summary;
-  const untested = ({ statistic: _, p: __, ...row }: Estimate): Estimate => row;
   return {
     ...summary,
-    coefficients: coefficients.map(untested),
-    thresholds: thresholds?.map(untested),
-    scale: scale?.map(untested),
+    coefficients: coefficients.map(withoutTest),
+    thresholds: thresholds?.map(withoutTest),
+    scale: scale?.map(withoutTest),
   };
 }

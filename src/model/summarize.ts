@@ -4,7 +4,7 @@ import type { Label } from "../core/data.js";
 import { twoSidedP } from "../core/distributions.js";
 import { exp } from "../core/elementary.js";
 import type { Ratio } from "../families/family.js";
-import { waldEstimates } from "../inference/tests.js";
+import { waldEstimates, withoutTest } from "../inference/tests.js";
 import type { RandomIntercept } from "../results/designs.js";
 import type { Estimate, Summary } from "../results/summary.js";
 import { forEachListed, type ListedParameter } from "./listing.js";
@@ -68,7 +68,8 @@ function withInterval({ lower: _, upper: __, ...row }: Estimate, lower: number |
 }
 
 /** The test of a profile interval, in place of Wald's. */
-function withRoot({ statistic: _, p: __, ...row }: Estimate, root: number | null): Estimate {
+function withRoot(estimate: Estimate, root: number | null): Estimate {
+  const row = withoutTest(estimate);
   return root === null ? row : { ...row, statistic: root, p: twoSidedP(root) };
 }
 

@@ -1,5 +1,5 @@
 // A learner's design grows. Its columns are laid out with spare room, so that a new level or word seldom moves them.
-import { componentWidth, type Design, widthOf } from "../design/design.js";
+import { componentWidth, type Design, termStarts, widthOf } from "../design/design.js";
 import { scalingOf, sizeOf } from "../design/terms/registry.js";
 import type { Term } from "../design/terms/term.js";
 import type { LearnerOptions } from "./options.js";
@@ -50,12 +50,11 @@ function forEachTerm(
   room: number[],
   visit: (term: { variations: Term["variation"][]; indices: number[]; start: number; end: number }) => void,
 ): void {
-  let start = 0;
-  for (const term of terms) {
+  const starts = termStarts(terms, room);
+  for (const [t, term] of terms.entries()) {
     const indices = term.map(([index]) => index);
-    const end = start + widthOf([term], room);
-    visit({ variations: indices.map((index) => scalingOf(variables[index])), indices, start, end });
-    start = end;
+    const variations = indices.map((index) => scalingOf(variables[index]));
+    visit({ variations, indices, start: starts[t], end: starts[t + 1] });
   }
 }
 

@@ -39,6 +39,7 @@ const VALUES_IN_ROW = 200;
 export class Learner<L extends Label = Label> extends Scorer<L> {
   readonly #options: LearnerOptions;
   readonly #isFactorOutcome: boolean;
+  readonly #threshold: number | undefined;
   /** Left out until the first row. */
   #trainer: Trainer | undefined;
   /** The coefficients in the state's layout. Unless it is complete, only those that a prediction needs are up to date. */
@@ -46,7 +47,7 @@ export class Learner<L extends Label = Label> extends Scorer<L> {
   #isComplete = false;
 
   /** @internal */
-  constructor({ options, state, design }: LearnerStart) {
+  constructor({ options, state, design, threshold }: LearnerStart) {
     const { formula, factors, link = "logit", levels = [] } = options;
     const model = declaredModel(options) ?? "binary";
     super({
@@ -55,6 +56,7 @@ export class Learner<L extends Label = Label> extends Scorer<L> {
       levels: [...levels],
     } as unknown as ModelParameters);
     this.#options = options;
+    this.#threshold = threshold;
     this.#isFactorOutcome =
       !!options.levels || (formula !== undefined && isDeclaredFactor(outcomeOfFormula(formula), factors));
     // These are worked out on demand, or every update would cost as much as all columns.
@@ -129,7 +131,7 @@ export class Learner<L extends Label = Label> extends Scorer<L> {
     return { used: y.length, dropped };
   }
 
-  /** The last refusals. */
+  /** Refuses a batch that does not suit the learner, and then undoes what reading it added. Returns its classes. */
   #check(batch: LearnerBatch, outcome: OutcomeState, options: LearnerOptions): Classes | undefined {
     const { y, weights, offsets, columns, locate, design } = batch;
     const state = this.#trainer?.state;
@@ -161,6 +163,7 @@ export class Learner<L extends Label = Label> extends Scorer<L> {
       family: model === state.model ? family : familyOf({ ...state, model }),
       levels: [...levels],
       event: model === "binary" ? event : undefined,
+      threshold: model === "binary" ? this.#threshold : undefined,
       columns: design ? widthOf(design.terms, sizesOf(design)) : state.columns,
       design,
       needsOffset,

@@ -4,6 +4,7 @@ import { refuseOption } from "../core/error.js";
 import { checkOptions, type Declarations } from "../core/options.js";
 import { finite, isObject, label, nonNegative, positive, recordOf, text } from "../core/schema.js";
 import { type Advice, omitOption, option, phrase, quote } from "../core/wording.js";
+import { copyOfJson } from "../model/saved-form.js";
 import { type FitOptions, fitOptions } from "../problem/options.js";
 
 /** The options of `fit` that a learner has too, with the same meaning. */
@@ -87,7 +88,7 @@ export function checkLearnerOptions(given: unknown): LearnerOptions {
       phrase`Option ${option(stray)} is for fit, not for a learner.`,
       INSTEAD[stray as keyof FitOptions] ?? omitOption(stray),
     );
-  return JSON.parse(JSON.stringify(checkOptions(learnerOptions, given)));
+  return copyOfJson(checkOptions(learnerOptions, given));
 }
 
 /** What has shaped the coefficients, so that a learner cannot go on without it. */

@@ -5,7 +5,7 @@ import { addCentres, centredOutside, forgetRecent, hasRole, joinBlocks, recentre
 import { NO_ROWS, type Subject, withResident, YOUNG_ROWS } from "./resident.js";
 import { columnAt, learnRun, type Steps, startOf } from "./run.js";
 import { diagonalChanges } from "./solution.js";
-import { BLOCK_COLUMNS, integersOf, RecordLayout } from "./state.js";
+import { BLOCK_COLUMNS, valueCountOf } from "./state.js";
 import { admitWeight, deflate, WEIGHT_RANGE } from "./weights.js";
 
 /** How a table's column is treated from its first value on. */
@@ -33,19 +33,10 @@ const COMMON = { share: 0.9, fewestRows: 8, mostRows: 256 };
 
 /** Learns some rows. */
 export function learnSteps(subject: Subject, steps: Steps, table: ColumnTreatments | undefined): void {
-  const { state, options } = subject;
+  const { state } = subject;
   const { x, weights, counts } = steps;
   for (let from = steps.first, to = from; from < steps.end; from = to) {
-    if (state.rows >= state.nextCentring) {
-      const earlierCentres = state.centres.slice();
-      if (options.intercept !== false) recentre(state, diagonalChanges(subject, centredOutside(state)));
-      if (state.rows >= Math.max(YOUNG_ROWS, state.scaledRows)) reviewScales(subject, earlierCentres);
-      forgetRecent(state);
-      if (!table) centreCommonColumns(subject, x, from);
-      deflate(state);
-      const longest = Math.max(CENTRING.halfLives * (options.halfLife ?? Infinity), CENTRING.fewestRows);
-      state.nextCentring = state.rows + Math.min(state.rows, longest);
-    }
+    if (state.rows >= state.nextCentring) centreAnew(subject, x, from, !table);
     if (table) placeTableColumns(subject, x, from, table);
     else if (!state.rows && !state.centred.length) placeFirstRow(subject, x, from);
     admitWeight(state, weights?.[from] ?? 1);
@@ -63,6 +54,19 @@ export function learnSteps(subject: Subject, steps: Steps, table: ColumnTreatmen
     learnRun(subject, steps, from, to);
     state.rows = rows;
   }
+}
+
+/** Moves the centres and reviews the scales before a row, and sets the row at which that is next due. */
+function centreAnew(subject: Subject, x: Steps["x"], row: number, isUnnamed: boolean): void {
+  const { state, options } = subject;
+  const earlierCentres = state.centres.slice();
+  if (options.intercept !== false) recentre(state, diagonalChanges(subject, centredOutside(state)));
+  if (state.rows >= Math.max(YOUNG_ROWS, state.scaledRows)) reviewScales(subject, earlierCentres);
+  forgetRecent(state);
+  if (isUnnamed) centreCommonColumns(subject, x, row);
+  deflate(state);
+  const longest = Math.max(CENTRING.halfLives * (options.halfLife ?? Infinity), CENTRING.fewestRows);
+  state.nextCentring = state.rows + Math.min(state.rows, longest);
 }
 
 function reviewScales(subject: Subject, earlierCentres: Float64Array): void {
@@ -108,11 +112,9 @@ function centreCommonColumns(subject: Subject, x: Steps["x"], row: number): void
   const { state, options } = subject;
   if (state.rows < COMMON.fewestRows || state.rows > COMMON.mostRows || state.centred.length === state.columns) return;
   const values = valuesOf(x, row);
-  const layout = RecordLayout.of(state);
-  const integers = integersOf(state);
+  const [isPlaced, countOf] = [hasRole(state), valueCountOf(state)];
   const columns = [...values.keys()].filter(
-    (column) =>
-      !integers[layout.role(column)] && (integers[layout.role(column) + 1] & 0xffff) >= COMMON.share * state.rows,
+    (column) => !isPlaced(column) && countOf(column) >= COMMON.share * state.rows,
   );
   const changes = diagonalChanges(subject, columns);
   for (const [k, column] of columns.entries()) {

@@ -28,6 +28,8 @@ export interface LearnerStart {
   options: LearnerOptions;
   state?: LearnerState | undefined;
   design?: Design | undefined;
+  /** What `withThreshold` saved with the model. */
+  threshold?: number | undefined;
 }
 
 /** Reads the arguments of `createLearner`. */
@@ -53,7 +55,12 @@ export function startFrom(from: unknown, more: unknown): LearnerStart {
     for (const name of ["unseenLevels", "similarLevels"] as const)
       if (variable.levels && later[name]) Object.assign(variable, { [name]: later[name] });
   }
-  return { options: changeOptions(state, options, later), state, design: parameters.design };
+  return {
+    options: changeOptions(state, options, later),
+    state,
+    design: parameters.design,
+    threshold: parameters.threshold,
+  };
 }
 
 function freshStart(options: LearnerOptions): LearnerStart {

@@ -151,7 +151,7 @@ export function integersOf({ records }: LearnerState): Int32Array {
   return new Int32Array(records.buffer, records.byteOffset, 2 * records.length);
 }
 
-/** Has a block solved before it is next used. */
+/** Marks a block's solution as stale, by a leverage far past the kernel's limit, so that it is solved before its next use. */
 export function expire(block: Float64Array): void {
   block[BLOCK.leverage] = 1e9;
 }
@@ -196,6 +196,13 @@ export function emptyState(
     inferred: [],
     startCounts: [],
   };
+}
+
+/** The rows in which a column has had a value, up to `MOST_COUNT`. It is the low half of the i32 after its role. */
+export function valueCountOf(state: LearnerState): (column: number) => number {
+  const layout = RecordLayout.of(state);
+  const integers = integersOf(state);
+  return (column) => integers[layout.role(column) + 1] & 0xffff;
 }
 
 /** Writes into the records which columns are centred, and which are in the blocks. */

@@ -1,4 +1,5 @@
 // Batches that are tables: their checks, and the levels and words that they add to a design.
+
 import { power } from "../core/elementary.js";
 import type { TableInput } from "../core/table.js";
 import { largest, tabulate } from "../core/vectors.js";
@@ -9,6 +10,7 @@ import type { Columns } from "../design/column-types.js";
 import { type Design, type Input, NO_LEVEL, type TermComponent, widthOf } from "../design/design.js";
 import { encoderOf, sumOffsets } from "../design/encoder.js";
 import { extendDesign } from "../design/growth.js";
+import { termName } from "../design/names.js";
 import { namesOf } from "../design/table-names.js";
 import { sizeOf, termOf } from "../design/terms/registry.js";
 import { trainerOf } from "../design/trainers/registry.js";
@@ -119,6 +121,6 @@ function checkProducts({ variables, terms }: Design, numbers: (Float64Array | un
   for (const term of terms) {
     if (boundOf(term, (v) => largests[v]) <= LARGEST_VALUE) continue;
     const bounds = tabulate(table.rows, (row) => boundOf(term, (v) => Math.abs((numbers[v] as Float64Array)[row])));
-    checkSizes(quote(term.map(([v]) => variables[v].name).join(":")), table.locate, bounds);
+    checkSizes(quote(termName(variables, term)), table.locate, bounds);
   }
 }

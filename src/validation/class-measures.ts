@@ -30,7 +30,7 @@ export interface RankingBuilder extends Ranking {
   add(ties: Ties): void;
 }
 
-/** The options that bear on the measures. Where the `weightKind` or the clusters are not known, the AUC has no limits. */
+/** The options that bear on the measures. Where the `weightKind` or the clusters are not known, the AUC has no confidence interval. */
 export interface MeasureSettings extends Pick<MeasureOptions, "curves" | "confidence"> {
   weightKind: WeightKind | "unstated";
   /** Known clusters need all rows in one batch. */
@@ -105,7 +105,7 @@ export class ClassSums {
       baselineErrorRate: (sum(supports) - Math.max(...supports)) / sum(supports),
       ...(loss < Infinity && { logLoss: loss }),
       brier: this.squaredErrors / total,
-      ...(auc >= 0 && { auc, ...(areas.length === 1 && this.aucLimits(areas[0])) }),
+      ...(auc >= 0 && { auc, ...(areas.length === 1 && this.aucInterval(areas[0])) }),
       ...(averagePrecision >= 0 && { averagePrecision }),
       ...(event !== undefined && {
         ...(supports[event] > 0 && { sensitivity: classes[event].recall }),
@@ -123,8 +123,8 @@ export class ClassSums {
     };
   }
 
-  /** Where the predictions split the outcomes, DeLong's variance is 0, which is no measure of the doubt. */
-  private aucLimits(areas: Areas): Pick<Evaluation, "aucLower" | "aucUpper"> | undefined {
+  /** Where the predictions split the outcomes, DeLong's variance is 0, which is no measure of the uncertainty. */
+  private aucInterval(areas: Areas): Pick<Evaluation, "aucLower" | "aucUpper"> | undefined {
     const { weightKind, clusters, confidence = 0.95 } = this.settings;
     if (!clusters && weightKind === "unstated") return undefined;
     const variance = clusters ? this.clusteredVariance : aucVariance(this.firstRanking as Ranking, areas);

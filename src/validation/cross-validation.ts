@@ -1,21 +1,12 @@
+// The search for a penalty by cross-validation.
+
 import { refuseData } from "../core/error.js";
-import {
-  auc,
-  averagePrecision,
-  confusion,
-  errorRate,
-  likeliest,
-  meanAuc,
-  meanAveragePrecision,
-  meanSquaredError,
-} from "../core/metrics.js";
 import { sum, tabulate } from "../core/vectors.js";
 import { type Warning, warning } from "../core/warning.js";
 import { option, phrase } from "../core/wording.js";
 import type { HeldOut } from "../design/encoding.js";
 import { PenalizedLoss } from "../estimators/penalized-loss.js";
 import { standardizationOf } from "../estimators/standardization.js";
-import type { Metric } from "../families/family.js";
 import { FAMILIES } from "../families/registry.js";
 import type { Matrix } from "../matrix/matrix.js";
 import { inMemory } from "../matrix/streamed.js";
@@ -24,13 +15,11 @@ import { GlmObjective } from "../objectives/glm.js";
 import { type Problem, solverOptionsOf } from "../problem/problem.js";
 import { CROSS_VALIDATION, refuseStream } from "../problem/stream-limits.js";
 import type { Candidate, PenaltySearch } from "../results/summary.js";
-import { NonFiniteData } from "../solvers/solver.js";
 import type { WarmStart } from "../solvers/warm-start.js";
+import { asLoss, measure } from "./fold-metrics.js";
 import { splitsOf } from "./folds.js";
 import type { Grid } from "./grid.js";
-import { type LabelPredictions, labelErrors, meanArea } from "./label-measures.js";
 import type { OutOfFold } from "./out-of-fold.js";
-import { rankingKeys } from "./ranking.js";
 import type { RowSubset, Split } from "./splits.js";
 
 /** A fold's fit need only be good enough to rank the penalties. */
@@ -41,54 +30,13 @@ const WIDENING = 3;
 const MOST_WIDENINGS = 8;
 const NOTICEABLE = 1e-4;
 
-/** The metrics that are better the higher they are. */
-const SCORES: readonly Metric[] = ["auc", "averagePrecision"];
-
-async function measure(objective: GlmObjective, point: Float64Array, metric: Metric): Promise<number> {
-  if (metric === "logLoss" || metric === "deviance") {
-    const { value } = await objective.evaluate(point);
-    if (Number.isNaN(value)) throw new NonFiniteData();
-    // A multi-label loss is a sum over the labels.
-    return metric === "deviance" ? 2 * value : value / (objective.family.isMultiLabel ? objective.family.levels : 1);
-  }
-  const { dataset } = objective;
-  const { levels } = objective.family;
-  const { linearPredictors, means } = await objective.fittedValues(point);
-  if (!Number.isFinite(sum(linearPredictors))) throw new NonFiniteData();
-  if (objective.family.isMultiLabel) {
-    const linearPredictor = (row: number, label: number): number =>
-      linearPredictors[label * dataset.outcomes.length + row];
-    const rows: LabelPredictions = {
-      ...dataset,
-      labels: levels,
-      linearPredictor,
-      isPredicted: (row, label) => linearPredictor(row, label) > 0,
-    };
-    return metric === "errorRate"
-      ? labelErrors(rows).errorRate
-      : meanArea(rows, metric === "auc" ? auc : averagePrecision);
-  }
-  if (metric === "rmse") return Math.sqrt(meanSquaredError(dataset, (i) => means[i]));
-  const { family, layout } = objective;
-  const model = { family, intercepts: layout.interceptsOf(point) };
-  // Only a softmax's keys read several linear predictors, and those come row by row.
-  const rowCount = dataset.outcomes.length;
-  const eta = family.isShiftInvariant
-    ? tabulate(linearPredictors.length, (k) => linearPredictors[(k % levels) * rowCount + Math.floor(k / levels)])
-    : linearPredictors;
-  const keysOf = (level: number) => rankingKeys(model, { probabilities: means, linearPredictors: eta }, level);
-  if (metric === "auc") return meanAuc(dataset, levels, keysOf);
-  if (metric === "averagePrecision") return meanAveragePrecision(dataset, levels, keysOf);
-  return errorRate(confusion(dataset, levels, (i) => likeliest(means, levels, i)));
-}
-
 /** The weights of a subset's rows. */
 function weightsIn(weights: Float64Array | undefined, { rows, shares }: RowSubset): Float64Array | undefined {
   return weights && tabulate(rows.length, (k) => weights[rows[k]] * (shares ? shares[k] : 1));
 }
 
 /** Held-out rows, and their objective's point from that of the training rows. */
-interface Test {
+interface TestSet {
   objective: GlmObjective;
   pointFor?: HeldOut["pointFor"] | undefined;
 }
@@ -97,7 +45,7 @@ interface Test {
 async function prepare(
   problem: Problem,
   { training, test, parts }: Split,
-): Promise<{ loss: PenalizedLoss; tests: Test[] }> {
+): Promise<{ loss: PenalizedLoss; tests: TestSet[] }> {
   const { dataset, settings } = problem.objective;
   const encoding = problem.table?.frame.learn(training.rows, weightsIn(problem.weighting.ofRows, training));
   const objectiveOf = (subset: RowSubset, encoded: Matrix | undefined): GlmObjective => {
@@ -114,6 +62,7 @@ async function prepare(
   };
 }
 
+/** The folds' mean and its standard error. A holdout's first measure is of all its rows, and the others of its parts. */
 function meanAndError(measures: number[], isHoldout: boolean): { mean: number; se: number } {
   const known = measures.slice(Number(isHoldout)).filter((value) => !Number.isNaN(value));
   const mean = sum(known) / known.length;
@@ -125,8 +74,18 @@ function meanAndError(measures: number[], isHoldout: boolean): { mean: number; s
 }
 
 /** The point of held-out rows for a solution on the training rows. */
-function pointOf({ objective, pointFor }: Test, point: Float64Array): Float64Array {
+function pointOf({ objective, pointFor }: TestSet, point: Float64Array): Float64Array {
   return pointFor?.(point, objective.family.predictors) ?? point;
+}
+
+/** The values that carry a falling grid on past one of its ends, largest first. */
+function valuesBeyond(values: number[], edge: "up" | "down"): number[] {
+  const ratio = Math.max(values[0] / values[1], 1.5);
+  let value = edge === "up" ? values[0] : values[values.length - 1];
+  return Array.from({ length: WIDENING }, () => {
+    value = edge === "up" ? value * ratio : value / ratio;
+    return value;
+  }).sort((a, b) => b - a);
 }
 
 /**
@@ -145,7 +104,7 @@ export async function searchGrid(problem: Problem, grid: Grid, outOfFold?: OutOf
   const solverOptions = predictsAtOnce
     ? solverOptionsOf(problem)
     : { ...FOLD_OPTIONS, tolerance: options.tolerance ?? FOLD_OPTIONS.tolerance };
-  const predict = async (split: Split, test: Test, point: Float64Array): Promise<void> =>
+  const predict = async (split: Split, test: TestSet, point: Float64Array): Promise<void> =>
     outOfFold?.add(split.test, (await test.objective.fittedValues(pointOf(test, point))).means);
   const ends: (WarmStart | undefined)[] = [];
 
@@ -172,25 +131,19 @@ export async function searchGrid(problem: Problem, grid: Grid, outOfFold?: OutOf
     return values.map((value, k) => ({ ...grid.penaltyAt(value), ...meanAndError(measures[k], isHoldout) }));
   };
 
-  const badness = ({ mean }: Candidate): number =>
-    Number.isFinite(mean) ? (SCORES.includes(metric) ? -mean : mean) : Infinity;
+  const lossOf = ({ mean }: Candidate): number => asLoss(metric, mean);
   const bestOf = (list: Candidate[]): Candidate =>
-    list.reduce((best, other) => (badness(other) < badness(best) ? other : best));
+    list.reduce((best, other) => (lossOf(other) < lossOf(best) ? other : best));
   const values = [...grid.values];
   const candidates = await tryValues(values, true);
   const edgeOfBest = (): "up" | "down" | undefined => {
     const best = bestOf(candidates);
     const inner = best === candidates[0] ? candidates[1] : best === candidates.at(-1) ? candidates.at(-2) : undefined;
-    if (!inner || badness(inner) - badness(best) <= NOTICEABLE * Math.abs(best.mean)) return undefined;
+    if (!inner || lossOf(inner) - lossOf(best) <= NOTICEABLE * Math.abs(best.mean)) return undefined;
     return best === candidates[0] ? "up" : "down";
   };
   for (let k = 0, edge = edgeOfBest(); edge && grid.widens[edge] && k < MOST_WIDENINGS; k++, edge = edgeOfBest()) {
-    const ratio = Math.max(values[0] / values[1], 1.5);
-    let value = edge === "up" ? values[0] : values[values.length - 1];
-    const more = Array.from({ length: WIDENING }, () => {
-      value = edge === "up" ? value * ratio : value / ratio;
-      return value;
-    }).sort((a, b) => b - a);
+    const more = valuesBeyond(values, edge);
     const tried = await tryValues(more, edge === "down");
     values.splice(edge === "up" ? 0 : Infinity, 0, ...more);
     candidates.splice(edge === "up" ? 0 : Infinity, 0, ...tried);
@@ -207,18 +160,18 @@ export async function searchGrid(problem: Problem, grid: Grid, outOfFold?: OutOf
   }
 
   const best = bestOf(candidates);
-  if (badness(best) === Infinity)
+  if (lossOf(best) === Infinity)
     refuseData(`No fold gives a finite ${metric}.`, phrase`choose another ${option("cv.metric")}`, "use fewer folds");
   for (const split of outOfFold && !predictsAtOnce ? splits : []) {
     const { loss, tests } = await prepare(problem, { ...split, parts: [] });
     const { point } = await loss.solve(best, solverOptionsOf(problem));
     await predict(split, tests[0], loss.toUser(point));
   }
-  const oneStandardError = candidates.find((other) => badness(other) <= badness(best) + best.se) as Candidate;
+  const oneStandardError = candidates.find((other) => lossOf(other) <= lossOf(best) + best.se) as Candidate;
   return {
     metric,
     folds: splits.length,
-    candidates: candidates.filter((other) => badness(other) < Infinity),
+    candidates: candidates.filter((other) => lossOf(other) < Infinity),
     best,
     oneStandardError,
     standardize: standardizationOf(problem),

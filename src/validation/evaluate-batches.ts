@@ -4,16 +4,18 @@ import { refuseData } from "../core/error.js";
 import { meanOver, meanSquaredError, varianceOf } from "../core/metrics.js";
 import type { Table } from "../core/table.js";
 import { sum } from "../core/vectors.js";
+import { impliedWeightKind } from "../core/weight-kind.js";
 import { useOption } from "../core/wording.js";
 import type { Family } from "../families/family.js";
 import type { Model } from "../model/model.js";
 import type { Arrays } from "../problem/arrays.js";
 import type { Evaluation } from "../results/summary.js";
 import { BatchedRanking, type Store } from "./batched-ranking.js";
-import { ClassSums } from "./class-measures.js";
+import { ClassSums, type MeasureSettings } from "./class-measures.js";
 import { isClustered } from "./clustered-auc.js";
-import { type Judged, judgeRows, meanDeviance, refuseUnjudged, regressionMeasures, weightKindOf } from "./evaluate.js";
-import { type EvaluationOptions, splitOptions } from "./evaluation-options.js";
+import { type EvaluationOptions, type MeasureOptions, splitOptions } from "./evaluation-options.js";
+import { type Judged, judgeRows, knownWeightKind, refuseUnjudged } from "./judged-rows.js";
+import { meanDeviance, regressionMeasures } from "./regression-measures.js";
 
 /** Sums over the batches that have a row to judge. `weight` is that of one batch, and `total` that of all. */
 interface Sums {
@@ -32,12 +34,6 @@ export function evaluateBatches(
   if (parameters.family.isMultiLabel)
     refuseData("A multi-label model cannot be evaluated on a streamed file.", useOption("stream", false));
   const [measuring, predicting] = splitOptions(parameters, options);
-  const sumsFor = (first: Judged): Sums => {
-    if (parameters.levels.length === 0) return regressionSums(parameters.family);
-    const weightKind = measuring.weightKind ?? weightKindOf(model, first);
-    const clusters = isClustered(model.fitRecord().summary) ? "unknown" : undefined;
-    return new ClassSums(parameters, { ...measuring, weightKind, clusters }, () => new BatchedRanking(store));
-  };
   let sums: Sums | undefined;
   const cases: Evaluation["cases"] = { used: 0, dropped: 0 };
   let total = 0;
@@ -54,12 +50,35 @@ export function evaluateBatches(
     cases.dropped += judged.cases.dropped;
     const weight = judged.weights ? sum(judged.weights) : judged.outcomes.length;
     if (weight === 0) continue;
-    sums ??= sumsFor(judged);
+    sums ??=
+      parameters.levels.length > 0 ? classSums(model, judged, measuring, store) : regressionSums(parameters.family);
     sums.add(judged, weight);
     total += weight;
   }
   if (!sums) refuseUnjudged(cases);
   return { cases, ...sums.measures(total) };
+}
+
+/** Where only the weights' values tell their kind, any later batch may show them to be sampling weights. */
+function classSums(model: Model, first: Judged, options: MeasureOptions, store: Store): Sums {
+  const known = options.weightKind ?? knownWeightKind(model, first);
+  const clusters = isClustered(model.fitRecord().summary) ? "unknown" : undefined;
+  const settings = { ...options, weightKind: known ?? "sampling", clusters } as const;
+  const sums = new ClassSums(model.parameters, settings, () => new BatchedRanking(store));
+  if (known) return sums;
+  let implied: MeasureSettings["weightKind"] | undefined;
+  return {
+    add(judged, weight) {
+      implied = impliedWeightKind(judged.weights ?? [], implied);
+      sums.add(judged, weight);
+    },
+    // Weights of 0 and 1 give the same interval under either kind.
+    measures(total) {
+      const measures = sums.measures(total);
+      const { aucLower: _, aucUpper: __, ...withoutInterval } = measures;
+      return implied === "unstated" ? withoutInterval : measures;
+    },
+  };
 }
 
 /** The outcome's variance is the mean variance within the batches, plus the variance of their means. */

@@ -1,144 +1,21 @@
-// How well a model predicts some rows: which of them can be judged, and the measures that follow.
+// `evaluate`: how well a model predicts some rows.
+
 import type { Label } from "../core/data.js";
-import { refuse, refuseData, refuseOption } from "../core/error.js";
-import { meanOver, meanSquaredError, varianceOf } from "../core/metrics.js";
-import { present } from "../core/present.js";
-import { checkShape, isList, isMatrixInput } from "../core/rows.js";
+import { refuseData } from "../core/error.js";
+import { meanSquaredError, varianceOf } from "../core/metrics.js";
 import type { TableInput } from "../core/table.js";
-import { asMatrix } from "../core/tensor.js";
-import { indicesWhere, pick, sum, tabulate } from "../core/vectors.js";
-import { leftOut } from "../core/warning.js";
+import { sum } from "../core/vectors.js";
 import { impliedWeightKind } from "../core/weight-kind.js";
-import { omitOption, option, phrase, quote, quoteList, rowAt, useOption } from "../core/wording.js";
-import { codeValues, numbersByCode } from "../design/codes.js";
-import { openTable } from "../design/columns.js";
-import { columnsOf } from "../design/expression.js";
-import { findOutcome } from "../design/level-index.js";
-import { parsedLists } from "../design/lists.js";
-import { hasColumn, predictorColumns, readOutcome } from "../design/reading.js";
-import { splitTrials, trialCounts } from "../design/trials.js";
-import { type SubsetOptions, type TablePart, withinSubset } from "../design/within-subset.js";
-import type { Family } from "../families/family.js";
-import type { FamilyName } from "../families/registry.js";
-import { checkPredictOptions, fittedValuesOf, predictedLevels } from "../model/predictions.js";
-import type { FitRecord } from "../model/record.js";
-import type { Scorer, ScoringInput } from "../model/scorer.js";
+import type { SubsetOptions } from "../design/within-subset.js";
 import type { PredictOptions } from "../model/scoring-options.js";
-import { type Arrays, checkKeys, usableRows } from "../problem/arrays.js";
+import type { Arrays } from "../problem/arrays.js";
 import type { Evaluation } from "../results/summary.js";
-import { type Classified, ClassSums, type MeasureSettings } from "./class-measures.js";
+import { ClassSums } from "./class-measures.js";
 import { clustersIn } from "./clustered-auc.js";
 import { labelEvaluation } from "./evaluate-labels.js";
 import { type EvaluationOptions, splitOptions } from "./evaluation-options.js";
-import { rankingKeys } from "./ranking.js";
-
-/** A model or a learner. */
-type Predictor = Pick<Scorer<Label, FamilyName>, "parameters" | "predict" | "predictProba" | "predictScores"> & {
-  weightsColumn?: string | undefined;
-  /** @internal */
-  fitRecord?(): FitRecord;
-};
-
-/** Rows to predict, and what is known of each. */
-interface Truth extends Omit<Arrays, "x"> {
-  x: ScoringInput;
-  /** For cbind(events, others): each row's two counts. Its `y` then only says whether they are known. */
-  trials?: Float64Array[];
-}
-
-/** The rows that have an outcome, a prediction and a weight above 0. Classes are given by their indices. */
-export interface Judged extends Classified {
-  cases: Evaluation["cases"];
-  /** Each one's index in the data. */
-  dataRows(): Int32Array;
-}
-
-function truthOf(
-  { parameters: { design, family }, weightsColumn }: Predictor,
-  data: Arrays | TableInput,
-  options: PredictOptions,
-): Truth {
-  const arrays = data as Arrays;
-  // A table may have a column named x.
-  const x = Array.isArray(data) || isList(arrays?.x) ? arrays.x : asMatrix(arrays?.x);
-  if (isMatrixInput(x) && (!design || (x as unknown[]).length !== 0)) {
-    checkKeys(arrays);
-    usableRows(arrays, checkShape(x).rows, "drop", undefined, family.isMultiLabel);
-    return arrays;
-  }
-  const table = data as TableInput;
-  const isWeighted = weightsColumn !== undefined && hasColumn(table, weightsColumn);
-  const columns = openTable(table, { names: isWeighted ? [weightsColumn] : [], design });
-  const weights = isWeighted ? columns.numbers(weightsColumn) : undefined;
-  const negative = weights?.findIndex((weight) => weight < 0) ?? -1;
-  if (negative >= 0)
-    refuseData(phrase`Weight in ${columns.locate(negative)} is ${quote(weights?.[negative])}.`, "use zero or more");
-  if (design && family.isMultiLabel) {
-    const name = design.outcome.value as string;
-    const cells = openTable(table, { names: [name, ...predictorColumns(design)], design }).cells(name);
-    return { x: table, y: parsedLists(cells) as Truth["y"], weights };
-  }
-  if (design?.outcome.isTrials) {
-    const { outcome } = design;
-    const names = columnsOf([outcome]);
-    const trials = trialCounts(outcome, openTable(table, { names, design, missingValues: options.missingValues }));
-    return { x: table, y: trials[0].map((others, row) => 0 * (others + trials[1][row])), weights, trials };
-  }
-  return { x: table, y: design ? readOutcome(design, table, options) : (columns.cells("y") as Truth["y"]), weights };
-}
-
-const isKnown = (value: unknown): boolean => value != null && value !== "" && !Number.isNaN(value);
-
-/** The outcome of a row that has a value which the model cannot have. */
-const UNKNOWN = Infinity;
-
-/** Each row's outcome as the index of its level, or as a number if there are none. NaN where missing. */
-function outcomeNumbers(y: Truth["y"], levels: readonly Label[]): Float64Array {
-  if (levels.length === 0)
-    return tabulate(y.length, (i) => (!isKnown(y[i]) ? NaN : typeof y[i] === "string" ? UNKNOWN : Number(y[i])));
-  const coded = codeValues(y);
-  const numbers = Float64Array.from(coded.levels, (label) => {
-    const index = isKnown(label) ? findOutcome(levels, label as Label) : NaN;
-    return index < 0 ? UNKNOWN : index;
-  });
-  return numbersByCode(coded.codes, numbers);
-}
-
-function refuseOutcome({ levels, model }: Predictor["parameters"], value: unknown, row: number): never {
-  const found = phrase`The outcome in ${rowAt(row)} is ${quote(value)}`;
-  if (levels.length === 0) refuseData(phrase`${found}; a ${model} model needs a number.`);
-  refuse(
-    "unseen-level",
-    phrase`${found}, but the model knows only ${quoteList(levels)}.`,
-    "correct it",
-    useOption("unseenLevels", "missing", "to leave such rows out"),
-  );
-}
-
-/** The rows in the subset, with their outcomes and linear predictors, and the checked options. */
-interface ScoredRows {
-  truth: Truth;
-  eta: Float64Array;
-  part: TablePart | undefined;
-  options: PredictOptions;
-}
-
-function scoreRows(
-  model: Predictor,
-  data: Arrays | TableInput,
-  { subset, ...given }: PredictOptions & SubsetOptions,
-): ScoredRows {
-  const { parameters, weightsColumn } = model;
-  const { design } = parameters;
-  if (!design && subset)
-    refuseOption(phrase`Option ${option("subset")} needs a model with a formula.`, omitOption("subset"));
-  const part = design && withinSubset(design, data as TableInput, { ...given, subset }, [weightsColumn]);
-  const options = checkPredictOptions(parameters, given);
-  const { threshold: _, ...scoring } = options;
-  const truth = truthOf(model, part?.table ?? data, scoring);
-  const eta = model.predictScores(truth.x, { ...scoring, offset: truth.offset ?? scoring.offset, flat: true });
-  return { truth, eta, part, options };
-}
+import { judgeRows, knownWeightKind, type Predictor, refuseUnjudged, scoreRows } from "./judged-rows.js";
+import { meanDeviance, regressionMeasures } from "./regression-measures.js";
 
 function evaluateLabels(
   model: Predictor,
@@ -150,95 +27,6 @@ function evaluateLabels(
   const outside = part && { outsideSubset: part.outside };
   if (!measures) refuseUnjudged({ used: 0, dropped: truth.y.length, ...outside });
   return { ...measures, cases: { ...measures.cases, ...outside } };
-}
-
-/** Predicts the rows, and pairs them with their outcomes. A refusal counts `earlierRows` before the first. */
-export function judgeRows(
-  model: Predictor,
-  data: Arrays | TableInput,
-  given: PredictOptions & SubsetOptions,
-  earlierRows = 0,
-): Judged {
-  const { parameters } = model;
-  const hasLevels = parameters.levels.length > 0;
-  const { truth, eta, part, options } = scoreRows(model, data, given);
-  const { y, weights, trials } = truth;
-  const { threshold, ...scoring } = options;
-  const fitted = fittedValuesOf(parameters, eta, scoring);
-  const predicted = hasLevels ? predictedLevels(parameters, eta, () => fitted, threshold) : fitted;
-  const outcomes = outcomeNumbers(y, parameters.levels);
-  const { length } = predicted;
-  const fittedWidth = fitted.length / length;
-  let used = 0;
-  const whole = indicesWhere(length, (i) => {
-    if (Number.isNaN(outcomes[i]) || Number.isNaN(fitted[i * fittedWidth]) || (weights && !isKnown(weights[i])))
-      return false;
-    // As in a fit, a row of weight 0 counts as used and has no other effect.
-    const isWeighed = weights?.[i] !== 0;
-    if (isWeighed && outcomes[i] === UNKNOWN) {
-      if (hasLevels && (scoring.unseenLevels ?? "error") !== "error") return false;
-      refuseOutcome(parameters, y[i], earlierRows + (part ? part.rows[i] : i));
-    }
-    used++;
-    return isWeighed;
-  });
-  const parts = trials && splitTrials(trials.map((counts) => pick(counts, whole)));
-  const rows = parts ? pick(whole, parts.rows) : whole;
-  const rowWeights = weights && Float64Array.from(pick(weights, rows));
-  const ofRows = (all: Float64Array): Float64Array => {
-    const each = all.length / length;
-    if (rows.length === length && !parts) return all;
-    return tabulate(rows.length * each, (k) => all[rows[Math.floor(k / each)] * each + (k % each)]);
-  };
-  const probabilities = hasLevels ? ofRows(fitted) : new Float64Array(0);
-  const linearPredictors = ofRows(eta);
-  return {
-    cases: { used, dropped: length - used, ...(part && { outsideSubset: part.outside }) },
-    outcomes: parts ? Float64Array.from(parts.outcomes) : ofRows(outcomes),
-    weights: parts ? parts.counts.map((count, k) => count * (rowWeights?.[k] ?? 1)) : rowWeights,
-    dataRows: () => (part ? pick(part.rows, rows) : rows),
-    predictedAt: (k) => predicted[rows[k]],
-    probabilities,
-    keysOf: (level) => rankingKeys(parameters, { probabilities, linearPredictors }, level),
-  };
-}
-
-/** Refuses data in which no row could be judged. */
-export function refuseUnjudged({ used, dropped, outsideSubset }: Evaluation["cases"]): never {
-  if (outsideSubset && used + dropped === 0)
-    refuseData("No row is in the subset.", useOption("subset", false, "to evaluate all rows"));
-  refuseData("No row has both an outcome and a prediction to evaluate.");
-}
-
-/** The mean deviance of some rows, for a family whose deviance is not the squared error. NaN outside its domain. */
-export function meanDeviance({ loss, isQuadratic }: Family, judged: Judged): number | undefined {
-  return loss && !isQuadratic
-    ? 2 * meanOver(judged, (i) => loss(judged.outcomes[i], judged.predictedAt(i)))
-    : undefined;
-}
-
-/** The measures of a numeric outcome, from its mean squared error, its variance and any mean deviance. */
-export function regressionMeasures(
-  error: number,
-  variance: number,
-  deviance: number | undefined,
-): Omit<Evaluation, "cases"> {
-  const hasDeviance = Number.isFinite(deviance);
-  return {
-    rmse: Math.sqrt(error),
-    ...(variance > 0 && { rSquared: 1 - error / variance }),
-    ...(hasDeviance && { deviance }),
-    warnings: present([
-      !(variance > 0) && leftOut("R squared", "the outcome does not vary"),
-      deviance !== undefined && !hasDeviance && leftOut("The deviance", "an outcome is impossible under the model"),
-    ]),
-  };
-}
-
-/** What the weights of some judged rows mean, where the options do not say. */
-export function weightKindOf(model: Predictor, { weights }: Judged): MeasureSettings["weightKind"] {
-  if (!weights || model.parameters.design?.outcome.isTrials) return "frequency";
-  return model.fitRecord?.().summary.weights?.kind ?? impliedWeightKind(weights);
 }
 
 /**
@@ -265,7 +53,7 @@ export function evaluate(
   }
   const sums = new ClassSums(parameters, {
     ...measuring,
-    weightKind: measuring.weightKind ?? weightKindOf(model, judged),
+    weightKind: measuring.weightKind ?? knownWeightKind(model, judged) ?? impliedWeightKind(weights ?? []),
     clusters: clustersIn(model.fitRecord?.().summary, data as TableInput, judged.dataRows),
   });
   const total = weights ? sum(weights) : outcomes.length;

@@ -34,6 +34,9 @@ export type Procedure = (problem: Problem, start?: Float64Array) => Promise<Fit>
 /** Above this share of resamples that fail or are separated, the user is warned. */
 const FEW = 0.05;
 
+/** Drawing, sorting and measuring a row cost about this many of the kernels' multiplications. */
+const RESAMPLE_ROW_WORK = 2000;
+
 /** The score equations of a plain logistic fit make its own rows' calibration slope 1, even as its estimates diverge. */
 function hasUnitSlope({ problem, likelihood, status }: Fit): boolean {
   const { objective, options, weighting } = problem;
@@ -163,6 +166,3 @@ export async function bootstrapOptimism(
     ]),
   };
 }
-
-/** Drawing, sorting and measuring a row cost about this many of the kernels' multiplications. */
-const RESAMPLE_ROW_WORK = 2000;

@@ -1,8 +1,9 @@
 // What follows from calling a row an event where its probability is above each of some thresholds.
 
 import { bisectLeft } from "d3-array";
-import { type Observed, TIE } from "../core/metrics.js";
+import type { Observed } from "../core/metrics.js";
 import { sum } from "../core/vectors.js";
+import { cutFor } from "../model/predictions.js";
 import type { ThresholdMeasures } from "../results/summary.js";
 
 /** 0.01, 0.02, and so on up to 0.99. */
@@ -22,8 +23,7 @@ export class ThresholdCounts {
 
   /** `probabilities` has two for each row. */
   add({ outcomes, weights }: Observed, probabilities: Float64Array, event: number): void {
-    // As in `predict`, a probability that only rounding puts above a threshold is not above it.
-    const cuts = this.thresholds.map((threshold) => threshold + TIE * Math.min(threshold, 1 - threshold));
+    const cuts = this.thresholds.map(cutFor);
     for (let i = 0; i < outcomes.length; i++) {
       const counts = outcomes[i] === event ? this.events : this.others;
       counts[bisectLeft(cuts, probabilities[2 * i + event])] += weights ? weights[i] : 1;

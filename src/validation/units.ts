@@ -2,6 +2,7 @@
 // shuffled, levels renamed, columns rescaled, or repeated rows replaced by counts.
 
 import type { Label } from "../core/data.js";
+import { sortByGroup } from "../core/groups.js";
 import { once } from "../core/once.js";
 import { seededRandom } from "../core/random.js";
 import { sortedOrder } from "../core/sorting.js";
@@ -41,11 +42,8 @@ const KEY_STEPS = 2 ** 26;
 
 /** The indices that have each code. */
 function membersOf(codes: ArrayLike<number>, count: number): Int32Array[] {
-  const sizes = new Int32Array(count);
-  for (let i = 0; i < codes.length; i++) sizes[codes[i]]++;
-  const members = Array.from(sizes, (size) => new Int32Array(size));
-  for (let i = codes.length - 1; i >= 0; i--) members[codes[i]][--sizes[codes[i]]] = i;
-  return members;
+  const { order, starts } = sortByGroup(new Int32Array(codes), count);
+  return Array.from({ length: count }, (_, code) => order.subarray(starts[code], starts[code + 1]));
 }
 
 /** Some values less their weighted mean, over their standard deviation. */

@@ -39,7 +39,7 @@ export class MeanEffects {
       width: nearestPowerOfTwo(4 * STEP_SHARE * (deviation || 1)),
     }));
     let j = 0;
-    for await (const averages of this.slopes(steps)) yield { term: numberedName(j++), averages };
+    for await (const averages of this.centralDifferences(steps)) yield { term: numberedName(j++), averages };
   }
 
   /** Of each predictor of a formula. */
@@ -83,7 +83,7 @@ export class MeanEffects {
   private async ofNumber(encoding: Encoding, change: NumberChange): Promise<Average[] | undefined> {
     const { variables, width } = change;
     const { columns, areAlone } = changedTerms(encoding.design, variables);
-    if (width && areAlone) return (await this.slopes([{ columns: [...columns], width }]).next()).value;
+    if (width && areAlone) return (await this.centralDifferences([{ columns: [...columns], width }]).next()).value;
     const step = change.step();
     if (!step) return undefined;
     const population = { ...this.population, weights: this.population.weights.map((w, i) => w / step.widths[i]) };
@@ -100,7 +100,7 @@ export class MeanEffects {
   }
 
   /** For each step, the central difference where its columns move by the same width in every row. */
-  private async *slopes(steps: { columns: number[]; width: number }[]): AsyncGenerator<Average[]> {
+  private async *centralDifferences(steps: { columns: number[]; width: number }[]): AsyncGenerator<Average[]> {
     const additions = steps.flatMap(({ columns, width }) =>
       [-0.5, 0.5].map((share) => ({ indices: columns, values: columns.map(() => share * width) })),
     );

@@ -21,7 +21,7 @@ export interface Estimates {
   columns: number;
   /** With nominal or scale terms: each column's role. */
   roles?: Role[] | undefined;
-  facts: Pick<Summary, "status" | "confidence" | "dfResidual" | "cluster" | "penalty">;
+  facts: Pick<Summary, "status" | "confidence" | "dfResidual" | "cluster" | "survey" | "penalty">;
   valueAt(index: number): number;
   /** Where columns were left out as aliased: whether one was. */
   isAliased?: ((column: number) => boolean) | undefined;

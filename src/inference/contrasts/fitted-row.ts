@@ -31,19 +31,6 @@ export class FittedRow implements RowFit {
     this.fitted = new Float64Array(family.levels || 1);
   }
 
-  /** Predicts the row whose `count` values were last read. */
-  load({ values, indices }: Rows, count: number, offset = 0): void {
-    const { eta, intercepts } = this;
-    const { family, columns, valueAt } = this.model;
-    for (let c = 0; c < eta.length; c++) {
-      let total = 0;
-      for (let k = 0; k < count; k++) total += values[k] * valueAt(c * columns + (indices ? indices[k] : k));
-      const isScale = family.hasScale && c === eta.length - 1;
-      eta[c] = total + (family.hasThresholds ? 0 : intercepts[c]) + (isScale ? 0 : offset);
-    }
-    this.predict();
-  }
-
   /** Predicts from the linear predictors in `eta`. */
   predict(): void {
     const { eta, intercepts, linkArguments } = this;
@@ -71,12 +58,12 @@ export class FittedRow implements RowFit {
     }
   }
 
-  /** The same for the one linear predictor of a family without thresholds. */
+  /** Sets them to the derivatives of the one linear predictor of a family without thresholds. */
   differentiateLinearPredictor(): void {
     this.byPredictor[0] = this.byIntercept[0] = 1;
   }
 
-  /** The gradient by the free parameters that those derivatives give, for the row that was loaded. */
+  /** The gradient by the free parameters that those derivatives give, for the row whose `count` values were last read. */
   gradient({ values, indices }: Rows, count: number): SparseVector {
     const { byPredictor, byIntercept, model } = this;
     const gradient: SparseVector = { indices: [], values: [] };

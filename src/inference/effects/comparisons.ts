@@ -3,6 +3,7 @@
 import type { Predictors } from "../../design/design.js";
 import { columnsIn, isCondition } from "../../design/expression.js";
 import { levelName } from "../../design/level-spelling.js";
+import { termName } from "../../design/names.js";
 import type { Change, Comparison, Setting } from "../../results/effects.js";
 import { type Covariate, doublingOf, stepOf } from "./covariates.js";
 import type { Landmarks } from "./coverage.js";
@@ -33,8 +34,7 @@ export function isReference({ changes }: Comparison): boolean {
 
 /**
  * Each predictor's changes, at each value of those that it interacts with, and then the interactions. `curves` names the
- * predictors whose effect is no single number, and `omitted` counts
- * those that are too many to make.
+ * predictors whose effect is no single number, and `omitted` counts the comparisons that are too many to make.
  */
 export function comparisonsOf(
   design: Predictors,
@@ -100,10 +100,7 @@ function structureOf({ terms }: Predictors, covariates: Covariate[]) {
 export function namesOfTerms({ variables, terms, offsets }: Predictors, covariate: Covariate): string[] {
   const holding = terms.filter((term) => term.some(([index]) => covariate.variables.includes(index)));
   const inOffsets = offsets.filter(({ value }) => columnsIn(value).includes(covariate.name));
-  return [
-    ...holding.map((term) => term.map(([index]) => variables[index].name).join(":")),
-    ...inOffsets.map(({ name }) => name),
-  ];
+  return [...holding.map((term) => termName(variables, term)), ...inOffsets.map(({ name }) => name)];
 }
 
 /** Nothing for a covariate that cannot be given a value. */

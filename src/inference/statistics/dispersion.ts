@@ -34,7 +34,7 @@ export const dispersion: Statistic = {
         warning(
           "overdispersion",
           `The outcome varies ${ratio.toPrecision(3)} times as much as the model allows, so its standard errors and p-values are too small.`,
-          useOption("covariance", "hc1", "for sandwich errors"),
+          useOption("covariance", "hc1", "for robust standard errors"),
         ),
       );
     }

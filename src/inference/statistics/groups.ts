@@ -1,11 +1,10 @@
 // The statistics of matched sets and of a random intercept.
 
 import * as v from "valibot";
-import { log } from "../../core/elementary.js";
 import { nonNegative, wholeFrom } from "../../core/schema.js";
 import { groupTables } from "../../present/tables/designs.js";
 import type { Summary } from "../../results/summary.js";
-import { nestedTest } from "../tests.js";
+import { informationCriteria, nestedTest } from "../tests.js";
 import { optionalNumbers, testSchema } from "./saved-forms.js";
 import type { Statistic } from "./statistic.js";
 
@@ -45,8 +44,7 @@ export const groupedLikelihood: Statistic = {
     const smaller = await likelihood.refit({ omit: { start: 0, end: problem.objective.layout.columns } });
     const isTested = smaller && trustsLikelihood && smaller.parameters < parameters;
     return {
-      aic: 2 * parameters - 2 * logLik,
-      bic: parameters * log(facts.matched?.events ?? cases) - 2 * logLik,
+      ...informationCriteria(logLik, parameters, facts.matched?.events ?? cases),
       ...(smaller && { nullLogLik: await logLikelihood(smaller.value) }),
       ...(isTested && { tests: { likelihoodRatio: nestedTest(problem, smaller, likelihood) } }),
     };

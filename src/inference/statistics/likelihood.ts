@@ -1,9 +1,9 @@
 import * as v from "valibot";
-import { expm1, log } from "../../core/elementary.js";
+import { expm1 } from "../../core/elementary.js";
 import { hasIntercept } from "../../present/tables/facts.js";
 import { precise, significant } from "../../present/tables/numbers.js";
 import type { Test } from "../../results/summary.js";
-import { nestedTest } from "../tests.js";
+import { informationCriteria, nestedTest } from "../tests.js";
 import { optionalNumbers, testSchema } from "./saved-forms.js";
 import type { LikelihoodContext, Statistic } from "./statistic.js";
 
@@ -26,7 +26,7 @@ export const modelLikelihood: Statistic = {
     const logLik = await context.logLikelihood(likelihood.value);
     const nullLogLik = await context.logLikelihood((await context.nullFit()).value);
     const parameters = likelihood.parameters + (family.estimatesDispersion ? 1 : 0);
-    const criteria = { nullLogLik, aic: 2 * parameters - 2 * logLik, bic: parameters * log(cases) - 2 * logLik };
+    const criteria = { nullLogLik, ...informationCriteria(logLik, parameters, cases) };
     const test = await testAgainstNull(context);
     if (family.estimatesDispersion) return { ...criteria, tests: { f: test } };
     const coxSnell = -expm1((2 * (nullLogLik - logLik)) / cases);

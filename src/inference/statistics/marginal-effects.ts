@@ -1,4 +1,4 @@
-// Average marginal effects, with errors by the delta method.
+// Average marginal effects, with standard errors by the delta method.
 
 import * as v from "valibot";
 import { dot, indicesWhere, scale, sum } from "../../core/vectors.js";

@@ -1,13 +1,13 @@
 import { range } from "../../core/vectors.js";
 import { leftOut } from "../../core/warning.js";
 import { quote } from "../../core/wording.js";
-import { componentWidth, type Predictors, widthOf } from "../../design/design.js";
+import { type Predictors, termStarts, widthOf } from "../../design/design.js";
 import { sizeOf, termOf } from "../../design/terms/registry.js";
 import { isUntied } from "../../objectives/likelihood.js";
 import { testTable } from "../../present/tables/common.js";
 import type { TermTest, Test } from "../../results/summary.js";
 import type { SparseVector } from "../contrasts/directions.js";
-import { fTest, testDf, waldTest } from "../tests.js";
+import { asReported, waldTest } from "../tests.js";
 import { termTestsSchema } from "./saved-forms.js";
 import type { LikelihoodContext, Statistic } from "./statistic.js";
 
@@ -35,19 +35,19 @@ export const nonlinearity: Statistic = {
 /** The combinations of columns whose coefficients sum to 0 if a variable enters linearly. */
 function curvatureContrasts({ variables, terms }: Predictors, index: number): SparseVector[] {
   const curvatures = termOf(variables[index]).curvatures?.(variables[index]) ?? [];
+  if (curvatures.length === 0) return [];
   const sizes = variables.map(sizeOf);
   const contrasts: SparseVector[] = [];
-  let start = 0;
-  for (const term of curvatures.length > 0 ? terms : []) {
-    const width = widthOf([term], sizes);
+  const starts = termStarts(terms, sizes);
+  for (const [t, term] of terms.entries()) {
     const position = term.findIndex(([variable]) => variable === index);
-    const stride = term.slice(0, position).reduce((size, component) => size * componentWidth(component, sizes), 1);
-    for (let first = 0; position >= 0 && first < width; first++) {
+    if (position < 0) continue;
+    const stride = widthOf([term.slice(0, position)], sizes);
+    for (let first = 0; first < starts[t + 1] - starts[t]; first++) {
       if (Math.floor(first / stride) % sizes[index] !== 0) continue;
-      const indices = Array.from(range(sizes[index]), (k) => start + first + k * stride);
+      const indices = Array.from(range(sizes[index]), (k) => starts[t] + first + k * stride);
       for (const values of curvatures) contrasts.push({ indices, values: [...values] });
     }
-    start += width;
   }
   return contrasts;
 }
@@ -75,6 +75,5 @@ function testOf(context: LikelihoodContext, ofColumns: SparseVector[]): Test | u
     ),
   );
   const test = waldTest(estimates, variances, range(length));
-  const df = testDf(facts);
-  return test && df ? fTest(test.statistic / test.df, test.df, df) : test;
+  return test && asReported(test, facts);
 }

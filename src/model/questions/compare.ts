@@ -1,10 +1,10 @@
 // Two models of the same rows, compared by a test and by their information criteria.
 
-import { expm1, log } from "../../core/elementary.js";
+import { expm1 } from "../../core/elementary.js";
 import { refuseData } from "../../core/error.js";
 import { checkOptions, type Declarations } from "../../core/options.js";
 import { flag } from "../../core/schema.js";
-import { chiSquareTest, fTest } from "../../inference/tests.js";
+import { chiSquareTest, fTest, informationCriteria } from "../../inference/tests.js";
 import type { ComparedModel, ModelComparison } from "../../results/questions.js";
 import type { Test } from "../../results/summary.js";
 import { haveSameChecksums } from "../checksums.js";
@@ -90,10 +90,8 @@ function describe(model: FittedModel): ComparedModel {
   const { formula, logLik } = summary;
   const parameters = parameterCount(model) + Number(model.parameters.family.estimatesDispersion);
   if (logLik === undefined) return { ...(formula !== undefined && { formula }), parameters };
-  const {
-    aic = 2 * parameters - 2 * logLik,
-    bic = parameters * log(summary.matched?.events ?? casesOf(summary)) - 2 * logLik,
-  } = summary;
+  const criteria = informationCriteria(logLik, parameters, summary.matched?.events ?? casesOf(summary));
+  const { aic = criteria.aic, bic = criteria.bic } = summary;
   return { ...(formula !== undefined && { formula }), parameters, logLik, aic, bic };
 }
 
@@ -108,7 +106,7 @@ function straightLineTest(smaller: FittedModel, larger: FittedModel, df: number)
   return test;
 }
 
-/** Likelihood ratios do not answer to robust errors, and Firth's penalty differs between the models. */
+/** Likelihood-ratio tests ignore robust standard errors, and Firth's penalty differs between the models. */
 function waldComparison(smaller: FittedModel, larger: FittedModel, df: number): TestPart {
   const ofSpline = straightLineTest(smaller, larger, df);
   if (ofSpline) return { method: "wald", ...ofSpline };

@@ -27,9 +27,9 @@ import { type Average, averagesOf } from "../../inference/averages/averages.js";
 import { changedTerms } from "../../inference/averages/changed-terms.js";
 import { difference } from "../../inference/averages/effects.js";
 import { sparseOf } from "../../inference/contrasts/directions.js";
-import { deltaMethod } from "../../inference/contrasts/estimates.js";
+import { deltaMethod, type Estimates } from "../../inference/contrasts/estimates.js";
 import { quartilesOf, twoValuesOf } from "../../inference/effects/coverage.js";
-import { waldEstimates } from "../../inference/tests.js";
+import { waldEstimates, withoutTest } from "../../inference/tests.js";
 import { fitOptions } from "../../problem/options.js";
 import type { Margin, Margins } from "../../results/questions.js";
 import { releaseMemory } from "../../wasm/workspace-pool.js";
@@ -37,7 +37,7 @@ import { refuseWithoutCovariance } from "../covariance.js";
 import { estimatesOf } from "../estimates.js";
 import type { Model } from "../model.js";
 import { checkForMargins } from "./designs.js";
-import { populationOf } from "./population.js";
+import { populationOf, type TablePopulation } from "./population.js";
 
 /** The options of `margins`. */
 export interface MarginOptions extends CellOptions, SubsetOptions {
@@ -75,48 +75,12 @@ export async function margins(model: Model, data: TableInput, options: MarginOpt
   checkForMargins(design);
   if (record.errors && !record.covariance) refuseWithoutCovariance(record);
   const over = columnToSet(design, checked.over);
-  const { table, inputs, rows, weights, cases } = populationOf(model, data, checked);
+  const population = populationOf(model, data, checked);
+  const { table, rows, weights, cases } = population;
   const values = checked.at ?? defaultValues(model, over, () => pick(table.numbers(over), rows), weights);
-  const total = sum(weights);
-  const shares = weights.map((weight) => weight / total);
-
-  const changed = [
-    ...indicesWhere(design.variables.length, (k) => columnsIn(design.variables[k].value).includes(over)),
-  ];
-  const terms = changedTerms(design, changed);
-  const readsOthers = changed.some((k) => columnsIn(design.variables[k].value).some((name) => name !== over));
-  const settings = values.map((value) => ({ value, table: withValue(table, over, value, checked.at && design) }));
-  const inputsIn = (changedTable: Columns): Input[] =>
-    inputs.map((input, k) => {
-      const variable = design.variables[k];
-      return changed.includes(k)
-        ? termOf(variable).read(variable, changedTable, { ...checked, fillsZeros: false, unseenLevels: "error" })
-        : input;
-    });
   const estimates = estimatesOf(parameters, record);
   const outcomes = event === undefined ? [...range(family.levels || 1)] : [1];
-  const selection = { count: rows.length, rows, locate: table.locate };
-  const matrix = buildMatrix(design, inputsIn(settings[0].table), selection);
-  const monitor = new Monitor(checked.signal);
-  const averages: Average[][] = [];
-  try {
-    for (const setting of settings) {
-      const changedInputs = inputsIn(setting.table);
-      const firstRow = terms.rowReader(changedInputs)(rows[0]);
-      if (!firstRow)
-        refuseOption(phrase`Option ${option("at")} has ${quote(setting.value)}, which is a missing value.`);
-      const offsets = sumOffsets(design.offsets, setting.table);
-      const population = { matrix, weights: shares, offsets: offsets && pick(offsets, rows), monitor };
-      const change =
-        terms.areAlone && !readsOthers
-          ? { additions: [firstRow] }
-          : { replacement: terms.matrix(changedInputs, selection) };
-      for await (const found of averagesOf(estimates, population, { replaced: terms.columns, ...change }, outcomes))
-        averages.push(found);
-    }
-  } finally {
-    releaseMemory();
-  }
+  const averages = await averagesAt({ design, estimates, outcomes }, population, { over, values }, checked);
 
   const { confidence = record.summary.confidence ?? 0.95 } = checked;
   const withWald = waldEstimates({ ...record.summary, confidence });
@@ -148,6 +112,7 @@ export async function margins(model: Model, data: TableInput, options: MarginOpt
     over,
     cases,
     confidence,
+    // That a mean is 0 is of no interest.
     levels: averages.flatMap((ofValue, index) => ofValue.map((average, k) => withoutTest(rowOf(index, k, average)))),
     differences: eachLater((index, k, later, first) => [rowOf(index, k, difference(later, first))]),
     ratios: eachLater((index, k, later, first) =>
@@ -156,9 +121,52 @@ export async function margins(model: Model, data: TableInput, options: MarginOpt
   };
 }
 
-/** That a mean is 0 is of no interest. */
-function withoutTest({ statistic: _, p: __, ...row }: Margin): Margin {
-  return row;
+/** For each value that a column is set to, the population's mean of each of the fitted values `outcomes`. */
+async function averagesAt(
+  { design, estimates, outcomes }: { design: Design; estimates: Estimates; outcomes: number[] },
+  { table, inputs, rows, weights }: TablePopulation,
+  { over, values }: { over: string; values: readonly (Label | null)[] },
+  options: MarginOptions,
+): Promise<Average[][]> {
+  const total = sum(weights);
+  const shares = weights.map((weight) => weight / total);
+  const changed = [
+    ...indicesWhere(design.variables.length, (k) => columnsIn(design.variables[k].value).includes(over)),
+  ];
+  const terms = changedTerms(design, changed);
+  const readsOthers = changed.some((k) => columnsIn(design.variables[k].value).some((name) => name !== over));
+  const settings = values.map((value) => ({ value, table: withValue(table, over, value, options.at && design) }));
+  const inputsIn = (changedTable: Columns): Input[] =>
+    inputs.map((input, k) => {
+      const variable = design.variables[k];
+      return changed.includes(k)
+        ? termOf(variable).read(variable, changedTable, { ...options, fillsZeros: false, unseenLevels: "error" })
+        : input;
+    });
+  const selection = { count: rows.length, rows, locate: table.locate };
+  const matrix = buildMatrix(design, inputsIn(settings[0].table), selection);
+  const monitor = new Monitor(options.signal);
+  const averages: Average[][] = [];
+  try {
+    for (const setting of settings) {
+      const changedInputs = inputsIn(setting.table);
+      const firstRow = terms.rowReader(changedInputs)(rows[0]);
+      if (!firstRow)
+        refuseOption(phrase`Option ${option("at")} has ${quote(setting.value)}, which is a missing value.`);
+      const offsets = sumOffsets(design.offsets, setting.table);
+      const population = { matrix, weights: shares, offsets: offsets && pick(offsets, rows), monitor };
+      const change =
+        terms.areAlone && !readsOthers
+          ? { additions: [firstRow] }
+          : { replacement: terms.matrix(changedInputs, selection) };
+      for await (const found of averagesOf(estimates, population, { replaced: terms.columns, ...change }, outcomes))
+        averages.push(found);
+    }
+  } finally {
+    releaseMemory();
+  }
+
+  return averages;
 }
 
 function logRatio(later: Average, first: Average): Average {

@@ -1,8 +1,8 @@
 // A model's predictions beside the outcomes of some rows, as the plots that check a model take them.
 
 import type { Classified } from "../../validation/class-measures.js";
-import { judgeRows, refuseUnjudged } from "../../validation/evaluate.js";
 import { type EvaluationOptions, splitOptions } from "../../validation/evaluation-options.js";
+import { judgeRows, refuseUnjudged } from "../../validation/judged-rows.js";
 import { rankingKeys } from "../../validation/ranking.js";
 import { type Data, type Observations, outcomesOf } from "./observations.js";
 import type { ModelView } from "./view.js";
