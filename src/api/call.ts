@@ -1,4 +1,4 @@
-// The door of `fit`, `fitPath` and `crossValidate`: from their arguments to a problem, and the cleaning up after.
+// The steps shared by `fit`, `fitPath` and `crossValidate`: from their arguments to a problem, and the cleaning up after.
 
 import { FastlogitError, refuseData } from "../core/error.js";
 import { Monitor } from "../core/monitor.js";
@@ -36,7 +36,7 @@ export interface Job<T> {
 }
 
 /**
- * A scan for missing values would cost a large fit a fifth of its time or more, and the first pass shows for nothing
+ * A scan for missing values would cost a large fit a fifth of its time or more, and the first pass shows at no cost
  * whether there are any. So the job runs on the predictors as they are, and runs again on clean ones only if it fails.
  */
 async function runOnArrays<T>(data: Arrays, options: FitOptions, monitor: Monitor, job: Job<T>): Promise<T> {

@@ -76,15 +76,15 @@ export function fit<
   data: Arrays<L> | BatchSource<Arrays<L>>,
   options?: TypedFitOptions<F, Terms>,
 ): Promise<Model<LabelOf<L, F>, FamilyOf<L, F, Terms>>>;
-/** The same for an outcome that is an array of labels in each row. */
+/** Fits a model to unnamed predictors, with an outcome that is an array of labels in each row. */
 export function fit(data: Arrays<readonly string[]>, options?: FitOptions): Promise<Model<string, "multilabel">>;
-/** The same for a table whose outcome is an array of labels in each row. */
+/** Fits a model to a table whose outcome is an array of labels in each row. */
 export function fit(
   formula: string,
   table: TableInput,
   options: MultiLabelOptions,
 ): Promise<Model<string, "multilabel">>;
-/** The same, where the type of the rows says that it is. */
+/** Fits a model to a table whose type says that its outcome is an array of labels. */
 export function fit<Formula extends string, Table extends TypedTable<Table>>(
   formula: Formula,
   table: Table & WithLabelSets<Formula, Table>,

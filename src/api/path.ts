@@ -12,6 +12,7 @@ import { assemble } from "../model/assemble.js";
 import type { Model } from "../model/model.js";
 import type { SingleLabelFamily } from "../model/result-types.js";
 import type { Arrays } from "../problem/arrays.js";
+import { asksForGradientDescent } from "../problem/option-rules.js";
 import type { FitOptions } from "../problem/options.js";
 import { type Problem, solverOptionsOf } from "../problem/problem.js";
 import type { BatchSource } from "../problem/source.js";
@@ -43,8 +44,7 @@ export interface Path<L extends Label = Label, F extends FamilyName = SingleLabe
 const PATH_LENGTH = 100;
 
 function lossFor(problem: Problem): Promise<PenalizedLoss> {
-  const { solver = "auto", trace } = problem.options;
-  if (solver !== "auto" || trace) {
+  if (asksForGradientDescent(problem.options) || problem.options.trace) {
     refuseOption(phrase`A path or cross-validation takes neither ${option("solver")} nor ${option("trace")}.`, {
       advice: ["leave those out"],
       fix: { omit: ["solver", "trace"] },
@@ -77,21 +77,21 @@ export function fitPath<
   data: Arrays<L> | BatchSource<Arrays<L>>,
   options?: TypedFitOptions<F, Terms>,
 ): Promise<Path<LabelOf<L, F>, FamilyOf<L, F, Terms>>>;
-/** The same for an outcome that is an array of labels in each row. */
+/** Fits a path of penalties to unnamed predictors, with an outcome that is an array of labels in each row. */
 export function fitPath(data: Arrays<readonly string[]>, options?: FitOptions): Promise<Path<string, "multilabel">>;
-/** The same for a table whose outcome is an array of labels in each row. */
+/** Fits a path of penalties to a table whose outcome is an array of labels in each row. */
 export function fitPath(
   formula: string,
   table: TableInput,
   options: MultiLabelOptions,
 ): Promise<Path<string, "multilabel">>;
-/** The same, where the type of the rows says that it is. */
+/** Fits a path of penalties to a table whose type says that its outcome is an array of labels. */
 export function fitPath<Formula extends string, Table extends TypedTable<Table>>(
   formula: Formula,
   table: Table & WithLabelSets<Formula, Table>,
   options?: FitOptions,
 ): Promise<Path<string, "multilabel">>;
-/** Fits such a path to a table. The type of the labels is that of the outcome's column. */
+/** Fits a path of penalties to a table. The type of the labels is that of the outcome's column. */
 export function fitPath<
   Formula extends string,
   Table extends TypedTable<Table>,
@@ -103,7 +103,7 @@ export function fitPath<
   table: Table,
   options?: TypedFitOptions<F, Terms>,
 ): Promise<Path<LabelOf<L, F>, FamilyOf<L, F, Terms>>>;
-/** Fits such a path to a table. */
+/** Fits a path of penalties to a table. */
 export function fitPath<
   L extends Label = Label,
   F extends SingleLabelFamily = SingleLabelFamily,
@@ -117,7 +117,7 @@ export function fitPath(...call: unknown[]): Promise<unknown> {
   return withProblem(call as FitArguments, { run: pathOf, isSingleFit: false });
 }
 
-async function validate(given: Problem): Promise<CrossValidation> {
+async function crossValidateProblem(given: Problem): Promise<CrossValidation> {
   const hasPenalty = given.options.l1 !== undefined || given.options.l2 !== undefined;
   const problem: Problem = hasPenalty ? given : { ...given, options: { ...given.options, l2: "auto" } };
   const { options } = problem;
@@ -146,18 +146,18 @@ export function crossValidate<
   data: Arrays<L> | BatchSource<Arrays<L>>,
   options?: TypedFitOptions<F, Terms>,
 ): Promise<CrossValidation<HeldOutOf<L, F>>>;
-/** The same for an outcome that is an array of labels in each row. */
+/** Cross-validates on unnamed predictors, with an outcome that is an array of labels in each row. */
 export function crossValidate(
   data: Arrays<readonly string[]>,
   options?: FitOptions,
 ): Promise<CrossValidation<number[]>>;
-/** The same for a table whose outcome is an array of labels in each row. */
+/** Cross-validates on a table whose outcome is an array of labels in each row. */
 export function crossValidate(
   formula: string,
   table: TableInput,
   options: MultiLabelOptions,
 ): Promise<CrossValidation<number[]>>;
-/** The same, where the type of the rows says that it is. */
+/** Cross-validates on a table whose type says that its outcome is an array of labels. */
 export function crossValidate<Formula extends string, Table extends TypedTable<Table>>(
   formula: Formula,
   table: Table & WithLabelSets<Formula, Table>,
@@ -182,5 +182,5 @@ export function crossValidate<
   options?: TypedFitOptions<F, Terms>,
 ): Promise<CrossValidation<HeldOutOf<L, F>>>;
 export function crossValidate(...call: unknown[]): Promise<unknown> {
-  return withProblem(call as FitArguments, { run: validate, isSingleFit: false });
+  return withProblem(call as FitArguments, { run: crossValidateProblem, isSingleFit: false });
 }

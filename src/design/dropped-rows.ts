@@ -102,7 +102,7 @@ export class DroppedRows {
 }
 
 /** R drops such rows in silence, and the commonest cause is a lowest value that equals the first limit. */
-export function noBandWarning({ column: name = "", rows }: DroppedCount): Warning {
+function noBandWarning({ column: name = "", rows }: DroppedCount): Warning {
   return warning(
     "no-band",
     phrase`The bands of ${column(name)} leave out ${rows} ${rows === 1 ? "row" : "rows"}.`,

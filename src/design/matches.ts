@@ -9,9 +9,9 @@ import { adviceFor, codeCells, isLabel, labelOf } from "./cells.js";
 import { numbersByCode } from "./codes.js";
 import type { Columns } from "./column-types.js";
 import { findLevel, findSimilarLevel } from "./level-index.js";
-import { withEquivalents } from "./missing-values.js";
 import { checkMissingIsClear, refuseCell } from "./refusals.js";
 import { SIMILAR_LEVEL_REMEDIES } from "./similar-levels.js";
+import { valueLabelsOf, withEquivalents } from "./value-labels.js";
 
 /** 1 where a column's cell is one of some values, and 0 elsewhere. Dates are numbers. */
 export interface Match<Value extends string | number = string | number> {
@@ -27,7 +27,7 @@ export function isTextMatch(value: unknown): value is Match<string> {
 
 /** An SPSS code stands for its value label, and the reverse. */
 function spellingsOf(texts: string[], name: string, table: Columns): Label[] {
-  return withEquivalents(texts, table.info?.[name]?.valueLabels ?? table.recordOf?.(name)?.valueLabels);
+  return withEquivalents(texts, valueLabelsOf(table, name));
 }
 
 /** A match's value in each row. Texts match as a factor's levels do, and a gap is NaN unless the table fills it. */

@@ -20,7 +20,7 @@ const MOST_COLUMNS = 5_000_000;
 const SPARSE_COST = 5;
 const FEWEST_SPARSE_COLUMNS = 40;
 
-/** Hears the values of the ith chosen row. */
+/** Takes one value of the ith chosen row. */
 type Write = (column: number, value: number, i: number) => void;
 
 /** Some rows of the inputs, or all. `locate` names a row of the inputs. */
@@ -66,15 +66,8 @@ export function buildMatrix(
     return buildSparse(count, width, expected, rowWriter(design, inputs, selection, sizes));
   }
 
-  checkValues(
-    count *
-      (isSparse
-        ? stored
-        : widthOf(
-            terms.filter((term) => !isPlain(term, variables, numericTerm)),
-            sizes,
-          )),
-  );
+  const computedTerms = terms.filter((term) => !isPlain(term, variables, numericTerm));
+  checkValues(count * (isSparse ? stored : widthOf(computedTerms, sizes)));
   const coded: CodedVariable[] = [];
   let start = 0;
   for (const term of terms) {
@@ -160,14 +153,14 @@ function codedFactor({ design, inputs, selection, sizes }: TermRows, start: numb
   if (isPlain(term, design.variables, factorTerm)) {
     const [[index, omitted]] = term;
     const levels = inputs[index] as ArrayLike<number>;
-    // Looked up by level + 1, with the first place for a row that has no level.
+    // Looked up by level + 1, with index 0 for a row that has no level.
     const isShown = Int32Array.from({ length: sizes[index] + 1 }, (_, k) => Number(k > 0 && k - 1 !== omitted));
     const columnOf = isShown.map((shown, k) => start + shown * (k - 1 - Number(omitted >= 0 && k - 1 > omitted)));
     for (let i = 0; i < count; i++) {
       const level = levels[rows ? rows[i] : i];
-      const place = level >= 0 ? level + 1 : 0;
-      columns[i] = columnOf[place];
-      values[i] = isShown[place];
+      const slot = level >= 0 ? level + 1 : 0;
+      columns[i] = columnOf[slot];
+      values[i] = isShown[slot];
     }
   } else {
     columns.fill(start);

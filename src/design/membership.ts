@@ -33,7 +33,7 @@ export interface Survey {
   sizes: Int32Array;
 }
 
-/** A column of names, with `null` in its gaps. They are often IDs, in which case counts unless the user says not. */
+/** A column of names, with `null` in its gaps. They are often IDs, in which letter case matters unless the user says otherwise. */
 function identities({ labels, numbers, type, isDate }: ColumnScan, { similarLevels = "keep" }: DesignOptions): Coded {
   if (labels && !isDate)
     return mergeSpellings(type === "mixed" ? renameLevels(labels, keyOf) : labels, [], similarLevels);

@@ -8,6 +8,7 @@ import { labelOf } from "./cells.js";
 import type { MissingCodes } from "./column-types.js";
 import { findLevel } from "./level-index.js";
 import type { MissingValues } from "./options.js";
+import { withEquivalents } from "./value-labels.js";
 
 /** A text that is longer than a code by more than this is not that code with other spacing. */
 const MOST_PADDING = 40;
@@ -24,16 +25,6 @@ export function missingCodesOf(
   if (!values) return missingCodesOf(name, undefined, saved);
   if (values.length === 0) return { values: [], isSettled: true };
   return { values: [...new Set([...(saved ?? []), ...values])], isSettled: !isForAll || !!saved };
-}
-
-/** The codes with all that stands for them: an SPSS code's label, a label's code, and a date's number. */
-export function withEquivalents(values: readonly Label[], valueLabels: ColumnInfo["valueLabels"] = []): Label[] {
-  const isListed = (label: Label): boolean => findLevel(values, label) >= 0;
-  const labelled = valueLabels.flatMap(({ code, label }) => (isListed(code) || isListed(label) ? [code, label] : []));
-  const dates = values
-    .flatMap((value) => (typeof value === "string" ? parseIsoDate(value) : []))
-    .filter(Number.isFinite);
-  return [...values, ...labelled, ...dates];
 }
 
 /** A copy of some cells in which the codes are missing. */

@@ -26,7 +26,7 @@ import { withFills } from "./means.js";
 import { type Grouping, groupingIn, type Survey, surveyIn } from "./membership.js";
 import { checkAnswers } from "./non-answers.js";
 import { openVariables } from "./open-variables.js";
-import { type DesignOptions, keepsEveryLevel } from "./options.js";
+import { type DesignOptions, keepsEveryLevel, referencesByColumn } from "./options.js";
 import { spelledAlike } from "./similar-levels.js";
 import { refuseEmptySubset } from "./subset.js";
 import { mergedWarnings } from "./suspicions.js";
@@ -176,9 +176,9 @@ function refuseEmpty({ counts, dropped, unmatched }: Cases): never {
 }
 
 /** `factors` are the variables that may have a reference level or an order. */
-function checkFactorOptions({ reference, order }: DesignOptions, factors: Named[]): void {
+function checkFactorOptions(options: DesignOptions, factors: Named[]): void {
   const known = factors.map(({ name }) => name);
-  const byOption = { reference: typeof reference === "object" ? reference : {}, order: ordersByColumn(order) };
+  const byOption = { reference: referencesByColumn(options), order: ordersByColumn(options.order) };
   for (const [optionName, byColumn] of Object.entries(byOption)) {
     const unknown = Object.keys(byColumn).find((name) => !known.includes(name));
     if (unknown === undefined) continue;

@@ -9,10 +9,10 @@ function nameInTerm(variables: Variable[], term: TermComponent[], sizes: number[
   let rest = column;
   const parts = term.map(([index, omitted], k) => {
     const width = sizes[k] - Number(omitted >= 0);
-    const own = rest % width;
-    rest = (rest - own) / width;
+    const position = rest % width;
+    rest = (rest - position) / width;
     const variable = variables[index];
-    const label = termOf(variable).label?.(variable, own + Number(omitted >= 0 && own >= omitted));
+    const label = termOf(variable).label?.(variable, position + Number(omitted >= 0 && position >= omitted));
     return label === undefined ? variable.name : `${variable.name}[${label}]`;
   });
   return parts.join(":");

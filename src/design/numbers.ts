@@ -13,6 +13,7 @@ import type { ColumnRecord, Columns } from "./column-types.js";
 import { formKey } from "./level-spelling.js";
 import { checkAnswers } from "./non-answers.js";
 import { checkUnambiguous, refuseCell } from "./refusals.js";
+import { valueLabelsOf } from "./value-labels.js";
 
 const WRITE_A_DATE = "give a Date, or text such as 2024-01-31";
 
@@ -97,7 +98,7 @@ function convert(table: Columns, name: string, fill: number): Converted {
   if (plain) return fromNumbers(plain, fill, false);
   const record = table.recordOf?.(name);
   const isDate = record?.unit === DATE_UNIT;
-  const codeOf = codeFinder(table.info?.[name]?.valueLabels ?? record?.valueLabels);
+  const codeOf = codeFinder(valueLabelsOf(table, name));
   const { levels, codes } = codeCells(cells);
   let hasNumber = false;
   let hasDate = false;

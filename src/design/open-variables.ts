@@ -9,6 +9,7 @@ import { filledColumns, gapIndicators, meansOf, withMeans } from "./means.js";
 import { numericTrainer } from "./trainers/numeric.js";
 import { trainerFor } from "./trainers/registry.js";
 import type { LearntVariable, TermTrainer, TrainingRows, VariableData, VariableSpec } from "./trainers/trainer.js";
+import { allRowsOf } from "./trainers/trainer.js";
 
 /** The variables and terms of a formula, with those that the options add. */
 export interface OpenVariables {
@@ -27,17 +28,17 @@ export interface OpenVariables {
 export function openVariables(formula: BoundFormula & { roles: Role[] }, cases: Cases): OpenVariables {
   const { variables, terms, roles, offsets, options } = formula;
   const fillsMeans = options.missing === "mean";
-  const ownTrainers = variables.map((spec) => trainerFor(spec, cases, options));
-  const indicators = fillsMeans ? gapIndicators(variables, ownTrainers, cases) : [];
+  const formulaTrainers = variables.map((spec) => trainerFor(spec, cases, options));
+  const indicators = fillsMeans ? gapIndicators(variables, formulaTrainers, cases) : [];
   const specs = [...variables, ...indicators];
-  const trainers = [...ownTrainers, ...indicators.map(() => numericTrainer)];
+  const trainers = [...formulaTrainers, ...indicators.map(() => numericTrainer)];
   // The indicators follow the formula's other terms of one variable.
   const position = terms.filter((term, t) => term.length === 1 && roles[t] !== "scale").length;
 
   const inOffsets = new Set(fillsMeans ? columnsOf(offsets) : []);
   const filled = fillsMeans ? filledColumns(specs, trainers) : [];
   const names = filled.flat().filter((name) => !inOffsets.has(name));
-  const means = meansOf(names, cases, { rows: undefined, weights: cases.weights, frequencies: cases.frequencies });
+  const means = meansOf(names, cases, allRowsOf(cases));
   const whole = fillsMeans ? withMeans(cases, means) : cases;
   const opened = specs.map((spec, k) => trainers[k].open(spec, whole, options));
   const hasGaps = (k: number): boolean => !!filled[k]?.some((name) => cases.scanOf(name)?.gaps.length);
@@ -50,12 +51,12 @@ export function openVariables(formula: BoundFormula & { roles: Role[] }, cases: 
     table: whole.table,
     learn(training) {
       const isWhole = !training.rows && training.weights === cases.weights;
-      const own = isWhole ? means : meansOf(names, cases, training);
-      const refilled = withMeans(cases, own);
+      const trainingMeans = isWhole ? means : meansOf(names, cases, training);
+      const refilled = withMeans(cases, trainingMeans);
       const learnt = opened.map((variable, k) =>
         (isWhole || !hasGaps(k) ? variable : trainers[k].open(specs[k], refilled, options)).learn(training),
       );
-      return { learnt, fills: [...own, ...[...inOffsets].map((name): [string, null] => [name, null])] };
+      return { learnt, fills: [...trainingMeans, ...[...inOffsets].map((name): [string, null] => [name, null])] };
     },
   };
 }

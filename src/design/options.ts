@@ -90,14 +90,23 @@ export interface DesignOptions extends CellOptions {
   untyped?: readonly string[] | undefined;
 }
 
+/** The reference levels that the option `reference` gives by column. */
+export function referencesByColumn({ reference }: Pick<DesignOptions, "reference">): Readonly<Record<string, Label>> {
+  return typeof reference === "object" ? reference : {};
+}
+
+/** The reference level that the option `reference` names for a variable, if it names one. */
+export function namedReference(name: string, options: Pick<DesignOptions, "reference">): Label | undefined {
+  const byColumn = referencesByColumn(options);
+  return Object.hasOwn(byColumn, name) ? byColumn[name] : undefined;
+}
+
 /** Whether a variable that `reference` does not name has its last level as its reference. */
 export function refersToLast({ reference, style }: Pick<DesignOptions, "reference" | "style">): boolean {
   return typeof reference === "string" ? reference === "last" : style === "spss";
 }
 
 /** Whether a factor keeps a column for every level. A penalty would otherwise shrink the others towards the reference. */
-export function keepsEveryLevel(name: string, { isPenalized, reference }: DesignOptions): boolean {
-  return (
-    !!isPenalized && (reference === undefined || (typeof reference === "object" && !Object.hasOwn(reference, name)))
-  );
+export function keepsEveryLevel(name: string, options: DesignOptions): boolean {
+  return !!options.isPenalized && typeof options.reference !== "string" && namedReference(name, options) === undefined;
 }

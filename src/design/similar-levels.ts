@@ -67,7 +67,7 @@ export function mergeSpellings(
   return renameLevels(coded, (_, code) => spellings[code]);
 }
 
-/** The spellings of one group or cluster as one. Their names are often IDs, in which case counts unless the user says not. */
+/** The spellings of one group or cluster as one. Their names are often IDs, in which letter case matters unless the user says otherwise. */
 export function spelledAlike(
   labels: ArrayLike<Label | null>,
   { similarLevels = "keep" }: CellOptions,

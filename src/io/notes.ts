@@ -1,12 +1,9 @@
 // What the user is told about a reading that needed a judgement.
 import { type Warning, warning } from "../core/warning.js";
-import { column, type Mention, type Phrase, phrase, quote, useOption } from "../core/wording.js";
+import { columnList, type Mention, phrase, quote, useOption } from "../core/wording.js";
 
 /** What was assumed in order to read a column. Each is also the code of its note. */
 export type Assumption = "decimal-comma" | "two-digit-years";
-
-/** The most columns that a note names. */
-const MOST_NAMED = 12;
 
 /** One note for each kind of assumption that some of the columns needed. */
 export function assumptionNotes(columns: readonly { name: string; assumption?: Assumption }[]): Warning[] {
@@ -35,10 +32,4 @@ export function skippedTextNote(side: "above" | "below", text: string, location:
 /** The note for a row of units that was left out. */
 export function skippedUnitsNote(location: Mention): Warning {
   return warning("skipped-text", phrase`${location} was left out, since it holds units or dashes and no data.`);
-}
-
-function columnList(names: readonly string[]): Phrase {
-  const named = names.slice(0, MOST_NAMED).flatMap((name) => [", ", column(name)]);
-  const rest = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more columns` : "";
-  return phrase`${named.slice(1)}${rest}`;
 }

@@ -2,6 +2,7 @@ import type { Label } from "../core/data.js";
 import { refuse } from "../core/error.js";
 import { isList } from "../core/rows.js";
 import type { ColumnInfo, Table } from "../core/table.js";
+import { indicesWhere, pick } from "../core/vectors.js";
 import type { Warning } from "../core/warning.js";
 import { column, type Mention, phrase } from "../core/wording.js";
 import { type Assumption, assumptionNotes } from "./notes.js";
@@ -76,9 +77,9 @@ export function createTable(columns: NamedColumn[], lines?: Uint32Array, tableIn
 /** The table of columns whose names and lengths are known to be right. */
 export function assembleTable(columns: NamedColumn[], lines: Uint32Array, tableInfo: TableInfo): FileTable {
   // Without a prototype, "constructor" is a column only if the file says so.
-  const byName = <T>(pick: (column: NamedColumn) => T): Record<string, T> =>
-    Object.setPrototypeOf(Object.fromEntries(columns.map((column) => [column.name, pick(column)])), null);
-  const rowAt = (row: number): Row =>
+  const byName = <T>(partOf: (column: NamedColumn) => T): Record<string, T> =>
+    Object.setPrototypeOf(Object.fromEntries(columns.map((column) => [column.name, partOf(column)])), null);
+  const rowObject = (row: number): Row =>
     Object.fromEntries(columns.map(({ name, values }) => [name, Number.isNaN(values[row]) ? null : values[row]]));
   const { headerless = false, countsRows, weights } = tableInfo;
   const notes = [...(tableInfo.notes ?? []), ...assumptionNotes(columns)];
@@ -92,21 +93,16 @@ export function assembleTable(columns: NamedColumn[], lines: Uint32Array, tableI
     ...(countsRows && { countsRows }),
     ...(weights !== undefined && { weights }),
     ...(notes.length > 0 && { notes }),
-    toRows: () => Array.from(lines, (_, row) => rowAt(row)),
+    toRows: () => Array.from(lines, (_, row) => rowObject(row)),
     filter(predicate) {
-      const kept = lines.map((_, row) => row).filter((row) => predicate(rowAt(row), row));
+      const kept = indicesWhere(lines.length, (row) => !!predicate(rowObject(row), row));
       return assembleTable(
-        columns.map((column) => ({ ...column, values: take(column.values, kept) })),
-        kept.map((row) => lines[row]),
+        columns.map((column) => ({ ...column, values: pick(column.values, kept) })),
+        pick(lines, kept),
         tableInfo,
       );
     },
   };
-}
-
-function take(values: ColumnValues, rows: Uint32Array): ColumnValues {
-  if (values instanceof Float64Array) return Float64Array.from(rows, (row) => values[row]);
-  return Array.from(rows, (row) => values[row]);
 }
 
 /** A column with a note that its text is that of arrays, if the first of the `values` that it was read from is one. */

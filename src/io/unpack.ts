@@ -1,5 +1,6 @@
 import CRC32 from "crc-32";
 import { Decompress } from "fflate";
+import { viewOf } from "./bytes.js";
 import { checkLimit } from "./limits.js";
 
 // Deflate expands at most about a thousandfold, so a slice this long overshoots by 16 MB at worst.
@@ -31,12 +32,6 @@ export function unpacker(
   };
 }
 
-/** A view of a part of a file. Throws if that is not within the bytes. */
-export function partOf(bytes: Uint8Array, start: number, length: number): Uint8Array {
-  if (!(start >= 0 && length >= 0 && start + length <= bytes.length)) throw new Error("a part lies outside it");
-  return bytes.subarray(start, start + length);
-}
-
 /** Fills `output` from gzip or zlib data. Throws as soon as the data prove longer, or at the end if shorter. */
 export function inflateInto(packed: Uint8Array, output: Uint8Array): Uint8Array {
   let length = 0;
@@ -58,7 +53,7 @@ export function inflateInto(packed: Uint8Array, output: Uint8Array): Uint8Array 
  * CRC-32 and the length of their last member (RFC 1952).
  */
 function hasItsChecksum(packed: Uint8Array, output: Uint8Array): boolean {
-  const view = new DataView(packed.buffer, packed.byteOffset, packed.length);
+  const view = viewOf(packed);
   if (packed.length === 0) return true;
   if (packed[0] !== 0x1f) return view.getInt32(packed.length - 4) === adler32(output);
   const lastMember = output.subarray(output.length - view.getUint32(packed.length - 4, true));

@@ -1,4 +1,4 @@
-// The door for `{ x, y, weights, offset }`.
+// Checks `{ x, y, weights, offset }`, and finds its usable rows.
 
 import type { Label } from "../core/data.js";
 import { refuse, refuseData } from "../core/error.js";

@@ -52,7 +52,10 @@ export function checkDesign(
         omitOption("surveyStrata"),
       );
     if (weightKind === "frequency")
-      refuseOption(phrase`The weights of ${name} are no frequencies.`, useOption("weightKind", "sampling"));
+      refuseOption(
+        phrase`The weights of ${name} are sampling weights, not frequencies.`,
+        useOption("weightKind", "sampling"),
+      );
     refuseAsked({ covariance, firth, interval: options.interval === "profile" }, name);
   }
   if (grouping) checkGrouping(grouping, options, weightKind, isSingleFit);

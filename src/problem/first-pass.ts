@@ -49,8 +49,9 @@ export interface FirstPassStatistics extends Count {
   heldWeights: Float64Array;
 }
 
-/** About this many values are held; or that many, where the fit would otherwise be refused. */
+/** A sample holds about this many values. */
 const SAMPLED_VALUES = 1e6;
+/** The most values that are held for a job that needs all rows at once. */
 const MOST_VALUES = 1e7;
 /** Holding a row costs as much as this many values more. */
 const ROW_VALUES = 20;

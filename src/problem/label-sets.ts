@@ -9,7 +9,7 @@ import type { SimilarLevels } from "../design/options.js";
 import { mergeSpellings } from "../design/similar-levels.js";
 
 /** The most labels of a multi-label outcome. */
-export const MOST_LABELS = 2000;
+const MOST_LABELS = 2000;
 
 /** Refuses a row's outcome unless it is an array of texts that are not blank. */
 export function checkLabelSet(value: unknown, name: string, place: Mention): asserts value is readonly string[] {
@@ -37,14 +37,14 @@ export interface CodedLabelSets {
   outcomes: Int32Array;
 }
 
-/** Codes the outcomes of the usable rows. `rowIndices` has their places in the data, and `weights` their weights. */
+/** Codes the outcomes of the usable rows. `rowIndices` has their indices in the data. */
 export function codeLabelSets(
   y: ArrayLike<unknown>,
   name: string,
   { rowIndices, similarLevels }: { rowIndices?: Int32Array | undefined; similarLevels?: SimilarLevels | undefined },
 ): CodedLabelSets {
   const mentions: string[] = [];
-  const rows = Array.from(y, (set, row) => {
+  const lengths = Array.from(y, (set, row) => {
     checkLabelSet(set, name, rowAt(rowIndices?.[row] ?? row));
     for (const label of set) mentions.push(label);
     return set.length;
@@ -60,7 +60,7 @@ export function codeLabelSets(
   const labelSets: Int32Array[] = [];
   const indices = new Map<string, number>();
   let end = 0;
-  const outcomes = Int32Array.from(rows, (length) => {
+  const outcomes = Int32Array.from(lengths, (length) => {
     end += length;
     const sorted = (codes as Int32Array).subarray(end - length, end).sort();
     const key = String.fromCharCode(...new Set(sorted));

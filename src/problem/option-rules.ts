@@ -3,6 +3,7 @@
 import { refuseOption } from "../core/error.js";
 import { type Advice, omitOption, option, type Phrase, phrase, quoteList, useOption } from "../core/wording.js";
 import { ordersByColumn, outcomeOrder } from "../design/level-order.js";
+import { namedReference, referencesByColumn } from "../design/options.js";
 import type { FamilyOption } from "../families/family.js";
 import { FAMILIES, FAMILY_NAMES, type FamilyName } from "../families/registry.js";
 import type { FitOptions } from "./options.js";
@@ -10,8 +11,8 @@ import type { FitOptions } from "./options.js";
 type OptionName = keyof FitOptions;
 
 /** The options that change the standard errors, and those that choose another estimator. */
-const OF_ERRORS: OptionName[] = ["covariance", "cluster", "surveyStrata", "interval"];
-const OF_ESTIMATORS: OptionName[] = ["firth", "scale", "nominal"];
+const STANDARD_ERROR_OPTIONS: OptionName[] = ["covariance", "cluster", "surveyStrata", "interval"];
+const ESTIMATOR_OPTIONS: OptionName[] = ["firth", "scale", "nominal"];
 
 /** Values that ask for nothing, and so go with any other option. */
 const USUAL: FitOptions = { weights: false, covariance: "model", interval: "wald", firth: false };
@@ -33,7 +34,7 @@ function refuseAny(
 
 /** Whether an option asks for something that needs the covariance. */
 export function asksForStandardErrors(options: FitOptions): boolean {
-  return options.marginalEffects || OF_ERRORS.some((name) => isAsked(options, name));
+  return options.marginalEffects || STANDARD_ERROR_OPTIONS.some((name) => isAsked(options, name));
 }
 
 /** Whether inference is asked for, by its own option or by one that needs it. */
@@ -50,15 +51,17 @@ export function asksForGradientDescent({ solver = "auto" }: FitOptions): boolean
 export function checkCombinations(options: FitOptions, isSingleFit: boolean): void {
   checkSolver(options);
   const { l1, l2, inference, solver = "auto", trace, firth, interval, covariance } = options;
-  if (!isSingleFit || l1 || l2) refuseAny(options, [...OF_ERRORS, ...OF_ESTIMATORS], "is for a fit without a penalty");
-  if (inference === "none") refuseAny(options, OF_ERRORS, phrase`does not go with ${option("inference", "none")}`);
+  if (!isSingleFit || l1 || l2)
+    refuseAny(options, [...STANDARD_ERROR_OPTIONS, ...ESTIMATOR_OPTIONS], "is for a fit without a penalty");
+  if (inference === "none")
+    refuseAny(options, STANDARD_ERROR_OPTIONS, phrase`does not go with ${option("inference", "none")}`);
   if (solver !== "auto" || trace)
-    refuseAny(options, OF_ESTIMATORS, phrase`takes neither ${option("solver")} nor ${option("trace")}`);
+    refuseAny(options, ESTIMATOR_OPTIONS, phrase`takes neither ${option("solver")} nor ${option("trace")}`);
   if (!isSingleFit) refuseAny(options, ["warmStart"], "is for a single fit");
   if (options.warmStart)
     refuseAny(
       options,
-      [...OF_ESTIMATORS, "trace"],
+      [...ESTIMATOR_OPTIONS, "trace"],
       phrase`does not go with ${option("warmStart")}`,
       omitOption("warmStart"),
     );
@@ -80,9 +83,10 @@ function checkSolver(options: FitOptions): void {
   const [gd, sgd] = [option("solver", "gd"), option("solver", "sgd")];
   if (solver === "auto")
     refuseAny(options, ["rate", "decay", "epochs", "batchSize", "init", "shuffle"], phrase`needs ${gd} or ${sgd}`);
-  else refuseAny(options, ["maxIterations"], "is for the default solver", phrase`give ${option("epochs")} instead`);
-  if (solver !== "auto")
+  else {
+    refuseAny(options, ["maxIterations"], "is for the default solver", phrase`give ${option("epochs")} instead`);
     refuseAny(options, ["warmStart"], "is for the default solver", phrase`give ${option("init")} instead`);
+  }
   if (solver === "gd") refuseAny(options, ["batchSize"], phrase`needs ${sgd}`);
   if (options.rate === 0 && !options.decay) {
     refuseOption(
@@ -95,7 +99,7 @@ function checkSolver(options: FitOptions): void {
   if (cv?.group && cv.time) refuseOption(phrase`Option ${option("cv")} takes group or time, not both.`);
 }
 
-/** For weights that are not frequencies. */
+/** Refuses the options that need a likelihood, which class weights and sampling weights do not give. */
 export function checkWithoutLikelihood({ firth, interval, covariance, classWeights }: FitOptions): void {
   const asked = firth
     ? option("firth")
@@ -132,10 +136,11 @@ export function checkForShape(options: FitOptions, hasFormula: boolean): void {
       phrase`Option ${option("missing", "mean")} adds named columns, so it needs a formula.`,
       'fit "y ~ ." to a table',
     );
-  if (Object.keys(ordersByColumn(options.order)).some((name) => name !== "y"))
-    refuseOption(phrase`With { x, y }, option ${option("order")} can name only the outcome, "y".`);
-  const isStray = typeof options.reference === "object" && Object.keys(options.reference).some((name) => name !== "y");
-  if (isStray) refuseOption(phrase`With { x, y }, option ${option("reference")} can name only the outcome, "y".`);
+  const byOption = { order: ordersByColumn(options.order), reference: referencesByColumn(options) };
+  for (const [name, byColumn] of Object.entries(byOption)) {
+    if (Object.keys(byColumn).some((key) => key !== "y"))
+      refuseOption(phrase`With { x, y }, option ${option(name)} can name only the outcome, "y".`);
+  }
 }
 
 /** The options that only some families take. */
@@ -156,17 +161,13 @@ export function checkForFamily(
   // A softmax is the logit of several classes.
   if (lacks("link") && !(outcome.kind === "classes" && options.link === "logit")) refuseAny(options, ["link"], notFor);
   if (outcome.kind === "labels") {
-    refuseAny(options, [...OF_ERRORS, "marginalEffects", "information", "trace"], notFor);
+    refuseAny(options, [...STANDARD_ERROR_OPTIONS, "marginalEffects", "information", "trace"], notFor);
     if (asksForGradientDescent(options)) refuseAny(options, ["solver"], notFor);
     if (options.inference !== "none")
       refuseAny(options, ["inference"], notFor, "fit a binary model to the label that you need it for");
   }
   if (lacks("offset") && data.hasOffset) refuseOption(`A ${model} model takes no offset.`, "leave it out");
-  if (
-    lacks("reference") &&
-    typeof options.reference === "object" &&
-    Object.hasOwn(options.reference, data.outcomeName)
-  ) {
+  if (lacks("reference") && namedReference(data.outcomeName, options) !== undefined) {
     refuseOption(
       `A reference level for the outcome ${notFor}.`,
       phrase`use ${option("positive")} or ${option("order")}`,

@@ -240,7 +240,10 @@ export const fitOptions: Declarations<FitOptions> = {
   scale: { schema: text, help: "Ordinal: the terms that the latent scale depends on." },
   nominal: { schema: text, help: "Ordinal: the terms that get a coefficient for each threshold." },
   confidence: { schema: proportion, help: "The level of confidence intervals. Default: 0.95." },
-  style: { schema: v.picklist(["plain", "spss"]), help: "spss prints SPSS's tables, with its references and errors." },
+  style: {
+    schema: v.picklist(["plain", "spss"]),
+    help: "spss prints SPSS's tables, with its reference levels and standard errors.",
+  },
   solver: {
     schema: v.picklist(["auto", "gd", "sgd"]),
     help: "auto finds the optimum; gd and sgd are batch and stochastic gradient ascent.",

@@ -45,7 +45,7 @@ export interface Outcome extends OutcomeLevels {
   model: FamilyName;
   /** What exp(coefficient) is, where the values decide that. */
   ratio?: Ratio | undefined;
-  /** Whether the values rule out the family's own variance, so that standard errors are sandwich errors by default. */
+  /** Whether the values rule out the family's own variance, so that standard errors are robust (sandwich) ones by default. */
   needsSandwich?: boolean | undefined;
 }
 
@@ -93,7 +93,7 @@ interface ClassCodes {
   codes: Uint8Array | Int32Array;
 }
 
-/** It stops once there are too many values. */
+/** Codes the values of an outcome. It stops once there are too many to be classes. */
 function codeClasses(y: ArrayLike<Label>): ClassCodes {
   const codes = new Uint8Array(y.length);
   const levels: number[] = [];
@@ -191,7 +191,7 @@ function readClasses(
   return { outcome, outcomes: codes, warnings };
 }
 
-/** SPSS always takes the last level. */
+/** The index of a binary model's event. By default SPSS takes the last level. */
 function eventOf(levels: Label[], { positive, style }: FitOptions): number {
   if (positive !== undefined) return indexOfLevel(levels, positive, "positive");
   return style === "spss" ? 1 : defaultEvent(levels);

@@ -11,7 +11,7 @@ import type { ColumnDescription, Encoding } from "../design/encoding.js";
 import type { Grouping, Survey } from "../design/membership.js";
 import type { ModelFrame } from "../design/model-frame.js";
 import { columnNamer, roleName } from "../design/names.js";
-import { refersToLast } from "../design/options.js";
+import { namedReference, refersToLast } from "../design/options.js";
 import type { Responses } from "../families/family.js";
 import { interceptName, levelCode } from "../families/levels.js";
 import { LINKS } from "../families/links/registry.js";
@@ -149,9 +149,8 @@ function countsCases({ words, basis }: Variable): boolean {
 }
 
 function baseLevel({ name, levels }: Outcome, options: FitOptions): number {
-  const { reference } = options;
-  if (typeof reference === "object" && Object.hasOwn(reference, name))
-    return indexOfLevel(levels, reference[name], "reference");
+  const reference = namedReference(name, options);
+  if (reference !== undefined) return indexOfLevel(levels, reference, "reference");
   return refersToLast(options) ? levels.length - 1 : 0;
 }
 
@@ -198,8 +197,9 @@ export async function columnMeansOf({ objective, outcome, weighting }: Problem):
   const { classWeights } = weighting;
   async function* parts(): AsyncIterable<Part<Matrix>> {
     for await (const { matrix, weights, outcomes } of partsOf(dataset)) {
-      const own = classWeights && weights?.map((weight, i) => weight / classWeights[levelCode(outcome, outcomes[i])]);
-      yield { matrix, weights: own ?? weights };
+      const userWeights =
+        classWeights && weights?.map((weight, i) => weight / classWeights[levelCode(outcome, outcomes[i])]);
+      yield { matrix, weights: userWeights ?? weights };
     }
   }
   return settings.columnMeans?.values(parts, monitor);

@@ -12,7 +12,7 @@ import { impliedWeightKind } from "../core/weight-kind.js";
 import { labelOf } from "../design/cells.js";
 import { isTable } from "../design/columns.js";
 import { numberedName } from "../design/design.js";
-import { type Cause, DroppedRows } from "../design/dropped-rows.js";
+import { type Cause, DROPPED, DroppedRows } from "../design/dropped-rows.js";
 import { columnsOf } from "../design/expression.js";
 import { unmatchedWarnings } from "../design/matches.js";
 import { type ModelFrame, modelFrame } from "../design/model-frame.js";
@@ -79,10 +79,10 @@ export function droppedFromArrays(
   scan: PredictorScan | undefined,
 ): DroppedRows {
   const gaps = new Map<string, number[]>();
-  const isDropped = new Uint8Array(matrix.rows);
+  const fates = new Uint8Array(matrix.rows);
   const add = (name: string, row: number): void => {
     if (!gaps.get(name)?.push(row)) gaps.set(name, [row]);
-    isDropped[row] = 1;
+    fates[row] = DROPPED;
   };
   const { read, values, indices } = matrix.reader();
   for (const row of options.missing === "zero" ? [] : (scan?.gaps.keys() ?? [])) {
@@ -98,7 +98,7 @@ export function droppedFromArrays(
     for (let row = 0; cells && row < matrix.rows; row++) if (labelOf(cells[row]) === null) add(name, row);
   }
   const causes = [...gaps].map(([column, rows]): Cause => ({ reason: "missing", column, rows }));
-  return DroppedRows.of(causes, isDropped, weightKindOf(data, options) === "frequency" ? weights : undefined);
+  return DroppedRows.of(causes, fates, weightKindOf(data, options) === "frequency" ? weights : undefined);
 }
 
 /** The kind of the weights of arrays: as stated, or as all of them imply. */

@@ -20,7 +20,7 @@ import { type CheckedRows, type Problem, problemOf, specify, withColumnMeans } f
 import type { Passes } from "./source.js";
 import { classWeightedTotal, objectiveWeights, weightingOf } from "./weights.js";
 
-/** `held` are the held rows of the first pass. */
+/** The problem of a source. `held` is the sample of its first pass; where that is all rows, they are fitted in memory. */
 export async function streamedProblem(
   held: CheckedRows,
   first: FirstPassStatistics,

@@ -33,7 +33,7 @@ export interface Weighting {
 }
 
 /** Each level's class weight, given the weight of its rows. */
-export function classWeightsOf(
+function classWeightsOf(
   levels: readonly Label[],
   counts: number[],
   given: FitOptions["classWeights"],
@@ -128,7 +128,7 @@ export function unstatedWeightsWarning(): Warning {
   );
 }
 
-/** Shares with their numbers of trials as weights would pass for a linear outcome, with errors that are far too small. */
+/** Shares with their numbers of trials as weights would pass for a linear outcome, with standard errors that are far too small. */
 export function checkNotShares({ name, levels }: Outcome, { outcomes }: Responses, kind: WeightTotals["kind"]): void {
   const mayBeTrials = levels.length === 0 && (kind === "frequency" || kind === "unstated");
   if (!mayBeTrials || outcomes.some((value) => value < 0 || value > 1)) return;

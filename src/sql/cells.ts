@@ -71,7 +71,7 @@ export class SqlCells {
         subject: `lower(${cell})`,
         keysOf: (label) => [String(label), `${Number(label)}`, `${Number(label)}.0`].map(text),
       };
-    // Spaces do not tell levels apart, but between digits, and in a model of version 0.3.0.
+    // Spaces are ignored, unless they could stand between digits, or they alone tell two levels apart (as in version 0.3.0).
     const unspaced = (label: Label): string => String(label).replaceAll(" ", "");
     const ignoresSpaces =
       new Set(labels.map(unspaced)).size === labels.length && !labels.some((label) => /\d *\d/.test(String(label)));

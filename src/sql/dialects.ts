@@ -9,7 +9,7 @@ export const DIALECT_NAMES = ["postgres", "sqlite"] as const;
 /** One of `DIALECT_NAMES`. */
 export type DialectName = (typeof DIALECT_NAMES)[number];
 
-/** Each function takes SQL, but for the first two, and returns SQL. */
+/** How one database spells things. `name` and `text` quote a user's words; the other functions take SQL. All return SQL. */
 export interface Dialect {
   name(name: string): string;
   text(text: string): string;

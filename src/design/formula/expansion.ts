@@ -173,8 +173,8 @@ export function expandFormula(
   const grouping = onlyGrouping(grouped.map(([index]) => variables[index].grouping as GroupingTerm));
   // A dot does not stand for the columns that name the groups.
   const isGroups = (index: number): boolean => {
-    const { grouping: own, isImplied, name } = variables[index];
-    return !!own || (!!isImplied && !!grouping?.columns.includes(name));
+    const spec = variables[index];
+    return !!spec.grouping || (!!spec.isImplied && !!grouping?.columns.includes(spec.name));
   };
   const terms = all.filter((term) => !isOffset(term[0]) && !term.some(isGroups));
   const used = merged(terms.flat());

@@ -15,7 +15,7 @@ const FUNCTIONS = new Map<string, Diagnostic>([
   [
     "scale",
     diagnostic("scale() is not supported.", [
-      "write I((x - 50) / 10) with the mean and the deviation",
+      "write I((x - 50) / 10) with the mean and the standard deviation",
       phrase`give a penalised fit ${option("standardize", true)}`,
     ]),
   ],

@@ -16,6 +16,7 @@ import { cellOptions } from "../options.js";
 import { OTHER_LEVEL } from "../rare-levels.js";
 import { checkUnambiguous, refuseCell } from "../refusals.js";
 import { refuseSimilarLabel } from "../similar-levels.js";
+import { valueLabelsOf } from "../value-labels.js";
 import type { ReadPolicy, Term } from "./term.js";
 
 /** A learnt factor. */
@@ -73,10 +74,8 @@ export function indexOfLabel(
   const level = asLevel(factor, label);
   let index = findLevel(levels, level);
   if (index < 0 && similar === "merge") index = findSimilarLevel(levels, level);
-  if (index >= 0 || label === null || typeof value !== "string") return index;
-  const pair = (table?.info?.[value]?.valueLabels ?? table?.recordOf?.(value)?.valueLabels)?.find(
-    (pair) => pair.label === label || String(pair.code) === String(label),
-  );
+  if (index >= 0 || label === null || !table || typeof value !== "string") return index;
+  const pair = valueLabelsOf(table, value)?.find((pair) => pair.label === label || String(pair.code) === String(label));
   return pair ? findLevel(levels, pair.label === label ? pair.code : pair.label) : -1;
 }
 

@@ -86,16 +86,17 @@ export function bucketsOf({ name, value, bits, similarLevels }: Hashed, table: C
   return (row) => {
     let hashes = [0];
     for (const part of parts) {
-      const own = part(row) ?? blank;
-      if (!own) return null;
-      const count = hashes.length * own.length;
+      const ofColumn = part(row) ?? blank;
+      if (!ofColumn) return null;
+      const count = hashes.length * ofColumn.length;
       if (count > MOST_TAGS)
         refuse(
           "limit",
           phrase`${quote(name)} has ${count} combinations in ${table.locate(row)}, and the most is ${MOST_TAGS}.`,
         );
       const combined: number[] = [];
-      for (const earlier of hashes) for (const hash of own) combined.push(mixed((Math.imul(earlier, 31) + hash) | 0));
+      for (const earlier of hashes)
+        for (const hash of ofColumn) combined.push(mixed((Math.imul(earlier, 31) + hash) | 0));
       hashes = combined;
     }
     for (let k = 0; k < hashes.length; k++) hashes[k] >>>= 32 - bits;

@@ -5,6 +5,7 @@ import type { GenericSchema } from "valibot";
 import type { Columns } from "../column-types.js";
 import type { Input, Variable } from "../design.js";
 import type { CellOptions } from "../options.js";
+
 /** What to do with cells that a learnt variable has no column for. What is left out is as the variable has saved it. */
 export interface ReadPolicy extends Pick<CellOptions, "unseenLevels" | "similarLevels"> {
   /** Whether a missing cell is filled, in place of making its row missing. */

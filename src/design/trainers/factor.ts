@@ -14,13 +14,14 @@ import { findSimilarLevel } from "../level-index.js";
 import { inOrder, ordersByColumn } from "../level-order.js";
 import { levelName } from "../level-spelling.js";
 import { countLevels, sortCoded } from "../levels.js";
-import { type DesignOptions, refersToLast } from "../options.js";
+import { type DesignOptions, namedReference, refersToLast } from "../options.js";
 import { poolRareLevels } from "../rare-levels.js";
 import { checkMissingIsClear } from "../refusals.js";
 import { mergeSpellings, refuseSimilarLabel } from "../similar-levels.js";
 import { checkUndeclaredFactor, factorWarnings } from "../suspicions.js";
 import { asLevel, type Factor, factorTerm, indexOfLabel, pooledIndex } from "../terms/factor.js";
 import type { Extension, LearntVariable, TermTrainer, TrainingRows, VariableData, VariableSpec } from "./trainer.js";
+import { allRowsOf } from "./trainer.js";
 
 /** Learns a factor's levels, their order and its reference. */
 export const factorTrainer: TermTrainer = {
@@ -82,7 +83,7 @@ function open(spec: VariableSpec, cases: Cases, options: DesignOptions): Variabl
   const all = sortedLevelsOf(spec, settings, cases, options);
   const fewest = isBands(spec.value) ? undefined : options.rareLevels;
   const pool = (training: TrainingRows): Coded => (fewest && poolRareLevels(all, fewest, training)) || all;
-  const whole = pool({ rows: undefined, weights: cases.weights, frequencies: cases.frequencies });
+  const whole = pool(allRowsOf(cases));
   const chosenLevel = whole.levels[chosenReference({ ...settings, levels: whole.levels }, cases.table, options)];
   // Where no level is rare, none takes the unseen ones.
   if (fewest) settings.unseenLevels ??= "average";
@@ -109,14 +110,15 @@ function open(spec: VariableSpec, cases: Cases, options: DesignOptions): Variabl
 }
 
 /** The code of the level that the option `reference` names for a factor, or -1. */
-function chosenReference(factor: Factor, table: Columns, { reference }: DesignOptions): number {
+function chosenReference(factor: Factor, table: Columns, options: DesignOptions): number {
   const { name, levels } = factor;
-  if (typeof reference !== "object" || !Object.hasOwn(reference, name)) return -1;
-  const found = indexOfLabel(factor, reference[name], table);
-  const code = found < 0 && reference[name] === levelName(null) ? levels.indexOf(null) : found;
+  const reference = namedReference(name, options);
+  if (reference === undefined) return -1;
+  const found = indexOfLabel(factor, reference, table);
+  const code = found < 0 && reference === levelName(null) ? levels.indexOf(null) : found;
   if (code >= 0) return code;
   refuseOption(
-    phrase`The ${option("reference")} ${quote(reference[name])} is not a level of ${column(name)} in the used rows.`,
+    phrase`The ${option("reference")} ${quote(reference)} is not a level of ${column(name)} in the used rows.`,
     `use one of ${quoteList(levels)}`,
   );
 }

@@ -5,9 +5,10 @@ import { codeValues } from "../codes.js";
 import { evaluateExpression } from "../expression.js";
 import { argumentsOf, flagOf, refuseCall, wholeArgument } from "../formula/arguments.js";
 import { expressionOf } from "../formula/arithmetic.js";
-import { refuseFormula, type Syntax } from "../formula/parser.js";
+import type { Syntax } from "../formula/parser.js";
 import { type Basis, polynomialTerm } from "../terms/polynomial.js";
 import type { LearntVariable, TermTrainer, TrainingRows, VariableSpec } from "./trainer.js";
+import { refuseInLearner } from "./trainer.js";
 
 interface PolynomialSpec extends VariableSpec {
   degree: number;
@@ -33,12 +34,7 @@ export const polynomialTrainer: TermTrainer = {
   },
   needsAllRows: ({ isRaw }: PolynomialSpec) => (isRaw ? undefined : { advice: ["add raw = TRUE"] }),
   start({ name, value, degree, isRaw }: PolynomialSpec) {
-    if (!isRaw)
-      refuseFormula(
-        `${quote(name)} needs all rows at once.`,
-        "add raw = TRUE",
-        "create the learner from a fitted model",
-      );
+    if (!isRaw) refuseInLearner(name, "add raw = TRUE");
     return { name, value, basis: rawBasis(degree) };
   },
 };

@@ -2,6 +2,7 @@ import { plainType } from "../case-labels.js";
 import type { Cases } from "../cases.js";
 import { listKindOf } from "../lists.js";
 import type { DesignOptions } from "../options.js";
+import { namedReference } from "../options.js";
 import type { Term } from "../terms/term.js";
 import { factorTrainer } from "./factor.js";
 import { hashTrainer } from "./hash.js";
@@ -31,9 +32,9 @@ export function trainerOf(term: Term): TermTrainer {
 }
 
 /** Whether SPSS would enter a labelled variable as the number that it is: its codes are 0 and 1, and no option names it. */
-function isSpssIndicator({ name }: VariableSpec, { table }: Cases, { style, reference }: DesignOptions): boolean {
-  const valueLabels = style === "spss" && table.info?.[name]?.valueLabels;
-  if (!valueLabels || (typeof reference === "object" && Object.hasOwn(reference, name))) return false;
+function isSpssIndicator({ name }: VariableSpec, { table }: Cases, options: DesignOptions): boolean {
+  const valueLabels = options.style === "spss" && table.info?.[name]?.valueLabels;
+  if (!valueLabels || namedReference(name, options) !== undefined) return false;
   const labels = valueLabels.filter(({ code }) => code === 0 || code === 1).map(({ label }) => label);
   return Array.from(table.cells(name)).every((cell) => cell === null || labels.includes(cell as string));
 }

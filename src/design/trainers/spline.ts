@@ -5,9 +5,10 @@ import { quote, quoteList, useColumn } from "../../core/wording.js";
 import { evaluateExpression } from "../expression.js";
 import { argumentsOf, constantOf, itemsOf, refuseCall, wholeArgument } from "../formula/arguments.js";
 import { expressionOf } from "../formula/arithmetic.js";
-import { refuseFormula, type Syntax } from "../formula/parser.js";
+import type { Syntax } from "../formula/parser.js";
 import { areRising, MOST_DF, splineTerm } from "../terms/spline.js";
 import type { LearntVariable, TermTrainer, TrainingRows, VariableSpec } from "./trainer.js";
+import { refuseInLearner } from "./trainer.js";
 
 interface SplineSpec extends VariableSpec {
   df: number;
@@ -37,8 +38,7 @@ export const splineTrainer: TermTrainer = {
   start(spec: SplineSpec) {
     const { name, value } = spec;
     const knots = givenKnots(spec);
-    if (!knots)
-      refuseFormula(`${quote(name)} needs all rows at once.`, GIVE_KNOTS, "create the learner from a fitted model");
+    if (!knots) refuseInLearner(name, GIVE_KNOTS);
     return { name, value, knots };
   },
 };

@@ -9,6 +9,7 @@ import { mergeSpellings } from "../similar-levels.js";
 import { countingEncoder, patternCodes, sortedIndices } from "../terms/counted.js";
 import { indexOfTag, type Tags, tagsOfRows, tagsTerm } from "../terms/tags.js";
 import type { Extension, LearntVariable, TermTrainer, TrainingRows, VariableData, VariableSpec } from "./trainer.js";
+import { allRowsOf } from "./trainer.js";
 
 /** Learns which tags a column has. */
 export const tagsTrainer: TermTrainer = {
@@ -60,7 +61,7 @@ function open(spec: VariableSpec, cases: Cases, options: DesignOptions): Variabl
     };
   };
   const codes = (): Int32Array => {
-    const { input } = learn({ rows: undefined, weights: cases.weights, frequencies: cases.frequencies });
+    const { input } = learn(allRowsOf(cases));
     return patternCodes(codesOf.length, (out) => countingEncoder(input, out, 1));
   };
   return { warnings: [], learn, codes };

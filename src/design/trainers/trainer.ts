@@ -2,9 +2,11 @@
 
 import type { Warning } from "../../core/warning.js";
 import type { Remedy } from "../../core/wording.js";
+import { quote } from "../../core/wording.js";
 import type { Cases } from "../cases.js";
 import type { GroupingTerm, Input, Variable } from "../design.js";
 import type { Syntax } from "../formula/parser.js";
+import { refuseFormula } from "../formula/parser.js";
 import type { DesignOptions } from "../options.js";
 import type { Term } from "../terms/term.js";
 
@@ -39,6 +41,16 @@ export interface TrainingRows {
   weights: Float64Array | undefined;
   /** The same, if each counts identical rows. */
   frequencies: Float64Array | undefined;
+}
+
+/** All usable rows, as training rows. */
+export function allRowsOf({ weights, frequencies }: Cases): TrainingRows {
+  return { rows: undefined, weights, frequencies };
+}
+
+/** Refuses a learner a term that is learnt from all rows at once. `remedy` says how to write one that is not. */
+export function refuseInLearner(name: string, remedy: string): never {
+  refuseFormula(`${quote(name)} needs all rows at once.`, remedy, "create the learner from a fitted model");
 }
 
 /** One variable on the usable rows of a table. */

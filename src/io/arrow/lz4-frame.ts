@@ -1,4 +1,5 @@
 import { decompressBlock } from "lz4js";
+import { viewOf } from "../bytes.js";
 
 const MAGIC = 0x184d2204;
 const HAS_BLOCK_CHECKSUMS = 0x10;
@@ -6,7 +7,7 @@ const HAS_CONTENT_SIZE = 0x08;
 
 /** Unpacks an LZ4 frame, and returns its length. The library's own reader follows a block's size past the input's end. */
 export function unpackLz4Frame(packed: Uint8Array, output: Uint8Array): number {
-  const view = new DataView(packed.buffer, packed.byteOffset, packed.length);
+  const view = viewOf(packed);
   if (view.getUint32(0, true) !== MAGIC) throw new Error("a part is not in LZ4 format");
   const flags = packed[4];
   let length = 0;

@@ -1,7 +1,7 @@
 // Flechette allocates whatever the counts in a file ask for, so they are checked against the file's size first.
 // The fields are numbered as in Arrow's File.fbs, Message.fbs and Schema.fbs.
 import { Type } from "@uwdata/flechette/src/index.js";
-import { partOf } from "../unpack.js";
+import { partOf, viewOf } from "../bytes.js";
 import { FlatTable } from "./flat-table.js";
 
 const FOOTER = { schema: 1, dictionaries: 2, batches: 3, metadata: 4 };
@@ -99,8 +99,4 @@ function checkBatch(batch: FlatTable | undefined, body: Uint8Array, isDictionary
     batch.structs(BATCH.nodes, 2).every(([length, nulls]) => length >= Math.max(nulls, 0) && length <= most) &&
     batch.structs(BATCH.variadicCounts, 1).every(([count]) => count <= sizes.length);
   if (!isValid) throw new Error("a batch states more values than it holds");
-}
-
-function viewOf(bytes: Uint8Array): DataView {
-  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }

@@ -1,11 +1,12 @@
 // What the values of a Parquet column mean, from its own schema and from the Arrow schema that many writers add.
+
 import { decodeIPC } from "@uwdata/flechette/src/decode/decode-ipc.js";
 import { type Field, type Schema, Type } from "@uwdata/flechette/src/index.js";
 import type { SchemaElement } from "hyparquet";
 import { durationConverter } from "../arrow/fields.js";
 import { checkMetadata } from "../arrow/metadata.js";
+import { viewOf } from "../bytes.js";
 import { fromInterval, fromTicks, type ValueConverter } from "../typed-column.js";
-import { readerOf } from "./runs.js";
 
 const TICKS_IN_SECOND = { MILLIS: 1e3, MICROS: 1e6, NANOS: 1e9 };
 
@@ -34,7 +35,7 @@ export function parquetDurationConverter(element: SchemaElement, field: Field | 
 
 /** Months, days and milliseconds, as little-endian 32-bit integers. */
 function readInterval(value: unknown): ReturnType<ValueConverter> {
-  const { view } = readerOf(value as Uint8Array);
+  const view = viewOf(value as Uint8Array);
   return fromInterval(view.getUint32(0, true), view.getUint32(4, true), view.getUint32(8, true) / 1e3);
 }
 

@@ -2,7 +2,8 @@
 import type { ColumnMetaData } from "hyparquet";
 import { parquetHeader } from "hyparquet/src/column.js";
 import { readPlain } from "hyparquet/src/plain.js";
-import { partOf, type Unpack } from "../unpack.js";
+import { partOf } from "../bytes.js";
+import type { Unpack } from "../unpack.js";
 import { chunkBytes } from "./pages.js";
 import { readerOf } from "./runs.js";
 

@@ -1,6 +1,7 @@
 // Parquet's two LZ4 codecs.
+
 import { decompressBlock } from "lz4js";
-import { readerOf } from "./runs.js";
+import { viewOf } from "../bytes.js";
 
 /** In Hadoop's framing, each block follows its unpacked and its packed size, as big-endian 32-bit integers. */
 const BLOCK_HEADER_BYTES = 8;
@@ -10,7 +11,7 @@ export function unpackLz4Raw(packed: Uint8Array, output: Uint8Array): number {
   return decompressBlock(packed, output, 0, packed.length, 0);
 }
 
-/** The same for the deprecated codec, under which some writers use Hadoop's framing and others one bare block. */
+/** Fills `output` from a page in the deprecated codec, under which some writers use Hadoop's framing and others one bare block. */
 export function unpackLegacyLz4(packed: Uint8Array, output: Uint8Array): number {
   const blocks = hadoopBlocks(packed, output.length);
   if (!blocks) return unpackLz4Raw(packed, output);
@@ -21,7 +22,7 @@ export function unpackLegacyLz4(packed: Uint8Array, output: Uint8Array): number 
 
 /** The blocks of a page; undefined unless their stated sizes add up to the page's. */
 function hadoopBlocks(packed: Uint8Array, size: number): Uint8Array[] | undefined {
-  const { view } = readerOf(packed);
+  const view = viewOf(packed);
   const blocks: Uint8Array[] = [];
   let unpacked = 0;
   let at = 0;

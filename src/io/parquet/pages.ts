@@ -1,14 +1,16 @@
 // Hyparquet believes the counts and keys in a page: it allocates what they ask for, and makes up the values that they
 // point past. So they are checked against the footer and the page's size first. The layout is that of parquet-format's
 // README.md and Encodings.md.
+
 import CRC32 from "crc-32";
 import type { ColumnMetaData, FileMetaData, SchemaTree } from "hyparquet";
 import { parquetHeader } from "hyparquet/src/column.js";
 import { deltaBinaryUnpack } from "hyparquet/src/delta.js";
 import { getMaxDefinitionLevel, getMaxRepetitionLevel, getTreePath } from "hyparquet/src/schema.js";
 import { readVarInt } from "hyparquet/src/thrift.js";
+import { partOf, viewOf } from "../bytes.js";
 import { checkLimit } from "../limits.js";
-import { partOf, type Unpack } from "../unpack.js";
+import type { Unpack } from "../unpack.js";
 import { readerOf, readRuns } from "./runs.js";
 
 /** The fewest bits that a plain value takes. A text has at least its length. */
@@ -120,7 +122,7 @@ function checkDataPage(
 
 /** Each kind of level follows its length in bytes. */
 function splitPageV1(bytes: Uint8Array, { repetition, definition }: ColumnEncoding): Page {
-  const { view } = readerOf(bytes);
+  const view = viewOf(bytes);
   let at = 0;
   const [repetitions, definitions] = [repetition, definition].map((highest) => {
     if (highest === 0) return new Uint8Array();

@@ -1,13 +1,15 @@
 // Parquet's hybrid of repeated and bit-packed runs, in which levels, dictionary keys and booleans are stored.
+
 import { readRleBitPackedHybrid } from "hyparquet/src/encoding.js";
 import { readVarInt } from "hyparquet/src/thrift.js";
+import { viewOf } from "../bytes.js";
 
 /** Writers fill up the last run, some to several hundred values. */
 const MOST_PADDING = 1024;
 
 /** A reader for Hyparquet, at the start of some bytes. */
 export function readerOf(bytes: Uint8Array): { view: DataView; offset: number } {
-  return { view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length), offset: 0 };
+  return { view: viewOf(bytes), offset: 0 };
 }
 
 /** The `count` values of some runs. Hyparquet follows a run's length however far it leads, so those are checked first. */

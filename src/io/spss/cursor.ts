@@ -1,3 +1,5 @@
+import { viewOf } from "../bytes.js";
+
 /** Reads the fields of an SPSS file in order, and refuses to pass its end. */
 export class Cursor {
   position = 0;
@@ -8,7 +10,7 @@ export class Cursor {
   constructor(bytes: Uint8Array, littleEndian: boolean) {
     this.bytes = bytes;
     this.littleEndian = littleEndian;
-    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+    this.view = viewOf(bytes);
   }
 
   get remaining(): number {

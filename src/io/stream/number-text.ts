@@ -13,7 +13,7 @@ const SHORTEST = -1;
 /** The form of a text that `numberText` cannot make from its value, and that must be kept. */
 export const LITERAL = -2;
 
-/** The form of the trimmed text of a plain or missing number: its count of decimals, if that is enough to numberText it. */
+/** The form of the trimmed text of a plain or missing number: its count of decimals, if `numberText` needs no more. */
 export function formOf(text: string, value: number, mark: DecimalMark | undefined): number {
   if (Number.isNaN(value)) return text === "" ? 0 : LITERAL;
   const start = text.charCodeAt(0) === MINUS ? 1 : 0;

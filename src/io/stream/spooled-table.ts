@@ -36,7 +36,7 @@ export class SpooledTable {
   private readonly tableInfo: TableInfo;
   private readonly columns: Map<string, SpooledColumn>;
   private readonly typed = new Map<string, TypedColumn>();
-  /** For each block, the line of the row before it, and the address of each row's step from the line of the last. */
+  /** For each block, the line of the row before it, and the address of the differences between its rows' lines. */
   private readonly lineBlocks: { lineBefore: number; address: number }[] = [];
 
   /** Scans the grid once. A block ends at `blockSize`, counted as its characters and 8 for each cell. */

@@ -1,6 +1,8 @@
 // The zip archive of a workbook, whose parts name each other through relationships (ECMA-376, Part 2).
+
 import CRC32 from "crc-32";
 import { type UnzipFileInfo, unzipSync } from "fflate";
+import { viewOf } from "../bytes.js";
 import { checkLimit } from "../limits.js";
 import { walkXml } from "./xml.js";
 
@@ -93,7 +95,7 @@ const CENTRAL_HEADER = { firstByte: 0x50, signature: 0x02014b50, checksumAt: 16,
 /** The checksums that the archive states, which fflate neither checks nor gives. A chance match adds one, and does no harm. */
 function statedChecksums(bytes: Uint8Array): Set<number> {
   const { firstByte, signature, checksumAt, length } = CENTRAL_HEADER;
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const view = viewOf(bytes);
   const checksums = new Set<number>();
   for (let at = bytes.indexOf(firstByte); at >= 0 && at + length <= bytes.length; at = bytes.indexOf(firstByte, at + 1))
     if (view.getUint32(at, true) === signature) checksums.add(view.getInt32(at + checksumAt, true));
