@@ -64,7 +64,7 @@ export class AscentView {
     if (this.which.value === "own") this.isCurrent = this.hasRate = false;
     this.userData = outcomes.length > 0 && numbers.length > 1 && source.file !== POINTS ? data : undefined;
     this.which.length = 1;
-    if (this.own) this.which.append(new Option(source.file.name, "own"));
+    if (this.userData) this.which.append(new Option(source.file.name, "own"));
     const [outcome, across, up] = this.columns;
     outcome.replaceChildren(...optionsOf(outcomes.reverse()));
     across.replaceChildren(...optionsOf(numbers));
