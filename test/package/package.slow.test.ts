@@ -78,9 +78,9 @@ test("the files that fastlogit/predict loads hold no WebAssembly", async () => {
 test("under edge-light the binary is imported as a module, and never compiled", async () => {
   const code = await bundled("fastlogit", ["edge-light"]);
   expect(code).toContain('from "./kernels.wasm?module"');
-  // Every binary begins with the first of these in base64, and the second compiles one.
+  // Every binary begins with the first of these in base64, and the second is the function that compiles ours.
   const usual = await bundled("fastlogit");
-  for (const sign of ["AGFzbQ", "new WebAssembly.Module("]) {
+  for (const sign of ["AGFzbQ", "compileBase64"]) {
     expect(usual).toContain(sign);
     expect(code).not.toContain(sign);
   }
