@@ -1,6 +1,6 @@
 // Products with factor-coded rows, which are stored by variables. A number fills one column. A factor has, for each row,
 // one value and the column that it stands in. Vectors and sums are interleaved, as for sparse rows.
-import { addProduct, addTo, at, sumLanes } from "../simd/lanes";
+import { addProduct, addTo, at, integerAt, sumLanes } from "../simd/lanes";
 import { gramRow } from "./gram";
 
 /** The variables of a block. The factors' ranges of columns rise, do not overlap, and hold no number's column. */
@@ -127,18 +127,23 @@ function dot(x: usize, y: usize, rows: i32): f64 {
  * that in sorted data an addition need not wait for the one before.
  */
 function scatter(columns: usize, x: usize, y: usize, rows: i32, sums: usize, step: usize): void {
-  const quarter = rows >> 2;
-  for (let i = 0; i < quarter; i++) {
-    scatterRow(columns, x, y, i, sums, step);
-    scatterRow(columns, x, y, i + quarter, sums, step);
-    scatterRow(columns, x, y, i + 2 * quarter, sums, step);
-    scatterRow(columns, x, y, i + 3 * quarter, sums, step);
+  const quarter = (rows >> 3) << 1;
+  for (let i = 0; i < quarter; i += 2) {
+    scatterPair(columns, x, y, i, sums, step);
+    scatterPair(columns, x, y, i + quarter, sums, step);
+    scatterPair(columns, x, y, i + 2 * quarter, sums, step);
+    scatterPair(columns, x, y, i + 3 * quarter, sums, step);
   }
-  for (let i = 4 * quarter; i < rows; i++) scatterRow(columns, x, y, i, sums, step);
+  for (let i = 4 * quarter; i < rows; i++)
+    addTo(sums + integerAt(columns, i) * step, load<f64>(at(x, i)) * load<f64>(at(y, i)));
 }
 
-function scatterRow(columns: usize, x: usize, y: usize, i: i32, sums: usize, step: usize): void {
-  addTo(sums + load<usize>(columns + ((i as usize) << 2)) * step, load<f64>(at(x, i)) * load<f64>(at(y, i)));
+function scatterPair(columns: usize, x: usize, y: usize, i: i32, sums: usize, step: usize): void {
+  const products = f64x2.mul(v128.load(at(x, i)), v128.load(at(y, i)));
+  const first = sums + integerAt(columns, i) * step;
+  const second = sums + integerAt(columns, i + 1) * step;
+  addTo(first, f64x2.extract_lane(products, 0));
+  addTo(second, f64x2.extract_lane(products, 1));
 }
 
 /** Sum c += factors[c * stride + i] * row i, over all rows. */

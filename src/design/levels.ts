@@ -70,7 +70,7 @@ export function sortCoded({ levels, codes }: Coded, order: readonly string[] = [
   for (let k = 0; k < sorted.length; k++) indices[sorted[k] + Number(blank >= 0 && sorted[k] >= blank)] = k;
   const inOrder: Coded["levels"] = pick(labels, sorted);
   if (blank >= 0) inOrder.push(null);
-  return { levels: inOrder, codes: recode(codes, indices) };
+  return { levels: inOrder, codes: indices.every((index, code) => index === code) ? codes : recode(codes, indices) };
 }
 
 /** The weight at each level, of the given rows or of all. `weights[k]` is that of `rows[k]`. */

@@ -19,6 +19,8 @@ const MOST_COLUMNS = 5_000_000;
 /** A stored sparse value costs about as much as this many dense ones. */
 const SPARSE_COST = 5;
 const FEWEST_SPARSE_COLUMNS = 40;
+/** Coded factors need no dummies written out, so they pay from this many columns for each stored value. */
+const CODED_COST = 2;
 
 /** Takes one value of the ith chosen row. */
 type Write = (column: number, value: number, i: number) => void;
@@ -57,10 +59,12 @@ export function buildMatrix(
   const storedIn = (term: TermComponent[]): number => term.reduce((size, [index]) => size * storedSizes[index], 1);
   const width = widthOf(terms, sizes);
   const stored = terms.reduce((total, term) => total + storedIn(term), 0);
-  const isSparse = stored === Infinity || (width >= FEWEST_SPARSE_COLUMNS && width > SPARSE_COST * stored);
   const isCoded = terms.every(
     (term) => storedIn(term) === 1 || (storedIn(term) < Infinity && storedIn(term) >= widthOf([term], sizes)),
   );
+  const isSparse = isCoded
+    ? width > CODED_COST * stored
+    : stored === Infinity || (width >= FEWEST_SPARSE_COLUMNS && width > SPARSE_COST * stored);
   if (isSparse && !isCoded) {
     const expected = count * (stored < Infinity ? stored : terms.length);
     return buildSparse(count, width, expected, rowWriter(design, inputs, selection, sizes));
@@ -121,6 +125,17 @@ function rowWriter(
   };
 }
 
+/** Where `dummiesOf` has a level. Slot 0 is for a row that has none. */
+const slotOf = (level: number): number => (level >= 0 ? level + 1 : 0);
+
+/** For each level of a plain factor whose columns begin at `start`: 1 if it has a column, and which. */
+function dummiesOf({ design, sizes }: TermRows, start: number): { isShown: Int32Array; columnOf: Int32Array } {
+  const [[[index, omitted]]] = design.terms;
+  const isShown = Int32Array.from({ length: sizes[index] + 1 }, (_, k) => Number(k > 0 && k - 1 !== omitted));
+  const columnOf = isShown.map((shown, k) => start + shown * (k - 1 - Number(omitted >= 0 && k - 1 > omitted)));
+  return { isShown, columnOf };
+}
+
 /** An array for each of a term's columns. */
 function fullColumns(part: TermRows, width: number): Float64Array[] {
   const { design, inputs, selection, sizes } = part;
@@ -132,8 +147,12 @@ function fullColumns(part: TermRows, width: number): Float64Array[] {
   }
   const full = Array.from({ length: width }, () => new Float64Array(count));
   if (isPlain(term, design.variables, factorTerm)) {
-    const { columns = [], values } = codedFactor(part, 0, width);
-    for (let i = 0; i < count; i++) full[columns[i]][i] = values[i];
+    const levels = inputs[term[0][0]] as ArrayLike<number>;
+    const { isShown, columnOf } = dummiesOf(part, 0);
+    for (let i = 0; i < count; i++) {
+      const slot = slotOf(levels[rows ? rows[i] : i]);
+      full[columnOf[slot]][i] = isShown[slot];
+    }
     return full;
   }
   const writeRow = rowWriter(design, inputs, selection, sizes);
@@ -145,20 +164,17 @@ function fullColumns(part: TermRows, width: number): Float64Array[] {
 }
 
 /** A term that has at most one value in a row, as the columns from `start` up to `end`. */
-function codedFactor({ design, inputs, selection, sizes }: TermRows, start: number, end: number): CodedVariable {
+function codedFactor(part: TermRows, start: number, end: number): CodedVariable {
+  const { design, inputs, selection, sizes } = part;
   const { count, rows } = selection;
   const [term] = design.terms;
   const values = new Float64Array(count);
   const columns = new Int32Array(count);
   if (isPlain(term, design.variables, factorTerm)) {
-    const [[index, omitted]] = term;
-    const levels = inputs[index] as ArrayLike<number>;
-    // Looked up by level + 1, with index 0 for a row that has no level.
-    const isShown = Int32Array.from({ length: sizes[index] + 1 }, (_, k) => Number(k > 0 && k - 1 !== omitted));
-    const columnOf = isShown.map((shown, k) => start + shown * (k - 1 - Number(omitted >= 0 && k - 1 > omitted)));
+    const levels = inputs[term[0][0]] as ArrayLike<number>;
+    const { isShown, columnOf } = dummiesOf(part, start);
     for (let i = 0; i < count; i++) {
-      const level = levels[rows ? rows[i] : i];
-      const slot = level >= 0 ? level + 1 : 0;
+      const slot = slotOf(levels[rows ? rows[i] : i]);
       columns[i] = columnOf[slot];
       values[i] = isShown[slot];
     }

@@ -61,7 +61,7 @@ export function checkUndeclaredFactor(name: string, coded: Coded, cases: Cases, 
       declareFactor(name),
     );
   }
-  const counts = countLevels(coded, cases.frequencies);
+  const counts = levels.length < FEWEST_IDENTIFIERS ? [] : countLevels(coded, cases.frequencies);
   const singles = counts.filter((count) => count === 1).length;
   const isIdentifier = !isPooled && singles >= FEWEST_IDENTIFIERS && 2 * singles > sum(counts);
   if (holdsNumbersAsText(name, coded, cases) && (isIdentifier || levels.some((level) => Number(level) % 1 !== 0))) {

@@ -94,7 +94,7 @@ export class Coded implements Matrix {
       start,
       end,
       values: pick(values, rows),
-      columns: columns && rows.map((row) => columns[row]),
+      columns: columns && pick(columns, rows),
     }));
     return new Coded(variables, rows.length, this.columns);
   }

@@ -1,6 +1,7 @@
 // Sums over the fitted rows, by which two models can be known to have different ones. They do not depend on the rows' order.
 
 import { termOf } from "../design/terms/registry.js";
+import type { Outcomes } from "../families/family.js";
 import type { Problem } from "../problem/problem.js";
 
 /** For one variable x, the weighted sum of x (y + 1/2) over the rows, and that of its absolute value. */
@@ -21,17 +22,25 @@ export function checksumsOf({ table, objective, weighting }: Problem): Checksum[
   const { design, inputs } = table.encoding;
   const checksums = design.variables.flatMap((variable, index) => {
     if (termOf(variable).variation !== "numeric" || typeof inputs[index] === "function") return [];
-    const values = inputs[index];
-    let sum = 0;
-    let size = 0;
-    for (let i = 0; i < outcomes.length; i++) {
-      const product = (weights ? weights[i] : 1) * values[i] * (outcomes[i] + 0.5);
-      sum += product;
-      size += Math.abs(product);
-    }
+    const { sum, size } = sumProducts(inputs[index], outcomes, weights);
     return Number.isFinite(size) ? [{ name: JSON.stringify(variable.value), sum, size }] : [];
   });
   return checksums.length > 0 ? checksums : undefined;
+}
+
+function sumProducts(
+  values: ArrayLike<number>,
+  outcomes: Outcomes,
+  weights: Float64Array | undefined,
+): Omit<Checksum, "name"> {
+  let sum = 0;
+  let size = 0;
+  for (let i = 0; i < outcomes.length; i++) {
+    const product = (weights === undefined ? 1 : weights[i]) * values[i] * (outcomes[i] + 0.5);
+    sum += product;
+    size += Math.abs(product);
+  }
+  return { sum, size };
 }
 
 /** Whether two models' checksums agree on every variable that both have. */
