@@ -226,3 +226,13 @@ test("the paragraph of methods says what was fitted, to which rows, and how", as
     expect(methods).toContain(words);
   }
 });
+
+test("a factor's blanks are not said to be filled as numbers are", async () => {
+  const gappy = rows.map((row, k) => ({ ...row, sex: k < 40 ? null : row.sex, dose: k % 40 ? row.dose : null }));
+  const alone = await reported("ill ~ age + sex", gappy, { missing: "mean" });
+  expect(alone.methods).toContain("We kept 40 missing values in factors as a level of their own.");
+  expect(String(alone.model)).toContain("40 missing cells kept as the level (missing)");
+  expect(alone.methods + alone.model).not.toContain("filled");
+  const both = await reported("ill ~ dose + sex", gappy, { missing: "zero" });
+  expect(both.methods).toMatch(/50 missing values\. We kept those in factors as a level.* any in numbers with 0\./);
+});

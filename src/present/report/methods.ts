@@ -14,7 +14,7 @@ import { isPenalised } from "../tables/facts.js";
 import { wordsOf } from "../tables/families/registry.js";
 import { columnLabel, listed, outcomeLabel, outcomeNames, spokenEvent } from "../tables/names.js";
 import { count, counted, percent, shortest } from "../tables/numbers.js";
-import { droppedCause, penaltyAmounts } from "../tables/overview.js";
+import { droppedCause, filledKinds, penaltyAmounts } from "../tables/overview.js";
 import { ratioWords } from "../tables/ratios.js";
 import type { Note } from "../tables/section.js";
 import type { FindingSet } from "./findings.js";
@@ -105,7 +105,7 @@ function designSentences(summary: Summary): Note[] {
 }
 
 function rowSentences(summary: Summary, heldOut: number): Note[] {
-  const { cases, subset, weights, fillsMeans, droppedRows = [] } = summary;
+  const { cases, subset, weights, droppedRows = [] } = summary;
   const unit = weights?.kind === "frequency" ? "row" : "observation";
   // A row's frequency is divided between the fit and the test, so those rows do not add up.
   const eligible = cases.used + cases.dropped + (unit === "row" ? 0 : heldOut);
@@ -123,8 +123,22 @@ function rowSentences(summary: Summary, heldOut: number): Note[] {
     unknown && `That leaves out ${unknown.rows} for which a missing value left the condition unknown.`,
     cases.dropped > 0 &&
       `We excluded ${cases.dropped} of ${counted(eligible, unit)} (${percent(cases.dropped / eligible)})${why}.`,
-    !!cases.filled &&
-      `We filled ${counted(cases.filled, "missing value")} with ${fillsMeans ? "the column's mean, and added an indicator of each column's gaps" : "0"}.`,
+    ...fillSentences(summary),
+  ];
+}
+
+function fillSentences(summary: Summary): Note[] {
+  if (!summary.cases.filled) return [];
+  const { inFactors, inNumbers, inTexts } = filledKinds(summary);
+  const values = counted(summary.cases.filled, "missing value");
+  const fill = summary.fillsMeans ? "the column's mean, and added an indicator of each column's gaps" : "0";
+  if (!inNumbers) return [`We kept ${values} in factors as a level of their own.`];
+  if (!inFactors && !inTexts) return [`We filled ${values} with ${fill}.`];
+  return [
+    `The predictors had ${values}.`,
+    inFactors && "We kept those in factors as a level of their own.",
+    inTexts && "We took any missing text as empty.",
+    `We filled any in numbers with ${fill}.`,
   ];
 }
 

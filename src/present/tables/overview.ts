@@ -1,6 +1,8 @@
 // What was fitted, and to what. Both styles begin with it, since no coefficient can be read without it.
 
 import { present } from "../../core/present.js";
+import { sum } from "../../core/vectors.js";
+import { levelName as plainName } from "../../design/level-spelling.js";
 import type { DroppedCount, Summary } from "../../results/summary.js";
 import { designFacts, designTitle } from "./designs.js";
 import { isPenalised } from "./facts.js";
@@ -8,6 +10,8 @@ import { wordsOf } from "./families/registry.js";
 import { levelName, outcomeNames, shortList } from "./names.js";
 import { count, counted, precise, setting } from "./numbers.js";
 import { listValues, type Note, type Section } from "./section.js";
+
+const BLANK_LEVEL = plainName(null);
 
 /** The model's equation, the levels that fix its signs, the rows it used and how the fit ended. */
 export function overview(summary: Summary): Section[] {
@@ -28,7 +32,7 @@ export function overview(summary: Summary): Section[] {
     `${cases.used} used`,
     cases.outsideSubset && `${cases.outsideSubset} outside the subset`,
     cases.dropped && `${cases.dropped} dropped for ${droppedCause(summary)}`,
-    cases.filled && `${counted(cases.filled, "missing cell")} filled with ${summary.fillsMeans ? "means" : "0"}`,
+    cases.filled && `${counted(cases.filled, "missing cell")} ${filledAs(summary)}`,
   ]);
   const facts = [
     ["Formula", summary.formula],
@@ -58,6 +62,31 @@ export function overview(summary: Summary): Section[] {
     ["Status", status(summary)],
   ];
   return listValues(designTitle(summary, words.title(summary)), facts, [], 2);
+}
+
+/**
+ * The kinds of column that the cells of `cases.filled` are in. A factor's blanks are known from its levels. Numbers and
+ * texts are only possible places, for the cells that those do not account for; a level's weight accounts for none.
+ */
+export function filledKinds(summary: Summary): { inFactors: boolean; inNumbers: boolean; inTexts: boolean } {
+  const { cases, factors = [], weights, textTerms } = summary;
+  const blanks = factors.flatMap(({ levels, counts }) => counts[levels.indexOf(BLANK_LEVEL)] ?? []);
+  const hasOthers = !!weights || sum(blanks) !== cases.filled;
+  return { inFactors: blanks.length > 0, inNumbers: hasOthers, inTexts: hasOthers && !!textTerms };
+}
+
+/** What became of the missing cells, as it follows their number. */
+function filledAs(summary: Summary): string {
+  const { inFactors, inNumbers, inTexts } = filledKinds(summary);
+  const fill = summary.fillsMeans ? "means" : "0";
+  if (!inNumbers) return `kept as the level ${BLANK_LEVEL}`;
+  if (!inFactors && !inTexts) return `filled with ${fill}`;
+  const ways = [
+    `any number with ${fill}`,
+    inFactors && `factors with the level ${BLANK_LEVEL}`,
+    inTexts && "any text with no words",
+  ];
+  return `filled: ${present(ways).join(", ")}`;
 }
 
 /** Why rows were dropped, as it follows `for`. */
