@@ -84,3 +84,9 @@ test("no heading, input cell or predicted label starts a formula, and negative n
   expect(signed.length).toBeGreaterThan(10);
   expect(signed.filter((cell) => !(Number(cell) < 0))).toEqual([]);
 });
+
+test("a report says whether the rows held out were the latest", () => {
+  const days = file("days.csv", ["day,dose,town,cured", ...simulate(200).map((row, day) => `${day},${row}`)]);
+  run(["fit", days, "cured ~ dose", "--test", "0.2", "--cv", "time=day", "--l2", "auto", "--report", "late.md"]);
+  expect(read("late.md")).toContain("which were the latest and were held out");
+});

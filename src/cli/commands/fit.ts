@@ -52,6 +52,7 @@ export async function runFit(file: string, given: string | undefined, flags: Fla
     const { writeFitExhibits } = await import("../render.js");
     const [evaluation] = runs;
     const scoring = { ...request.measuring, ...(evaluation?.unseenRows !== undefined && FOR_UNSEEN_LEVELS) };
+    const chosenRows = options.cv?.time === undefined ? "random" : "latest";
     await writeFitExhibits(exhibits, request.presentation, {
       model,
       formula,
@@ -62,7 +63,7 @@ export async function runFit(file: string, given: string | undefined, flags: Fla
         evaluation,
         options: scoring,
         tables: testTables,
-        isHeldOut: request.share !== undefined,
+        holdout: request.share === undefined ? undefined : chosenRows,
       },
       validation,
       tables: answers,

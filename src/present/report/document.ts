@@ -110,7 +110,7 @@ export async function composeReport(
   const methods = methodsParagraph(view, {
     findings,
     hasCrude,
-    heldOut: test?.isHeldOut ? test.evaluation.cases.used : 0,
+    heldOut: test?.holdout ? test.evaluation.cases.used : 0,
     more: performanceMethods(performance),
   });
   return {

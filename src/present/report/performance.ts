@@ -10,6 +10,8 @@ import { listed } from "../tables/names.js";
 import { counted, magnitudeOf, withDecimals } from "../tables/numbers.js";
 import type { Note, Section } from "../tables/section.js";
 
+const HOLDOUTS = { random: "drawn at random and held out", latest: "the latest and were held out" };
+
 /** A model's test on some rows. */
 export interface Tested {
   evaluation: Evaluation;
@@ -17,8 +19,8 @@ export interface Tested {
   /** The rows, unless they were streamed, and the options that they were evaluated with. */
   rows: Data | undefined;
   options?: EvaluationOptions | undefined;
-  /** Whether the rows were drawn at random from the study's own. */
-  isHeldOut?: boolean;
+  /** How the rows were chosen, if they were held out from the study's own. */
+  holdout?: keyof typeof HOLDOUTS | undefined;
 }
 
 /** The evidence on a model's predictions. */
@@ -80,6 +82,6 @@ export function performanceMethods({ test, validation }: Performance): Note[] {
     validation &&
       `We validated the model internally in ${counted(validation.resamples, "bootstrap sample")}, and repeated every step of the fit in each.`,
     test &&
-      `We assessed the model's predictions in a test set of ${counted(test.evaluation.cases.used, "row")}${test.isHeldOut ? ", which were drawn at random and held out from the fit" : ""}.`,
+      `We assessed the model's predictions in a test set of ${counted(test.evaluation.cases.used, "row")}${test.holdout ? `, which were ${HOLDOUTS[test.holdout]} from the fit` : ""}.`,
   ];
 }
