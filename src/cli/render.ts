@@ -130,10 +130,13 @@ async function renderPath({ model, formula, training, options }: Fitted): Promis
   const data = inMemory(training);
   const { l1, l2 } = options;
   const varied = l1 !== "auto" && (l2 === "auto" || (l2 && !l1)) ? "l2" : "l1";
-  const settings: FitOptions = { ...options, [varied]: "auto", trace: undefined, warmStart: undefined };
+  const { penalty } = model.summary();
+  // "auto" changes the default of `standardize`, and the path must pass through the fitted model.
+  const standardize = penalty?.standardize ?? options.standardize;
+  const settings: FitOptions = { ...options, standardize, [varied]: "auto", trace: undefined, warmStart: undefined };
   const path = await ("x" in data ? fitPath(data, settings) : fitPath(formula, data, settings));
   return plots.plotPath(path, {
-    chosen: model.summary().penalty?.[varied] || undefined,
+    chosen: penalty?.[varied] || undefined,
     data: options.standardize ? data : undefined,
   });
 }

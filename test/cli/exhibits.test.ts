@@ -90,3 +90,9 @@ test("a report says whether the rows held out were the latest", () => {
   run(["fit", days, "cured ~ dose", "--test", "0.2", "--cv", "time=day", "--l2", "auto", "--report", "late.md"]);
   expect(read("late.md")).toContain("which were the latest and were held out");
 });
+
+test("the path of a given penalty is standardised as the fit is", () => {
+  run(["fit", data, "--l2", "0.1", "--plot", "path=default.svg"]);
+  run(["fit", data, "--l2", "0.1", "--no-standardize", "--plot", "path=raw.svg"]);
+  expect(read("default.svg") === read("raw.svg")).toBe(true);
+});
