@@ -255,3 +255,9 @@ test("a legend is not cut while there is room", async () => {
   const ridge = await fit("ill ~ age + dose", rows, { l2: "auto", cv: { grid: [0.0001234, 0.01234] } });
   expect(report.plotCrossValidation(ridge, { width: 460 })).toContain("Within one standard error: 0.01234<");
 });
+
+test("an effect plot names a given value in full, and a date as one", async () => {
+  const dated = rows.map((row, k) => ({ ...row, day: new Date(Date.UTC(2024, 0, 27 + (k % 3))) }));
+  const svg = report.plotEffect(await fit("ill ~ age + dose + day", dated), dated, { at: { dose: 52345 } });
+  expect(svg).toContain("Held fixed: dose = 52345, day = 2024-01-28.");
+});

@@ -2,6 +2,7 @@
 
 import { group, max, range, sum } from "d3-array";
 import type { Cell, Label } from "../../core/data.js";
+import { DATE_UNIT, formatIsoDate } from "../../core/dates.js";
 import { exp, log } from "../../core/elementary.js";
 import { refuse, refuseOption } from "../../core/error.js";
 import { present } from "../../core/present.js";
@@ -13,10 +14,9 @@ import { doublingOf } from "../../inference/effects/covariates.js";
 import { emptyCellFinder } from "../../inference/effects/coverage.js";
 import { outcomesOf } from "../inputs/observations.js";
 import { designOf, type Predictor } from "../inputs/predictor.js";
-import type { Names } from "../inputs/view.js";
 import { linearAxis } from "../svg/axes.js";
 import { MOST_SERIES, type Point } from "../svg/marks.js";
-import { setting } from "../tables/numbers.js";
+import { setting, shortest } from "../tables/numbers.js";
 import { type Band, centralSpan, SPAN_NOTE, stepsBetween } from "./bands.js";
 import {
   columnsOf,
@@ -94,7 +94,7 @@ export function effectCurves(scene: Scene, predictor?: string, at: Record<string
   };
   const all = partner
     ? (partner.levels ?? []).map((level) => ({
-        name: valueText(partner, level, names),
+        name: valueText(partner, level, scene),
         ...bandsWith([[partner, level]])[0],
       }))
     : bandsWith([]).map((band, level) => ({ name: names.level(names.outcome, levels[level]), ...band }));
@@ -104,7 +104,7 @@ export function effectCurves(scene: Scene, predictor?: string, at: Record<string
   const observed = hasShares && curves.length === all.length ? observedShares(scene, dimension, partner) : [];
   const notes = present([
     observed.length > 0 && "Points are the observed shares.",
-    heldNote(held, at, names),
+    heldNote(held, at, scene),
     hasEmptyCells && "Nothing is drawn for a combination of levels that no fitted row has.",
     family.hasScale &&
       curves.some(({ values }) => values.some(Number.isNaN)) &&
@@ -191,15 +191,21 @@ function highest<Curve extends Band>(curves: Curve[]): Curve[] {
   return curves.filter((curve) => ranked.includes(curve));
 }
 
-function valueText({ name, kind }: ModelColumn, cell: Cell, names: Names): string {
+/** As in `age = 60`. A number is rounded, unless the user gave it. */
+function valueText({ name, kind }: ModelColumn, cell: Cell, { names, parameters }: Scene, isGiven = false): string {
   if (kind === "text") return cell === "." ? `${name} without words` : `${name} = ${quote(cell)}`;
-  return `${names.label(name)} = ${kind === "factor" ? names.level(name, labelOf(cell)) : (setting(Number(cell)) ?? cell)}`;
+  if (kind === "factor") return `${names.label(name)} = ${names.level(name, labelOf(cell))}`;
+  if (typeof cell !== "number") return `${names.label(name)} = ${labelOf(cell)}`;
+  const isDate = parameters.design?.columns?.some((column) => column.name === name && column.unit === DATE_UNIT);
+  return `${names.label(name)} = ${(isDate && formatIsoDate(cell)) || (isGiven ? shortest(cell) : setting(cell))}`;
 }
 
-function heldNote(held: [ModelColumn, Cell][], at: Record<string, Label>, names: Names): string | false {
+function heldNote(held: [ModelColumn, Cell][], at: Record<string, Label>, scene: Scene): string | false {
   const isLong = held.length > MOST_NAMED_VALUES;
   const named = held.filter(([{ name }]) => !isLong || Object.hasOwn(at, name));
-  const values = named.map(([column, cell]) => valueText(column, cell, names)).join(", ");
+  const values = named
+    .map(([column, cell]) => valueText(column, cell, scene, Object.hasOwn(at, column.name)))
+    .join(", ");
   const rest = named.length < held.length && "The other predictors are at their medians or commonest levels.";
   return present([values && `Held fixed: ${values}.`, rest]).join(" ");
 }
