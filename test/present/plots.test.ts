@@ -261,3 +261,8 @@ test("an effect plot names a given value in full, and a date as one", async () =
   const svg = report.plotEffect(await fit("ill ~ age + dose + day", dated), dated, { at: { dose: 52345 } });
   expect(svg).toContain("Held fixed: dose = 52345, day = 2024-01-28.");
 });
+
+test("a factor's axis has its label", async () => {
+  const labelled = await fit("ill ~ town", rows, { variableLabels: { town: "Home town" } });
+  expect(report.plotEffect(labelled, rows)).toContain(">Home town<");
+});

@@ -114,7 +114,7 @@ export function dimensionOf(column: ModelColumn, { observations, names }: Scene)
   });
   return {
     axis: namedAxis(
-      name,
+      names.label(name),
       levels.map((level) => names.level(name, level)),
     ),
     positions: Float64Array.from(labels, (label) => (positionOf(label) < 0 ? Number.NaN : positionOf(label))),
