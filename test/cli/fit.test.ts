@@ -147,3 +147,14 @@ test.each([
   expect(code === 0 ? stderr : stdout).toBe("");
   expect(stderr).not.toMatch(/^\s+at /m);
 });
+
+test("--json has the warnings of streaming and of later seeds", () => {
+  const codes = (...words: string[]): string[] =>
+    json(["fit", ...words]).warnings.map(({ code }: { code: string }) => code);
+  expect(codes(trial, "--stream")).toContain("left-out");
+  // The outcomes overlap only in two rows, so a seed that holds out either is separated.
+  const rows = Array.from({ length: 40 }, (_, x) => `${x},${Number(x === 19 || x > 20)}`);
+  const split = [file("close.csv", ["x,y", ...rows]), "--test", "0.2", "--seed", "1"];
+  expect(codes(...split)).not.toContain("separation");
+  expect(codes(...split, "--repeat", "10")).toContain("separation");
+});

@@ -44,9 +44,10 @@ export async function runFit(file: string, given: string | undefined, flags: Fla
   const answers = [...contrastSections(contrasts, summary), ...margins.flatMap((one) => marginSections(one, summary))];
   const testTables = tested ? testSections(tested, summary) : [];
   const tests = [...answers, ...(validation ? validationSections(validation) : []), ...testTables];
-  const fitWarnings = withNewKinds(summary.warnings, [...laterWarnings, ...(tested?.warnings ?? [])]);
-  const warnings = distinctWarnings([...fitWarnings, ...(validation?.warnings ?? [])]);
-  if ("table" in data) warnings.push(...streamingWarnings(data, summary, options));
+  const ofSeeds = withNewKinds(summary.warnings, laterWarnings);
+  const ofStreaming = "table" in data ? streamingWarnings(data, summary, options) : [];
+  const withTest = withNewKinds(ofSeeds, tested?.warnings ?? []);
+  const warnings = distinctWarnings([...withTest, ...(validation?.warnings ?? []), ...ofStreaming]);
   // Files come before the tables, since a reader such as `head` may end the process while those are printed.
   if (exhibits.length > 0) {
     const { writeFitExhibits } = await import("../render.js");
@@ -73,6 +74,7 @@ export async function runFit(file: string, given: string | undefined, flags: Fla
   if (flags.json)
     printJson({
       ...summary,
+      warnings: [...ofSeeds, ...ofStreaming],
       contrasts,
       margins: margins.length > 0 ? margins : undefined,
       validation,
