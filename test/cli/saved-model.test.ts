@@ -92,3 +92,13 @@ test("export writes a query for the dialect that is named", () => {
   );
   expect(run(["export", "exported.json"]).stderr).toContain("--dialect sqlite");
 });
+
+test("an unseen level is named as a cause of a blank prediction", () => {
+  const towns = file("towns.csv", ["dose,town,cured", ...simulate(100).map(String)]);
+  const unseen = file("unseen.csv", ["dose,town", "1,Pune"]);
+  run(["fit", towns, "--save", "strict.json"]);
+  run(["fit", towns, "--save", "lenient.json", "--unseen-levels", "missing"]);
+  const cause = "1 row with a missing predictor or an unseen level";
+  expect(run(["predict", "strict.json", unseen, "--unseen-levels", "missing"]).stderr).toContain(cause);
+  expect(run(["predict", "lenient.json", unseen]).stderr).toContain(cause);
+});

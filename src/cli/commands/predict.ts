@@ -63,8 +63,16 @@ export async function runPredict(modelFile: string, file: string, flags: Flags):
   else await writeWhole(output, csv());
 
   printNotes(readingNotes(model, data, reading, true));
-  const message = `No prediction for ${counted(blanks, "row")} with a missing predictor.`;
-  if (blanks > 0) printWarnings([warning("missing-value", message)]);
+  const cause = `a missing predictor${skipsUnseenLevels(model, flags) ? " or an unseen level" : ""}`;
+  if (blanks > 0)
+    printWarnings([warning("missing-value", `No prediction for ${counted(blanks, "row")} with ${cause}.`)]);
+}
+
+/** Whether a level that the fit never saw leaves its row without a prediction, by the flag or by the model's default. */
+function skipsUnseenLevels({ parameters: { design } }: Model, flags: Flags): boolean {
+  return !!design?.variables.some(
+    ({ levels, unseenLevels }) => levels && (flags.unseenLevels ?? unseenLevels) === "missing",
+  );
 }
 
 /** The predictions, and then each level's probabilities. */
