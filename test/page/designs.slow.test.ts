@@ -64,6 +64,7 @@ pageTest("counts with an exposure", async (page) => {
     formula: "y ~ dose + town + offset(log(years))",
   });
   await predictDose(page, /Mean.*95% CI/);
+  expect(await page.isEnabled("[name=firth]")).toBe(true);
 });
 
 pageTest("events out of trials", async (page) => {
