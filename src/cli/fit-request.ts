@@ -1,11 +1,12 @@
 // What `fit` is asked to do, with all the checks that need no data.
+
+import { isNumeral } from "../design/level-spelling.js";
 import { type ReadOptions, readOptions } from "../io/options.js";
 import type { Model } from "../model/model.js";
 import { checkCombinations } from "../problem/option-rules.js";
 import { type FitOptions, fitOptions } from "../problem/options.js";
 import type { MeasureOptions } from "../validation/evaluation-options.js";
 import { ALONG_COLUMN, type Exhibit, exhibitsOf, type Presentation } from "./exhibits.js";
-import { isNumeral } from "./flag-values.js";
 import { type Flags, type OptionsOf, pick } from "./flags.js";
 import { checkGaps } from "./formula.js";
 import { checkInputs, readModel } from "./input.js";

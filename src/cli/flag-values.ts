@@ -1,5 +1,6 @@
 // Turns the text after a flag into the value that the option's schema asks for.
 import * as v from "valibot";
+import { isNumeral } from "../design/level-spelling.js";
 
 /** What a flag's text can stand for. */
 export type Form =
@@ -125,9 +126,4 @@ function nestedPairs(text: string): unknown {
     columns.set(column, [...(columns.get(column) ?? []), [key.slice(colon + 1), label]]);
   }
   return Object.fromEntries([...columns].map(([name, pairs]) => [name, Object.fromEntries(pairs)]));
-}
-
-/** Whether a text is a decimal number. */
-export function isNumeral(text: string): boolean {
-  return /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i.test(text.trim());
 }

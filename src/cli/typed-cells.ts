@@ -1,8 +1,8 @@
 // The values that --contrast, --margins and --at give to a model's columns.
 import { nameFinder } from "../core/column-names.js";
+import { isNumeral } from "../design/level-spelling.js";
 import { columnReadings } from "../design/reading.js";
 import type { Model } from "../index.js";
-import { isNumeral } from "./flag-values.js";
 
 /**
  * The cell that some text stands for. In a numeric column any numeral is a number, `0.50` included. In another column
