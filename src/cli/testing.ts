@@ -9,7 +9,7 @@ import { findOutcome } from "../design/level-index.js";
 import { readOutcome } from "../design/reading.js";
 import { classCount } from "../families/family.js";
 import { evaluate, type Model } from "../index.js";
-import { labelledSections, MEASURES, measureKeys } from "../present/tables/evaluation.js";
+import { evaluationSections, MEASURES, measureKeys } from "../present/tables/evaluation.js";
 import { counted, significant } from "../present/tables/numbers.js";
 import { type Column, type Section, tableByColumns } from "../present/tables/section.js";
 import type { Evaluation, Summary } from "../results/summary.js";
@@ -96,12 +96,12 @@ export function meanOf(runs: Run[]): RepeatedTest {
 
 /** The tables of `--test`. */
 export function testSections(test: Run | RepeatedTest, summary: Summary): Section[] {
-  if (!("runs" in test)) return labelledSections(test, "Test", summary);
+  if (!("runs" in test)) return evaluationSections(test, "Test", summary);
   const columns = measureKeys.map((key): Column<Run> => [MEASURES[key], (run) => significant(run[key])]);
   return [
     ...tableByColumns("Test runs", test.runs, [["Seed", ({ seed }) => String(seed)]], columns, [
       "The model above is that of the first seed.",
     ]),
-    ...labelledSections(test, `Test, mean of ${counted(test.runs.length, "run")}`, summary),
+    ...evaluationSections(test, `Test, mean of ${counted(test.runs.length, "run")}`, summary),
   ];
 }

@@ -120,7 +120,7 @@ test("no number is rounded to nothing", () => {
 });
 
 test("an evaluation marks the precision of a level that was never predicted", () => {
-  const sections = evaluationSections({
+  const evaluation = {
     cases: { used: 4, dropped: 0 },
     errorRate: 0.25,
     levels: ["a", "b"],
@@ -133,6 +133,7 @@ test("an evaluation marks the precision of a level that was never predicted", ()
       { level: "b", support: 1, recall: 0 },
     ],
     warnings: [],
-  });
+  };
+  const sections = evaluationSections(evaluation, "Evaluation", binary);
   expect(formatSections(sections).replace(/\s+/g, " ")).toMatch(/Error rate 0\.2500 .* All 4 0 75\.0% .* b 1 n\/a 0$/);
 });

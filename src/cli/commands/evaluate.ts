@@ -1,6 +1,6 @@
 import { once } from "../../core/once.js";
 import { readOptions } from "../../io/options.js";
-import { labelledSections } from "../../present/tables/evaluation.js";
+import { evaluationSections } from "../../present/tables/evaluation.js";
 import { formatSections } from "../../present/tables/text.js";
 import { type Exhibit, reportExhibit } from "../exhibits.js";
 import { type Flags, pick } from "../flags.js";
@@ -24,7 +24,7 @@ export async function runEvaluate(modelFile: string, file: string, flags: Flags)
   const data = await parseDataFor(model, input, reading);
   const options = pick({ ...scoringOptions, ...measureFlags }, flags);
   const evaluation = evaluateData(model, data, options);
-  const tables = once(() => labelledSections(evaluation, "Evaluation", model.summary()));
+  const tables = once(() => evaluationSections(evaluation, "Evaluation", model.summary()));
   if (exhibits.length > 0) {
     const { writeTestExhibits } = await import("../render.js");
     await writeTestExhibits(exhibits, model, { data, evaluation, options, tables: tables() });

@@ -19,7 +19,7 @@ import { type Data, type Observations, observe, outcomesOf } from "../inputs/obs
 import type { Traced } from "../inputs/predictor.js";
 import { effectsIn, type ModelView, viewOf } from "../inputs/view.js";
 import { preamble, sentencesOf } from "../tables/effects/sentences.js";
-import { labelledSections } from "../tables/evaluation.js";
+import { evaluationSections } from "../tables/evaluation.js";
 import type { Section } from "../tables/section.js";
 import { validationSections } from "../tables/validation.js";
 import { crudeEffects } from "./crude.js";
@@ -151,7 +151,7 @@ export function composeEvaluation(model: Traced, test: Tested & { rows: Data }, 
 
 function testOn({ model, summary }: ModelView, rows: Data): Tested {
   const evaluation = evaluate(model, rows);
-  return { evaluation, rows, tables: labelledSections(evaluation, "Test", summary()) };
+  return { evaluation, rows, tables: evaluationSections(evaluation, "Test", summary()) };
 }
 
 /** A model keeps the name of a table's cluster column, but not an array of clusters. */

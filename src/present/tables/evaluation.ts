@@ -3,7 +3,7 @@ import type { Evaluation, Summary } from "../../results/summary.js";
 import { confusionTable } from "./counts.js";
 import { outcomeName } from "./names.js";
 import { count, setting, significant } from "./numbers.js";
-import { listValues, type Section, tableOf, warningNotes } from "./section.js";
+import { listValues, type Section, tableOf } from "./section.js";
 
 /** The measures of an evaluation, and their names in print. */
 export const MEASURES = {
@@ -26,12 +26,9 @@ export const MEASURES = {
 /** The keys of `MEASURES`, in order. */
 export const measureKeys = Object.keys(MEASURES) as (keyof typeof MEASURES & keyof Evaluation)[];
 
-/** All that is printed of an evaluation. `nameOf` gives a level's label. */
-export function evaluationSections(
-  evaluation: Evaluation,
-  title = "Evaluation",
-  nameOf: (level: Label) => string = String,
-): Section[] {
+/** The tables of an evaluation, under the labels of a fit. Its warnings are the caller's to show. */
+export function evaluationSections(evaluation: Evaluation, title: string, summary: Summary): Section[] {
+  const nameOf = (level: Label): string => outcomeName(summary, level);
   const { cases, levels = [], classes = [], aucLower, aucUpper, calibration, thresholds = [] } = evaluation;
   return [
     ...listValues(
@@ -72,11 +69,5 @@ export function evaluationSections(
         ...[row.sensitivity, row.specificity, row.precision, row.netBenefit, row.netBenefitAll].map(significant),
       ]),
     ),
-    ...warningNotes(evaluation.warnings),
   ];
-}
-
-/** The tables of an evaluation, under the labels of a fit and without warnings. */
-export function labelledSections(evaluation: Evaluation, title: string, summary: Summary): Section[] {
-  return evaluationSections({ ...evaluation, warnings: [] }, title, (level) => outcomeName(summary, level));
 }
