@@ -194,6 +194,12 @@ test("classes that are split by a narrow gap diverge, beside a level in which th
   expect(errorsOf(model)).toEqual(times(8, () => undefined));
 });
 
+test("diverging terms are found among finite ones that are nearly flat, as by a linear program", async () => {
+  const { formula, table, options } = problems.flatBesideOneSided;
+  const { separated } = (await fit(formula, table, options)).summary();
+  expect(new Set(separated)).toEqual(new Set(["a[q]", "a[r]", "a[s]", "b[q]", "a[q]:b[q]", "a[r]:b[q]", "a[s]:b[q]"]));
+});
+
 test("a profile limit is found after a refit far beyond it has stopped short", async () => {
   const { formula, table, options } = problems.farRefit;
   const { coefficients } = (await fit(formula, table, options)).summary();

@@ -165,18 +165,43 @@ async function search(
 ): Promise<Finding | undefined> {
   if (!isAtSupremum(solution) || depth > MOST_DEPTH) return undefined;
   // Rows that only just overlap look flat too, so each level asks for less curvature than the one before.
-  const flat = await flatDirections(objective, solution.hessian, FLAT / (1 << (2 * depth)), oneSided?.pivots ?? []);
+  const share = FLAT / (1 << (2 * depth));
+  const flat = await freeAndOpen(objective, solution, oneSided, share);
   if (!flat) return undefined;
-  // A direction that moves only the margins which the one-sided ones improve is as free as they are.
+  if (flat.open.length === 0)
+    return oneSided || depth < 2 || (await provesOverlap(objective, solution)) ? { directions: flat.free } : undefined;
+  const searchIn = async ({ free, open }: FlatDirections): Promise<Finding | undefined> => {
+    const among = await searchAmong(objective, oneSided ? [...open, oneSided.together] : open, depth);
+    return among && { directions: [...free, ...among.directions], ray: among.ray };
+  };
+  const found = await searchIn(flat);
+  if (found || depth > 0) return found;
+  // Finite directions that are nearly flat can leave the smaller model too ill-conditioned to solve, so it is tried without.
+  const flatter = await freeAndOpen(objective, solution, oneSided, share / CLEAR);
+  const again = flatter?.open.length ? await searchIn(flatter) : undefined;
+  return again?.directions.length ? again : oneSided && { directions: flat.free };
+}
+
+/** A flat direction is `free` if it moves only margins that the one-sided ones improve, and otherwise `open` to question. */
+interface FlatDirections {
+  free: Float64Array[];
+  open: Float64Array[];
+}
+
+async function freeAndOpen(
+  objective: Likelihood,
+  { hessian }: NewtonSolution,
+  oneSided: OneSided | undefined,
+  share: number,
+): Promise<FlatDirections | undefined> {
+  const flat = await flatDirections(objective, hessian, share, oneSided?.pivots ?? []);
+  if (!flat) return undefined;
   const free: Float64Array[] = [];
   const open: Float64Array[] = [];
   const ranges = await marginRanges(objective, flat, oneSided && { direction: oneSided.together, above: 0 });
   for (const [j, { top, overall }] of ranges.entries())
     if (overall > 0) (top <= NEGLIGIBLE * overall ? free : open).push(scale(flat[j], 1 / overall));
-  if (open.length === 0)
-    return oneSided || depth < 2 || (await provesOverlap(objective, solution)) ? { directions: free } : undefined;
-  const among = await searchAmong(objective, oneSided ? [...open, oneSided.together] : open, depth);
-  return among || oneSided ? { directions: [...free, ...(among?.directions ?? [])], ray: among?.ray } : undefined;
+  return { free, open };
 }
 
 /**
