@@ -3,7 +3,7 @@
 import { refuse } from "../core/error.js";
 import { addScaled } from "../core/vectors.js";
 import { withAverageLevels } from "../design/average-levels.js";
-import { componentWidth, type TermComponent, widthOf } from "../design/design.js";
+import { componentWidth, type Design, NO_LEVEL, type TermComponent, widthOf } from "../design/design.js";
 import { sizeOf } from "../design/terms/registry.js";
 import { type ModelParameters, predictorsOf } from "../model/parameters.js";
 import { literal, sumOf } from "./arithmetic.js";
@@ -14,11 +14,18 @@ import { fallbackLevels, sqlVariable } from "./variables.js";
 /** Each coefficient takes some tens of characters, and a database parses a statement whole. */
 const MOST_COEFFICIENTS = 200_000;
 
+/** A random intercept: the mode of a known group, and 0 for a new or a missing one. */
+function groupMode(random: NonNullable<Design["random"]>, cells: SqlCells): string {
+  const write = sqlVariable(random, cells, Float64Array.of(NO_LEVEL, NO_LEVEL));
+  return write(([group]) => literal(group ? random.modes[group[0]] : 0));
+}
+
 /** One expression for each linear predictor. It is NULL for a row that the model gives no prediction for, or refuses. */
 export function sqlLinearPredictors(parameters: ModelParameters, dialect: Dialect): string[] {
   const { family, intercepts, fillsZeros, levelCounts, needsOffset } = parameters;
+  const random = parameters.design?.random;
   const checkSize = (): void => {
-    if (parameters.columns * family.predictors <= MOST_COEFFICIENTS) return;
+    if (parameters.columns * family.predictors + (random?.modes.length ?? 0) <= MOST_COEFFICIENTS) return;
     refuse("limit", `SQL takes a model of up to ${MOST_COEFFICIENTS} coefficients.`, "score with fastlogit/predict");
   };
   if (!parameters.design) checkSize();
@@ -53,6 +60,7 @@ export function sqlLinearPredictors(parameters: ModelParameters, dialect: Dialec
 
   const offsets = design.offsets.map(({ value }) => cells.value(value));
   if (needsOffset) offsets.push(cells.value("offset", false));
+  if (random) offsets.push(groupMode(random, cells));
   let end = 0;
   return Array.from({ length: family.predictors }, (_, c) => {
     const terms = design.terms.map((term) => {

@@ -187,3 +187,10 @@ test("refuses what SQL cannot hold, by name", async () => {
   expect(() => toSql(model, {})).toThrow(/dialect/);
   expect(() => toSql(model.toJSON(), { dialect: "sqlite" })).toThrow(/loadModel/);
 });
+
+test.each(["select", "ward", "day"])("a random intercept of %s adds each known group's mode", async (group) => {
+  const shifted = rows.map((row) => ({ ...row, ill: row.score + 2 * (row.ward - 2) > 0 }));
+  const model = await fit(`ill ~ age + (1 | ${group})`, shifted, { similarLevels: "keep" });
+  expect(model.summary().random.sd).toBeGreaterThan(0.1);
+  await expectSame(model);
+});
