@@ -4,6 +4,7 @@ import { checkOptions, type Declarations } from "../core/options.js";
 import { text } from "../core/schema.js";
 import { option, phrase, useOption } from "../core/wording.js";
 import type { ModelParameters } from "../model/parameters.js";
+import { checkHasProbabilities } from "../model/predictions.js";
 import { DIALECT_NAMES, DIALECTS, type Dialect, type DialectName } from "./dialects.js";
 import { type Step, sqlFittedValues } from "./fitted-values.js";
 import { sqlLinearPredictors } from "./linear-predictors.js";
@@ -59,6 +60,7 @@ function compile(
   if (!parameters?.family)
     refuse("invalid-model", "SQL is made from a model.", "open a saved one with loadModel first");
   if (parameters.columns === undefined) refuse("invalid-model", "The learner has seen no rows.", "call update first");
+  checkHasProbabilities(parameters.design);
   if (parameters.levels.length > MOST_LEVELS)
     refuse("limit", `SQL takes a model of up to ${MOST_LEVELS} classes.`, "score with fastlogit/predict");
   let steps = 0;

@@ -194,3 +194,8 @@ test.each(["select", "ward", "day"])("a random intercept of %s adds each known g
   expect(model.summary().random.sd).toBeGreaterThan(0.1);
   await expectSame(model);
 });
+
+test("refuses matched sets, which have no probabilities", async () => {
+  const model = await fit("ill ~ age + strata(day)", rows);
+  expect(() => toSql(model, { dialect: "sqlite" })).toThrow(/no probabilities/);
+});
