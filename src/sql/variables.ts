@@ -7,6 +7,7 @@ import { quote } from "../core/wording.js";
 import { openTable } from "../design/columns.js";
 import type { Variable } from "../design/design.js";
 import { isBands } from "../design/expression.js";
+import { OTHER_LEVEL } from "../design/rare-levels.js";
 import { factorTerm } from "../design/terms/factor.js";
 import { numericTerm } from "../design/terms/numeric.js";
 import { polynomialTerm } from "../design/terms/polynomial.js";
@@ -38,8 +39,10 @@ export function fallbackLevels(factor: Variable, fillsZeros: boolean): Float64Ar
   return Float64Array.of(levelOf(null), levelOf("\0"));
 }
 
-function readingOf({ value, levels = [], isDate, similarLevels }: Variable, cells: SqlCells): LabelReading {
-  const labels = levels.filter((level): level is Label => level !== null);
+function readingOf({ value, levels = [], isDate, isPooled, similarLevels }: Variable, cells: SqlCells): LabelReading {
+  const all = levels.filter((level): level is Label => level !== null);
+  // The pooled level's name says nothing of the column's type. Where it stands alone, text suits any column.
+  const labels = isPooled && all.length > 1 ? all.filter((level) => level !== OTHER_LEVEL) : all;
   if (typeof value === "string") return cells.labels(value, labels, { isDate, ignoresCase: similarLevels === "merge" });
   const numberOf = (label: Label): number => (isBands(value) ? value.labels.indexOf(label as string) : Number(label));
   return { subject: cells.value(value), keysOf: (label) => [literal(numberOf(label))] };

@@ -199,3 +199,15 @@ test("refuses matched sets, which have no probabilities", async () => {
   const model = await fit("ill ~ age + strata(day)", rows);
   expect(() => toSql(model, { dialect: "sqlite" })).toThrow(/no probabilities/);
 });
+
+/** Compares a model with its SQL on one column of some type. */
+async function expectSameOn(model, name, type, values) {
+  const data = values.map((value) => ({ ...rows[0], [name]: value }));
+  for (const database of opened.databases) await database.load("typed", { ...types, [name]: type }, data);
+  await expectSame(model, "typed", data);
+}
+
+test("a pooled factor of numbers, in a column of reals", async () => {
+  const pooled = rows.map((row, i) => ({ ...row, ward: i % 4 ? row.ward : 10 + i }));
+  await expectSameOn(await fit("ill ~ factor(ward)", pooled, { rareLevels: 5 }), "ward", "real", [1, 2, 3, 10, null]);
+});
