@@ -12,6 +12,9 @@ import { asDouble, asText, type Dialect } from "./dialects.js";
 
 const truth = (condition: string): string => asDouble(`CAST(${condition} AS integer)`);
 
+/** The number that a code for a missing value stands for, or NaN. */
+const numberOf = (code: Label): number => (String(code).trim() ? Number(code) : NaN);
+
 const SQL_OPERATIONS: Record<keyof typeof OPERATIONS, (a: string, b: string) => string> = {
   "+": (a, b) => `(${a} + ${b})`,
   "-": (a, b) => `(${a} - ${b})`,
@@ -112,8 +115,14 @@ export class SqlCells {
 
   /** Something that is NULL exactly where a cell is missing, whatever the column's type. */
   private present(name: string): string {
-    const isNumber = this.records.get(name)?.fill !== undefined;
-    return isNumber ? this.number(name) : `NULLIF(${this.text(name)}, 'NaN')`;
+    const { fill, unit, missingValues = [] } = this.records.get(name) ?? {};
+    if (fill !== undefined || unit === DATE_UNIT) return this.number(name);
+    const text = `NULLIF(${this.text(name)}, 'NaN')`;
+    const codes = missingValues.filter((code) => Number.isFinite(numberOf(code)));
+    if (codes.length === 0) return text;
+    // A column of reals or decimals writes -9 as -9.0 or -9.00, and PostgreSQL cannot cast just any text to a number.
+    const unpadded = caseOf([[`${text} LIKE '%.%'`, `rtrim(rtrim(${text}, '0'), '.')`]], text);
+    return codes.reduce((sql: string, code) => `NULLIF(${sql}, ${this.dialect.text(String(code))})`, unpadded);
   }
 
   /** A column as text, with NULL where it is blank. */
@@ -133,7 +142,7 @@ export class SqlCells {
     const value = isDate ? this.dialect.days(this.cell(name)) : this.dialect.number(this.cell(name));
     const codes = this.records.get(name)?.missingValues ?? [];
     return codes
-      .map((code) => (isDate && typeof code === "string" ? parseIsoDate(code) : code === "" ? NaN : Number(code)))
+      .map((code) => (isDate && typeof code === "string" ? parseIsoDate(code) : numberOf(code)))
       .filter(Number.isFinite)
       .reduce((sql, code) => `NULLIF(${sql}, ${literal(code)})`, value);
   }

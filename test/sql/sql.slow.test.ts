@@ -211,3 +211,9 @@ test("a pooled factor of numbers, in a column of reals", async () => {
   const pooled = rows.map((row, i) => ({ ...row, ward: i % 4 ? row.ward : 10 + i }));
   await expectSameOn(await fit("ill ~ factor(ward)", pooled, { rareLevels: 5 }), "ward", "real", [1, 2, 3, 10, null]);
 });
+
+test.each(["real", "numeric(6, 2)"])("is.na() finds a missing code in a column of type %s", async (type) => {
+  const coded = rows.map((row, i) => ({ ...row, age: i % 9 ? row.age : -9 }));
+  const model = await fit("ill ~ age + is.na(age)", coded, { missingValues: [-9], missing: "zero" });
+  await expectSameOn(model, "age", type, [30, -9, -90, 0, null]);
+});
