@@ -147,7 +147,7 @@ export function openTable(data: TableInput, reading: Reading = {}): OpenTable {
   const cellsWithoutCodes = (name: string): ArrayLike<Cell> => {
     const codes = codesOf(name)?.values;
     if (!codes?.length) return givenCells(name);
-    return withoutCodes(givenCells(name), codes, givenInfo?.[name]?.valueLabels ?? recordOf(name)?.valueLabels);
+    return withoutCodes(givenCells(name), codes, givenInfo?.[name], recordOf(name));
   };
   let reread: Map<string, ArrayLike<Cell>> | undefined;
   let info = givenInfo;
@@ -176,7 +176,7 @@ export function openTable(data: TableInput, reading: Reading = {}): OpenTable {
       const cells = reread?.get(name);
       const codes = cells && codesOf(name)?.values;
       // A code such as -9 may have been written as -9,00.
-      return cells && codes ? withoutCodes(cells, codes, undefined) : cellsWithoutCodes(name);
+      return cells && codes ? withoutCodes(cells, codes, info?.[name]) : cellsWithoutCodes(name);
     },
     numbers: (name) => numbersOf(table, name, fillsZeros),
     lookalikesAmong(all) {

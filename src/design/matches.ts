@@ -11,7 +11,7 @@ import type { Columns } from "./column-types.js";
 import { findLevel, findSimilarLevel } from "./level-index.js";
 import { checkMissingIsClear, refuseCell } from "./refusals.js";
 import { SIMILAR_LEVEL_REMEDIES } from "./similar-levels.js";
-import { valueLabelsOf, withEquivalents } from "./value-labels.js";
+import { daysAmong, valueLabelsOf, withEquivalents } from "./value-labels.js";
 
 /** 1 where a column's cell is one of some values, and 0 elsewhere. Dates are numbers. */
 export interface Match<Value extends string | number = string | number> {
@@ -25,9 +25,9 @@ export function isTextMatch(value: unknown): value is Match<string> {
   return typeof (value as Partial<Match>).isIn?.[0] === "string";
 }
 
-/** An SPSS code stands for its value label, and the reverse. */
+/** An SPSS code stands for its value label, and the reverse. A date stands for its days. */
 function spellingsOf(texts: string[], name: string, table: Columns): Label[] {
-  return withEquivalents(texts, valueLabelsOf(table, name));
+  return [...withEquivalents(texts, valueLabelsOf(table, name)), ...daysAmong(texts)];
 }
 
 /** A match's value in each row. Texts match as a factor's levels do, and a gap is NaN unless the table fills it. */

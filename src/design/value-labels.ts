@@ -11,12 +11,14 @@ export function valueLabelsOf(table: Columns, name: string): ColumnInfo["valueLa
   return table.info?.[name]?.valueLabels ?? table.recordOf?.(name)?.valueLabels;
 }
 
-/** The codes with all that stands for them: an SPSS code's label, a label's code, and a date's number. */
+/** The codes with all that stands for them: an SPSS code's label, and a label's code. */
 export function withEquivalents(values: readonly Label[], valueLabels: ColumnInfo["valueLabels"] = []): Label[] {
   const isListed = (label: Label): boolean => findLevel(values, label) >= 0;
   const labelled = valueLabels.flatMap(({ code, label }) => (isListed(code) || isListed(label) ? [code, label] : []));
-  const dates = values
-    .flatMap((value) => (typeof value === "string" ? parseIsoDate(value) : []))
-    .filter(Number.isFinite);
-  return [...values, ...labelled, ...dates];
+  return [...values, ...labelled];
+}
+
+/** The days of those codes that are ISO dates. */
+export function daysAmong(values: readonly Label[]): number[] {
+  return values.flatMap((value) => (typeof value === "string" ? parseIsoDate(value) : [])).filter(Number.isFinite);
 }

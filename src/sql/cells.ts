@@ -142,7 +142,7 @@ export class SqlCells {
     const value = isDate ? this.dialect.days(this.cell(name)) : this.dialect.number(this.cell(name));
     const codes = this.records.get(name)?.missingValues ?? [];
     return codes
-      .map((code) => (isDate && typeof code === "string" ? parseIsoDate(code) : numberOf(code)))
+      .map((code) => (isDate ? parseIsoDate(String(code)) : numberOf(code)))
       .filter(Number.isFinite)
       .reduce((sql, code) => `NULLIF(${sql}, ${literal(code)})`, value);
   }

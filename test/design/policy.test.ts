@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { seededRandom } from "../../src/core/random.js";
 import { modelFrame } from "../../src/design/model-frame.js";
 import { createLearner, crossValidate, fit, loadModel } from "../../src/index.js";
+import { readTable } from "../../src/io/index.js";
 import { loadModel as loadScorer } from "../../src/predict.js";
 import { expectClose, rowsOf } from "./support.js";
 
@@ -142,4 +143,17 @@ describe('a blank date under missing: "zero"', () => {
   test("is a level of a factor", async () => {
     expect((await fit("y ~ factor(day)", dated, options)).summary().cases.dropped).toBe(0);
   });
+});
+
+test("a date among the missing codes matches no number, and a number no date", async () => {
+  // Day 99 is 1970-04-10.
+  const days = ["1970-01-01", "1970-04-10", "1970-04-10", "1971-01-01", "1972-01-01", "1973-01-01", "1974-01-01"];
+  const texts = days.map((day, i) => ({ y: (i * i) % 5, x: [1, 2, 3, 0, 0, 99, 4][i], day }));
+  const csv = ["y,x,day", ...texts.map((row) => Object.values(row).join())].join("\n");
+  const file = await readTable(new TextEncoder().encode(csv));
+  for (const data of [texts, texts.map((row) => ({ ...row, day: new Date(row.day) })), file]) {
+    const model = await fit("y ~ x + day", data, { model: "linear", missingValues: ["1970-01-01", 99] });
+    expect(Array.from(model.predict(data), Number.isFinite)).toEqual([false, true, true, true, true, false, true]);
+    expect(model.summary().cases.used).toBe(5);
+  }
 });

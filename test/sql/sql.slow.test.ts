@@ -217,3 +217,9 @@ test.each(["real", "numeric(6, 2)"])("is.na() finds a missing code in a column o
   const model = await fit("ill ~ age + is.na(age)", coded, { missingValues: [-9], missing: "zero" });
   await expectSameOn(model, "age", type, [30, -9, -90, 0, null]);
 });
+
+test("a number among the missing codes is no date", async () => {
+  const model = await fit("ill ~ age + day", rows, { missingValues: [19_724, "2024-01-03"] });
+  await expectSameOn(model, "day", "date", ["2024-01-01", "2024-01-02", "2024-01-03"]);
+  expect(model.predict({ age: 30, day: "2024-01-02" })).not.toEqual([null]);
+});
