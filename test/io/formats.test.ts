@@ -263,3 +263,10 @@ test.each([
 test.each(["FEA1,y", "PAR1,y", "<5,y", "X\n1"])("a header such as %j is no signature", async (header) => {
   expect((await read(`${header}\n${header.includes(",") ? "1,0" : "2"}`)).names[0]).toBe(header.split(/[,\n]/)[0]);
 });
+
+test("a JSON column of arrays is not taken for the rows", async () => {
+  const columns = '"x": [[1, 2], [3, 4], [5, 6]], "y": [0, 1, 0]';
+  expect(await read(`{${columns}}`)).toMatchObject({ names: ["x", "y"], rows: 3, info: { x: { holdsLists: true } } });
+  expect(await refusal(`{${columns}, "version": 2}`)).toMatch(/^invalid-file: .*"x".*"y".*"version"/);
+  expect(await cellsOf('{"rows": [["a"], [1]], "notes": ["new"]}')).toEqual([["a"], [1]]);
+});

@@ -44,6 +44,21 @@ function fromObject(object: JsonObject, options: ReadOptions): FileTable {
   const keys = Object.keys(object);
   const values = Object.values(object);
   const rowLists = keys.filter((_, k) => Array.isArray(values[k]) && values[k].length > 0 && values[k].every(isObject));
+  // A list of arrays with a sibling of its length is a column of vectors or tags, and not the rows.
+  for (const key of rowLists) {
+    const list = object[key] as unknown[];
+    const parallel = keys.filter((_, k) => Array.isArray(values[k]) && values[k].length === list.length);
+    if (parallel.length === 1 || !list.every(Array.isArray)) continue;
+    if (parallel.length === keys.length) return fromColumns(new Map(Object.entries(object)) as JsonColumns, options);
+    const sibling = parallel.find((other) => other !== key);
+    const odd = keys.find((other) => !parallel.includes(other));
+    refuse(
+      "invalid-file",
+      `In the JSON file, ${quote(key)} may be the rows, or a column beside ${quote(sibling)}. But ${quote(odd)} is no column of that length.`,
+      "keep only the columns",
+      "keep only the list of rows",
+    );
+  }
   if (rowLists.length > 1) {
     const problem = `The JSON file has lists of rows under both ${quote(rowLists[0])} and ${quote(rowLists[1])}.`;
     refuse("invalid-file", problem, "keep one of them");
