@@ -66,3 +66,9 @@ export function lookalikeFinder(names: readonly string[]): (name: string) => str
     return group.filter(({ letters }) => letters === wanted || isOneEditApart(letters, wanted)).map(({ name }) => name);
   };
 }
+
+/** Whether a formula reads a name as that name without back quotes. `.` stands for all columns, and `.5` is a number. */
+export function isPlainName(name: string): boolean {
+  // The first pattern only spares a short run the millisecond that the second takes to compile.
+  return /^[A-Za-z][\w.]*$/.test(name) || /^(?!\.(?:\p{N}|$))[\p{L}._][\p{L}\p{M}\p{N}._]*$/u.test(name);
+}

@@ -42,6 +42,7 @@ test.each(TEXTS)("a list and a record with %j come back from their flags", (text
 
 test("only a name that needs back quotes gets them", () => {
   expect(["x1.a_b", "आयु", "2nd", "a b"].map(inFormula)).toEqual(["x1.a_b", "आयु", "`2nd`", "`a b`"]);
+  expect(["_id", ".x", "m²", ".", ".5x"].map(inFormula)).toEqual(["_id", ".x", "m²", "`.`", "`.5x`"]);
 });
 
 test.each([

@@ -1,5 +1,6 @@
 // R's expression syntax, as far as formulas need it.
 
+import { isPlainName } from "../../core/column-names.js";
 import { refuse } from "../../core/error.js";
 import { type Advice, type Phrase, quote } from "../../core/wording.js";
 import { unsupportedFunction, unsupportedNotation } from "./unsupported.js";
@@ -25,7 +26,6 @@ interface Token {
 
 const LONGEST_FORMULA = 200_000;
 const DEEPEST_NESTING = 100;
-const PLAIN_NAME = /^[\p{L}._][\p{L}\p{M}\p{N}._]*$/u;
 /** A number, a name, a quoted text, a symbol, or a character that begins none of them. */
 const TOKEN =
   /((?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?)|([\p{L}._][\p{L}\p{M}\p{N}._]*|`[^`]+`)|('[^']*'|"[^"]*"|‘[^’]*’|“[^”]*”)|%in%|\*\*|\|\||&&|[=!]==?|[<>]=|[-+*/:^~(),<>=|&!]|(\S)/gu;
@@ -200,5 +200,5 @@ function nodeOf(type: Syntax["type"], head: string, printed: string, operands: S
 
 /** The node that stands for a column. */
 export function nameNode(name: string): Syntax {
-  return nodeOf("name", name, PLAIN_NAME.test(name) ? name : `\`${name}\``);
+  return nodeOf("name", name, isPlainName(name) ? name : `\`${name}\``);
 }
