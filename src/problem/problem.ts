@@ -12,6 +12,7 @@ import type { Grouping, Survey } from "../design/membership.js";
 import type { ModelFrame } from "../design/model-frame.js";
 import { columnNamer, roleName } from "../design/names.js";
 import { namedReference, refersToLast } from "../design/options.js";
+import { hasLearntKnots } from "../design/trainers/spline.js";
 import type { Responses } from "../families/family.js";
 import { interceptName, levelCode } from "../families/levels.js";
 import { LINKS } from "../families/links/registry.js";
@@ -143,9 +144,13 @@ export function specify(
   };
 }
 
-/** Whether what a variable learnt depends on how many cases each row is: a vocabulary, or orthogonal polynomials. */
-function countsCases({ words, basis }: Variable): boolean {
-  return !!words || !!basis?.some(([, , scale]) => scale !== 1);
+/**
+ * Whether what a variable learnt depends on how many cases each row is: a vocabulary, orthogonal polynomials, knots at
+ * quantiles, or which levels are rare. A level that has enough rows has enough cases too.
+ */
+function countsCases(variable: Variable): boolean {
+  const { words, basis, isPooled } = variable;
+  return !!words || !!isPooled || !!basis?.some(([, , scale]) => scale !== 1) || hasLearntKnots(variable);
 }
 
 function baseLevel({ name, levels }: Outcome, options: FitOptions): number {

@@ -24,6 +24,9 @@ test.each([
   [FORMULA, { l2: "auto" }],
   [FORMULA, { firth: true, inference: "none" }],
   ["y ~ poly(x1, 2)", { l2: 0.1 }],
+  ["y ~ ns(x1, 3)", { l2: 0.1 }],
+  ["y ~ ns(x1, 3, Boundary.knots = c(-9, 9))", { l2: 0.1 }],
+  ["y ~ x1 + factor(x2 > 1)", { l2: 0.1, rareLevels: 40 }],
 ])("whole weights need their kind in %s with %j", (formula, options) =>
   expectRefusal(() => fit(formula, rows, { weights: "w", ...options }), "ambiguous-weights", /weightKind: "frequency"/),
 );
@@ -33,6 +36,11 @@ test.each([{ l2: 0.1 }, { inference: "none" }])("they need none with %j, where i
     [undefined, "sampling"].map((weightKind) => fit(FORMULA, rows, { weights: "w", weightKind, ...options })),
   );
   expectClose(numbersOf(unstated), numbersOf(stated), 1e-10);
+});
+
+test("they need none for given knots, or where no level is rare", async () => {
+  const formula = "y ~ ns(x1,knots=c(-0.2, 0.2)) + factor(x2 > 0)";
+  expect((await fit(formula, rows, { weights: "w", l2: 0.1, rareLevels: 2 })).summary().status).toBe("converged");
 });
 
 test("arrays get estimates without errors, and are told why", async () => {

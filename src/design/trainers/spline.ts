@@ -2,6 +2,7 @@ import { refuseData } from "../../core/error.js";
 import { quantiles } from "../../core/quantiles.js";
 import { indicesWhere, pick, sum } from "../../core/vectors.js";
 import { quote, quoteList, useColumn } from "../../core/wording.js";
+import type { Variable } from "../design.js";
 import { evaluateExpression } from "../expression.js";
 import { argumentsOf, constantOf, itemsOf, refuseCall, wholeArgument } from "../formula/arguments.js";
 import { expressionOf } from "../formula/arithmetic.js";
@@ -59,6 +60,11 @@ function parse(call: Syntax): SplineSpec {
   if (!areRising(boundary ? [boundary[0], ...(inner ?? []), boundary[1]] : (inner ?? [])))
     refuseCall(call, "give knots that differ, are finite and lie between the boundary knots");
   return { term: splineTerm, name: call.printed, value: expressionOf(call.operands[0]), df, inner, boundary };
+}
+
+/** Whether a learnt variable is a spline whose inner knots are quantiles. Its name is its call, as R prints it. */
+export function hasLearntKnots({ name, knots = [] }: Variable): boolean {
+  return knots.length > 2 && !name.includes(", knots = ");
 }
 
 /** All knots, if the call leaves none to the data. */
