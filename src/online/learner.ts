@@ -25,7 +25,7 @@ import { emptyState, familyOf } from "./state.js";
 import { readTableBatch } from "./table-batch.js";
 import { Trainer } from "./trainer.js";
 
-/** What one update did with its rows. Rows of weight 0 count as neither. */
+/** What one update did with its rows. Rows of weight 0, and those outside a fitted model's `subset`, count as neither. */
 export interface UpdateResult {
   used: number;
   /** Left out for a missing value. */

@@ -11,6 +11,7 @@ import { type Design, type Input, NO_LEVEL, type TermComponent, widthOf } from "
 import { encoderOf, sumOffsets } from "../design/encoder.js";
 import { extendDesign } from "../design/growth.js";
 import { termName } from "../design/names.js";
+import { subsetFor } from "../design/reading.js";
 import { namesOf } from "../design/table-names.js";
 import { sizeOf, termOf } from "../design/terms/registry.js";
 import { trainerOf } from "../design/trainers/registry.js";
@@ -45,6 +46,7 @@ export function readTableBatch(data: TableInput, shape: TableShape, options: Lea
   const cases = casesOfDesign(withColumnsRead(design, untyped), data, {
     ...(withFileWeights(options, data) as LearnerOptions),
     untyped,
+    subset: subsetFor(design, data),
   });
   const { table } = cases;
   try {

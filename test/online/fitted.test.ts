@@ -167,3 +167,15 @@ test("cannot go on from nominal or scale terms", async () => {
   const model = await fit("y ~ a + b", visits("ordinal", 500), { model: "ordinal", scale: "b" });
   expectRefusal(() => createLearner(model), "invalid-model", /scale/);
 });
+
+test("learns only from the rows in a fit's subset", async () => {
+  const { normal } = draws(3);
+  const rows = times(200, (i) => ({ x: normal(), y: Number(normal() > 0), site: i % 2 ? "a" : "b" }));
+  const model = await fit("y ~ x", rows, { subset: "site == 'a'" });
+  const [mixed, inside] = [resumed(createLearner(model)), createLearner(model)];
+  expect(mixed.update(rows[0])).toEqual({ used: 0, dropped: 0 });
+  expect(mixed.update(rows)).toEqual({ used: 100, dropped: 0 });
+  inside.update(rows.filter(({ site }) => site === "a").map(({ x, y }) => ({ x, y })));
+  expect(mixed.predictScores(rows)).toEqual(inside.predictScores(rows));
+  expect(resumed(mixed).update(rows).used).toBe(100);
+});
