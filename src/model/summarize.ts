@@ -101,6 +101,6 @@ export function summaryOf(parameters: ModelParameters, record: FitRecord): Summa
     ...(family.hasThresholds && { thresholds: lists.thresholds }),
     ...(summary.scaleTerms && { scale: lists.scale }),
     slopes,
-    ...(summary.textTerms && { tellingWords: tellingWords(parameters, summary.textTerms) }),
+    ...(summary.textTerms && { tellingWords: tellingWords(parameters) }),
   };
 }

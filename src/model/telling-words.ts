@@ -1,5 +1,7 @@
 import type { Label } from "../core/data.js";
-import { columnNamer } from "../design/names.js";
+import { termStarts } from "../design/design.js";
+import { sizeOf, termOf } from "../design/terms/registry.js";
+import { textTerm } from "../design/terms/text.js";
 import { hasPredictorByLevel } from "../families/family.js";
 import type { Summary } from "../results/summary.js";
 import type { ModelParameters } from "./parameters.js";
@@ -19,20 +21,23 @@ function sidesOf({ family, levels, event }: ModelParameters): { outcome: Label; 
   ];
 }
 
-/** For each class, the words and pairs of some `text()` terms that speak most for it. */
-export function tellingWords(parameters: ModelParameters, textTerms: string[]): Words {
+/** For each class, the words and pairs that speak most for it. A word in an interaction has no one effect, and is left out. */
+export function tellingWords(parameters: ModelParameters): Words {
   const { columns, coefficients, design } = parameters;
-  const nameOf = columnNamer(design);
+  const { variables = [], terms = [] } = design ?? {};
+  const starts = termStarts(terms, variables.map(sizeOf));
   return sidesOf(parameters).map(({ outcome, predictor, sign }) => {
     const words: Words[number]["words"] = [];
-    for (let j = 0; j < columns; j++) {
-      const estimate = coefficients[predictor * columns + j];
-      const weakest = words[LISTED_WORDS - 1]?.estimate ?? 0;
-      if (!(sign * (estimate - weakest) > 0)) continue;
-      const term = textTerms.find((name) => nameOf(j).startsWith(`${name}[`));
-      if (term === undefined) continue;
-      words.push({ word: nameOf(j).slice(term.length + 1, -1), term, estimate });
-      words.sort((a, b) => sign * (b.estimate - a.estimate)).splice(LISTED_WORDS);
+    for (const [t, term] of terms.entries()) {
+      const variable = variables[term[0][0]];
+      if (term.length > 1 || termOf(variable) !== textTerm) continue;
+      for (let j = starts[t]; j < starts[t + 1]; j++) {
+        const estimate = coefficients[predictor * columns + j];
+        const weakest = words[LISTED_WORDS - 1]?.estimate ?? 0;
+        if (!(sign * (estimate - weakest) > 0)) continue;
+        words.push({ word: textTerm.label?.(variable, j - starts[t]) as string, term: variable.name, estimate });
+        words.sort((a, b) => sign * (b.estimate - a.estimate)).splice(LISTED_WORDS);
+      }
     }
     return { outcome: String(outcome), words };
   });

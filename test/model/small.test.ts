@@ -179,3 +179,10 @@ test("a threshold is saved as the default of predict and evaluate", async () => 
   const classes = await fit("topic ~ team", rows);
   expectRefusal(() => classes.withThreshold(0.3), "invalid-option", /binary/);
 });
+
+test("the telling words leave out an interaction's columns", async () => {
+  const model = await fit("isFirst ~ text(body) * team", rows, { l2: 0.01 });
+  const words = model.summary().tellingWords.flatMap(({ words }) => words.map(({ word }) => word));
+  expect(words).toHaveLength(20);
+  expect(words.filter((word) => !/^[a-z ]+$/.test(word))).toEqual([]);
+});
