@@ -5,6 +5,7 @@ import { checkOptions, type Declarations } from "../core/options.js";
 import { largest } from "../core/vectors.js";
 import { termStarts } from "../design/design.js";
 import { sizeOf, termOf } from "../design/terms/registry.js";
+import type { RandomIntercept } from "../results/designs.js";
 import { LARGEST_PACKED, type Precision, packCoefficients, unpackCoefficients } from "./packing.js";
 import { columnsInUse, type ModelParameters } from "./parameters.js";
 import { withoutUnusedWords } from "./pruning.js";
@@ -72,6 +73,9 @@ const KEPT_FACTS = [
   "solver",
   "cases",
   "trials",
+  "cluster",
+  "matched",
+  "survey",
   "fillsMeans",
   "weights",
   "classWeights",
@@ -88,6 +92,9 @@ const KEPT_FACTS = [
   "warnings",
 ] as const satisfies readonly (keyof Facts)[];
 
+const withoutInference = ({ lower: _, upper: __, test: ___, ...estimates }: RandomIntercept): RandomIntercept =>
+  estimates;
+
 /** A model's parameters and record, made small. */
 export function compacted(
   given: ModelParameters,
@@ -98,6 +105,7 @@ export function compacted(
   const { summary, hasIntercept, aliasedColumns, roles, prunedCoefficients } = full;
   const facts = {
     ...Object.fromEntries(KEPT_FACTS.flatMap((key) => (summary[key] === undefined ? [] : [[key, summary[key]]]))),
+    ...(summary.random && { random: withoutInference(summary.random) }),
     style: "plain",
     inference: "none",
     isCompact: true,

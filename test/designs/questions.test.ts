@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { chiSquareTail } from "../../src/core/distributions.js";
-import { compareModels, fit, margins, validate } from "../../src/index.js";
+import { compareModels, evaluate, fit, loadModel, margins, validate } from "../../src/index.js";
 import { expectClose, expectRefusal } from "../fit/support.js";
 import { groupedRows } from "./support.js";
 
@@ -62,5 +62,24 @@ describe("the questions that follow a fit", () => {
       await meansOf("y ~ x + kind", repeated),
       1e-7,
     );
+  });
+});
+
+describe("a compact model keeps its design", () => {
+  it.each([
+    ["y ~ x", { cluster: "id" }],
+    ["y ~ x + (1 | id)", {}],
+    ["y ~ x", { cluster: "id", surveyStrata: "half" }],
+  ])("%s with %j", async (formula, options) => {
+    const model = await fit(formula, rows, options);
+    const compact = loadModel(JSON.stringify(model.compact()));
+    expect(evaluate(compact, rows)).toEqual(evaluate(model, rows));
+    expect(String(compact)).toBe(String(model.compact()));
+    expect(String(compact)).not.toMatch(/NaN|undefined|Standard errors are|95%/);
+  });
+
+  it("of matched sets", async () => {
+    const model = await fit("y ~ x + strata(id)", rows);
+    expect(String(loadModel(JSON.stringify(model.compact())))).toMatch(/Matched sets/);
   });
 });
