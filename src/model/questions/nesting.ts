@@ -20,6 +20,11 @@ function isSame(a: Variable, b: Variable): boolean {
 /** Whether every column of one variable is, with a constant, a combination of another's columns. */
 function isWithin(inner: Variable, outer: Variable): boolean {
   if (isSame(inner, outer)) return true;
+  // Pooled levels share one effect, so such a factor holds only a coarser pooling.
+  if (outer.isPooled) {
+    const levels = new Set(outer.levels);
+    return !!inner.isPooled && isEqual(inner.value, outer.value) && !!inner.levels?.every((level) => levels.has(level));
+  }
   // A factor has every function of its column.
   if (termOf(outer) === factorTerm && typeof outer.value === "string")
     return (
@@ -77,7 +82,24 @@ function isTermWithin(inner: ModelTerm, outer: ModelTerm): boolean {
   return unmatched(inner, outer, isWithin)?.every(keepsEveryLevel) ?? false;
 }
 
-/** Whether two models have the same family, link and offsets. */
+/** Under these links, turning the outcome's order round only changes the signs of the coefficients. */
+const SYMMETRIC_LINKS = ["logit", "probit", "cauchit"];
+
+/** The levels from low to high, with any event last. Empty where their order is no part of the model. */
+function rankedLevels({ parameters: { family, levels, event } }: FittedModel): string[] {
+  const ranked = family.hasThresholds || event !== undefined ? levels.map(String) : [];
+  return event === 0 ? ranked.reverse() : ranked;
+}
+
+/** Whether two models of one family, link and offsets rank the outcome alike. An offset has no sign to change. */
+function haveSameOrder(a: FittedModel, b: FittedModel): boolean {
+  const { family, design, needsOffset } = a.parameters;
+  const isReversible = SYMMETRIC_LINKS.includes(family.link.name) && !needsOffset && !design?.offsets.length;
+  const [first, second] = [rankedLevels(a), rankedLevels(b)];
+  return isEqual(first, second) || (isReversible && isEqual(first, second.reverse()));
+}
+
+/** Whether two models have the same family, link, offsets and order of the outcome. */
 export function haveSameForm(a: FittedModel, b: FittedModel): boolean {
   const formOf = ({ parameters: { model, family, design, needsOffset } }: FittedModel) => [
     model,
@@ -85,7 +107,7 @@ export function haveSameForm(a: FittedModel, b: FittedModel): boolean {
     needsOffset,
     design?.offsets.map(({ value }) => JSON.stringify(value)).sort() ?? [],
   ];
-  return isEqual(formOf(a), formOf(b));
+  return isEqual(formOf(a), formOf(b)) && haveSameOrder(a, b);
 }
 
 /** Whether the terms of one model lie within those of another. Unnamed predictors show nothing. */
