@@ -11,6 +11,7 @@ import { impliedWeightKind, type WeightKind } from "../core/weight-kind.js";
 import { column, phrase, useOption } from "../core/wording.js";
 import type { CaseCounts } from "../results/summary.js";
 import { NO_BAND } from "./bands.js";
+import { weightsIn } from "./case-weights.js";
 import { adviceFor, isLabel, labelOf } from "./cells.js";
 import { type ColumnScan, type ColumnType, scanColumn, selectScan } from "./column-scan.js";
 import type { Columns } from "./column-types.js";
@@ -123,9 +124,7 @@ export function selectCases(
   const notText = new Set([...described, ...columnsOf([outcome, ...predictors.filter(({ tokenizer }) => !tokenizer)])]);
   const scans = new Map(names.map((name) => [name, notText.has(name) ? scanColumn(all, name) : scanText(all, name)]));
 
-  const weights = weightName === undefined ? undefined : all.numbers(weightName);
-  const negative = weights?.findIndex((weight) => weight < 0) ?? -1;
-  if (negative >= 0) refuseCell(all, weightName as string, negative, "use a weight of zero or more");
+  const weights = weightName === undefined ? undefined : weightsIn(all, weightName);
   const weightKind = weights && (options.weightKind ?? impliedWeightKind(weights));
 
   const fills = missing === "zero" || missing === "mean";

@@ -5,6 +5,7 @@ import type { Label } from "../core/data.js";
 import { refuseOption } from "../core/error.js";
 import type { ColumnFormat, TableInput } from "../core/table.js";
 import { pick } from "../core/vectors.js";
+import { weightsIn } from "./case-weights.js";
 import { codeCells, labelOf } from "./cells.js";
 import { openTable } from "./columns.js";
 import type { Design, Predictors } from "./design.js";
@@ -107,4 +108,15 @@ export function readOutcome(
     return text === null || isLabel.has(text) ? text : (labels.get(text) ?? text);
   });
   return pick(outcomes, codes);
+}
+
+/** Each row's weight, if the table has that column. As in a fit, a list of `missingValues` for all columns spares it. */
+export function readWeights(
+  design: Design | undefined,
+  data: TableInput,
+  name: string | undefined,
+  { missingValues }: CellOptions,
+): Float64Array | undefined {
+  if (name === undefined || !hasColumn(data, name)) return undefined;
+  return weightsIn(openTable(data, { names: [name], exempt: [name], design, missingValues }), name);
 }

@@ -13,7 +13,7 @@ import { openTable } from "../design/columns.js";
 import { columnsOf } from "../design/expression.js";
 import { findOutcome } from "../design/level-index.js";
 import { parsedLists } from "../design/lists.js";
-import { hasColumn, predictorColumns, readOutcome } from "../design/reading.js";
+import { predictorColumns, readOutcome, readWeights } from "../design/reading.js";
 import { splitTrials, trialCounts } from "../design/trials.js";
 import { type SubsetOptions, type TablePart, withinSubset } from "../design/within-subset.js";
 import type { FamilyName } from "../families/registry.js";
@@ -62,12 +62,7 @@ function truthOf(
     return arrays;
   }
   const table = data as TableInput;
-  const isWeighted = weightsColumn !== undefined && hasColumn(table, weightsColumn);
-  const columns = openTable(table, { names: isWeighted ? [weightsColumn] : [], design });
-  const weights = isWeighted ? columns.numbers(weightsColumn) : undefined;
-  const negative = weights?.findIndex((weight) => weight < 0) ?? -1;
-  if (negative >= 0)
-    refuseData(phrase`Weight in ${columns.locate(negative)} is ${quote(weights?.[negative])}.`, "use zero or more");
+  const weights = readWeights(design, table, weightsColumn, options);
   if (design && family.isMultiLabel) {
     const name = design.outcome.value as string;
     const cells = openTable(table, { names: [name, ...predictorColumns(design)], design }).cells(name);
@@ -79,7 +74,11 @@ function truthOf(
     const trials = trialCounts(outcome, openTable(table, { names, design, missingValues: options.missingValues }));
     return { x: table, y: trials[0].map((others, row) => 0 * (others + trials[1][row])), weights, trials };
   }
-  return { x: table, y: design ? readOutcome(design, table, options) : (columns.cells("y") as Truth["y"]), weights };
+  return {
+    x: table,
+    y: design ? readOutcome(design, table, options) : (openTable(table).cells("y") as Truth["y"]),
+    weights,
+  };
 }
 
 const isKnown = (value: unknown): boolean => value != null && value !== "" && !Number.isNaN(value);

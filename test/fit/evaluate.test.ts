@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { evaluate, fit } from "../../src/index.js";
+import { evaluate, fit, margins } from "../../src/index.js";
 import { evaluateBatches } from "../../src/validation/evaluate-batches.js";
 import { expectClose, expectRefusal, simulate, sparse, table } from "./support.js";
 
@@ -112,4 +112,14 @@ test("outcomes, weights and missing codes are read as the fit read them", async 
   expect(evaluate(model, rows)).toMatchObject({ cases, confusion: classification });
   const other = rows.map((row) => ({ ...row, y: row.y === "?" ? "unknown" : row.y }));
   expect(evaluate(model, other, { missingValues: ["unknown"] })).toMatchObject({ cases, confusion: classification });
+});
+
+test("missing codes of the weights count in evaluate and margins", async () => {
+  const options = { weights: "w", weightKind: "frequency" };
+  const model = await fit("y ~ x", { ...training, w: training.x.map(() => 2) }, options);
+  const [coded, blank] = [999, null].map((last) => ({ ...rows, w: [1, 2, 1, 2, last] }));
+  const missingValues = { w: [999] };
+  expect(evaluate(model, coded, { missingValues })).toEqual(evaluate(model, blank));
+  expect(await margins(model, coded, { over: "x", missingValues })).toEqual(await margins(model, blank, { over: "x" }));
+  expect(evaluate(model, coded, { missingValues: [999] }).cases.used).toBe(5);
 });

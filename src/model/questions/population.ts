@@ -9,8 +9,7 @@ import type { Design, Input } from "../../design/design.js";
 import { encoderOf, sumOffsets } from "../../design/encoder.js";
 import { columnsOf } from "../../design/expression.js";
 import type { CellOptions } from "../../design/options.js";
-import { hasColumn, readOutcome } from "../../design/reading.js";
-import { refuseCell } from "../../design/refusals.js";
+import { hasColumn, readOutcome, readWeights } from "../../design/reading.js";
 import { trialCounts } from "../../design/trials.js";
 import { type SubsetOptions, withinSubset } from "../../design/within-subset.js";
 import type { CaseCounts } from "../../results/summary.js";
@@ -32,14 +31,7 @@ export interface TablePopulation {
 function weightsOf(model: Model, data: TableInput, rows: number, options: CellOptions): Float64Array {
   const design = model.parameters.design as Design;
   const { outcome } = design;
-  const name = model.weightsColumn;
-  let weights: Float64Array = new Float64Array(rows).fill(1);
-  if (name !== undefined && hasColumn(data, name)) {
-    const table = openTable(data, { names: [name], design });
-    weights = table.numbers(name);
-    const negative = weights.findIndex((weight) => weight < 0);
-    if (negative >= 0) refuseCell(table, name, negative, "use a weight of zero or more");
-  }
+  const weights = readWeights(design, data, model.weightsColumn, options) ?? new Float64Array(rows).fill(1);
   const names = columnsOf([outcome]);
   if (!names.every((column) => hasColumn(data, column))) return weights;
   if (outcome.isTrials) {
