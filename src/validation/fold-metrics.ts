@@ -10,12 +10,12 @@ import {
   meanAveragePrecision,
   meanSquaredError,
 } from "../core/metrics.js";
-import { sum, tabulate } from "../core/vectors.js";
+import { sum } from "../core/vectors.js";
 import type { Metric } from "../families/family.js";
 import type { GlmObjective } from "../objectives/glm.js";
 import { NonFiniteData } from "../solvers/solver.js";
 import { type LabelPredictions, labelErrors, meanArea } from "./label-measures.js";
-import { rankingKeys } from "./ranking.js";
+import { fittedRankingKeys } from "./ranking.js";
 
 const HIGHER_IS_BETTER: readonly Metric[] = ["auc", "averagePrecision"];
 
@@ -52,13 +52,7 @@ export async function measure(objective: GlmObjective, point: Float64Array, metr
   }
   if (metric === "rmse") return Math.sqrt(meanSquaredError(dataset, (i) => means[i]));
   const { family, layout } = objective;
-  const model = { family, intercepts: layout.interceptsOf(point) };
-  // Only a softmax's keys read several linear predictors, and those come row by row.
-  const rowCount = dataset.outcomes.length;
-  const eta = family.isShiftInvariant
-    ? tabulate(linearPredictors.length, (k) => linearPredictors[(k % levels) * rowCount + Math.floor(k / levels)])
-    : linearPredictors;
-  const keysOf = (level: number) => rankingKeys(model, { probabilities: means, linearPredictors: eta }, level);
+  const keysOf = fittedRankingKeys(family, layout.interceptsOf(point), { linearPredictors, means });
   if (metric === "auc") return meanAuc(dataset, levels, keysOf);
   if (metric === "averagePrecision") return meanAveragePrecision(dataset, levels, keysOf);
   return errorRate(confusion(dataset, levels, (i) => likeliest(means, levels, i)));

@@ -4,7 +4,6 @@
 import { FastlogitError, refuseData } from "../core/error.js";
 import {
   brierScore,
-  logOddsOf,
   meanOverEvents,
   meanSquaredError,
   type Observed,
@@ -26,6 +25,7 @@ import type { FittedValues } from "../objectives/likelihood.js";
 import type { Problem } from "../problem/problem.js";
 import type { Performance, Validation } from "../results/validation.js";
 import { asLogits, calibrationSlope } from "./calibration.js";
+import { fittedRankingKeys } from "./ranking.js";
 import { resampled, resampler } from "./resamples.js";
 
 /** Every step of a fit. `start` may speed it up. */
@@ -44,12 +44,14 @@ function hasUnitSlope({ problem, likelihood, status }: Fit): boolean {
   return isPlain && objective.family.isCanonical && objective.layout.intercepts > 0 && !objective.dataset.offsets;
 }
 
-/** Makes a function that measures some predictions under any weights of the rows. It may be told that the slope is 1. */
+/** Makes a function that measures a fit's predictions under any weights of the rows. It may be told that the slope is 1. */
 function measurer(
-  { outcome, objective }: Problem,
-  { linearPredictors, means }: FittedValues,
+  { problem: { outcome, objective }, point }: Fit,
+  fitted: FittedValues,
 ): (rows: Observed, isSlopeOne?: boolean) => Performance {
-  const { levels, link } = objective.family;
+  const { family, layout } = objective;
+  const { levels, link } = family;
+  const { means } = fitted;
   if (levels === 0) {
     return (rows) => {
       const error = meanSquaredError(rows, (i) => means[i]);
@@ -57,8 +59,9 @@ function measurer(
     };
   }
   const isBinary = outcome.event !== undefined;
+  const keysOf = fittedRankingKeys(family, layout.interceptsOf(point), fitted);
   const sorted = rankedEvents(levels).map((level) => {
-    const keys = isBinary ? linearPredictors : logOddsOf(means, levels, level);
+    const keys = keysOf(level);
     return { level, keys, order: sortedOrder(keys) };
   });
   return (rows, isSlopeOne) => {
@@ -109,7 +112,7 @@ export async function bootstrapOptimism(
   const original = { outcomes: objective.dataset.outcomes, weights: weighting.ofRows };
   const draw = await resampler(problem);
   const whole = await procedure(problem);
-  const apparent = measurer(problem, await objective.fittedValues(whole.point))(original, hasUnitSlope(whole));
+  const apparent = measurer(whole, await objective.fittedValues(whole.point))(original, hasUnitSlope(whole));
 
   const gaps: Performance[] = [];
   let separated = 0;
@@ -123,7 +126,7 @@ export async function bootstrapOptimism(
       if (!sample) continue;
       const isAlike = sample.problem.objective.layout.size === whole.point.length && whole.status === "converged";
       const fit = await procedure(sample.problem, isAlike ? whole.point : undefined);
-      const measure = measurer(problem, await predictOriginal(problem, fit, sample.encoding));
+      const measure = measurer(fit, await predictOriginal(problem, fit, sample.encoding));
       const weights = original.weights
         ? multiples.map((multiple, i) => multiple * (original.weights as Float64Array)[i])
         : multiples;

@@ -4,6 +4,7 @@ import { exp, log } from "../core/elementary.js";
 import { logOddsOf } from "../core/metrics.js";
 import { tabulate } from "../core/vectors.js";
 import type { Family } from "../families/family.js";
+import type { FittedValues } from "../objectives/likelihood.js";
 
 /** A classifier's predictions, row by row. */
 export interface ClassPredictions {
@@ -32,6 +33,21 @@ export function rankingKeys(
   return logOddsOf(probabilities, levels, level).map((key, row) =>
     key === -Infinity ? UNDERFLOW - Math.abs(eta[row] - centre) : key,
   );
+}
+
+/** Makes a function that gives the `rankingKeys` of an objective's fitted values, with levels as the family numbers them. */
+export function fittedRankingKeys(
+  family: Family,
+  intercepts: Float64Array,
+  { linearPredictors, means }: FittedValues,
+): (level: number) => Float64Array {
+  const { levels } = family;
+  const rows = means.length / levels;
+  // Only a softmax's keys read several linear predictors, and they read them row by row.
+  const eta = family.isShiftInvariant
+    ? tabulate(linearPredictors.length, (k) => linearPredictors[(k % levels) * rows + Math.floor(k / levels)])
+    : linearPredictors;
+  return (level) => rankingKeys({ family, intercepts }, { probabilities: means, linearPredictors: eta }, level);
 }
 
 /** η of the level, less log Σ exp η of the others. */
