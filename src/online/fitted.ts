@@ -1,6 +1,6 @@
 // The state in which a learner goes on from a model's coefficients.
 import { refuse } from "../core/error.js";
-import { range, sum } from "../core/vectors.js";
+import { range } from "../core/vectors.js";
 import { omitOption } from "../core/wording.js";
 import { Cholesky } from "../linalg/cholesky.js";
 import type { StoredCovariance } from "../model/covariance.js";
@@ -8,6 +8,7 @@ import type { ModelParameters } from "../model/parameters.js";
 import type { FitRecord } from "../model/record.js";
 import { savedLink } from "../model/saved-form.js";
 import { refuseSaved } from "../model/saved-parameters.js";
+import { classWeightedTotal } from "../problem/weights.js";
 import { addCentres, joinBlocks, shiftBlock } from "./centring.js";
 import { sizesOf, treatmentsOf } from "./layout.js";
 import { checkLearnerOptions, type LearnerOptions } from "./options.js";
@@ -122,7 +123,7 @@ export function optionsOfFit(
 export function stateOfFit(parameters: ModelParameters, record: FitRecord, options: LearnerOptions): LearnerState {
   const { summary, errors, aliasedColumns, covariance } = record;
   const { cases, weights, classWeights, counts = [], sigma, objective = 0.5 } = summary;
-  const weight = classWeights ? sum(counts.map((count, c) => count * classWeights[c])) : (weights?.total ?? cases.used);
+  const weight = classWeightedTotal({ weight: weights?.total ?? cases.used, counts }, classWeights);
   const rows = weights?.kind === "frequency" ? weights.total : cases.used;
   if (!(rows > 0 && rows < Infinity && weight > 0 && weight < Infinity))
     refuseSaved("summary", "that of a fit, with the number of its rows");

@@ -2,7 +2,8 @@
 import type { MatrixInput, SparseMatrix } from "../core/data.js";
 import { withWorkspace } from "../wasm/workspace-pool.js";
 import { LARGEST_VALUE } from "./batch.js";
-import { copyPart, fillWindow, type Steps, startOf, WINDOW } from "./run.js";
+import { copyPart } from "./copy.js";
+import { fillWindow, type Steps, startOf, WINDOW } from "./run.js";
 
 /**
  * Whether a matrix is in typed arrays, with rising indices in range, and no value that is missing or too large. One

@@ -5,6 +5,7 @@ import { Frame } from "../objectives/frame.js";
 import type { Address } from "../wasm/kernels.js";
 import type { Region, Workspace } from "../wasm/workspace.js";
 import { releaseMemory, withWorkspace } from "../wasm/workspace-pool.js";
+import { copyPart } from "./copy.js";
 import type { LearnerOptions } from "./options.js";
 import {
   BlockLayout,
@@ -216,20 +217,12 @@ export class ResidentState {
     const { records } = this.subject.state;
     const { picked, recordLength } = this;
     const { values } = this.region;
-    if (!picked) copyOut(values, 0, records);
+    if (!picked) copyPart(records, values, 0, records.length);
     else for (let k = 0; k < picked.length; k++) copyRecord(values, k, records, picked[k], recordLength);
-    for (const [part, index] of this.parts) copyOut(values, index, part);
+    for (const [part, index] of this.parts) copyPart(part, values, index, index + part.length);
   }
 }
 
 function copyRecord(source: Float64Array, from: number, target: Float64Array, to: number, length: number): void {
   for (let k = 0; k < length; k++) target[to * length + k] = source[from * length + k];
-}
-
-/** Below this length a loop is quicker than making a view. */
-const SHORT = 100;
-
-function copyOut(source: Float64Array, from: number, target: Float64Array): void {
-  if (target.length > SHORT) target.set(source.subarray(from, from + target.length));
-  else for (let k = 0; k < target.length; k++) target[k] = source[from + k];
 }

@@ -1,12 +1,11 @@
 // Takes the steps of a run of rows, between which the learner's layout does not change.
 import type { DenseMatrix, SparseMatrix } from "../core/data.js";
 import { NONE } from "../wasm/kernels.js";
+import { copyPart } from "./copy.js";
 import { type Subject, withResident } from "./resident.js";
 
 /** Rows are copied to the kernels this many values at a time, which stay in the cache, and at most this many rows. */
 export const WINDOW = { values: 1 << 12, rows: 1 << 10 };
-/** Below this length a loop is quicker than making a view. */
-const SHORT = 100;
 /** Beside the learner's `weightScale`. A lighter row would have no effect, and ratios of weights must stay finite. */
 const LEAST_WEIGHT = 1e-60;
 
@@ -32,12 +31,6 @@ export function startOf(x: Steps["x"], row: number): number {
 /** The column of the value at an index. */
 export function columnAt(x: Steps["x"], index: number): number {
   return "indptr" in x ? x.indices[index] : index % x.columns;
-}
-
-/** Copies part of an array to the start of another. */
-export function copyPart(target: Float64Array | Int32Array, source: ArrayLike<number>, from: number, to: number): void {
-  if (to - from > SHORT && ArrayBuffer.isView(source)) target.set((source as Float64Array).subarray(from, to));
-  else for (let k = from; k < to; k++) target[k - from] = source[k];
 }
 
 /** Takes as many rows from `first` on, up to `end`, as a window holds. Writes where each begins, and returns the next row. */

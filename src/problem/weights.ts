@@ -69,7 +69,10 @@ export interface WeightTotals {
 }
 
 /** The weight of all rows under some class weights. */
-export function classWeightedTotal({ weight, counts }: WeightTotals, classWeights: number[] | undefined): number {
+export function classWeightedTotal(
+  { weight, counts }: Pick<WeightTotals, "weight" | "counts">,
+  classWeights: number[] | undefined,
+): number {
   return classWeights ? sum(counts.map((count, c) => count * classWeights[c])) : weight;
 }
 
