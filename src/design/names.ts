@@ -1,14 +1,23 @@
 // What a design calls its columns.
 
 import type { Role } from "../results/summary.js";
-import { numberedName, type Predictors, type TermComponent, type Variable } from "./design.js";
+import {
+  componentWidth,
+  numberedName,
+  type Predictors,
+  type TermComponent,
+  termStarts,
+  type Variable,
+  widthOf,
+} from "./design.js";
 import { sizeOf, termOf } from "./terms/registry.js";
 
 /** The name of one of a term's columns. The first component varies fastest. */
 function nameInTerm(variables: Variable[], term: TermComponent[], sizes: number[], column: number): string {
   let rest = column;
-  const parts = term.map(([index, omitted], k) => {
-    const width = sizes[k] - Number(omitted >= 0);
+  const parts = term.map((component) => {
+    const [index, omitted] = component;
+    const width = componentWidth(component, sizes);
     const position = rest % width;
     rest = (rest - position) / width;
     const variable = variables[index];
@@ -18,12 +27,6 @@ function nameInTerm(variables: Variable[], term: TermComponent[], sizes: number[
   return parts.join(":");
 }
 
-const sizesIn = (variables: Variable[], term: TermComponent[]): number[] =>
-  term.map(([index]) => sizeOf(variables[index]));
-
-const widthIn = (term: TermComponent[], sizes: number[]): number =>
-  term.reduce((width, [, omitted], k) => width * (sizes[k] - Number(omitted >= 0)), 1);
-
 /** The name of a term, such as `age` or `age:plan`. */
 export function termName(variables: Variable[], term: TermComponent[]): string {
   return term.map(([index]) => variables[index].name).join(":");
@@ -31,8 +34,11 @@ export function termName(variables: Variable[], term: TermComponent[]): string {
 
 /** The names of one term's columns. */
 export function termColumns(variables: Variable[], term: TermComponent[]): string[] {
-  const sizes = sizesIn(variables, term);
-  return Array.from({ length: widthIn(term, sizes) }, (_, column) => nameInTerm(variables, term, sizes, column));
+  // Only the term's variables are sized, or naming all terms of a wide formula would take quadratic time.
+  const used = term.map(([index]) => variables[index]);
+  const components = term.map(([, omitted], k): TermComponent => [k, omitted]);
+  const sizes = used.map(sizeOf);
+  return Array.from({ length: widthOf([components], sizes) }, (_, j) => nameInTerm(used, components, sizes, j));
 }
 
 /** The name of each column of the matrix, such as `age`, `race[2]`, `a[u]:x` or `text(body)[refund]`. */
@@ -44,16 +50,15 @@ export function columnNames({ variables, terms }: Pick<Predictors, "variables" |
 export function columnNamer(design: Predictors | undefined): (column: number) => string {
   if (!design) return numberedName;
   const { variables, terms } = design;
-  const sizes = terms.map((term) => sizesIn(variables, term));
-  const starts = [0];
-  for (const [t, term] of terms.entries()) starts.push(starts[t] + widthIn(term, sizes[t]));
+  const sizes = variables.map(sizeOf);
+  const starts = termStarts(terms, sizes);
   // Columns are mostly asked for in turn, so the search starts at the last one's term.
   let t = 0;
   return (column) => {
     if (!(column >= 0 && column < starts[terms.length])) return numberedName(column);
     while (column < starts[t]) t--;
     while (column >= starts[t + 1]) t++;
-    return nameInTerm(variables, terms[t], sizes[t], column - starts[t]);
+    return nameInTerm(variables, terms[t], sizes, column - starts[t]);
   };
 }
 
