@@ -66,3 +66,17 @@ export interface Table {
 
 /** A table as row objects, as an object of columns, or from `readTable`. */
 export type TableInput = Table | readonly object[] | Readonly<Record<string, ArrayLike<Cell | ListCell>>>;
+
+/** A table of more cells than this must have a value in one of every `MOST_CELLS_PER_VALUE`. */
+const MOST_SPARSE_CELLS = 5_000_000;
+
+/** @internal */
+export const MOST_CELLS_PER_VALUE = 200;
+
+/**
+ * Whether rows have so few of their keys in common that their columns would take memory out of all proportion.
+ * @internal
+ */
+export function isTooSparse(cells: number, values: number): boolean {
+  return cells > Math.max(MOST_SPARSE_CELLS, MOST_CELLS_PER_VALUE * values);
+}

@@ -6,14 +6,11 @@ import { refuse, refuseData } from "../core/error.js";
 import { once } from "../core/once.js";
 import { isList } from "../core/rows.js";
 import { isObject } from "../core/schema.js";
+import { isTooSparse, MOST_CELLS_PER_VALUE } from "../core/table.js";
 import { column, columnList, phrase, quote, rowAt } from "../core/wording.js";
 
 /** One row, by column name. */
 export type RowObject = Readonly<Record<string, Cell>>;
-
-/** Columns with more cells than this are refused if under one in `SPARSEST` of them is a key of its row. */
-const MOST_SPARSE_CELLS = 5_000_000;
-const SPARSEST = 200;
 
 /** What every object inherits, such as `constructor`, is no cell. */
 const INHERITED = new Set(Object.getOwnPropertyNames(Object.prototype));
@@ -52,13 +49,12 @@ export function keysOf(rows: readonly RowObject[]): string[] {
 /** Refuses columns that would be nearly all gaps, as when each row has a key of its own, before they fill the memory. */
 export function checkFilled(rows: readonly RowObject[], columns: number): void {
   const cells = rows.length * columns;
-  if (cells <= MOST_SPARSE_CELLS) return;
   let keys = 0;
-  for (let row = 0; row < rows.length && keys * SPARSEST < cells; row++) keys += Object.keys(rows[row]).length;
-  if (keys * SPARSEST >= cells) return;
+  for (let row = 0; row < rows.length && isTooSparse(cells, keys); row++) keys += Object.keys(rows[row]).length;
+  if (!isTooSparse(cells, keys)) return;
   refuse(
     "limit",
-    `The ${rows.length} rows share few keys: the formula reads ${columns} columns, and under 1 in ${SPARSEST} of their cells has a value.`,
+    `The ${rows.length} rows share few keys: the formula reads ${columns} columns, and under 1 in ${MOST_CELLS_PER_VALUE} of their cells has a value.`,
     "name the columns that you want",
     "move the keys into one column, for a factor or text()",
     "give sparse data as a CSR matrix",

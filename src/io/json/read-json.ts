@@ -1,6 +1,7 @@
 // Finds the table in parsed JSON, in any of the shapes in which programs write one.
 import { refuse } from "../../core/error.js";
 import { isObject } from "../../core/schema.js";
+import { isTooSparse, MOST_CELLS_PER_VALUE } from "../../core/table.js";
 import { column, type Mention, phrase, quote, rowAt } from "../../core/wording.js";
 import { toRawCell } from "../cells/cell.js";
 import { readColumn } from "../cells/column.js";
@@ -21,9 +22,6 @@ type JsonColumns = Map<string, unknown[]>;
 const DEEPEST_NESTING = 10;
 /** How many rows show the file's decimal mark. */
 const SAMPLE_ROWS = 200;
-/** A table of more cells than this must have a value in one of every `MOST_CELLS_PER_VALUE`. */
-const MOST_SPARSE_CELLS = 5_000_000;
-const MOST_CELLS_PER_VALUE = 200;
 
 /** Reads JSON or JSON Lines: rows as objects or arrays, or an object of columns. */
 export function readJson(text: string, options: ReadOptions): FileTable {
@@ -91,7 +89,7 @@ function alignByRowLabel(names: readonly string[], columns: readonly JsonObject[
 /** Refuses a table that is almost all absent keys, since its columns would take memory out of all proportion. */
 function checkDensity(rows: number, columns: number, values: number): void {
   checkShape(rows, columns);
-  if (rows * columns <= Math.max(MOST_SPARSE_CELLS, MOST_CELLS_PER_VALUE * values)) return;
+  if (!isTooSparse(rows * columns, values)) return;
   refuse(
     "limit",
     `The ${rows} rows of the JSON file have ${columns} different keys, so under 1 in ${MOST_CELLS_PER_VALUE} cells has a value.`,
