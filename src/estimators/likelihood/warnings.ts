@@ -4,6 +4,7 @@ import { type Warning, warning } from "../../core/warning.js";
 import { option, phrase, quote, quoteList, useOption } from "../../core/wording.js";
 import type { Encoding } from "../../design/encoding.js";
 import { factorCells } from "../../design/factor-cells.js";
+import type { Outcomes } from "../../families/family.js";
 import { levelCode } from "../../families/levels.js";
 import { partsOf } from "../../matrix/streamed.js";
 import type { GlmObjective } from "../../objectives/glm.js";
@@ -13,22 +14,31 @@ import { ADD_RIDGE } from "../penalty.js";
 
 const NAMED_CELLS = 3;
 
+/** The rows in which a cell first has an outcome, until that cell has had `most` of them. */
+function firstRowsOfPairs(codes: Int32Array, outcomes: Outcomes, most: number): number[] {
+  const byCode: Set<number>[] = [];
+  // A cell that is numbered past the end is never settled, which is only slower.
+  const isSettled = new Uint8Array(codes.length);
+  const rows: number[] = [];
+  for (let row = 0; row < codes.length; row++) {
+    const code = codes[row];
+    if (isSettled[code] === 1 || byCode[code]?.has(outcomes[row])) continue;
+    byCode[code] ??= new Set();
+    isSettled[code] = Number(byCode[code].add(outcomes[row]).size >= most);
+    rows.push(row);
+  }
+  return rows;
+}
+
 /** For each factor or interaction of factors, the outcomes that occur in each of its cells. */
 async function outcomesByCell(objective: GlmObjective, encoding: Encoding): Promise<Map<string, Set<number>>[]> {
   const seen: Map<string, Set<number>>[] = [];
   for await (const { outcomes, inputs = encoding.inputs } of partsOf(objective.dataset)) {
     for (const [k, { codes, name }] of factorCells(encoding.design, inputs).entries()) {
-      const byCode: Set<number>[] = [];
-      const isSettled: boolean[] = [];
       seen[k] ??= new Map();
-      for (let i = 0; i < codes.length; i++) {
-        const code = codes[i];
-        if (isSettled[code]) continue;
-        if (!byCode[code]) {
-          byCode[code] = seen[k].get(name(i)) ?? new Set();
-          seen[k].set(name(i), byCode[code]);
-        }
-        isSettled[code] = byCode[code].add(outcomes[i]).size >= Math.max(objective.family.levels, 2);
+      for (const row of firstRowsOfPairs(codes, outcomes, Math.max(objective.family.levels, 2))) {
+        const cell = name(row);
+        seen[k].set(cell, (seen[k].get(cell) ?? new Set<number>()).add(outcomes[row]));
       }
     }
   }
