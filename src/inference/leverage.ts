@@ -2,13 +2,13 @@
 
 import { indicesWhere, tabulate } from "../core/vectors.js";
 import type { LikelihoodFit } from "../estimators/estimator.js";
+import { inverseInformation } from "../estimators/likelihood/information.js";
 import { Cholesky } from "../linalg/cholesky.js";
 import type { Likelihood } from "../objectives/likelihood.js";
 import { RowModel } from "../objectives/row-model.js";
 import { caseCount, type Problem } from "../problem/problem.js";
 import { repeatsOf } from "../problem/weights.js";
 import { costsOf } from "../solvers/costs.js";
-import { inverseInformation } from "./information.js";
 
 /** A leverage this near 1 is 1. */
 export const FULL_LEVERAGE = 1e-8;

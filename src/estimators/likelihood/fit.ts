@@ -75,7 +75,8 @@ export async function fitAtMaximum(problem: Problem, maximum: Maximum, refitting
   const { layout } = problem.objective;
   const { profiled, withoutColumns, hasLikelihoodRatios = true } = refitting;
   const parameters = estimatedParameters(basis.objective);
-  const profile = once(() => profileOf(maximum, profiled));
+  const diverging = await divergingParameters(problem.objective, maximum);
+  const profile = once(() => profileOf(maximum, profiled, diverging));
   const roughVariance = async (index: number): Promise<number> =>
     isUntied(basis.objective, index) ? (await profile()).variance(index) : 0;
 
@@ -94,7 +95,6 @@ export async function fitAtMaximum(problem: Problem, maximum: Maximum, refitting
 
   const { pass, hessian } = costsOf(problem.objective);
   const refitCost = refitting.refitCost ?? SLOW_REFIT * (hessian + pass);
-  const diverging = await divergingParameters(problem.objective, maximum);
   return {
     problem,
     point: basis.toUser(maximum.point),

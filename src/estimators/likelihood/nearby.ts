@@ -16,6 +16,8 @@ export interface FreeMinimum {
   value: number;
   /** Of the Hessian there, with 0 for parameters that never move. */
   inverse: Float64Array;
+  /** Under separation: the diverging directions, which that inverse pins. */
+  divergence: Float64Array[];
 }
 
 /** The search ends once a step promises this share of the rise from the free minimum. That step is then taken unseen. */
@@ -60,8 +62,12 @@ export async function minimumNearby(
     const direction = directionFor(gradient);
     const gain = dot(gradient, direction) / 2;
     const next = moved(point, -1, direction);
-    if (Math.abs(gain) <= SETTLED * (value - free.value) + ROUNDING * value)
+    const negligible = SETTLED * (value - free.value) + ROUNDING * value;
+    if (Math.abs(gain) <= negligible) {
+      // A slope along a diverging direction is loss that the separated rows have regained, and these steps cannot shed it.
+      if (free.divergence.some((ray) => Math.abs(dot(ray, gradient)) > negligible)) return undefined;
       return { point: next, value: value - gain, derivative: dot(along, gradient) / variance };
+    }
     current = await objective.evaluate(next, true);
     const [step, change] = [moved(next, -1, point), moved(current.gradient, -1, gradient)];
     const curvature = dot(step, change);

@@ -7,6 +7,7 @@ import { ConstrainedObjective } from "../../objectives/constrained.js";
 import { hessianAt } from "../../objectives/likelihood.js";
 import type { Objective } from "../../objectives/objective.js";
 import { EXACT, type Solution, type SolverOptions } from "../../solvers/solver.js";
+import { inverseInformation } from "./information.js";
 import type { Maximum } from "./maximize.js";
 import { type HeldMinimum, minimumNearby } from "./nearby.js";
 import { bestOfStarts } from "./restarts.js";
@@ -36,8 +37,12 @@ const PENALTY_WEIGHT = 1e7;
 const FLATTEST = 100;
 
 /** Holds parameters by quadratic penalties, since each may be a mix of those that the solver sees. */
-export async function profileOf(maximum: Maximum, { objective, value: best, solve }: Profiled): Promise<Profile> {
-  const { basis, status, inverse } = maximum;
+export async function profileOf(
+  maximum: Maximum,
+  { objective, value: best, solve }: Profiled,
+  diverging: readonly number[],
+): Promise<Profile> {
+  const { basis, status, inverse, divergence } = maximum;
   const n = objective.layout.size;
   const nullPoint = basis.objective.identified(basis.objective.nullPoint());
   // Far along a diverging direction there is no curvature left to steer by, so each fit starts anew.
@@ -55,10 +60,17 @@ export async function profileOf(maximum: Maximum, { objective, value: best, solv
   const isSettled = ({ converged, value }: Solution): boolean => converged || Math.abs(value - best) < 1e-10;
 
   const isRegular = objective === basis.objective && objective.family.isConvex && !objective.family.hasScale;
-  const free = isRegular && status === "converged" && inverse && { value: best, inverse };
+  const free = isRegular &&
+    status !== "stopped" &&
+    inverse &&
+    typeof divergence !== "string" && {
+      value: best,
+      inverse: await inverseInformation(maximum, "observed"),
+      divergence,
+    };
 
   const at: Profile["at"] = async (indices, target, start = maximum.point) => {
-    if (free && indices.length === 1) {
+    if (free && indices.length === 1 && !diverging.includes(indices[0])) {
       const nearby = await minimumNearby(objective, free, { row: rowOf(indices[0]), target }, start);
       if (nearby) return nearby;
     }

@@ -1,9 +1,9 @@
-import { once } from "../core/once.js";
-import { dot } from "../core/vectors.js";
-import type { Maximum } from "../estimators/likelihood/maximize.js";
-import { Cholesky } from "../linalg/cholesky.js";
-import { addOuterProduct } from "../linalg/symmetric.js";
-import { hessianAt } from "../objectives/likelihood.js";
+import { once } from "../../core/once.js";
+import { dot } from "../../core/vectors.js";
+import { Cholesky } from "../../linalg/cholesky.js";
+import { addOuterProduct } from "../../linalg/symmetric.js";
+import { hessianAt } from "../../objectives/likelihood.js";
+import type { Maximum } from "./maximize.js";
 
 /**
  * The inverse of the mean observed or expected information at a maximum. The solver's own inverse is of the point before
