@@ -152,10 +152,11 @@ function withoutErrors(ours: OurFit, { peer }: Examination): Verdict {
 /** Counts, names and status, which must be equal whatever R's fit did. */
 function structureDifferences({ summary, estimates }: OurFit, r: Examination): string[] {
   const set = (names: string[] = []) => [...new Set(names)].sort().join(" ");
-  const counts = (values: number[] = []) => values.map((value) => value.toPrecision(10)).join(" ");
+  // Sums of weights differ in their last bits, so one that is near R's stands as R's.
+  const counts = summary.counts?.map((count, k) => (isNearInShare(count, r.counts?.[k], 1e-10) ? r.counts[k] : count));
   const pairs = {
     rows: [summary.cases, r.cases].map(({ used, dropped }) => `${used} used, ${dropped} dropped`),
-    counts: [summary.counts, r.counts].map(counts),
+    counts: [counts, r.counts].map((values = []) => values.join(" ")),
     aliased: [summary.aliased, r.aliased].map(set),
     parameters: [Object.keys(estimates), r.names].map(set),
     status: [summary.status, r.separated.length > 0 ? "separated" : "converged"],
