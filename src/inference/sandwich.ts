@@ -73,8 +73,12 @@ export async function sandwichCovariance(
   const n = Math.sqrt(bread.length);
   const sandwich = congruent(meat, n, (vector) => times(bread, vector));
   // A variance that is mostly rounding is marked as negative, which carries over to the user's terms that rest on it.
-  for (let k = 0; k < meat.length; k += n + 1) {
-    if (sandwich[k] < CANCELLED * bread[k] * meat[k] * bread[k]) sandwich[k] = -bread[k];
+  // A diverging parameter is not marked: its scores vanish, and the finite terms do not rest on it.
+  const directions = typeof maximum.divergence === "string" ? [] : maximum.divergence;
+  for (let j = 0; j < n; j++) {
+    const k = j * (n + 1);
+    const diverges = directions.some((direction) => direction[space.indices?.[j] ?? j] !== 0);
+    if (!diverges && sandwich[k] < CANCELLED * bread[k] * meat[k] * bread[k]) sandwich[k] = -bread[k];
   }
   return { covariance: scale(sandwich, factor), meat };
 }

@@ -123,6 +123,26 @@ describe("separation beside a column that lies far from 0", () => {
     expectClose(errors, errorsOf(await fit("y ~ x + a", rest, options)), 1e-6);
   });
 
+  describe("beside a level that is split perfectly", () => {
+    const { formula, table: rows, options } = problems.vanishingScores;
+    const rest = Object.fromEntries(
+      Object.entries(rows).map(([name, cells]) => [name, cells.filter((_, i) => rows.a[i] !== "r")]),
+    );
+    const finiteRows = async (data, chosen) =>
+      estimatesOf((await fit(formula, data, chosen)).summary()).filter(({ term }) => !term.includes("a[r]"));
+
+    test("the finite terms keep their robust errors, though that level's scores vanish", async () => {
+      const errorsIn = async (data) => (await finiteRows(data, { ...options, covariance: "hc0" })).map(({ se }) => se);
+      expectClose(await errorsIn(rows), await errorsIn(rest), 1e-5);
+    });
+
+    test("they have the profile limits of the other rows alone", async () => {
+      const limitsIn = async (data) =>
+        (await finiteRows(data, { interval: "profile" })).flatMap(({ lower, upper }) => [lower, upper]);
+      expectClose(await limitsIn(rows), await limitsIn(rest), 1e-4);
+    });
+  });
+
   test.each([
     {
       formula: "y ~ x1 + x4 + a",
