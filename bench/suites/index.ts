@@ -60,7 +60,7 @@ const width = {
 const members: Record<string, Record<string, Suite>> = {
   workloads: Object.fromEntries(workloadNames.map((name) => [name, workloadSuite(name)])),
   tables: tableFits,
-  "table-options": tableExtras,
+  options: tableExtras,
   width,
   designs: designSuites,
   poisson: poissonSuites,
