@@ -6,6 +6,7 @@
 
 import { indicesWhere, pick, scale } from "../core/vectors.js";
 import type { LikelihoodFit } from "../estimators/estimator.js";
+import { directionsOf } from "../estimators/likelihood/separation.js";
 import { SparseSum } from "../linalg/sparse-sum.js";
 import { addOuterProduct } from "../linalg/symmetric.js";
 import { ArrowCholesky, type ArrowMatrix, NOWHERE } from "../matrix/arrow.js";
@@ -24,7 +25,7 @@ async function exactFactor({ basis, point, divergence }: LikelihoodFit): Promise
   const hessian = (await evaluateForNewton(objective, point)).hessian as ArrowMatrix;
   const { columns, coefficients } = objective.layout;
   const curvatures = objective.usualCurvatures();
-  for (const direction of typeof divergence === "string" ? [] : divergence) {
+  for (const direction of directionsOf(divergence)) {
     // A direction among the levels alone does not reach the others.
     let size = 0;
     const normal = Float64Array.from(hessian.denseIndices, (k) => {

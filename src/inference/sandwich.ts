@@ -6,6 +6,7 @@ import { column, phrase } from "../core/wording.js";
 import type { LikelihoodFit } from "../estimators/estimator.js";
 import { inverseInformation } from "../estimators/likelihood/information.js";
 import type { Maximum } from "../estimators/likelihood/maximize.js";
+import { directionsOf } from "../estimators/likelihood/separation.js";
 import { congruent, times } from "../linalg/symmetric.js";
 import { caseCount, type Problem } from "../problem/problem.js";
 import { repeatsOf } from "../problem/weights.js";
@@ -74,7 +75,7 @@ export async function sandwichCovariance(
   const sandwich = congruent(meat, n, (vector) => times(bread, vector));
   // A variance that is mostly rounding is marked as negative, which carries over to the user's terms that rest on it.
   // A diverging parameter is not marked: its scores vanish, and the finite terms do not rest on it.
-  const directions = typeof maximum.divergence === "string" ? [] : maximum.divergence;
+  const directions = directionsOf(maximum.divergence);
   for (let j = 0; j < n; j++) {
     const k = j * (n + 1);
     const diverges = directions.some((direction) => direction[space.indices?.[j] ?? j] !== 0);

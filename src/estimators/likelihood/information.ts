@@ -4,6 +4,7 @@ import { Cholesky } from "../../linalg/cholesky.js";
 import { addOuterProduct } from "../../linalg/symmetric.js";
 import { hessianAt } from "../../objectives/likelihood.js";
 import type { Maximum } from "./maximize.js";
+import { directionsOf } from "./separation.js";
 
 /**
  * The inverse of the mean observed or expected information at a maximum. The solver's own inverse is of the point before
@@ -18,7 +19,7 @@ export async function inverseInformation(
   isExact = false,
 ): Promise<Float64Array> {
   const { isQuadratic, isCanonical } = objective.family;
-  const directions = typeof divergence === "string" ? [] : divergence;
+  const directions = directionsOf(divergence);
   const isKnown = isQuadratic || (!isExact && (kind === "observed" || isCanonical));
   if (directions.length === 0 && isKnown) return inverse as Float64Array;
   const n = point.length;

@@ -19,6 +19,11 @@ import type { OneSided } from "./one-sided.js";
 /** A basis of the directions in which parameters can diverge, each with a largest margin of 1. */
 export type Divergence = Float64Array[] | "complete" | "undecided";
 
+/** The diverging directions. A fit that is completely separated or undecided lists none. */
+export function directionsOf(divergence: Divergence): Float64Array[] {
+  return typeof divergence === "string" ? [] : divergence;
+}
+
 /** A direction is flat when its curvature has fallen to this share of what it is without coefficients. */
 const FLAT = 1e-6;
 
