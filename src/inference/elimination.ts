@@ -106,6 +106,7 @@ export async function besideLargeFactor(
   });
   return {
     indices,
+    basisIndices: denseIndices,
     bread,
     toUser(vector) {
       const result = new Float64Array(indices.length);

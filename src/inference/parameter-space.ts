@@ -4,6 +4,8 @@ import type { Likelihood } from "../objectives/likelihood.js";
 export interface ParameterSpace {
   /** Their indices in a point on the user's columns. Left out if they are all. */
   indices?: Int32Array | undefined;
+  /** The same in the maximum's basis, which lacks the aliased columns. */
+  basisIndices?: Int32Array | undefined;
   /** Their part of the inverse of the mean information. */
   bread: Float64Array;
   /** The linear map to the same parameters on the user's columns. Left out if it changes nothing. */

@@ -78,7 +78,7 @@ export async function sandwichCovariance(
   const directions = directionsOf(maximum.divergence);
   for (let j = 0; j < n; j++) {
     const k = j * (n + 1);
-    const diverges = directions.some((direction) => direction[space.indices?.[j] ?? j] !== 0);
+    const diverges = directions.some((direction) => direction[space.basisIndices?.[j] ?? j] !== 0);
     if (!diverges && sandwich[k] < CANCELLED * bread[k] * meat[k] * bread[k]) sandwich[k] = -bread[k];
   }
   return { covariance: scale(sandwich, factor), meat };

@@ -42,6 +42,7 @@ test.each<[string, FitOptions, typeof rows?]>([
   ["r ~ x + g + h", { model: "poisson", cluster: "g" }],
   ["first ~ x + g + h", {}],
   ["first ~ x + g + h", { cluster: "g" }],
+  ["first ~ x + twice + g + h", { cluster: "g" }],
   ["y ~ x + g + h", {}, visits(100, 4)],
   ["y ~ x + g + h", { covariance: "hc0" }, visits(100, 4)],
 ])("%s with %o", async (formula, options, data = rows) => {
