@@ -133,7 +133,7 @@ function isTooFlat(ours: OurFit, r: Examination): boolean {
 
 /** hc1 divides by cases - parameters. */
 function hasTooFewCases({ options }: TableProblem, r: Examination): boolean {
-  const cases = options.weights ? r.counts.reduce((total, count) => total + count, 0) : r.cases.used;
+  const cases = options.weightKind === "frequency" ? r.counts.reduce((total, count) => total + count, 0) : r.cases.used;
   return options.covariance === "hc1" && cases <= r.names.length;
 }
 

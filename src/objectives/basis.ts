@@ -17,6 +17,8 @@ export interface Basis<T extends Likelihood = GlmObjective> {
 
 /** A basis whose column j is (the user's column j - shifts[j]) * scales[j]. */
 export interface RescaledBasis extends Basis {
+  /** The objective on the user's columns. */
+  user: GlmObjective;
   shifts: Float64Array;
   scales: Float64Array;
   fromUser(point: Float64Array): Float64Array;
@@ -50,6 +52,7 @@ export function plainBasis(objective: GlmObjective): RescaledBasis {
   const copy = (point: Float64Array): Float64Array => point.slice();
   return {
     objective,
+    user: objective,
     shifts: new Float64Array(columns),
     scales: new Float64Array(columns).fill(1),
     toUser: copy,
@@ -68,6 +71,7 @@ export function rescaledBasis(
   const { shifts, scales } = combined(earlier, moreShifts, moreScales);
   return {
     objective,
+    user: earlier.user,
     shifts,
     scales,
     toUser: (point) =>

@@ -201,6 +201,38 @@ test("a separated cauchit fit ends within 1e-3 of the highest log-likelihood", a
   expectClose([logLik], [Math.log(1 / 4)], 1e-3 / Math.log(4));
 });
 
+describe("the finite terms of a separated cauchit fit", () => {
+  test("reach a maximum at least as high as that of R's glm", async () => {
+    const { formula, table, options } = problems.otherOutliers;
+    expect((await fit(formula, table, options)).summary().logLik).toBeGreaterThan(-10.4647025);
+  });
+
+  test("are those of the other rows alone, beside a level that a narrow gap splits", async () => {
+    const { formula, table, options } = problems.narrowTail;
+    const rest = Object.fromEntries(
+      Object.entries(table).map(([name, cells]) => [name, cells.filter((_, i) => table.a[i] !== "r")]),
+    );
+    const finite = async (data) =>
+      estimatesOf((await fit(formula, data, options)).summary()).flatMap(({ term, estimate }) =>
+        term.includes("a[r]") ? [] : [estimate],
+      );
+    expectClose(await finite(table), await finite(rest), 1e-6);
+  });
+
+  test("are so beside a factor that is eliminated", async () => {
+    const table = { x: times(3000, (i) => Math.sin(i * i)), g: times(3000, (i) => `g${i % 500}`) };
+    const y = times(3000, (i) => Number(i % 500 === 7 || (i < 1000 ? i < 500 : table.x[i] > Math.cos(i * 1.7))));
+    const slopeIn = async (keep: (i: number) => boolean) => {
+      const rows = times(3000, (i) => ({ x: table.x[i], g: table.g[i], y: y[i] })).filter((_, i) => keep(i));
+      const { status, coefficients } = (await fit("y ~ x + g", rows, { link: "cauchit", inference: "none" })).summary();
+      return { status, slope: coefficients[1].estimate };
+    };
+    const [all, rest] = [await slopeIn(() => true), await slopeIn((i) => i % 500 !== 7)];
+    expect([all.status, rest.status]).toEqual(["separated", "converged"]);
+    expectClose([all.slope], [rest.slope], 1e-6);
+  });
+});
+
 test("a separated model predicts with the likelihood that it reports", async () => {
   const model = await fit("y ~ x1 + x2 + a + x1:a", flatClasses, { model: "multinomial" });
   const { logLoss, cases } = evaluate(model, flatClasses);

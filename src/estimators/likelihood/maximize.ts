@@ -1,6 +1,6 @@
 // Maximum likelihood with its checks: aliased columns, ill-conditioning and separation.
 
-import { largest, moved } from "../../core/vectors.js";
+import { moved } from "../../core/vectors.js";
 import type { Factorization } from "../../linalg/cholesky.js";
 import type { Basis, RescaledBasis } from "../../objectives/basis.js";
 import type { GlmObjective } from "../../objectives/glm.js";
@@ -11,6 +11,7 @@ import { finishByNewton, minimizeWithHessian, withElimination } from "../../solv
 import { type NewtonSolution, newton } from "../../solvers/newton.js";
 import { EXACT, type Solution, type SolverOptions, TIGHTEST } from "../../solvers/solver.js";
 import { independentBasis } from "./aliasing.js";
+import { alongHeavyTail } from "./heavy-tail.js";
 import { OneSided } from "./one-sided.js";
 import { bestOfStarts, underLogit } from "./restarts.js";
 import { type Divergence, findDivergence, isAtSupremum, provesOverlap } from "./separation.js";
@@ -106,19 +107,13 @@ export function optionsIn({ objective, toUser }: Basis, options: SolverOptions):
 }
 
 /**
- * A heavy tail leaves a gap of about 1 / t at a linear predictor of t, so a tight fit can go very far. Past this,
- * estimates that cancel on the user's columns would cost the other rows their digits.
- */
-const FARTHEST = 1e9;
-
-/**
  * With exact Hessians. The basis's objective may have a large factor. `start`, on the user's columns, serves only where
  * there is one finite maximum: anywhere else the estimates would depend on it.
  */
 export async function maximize(given: RescaledBasis, options: SolverOptions, start?: Float64Array): Promise<Maximum> {
   const oneSided = await OneSided.of(given.objective);
   const maximizeFrom = async (point: Float64Array | undefined): Promise<Maximum> =>
-    checkSeparation(await solveIndependent(point, given, oneSided, options), options);
+    checkSeparation(await solveIndependent(point, given, oneSided, options), given.user, options);
   if (start && !oneSided && given.objective.family.isConvex) {
     const warm = await maximizeFrom(given.objective.identified(given.fromUser(start)));
     if (warm.status === "converged") return warm;
@@ -155,7 +150,7 @@ async function solveIndependent(
 }
 
 /** The maximum, with any separation. A solution that does not prove overlap is first taken to the tightest tolerance. */
-async function checkSeparation(solved: Solved, options: SolverOptions): Promise<Maximum> {
+async function checkSeparation(solved: Solved, user: GlmObjective, options: SolverOptions): Promise<Maximum> {
   const { basis, aliased, oneSided } = solved;
   let { solution, inverted } = solved;
   const { objective } = basis;
@@ -181,9 +176,8 @@ async function checkSeparation(solved: Solved, options: SolverOptions): Promise<
     divergence = await findDivergence(convex, await newton(convex, undefined, EXACT), oneSided);
   }
   const diverges = Array.isArray(divergence) && divergence.length > 0;
-  if (diverges && !objective.family.isConvex && largest(solution.point) > FARTHEST) {
-    solution = await solve(objective, oneSided, { ...inBasis, tolerance: 0.1 / FARTHEST });
-  }
+  if (diverges && !objective.family.isConvex && convex !== objective)
+    solution = (await alongHeavyTail(basis, user, oneSided, inBasis)) ?? solution;
   const inverse = objective.largeFactor ? undefined : inverted.inverse;
   return conclude(basis, solution, { divergence, inverse, factor: solution.factor, aliased });
 }

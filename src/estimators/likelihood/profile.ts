@@ -77,8 +77,11 @@ export async function profileOf(
     const penalties = indices.map((index) => ({ row: rowOf(index), weight: PENALTY_WEIGHT / variance(index), target }));
     const constrained = new ConstrainedObjective(objective, penalties, nullPoint);
     let found = await solve(constrained, isSeparated ? nullPoint : start, EXACT);
-    // A target far from the null point may be easier to reach from the last one.
-    if (isSeparated && !isSettled(found)) found = await solve(constrained, start, EXACT);
+    // A target far from the null point may be easier to reach from the last one, and so is the end of a heavy tail.
+    if (isSeparated && !(isSettled(found) && objective.family.isConvex)) {
+      const other = await solve(constrained, start, EXACT);
+      if (!isSettled(found) || (isSettled(other) && other.value < found.value)) found = other;
+    }
     if (!objective.family.isConvex) found = await bestOfStarts(basis.objective, found, solve, constrained, EXACT);
     if (!isSettled(found)) return undefined;
     let { value } = found;

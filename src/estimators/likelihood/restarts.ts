@@ -1,4 +1,5 @@
 // Other starts for a likelihood that may have several maxima.
+import { scale } from "../../core/vectors.js";
 import { logit } from "../../families/links/logit.js";
 import { GlmObjective } from "../../objectives/glm.js";
 import type { Likelihood } from "../../objectives/likelihood.js";
@@ -11,6 +12,9 @@ const MOST_SEARCHED = 2e4;
 
 /** Multiples of the logit's estimate. The longer a start, the more rows a heavy-tailed link gives up as outliers. */
 const START_MULTIPLES = [0.3, 1, 3, 10, 30, 100];
+
+/** Then multiples of the best so far, which gives up other rows than the logit's estimate does. */
+const BEST_MULTIPLES = [3, 10];
 
 /** A smaller gain is the same maximum again. */
 const LEAST_GAIN = 1e-7;
@@ -39,15 +43,15 @@ export async function bestOfStarts<T extends Solution>(
   const quiet = { ...options, observe: undefined, isSilent: true };
   const { point } = await newton(convex, undefined, { ...quiet, tolerance: 1e-4 });
   let best = found;
-  for (const multiple of plain.family.isConvex ? [1] : START_MULTIPLES) {
-    const other = await solve(
-      loss,
-      plain.identified(point).map((value) => value * multiple),
-      quiet,
-    );
-    if (!(other.value < best.value - LEAST_GAIN)) continue;
-    best = other;
-    options.observe?.(best.point);
-  }
+  const tryFrom = async (start: Float64Array, multiples: number[]): Promise<void> => {
+    for (const multiple of multiples) {
+      const other = await solve(loss, scale(start.slice(), multiple), quiet);
+      if (!(other.value < best.value - LEAST_GAIN)) continue;
+      best = other;
+      options.observe?.(best.point);
+    }
+  };
+  await tryFrom(plain.identified(point), plain.family.isConvex ? [1] : START_MULTIPLES);
+  if (!plain.family.isConvex) await tryFrom(best.point, BEST_MULTIPLES);
   return best;
 }

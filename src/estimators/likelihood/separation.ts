@@ -137,6 +137,20 @@ export async function findDivergence(
   ];
 }
 
+/** For a separated solution: the diverging directions other than the one-sided ones, and a ray that frees all that any does. */
+export async function findRay(
+  objective: Likelihood,
+  solution: NewtonSolution,
+  oneSided: OneSided | undefined,
+): Promise<Finding | undefined> {
+  const found = await search(objective, solution, oneSided, 0);
+  if (!found) return undefined;
+  const directions = await exactDirections(objective, found, oneSided);
+  if (directions.length === 0) return { directions, ray: oneSided?.together };
+  const among = await searchAmong(objective, oneSided ? [...directions, oneSided.together] : directions, 0);
+  return { directions, ray: among?.ray };
+}
+
 /** Diverging directions; and, where a smaller model found them, one that improves every margin that any of them does. */
 interface Finding {
   directions: Float64Array[];
