@@ -23,6 +23,12 @@ describe("several maxima", () => {
     expect(logLik).toBeCloseTo(-34.130063, 5);
   });
 
+  test("cauchit reaches one that lies some standard errors from where the logit's estimate leads", async () => {
+    const { formula, table, options } = problems.distantMaximum;
+    // The likelihood of the estimates of R's clm.
+    expect((await fit(formula, table, options)).summary().logLik).toBeGreaterThan(-14.7958949);
+  });
+
   test("a cauchit profile limit takes the best intercept", async () => {
     const x = [33, -2, 3, 1, 0, -1, 2, -2, 1, -3, 2];
     const y = [0, 0, 1, 1, 0, 1, 1, 0, 1, 0, 1];
@@ -300,10 +306,26 @@ test("the robust error of a flat term is that of the point where the fit ended",
   expectClose([coefficients.find(({ term }) => term === "b[r]")?.se], [8.116648], 1e-6);
 });
 
-test("a cauchit profile limit is found beyond a refit that ended at a lesser maximum", async () => {
+test("the standard error of a flat term is that of R's glm, though the last step moves it", async () => {
+  const { formula, table, options } = problems.longLastStep;
+  const { coefficients } = (await fit(formula, table, { ...options, interval: "wald" })).summary();
+  expectClose([coefficients.find(({ term }) => term === "a[s]")?.se], [203.12052], 1e-6);
+});
+
+test("a cauchit fit with many maxima has its profile limit where a refit has lost 1.92", async () => {
   const { formula, table, options } = problems.lesserMaximum;
-  const { coefficients } = (await fit(formula, table, options)).summary();
-  expectClose([coefficients.find(({ term }) => term === "a[r]")?.upper], [29.74088], 1e-5);
+  const { logLik, coefficients } = (await fit(formula, table, options)).summary();
+  // The starts from the logit's estimate end at -43.168.
+  expect(logLik).toBeGreaterThan(-42.509);
+  const upper = Number(coefficients.find(({ term }) => term === "a[r]")?.upper);
+  const [q, r] = ["q", "r"].map((level) => table.a.map((cell) => (cell === null ? null : Number(cell === level))));
+  const held = r.map((dummy) => Number(dummy) * upper);
+  const refit = await fit(
+    "y ~ x1 + x2 + x3 + x4 + x5 + q + x1:q + x1:r + offset(held)",
+    { ...table, q, r, held },
+    { ...options, interval: "wald" },
+  );
+  expect(2 * (Number(logLik) - Number(refit.summary().logLik))).toBeCloseTo(3.841459, 5);
 });
 
 // The diverging terms are those of the differential test's linear programs.

@@ -9,7 +9,7 @@ import { PinnedObjective } from "../../objectives/pinned.js";
 import { type NewtonSolution, newton } from "../../solvers/newton.js";
 import { EXACT, type SolverOptions } from "../../solvers/solver.js";
 import type { OneSided } from "./one-sided.js";
-import { bestOfStarts, underLogit } from "./restarts.js";
+import { bestNeighbour, bestOfStarts, underLogit } from "./restarts.js";
 import { findRay, marginRanges } from "./separation.js";
 
 /** The largest margin that is aimed at. */
@@ -44,7 +44,8 @@ export async function alongHeavyTail(
   let distance = Math.min(FARTHEST, ROUNDING_LOSS / (Number.EPSILON * cancelled));
   for (let tries = 1; ; tries++) {
     const pinned = new PinnedObjective(objective, scale(ray.slice(), distance), pivots);
-    const solution = await bestOfStarts(objective, await newton(pinned, undefined, exact), newton, pinned, exact);
+    const started = await bestOfStarts(objective, await newton(pinned, undefined, exact), newton, pinned, exact);
+    const solution = await bestNeighbour(objective, started, pinned, exact);
     const point = pinned.toFree(solution.point);
     const atEnd = await objective.evaluate(moved(point, FARTHEST, ray), true);
     const lacking = (solution.value - atEnd.value) * objective.totals.weight;

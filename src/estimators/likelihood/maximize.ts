@@ -13,7 +13,7 @@ import { EXACT, type Solution, type SolverOptions, TIGHTEST } from "../../solver
 import { independentBasis } from "./aliasing.js";
 import { alongHeavyTail } from "./heavy-tail.js";
 import { OneSided } from "./one-sided.js";
-import { bestOfStarts, underLogit } from "./restarts.js";
+import { bestNeighbour, bestOfStarts, underLogit } from "./restarts.js";
 import { type Divergence, findDivergence, isAtSupremum, provesOverlap } from "./separation.js";
 
 /** Where a fit without a penalty ended, and what its checks found. */
@@ -149,6 +149,12 @@ async function solveIndependent(
   return { basis, aliased: independent.aliased, oneSided, solution, inverted: invert(objective, solution) };
 }
 
+/**
+ * The Hessian is of the point before the last step. Where the likelihood is flat, even a step that gains nothing may move
+ * a margin by more than this, and a standard error with it.
+ */
+const SETTLED_STEP = 1e-7;
+
 /** The maximum, with any separation. A solution that does not prove overlap is first taken to the tightest tolerance. */
 async function checkSeparation(solved: Solved, user: GlmObjective, options: SolverOptions): Promise<Maximum> {
   const { basis, aliased, oneSided } = solved;
@@ -156,11 +162,12 @@ async function checkSeparation(solved: Solved, user: GlmObjective, options: Solv
   const { objective } = basis;
   const inBasis = optionsIn(basis, options);
 
-  const overlaps = async (): Promise<boolean> =>
-    !oneSided && inverted.isSound && provesOverlap(objective, solution, () => objective.usualCurvatures());
+  const overlaps = async (mostStep?: number): Promise<boolean> =>
+    !oneSided && inverted.isSound && provesOverlap(objective, solution, () => objective.usualCurvatures(), mostStep);
+  const mostStep = options.tolerance <= TIGHTEST ? SETTLED_STEP : undefined;
   let divergence: Divergence = [];
   if (objective.provesSeparation(solution.value)) divergence = "complete";
-  else if (isAtSupremum(solution) && objective.family.separability && !(await overlaps())) {
+  else if (isAtSupremum(solution) && objective.family.separability && !(await overlaps(mostStep))) {
     solution = await finishByNewton(objective, solution, { ...inBasis, tolerance: TIGHTEST });
     // The last step is taken unseen, and along a flat direction it may be long enough to do harm.
     if ((await objective.evaluate(solution.point, true)).value > 1.000001 * solution.value) {
@@ -175,9 +182,13 @@ async function checkSeparation(solved: Solved, user: GlmObjective, options: Solv
     // Separation does not depend on the link, and Newton's method never gets to the end of a heavy tail.
     divergence = await findDivergence(convex, await newton(convex, undefined, EXACT), oneSided);
   }
-  const diverges = Array.isArray(divergence) && divergence.length > 0;
-  if (diverges && !objective.family.isConvex && convex !== objective)
-    solution = (await alongHeavyTail(basis, user, oneSided, inBasis)) ?? solution;
+  if (!objective.family.isConvex && convex !== objective && Array.isArray(divergence)) {
+    solution =
+      divergence.length > 0
+        ? ((await alongHeavyTail(basis, user, oneSided, inBasis)) ?? solution)
+        : await bestNeighbour(objective, solution, objective, inBasis);
+    inverted = invert(objective, solution);
+  }
   const inverse = objective.largeFactor ? undefined : inverted.inverse;
   return conclude(basis, solution, { divergence, inverse, factor: solution.factor, aliased });
 }

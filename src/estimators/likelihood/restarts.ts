@@ -1,10 +1,11 @@
 // Other starts for a likelihood that may have several maxima.
-import { scale } from "../../core/vectors.js";
+import { moved, scale, tabulate } from "../../core/vectors.js";
 import { logit } from "../../families/links/logit.js";
+import type { Factorization } from "../../linalg/cholesky.js";
 import { GlmObjective } from "../../objectives/glm.js";
 import type { Likelihood } from "../../objectives/likelihood.js";
 import type { Objective } from "../../objectives/objective.js";
-import { newton } from "../../solvers/newton.js";
+import { type NewtonSolution, newton } from "../../solvers/newton.js";
 import type { Solution, SolverOptions } from "../../solvers/solver.js";
 
 /** Other starts are tried up to this many rows × parameters. The more rows, the less a few outlying ones can decide. */
@@ -15,6 +16,9 @@ const START_MULTIPLES = [0.3, 1, 3, 10, 30, 100];
 
 /** Then multiples of the best so far, which gives up other rows than the logit's estimate does. */
 const BEST_MULTIPLES = [3, 10];
+
+/** Up to so many rows × parameters, there are more starts, so many standard errors from the best maximum. */
+const NEIGHBOURS = { mostSearched: 2500, errors: [-10, -3, 3, 10] };
 
 /** A smaller gain is the same maximum again. */
 const LEAST_GAIN = 1e-7;
@@ -53,5 +57,35 @@ export async function bestOfStarts<T extends Solution>(
   };
   await tryFrom(plain.identified(point), plain.family.isConvex ? [1] : START_MULTIPLES);
   if (!plain.family.isConvex) await tryFrom(best.point, BEST_MULTIPLES);
+  return best;
+}
+
+/**
+ * For a `loss` that is not convex: the best of `found` and the maxima around it. Each parameter in turn is moved some
+ * standard errors to either side, with the others following as their covariance says, until a whole round gains nothing.
+ */
+export async function bestNeighbour(
+  plain: Likelihood,
+  found: NewtonSolution,
+  loss: Objective,
+  options: SolverOptions,
+): Promise<NewtonSolution> {
+  const { size } = plain.layout;
+  if (plain.dataset.matrix.rows * size > NEIGHBOURS.mostSearched || !found.converged) return found;
+  const quiet = { ...options, observe: undefined, isSilent: true };
+  let best = found;
+  for (let j = 0, untried = size; untried > 0; j = (j + 1) % size, untried--) {
+    const { point, factor } = best;
+    const covariances = (factor as Factorization).solve(tabulate(size, (k) => Number(k === j)));
+    if (!(covariances[j] > 0)) continue;
+    const oneError = scale(covariances, 1 / Math.sqrt(covariances[j] * plain.totals.weight));
+    for (const errors of NEIGHBOURS.errors) {
+      const other = await newton(loss, moved(point, errors, oneError), quiet);
+      if (!(other.converged && other.value < best.value - LEAST_GAIN)) continue;
+      best = other;
+      untried = size + 1;
+      options.observe?.(best.point);
+    }
+  }
   return best;
 }

@@ -90,14 +90,14 @@ export async function marginRanges(
  * The gradient is a sum of the margins' normals with positive multipliers, and an exact Newton step changes those
  * multipliers so that the sum is 0. If they stay positive, no direction can improve all margins (Stiemke's lemma). Rows
  * with a huge cell may have dropped out of the sum. The others prove it alone, if they still give every coefficient about
- * its `usual` curvature.
+ * its `usual` curvature. A caller may ask for a step that is shorter than the proof needs.
  */
 export async function provesOverlap(
   objective: Likelihood,
   { point, step, diagonal }: NewtonSolution,
   usual?: () => Float64Array,
+  safeStep = objective.family.separability?.safeStep ?? Infinity,
 ): Promise<boolean> {
-  const safeStep = objective.family.separability?.safeStep ?? Infinity;
   const isSafe = async (filter?: MarginFilter): Promise<boolean> =>
     (await marginRanges(objective, [step], filter))[0].top < safeStep;
   if (await isSafe()) return true;
