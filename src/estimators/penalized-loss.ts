@@ -74,27 +74,30 @@ export class PenalizedLoss {
     const options = { ...given, keepsState: true };
     let stageCount = mostStages;
     let last = earlier;
-    for (let index = 0; index < penalties.length; ) {
-      onBegin(index);
-      const first = penalties[index];
-      const close = penalties
-        .slice(index, index + stageCount)
-        .filter(({ l1, l2 }) => l1 > PATH.close * first.l1 && l2 >= PATH.close * first.l2);
-      let solutions: Solution[] = [];
-      if (last?.gradient && close.length >= PATH.fewestStages) {
-        solutions = await solveStages(
-          close.map((penalty) => this.apply(penalty) as Stage),
-          last as ScreenedStart,
-          options,
-        );
+    try {
+      for (let index = 0; index < penalties.length; ) {
+        onBegin(index);
+        const first = penalties[index];
+        const close = penalties
+          .slice(index, index + stageCount)
+          .filter(({ l1, l2 }) => l1 > PATH.close * first.l1 && l2 >= PATH.close * first.l2);
+        let solutions: Solution[] = [];
+        if (last?.gradient && close.length >= PATH.fewestStages) {
+          solutions = await solveStages(
+            close.map((penalty) => this.apply(penalty) as Stage),
+            last as ScreenedStart,
+            options,
+          );
+        }
+        // The work after a stage that needs another column is lost, so a run that ends early shortens the next.
+        if (solutions.length > 0) stageCount = Math.min(mostStages, 2 * solutions.length + 1);
+        else solutions = [await this.solveFrom(last, first, options)];
+        last = solutions.at(-1);
+        for (const solution of solutions) yield { index: index++, solution };
       }
-      // The work after a stage that needs another column is lost, so a run that ends early shortens the next.
-      if (solutions.length > 0) stageCount = Math.min(mostStages, 2 * solutions.length + 1);
-      else solutions = [await this.solveFrom(last, first, options)];
-      for (const solution of solutions) yield { index: index++, solution };
-      last = solutions.at(-1);
+    } finally {
+      releaseWarmStart(last);
     }
-    releaseWarmStart(last);
   }
 
   /** A solution on the user's columns. A softmax's intercepts are made to sum to 0. */

@@ -15,6 +15,7 @@ import { GlmObjective } from "../objectives/glm.js";
 import { type Problem, solverOptionsOf } from "../problem/problem.js";
 import { CROSS_VALIDATION, refuseStream } from "../problem/stream-limits.js";
 import type { Candidate, PenaltySearch } from "../results/summary.js";
+import type { Solution } from "../solvers/solver.js";
 import type { WarmStart } from "../solvers/warm-start.js";
 import { asLoss, measure } from "./fold-metrics.js";
 import { splitsOf } from "./folds.js";
@@ -29,6 +30,17 @@ const FOLD_OPTIONS = { tolerance: 1e-4, maxIterations: 1000 };
 const WIDENING = 3;
 const MOST_WIDENINGS = 8;
 const NOTICEABLE = 1e-4;
+
+/** A share of the null model's objective. */
+const SATURATED = 0.02;
+
+/**
+ * Whether a fit with more columns than rows has learnt those by heart. Smaller penalties then hardly turn the
+ * coefficients, and only lengthen them (Rosset, Zhu and Hastie 2004). They are tried only if the grid has to widen.
+ */
+function isSaturated({ basis: { objective } }: PenalizedLoss, { value }: Solution): boolean {
+  return objective.shape.columns > objective.shape.rows && value < SATURATED * objective.nullLoss;
+}
 
 /** The weights of a subset's rows. */
 function weightsIn(weights: Float64Array | undefined, { rows, shares }: RowSubset): Float64Array | undefined {
@@ -108,8 +120,8 @@ export async function searchGrid(problem: Problem, grid: Grid, outOfFold?: OutOf
     outOfFold?.add(split.test, (await test.objective.fittedValues(pointOf(test, point))).means);
   const ends: (WarmStart | undefined)[] = [];
 
-  // One split's rows are held at a time. `ends` keeps where each split's path has got to.
-  const tryValues = async (values: number[], continues: boolean): Promise<Candidate[]> => {
+  // One split's rows are held at a time. `ends` keeps where each split's path has got to. The first may cut `values` short.
+  const tryValues = async (values: number[], continues: boolean, mayEndEarly = false): Promise<Candidate[]> => {
     const measures = values.map((): number[] => []);
     for (const [fold, split] of splits.entries()) {
       const { loss, tests } = await prepare(problem, split);
@@ -126,6 +138,10 @@ export async function searchGrid(problem: Problem, grid: Grid, outOfFold?: OutOf
         for (const test of tests) measures[k].push(await measure(test.objective, pointOf(test, point), metric));
         if (predictsAtOnce) await predict(split, tests[0], point);
         if (continues) ends[fold] = { point: solution.point, gradient: solution.gradient };
+        if (mayEndEarly && fold === 0 && k > 0 && isSaturated(loss, solution)) {
+          values.length = k + 1;
+          break;
+        }
       }
     }
     return values.map((value, k) => ({ ...grid.penaltyAt(value), ...meanAndError(measures[k], isHoldout) }));
@@ -135,7 +151,7 @@ export async function searchGrid(problem: Problem, grid: Grid, outOfFold?: OutOf
   const bestOf = (list: Candidate[]): Candidate =>
     list.reduce((best, other) => (lossOf(other) < lossOf(best) ? other : best));
   const values = [...grid.values];
-  const candidates = await tryValues(values, true);
+  const candidates = await tryValues(values, true, grid.mayEndEarly);
   const edgeOfBest = (): "up" | "down" | undefined => {
     const best = bestOf(candidates);
     const inner = best === candidates[0] ? candidates[1] : best === candidates.at(-1) ? candidates.at(-2) : undefined;

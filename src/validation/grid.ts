@@ -11,6 +11,8 @@ export interface Grid {
   penaltyAt(value: number): Penalty;
   /** Whether values above the first, or below the last, may be added. */
   widens: { up: boolean; down: boolean };
+  /** Whether the last values may be left untried, since nobody asked for them. */
+  mayEndEarly?: boolean;
 }
 
 /** Without a count, a grid has about this many values for each factor of ten. */
@@ -48,5 +50,5 @@ export async function gridOf(
   const values = Array.from({ length: count }, (_, k) =>
     k === count - 1 ? bottom : top * exp((-span * k) / (count - 1)),
   );
-  return { values, penaltyAt, widens: { up: !varies.l1, down: true } };
+  return { values, penaltyAt, widens: { up: !varies.l1, down: true }, mayEndEarly: wanted === undefined };
 }

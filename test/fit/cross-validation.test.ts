@@ -132,3 +132,15 @@ test.each([1, 2, 3, 4])("a huge, useless column does not hide a small one from t
   const y = x.map(([flag]) => uniform() < (flag ? 0.9 : 0.1));
   expect((await fit({ x, y }, { l1: "auto" })).coefficients[0]).toBeGreaterThan(3);
 });
+
+test("a search on wide rows ends once they are learnt by heart, with the best of the whole range", async () => {
+  const wide = simulate("binary", 60, 200, { seed: 3 });
+  // The range reaches down to where this column is free.
+  const data = { ...wide, x: wide.x.map(([first, ...rest]) => [first / 1e3, ...rest]) };
+  const search = await crossValidate(data, { l2: "auto" });
+  const [first, second] = search.candidates.map(({ l2 }) => l2);
+  const grid = times(search.candidates.length + 10, (k) => first * (second / first) ** k);
+  const whole = await crossValidate(data, { l2: "auto", cv: { grid } });
+  expect(search.candidates.at(-1)?.l2).toBeGreaterThan(first / 1e7);
+  expectClose([search.best.l2 / whole.best.l2, search.best.mean], [1, whole.best.mean], 1e-3);
+});
