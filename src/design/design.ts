@@ -30,6 +30,8 @@ export interface Variable extends Named, Pick<CellOptions, "unseenLevels" | "sim
   documents?: number;
   /** The rules that text is split by. Left out for those of version 0.3.0. */
   tokenizer?: 2;
+  /** Each punctuation mark and symbol is a word. */
+  punctuation?: true;
   /** What multiplies its values, so that the training rows have a length near 1. */
   scale?: number;
   /** The sizes of its character n-grams, which are among its `words`. */

@@ -119,7 +119,7 @@ test("learns from some rows alone, and encodes the others alike", () => {
 });
 
 test("splits scripts without spaces into characters and their pairs", () => {
-  expect(tokensOf("Ｗifi坏了!", 2)).toEqual(["wifi", "坏", "了", "wifi 坏", "坏 了"]);
+  expect(tokensOf("Ｗifi坏了!", { tokenizer: 2 })).toEqual(["wifi", "坏", "了", "wifi 坏", "坏 了"]);
   expect(names("y ~ text(t)", { y: [0, 1], t: ["退款", "退款"] })).toContain("text(t)[退款]");
 });
 

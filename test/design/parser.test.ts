@@ -93,7 +93,7 @@ describe("the calls and conditions of a study", () => {
     const joined = (...parts) => fc.tuple(...parts).map((texts) => texts.join(" "));
     const constant = words("0 1 2 3 5 -1 2.5 1e308 Inf -Inf TRUE FALSE 2:3 'u' '' '2024-01-15' '2024-13-01'");
     const list = some(constant).map((items) => `c(${items})`);
-    const name = words("df knots Boundary.knots right labels include.lowest bits max minCount chars pairs");
+    const name = words("df knots Boundary.knots right labels include.lowest bits max minCount chars pairs punctuation");
     const setting = fc.oneof(constant, list);
     const argument = fc.oneof(setting, joined(name, words("="), setting));
     const call = fc

@@ -4,7 +4,7 @@ import { tokensOfColumn } from "../../src/design/text/tokens.js";
 import { LARGEST_VOCABULARY, vocabularyOf } from "../../src/design/text/vocabulary.js";
 import { tokensOf as split, TOKENIZER, UNSPACED } from "../../src/design/text/words.js";
 
-const tokensOf = (text: string): string[] => split(text, TOKENIZER);
+const tokensOf = (text: string): string[] => split(text, { tokenizer: TOKENIZER });
 
 /** Several scripts, marks, signs of the unspaced blocks, astral letters, half a surrogate pair, and forms that NFKC expands. */
 const PIECES = [
@@ -29,7 +29,7 @@ function plainVocabulary(texts: string[], rows = texts): [string, number][] {
 test("for a model of version 0.3.0, words are the runs of letters, marks and digits, and the single characters of unspaced scripts", () => {
   const property = fc.property(text, (sample) => {
     const spaced = sample.normalize("NFKC").toLowerCase().replace(new RegExp(UNSPACED, "gu"), " $& ");
-    const words = split(sample, undefined).filter((token) => !token.includes(" "));
+    const words = split(sample, {}).filter((token) => !token.includes(" "));
     expect(words).toEqual(spaced.match(/[\p{L}\p{M}\p{N}]+/gu) ?? []);
   });
   fc.assert(property, { seed: 1, numRuns: 1000 });
@@ -48,6 +48,19 @@ test("numbered tokens give the vocabulary and the places that strings do, for an
     });
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+test("with punctuation, numbered tokens are those of strings too, and the other words stay", () => {
+  const splitting = { tokenizer: TOKENIZER, punctuation: true } as const;
+  const property = fc.property(text, (sample) => {
+    const tokens = split(sample, splitting).filter((token) => !/(\d ?){6}/.test(token));
+    expect(new Set(vocabularyOf(tokensOfColumn([sample, sample], "repeated", splitting)).words)).toEqual(
+      new Set(tokens),
+    );
+    const lettered = (all: string[]) => all.filter((token) => /^[\p{L}\p{N}]+$/u.test(token));
+    expect(lettered(split(sample, splitting))).toEqual(lettered(tokensOf(sample)));
+  });
+  fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
 test("a full vocabulary keeps the commonest tokens, and the same of those that tie in any order", () => {

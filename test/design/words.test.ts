@@ -6,7 +6,8 @@ import { loadModel } from "../../src/predict.js";
 import { expectClose, times } from "../fit/support.js";
 import { read } from "../io/support.js";
 
-const wordsOf = (text: string): string[] => tokensOf(text, TOKENIZER).filter((token) => !token.includes(" "));
+const wordsOf = (text: string): string[] =>
+  tokensOf(text, { tokenizer: TOKENIZER }).filter((token) => !token.includes(" "));
 const vocabularyOf = (model): string[] => JSON.parse(JSON.stringify(model)).design.variables[0].words;
 
 test.each([

@@ -35,7 +35,7 @@ const reloaded = (model) => loadScorer(JSON.stringify(model));
 describe("text()", () => {
   test("has the values of its definition", () => {
     const table = { y: [1, 0, 1], body: ["a a b?", "a", "c"] };
-    const { matrix, design } = modelFrame("y ~ text(body, chars = 3)", table, {}).learn();
+    const { matrix, design } = modelFrame("y ~ text(body, chars = 3, punctuation = FALSE)", table, {}).learn();
     expect(design.variables[0].words).toEqual(["a", "b", "c", "~<a>", "~<b?", "~b?>", "~<c>"]);
     const idf = (held) => 1 + Math.log(4 / (1 + held));
     // There are 11 words and n-grams in all, and 7 in the first row. Two rows hold "a" and its n-gram.
@@ -52,6 +52,27 @@ describe("text()", () => {
     expect(vocabularyOf("text(body, pairs = FALSE)", bodies)).toEqual(["a", "b", "c", "d"]);
     expect(vocabularyOf("text(body, chars = 3)", ["card 12345678", "card 12345678"]).join()).not.toMatch(/\d/);
     expect(vocabularyOf("text(body, chars = 8)", ["12-34-56-78", "12-34-56-78"]).join()).not.toMatch(/~/);
+  });
+
+  test("takes punctuation as words if asked, and with n-grams", () => {
+    const words = (term, bodies) => vocabularyOf(term, bodies).filter((token) => !/^~\S/.test(token));
+    const bodies = ["Why? ~ $5", "why ?"];
+    expect(words("text(body)", bodies)).toEqual(["why", "5"]);
+    for (const term of ["text(body, punctuation = TRUE)", "text(body, chars = 3)"])
+      expect(words(term, bodies)).toEqual(["¶", "why", "?", "~", "$", "5", "¶ why", "why ?"]);
+    expect(words("text(body, punctuation = TRUE, pairs = FALSE)", ["“it’s” – ok", `"it's" - ok`])).toEqual(
+      `¶ " it ' s - ok`.split(" "),
+    );
+  });
+
+  test("a question mark stays a word of a saved learner, whose rare words are masked", () => {
+    const asked = rows.map((row, i) => ({ body: `${row.body} once${i.toString(36)}${i % 2 ? "?" : ""}`, asks: i % 2 }));
+    const learner = createLearner({ formula: "asks ~ text(body, punctuation = TRUE)" });
+    learner.update(asked);
+    const probes = [{ body: "what?" }, { body: "what" }];
+    const reopened = createLearner(JSON.parse(JSON.stringify(learner)));
+    expect(reopened.predict(probes)).toEqual([1, 0]);
+    expect(reopened.predictProba(probes)).toEqual(learner.predictProba(probes));
   });
 
   test.each(["max = 0", "chars = 5:2", "chars = 1:3", "chars = 2:9", "minCount = 1.5", "pairs = 2", "5000"])(

@@ -9,7 +9,7 @@ const L2 = { ours: 2e-6, sklearn: 1e-5 };
 export const textFile: Suite = async function* (settings) {
   for (const name of ["generated", "glosses"] as const) {
     const { train, test } = textSplit(name, settings);
-    const formula = "topic ~ text(body, pairs = FALSE)";
+    const formula = "topic ~ text(body, punctuation = TRUE)";
     const race = await compare(
       {
         work: `text file, ${name}`,

@@ -44,7 +44,7 @@ export interface Term {
   storedValues(variable: Variable): number;
   /** What stands in brackets after its name, for one of its columns. Left out where the name alone serves. */
   label?(variable: Variable, index: number): string;
-  /** For the columns that are parts of words: the words of a cell that hold each, once for each time that they do. */
+  /** For the columns that are no words themselves: the words of a cell that hold each, once for each time that they do. */
   wordsByColumn?(variable: Variable, cell: string): Map<number, string[]>;
   /** For a curve that can be a line: combinations of its coefficients that are all 0 exactly if it is one. */
   curvatures?(variable: Variable): Float64Array[];

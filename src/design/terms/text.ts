@@ -11,7 +11,7 @@ import { refuseCell } from "../refusals.js";
 import { gramsOf, LONGEST_GRAM } from "../text/grams.js";
 import { FEWEST_ROWS_FOR_PRIVACY, isMask, maskOf } from "../text/privacy.js";
 import { type Text, writeTfIdf } from "../text/weights.js";
-import { spacedWordsOf, TOKENIZER, tokensOf, UNSPACED } from "../text/words.js";
+import { spacedWordsOf, TEXT_END, TOKENIZER, tokensOf, UNSPACED } from "../text/words.js";
 import type { Term } from "./term.js";
 
 const gramSize = v.pipe(wholeFrom(2), v.maxValue(LONGEST_GRAM));
@@ -28,6 +28,7 @@ export const textTerm: Term = {
       documents: nonNegative,
       tokenizer: v.optional(v.literal(TOKENIZER)),
       scale: v.optional(nonNegative),
+      punctuation: v.optional(v.literal(true)),
       hasMasks: v.optional(v.literal(true)),
       chars: v.optional(
         v.pipe(
@@ -63,7 +64,7 @@ export const textTerm: Term = {
       // Version 0.3.0 took empty text for a missing value.
       if (label === null) return fillsZeros || (tokenizer && !isMissingText(cells[row], isFromFile)) ? [0] : null;
       if (tokenizer && !isLabel(label)) refuseCell(table, name, row, adviceFor(label, "use text"));
-      const tokens = tokensOf(String(label), tokenizer);
+      const tokens = tokensOf(String(label), variable);
       const found = tokens.map(indexOf);
       if (gramsIn)
         for (const word of spacedWordsOf(String(label))) for (const index of gramsIn(word)) found.push(index);
@@ -77,7 +78,7 @@ export const textTerm: Term = {
   size: ({ words }: Text) => words.length,
   storedValues: () => Infinity,
   label: ({ words }: Text, index) => words[index].replace(CHARACTER_PAIR, "$1$2"),
-  wordsByColumn: wordsByGram,
+  wordsByColumn: (variable: Text, text) => new Map([...wordsByGram(variable, text), ...wordsAtEnds(variable, text)]),
   withColumns: (variable: Text, kept) =>
     variable.tokenizer && { ...variable, words: pick(variable.words, kept), counts: pick(variable.counts, kept) },
   save,
@@ -99,6 +100,15 @@ function wordsByGram(variable: Text, text: string): Map<number, string[]> {
     }
   }
   return holders;
+}
+
+/** The word in each known pair with the mark for a text's ends. That mark by itself has none. */
+function wordsAtEnds(variable: Text, text: string): [number, string[]][] {
+  if (!variable.punctuation) return [];
+  const indexOf = tokenFinder(variable);
+  return tokensOf(text, variable)
+    .filter((token) => token.includes(TEXT_END))
+    .map((token) => [indexOf(token), token.split(" ").filter((word) => word !== TEXT_END)]);
 }
 
 /** `tokensOf` gives the words, and then one pair fewer. */

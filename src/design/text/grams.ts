@@ -8,7 +8,7 @@ export type GramSizes = [least: number, most: number];
 
 export const LONGEST_GRAM = 8;
 
-/** An n-gram's token begins with this, as no word does. */
+/** An n-gram's token is this and then no space, as no word or pair is. */
 const GRAM_MARK = "~";
 
 /** A longer run of letters is no word, but a key or a piece of encoded data. */

@@ -18,7 +18,7 @@ export function hashToken(token: string, seed = 0): number {
   return hash >>> 0;
 }
 
-/** No token begins with this. */
+/** No token begins with this and a letter. */
 const MASK = "?";
 
 /** What stands for a token in a saved learner until a second row has it: 64 bits of hash, as 16 letters. */
@@ -29,5 +29,5 @@ export function maskOf(token: string): string {
 
 /** Whether a word of a vocabulary is a mask. */
 export function isMask(word: string): boolean {
-  return word.startsWith(MASK);
+  return word.startsWith(MASK) && /^.\w/.test(word);
 }

@@ -3,8 +3,9 @@
 import type { Label } from "../../core/data.js";
 import { refuse } from "../../core/error.js";
 import { memoized } from "../../core/once.js";
+import type { Variable } from "../design.js";
 import { type GramSizes, gramsOf } from "./grams.js";
-import { scanWords, spacedWordsOf, TOKENIZER, type WordVisitor } from "./words.js";
+import { type Splitting, scanWords, spacedWordsOf, TOKENIZER, type WordVisitor } from "./words.js";
 
 /** Documents as numbers: the words from 1, then any n-grams, then the pairs that come more than once, each in the order of first coming. */
 export interface Tokens {
@@ -35,7 +36,7 @@ function withRoom(array: Int32Array, length: number): Int32Array {
  * All words in their order, with a 0 after each document. Half of a word's hash picks a tree, and the other half a path
  * down it, so the table is never rebuilt, and common words, which come early, lie close together.
  */
-function numberWords(texts: ArrayLike<Label | null>): { sequence: Int32Array; words: string[] } {
+function numberWords(texts: ArrayLike<Label | null>, splitting: Splitting): { sequence: Int32Array; words: string[] } {
   const words = [""];
   // The roots' positions, then a node for each word: the positions of its two children, its number, its characters and a 0.
   let table: Int32Array = new Int32Array(ROOTS);
@@ -63,7 +64,7 @@ function numberWords(texts: ArrayLike<Label | null>): { sequence: Int32Array; wo
       link = node + ((hash >>> 15) & 1);
     }
   };
-  for (let row = 0; row < texts.length; row++, count++) scanWords(String(texts[row] ?? ""), add, TOKENIZER);
+  for (let row = 0; row < texts.length; row++, count++) scanWords(String(texts[row] ?? ""), add, splitting);
   return { sequence: withRoom(sequence, count).subarray(0, count), words };
 }
 
@@ -112,9 +113,9 @@ function numberGrams(texts: ArrayLike<Label | null>, tokens: string[], sizes: Gr
 export function tokensOfColumn(
   texts: ArrayLike<Label | null>,
   keptPairs: "none" | "repeated" | "all" = "repeated",
-  chars?: GramSizes,
+  { chars, punctuation }: Pick<Variable, "chars" | "punctuation"> = {},
 ): Tokens {
-  const { sequence, words } = numberWords(texts);
+  const { sequence, words } = numberWords(texts, { tokenizer: TOKENIZER, punctuation });
   const wordCount = words.length;
   const grams = chars && numberGrams(texts, words, chars);
   const gramCount = grams ? grams.flat().reduce((count, { length }) => count + length, 0) : 0;

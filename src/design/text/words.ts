@@ -67,6 +67,29 @@ const RULES: Rules = {
   kinds: once(() => new Uint8Array(0x110000)),
 };
 
+/** An editor may turn a typed quotation mark or dash into one of these. */
+const TYPOGRAPHIC: [RegExp, string][] = [
+  [/[\u2018-\u201b]/g, "'"],
+  [/[\u201c-\u201f]/g, '"'],
+  [/[\u2010-\u2015]/g, "-"],
+];
+
+/** Each punctuation mark and symbol is a word too. */
+const PUNCTUATED_RULES: Rules = {
+  tidy: (text) => TYPOGRAPHIC.reduce((plain, [marks, typed]) => plain.replace(marks, typed), RULES.tidy(text)),
+  kindOf(character) {
+    const kind = RULES.kindOf(character);
+    return kind === SEPARATOR && /[\p{P}\p{S}]/u.test(character) ? UNSPACED_LETTER : kind;
+  },
+  kinds: once(() => new Uint8Array(0x110000)),
+};
+
+/** With punctuation, this mark stands at both ends of a text, so that pairs tell how it begins and ends. */
+export const TEXT_END = "¶";
+
+/** What decides how a text is split. */
+export type Splitting = Pick<Variable, "tokenizer" | "punctuation">;
+
 /** Takes a word as a stretch of `plain`, with a hash of it, so that no string need be made. */
 export type WordVisitor = (plain: string, start: number, end: number, hash: number) => void;
 
@@ -102,9 +125,10 @@ export function spacedWordsOf(text: string): string[] {
  * Finds a text's lower-cased words and its emoji. In a script without spaces each character is a word, so pairs of words
  * are pairs of characters.
  */
-export function scanWords(text: string, visit: WordVisitor, tokenizer: Variable["tokenizer"]): void {
-  const rules = tokenizer ? RULES : FIRST_RULES;
-  const plain = plainText(text, rules);
+export function scanWords(text: string, visit: WordVisitor, { tokenizer, punctuation }: Splitting): void {
+  const rules = punctuation ? PUNCTUATED_RULES : tokenizer ? RULES : FIRST_RULES;
+  const bare = plainText(text, rules);
+  const plain = punctuation && bare.trim() ? `${TEXT_END} ${bare} ${TEXT_END}` : bare;
   const kinds = rules.kinds();
   // One step past the end finishes the last word.
   for (let at = 0, start = 0, hash = 0; at <= plain.length; ) {
@@ -147,8 +171,8 @@ export function scanWords(text: string, visit: WordVisitor, tokenizer: Variable[
 }
 
 /** A text's words, and each pair of neighbours with a space between. */
-export function tokensOf(text: string, tokenizer: Variable["tokenizer"]): string[] {
+export function tokensOf(text: string, splitting: Splitting): string[] {
   const words: string[] = [];
-  scanWords(text, (plain, start, end) => words.push(plain.slice(start, end)), tokenizer);
+  scanWords(text, (plain, start, end) => words.push(plain.slice(start, end)), splitting);
   return words.concat(words.slice(1).map((word, k) => `${words[k]} ${word}`));
 }

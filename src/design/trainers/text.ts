@@ -15,9 +15,9 @@ import { type Text, unitScale } from "../text/weights.js";
 import { spacedWordsOf, TOKENIZER, tokensOf } from "../text/words.js";
 import type { Extension, LearntVariable, TermTrainer, TrainingRows, VariableSpec } from "./trainer.js";
 
-type TextSpec = VariableSpec & Pick<Variable, "chars" | "limits">;
+type TextSpec = VariableSpec & Pick<Variable, "chars" | "limits" | "punctuation">;
 
-const USAGE = `write text(body), with any of max = 5000 (up to ${MOST_TOKENS}), minCount = 2, pairs = FALSE and chars = 2:5 (from 2 to ${LONGEST_GRAM})`;
+const USAGE = `write text(body), with any of max = 5000 (up to ${MOST_TOKENS}), minCount = 2, pairs = FALSE, punctuation = TRUE and chars = 2:5 (from 2 to ${LONGEST_GRAM})`;
 
 /** Learns the vocabulary of `text()`. */
 export const textTrainer: TermTrainer = {
@@ -26,13 +26,13 @@ export const textTrainer: TermTrainer = {
   parse,
   open(spec: TextSpec, cases) {
     const texts = cellLabelsOf(spec, cases);
-    const { chars, limits } = spec;
+    const { limits } = spec;
     // Every fold has a vocabulary of its own, but the texts are split only once.
     const needsSinglePairs = limits?.minCount === 1 || cases.frequencies?.some((count) => count > 1);
     const tokens = tokensOfColumn(
       texts,
       limits?.pairs === false ? "none" : needsSinglePairs ? "all" : "repeated",
-      chars,
+      spec,
     );
     const learn = ({ rows, frequencies }: TrainingRows): LearntVariable => {
       const { documentIn, totalLength, ...vocabulary } = vocabularyOf(tokens, rows, frequencies, limits);
@@ -59,7 +59,7 @@ function parse(call: Syntax): TextSpec {
   const [operand] = call.operands;
   if (operand.type !== "name") refuseFormula(`${quote(call.printed)} must name one column, as in text(body).`);
   const fail = (): never => refuseCall(call, USAGE);
-  const given = argumentsOf(call, ["max", "minCount", "chars", "pairs"], 0, USAGE);
+  const given = argumentsOf(call, ["max", "minCount", "chars", "pairs", "punctuation"], 0, USAGE);
   const max = wholeArgument(given.max, 1, MOST_TOKENS, fail);
   const minCount = wholeArgument(given.minCount, 1, Infinity, fail);
   const isRange = given.chars?.type === "operation" && given.chars.head === ":";
@@ -68,19 +68,29 @@ function parse(call: Syntax): TextSpec {
   );
   if (least && most && least > most) fail();
   const hasPairs = !given.pairs || (flagOf(given.pairs) ?? fail());
+  // N-grams have the punctuation in any case.
+  const punctuation = given.punctuation ? (flagOf(given.punctuation) ?? fail()) : !!least;
   const limits = { ...(max && { max }), ...(minCount && { minCount }), ...(!hasPairs && { pairs: hasPairs }) };
   return {
     term: textTerm,
     name: call.printed,
     value: operand.head,
     tokenizer: TOKENIZER,
+    ...(punctuation && { punctuation }),
     ...(least && most && { chars: [least, most] }),
     ...(Object.keys(limits).length > 0 && { limits }),
   };
 }
 
-function settingsOf({ name, value, chars, limits }: TextSpec): Variable {
-  return { name, value, tokenizer: TOKENIZER, ...(chars && { chars }), ...(limits && { limits }) };
+function settingsOf({ name, value, punctuation, chars, limits }: TextSpec): Variable {
+  return {
+    name,
+    value,
+    tokenizer: TOKENIZER,
+    ...(punctuation && { punctuation }),
+    ...(chars && { chars }),
+    ...(limits && { limits }),
+  };
 }
 
 function extend(variable: Text, cases: Cases): Extension {
@@ -117,7 +127,7 @@ function addTokens(variable: Text, text: string): Int32Array {
   const { words, counts, tokenizer, hasMasks, chars, limits } = variable;
   const room = limits?.max ?? LARGEST_VOCABULARY;
   const indexOf = tokenFinder(variable);
-  const plain = tokensOf(text, tokenizer);
+  const plain = tokensOf(text, variable);
   const wordCount = wordCountOf(plain);
   const tokens = chars ? plain.concat(spacedWordsOf(text).flatMap((word) => gramsOf(word, chars))) : plain;
   const before = words.length;

@@ -97,12 +97,10 @@ function textExplainer(
       const effect = values[k] * coefficient(target, indices[k]);
       const column = Math.floor(indices[k] / stride) % sizeOf(text);
       const label = textTerm.label?.(text, column);
-      if (label === undefined) rest += effect;
-      else if (effect) {
-        // A run of characters means nothing to a reader, so the words that hold it share its effect.
-        const words = holders?.get(column) ?? [label];
-        for (const word of words) byWord.set(word, (byWord.get(word) ?? 0) + effect / words.length);
-      }
+      // A run of characters means nothing to a reader, so the words that hold it share its effect.
+      const words = holders?.get(column) ?? (label === undefined ? [] : [label]);
+      if (words.length === 0) rest += effect;
+      else if (effect) for (const word of words) byWord.set(word, (byWord.get(word) ?? 0) + effect / words.length);
     }
     for (const [word, contribution] of byWord) contributions.push({ term: nameWith(word), value: word, contribution });
     contributions.push({ term, value: null, contribution: rest });
