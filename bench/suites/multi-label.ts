@@ -3,7 +3,7 @@ import type { Matrix } from "../data/matrix.js";
 import { trueScores } from "../data/outcomes.js";
 import type { Random } from "../data/random.js";
 import { intel } from "../race/sides.js";
-import { lbfgs, newtonCg } from "../race/workloads.js";
+import { cholesky } from "../race/workloads.js";
 import { workloadSuite } from "./workload.js";
 
 const LABELS = 30;
@@ -18,7 +18,7 @@ function labelBits(random: Random, x: Matrix): Float64Array {
   return bits;
 }
 
-/** One fit of all labels, against a binary fit for each, at equal accuracy. */
+/** One fit of all labels, against a binary fit for each, at equal accuracy. The peers are those of `embeddings`. */
 export const multiLabel = workloadSuite("multi-label", {
   data: recipe(100_000, embedded(768), labelBits),
   problem: () => ({ model: "multilabel", l2: 1e-6 }),
@@ -26,7 +26,7 @@ export const multiLabel = workloadSuite("multi-label", {
   target: 5,
   peers: [
     [intel("logistic"), 0.1],
-    [lbfgs, 1e-6],
+    [cholesky, 1e-3],
   ],
-  reference: [newtonCg, 1e-9],
+  reference: [cholesky, 1e-6],
 });

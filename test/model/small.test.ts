@@ -60,9 +60,11 @@ describe("text()", () => {
     expect(words("text(body)", bodies)).toEqual(["why", "5"]);
     for (const term of ["text(body, punctuation = TRUE)", "text(body, chars = 3)"])
       expect(words(term, bodies)).toEqual(["¶", "why", "?", "~", "$", "5", "¶ why", "why ?"]);
-    expect(words("text(body, punctuation = TRUE, pairs = FALSE)", ["“it’s” – ok", `"it's" - ok`])).toEqual(
-      `¶ " it ' s - ok`.split(" "),
-    );
+    expect(words("text(body, punctuation = TRUE, pairs = FALSE)", ["“it’s” – ok", `"it's" - ok`])).toEqual([
+      ...`¶ " it ' s - ok`.split(" "),
+      '¶ "',
+      "ok ¶",
+    ]);
   });
 
   test("a question mark stays a word of a saved learner, whose rare words are masked", () => {

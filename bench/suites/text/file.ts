@@ -3,13 +3,13 @@ import { compare, type Suite } from "../suite.js";
 import { fasttext, ourSide, tfIdf } from "./sides.js";
 
 /** The penalties differ because the two scale a row's values differently. */
-const L2 = { ours: 2e-6, sklearn: 1e-5 };
+const L2 = { ours: 4e-6, sklearn: 1e-5 };
 
 /** From 100,000 lines to a classifier of their words. Our test error should be no higher than any peer's. */
 export const textFile: Suite = async function* (settings) {
   for (const name of ["generated", "glosses"] as const) {
     const { train, test } = textSplit(name, settings);
-    const formula = "topic ~ text(body, punctuation = TRUE)";
+    const formula = "topic ~ text(body, punctuation = TRUE, pairs = FALSE)";
     const race = await compare(
       {
         work: `text file, ${name}`,

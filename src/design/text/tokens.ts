@@ -5,7 +5,7 @@ import { refuse } from "../../core/error.js";
 import { memoized } from "../../core/once.js";
 import type { Variable } from "../design.js";
 import { type GramSizes, gramsOf } from "./grams.js";
-import { type Splitting, scanWords, spacedWordsOf, TOKENIZER, type WordVisitor } from "./words.js";
+import { type Splitting, scanWords, spacedWordsOf, TEXT_END, TOKENIZER, type WordVisitor } from "./words.js";
 
 /** Documents as numbers: the words from 1, then any n-grams, then the pairs that come more than once, each in the order of first coming. */
 export interface Tokens {
@@ -71,13 +71,21 @@ function numberWords(texts: ArrayLike<Label | null>, splitting: Splitting): { se
 /**
  * Where a word ends a pair that comes more than once, or with `marksAll` any pair, a number from 1 that is that pair's
  * own; elsewhere 0. A counting sort brings the pairs of each first word together in `sorted`, each as its second word
- * and that word's position.
+ * and that word's position. With `onlyWith`, a pair counts only if that word is in it.
  */
-function markRepeats(sequence: Int32Array, wordCount: number, sorted: Int32Array, marksAll: boolean): Int32Array {
+function markRepeats(
+  sequence: Int32Array,
+  wordCount: number,
+  sorted: Int32Array,
+  marksAll: boolean,
+  onlyWith?: number,
+): Int32Array {
   const ends = new Int32Array(wordCount + 1);
-  for (let k = 0; k < sequence.length; k++) ends[sequence[k] + 1] += 2;
+  const counts = (k: number): boolean => !onlyWith || sequence[k - 1] === onlyWith || sequence[k] === onlyWith;
+  for (let k = 1; k < sequence.length; k++) if (counts(k)) ends[sequence[k - 1] + 1] += 2;
   for (let word = 0; word < wordCount; word++) ends[word + 1] += ends[word];
   for (let k = 1; k < sequence.length; k++) {
+    if (!counts(k)) continue;
     sorted[ends[sequence[k - 1]]++] = sequence[k];
     sorted[ends[sequence[k - 1]]++] = k;
   }
@@ -112,8 +120,8 @@ function numberGrams(texts: ArrayLike<Label | null>, tokens: string[], sizes: Gr
 /** Splits a column of text into its tokens. A missing text has none. A pair that comes once is seldom wanted, unless rows stand for several. */
 export function tokensOfColumn(
   texts: ArrayLike<Label | null>,
-  keptPairs: "none" | "repeated" | "all" = "repeated",
-  { chars, punctuation }: Pick<Variable, "chars" | "punctuation"> = {},
+  keptPairs: "repeated" | "all" = "repeated",
+  { chars, punctuation, limits }: Pick<Variable, "chars" | "punctuation" | "limits"> = {},
 ): Tokens {
   const { sequence, words } = numberWords(texts, { tokenizer: TOKENIZER, punctuation });
   const wordCount = words.length;
@@ -127,7 +135,9 @@ export function tokensOfColumn(
       "use createLearner",
     );
   const tokens = new Int32Array(2 * sequence.length + gramCount);
-  const marks = keptPairs === "none" ? undefined : markRepeats(sequence, wordCount, tokens, keptPairs === "all");
+  // Without pairs of words, those that tell how a text begins and ends are left, if it has such marks.
+  const onlyWith = limits?.pairs === false ? words.indexOf(TEXT_END) : undefined;
+  const marks = onlyWith === -1 ? undefined : markRepeats(sequence, wordCount, tokens, keptPairs === "all", onlyWith);
   const starts = new Int32Array(texts.length + 1);
   const lengths = new Int32Array(texts.length);
   const pairs: number[] = [];

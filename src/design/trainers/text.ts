@@ -12,7 +12,7 @@ import { holdsLongNumber, isMask } from "../text/privacy.js";
 import { tokensOfColumn } from "../text/tokens.js";
 import { LARGEST_VOCABULARY, MOST_TOKENS, vocabularyOf } from "../text/vocabulary.js";
 import { type Text, unitScale } from "../text/weights.js";
-import { spacedWordsOf, TOKENIZER, tokensOf } from "../text/words.js";
+import { spacedWordsOf, TEXT_END, TOKENIZER, tokensOf } from "../text/words.js";
 import type { Extension, LearntVariable, TermTrainer, TrainingRows, VariableSpec } from "./trainer.js";
 
 type TextSpec = VariableSpec & Pick<Variable, "chars" | "limits" | "punctuation">;
@@ -29,11 +29,7 @@ export const textTrainer: TermTrainer = {
     const { limits } = spec;
     // Every fold has a vocabulary of its own, but the texts are split only once.
     const needsSinglePairs = limits?.minCount === 1 || cases.frequencies?.some((count) => count > 1);
-    const tokens = tokensOfColumn(
-      texts,
-      limits?.pairs === false ? "none" : needsSinglePairs ? "all" : "repeated",
-      spec,
-    );
+    const tokens = tokensOfColumn(texts, needsSinglePairs ? "all" : "repeated", spec);
     const learn = ({ rows, frequencies }: TrainingRows): LearntVariable => {
       const { documentIn, totalLength, ...vocabulary } = vocabularyOf(tokens, rows, frequencies, limits);
       const variable = { ...settingsOf(spec), ...vocabulary };
@@ -141,7 +137,10 @@ function addTokens(variable: Text, text: string): Int32Array {
     }
     const isPair = k >= wordCount && k < plain.length;
     const mayEnter = isPair
-      ? limits?.pairs !== false && words.length < room / 2 && wasKnown(k - wordCount) && wasKnown(k - wordCount + 1)
+      ? (limits?.pairs !== false || token.includes(TEXT_END)) &&
+        words.length < room / 2 &&
+        wasKnown(k - wordCount) &&
+        wasKnown(k - wordCount + 1)
       : words.length < room;
     if (found[k] >= 0 || !mayEnter || (tokenizer && holdsLongNumber(token))) continue;
     found[k] = indexOrAppend(words, token);
