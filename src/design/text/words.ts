@@ -127,8 +127,14 @@ export function spacedWordsOf(text: string): string[] {
  */
 export function scanWords(text: string, visit: WordVisitor, { tokenizer, punctuation }: Splitting): void {
   const rules = punctuation ? PUNCTUATED_RULES : tokenizer ? RULES : FIRST_RULES;
-  const bare = plainText(text, rules);
-  const plain = punctuation && bare.trim() ? `${TEXT_END} ${bare} ${TEXT_END}` : bare;
+  const plain = plainText(text, rules);
+  const hasEnds = punctuation && plain.trim() !== "";
+  if (hasEnds) scanPlain(TEXT_END, visit, rules);
+  scanPlain(plain, visit, rules);
+  if (hasEnds) scanPlain(TEXT_END, visit, rules);
+}
+
+function scanPlain(plain: string, visit: WordVisitor, rules: Rules): void {
   const kinds = rules.kinds();
   // One step past the end finishes the last word.
   for (let at = 0, start = 0, hash = 0; at <= plain.length; ) {
