@@ -18,15 +18,12 @@ function labelBits(random: Random, x: Matrix): Float64Array {
   return bits;
 }
 
-/** One fit of all labels, against a binary fit for each, at equal accuracy. The peers are those of `embeddings`. */
+/** One fit of all labels, against a binary fit for each, at equal accuracy. The peer is the fastest on `embeddings`. */
 export const multiLabel = workloadSuite("multi-label", {
   data: recipe(100_000, embedded(768), labelBits),
   problem: () => ({ model: "multilabel", l2: 1e-6 }),
   gap: 1e-6,
   target: 5,
-  peers: [
-    [intel("logistic"), 0.1],
-    [cholesky, 1e-3],
-  ],
+  peers: [[intel("logistic"), 0.03]],
   reference: [cholesky, 1e-6],
 });
