@@ -42,3 +42,24 @@ export function interleave(source: usize, rows: i32, columns: i32, x: usize): vo
     if (columns & 1) store<f64>(to, load<f64>(from));
   }
 }
+
+/** target[i] = table[codes[i]], for i32 codes and elements of T. Any negative code counts as -1. */
+function lookUp<T>(codes: usize, rows: i32, table: usize, target: usize): void {
+  for (let i: usize = 0, end = rows as usize; i < end; i++) {
+    const slot = max(load<i32>(codes + (i << 2)), -1) as usize;
+    store<T>(target + i * sizeof<T>(), load<T>(table + slot * sizeof<T>()));
+  }
+}
+
+/** From each row's level, writes its f64 value and its i32 column. Either target may be 0. */
+export function expandLevels(
+  codes: usize,
+  rows: i32,
+  levelValues: usize,
+  values: usize,
+  levelColumns: usize,
+  columns: usize,
+): void {
+  if (values) lookUp<f64>(codes, rows, levelValues, values);
+  if (columns) lookUp<i32>(codes, rows, levelColumns, columns);
+}

@@ -1,8 +1,8 @@
 // Builds a design's matrix, in the storage that suits it.
 import { refuse, refuseData } from "../core/error.js";
-import { pick } from "../core/vectors.js";
+import { pick, range } from "../core/vectors.js";
 import { type Mention, phrase, quote } from "../core/wording.js";
-import { Coded, type CodedVariable } from "../matrix/coded.js";
+import { Coded, type CodedVariable, slotOf } from "../matrix/coded.js";
 import { Dense } from "../matrix/dense.js";
 import type { Matrix } from "../matrix/matrix.js";
 import { buildSparse, checkValues } from "../matrix/sparse.js";
@@ -77,16 +77,17 @@ export function buildMatrix(
   for (const term of terms) {
     const end = start + widthOf([term], sizes);
     const part = { design: { ...design, terms: [term] }, inputs, selection, sizes };
-    if (isSparse && storedIn(term) === 1 && end - start > 1) coded.push(codedFactor(part, start, end));
+    if (isSparse && end > start && isPlain(term, variables, factorTerm)) coded.push(codedFactor(part, start, end));
+    else if (isSparse && storedIn(term) === 1 && end - start > 1) coded.push(codedInteraction(part, start, end));
     else if (end > start)
       for (const values of fullColumns(part, end - start))
-        coded.push({ start, end: ++start, values, columns: undefined });
+        coded.push({ start, end: ++start, values, levels: undefined });
     start = end;
   }
   return isSparse
     ? new Coded(coded, count, width)
     : Dense.fromColumns(
-        coded.map(({ values }) => values),
+        coded.map(({ values }) => values as Float64Array),
         count,
       );
 }
@@ -125,9 +126,6 @@ function rowWriter(
   };
 }
 
-/** Where `dummiesOf` has a level. Slot 0 is for a row that has none. */
-const slotOf = (level: number): number => (level >= 0 ? level + 1 : 0);
-
 /** For each level of a plain factor whose columns begin at `start`: 1 if it has a column, and which. */
 function dummiesOf({ design, sizes }: TermRows, start: number): { isShown: Int32Array; columnOf: Int32Array } {
   const [[[index, omitted]]] = design.terms;
@@ -163,29 +161,26 @@ function fullColumns(part: TermRows, width: number): Float64Array[] {
   return full;
 }
 
-/** A term that has at most one value in a row, as the columns from `start` up to `end`. */
+/** A plain factor, as the columns from `start` up to `end`. It borrows its codes. */
 function codedFactor(part: TermRows, start: number, end: number): CodedVariable {
-  const { design, inputs, selection, sizes } = part;
-  const { count, rows } = selection;
-  const [term] = design.terms;
-  const values = new Float64Array(count);
-  const columns = new Int32Array(count);
-  if (isPlain(term, design.variables, factorTerm)) {
-    const levels = inputs[term[0][0]] as ArrayLike<number>;
-    const { isShown, columnOf } = dummiesOf(part, start);
-    for (let i = 0; i < count; i++) {
-      const slot = slotOf(levels[rows ? rows[i] : i]);
-      columns[i] = columnOf[slot];
-      values[i] = isShown[slot];
-    }
-  } else {
-    columns.fill(start);
-    const writeRow = rowWriter(design, inputs, selection, sizes);
-    const write: Write = (column, value, i) => {
-      columns[i] += column;
-      values[i] = value;
-    };
-    for (let i = 0; i < count; i++) writeRow(i, write);
-  }
-  return { start, end, values, columns };
+  const { rows } = part.selection;
+  const given = part.inputs[part.design.terms[0][0][0]] as ArrayLike<number>;
+  const all = given instanceof Int32Array ? given : Int32Array.from(given, (level) => slotOf(level) - 1);
+  const { isShown, columnOf } = dummiesOf(part, start);
+  const levels = { codes: rows ? pick(all, rows) : all, columns: columnOf, values: new Float64Array(isShown) };
+  return { start, end, values: undefined, levels };
+}
+
+/** Any other term that has at most one value in a row. Each of its columns is a level. */
+function codedInteraction({ design, inputs, selection, sizes }: TermRows, start: number, end: number): CodedVariable {
+  const values = new Float64Array(selection.count);
+  const codes = new Int32Array(selection.count);
+  const writeRow = rowWriter(design, inputs, selection, sizes);
+  const write: Write = (column, value, i) => {
+    codes[i] = column;
+    values[i] = value;
+  };
+  for (let i = 0; i < selection.count; i++) writeRow(i, write);
+  const columns = range(end - start + 1).map((slot) => start + Math.max(slot - 1, 0));
+  return { start, end, values, levels: { codes, columns, values: new Float64Array(columns.length).fill(1) } };
 }

@@ -83,7 +83,7 @@ export async function besideLargeFactor(
 ): Promise<ParameterSpace> {
   const { basis, point, status } = maximum;
   const isAtHand =
-    status === "converged" &&
+    (status === "converged" || maximum.isPinned) &&
     (!isExact || basis.objective.family.isQuadratic) &&
     maximum.factor instanceof ArrowCholesky;
   const factor = isAtHand ? (maximum.factor as ArrowCholesky) : await exactFactor(maximum);

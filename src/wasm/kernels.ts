@@ -99,6 +99,14 @@ export interface Kernels {
   addGram(block: Address, rows: number, weights: Address, panels: Address, gram: Address): void;
   flushPanels(block: Address, panels: Address, gram: Address): void;
   interleave(source: Address, rows: number, columns: number, x: Address): void;
+  expandLevels(
+    codes: Address,
+    rows: number,
+    levelValues: Address,
+    values: Address,
+    levelColumns: Address,
+    columns: Address,
+  ): void;
   drainSingles(singles: Address, length: number, doubles: Address): void;
   blendAndDot(
     x: Address,

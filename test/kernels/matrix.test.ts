@@ -57,14 +57,45 @@ const factorRows = x.map((row, i) => FACTORS.reduce((kept, j, k) => kept.with(j 
 function codedOf(rows) {
   const variables = [0, 1, 3, 4, 6].map((start) => {
     const isFactor = FACTORS.includes(start);
-    const columns = Int32Array.from(rows, (row) => start + Number(isFactor && row[start] === 0));
-    const values = Float64Array.from(rows, (row, i) => row[columns[i]]);
-    return { start, end: start + 1 + Number(isFactor), values, columns: isFactor ? columns : undefined };
+    const codes = Int32Array.from(rows, (row) => Number(isFactor && row[start] === 0));
+    const values = Float64Array.from(rows, (row, i) => row[start + codes[i]]);
+    const levels = { codes, columns: Int32Array.of(start, start, start + 1), values: Float64Array.of(1, 1, 1) };
+    return { start, end: start + 1 + Number(isFactor), values, levels: isFactor ? levels : undefined };
   });
   return new Coded(variables, rows.length, COLUMNS);
 }
 
-test("factor-coded rows stay so when their factors are scaled, and only their numbers shifted", () => {
+/** The same factors, and one of a single column, as dummies. Level 0 is the reference, and a negative code is no level. */
+const DUMMIES = [
+  { start: 1, end: 3, codes: Int32Array.from(x, (_, i) => (i % 5) - 2) },
+  { start: 3, end: 4, codes: Int32Array.from(x, (_, i) => (i >> 2) & 1) },
+  { start: 4, end: 6, codes: Int32Array.from(x, (_, i) => i % 3) },
+];
+const dummyRows = x.map((row, i) => [
+  row[0],
+  ...DUMMIES.flatMap(({ start, end, codes }) => list(end - start, (k) => Number(codes[i] === k + 1))),
+  row[6],
+]);
+
+function dummyCodedOf(rows) {
+  const number = (j) => ({ start: j, end: j + 1, values: Float64Array.from(rows, (row) => row[j]), levels: undefined });
+  const factors = DUMMIES.map(({ start, end, codes }) => {
+    const slots = list(end - start + 2, (slot) => slot - 2);
+    const columns = Int32Array.from(slots, (k) => start + Math.max(k, 0));
+    return {
+      start,
+      end,
+      values: undefined,
+      levels: { codes, columns, values: Float64Array.from(slots, (k) => k >= 0) },
+    };
+  });
+  return new Coded([number(0), ...factors, number(6)], rows.length, COLUMNS);
+}
+
+test.each([
+  [codedOf, factorRows],
+  [dummyCodedOf, dummyRows],
+])("factor-coded rows stay so when their factors are scaled, and only their numbers shifted", (codedOf, factorRows) => {
   const own = shifts.map((shift, j) => (j % 3 ? 0 : shift));
   const matrix = codedOf(factorRows).rescaled(Float64Array.from(own), Float64Array.from(scales));
   expect(matrix).toBeInstanceOf(Coded);
@@ -74,65 +105,66 @@ test("factor-coded rows stay so when their factors are scaled, and only their nu
   );
 });
 
-describe.each([...sources.map((source) => [...source, x]), ["factor-coded rows", codedOf, factorRows]])(
-  "%s",
-  (_, make, x) => {
-    describe.each([
-      ["as given", make(x), x],
-      ["rescaled", rescale(make(x)), plainRescale(x)],
-    ])("%s", (_, matrix, rows) => {
-      test("holds its rows", () => expectRows(matrix, rows));
+describe.each([
+  ...sources.map((source) => [...source, x]),
+  ["factor-coded rows", codedOf, factorRows],
+  ["factor-coded dummies", dummyCodedOf, dummyRows],
+])("%s", (_, make, x) => {
+  describe.each([
+    ["as given", make(x), x],
+    ["rescaled", rescale(make(x)), plainRescale(x)],
+  ])("%s", (_, matrix, rows) => {
+    test("holds its rows", () => expectRows(matrix, rows));
 
-      test("is rescaled", () => expectRows(rescale(matrix), plainRescale(rows)));
+    test("is rescaled", () => expectRows(rescale(matrix), plainRescale(rows)));
 
-      test("selects rows", () => {
-        const chosen = [1030, 2, 2, 0, 77];
-        const want = chosen.map((i) => rows[i]);
-        expectRows(matrix.selectRows(Int32Array.from(chosen)), want);
-      });
-
-      test.each([[[]], [[6]], [[0, 2, 5]]])("selects the columns %j", (chosen) => {
-        const want = rows.map((row) => chosen.map((j) => row[j]));
-        expectRows(matrix.selectColumns(Int32Array.from(chosen)), want);
-      });
-
-      test("replaces columns", () => {
-        const replaced = matrix.replaceColumns(Int32Array.of(0, 4), (i, position) => i + position);
-        const want = rows.map((row, i) => row.with(0, i).with(4, i + 1));
-        expectRows(replaced, want);
-      });
-
-      test("gives each row's quadratic form", () => {
-        const form = draw(COLUMNS + 1, COLUMNS + 1);
-        const want = rows.map((row) => total([...row, 1].map((value, a) => value * dot([...row, 1], form[a]))));
-        expectClose(quadraticFormsSync(matrix, Float64Array.from(form.flat())), want, 1e-11);
-      });
-
-      test("gives products, power sums and the Gram over many blocks", async () => {
-        const vectors = draw(3, COLUMNS);
-        const weights = Float64Array.from(draw(1, ROWS)[0]);
-        const monitor = new Monitor();
-        const scores = vectors.flatMap((vector) => rows.map((row) => dot(row, vector)));
-        expectClose(await products(matrix, Float64Array.from(vectors.flat()), 3, monitor), scores);
-        for (const given of [weights, undefined]) {
-          const own = given ?? rows.map(() => 1);
-          const sumsOf = (power) => list(COLUMNS, (j) => total(rows.map((row, i) => own[i] * row[j] ** power)));
-          const sums = await powerSums(matrix, given, 3, monitor);
-          for (const [k, power] of [1, 2, 4].entries()) expectClose(sums[k], sumsOf(power));
-          expectClose(await gram(matrix, given, monitor), plainGram(rows, COLUMNS, own), 1e-11);
-        }
-      });
+    test("selects rows", () => {
+      const chosen = [1030, 2, 2, 0, 77];
+      const want = chosen.map((i) => rows[i]);
+      expectRows(matrix.selectRows(Int32Array.from(chosen)), want);
     });
 
-    test("fills missing values with zeros, and leaves the original alone", () => {
-      const holes = x.map((row, i) => row.with(3 * (i % 3), NaN));
-      const matrix = make(holes);
-      const want = x.map((row, i) => row.with(3 * (i % 3), 0));
-      expectRows(matrix.zeroFilled(), want);
-      expect(readRows(matrix)).toEqual(holes);
+    test.each([[[]], [[6]], [[0, 2, 5]]])("selects the columns %j", (chosen) => {
+      const want = rows.map((row) => chosen.map((j) => row[j]));
+      expectRows(matrix.selectColumns(Int32Array.from(chosen)), want);
     });
-  },
-);
+
+    test("replaces columns", () => {
+      const replaced = matrix.replaceColumns(Int32Array.of(0, 4), (i, position) => i + position);
+      const want = rows.map((row, i) => row.with(0, i).with(4, i + 1));
+      expectRows(replaced, want);
+    });
+
+    test("gives each row's quadratic form", () => {
+      const form = draw(COLUMNS + 1, COLUMNS + 1);
+      const want = rows.map((row) => total([...row, 1].map((value, a) => value * dot([...row, 1], form[a]))));
+      expectClose(quadraticFormsSync(matrix, Float64Array.from(form.flat())), want, 1e-11);
+    });
+
+    test("gives products, power sums and the Gram over many blocks", async () => {
+      const vectors = draw(3, COLUMNS);
+      const weights = Float64Array.from(draw(1, ROWS)[0]);
+      const monitor = new Monitor();
+      const scores = vectors.flatMap((vector) => rows.map((row) => dot(row, vector)));
+      expectClose(await products(matrix, Float64Array.from(vectors.flat()), 3, monitor), scores);
+      for (const given of [weights, undefined]) {
+        const own = given ?? rows.map(() => 1);
+        const sumsOf = (power) => list(COLUMNS, (j) => total(rows.map((row, i) => own[i] * row[j] ** power)));
+        const sums = await powerSums(matrix, given, 3, monitor);
+        for (const [k, power] of [1, 2, 4].entries()) expectClose(sums[k], sumsOf(power));
+        expectClose(await gram(matrix, given, monitor), plainGram(rows, COLUMNS, own), 1e-11);
+      }
+    });
+  });
+
+  test("fills missing values with zeros, and leaves the original alone", () => {
+    const holes = x.map((row, i) => row.with(3 * (i % 3), NaN));
+    const matrix = make(holes);
+    const want = x.map((row, i) => row.with(3 * (i % 3), 0));
+    expectRows(matrix.zeroFilled(), want);
+    expect(readRows(matrix)).toEqual(holes);
+  });
+});
 
 test("unsorted sparse indices are sorted, and repeated ones add up", () => {
   const given = { data: [1, 2, 4, 8, -8], indices: [2, 0, 2, 1, 1], indptr: [0, 3, 3, 5], rows: 3, columns: 3 };

@@ -117,8 +117,14 @@ async function divergingParameters(
   const isAliased = new Set(aliased);
   const estimated = [...indicesWhere(size, (k) => !held.has(k) && !(k < coefficients && isAliased.has(k % columns)))];
   if (divergence === "complete") return estimated;
-  const sizeAt = await parameterSizes(objective);
   const directions = divergence.map(basis.toUser);
+  // A direction that moves one parameter alone has no errors to tell it from.
+  const alone = directions.map((direction) => direction.findIndex(Boolean));
+  if (directions.every((direction, d) => direction.findLastIndex(Boolean) === alone[d])) {
+    const isAlone = new Set(alone);
+    return estimated.filter((k) => isAlone.has(k));
+  }
+  const sizeAt = await parameterSizes(objective);
   return estimated.filter((k) => directions.some((direction) => Math.abs(direction[k]) * sizeAt(k) > 10 * NEGLIGIBLE));
 }
 

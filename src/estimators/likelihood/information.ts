@@ -14,14 +14,14 @@ import { directionsOf } from "./separation.js";
  * have the same covariance however the diverging directions are pinned, so each gets about the null model's curvature.
  */
 export async function inverseInformation(
-  { basis: { objective }, point, inverse, divergence }: Maximum,
+  { basis: { objective }, point, inverse, divergence, isPinned }: Maximum,
   kind: "observed" | "expected",
   isExact = false,
 ): Promise<Float64Array> {
   const { isQuadratic, isCanonical } = objective.family;
   const directions = directionsOf(divergence);
   const isKnown = isQuadratic || (!isExact && (kind === "observed" || isCanonical));
-  if (directions.length === 0 && isKnown) return inverse as Float64Array;
+  if ((directions.length === 0 || isPinned) && isKnown) return inverse as Float64Array;
   const n = point.length;
   const information = await (kind === "expected" ? objective.expectedInformation(point) : hessianAt(objective, point));
   const atNull = once(() => hessianAt(objective));

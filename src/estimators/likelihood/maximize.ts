@@ -1,7 +1,8 @@
 // Maximum likelihood with its checks: aliased columns, ill-conditioning and separation.
 
-import { moved } from "../../core/vectors.js";
+import { moved, tabulate } from "../../core/vectors.js";
 import type { Factorization } from "../../linalg/cholesky.js";
+import { dampedFactor } from "../../linalg/symmetric-matrix.js";
 import type { Basis, RescaledBasis } from "../../objectives/basis.js";
 import type { GlmObjective } from "../../objectives/glm.js";
 import type { Likelihood } from "../../objectives/likelihood.js";
@@ -14,7 +15,15 @@ import { independentBasis } from "./aliasing.js";
 import { alongHeavyTail } from "./heavy-tail.js";
 import { OneSided } from "./one-sided.js";
 import { bestNeighbour, bestOfStarts, underLogit } from "./restarts.js";
-import { type Divergence, findDivergence, isAtSupremum, provesOverlap } from "./separation.js";
+import {
+  type Divergence,
+  FLAT,
+  findDivergence,
+  isAtSupremum,
+  listed,
+  marginRanges,
+  provesOverlap,
+} from "./separation.js";
 
 /** Where a fit without a penalty ended, and what its checks found. */
 export interface Maximum {
@@ -32,6 +41,8 @@ export interface Maximum {
   inverse?: Float64Array | undefined;
   /** The factor of that Hessian. Left out by a solver that forms none. */
   factor?: Factorization | undefined;
+  /** Whether both are of a Hessian in which each diverging direction was given some curvature. */
+  isPinned?: boolean;
 }
 
 /** Past this variance inflation, the normal equations give fewer than nine digits. */
@@ -50,7 +61,10 @@ async function solve(
 }
 
 /** The dense part of the inverse Hessian. `isSound` is false where the Hessian is singular or nearly so. */
-function invert(objective: Objective, solution: NewtonSolution): { inverse: Float64Array; isSound: boolean } {
+function invert(
+  objective: Objective,
+  solution: Pick<NewtonSolution, "hessian" | "factor">,
+): { inverse: Float64Array; isSound: boolean } {
   const factor = solution.factor as Factorization;
   const { dense, denseIndices } = solution.hessian;
   const inverse = factor.denseInverse();
@@ -155,6 +169,39 @@ async function solveIndependent(
  */
 const SETTLED_STEP = 1e-7;
 
+/** A step is as good as exact up to this damping, which only the one-sided directions have needed. */
+const HARMLESS_DAMPING = 1e-11;
+
+/**
+ * The maximum, if only the one-sided directions diverge. With those pinned, the rows that they do not free prove that as
+ * in `provesOverlap`, and no tighter fit is needed. The solution's Hessian is changed either way.
+ */
+async function maximumBesideOneSided(
+  { basis, aliased, oneSided, solution }: Solved,
+  mostStep: number,
+): Promise<Maximum | undefined> {
+  const { objective } = basis;
+  const { diagonal, hessian, step } = solution;
+  const isExact = solution.converged && (solution.factor as Factorization).damping <= HARMLESS_DAMPING;
+  if (!oneSided?.areAllFar || !diagonal || !isExact) return undefined;
+  const { columns, coefficients, size } = objective.layout;
+  const ofColumns = objective.usualCurvatures();
+  const usual = tabulate(size, (k) => (k < coefficients ? ofColumns[k % columns] : objective.nullCurvature.typical));
+  const pinning = new Float64Array(size);
+  for (const k of oneSided.pivots) pinning[k] = usual[k];
+  const held = new Set(objective.heldParameters);
+  if (!diagonal.every((curvature, k) => held.has(k) || curvature + pinning[k] > FLAT * usual[k])) return undefined;
+  hessian.addToDiagonal(pinning);
+  const factor = dampedFactor(hessian);
+  const { inverse, isSound } = invert(objective, { hessian, factor });
+  if (!isSound) return undefined;
+  const [{ top }] = await marginRanges(objective, [step], { direction: oneSided.together, above: 0 });
+  if (!(top < mostStep)) return undefined;
+  const found = { divergence: listed(objective, oneSided), factor, aliased };
+  const maximum = await conclude(basis, solution, { ...found, inverse: objective.largeFactor ? undefined : inverse });
+  return { ...maximum, isPinned: true };
+}
+
 /** The maximum, with any separation. A solution that does not prove overlap is first taken to the tightest tolerance. */
 async function checkSeparation(solved: Solved, user: GlmObjective, options: SolverOptions): Promise<Maximum> {
   const { basis, aliased, oneSided } = solved;
@@ -164,10 +211,12 @@ async function checkSeparation(solved: Solved, user: GlmObjective, options: Solv
 
   const overlaps = async (mostStep?: number): Promise<boolean> =>
     !oneSided && inverted.isSound && provesOverlap(objective, solution, () => objective.usualCurvatures(), mostStep);
-  const mostStep = options.tolerance <= TIGHTEST ? SETTLED_STEP : undefined;
+  const mostStep = options.tolerance <= TIGHTEST ? SETTLED_STEP : (objective.family.separability?.safeStep ?? 0);
   let divergence: Divergence = [];
   if (objective.provesSeparation(solution.value)) divergence = "complete";
   else if (isAtSupremum(solution) && objective.family.separability && !(await overlaps(mostStep))) {
+    const beside = await maximumBesideOneSided(solved, mostStep);
+    if (beside) return beside;
     solution = await finishByNewton(objective, solution, { ...inBasis, tolerance: TIGHTEST });
     // The last step is taken unseen, and along a flat direction it may be long enough to do harm.
     if ((await objective.evaluate(solution.point, true)).value > 1.000001 * solution.value) {

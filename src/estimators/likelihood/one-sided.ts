@@ -52,6 +52,11 @@ export class OneSided {
     return this.rays.map(({ pivot }) => pivot);
   }
 
+  /** Whether `farFrom` leaves none of their rows any loss. */
+  get areAllFar(): boolean {
+    return this.objective.family.isConvex && this.rays.every(({ isEven }) => isEven);
+  }
+
   /** A direction that improves every margin that any of them does. Their multiples differ, so that none cancel. */
   get together(): Float64Array {
     return this.combine(this.rays, (k) => 1 + k / this.rays.length);

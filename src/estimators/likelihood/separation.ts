@@ -25,7 +25,7 @@ export function directionsOf(divergence: Divergence): Float64Array[] {
 }
 
 /** A direction is flat when its curvature has fallen to this share of what it is without coefficients. */
-const FLAT = 1e-6;
+export const FLAT = 1e-6;
 
 /** A margin below this, along a direction whose largest is 1, is what is left of the solver's error. */
 export const NEGLIGIBLE = 1e-6;
@@ -130,11 +130,12 @@ export async function findDivergence(
   const found = await search(objective, solution, oneSided, 0);
   if (!found) return "undecided";
   const directions = await exactDirections(objective, found, oneSided);
-  if (!oneSided) return directions;
-  return [
-    ...(oneSided.pivots.length * objective.layout.size <= MOST_LISTED ? oneSided.each() : [oneSided.together]),
-    ...directions,
-  ];
+  return oneSided ? [...listed(objective, oneSided), ...directions] : directions;
+}
+
+/** The one-sided directions, as a divergence has them. */
+export function listed({ layout }: Likelihood, oneSided: OneSided): Float64Array[] {
+  return oneSided.pivots.length * layout.size <= MOST_LISTED ? oneSided.each() : [oneSided.together];
 }
 
 /** For a separated solution: the diverging directions other than the one-sided ones, and a ray that frees all that any does. */
