@@ -2,6 +2,7 @@
 
 import { chiSquareTail, criticalValue, fTail, twoSidedP } from "../core/distributions.js";
 import { log } from "../core/elementary.js";
+import { extended } from "../core/extended.js";
 import { once } from "../core/once.js";
 import { dot, pick } from "../core/vectors.js";
 import type { Refit } from "../estimators/estimator.js";
@@ -86,6 +87,11 @@ export function waldEstimates(
     if (!se) return row;
     const statistic = estimate / se;
     const p = twoSidedP(statistic, df);
-    return { ...row, statistic, p, lower: estimate - critical() * se, upper: estimate + critical() * se };
+    return extended(row, {
+      statistic,
+      p,
+      lower: estimate - critical() * se,
+      upper: estimate + critical() * se,
+    }) as typeof row;
   };
 }

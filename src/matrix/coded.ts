@@ -63,6 +63,7 @@ function lookupOf(
 /** Rows that are stored by variables. The variables' columns rise, and do not overlap. */
 export class Coded implements Matrix {
   readonly isSparse = true;
+  readonly isCoded = true;
   readonly isStreamed = false;
   readonly valueBytes = 8;
   readonly heldRowCount: number;
@@ -145,6 +146,10 @@ export class Coded implements Matrix {
 
   occupiedColumns(): Int32Array | undefined {
     return this.indexed > 20 * this.columns ? undefined : this.toSparse().occupiedColumns();
+  }
+
+  widestFactor(): CodedVariable | undefined {
+    return this.factors.toSorted((a, b) => b.end - b.start - (a.end - a.start))[0];
   }
 
   selectRows(rows: Int32Array): Matrix {

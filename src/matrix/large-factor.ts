@@ -20,8 +20,14 @@ function bitCount(word: number): number {
   return Math.imul((fours + (fours >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }
 
+function mark(bits: Int32Array, index: number): void {
+  bits[index >>> 5] |= 1 << (index & 31);
+}
+
 /** The longest run of columns in which no row stores two values, if it has `fewest` or more. */
 async function exclusiveRun(matrix: AnyMatrix, fewest: number): Promise<{ start: number; end: number } | undefined> {
+  const known = matrix.isStreamed ? undefined : matrix.widestFactor?.();
+  if (known) return known.end - known.start >= fewest ? known : undefined;
   // A run that holds column j starts at `earliest[j]` or later.
   const earliest = new Int32Array(matrix.columns);
   const longest = (): { start: number; end: number } | undefined => {
@@ -79,18 +85,11 @@ export class LargeFactor {
     if (!run || (run.end - run.start) * (matrix.columns - (run.end - run.start) + 2) > MOST_CELLS) return undefined;
     const factor = new LargeFactor(run.start, run.end, matrix.columns);
     const { occurs, cellsBefore, width } = factor;
-    const mark = (cell: number): void => {
-      occurs[cell >>> 5] |= 1 << (cell & 31);
-    };
     for (let level = 1; level <= factor.levels; level++) {
-      mark(level * width - 2);
-      mark(level * width - 1);
+      mark(occurs, level * width - 2);
+      mark(occurs, level * width - 1);
     }
-    for await (const part of partsOf({ matrix })) {
-      const cells = new Int32Array(width);
-      const cellsOf = factor.rowCells(part.matrix, cells, new Float64Array(width));
-      for (let i = 0; i < part.matrix.rows; i++) for (let k = cellsOf(i) - 3; k >= 0; k--) mark(cells[k]);
-    }
+    for await (const part of partsOf({ matrix })) factor.markCells(part.matrix);
     for (let word = 1; word < occurs.length; word++)
       cellsBefore[word] = cellsBefore[word - 1] + bitCount(occurs[word - 1]);
     return factor;
@@ -118,6 +117,13 @@ export class LargeFactor {
         split: { others: matrix.selectColumns(this.others), crossProducts: this.crossProducts(matrix) },
       };
     return this.last.split;
+  }
+
+  private markCells(matrix: Matrix): void {
+    const { occurs, width } = this;
+    const cells = new Int32Array(width);
+    const cellsOf = this.rowCells(matrix, cells, new Float64Array(width));
+    for (let i = 0; i < matrix.rows; i++) for (let k = cellsOf(i) - 3; k >= 0; k--) mark(occurs, cells[k]);
   }
 
   private numberOf(cell: number): number {

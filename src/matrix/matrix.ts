@@ -23,6 +23,8 @@ export interface MatrixShape {
   /** Those of them whose column is looked up. */
   readonly indexed: number;
   readonly isSparse: boolean;
+  /** Whether rows are stored by variables. A Gram matrix of some of them then costs about as much as that of all. */
+  readonly isCoded?: boolean | undefined;
   readonly isStreamed: boolean;
   /** The rows that are in memory, from which samples are drawn. */
   readonly heldRowCount: number;
@@ -42,6 +44,8 @@ export interface Matrix extends MatrixShape {
   open(workspace: Workspace, plan: WindowPlan): BlockWindow;
   /** The columns that store any value, if they are so few that leaving out the others pays. */
   occupiedColumns?(): Int32Array | undefined;
+  /** The columns of its factor with the most, where the storage tells. */
+  widestFactor?(): { start: number; end: number } | undefined;
   /** A copy of some rows. */
   selectRows(rows: Int32Array): Matrix;
   /** A copy of some columns, given in rising order. */

@@ -1,5 +1,6 @@
 // Sums over the fitted rows, by which two models can be known to have different ones. They do not depend on the rows' order.
 
+import { once } from "../core/once.js";
 import { termOf } from "../design/terms/registry.js";
 import type { Outcomes } from "../families/family.js";
 import type { Problem } from "../problem/problem.js";
@@ -18,25 +19,28 @@ const ROUNDING = 1e-10;
 export function checksumsOf({ table, objective, weighting }: Problem): Checksum[] | undefined {
   if (!table || objective.shape.isStreamed) return undefined;
   const { outcomes } = objective.dataset;
-  const weights = weighting.ofRows;
+  const factors = once(() => factorsOf(outcomes, weighting.ofRows));
   const { design, inputs } = table.encoding;
   const checksums = design.variables.flatMap((variable, index) => {
     if (termOf(variable).variation !== "numeric" || typeof inputs[index] === "function") return [];
-    const { sum, size } = sumProducts(inputs[index], outcomes, weights);
+    const { sum, size } = sumProducts(inputs[index], factors());
     return Number.isFinite(size) ? [{ name: JSON.stringify(variable.value), sum, size }] : [];
   });
   return checksums.length > 0 ? checksums : undefined;
 }
 
-function sumProducts(
-  values: ArrayLike<number>,
-  outcomes: Outcomes,
-  weights: Float64Array | undefined,
-): Omit<Checksum, "name"> {
+/** For each row, its weight × (y + 1/2). */
+function factorsOf(outcomes: Outcomes, weights: Float64Array | undefined): Float64Array {
+  const factors = new Float64Array(outcomes);
+  for (let i = 0; i < factors.length; i++) factors[i] = (weights === undefined ? 1 : weights[i]) * (factors[i] + 0.5);
+  return factors;
+}
+
+function sumProducts(values: ArrayLike<number>, factors: Float64Array): Omit<Checksum, "name"> {
   let sum = 0;
   let size = 0;
-  for (let i = 0; i < outcomes.length; i++) {
-    const product = (weights === undefined ? 1 : weights[i]) * values[i] * (outcomes[i] + 0.5);
+  for (let i = 0; i < factors.length; i++) {
+    const product = values[i] * factors[i];
     sum += product;
     size += Math.abs(product);
   }

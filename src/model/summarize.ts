@@ -3,6 +3,7 @@
 import type { Label } from "../core/data.js";
 import { twoSidedP } from "../core/distributions.js";
 import { exp } from "../core/elementary.js";
+import { memoized } from "../core/once.js";
 import type { Ratio } from "../families/family.js";
 import { waldEstimates, withoutTest } from "../inference/tests.js";
 import type { RandomIntercept } from "../results/designs.js";
@@ -30,11 +31,14 @@ export function ratioOfRows(parameters: ModelParameters, summary: Facts): Ratio 
   return hasRatios ? ratioOf(parameters, summary) : undefined;
 }
 
+const limitKeysOf = memoized((ratio: Ratio) => ({ lower: `${ratio}Lower`, upper: `${ratio}Upper` }) as const);
+
 /** Adds to a row the exponentials of its confidence limits, and of its estimate unless that diverges. */
 export function addRatios(row: Estimate, ratio: Ratio, isBounded = true): void {
+  const { lower, upper } = limitKeysOf(ratio);
   if (isBounded && hasFiniteExp(row.estimate)) row[ratio] = exp(row.estimate);
-  if (hasFiniteExp(row.lower)) row[`${ratio}Lower`] = exp(row.lower);
-  if (hasFiniteExp(row.upper)) row[`${ratio}Upper`] = exp(row.upper);
+  if (hasFiniteExp(row.lower)) row[lower] = exp(row.lower);
+  if (hasFiniteExp(row.upper)) row[upper] = exp(row.upper);
 }
 
 /** Makes a function that gives a parameter its row. */
@@ -51,7 +55,7 @@ function estimateRows(
     const estimate = column === undefined ? intercepts[index - coefficients.length] : coefficients[index];
     const se = errors?.[index];
     let row: Estimate = outcome === undefined ? { term, estimate } : { term, outcome, estimate };
-    if (se) row = withWald({ ...row, se });
+    if (se) row = withWald(Object.assign(row, { se }));
     if (limits) row = withInterval(row, limits[2 * index], limits[2 * index + 1]);
     if (roots) row = withRoot(row, roots[index]);
     if (ratio && list !== "thresholds") {

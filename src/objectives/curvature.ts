@@ -91,6 +91,34 @@ export function diagonalCollector({ family: { predictors } }: PassModel, part?: 
   return { effort: 2 * predictors, open };
 }
 
+/** A multiple of a Gram matrix, as a predictor's block. */
+function blockOfGram(sum: GramSum, columns: number, factor: number): CurvatureBlock {
+  const constant = gramStart(columns);
+  const gram = scale(sum.lower().slice(), factor);
+  const squares = tabulate(columns, (j) => gram[gramStart(j) + j]);
+  return { total: gram[constant + columns], sums: gram.subarray(constant, constant + columns), squares, gram };
+}
+
+/** The exact Gram matrix of one linear predictor. */
+export function gramCollector({ dataset: { matrix } }: PassModel): Collector<Curvature> {
+  const open: Collector<Curvature>["open"] = (pass) => {
+    const { window, frame, totalWeight } = pass;
+    const gram = window.exactGram();
+    const totals = rowTotals(pass);
+    return {
+      add() {
+        totals.add();
+        gram.add(frame.curvatures.address);
+      },
+      finish: () => ({
+        blocks: [blockOfGram(gram, window.columns, 1 / totalWeight)],
+        thresholdHessian: totals.thresholdHessian(),
+      }),
+    };
+  };
+  return { effort: matrix.stored / matrix.rows / 2, open };
+}
+
 export interface Sketch {
   /** The curvature at or near the point. */
   guide: Curvature;
@@ -154,12 +182,8 @@ export function sketchCollector(
       for (const gram of grams) gram.flush();
     };
     const finish = (): Curvature => {
-      const constant = gramStart(columns);
-      const blockOf = (sketch: GramSum, share: number): CurvatureBlock => {
-        const gram = scale(sketch.lower().slice(), share / totalWeight);
-        const squares = tabulate(columns, (j) => gram[gramStart(j) + j]);
-        return { total: gram[constant + columns], sums: gram.subarray(constant, constant + columns), squares, gram };
-      };
+      const blockOf = (sketch: GramSum, share: number): CurvatureBlock =>
+        blockOfGram(sketch, columns, share / totalWeight);
       const sums = tabulate(family.predictors, totals.totalOf);
       // Predictors of about the same total get the same block, and so share its factor.
       const pooled = new Map<number, CurvatureBlock>();

@@ -12,7 +12,14 @@ import { columnMoments, inspectedSizes } from "../matrix/moments.js";
 import { products, rowSums } from "../matrix/passes.js";
 import { heldRows, inMemory, partsOf } from "../matrix/streamed.js";
 import { arrowCollector, arrowShapeOf } from "./arrow-hessian.js";
-import { type Curvature, diagonalCollector, type ExactPart, type Sketch, sketchCollector } from "./curvature.js";
+import {
+  type Curvature,
+  diagonalCollector,
+  type ExactPart,
+  gramCollector,
+  type Sketch,
+  sketchCollector,
+} from "./curvature.js";
 import { type Dataset, type Totals, totalsOf } from "./dataset.js";
 import { GlmDual } from "./dual.js";
 import type { HessianEvaluation, NewtonEvaluation, PointEvaluation } from "./evaluation.js";
@@ -132,10 +139,15 @@ export class GlmObjective implements RowObjective, Likelihood {
 
   async withCurvature(
     point: Float64Array,
-    more?: Sketch | ExactPart,
+    more?: Sketch | ExactPart | "all rows",
   ): Promise<PointEvaluation & { curvature: Curvature }> {
-    const isSketch = more && "guide" in more;
-    const collector = isSketch ? sketchCollector(this, more) : diagonalCollector(this, more);
+    const isSketch = typeof more === "object" && "guide" in more;
+    const collector =
+      more === "all rows"
+        ? gramCollector(this)
+        : isSketch
+          ? sketchCollector(this, more)
+          : diagonalCollector(this, more);
     const { collected: curvature, ...evaluation } = await this.pass(point, !!more && !isSketch, collector);
     return extended(evaluation, { curvature });
   }

@@ -39,8 +39,11 @@ export interface RowObjective extends Objective {
   usualCurvatures(): Float64Array;
   /** Adds a multiple of the ridge's gradient, and returns that multiple of its value. */
   addRidge(point: Float64Array, gradient: Float64Array, factor?: number): number;
-  /** An evaluation with the loss's diagonal curvature or, if asked for, a sketch of its Gram matrices or their exact part. */
-  withCurvature(point: Float64Array, more?: Sketch | ExactPart): Promise<PointEvaluation & { curvature: Curvature }>;
+  /** An evaluation with the loss's diagonal curvature or, if asked for, its Gram matrices: sketched, in part, or of all rows. */
+  withCurvature(
+    point: Float64Array,
+    more?: Sketch | ExactPart | "all rows",
+  ): Promise<PointEvaluation & { curvature: Curvature }>;
   /** Nearly the same objective on about `rows` rows. `isEven` says that no column has rare or outlying values. */
   sample(rows: number): Promise<{ sample: RowObjective; isEven: boolean }>;
   /** The objective on some columns, given in rising order. `copy` is an earlier result whose copy of them may be shared. */

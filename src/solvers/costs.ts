@@ -43,7 +43,10 @@ export function costsOf(objective: RowObjective): Costs {
   const grams = family.isMultiLabel ? predictors : coupled;
   const share = family.isQuadratic ? COSTS.sketchShare.constant : COSTS.sketchShare.varying;
   const affordable = (share * pass) / predictors / (rowGram / 2 + 200);
-  const sketchRows = Math.min(rows, Math.max(COSTS.sketchRowsPerColumn * columns, affordable));
+  const sketchRows =
+    shape.isCoded && predictors === 1
+      ? rows
+      : Math.min(rows, Math.max(COSTS.sketchRowsPerColumn * columns, affordable));
   return {
     pass,
     hessian: rows * grams * rowGram + eliminationCost(objective, grams) + factorCost(denseParameters(objective)),

@@ -86,6 +86,7 @@ export async function newton(
     if (converged && isRounding && !isQuadratic && !options.isWary)
       return { ...here, point: target, value: Math.max(value - gap, 0) };
     if (converged && (iterations > 0 || !isQuadratic)) return here;
+    if (options.endsIfSingular && iterations === 0 && factor?.damping) return here;
     if (options.hasFallback && stalls >= MOST_STALLS && (lasso || factor?.damping) && objective.family.isConvex)
       return here;
     if (iterations >= Math.min(options.maxIterations, MOST_ITERATIONS) || hasNoMinimum(objective, options, value))

@@ -99,8 +99,9 @@ export class PreconditionerSchedule {
     const [{ sketchRows, isPooled }] = this.plans;
     if (this.isFixed) return objective.evaluate(point, true);
     if (!sketchRows) return objective.withCurvature(point, this.exactPart);
+    const { rows, isSparse, isCoded } = objective.shape;
+    if (isCoded && objective.family.predictors === 1) return objective.withCurvature(point, "all rows");
     if (!this.curvature) {
-      const { rows, isSparse } = objective.shape;
       const { guideRows, guideThinning } = PRECONDITIONER;
       const isMany = !isSparse && rows >= guideThinning * guideRows && this.isEven === undefined;
       const drawn = isMany ? await objective.sample(guideRows) : undefined;

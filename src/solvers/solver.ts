@@ -18,6 +18,8 @@ export interface SolverOptions {
   isChecked?: boolean;
   /** Whether another method can take over, so that one which makes no progress should stop soon. */
   hasFallback?: boolean;
+  /** Whether Newton's method ends at once if its first Hessian is singular. */
+  endsIfSingular?: boolean;
   /** Whether to end only at a point that has been evaluated, because even a short step may do harm. */
   isWary?: boolean;
   /** For a fit to a sample, whose objective is not the one that the host follows. */

@@ -31,6 +31,8 @@ interface Repairs {
   aliased: Set<number>;
   /** The weak columns, each with the combination that is its residual on earlier ones. */
   replaced: Map<number, Combination>;
+  /** The basis with these repairs, if it was made to check them. */
+  made?: IndependentBasis | undefined;
 }
 
 /** A basis without its aliased columns, which it lists. */
@@ -48,6 +50,7 @@ export async function independentBasis(
   known: number[] = [],
 ): Promise<IndependentBasis | undefined> {
   const repairs = suspects ? await repairsAmong(basis, suspects) : await findRepairs(basis);
+  if (repairs.made && known.length === 0) return repairs.made;
   for (const column of known) repairs.aliased.add(column);
   return repairs.aliased.size + repairs.replaced.size > 0 ? repaired(basis, repairs) : undefined;
 }
@@ -93,7 +96,8 @@ async function findRepairs(basis: RescaledBasis): Promise<Repairs> {
 
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const kept = indicesWhere(columns, (j) => !aliased.has(j));
-    const { matrix, order } = await crossProducts(round > 0 ? repaired(basis, repairs).objective : objective);
+    const made = round > 0 ? await repaired(basis, repairs) : undefined;
+    const { matrix, order } = await crossProducts(made?.objective ?? objective);
     const original = order.map((k) => kept[k] ?? columns);
     const diagonal = matrix.diagonal();
     if (round === 0) {
@@ -107,6 +111,7 @@ async function findRepairs(basis: RescaledBasis): Promise<Repairs> {
       return original[k] === columns ? 0 : Math.max(WEAK * diagonal[k], noise * noise);
     });
     const weak = [...indicesWhere(order.length, (k) => factor.squaredPivot(k) === 0)];
+    if (weak.length === 0) return { ...repairs, made };
     for (const k of weak) if (diagonal[k] === 0) aliased.add(original[k]);
     const explained = weak.filter((k) => diagonal[k] > 0);
     const combinations = explained.map((k) => inOriginalColumns(factor.nullVector(k), original, repairs, columns));
@@ -188,8 +193,8 @@ function lastColumnsOf(relations: Float64Array[], columns: number): number[] {
   return lasts;
 }
 
-/** The basis with those repairs made. */
-function repaired(basis: RescaledBasis, repairs: Repairs): IndependentBasis {
+/** The basis with those repairs made. It has a large factor only if the given one has. */
+async function repaired(basis: RescaledBasis, repairs: Repairs): Promise<IndependentBasis> {
   const { objective } = basis;
   const { columns } = objective.layout;
   const { aliased, replaced } = repairs;
@@ -202,7 +207,8 @@ function repaired(basis: RescaledBasis, repairs: Repairs): IndependentBasis {
     const values = residuals.map((combination) => productsSync(part, combination));
     return narrow.replaceColumns(positions, (row, k) => values[k][row] + residuals[k][columns]);
   });
-  const independent = objective.with({}, matrix);
+  const plain = objective.with({}, matrix);
+  const independent = objective.largeFactor ? await withElimination(plain) : plain;
   const expand = (coefficients: Float64Array, out: Float64Array): number => {
     const combination = inOriginalColumns(coefficients, kept, repairs, columns);
     out.set(combination.subarray(0, columns));

@@ -8,7 +8,7 @@ import type { GlmObjective } from "../../objectives/glm.js";
 import type { Likelihood } from "../../objectives/likelihood.js";
 import type { Objective } from "../../objectives/objective.js";
 import type { Status } from "../../results/summary.js";
-import { finishByNewton, minimizeWithHessian, withElimination } from "../../solvers/minimize.js";
+import { finishByNewton, minimizeWithHessian } from "../../solvers/minimize.js";
 import { type NewtonSolution, newton } from "../../solvers/newton.js";
 import { EXACT, type Solution, type SolverOptions, TIGHTEST } from "../../solvers/solver.js";
 import { independentBasis } from "./aliasing.js";
@@ -151,23 +151,30 @@ async function solveIndependent(
   givenOneSided: OneSided | undefined,
   options: SolverOptions,
 ): Promise<Solved> {
-  const first = await solve(given.objective, givenOneSided, optionsIn(given, options), start);
-  const inverted = invert(given.objective, first);
-  const independent = inverted.isSound ? undefined : await independentBasis(given);
-  if (!independent) return { basis: given, aliased: undefined, oneSided: givenOneSided, solution: first, inverted };
-
-  const objective = given.objective.largeFactor ? await withElimination(independent.objective) : independent.objective;
-  const basis = { ...independent, objective };
-  const oneSided = await OneSided.of(objective);
-  const solution = await solve(objective, oneSided, optionsIn(basis, options));
-  return { basis, aliased: independent.aliased, oneSided, solution, inverted: invert(objective, solution) };
+  const solveOn = async (basis: Basis, oneSided: OneSided | undefined, rest: SolverOptions): Promise<Solved> => {
+    const solution = await solve(
+      basis.objective,
+      oneSided,
+      optionsIn(basis, rest),
+      basis === given ? start : undefined,
+    );
+    return { basis, aliased: undefined, oneSided, solution, inverted: invert(basis.objective, solution) };
+  };
+  // Other factors are often nested in a large one, which its first Hessian shows.
+  const endsIfSingular = !!given.objective.largeFactor && given.objective.family.isConvex;
+  const first = await solveOn(given, givenOneSided, endsIfSingular ? { ...options, endsIfSingular } : options);
+  if (first.inverted.isSound) return first;
+  const independent = await independentBasis(given);
+  if (!independent) return endsIfSingular && !first.solution.converged ? solveOn(given, givenOneSided, options) : first;
+  const oneSided = await OneSided.of(independent.objective);
+  return { ...(await solveOn(independent, oneSided, options)), aliased: independent.aliased };
 }
 
 /**
  * The Hessian is of the point before the last step. Where the likelihood is flat, even a step that gains nothing may move
  * a margin by more than this, and a standard error with it.
  */
-const SETTLED_STEP = 1e-7;
+const SETTLED_STEP = 1e-6;
 
 /** A step is as good as exact up to this damping, which only the one-sided directions have needed. */
 const HARMLESS_DAMPING = 1e-11;

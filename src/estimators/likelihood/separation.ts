@@ -77,13 +77,23 @@ export async function marginRanges(
     const filtering = filter && (await part.margins(filter.direction));
     for (const [j, range] of ranges.entries()) {
       const margins = await part.margins(directions[j]);
-      range.overall = Math.max(range.overall, largest(margins));
-      if (filtering) for (let k = 0; k < margins.length; k++) if (filtering[k] > filter.above) margins[k] = 0;
-      range.top = Math.max(range.top, largest(margins));
-      for (let k = 0; k < margins.length; k++) if (margins[k] < range.least) range.least = margins[k];
+      widen(range, margins, filtering, filter?.above ?? 0);
     }
   }
   return ranges;
+}
+
+/** Takes some margins into a range. Those whose `filtering` margin is `above` a bound count only overall. */
+function widen(range: MarginRange, margins: Float64Array, filtering: Float64Array | undefined, above: number): void {
+  let { least, top, overall } = range;
+  for (let k = 0; k < margins.length; k++) {
+    const size = Math.abs(margins[k]);
+    if (!(size <= overall)) overall = Math.max(overall, size);
+    if (filtering !== undefined && filtering[k] > above) continue;
+    if (!(size <= top)) top = Math.max(top, size);
+    if (margins[k] < least) least = margins[k];
+  }
+  Object.assign(range, { least, top, overall });
 }
 
 /**
