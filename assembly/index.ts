@@ -33,7 +33,7 @@ export {
   writeQuadraticForms,
   writeSquaredLengths,
 } from "./products/block";
-export { drainSingles, expandLevels, interleave } from "./products/elementwise";
+export { drainSingles, expandLevels, interleave, widenBytes } from "./products/elementwise";
 export { addDualityGap, ascendDual } from "./updates/dual";
 export { sweep } from "./updates/sweep";
 export { blendAndDot } from "./updates/vectors";

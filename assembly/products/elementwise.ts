@@ -63,3 +63,12 @@ export function expandLevels(
   if (values) lookUp<f64>(codes, rows, levelValues, values);
   if (columns) lookUp<i32>(codes, rows, levelColumns, columns);
 }
+
+/** Writes `length` bytes as f64. Both have room up to the next multiple of four elements. */
+export function widenBytes(source: usize, length: i32, target: usize): void {
+  for (let j = 0; j < length; j += 4) {
+    const integers = i32x4.extend_low_i16x8_u(i16x8.extend_low_i8x16_u(v128.load32_zero(source + (j as usize))));
+    v128.store(at(target, j), f64x2.convert_low_i32x4_s(integers));
+    v128.store(at(target, j), f64x2.convert_low_i32x4_s(v128.shuffle<f64>(integers, integers, 1, 1)), 16);
+  }
+}

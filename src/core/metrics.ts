@@ -84,8 +84,8 @@ export function forEachTie(
   event: number,
   keys: Float64Array,
   visit: (row: number, others: number, events: number) => void,
+  order = sortedOrder(keys),
 ): void {
-  const order = sortedOrder(keys);
   const [sortedKeys, sortedOutcomes] = [pick(keys, order), pick(outcomes, order)];
   let others = 0;
   let events = 0;
@@ -103,8 +103,8 @@ export function forEachTie(
 }
 
 /** The chance that an event has a higher key than another row, with a tie as one half. NaN without both kinds. */
-export function auc(observed: Observed, event: number, keys: Float64Array): number {
-  return areasOf([tiesOf(observed, event, keys, sortedOrder(keys))]).auc;
+export function auc(observed: Observed, event: number, keys: Float64Array, order = sortedOrder(keys)): number {
+  return areasOf([tiesOf(observed, event, keys, order)]).auc;
 }
 
 /** The levels that are each set against the rest for an AUC. Of two, both would give the same. */

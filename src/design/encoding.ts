@@ -1,3 +1,4 @@
+import { once } from "../core/once.js";
 import type { Matrix } from "../matrix/matrix.js";
 import type { FactorInfo, Role } from "../results/summary.js";
 import { withAverageLevels } from "./average-levels.js";
@@ -78,13 +79,14 @@ export function encodingOf(structure: TermStructure, learnt: LearntVariable[], r
   checkWidth(width);
   const encode = (rows?: Int32Array) =>
     buildMatrix(design, inputs, { count: rows?.length ?? table.rows, rows, locate: table.locate });
+  const widened = once(() => withAverageLevels(design, inputs));
   return {
     design,
     matrix: encode(rows),
     terms: describeTerms(design, structure.roles),
     factors: describeFactors(design, learnt),
     encodeHeldOut(rows) {
-      const wider = withAverageLevels(design, inputs);
+      const wider = widened();
       if (!wider) return { matrix: encode(rows), pointFor: (point) => point };
       return {
         matrix: buildMatrix(design, wider.inputs, { count: rows.length, rows, locate: table.locate }, wider.sizes),

@@ -15,9 +15,11 @@ export class Frame {
   readonly curvatures: Region;
   readonly scratch: Region;
   private readonly offsets: Region | undefined;
+  /** Outcomes that are bytes wait here, and the thread that takes the block widens them. */
+  private readonly bytes: Region<Uint8Array> | undefined;
 
   constructor(
-    workspace: Workspace,
+    private readonly workspace: Workspace,
     family: Family,
     private readonly responses: Partial<Responses>,
     blockRows: number,
@@ -25,6 +27,7 @@ export class Frame {
     const stride = (blockRows + 2) & ~1;
     this.stride = stride;
     this.outcomes = workspace.doubles(responses.labelSets ? family.predictors * stride : stride);
+    this.bytes = responses.outcomes instanceof Uint8Array ? workspace.allocate(Uint8Array, stride) : undefined;
     this.weights = workspace.doubles(stride);
     this.offsets = responses.offsets && workspace.doubles(stride);
     this.linearPredictors = workspace.doubles(family.predictors * stride);
@@ -60,6 +63,9 @@ export class Frame {
         const labels = labelSets[outcomes[order ? order[first + i] : first + i]];
         for (let k = 0; k < labels.length; k++) indicators[labels[k] * this.stride + i] = 1;
       }
+    } else if (outcomes && this.bytes && !order) {
+      copyValues(this.bytes.values, outcomes.subarray(first, first + count), 0);
+      this.workspace.kernels.widenBytes(this.bytes.address, count, this.outcomes.address);
     } else if (outcomes) copyRows(outcomes, this.outcomes, first, count, order);
     if (weights) copyRows(weights, this.weights, first, count, order);
     if (offsets && this.offsets) copyRows(offsets, this.offsets, first, count, order);

@@ -107,6 +107,7 @@ export interface Kernels {
     levelColumns: Address,
     columns: Address,
   ): void;
+  widenBytes(source: Address, length: number, target: Address): void;
   drainSingles(singles: Address, length: number, doubles: Address): void;
   blendAndDot(
     x: Address,

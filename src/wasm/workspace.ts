@@ -4,7 +4,7 @@ import { type Cacheable, type CacheEntry, MatrixCache } from "./matrix-cache.js"
 import { instantiate, singleThreadModule } from "./module.js";
 
 export type Floats = Float32Array | Float64Array;
-export type Numbers = Floats | Int32Array;
+export type Numbers = Floats | Int32Array | Uint8Array;
 
 /** The constructor of a typed array. */
 export interface ArrayKind<T extends Numbers> {

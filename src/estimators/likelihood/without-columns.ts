@@ -13,6 +13,9 @@ import { EXACT } from "../../solvers/solver.js";
 import type { Refit } from "../estimator.js";
 import { type Maximum, maximize } from "./maximize.js";
 
+/** A refit from the full model ends at this tolerance; or, with many rows, this near the greatest log-likelihood. */
+const REFIT = { tolerance: 1e-14, loss: 1e-7 };
+
 /** The model without some columns, or nothing if its fit stops short. */
 export async function withoutColumns(
   given: RescaledBasis,
@@ -31,7 +34,7 @@ export async function withoutColumns(
     const smaller = await lbfgs(
       objective,
       { point: project(full.point), preconditioner },
-      { tolerance: 1e-14, maxIterations: 25 },
+      { tolerance: Math.max(REFIT.tolerance, REFIT.loss / (objective.totals.weight * full.value)), maxIterations: 25 },
     );
     if (smaller.converged)
       return { value: smaller.value, parameters: estimatedParameters(objective) - dropped.length + dependent };

@@ -26,7 +26,7 @@ export const classification: Statistic = {
       classification: levels.map((_, actual) =>
         levels.map((_, predicted) => counts[levelCode(outcome, actual)][levelCode(outcome, predicted)]),
       ),
-      auc: outcome.event === undefined ? undefined : auc(rows, 1, rows.linearPredictors),
+      auc: outcome.event === undefined ? undefined : auc(rows, 1, rows.linearPredictors, rows.byRisk()),
     };
   },
   saved: { classification: v.array(v.array(v.number())), auc: v.number() },

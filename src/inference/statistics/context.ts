@@ -1,5 +1,6 @@
 import { extended } from "../../core/extended.js";
 import { once } from "../../core/once.js";
+import { sortedOrder } from "../../core/sorting.js";
 import type { LikelihoodFit } from "../../estimators/estimator.js";
 import { inOrdinalForm } from "../../families/ordinal.js";
 import { partsOf } from "../../matrix/streamed.js";
@@ -38,7 +39,8 @@ export function likelihoodContext(
     fittedRows: once(async () => {
       const { outcomes, weights } = objective.dataset;
       const fitted = await likelihood.basis.objective.fittedValues(likelihood.point);
-      return { outcomes, weights: weights?.map((weight) => weight * weighting.scale), ...fitted };
+      const byRisk = once(() => sortedOrder(fitted.linearPredictors));
+      return { outcomes, weights: weights?.map((weight) => weight * weighting.scale), byRisk, ...fitted };
     }),
   });
 }

@@ -1,13 +1,12 @@
 import * as v from "valibot";
-import { forEachTie, type Observed } from "../../core/metrics.js";
+import { forEachTie } from "../../core/metrics.js";
 import { sum } from "../../core/vectors.js";
 import { leftOut } from "../../core/warning.js";
-import type { FittedValues } from "../../objectives/likelihood.js";
 import type { RiskGroup } from "../../results/summary.js";
 import { chiSquareTest } from "../tests.js";
 import { pearsonTerm } from "./goodness-of-fit.js";
 import { testSchema } from "./saved-forms.js";
-import type { Statistic } from "./statistic.js";
+import type { FittedRows, Statistic } from "./statistic.js";
 
 const pair = v.strictTuple([v.number(), v.number()]);
 
@@ -36,7 +35,7 @@ export const hosmerLemeshow: Statistic = {
  * joins the present group if that is short of its target and has room for half of the block. A last group of no more than a
  * twentieth of the cases joins the one before.
  */
-function riskGroups(rows: Observed & FittedValues): RiskGroup[] {
+function riskGroups(rows: FittedRows): RiskGroup[] {
   const { weights, linearPredictors, means } = rows;
   const total = weights ? sum(weights) : linearPredictors.length;
   const target = Math.floor(total / 10 + 0.5);
@@ -49,7 +48,7 @@ function riskGroups(rows: Observed & FittedValues): RiskGroup[] {
     expected[1] += expectedEvents;
   };
   let size = Infinity;
-  forEachTie(rows, 1, linearPredictors, (row, others, events) => {
+  const addTie = (row: number, others: number, events: number): void => {
     const cases = others + events;
     if (!(size < target && size + Math.floor(cases / 2) <= target)) {
       groups.push({ observed: [0, 0], expected: [0, 0] });
@@ -57,7 +56,8 @@ function riskGroups(rows: Observed & FittedValues): RiskGroup[] {
     }
     addToLast(others, events, cases * means[2 * row], cases * means[2 * row + 1]);
     size += cases;
-  });
+  };
+  forEachTie(rows, 1, linearPredictors, addTie, rows.byRisk());
   if (groups.length > 1 && size <= Math.floor(total / 20)) {
     const { observed, expected } = groups.pop() as RiskGroup;
     addToLast(observed[0], observed[1], expected[0], expected[1]);

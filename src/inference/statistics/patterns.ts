@@ -6,6 +6,27 @@ export interface Patterns {
   count: number;
 }
 
+/** A double, and its two words. */
+const number = new Float64Array(1);
+const words = new Int32Array(number.buffer);
+
+function stir(hash: number, word: number, multiplier: number): number {
+  const mixed = Math.imul(hash ^ word, multiplier);
+  return Math.imul(mixed ^ (mixed >>> 15), 0x2c1b3c6d) ^ (mixed >>> 19);
+}
+
+function addToHashes(lows: Int32Array, highs: Int32Array, row: number, value: number): void {
+  // Adding 0 turns -0 into 0.
+  number[0] = value + 0;
+  const low = stir(stir((lows[row] + 1) | 0, words[0], 0x01000193), words[1], 0x5bd1e995);
+  highs[row] = stir(stir((highs[row] + low) | 0, words[1], 0x27d4eb2f), words[0], 0x165667b1);
+  lows[row] = low;
+}
+
+function addColumn(lows: Int32Array, highs: Int32Array, values: ArrayLike<number>): void {
+  for (let i = 0; i < lows.length; i++) addToHashes(lows, highs, i, values[i]);
+}
+
 /**
  * Groups the rows that agree in every variable, and in the matrix if there is one. Rows are compared by a 64-bit
  * hash, so among ten million patterns the chance that two are merged is three in a million.
@@ -13,19 +34,8 @@ export interface Patterns {
 export function findPatterns(rows: number, variables: readonly ArrayLike<number>[], matrix?: Matrix): Patterns {
   const lows = new Int32Array(rows);
   const highs = new Int32Array(rows);
-  const number = new Float64Array(1);
-  const words = new Int32Array(number.buffer);
-  const stir = (hash: number, word: number, multiplier: number): number => {
-    const mixed = Math.imul(hash ^ word, multiplier);
-    return Math.imul(mixed ^ (mixed >>> 15), 0x2c1b3c6d) ^ (mixed >>> 19);
-  };
-  const add = (row: number, value: number): void => {
-    // Adding 0 turns -0 into 0.
-    number[0] = value + 0;
-    lows[row] = stir(stir(lows[row] + 1, words[0], 0x01000193), words[1], 0x5bd1e995);
-    highs[row] = stir(stir(highs[row] + lows[row], words[1], 0x27d4eb2f), words[0], 0x165667b1);
-  };
-  for (const values of variables) for (let i = 0; i < rows; i++) add(i, values[i]);
+  const add = (row: number, value: number): void => addToHashes(lows, highs, row, value);
+  for (const values of variables) addColumn(lows, highs, values);
   const reader = matrix?.reader();
   for (let i = 0; reader && i < rows; i++) {
     for (let k = reader.read(i) - 1; k >= 0; k--) {

@@ -28,6 +28,9 @@ export interface EstimateContext {
   note(note: Warning): void;
 }
 
+/** The rows with their fitted values. `byRisk` lists them by their rising linear predictor, where there is one. */
+export type FittedRows = Observed & FittedValues & { byRisk(): Int32Array };
+
 /** What a maximum of the likelihood has too. What is costly is computed once, when a statistic first asks for it. */
 export interface LikelihoodContext extends EstimateContext {
   likelihood: LikelihoodFit;
@@ -43,7 +46,7 @@ export interface LikelihoodContext extends EstimateContext {
   /** The model of the intercepts and the offset alone. */
   nullFit(): Promise<Refit>;
   /** For rows in memory: their outcomes with the user's weights, and the fit's values for them. */
-  fittedRows(): Promise<Observed & FittedValues>;
+  fittedRows(): Promise<FittedRows>;
 }
 
 interface StatisticOf<Context> extends StatisticTables {
