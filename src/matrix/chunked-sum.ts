@@ -3,6 +3,7 @@
 import { addScaled } from "../core/vectors.js";
 import type { WorkerPool } from "../wasm/worker-pool.js";
 import type { Region, Workspace } from "../wasm/workspace.js";
+import { Handover } from "./handover.js";
 import type { BlockWindow } from "./window.js";
 
 /**
@@ -52,6 +53,7 @@ export class ChunkedSum<T> {
   private readonly chunks: number;
   /** The steps since a block was last loaded that found all slots being worked on. */
   idlePolls = 0;
+  private readonly handover = new Handover();
   private chunksBegun = 0;
   private chunksAdded = 0;
   /** The sums of the chunks that have ended before their turn. */
@@ -143,10 +145,19 @@ export class ChunkedSum<T> {
       accumulator.add(next, count);
       if (next + count === end) accumulator.flush?.();
     };
-    if (index < this.postedSlots) this.threads?.pool.post(index, issue);
+    if (this.postedSlots > 0) this.share(index, issue, count);
     else issue();
     slot.next += count;
     return count;
+  }
+
+  /** Posts a slot's block, if that is a worker's and handing it over pays. Otherwise the calling thread does its work. */
+  private share(index: number, issue: () => void, rows: number): void {
+    const posts = index < this.postedSlots && this.handover.pays;
+    const start = performance.now();
+    if (posts) this.threads?.pool.post(index, issue);
+    else issue();
+    this.handover.record(posts, (performance.now() - start) / rows);
   }
 
   /** Adds a slot's sums to the totals, or sets them aside until their turn, and empties the slot. */
