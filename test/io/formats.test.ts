@@ -270,3 +270,10 @@ test("a JSON column of arrays is not taken for the rows", async () => {
   expect(await refusal(`{${columns}, "version": 2}`)).toMatch(/^invalid-file: .*"x".*"y".*"version"/);
   expect(await cellsOf('{"rows": [["a"], [1]], "notes": ["new"]}')).toEqual([["a"], [1]]);
 });
+
+test("a list with a value for each row object is not dropped", async () => {
+  const rows = '"data": [{"a": 1, "b": 2}, {"a": 3, "b": 4}]';
+  expect(await refusal(`{${rows}, "target": [0, 1]}`)).toMatch(/^invalid-file: .*"target".*"data"/);
+  for (const other of ['"columns": ["a", "b"]', '"errors": []', '"links": ["next"]'])
+    expect(await read(`{${rows}, ${other}}`)).toMatchObject({ names: ["a", "b"], rows: 2 });
+});

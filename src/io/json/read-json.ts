@@ -1,5 +1,6 @@
 // Finds the table in parsed JSON, in any of the shapes in which programs write one.
 import { refuse } from "../../core/error.js";
+import { once } from "../../core/once.js";
 import { isObject } from "../../core/schema.js";
 import { isTooSparse, MOST_CELLS_PER_VALUE } from "../../core/table.js";
 import { column, type Mention, phrase, quote, rowAt } from "../../core/wording.js";
@@ -63,6 +64,7 @@ function fromObject(object: JsonObject, options: ReadOptions): FileTable {
   }
   if (rowLists.length === 1) {
     const rows = object[rowLists[0]] as JsonObject[];
+    checkNoColumnBeside(object, rowLists[0], rows);
     return fromRows(hasUnnamedIndex(object) ? rows.map(({ index: _, ...cells }) => cells) : rows, options);
   }
   if (keys.length === 0) refuseEmpty();
@@ -70,6 +72,22 @@ function fromObject(object: JsonObject, options: ReadOptions): FileTable {
   if (!values.every(isJsonObject)) return fromRows([object], options);
   if (hasRowsOutside(object as Record<string, JsonObject>, options)) return fromRows(values, options);
   return fromColumns(alignByRowLabel(keys, values), options);
+}
+
+/** Refuses a list with a value for each row, such as the outcomes, which would be lost. A list of the rows' keys is none. */
+function checkNoColumnBeside(object: JsonObject, key: string, rows: JsonObject[]): void {
+  const names = once(() => new Set<unknown>(rows.flatMap(Object.keys)));
+  const isKey = (value: unknown): boolean => names().has(value);
+  const isColumn = (values: unknown): boolean =>
+    Array.isArray(values) && values !== rows && values.length === rows.length && !values.every(isKey);
+  const sibling = rows.length > 1 ? Object.keys(object).find((other) => isColumn(object[other])) : undefined;
+  if (sibling === undefined) return;
+  refuse(
+    "invalid-file",
+    `In the JSON file, ${quote(sibling)} has a value for each of the rows in ${quote(key)}, and may be one of their columns.`,
+    "move its values into the rows",
+    "keep only the list of rows",
+  );
 }
 
 /** Whether a document is in pandas' "table" form, with the row numbers of an unnamed index as a field. */
