@@ -100,6 +100,14 @@ export const factorTables = {
   diamonds: real("diamonds", runtimes.systemR, ["carat", "price", "depth", "table"], ["color", "clarity"]),
   fertility: real("fertility", runtimes.systemR, ["work"], ["gender1", "gender2", "afam", "hispanic", "other", "age"]),
   lectures: real("lectures", runtimes.systemR, [], ["service", "studage", "lectage", "dept"]),
+  earnings: real("earnings", runtimes.systemR, ["age"], ["gender", "region", "education"]),
+  "part-time": real(
+    "part-time",
+    runtimes.systemR,
+    ["wage", "experience"],
+    ["ethnicity", "smsa", "region", "education"],
+  ),
+  rain: real("rain", runtimes.condaR, ["temp", "humid", "wind_speed"], ["origin", "month", "hour"]),
 };
 
 /** The predictors of `table`, with a count as `y` and no `rank`. */

@@ -29,6 +29,24 @@ tables <- list(
       service = named("service", service), studage = named("term", studage), lectage = named("ago", lectage),
       dept = named("dept", dept), student = named("student", s), y = as.integer(y > 3), rank = pmax(y - 2, 0)
     ))
+  },
+  earnings = function() {
+    with(from_package("CPSSW8", "AER"), data.frame(
+      age, gender, region,
+      education = named("years", education), y = as.integer(earnings > 25), rank = quartile(earnings)
+    ))
+  },
+  `part-time` = function() {
+    with(from_package("CPS1988", "AER"), data.frame(
+      wage, experience, ethnicity, smsa, region,
+      education = named("years", education), y = as.integer(parttime == "yes"), rank = quartile(wage + seq_along(wage) %% 1000)
+    ))
+  },
+  rain = function() {
+    with(subset(as.data.frame(nycflights13::weather), !is.na(temp + humid + wind_speed)), data.frame(
+      temp, humid, wind_speed, origin,
+      month = month.abb[month], hour = named("hour", hour), y = as.integer(precip > 0), rank = quartile(visib + hour %% 5)
+    ))
   }
 )
 
