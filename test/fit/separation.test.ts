@@ -95,6 +95,17 @@ describe.each(MODELS)("%j", (options) => {
     expect(warningOf(model, "separation")).toMatch(/Every row with .*g.*c.*h.*v/);
   });
 
+  test.each([1e-7, 1, 1e7])("a slope within a one-sided level diverges too, in units of %d", async (unit) => {
+    const inside = (i) => i === 2 || i === 4 || i === 6;
+    const data = rows.map((row, i) => ({
+      x: row.x * 1e-7,
+      level: Number(inside(i)),
+      slope: inside(i) ? (i - 3) * unit : 0,
+      y: inside(i) ? top : row.y,
+    }));
+    expect((await fit("y ~ x + level + slope", data, options)).summary().separated).toEqual(["level", "slope"]);
+  });
+
   test("a ridge gives a finite optimum", async () => {
     expect((await fit("y ~ x", line, { ...options, l2: 0.01 })).summary().status).toBe("converged");
   });

@@ -71,6 +71,7 @@ export const FEATURES = {
   tags: { term: "tags" },
   "a vector": { term: "vector" },
   "a hash": { term: "hash(site:tags, bits = 6)", needsPenalty: true },
+  punctuation: { term: "text(remark, punctuation = TRUE)", needsPenalty: true },
   "n-grams": { term: "text(note, chars = 2:3, max = 40, pairs = FALSE)", needsPenalty: true },
 };
 
@@ -78,7 +79,12 @@ export const FEATURES = {
 export function problemWith({ term, options }, model, estimator, seed) {
   const problem = randomProblem(model, estimator, seed);
   const { normal } = draws(seed + 1);
-  const withLists = (row) => ({ ...row, tags: row.note.split(" ").slice(row.n), vector: times(3, normal) });
+  const withLists = (row) => ({
+    ...row,
+    remark: row.note.replace(" ", ", ") + "?!"[row.n % 2],
+    tags: row.note.split(" ").slice(row.n),
+    vector: times(3, normal),
+  });
   return {
     ...problem,
     formula: `y ~ a + b + g + h + ${term}`,

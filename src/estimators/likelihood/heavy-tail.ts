@@ -2,9 +2,10 @@
 // predictor of t, so Newton's method never gets to the end, and those rows pull at the finite terms all the way. Here
 // the diverging parameters are put far along a ray at once and held there, and only the others are fitted.
 
-import { addScaled, largest, moved, scale, tabulate } from "../../core/vectors.js";
+import { addScaled, largest, moved, scale } from "../../core/vectors.js";
 import type { Basis } from "../../objectives/basis.js";
 import type { GlmObjective } from "../../objectives/glm.js";
+import { curvaturesAt } from "../../objectives/parameter-curvatures.js";
 import { PinnedObjective } from "../../objectives/pinned.js";
 import { type NewtonSolution, newton } from "../../solvers/newton.js";
 import { EXACT, type SolverOptions } from "../../solvers/solver.js";
@@ -58,9 +59,8 @@ export async function alongHeavyTail(
 }
 
 /** For each parameter, the root of its curvature at a point: by default about the size of the values that it multiplies. */
-async function sizesOf(objective: GlmObjective, point = objective.nullPoint()): Promise<Float64Array> {
-  const [{ squares, total }] = (await objective.withCurvature(point)).curvature.blocks;
-  return tabulate(point.length, (k) => Math.sqrt(Math.abs(k < squares.length ? squares[k] : total)));
+async function sizesOf(objective: GlmObjective, point?: Float64Array): Promise<Float64Array> {
+  return (await curvaturesAt(objective, point)).map(Math.sqrt);
 }
 
 /** The size of the terms of a ray that cancel in the rows that it does not free, which alone have curvature at the point. */

@@ -1,29 +1,21 @@
 // Maximum likelihood with its checks: aliased columns, ill-conditioning and separation.
 
-import { moved, tabulate } from "../../core/vectors.js";
+import { moved } from "../../core/vectors.js";
 import type { Factorization } from "../../linalg/cholesky.js";
-import { dampedFactor } from "../../linalg/symmetric-matrix.js";
 import type { Basis, RescaledBasis } from "../../objectives/basis.js";
 import type { GlmObjective } from "../../objectives/glm.js";
 import type { Likelihood } from "../../objectives/likelihood.js";
-import type { Objective } from "../../objectives/objective.js";
 import type { Status } from "../../results/summary.js";
 import { finishByNewton, minimizeWithHessian } from "../../solvers/minimize.js";
 import { type NewtonSolution, newton } from "../../solvers/newton.js";
 import { EXACT, type Solution, type SolverOptions, TIGHTEST } from "../../solvers/solver.js";
 import { independentBasis } from "./aliasing.js";
+import { pinOneSided } from "./beside-one-sided.js";
 import { alongHeavyTail } from "./heavy-tail.js";
+import { invert } from "./inversion.js";
 import { OneSided } from "./one-sided.js";
 import { bestNeighbour, bestOfStarts, underLogit } from "./restarts.js";
-import {
-  type Divergence,
-  FLAT,
-  findDivergence,
-  isAtSupremum,
-  listed,
-  marginRanges,
-  provesOverlap,
-} from "./separation.js";
+import { type Divergence, findDivergence, isAtSupremum, listed, provesOverlap } from "./separation.js";
 
 /** Where a fit without a penalty ended, and what its checks found. */
 export interface Maximum {
@@ -45,9 +37,6 @@ export interface Maximum {
   isPinned?: boolean;
 }
 
-/** Past this variance inflation, the normal equations give fewer than nine digits. */
-const MOST_INFLATION = 1e7;
-
 /** Ends with Newton's method, since the checks and the standard errors need the exact Hessian. */
 async function solve(
   objective: GlmObjective,
@@ -58,19 +47,6 @@ async function solve(
   const adjustStart = oneSided && ((start: Float64Array) => oneSided.farFrom(start));
   const solution = await minimizeWithHessian(objective, adjustStart ? { ...options, adjustStart } : options, start);
   return objective.family.isConvex ? solution : bestOfStarts(objective, solution, newton, objective, options);
-}
-
-/** The dense part of the inverse Hessian. `isSound` is false where the Hessian is singular or nearly so. */
-function invert(
-  objective: Objective,
-  solution: Pick<NewtonSolution, "hessian" | "factor">,
-): { inverse: Float64Array; isSound: boolean } {
-  const factor = solution.factor as Factorization;
-  const { dense, denseIndices } = solution.hessian;
-  const inverse = factor.denseInverse();
-  let isSound = factor.damping === 0 && factor.dropped === objective.heldParameters.length;
-  for (let j = 0; j < inverse.length; j += denseIndices.length + 1) isSound &&= dense[j] * inverse[j] < MOST_INFLATION;
-  return { inverse, isSound };
 }
 
 function statusOf(divergence: Divergence, converged: boolean): Status {
@@ -176,39 +152,6 @@ async function solveIndependent(
  */
 const SETTLED_STEP = 1e-6;
 
-/** A step is as good as exact up to this damping, which only the one-sided directions have needed. */
-const HARMLESS_DAMPING = 1e-11;
-
-/**
- * The maximum, if only the one-sided directions diverge. With those pinned, the rows that they do not free prove that as
- * in `provesOverlap`, and no tighter fit is needed. The solution's Hessian is changed either way.
- */
-async function maximumBesideOneSided(
-  { basis, aliased, oneSided, solution }: Solved,
-  mostStep: number,
-): Promise<Maximum | undefined> {
-  const { objective } = basis;
-  const { diagonal, hessian, step } = solution;
-  const isExact = solution.converged && (solution.factor as Factorization).damping <= HARMLESS_DAMPING;
-  if (!oneSided?.areAllFar || !diagonal || !isExact) return undefined;
-  const { columns, coefficients, size } = objective.layout;
-  const ofColumns = objective.usualCurvatures();
-  const usual = tabulate(size, (k) => (k < coefficients ? ofColumns[k % columns] : objective.nullCurvature.typical));
-  const pinning = new Float64Array(size);
-  for (const k of oneSided.pivots) pinning[k] = usual[k];
-  const held = new Set(objective.heldParameters);
-  if (!diagonal.every((curvature, k) => held.has(k) || curvature + pinning[k] > FLAT * usual[k])) return undefined;
-  hessian.addToDiagonal(pinning);
-  const factor = dampedFactor(hessian);
-  const { inverse, isSound } = invert(objective, { hessian, factor });
-  if (!isSound) return undefined;
-  const [{ top }] = await marginRanges(objective, [step], { direction: oneSided.together, above: 0 });
-  if (!(top < mostStep)) return undefined;
-  const found = { divergence: listed(objective, oneSided), factor, aliased };
-  const maximum = await conclude(basis, solution, { ...found, inverse: objective.largeFactor ? undefined : inverse });
-  return { ...maximum, isPinned: true };
-}
-
 /** The maximum, with any separation. A solution that does not prove overlap is first taken to the tightest tolerance. */
 async function checkSeparation(solved: Solved, user: GlmObjective, options: SolverOptions): Promise<Maximum> {
   const { basis, aliased, oneSided } = solved;
@@ -219,11 +162,16 @@ async function checkSeparation(solved: Solved, user: GlmObjective, options: Solv
   const overlaps = async (mostStep?: number): Promise<boolean> =>
     !oneSided && inverted.isSound && provesOverlap(objective, solution, () => objective.usualCurvatures(), mostStep);
   const mostStep = options.tolerance <= TIGHTEST ? SETTLED_STEP : (objective.family.separability?.safeStep ?? 0);
+  const concludeWith = (
+    divergence: Divergence,
+    { inverse, factor }: Pick<Maximum, "inverse" | "factor">,
+  ): Promise<Maximum> =>
+    conclude(basis, solution, { divergence, inverse: objective.largeFactor ? undefined : inverse, factor, aliased });
   let divergence: Divergence = [];
   if (objective.provesSeparation(solution.value)) divergence = "complete";
   else if (isAtSupremum(solution) && objective.family.separability && !(await overlaps(mostStep))) {
-    const beside = await maximumBesideOneSided(solved, mostStep);
-    if (beside) return beside;
+    const pinned = oneSided && (await pinOneSided(objective, solution, oneSided, mostStep));
+    if (pinned) return { ...(await concludeWith(listed(objective, oneSided), pinned)), isPinned: true };
     solution = await finishByNewton(objective, solution, { ...inBasis, tolerance: TIGHTEST });
     // The last step is taken unseen, and along a flat direction it may be long enough to do harm.
     if ((await objective.evaluate(solution.point, true)).value > 1.000001 * solution.value) {
@@ -245,6 +193,5 @@ async function checkSeparation(solved: Solved, user: GlmObjective, options: Solv
         : await bestNeighbour(objective, solution, objective, inBasis);
     inverted = invert(objective, solution);
   }
-  const inverse = objective.largeFactor ? undefined : inverted.inverse;
-  return conclude(basis, solution, { divergence, inverse, factor: solution.factor, aliased });
+  return concludeWith(divergence, { inverse: inverted.inverse, factor: solution.factor });
 }
