@@ -65,17 +65,18 @@ function codedOf(rows) {
   return new Coded(variables, rows.length, COLUMNS);
 }
 
-/** The same factors, and one of a single column, as dummies. Level 0 is the reference, and a negative code is no level. */
+/** The first of those factors, and two of a single column, as dummies. Level 0 is the reference, and a negative code is no level. */
 const DUMMIES = [
   { start: 1, end: 3, codes: Int32Array.from(x, (_, i) => (i % 5) - 2) },
-  { start: 3, end: 4, codes: Int32Array.from(x, (_, i) => (i >> 2) & 1) },
-  { start: 4, end: 6, codes: Int32Array.from(x, (_, i) => i % 3) },
+  { start: 4, end: 5, codes: Int32Array.from(x, (_, i) => (i >> 2) & 1) },
+  { start: 5, end: 6, codes: Int32Array.from(x, (_, i) => (i % 3) - 1) },
 ];
-const dummyRows = x.map((row, i) => [
-  row[0],
-  ...DUMMIES.flatMap(({ start, end, codes }) => list(end - start, (k) => Number(codes[i] === k + 1))),
-  row[6],
-]);
+const dummyRows = x.map((row, i) =>
+  row.map((value, j) => {
+    const factor = DUMMIES.find(({ start, end }) => j >= start && j < end);
+    return factor ? Number(factor.codes[i] === j - factor.start + 1) : value;
+  }),
+);
 
 function dummyCodedOf(rows) {
   const number = (j) => ({ start: j, end: j + 1, values: Float64Array.from(rows, (row) => row[j]), levels: undefined });
@@ -89,7 +90,7 @@ function dummyCodedOf(rows) {
       levels: { codes, columns, values: Float64Array.from(slots, (k) => k >= 0) },
     };
   });
-  return new Coded([number(0), ...factors, number(6)], rows.length, COLUMNS);
+  return new Coded([number(0), factors[0], number(3), ...factors.slice(1), number(6)], rows.length, COLUMNS);
 }
 
 test.each([

@@ -7,14 +7,14 @@ import { narrowed, type RescaledBasis } from "../../objectives/basis.js";
 import type { ColumnRange } from "../../objectives/layout.js";
 import { estimatedParameters } from "../../objectives/likelihood.js";
 import { lbfgs } from "../../solvers/lbfgs.js";
-import { withElimination } from "../../solvers/minimize.js";
+import { solverOptionsFor, withElimination } from "../../solvers/minimize.js";
 import { newton } from "../../solvers/newton.js";
 import { EXACT } from "../../solvers/solver.js";
 import type { Refit } from "../estimator.js";
 import { type Maximum, maximize } from "./maximize.js";
 
-/** A refit from the full model ends at this tolerance; or, with many rows, this near the greatest log-likelihood. */
-const REFIT = { tolerance: 1e-14, loss: 1e-7 };
+/** A refit from the full model ends at this tolerance; or, if the problem is large, at this share of the default one. */
+const REFIT = { tolerance: 1e-14, share: 0.01 };
 
 /** The model without some columns, or nothing if its fit stops short. */
 export async function withoutColumns(
@@ -31,10 +31,11 @@ export async function withoutColumns(
   if (conditioned && full.status === "converged") {
     const { project, dependent } = conditioned;
     const preconditioner = { apply: (gradient: Float64Array) => project(times(inverse, gradient)), isReliable: true };
+    const usual = solverOptionsFor(objective, objective.totals.weight, {});
     const smaller = await lbfgs(
       objective,
       { point: project(full.point), preconditioner },
-      { tolerance: Math.max(REFIT.tolerance, REFIT.loss / (objective.totals.weight * full.value)), maxIterations: 25 },
+      { tolerance: Math.max(REFIT.tolerance, REFIT.share * usual.tolerance), maxIterations: 25 },
     );
     if (smaller.converged)
       return { value: smaller.value, parameters: estimatedParameters(objective) - dropped.length + dependent };
