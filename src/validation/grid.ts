@@ -15,10 +15,13 @@ export interface Grid {
   mayEndEarly?: boolean;
 }
 
-/** Without a count, a grid has about this many values for each factor of ten. */
+/** Without a count, a grid has this many values for each factor of ten. */
 const LASSO_STEPS = 5;
 const RIDGE_STEPS = 2;
 const MOST_VALUES = 60;
+
+/** A share of a step. */
+const ROUNDING = 1e-9;
 
 /** `varies` names the penalties that move; where both do, they are equal but for the outcome's unit. The other stays as the options have it. */
 export async function gridOf(
@@ -44,9 +47,13 @@ export async function gridOf(
   if (!(top > 0 && top < Infinity && bottom > 0)) [top, bottom] = [1, 0.1];
   else if (varies.l1) bottom = fixed.l1 || bottom;
   if (bottom >= top) return { values: [bottom], penaltyAt, widens: { up: false, down: false } };
+  const step = Math.LN10 / (varies.l1 ? LASSO_STEPS : RIDGE_STEPS);
+  const steps = Math.max(Math.ceil(log(top / bottom) / step - ROUNDING), 1);
+  // Which of two nearly collinear columns sets the bottom depends on their order, and that of words on the rows'. So the
+  // range is a whole number of steps, and its values follow from the top alone. A lasso that the user gave stays its end.
+  if (bottom !== fixed.l1) bottom = top * exp(-steps * step);
   const span = log(top / bottom);
-  const count =
-    wanted ?? Math.min(1 + Math.ceil(((varies.l1 ? LASSO_STEPS : RIDGE_STEPS) * span) / Math.LN10), MOST_VALUES);
+  const count = wanted ?? Math.min(1 + steps, MOST_VALUES);
   const values = Array.from({ length: count }, (_, k) =>
     k === count - 1 ? bottom : top * exp((-span * k) / (count - 1)),
   );

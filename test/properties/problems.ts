@@ -81,7 +81,7 @@ export function problemWith({ term, options }, model, estimator, seed) {
   const { normal } = draws(seed + 1);
   const withLists = (row) => ({
     ...row,
-    remark: row.note.replace(" ", ", ") + "?!"[row.n % 2],
+    remark: row.note.replace(" ", " - ") + "?!"[row.n % 2],
     tags: row.note.split(" ").slice(row.n),
     vector: times(3, normal),
   });
