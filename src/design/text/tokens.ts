@@ -71,28 +71,28 @@ function numberWords(texts: ArrayLike<Label | null>, splitting: Splitting): { se
 /**
  * Where a word ends a pair that comes more than once, or with `marksAll` any pair, a number from 1 that is that pair's
  * own; elsewhere 0. A counting sort brings the pairs of each first word together in `sorted`, each as its second word
- * and that word's position. With `onlyWith`, a pair counts only if that word is in it.
+ * and that word's position. With `among`, only the pairs that end at those rising positions count.
  */
 function markRepeats(
   sequence: Int32Array,
   wordCount: number,
   sorted: Int32Array,
   marksAll: boolean,
-  onlyWith?: number,
+  among?: number[],
 ): Int32Array {
   const ends = new Int32Array(wordCount + 1);
-  const counts = (k: number): boolean => !onlyWith || sequence[k - 1] === onlyWith || sequence[k] === onlyWith;
-  for (let k = 1; k < sequence.length; k++) if (counts(k)) ends[sequence[k - 1] + 1] += 2;
+  const count = among ? among.length : sequence.length - 1;
+  for (let n = 0; n < count; n++) ends[sequence[(among ? among[n] : n + 1) - 1] + 1] += 2;
   for (let word = 0; word < wordCount; word++) ends[word + 1] += ends[word];
-  for (let k = 1; k < sequence.length; k++) {
-    if (!counts(k)) continue;
+  for (let n = 0; n < count; n++) {
+    const k = among ? among[n] : n + 1;
     sorted[ends[sequence[k - 1]]++] = sequence[k];
     sorted[ends[sequence[k - 1]]++] = k;
   }
   const marks = new Int32Array(sequence.length);
   // For each second word: the latest first word, the position where that pair first came, and the pair's mark.
   const latest = new Int32Array(3 * wordCount);
-  for (let first = 1, count = 0; first < wordCount; first++) {
+  for (let first = 1, marked = 0; first < wordCount; first++) {
     for (let k = ends[first - 1]; k < ends[first]; k += 2) {
       const at = 3 * sorted[k];
       if (latest[at] !== first) {
@@ -102,12 +102,22 @@ function markRepeats(
         if (!marksAll) continue;
       }
       if (at) {
-        latest[at + 2] ||= ++count;
+        latest[at + 2] ||= ++marked;
         marks[sorted[k + 1]] = marks[latest[at + 1]] = latest[at + 2];
       }
     }
   }
   return marks;
+}
+
+/** The rising positions at which a pair with a certain word ends. */
+function pairsWith(word: number, sequence: Int32Array): number[] {
+  const positions: number[] = [];
+  for (let k = sequence.indexOf(word); k >= 0; k = sequence.indexOf(word, k + 1)) {
+    if (k > 0 && positions.at(-1) !== k) positions.push(k);
+    positions.push(k + 1);
+  }
+  return positions;
 }
 
 /** Adds the n-grams of some texts to a list of tokens. Returns, for each word of each text, the positions of its n-grams. */
@@ -136,8 +146,8 @@ export function tokensOfColumn(
     );
   const tokens = new Int32Array(2 * sequence.length + gramCount);
   // Without pairs of words, those that tell how a text begins and ends are left, if it has such marks.
-  const onlyWith = limits?.pairs === false ? words.indexOf(TEXT_END) : undefined;
-  const marks = onlyWith === -1 ? undefined : markRepeats(sequence, wordCount, tokens, keptPairs === "all", onlyWith);
+  const among = limits?.pairs === false ? pairsWith(words.indexOf(TEXT_END), sequence) : undefined;
+  const marks = among?.length === 0 ? undefined : markRepeats(sequence, wordCount, tokens, keptPairs === "all", among);
   const starts = new Int32Array(texts.length + 1);
   const lengths = new Int32Array(texts.length);
   const pairs: number[] = [];
