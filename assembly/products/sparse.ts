@@ -106,6 +106,50 @@ function addRowToEight(
   }
 }
 
+/** `dotRowWithEight` for four. */
+function dotRowWithFour(
+  values: usize,
+  indices: usize,
+  start: i32,
+  end: i32,
+  vectors: usize,
+  pitch: usize,
+  out: usize,
+  step: usize,
+): void {
+  let sums0 = f64x2.splat(0);
+  let sums1 = f64x2.splat(0);
+  for (let k = start; k < end; k++) {
+    const value = v128.load64_splat(at(values, k));
+    const elements = vectors + (integerAt(indices, k) as usize) * pitch;
+    sums0 = addProduct<f64>(sums0, value, v128.load(elements));
+    sums1 = addProduct<f64>(sums1, value, v128.load(elements, 16));
+  }
+  storeApart(out, step, sums0);
+  storeApart(out + 2 * step, step, sums1);
+}
+
+/** `addRowToEight` for four. */
+function addRowToFour(
+  values: usize,
+  indices: usize,
+  start: i32,
+  end: i32,
+  factors: usize,
+  step: usize,
+  sums: usize,
+  pitch: usize,
+): void {
+  const factors0 = loadApart(factors, step);
+  const factors1 = loadApart(factors + 2 * step, step);
+  for (let k = start; k < end; k++) {
+    const value = v128.load64_splat(at(values, k));
+    const elements = sums + (integerAt(indices, k) as usize) * pitch;
+    addPairTo(elements, f64x2.mul(value, factors0));
+    addPairTo(elements + 16, f64x2.mul(value, factors1));
+  }
+}
+
 /** out[c * stride + i] = row i · vector c. */
 export function multiplySparse(
   values: usize,
@@ -132,6 +176,8 @@ export function multiplySparse(
         at(out, c * stride + i),
         at(0, stride),
       );
+    for (; c + 4 <= count; c += 4)
+      dotRowWithFour(values, indices, start, end, at(vectors, c), at(0, count), at(out, c * stride + i), at(0, stride));
     for (; c + 2 <= count; c += 2) {
       let sums = f64x2.splat(0);
       for (let k = start; k < end; k++) {
@@ -162,6 +208,8 @@ export function addSparseRows(
     let c = 0;
     for (; c + 8 <= count; c += 8)
       addRowToEight(values, indices, start, end, at(factors, c * stride + i), at(0, stride), at(sums, c), at(0, count));
+    for (; c + 4 <= count; c += 4)
+      addRowToFour(values, indices, start, end, at(factors, c * stride + i), at(0, stride), at(sums, c), at(0, count));
     for (; c + 2 <= count; c += 2) {
       const pair = loadApart(at(factors, c * stride + i), at(0, stride));
       for (let k = start; k < end; k++) {

@@ -89,6 +89,8 @@ function collapseSpaces(text: string, quotes: boolean): string {
 
 /** Papa Parse honours a quote only as the first character of a cell, and people write `1, "a, b"`. */
 function unpadQuotes(text: string, separator: string): string {
+  // A quote alone is much quicker to look for than a space before one.
+  if (!text.includes('"')) return text;
   if (!text.includes(' "') && !/"[ ]+$/.test(text.slice(-100))) return text;
   const between = escaped(separator);
   return text.replace(new RegExp(`(^|${between}) *(${QUOTED_CELL}) *(?=$|${between})`, "gm"), "$1$2");

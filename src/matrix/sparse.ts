@@ -224,7 +224,7 @@ export function buildSparse(
     checkValues(end + 1);
     const [earlierData, earlierIndices] = [data, indices];
     // Enough for all rows if they are like those so far, unless these are too few to tell.
-    data = new Float64Array(Math.min(Math.ceil(Math.min(16, (1.25 * rows) / (row + 1)) * (end + 64)), MOST_VALUES));
+    data = new Float64Array(Math.min(Math.ceil(Math.min(64, (1.25 * rows) / (row + 1)) * (end + 64)), MOST_VALUES));
     indices = new Int32Array(data.length);
     data.set(earlierData);
     indices.set(earlierIndices);

@@ -112,14 +112,15 @@ export class BlockWindow {
   vectors(values: Float64Array, count: number): Region<Floats> {
     const region = this.workspace.allocate(this.kind, count * this.columns);
     const used = values.subarray(0, region.length);
-    region.values.set(this.sparse ? transposed(used, count) : used);
+    writeTransposed(region.values, used, this.sparse ? count : 1);
     return region;
   }
 
   /** The reverse of `vectors`. */
   readVectors(region: Region<Floats>, count: number): Float64Array {
-    const values = new Float64Array(region.values);
-    return this.sparse && count > 1 ? transposed(values, this.columns) : values;
+    const values = new Float64Array(region.length);
+    writeTransposed(values, region.values, this.sparse && count > 1 ? this.columns : 1);
+    return values;
   }
 
   /** out[c * stride + i] = row i · vector c. */
@@ -137,7 +138,7 @@ export class BlockWindow {
         if (singles) workspace.kernels.drainSingles(singles.address, sums.length, sums.address);
       },
       read: () => this.readVectors(sums, count),
-      writeTo: (target) => target.set(this.sparse ? transposed(sums.values, this.columns) : sums.values),
+      writeTo: (target) => writeTransposed(target, sums.values, this.sparse ? this.columns : 1),
     };
   }
 
@@ -189,12 +190,9 @@ export class BlockWindow {
   }
 }
 
-function transposed(values: Float64Array, rows: number): Float64Array {
-  if (rows <= 1 || rows === values.length) return values;
+/** Writes the transpose of a row-major matrix at the start of an array. */
+function writeTransposed(target: Floats, values: Floats, rows: number): void {
   const columns = values.length / rows;
-  const result = new Float64Array(values.length);
-  for (let i = 0; i < rows; i++) {
-    for (let j = 0; j < columns; j++) result[j * rows + i] = values[i * columns + j];
-  }
-  return result;
+  if (rows <= 1 || columns === 1) target.set(values);
+  else for (let i = 0; i < rows; i++) for (let j = 0; j < columns; j++) target[j * rows + i] = values[i * columns + j];
 }

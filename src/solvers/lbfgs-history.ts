@@ -25,6 +25,17 @@ interface Storage {
   spare: Pair[];
 }
 
+/** Writes a - b, to some positions or in order. */
+function writeDifference(
+  target: Float64Array,
+  positions: Int32Array | undefined,
+  a: Float64Array,
+  b: Float64Array,
+): void {
+  if (positions) for (let j = 0; j < a.length; j++) target[positions[j]] = a[j] - b[j];
+  else for (let j = 0; j < a.length; j++) target[j] = a[j] - b[j];
+}
+
 /**
  * The latest steps and changes of gradient, from which L-BFGS corrects a preconditioner. An objective that is a sum over
  * labels has a part for each, with an update of its own (Griewank and Toint 1982), so each converges as if it were alone.
@@ -84,13 +95,8 @@ export class LbfgsHistory {
     const { workspace, spare } = this.open();
     const reused = pairs.length + 1 > this.capacity ? pairs.shift() : spare.pop();
     const pair = reused ?? { step: workspace.doubles(parts * length), change: workspace.doubles(parts * length) };
-    const step = pair.step.values;
-    const change = pair.change.values;
-    for (let j = 0; j < to.point.length; j++) {
-      const position = positions ? positions[j] : j;
-      step[position] = to.point[j] - from.point[j];
-      change[position] = to.gradient[j] - from.gradient[j];
-    }
+    writeDifference(pair.step.values, positions, to.point, from.point);
+    writeDifference(pair.change.values, positions, to.gradient, from.gradient);
     pairs.push({ ...pair, curvatures: new Float64Array(parts) });
   }
 

@@ -133,14 +133,14 @@ export async function blockPreconditioner(
 
   const interceptsOf = (values: Float64Array, c: number): Float64Array =>
     thresholdHessian ? values.subarray(coefficients) : values.subarray(coefficients + c, coefficients + c + 1);
-  const addPart = (point: Float64Array, c: number, change: Float64Array): void => {
-    addScaled(point.subarray(c * columns), 1, change);
+  const keepMean = (point: Float64Array, c: number, change: Float64Array): void => {
     const shift = sign * dot(solvers[c].means, change);
     const interceptPart = interceptsOf(point, c);
     for (let k = 0; k < interceptPart.length; k++) interceptPart[k] -= shift;
   };
   const addCentred = (point: Float64Array, change: Float64Array): void => {
-    for (let c = 0; c < solvers.length; c++) addPart(point, c, change.subarray(c * columns, (c + 1) * columns));
+    addScaled(point, 1, change.subarray(0, coefficients));
+    for (let c = 0; c < solvers.length; c++) keepMean(point, c, change.subarray(c * columns, (c + 1) * columns));
   };
 
   const centredGradient = (gradient: Float64Array): Float64Array => {
@@ -163,7 +163,9 @@ export async function blockPreconditioner(
     if (free) for (let k = 0; k < coefficients; k++) centred[k] *= free[k];
     for (const [c, { solve }] of solvers.entries()) {
       const [start, end] = [c * columns, (c + 1) * columns];
-      addPart(step, c, solve(centred.subarray(start, end), free?.subarray(start, end)));
+      const part = solve(centred.subarray(start, end), free?.subarray(start, end));
+      step.set(part, start);
+      keepMean(step, c, part);
     }
     // What all classes share leaves the loss unchanged, and a ridge wants it at 0. The blocks do not know that.
     if (family.isShiftInvariant && !free) {

@@ -3,7 +3,7 @@ import { withWorkspace } from "../../src/wasm/workspace-pool.js";
 import { dot, eighths, expectClose, list, matrixOf, plainGram, STORAGES, total } from "./support.js";
 
 const draw = eighths(1);
-const COUNTS = [1, 2, 3, 4, 5, 8, 19];
+const COUNTS = [1, 2, 3, 4, 5, 8, 15, 19];
 
 /** Runs a check on a loaded window, for sizes on both sides of each tile's and each vector's edge. */
 function forEachShape(storage, exact, check) {
