@@ -52,8 +52,12 @@ function storeApart(address: usize, step: usize, pair: v128): void {
   v128.store64_lane(address + step, pair, 1);
 }
 
-/** `dotRow` for eight vectors, whose elements fill a cache line. The products go `step` bytes apart. */
-function dotRowWithEight(
+/**
+ * `dotRow` for a group of 2, 4 or 8 vectors; the elements of 8 fill a cache line. The products go `step` bytes apart.
+ * Callers inline it with a constant `width`, so that the tests of it leave the loop.
+ */
+function dotRowWithGroup(
+  width: i32,
   values: usize,
   indices: usize,
   start: i32,
@@ -71,18 +75,19 @@ function dotRowWithEight(
     const value = v128.load64_splat(at(values, k));
     const elements = vectors + (integerAt(indices, k) as usize) * pitch;
     sums0 = addProduct<f64>(sums0, value, v128.load(elements));
-    sums1 = addProduct<f64>(sums1, value, v128.load(elements, 16));
-    sums2 = addProduct<f64>(sums2, value, v128.load(elements, 32));
-    sums3 = addProduct<f64>(sums3, value, v128.load(elements, 48));
+    if (width > 2) sums1 = addProduct<f64>(sums1, value, v128.load(elements, 16));
+    if (width > 4) sums2 = addProduct<f64>(sums2, value, v128.load(elements, 32));
+    if (width > 6) sums3 = addProduct<f64>(sums3, value, v128.load(elements, 48));
   }
   storeApart(out, step, sums0);
-  storeApart(out + 2 * step, step, sums1);
-  storeApart(out + 4 * step, step, sums2);
-  storeApart(out + 6 * step, step, sums3);
+  if (width > 2) storeApart(out + 2 * step, step, sums1);
+  if (width > 4) storeApart(out + 4 * step, step, sums2);
+  if (width > 6) storeApart(out + 6 * step, step, sums3);
 }
 
-/** `addRow` for eight sums, whose factors lie `step` bytes apart. */
-function addRowToEight(
+/** `addRow` for a group of sums, whose factors lie `step` bytes apart. `width` is as for `dotRowWithGroup`. */
+function addRowToGroup(
+  width: i32,
   values: usize,
   indices: usize,
   start: i32,
@@ -93,60 +98,16 @@ function addRowToEight(
   pitch: usize,
 ): void {
   const factors0 = loadApart(factors, step);
-  const factors1 = loadApart(factors + 2 * step, step);
-  const factors2 = loadApart(factors + 4 * step, step);
-  const factors3 = loadApart(factors + 6 * step, step);
+  const factors1 = width > 2 ? loadApart(factors + 2 * step, step) : factors0;
+  const factors2 = width > 4 ? loadApart(factors + 4 * step, step) : factors0;
+  const factors3 = width > 6 ? loadApart(factors + 6 * step, step) : factors0;
   for (let k = start; k < end; k++) {
     const value = v128.load64_splat(at(values, k));
     const elements = sums + (integerAt(indices, k) as usize) * pitch;
     addPairTo(elements, f64x2.mul(value, factors0));
-    addPairTo(elements + 16, f64x2.mul(value, factors1));
-    addPairTo(elements + 32, f64x2.mul(value, factors2));
-    addPairTo(elements + 48, f64x2.mul(value, factors3));
-  }
-}
-
-/** `dotRowWithEight` for four. */
-function dotRowWithFour(
-  values: usize,
-  indices: usize,
-  start: i32,
-  end: i32,
-  vectors: usize,
-  pitch: usize,
-  out: usize,
-  step: usize,
-): void {
-  let sums0 = f64x2.splat(0);
-  let sums1 = f64x2.splat(0);
-  for (let k = start; k < end; k++) {
-    const value = v128.load64_splat(at(values, k));
-    const elements = vectors + (integerAt(indices, k) as usize) * pitch;
-    sums0 = addProduct<f64>(sums0, value, v128.load(elements));
-    sums1 = addProduct<f64>(sums1, value, v128.load(elements, 16));
-  }
-  storeApart(out, step, sums0);
-  storeApart(out + 2 * step, step, sums1);
-}
-
-/** `addRowToEight` for four. */
-function addRowToFour(
-  values: usize,
-  indices: usize,
-  start: i32,
-  end: i32,
-  factors: usize,
-  step: usize,
-  sums: usize,
-  pitch: usize,
-): void {
-  const factors0 = loadApart(factors, step);
-  const factors1 = loadApart(factors + 2 * step, step);
-  for (let k = start; k < end; k++) {
-    const value = v128.load64_splat(at(values, k));
-    const elements = sums + (integerAt(indices, k) as usize) * pitch;
-    addPairTo(elements, f64x2.mul(value, factors0));
-    addPairTo(elements + 16, f64x2.mul(value, factors1));
+    if (width > 2) addPairTo(elements + 16, f64x2.mul(value, factors1));
+    if (width > 4) addPairTo(elements + 32, f64x2.mul(value, factors2));
+    if (width > 6) addPairTo(elements + 48, f64x2.mul(value, factors3));
   }
 }
 
@@ -161,33 +122,25 @@ export function multiplySparse(
   out: usize,
   stride: i32,
 ): void {
+  const pitch = at(0, count);
+  const step = at(0, stride);
   for (let i = 0; i < rows; i++) {
     const start = integerAt(starts, i);
     const end = integerAt(starts, i + 1);
     let c = 0;
     for (; c + 8 <= count; c += 8)
-      dotRowWithEight(
-        values,
-        indices,
-        start,
-        end,
-        at(vectors, c),
-        at(0, count),
-        at(out, c * stride + i),
-        at(0, stride),
+      inline.always(
+        dotRowWithGroup(8, values, indices, start, end, at(vectors, c), pitch, at(out, c * stride + i), step),
       );
     for (; c + 4 <= count; c += 4)
-      dotRowWithFour(values, indices, start, end, at(vectors, c), at(0, count), at(out, c * stride + i), at(0, stride));
-    for (; c + 2 <= count; c += 2) {
-      let sums = f64x2.splat(0);
-      for (let k = start; k < end; k++) {
-        const factors = v128.load(at(vectors, integerAt(indices, k) * count + c));
-        sums = addProduct<f64>(sums, v128.load64_splat(at(values, k)), factors);
-      }
-      storeApart(at(out, c * stride + i), at(0, stride), sums);
-    }
-    if (c < count)
-      store<f64>(at(out, c * stride + i), dotRow(values, indices, start, end, at(vectors, c), at(0, count)));
+      inline.always(
+        dotRowWithGroup(4, values, indices, start, end, at(vectors, c), pitch, at(out, c * stride + i), step),
+      );
+    for (; c + 2 <= count; c += 2)
+      inline.always(
+        dotRowWithGroup(2, values, indices, start, end, at(vectors, c), pitch, at(out, c * stride + i), step),
+      );
+    if (c < count) store<f64>(at(out, c * stride + i), dotRow(values, indices, start, end, at(vectors, c), pitch));
   }
 }
 
@@ -202,22 +155,26 @@ export function addSparseRows(
   count: i32,
   sums: usize,
 ): void {
+  const pitch = at(0, count);
+  const step = at(0, stride);
   for (let i = 0; i < rows; i++) {
     const start = integerAt(starts, i);
     const end = integerAt(starts, i + 1);
     let c = 0;
     for (; c + 8 <= count; c += 8)
-      addRowToEight(values, indices, start, end, at(factors, c * stride + i), at(0, stride), at(sums, c), at(0, count));
+      inline.always(
+        addRowToGroup(8, values, indices, start, end, at(factors, c * stride + i), step, at(sums, c), pitch),
+      );
     for (; c + 4 <= count; c += 4)
-      addRowToFour(values, indices, start, end, at(factors, c * stride + i), at(0, stride), at(sums, c), at(0, count));
-    for (; c + 2 <= count; c += 2) {
-      const pair = loadApart(at(factors, c * stride + i), at(0, stride));
-      for (let k = start; k < end; k++) {
-        addPairTo(at(sums, integerAt(indices, k) * count + c), f64x2.mul(v128.load64_splat(at(values, k)), pair));
-      }
-    }
+      inline.always(
+        addRowToGroup(4, values, indices, start, end, at(factors, c * stride + i), step, at(sums, c), pitch),
+      );
+    for (; c + 2 <= count; c += 2)
+      inline.always(
+        addRowToGroup(2, values, indices, start, end, at(factors, c * stride + i), step, at(sums, c), pitch),
+      );
     if (c < count) {
-      addRow(values, indices, start, end, load<f64>(at(factors, c * stride + i)), at(sums, c), at(0, count));
+      addRow(values, indices, start, end, load<f64>(at(factors, c * stride + i)), at(sums, c), pitch);
     }
   }
 }

@@ -62,7 +62,7 @@ export function dot(a: Float64Array, b: Float64Array, length = a.length, start =
 /** The largest absolute value, or 0 for no values. NaN if any is. */
 export function largest(values: Float64Array): number {
   let top = 0;
-  // A comparison that seldom holds is three times as quick as `Math.max`.
+  // `Math.max`, which passes on NaN, runs only where the top changes.
   for (let i = 0; i < values.length; i++) if (!(Math.abs(values[i]) <= top)) top = Math.max(top, Math.abs(values[i]));
   return top;
 }

@@ -71,7 +71,6 @@ export class Coded implements Matrix {
   readonly indexed: number;
   private readonly numbers: CodedVariable[];
   private readonly factors: CodedVariable[];
-
   private readonly variables: CodedVariable[];
 
   constructor(
