@@ -34,6 +34,14 @@ export {
   writeSquaredLengths,
 } from "./products/block";
 export { drainSingles, expandLevels, interleave, widenBytes } from "./products/elementwise";
+export {
+  addEntries,
+  addRecordProducts,
+  addToEntries,
+  addToRecords,
+  numberKeys,
+  writePairCodes,
+} from "./products/lookups";
 export { addDualityGap, ascendDual } from "./updates/dual";
 export { sweep } from "./updates/sweep";
 export { blendAndDot } from "./updates/vectors";

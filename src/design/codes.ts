@@ -40,8 +40,30 @@ export function codeValues<Value = Label | null>(values: ArrayLike<Value>, most 
 /** Each row's code replaced by the entry that a table has for it. */
 export function recode(codes: Int32Array, table: Int32Array): Int32Array {
   const recoded = new Int32Array(codes.length);
-  for (let row = 0; row < codes.length; row++) recoded[row] = table[codes[row]];
+  let row = 0;
+  // Four rows at a time share the checks of the arrays, which cost more than the work.
+  for (; row + 3 < codes.length; row += 4) {
+    recoded[row] = table[codes[row]];
+    recoded[row + 1] = table[codes[row + 1]];
+    recoded[row + 2] = table[codes[row + 2]];
+    recoded[row + 3] = table[codes[row + 3]];
+  }
+  for (; row < codes.length; row++) recoded[row] = table[codes[row]];
   return recoded;
+}
+
+/** How often each of the codes from 0 up to `size` occurs. See `recode` for why it takes four rows at a time. */
+export function countCodes(codes: Int32Array, size: number): Int32Array {
+  const counts = new Int32Array(size);
+  let row = 0;
+  for (; row + 3 < codes.length; row += 4) {
+    counts[codes[row]]++;
+    counts[codes[row + 1]]++;
+    counts[codes[row + 2]]++;
+    counts[codes[row + 3]]++;
+  }
+  for (; row < codes.length; row++) counts[codes[row]]++;
+  return counts;
 }
 
 /** Each row's number, from that of each code. */

@@ -3,7 +3,7 @@
 import type { Label } from "../core/data.js";
 import { sortedOrder } from "../core/sorting.js";
 import { pick, tabulate } from "../core/vectors.js";
-import { type Coded, recode } from "./codes.js";
+import { type Coded, countCodes, recode } from "./codes.js";
 import { formKey, isNumeral, tidySpelling } from "./level-spelling.js";
 
 /** `<` compares UTF-16 units, which puts emoji before full-width letters. */
@@ -75,9 +75,9 @@ export function sortCoded({ levels, codes }: Coded, order: readonly string[] = [
 
 /** The weight at each level, of the given rows or of all. `weights[k]` is that of `rows[k]`. */
 export function countLevels({ levels, codes }: Coded<unknown>, weights?: Float64Array, rows?: Int32Array): number[] {
-  const counts = weights ? new Float64Array(levels.length) : new Int32Array(levels.length);
+  const counts = weights
+    ? new Float64Array(levels.length)
+    : countCodes(rows ? pick(codes, rows) : codes, levels.length);
   if (weights) for (let k = 0; k < weights.length; k++) counts[codes[rows ? rows[k] : k]] += weights[k];
-  else if (rows) for (let k = 0; k < rows.length; k++) counts[codes[rows[k]]]++;
-  else for (let row = 0; row < codes.length; row++) counts[codes[row]]++;
   return levels.map((_, code) => counts[code]);
 }

@@ -2,8 +2,9 @@
 import { refuse, refuseData } from "../core/error.js";
 import { pick, range } from "../core/vectors.js";
 import { type Mention, phrase, quote } from "../core/wording.js";
-import { Coded, type CodedVariable, slotOf } from "../matrix/coded.js";
+import { Coded, type CodedVariable } from "../matrix/coded.js";
 import { Dense } from "../matrix/dense.js";
+import { slotOf } from "../matrix/levels.js";
 import type { Matrix } from "../matrix/matrix.js";
 import { buildSparse, checkValues } from "../matrix/sparse.js";
 import { type Input, type Predictors, type TermComponent, type Variable, widthOf } from "./design.js";

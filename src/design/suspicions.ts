@@ -61,7 +61,9 @@ export function checkUndeclaredFactor(name: string, coded: Coded, cases: Cases, 
       declareFactor(name),
     );
   }
-  const counts = levels.length < FEWEST_IDENTIFIERS ? [] : countLevels(coded, cases.frequencies);
+  const mayBeIdentifier =
+    levels.length >= FEWEST_IDENTIFIERS && (cases.frequencies || 2 * levels.length > codes.length);
+  const counts = mayBeIdentifier ? countLevels(coded, cases.frequencies) : [];
   const singles = counts.filter((count) => count === 1).length;
   const isIdentifier = !isPooled && singles >= FEWEST_IDENTIFIERS && 2 * singles > sum(counts);
   if (holdsNumbersAsText(name, coded, cases) && (isIdentifier || levels.some((level) => Number(level) % 1 !== 0))) {

@@ -5,7 +5,7 @@ import { fittingBasis } from "../objectives/basis.js";
 import { FirthObjective } from "../objectives/firth.js";
 import { caseCount, solverOptionsOf } from "../problem/problem.js";
 import { fisherScoring } from "../solvers/fisher-scoring.js";
-import { sampledStart } from "../solvers/sampling.js";
+import { sampledPoint } from "../solvers/sampling.js";
 import { checkFiniteData } from "../solvers/solver.js";
 import type { Estimator } from "./estimator.js";
 import { independentBasis } from "./likelihood/aliasing.js";
@@ -26,8 +26,7 @@ export const firthEstimator: Estimator = {
     const { objective } = basis;
     const { isCanonical } = objective.family;
     const adjusted = new FirthObjective(objective, caseCount(problem));
-    const sampled = await sampledStart(objective);
-    sampled.history?.release();
+    const sampled = await sampledPoint(objective);
     let root = await fisherScoring(adjusted, objective.identified(sampled.point ?? adjusted.nullPoint()), options);
     // A row of high leverage can give the penalised likelihood a second maximum.
     if (isCanonical) root = await bestOfStarts(objective, root, fisherScoring, adjusted, options);

@@ -202,3 +202,9 @@ export function modelsOneEvent({ levels, predictors, hasThresholds }: Family): b
 export function hasPredictorByLevel({ isShiftInvariant, isMultiLabel }: Family): boolean {
   return isShiftInvariant || isMultiLabel;
 }
+
+/** The Gram matrices in a Hessian: one for each pair of coupled linear predictors. Between thresholds only neighbours are. */
+export function gramCount({ predictors, hasThresholds, isMultiLabel }: Family): number {
+  if (isMultiLabel) return predictors;
+  return hasThresholds ? 2 * predictors - 1 : (predictors * (predictors + 1)) / 2;
+}

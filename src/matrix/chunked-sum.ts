@@ -4,14 +4,14 @@ import { addScaled } from "../core/vectors.js";
 import type { WorkerPool } from "../wasm/worker-pool.js";
 import type { Region, Workspace } from "../wasm/workspace.js";
 import { Handover } from "./handover.js";
-import type { BlockWindow } from "./window.js";
+import type { ProductWindow } from "./window.js";
 
 /**
  * A window, and what is summed from it, all in regions from `Workspace.sums`. Kernel calls may be made later and on
  * another thread, so `add` and `flush` must read nothing that a kernel writes.
  */
 export interface Accumulator<T> {
-  window: BlockWindow;
+  window: ProductWindow;
   /** For the block that is in the window. */
   add(first: number, count: number): void;
   /** Once the kernels are through with that block. */
@@ -58,6 +58,8 @@ export class ChunkedSum<T> {
   private chunksAdded = 0;
   /** The sums of the chunks that have ended before their turn. */
   private readonly waiting = new Map<number, Float64Array[]>();
+  /** The arrays of such chunks that have since been added. New ones would cost more than the copying does. */
+  private readonly spare: Float64Array[][] = [];
   private totals: Float64Array[] = [];
 
   constructor(
@@ -165,18 +167,20 @@ export class ChunkedSum<T> {
     const views = slot.sums.map((region) => region.values);
     if (this.chunks === 1) this.chunksAdded++;
     else if (slot.chunk > 0 && slot.chunk === this.chunksAdded) this.addToTotals(views);
-    else {
-      this.waiting.set(
-        slot.chunk,
-        views.map((view) => view.slice()),
-      );
-    }
+    else this.waiting.set(slot.chunk, this.copyOf(views));
     for (let next = this.waiting.get(this.chunksAdded); next; next = this.waiting.get(this.chunksAdded)) {
       this.waiting.delete(this.chunksAdded);
+      if (this.chunksAdded > 0) this.spare.push(next);
       this.addToTotals(next);
     }
     if (this.chunksBegun < this.chunks) for (const view of views) view.fill(0);
     slot.chunk = -1;
+  }
+
+  private copyOf(sums: Float64Array[]): Float64Array[] {
+    const spare = this.spare.pop();
+    for (const [k, copy] of spare?.entries() ?? []) copy.set(sums[k]);
+    return spare ?? sums.map((sum) => sum.slice());
   }
 
   private addToTotals(sums: Float64Array[]): void {

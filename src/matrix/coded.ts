@@ -1,20 +1,17 @@
 // Factor-coded rows. A row costs its variables, not its columns, and a Gram matrix is a set of cross-tabulations.
+import { memoized, once } from "../core/once.js";
 import type { RowReader } from "../core/rows.js";
 import { pick } from "../core/vectors.js";
 import { copyValues } from "../wasm/copy.js";
 import { type Address, NONE } from "../wasm/kernels.js";
 import type { Numbers, Region, Workspace } from "../wasm/workspace.js";
+import { Combinations } from "./combinations.js";
+import { CrossedWindow, recordLength } from "./crossed-window.js";
+import { crossFactors, repaysCrossing } from "./crossing.js";
+import { type Levels, slotOf } from "./levels.js";
 import type { Matrix, WindowPlan } from "./matrix.js";
 import { buildSparse, type Sparse } from "./sparse.js";
-import { BlockWindow } from "./window.js";
-
-/** A factor's rows as codes, and what each level stands for. The tables go by `slotOf` a code. */
-export interface Levels {
-  codes: Int32Array;
-  /** A level without a column has any of the factor's, and the value 0. */
-  columns: Int32Array;
-  values: Float64Array;
-}
+import { BlockWindow, type ProductWindow } from "./window.js";
 
 /**
  * One value for each row: a number, which fills one column; or a factor, whose value stands in one of several. An
@@ -27,9 +24,6 @@ export interface CodedVariable {
   values: Float64Array | undefined;
   levels: Levels | undefined;
 }
-
-/** Where the tables of `Levels` have a code. Slot 0 is for a row without a level. */
-export const slotOf = (code: number): number => (code >= 0 ? code + 1 : 0);
 
 /** To the kernels, a factor with one column is a number. */
 const hasColumns = ({ start, end }: CodedVariable): boolean => end - start > 1;
@@ -60,6 +54,22 @@ function lookupOf(
   return { codes: workspace.allocate(Int32Array, blockRows), columns: columns.at(1), values: values.at(1) };
 }
 
+/** The variables of a crossed matrix: the numbers as a matrix of their own, and the factors by the codes that they share. */
+function crossedParts(
+  variables: CodedVariable[],
+  rows: number,
+): { numbers: Coded; numberColumns: number[]; groups: Combinations[] } {
+  const numbers = variables.filter(({ levels }) => !levels);
+  const renumbered = numbers.map(({ values }, start) => ({ start, end: start + 1, values, levels: undefined }));
+  const factors = variables.flatMap(({ levels }) => levels ?? []);
+  const shared = [...new Set(factors.map(({ codes }) => codes))];
+  return {
+    numbers: new Coded(renumbered, rows, numbers.length),
+    numberColumns: numbers.map(({ start }) => start),
+    groups: shared.map((codes) => new Combinations(factors.filter((factor) => factor.codes === codes))),
+  };
+}
+
 /** Rows that are stored by variables. The variables' columns rise, and do not overlap. */
 export class Coded implements Matrix {
   readonly isSparse = true;
@@ -72,11 +82,14 @@ export class Coded implements Matrix {
   private readonly numbers: CodedVariable[];
   private readonly factors: CodedVariable[];
   private readonly variables: CodedVariable[];
+  private readonly parts = once(() => crossedParts(this.variables, this.rows));
 
+  /** If it `isCrossed`, its factors have no `values` of their own and no negative code, and some may share their codes. */
   constructor(
     given: readonly CodedVariable[],
     readonly rows: number,
     readonly columns: number,
+    private readonly isCrossed = false,
   ) {
     const variables = given.map(withLevelValues);
     this.variables = variables;
@@ -85,6 +98,30 @@ export class Coded implements Matrix {
     this.heldRowCount = rows;
     this.stored = rows * variables.length;
     this.indexed = rows * this.factors.length;
+  }
+
+  get crossing(): Matrix["crossing"] {
+    return this.isCrossed ? { numbers: this.parts().numbers.columns, codes: this.parts().groups.length } : undefined;
+  }
+
+  crossed(grams: number): Matrix {
+    const { variables, rows, columns } = this;
+    const factors = variables.flatMap(({ levels }) => levels ?? []);
+    const hasSlopes = variables.some(({ values, levels }) => values && levels);
+    if (this.isCrossed || hasSlopes || factors.length === 0) return this;
+    const crossed = crossFactors(factors, recordLength(variables.length - factors.length), grams);
+    if (!crossed) return this;
+    const changed = variables.map((variable) => ({
+      ...variable,
+      levels: variable.levels && crossed[factors.indexOf(variable.levels)],
+    }));
+    return new Coded(changed, rows, columns, true);
+  }
+
+  openProducts(workspace: Workspace, plan: WindowPlan): ProductWindow {
+    if (!this.isCrossed) return this.open(workspace, plan);
+    const { numbers, numberColumns, groups } = this.parts();
+    return new CrossedWindow(workspace, this.columns, numbers.open(workspace, plan), numberColumns, groups);
   }
 
   reader(): RowReader {
@@ -147,18 +184,39 @@ export class Coded implements Matrix {
     return this.indexed > 20 * this.columns ? undefined : this.toSparse().occupiedColumns();
   }
 
+  occupiedRows(): Int32Array | undefined {
+    if (this.variables.some(({ levels }) => !levels)) return undefined;
+    // Crossed factors share their codes, and one look at those serves them all.
+    const hasValue = new Map<Int32Array, Uint8Array>();
+    for (const { codes, values } of this.variables.map(({ levels }) => levels as Levels)) {
+      const earlier = hasValue.get(codes);
+      hasValue.set(
+        codes,
+        Uint8Array.from(values, (value, slot) => earlier?.[slot] || Number(value !== 0)),
+      );
+    }
+    const isOccupied = new Uint8Array(this.rows);
+    for (const [codes, bySlot] of hasValue)
+      for (let row = 0; row < codes.length; row++) isOccupied[row] |= bySlot[slotOf(codes[row])];
+    const rows: number[] = [];
+    for (let row = isOccupied.indexOf(1); row >= 0; row = isOccupied.indexOf(1, row + 1)) rows.push(row);
+    return Int32Array.from(rows);
+  }
+
   widestFactor(): CodedVariable | undefined {
     return this.factors.toSorted((a, b) => b.end - b.start - (a.end - a.start))[0];
   }
 
   selectRows(rows: Int32Array): Matrix {
+    const pickCodes = memoized((codes: Int32Array) => pick(codes, rows));
     const variables = this.variables.map(({ start, end, values, levels }) => ({
       start,
       end,
       values: values && pick(values, rows),
-      levels: levels && { codes: pick(levels.codes, rows), columns: levels.columns, values: levels.values },
+      levels: levels && { codes: pickCodes(levels.codes), columns: levels.columns, values: levels.values },
     }));
-    return new Coded(variables, rows.length, this.columns);
+    const sizes = this.isCrossed && this.parts().groups.map(({ size }) => size);
+    return new Coded(variables, rows.length, this.columns, sizes && repaysCrossing(sizes, rows.length));
   }
 
   selectColumns(chosen: Int32Array): Matrix {
@@ -175,7 +233,7 @@ export class Coded implements Matrix {
       };
       return [{ start, end: start + kept.length, values, levels: moved }];
     });
-    return new Coded(variables, this.rows, chosen.length);
+    return new Coded(variables, this.rows, chosen.length, this.isCrossed);
   }
 
   rescaled(shifts: Float64Array, scales: Float64Array): Matrix {
@@ -194,7 +252,7 @@ export class Coded implements Matrix {
       const changed = ofLevels.map((value, slot) => (value - shift) * scales[columns[slot]]);
       return { start, end, values, levels: { codes, columns, values: changed } };
     });
-    return new Coded(variables, this.rows, this.columns);
+    return new Coded(variables, this.rows, this.columns, this.isCrossed);
   }
 
   replaceColumns(columns: Int32Array, valueAt: (row: number, position: number) => number): Matrix {
@@ -203,7 +261,7 @@ export class Coded implements Matrix {
 
   zeroFilled(): Matrix {
     const variables = this.variables.map((variable) => ({ ...variable, values: variable.values?.map((x) => x || 0) }));
-    return new Coded(variables, this.rows, this.columns);
+    return new Coded(variables, this.rows, this.columns, this.isCrossed);
   }
 
   private toSparse(): Sparse {

@@ -1,6 +1,6 @@
 import type { RowReader } from "../core/rows.js";
 import type { Workspace } from "../wasm/workspace.js";
-import type { BlockWindow } from "./window.js";
+import type { BlockWindow, ProductWindow } from "./window.js";
 
 /** How a pass wants its rows. */
 export interface WindowPlan {
@@ -25,6 +25,8 @@ export interface MatrixShape {
   readonly isSparse: boolean;
   /** Whether rows are stored by variables. A Gram matrix of some of them then costs about as much as that of all. */
   readonly isCoded?: boolean | undefined;
+  /** Where its factors are crossed: the numbers and the codes that a pass reads for each row. */
+  readonly crossing?: { numbers: number; codes: number } | undefined;
   readonly isStreamed: boolean;
   /** The rows that are in memory, from which samples are drawn. */
   readonly heldRowCount: number;
@@ -42,8 +44,17 @@ export interface Matrix extends MatrixShape {
    * each row once, since a cached copy counts as whole once that many rows have been loaded.
    */
   open(workspace: Workspace, plan: WindowPlan): BlockWindow;
+  /** As `open`, for a pass that needs only products and takes the rows in their order. Use `openProducts`. */
+  openProducts?(workspace: Workspace, plan: WindowPlan): ProductWindow;
+  /**
+   * The same matrix with its factors crossed, if that pays where a Hessian has so many Gram matrices. Its sums then depend
+   * on which rows it has, so it cannot be a part of a streamed matrix.
+   */
+  crossed?(grams: number): Matrix;
   /** The columns that store any value, if they are so few that leaving out the others pays. */
   occupiedColumns?(): Int32Array | undefined;
+  /** The rows that store any value, where the storage can tell quickly. */
+  occupiedRows?(): Int32Array | undefined;
   /** The columns of its factor with the most, where the storage tells. */
   widestFactor?(): { start: number; end: number } | undefined;
   /** A copy of some rows. */
@@ -56,6 +67,11 @@ export interface Matrix extends MatrixShape {
   replaceColumns(columns: Int32Array, valueAt: (row: number, position: number) => number): Matrix;
   /** A copy with 0 for each NaN. */
   zeroFilled(): Matrix;
+}
+
+/** The quickest window for products with a matrix's rows, in their order. */
+export function openProducts(matrix: Matrix, workspace: Workspace, plan: WindowPlan): ProductWindow {
+  return matrix.openProducts?.(workspace, plan) ?? matrix.open(workspace, plan);
 }
 
 /** Some rows, with whatever else belongs to each of them. */

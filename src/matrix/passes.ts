@@ -1,10 +1,11 @@
 // The size of a block, and the passes that need nothing but the matrix.
 import type { Monitor } from "../core/monitor.js";
+import { largest } from "../core/vectors.js";
 import type { Region, Workspace } from "../wasm/workspace.js";
 import type { Accumulator } from "./chunked-sum.js";
-import type { AnyMatrix, Matrix } from "./matrix.js";
+import { type AnyMatrix, type Matrix, openProducts } from "./matrix.js";
 import { sumBlocks, sumSync } from "./summation.js";
-import type { BlockWindow } from "./window.js";
+import type { ProductWindow } from "./window.js";
 
 /**
  * A block of this size stays in the second-level cache, together with the vectors that meet it. Smaller ones take
@@ -39,7 +40,20 @@ export function readArrays(
     target.set(values.subarray(from, from + count), first);
 }
 
-/** Writes the f64 products of a matrix's rows with `count` vectors to a new array. */
+/** Writes the f64 products of each block's rows with `count` vectors to `out`, a block's length apart. */
+function openMultiplier(
+  workspace: Workspace,
+  matrix: Matrix,
+  vectors: Float64Array,
+  count: number,
+): Pick<Accumulator<unknown>, "window" | "add"> & { out: Region } {
+  const window = openProducts(matrix, workspace, { blockRows: blockRowsFor(matrix), exact: true });
+  const factors = window.vectors(vectors, count);
+  const out = workspace.doubles(count * window.blockRows);
+  return { window, out, add: () => window.multiply(factors, count, out.address, window.blockRows) };
+}
+
+/** Gathers those products in a new array. */
 function multiplier(
   matrix: Matrix,
   vectors: Float64Array,
@@ -47,15 +61,10 @@ function multiplier(
 ): (workspace: Workspace) => Accumulator<Float64Array> {
   const result = new Float64Array(count * matrix.rows);
   return (workspace) => {
-    const window = matrix.open(workspace, { blockRows: blockRowsFor(matrix), exact: true });
-    const factors = window.vectors(vectors, count);
-    const out = workspace.doubles(count * window.blockRows);
-    return {
-      window,
-      add: () => window.multiply(factors, count, out.address, window.blockRows),
-      read: (first, rows) => readArrays(out, window.blockRows, rows, result, first, matrix.rows),
-      finish: () => result,
-    };
+    const { window, out, add } = openMultiplier(workspace, matrix, vectors, count);
+    const read = (first: number, rows: number): void =>
+      readArrays(out, window.blockRows, rows, result, first, matrix.rows);
+    return { window, add, read, finish: () => result };
   };
 }
 
@@ -69,16 +78,33 @@ export function products(
   return sumBlocks({ matrix }, monitor, count, () => multiplier(matrix, vectors, count));
 }
 
+/** The largest size among `products`, which are not kept. NaN if any is. */
+export function largestProduct(
+  matrix: AnyMatrix,
+  vectors: Float64Array,
+  count: number,
+  monitor: Monitor,
+): Promise<number> {
+  let top = 0;
+  return sumBlocks({ matrix }, monitor, count, (part) => (workspace) => {
+    const { window, out, add } = openMultiplier(workspace, part.matrix, vectors, count);
+    const read = (): void => {
+      top = Math.max(top, largest(out.values));
+    };
+    return { window, add, read, finish: () => top };
+  });
+}
+
 /** For a matrix in memory, every row times one vector, without a pause. */
 export function productsSync(matrix: Matrix, vector: Float64Array): Float64Array {
   return sumSync(matrix, 1, () => multiplier(matrix, vector, 1));
 }
 
-/** For a matrix in memory, (row, 1)ᵀ A (row, 1) of every row, without a pause. See `BlockWindow.quadraticForms`. */
+/** For a matrix in memory, (row, 1)ᵀ A (row, 1) of every row, without a pause. See `ProductWindow.quadraticForms`. */
 export function quadraticFormsSync(matrix: Matrix, form: Float64Array): Float64Array {
   const result = new Float64Array(matrix.rows);
   return sumSync(matrix, matrix.stored / matrix.rows / 2, () => (workspace) => {
-    const window = matrix.open(workspace, { blockRows: blockRowsFor(matrix), exact: true });
+    const window = openProducts(matrix, workspace, { blockRows: blockRowsFor(matrix), exact: true });
     const writeForms = window.quadraticForms(form);
     const out = workspace.doubles(window.blockRows);
     return {
@@ -95,7 +121,7 @@ export function rowSums(matrix: Matrix, factors: Float64Array, monitor: Monitor)
   const count = factors.length / matrix.rows;
   const blockRows = blockRowsFor(matrix, GRAM_BLOCK_ROWS);
   return sumBlocks({ matrix }, monitor, count, () => (workspace) => {
-    const window = matrix.open(workspace, { blockRows, exact: false });
+    const window = openProducts(matrix, workspace, { blockRows, exact: false });
     const sums = window.rowSums(count);
     const blockFactors = workspace.doubles(count * blockRows);
     const add = (first: number, rows: number): void => {
@@ -110,7 +136,7 @@ export function rowSums(matrix: Matrix, factors: Float64Array, monitor: Monitor)
 /** A block's weights in WebAssembly memory. `load` leaves them at 1 if there are none. */
 function blockWeights(
   workspace: Workspace,
-  window: BlockWindow,
+  window: ProductWindow,
   weights: Float64Array | undefined,
 ): { region: Region; load(first: number): void } {
   const region = workspace.doubles(window.blockRows);
@@ -126,7 +152,7 @@ export function powerSums(
   monitor: Monitor,
 ): Promise<Float64Array[]> {
   return sumBlocks({ matrix, weights }, monitor, 2 * count, ({ matrix, weights }) => (workspace) => {
-    const windows = [matrix.open(workspace, { blockRows: blockRowsFor(matrix), exact: true })];
+    const windows = [openProducts(matrix, workspace, { blockRows: blockRowsFor(matrix), exact: true })];
     while (windows.length < count) windows.push(windows[windows.length - 1].squared());
     const sums = windows.map((window) => window.rowSums(1));
     const weighting = blockWeights(workspace, windows[0], weights);
@@ -146,7 +172,7 @@ function gramSummer(
   weights: Float64Array | undefined,
 ): (workspace: Workspace) => Accumulator<Float64Array> {
   return (workspace) => {
-    const window = matrix.open(workspace, { blockRows: blockRowsFor(matrix, GRAM_BLOCK_ROWS), exact: true });
+    const window = openProducts(matrix, workspace, { blockRows: blockRowsFor(matrix, GRAM_BLOCK_ROWS), exact: true });
     const sum = window.exactGram();
     const weighting = blockWeights(workspace, window, weights);
     const add = (first: number): void => {

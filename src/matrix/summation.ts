@@ -22,6 +22,8 @@ export type OpenAccumulator<T> = (workspace: Workspace) => Accumulator<T>;
 
 /** The work for each row. Fetching a value costs about four multiplications, and a loss as much as a dozen values. */
 export function rowWork(matrix: MatrixShape, effort: number): number {
+  const { crossing } = matrix;
+  if (crossing) return (crossing.numbers + 2 * crossing.codes + 12) * (effort + 4) * 2;
   return (matrix.stored / matrix.rows + 12) * (effort + 4) * (matrix.isSparse ? 4 : 1);
 }
 

@@ -52,8 +52,32 @@ const FORM_ROWS = 32;
  * One block of rows in WebAssembly memory, and the products with it. The block stays in cache while it is used, so a
  * pass reads the matrix from main memory once.
  */
-export class BlockWindow {
+export interface ProductWindow {
   /** The rows now in the window. */
+  readonly rows: number;
+  readonly columns: number;
+  readonly blockRows: number;
+  load(first: number, count: number): void;
+  /** A second window, whose `load` squares what this one holds. */
+  squared(): ProductWindow;
+  /** Copies `count` vectors, one after another, into the type and layout that the kernels want. */
+  vectors(values: Float64Array, count: number): Region<Floats>;
+  /** out[c * stride + i] = row i · vector c. */
+  multiply(vectors: Region<Floats>, count: number, out: Address, stride: number): void;
+  rowSums(count: number): RowSums;
+  /**
+   * Makes a function that writes (row, 1)ᵀ A (row, 1) for each row in the window, which must be exact. A is row-major,
+   * with the constant last, and need not be symmetric.
+   */
+  quadraticForms(matrix: Float64Array): (out: Address) => void;
+  /** In f64, for weights of either sign. The window must be exact. */
+  exactGram(): GramSum;
+  /** For weights that are mostly 0 and never negative. It may be summed in f32. */
+  roughGram(): GramSum;
+}
+
+/** A window whose rows any kernel can read, as a `Block` of assembly/products/block.ts. */
+export class BlockWindow implements ProductWindow {
   rows = 0;
   readonly block: Address;
   private readonly coding: Address;
@@ -95,7 +119,6 @@ export class BlockWindow {
     );
   }
 
-  /** A second window, whose `load` squares what this one holds. */
   squared(): BlockWindow {
     const { workspace, kind, capacity, blockRows } = this;
     const sparse = this.sparse?.coding ? { coding: { ...this.sparse.coding, pitch: blockRows } } : this.sparse;
@@ -108,7 +131,6 @@ export class BlockWindow {
     return window;
   }
 
-  /** Copies `count` vectors, one after another, into the type and layout that the kernels want. */
   vectors(values: Float64Array, count: number): Region<Floats> {
     const region = this.workspace.allocate(this.kind, count * this.columns);
     const used = values.subarray(0, region.length);
@@ -123,7 +145,6 @@ export class BlockWindow {
     return values;
   }
 
-  /** out[c * stride + i] = row i · vector c. */
   multiply(vectors: Region<Floats>, count: number, out: Address, stride: number): void {
     this.workspace.kernels.multiply(this.block, 0, this.rows, vectors.address, count, out, stride);
   }
@@ -142,10 +163,6 @@ export class BlockWindow {
     };
   }
 
-  /**
-   * Makes a function that writes (row, 1)ᵀ A (row, 1) for each row in the window, which must be exact. A is row-major,
-   * with the constant last, and need not be symmetric.
-   */
   quadraticForms(matrix: Float64Array): (out: Address) => void {
     const { workspace } = this;
     const side = this.columns + 1;
@@ -157,13 +174,11 @@ export class BlockWindow {
       workspace.kernels.writeQuadraticForms(this.block, this.rows, triangle.address, scratch.address, out);
   }
 
-  /** In f64, for weights of either sign. The window must be exact. */
   exactGram(): GramSum {
     this.sharedPanels ??= this.panels(8, this.blockRows);
     return this.gram(this.sharedPanels);
   }
 
-  /** In f32, for weights that are mostly 0 and never negative. */
   roughGram(): GramSum {
     return this.gram(this.panels(4, this.blockRows + PANEL_ROWS));
   }

@@ -36,13 +36,16 @@ function factorsOf(outcomes: Outcomes, weights: Float64Array | undefined): Float
   return factors;
 }
 
+/** Two rows at a time share the checks of the arrays, and their additions need not wait for each other. */
 function sumProducts(values: ArrayLike<number>, factors: Float64Array): Omit<Checksum, "name"> {
-  let sum = 0;
-  let size = 0;
-  for (let i = 0; i < factors.length; i++) {
-    const product = values[i] * factors[i];
-    sum += product;
-    size += Math.abs(product);
+  const rows = factors.length;
+  let sum = rows % 2 ? values[0] * factors[0] : 0;
+  let size = Math.abs(sum);
+  for (let i = rows % 2; i < rows; i += 2) {
+    const first = values[i] * factors[i];
+    const second = values[i + 1] * factors[i + 1];
+    sum += first + second;
+    size += Math.abs(first) + Math.abs(second);
   }
   return { sum, size };
 }

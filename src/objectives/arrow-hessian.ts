@@ -4,6 +4,7 @@ import { scale } from "../core/vectors.js";
 import { interceptSign, sharesPredictor } from "../families/family.js";
 import { ArrowMatrix, type ArrowShape, NOWHERE } from "../matrix/arrow.js";
 import type { LargeFactor } from "../matrix/large-factor.js";
+import { openProducts } from "../matrix/matrix.js";
 import { GRAM_BLOCK_ROWS } from "../matrix/passes.js";
 import { coupledPredictors, type HessianTerms, sumHessian } from "./hessian.js";
 import type { Collector, PassModel } from "./pass.js";
@@ -61,7 +62,7 @@ export function arrowCollector(
     const { workspace, frame, window, intercepts, totalWeight } = pass;
     const split = factor.split(pass.matrix);
     const plan = { blockRows: window.blockRows, exact: true };
-    const others = split.others.open(workspace, plan);
+    const others = openProducts(split.others, workspace, plan);
     const crossProducts = split.crossProducts.open(workspace, plan);
     const byPair = pairs.map(() => crossProducts.rowSums(1));
     const byThreshold = sharesPredictor(family) ? crossProducts.rowSums(intercepts) : undefined;

@@ -3,13 +3,13 @@
 import { extended } from "../core/extended.js";
 import type { Monitor } from "../core/monitor.js";
 import { once } from "../core/once.js";
-import { addScaled, pick, scale, tabulate } from "../core/vectors.js";
+import { addScaled, largest, pick, scale, tabulate } from "../core/vectors.js";
 import { classCount, type Family, interceptSign } from "../families/family.js";
 import type { ColumnMeans } from "../matrix/column-means.js";
 import { LargeFactor } from "../matrix/large-factor.js";
 import type { MatrixShape } from "../matrix/matrix.js";
 import { columnMoments, inspectedSizes } from "../matrix/moments.js";
-import { products, rowSums } from "../matrix/passes.js";
+import { largestProduct, products, rowSums } from "../matrix/passes.js";
 import { heldRows, inMemory, partsOf } from "../matrix/streamed.js";
 import { arrowCollector, arrowShapeOf } from "./arrow-hessian.js";
 import {
@@ -285,6 +285,12 @@ export class GlmObjective implements RowObjective, Likelihood {
       await this.products(direction),
       this.layout.interceptsOf(direction),
     );
+  }
+
+  /** A margin is a linear predictor, or the difference of two of them or of one and a threshold. */
+  async marginBound(direction: Float64Array): Promise<number> {
+    const product = await largestProduct(this.dataset.matrix, direction, this.family.predictors, this.monitor);
+    return 2 * (product + largest(this.layout.interceptsOf(direction)));
   }
 
   async fittedValues(point: Float64Array): Promise<FittedValues> {

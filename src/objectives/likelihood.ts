@@ -28,6 +28,8 @@ export interface Likelihood extends Objective {
   scoreProducts(point: Float64Array, groups?: Int32Array): Promise<Float64Array>;
   /** For rows in memory. See `Separability.margins`. */
   margins(direction: Float64Array): Promise<Float64Array>;
+  /** A size that no margin of a direction exceeds, where that is much quicker to find than the margins are. */
+  marginBound?(direction: Float64Array): Promise<number>;
   /** For rows in memory. */
   fittedValues(point: Float64Array): Promise<FittedValues>;
 }

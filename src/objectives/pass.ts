@@ -5,10 +5,10 @@ import { scale } from "../core/vectors.js";
 import type { Family } from "../families/family.js";
 import type { Accumulator } from "../matrix/chunked-sum.js";
 import type { ColumnMeans } from "../matrix/column-means.js";
-import type { Matrix } from "../matrix/matrix.js";
+import { type Matrix, openProducts } from "../matrix/matrix.js";
 import { blockRowsFor, readArrays } from "../matrix/passes.js";
 import { sumBlocks } from "../matrix/summation.js";
-import type { BlockWindow } from "../matrix/window.js";
+import type { ProductWindow } from "../matrix/window.js";
 import type { Address } from "../wasm/kernels.js";
 import type { Floats, Region, Workspace } from "../wasm/workspace.js";
 import type { Dataset, Totals } from "./dataset.js";
@@ -31,7 +31,7 @@ export interface Pass {
   workspace: Workspace;
   /** The part of the rows that is being passed over. */
   matrix: Matrix;
-  window: BlockWindow;
+  window: ProductWindow;
   frame: Frame;
   family: Family;
   /** 0 for a model without any. */
@@ -80,7 +80,7 @@ export async function runPass<T>(
       // All slots read one copy, which then stays in each thread's cache.
       let shared: Region<Floats> | undefined;
       return (workspace) => {
-        const window = matrix.open(workspace, { blockRows, exact });
+        const window = openProducts(matrix, workspace, { blockRows, exact });
         const frame = new Frame(workspace, family, part, blockRows);
         shared ??= window.vectors(point, predictors);
         const coefficients = shared;

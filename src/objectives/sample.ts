@@ -4,7 +4,7 @@ import type { Matrix } from "../matrix/matrix.js";
 import { type Dataset, selectRows, type Totals } from "./dataset.js";
 
 /** A level is common if it has this part of an equal share. */
-const COMMON = 0.5;
+const COMMON = 0.25;
 
 /** Neighbouring rows are quicker to find and to copy, so they are drawn this many at a time. */
 const RUN = 4;

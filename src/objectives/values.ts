@@ -1,5 +1,6 @@
 // The objective at several points from one pass over the rows, without its gradient.
 
+import { openProducts } from "../matrix/matrix.js";
 import { blockRowsFor } from "../matrix/passes.js";
 import { sumBlocks } from "../matrix/summation.js";
 import { Frame } from "./frame.js";
@@ -11,7 +12,7 @@ export async function valuesAt(objective: GlmObjective, points: Float64Array[]):
   const { predictors, intercepts } = family;
   const losses = await sumBlocks(dataset, monitor, predictors * points.length, (part) => (workspace) => {
     const blockRows = blockRowsFor(part.matrix, undefined, predictors);
-    const window = part.matrix.open(workspace, { blockRows, exact: true });
+    const window = openProducts(part.matrix, workspace, { blockRows, exact: true });
     const frame = new Frame(workspace, family, part, blockRows);
     const regions = points.map((point) => ({
       coefficients: window.vectors(point, predictors),

@@ -13,7 +13,7 @@ import type { ModelFrame } from "../design/model-frame.js";
 import { columnNamer, roleName } from "../design/names.js";
 import { namedReference, refersToLast } from "../design/options.js";
 import { hasLearntKnots } from "../design/trainers/spline.js";
-import type { Responses } from "../families/family.js";
+import { gramCount, type Responses } from "../families/family.js";
 import { interceptName, levelCode } from "../families/levels.js";
 import { LINKS } from "../families/links/registry.js";
 import { FAMILIES } from "../families/registry.js";
@@ -164,7 +164,8 @@ export function problemOf(rows: CheckedRows, options: FitOptions, monitor: Monit
   const { specification, responses } = specify(rows, options, monitor);
   const { settings, ...rest } = specification;
   const { outcome } = rest;
-  const { matrix, weights, groups, times, cases } = rows;
+  const { weights, groups, times, cases } = rows;
+  const matrix = rows.matrix.crossed?.(gramCount(settings.family)) ?? rows.matrix;
   const plain = totalsOf(responses, settings.family);
   const areWhole = weights?.every(Number.isInteger) ?? true;
   const counts = outcome.levels.map((_, index) => {

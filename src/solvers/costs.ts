@@ -1,4 +1,6 @@
 // Rough costs, in f64 multiplications inside a dense tile, from which the solver is chosen.
+import { gramCount } from "../families/family.js";
+import type { MatrixShape } from "../matrix/matrix.js";
 import type { RowObjective } from "../objectives/objective.js";
 import { COSTS } from "./tuning.js";
 
@@ -30,23 +32,44 @@ function eliminationCost({ shape, family, largeFactor }: RowObjective, grams: nu
   return COSTS.sparseProduct * (3 * grams * shape.stored + family.predictors * levels * width * (width / 2 + 20));
 }
 
+/** A row's cost in a product with one vector, and in a Gram matrix. */
+function rowCosts({
+  rows,
+  stored,
+  indexed,
+  isSparse,
+  valueBytes,
+  crossing,
+}: MatrixShape): Record<"product" | "gram", number> {
+  if (crossing) {
+    const { numbers, codes } = crossing;
+    const lookups = (codes * (numbers + codes + 1)) / 2;
+    return {
+      product: numbers + COSTS.sparseProduct * codes,
+      gram: numbers * (numbers + 3) + COSTS.sparseProduct * lookups,
+    };
+  }
+  const product = (stored + (COSTS.sparseProduct - 1) * indexed) / rows;
+  return { product: product * (isSparse ? 1 : valueBytes / 8), gram: (product * (stored / rows + 12)) / 2 };
+}
+
+/** Whether a preconditioner takes the Gram matrix of all rows, since drawing some would cost as much. */
+export function sketchesAllRows({ shape, family }: RowObjective): boolean {
+  return !!shape.isCoded && family.predictors === 1;
+}
+
 export function costsOf(objective: RowObjective): Costs {
   const { shape, family } = objective;
-  const { rows, columns, stored, indexed, isSparse, valueBytes } = shape;
+  const { rows, columns, isSparse } = shape;
   const { predictors } = family;
-  const perRow = stored / rows;
-  const product = 1 + ((COSTS.sparseProduct - 1) * indexed) / (stored || 1);
-  const pass = rows * (perRow * product * (2 * predictors + 3) * (isSparse ? 1 : valueBytes / 8) + family.kernel.cost);
-  const rowGram = (product * perRow * (perRow + 12)) / 2;
-  // Between thresholds only neighbouring linear predictors are coupled.
-  const coupled = family.hasThresholds ? 2 * predictors - 1 : (predictors * (predictors + 1)) / 2;
-  const grams = family.isMultiLabel ? predictors : coupled;
+  const { product, gram: rowGram } = rowCosts(shape);
+  const pass = rows * (product * (2 * predictors + 3) + family.kernel.cost);
+  const grams = gramCount(family);
   const share = family.isQuadratic ? COSTS.sketchShare.constant : COSTS.sketchShare.varying;
   const affordable = (share * pass) / predictors / (rowGram / 2 + 200);
-  const sketchRows =
-    shape.isCoded && predictors === 1
-      ? rows
-      : Math.min(rows, Math.max(COSTS.sketchRowsPerColumn * columns, affordable));
+  const sketchRows = sketchesAllRows(objective)
+    ? rows
+    : Math.min(rows, Math.max(COSTS.sketchRowsPerColumn * columns, affordable));
   return {
     pass,
     hessian: rows * grams * rowGram + eliminationCost(objective, grams) + factorCost(denseParameters(objective)),

@@ -9,7 +9,7 @@ import { weakColumns } from "./flat-directions.js";
 import { type LbfgsStart, lbfgs } from "./lbfgs.js";
 import { type NewtonSolution, newton } from "./newton.js";
 import { solvePastOutliers } from "./outliers.js";
-import { sampledStart } from "./sampling.js";
+import { sampledPoint, sampledStart } from "./sampling.js";
 import { EXACT, type Solution, type Solver, type SolverOptions, TIGHTEST } from "./solver.js";
 import { solveOnColumns } from "./subset.js";
 import { ELIMINATION, NEWTON, SMALL_PASS } from "./tuning.js";
@@ -19,7 +19,7 @@ import { releaseWarmStart, type WarmStart } from "./warm-start.js";
 const newtonSolver: Solver = {
   cost: (objective) => (denseParameters(objective) <= NEWTON.mostParameters ? costsOf(objective).hessian : Infinity),
   async solve(objective, start, options) {
-    const point = start?.point ?? (await ownStart(objective, options)).point;
+    const point = start?.point ?? (await ownStart(objective, options, sampledPoint)).point;
     return withExactPartIfNeeded(
       objective,
       { ...(await newton(objective, point, { ...options, hasFallback: true })), lbfgs: start?.lbfgs },
@@ -138,7 +138,7 @@ export async function minimizeWithHessian(
   if (objective.family.isQuadratic) return newton(objective, undefined, options);
   const solution =
     cheapestSolver(objective, options) === newtonSolver
-      ? await newton(objective, start ?? (await ownStart(objective, options)).point, options)
+      ? await newton(objective, start ?? (await ownStart(objective, options, sampledPoint)).point, options)
       : await finishByNewton(
           objective,
           await lbfgsWhileQuicker(objective, start && { point: start }, { ...options, isChecked: true }),
@@ -148,8 +148,12 @@ export async function minimizeWithHessian(
 }
 
 /** The start of a solver that was given none. */
-async function ownStart(objective: RowObjective, { lasso, adjustStart }: SolverOptions): Promise<LbfgsStart> {
-  const start = lasso ? {} : await sampledStart(objective);
+async function ownStart(
+  objective: RowObjective,
+  { lasso, adjustStart }: SolverOptions,
+  fromSample: (objective: RowObjective) => Promise<LbfgsStart>,
+): Promise<LbfgsStart> {
+  const start = lasso ? {} : await fromSample(objective);
   return adjustStart ? { ...start, point: adjustStart(start.point ?? objective.nullPoint()) } : start;
 }
 
@@ -166,7 +170,7 @@ async function lbfgsWhileQuicker(
   start: WarmStart | undefined,
   options: SolverOptions,
 ): Promise<Solution> {
-  const begin: LbfgsStart = start ?? (await ownStart(objective, options));
+  const begin: LbfgsStart = start ?? (await ownStart(objective, options, sampledStart));
   return lbfgs(objective, begin, {
     ...options,
     maxIterations: Math.min(options.maxIterations, patienceOf(objective)),

@@ -4,7 +4,7 @@ import { hasPredictorByLevel } from "../families/family.js";
 import type { Curvature, ExactPart, Sketch } from "../objectives/curvature.js";
 import type { PointEvaluation } from "../objectives/evaluation.js";
 import type { RowObjective } from "../objectives/objective.js";
-import { costsOf } from "./costs.js";
+import { costsOf, sketchesAllRows } from "./costs.js";
 import { blockPreconditioner, type Preconditioner } from "./preconditioner.js";
 import type { SolverOptions } from "./solver.js";
 import { NEWTON, PRECONDITIONER } from "./tuning.js";
@@ -99,8 +99,8 @@ export class PreconditionerSchedule {
     const [{ sketchRows, isPooled }] = this.plans;
     if (this.isFixed) return objective.evaluate(point, true);
     if (!sketchRows) return objective.withCurvature(point, this.exactPart);
-    const { rows, isSparse, isCoded } = objective.shape;
-    if (isCoded && objective.family.predictors === 1) return objective.withCurvature(point, "all rows");
+    const { rows, isSparse } = objective.shape;
+    if (sketchesAllRows(objective)) return objective.withCurvature(point, "all rows");
     if (!this.curvature) {
       const { guideRows, guideThinning } = PRECONDITIONER;
       const isMany = !isSparse && rows >= guideThinning * guideRows && this.isEven === undefined;

@@ -4,6 +4,9 @@ export type Address = number & { readonly isAddress: true };
 /** The address of nothing. */
 export const NONE = 0 as Address;
 
+/** The address of an element in an array of f64. */
+export const doubleAt = (array: Address, index: number): Address => (array + 8 * index) as Address;
+
 /** What assembly/index.ts exports. Each kernel's contract stands beside its source. */
 export interface Kernels {
   firstFreeAddress(): number;
@@ -107,6 +110,12 @@ export interface Kernels {
     levelColumns: Address,
     columns: Address,
   ): void;
+  addEntries(codes: Address, rows: number, table: Address, step: number, out: Address): void;
+  addToEntries(codes: Address, rows: number, values: Address, table: Address): void;
+  writePairCodes(first: Address, second: Address, width: number, rows: number, out: Address): void;
+  numberKeys(keys: Address, first: number, rows: number, known: Address, count: number, examples: Address): number;
+  addToRecords(block: Address, codes: Address, rows: number, weights: Address, records: Address): void;
+  addRecordProducts(block: Address, codes: Address, rows: number, records: Address, out: Address): void;
   widenBytes(source: Address, length: number, target: Address): void;
   drainSingles(singles: Address, length: number, doubles: Address): void;
   blendAndDot(

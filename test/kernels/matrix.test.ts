@@ -3,7 +3,7 @@ import { Monitor } from "../../src/core/monitor.js";
 import { Coded } from "../../src/matrix/coded.js";
 import { Dense } from "../../src/matrix/dense.js";
 import { toMatrix } from "../../src/matrix/input.js";
-import { gram, powerSums, products, quadraticFormsSync } from "../../src/matrix/passes.js";
+import { gram, largestProduct, powerSums, products, quadraticFormsSync } from "../../src/matrix/passes.js";
 import { withWorkspace } from "../../src/wasm/workspace-pool.js";
 import { dot, eighths, expectClose, list, matrixOf, plainGram, STORAGES, total } from "./support.js";
 
@@ -106,10 +106,34 @@ test.each([
   );
 });
 
+/** The dummies crossed into one code for a row, or, with the sums that so many Gram matrices leave room for, into several. */
+const crossedOf = (grams) => (rows) => dummyCodedOf(rows).crossed(grams);
+const [crossedWholeOf, crossedInSetsOf] = [crossedOf(1), crossedOf(25_000)];
+
+test("dummies are crossed into as few codes as there is room for, while the rows repay that", () => {
+  const whole = crossedWholeOf(dummyRows);
+  expect(whole.crossing).toEqual({ numbers: 3, codes: 1 });
+  expect(crossedInSetsOf(dummyRows).crossing).toEqual({ numbers: 3, codes: 2 });
+  expect(crossedOf(1e6)(dummyRows).crossing).toBeUndefined();
+  expect(codedOf(factorRows).crossed(1).crossing).toBeUndefined();
+  expect(whole.selectRows(Int32Array.from(list(500, (i) => 2 * i))).crossing).toEqual(whole.crossing);
+  expect(whole.selectRows(Int32Array.of(1, 2, 3)).crossing).toBeUndefined();
+  expect(whole.selectColumns(Int32Array.of(0, 3)).crossing).toEqual({ numbers: 2, codes: 0 });
+});
+
+test.each([dummyCodedOf, crossedWholeOf])("dummies tell which rows have any of them", (make) => {
+  const chosen = [2, 5];
+  const want = dummyRows.flatMap((row, i) => (chosen.some((j) => row[j]) ? [i] : []));
+  expect([...make(dummyRows).selectColumns(Int32Array.from(chosen)).occupiedRows()]).toEqual(want);
+  expect(make(dummyRows).occupiedRows()).toBeUndefined();
+});
+
 describe.each([
   ...sources.map((source) => [...source, x]),
   ["factor-coded rows", codedOf, factorRows],
   ["factor-coded dummies", dummyCodedOf, dummyRows],
+  ["crossed dummies", crossedWholeOf, dummyRows],
+  ["dummies crossed in sets", crossedInSetsOf, dummyRows],
 ])("%s", (_, make, x) => {
   describe.each([
     ["as given", make(x), x],
@@ -148,6 +172,8 @@ describe.each([
       const monitor = new Monitor();
       const scores = vectors.flatMap((vector) => rows.map((row) => dot(row, vector)));
       expectClose(await products(matrix, Float64Array.from(vectors.flat()), 3, monitor), scores);
+      const top = await largestProduct(matrix, Float64Array.from(vectors.flat()), 3, monitor);
+      expectClose([top], [Math.max(...scores.map(Math.abs))]);
       for (const given of [weights, undefined]) {
         const own = given ?? rows.map(() => 1);
         const sumsOf = (power) => list(COLUMNS, (j) => total(rows.map((row, i) => own[i] * row[j] ** power)));

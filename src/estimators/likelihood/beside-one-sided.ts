@@ -8,7 +8,7 @@ import { curvaturesAt } from "../../objectives/parameter-curvatures.js";
 import type { NewtonSolution } from "../../solvers/newton.js";
 import { invert } from "./inversion.js";
 import type { OneSided } from "./one-sided.js";
-import { FLAT, marginRanges } from "./separation.js";
+import { FLAT, movesLessThan } from "./separation.js";
 
 /** A step is as good as exact up to this damping, which only the one-sided directions have needed. */
 const HARMLESS_DAMPING = 1e-11;
@@ -36,6 +36,6 @@ export async function pinOneSided(
   const factor = dampedFactor(hessian);
   const { inverse, isSound } = invert(objective, { hessian, factor });
   if (!isSound) return undefined;
-  const [{ top }] = await marginRanges(objective, [step], { direction: oneSided.together, above: 0 });
-  return top < mostStep ? { factor, inverse } : undefined;
+  const freed = { direction: oneSided.together, above: 0 };
+  return (await movesLessThan(mostStep, objective, oneSided.without(step), freed)) ? { factor, inverse } : undefined;
 }

@@ -1,7 +1,7 @@
 // The commonest separation, found without a fit: a column whose rows all gain as its coefficient grows, such as a level
 // with only one outcome. Newton's method would take about 35 steps to follow it, and a factor may have thousands.
 
-import { addScaled, indicesWhere } from "../../core/vectors.js";
+import { addScaled, indicesWhere, pick } from "../../core/vectors.js";
 import { interceptSign, type Outcomes, type Separability, sharesPredictor } from "../../families/family.js";
 import type { Matrix } from "../../matrix/matrix.js";
 import { heldRows, partsOf } from "../../matrix/streamed.js";
@@ -67,6 +67,17 @@ export class OneSided {
     return this.rays.map((ray) => this.combine([ray], () => 1));
   }
 
+  /** A step less its part along each direction. It moves the margins that they leave alone as the whole step does. */
+  without(step: Float64Array): Float64Array {
+    const rest = step.slice();
+    // A ray that moves a softmax's base level has its pivot elsewhere, and stays in the step.
+    for (const { indices, values, pivot } of this.rays) {
+      const multiple = indices.includes(pivot) ? step[pivot] / values[indices.indexOf(pivot)] : 0;
+      for (let j = 0; j < indices.length; j++) rest[indices[j]] -= multiple * values[j];
+    }
+    return rest;
+  }
+
   /** A start, moved to where these rows are fitted already. */
   farFrom(start: Float64Array): Float64Array {
     const far = start.slice();
@@ -121,7 +132,9 @@ class ColumnSides {
     if (openCoefficients[columns] > 0 || this.open === this.width) this.addRows(matrix, outcomes, 1);
     else {
       const open = indicesWhere(columns, (j) => openCoefficients[j] > 0);
-      this.addRows(matrix.selectColumns(open), outcomes, 1, open);
+      const narrow = matrix.selectColumns(open);
+      const rows = narrow.occupiedRows?.();
+      this.addRows(rows ? narrow.selectRows(rows) : narrow, rows ? pick(outcomes, rows) : outcomes, 1, open);
     }
   }
 

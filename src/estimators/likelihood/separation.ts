@@ -83,6 +83,17 @@ export async function marginRanges(
   return ranges;
 }
 
+/** Whether a step moves each margin that passes the filter by less than a limit. */
+export async function movesLessThan(
+  limit: number,
+  objective: Likelihood,
+  step: Float64Array,
+  filter?: MarginFilter,
+): Promise<boolean> {
+  if (objective.marginBound && (await objective.marginBound(step)) < limit) return true;
+  return (await marginRanges(objective, [step], filter))[0].top < limit;
+}
+
 /** Takes some margins into a range. Those whose `filtering` margin is `above` a bound count only overall. */
 function widen(range: MarginRange, margins: Float64Array, filtering: Float64Array | undefined, above: number): void {
   let { least, top, overall } = range;
@@ -108,14 +119,12 @@ export async function provesOverlap(
   usual?: () => Float64Array,
   safeStep = objective.family.separability?.safeStep ?? Infinity,
 ): Promise<boolean> {
-  const isSafe = async (filter?: MarginFilter): Promise<boolean> =>
-    (await marginRanges(objective, [step], filter))[0].top < safeStep;
-  if (await isSafe()) return true;
+  if (await movesLessThan(safeStep, objective, step)) return true;
   const { columns, coefficients } = objective.layout;
   const least = usual?.().map((curvature) => FLAT * curvature);
   const isCurved =
     least && diagonal?.subarray(0, coefficients).every((value, k) => value === 0 || value > least[k % columns]);
-  return !!isCurved && isSafe({ direction: point, above: UNDERFLOW });
+  return !!isCurved && movesLessThan(safeStep, objective, step, { direction: point, above: UNDERFLOW });
 }
 
 /** Diverging estimates may cancel so heavily that rounding stops the solver, with no more than this share left to gain. */

@@ -3,7 +3,7 @@
 import { type Warning, warning } from "../../core/warning.js";
 import { option, phrase, quote, quoteList, useOption } from "../../core/wording.js";
 import type { Encoding } from "../../design/encoding.js";
-import { factorCells } from "../../design/factor-cells.js";
+import { type FactorCells, factorCells } from "../../design/factor-cells.js";
 import type { Outcomes } from "../../families/family.js";
 import { levelCode } from "../../families/levels.js";
 import { partsOf } from "../../matrix/streamed.js";
@@ -15,16 +15,16 @@ import { ADD_RIDGE } from "../penalty.js";
 const NAMED_CELLS = 3;
 
 /** The rows in which a cell first has an outcome, until that cell has had `most` of them. */
-function firstRowsOfPairs(codes: Int32Array, outcomes: Outcomes, most: number): number[] {
+function firstRowsOfPairs({ codes, count }: FactorCells, outcomes: Outcomes, most: number): number[] {
   const byCode: Set<number>[] = [];
-  // A cell that is numbered past the end is never settled, which is only slower.
-  const isSettled = new Uint8Array(codes.length);
+  const isSettled = new Uint8Array(count);
   const rows: number[] = [];
-  for (let row = 0; row < codes.length; row++) {
+  for (let row = 0, unsettled = count; row < codes.length && unsettled > 0; row++) {
     const code = codes[row];
     if (isSettled[code] === 1 || byCode[code]?.has(outcomes[row])) continue;
     byCode[code] ??= new Set();
     isSettled[code] = Number(byCode[code].add(outcomes[row]).size >= most);
+    unsettled -= isSettled[code];
     rows.push(row);
   }
   return rows;
@@ -34,10 +34,10 @@ function firstRowsOfPairs(codes: Int32Array, outcomes: Outcomes, most: number): 
 async function outcomesByCell(objective: GlmObjective, encoding: Encoding): Promise<Map<string, Set<number>>[]> {
   const seen: Map<string, Set<number>>[] = [];
   for await (const { outcomes, inputs = encoding.inputs } of partsOf(objective.dataset)) {
-    for (const [k, { codes, name }] of factorCells(encoding.design, inputs).entries()) {
+    for (const [k, cells] of factorCells(encoding.design, inputs).entries()) {
       seen[k] ??= new Map();
-      for (const row of firstRowsOfPairs(codes, outcomes, Math.max(objective.family.levels, 2))) {
-        const cell = name(row);
+      for (const row of firstRowsOfPairs(cells, outcomes, Math.max(objective.family.levels, 2))) {
+        const cell = cells.name(row);
         seen[k].set(cell, (seen[k].get(cell) ?? new Set<number>()).add(outcomes[row]));
       }
     }

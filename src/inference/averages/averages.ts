@@ -5,7 +5,7 @@
 
 import type { Monitor } from "../../core/monitor.js";
 import { pick, tabulate } from "../../core/vectors.js";
-import type { Matrix } from "../../matrix/matrix.js";
+import { type Matrix, openProducts } from "../../matrix/matrix.js";
 import { blockRowsFor } from "../../matrix/passes.js";
 import { sumBlocks } from "../../matrix/summation.js";
 import { Frame } from "../../objectives/frame.js";
@@ -89,7 +89,7 @@ function sumTargets(
 
   return sumBlocks({ matrix }, monitor, predictors * (1 + 2 * targets.length), () => (workspace) => {
     const open = (rows: Matrix, vectors: Float64Array) => {
-      const window = rows.open(workspace, { blockRows, exact: true });
+      const window = openProducts(rows, workspace, { blockRows, exact: true });
       return { window, vectors: window.vectors(vectors, predictors) };
     };
     const sources = [open(matrix, ofKept), ...(replacement ? [open(replacement, ofReplaced)] : [])];
