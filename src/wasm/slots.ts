@@ -5,11 +5,12 @@
 export const POSTED = 0;
 export const STARTED = 1;
 
-/** Each slot then has a cache line: its state, and where its calls start and how long they are, counted in f64. */
+/** Each slot then has a cache line: its state; where its calls start and how long they are, in f64; and the memory's size in kB. */
 const SLOT_WORDS = 16;
 export const STATE = 0;
 export const CALLS_START = 1;
 export const CALLS_LENGTH = 2;
+export const MEMORY_KB = 3;
 
 /** The states of a slot. */
 export const FREE = 0;
@@ -38,6 +39,8 @@ export function runSlot({ control, memory, kernels }: WorkerContext, slot: numbe
   // A plain load is much cheaper than an exchange that fails.
   if (Atomics.load(control, start + STATE) !== READY) return false;
   if (Atomics.compareExchange(control, start + STATE, READY, RUNNING) !== READY) return false;
+  // A thread hears only later that another has grown the memory. Growing it by nothing brings its view up to date.
+  if (memory.buffer.byteLength < 1024 * control[start + MEMORY_KB]) memory.grow(0);
   const calls = new Float64Array(memory.buffer, 8 * control[start + CALLS_START], control[start + CALLS_LENGTH]);
   for (let position = 0; position < calls.length; ) {
     const kernel = kernels[calls[position++]];

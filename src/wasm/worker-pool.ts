@@ -7,6 +7,7 @@ import {
   CALLS_LENGTH,
   CALLS_START,
   FREE,
+  MEMORY_KB,
   POSTED,
   READY,
   RUNNING,
@@ -102,6 +103,7 @@ export class WorkerPool {
     const start = slotStart(slot);
     control[start + CALLS_START] = region.address / 8;
     control[start + CALLS_LENGTH] = recorded.length;
+    control[start + MEMORY_KB] = this.workspace.bytes / 1024;
     Atomics.store(control, start + STATE, READY);
     Atomics.add(control, POSTED, 1);
     Atomics.notify(control, POSTED);
