@@ -1,6 +1,6 @@
 // Products with factor-coded rows, which are stored by variables. A number fills one column. A factor has, for each row,
 // one value and the column that it stands in. Vectors and sums are interleaved, as for sparse rows.
-import { addProduct, addTo, at, integerAt, sumLanes } from "../simd/lanes";
+import { addProduct, addTo, at, integerAt, sumLanes, sumOf } from "../simd/lanes";
 import { gramRow } from "./gram";
 
 /** The variables of a block. The factors' ranges of columns rise, do not overlap, and hold no number's column. */
@@ -122,6 +122,31 @@ function dot(x: usize, y: usize, rows: i32): f64 {
   return sum;
 }
 
+/** Adds the products of y with four numbers, from number `first` on, to their columns of a sum. y is loaded once for all four. */
+function addFourDots(coding: Coding, values: usize, first: i32, y: usize, rows: i32, sum: usize): void {
+  const pitch = at(0, coding.pitch);
+  const x = valuesOf(coding, values, first);
+  let sum0 = f64x2.splat(0);
+  let sum1 = f64x2.splat(0);
+  let sum2 = f64x2.splat(0);
+  let sum3 = f64x2.splat(0);
+  for (let j: usize = 0, end = at(0, rows & ~1); j < end; j += 16) {
+    const pair = v128.load(y + j);
+    sum0 = addProduct<f64>(sum0, pair, v128.load(x + j));
+    sum1 = addProduct<f64>(sum1, pair, v128.load(x + pitch + j));
+    sum2 = addProduct<f64>(sum2, pair, v128.load(x + 2 * pitch + j));
+    sum3 = addProduct<f64>(sum3, pair, v128.load(x + 3 * pitch + j));
+  }
+  addTo(at(sum, numberColumn(coding, first)), sumLanes<f64>(sum0));
+  addTo(at(sum, numberColumn(coding, first + 1)), sumLanes<f64>(sum1));
+  addTo(at(sum, numberColumn(coding, first + 2)), sumLanes<f64>(sum2));
+  addTo(at(sum, numberColumn(coding, first + 3)), sumLanes<f64>(sum3));
+  for (let k = 0; k < 4 * (rows & 1); k++) {
+    const last = load<f64>(at(valuesOf(coding, x, k), rows - 1)) * load<f64>(at(y, rows - 1));
+    addTo(at(sum, numberColumn(coding, first + k)), last);
+  }
+}
+
 /**
  * sums[columns[i]] += x[i] * y[i], where sums are `step` bytes apart. The rows are taken from four places in turn, so
  * that in sorted data an addition need not wait for the one before.
@@ -135,13 +160,13 @@ function scatter(columns: usize, x: usize, y: usize, rows: i32, sums: usize, ste
     scatterPair(columns, x, y, i + 3 * quarter, sums, step);
   }
   for (let i = 4 * quarter; i < rows; i++)
-    addTo(sums + integerAt(columns, i) * step, load<f64>(at(x, i)) * load<f64>(at(y, i)));
+    addTo(sums + (integerAt(columns, i) as usize) * step, load<f64>(at(x, i)) * load<f64>(at(y, i)));
 }
 
 function scatterPair(columns: usize, x: usize, y: usize, i: i32, sums: usize, step: usize): void {
   const products = f64x2.mul(v128.load(at(x, i)), v128.load(at(y, i)));
-  const first = sums + integerAt(columns, i) * step;
-  const second = sums + integerAt(columns, i + 1) * step;
+  const first = sums + (integerAt(columns, i) as usize) * step;
+  const second = sums + (integerAt(columns, i + 1) as usize) * step;
   addTo(first, f64x2.extract_lane(products, 0));
   addTo(second, f64x2.extract_lane(products, 1));
 }
@@ -168,7 +193,7 @@ export function addCodedRows(
   }
 }
 
-/** gram += weights[i] * (row i, 1)ᵀ (row i, 1), over all rows. `scratch` has room for a variable's values. */
+/** gram += weights[i] * (row i, 1)ᵀ (row i, 1), over all rows. `scratch` has room for a variable's values, and one more. */
 export function addCodedGram(
   coding: Coding,
   values: usize,
@@ -181,17 +206,17 @@ export function addCodedGram(
 ): void {
   const constant = gramRow(gram, columns);
   addCodedRows(coding, values, indices, rows, weights, 0, 1, constant);
-  let total: f64 = 0;
-  for (let i = 0; i < rows; i++) total += load<f64>(at(weights, i));
-  addTo(at(constant, columns), total);
+  addTo(at(constant, columns), sumOf(weights, rows));
 
   for (let a = 0; a < coding.numbers; a++) {
     const column = numberColumn(coding, a);
     const row = gramRow(gram, column);
     const x = valuesOf(coding, values, a);
-    for (let i = 0; i < rows; i++) store<f64>(at(scratch, i), load<f64>(at(weights, i)) * load<f64>(at(x, i)));
-    for (let b = 0; b <= a; b++)
-      addTo(at(row, numberColumn(coding, b)), dot(valuesOf(coding, values, b), scratch, rows));
+    for (let i = 0; i < rows; i += 2)
+      v128.store(at(scratch, i), f64x2.mul(v128.load(at(weights, i)), v128.load(at(x, i))));
+    let b = 0;
+    for (; b + 3 <= a; b += 4) addFourDots(coding, values, b, scratch, rows, row);
+    for (; b <= a; b++) addTo(at(row, numberColumn(coding, b)), dot(valuesOf(coding, values, b), scratch, rows));
     for (let f = 0; f < coding.factors && columnAt(coding, indices, f, 0) < column; f++) {
       const levels = columnsOf(coding, indices, f);
       scatter(levels, valuesOf(coding, values, coding.numbers + f), scratch, rows, row, 8);

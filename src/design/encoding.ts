@@ -61,6 +61,8 @@ export interface TermStructure extends Pick<Design, "offsets" | "outcome" | "col
   roles: Role[];
   contrasts: boolean[][];
   table: Columns;
+  /** Whether the fit takes one row or group at a time, and not a block. */
+  isReadByRows: boolean;
 }
 
 /** Nobody reads a table with more reference rows than this. */
@@ -77,8 +79,9 @@ export function encodingOf(structure: TermStructure, learnt: LearntVariable[], r
   const design: Design = { variables, terms, offsets, outcome, columns, ...(subset !== undefined && { subset }) };
   const width = widthOf(terms, variables.map(sizeOf));
   checkWidth(width);
+  const willBeCrossed = !structure.isReadByRows;
   const encode = (rows?: Int32Array) =>
-    buildMatrix(design, inputs, { count: rows?.length ?? table.rows, rows, locate: table.locate });
+    buildMatrix(design, inputs, { count: rows?.length ?? table.rows, rows, locate: table.locate, willBeCrossed });
   const widened = once(() => withAverageLevels(design, inputs));
   return {
     design,

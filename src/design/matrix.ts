@@ -22,6 +22,11 @@ const SPARSE_COST = 5;
 const FEWEST_SPARSE_COLUMNS = 40;
 /** Coded factors need no dummies written out, so they pay from this many columns for each stored value. */
 const CODED_COST = 2;
+/**
+ * Factors that will be crossed cost a pass next to nothing. They pay from a dummy for every few numbers, but many numbers
+ * are multiplied faster as dense rows.
+ */
+const CROSSING = { fewestRows: 2000, numbersPerDummy: 4, mostNumbers: 24 };
 
 /** Takes one value of the ith chosen row. */
 type Write = (column: number, value: number, i: number) => void;
@@ -31,6 +36,8 @@ export interface Selection {
   count: number;
   rows?: Int32Array | undefined;
   locate(row: number): Mention;
+  /** Whether these are all rows of a fit that takes them a block at a time, and so crosses their factors. */
+  willBeCrossed?: boolean | undefined;
 }
 
 /** Refuses a formula whose factors and words multiply to too many columns. */
@@ -64,7 +71,7 @@ export function buildMatrix(
     (term) => storedIn(term) === 1 || (storedIn(term) < Infinity && storedIn(term) >= widthOf([term], sizes)),
   );
   const isSparse = isCoded
-    ? width > CODED_COST * stored
+    ? width > CODED_COST * stored || (!!selection.willBeCrossed && repaysCodes(design, sizes, count))
     : stored === Infinity || (width >= FEWEST_SPARSE_COLUMNS && width > SPARSE_COST * stored);
   if (isSparse && !isCoded) {
     const expected = count * (stored < Infinity ? stored : terms.length);
@@ -91,6 +98,23 @@ export function buildMatrix(
         coded.map(({ values }) => values as Float64Array),
         count,
       );
+}
+
+/** Whether a design whose terms each have one value in a row, or are dense, is quicker with its factors crossed. */
+function repaysCodes({ variables, terms }: Predictors, sizes: number[], rows: number): boolean {
+  const hasFactor = (term: TermComponent[]): boolean => term.some(([index]) => termOf(variables[index]) === factorTerm);
+  const ofFactors = terms.filter(hasFactor);
+  const dummies = widthOf(ofFactors, sizes);
+  const numbers = widthOf(terms, sizes) - dummies;
+  return (
+    rows >= CROSSING.fewestRows &&
+    ofFactors.every((term) => isOfFactors(term, variables) || widthOf([term], sizes) === 1) &&
+    numbers <= Math.min(CROSSING.numbersPerDummy * dummies, CROSSING.mostNumbers)
+  );
+}
+
+function isOfFactors(term: TermComponent[], variables: Variable[]): boolean {
+  return term.every(([index]) => termOf(variables[index]) === factorTerm);
 }
 
 /** A design of one term, and its rows. */
@@ -174,14 +198,16 @@ function codedFactor(part: TermRows, start: number, end: number): CodedVariable 
 
 /** Any other term that has at most one value in a row. Each of its columns is a level. */
 function codedInteraction({ design, inputs, selection, sizes }: TermRows, start: number, end: number): CodedVariable {
-  const values = new Float64Array(selection.count);
-  const codes = new Int32Array(selection.count);
+  const values = isOfFactors(design.terms[0], design.variables) ? undefined : new Float64Array(selection.count);
+  const codes = new Int32Array(selection.count).fill(-1);
   const writeRow = rowWriter(design, inputs, selection, sizes);
   const write: Write = (column, value, i) => {
     codes[i] = column;
-    values[i] = value;
+    if (values) values[i] = value;
   };
   for (let i = 0; i < selection.count; i++) writeRow(i, write);
   const columns = range(end - start + 1).map((slot) => start + Math.max(slot - 1, 0));
-  return { start, end, values, levels: { codes, columns, values: new Float64Array(columns.length).fill(1) } };
+  // A row without a level has the value 0, which its own value says if it has one.
+  const ofLevels = new Float64Array(columns.length).fill(1, values ? 0 : 1);
+  return { start, end, values, levels: { codes, columns, values: ofLevels } };
 }

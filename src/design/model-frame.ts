@@ -102,6 +102,7 @@ export function modelFrame(formula: string, data: TableInput, given: DesignOptio
     table,
     terms,
     roles,
+    isReadByRows: !!options.isReadByRows || !!grouping,
     contrasts: [false, true]
       .flatMap((isScale) => contrastsOf(termsOf(isScale), isFactor, intercept || hasSets))
       .map((flags, t) =>

@@ -83,6 +83,8 @@ export interface DesignOptions extends CellOptions {
   intercept?: boolean | undefined;
   /** Whether the coefficients will have a penalty. A factor then needs no reference level. */
   isPenalized?: boolean | undefined;
+  /** Whether the solver takes one row at a time, for which dense rows are the quickest. */
+  isReadByRows?: boolean | undefined;
   /**
    * A learner's columns that have had no value yet. Rows before the first are kept even if it is a date, as they would be
    * in a batch of their own.

@@ -20,6 +20,7 @@ import type { DesignOptions } from "../design/options.js";
 import type { Matrix } from "../matrix/matrix.js";
 import { type Arrays, checkLength, cleanRows, type Gaps, type PredictorScan } from "./arrays.js";
 import { checkDesign } from "./designs.js";
+import { asksForGradientDescent } from "./option-rules.js";
 import type { FitOptions } from "./options.js";
 import type { CheckedRows } from "./problem.js";
 import { timesOf } from "./times.js";
@@ -46,6 +47,7 @@ export function designOptionsOf(options: FitOptions, isSingleFit = true): Design
     cluster: cluster as string | undefined,
     weightKind: weightKind ?? (surveyStrata === undefined ? undefined : "sampling"),
     isPenalized: !isSingleFit || !!(l1 || l2),
+    isReadByRows: asksForGradientDescent(options),
   };
 }
 

@@ -82,7 +82,8 @@ async function spreads(
   const variances = deviations.map((deviation, j) => deviation && (deviation * deviation) / (factors[j] * factors[j]));
   // A column that is mostly 0 has values far larger than its standard deviation.
   const kurtoses = fourths.map((fourth, j) => fourth / (squares[j] * squares[j]));
-  const isFull = (j: number): boolean => variances[j] > 0 && (!matrix.isSparse || kurtoses[j] < FULL_KURTOSIS);
+  const takesAll = !matrix.isSparse || matrix.columns <= INSPECTED.columns;
+  const isFull = (j: number): boolean => variances[j] > 0 && (takesAll || kurtoses[j] < FULL_KURTOSIS);
   const shares = await unexplainedShares(objective, indicesWhere(matrix.columns, isFull), cases);
   const sizes = variances.map((variance, j) => variance && variance * kurtoses[j] * shares[j]);
   return {
