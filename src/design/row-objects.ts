@@ -19,21 +19,23 @@ function hasKey(row: RowObject, key: string): boolean {
   return INHERITED.has(key) ? Object.hasOwn(row, key) : key in row;
 }
 
-/** Refuses a row that is not an object of named values. */
-export function checkRowObjects(rows: readonly unknown[]): asserts rows is readonly RowObject[] {
-  for (let row = 0; row < rows.length; row++) {
-    const record = rows[row];
-    if (isObject(record) && !isList(record)) continue;
-    refuseData(phrase`${rowAt(row)} of the table is ${quote(rows[row])}; each row must be an object of named values.`);
-  }
+function checkRowObject(record: unknown, row: number): void {
+  if (isObject(record) && !isList(record)) return;
+  refuseData(phrase`${rowAt(row)} of the table is ${quote(record)}; each row must be an object of named values.`);
 }
 
-/** The keys that any row has, in the order of their first coming. */
+/** Refuses a row that is not an object of named values. */
+export function checkRowObjects(rows: readonly unknown[]): asserts rows is readonly RowObject[] {
+  for (let row = 0; row < rows.length; row++) checkRowObject(rows[row], row);
+}
+
+/** The keys that any row has, in the order of their first coming. It checks each row while that is at hand. */
 export function keysOf(rows: readonly RowObject[]): string[] {
   const keys = new Set<string>();
   // Most rows have the keys of the row before, and a comparison is quicker than a look-up.
   const previous: string[] = [];
   for (let row = 0; row < rows.length; row++) {
+    checkRowObject(rows[row], row);
     let position = 0;
     for (const key in rows[row]) {
       if (previous[position] !== key) {
@@ -90,14 +92,17 @@ class GatheredColumn {
     if (numbers === undefined) this.others[row] = cell;
     else if (typeof cell === "number") numbers[row] = cell;
     else if (cell === null || cell === undefined) numbers[row] = NaN;
-    else {
-      this.others = new Array<Cell>(numbers.length).fill(null);
-      // Rows may be set again, so those after this one count too.
-      const end = this.isIncomplete ? numbers.length : row;
-      for (let k = 0; k < end; k++) if (!Number.isNaN(numbers[k])) this.others[k] = numbers[k];
-      this.others[row] = cell;
-      this.numbers = undefined;
-    }
+    else this.leaveNumbers(numbers, row, cell);
+  }
+
+  /** For the first cell that is no number. It stands apart, so that `set` is short enough to be inlined. */
+  private leaveNumbers(numbers: Float64Array, row: number, cell: Cell): void {
+    this.others = new Array<Cell>(numbers.length);
+    // Rows may be set again, so those after this one count too.
+    const end = this.isIncomplete ? numbers.length : row;
+    for (let k = 0; k < end; k++) this.others[k] = Number.isNaN(numbers[k]) ? null : numbers[k];
+    this.others[row] = cell;
+    this.numbers = undefined;
   }
 }
 

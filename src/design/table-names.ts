@@ -8,7 +8,7 @@ import { editDistance, nearest } from "../core/spelling.js";
 import type { TableInput } from "../core/table.js";
 import { column, type Phrase, phrase, quote, quoteList } from "../core/wording.js";
 import { isTable } from "./columns.js";
-import { checkRowObjects, keysOf } from "./row-objects.js";
+import { keysOf } from "./row-objects.js";
 
 /** Longer names are compared by their beginnings. */
 const LONGEST_COMPARED = 100;
@@ -19,7 +19,6 @@ export function namesOf(data: TableInput): readonly string[] {
     refuseData("A formula needs a table: an array of row objects, an object of columns, or what readTable returns.");
   }
   if (!Array.isArray(data)) return isTable(data) ? data.names : Object.keys(data);
-  checkRowObjects(data);
   return keysOf(data);
 }
 
