@@ -17,9 +17,24 @@ export function meanOver({ outcomes, weights }: Observed, valueAt: (row: number)
   return total / (weights ? sum(weights) : outcomes.length);
 }
 
+const SMALLEST_PRODUCT = 1e-300;
+
 /** The mean of -log of the probability that each row gives its own level. */
 export function logLoss(observed: Observed, probabilities: Float64Array, levels: number): number {
-  return meanOver(observed, (i) => -log(probabilities[i * levels + observed.outcomes[i]]));
+  const { outcomes, weights } = observed;
+  if (weights) return meanOver(observed, (i) => -log(probabilities[i * levels + outcomes[i]]));
+  // A sum of logs is the log of a product, which is taken only when that might underflow.
+  let total = 0;
+  let product = 1;
+  for (let i = 0; i < outcomes.length; i++) {
+    const probability = probabilities[i * levels + outcomes[i]];
+    if (product * probability > SMALLEST_PRODUCT) product *= probability;
+    else {
+      total -= log(product) + log(probability);
+      product = 1;
+    }
+  }
+  return (total - log(product)) / outcomes.length;
 }
 
 /** The mean squared error of the probabilities: of the event's with two levels, and otherwise summed over the levels. */

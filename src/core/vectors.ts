@@ -25,12 +25,26 @@ export function pick<T extends ArrayLike<unknown>>(values: T, indices: ArrayLike
   const kind = (ArrayBuffer.isView(values) ? values.constructor : Array) as ArrayConstructor;
   const { length } = indices;
   const picked = new kind<unknown>(length);
-  // A loop that meets many types of array is ten times as slow, so the two that columns have each get their own.
+  // A loop that meets many types of array is ten times as slow, so those that columns and outcomes have each get their own.
+  // There, several elements at a time share the checks of the arrays, which cost more than the work.
+  let i = 0;
   if (indices instanceof Int32Array && values instanceof Float64Array)
-    for (let i = 0; i < length; i++) picked[i] = values[indices[i]];
+    for (; i + 3 < length; i += 4) {
+      picked[i] = values[indices[i]];
+      picked[i + 1] = values[indices[i + 1]];
+      picked[i + 2] = values[indices[i + 2]];
+      picked[i + 3] = values[indices[i + 3]];
+    }
   else if (indices instanceof Int32Array && values instanceof Int32Array)
-    for (let i = 0; i < length; i++) picked[i] = values[indices[i]];
-  else for (let i = 0; i < length; i++) picked[i] = values[indices[i]];
+    for (; i + 3 < length; i += 4) {
+      picked[i] = values[indices[i]];
+      picked[i + 1] = values[indices[i + 1]];
+      picked[i + 2] = values[indices[i + 2]];
+      picked[i + 3] = values[indices[i + 3]];
+    }
+  else if (indices instanceof Int32Array && values instanceof Uint8Array)
+    for (; i < length; i++) picked[i] = values[indices[i]];
+  for (; i < length; i++) picked[i] = values[indices[i]];
   return picked as unknown as T;
 }
 

@@ -2,6 +2,7 @@
 
 import type { Label } from "../core/data.js";
 import { once } from "../core/once.js";
+import { pick } from "../core/vectors.js";
 
 /** A column as the indices of its values among its distinct ones. */
 export interface Coded<Value = Label | null> {
@@ -39,20 +40,10 @@ export function codeValues<Value = Label | null>(values: ArrayLike<Value>, most 
 
 /** Each row's code replaced by the entry that a table has for it. */
 export function recode(codes: Int32Array, table: Int32Array): Int32Array {
-  const recoded = new Int32Array(codes.length);
-  let row = 0;
-  // Four rows at a time share the checks of the arrays, which cost more than the work.
-  for (; row + 3 < codes.length; row += 4) {
-    recoded[row] = table[codes[row]];
-    recoded[row + 1] = table[codes[row + 1]];
-    recoded[row + 2] = table[codes[row + 2]];
-    recoded[row + 3] = table[codes[row + 3]];
-  }
-  for (; row < codes.length; row++) recoded[row] = table[codes[row]];
-  return recoded;
+  return pick(table, codes);
 }
 
-/** How often each of the codes from 0 up to `size` occurs. See `recode` for why it takes four rows at a time. */
+/** How often each of the codes from 0 up to `size` occurs. See `pick` for why it takes four rows at a time. */
 export function countCodes(codes: Int32Array, size: number): Int32Array {
   const counts = new Int32Array(size);
   let row = 0;
@@ -68,9 +59,7 @@ export function countCodes(codes: Int32Array, size: number): Int32Array {
 
 /** Each row's number, from that of each code. */
 export function numbersByCode(codes: Int32Array, table: Float64Array): Float64Array {
-  const numbers = new Float64Array(codes.length);
-  for (let row = 0; row < codes.length; row++) numbers[row] = table[codes[row]];
-  return numbers;
+  return pick(table, codes);
 }
 
 /** The same rows with each level replaced, and those that become equal merged. Unchanged codes are shared. */

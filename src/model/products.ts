@@ -133,12 +133,15 @@ function addLevels(
   omitted: number,
 ): void {
   const skipped = omitted < 0 ? Infinity : omitted;
-  for (let row = 0; row < levels.length; row++) {
-    const level = levels[row];
-    if (level >= 0 && level !== omitted) {
-      const column = firstColumn + (level | 0) - Number(level > skipped);
-      for (let c = 0; c < width; c++) products[row * width + c] += coefficients[c * columns + column];
-    } else if (Number.isNaN(level)) products.fill(NaN, row * width, (row + 1) * width);
+  for (let c = 0; c < width; c++) {
+    const start = c * columns + firstColumn;
+    for (let row = 0; row < levels.length; row++) {
+      const level = levels[row];
+      // Levels come at random, so a branch on them would often be guessed wrong. A gap's NaN passes through the 0.
+      const hasColumn = Number(level >= 0) & Number(level !== omitted);
+      const index = hasColumn * (start + (level | 0) - Number(level > skipped));
+      products[row * width + c] += hasColumn * (coefficients[index] ?? 0) + 0 * level;
+    }
   }
 }
 

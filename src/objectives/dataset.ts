@@ -1,6 +1,6 @@
 import { pick, sum } from "../core/vectors.js";
 import type { Input } from "../design/design.js";
-import type { Family, NullModel, Responses } from "../families/family.js";
+import { type Family, gramCount, type NullModel, type Responses } from "../families/family.js";
 import type { AnyMatrix, Matrix } from "../matrix/matrix.js";
 import { heldRows } from "../matrix/streamed.js";
 
@@ -19,6 +19,11 @@ export interface Totals {
   weight: number;
   leastWeight: number;
   nullModel: NullModel;
+}
+
+/** All rows of a fit, with their factors crossed if that pays for a family. */
+export function crossedFor(matrix: Matrix, family: Family): Matrix {
+  return matrix.crossed?.(gramCount(family)) ?? matrix;
 }
 
 /** One look at the responses. */

@@ -13,14 +13,14 @@ import type { ModelFrame } from "../design/model-frame.js";
 import { columnNamer, roleName } from "../design/names.js";
 import { namedReference, refersToLast } from "../design/options.js";
 import { hasLearntKnots } from "../design/trainers/spline.js";
-import { gramCount, type Responses } from "../families/family.js";
+import type { Responses } from "../families/family.js";
 import { interceptName, levelCode } from "../families/levels.js";
 import { LINKS } from "../families/links/registry.js";
 import { FAMILIES } from "../families/registry.js";
 import { ColumnMeans } from "../matrix/column-means.js";
 import type { Matrix, Part } from "../matrix/matrix.js";
 import { partsOf } from "../matrix/streamed.js";
-import { type Dataset, totalsOf } from "../objectives/dataset.js";
+import { crossedFor, type Dataset, totalsOf } from "../objectives/dataset.js";
 import { GlmObjective, type GlmSettings } from "../objectives/glm.js";
 import type { ColumnRange } from "../objectives/layout.js";
 import type { CaseCounts, Role } from "../results/summary.js";
@@ -165,7 +165,7 @@ export function problemOf(rows: CheckedRows, options: FitOptions, monitor: Monit
   const { settings, ...rest } = specification;
   const { outcome } = rest;
   const { weights, groups, times, cases } = rows;
-  const matrix = rows.matrix.crossed?.(gramCount(settings.family)) ?? rows.matrix;
+  const matrix = crossedFor(rows.matrix, settings.family);
   const plain = totalsOf(responses, settings.family);
   const areWhole = weights?.every(Number.isInteger) ?? true;
   const counts = outcome.levels.map((_, index) => {

@@ -65,6 +65,7 @@ function derivativesAt(logits: Ranking, a: number, b: number, centre: number): n
   return withWorkspace((workspace) => {
     const line = workspace.copy([a, b, centre]).address;
     const sums = workspace.doubles(5);
+    const scratch = workspace.doubles(2 * BLOCK_RUNS).address;
     const [keys, others, events] = [0, 1, 2].map(() => workspace.doubles(BLOCK_RUNS));
     for (const ties of logits) {
       for (let start = 0; start < ties.keys.length; start += BLOCK_RUNS) {
@@ -78,6 +79,7 @@ function derivativesAt(logits: Ranking, a: number, b: number, centre: number): n
           events.address,
           block.keys.length,
           line,
+          scratch,
           sums.address,
         );
       }

@@ -10,7 +10,7 @@ import { standardizationOf } from "../estimators/standardization.js";
 import { FAMILIES } from "../families/registry.js";
 import type { Matrix } from "../matrix/matrix.js";
 import { inMemory } from "../matrix/streamed.js";
-import { selectResponses } from "../objectives/dataset.js";
+import { crossedFor, selectResponses } from "../objectives/dataset.js";
 import { GlmObjective } from "../objectives/glm.js";
 import { type Problem, solverOptionsOf } from "../problem/problem.js";
 import { CROSS_VALIDATION, refuseStream } from "../problem/stream-limits.js";
@@ -61,7 +61,7 @@ async function prepare(
   const { dataset, settings } = problem.objective;
   const encoding = problem.table?.frame.learn(training.rows, weightsIn(problem.weighting.ofRows, training));
   const objectiveOf = (subset: RowSubset, encoded: Matrix | undefined): GlmObjective => {
-    const matrix = encoded ?? inMemory(dataset.matrix).selectRows(subset.rows);
+    const matrix = encoded ? crossedFor(encoded, settings.family) : inMemory(dataset.matrix).selectRows(subset.rows);
     const weights = weightsIn(dataset.weights, subset);
     return new GlmObjective({ ...selectResponses(dataset, subset.rows), weights, matrix }, settings);
   };

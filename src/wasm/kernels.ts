@@ -60,7 +60,15 @@ export interface Kernels {
     sums: Address,
   ): void;
   writeSharedCurvatures(frame: Address, rows: number, mixed: Address): void;
-  addRecalibration(keys: Address, others: Address, events: Address, count: number, line: Address, sums: Address): void;
+  addRecalibration(
+    keys: Address,
+    others: Address,
+    events: Address,
+    count: number,
+    line: Address,
+    scratch: Address,
+    sums: Address,
+  ): void;
   squareGradients(frame: Address, rows: number): void;
   addThresholdCurvatures(frame: Address, rows: number, corner: Address, border: Address): void;
   addCurvatureTotals(frame: Address, rows: number, totals: Address): void;
