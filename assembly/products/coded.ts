@@ -1,6 +1,6 @@
 // Products with factor-coded rows, which are stored by variables. A number fills one column. A factor has, for each row,
 // one value and the column that it stands in. Vectors and sums are interleaved, as for sparse rows.
-import { addProduct, addTo, at, integerAt, sumLanes, sumOf } from "../simd/lanes";
+import { addPairTo, addProduct, addTo, at, integerAt, sumLanes, sumOf } from "../simd/lanes";
 import { gramRow } from "./gram";
 
 /** The variables of a block. The factors' ranges of columns rise, do not overlap, and hold no number's column. */
@@ -273,8 +273,9 @@ export function writeCodedForms(
     let earlierFactors = 0;
     while (earlierFactors < coding.factors && columnAt(coding, indices, earlierFactors, 0) < column) earlierFactors++;
     const x = valuesOf(coding, values, a);
-    for (let i = 0; i < rows; i++)
-      addTo(at(out, i), load<f64>(at(x, i)) * dotStart(coding, values, indices, i, a + 1, earlierFactors, row));
+    addNumberForms(coding, values, rows, a, row, out);
+    for (let i = 0; earlierFactors > 0 && i < rows; i++)
+      addTo(at(out, i), load<f64>(at(x, i)) * dotStart(coding, values, indices, i, 0, earlierFactors, row));
   }
   for (let f = 0; f < coding.factors; f++) {
     const before = numbersBefore(coding, columnAt(coding, indices, f, 0));
@@ -284,6 +285,25 @@ export function writeCodedForms(
       addTo(at(out, i), load<f64>(at(x, i)) * dotStart(coding, values, indices, i, before, f + 1, row));
     }
   }
+}
+
+/** out[i] += number a of row i, times the product of its numbers up to that one with a vector. */
+function addNumberForms(coding: Coding, values: usize, rows: i32, a: i32, vector: usize, out: usize): void {
+  const pitch = at(0, coding.pitch);
+  const own = valuesOf(coding, values, a);
+  let i = 0;
+  for (; i + 4 <= rows; i += 4) {
+    let low = f64x2.splat(0);
+    let high = f64x2.splat(0);
+    for (let b = 0, x = at(values, i); b <= a; b++, x += pitch) {
+      const element = v128.load64_splat(at(vector, numberColumn(coding, b)));
+      low = addProduct<f64>(low, element, v128.load(x));
+      high = addProduct<f64>(high, element, v128.load(x, 16));
+    }
+    addPairTo(at(out, i), f64x2.mul(low, v128.load(at(own, i))));
+    addPairTo(at(out, i + 2), f64x2.mul(high, v128.load(at(own, i), 16)));
+  }
+  for (; i < rows; i++) addTo(at(out, i), load<f64>(at(own, i)) * dotStart(coding, values, 0, i, a + 1, 0, vector));
 }
 
 /** The first few numbers and the first few factors of row i, times a vector. */

@@ -10,7 +10,7 @@ import { EXACT, type Solution, type SolverOptions } from "../../solvers/solver.j
 import { inverseInformation } from "./information.js";
 import type { Maximum } from "./maximize.js";
 import { type HeldMinimum, minimumNearby } from "./nearby.js";
-import { bestOfStarts } from "./restarts.js";
+import { bestOfStarts, isSearched } from "./restarts.js";
 
 /** An objective to be profiled, its least value, and its solver. */
 export interface Profiled {
@@ -59,7 +59,9 @@ export async function profileOf(
   // Where the least loss is 0, the penalties' rounding keeps a fit that has reached it from converging.
   const isSettled = ({ converged, value }: Solution): boolean => converged || Math.abs(value - best) < 1e-10;
 
-  const isRegular = objective === basis.objective && objective.family.isConvex && !objective.family.hasScale;
+  // Firth's penalty can add a second maximum to few rows, and to many it adds next to no curvature.
+  const isNearLikelihood = objective === basis.objective || !isSearched(basis.objective);
+  const isRegular = isNearLikelihood && objective.family.isConvex && !objective.family.hasScale;
   const free = isRegular &&
     status !== "stopped" &&
     inverse &&

@@ -23,6 +23,11 @@ const NEIGHBOURS = { mostSearched: 2500, errors: [-10, -3, 3, 10] };
 /** A smaller gain is the same maximum again. */
 const LEAST_GAIN = 1e-7;
 
+/** Whether a likelihood has so few rows that other starts are tried. */
+export function isSearched({ dataset, layout }: Likelihood): boolean {
+  return dataset.matrix.rows * layout.size <= MOST_SEARCHED;
+}
+
 /** The same model under the logit link; or itself, if it has that link or no choice. */
 export function underLogit<T extends Likelihood>(likelihood: T): T | GlmObjective {
   const { family } = likelihood;
@@ -41,8 +46,7 @@ export async function bestOfStarts<T extends Solution>(
   loss: Objective,
   options: SolverOptions,
 ): Promise<T> {
-  if (plain.dataset.matrix.rows * plain.layout.size > MOST_SEARCHED || found.iterations >= options.maxIterations)
-    return found;
+  if (!isSearched(plain) || found.iterations >= options.maxIterations) return found;
   const convex = underLogit(plain);
   const quiet = { ...options, observe: undefined, isSilent: true };
   const { point } = await newton(convex, undefined, { ...quiet, tolerance: 1e-4 });
