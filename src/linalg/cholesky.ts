@@ -101,6 +101,21 @@ export class Cholesky implements Factorization {
     return this.substitute(b, this.n, this.n);
   }
 
+  /** Row i of L, up to its diagonal. A view. */
+  row(i: number): Float64Array {
+    return this.lower.subarray(i * this.n, i * this.n + i + 1);
+  }
+
+  /** L⁻¹ b. */
+  solveLower(b: Float64Array): Float64Array {
+    return this.substitute(b, this.n, 0);
+  }
+
+  /** L⁻ᵀ b. */
+  solveUpper(b: Float64Array): Float64Array {
+    return this.substitute(b, 0, this.n);
+  }
+
   nullVector(j: number): Float64Array {
     const x = new Float64Array(this.n);
     for (let i = 0; i < j; i++) x[i] = -this.lower[j * this.n + i];

@@ -1,12 +1,11 @@
 // Changes of the columns that leave the model as it is, but suit a solver better.
 
 import { dot, indicesWhere, pick, tabulate } from "../core/vectors.js";
-import { interceptSign, sharesPredictor } from "../families/family.js";
 import { combined } from "../matrix/dense.js";
 import { columnMoments, conditioning, inspectedSizes, valueError } from "../matrix/moments.js";
+import { convertPoint } from "./convert-point.js";
 import type { GlmObjective } from "./glm.js";
 import type { Likelihood } from "./likelihood.js";
-import type { Objective } from "./objective.js";
 
 /** An objective on other columns, and the way from its points to those on the user's columns. */
 export interface Basis<T extends Likelihood = GlmObjective> {
@@ -22,28 +21,6 @@ export interface RescaledBasis extends Basis {
   shifts: Float64Array;
   scales: Float64Array;
   fromUser(point: Float64Array): Float64Array;
-}
-
-/**
- * Takes a point to another set of `columns`. For each linear predictor, `convert` writes the new coefficients, and
- * returns the constant that the intercept must then make up.
- */
-export function convertPoint(
-  { family, layout }: Objective,
-  point: Float64Array,
-  columns: number,
-  convert: (coefficients: Float64Array, out: Float64Array) => number,
-): Float64Array {
-  const firstIntercept = family.predictors * columns;
-  const result = new Float64Array(firstIntercept + layout.intercepts);
-  result.set(point.subarray(layout.coefficients), firstIntercept);
-  for (let c = 0; c < family.predictors; c++) {
-    const coefficients = point.subarray(c * layout.columns, (c + 1) * layout.columns);
-    const shift = interceptSign(family) * convert(coefficients, result.subarray(c * columns, (c + 1) * columns));
-    for (let k = 0; k < layout.intercepts; k++)
-      if (k === c || sharesPredictor(family)) result[firstIntercept + k] += shift;
-  }
-  return result;
 }
 
 /** The user's own columns. */

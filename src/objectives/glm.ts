@@ -27,9 +27,10 @@ import { denseScores, meanProducts, suitsDenseScores } from "./group-scores.js";
 import { type HessianTerms, hessianCollector } from "./hessian.js";
 import { Layout } from "./layout.js";
 import { type FittedValues, hessianAt, type Likelihood } from "./likelihood.js";
-import type { Dual, Objective, RowObjective } from "./objective.js";
+import type { Dual, Objective, RowObjective, RowSpace } from "./objective.js";
 import { type Collector, type PassResult, runPass } from "./pass.js";
 import { groupScoreProducts } from "./row-model.js";
+import { rowSpaceOf } from "./row-space.js";
 import { drawSample } from "./sample.js";
 
 /** All but the rows. */
@@ -193,6 +194,10 @@ export class GlmObjective implements RowObjective, Likelihood {
 
   dual(): Dual {
     return new GlmDual(this);
+  }
+
+  rowSpace(): Promise<RowSpace> {
+    return rowSpaceOf(this, inMemory(this.dataset.matrix), (matrix, ridge) => this.with({ ridge }, matrix));
   }
 
   sharesMatrixWith(other: RowObjective): boolean {

@@ -50,6 +50,8 @@ export interface RowObjective extends Objective {
   onColumns(columns: Int32Array, copy?: RowObjective): RowObjective;
   /** For rows in memory, and a ridge on every column: the dual problem, at dual variables of 0. */
   dual(): Dual;
+  /** For dense rows in memory, and a ridge on every column. */
+  rowSpace(): Promise<RowSpace>;
   /** Whether another objective sums over the very same matrix. */
   sharesMatrixWith(other: RowObjective): boolean;
   /** The columns that store any value, if they are so few that leaving out the others pays. */
@@ -60,6 +62,16 @@ export interface RowObjective extends Objective {
   keepingResiduals(): RowObjective;
   /** The loss's gradient by the coefficients for each of several sets of residuals, which follow each other. */
   gradientsOf(residuals: Float64Array): Promise<Float64Array>;
+}
+
+/** A `RowObjective` on about as many columns as it has rows, which span all that its optimum can use. */
+export interface RowSpace {
+  readonly whole: RowObjective;
+  /** The objective on those columns, for one on the same matrix whose ridge is a multiple of the `whole` one's. */
+  objectiveFor(other: RowObjective): RowObjective;
+  /** The point with the same linear predictors. */
+  fromWhole(point: Float64Array): Float64Array;
+  toWhole(point: Float64Array): Float64Array;
 }
 
 /** The dual of a `RowObjective`, whose variables belong to the rows. */

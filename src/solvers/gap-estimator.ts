@@ -6,8 +6,8 @@ import type { Preconditioner } from "./preconditioner.js";
 /** The iterations over which the gains that were promised are compared with those that came. */
 const HINDSIGHT = 10;
 
-/** After this many iterations that lower neither the value nor the promise, rounding has the last word. */
-const STALL = 50;
+/** After this many iterations that neither lower the value nor bring the promise below this share, rounding has the last word. */
+const STALL = { iterations: 50, share: 0.9 };
 
 /**
  * Estimates how far L-BFGS still is from the optimum. Each iteration's quadratic model promises a gain, which would be
@@ -45,9 +45,9 @@ export class GapEstimator {
 
   /** Whether the run has come to the end of its digits. */
   isStalled(value: number): boolean {
-    const [first, ...later] = this.history.slice(-STALL);
-    if (later.length + 1 < STALL || first.value - value > this.noise * value) return false;
-    return later.every(({ promised }) => promised >= first.promised);
+    const [first, ...later] = this.history.slice(-STALL.iterations);
+    if (later.length + 1 < STALL.iterations || first.value - value > this.noise * value) return false;
+    return later.every(({ promised }) => promised >= STALL.share * first.promised);
   }
 
   /** The iterations that it takes to shrink the gap by a factor, at the pace of the last three. */

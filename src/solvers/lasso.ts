@@ -1,7 +1,8 @@
 // The lasso term, Σ lasso[j] |point[j]|, and the quadratic model that Newton's method minimises with it.
-import { addScaled, indicesWhere, tabulate } from "../core/vectors.js";
+import { addScaled, indicesWhere, pick, scale, tabulate } from "../core/vectors.js";
 import { Cholesky } from "../linalg/cholesky.js";
 import { submatrix } from "../linalg/symmetric.js";
+import { solverWorkspaces } from "../wasm/workspace-pool.js";
 
 export function lassoValue(lasso: Float64Array | undefined, point: Float64Array): number {
   if (!lasso) return 0;
@@ -29,6 +30,53 @@ export function leastSubgradient(
 
 const MOST_ROUNDS = 1000;
 const SWEEPS_A_ROUND = 8;
+
+/** A conditional variance below this share of the whole one has lost too many digits to steer by. */
+const LEAST_VARIANCE = 1e-6;
+
+/** Holding this share of the parameters at 0, one after another, costs about as much as a new factor. */
+const MOST_HELD = 0.1;
+
+/**
+ * Moves x along the Newton step H⁻¹ descent. A penalised parameter that reaches 0 is held there, and the rest of the step is
+ * conditioned on that, which takes one more solve and no new factor. Says whether none had to be held.
+ */
+function walkWithinOrthant(
+  hessian: Float64Array,
+  descent: Float64Array,
+  x: Float64Array,
+  lasso: Float64Array,
+): boolean {
+  const n = x.length;
+  const workspace = solverWorkspaces.take();
+  const factor = Cholesky.damped(hessian, n, workspace);
+  const step = factor.solve(descent);
+  /** For each held parameter: its covariances with all, given those held before it. */
+  const held: { index: number; covariances: Float64Array }[] = [];
+  let length: number;
+  for (;;) {
+    const reach = step.map((change, k) => (lasso[k] && change * x[k] < 0 ? -x[k] / change : Infinity));
+    length = reach.reduce((least, value) => Math.min(least, value), 1);
+    for (let k = 0; k < n; k++) x[k] = reach[k] <= length ? 0 : x[k] + length * step[k];
+    const blocked = indicesWhere(n, (k) => reach[k] <= length);
+    if (length === 1 || blocked.length !== 1 || held.length >= MOST_HELD * n) break;
+    const [index] = blocked;
+    const covariances = factor.solve(tabulate(n, (k) => Number(k === index)));
+    const variance = covariances[index];
+    for (const earlier of held) condition(covariances, earlier);
+    if (factor.damping || !(covariances[index] > LEAST_VARIANCE * variance)) break;
+    held.push({ index, covariances });
+    condition(scale(step, 1 - length), { index, covariances });
+  }
+  solverWorkspaces.giveBack(workspace);
+  return length === 1 && held.length === 0;
+}
+
+/** Sets one element of a vector to 0, and lets the others make up for it as their covariances with it say. */
+function condition(vector: Float64Array, { index, covariances }: { index: number; covariances: Float64Array }): void {
+  addScaled(vector, -vector[index] / covariances[index], covariances);
+  vector[index] = 0;
+}
 
 /**
  * The x that minimises g·(x - point) + ½ (x - point)ᵀH(x - point) + lasso(x). Coordinate sweeps find which
@@ -64,21 +112,17 @@ export function minimizeLassoModel(
     return { gain, changed };
   };
 
-  /** Heads for the optimum with the present signs, as far as the first sign change. Says whether it got there. */
+  /** Heads for the optimum with the present signs. Says whether it got there with no parameter reaching 0. */
   const solveSupport = (): boolean => {
     const support = indicesWhere(n, (j) => x[j] !== 0 || !lasso[j]);
     const descent = tabulate(
       support.length,
       (k) => -modelGradient[support[k]] - Math.sign(x[support[k]]) * lasso[support[k]],
     );
-    const step = Cholesky.damped(submatrix(hessian, n, support), support.length).solve(descent);
-    const reach = step.map((change, k) =>
-      lasso[support[k]] && change * x[support[k]] < 0 ? -x[support[k]] / change : Infinity,
-    );
-    const length = reach.reduce((least, value) => Math.min(least, value), 1);
-    for (let k = 0; k < support.length; k++)
-      move(support[k], reach[k] <= length ? 0 : x[support[k]] + length * step[k]);
-    return length === 1;
+    const end = pick(x, support);
+    const isWhole = walkWithinOrthant(submatrix(hessian, n, support), descent, end, pick(lasso, support));
+    for (let k = 0; k < support.length; k++) move(support[k], end[k]);
+    return isWhole;
   };
 
   let isSolved = false;

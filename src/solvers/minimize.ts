@@ -9,10 +9,11 @@ import { weakColumns } from "./flat-directions.js";
 import { type LbfgsStart, lbfgs } from "./lbfgs.js";
 import { type NewtonSolution, newton } from "./newton.js";
 import { solvePastOutliers } from "./outliers.js";
+import { passesForRowSpace, solveInRowSpace } from "./row-space.js";
 import { sampledPoint, sampledStart } from "./sampling.js";
 import { EXACT, type Solution, type Solver, type SolverOptions, TIGHTEST } from "./solver.js";
 import { solveOnColumns } from "./subset.js";
-import { ELIMINATION, NEWTON, SMALL_PASS } from "./tuning.js";
+import { ELIMINATION, NEWTON, ROW_SPACE, SMALL_PASS } from "./tuning.js";
 import { releaseWarmStart, type WarmStart } from "./warm-start.js";
 
 /** Both costs are those of one Newton step's progress. */
@@ -75,24 +76,43 @@ async function withExactPartIfNeeded(
   return { ...solution, iterations: iterations + solution.iterations };
 }
 
+/** L-BFGS on all columns, for as long as that is likely to be the quicker; and then the span of the rows. */
+const rowSpaceSolver: Solver = {
+  cost: (objective, options) =>
+    passesForRowSpace(objective, options) < Infinity ? lbfgsSolver.cost(objective, options) : Infinity,
+  async solve(objective, start, options) {
+    const solvers = { solve: objective.family.isQuadratic ? newtonSolver.solve : minimize, check: lbfgsSolver.solve };
+    if (start?.spanned) return solveInRowSpace(solvers, objective, start, options);
+    const patience = Math.ceil(ROW_SPACE.patience * passesForRowSpace(objective, options));
+    const brief = { ...options, maxIterations: Math.min(options.maxIterations, patience) };
+    const first = await lbfgsSolver.solve(objective, start, brief);
+    const maxIterations = options.maxIterations - first.iterations;
+    if (first.converged || maxIterations <= 0) return first;
+    const solution = await solveInRowSpace(solvers, objective, first, { ...options, maxIterations });
+    return { ...solution, iterations: first.iterations + solution.iterations };
+  },
+};
+
 const dualSolver: Solver = {
   cost: (objective, options) => (suitsDual(objective, options) ? 0 : Infinity),
   async solve(objective, start, options) {
+    if (start?.spanned) return rowSpaceSolver.solve(objective, start, options);
     releaseWarmStart(start);
     const dual = await dualAscent(objective, start?.point, options);
     const maxIterations = options.maxIterations - dual.iterations;
     if (dual.converged || maxIterations <= 0) return dual;
     const rest = dual.value < objective.nullLoss ? { point: dual.point } : start && { point: start.point };
-    const solution = await lbfgsSolver.solve(objective, rest, { ...options, maxIterations });
+    const primal = cheapestSolver(objective, options, [rowSpaceSolver, lbfgsSolver]);
+    const solution = await primal.solve(objective, rest, { ...options, maxIterations });
     return { ...solution, iterations: dual.iterations + solution.iterations };
   },
 };
 
 /** Among equals the first is chosen. */
-const SOLVERS = [lbfgsSolver, newtonSolver, dualSolver];
+const SOLVERS = [rowSpaceSolver, lbfgsSolver, newtonSolver, dualSolver];
 
-function cheapestSolver(objective: RowObjective, options: SolverOptions): Solver {
-  return SOLVERS.reduce((best, other) =>
+function cheapestSolver(objective: RowObjective, options: SolverOptions, solvers = SOLVERS): Solver {
+  return solvers.reduce((best, other) =>
     other.cost(objective, options) < best.cost(objective, options) ? other : best,
   );
 }

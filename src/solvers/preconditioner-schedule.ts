@@ -6,6 +6,7 @@ import type { PointEvaluation } from "../objectives/evaluation.js";
 import type { RowObjective } from "../objectives/objective.js";
 import { costsOf, sketchesAllRows } from "./costs.js";
 import { blockPreconditioner, type Preconditioner } from "./preconditioner.js";
+import { passesForRowSpace } from "./row-space.js";
 import type { SolverOptions } from "./solver.js";
 import { NEWTON, PRECONDITIONER } from "./tuning.js";
 
@@ -36,7 +37,10 @@ const DIAGONAL: Plan = { cost: PRECONDITIONER.diagonalCost };
  * The best plan that is cheap enough to start with, and then any better one that fits in memory. From the cheapest: the
  * diagonal, one sketch for all linear predictors, and one for each.
  */
-function plansFor(objective: RowObjective, { lasso, tolerance }: SolverOptions): Plan[] {
+function plansFor(objective: RowObjective, options: SolverOptions): Plan[] {
+  // The span of the rows is a smaller and better stand-in than a Gram matrix of the columns.
+  if (passesForRowSpace(objective, options) < Infinity) return [DIAGONAL];
+  const { lasso, tolerance } = options;
   const { pass, sketch, sketchRows, factor } = costsOf(objective);
   const { predictors } = objective.family;
   const { rows, columns, isSparse } = objective.shape;

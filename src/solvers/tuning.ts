@@ -96,6 +96,18 @@ export const DUAL = {
   patience: { share: 0.8, epochs: 6 },
 };
 
+/** When a ridge on dense rows is solved in their span (`wide-ridge`, `wide-embeddings`). */
+export const ROW_SPACE = {
+  columnsPerRow: 1.5,
+  mostRows: 4000,
+  /** The whole matrix is copied: up to 400 MB. */
+  mostValues: 5e7,
+  /** What that copy costs for each value. */
+  copyCost: 60,
+  /** Iterations on all columns give way once they have cost this share of finding the span. */
+  patience: 0.7,
+};
+
 /** The steps that L-BFGS remembers: as many as take about half as long to go through as a pass (`text`, `fashion`). */
 export const HISTORY = {
   fewestSteps: 4,

@@ -1,7 +1,7 @@
 // What one fit hands to the next along a path of penalties, which has the same rows and the same loss.
 import type { Curvature } from "../objectives/curvature.js";
 import type { PointEvaluation } from "../objectives/evaluation.js";
-import type { RowObjective } from "../objectives/objective.js";
+import type { RowObjective, RowSpace } from "../objectives/objective.js";
 import type { LbfgsHistory } from "./lbfgs-history.js";
 import { PRECONDITIONER } from "./tuning.js";
 
@@ -29,6 +29,8 @@ export interface WarmStart {
   gradient?: Float64Array | undefined;
   subset?: ColumnSubset | undefined;
   lbfgs?: LbfgsState | undefined;
+  /** If the earlier fit ended in the span of the rows: that span, and the solution there. */
+  spanned?: { space: RowSpace; solution: WarmStart } | undefined;
 }
 
 /** The state of L-BFGS, if that last ran on an objective's own matrix. */
@@ -48,6 +50,7 @@ export function evaluationAtEnd(objective: RowObjective, solution: WarmStart): P
 /** Returns the memory of a solution that was found with `keepsState`. */
 export function releaseWarmStart(start: WarmStart | undefined): void {
   start?.lbfgs?.history?.release();
+  if (start?.spanned) releaseWarmStart(start.spanned.solution);
 }
 
 /** The first evaluation of a path's next fit, with the curvature that the last one had, if that will still do. */

@@ -7,7 +7,8 @@ import { FullMatrix, type SymmetricMatrix } from "../../linalg/symmetric-matrix.
 import { valueError } from "../../matrix/moments.js";
 import { gram, products, productsSync } from "../../matrix/passes.js";
 import { mapParts, partsOf } from "../../matrix/streamed.js";
-import { type Basis, convertPoint, narrowed, type RescaledBasis } from "../../objectives/basis.js";
+import { type Basis, narrowed, type RescaledBasis } from "../../objectives/basis.js";
+import { convertPoint } from "../../objectives/convert-point.js";
 import type { GlmObjective } from "../../objectives/glm.js";
 import { withElimination } from "../../solvers/minimize.js";
 
