@@ -9,7 +9,7 @@ import { weakColumns } from "./flat-directions.js";
 import { type LbfgsStart, lbfgs } from "./lbfgs.js";
 import { type NewtonSolution, newton } from "./newton.js";
 import { solvePastOutliers } from "./outliers.js";
-import { passesForRowSpace, solveInRowSpace } from "./row-space.js";
+import { passesForRowSpace, solveInRowSpace, startsInRowSpace } from "./row-space.js";
 import { sampledPoint, sampledStart } from "./sampling.js";
 import { EXACT, type Solution, type Solver, type SolverOptions, TIGHTEST } from "./solver.js";
 import { solveOnColumns } from "./subset.js";
@@ -78,11 +78,14 @@ async function withExactPartIfNeeded(
 
 /** L-BFGS on all columns, for as long as that is likely to be the quicker; and then the span of the rows. */
 const rowSpaceSolver: Solver = {
-  cost: (objective, options) =>
-    passesForRowSpace(objective, options) < Infinity ? lbfgsSolver.cost(objective, options) : Infinity,
+  cost(objective, options) {
+    if (startsInRowSpace(objective, options)) return 0;
+    return passesForRowSpace(objective, options) < Infinity ? lbfgsSolver.cost(objective, options) : Infinity;
+  },
   async solve(objective, start, options) {
     const solvers = { solve: objective.family.isQuadratic ? newtonSolver.solve : minimize, check: lbfgsSolver.solve };
-    if (start?.spanned) return solveInRowSpace(solvers, objective, start, options);
+    if (start?.spanned || startsInRowSpace(objective, options))
+      return solveInRowSpace(solvers, objective, start, options);
     const patience = Math.ceil(ROW_SPACE.patience * passesForRowSpace(objective, options));
     const brief = { ...options, maxIterations: Math.min(options.maxIterations, patience) };
     const first = await lbfgsSolver.solve(objective, start, brief);

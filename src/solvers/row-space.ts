@@ -7,17 +7,25 @@ import type { Solution, Solver, SolverOptions } from "./solver.js";
 import { ROW_SPACE } from "./tuning.js";
 import { releaseWarmStart, type WarmStart } from "./warm-start.js";
 
-/** Rounding may hide from the kernel matrix a gain of about this share, which the columns themselves must rule out. */
+/** Rounding may hide a small gain from the kernel matrix. Unless the tolerance is loose, the columns themselves must bound it. */
 const CHECKED_GAP = 1e-9;
+const UNCHECKED_TOLERANCE = 1e-4;
 
 /** The iterations on all columns that cost as much as finding the span of the rows, and a Gram matrix there; or Infinity, if that cannot serve. */
 export function passesForRowSpace(objective: RowObjective, { lasso, observe }: SolverOptions): number {
   const { rows, columns, stored, isSparse, isStreamed } = objective.shape;
   const isWide = !isSparse && !isStreamed && columns > ROW_SPACE.columnsPerRow * rows;
   const fits = rows <= ROW_SPACE.mostRows && stored <= ROW_SPACE.mostValues;
-  if (!isWide || !fits || lasso || observe || !objective.ridge?.every((penalty) => penalty > 0)) return Infinity;
+  if (!isWide || !fits || lasso || observe || !objective.ridge || objective.ridge.includes(0)) return Infinity;
   const factors = objective.family.predictors * rows * rows * rows;
   return (stored * (rows / 2 + ROW_SPACE.copyCost) + factors) / costsOf(objective).pass;
+}
+
+/** Whether the fit is one of a path, whose many fits are sure to repay the span. */
+export function startsInRowSpace(objective: RowObjective, options: SolverOptions): boolean {
+  const { rows, columns } = objective.shape;
+  const { columnsPerRow, passes } = ROW_SPACE.path;
+  return !!options.keepsState && columns > columnsPerRow * rows && passesForRowSpace(objective, options) < passes;
 }
 
 /** Solves in the span of the rows, which it takes over from the start if that has it. `check` then goes on from there, on all columns. */
@@ -32,9 +40,13 @@ export async function solveInRowSpace(
   const space = earlier?.space ?? (await objective.rowSpace());
   const begin = earlier?.solution ?? (start && { point: space.fromWhole(start.point) });
   const solution = await solve(space.objectiveFor(objective), begin, options);
+  const point = space.toWhole(solution.point);
+  const spanned = options.keepsState ? { space, solution } : undefined;
+  if (solution.converged && options.tolerance >= UNCHECKED_TOLERANCE)
+    return { point, value: solution.value, iterations: solution.iterations, converged: true, spanned };
   const checked = await check(
     objective,
-    { point: space.toWhole(solution.point) },
+    { point },
     {
       ...options,
       tolerance: solution.converged ? Math.max(options.tolerance, CHECKED_GAP) : options.tolerance,
@@ -43,5 +55,5 @@ export async function solveInRowSpace(
     },
   );
   const iterations = solution.iterations + checked.iterations;
-  return { ...checked, iterations, spanned: options.keepsState ? { space, solution } : undefined };
+  return { ...checked, iterations, spanned };
 }

@@ -82,7 +82,7 @@ export const PRECONDITIONER = {
   /** With more columns than rows, a column keeps its own diagonal if it is this many times the usual (`sweep`). */
   outstanding: 4,
   /** From this many columns on, the factors stay in WebAssembly memory (`embeddings`). */
-  residentColumns: 300,
+  residentColumns: 128,
 };
 
 /** When a ridge is solved by way of its dual (`few-documents`, `wide`, `fortunes`). */
@@ -106,6 +106,8 @@ export const ROW_SPACE = {
   copyCost: 60,
   /** Iterations on all columns give way once they have cost this share of finding the span. */
   patience: 0.7,
+  /** A path starts there if it is this wide, and the span costs under this many passes. */
+  path: { columnsPerRow: 2, passes: 150 },
 };
 
 /** The steps that L-BFGS remembers: as many as take about half as long to go through as a pass (`text`, `fashion`). */
