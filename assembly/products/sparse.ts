@@ -30,14 +30,23 @@ export function dotRow(values: usize, indices: usize, start: i32, end: i32, vect
 
 /** One sum += factor * the stored values from `start` to `end`. */
 function addRow(values: usize, indices: usize, start: i32, end: i32, factor: f64, sum: usize, pitch: usize): void {
+  const factors = f64x2.splat(factor);
   let k = start;
   for (; k + 4 <= end; k += 4) {
     const columns = indices + ((k as usize) << 2);
-    const value = at(values, k);
-    addTo(sum + load<usize>(columns) * pitch, load<f64>(value) * factor);
-    addTo(sum + load<usize>(columns, 4) * pitch, load<f64>(value, 8) * factor);
-    addTo(sum + load<usize>(columns, 8) * pitch, load<f64>(value, 16) * factor);
-    addTo(sum + load<usize>(columns, 12) * pitch, load<f64>(value, 24) * factor);
+    const low = f64x2.mul(v128.load(at(values, k)), factors);
+    const high = f64x2.mul(v128.load(at(values, k), 16), factors);
+    const first = sum + load<usize>(columns) * pitch;
+    const second = sum + load<usize>(columns, 4) * pitch;
+    const third = sum + load<usize>(columns, 8) * pitch;
+    const fourth = sum + load<usize>(columns, 12) * pitch;
+    // A row's indices differ, so all four sums can be loaded before any is stored.
+    const lowSums = f64x2.add(v128.load64_lane(second, v128.load64_zero(first), 1), low);
+    const highSums = f64x2.add(v128.load64_lane(fourth, v128.load64_zero(third), 1), high);
+    v128.store64_lane(first, lowSums, 0);
+    v128.store64_lane(second, lowSums, 1);
+    v128.store64_lane(third, highSums, 0);
+    v128.store64_lane(fourth, highSums, 1);
   }
   for (; k < end; k++) addTo(sum + (integerAt(indices, k) as usize) * pitch, load<f64>(at(values, k)) * factor);
 }
@@ -111,6 +120,23 @@ function addRowToGroup(
   }
 }
 
+/** `multiplySparse` for one vector, whose elements are then found by a shift and not a product. */
+function multiplyByOneVector(values: usize, indices: usize, starts: usize, rows: i32, vector: usize, out: usize): void {
+  for (let i = 0; i < rows; i++)
+    store<f64>(
+      at(out, i),
+      inline.always(dotRow(values, indices, integerAt(starts, i), integerAt(starts, i + 1), vector, 8)),
+    );
+}
+
+/** `addSparseRows` for one sum, likewise. */
+function addToOneSum(values: usize, indices: usize, starts: usize, rows: i32, factors: usize, sum: usize): void {
+  for (let i = 0; i < rows; i++)
+    inline.always(
+      addRow(values, indices, integerAt(starts, i), integerAt(starts, i + 1), load<f64>(at(factors, i)), sum, 8),
+    );
+}
+
 /** out[c * stride + i] = row i · vector c. */
 export function multiplySparse(
   values: usize,
@@ -122,6 +148,10 @@ export function multiplySparse(
   out: usize,
   stride: i32,
 ): void {
+  if (count == 1) {
+    multiplyByOneVector(values, indices, starts, rows, vectors, out);
+    return;
+  }
   const pitch = at(0, count);
   const step = at(0, stride);
   for (let i = 0; i < rows; i++) {
@@ -155,6 +185,10 @@ export function addSparseRows(
   count: i32,
   sums: usize,
 ): void {
+  if (count == 1) {
+    addToOneSum(values, indices, starts, rows, factors, sums);
+    return;
+  }
   const pitch = at(0, count);
   const step = at(0, stride);
   for (let i = 0; i < rows; i++) {
