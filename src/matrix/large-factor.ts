@@ -24,6 +24,10 @@ function mark(bits: Int32Array, index: number): void {
   bits[index >>> 5] |= 1 << (index & 31);
 }
 
+function markAll(bits: Int32Array, { indices, stored }: Sparse): void {
+  for (let k = 0; k < stored; k++) mark(bits, indices[k]);
+}
+
 /** The longest run of columns in which no row stores two values, if it has `fewest` or more. */
 async function exclusiveRun(matrix: AnyMatrix, fewest: number): Promise<{ start: number; end: number } | undefined> {
   const known = matrix.isStreamed ? undefined : matrix.widestFactor?.();
@@ -65,6 +69,8 @@ export class LargeFactor {
   /** A bit for each possible cell, and the number of cells before each word. */
   private readonly occurs: Int32Array;
   private readonly cellsBefore: Int32Array;
+  /** The Gram matrices that the other columns are crossed for. Left out for a streamed matrix, whose parts cannot be. */
+  private grams: number | undefined;
   private last: { matrix: Matrix; split: FactorSplit } | undefined;
 
   private constructor(
@@ -79,8 +85,8 @@ export class LargeFactor {
     this.cellsBefore = new Int32Array(this.occurs.length);
   }
 
-  /** The largest factor of a matrix, if it leaves at most so many other columns. */
-  static async of(matrix: AnyMatrix, mostOthers: number): Promise<LargeFactor | undefined> {
+  /** The largest factor of a matrix, if it leaves at most so many other columns. A Hessian has so many `grams`. */
+  static async of(matrix: AnyMatrix, mostOthers: number, grams: number): Promise<LargeFactor | undefined> {
     const run = matrix.isSparse ? await exclusiveRun(matrix, Math.max(matrix.columns - mostOthers, 1)) : undefined;
     if (!run || (run.end - run.start) * (matrix.columns - (run.end - run.start) + 2) > MOST_CELLS) return undefined;
     const factor = new LargeFactor(run.start, run.end, matrix.columns);
@@ -89,9 +95,16 @@ export class LargeFactor {
       mark(occurs, level * width - 2);
       mark(occurs, level * width - 1);
     }
-    for await (const part of partsOf({ matrix })) factor.markCells(part.matrix);
+    // Rows in memory are read once: their products are kept, and given their cells' numbers afterwards.
+    const products = matrix.isStreamed ? undefined : factor.productsByCell(matrix);
+    if (products) markAll(occurs, products);
+    else for await (const part of partsOf({ matrix })) markAll(occurs, factor.productsByCell(part.matrix));
     for (let word = 1; word < occurs.length; word++)
       cellsBefore[word] = cellsBefore[word - 1] + bitCount(occurs[word - 1]);
+    if (!matrix.isStreamed) {
+      factor.grams = grams;
+      factor.split(matrix, products);
+    }
     return factor;
   }
 
@@ -109,68 +122,54 @@ export class LargeFactor {
     return count;
   }
 
-  /** For the matrix that the factor was found in, or any of its rows. The last result is kept. */
-  split(matrix: Matrix): FactorSplit {
-    if (this.last?.matrix !== matrix)
-      this.last = {
-        matrix,
-        split: { others: matrix.selectColumns(this.others), crossProducts: this.crossProducts(matrix) },
-      };
-    return this.last.split;
-  }
-
-  private markCells(matrix: Matrix): void {
-    const { occurs, width } = this;
-    const cells = new Int32Array(width);
-    const cellsOf = this.rowCells(matrix, cells, new Float64Array(width));
-    for (let i = 0; i < matrix.rows; i++) for (let k = cellsOf(i) - 3; k >= 0; k--) mark(occurs, cells[k]);
+  /** For the matrix that the factor was found in, or any of its rows. The last result is kept. It overwrites their `products`, if given. */
+  split(matrix: Matrix, products?: Sparse): FactorSplit {
+    if (this.last?.matrix === matrix) return this.last.split;
+    const { data, indices, indptr, stored } = products ?? this.productsByCell(matrix);
+    for (let k = 0; k < stored; k++) indices[k] = this.numberOf(indices[k]);
+    const others = matrix.selectColumns(this.others);
+    const split = {
+      others: (this.grams && others.crossed?.(this.grams)) || others,
+      crossProducts: new Sparse(data, indices, indptr, this.firstCell(this.levels)),
+    };
+    this.last = { matrix, split };
+    return split;
   }
 
   private numberOf(cell: number): number {
     return this.cellsBefore[cell >>> 5] + bitCount(this.occurs[cell >>> 5] & ~(-1 << (cell & 31)));
   }
 
-  /** A function that writes a row's cells and their products, and returns how many they are: 0 if it has no level. */
-  private rowCells(matrix: Matrix, cells: Int32Array, products: Float64Array): (row: number) => number {
+  /** Each row's products of its level with its other values, the constant and itself, by their possible cells. */
+  private productsByCell(matrix: Matrix): Sparse {
     const { start, end, levels, width } = this;
     const { read, values, indices = [] } = matrix.reader();
-    return (row) => {
-      const count = read(row);
+    const products = new Float64Array(matrix.stored + matrix.rows);
+    const cells = new Int32Array(products.length);
+    const indptr = new Int32Array(matrix.rows + 1);
+    let filled = 0;
+    const addRow = (count: number): void => {
       let levelAt = 0;
       while (levelAt < count && indices[levelAt] < start) levelAt++;
-      if (levelAt === count || indices[levelAt] >= end) return 0;
+      if (levelAt === count || indices[levelAt] >= end) return;
       const first = (indices[levelAt] - start) * width;
       const value = values[levelAt];
-      for (let k = 0; k < levelAt; k++) {
-        cells[k] = first + indices[k];
-        products[k] = value * values[k];
+      let to = filled;
+      for (let k = 0; k < count; k++) {
+        if (k === levelAt) continue;
+        cells[to] = first + indices[k] - (k > levelAt ? levels : 0);
+        products[to++] = value * values[k];
       }
-      for (let k = levelAt + 1; k < count; k++) {
-        cells[k - 1] = first + indices[k] - levels;
-        products[k - 1] = value * values[k];
-      }
-      cells[count - 1] = first + width - 2;
-      products[count - 1] = value;
-      cells[count] = first + width - 1;
-      products[count] = value * value;
-      return count + 1;
+      cells[to] = first + width - 2;
+      products[to] = value;
+      cells[to + 1] = first + width - 1;
+      products[to + 1] = value * value;
+      filled = to + 2;
     };
-  }
-
-  private crossProducts(matrix: Matrix): Matrix {
-    const { rows, stored } = matrix;
-    const cells = new Int32Array(this.width);
-    const products = new Float64Array(this.width);
-    const cellsOf = this.rowCells(matrix, cells, products);
-    const data = new Float64Array(stored + rows);
-    const indices = new Int32Array(data.length);
-    const indptr = new Int32Array(rows + 1);
-    for (let i = 0, end = 0; i < rows; indptr[++i] = end) {
-      for (let k = 0, count = cellsOf(i); k < count; k++, end++) {
-        data[end] = products[k];
-        indices[end] = this.numberOf(cells[k]);
-      }
+    for (let i = 0; i < matrix.rows; i++) {
+      addRow(read(i));
+      indptr[i + 1] = filled;
     }
-    return new Sparse(data, indices, indptr, this.firstCell(this.levels));
+    return new Sparse(products, cells, indptr, levels * width);
   }
 }

@@ -4,7 +4,7 @@ import { extended } from "../core/extended.js";
 import type { Monitor } from "../core/monitor.js";
 import { once } from "../core/once.js";
 import { addScaled, largest, pick, scale, tabulate } from "../core/vectors.js";
-import { classCount, type Family, interceptSign } from "../families/family.js";
+import { classCount, type Family, gramCount, interceptSign } from "../families/family.js";
 import type { ColumnMeans } from "../matrix/column-means.js";
 import { LargeFactor } from "../matrix/large-factor.js";
 import type { MatrixShape } from "../matrix/matrix.js";
@@ -183,7 +183,9 @@ export class GlmObjective implements RowObjective, Likelihood {
 
   /** The same objective with its `largeFactor`, if it has one that leaves at most so many other columns. */
   async eliminating(mostOthers: number): Promise<GlmObjective> {
-    const largeFactor = this.largeFactor ? undefined : await LargeFactor.of(this.dataset.matrix, mostOthers);
+    const largeFactor = this.largeFactor
+      ? undefined
+      : await LargeFactor.of(this.dataset.matrix, mostOthers, gramCount(this.family));
     return largeFactor ? this.with({ largeFactor }) : this;
   }
 

@@ -129,13 +129,12 @@ class ColumnSides {
   addOpenColumns(matrix: Matrix, outcomes: Outcomes): void {
     const { openCoefficients } = this;
     const { columns } = matrix;
-    if (openCoefficients[columns] > 0 || this.open === this.width) this.addRows(matrix, outcomes, 1);
-    else {
-      const open = indicesWhere(columns, (j) => openCoefficients[j] > 0);
-      const narrow = matrix.selectColumns(open);
-      const rows = narrow.occupiedRows?.();
-      this.addRows(rows ? narrow.selectRows(rows) : narrow, rows ? pick(outcomes, rows) : outcomes, 1, open);
-    }
+    // The reference level is told by the lack of all others.
+    const { start = 0, end = 0 } = (openCoefficients[columns] > 0 && this.objective.largeFactor) || {};
+    const needed = indicesWhere(columns, (j) => openCoefficients[j] > 0 || (j >= start && j < end));
+    const narrow = needed.length < columns ? matrix.selectColumns(needed) : matrix;
+    const rows = end > start ? undefined : narrow.occupiedRows?.();
+    this.addRows(rows ? narrow.selectRows(rows) : narrow, rows ? pick(outcomes, rows) : outcomes, 1, needed);
   }
 
   /** Every `step`th row. `chosen` has the columns that the matrix is a copy of, if not of all. */
