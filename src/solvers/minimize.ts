@@ -1,5 +1,6 @@
 // Chooses among the solvers, by the problem's shape and penalty.
 
+import { log } from "../core/elementary.js";
 import { ExactPart } from "../objectives/curvature.js";
 import type { GlmObjective } from "../objectives/glm.js";
 import type { Objective, RowObjective } from "../objectives/objective.js";
@@ -20,7 +21,9 @@ import { releaseWarmStart, type WarmStart } from "./warm-start.js";
 const newtonSolver: Solver = {
   cost: (objective) => (denseParameters(objective) <= NEWTON.mostParameters ? costsOf(objective).hessian : Infinity),
   async solve(objective, start, options) {
-    const point = start?.point ?? (await ownStart(objective, options, sampledPoint)).point;
+    // Least squares is solved in one step from anywhere.
+    const point =
+      start || objective.family.isQuadratic ? start?.point : (await ownStart(objective, options, sampledPoint)).point;
     return withExactPartIfNeeded(
       objective,
       { ...(await newton(objective, point, { ...options, hasFallback: true })), lbfgs: start?.lbfgs },
@@ -29,13 +32,23 @@ const newtonSolver: Solver = {
   },
 };
 
+/** The passes of L-BFGS that one Hessian saves. */
+function passesSaved(objective: RowObjective, { lasso, tolerance, keepsState }: SolverOptions): number {
+  const { isStreamed, isSparse, columns } = objective.shape;
+  const { streamed, denseLasso, sketched, largeFactor, leastSquares } = NEWTON.passesSaved;
+  if (isStreamed) return streamed;
+  if (objective.largeFactor) return largeFactor;
+  if (isSparse) return sketched;
+  if (lasso) return denseLasso;
+  if (!objective.family.isQuadratic || keepsState) return sketched;
+  // Least squares needs just one Hessian, and each pass shrinks its gap by about the sketch's rows for each column.
+  const passes = log(tolerance) / log(Math.min(columns / costsOf(objective).sketchRows, 0.5));
+  return leastSquares * (passes - 1);
+}
+
 const lbfgsSolver: Solver = {
-  cost(objective, { lasso }) {
-    const { isStreamed, isSparse } = objective.shape;
-    const { streamed, denseLasso, sketched, largeFactor } = NEWTON.passesSaved;
-    const inMemory = objective.largeFactor ? largeFactor : lasso && !isSparse ? denseLasso : sketched;
-    return Math.max(NEWTON.cheapHessian, (isStreamed ? streamed : inMemory) * costsOf(objective).pass);
-  },
+  cost: (objective, options) =>
+    Math.max(NEWTON.cheapHessian, passesSaved(objective, options) * costsOf(objective).pass),
   async solve(objective, start, options) {
     const { pass, hessian } = costsOf(objective);
     let solution = await lbfgsWhileQuicker(objective, start, options);

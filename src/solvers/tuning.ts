@@ -12,8 +12,9 @@ export const NEWTON = {
   /**
    * The passes of L-BFGS that one Newton step saves: with a sketch (`tall`); under a lasso on dense columns, where it
    * has only a diagonal (`lasso`); beside a large factor (`tables`); and on batches, which are slow to read again (`huge-csv`).
+   * Least squares saves all its passes, each of which waits for memory and so counts as more (`middling-least-squares`).
    */
-  passesSaved: { sketched: 0.5, denseLasso: 9, largeFactor: 30, streamed: 50 },
+  passesSaved: { sketched: 0.5, denseLasso: 9, largeFactor: 30, streamed: 50, leastSquares: 2.4 },
   /** L-BFGS gives way after this many iterations, plus as many as cost this many Hessians (`raw`). */
   patience: { iterations: 20, hessians: 3 },
   /** A run of L-BFGS this long is checked by a Newton step, if that costs no more than the run did (`sweep`). */
