@@ -63,7 +63,7 @@ async function pathOf(problem: Problem): Promise<Path> {
   const coverage = await coverageOf(problem);
   const models: Model[] = [];
   for await (const { index, solution } of loss.solvePath(penalties, solverOptionsOf(problem), onBegin)) {
-    models.push(await assemble(penalizedFit(problem, loss, penalties[index], solution), { coverage }));
+    models.push(await assemble(await penalizedFit(problem, loss, penalties[index], solution), { coverage }));
   }
   return { penalties: values, models };
 }

@@ -10,6 +10,7 @@ import type { Solution, SolverOptions } from "../solvers/solver.js";
 import { PATH } from "../solvers/tuning.js";
 import { releaseWarmStart, type WarmStart } from "../solvers/warm-start.js";
 import { minimizeLasso, type ScreenedStart } from "../solvers/working-set.js";
+import { LassoTies } from "./lasso-ties.js";
 import type { Penalty } from "./penalty.js";
 import { penaltyFactors } from "./standardization.js";
 
@@ -26,6 +27,7 @@ export class PenalizedLoss {
     readonly basis: RescaledBasis,
     /** For each column, what its coefficient in the basis is multiplied by before it is penalised. */
     readonly factors: Float64Array,
+    private readonly ties: LassoTies,
   ) {}
 
   static async of(
@@ -34,7 +36,11 @@ export class PenalizedLoss {
     encoding: ColumnDescription | undefined,
   ): Promise<PenalizedLoss> {
     const basis = await fittingBasis(objective);
-    return new PenalizedLoss(basis, await penaltyFactors(basis, standardize, encoding));
+    return new PenalizedLoss(
+      basis,
+      await penaltyFactors(basis, standardize, encoding),
+      new LassoTies(basis.objective, encoding),
+    );
   }
 
   /** The objective with the ridge, and each parameter's lasso. `basis` may rescale this one's columns further. */
@@ -98,6 +104,12 @@ export class PenalizedLoss {
     } finally {
       releaseWarmStart(last);
     }
+  }
+
+  /** A solution's point; or, where other optima tie with it, the one that depends on no order. */
+  async reported(penalty: Penalty, solution: Solution): Promise<Float64Array> {
+    const lasso = penalty.l1 && !penalty.l2 && solution.converged && this.apply(penalty).lasso;
+    return lasso ? this.ties.settle(solution, lasso) : solution.point;
   }
 
   /** A solution on the user's columns. A softmax's intercepts are made to sum to 0. */

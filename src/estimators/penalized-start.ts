@@ -4,12 +4,10 @@ import { centreAcross, indicesWhere, range } from "../core/vectors.js";
 import { narrowed } from "../objectives/basis.js";
 import type { Solution, SolverOptions } from "../solvers/solver.js";
 import { NEWTON } from "../solvers/tuning.js";
+import { AT_BOUND } from "./lasso-ties.js";
 import { independentBasis } from "./likelihood/aliasing.js";
 import type { PenalizedLoss } from "./penalized-loss.js";
 import type { Penalty } from "./penalty.js";
-
-/** A coefficient whose gradient is this share of its lasso may be at the bound, since no solution is exact. */
-const AT_BOUND = 0.99;
 
 /** The optimum, found from a point on the user's columns. Nothing if another start might have led to another. */
 export async function solveFromStart(

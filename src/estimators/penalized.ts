@@ -24,11 +24,17 @@ export async function fitPenalized(
 }
 
 /** A penalised solution as a fit. */
-export function penalizedFit(problem: Problem, loss: PenalizedLoss, { l1, l2 }: Penalty, solution: Solution): Fit {
-  const { point, value, iterations, converged } = solution;
+export async function penalizedFit(
+  problem: Problem,
+  loss: PenalizedLoss,
+  penalty: Penalty,
+  solution: Solution,
+): Promise<Fit> {
+  const { l1, l2 } = penalty;
+  const { value, iterations, converged } = solution;
   return {
     problem,
-    point: loss.toUser(point),
+    point: loss.toUser(await loss.reported(penalty, solution)),
     value,
     iterations,
     status: converged ? "converged" : "stopped",

@@ -60,8 +60,8 @@ describe.each(KINDS)("%s", (model) => {
       const best = await newton(objective, undefined, { tolerance: 1e-15, maxIterations: 100 });
       const sampling = vi.spyOn(GlmObjective.prototype, "sample");
       const fitted = await fit({ x: matrix, y }, { model, l2 });
-      // Unpenalised least squares takes one step from anywhere.
-      expect(sampling.mock.calls.length > 0).toBe(model !== "linear" || l2 > 0);
+      // Least squares takes one step from anywhere.
+      expect(sampling.mock.calls.length > 0).toBe(model !== "linear");
       sampling.mockRestore();
       const { value } = await objective.evaluate(Float64Array.of(...fitted.coefficients, ...fitted.intercepts), true);
       expect([best.converged, fitted.summary().status]).toEqual([true, "converged"]);
