@@ -108,6 +108,9 @@ export const factorTables = {
     ["ethnicity", "smsa", "region", "education"],
   ),
   rain: real("rain", runtimes.condaR, ["temp", "humid", "wind_speed"], ["origin", "month", "hour"]),
+  stops: real("stops", runtimes.systemR, ["lat", "long"], ["problem", "gender", "race", "neighborhood"]),
+  vocabulary: real("vocabulary", runtimes.systemR, ["age", "educ"], ["gender", "nativeBorn", "year"]),
+  housing: real("housing", runtimes.systemR, ["listings", "price"], ["month", "year", "city"]),
 };
 
 /** The predictors of `table`, with a count as `y` and no `rank`. */

@@ -47,6 +47,24 @@ tables <- list(
       temp, humid, wind_speed, origin,
       month = month.abb[month], hour = named("hour", hour), y = as.integer(precip > 0), rank = quartile(visib + hour %% 5)
     ))
+  },
+  stops = function() {
+    with(subset(from_package("MplsStops", "carData"), !is.na(personSearch) & !is.na(race) & !is.na(gender)), data.frame(
+      lat, long, problem, gender, race, neighborhood,
+      y = as.integer(personSearch == "YES"), rank = quartile(as.numeric(date) %% 86400)
+    ))
+  },
+  vocabulary = function() {
+    with(na.omit(from_package("GSSvocab", "carData")), data.frame(
+      age, educ, gender, nativeBorn,
+      year = named("year", year), y = as.integer(vocab > 6), rank = findInterval(vocab, c(5, 7, 8))
+    ))
+  },
+  housing = function() {
+    with(na.omit(as.data.frame(from_package("txhousing", "ggplot2"))), data.frame(
+      listings, price = median, city,
+      month = month.abb[month], year = named("year", year), y = as.integer(inventory > 6), rank = quartile(inventory)
+    ))
   }
 )
 

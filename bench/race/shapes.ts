@@ -161,6 +161,7 @@ export const shapes = {
   "narrow-least-squares": shape(recipe(3_000_000, correlated(3), values()), linear(), ridge),
   "broad-least-squares": shape(recipe(10_000, correlated(800, 0.9), values()), linear(1e-4), ridge),
   "wide-ridge": shape(recipe(500, correlated(3000), values()), linear(1e-2), wideRidge),
+  "wide-weak-ridge": shape(recipe(300, correlated(3000, 0.999), values()), linear(1e-4), wideRidge),
   "tall-lasso": shape(recipe(100_000, correlated(100), values(20)), shareOfLargest("linear", 0.01), lasso),
   "correlated-lasso": shape(recipe(1000, correlated(2000, 0.95), values(40)), shareOfLargest("linear", 0.01), lasso),
   "sixty-columns": shape(recipe(12_000, correlated(60, 0.8), events(3)), binary(1e-5), narrow),

@@ -97,7 +97,7 @@ export const DUAL = {
   patience: { share: 0.8, epochs: 6 },
 };
 
-/** When a ridge on dense rows is solved in their span (`wide-ridge`, `wide-embeddings`). */
+/** When a ridge on dense rows is solved in their span (`wide-weak-ridge`). */
 export const ROW_SPACE = {
   columnsPerRow: 1.5,
   mostRows: 4000,

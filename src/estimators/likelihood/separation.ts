@@ -146,9 +146,8 @@ export async function findDivergence(
   oneSided?: OneSided,
 ): Promise<Divergence> {
   if (objective.provesSeparation(solution.value)) return "complete";
-  const found = await search(objective, solution, oneSided, 0);
-  if (!found) return "undecided";
-  const directions = await exactDirections(objective, found, oneSided);
+  const directions = await otherDirections(objective, solution, oneSided);
+  if (!directions) return "undecided";
   return oneSided ? [...listed(objective, oneSided), ...directions] : directions;
 }
 
@@ -163,9 +162,8 @@ export async function findRay(
   solution: NewtonSolution,
   oneSided: OneSided | undefined,
 ): Promise<Finding | undefined> {
-  const found = await search(objective, solution, oneSided, 0);
-  if (!found) return undefined;
-  const directions = await exactDirections(objective, found, oneSided);
+  const directions = await otherDirections(objective, solution, oneSided);
+  if (!directions) return undefined;
   if (directions.length === 0) return { directions, ray: oneSided?.together };
   const among = await searchAmong(objective, oneSided ? [...directions, oneSided.together] : directions, 0);
   return { directions, ray: among?.ray };
@@ -178,11 +176,17 @@ interface Finding {
 }
 
 /**
- * A finding's directions without their errors. Beside a narrow gap, the smaller model may have taken those errors for
- * margins, and its ray then frees too few. So a ray that heeds only coarse margins is tried too, and its directions
- * stand if they are more, and all of them diverge.
+ * The diverging directions other than the one-sided ones, without their errors; or nothing if they cannot be told.
+ * Beside a narrow gap, the smaller model may have taken those errors for margins, and its ray then frees too few. So a ray
+ * that heeds only coarse margins is tried too, and its directions stand if they are more, and all of them diverge.
  */
-async function exactDirections(objective: Likelihood, found: Finding, oneSided?: OneSided): Promise<Float64Array[]> {
+async function otherDirections(
+  objective: Likelihood,
+  solution: NewtonSolution,
+  oneSided?: OneSided,
+): Promise<Float64Array[] | undefined> {
+  const found = await search(objective, solution, oneSided, 0);
+  if (!found) return undefined;
   const pivots = oneSided?.pivots ?? [];
   const together = oneSided ? [oneSided.together] : [];
   const exact = found.ray && (await sharpened(objective, found.ray, pivots));
