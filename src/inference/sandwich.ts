@@ -1,6 +1,6 @@
 // The sandwich covariance, bread × Σ score scoreᵀ × bread (White 1980), and its clustered form (Liang and Zeger 1986).
 
-import { addScaled, scale } from "../core/vectors.js";
+import { addScaled, indicesWhere, scale } from "../core/vectors.js";
 import { leftOut, type Warning, warning } from "../core/warning.js";
 import { column, phrase } from "../core/wording.js";
 import type { LikelihoodFit } from "../estimators/estimator.js";
@@ -8,6 +8,8 @@ import { inverseInformation } from "../estimators/likelihood/information.js";
 import type { Maximum } from "../estimators/likelihood/maximize.js";
 import { directionsOf } from "../estimators/likelihood/separation.js";
 import { congruent, times } from "../linalg/symmetric.js";
+import { OuterProducts } from "../matrix/outer-products.js";
+import { visitScores } from "../objectives/row-model.js";
 import { caseCount, type Problem } from "../problem/problem.js";
 import { repeatsOf } from "../problem/weights.js";
 import { FULL_LEVERAGE, leverages } from "./leverage.js";
@@ -19,6 +21,43 @@ const FEWEST_CLUSTERS = 30;
 
 /** A sum that is this share of its largest term has about five digits left. */
 const CANCELLED = 1e-11;
+
+/** Below this share, the sandwich is summed again in a way that keeps its digits, if that takes at most so many products. */
+const ILL_CONDITIONED = 1e-6;
+const MOST_PRODUCTS = 1e10;
+
+/** Whether the scores are those of rows or clusters in the whole parameter space, and few enough. */
+function canSumInfluences(
+  { grouping, survey, clusters, objective }: Problem,
+  { indices, bread }: ParameterSpace,
+): boolean {
+  return (
+    !grouping &&
+    !survey &&
+    !indices &&
+    (clusters?.levels.length ?? objective.shape.rows) * bread.length <= MOST_PRODUCTS
+  );
+}
+
+/**
+ * Σ u uᵀ over the influences u = bread × score. That is the sandwich too, but its rounding error grows only with the bread's
+ * condition number, and not with the square of that.
+ */
+function influenceProducts(point: Float64Array, bread: Float64Array): ParameterSpace["scoreProducts"] {
+  const n = point.length;
+  return async (part, groups) => {
+    const products = new OuterProducts(n);
+    const influence = new Float64Array(n);
+    await visitScores(part, point, groups, (score) => {
+      influence.fill(0);
+      score.forEach((index, value) => {
+        addScaled(influence, value, bread.subarray(index * n, (index + 1) * n));
+      });
+      products.addDense(influence);
+    });
+    return scale(products.read(), 1 / part.totals.weight);
+  };
+}
 
 /** Σ score scoreᵀ as a mean over the weight, with hc3's division by 1 - leverage. A row of leverage 1 has no score. */
 async function meatOf(problem: Problem, maximum: Maximum, space: ParameterSpace): Promise<Float64Array> {
@@ -72,14 +111,15 @@ export async function sandwichCovariance(
   const meat = await meatOf(problem, maximum, space);
   const { bread } = space;
   const n = Math.sqrt(bread.length);
-  const sandwich = congruent(meat, n, (vector) => times(bread, vector));
-  // A variance that is mostly rounding is marked as negative, which carries over to the user's terms that rest on it.
-  // A diverging parameter is not marked: its scores vanish, and the finite terms do not rest on it.
   const directions = directionsOf(maximum.divergence);
-  for (let j = 0; j < n; j++) {
-    const k = j * (n + 1);
-    const diverges = directions.some((direction) => direction[space.basisIndices?.[j] ?? j] !== 0);
-    if (!diverges && sandwich[k] < CANCELLED * bread[k] * meat[k] * bread[k]) sandwich[k] = -bread[k];
-  }
+  // A diverging parameter's scores vanish, and the finite terms do not rest on it.
+  const finite = indicesWhere(n, (j) => directions.every((direction) => direction[space.basisIndices?.[j] ?? j] === 0));
+  const diagonal = Array.from(finite, (j) => j * (n + 1));
+  let sandwich = congruent(meat, n, (vector) => times(bread, vector));
+  const isBelow = (share: number) => (k: number) => sandwich[k] < share * bread[k] * meat[k] * bread[k];
+  if (diagonal.some(isBelow(ILL_CONDITIONED)) && canSumInfluences(problem, space))
+    sandwich = await meatOf(problem, maximum, { ...space, scoreProducts: influenceProducts(maximum.point, bread) });
+  // A variance that is mostly rounding is marked as negative, which carries over to the user's terms that rest on it.
+  for (const k of diagonal.filter(isBelow(CANCELLED))) sandwich[k] = -bread[k];
   return { covariance: scale(sandwich, factor), meat };
 }

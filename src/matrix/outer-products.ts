@@ -30,6 +30,11 @@ export class OuterProducts {
     }
   }
 
+  addDense(vector: Float64Array): void {
+    this.waiting.set(vector, this.n * this.rows++);
+    if (this.n * this.rows === this.waiting.length) this.flush();
+  }
+
   read(): Float64Array {
     this.flush();
     return this.total;

@@ -228,3 +228,17 @@ test("a clustered fit's calibration has no intervals that take its rows as indep
   expect(plotCalibration(await fit("ill ~ age", rows), rows)).toContain("95%");
   expect(plotCalibration(await fit("ill ~ age", rows, { cluster: "clinic" }), rows)).not.toContain("95%");
 });
+
+test.each<FitOptions>([{ cluster: "clinic" }, { covariance: "hc0" }])(
+  "a robust Wald test keeps its digits beside a column that is nearly constant, with %j",
+  async (robust) => {
+    const { normal, below } = draws(3);
+    const table = times(2000, (k) => {
+      const [ward, day] = [below(4), normal()];
+      return { ward: `w${ward}`, day, stamp: 1500 + day, clinic: k % 50, y: Number(day + ward / 2 + 2 * normal() > 0) };
+    });
+    // Without an intercept no column is centred. Both models span the same space, so the test of all terms is the same.
+    const statisticOf = async (formula) => (await fit(formula, table, robust)).summary().tests.wald.statistic;
+    expectClose([await statisticOf("y ~ 0 + ward + stamp")], [await statisticOf("y ~ 0 + ward + day")], 1e-6);
+  },
+);
