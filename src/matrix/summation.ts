@@ -6,10 +6,10 @@ import { passWorkspaces } from "../wasm/workspace-pool.js";
 import { type Accumulator, CHUNK_WORK, ChunkedSum } from "./chunked-sum.js";
 import type { Matrix, MatrixShape, Part } from "./matrix.js";
 import { type PartOf, partsOf } from "./streamed.js";
+import { repaysWorkers, startWorkers } from "./worker-start.js";
 
-/** A pass of this much work uses the workers that are up, and they are started once such passes add up to that much. */
+/** A pass of this much work uses the workers that are up. */
 const SHARED_WORK = 4 * CHUNK_WORK;
-const STARTING_WORK = 8e7;
 
 /** A poll of slots that are all being worked on counts as this much work, so a dead worker is soon heard of. */
 const POLL_WORK = 5000;
@@ -27,9 +27,15 @@ export function rowWork(matrix: MatrixShape, effort: number): number {
   return (matrix.stored / matrix.rows + 12) * (effort + 4) * (matrix.isSparse ? 4 : 1);
 }
 
+/** A pass's work without the fetching of its values, which one thread must do. */
+function arithmeticOf(matrix: MatrixShape, effort: number): number {
+  return (rowWork(matrix, effort) - rowWork(matrix, 0)) * matrix.rows;
+}
+
 /** Starts the workers, if two plain passes over a matrix would. They are then up by the time that the first one comes. */
-export function startWorkersFor(matrix: MatrixShape, { threads }: Monitor): void {
-  if (2 * rowWork(matrix, 2) * matrix.rows > STARTING_WORK) WorkerPool.acquire(threads, true)?.pool.release();
+export function startWorkersFor(matrix: MatrixShape, monitor: Monitor): void {
+  if (repaysWorkers(monitor, 2 * rowWork(matrix, 2) * matrix.rows, arithmeticOf(matrix, 2)))
+    startWorkers(monitor.threads);
 }
 
 /**
@@ -64,9 +70,8 @@ async function sumPart<T>(
   const work = workPerRow * matrix.rows;
   const isShared = work > SHARED_WORK;
   if (isShared) monitor.sharedWork += work;
-  const lease = new Lease(
-    isShared ? WorkerPool.acquire(monitor.threads, monitor.sharedWork > STARTING_WORK) : undefined,
-  );
+  const mayStart = isShared && repaysWorkers(monitor, monitor.sharedWork, arithmeticOf(matrix, effort));
+  const lease = new Lease(isShared ? WorkerPool.acquire(monitor.threads, mayStart) : undefined);
   try {
     const pass = new ChunkedSum(lease.workspace, matrix.rows, workPerRow, open, lease.threads);
     while (!pass.isDone) {

@@ -6,7 +6,8 @@ import type { Accumulator } from "../matrix/chunked-sum.js";
 import { toMatrix } from "../matrix/input.js";
 import { blockRowsFor } from "../matrix/passes.js";
 import { Sparse } from "../matrix/sparse.js";
-import { sumSync } from "../matrix/summation.js";
+import { rowWork, sumSync } from "../matrix/summation.js";
+import { startWantedWorkers } from "../matrix/worker-start.js";
 import type { Floats, Region, Workspace } from "../wasm/workspace.js";
 import { releaseMemory } from "../wasm/workspace-pool.js";
 import type { ModelParameters } from "./parameters.js";
@@ -79,6 +80,7 @@ export function bulkScores(
       finish() {},
     };
   };
+  startWantedWorkers(rowWork(matrix, count) * matrix.rows);
   sumSync(matrix, count, () => {
     shared = undefined;
     return open;
