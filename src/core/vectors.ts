@@ -83,7 +83,15 @@ export function largest(values: Float64Array): number {
 
 /** target += factor * values. */
 export function addScaled(target: Float64Array, factor: number, values: Float64Array): void {
-  for (let i = 0; i < values.length; i++) target[i] += factor * values[i];
+  let i = 0;
+  // See `pick` for why it takes four at a time.
+  for (; i + 3 < values.length; i += 4) {
+    target[i] += factor * values[i];
+    target[i + 1] += factor * values[i + 1];
+    target[i + 2] += factor * values[i + 2];
+    target[i + 3] += factor * values[i + 3];
+  }
+  for (; i < values.length; i++) target[i] += factor * values[i];
 }
 
 /** point + factor * direction, as a new vector. */

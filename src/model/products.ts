@@ -2,6 +2,7 @@
 import type { DenseMatrix, MatrixInput, SparseMatrix } from "../core/data.js";
 import { refuseData } from "../core/error.js";
 import { checkShape, countMissing, type RowReader, readerOf } from "../core/rows.js";
+import { addScaled } from "../core/vectors.js";
 import { componentWidth, type Input, type Predictors, widthOf } from "../design/design.js";
 import { type Encoder, encoderOf } from "../design/encoder.js";
 import { sizeOf, termOf } from "../design/terms/registry.js";
@@ -120,7 +121,8 @@ function addValues(
 ): void {
   for (let c = 0; c < width; c++) {
     const coefficient = from.coefficients[c * from.columns + column];
-    for (let row = 0; row < values.length; row++) products[row * width + c] += values[row] * coefficient;
+    if (width === 1) addScaled(products, coefficient, values);
+    else for (let row = 0; row < values.length; row++) products[row * width + c] += values[row] * coefficient;
   }
 }
 

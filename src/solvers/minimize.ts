@@ -32,23 +32,30 @@ const newtonSolver: Solver = {
   },
 };
 
+/** There L-BFGS goes on from its last evaluation and preconditioner, while Newton's method would begin with a Hessian. */
+const isOnRidgePath = ({ keepsState, lasso }: SolverOptions): boolean => !!keepsState && !lasso;
+
 /** The passes of L-BFGS that one Hessian saves. */
-function passesSaved(objective: RowObjective, { lasso, tolerance, keepsState }: SolverOptions): number {
+function passesSaved(objective: RowObjective, options: SolverOptions): number {
+  const { lasso, tolerance } = options;
   const { isStreamed, isSparse, columns } = objective.shape;
   const { streamed, denseLasso, sketched, largeFactor, leastSquares } = NEWTON.passesSaved;
   if (isStreamed) return streamed;
   if (objective.largeFactor) return largeFactor;
+  if (isOnRidgePath(options)) return 0;
   if (isSparse) return sketched;
   if (lasso) return denseLasso;
-  if (!objective.family.isQuadratic || keepsState) return sketched;
+  if (!objective.family.isQuadratic) return sketched;
   // Least squares needs just one Hessian, and each pass shrinks its gap by about the sketch's rows for each column.
   const passes = log(tolerance) / log(Math.min(columns / costsOf(objective).sketchRows, 0.5));
   return leastSquares * (passes - 1);
 }
 
 const lbfgsSolver: Solver = {
-  cost: (objective, options) =>
-    Math.max(NEWTON.cheapHessian, passesSaved(objective, options) * costsOf(objective).pass),
+  cost(objective, options) {
+    const cheap = isOnRidgePath(options) ? NEWTON.cheapOnPath : NEWTON.cheapHessian;
+    return Math.max(cheap, passesSaved(objective, options) * costsOf(objective).pass);
+  },
   async solve(objective, start, options) {
     const { pass, hessian } = costsOf(objective);
     let solution = await lbfgsWhileQuicker(objective, start, options);

@@ -9,6 +9,8 @@ export const NEWTON = {
   mostParametersOnRequest: 5000,
   /** A Hessian below this cost takes under a millisecond, which L-BFGS's set-up cannot beat (`small`). */
   cheapHessian: 5e6,
+  /** Along a ridge's path that set-up is shared (`rain-options`). */
+  cheapOnPath: 3e5,
   /**
    * The passes of L-BFGS that one Newton step saves: with a sketch (`tall`); under a lasso on dense columns, where it
    * has only a diagonal (`lasso`); beside a large factor (`tables`); and on batches, which are slow to read again (`huge-csv`).
