@@ -7,6 +7,9 @@ import { type Levels, slotOf } from "./levels.js";
 /** With fewer rows for each entry of the tables, the work on those would outweigh what the rows save. */
 const ROWS_PER_ENTRY = 4;
 
+/** Every sum of rows has an entry for each combination of a crossing, and marginal effects take hundreds of sums at once. */
+const MOST_COMBINATIONS = 8192;
+
 /** The most numbers that are summed for one Gram matrix, which then stay in cache; and for all those of a Hessian. */
 const MOST_SUMS = { gram: 1 << 17, hessian: 2e6 };
 
@@ -92,7 +95,7 @@ export function crossFactors(factors: Levels[], recordLength: number, grams: num
   const rows = factors[0].codes.length;
   const mostSums = Math.min(MOST_SUMS.gram, MOST_SUMS.hessian / grams);
   const bySize = factors.toSorted((a, b) => a.values.length - b.values.length);
-  const most = Math.floor(Math.min(rows / ROWS_PER_ENTRY, mostSums / recordLength));
+  const most = Math.floor(Math.min(rows / ROWS_PER_ENTRY, mostSums / recordLength, MOST_COMBINATIONS));
   if (bySize[bySize.length - 1].values.length > most) return undefined;
   const mostInSet = Math.sqrt(Math.min(rows / ROWS_PER_ENTRY, mostSums) / PLANNED_CROSS_TABULATIONS);
   const whole = crossingOf(bySize, most);

@@ -15,12 +15,12 @@ import type { RowObjective, RowSpace } from "./objective.js";
 /** A column whose part in K is this many times the median one's would drown the others' digits, so it stays as it is. */
 const OUTSTANDING = 1e4;
 
-/** The columns that stay: the most outstanding, up to as many as there are rows. */
+/** The columns that stay: the most outstanding, up to half as many as there are rows. */
 async function outstandingColumns(matrix: Matrix, ridge: Float64Array, monitor: Monitor): Promise<Int32Array> {
   const [, squares] = await powerSums(matrix, undefined, 2, monitor);
   const parts = squares.map((square, j) => square / ridge[j]);
   const sorted = parts.filter((part) => part > 0).sort();
-  const least = Math.max(OUTSTANDING * sorted[sorted.length >> 1], sorted.at(-1 - matrix.rows) ?? 0);
+  const least = Math.max(OUTSTANDING * sorted[sorted.length >> 1], sorted.at(-1 - (matrix.rows >> 1)) ?? 0);
   return indicesWhere(parts.length, (j) => parts[j] > least);
 }
 
