@@ -11,11 +11,17 @@ import type { Solution, SolverOptions } from "../../solvers/solver.js";
 /** Other starts are tried up to this many rows × parameters. The more rows, the less a few outlying ones can decide. */
 const MOST_SEARCHED = 2e4;
 
-/** Multiples of the logit's estimate. The longer a start, the more rows a heavy-tailed link gives up as outliers. */
-const START_MULTIPLES = [0.3, 1, 3, 10, 30, 100];
+/** Starts: multiples of the logit's estimate, and then of the best so far, which may fit other rows closely. */
+interface Multiples {
+  ofLogit: number[];
+  ofBest: number[];
+}
 
-/** Then multiples of the best so far, which gives up other rows than the logit's estimate does. */
-const BEST_MULTIPLES = [3, 10];
+/** The longer a start, the more rows a heavy-tailed link gives up as outliers. */
+const FOR_HEAVY_TAILS: Multiples = { ofLogit: [0.3, 1, 3, 10, 30, 100], ofBest: [3, 10] };
+
+/** The maxima of a convex loss with Firth's penalty differ in how far they shrink the estimate, which may be diverging. */
+const FOR_SHRINKAGE: Multiples = { ofLogit: [1, 0.3, 0.1, 0.03], ofBest: [3] };
 
 /** Up to so many rows × parameters, there are more starts, so many standard errors from the best maximum. */
 const NEIGHBOURS = { mostSearched: 2500, errors: [-10, -3, 3, 10] };
@@ -59,8 +65,9 @@ export async function bestOfStarts<T extends Solution>(
       options.observe?.(best.point);
     }
   };
-  await tryFrom(plain.identified(point), plain.family.isConvex ? [1] : START_MULTIPLES);
-  if (!plain.family.isConvex) await tryFrom(best.point, BEST_MULTIPLES);
+  const { ofLogit, ofBest } = plain.family.isConvex ? FOR_SHRINKAGE : FOR_HEAVY_TAILS;
+  await tryFrom(plain.identified(point), ofLogit);
+  await tryFrom(best.point, ofBest);
   return best;
 }
 
