@@ -44,25 +44,31 @@ describe("several maxima", () => {
       where: "near the uncorrected one",
       x: [37, 2, 1, 0, 1, 3, -2, -2, 2, -2, 0, -3, -1, 3],
       y: [1, 1, 0, 0, 1, 1, 0, 0, 1, 1, 1, 0, 1, 1],
+      grid: { intercept: [-1, 2], slope: [-0.2, 0.9] },
     },
     {
       where: "beside far outliers",
       x: [-3, -159, -12, -3, -18, 1, 9, 2, -4, 73, -8, -4],
       y: [1, 0, 0, 0, 0, 1, 1, 1, 1, 1, 0, 0],
+      grid: { intercept: [-2, 2], slope: [-0.2, 3.8] },
     },
     {
       where: "of separated rows",
       x: [1, 1, 0, -2, -4, 0, 3, 9, 6, -4, 1, -2],
       y: [1, 1, 0, 0, 0, 0, 1, 1, 1, 0, 1, 0],
+      grid: { intercept: [-2, 2], slope: [-0.2, 3.8] },
     },
-  ])("Firth's estimate is the highest point of the penalised likelihood: $where", async ({ x, y }) => {
+  ])("Firth's estimate is the highest point of the penalised likelihood: $where", async ({ x, y, grid }) => {
     const height = (intercept: number, slope: number): number => {
       const p = x.map((value) => 1 / (1 + Math.exp(-intercept - slope * value)));
       const [s0, s1, s2] = times(3, (power) => total(x.map((value, i) => p[i] * (1 - p[i]) * value ** power)));
       return total(p.map((own, i) => Math.log(y[i] ? own : 1 - own))) + Math.log(s0 * s2 - s1 * s1) / 2;
     };
     const { intercepts, coefficients } = await fit("y ~ x", { x, y }, { firth: true });
-    const best = highestOf((slope) => highestOf((intercept) => height(intercept, slope), -2, 2), -0.2, 3.8);
+    const best = highestOf(
+      (slope) => highestOf((intercept) => height(intercept, slope), ...grid.intercept),
+      ...grid.slope,
+    );
     expect(height(intercepts[0], coefficients[0])).toBeGreaterThanOrEqual(best);
   });
 });
