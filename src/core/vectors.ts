@@ -81,6 +81,11 @@ export function largest(values: Float64Array): number {
   return top;
 }
 
+/** A vector with 1 at one index, and 0 elsewhere. */
+export function unitVector(length: number, index: number): Float64Array {
+  return new Float64Array(length).fill(1, index, index + 1);
+}
+
 /** target += factor * values. */
 export function addScaled(target: Float64Array, factor: number, values: Float64Array): void {
   let i = 0;

@@ -5,10 +5,10 @@
 import { once } from "../core/once.js";
 import { dot, indicesWhere, largest, sum, tabulate } from "../core/vectors.js";
 import type { ColumnDescription } from "../design/encoding.js";
-import { interceptSign, sharesPredictor } from "../families/family.js";
 import { Cholesky } from "../linalg/cholesky.js";
 import { shortestWithinSigns } from "../linalg/least-norm.js";
 import { gram } from "../matrix/passes.js";
+import { addConstant } from "../objectives/convert-point.js";
 import type { GlmObjective } from "../objectives/glm.js";
 import type { Solution } from "../solvers/solver.js";
 
@@ -93,14 +93,8 @@ export class LassoTies {
     if (!(Math.abs(sum(shortest) - sum(sizes)) <= TIED * sum(sizes))) return;
     for (const [m, k] of indices.entries()) point[k] = shortest[m] / units[m];
     for (const { predictor } of constants) {
-      const change =
-        interceptSign(family) *
-        dot(
-          multiples,
-          tabulate(ties.length, (t) => ties[t][predictor]),
-        );
-      for (let k = 0; k < layout.intercepts; k++)
-        if (k === predictor || sharesPredictor(family)) point[layout.coefficients + k] += change;
+      const ofTies = tabulate(ties.length, (t) => ties[t][predictor]);
+      addConstant(family, point.subarray(layout.coefficients), predictor, dot(multiples, ofTies));
     }
   }
 

@@ -1,5 +1,5 @@
 // The shortest vector without a negative element, among those that some moves lead to.
-import { addScaled, dot, largest, scale, tabulate } from "../core/vectors.js";
+import { addScaled, dot, largest, scale, tabulate, unitVector } from "../core/vectors.js";
 
 /** A move that earlier ones explain but for this share of the longest one's length adds nothing. */
 const DEPENDENT = 1e-7;
@@ -21,7 +21,7 @@ function orthonormal(moves: Float64Array[]): Axis[] {
   const longest = Math.sqrt(moves.reduce((most, move) => Math.max(most, dot(move, move)), 0));
   const axes: Axis[] = [];
   for (const [t, given] of moves.entries()) {
-    const [move, multiples] = [given.slice(), tabulate(moves.length, (k) => Number(k === t))];
+    const [move, multiples] = [given.slice(), unitVector(moves.length, t)];
     for (const axis of axes) {
       const along = dot(move, axis.move);
       addScaled(move, -along, axis.move);

@@ -1,5 +1,11 @@
-import { interceptSign, sharesPredictor } from "../families/family.js";
+import { type Family, interceptSign, sharesPredictor } from "../families/family.js";
 import type { Objective } from "./objective.js";
+
+/** Adds a constant to one linear predictor, by way of the intercepts that it has. */
+export function addConstant(family: Family, intercepts: Float64Array, predictor: number, constant: number): void {
+  for (let k = 0; k < intercepts.length; k++)
+    if (k === predictor || sharesPredictor(family)) intercepts[k] += interceptSign(family) * constant;
+}
 
 /**
  * Takes a point to another set of `columns`. For each linear predictor, `convert` writes the new coefficients, and
@@ -16,9 +22,8 @@ export function convertPoint(
   result.set(point.subarray(layout.coefficients), firstIntercept);
   for (let c = 0; c < family.predictors; c++) {
     const coefficients = point.subarray(c * layout.columns, (c + 1) * layout.columns);
-    const shift = interceptSign(family) * convert(coefficients, result.subarray(c * columns, (c + 1) * columns));
-    for (let k = 0; k < layout.intercepts; k++)
-      if (k === c || sharesPredictor(family)) result[firstIntercept + k] += shift;
+    const constant = convert(coefficients, result.subarray(c * columns, (c + 1) * columns));
+    addConstant(family, result.subarray(firstIntercept), c, constant);
   }
   return result;
 }

@@ -1,5 +1,5 @@
 // The lasso term, Σ lasso[j] |point[j]|, and the quadratic model that Newton's method minimises with it.
-import { addScaled, indicesWhere, pick, scale, tabulate } from "../core/vectors.js";
+import { addScaled, indicesWhere, pick, scale, tabulate, unitVector } from "../core/vectors.js";
 import { Cholesky } from "../linalg/cholesky.js";
 import { submatrix } from "../linalg/symmetric.js";
 import { solverWorkspaces } from "../wasm/workspace-pool.js";
@@ -61,7 +61,7 @@ function walkWithinOrthant(
     const blocked = indicesWhere(n, (k) => reach[k] <= length);
     if (length === 1 || blocked.length !== 1 || held.length >= MOST_HELD * n) break;
     const [index] = blocked;
-    const covariances = factor.solve(tabulate(n, (k) => Number(k === index)));
+    const covariances = factor.solve(unitVector(n, index));
     const variance = covariances[index];
     for (const earlier of held) condition(covariances, earlier);
     if (factor.damping || !(covariances[index] > LEAST_VARIANCE * variance)) break;

@@ -1,6 +1,6 @@
 // The likelihood with some of the user's parameters held at a value.
 
-import { dot, tabulate } from "../../core/vectors.js";
+import { dot, tabulate, unitVector } from "../../core/vectors.js";
 import { Cholesky } from "../../linalg/cholesky.js";
 import { times } from "../../linalg/symmetric.js";
 import { ConstrainedObjective } from "../../objectives/constrained.js";
@@ -48,7 +48,7 @@ export async function profileOf(
   // Far along a diverging direction there is no curvature left to steer by, so each fit starts anew.
   const isSeparated = status === "separated";
   const inverseAtNull = Cholesky.damped(await hessianAt(objective, nullPoint), n).inverse();
-  const images = Array.from({ length: n }, (_, j) => basis.toUser(tabulate(n, (k) => Number(k === j))));
+  const images = Array.from({ length: n }, (_, j) => basis.toUser(unitVector(n, j)));
   const rowOf = (index: number): Float64Array => tabulate(n, (j) => images[j][index]);
   const variance = (index: number): number => {
     const row = rowOf(index);

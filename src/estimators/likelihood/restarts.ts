@@ -1,5 +1,5 @@
 // Other starts for a likelihood that may have several maxima.
-import { moved, scale, tabulate } from "../../core/vectors.js";
+import { moved, scale, unitVector } from "../../core/vectors.js";
 import { logit } from "../../families/links/logit.js";
 import type { Factorization } from "../../linalg/cholesky.js";
 import { GlmObjective } from "../../objectives/glm.js";
@@ -87,7 +87,7 @@ export async function bestNeighbour(
   let best = found;
   for (let j = 0, untried = size; untried > 0; j = (j + 1) % size, untried--) {
     const { point, factor } = best;
-    const covariances = (factor as Factorization).solve(tabulate(size, (k) => Number(k === j)));
+    const covariances = (factor as Factorization).solve(unitVector(size, j));
     if (!(covariances[j] > 0)) continue;
     const oneError = scale(covariances, 1 / Math.sqrt(covariances[j] * plain.totals.weight));
     for (const errors of NEIGHBOURS.errors) {
