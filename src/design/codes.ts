@@ -38,11 +38,6 @@ export function codeValues<Value = Label | null>(values: ArrayLike<Value>, most 
   return coded;
 }
 
-/** Each row's code replaced by the entry that a table has for it. */
-export function recode(codes: Int32Array, table: Int32Array): Int32Array {
-  return pick(table, codes);
-}
-
 /** How often each of the codes from 0 up to `size` occurs. See `pick` for why it takes four rows at a time. */
 export function countCodes(codes: Int32Array, size: number): Int32Array {
   const counts = new Int32Array(size);
@@ -57,11 +52,6 @@ export function countCodes(codes: Int32Array, size: number): Int32Array {
   return counts;
 }
 
-/** Each row's number, from that of each code. */
-export function numbersByCode(codes: Int32Array, table: Float64Array): Float64Array {
-  return pick(table, codes);
-}
-
 /** The same rows with each level replaced, and those that become equal merged. Unchanged codes are shared. */
 export function renameLevels<From, To>(
   { levels, codes }: Coded<From>,
@@ -70,7 +60,7 @@ export function renameLevels<From, To>(
   const names = levels.map(rename);
   if (names.every((name, code) => Object.is(name, levels[code]))) return { levels: names, codes };
   const renamed = codeValues(names);
-  return { levels: renamed.levels, codes: renamed.levels.length < names.length ? recode(codes, renamed.codes) : codes };
+  return { levels: renamed.levels, codes: renamed.levels.length < names.length ? pick(renamed.codes, codes) : codes };
 }
 
 /** Some of the rows, with only the levels that they have, in the order that those come. */

@@ -5,7 +5,7 @@ import { DATE_UNIT, parseIsoDate } from "../core/dates.js";
 import { isList } from "../core/rows.js";
 import { indicesWhere, pick } from "../core/vectors.js";
 import { adviceFor, codeCells, isLabel, labelOf, plainNumbers } from "./cells.js";
-import { type Coded, numbersByCode, renameLevels, selectCoded } from "./codes.js";
+import { type Coded, renameLevels, selectCoded } from "./codes.js";
 import type { Columns } from "./column-types.js";
 import { refuseCell } from "./refusals.js";
 
@@ -65,7 +65,7 @@ export function scanColumn(table: Columns, name: string): ColumnScan {
   const labels = renameLevels(coded, (_, code) => ofLevels[code]);
   const gaps = ofLevels.includes(null) ? indicesWhere(codes.length, (row) => ofLevels[codes[row]] === null) : [];
   const days = type !== "empty" && daysOf(levels, ofLevels);
-  if (days) return { type: "number", gaps, labels, numbers: numbersByCode(codes, days), isDate: true };
+  if (days) return { type: "number", gaps, labels, numbers: pick(days, codes), isDate: true };
   // A model of dates can tell whether a plain number beside them counts days.
   const isDoubtful = !table.recordOf?.(name) && !table.isUnrecorded && levels.some((cell) => cell instanceof Date);
   return { type: isDoubtful ? "mixed" : type, gaps, labels };

@@ -3,7 +3,7 @@
 import type { Label } from "../core/data.js";
 import { sortedOrder } from "../core/sorting.js";
 import { pick, tabulate } from "../core/vectors.js";
-import { type Coded, countCodes, recode } from "./codes.js";
+import { type Coded, countCodes } from "./codes.js";
 import { formKey, isNumeral, tidySpelling } from "./level-spelling.js";
 
 /** `<` compares UTF-16 units, which puts emoji before full-width letters. */
@@ -64,13 +64,13 @@ export function sortCoded({ levels, codes }: Coded, order: readonly string[] = [
   if (order.length > 0) {
     const rankByKey = new Map(order.map((level, rank) => [formKey(level), rank]));
     const ranks = tabulate(sorted.length, (k) => rankByKey.get(formKey(String(labels[sorted[k]]))) ?? order.length);
-    sorted = recode(sortedOrder(ranks), sorted);
+    sorted = pick(sorted, sortedOrder(ranks));
   }
   const indices = new Int32Array(levels.length).fill(labels.length);
   for (let k = 0; k < sorted.length; k++) indices[sorted[k] + Number(blank >= 0 && sorted[k] >= blank)] = k;
   const inOrder: Coded["levels"] = pick(labels, sorted);
   if (blank >= 0) inOrder.push(null);
-  return { levels: inOrder, codes: indices.every((index, code) => index === code) ? codes : recode(codes, indices) };
+  return { levels: inOrder, codes: indices.every((index, code) => index === code) ? codes : pick(indices, codes) };
 }
 
 /** The weight at each level, of the given rows or of all. `weights[k]` is that of `rows[k]`. */

@@ -2,11 +2,10 @@
 
 import type { Label } from "../core/data.js";
 import { refuseData } from "../core/error.js";
-import { tabulate } from "../core/vectors.js";
+import { pick, tabulate } from "../core/vectors.js";
 import { type Warning, warning } from "../core/warning.js";
 import { column, type Phrase, phrase, quote, quoteList } from "../core/wording.js";
 import { adviceFor, codeCells, isLabel, labelOf } from "./cells.js";
-import { numbersByCode } from "./codes.js";
 import type { Columns } from "./column-types.js";
 import { findLevel, findSimilarLevel } from "./level-index.js";
 import { checkMissingIsClear, refuseCell } from "./refusals.js";
@@ -52,7 +51,7 @@ export function matchesOf(match: Match, table: Columns): Float64Array {
       ...SIMILAR_LEVEL_REMEDIES,
     );
   });
-  return numbersByCode(codes, values);
+  return pick(values, codes);
 }
 
 /** The texts of some matches that no row of a table has. They may be misspelt. */

@@ -4,10 +4,9 @@ import type { Label } from "../core/data.js";
 import { DATE_UNIT, DURATION_UNIT, parseIsoDate } from "../core/dates.js";
 import { refuse, refuseData } from "../core/error.js";
 import type { ColumnInfo } from "../core/table.js";
-import { tabulate } from "../core/vectors.js";
+import { pick, tabulate } from "../core/vectors.js";
 import { column, phrase, quote, useOption } from "../core/wording.js";
 import { adviceFor, codeCells, labelOf, type PlainNumbers, plainNumbers } from "./cells.js";
-import { numbersByCode } from "./codes.js";
 import type { ColumnScan } from "./column-scan.js";
 import type { ColumnRecord, Columns } from "./column-types.js";
 import { formKey } from "./level-spelling.js";
@@ -115,7 +114,7 @@ function convert(table: Columns, name: string, fill: number): Converted {
     const advice = adviceFor(cell, isDate ? WRITE_A_DATE : "use a finite number, or null if missing");
     refuseCell(table, name, codes.indexOf(code), advice);
   });
-  return { numbers: numbersByCode(codes, values), hasNumber, hasDate };
+  return { numbers: pick(values, codes), hasNumber, hasDate };
 }
 
 /** A column as checked numbers, which may be its own array. A `scan` of it spares the work. */

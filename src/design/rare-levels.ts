@@ -1,6 +1,7 @@
 // The option `rareLevels`, which pools the levels that few training rows have.
 
-import { type Coded, recode } from "./codes.js";
+import { pick } from "../core/vectors.js";
+import type { Coded } from "./codes.js";
 import { countLevels } from "./levels.js";
 import type { TrainingRows } from "./trainers/trainer.js";
 
@@ -23,5 +24,5 @@ export function poolRareLevels(coded: Coded, fewest: number, { rows, frequencies
   const indices = Int32Array.from(levels, (level, code) =>
     level === null ? other + 1 : isRare[code] ? other : kept++,
   );
-  return { levels: pooled, codes: recode(codes, indices) };
+  return { levels: pooled, codes: pick(indices, codes) };
 }

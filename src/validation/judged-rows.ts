@@ -8,7 +8,7 @@ import { asMatrix } from "../core/tensor.js";
 import { indicesWhere, pick, tabulate } from "../core/vectors.js";
 import type { WeightKind } from "../core/weight-kind.js";
 import { omitOption, option, phrase, quote, quoteList, rowAt, useOption } from "../core/wording.js";
-import { codeValues, numbersByCode } from "../design/codes.js";
+import { codeValues } from "../design/codes.js";
 import { openTable } from "../design/columns.js";
 import { columnsOf } from "../design/expression.js";
 import { findOutcome } from "../design/level-index.js";
@@ -95,7 +95,7 @@ function outcomeNumbers(y: Truth["y"], levels: readonly Label[]): Float64Array {
     const index = isKnown(label) ? findOutcome(levels, label as Label) : NaN;
     return index < 0 ? UNKNOWN : index;
   });
-  return numbersByCode(coded.codes, numbers);
+  return pick(numbers, coded.codes);
 }
 
 function refuseOutcome({ levels, model }: Predictor["parameters"], value: unknown, row: number): never {

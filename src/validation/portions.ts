@@ -1,7 +1,6 @@
 // Which bin has how many of which unit's cases. The bins are the folds, or a holdout's parts and then its training rows.
 import { once } from "../core/once.js";
-import { tabulate } from "../core/vectors.js";
-import { recode } from "../design/codes.js";
+import { pick, tabulate } from "../core/vectors.js";
 import type { Outcomes } from "../families/family.js";
 import type { RowSubset } from "./splits.js";
 import type { Units } from "./units.js";
@@ -14,7 +13,7 @@ export class Portions {
   private readonly binOfUnit: Int32Array;
   private readonly divided: { unit: number; bin: number; cases: number }[] = [];
   /** For the first subset, after which nothing is dealt or moved. */
-  private readonly binOfRow = once(() => recode(this.units.ofRow, this.binOfUnit));
+  private readonly binOfRow = once(() => pick(this.binOfUnit, this.units.ofRow));
 
   constructor(private readonly units: Units) {
     this.binOfUnit = new Int32Array(units.cases.length).fill(DIVIDED);

@@ -3,10 +3,11 @@ import type { Label } from "../../core/data.js";
 import { formatIsoDate, parseIsoDate } from "../../core/dates.js";
 import { refuse } from "../../core/error.js";
 import { label, nonNegative } from "../../core/schema.js";
+import { pick } from "../../core/vectors.js";
 import { column, phrase, quote, quoteList, useOption } from "../../core/wording.js";
 import { NO_BAND_LABEL } from "../bands.js";
 import { adviceFor, codeCells, isLabel, labelOf } from "../cells.js";
-import { numbersByCode, renameLevels } from "../codes.js";
+import { renameLevels } from "../codes.js";
 import type { Columns } from "../column-types.js";
 import { AVERAGE_LEVEL, NO_LEVEL, type Variable } from "../design.js";
 import { cellsOf, isBands } from "../expression.js";
@@ -125,5 +126,5 @@ function read(variable: Factor, table: Columns, policy: ReadPolicy): Float64Arra
     indices[code] =
       (label === null || isLabel(label) ? known.get(keyOf(label)) : undefined) ?? indexOfOther(label, code);
   }
-  return numbersByCode(codes, indices);
+  return pick(indices, codes);
 }

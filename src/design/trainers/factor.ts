@@ -1,10 +1,11 @@
 import { valueForColumn } from "../../core/column-names.js";
 import { refuseOption } from "../../core/error.js";
 import type { ColumnInfo } from "../../core/table.js";
+import { pick } from "../../core/vectors.js";
 import { column, option, phrase, quote, quoteList } from "../../core/wording.js";
 import { codedLabelsOf } from "../case-labels.js";
 import type { Cases } from "../cases.js";
-import { type Coded, recode, renameLevels } from "../codes.js";
+import { type Coded, renameLevels } from "../codes.js";
 import type { Columns } from "../column-types.js";
 import { AVERAGE_LEVEL, type Variable } from "../design.js";
 import { isBands, type Named } from "../expression.js";
@@ -101,7 +102,7 @@ function open(spec: VariableSpec, cases: Cases, options: DesignOptions): Variabl
     const chosen = chosenLevel === undefined ? -1 : levels.indexOf(chosenLevel);
     return {
       variable: { ...settings, ...(isPooled && { isPooled }), levels, counts: counts.filter((count) => count > 0) },
-      input: levels.length === counts.length ? coded.codes : recode(coded.codes, indices),
+      input: levels.length === counts.length ? coded.codes : pick(indices, coded.codes),
       reference: chosen >= 0 ? chosen : refersToLast(options) ? Math.max(last, 0) : 0,
     };
   };
@@ -153,7 +154,7 @@ function extend(variable: Factor, cases: Cases): Extension {
     variable.counts?.push(0);
     return variable.levels.push(asLevel(variable, label)) - 1;
   });
-  const input = recode(codes, new Int32Array(indices));
+  const input = pick(new Int32Array(indices), codes);
   const observe = (row: number, count?: number): void => {
     // A sampling weight counts here too, though its step stands for one row.
     const weight = (weights && !cases.frequencies ? weights[row] : count) ?? weights?.[row] ?? 1;
